@@ -22,8 +22,8 @@ from world.looks.choosing import ResolvedLook, resolve_look
 from world.looks.models import Look, merge_looks
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
 from world.maps import Map
-from world.maps.features import Terrain
-from world.maps.scenery import solids_of, surfaces_of
+from world.maps.features import MapTerrain
+from world.maps.scenery import solid_patches, surface_patches
 from world.rings import polygon_rings
 from world.roles import Role
 
@@ -94,11 +94,11 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
         looks["circles"] = resolve_look(None, SOLIDS, "tree")
     obstacles = [
         {"look": solid(look), "area": polygon_rings(area)}
-        for look, area in solids_of(scenery, shapely.box(*zone_map.bounds), zone_map.ground)
+        for look, area in solid_patches(scenery, shapely.box(*zone_map.bounds), zone_map.ground)
     ]
     surfaces = [
         {"look": resolve_look(look, SURFACES, "dirt"), "area": polygon_rings(area)}
-        for look, area in surfaces_of(scenery)
+        for look, area in surface_patches(scenery)
     ]
     info = {"look": looks, "obstacles": obstacles, "scenery": surfaces}
     return {key: value for key, value in info.items() if value}
@@ -138,7 +138,7 @@ def _describe_terrain(template: ZoneTemplate) -> dict[str, Any]:
     return {"terrain": terrain} if terrain else {}
 
 
-def _default_surface(terrain: Terrain) -> str:
+def _default_surface(terrain: MapTerrain) -> str:
     return "lava" if terrain.hazard else "swamp" if terrain.cost > 1 else "road"
 
 

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import straightened
+from world.maps.areas import drop_collinear_points
 
 SNAP = 1e-6  # coordinates snap to this, which closes hairline seams and removes slivers
 MARGIN = 2 * SNAP  # extra growth, so that snapping never brings a body nearer than its radius
@@ -35,7 +35,7 @@ def walkable_area(
         shrunk = floating.difference(
             _inflate_walls(floating, _body_outline(radius + MARGIN, outline))
         )
-        ground = shapely.set_precision(straightened(shrunk, SNAP / 1000), SNAP)
+        ground = shapely.set_precision(drop_collinear_points(shrunk, SNAP / 1000), SNAP)
     if holes:
         ground = ground.difference(shapely.union_all(holes), grid_size=SNAP)
     parts = [part for part in shapely.get_parts(ground) if part.area > 0]

@@ -24,7 +24,7 @@ from world.compiled import (
     new_table,
     table_from,
 )
-from world.maps.features import Terrain
+from world.maps.features import MapTerrain
 from world.vectors import length
 
 NO_TERRAIN = 0  # the label of ground with no terrain; the map's terrains follow
@@ -48,7 +48,7 @@ class AreaCosts(Tables):
 
 
 def build_terrain_mesh(
-    bounds: tuple[float, float, float, float], terrain: Iterable[Terrain]
+    bounds: tuple[float, float, float, float], terrain: Iterable[MapTerrain]
 ) -> NavMesh:
     areas = [each.area for each in terrain]
     if not areas:

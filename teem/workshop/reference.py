@@ -34,7 +34,7 @@ from world.content.models import ViewLimits, WorldSpec
 from world.content.powers import Item
 from world.events import EVENTS
 from world.looks import models as looks
-from world.maps import MapSpec, Shape, shapes
+from world.maps import MapSpec, ShapeSpec, shapes
 from world.outcomes import EXPLANATIONS
 from world.schema import Spec
 
@@ -83,11 +83,11 @@ SECTIONS: dict[str, type[Spec]] = {
     "Zone": zones.ZoneSpec,
     "Scene": zones.Scene,
     "Map": MapSpec,
-    "Shape": Shape,
-    "Obstacle": shapes.Obstacle,
+    "Shape": ShapeSpec,
+    "Obstacle": shapes.ObstacleSpec,
     "Scenery": shapes.ScenerySpec,
     "Door": shapes.DoorSpec,
-    "Going": shapes.Going,
+    "Going": shapes.TerrainCostSpec,
     "Terrain": shapes.TerrainSpec,
     "Line of waypoints": shapes.LineSpec,
     "Look": looks.Look,

@@ -21,7 +21,7 @@ from tests.world.drawing import (
 )
 from world.faults import WorldError
 from world.maps import load_map
-from world.maps.features import Line
+from world.maps.features import WaypointLine
 
 WALLS = objects("walls", thing(4, 0, 1, 4), thing(4, 6, 1, 4))
 GATE = thing(4, 4, 1, 2, name="gate")
@@ -139,9 +139,9 @@ def test_waypoints_that_a_hand_put_close_together_are_joined(tmp_path):
         thing(1, 1.5, polygon=[(0, 0), (2, 1.625), (0, 2), (2, 4)]),
     )
     assert both(tmp_path, level(WALLS, layer), scale=2).features.lines == [
-        Line([(2, 2), (6, 2)], False),
-        Line([(6, 2), (6, 6)], True),
-        Line([(2, 3), (6, 6), (2, 7), (6, 11), (2, 3)], False),
+        WaypointLine([(2, 2), (6, 2)], False),
+        WaypointLine([(6, 2), (6, 6)], True),
+        WaypointLine([(2, 3), (6, 6), (2, 7), (6, 11), (2, 3)], False),
     ]
 
 

@@ -5,21 +5,21 @@ import pytest
 import shapely
 
 from world.maps import load_map
-from world.maps.cells import area_of_cells
-from world.maps.shapes import ellipse_round
-from world.maps.simplifying import simplified
+from world.maps.cells import mask_to_polygons
+from world.maps.shapes import ellipse_polygon
+from world.maps.simplifying import simplify_ground
 
 corners = shapely.get_num_coordinates
 
 
 def cave(random):
     """Ragged, with narrow gaps and pinch points."""
-    return area_of_cells(random.random((24, 24)) > random.uniform(0.1, 0.5))
+    return mask_to_polygons(random.random((24, 24)) > random.uniform(0.1, 0.5))
 
 
 def boulders(random):
     rocks = [
-        ellipse_round(*random.uniform(0, 24, 2), *random.uniform(0.2, 4, 2)) for _ in range(14)
+        ellipse_polygon(*random.uniform(0, 24, 2), *random.uniform(0.2, 4, 2)) for _ in range(14)
     ]
     shards = [
         shapely.Polygon(random.uniform(0, 18, 2) + random.uniform(0, 6, (3, 2))) for _ in range(8)
@@ -32,7 +32,7 @@ def holes(ground):
 
 
 def check(ground, tolerance):
-    simpler = simplified(ground, tolerance)
+    simpler = simplify_ground(ground, tolerance)
     assert simpler.is_valid
     assert (simpler - ground).area < 1e-9
     assert (ground - simpler - ground.boundary.buffer(tolerance * 1.002, 32)).area < 1e-9
@@ -50,7 +50,7 @@ def test_obstacles_only_grow_within_the_tolerance_and_no_gap_closes(make, seed):
 
 def test_a_painted_disc_loses_most_of_its_corners():
     y, x = np.mgrid[:100, :100]
-    ground = area_of_cells(np.hypot(x - 50, y - 50) > 35)
+    ground = mask_to_polygons(np.hypot(x - 50, y - 50) > 35)
     assert corners(check(ground, 1.5)) < corners(ground) / 4
 
 

@@ -17,7 +17,7 @@ from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.content.routing import Layer
 from world.content.stages import Stage
-from world.maps.features import Door, Terrain
+from world.maps.features import MapDoor, MapTerrain
 from world.roles import Role
 from world.values import string_id
 
@@ -63,7 +63,7 @@ def going_tables(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> dict[
     }
 
 
-def _footing(entry: Entry, name: str, usual: Terrain) -> tuple[float, float, int, bool]:
+def _footing(entry: Entry, name: str, usual: MapTerrain) -> tuple[float, float, int, bool]:
     """A hazard costs a mob nothing, since it is not on its chart."""
     if own := entry.stats.terrain.get(name):
         return own.cost, own.pace, 0, usual.holds_scent
@@ -72,7 +72,7 @@ def _footing(entry: Entry, name: str, usual: Terrain) -> tuple[float, float, int
     return cost, usual.speed, effect, usual.holds_scent
 
 
-def _door(name: str, door: Door) -> Fields:
+def _door(name: str, door: MapDoor) -> Fields:
     x, y = middle_of(door.shape)
     bounds = zip(("left", "top", "right", "bottom"), door.shape.bounds, strict=True)
     return {"name": string_id(name), "x": x, "y": y, "starts_open": door.is_open, **dict(bounds)}

@@ -23,7 +23,7 @@ from world.compiled import Table
 from world.content.stages import Stage
 from world.content.zones import Spawn
 from world.faults import KeyPath
-from world.maps import Shape
+from world.maps import ShapeSpec
 from world.values import string_id
 
 
@@ -72,7 +72,7 @@ def _spawn(spawn: Spawn, kind: int, rate: int) -> Fields:
     }
 
 
-def region_rows(regions: dict[str, Shape]) -> Iterator[Fields]:
+def region_rows(regions: dict[str, ShapeSpec]) -> Iterator[Fields]:
     corners = 0
     for name, region in regions.items():
         outline = region.shape()

@@ -12,7 +12,7 @@ from world.content.routing import MAX_LAYERS, Radius
 from world.content.variables import Parameters, Stats, Variables
 from world.looks.models import BodyLook, Cosmetic
 from world.maps.features import MAX_TERRAINS
-from world.maps.shapes import Going
+from world.maps.shapes import TerrainCostSpec
 from world.methods import RoutingMethodName
 from world.schema import (
     Amount,
@@ -58,7 +58,7 @@ class Creature(Spec):
     """In place of `radius`: a polygon round `[0, 0]`. It counts as the circle that it sweeps."""
     routing: RoutingMethodName | None = None
     """How its routes are found, in place of the zone's method."""
-    terrain: Annotated[dict[Name, Going], Field(max_length=MAX_TERRAINS)] = {}
+    terrain: Annotated[dict[Name, TerrainCostSpec], Field(max_length=MAX_TERRAINS)] = {}
     """Its own costs and speeds, in place of the map's, as `{swamp: 1}`."""
     avoids: Annotated[dict[Name, Reach], Field(max_length=MAX_LAYERS)] = {}
     """For each layer of influence, what 1 of it adds to the cost of a unit's walk."""

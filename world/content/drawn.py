@@ -15,7 +15,7 @@ from world.content.zones import MAX_MOBS, MAX_PORTALS, Setting
 from world.faults import KeyPath, WorldError, unknown_name
 from world.files import is_stored_copy
 from world.maps import Map
-from world.maps.reading import Mark, flattened
+from world.maps.reading import MapObject, flatten_properties
 from world.validation import validate
 
 _SPAWN_KEYS = "count", "spread", "respawn", "route"
@@ -52,7 +52,7 @@ def drawn_settings(
             yield Written(setting, keys)
 
 
-def _flat(mark: Mark, spec: WorldSpec) -> Mark:
+def _flat(mark: MapObject, spec: WorldSpec) -> MapObject:
     """On a mob's spawn, a class with an `item` is about that item, as loot is. An empty text is
     a property that has not been filled in."""
 
@@ -63,9 +63,9 @@ def _flat(mark: Mark, spec: WorldSpec) -> Mark:
             if not (isinstance(value, dict) and value.get("item") and not value.get("mob"))
         }
 
-    values = flattened(mark.properties)
+    values = flatten_properties(mark.properties)
     if mark.sort == "spawn" and (values.get("mob") or mark.name in spec.mobs):
-        values = flattened(without_loot(mark.properties))
+        values = flatten_properties(without_loot(mark.properties))
     return mark._replace(properties={n: v for n, v in values.items() if v not in ("", None)})
 
 
@@ -75,7 +75,7 @@ def _refuse(keys: KeyPath, problem: str, findings: Findings) -> None:
 
 
 def _setting(
-    mark: Mark,
+    mark: MapObject,
     kind: dict[str, str],
     ground: BaseGeometry,
     circles: int,
@@ -99,7 +99,7 @@ def _left_out(kind: dict[str, str], spec: WorldSpec) -> str:
     return f"its spawns are left out: {unknown_name(key, name, spec.items if key == 'item' else spec.mobs)}"
 
 
-def _kind_spawned(mark: Mark, spec: WorldSpec) -> dict[str, str]:
+def _kind_spawned(mark: MapObject, spec: WorldSpec) -> dict[str, str]:
     for key in ("mob", "item"):
         if mark.properties.get(key):
             return {key: str(mark.properties[key])}
@@ -112,7 +112,7 @@ def _is_known(kind: dict[str, str], spec: WorldSpec) -> bool:
 
 
 def _as_written(
-    mark: Mark, kind: dict[str, str], ground: BaseGeometry, circles: int
+    mark: MapObject, kind: dict[str, str], ground: BaseGeometry, circles: int
 ) -> dict[str, Any]:
     """As it would stand in YAML. Raises `ValueError`."""
     shape = mark.shape
@@ -134,7 +134,7 @@ def _as_written(
     raise ValueError("a region is a shape with an area, which does not cross itself")
 
 
-def _portals(mark: Mark, ground: BaseGeometry, most: int) -> list[dict[str, Any]]:
+def _portals(mark: MapObject, ground: BaseGeometry, most: int) -> list[dict[str, Any]]:
     """An area stands for the circle round it; a long one, for a row of at most that many."""
     given = mark.properties
     if ("arrive_x" in given) != ("arrive_y" in given):

@@ -15,7 +15,7 @@ from world.content.routing import Routing, Way
 from world.content.scenarios import Actor, Scenario
 from world.content.zones import Portal, Setting, Spawn, ZoneSpec
 from world.faults import KeyPath
-from world.maps import Map, Shape
+from world.maps import Map, ShapeSpec
 from world.roles import Role
 
 Route = list[tuple[float, float]]
@@ -84,7 +84,7 @@ class Stage:
         ]
 
     @property
-    def regions(self) -> dict[str, Shape]:
+    def regions(self) -> dict[str, ShapeSpec]:
         return {
             name: each for setting, _ in self.settings for name, each in setting.regions.items()
         }

@@ -8,7 +8,7 @@ from world.content.behaviour import Inferences, Trigger
 from world.content.moving import MAX_ATTRACTORS, MAX_ROUTES_OF_A_SPAWN, Attractor, FarMobs, Patrol
 from world.content.routing import MAX_WAYS, Routing, Way
 from world.content.variables import Variables
-from world.maps import MapSpec, Shape
+from world.maps import MapSpec, ShapeSpec
 from world.schema import Distance, Integer, Name, Number, OneOrMore, Point, Seconds, Spec
 
 MAX_MOBS = 500_000  # in a whole world
@@ -95,7 +95,7 @@ class Setting(Spec):
     """[Places](#attractor-or-repulsor) that draw mobs as they steer, wander or flee, by name."""
     repulsors: Attractors = {}
     """Likewise, that drive them off."""
-    regions: Annotated[dict[Name, Shape], Field(max_length=MAX_REGIONS)] = {}
+    regions: Annotated[dict[Name, ShapeSpec], Field(max_length=MAX_REGIONS)] = {}
     """Named areas, each a shape as in a map."""
     ways: Annotated[list[Way], Field(max_length=MAX_WAYS)] = []
     """The routes between its regions that `travel()` keeps to."""

@@ -15,6 +15,6 @@ Growing obstacles and finding routes belong to `ai.navigation`.
 """
 
 from world.maps.loading import Map, load_map, map_from_spec
-from world.maps.shapes import MapSpec, Shape
+from world.maps.shapes import MapSpec, ShapeSpec
 
-__all__ = ["Map", "MapSpec", "Shape", "load_map", "map_from_spec"]
+__all__ = ["Map", "MapSpec", "ShapeSpec", "load_map", "map_from_spec"]

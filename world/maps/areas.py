@@ -5,7 +5,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 
-def parts_of(shape: BaseGeometry) -> list[BaseGeometry]:
+def simple_parts(shape: BaseGeometry) -> list[BaseGeometry]:
     """Its polygons, lines and points, however deeply collections are nested."""
     parts = shapely.get_parts(shape)
     while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
@@ -13,25 +13,25 @@ def parts_of(shape: BaseGeometry) -> list[BaseGeometry]:
     return list(parts)
 
 
-def area_of(shape: BaseGeometry) -> BaseGeometry:
+def to_polygons(shape: BaseGeometry) -> BaseGeometry:
     """A polygon or a multipolygon, which may be empty."""
-    parts = parts_of(shapely.make_valid(shape))
+    parts = simple_parts(shapely.make_valid(shape))
     polygons = [each for each in parts if isinstance(each, shapely.Polygon) and each.area]
     return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
 
 
-def widened(shape: BaseGeometry, width: float) -> BaseGeometry:
+def widen_lines(shape: BaseGeometry, width: float) -> BaseGeometry:
     """An area as it is, a line as a strip, and a point as nothing."""
     return shapely.union_all(
         [
             part if part.area else part.buffer(width / 2, cap_style="square", join_style="mitre")
-            for part in parts_of(shape)
+            for part in simple_parts(shape)
             if part.length
         ]
     )
 
 
-def straightened(area: BaseGeometry, tolerance: float) -> BaseGeometry:
+def drop_collinear_points(area: BaseGeometry, tolerance: float) -> BaseGeometry:
     """Without the vertices along its straight sides. The tolerance is for rounding alone.
 
     Each ring goes by itself. Given them all, GEOS tests every change against every other ring.

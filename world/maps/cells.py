@@ -5,18 +5,18 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import straightened
+from world.maps.areas import drop_collinear_points
 
 MAX_SIDE = 4096
 MAX_RUNS = 100_000  # unbroken stretches of cells, over all rows
 
-Cells = NDArray[np.bool_]  # [y, x]
+CellMask = NDArray[np.bool_]  # [y, x]
 
 
-def area_of_cells(cells: Cells) -> BaseGeometry:
+def mask_to_polygons(cells: CellMask) -> BaseGeometry:
     """Of those that are true. Raises `ValueError` if they are too ragged."""
     lines, ends = np.nonzero(np.diff(cells, axis=1, prepend=False, append=False))
     if len(ends) > 2 * MAX_RUNS:
         raise ValueError(f"has more than {MAX_RUNS:,} unbroken stretches of cells")
     runs = shapely.box(ends[::2], lines[::2], ends[1::2], lines[::2] + 1)
-    return straightened(shapely.union_all(runs), 0)
+    return drop_collinear_points(shapely.union_all(runs), 0)

@@ -8,8 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from world.faults import MAX_DIAGNOSTICS_SHOWN
-from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS, Features
-from world.maps.reading import Reading
+from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS, MapFeatures
+from world.maps.reading import MapData
 from world.schema import MAX_COORDINATE
 
 MAX_VERTICES = 200_000  # of the ground; and again, of the doors and terrain together
@@ -17,7 +17,7 @@ MAX_PAINTED_VERTICES = 200_000
 MAX_LOOKS = 256
 
 
-def faults_of(reading: Reading) -> Iterator[str]:
+def map_errors(reading: MapData) -> Iterator[str]:
     ground, features = reading.ground, reading.features
     if not ground.area:
         yield "the map has no walkable ground"
@@ -44,20 +44,20 @@ def faults_of(reading: Reading) -> Iterator[str]:
         yield f"a map and all that is on it lie within ±{MAX_COORDINATE:,}, after `scale`"
 
 
-def warnings_of(reading: Reading) -> list[str]:
+def map_warnings(reading: MapData) -> list[str]:
     shapely.prepare(reading.ground)
-    slips = chain(_slips(reading.ground, reading.features), _unseen(reading))
+    slips = chain(_feature_warnings(reading.ground, reading.features), _scenery_warnings(reading))
     return list(islice(slips, MAX_DIAGNOSTICS_SHOWN))
 
 
-def _unseen(reading: Reading) -> Iterator[str]:
+def _scenery_warnings(reading: MapData) -> Iterator[str]:
     for look, area in reading.scenery.solids:
         if area.area and reading.ground.covers(area):
             x, y = area.centroid.coords[0]
             yield f"the {look.shape} at [{x:g}, {y:g}] is not drawn; make it an obstacle too"
 
 
-def _slips(ground: BaseGeometry, features: Features) -> Iterator[str]:
+def _feature_warnings(ground: BaseGeometry, features: MapFeatures) -> Iterator[str]:
     for name, terrain in features.terrain.items():
         if terrain.area.is_empty:
             how = "give it `areas`, or in Tiled give its name to a layer, a class or an object"

@@ -7,19 +7,19 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import area_of
+from world.maps.areas import to_polygons
 
 MAX_DOORS = 1000
 MAX_TERRAINS = 64
 MAX_WAYPOINTS = 10_000  # in all of a map's lines
 
 
-class Door(NamedTuple):
+class MapDoor(NamedTuple):
     shape: BaseGeometry
     is_open: bool  # at the start
 
 
-class Terrain(NamedTuple):
+class MapTerrain(NamedTuple):
     area: BaseGeometry
     cost: float  # of a unit's walk, where plain ground costs 1
     speed: float  # a factor
@@ -27,7 +27,7 @@ class Terrain(NamedTuple):
     holds_scent: bool = True
 
 
-class Line(NamedTuple):
+class WaypointLine(NamedTuple):
     """Lines are joined where they share a point."""
 
     points: list[tuple[float, float]]
@@ -35,10 +35,10 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Features:
-    doors: dict[str, Door] = field(default_factory=dict)
-    terrain: dict[str, Terrain] = field(default_factory=dict)  # a later one covers an earlier
-    lines: list[Line] = field(default_factory=list)
+class MapFeatures:
+    doors: dict[str, MapDoor] = field(default_factory=dict)
+    terrain: dict[str, MapTerrain] = field(default_factory=dict)  # a later one covers an earlier
+    lines: list[WaypointLine] = field(default_factory=list)
 
     def hazards_to(self, own: Container[str]) -> frozenset[str]:
         """For a mob that has its own going on those terrains."""
@@ -51,4 +51,4 @@ class Features:
         shunned: BaseGeometry = shapely.Polygon()
         for name, each in self.terrain.items():
             shunned = shunned.union(each.area) if name in hazards else shunned.difference(each.area)
-        return area_of(ground.difference(shunned)) if hazards else ground
+        return to_polygons(ground.difference(shunned)) if hazards else ground

@@ -10,9 +10,9 @@ from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
 from world.faults import Diagnostic, WorldError
-from world.maps.areas import parts_of, widened
-from world.maps.reading import Reading
-from world.maps.shapes import why_invalid
+from world.maps.areas import simple_parts, widen_lines
+from world.maps.reading import MapData
+from world.maps.shapes import polygon_error
 from world.schema import MAX_COORDINATE
 
 LINE_WIDTH = 0.1  # of a line that blocks
@@ -27,7 +27,7 @@ _MALFORMED = (
 )
 
 
-def read_geojson(file: Path, document: Any) -> Reading:
+def read_geojson(file: Path, document: Any) -> MapData:
     if not isinstance(document, dict) or not isinstance(document.get("features", []), list):
         raise WorldError(Diagnostic(file, None, "should be a GeoJSON FeatureCollection"))
 
@@ -42,7 +42,7 @@ def read_geojson(file: Path, document: Any) -> Reading:
                 Diagnostic(file, None, f"feature {number}: {_explain(error)}")
             ) from None
     ground = shapely.union_all(walkable) if walkable else _bounding_box(document, file)
-    return Reading(ground.envelope, ground.difference(shapely.union_all(blocking)))
+    return MapData(ground.envelope, ground.difference(shapely.union_all(blocking)))
 
 
 def _is_walkable(feature: Any) -> bool | None:
@@ -59,13 +59,13 @@ def _areas(feature: Any, lines_block: bool) -> list[BaseGeometry]:
     if feature.get("geometry", feature) is None:
         return []
     wanted = (shapely.Polygon, shapely.LineString) if lines_block else shapely.Polygon
-    parts = [e for e in parts_of(shapely.force_2d(shape(feature))) if isinstance(e, wanted)]
+    parts = [e for e in simple_parts(shapely.force_2d(shape(feature))) if isinstance(e, wanted)]
     for part in parts:
         if not np.all(np.abs(shapely.get_coordinates(part)) <= MAX_COORDINATE):
             raise ValueError(f"coordinates should lie within ±{MAX_COORDINATE:,}")
-        if isinstance(part, shapely.Polygon) and (problem := why_invalid(part)):
+        if isinstance(part, shapely.Polygon) and (problem := polygon_error(part)):
             raise ValueError(problem)
-    return [each if each.area else widened(each, LINE_WIDTH) for each in parts]
+    return [each if each.area else widen_lines(each, LINE_WIDTH) for each in parts]
 
 
 def _explain(error: Exception) -> str:

@@ -11,18 +11,18 @@ from shapely.geometry.base import BaseGeometry
 from world.documents import YamlDocument
 from world.faults import Diagnostic, WorldError
 from world.files import read_json
-from world.maps.areas import area_of
-from world.maps.checks import faults_of, warnings_of
-from world.maps.features import Features
+from world.maps.areas import to_polygons
+from world.maps.checks import map_errors, map_warnings
+from world.maps.features import MapFeatures
 from world.maps.geojson import read_geojson
 from world.maps.masks import read_mask
 from world.maps.movingai import read_grid
-from world.maps.reading import Mark, Reading
+from world.maps.reading import MapData, MapObject
 from world.maps.scenery import Scenery, with_looks
 from world.maps.shapes import MapSpec
-from world.maps.simplifying import simplified
+from world.maps.simplifying import simplify_ground
 from world.maps.tiled.reading import read_tiled
-from world.maps.written import with_written
+from world.maps.written import apply_overrides
 from world.validation import validate
 
 SUFFIXES = ".yaml", ".yml", ".tmx", ".tmj", ".png", ".geojson", ".json", ".map"
@@ -33,9 +33,9 @@ class Map:
     bounds: tuple[float, float, float, float]  # left, top, right, bottom
     ground: BaseGeometry
     file: Path
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MapObject, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
-    features: Features = field(default_factory=Features)
+    features: MapFeatures = field(default_factory=MapFeatures)
     scenery: Scenery = field(default_factory=Scenery)
 
     @cached_property
@@ -59,15 +59,17 @@ def load_map(file: Path, **settings: object) -> Map:
 
 def map_from_spec(spec: MapSpec, written_in: Path) -> Map:
     file = written_in.parent / spec.file.replace("\\", "/") if spec.file else written_in
-    reading = _adjusted(_read(file, spec) if spec.file else _draw(spec, file), spec, written_in)
-    if faults := [Diagnostic(file, None, each) for each in faults_of(reading)]:
+    reading = _apply_spec(
+        _read(file, spec) if spec.file else _build_from_shapes(spec, file), spec, written_in
+    )
+    if faults := [Diagnostic(file, None, each) for each in map_errors(reading)]:
         raise WorldError(*faults)
     outline, ground, marks, warnings, features, scenery = reading
-    warnings += tuple(Diagnostic(file, None, f"warning: {each}") for each in warnings_of(reading))
+    warnings += tuple(Diagnostic(file, None, f"warning: {each}") for each in map_warnings(reading))
     return Map(outline.bounds, ground, file, marks, warnings, features, scenery)
 
 
-def _read(file: Path, spec: MapSpec) -> Reading:
+def _read(file: Path, spec: MapSpec) -> MapData:
     suffix = file.suffix.lower()
     if suffix not in SUFFIXES:
         raise WorldError(
@@ -84,14 +86,14 @@ def _read(file: Path, spec: MapSpec) -> Reading:
     return read_mask(file) if suffix == ".png" else read_grid(file)
 
 
-def _draw(spec: MapSpec, file: Path) -> Reading:
+def _build_from_shapes(spec: MapSpec, file: Path) -> MapData:
     assert spec.size
     _refuse_blocking(spec, file)
     outline, obstacles = shapely.box(0, 0, *spec.size), [each.shape() for each in spec.obstacles]
-    return Reading(outline, outline.difference(shapely.union_all(obstacles)))
+    return MapData(outline, outline.difference(shapely.union_all(obstacles)))
 
 
-def _read_yaml(file: Path, outer: MapSpec) -> Reading:
+def _read_yaml(file: Path, outer: MapSpec) -> MapData:
     """With its own settings applied. Two simplifications would add up, so the outer one wins."""
     document = YamlDocument(file)
     if document.duplicates:
@@ -100,7 +102,7 @@ def _read_yaml(file: Path, outer: MapSpec) -> Reading:
     if spec.file:
         raise WorldError(document.fault((), "a map file needs `size: [width, height]`"))
     spec = spec.model_copy(update={"simplify": 0}) if outer.simplify else spec
-    return _adjusted(_draw(spec, file), spec, file)
+    return _apply_spec(_build_from_shapes(spec, file), spec, file)
 
 
 def _refuse_blocking(spec: MapSpec, file: Path) -> None:
@@ -110,29 +112,29 @@ def _refuse_blocking(spec: MapSpec, file: Path) -> None:
         )
 
 
-def _adjusted(reading: Reading, spec: MapSpec, written_in: Path) -> Reading:
+def _apply_spec(reading: MapData, spec: MapSpec, written_in: Path) -> MapData:
     try:
-        reading = reading._replace(features=with_written(reading.features, spec))
+        reading = reading._replace(features=apply_overrides(reading.features, spec))
     except ValueError as error:
         raise WorldError(Diagnostic(written_in, None, str(error))) from None
     reading = reading._replace(scenery=with_looks(reading.scenery, spec))
     if spec.scale != 1:
         reading = _scaled(reading, spec.scale)
     if spec.simplify and reading.ground.area:
-        reading = reading._replace(ground=simplified(reading.ground, spec.simplify))
+        reading = reading._replace(ground=simplify_ground(reading.ground, spec.simplify))
     return reading
 
 
-def _scaled(reading: Reading, scale: float) -> Reading:
+def _scaled(reading: MapData, scale: float) -> MapData:
     def scaled(shape: BaseGeometry) -> BaseGeometry:
         return shapely.transform(shape, lambda points: points * scale)
 
     def area(shape: BaseGeometry) -> BaseGeometry:
         """Rounding may push a corner through a side that it touched."""
-        return area_of(scaled(shape))
+        return to_polygons(scaled(shape))
 
     outline, ground, marks, warnings, old, scenery = reading
-    features = Features(
+    features = MapFeatures(
         {name: each._replace(shape=area(each.shape)) for name, each in old.doors.items()},
         {name: each._replace(area=area(each.area)) for name, each in old.terrain.items()},
         [
@@ -146,4 +148,4 @@ def _scaled(reading: Reading, scale: float) -> Reading:
         solids=tuple(each._replace(area=area(each.area)) for each in scenery.solids),
         surfaces=tuple(each._replace(area=area(each.area)) for each in scenery.surfaces),
     )
-    return Reading(scaled(outline), area(ground), marks, warnings, features, scenery)
+    return MapData(scaled(outline), area(ground), marks, warnings, features, scenery)

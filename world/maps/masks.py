@@ -10,26 +10,26 @@ from PIL import Image, PngImagePlugin
 
 from world.faults import Diagnostic, WorldError
 from world.files import read_file
-from world.maps.cells import MAX_SIDE, Cells, area_of_cells
-from world.maps.reading import Reading
+from world.maps.cells import MAX_SIDE, CellMask, mask_to_polygons
+from world.maps.reading import MapData
 
 _BIT_DEPTH = 24  # the place of that byte in the file
 
 
-def read_mask(file: Path) -> Reading:
+def read_mask(file: Path) -> MapData:
     data = read_file(file)
     try:
         free = _free_cells(data)
-        ground = area_of_cells(free)
+        ground = mask_to_polygons(free)
     except (OSError, SyntaxError) as error:  # Pillow's word for a file of another format
         raise WorldError(Diagnostic(file, None, f"cannot be read as a PNG: {error}")) from None
     except ValueError as error:
         raise WorldError(Diagnostic(file, None, str(error))) from None
     advice = Diagnostic(file, None, "warning: nothing blocks. Paint walls darker than middle grey")
-    return Reading(shapely.box(0, 0, *free.shape[::-1]), ground, (), (advice,) * bool(free.all()))
+    return MapData(shapely.box(0, 0, *free.shape[::-1]), ground, (), (advice,) * bool(free.all()))
 
 
-def _free_cells(data: bytes) -> Cells:
+def _free_cells(data: bytes) -> CellMask:
     image = _opened(data)
     if max(image.size) > MAX_SIDE:  # which is known before any pixel is unpacked
         raise ValueError(f"a mask has at most {MAX_SIDE:,} pixels a side")

@@ -8,8 +8,8 @@ import shapely
 
 from world.faults import Diagnostic, WorldError
 from world.files import read_file
-from world.maps.cells import MAX_SIDE, area_of_cells
-from world.maps.reading import Reading
+from world.maps.cells import MAX_SIDE, mask_to_polygons
+from world.maps.reading import MapData
 
 _HEADER = re.compile(
     r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map[ \t]*\n\s*", re.IGNORECASE
@@ -17,7 +17,7 @@ _HEADER = re.compile(
 _UNKNOWN = re.compile(r"[^.GS@OTW]")
 
 
-def read_grid(file: Path) -> Reading:
+def read_grid(file: Path) -> MapData:
     try:
         text = "\n".join(read_file(file).decode("utf-8-sig").splitlines())
     except UnicodeDecodeError:
@@ -42,7 +42,7 @@ def read_grid(file: Path) -> Reading:
         )
     letters = np.frombuffer("".join(rows).encode(), np.uint8).reshape(height, width)
     try:
-        ground = area_of_cells(np.isin(letters, list(b".GS")))
+        ground = mask_to_polygons(np.isin(letters, list(b".GS")))
     except ValueError as error:
         raise WorldError(Diagnostic(file, None, str(error))) from None
-    return Reading(shapely.box(0, 0, width, height), ground)
+    return MapData(shapely.box(0, 0, width, height), ground)

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from world.faults import Diagnostic
-from world.maps.features import Features
+from world.maps.features import MapFeatures
 from world.maps.scenery import Scenery
 
 
-class Mark(NamedTuple):
+class MapObject(NamedTuple):
     """Something drawn on a map that is not ground. `world.content.drawn` gives it a meaning."""
 
     sort: str  # spawn, route, region, portal or entry
@@ -20,18 +20,18 @@ class Mark(NamedTuple):
     label: str  # by which its author can find it
 
 
-def flattened(properties: Mapping[str, Any]) -> dict[str, Any]:
+def flatten_properties(properties: Mapping[str, Any]) -> dict[str, Any]:
     """With the members of classes beside them. Of two with one name, the outer wins."""
-    classes = {name: flattened(v) for name, v in properties.items() if isinstance(v, dict)}
+    classes = {name: flatten_properties(v) for name, v in properties.items() if isinstance(v, dict)}
     members = {name: value for each in classes.values() for name, value in each.items()}
     plain = {name: value for name, value in properties.items() if name not in classes}
     return classes | members | plain
 
 
-class Reading(NamedTuple):
+class MapData(NamedTuple):
     outline: BaseGeometry
     ground: BaseGeometry
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[MapObject, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
-    features: Features = Features()
+    features: MapFeatures = MapFeatures()
     scenery: Scenery = Scenery()

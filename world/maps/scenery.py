@@ -10,11 +10,11 @@ from shapely.geometry.base import BaseGeometry
 
 from world.looks.models import Look, MapLook, merge_looks
 from world.looks.shapes import SOLIDS
-from world.maps.areas import area_of
+from world.maps.areas import to_polygons
 from world.maps.shapes import MapSpec
 
 
-class Patch(NamedTuple):
+class SceneryPatch(NamedTuple):
     look: Look
     area: BaseGeometry
 
@@ -23,13 +23,13 @@ class Patch(NamedTuple):
 class Scenery:
     ground: Look | None = None
     obstacles: Look | None = None  # of those that no patch covers
-    solids: tuple[Patch, ...] = ()  # each shows only where something blocks
-    surfaces: tuple[Patch, ...] = ()  # a later one covers an earlier
+    solids: tuple[SceneryPatch, ...] = ()  # each shows only where something blocks
+    surfaces: tuple[SceneryPatch, ...] = ()  # a later one covers an earlier
     doors: dict[str, Look | None] = field(default_factory=dict)
     terrain: dict[str, Look | None] = field(default_factory=dict)
 
 
-def with_patches(scenery: Scenery, patches: list[Patch]) -> Scenery:
+def with_patches(scenery: Scenery, patches: list[SceneryPatch]) -> Scenery:
     solids = tuple(each for each in patches if each.look.shape in SOLIDS)
     surfaces = tuple(each for each in patches if each.look.shape not in SOLIDS)
     return replace(scenery, solids=scenery.solids + solids, surfaces=scenery.surfaces + surfaces)
@@ -48,20 +48,23 @@ def with_looks(drawn: Scenery, spec: MapSpec) -> Scenery:
         drawn,
         ground=merge_looks(drawn.ground, look.ground),
         obstacles=merge_looks(drawn.obstacles, look.obstacles),
-        solids=drawn.solids + tuple(Patch(e.look, e.shape()) for e in spec.obstacles if e.look),
+        solids=drawn.solids
+        + tuple(SceneryPatch(e.look, e.shape()) for e in spec.obstacles if e.look),
         doors=drawn.doors | doors,
         terrain=drawn.terrain | terrain,
     )
-    return with_patches(written, [Patch(each.look, each.area()) for each in spec.scenery])
+    return with_patches(written, [SceneryPatch(each.look, each.area()) for each in spec.scenery])
 
 
-def surfaces_of(scenery: Scenery) -> Iterator[Patch]:
+def surface_patches(scenery: Scenery) -> Iterator[SceneryPatch]:
     """Neighbours in the list that look alike are joined, so that two roads meet with no seam."""
     for look, patches in groupby(scenery.surfaces, lambda each: each.look):
-        yield Patch(look, area_of(shapely.union_all([each.area for each in patches])))
+        yield SceneryPatch(look, to_polygons(shapely.union_all([each.area for each in patches])))
 
 
-def solids_of(scenery: Scenery, outline: BaseGeometry, ground: BaseGeometry) -> Iterator[Patch]:
+def solid_patches(
+    scenery: Scenery, outline: BaseGeometry, ground: BaseGeometry
+) -> Iterator[SceneryPatch]:
     """One for each look. Together they cover all that blocks, and none of the ground.
     There are none if no obstacle has a look of its own."""
     if not scenery.solids:
@@ -71,12 +74,12 @@ def solids_of(scenery: Scenery, outline: BaseGeometry, ground: BaseGeometry) -> 
         by_look.setdefault(look, []).append(area)
     areas = {look: shapely.union_all(each) for look, each in by_look.items()}
     rest = outline.difference(shapely.union_all([ground, *areas.values()]))
-    yield Patch(scenery.obstacles or Look(), _without_slivers(rest))
+    yield SceneryPatch(scenery.obstacles or Look(), _without_slivers(rest))
     for look, area in areas.items():
-        yield Patch(look, _without_slivers(area.difference(ground)))
+        yield SceneryPatch(look, _without_slivers(area.difference(ground)))
 
 
 def _without_slivers(shape: BaseGeometry) -> BaseGeometry:
     """Rounding leaves them between two outlines that should be one."""
-    parts = shapely.get_parts(area_of(shape))
+    parts = shapely.get_parts(to_polygons(shape))
     return shapely.MultiPolygon([each for each in parts if each.area > 1e-7 * each.length])

@@ -39,25 +39,25 @@ Ellipse = Annotated[
 ]
 
 
-def ellipse_round(x: float, y: float, across: float, down: float) -> shapely.Polygon:
+def ellipse_polygon(x: float, y: float, across: float, down: float) -> shapely.Polygon:
     """The polygon that encloses the ellipse with that centre and those radii."""
     across, down = (each / math.cos(math.pi / CIRCLE_SIDES) for each in (across, down))
     angles = [(side + 0.5) * math.tau / CIRCLE_SIDES for side in range(CIRCLE_SIDES)]
     return shapely.Polygon([(x + across * math.cos(a), y + down * math.sin(a)) for a in angles])
 
 
-def ellipse_within(left: float, top: float, width: float, height: float) -> shapely.Polygon:
-    return ellipse_round(left + width / 2, top + height / 2, width / 2, height / 2)
+def ellipse_in_box(left: float, top: float, width: float, height: float) -> shapely.Polygon:
+    return ellipse_polygon(left + width / 2, top + height / 2, width / 2, height / 2)
 
 
-def why_invalid(polygon: BaseGeometry) -> str | None:
+def polygon_error(polygon: BaseGeometry) -> str | None:
     if polygon.is_valid:
         return None
     reason = shapely.is_valid_reason(polygon)
     return f"its outline must enclose an area without crossing or touching itself ({reason})"
 
 
-class Shape(Spec):
+class ShapeSpec(Spec):
     """An obstacle or a region."""
 
     placeholder = {"rect": [-MAX_COORDINATE, -MAX_COORDINATE, 1, 1]}
@@ -74,13 +74,13 @@ class Shape(Spec):
     @field_validator("polygon")
     @classmethod
     def _simple(cls, points: list[Point]) -> list[Point]:
-        if problem := why_invalid(shapely.Polygon(points)):
+        if problem := polygon_error(shapely.Polygon(points)):
             raise ValueError(problem)
         return points
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
-        if len(self.model_fields_set & set(Shape.model_fields)) != 1:
+        if len(self.model_fields_set & set(ShapeSpec.model_fields)) != 1:
             raise ValueError(
                 "each is one of rect, circle, ellipse or polygon; start each with a dash"
             )
@@ -100,22 +100,22 @@ class Shape(Spec):
             x, y, width, height = self.rect
             return shapely.box(x, y, x + width, y + height)
         if self.circle:
-            return ellipse_round(*self.circle, self.circle[2])
+            return ellipse_polygon(*self.circle, self.circle[2])
         if self.ellipse:
-            return ellipse_round(*self.ellipse)
+            return ellipse_polygon(*self.ellipse)
         return shapely.Polygon(self.polygon)
 
 
-class Obstacle(Shape):
+class ObstacleSpec(ShapeSpec):
     look: Cosmetic[SolidLook | None] = None
     """In place of the map's look for obstacles."""
 
 
-class ScenerySpec(Shape):
+class ScenerySpec(ShapeSpec):
     """A shape that is only seen."""
 
     published_as = "ScenerySpec"
-    placeholder = {**Shape.placeholder, "look": "dirt"}
+    placeholder = {**ShapeSpec.placeholder, "look": "dirt"}
 
     look: SceneryLook
     """What lies there."""
@@ -148,7 +148,7 @@ class ScenerySpec(Shape):
         return shapely.LineString(points).buffer(self.width / 2, quad_segs=4)
 
 
-class DoorSpec(Shape):
+class DoorSpec(ShapeSpec):
     """A shape that blocks while it is shut. Draw it right across its doorway."""
 
     published_as = "DoorSpec"
@@ -169,7 +169,7 @@ class DoorSpec(Shape):
         return self
 
 
-class Going(Spec):
+class TerrainCostSpec(Spec):
     """What a terrain is like to cross. A bare number is short for `{cost: ...}`."""
 
     published_as = "Going"
@@ -196,10 +196,10 @@ def _flag_or_name(value: Any) -> Any:
     return value
 
 
-class TerrainSpec(Going):
+class TerrainSpec(TerrainCostSpec):
     published_as = "TerrainSpec"
 
-    areas: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
+    areas: Annotated[list[ShapeSpec], Field(max_length=MAX_OBSTACLES)] = []
     """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
     hazard: Annotated[bool | Name, BeforeValidator(_flag_or_name)] = False
     """`true`, or the name of an effect to put on a player who stands in it. A mob never sets foot
@@ -238,7 +238,7 @@ class MapSpec(Spec):
     """A map file, relative to this file."""
     size: Annotated[tuple[Length, Length], number_tuple("width", "height")] | None = None
     """`[width, height]`."""
-    obstacles: Annotated[list[Obstacle], Field(max_length=MAX_OBSTACLES)] = []
+    obstacles: Annotated[list[ObstacleSpec], Field(max_length=MAX_OBSTACLES)] = []
     """They block movement, sight and attacks."""
     doors: Annotated[dict[Name, DoorSpec], Field(max_length=MAX_DOORS)] = {}
     """By name."""

@@ -21,7 +21,7 @@ MAX_ROUNDS = 12  # of caps; each takes up to half of a round obstacle's corners
 Ring = NDArray[np.complex128]  # with the ground on its left, and its first point not repeated
 
 
-class Fill(NamedTuple):
+class GroundFill(NamedTuple):
     """It covers the sides from corner `start` to corner `end` of one ring."""
 
     ring: int
@@ -31,18 +31,18 @@ class Fill(NamedTuple):
     tip: complex | None = None  # of a cap
 
 
-def simplified(ground: BaseGeometry, tolerance: float) -> BaseGeometry:
+def simplify_ground(ground: BaseGeometry, tolerance: float) -> BaseGeometry:
     """All that it takes from the ground is within the tolerance of an obstacle or the edge."""
     parts = shapely.get_parts(shapely.orient_polygons(ground))
     outlines, owners = shapely.get_rings(parts, return_index=True)
     rings = [shapely.get_coordinates(each)[:-1].view(complex).ravel() for each in outlines]
     allowed = ground.boundary.buffer(tolerance)
     shapely.prepare(allowed)
-    walls = _Walls(rings)  # two chords cannot cross unless one of them meets a wall
+    walls = _WallIndex(rings)  # two chords cannot cross unless one of them meets a wall
     rings = _filled(rings, [f for at in range(len(rings)) for f in _chords(walls, at, tolerance)])
     for _ in range(MAX_ROUNDS):
         caps = [each for at, ring in enumerate(rings) for each in _caps(at, ring, allowed)]
-        if not (caps := _apart(list(filter(_Walls(rings).are_clear_of, caps)))):
+        if not (caps := _apart(list(filter(_WallIndex(rings).are_clear_of, caps)))):
             break
         rings = _filled(rings, caps)
     simpler = np.array([shapely.LinearRing(_as_points(ring)) for ring in rings])
@@ -54,14 +54,14 @@ def _as_points(ring: Ring) -> NDArray[np.float64]:
     return np.column_stack([ring.real, ring.imag])
 
 
-class _Walls:
+class _WallIndex:
     def __init__(self, rings: list[Ring]) -> None:
         ends = np.concatenate(rings), np.concatenate([np.roll(ring, -1) for ring in rings])
         sides = shapely.linestrings(np.stack([_as_points(each) for each in ends], axis=1))
         self.rings, self._sides = rings, shapely.STRtree(np.asarray(sides))
         self._firsts = [0, *accumulate(map(len, rings))]
 
-    def are_clear_of(self, fill: Fill) -> bool:
+    def are_clear_of(self, fill: GroundFill) -> bool:
         """It may touch the sides that it covers, and the near end of the next on either hand."""
         ring, first = self.rings[fill.ring], self._firsts[fill.ring]
         own = {first + side % len(ring) for side in range(fill.start - 1, fill.end + 1)}
@@ -70,7 +70,7 @@ class _Walls:
         return own.issuperset(touched) and not shapely.intersects_xy(fill.area, far_ends).any()
 
 
-def _apart(fills: list[Fill]) -> list[Fill]:
+def _apart(fills: list[GroundFill]) -> list[GroundFill]:
     """Without any that touches an earlier one."""
     areas = np.array([each.area for each in fills], object)
     one, other = shapely.STRtree(areas).query(areas, "intersects")
@@ -78,7 +78,7 @@ def _apart(fills: list[Fill]) -> list[Fill]:
     return [each for at, each in enumerate(fills) if at not in touching]
 
 
-def _filled(rings: list[Ring], fills: list[Fill]) -> list[Ring]:
+def _filled(rings: list[Ring], fills: list[GroundFill]) -> list[Ring]:
     """A room so thin that chords would fill it all stays as it is."""
     changed = [ring.copy() for ring in rings]
     for ring, start, end, _, tip in fills:
@@ -90,7 +90,7 @@ def _filled(rings: list[Ring], fills: list[Fill]) -> list[Ring]:
     return [new if len(new) > 2 else old for new, old in zip(kept, rings, strict=True)]
 
 
-def _chords(walls: _Walls, number: int, tolerance: float) -> Iterator[Fill]:
+def _chords(walls: _WallIndex, number: int, tolerance: float) -> Iterator[GroundFill]:
     """Each as long as it can be. Where a wall is in the way, a shorter one is tried."""
     ring = walls.rings[number]
     points, start = [*ring.tolist(), ring[0]], 0
@@ -98,7 +98,7 @@ def _chords(walls: _Walls, number: int, tolerance: float) -> Iterator[Fill]:
         ends, reached = list(_chord_ends(points, start, tolerance)), start + 1
         while ends:
             area = shapely.Polygon(_as_points(np.array(points[start : ends[-1] + 1])))
-            if walls.are_clear_of(fill := Fill(number, start, ends[-1], area)):
+            if walls.are_clear_of(fill := GroundFill(number, start, ends[-1], area)):
                 reached = fill.end
                 yield fill
                 break
@@ -122,7 +122,7 @@ def _chord_ends(points: list[complex], start: int, tolerance: float) -> Iterator
             break
 
 
-def _caps(number: int, ring: Ring, allowed: BaseGeometry) -> Iterator[Fill]:
+def _caps(number: int, ring: Ring, allowed: BaseGeometry) -> Iterator[GroundFill]:
     """None lies on a side next to another's, since each needs those sides as they are."""
     sides = np.roll(ring, -1) - ring
     before, after = np.roll(sides, 1), np.roll(sides, -1)
@@ -136,4 +136,4 @@ def _caps(number: int, ring: Ring, allowed: BaseGeometry) -> Iterator[Fill]:
             cap = shapely.Polygon(_as_points(np.array([ring[side], tip, ring[side] + sides[side]])))
             if allowed.covers(cap):
                 taken.add(side)
-                yield Fill(number, side, side + 1, cap, tip)
+                yield GroundFill(number, side, side + 1, cap, tip)

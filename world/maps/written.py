@@ -3,38 +3,38 @@
 import shapely
 
 from world.faults import unknown_name
-from world.maps.areas import area_of
-from world.maps.features import Door, Features, Line, Terrain
+from world.maps.areas import to_polygons
+from world.maps.features import MapDoor, MapFeatures, MapTerrain, WaypointLine
 from world.maps.shapes import DoorSpec, MapSpec, TerrainSpec
 
 HAZARD_COST = 100  # so that a player's route goes round
 
-_PLAIN = Terrain(shapely.Polygon(), 1, 1)
+_PLAIN = MapTerrain(shapely.Polygon(), 1, 1)
 
 
-def with_written(drawn: Features, spec: MapSpec) -> Features:
+def apply_overrides(drawn: MapFeatures, spec: MapSpec) -> MapFeatures:
     """What is written wins, and what is left out stays as it was. Raises `ValueError`."""
     doors = {name: _door(name, each, drawn.doors) for name, each in spec.doors.items()}
     terrain = dict(drawn.terrain)
     for name, each in spec.terrain.items():
-        _lay(terrain, name, each)
-    lines = [Line(each.points, each.one_way) for each in spec.waypoints]
-    return Features(drawn.doors | doors, terrain, drawn.lines + lines)
+        _add_terrain(terrain, name, each)
+    lines = [WaypointLine(each.points, each.one_way) for each in spec.waypoints]
+    return MapFeatures(drawn.doors | doors, terrain, drawn.lines + lines)
 
 
-def _door(name: str, spec: DoorSpec, drawn: dict[str, Door]) -> Door:
+def _door(name: str, spec: DoorSpec, drawn: dict[str, MapDoor]) -> MapDoor:
     if name not in drawn:
         if not spec.has_shape:
             why = f" ({unknown_name('door', name, drawn)})" if drawn else ""
             raise ValueError(f"doors: {name!r} needs a rect, circle, ellipse or polygon{why}")
-        return Door(spec.shape(), spec.open)
-    return Door(
+        return MapDoor(spec.shape(), spec.open)
+    return MapDoor(
         spec.shape() if spec.has_shape else drawn[name].shape,
         spec.open if "open" in spec.model_fields_set else drawn[name].is_open,
     )
 
 
-def _lay(terrain: dict[str, Terrain], name: str, spec: TerrainSpec) -> None:
+def _add_terrain(terrain: dict[str, MapTerrain], name: str, spec: TerrainSpec) -> None:
     """One that is there already keeps its place in the order, but its new areas lie on top."""
     old, added = terrain.get(name, _PLAIN), shapely.union_all([s.shape() for s in spec.areas])
     cost = spec.cost if "cost" in spec.model_fields_set else old.cost
@@ -42,8 +42,8 @@ def _lay(terrain: dict[str, Terrain], name: str, spec: TerrainSpec) -> None:
     if spec.hazard and old.cost == 1 and "cost" not in spec.model_fields_set:
         cost = HAZARD_COST
     marks = spec.model_dump(include={"hazard", "holds_scent"}, exclude_unset=True)
-    area = area_of(shapely.union_all([old.area, added]))
+    area = to_polygons(shapely.union_all([old.area, added]))
     terrain[name] = old._replace(area=area, cost=cost, speed=speed, **marks)
     names = list(terrain)
     for later in names[names.index(name) + 1 :] if spec.areas else ():
-        terrain[later] = terrain[later]._replace(area=area_of(terrain[later].area - added))
+        terrain[later] = terrain[later]._replace(area=to_polygons(terrain[later].area - added))

@@ -18,7 +18,7 @@ from ai.navigation.rooms import Rooms
 from ai.navigation.tolls import terrain_costs
 from ai.navigation.trail import PathPoint
 from world.compiled import Table, kernel, new_table, run_starts
-from world.maps.features import Line
+from world.maps.features import WaypointLine
 from world.methods import RoutingMethod
 
 MAX_LINKS = 24  # from one doorway across one room: to the nearest others
@@ -38,7 +38,7 @@ def link_doorways(nav: NavData, rooms: Rooms, doors: Sequence[BaseGeometry]) -> 
 
 
 def link_waypoints(
-    nav: NavData, lines: Sequence[Line], doors: Sequence[BaseGeometry]
+    nav: NavData, lines: Sequence[WaypointLine], doors: Sequence[BaseGeometry]
 ) -> WaypointGraph:
     numbers, pairs = dict[tuple[float, float], int](), set()
     for points, one_way in lines:

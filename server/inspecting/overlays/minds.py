@@ -16,7 +16,7 @@ from server.step.charting import mesh_walls
 from world.catalog import NONE
 from world.content.creatures import Mob
 from world.legs import Stage
-from world.maps.areas import area_of
+from world.maps.areas import to_polygons
 from world.roles import Role
 
 MAX_MOBS = 300
@@ -66,7 +66,7 @@ def sight(viewport: Viewport, debug_draw: DebugDraw) -> None:
         seen := _visibility_polygon(mesh_walls(viewport.zone.tables.sight), *circles[0])
     ):
         debug_draw.area(
-            area_of(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7
+            to_polygons(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7
         )
         return
     debug_draw.circles(circles[[not each for each in cones]], fill=0.04, alpha=0.45)

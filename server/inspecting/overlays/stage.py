@@ -6,7 +6,7 @@ from shapely.geometry.base import BaseGeometry
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from world.lists import DIRECTORS
-from world.maps import Shape
+from world.maps import ShapeSpec
 from world.values import ValueType
 
 
@@ -83,7 +83,7 @@ def attractors(viewport: Viewport, debug_draw: DebugDraw) -> None:
     debug_draw.note = "" if debug_draw.shapes else "the zone has none"
 
 
-def _area_of(region: Shape) -> BaseGeometry:
+def _area_of(region: ShapeSpec) -> BaseGeometry:
     if region.circle:
         return shapely.Point(region.circle[:2]).buffer(region.circle[2])
     return region.shape()

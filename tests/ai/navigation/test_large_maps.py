@@ -16,7 +16,7 @@ from server import bake_log
 from teem.progress import bake_progress_bar
 from world.cells import make_cell_grid
 from world.maps import Map
-from world.maps.areas import straightened
+from world.maps.areas import drop_collinear_points
 from world.methods import RoutingMethod
 
 
@@ -36,7 +36,7 @@ def test_the_cells_that_a_shape_touches_are_those_that_geos_finds(corners, step)
 def test_ring_by_ring_gives_the_very_shape_that_geos_gives(share):
     y, x = np.nonzero(np.random.default_rng(0).random((30, 30)) < share)
     area = shapely.union_all(shapely.box(x, y, x + 1, y + 1))
-    assert straightened(area, 0).wkb == area.simplify(0).wkb
+    assert drop_collinear_points(area, 0).wkb == area.simplify(0).wkb
 
 
 @pytest.fixture

@@ -9,18 +9,20 @@ import zstandard
 from numpy.typing import NDArray
 
 from world.maps.cells import MAX_SIDE
-from world.maps.tiled.models import Chunk, Layer
+from world.maps.tiled.models import TiledChunk, TiledLayer
 
 Gids = NDArray[np.uint32]
 
 
-def chunks_of(layer: Layer, is_infinite: bool) -> Iterator[tuple[Chunk, Gids]]:
+def read_chunks(layer: TiledLayer, is_infinite: bool) -> Iterator[tuple[TiledChunk, Gids]]:
     """A finite layer is one chunk. Raises `ValueError`."""
     chunks = layer.chunks
     if layer.data is not None and (layer.data or not is_infinite):
         if not 0 <= min(layer.width, layer.height) <= max(layer.width, layer.height) <= MAX_SIDE:
             raise ValueError(f"a map has at most {MAX_SIDE:,} tiles a side")
-        chunks = [Chunk.model_construct(width=layer.width, height=layer.height, data=layer.data)]
+        chunks = [
+            TiledChunk.model_construct(width=layer.width, height=layer.height, data=layer.data)
+        ]
     for chunk in chunks:
         count = chunk.width * chunk.height
         try:
@@ -35,7 +37,7 @@ def chunks_of(layer: Layer, is_infinite: bool) -> Iterator[tuple[Chunk, Gids]]:
         yield chunk, gids.reshape(chunk.height, chunk.width)
 
 
-def _decode(data: str | list[int], layer: Layer, count: int) -> Gids:
+def _decode(data: str | list[int], layer: TiledLayer, count: int) -> Gids:
     """It unpacks no more than shows that there are too many."""
     if isinstance(data, list) or layer.encoding == "csv":
         return np.array(data if isinstance(data, list) else data.split(","), np.uint32)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from world.maps.reading import Mark, flattened
-from world.maps.tiled.models import folded
-from world.maps.tiled.traits import Traits
+from world.maps.reading import MapObject, flatten_properties
+from world.maps.tiled.models import fold_name
+from world.maps.tiled.traits import ResolvedProperties
 
 USUAL_NAMES = (
     *("collision", "collisions", "collider", "colliders", "collides", "solid", "solids"),
@@ -13,15 +13,15 @@ USUAL_NAMES = (
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
-class Labels:
+class CollisionLabels:
     """With the names that a world gives, or else the usual ones, in any letter case."""
 
     def __init__(self, given: Sequence[str]) -> None:
-        self._given = [folded(each) for each in given]
+        self._given = [fold_name(each) for each in given]
         self._names = set(self._given or USUAL_NAMES)
         self.seen: dict[str, None] = {}  # all names, classes and flags, in order
 
-    def blocks(self, part: Traits, otherwise: bool | None) -> bool | None:
+    def blocks(self, part: ResolvedProperties, otherwise: bool | None) -> bool | None:
         """A property of such a name that is false exempts it, unless another beside it is true.
         None if nothing says either way."""
         flags = (name for name, value in part.values.items() if _truth(value) is not None)
@@ -35,7 +35,7 @@ class Labels:
         usual = {_truth(part.values[name]) for name in part.values.keys() & set(USUAL_NAMES)}
         return False if usual - {None} == {False} else otherwise
 
-    def is_given(self, part: Traits) -> bool:
+    def is_given(self, part: ResolvedProperties) -> bool:
         """Whether the world itself calls for it, by its name or class."""
         return any(each in self._given for each in part.labels)
 
@@ -45,16 +45,16 @@ class Labels:
 
 
 def is_bridge_name(label: str) -> bool:
-    return "bridge" in folded(label)
+    return "bridge" in fold_name(label)
 
 
-def flag_of(mark: Mark, name: str) -> bool:
+def read_flag(mark: MapObject, name: str) -> bool:
     """A property that is false unless it is given. Raises `ValueError`."""
-    value = flattened(mark.properties).get(name, False)
+    value = flatten_properties(mark.properties).get(name, False)
     if (flag := _truth(value)) is None:
         raise ValueError(f"{mark.label}: {name}: should be true or false, not {value!r}")
     return flag
 
 
 def _truth(value: object) -> bool | None:
-    return _TRUTHS.get(folded(str(value)))
+    return _TRUTHS.get(fold_name(str(value)))

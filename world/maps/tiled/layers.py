@@ -12,19 +12,19 @@ from shapely.geometry.base import BaseGeometry
 
 from world.faults import MAX_DIAGNOSTICS_SHOWN, WorldError
 from world.looks.models import Look
-from world.maps.areas import area_of, widened
-from world.maps.cells import MAX_SIDE, area_of_cells
-from world.maps.tiled.cells import Gids, chunks_of
-from world.maps.tiled.labels import Labels, is_bridge_name
-from world.maps.tiled.library import Library
-from world.maps.tiled.looks import Given, Looks, given_in
-from world.maps.tiled.marks import PATHS, Marks, sort_of
-from world.maps.tiled.models import Layer, Object, TiledMap
-from world.maps.tiled.obstacles import Obstacles
-from world.maps.tiled.outlines import outline_of, path_of
-from world.maps.tiled.solids import WHOLE_CELL, Solids
-from world.maps.tiled.terrain import STRIP_WIDTH, Terrains
-from world.maps.tiled.traits import Traits, Values
+from world.maps.areas import to_polygons, widen_lines
+from world.maps.cells import MAX_SIDE, mask_to_polygons
+from world.maps.tiled.cells import Gids, read_chunks
+from world.maps.tiled.labels import CollisionLabels, is_bridge_name
+from world.maps.tiled.library import TilesetLibrary
+from world.maps.tiled.looks import LookCollector, RawLook, raw_look
+from world.maps.tiled.marks import PATHS, MapObjectCollector, object_type
+from world.maps.tiled.models import TiledLayer, TiledMap, TiledObject
+from world.maps.tiled.obstacles import ObstacleCollector
+from world.maps.tiled.outlines import object_outline, object_path
+from world.maps.tiled.solids import WHOLE_CELL, CollisionShapes
+from world.maps.tiled.terrain import STRIP_WIDTH, TerrainCollector
+from world.maps.tiled.traits import PropertyValues, ResolvedProperties
 
 LIMITS = {
     "layers": 1000,
@@ -37,7 +37,7 @@ LIMITS = {
 Offset = tuple[float, float]
 
 
-class Within(NamedTuple):
+class LayerContext(NamedTuple):
     """What a layer passes on to all that is in it."""
 
     offset: Offset = 0, 0  # in pixels
@@ -45,9 +45,9 @@ class Within(NamedTuple):
     blocks: bool | None = None
     is_named_bridge: bool = False
     sort: str = ""
-    values: Values = {}  # for the objects of that sort
+    values: PropertyValues = {}  # for the objects of that sort
     terrain: str = ""
-    look: Given = {}
+    look: RawLook = {}
 
     @property
     def is_backdrop(self) -> bool:
@@ -65,7 +65,7 @@ class Within(NamedTuple):
         return None if self.is_bridge else self.blocks
 
 
-class _Cells(NamedTuple):
+class _ChunkCells(NamedTuple):
     """One chunk of a tile layer."""
 
     gids: Gids
@@ -73,29 +73,37 @@ class _Cells(NamedTuple):
     corner: Offset  # in tiles
 
 
-class _Tile(NamedTuple):
+class _TileInfo(NamedTuple):
     label: str
-    values: Values
+    values: PropertyValues
     terrain: str
     is_bridge: bool
 
 
-class Gathering:
+class LayerReader:
     def __init__(
-        self, tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains
+        self,
+        tiled: TiledMap,
+        library: TilesetLibrary,
+        labels: CollisionLabels,
+        terrains: TerrainCollector,
     ) -> None:
-        self.obstacles, self.marks, self.looks = Obstacles(), Marks(), Looks()
+        self.obstacles, self.marks, self.looks = (
+            ObstacleCollector(),
+            MapObjectCollector(),
+            LookCollector(),
+        )
         self.warnings: list[str] = []
         self.tile_extents: list[BaseGeometry] = []
         self.object_extents: list[BaseGeometry] = []
         self._library, self._labels, self._terrains = library, labels, terrains
         self._cell, self._is_infinite = (tiled.tilewidth, tiled.tileheight), tiled.infinite
-        self._solids = Solids(library, labels, self._cell)
+        self._solids = CollisionShapes(library, labels, self._cell)
         self._solid_of, self._tile = cache(self._solids.of_cell), cache(self._read_tile)
         self._counts = dict.fromkeys(LIMITS, 0)
         self._gids: set[int] = set()
 
-    def read(self, layer: Layer, outer: Within) -> None:
+    def read(self, layer: TiledLayer, outer: LayerContext) -> None:
         """Hidden layers count, as walls often are hidden. Raises `ValueError`."""
         label = f"layer {layer.name!r}"
         within = self._within(layer, label, outer)
@@ -113,11 +121,11 @@ class Gathering:
         for inner in layer.layers:
             self.read(inner, within)
 
-    def _within(self, layer: Layer, label: str, outer: Within) -> Within:
+    def _within(self, layer: TiledLayer, label: str, outer: LayerContext) -> LayerContext:
         traits = self._library.traits(layer, "layer")
-        sort = sort_of(*traits.labels) or outer.sort
+        sort = object_type(*traits.labels) or outer.sort
         parallax = outer.parallax[0] * layer.parallaxx, outer.parallax[1] * layer.parallaxy
-        return Within(
+        return LayerContext(
             (outer.offset[0] + layer.offsetx, outer.offset[1] + layer.offsety),
             (1, 1) if self._labels.is_given(traits) else parallax,
             self._labels.blocks(traits, outer.blocks),
@@ -125,29 +133,31 @@ class Gathering:
             sort,
             {**outer.values, **traits.values} if sort else {},
             self._terrains.name_of(traits, label, outer.terrain),
-            given_in(traits.values, outer.look),
+            raw_look(traits.values, outer.look),
         )
 
-    def _pass_over(self, layer: Layer, label: str, within: Within) -> None:
-        sorts = (sort_of(self._library.whole(o, self._library.file)[2].sort) for o in layer.objects)
+    def _pass_over(self, layer: TiledLayer, label: str, within: LayerContext) -> None:
+        sorts = (
+            object_type(self._library.whole(o, self._library.file)[2].sort) for o in layer.objects
+        )
         is_marked = within.blocks or within.sort or within.terrain or any(sorts)
         if is_marked and not layer.layers:
             self._warn(f"{label} is left out: with a parallax factor, it lies nowhere on the map")
 
-    def _read_contents(self, layer: Layer, label: str, within: Within) -> None:
+    def _read_contents(self, layer: TiledLayer, label: str, within: LayerContext) -> None:
         across, down = np.divide(within.offset, self._cell).tolist()
         chunks = []
-        for chunk, gids in chunks_of(layer, self._is_infinite):
+        for chunk, gids in read_chunks(layer, self._is_infinite):
             self._count("tiles in all its layers", gids.size)
             if used := np.unique(gids[gids > 0]).tolist():
-                chunks.append(_Cells(gids, used, (chunk.x + across, chunk.y + down)))
+                chunks.append(_ChunkCells(gids, used, (chunk.x + across, chunk.y + down)))
                 self._read_tiles(chunks[-1], label, within)
         for each in chunks:  # after all its bridges, since a large tile may overhang its chunk
             self._add_solids(each, within)
         for drawn in layer.objects:
             self._read_object(drawn, within)
 
-    def _read_tiles(self, cells: _Cells, label: str, within: Within) -> None:
+    def _read_tiles(self, cells: _ChunkCells, label: str, within: LayerContext) -> None:
         lines, columns = (np.flatnonzero(cells.gids.any(axis=axis)) for axis in (1, 0))
         extent = shapely.box(columns[0], lines[0], columns[-1] + 1, lines[-1] + 1)
         self.tile_extents.append(affinity.translate(extent, *cells.corner))
@@ -159,7 +169,7 @@ class Gathering:
             tile = self._tile(gid)
             if terrain := tile.terrain or within.terrain:
                 by_terrain.setdefault(terrain, []).append(gid)
-            given = given_in(tile.values, within.look)
+            given = raw_look(tile.values, within.look)
             if look := self.looks.of_scenery(given, label if given == within.look else tile.label):
                 by_look.setdefault((look, terrain), []).append(gid)
         for terrain, members in by_terrain.items():
@@ -169,7 +179,7 @@ class Gathering:
         if bridges := [gid for gid in cells.used if within.is_bridge or self._tile(gid).is_bridge]:
             self.obstacles.add_bridge(self._area(cells, bridges))
 
-    def _add_solids(self, cells: _Cells, within: Within) -> None:
+    def _add_solids(self, cells: _ChunkCells, within: LayerContext) -> None:
         solids = {gid: self._solid_of(gid, within.mark) for gid in cells.used}
         if whole := [gid for gid, shape in solids.items() if shape is WHOLE_CELL]:
             self.obstacles.shapes.append(self._area(cells, whole))
@@ -180,20 +190,20 @@ class Gathering:
             self._count_corners(shapes)
             self.obstacles.shapes += _moved(shapes, np.argwhere(is_shaped)[:, ::-1] + cells.corner)
 
-    def _area(self, cells: _Cells, members: list[int]) -> BaseGeometry:
-        area = area_of_cells(np.isin(cells.gids, members))
+    def _area(self, cells: _ChunkCells, members: list[int]) -> BaseGeometry:
+        area = mask_to_polygons(np.isin(cells.gids, members))
         self._count_corners(area)
         return affinity.translate(area, *cells.corner)
 
-    def _read_tile(self, gid: int) -> _Tile:
+    def _read_tile(self, gid: int) -> _TileInfo:
         if not (stamp := self._library.stamp(gid)):
-            return _Tile("", {}, "", False)
+            return _TileInfo("", {}, "", False)
         label = f"tile {stamp.tile.id} of {stamp.file.name}"
         traits = self._library.traits(stamp.tile, "tile")
         terrain = self._terrains.name_of(traits, label, "")
-        return _Tile(label, traits.values, terrain, self._labels.blocks(traits, None) is False)
+        return _TileInfo(label, traits.values, terrain, self._labels.blocks(traits, None) is False)
 
-    def _read_object(self, own: Object, within: Within) -> None:
+    def _read_object(self, own: TiledObject, within: LayerContext) -> None:
         """One that stands for something, such as a door or a route, is no obstacle."""
 
         def in_tiles(shape: BaseGeometry) -> BaseGeometry:
@@ -201,8 +211,8 @@ class Gathering:
 
         def drawn_as(sort: str) -> BaseGeometry:
             if sort in PATHS and len(drawn.polygon or drawn.polyline or ()) > 1:
-                return in_tiles(path_of(drawn, sort == "waypoint"))
-            return in_tiles(outline_of(drawn, stamp))
+                return in_tiles(object_path(drawn, sort == "waypoint"))
+            return in_tiles(object_outline(drawn, stamp))
 
         drawn, stamp, traits = self._library.whole(own, self._library.file)
         sort = self._sort_of(drawn, traits, within)
@@ -216,27 +226,29 @@ class Gathering:
         else:
             says = self._labels.blocks(traits, None)
             if outline.length and (says is False or (within.is_bridge and not says)):
-                self.obstacles.add_bridge(area_of(widened(outline, STRIP_WIDTH)))
+                self.obstacles.add_bridge(to_polygons(widen_lines(outline, STRIP_WIDTH)))
             if not solid.is_empty:
-                self.obstacles.shapes.append(area_of(in_tiles(solid)))
+                self.obstacles.shapes.append(to_polygons(in_tiles(solid)))
         if sort == "door":
             of_layer = within.look if within.sort == "door" else {}
-            self.looks.add_door(traits.name, given_in(traits.values, of_layer), str(drawn))
+            self.looks.add_door(traits.name, raw_look(traits.values, of_layer), str(drawn))
         elif sort in ("", "region") and outline.length:
             self._paint(outline, traits, str(drawn), within)
 
-    def _sort_of(self, drawn: Object, traits: Traits, within: Within) -> str:
-        sort = sort_of(traits.sort) or within.sort
+    def _sort_of(self, drawn: TiledObject, traits: ResolvedProperties, within: LayerContext) -> str:
+        sort = object_type(traits.sort) or within.sort
         if sort == "portal" and not (traits.values.get("to") or within.values.get("to")):
             self._warn(f"{drawn} is no portal, since it has no property `to`")
             return "" if within.sort == "portal" else within.sort
         return sort
 
-    def _paint(self, outline: BaseGeometry, traits: Traits, label: str, within: Within) -> None:
+    def _paint(
+        self, outline: BaseGeometry, traits: ResolvedProperties, label: str, within: LayerContext
+    ) -> None:
         terrain = self._terrains.name_of(traits, label, within.terrain)
-        look = self.looks.of_scenery(given_in(traits.values, within.look), label)
+        look = self.looks.of_scenery(raw_look(traits.values, within.look), label)
         if terrain or look:
-            area = area_of(widened(outline, STRIP_WIDTH))
+            area = to_polygons(widen_lines(outline, STRIP_WIDTH))
             if terrain:
                 self._terrains.add(self._counts["layers"], terrain, area)
             if look:

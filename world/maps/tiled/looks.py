@@ -10,16 +10,16 @@ from world.error_messages import describe_error
 from world.faults import MAX_DIAGNOSTICS_SHOWN
 from world.looks.models import DoorLook, Look, SceneryLook
 from world.looks.shapes import SOLIDS
-from world.maps.scenery import Patch, Scenery, with_patches
-from world.maps.tiled.traits import Values
+from world.maps.scenery import Scenery, SceneryPatch, with_patches
+from world.maps.tiled.traits import PropertyValues
 
 _KEYS = {"look": "shape", "colour": "colour", "color": "colour", "trim": "trim"}
 
-Given = dict[str, str]  # a look's keys, unchecked
+RawLook = dict[str, str]  # a look's keys, unchecked
 AnyLook = TypeVar("AnyLook", bound=Look)
 
 
-def given_in(values: Values, outer: Given) -> Given:
+def raw_look(values: PropertyValues, outer: RawLook) -> RawLook:
     """With a `look` of its own it starts afresh. Otherwise it may recolour its layer's."""
     if isinstance(members := values.get("look"), dict):  # a class
         values = {**values, "look": members.get("shape") or members.get("look")}
@@ -27,28 +27,28 @@ def given_in(values: Values, outer: Given) -> Given:
     return own if "shape" in own else outer and outer | own
 
 
-class Looks:
+class LookCollector:
     """A faulty one is only a warning, since another game may mean something else by `look`."""
 
     def __init__(self) -> None:
         self.warnings: list[str] = []
-        self._patches: list[Patch] = []
+        self._patches: list[SceneryPatch] = []
         self._scenery = Scenery()
 
-    def of_scenery(self, given: Given, label: str) -> Look | None:
+    def of_scenery(self, given: RawLook, label: str) -> Look | None:
         return self._checked(SceneryLook, given, label)
 
     def add(self, look: Look, area: BaseGeometry, terrain: str) -> None:
         """Terrain is drawn over scenery, so one that has a surface for its look takes it."""
-        self._patches.append(Patch(look, area))
+        self._patches.append(SceneryPatch(look, area))
         if terrain and look.shape not in SOLIDS:
             self._scenery.terrain.setdefault(terrain, look)
 
-    def add_door(self, name: str, given: Given, label: str) -> None:
+    def add_door(self, name: str, given: RawLook, label: str) -> None:
         if look := self._checked(DoorLook, given, label):
             self._scenery.doors[name] = look
 
-    def set_default(self, given: Given) -> None:
+    def set_default(self, given: RawLook) -> None:
         """The map's own: of its ground if that is a surface, or else of its obstacles."""
         if look := self.of_scenery(given, "the map"):
             ground, obstacles = (None, look) if look.shape in SOLIDS else (look, None)
@@ -57,7 +57,7 @@ class Looks:
     def finish(self) -> Scenery:
         return with_patches(self._scenery, self._patches)
 
-    def _checked(self, model: type[AnyLook], given: Given, label: str) -> AnyLook | None:
+    def _checked(self, model: type[AnyLook], given: RawLook, label: str) -> AnyLook | None:
         try:
             return model.model_validate(given) if given else None
         except ValidationError as error:

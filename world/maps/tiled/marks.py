@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.reading import Mark
-from world.maps.tiled.models import Object, folded
-from world.maps.tiled.traits import Reference, Traits, Values
+from world.maps.reading import MapObject
+from world.maps.tiled.models import TiledObject, fold_name
+from world.maps.tiled.traits import ObjectReference, PropertyValues, ResolvedProperties
 
-SORTS = {
+OBJECT_TYPES = {
     **{
         word: sort
         for sort in ("portal", "spawn", "route", "region", "entry", "door", "waypoint")
@@ -20,40 +20,45 @@ SORTS = {
 PATHS = "route", "waypoint"  # drawn as lines, even when they are closed
 
 
-def sort_of(*labels: str) -> str:
+def object_type(*labels: str) -> str:
     """By the first of those classes or names that gives one. Else empty."""
-    return next((SORTS[each] for each in map(folded, labels) if each in SORTS), "")
+    return next((OBJECT_TYPES[each] for each in map(fold_name, labels) if each in OBJECT_TYPES), "")
 
 
 class _Placed(NamedTuple):
-    drawn: Object
+    drawn: TiledObject
     sort: str
     path: Callable[[], BaseGeometry]
 
 
-class Marks:
+class MapObjectCollector:
     """An object may refer to one that comes later, so references are followed at the end."""
 
     def __init__(self) -> None:
-        self._marks: list[tuple[int, Mark]] = []  # with their objects' ids
+        self._marks: list[tuple[int, MapObject]] = []  # with their objects' ids
         self._objects: dict[int, _Placed] = {}
         self._routes: dict[int, str] = {}  # the names of those that are referred to, by id
         self._route_names = set[str]()
 
-    def note(self, drawn: Object, sort: str, path: Callable[[], BaseGeometry]) -> None:
+    def note(self, drawn: TiledObject, sort: str, path: Callable[[], BaseGeometry]) -> None:
         """Any object, since any may be referred to."""
         self._objects[drawn.id] = _Placed(drawn, sort, path)
 
     def add(
-        self, sort: str, drawn: Object, traits: Traits, shape: BaseGeometry, of_layer: Values
+        self,
+        sort: str,
+        drawn: TiledObject,
+        traits: ResolvedProperties,
+        shape: BaseGeometry,
+        of_layer: PropertyValues,
     ) -> None:
         inherited = {name: v for name, v in of_layer.items() if name not in traits.values}
-        mark = Mark(sort, traits.name, shape, {**inherited, **traits.tree}, str(drawn))
+        mark = MapObject(sort, traits.name, shape, {**inherited, **traits.tree}, str(drawn))
         self._marks.append((drawn.id, mark))
         if sort == "route":
             self._route_names.add(traits.name)
 
-    def finish(self) -> list[Mark]:
+    def finish(self) -> list[MapObject]:
         """A reference becomes the name of its object. What a spawn's `route` refers to is a route,
         even with no class or no name."""
         marks = [
@@ -66,7 +71,7 @@ class Marks:
         for number, name in self._routes.items():
             drawn, sort, path = self._objects[number]
             if sort != "route":
-                marks.append(Mark("route", name, path(), {}, str(drawn)))
+                marks.append(MapObject("route", name, path(), {}, str(drawn)))
         return marks
 
     def _followed(self, value: Any, key: str, is_spawn: bool) -> Any:
@@ -76,8 +81,10 @@ class Marks:
         if isinstance(value, list):
             return [self._followed(each, key, is_spawn) for each in value if each != ""]
         if is_route and type(value) is int and str(value) not in self._route_names:
-            value = Reference(value) if value else ""  # JSON saves no types for a class's members
-        if not isinstance(value, Reference):
+            value = (
+                ObjectReference(value) if value else ""
+            )  # JSON saves no types for a class's members
+        if not isinstance(value, ObjectReference):
             return value
         if value.id not in self._objects:
             return f"object {value.id}, which the map lacks"

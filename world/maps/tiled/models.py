@@ -21,39 +21,39 @@ MAX_PIXELS = 1e8
 MAX_TILESETS = 1000
 
 Pixels = Annotated[float, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)]
-Size = Annotated[float, Field(ge=0, le=MAX_PIXELS)]
+PixelSize = Annotated[float, Field(ge=0, le=MAX_PIXELS)]
 Side = Annotated[int, Field(ge=0, le=MAX_SIDE)]
 Gid = Annotated[int, Field(ge=0, lt=2**32)]  # a tile's number in the map, and four flags
 
 
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """Names match in any letter case."""
     return name.strip().casefold()
 
 
-class Part(BaseModel):
+class TiledModel(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, frozen=True, defer_build=True)
 
 
-class Point(Part):
+class TiledPoint(TiledModel):
     x: Pixels = 0
     y: Pixels = 0
 
 
-class Property(Part):
+class TiledProperty(TiledModel):
     name: str = ""  # an item of a list has none
     type: str = "string"
     custom_type: str = Field(
         default="", validation_alias=AliasChoices("propertytype", "propertyType")
     )
     value: Any = None
-    properties: list["Property"] = []  # the members of a class, in XML
+    properties: list["TiledProperty"] = []  # the members of a class, in XML
 
 
-class Labelled(Part):
+class TiledElement(TiledModel):
     name: str = ""
     sort: str = Field(default="", validation_alias=AliasChoices("class", "type"))
-    properties: list[Property] = []
+    properties: list[TiledProperty] = []
 
     @field_validator("properties", mode="before")
     @classmethod
@@ -64,7 +64,7 @@ class Labelled(Part):
         return data
 
 
-class Object(Labelled, Point):
+class TiledObject(TiledElement, TiledPoint):
     id: int = 0
     width: Pixels = 0
     height: Pixels = 0
@@ -73,15 +73,15 @@ class Object(Labelled, Point):
     template: str | None = None
     ellipse: bool = False
     capsule: bool = False
-    polygon: list[Point] | None = None
-    polyline: list[Point] | None = None
+    polygon: list[TiledPoint] | None = None
+    polyline: list[TiledPoint] | None = None
     text: Any = None
 
     def __str__(self) -> str:
         return f"object {self.id}" + (f" ({self.name!r})" if self.name else "")
 
 
-class Chunk(Part):
+class TiledChunk(TiledModel):
     x: Annotated[int, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)] = 0  # in tiles
     y: Annotated[int, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)] = 0
     width: Side
@@ -89,7 +89,7 @@ class Chunk(Part):
     data: str | list[Gid]
 
 
-class Layer(Labelled):
+class TiledLayer(TiledElement):
     sort: str = Field(default="", validation_alias="class")  # its `type` is what sort of layer
     offsetx: Pixels = 0
     offsety: Pixels = 0
@@ -100,30 +100,30 @@ class Layer(Labelled):
     data: str | list[Gid] | None = None
     encoding: str = "csv"
     compression: str = ""
-    chunks: list[Chunk] = []
-    objects: list[Object] = []
-    layers: list["Layer"] = []
+    chunks: list[TiledChunk] = []
+    objects: list[TiledObject] = []
+    layers: list["TiledLayer"] = []
 
 
-class Tile(Labelled):
+class TiledTile(TiledElement):
     id: int
-    objectgroup: Layer | None = None  # its collision shapes
-    imagewidth: Size | None = None  # these four in a collection of images
-    imageheight: Size | None = None
-    width: Size | None = None
-    height: Size | None = None
+    objectgroup: TiledLayer | None = None  # its collision shapes
+    imagewidth: PixelSize | None = None  # these four in a collection of images
+    imageheight: PixelSize | None = None
+    width: PixelSize | None = None
+    height: PixelSize | None = None
 
 
-class Tileset(Part):
+class TiledTileset(TiledModel):
     firstgid: Gid = 1
     source: str | None = None
-    tilewidth: Size = 0
-    tileheight: Size = 0
-    tileoffset: Point = Field(default_factory=Point)
+    tilewidth: PixelSize = 0
+    tileheight: PixelSize = 0
+    tileoffset: TiledPoint = Field(default_factory=TiledPoint)
     objectalignment: str = "unspecified"
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
-    tiles: list[Tile] = []
+    tiles: list[TiledTile] = []
 
     @model_validator(mode="before")
     @classmethod
@@ -142,12 +142,12 @@ class Tileset(Part):
         return data | {"tiles": list(found.values())}
 
 
-class Template(Part):
-    object: Object
-    tileset: Tileset | None = None
+class TiledTemplate(TiledModel):
+    object: TiledObject
+    tileset: TiledTileset | None = None
 
 
-class TiledMap(Labelled):
+class TiledMap(TiledElement):
     sort: str = Field(default="", validation_alias="class")
     orientation: str
     width: Annotated[int, Field(ge=0, le=MAX_PIXELS)]
@@ -155,29 +155,29 @@ class TiledMap(Labelled):
     tilewidth: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
     tileheight: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
     infinite: bool = False
-    tilesets: Annotated[list[Tileset], Field(max_length=MAX_TILESETS)] = []
-    layers: list[Layer] = []
+    tilesets: Annotated[list[TiledTileset], Field(max_length=MAX_TILESETS)] = []
+    layers: list[TiledLayer] = []
 
 
-class CustomType(Part):
+class TiledCustomType(TiledModel):
     """A class, which has members; or an enum, which has values."""
 
     name: str
-    members: list[Property] = []
+    members: list[TiledProperty] = []
     uses: list[str] = Field(default=["map", "layer", "tile", "object"], validation_alias="useAs")
     values: list[str] = []
     is_flags: bool = Field(default=False, validation_alias="valuesAsFlags")
 
 
-class Project(Part):
+class TiledProject(TiledModel):
     folders: list[str] = ["."]
-    types: list[CustomType] = Field(default=[], validation_alias="propertyTypes")
+    types: list[TiledCustomType] = Field(default=[], validation_alias="propertyTypes")
 
 
-Checked = TypeVar("Checked", bound=Part)
+Checked = TypeVar("Checked", bound=TiledModel)
 
 
-def checked(model: type[Checked], data: Any, file: Path) -> Checked:
+def parse_tiled(model: type[Checked], data: Any, file: Path) -> Checked:
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -3,10 +3,10 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import area_of
+from world.maps.areas import to_polygons
 
 
-class Obstacles:
+class ObstacleCollector:
     """A bridge opens what was laid before it, and nothing that comes after."""
 
     def __init__(self) -> None:
@@ -18,7 +18,7 @@ class Obstacles:
 
     def blocked(self, snap: float) -> BaseGeometry:
         def merged(shapes: list[BaseGeometry]) -> BaseGeometry:
-            return area_of(shapely.union_all(shapes, grid_size=snap))
+            return to_polygons(shapely.union_all(shapes, grid_size=snap))
 
         shapes, over = list(self.shapes), dict[int, list[BaseGeometry]]()
         tree = shapely.STRtree(shapes)
@@ -28,5 +28,5 @@ class Obstacles:
                     over.setdefault(index, []).append(area)
         for index, areas in over.items():
             whole = merged([shapes[index]])
-            shapes[index] = area_of(shapely.difference(whole, merged(areas), grid_size=snap))
+            shapes[index] = to_polygons(shapely.difference(whole, merged(areas), grid_size=snap))
         return merged(shapes)

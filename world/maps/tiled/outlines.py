@@ -4,9 +4,9 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.shapes import ellipse_within
-from world.maps.tiled.library import Stamp
-from world.maps.tiled.models import Object
+from world.maps.shapes import ellipse_in_box
+from world.maps.tiled.library import ResolvedTile
+from world.maps.tiled.models import TiledObject
 
 FLIPPED_X, FLIPPED_Y, TRANSPOSED = 1 << 31, 1 << 30, 1 << 29
 
@@ -18,10 +18,10 @@ _ANCHORS = {
 }
 
 
-def outline_of(drawn: Object, stamp: Stamp | None) -> BaseGeometry:
+def object_outline(drawn: TiledObject, stamp: ResolvedTile | None) -> BaseGeometry:
     """An area, a line or a point."""
     if stamp:
-        return on_object(shapely.box(0, 0, *stamp.size), drawn, stamp)
+        return tile_to_object(shapely.box(0, 0, *stamp.size), drawn, stamp)
     points = [(each.x, each.y) for each in drawn.polygon or drawn.polyline or ()]
     width, height = drawn.width, drawn.height
     shape: BaseGeometry
@@ -37,21 +37,21 @@ def outline_of(drawn: Object, stamp: Stamp | None) -> BaseGeometry:
         across, down = (min(width, height),) * 2 if drawn.capsule else (width, height)
         corners = (0.0, 0.0), (width - across, height - down)
         shape = shapely.union_all(
-            [ellipse_within(x, y, across, down) for x, y in corners]
+            [ellipse_in_box(x, y, across, down) for x, y in corners]
         ).convex_hull
     else:
         shape = shapely.box(0, 0, width, height)
     return _turned_and_placed(shape, drawn)
 
 
-def path_of(drawn: Object, closes: bool) -> BaseGeometry:
+def object_path(drawn: TiledObject, closes: bool) -> BaseGeometry:
     """A polyline, or a polygon's corners in order; if it `closes`, with the first again."""
     points = [(each.x, each.y) for each in drawn.polygon or drawn.polyline or ()]
     points += points[:1] if closes and drawn.polygon else []
     return _turned_and_placed(shapely.LineString(points), drawn)
 
 
-def on_object(shape: BaseGeometry, drawn: Object, stamp: Stamp) -> BaseGeometry:
+def tile_to_object(shape: BaseGeometry, drawn: TiledObject, stamp: ResolvedTile) -> BaseGeometry:
     """From a tile's own pixels to the map's, for an object that shows the tile."""
     width, height = drawn.width or stamp.size[0], drawn.height or stamp.size[1]
     across, down = _ANCHORS.get(stamp.tileset.objectalignment, (0, 1))
@@ -59,7 +59,9 @@ def on_object(shape: BaseGeometry, drawn: Object, stamp: Stamp) -> BaseGeometry:
     return _turned_and_placed(affinity.translate(fitted, -across * width, -down * height), drawn)
 
 
-def on_cell(shape: BaseGeometry, stamp: Stamp, cell: tuple[float, float]) -> BaseGeometry:
+def tile_to_cell(
+    shape: BaseGeometry, stamp: ResolvedTile, cell: tuple[float, float]
+) -> BaseGeometry:
     """From a tile's own pixels to a cell's. A large tile stands on its cell's bottom left."""
     width, height = cell if stamp.tileset.tilerendersize == "grid" else stamp.size
     if stamp.gid & TRANSPOSED:
@@ -67,7 +69,7 @@ def on_cell(shape: BaseGeometry, stamp: Stamp, cell: tuple[float, float]) -> Bas
     return affinity.translate(_fitted(shape, stamp, width, height), 0, cell[1] - height)
 
 
-def _fitted(shape: BaseGeometry, stamp: Stamp, width: float, height: float) -> BaseGeometry:
+def _fitted(shape: BaseGeometry, stamp: ResolvedTile, width: float, height: float) -> BaseGeometry:
     """Into that box, flipped: first about the diagonal, then across and down."""
     own_width, own_height = stamp.size
     shape = affinity.translate(shape, -own_width / 2, -own_height / 2)
@@ -88,6 +90,6 @@ def _fitted(shape: BaseGeometry, stamp: Stamp, width: float, height: float) -> B
     )
 
 
-def _turned_and_placed(shape: BaseGeometry, drawn: Object) -> BaseGeometry:
+def _turned_and_placed(shape: BaseGeometry, drawn: TiledObject) -> BaseGeometry:
     """With y downwards, shapely's positive turn is clockwise, as Tiled's is."""
     return affinity.translate(affinity.rotate(shape, drawn.rotation, (0, 0)), drawn.x, drawn.y)

@@ -8,30 +8,33 @@ from shapely.geometry.base import BaseGeometry
 
 from world.faults import Diagnostic, WorldError, unknown_name
 from world.files import is_stored_copy
-from world.maps.areas import area_of
-from world.maps.features import Features
-from world.maps.reading import Reading
-from world.maps.tiled.doors import doors_of
+from world.maps.areas import to_polygons
+from world.maps.features import MapFeatures
+from world.maps.reading import MapData
+from world.maps.tiled.doors import read_doors
 from world.maps.tiled.files import read_tiled_file
-from world.maps.tiled.labels import Labels
-from world.maps.tiled.layers import Gathering, Within
-from world.maps.tiled.library import Library
-from world.maps.tiled.looks import given_in
-from world.maps.tiled.models import TiledMap, checked
-from world.maps.tiled.terrain import Terrains
-from world.maps.tiled.waypoints import lines_of
+from world.maps.tiled.labels import CollisionLabels
+from world.maps.tiled.layers import LayerContext, LayerReader
+from world.maps.tiled.library import TilesetLibrary
+from world.maps.tiled.looks import raw_look
+from world.maps.tiled.models import TiledMap, parse_tiled
+from world.maps.tiled.terrain import TerrainCollector
+from world.maps.tiled.waypoints import read_waypoint_lines
 
 SNAP = 2**-20  # tiles. Turned shapes that were drawn to touch, do; and pixels stay exact.
 
 
 def read_tiled(
     file: Path, blocking: Sequence[str], terrain: Collection[str], data: object = None
-) -> Reading:
+) -> MapData:
     """`blocking` and `terrain` are the names that the world gives."""
-    tiled = checked(TiledMap, read_tiled_file(file) if data is None else data, file)
+    tiled = parse_tiled(TiledMap, read_tiled_file(file) if data is None else data, file)
     try:
         return _read(
-            tiled, Library(file, tiled.tilesets), Labels(blocking), Terrains(file, terrain)
+            tiled,
+            TilesetLibrary(file, tiled.tilesets),
+            CollisionLabels(blocking),
+            TerrainCollector(file, terrain),
         )
     except WorldError:
         raise
@@ -39,26 +42,28 @@ def read_tiled(
         raise WorldError(Diagnostic(file, None, str(error))) from None
 
 
-def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains) -> Reading:
+def _read(
+    tiled: TiledMap, library: TilesetLibrary, labels: CollisionLabels, terrains: TerrainCollector
+) -> MapData:
     if tiled.orientation != "orthogonal":
         problem = f"this map is {tiled.orientation}, and Teem reads only orthogonal ones"
         raise ValueError(f"{problem}; draw what blocks on an orthogonal map")
-    found = Gathering(tiled, library, labels, terrains)
+    found = LayerReader(tiled, library, labels, terrains)
     for layer in tiled.layers:
-        found.read(layer, Within())
+        found.read(layer, LayerContext())
     for name in () if is_stored_copy() else labels.unmatched():
         raise ValueError(f"blocking: {unknown_name('layer, class or property', name, labels.seen)}")
-    found.looks.set_default(given_in(library.traits(tiled, "map").values, {}))
+    found.looks.set_default(raw_look(library.traits(tiled, "map").values, {}))
     warnings = [*library.warnings, *([] if found.obstacles.shapes else [_nothing_blocks(labels)])]
     warnings += found.warnings + found.looks.warnings
     marks = found.marks.finish()
-    features = Features(
-        doors_of(each for each in marks if each.sort == "door"),
+    features = MapFeatures(
+        read_doors(each for each in marks if each.sort == "door"),
         terrains.finish(SNAP),
-        lines_of((each for each in marks if each.sort == "waypoint"), warnings),
+        read_waypoint_lines((each for each in marks if each.sort == "waypoint"), warnings),
     )
     outline = _outline(tiled, found)
-    return Reading(
+    return MapData(
         outline,
         _ground(outline, found.obstacles.blocked(SNAP)),
         tuple(each for each in marks if each.sort not in ("door", "waypoint")),
@@ -68,7 +73,7 @@ def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains)
     )
 
 
-def _outline(tiled: TiledMap, found: Gathering) -> BaseGeometry:
+def _outline(tiled: TiledMap, found: LayerReader) -> BaseGeometry:
     """An infinite map ends where its tiles do, or else its objects."""
     if tiled.infinite and (extents := found.tile_extents or found.object_extents):
         left, top, right, bottom = (
@@ -79,11 +84,11 @@ def _outline(tiled: TiledMap, found: Gathering) -> BaseGeometry:
 
 
 def _ground(outline: BaseGeometry, blocked: BaseGeometry) -> BaseGeometry:
-    ground = area_of(shapely.difference(area_of(outline), blocked, grid_size=SNAP))
-    return area_of(shapely.set_precision(ground, 0).simplify(0))
+    ground = to_polygons(shapely.difference(to_polygons(outline), blocked, grid_size=SNAP))
+    return to_polygons(shapely.set_precision(ground, 0).simplify(0))
 
 
-def _nothing_blocks(labels: Labels) -> str:
+def _nothing_blocks(labels: CollisionLabels) -> str:
     how = "give a layer the name `collision`, or objects that class; or list names under `blocking`"
     has = f". This map has: {', '.join(list(labels.seen)[:20])}" if labels.seen else ""
     return f"nothing blocks. In Tiled, {how}{has}"

@@ -5,42 +5,42 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from world.maps.reading import flattened
-from world.maps.tiled.models import folded
+from world.maps.reading import flatten_properties
+from world.maps.tiled.models import fold_name
 
-Values = Mapping[str, Any]  # by their names in lower case; that of a class is another such
+PropertyValues = Mapping[str, Any]  # by their names in lower case; that of a class is another such
 
 
 @dataclass(frozen=True)
-class Reference:
+class ObjectReference:
     """The value of a property of the type `object`."""
 
     id: int
 
 
 @dataclass(frozen=True)
-class Traits:
+class ResolvedProperties:
     name: str
     sort: str
-    defaults: Values  # of its class
-    saved: tuple[Values, ...]  # of its tile, its template and itself; a later one wins
+    defaults: PropertyValues  # of its class
+    saved: tuple[PropertyValues, ...]  # of its tile, its template and itself; a later one wins
 
     @cached_property
-    def tree(self) -> Values:
+    def tree(self) -> PropertyValues:
         return {name: v for each in (self.defaults, *self.saved) for name, v in each.items()}
 
     @cached_property
-    def values(self) -> Values:
-        return flattened(self.tree)
+    def values(self) -> PropertyValues:
+        return flatten_properties(self.tree)
 
     @property
     def labels(self) -> list[str]:
-        return [folded(each) for each in (self.sort, self.name) if each.strip()]
+        return [fold_name(each) for each in (self.sort, self.name) if each.strip()]
 
-    def levels(self) -> list[Values]:
+    def levels(self) -> list[PropertyValues]:
         """Its `values`, parted by where each was set, from the nearest to the furthest."""
-        levels, taken = list[Values](), set[str]()
+        levels, taken = list[PropertyValues](), set[str]()
         for each in reversed((self.defaults, *self.saved)):
-            levels.append(flattened({n: v for n, v in each.items() if n not in taken}))
+            levels.append(flatten_properties({n: v for n, v in each.items() if n not in taken}))
             taken.update(each)
         return levels

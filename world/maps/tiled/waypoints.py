@@ -7,23 +7,23 @@ from itertools import groupby, product
 
 import shapely
 
-from world.maps.features import Line
-from world.maps.reading import Mark
-from world.maps.tiled.labels import flag_of
+from world.maps.features import WaypointLine
+from world.maps.reading import MapObject
+from world.maps.tiled.labels import read_flag
 
 JOIN_WITHIN = 0.25  # tiles: no hand puts two points on just the same spot
 
 Point = tuple[float, float]
 
 
-def lines_of(marks: Iterable[Mark], warnings: list[str]) -> list[Line]:
+def read_waypoint_lines(marks: Iterable[MapObject], warnings: list[str]) -> list[WaypointLine]:
     """Raises `ValueError`."""
     lines, squares = [], defaultdict[tuple[int, int], list[Point]](list)
     for mark in marks:
         drawn = mark.shape.coords if isinstance(mark.shape, shapely.LineString) else ()
         points = [point for point, _ in groupby(_joined((x, y), squares) for x, y in drawn)]
         if len(points) > 1:
-            lines.append(Line(points, flag_of(mark, "one_way")))
+            lines.append(WaypointLine(points, read_flag(mark, "one_way")))
         else:
             form = f"a polyline or a polygon more than {JOIN_WITHIN} tiles across"
             warnings.append(f"{mark.label} is left out: waypoints are drawn as {form}")
