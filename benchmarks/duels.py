@@ -13,7 +13,7 @@ from teem.engine import find_world, prepare_kernels
 from teem.simulation.play import ScenarioRunner
 from world.content.findings import Findings
 from world.content.loading import with_scenario
-from world.content.scenarios import Scenario
+from world.content.scenarios import ScenarioSpec
 
 SECONDS = 90  # after which it is no win
 KINDS = {
@@ -42,7 +42,7 @@ def _wins(kind, seeds, order):
         for name, mob, own, foes, x in sides
     }
     world = gallery().world
-    scenario = Scenario.model_validate({"map": {"size": [20, 20]}, "actors": actors})
+    scenario = ScenarioSpec.model_validate({"map": {"size": [20, 20]}, "actors": actors})
     world = with_scenario(replace(world, findings=Findings(world.sources, [], [])), "", scenario)
     template, wins = bake_zone(check_added_scenario(gallery(), world, ""), world.scenarios[""]), 0
     for seed in seeds:

@@ -13,11 +13,11 @@ from server.step.blueprint import ZoneTemplate
 from server.step.charting import mesh_walls
 from server.step.zone import ZoneInstance
 from world.catalog import PLAYER_KIND
-from world.content.commands import Command
-from world.content.creatures import Mob
+from world.content.commands import CommandSpec
+from world.content.creatures import MobSpec
 from world.content.models import WorldSpec
-from world.content.powers import Ability
-from world.content.roster import Entry
+from world.content.powers import AbilitySpec
+from world.content.roster import KindEntry
 from world.looks.choosing import ResolvedLook, resolve_look
 from world.looks.models import Look, merge_looks
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
@@ -142,7 +142,7 @@ def _default_surface(terrain: MapTerrain) -> str:
     return "lava" if terrain.hazard else "swamp" if terrain.cost > 1 else "road"
 
 
-def describe_kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
+def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
     """A key with nothing to say is left out."""
     stats, info = entry.stats, dict[str, object]()
     if entry.role is Role.PILE:
@@ -166,18 +166,18 @@ def describe_kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}
 
 
-def _body_look(entry: Entry, spec: WorldSpec) -> ResolvedLook:
+def _body_look(entry: KindEntry, spec: WorldSpec) -> ResolvedLook:
     """A name can suggest a figure, but no icon: a `fire_imp` is not a flame."""
     stats = entry.stats
     shapes = FIGURES | ICONS if stats.look and stats.look.shape else FIGURES
-    if not isinstance(stats, Mob):
+    if not isinstance(stats, MobSpec):
         return resolve_look(stats.look, shapes, "hero")
     is_human = stats.dialogue or (stats.faction and stats.faction == spec.player.faction)
     names = entry.name, stats.name, stats.extends
     return resolve_look(stats.look, shapes, "person" if is_human else "critter", *names)
 
 
-def _describe_gauges(player: Entry) -> dict[str, object]:
+def _describe_gauges(player: KindEntry) -> dict[str, object]:
     """For each variable that a player sees and that has a `max`: that number, or its name."""
     seen = {name: each for name, each in player.variables.items() if each.seen_by != "nobody"}
     return {
@@ -187,7 +187,7 @@ def _describe_gauges(player: Entry) -> dict[str, object]:
     }
 
 
-def _describe_ability(ability: Ability, name: str) -> dict[str, object]:
+def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
     """A cost that is an expression is nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     info = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
@@ -197,7 +197,7 @@ def _describe_ability(ability: Ability, name: str) -> dict[str, object]:
     return info | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
 
 
-def _describe_command(command: Command) -> dict[str, object]:
+def _describe_command(command: CommandSpec) -> dict[str, object]:
     arguments = {
         name: {"type": each.type, **each.model_dump(exclude_defaults=True)}
         for name, each in command.args.items()

@@ -13,7 +13,7 @@ from server.common.signals import Signal
 from server.host import ZoneClient, ZoneHost
 from server.social.parties import PartyManager
 from server.step.inputs import Character, StepReport
-from world.content.zones import Portal
+from world.content.zones import PortalSpec
 
 _REFUSAL_TEXTS = {
     "full": "{} has no room for another player",
@@ -25,17 +25,17 @@ class ZoneTransfer(NamedTuple):
     client: ZoneClient
     name: str
     origin: int  # a zone's index
-    portal: Portal
+    portal: PortalSpec
     wants_cooldowns: bool
 
 
 class ZoneTransfers:
     def __init__(self, hosts: list[ZoneHost], parties: PartyManager) -> None:
         self._hosts, self._parties = hosts, parties
-        self._entered: list[tuple[int, int, Portal]] = []  # a zone's index, and a character
+        self._entered: list[tuple[int, int, PortalSpec]] = []  # a zone's index, and a character
         self._leaving: list[ZoneTransfer] = []
         # A character has entered a portal to a zone that this process does not run.
-        self.remote_portal_entered = Signal[[int, Portal]]()
+        self.remote_portal_entered = Signal[[int, PortalSpec]]()
 
     @property
     def is_idle(self) -> bool:
@@ -88,5 +88,5 @@ class ZoneTransfers:
         return next(each for each in self._hosts if each.name == zone)
 
 
-def refuse_transfer(host: ZoneHost, character: int, reason: str, portal: Portal) -> None:
+def refuse_transfer(host: ZoneHost, character: int, reason: str, portal: PortalSpec) -> None:
     host.tell(character, "task_failed", "portal", reason, _REFUSAL_TEXTS[reason].format(portal.to))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from protocol.commands import REQUESTS, BadRequest, Request, WorldCommand
 from protocol.declarations import CommandDeclaration, RateLimit
 from server import limits
-from world.content.commands import Command
+from world.content.commands import CommandSpec
 
 
 def effective_spec(request: Request) -> CommandDeclaration:
@@ -17,7 +17,7 @@ def effective_spec(request: Request) -> CommandDeclaration:
     return request.spec
 
 
-def is_replaced(request: Request, declared: Mapping[str, Command]) -> bool:
+def is_replaced(request: Request, declared: Mapping[str, CommandSpec]) -> bool:
     return request.spec.action is not None and request.spec.name in declared
 
 
@@ -30,7 +30,7 @@ class CommandRateLimiter:
     def charge_any(self) -> None:
         take_token(self._all)
 
-    def charge(self, request: Request, declared: Mapping[str, Command]) -> None:
+    def charge(self, request: Request, declared: Mapping[str, CommandSpec]) -> None:
         """A command that the world has replaced is under both limits, in either of its forms."""
         spec = effective_spec(request)
         if rate := spec.rate:

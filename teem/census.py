@@ -10,7 +10,7 @@ from server.step.realm import zone_seed
 from server.step.zone import ZoneInstance
 from teem.plots import Panel, plot
 from world.census import base_named
-from world.content.creatures import Mob
+from world.content.creatures import MobSpec
 from world.roles import Role
 from world.values import string_id
 
@@ -30,12 +30,12 @@ class Census:
         return [name for name in self.generations if not self.populations[name][-1]]
 
 
-def counted_kinds(template: ZoneTemplate) -> tuple[dict[str, Mob], list[str]]:
+def counted_kinds(template: ZoneTemplate) -> tuple[dict[str, MobSpec], list[str]]:
     """Of the kinds that it spawns: the mobs that have a life, and the items that regrow."""
     spawns = {kind: spawn for (spawn, _), kind in template.zone_def.spawns()}
     present = [each for each in template.roster if each.keys in spawns]
     return (
-        {e.name: e.stats for e in present if isinstance(e.stats, Mob) and e.stats.has_life},
+        {e.name: e.stats for e in present if isinstance(e.stats, MobSpec) and e.stats.has_life},
         [e.name for e in present if e.role is Role.PILE and spawns[e.keys].respawn is not None],
     )
 

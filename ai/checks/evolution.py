@@ -3,8 +3,8 @@
 from ai.language.parsing import BrainError, parse_expression, parse_statements
 from world.content.findings import Findings, check_known
 from world.content.loading import World
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import unknown_name
 
 
@@ -29,7 +29,7 @@ def check_evolution(world: World) -> None:
                     world.findings.add((*keys, key, index), str(error))
 
 
-def check_population_caps(zone_def: Stage, present: list[Entry], findings: Findings) -> None:
+def check_population_caps(zone_def: ZoneDef, present: list[KindEntry], findings: Findings) -> None:
     total = sum(getattr(each.stats, "max_population", None) or 0 for each in present)
     if total > zone_def.zone.max_summons:
         problem = (

@@ -7,8 +7,8 @@ from ai.language.scope import Usage
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.loading import World
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import did_you_mean
 from world.roles import Role
 from world.values import ValueType
@@ -27,7 +27,7 @@ _MOVEMENT_ACTIONS |= {
 }
 
 
-def check_capabilities(entry: Entry, usages: list[Usage], world: World) -> None:
+def check_capabilities(entry: KindEntry, usages: list[Usage], world: World) -> None:
     """A brain that answers `task_failed` is taken to mean it."""
     expects_failure = any(each.word == "on task_failed" for each in usages)
     for usage in () if expects_failure else usages:
@@ -35,7 +35,7 @@ def check_capabilities(entry: Entry, usages: list[Usage], world: World) -> None:
             world.findings.warn(usage.keys, problem)
 
 
-def check_squad_or_projectile(entry: Entry, usages: list[Usage], world: World) -> None:
+def check_squad_or_projectile(entry: KindEntry, usages: list[Usage], world: World) -> None:
     """Of a projectile or a squad."""
     words, squad = {each.word for each in usages}, world.spec.squads.get(entry.name)
     if (
@@ -52,7 +52,7 @@ def check_squad_or_projectile(entry: Entry, usages: list[Usage], world: World) -
             world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
 
 
-def _missing_capabilities(entry: Entry, usage: Usage, world: World) -> Iterator[str]:
+def _missing_capabilities(entry: KindEntry, usage: Usage, world: World) -> Iterator[str]:
     stats, word, name = entry.stats, usage.word, usage.name
     abilities = [
         world.spec.abilities[each] for each in stats.abilities if each in world.spec.abilities
@@ -127,7 +127,7 @@ def check_unmatched_names(
 
 
 def check_kind_in_zone(
-    zone_def: Stage, entry: Entry, usages: list[Usage], findings: Findings
+    zone_def: ZoneDef, entry: KindEntry, usages: list[Usage], findings: Findings
 ) -> None:
     """Of a kind that the stage has."""
     places = {

@@ -10,14 +10,14 @@ from shapely.geometry.base import BaseGeometry
 from ai.navigation.growing import SNAP, walkable_area
 from world.content.findings import Findings
 from world.content.models import WorldSpec
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.roles import Role
 from world.sizes import choose_size_classes, size_class_for
 
 
-def required_radii(zone_def: Stage, roster: Iterable[Entry]) -> set[float]:
+def required_radii(zone_def: ZoneDef, roster: Iterable[KindEntry]) -> set[float]:
     """Of the players, and of the mobs that the zone spawns."""
     spawned = {kind for _, kind in zone_def.spawns()}
     return {
@@ -28,7 +28,7 @@ def required_radii(zone_def: Stage, roster: Iterable[Entry]) -> set[float]:
 
 
 def check_walkability(
-    zone_def: Stage, spec: WorldSpec, kinds: dict[KeyPath, Entry], findings: Findings
+    zone_def: ZoneDef, spec: WorldSpec, kinds: dict[KeyPath, KindEntry], findings: Findings
 ) -> None:
     ground, radii = zone_def.map.ground, required_radii(zone_def, kinds.values())
     routing = zone_def.routing_in(spec)
@@ -62,10 +62,10 @@ def check_walkability(
 
 
 def _check_bodies(
-    zone_def: Stage,
+    zone_def: ZoneDef,
     spec: WorldSpec,
     sizes: list[float],
-    kinds: dict[KeyPath, Entry],
+    kinds: dict[KeyPath, KindEntry],
     findings: Findings,
 ) -> None:
     present = {kind for _, kind in zone_def.spawns()} | {("player",)}
@@ -93,7 +93,7 @@ def _check_bodies(
             findings.warn((*entry.keys, "radius"), f"{entry.name!r} {problem}; add one to `sizes`")
 
 
-def _check_hazards(zone_def: Stage, kinds: dict[KeyPath, Entry], findings: Findings) -> None:
+def _check_hazards(zone_def: ZoneDef, kinds: dict[KeyPath, KindEntry], findings: Findings) -> None:
     features = zone_def.map.features
     for (spawn, keys), kind in zone_def.spawns():
         if spawn.mob and spawn.at and not spawn.spread and kind in kinds:
@@ -112,8 +112,8 @@ def _islands(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeom
 
 
 def _check_routes(
-    zone_def: Stage,
-    kinds: dict[KeyPath, Entry],
+    zone_def: ZoneDef,
+    kinds: dict[KeyPath, KindEntry],
     sizes: list[float],
     pieces: Callable[[float, frozenset[str]], shapely.STRtree],
     findings: Findings,

@@ -20,9 +20,9 @@ from ai.language.resolution import (
 )
 from ai.language.scope import Scope
 from world.catalog import NONE
-from world.content.behaviour import Rule
-from world.content.powers import Ability
-from world.content.roster import Entry
+from world.content.behaviour import RuleSpec
+from world.content.powers import AbilitySpec
+from world.content.roster import KindEntry
 from world.content.variables import BUILT_IN_STATS
 from world.faults import KeyPath
 from world.roles import Role
@@ -43,7 +43,7 @@ def check_missing_stats(compiler: WorldCompiler) -> None:
     _check_actions(compiler, bodies)
 
 
-def _check_formulas(compiler: WorldCompiler, bodies: list[Entry]) -> None:
+def _check_formulas(compiler: WorldCompiler, bodies: list[KindEntry]) -> None:
     world, findings = compiler.world, compiler.world.findings
     lacking: defaultdict[tuple[KeyPath, StatRead, bool], dict[str, None]] = defaultdict(dict)
     for user in bodies:
@@ -69,7 +69,7 @@ def _check_formulas(compiler: WorldCompiler, bodies: list[Entry]) -> None:
             findings.warn(keys, _format_message(need, list(kinds)))
 
 
-def _check_actions(compiler: WorldCompiler, bodies: list[Entry]) -> None:
+def _check_actions(compiler: WorldCompiler, bodies: list[KindEntry]) -> None:
     """A rule that nothing can keep from such a kind is a fault, and one with a `when` may be."""
     listing, findings = compiler.listing, compiler.world.findings
     lacking: defaultdict[tuple[KeyPath, StatRead, bool], dict[str, None]] = defaultdict(dict)
@@ -115,7 +115,9 @@ def _action_reads(scope: Scope, statement: ast.stmt) -> list[StatRead]:
     return []
 
 
-def _possible_kinds(whose: str, user: Entry, rule: Rule | None, bodies: list[Entry]) -> list[Entry]:
+def _possible_kinds(
+    whose: str, user: KindEntry, rule: RuleSpec | None, bodies: list[KindEntry]
+) -> list[KindEntry]:
     """The kinds that it is sure to stand for: `victim` in a rule for `killed(wolf)` is a wolf."""
     if whose not in _KIND_EVENTS or rule is None:
         return [user] * (whose == "self")
@@ -124,7 +126,7 @@ def _possible_kinds(whose: str, user: Entry, rule: Rule | None, bodies: list[Ent
     return [each for each in bodies if each.keys[0] == "mobs" and each.name in kinds]
 
 
-def _concrete_kinds(compiler: WorldCompiler) -> list[Entry]:
+def _concrete_kinds(compiler: WorldCompiler) -> list[KindEntry]:
     """Without the mobs that are only extended, or that are faulty."""
     world = compiler.world
     stages = *world.zones.values(), *world.scenarios.values()
@@ -141,7 +143,7 @@ def _concrete_kinds(compiler: WorldCompiler) -> list[Entry]:
     ]
 
 
-def _formula_reads(compiler: WorldCompiler, user: Entry) -> Iterator[tuple[KeyPath, StatRead]]:
+def _formula_reads(compiler: WorldCompiler, user: KindEntry) -> Iterator[tuple[KeyPath, StatRead]]:
     for keys, text in list_formulas(compiler.world.spec, user):
         if not compiler.world.findings.has_fault_in(keys):
             scope = compiler.formula_scope(user)
@@ -199,8 +201,8 @@ def _direct_reads(scope: Scope, node: ast.expr) -> Iterator[StatRead]:
 
 
 def _possible_targets(
-    user: Entry, ability: Ability, bodies: list[Entry]
-) -> Iterator[tuple[Entry, bool]]:
+    user: KindEntry, ability: AbilitySpec, bodies: list[KindEntry]
+) -> Iterator[tuple[KindEntry, bool]]:
     """Those on whom it can land, each with whether nothing but chance keeps it from that."""
     own, is_player = user.stats, user.role is Role.PLAYER
     for other in bodies:
@@ -218,7 +220,7 @@ def _possible_targets(
                 yield other, at_war or (is_player and other.role is Role.MOB)
 
 
-def _never_meet(one: Entry, other: Entry) -> bool:
+def _never_meet(one: KindEntry, other: KindEntry) -> bool:
     """A scenario's actor is a kind of its own, which meets only the actors of that scenario."""
     scenarios = [each.keys[:2] if each.keys[0] == "scenarios" else () for each in (one, other)]
     return scenarios[0] != scenarios[1]

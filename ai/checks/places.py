@@ -9,8 +9,8 @@ from ai.language.compiler import WorldCompiler
 from ai.language.scope import ConstantPoint, Usage
 from world.content.findings import Findings
 from world.content.loading import World
-from world.content.scenarios import Step
-from world.content.stages import Stage
+from world.content.scenarios import StepSpec
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 
 TOLERANCE = 1e-6  # as for a spawn's place
@@ -24,7 +24,7 @@ def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
     A scenario counts only for a point that no zone has, since its own map may be any size.
     """
     world, listing = compiler.world, compiler.listing
-    stages: defaultdict[PointUse, dict[KeyPath, Stage]] = defaultdict(dict)
+    stages: defaultdict[PointUse, dict[KeyPath, ZoneDef]] = defaultdict(dict)
     for contents in zones:
         zone_def = contents.zone_def
         if not world.findings.has_gap_in((*zone_def.keys, "map")):
@@ -90,7 +90,7 @@ def _check_steps(contents: ZoneContents, world: World) -> None:
             (world.findings.add if is_sure else world.findings.warn)(each.keys, str(problems[0]))
 
 
-def _candidate_zones(step: Step, own: Stage) -> tuple[list[Stage], list[Stage]]:
+def _candidate_zones(step: StepSpec, own: ZoneDef) -> tuple[list[ZoneDef], list[ZoneDef]]:
     """Where it may be played: in the zones that its scenario names, or else through a portal."""
     if step.zone:
         return [own.others.get(step.zone, own)], []
@@ -98,7 +98,7 @@ def _candidate_zones(step: Step, own: Stage) -> tuple[list[Stage], list[Stage]]:
     return [own, *own.others_with_actors, *named], list(own.others.values()) if own.portals else []
 
 
-def point_problem(point: ConstantPoint, zone_def: Stage) -> str | None:
+def point_problem(point: ConstantPoint, zone_def: ZoneDef) -> str | None:
     left, top, right, bottom = zone_def.map.bounds
     shape, reach = shapely.Point(point.x, point.y), (point.slack or 0) + TOLERANCE
     is_on_map = left <= point.x <= right and top <= point.y <= bottom

@@ -6,30 +6,30 @@ from typing import NamedTuple
 from ai.language.compiler import WorldCompiler
 from ai.language.scope import Usage
 from world.catalog import NONE
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType
 
 
 class PresentKind(NamedTuple):
-    entry: Entry
+    entry: KindEntry
     brain: int  # in the listing, or NONE
     most: float  # at once; infinite for the players, and for a kind that is summoned or bred
     usages: list[Usage]  # of its brain
 
 
 class ZoneContents(NamedTuple):
-    zone_def: Stage
+    zone_def: ZoneDef
     present: list[PresentKind]
     steps: list[Usage]  # of a scenario's
 
 
 def find_present_kinds(
     compiler: WorldCompiler,
-    zone_def: Stage,
-    kinds: dict[KeyPath, Entry],
+    zone_def: ZoneDef,
+    kinds: dict[KeyPath, KindEntry],
     directors: dict[KeyPath, int],
 ) -> list[PresentKind]:
     """Those that it spawns, and those that they summon in turn. Scripts are not looked into."""

@@ -6,18 +6,18 @@ from ai.language.compiler import WorldCompiler
 from ai.language.parsing import BrainError
 from ai.language.scope import Usage
 from ai.language.snippets import compile_commands, compile_expression
-from world.content.roster import Entry
-from world.content.scenarios import Scenario, Step
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.scenarios import ScenarioSpec, StepSpec
+from world.content.stages import ZoneDef
 from world.faults import KeyPath, unknown_name
 from world.values import ValueType
 
 
 def check_scenario(
-    compiler: WorldCompiler, title: str, zone_def: Stage, kinds: dict[KeyPath, Entry]
+    compiler: WorldCompiler, title: str, zone_def: ZoneDef, kinds: dict[KeyPath, KindEntry]
 ) -> list[Usage]:
     """Returns what its steps mention."""
-    scenario: Scenario = compiler.world.spec.scenarios[title]
+    scenario: ScenarioSpec = compiler.world.spec.scenarios[title]
     findings, keys = compiler.world.findings, ("scenarios", title)
     speakers = {"zone": kinds[zone_def.keys]}
     kinds = kinds | {
@@ -56,7 +56,7 @@ def check_scenario(
 
 
 def _check_step(
-    compiler: WorldCompiler, step: Step, speakers: dict[str, Entry], actors: dict[str, int]
+    compiler: WorldCompiler, step: StepSpec, speakers: dict[str, KindEntry], actors: dict[str, int]
 ) -> Iterator[Usage]:
     for name in (*step.as_, *filter(None, [step.explain])):
         if name not in speakers:

@@ -23,11 +23,11 @@ from ai.language.listing import Listing
 from ai.language.scope import Usage
 from ai.scripts.loading import Scripts, load_scripts
 from world.catalog import NONE
-from world.content.creatures import Mob
+from world.content.creatures import MobSpec
 from world.content.loading import World
 from world.content.portals import check_own_portals
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.roles import Role
 
@@ -100,19 +100,19 @@ def check_added_scenario(compiler: WorldCompiler, world: World, title: str) -> W
     return compiler
 
 
-def _unused_brains(world: World) -> list[Entry]:
+def _unused_brains(world: World) -> list[KindEntry]:
     """One that is only extended may be incomplete, as may one that needs parameters."""
     used = {getattr(entry.stats, "brain", None) for entry in world.bodies} | {
         b.extends for b in world.spec.brains.values()
     }
     return [
-        Entry(brain.keys, name, Role.MOB, Mob(), brain)
+        KindEntry(brain.keys, name, Role.MOB, MobSpec(), brain)
         for name, brain in world.brains.items()
         if name not in used and None not in brain.params.values()
     ]
 
 
-def _is_error_free(world: World, entry: Entry) -> bool:
+def _is_error_free(world: World, entry: KindEntry) -> bool:
     """What is missing from a faulty mob or brain would seem to be further faults."""
     parts = [
         entry.keys,
@@ -122,7 +122,7 @@ def _is_error_free(world: World, entry: Entry) -> bool:
 
 
 def _check_zone(
-    checker: WorldCompiler, zone_def: Stage, title: str | None, directors: dict[KeyPath, int]
+    checker: WorldCompiler, zone_def: ZoneDef, title: str | None, directors: dict[KeyPath, int]
 ) -> ZoneContents:
     """`directors` gathers the brains of zones and triggers, which are not compiled twice."""
     world, own = checker.world, checker.world.own_kinds(zone_def)

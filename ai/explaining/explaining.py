@@ -24,7 +24,7 @@ from world import tasks
 from world.catalog import NONE
 from world.compiled import kernel, raw
 from world.content.inheritance import StateTree
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.events import EVENTS, events_of
 from world.fields import EDITED
 from world.records import Switch, Task
@@ -64,7 +64,7 @@ def no_side_effects(zone: AiZone, row: int) -> Iterator[None]:
             part[...] = copy
 
 
-def explain(tracer: DecisionTracer, roster: list[Entry], handle: int) -> Explanation:
+def explain(tracer: DecisionTracer, roster: list[KindEntry], handle: int) -> Explanation:
     row, name = tracer.values.row(handle), tracer.display(handle, ValueType.ENTITY)
     decisions = list(tracer.decisions.get(handle, ()))
     if row == NONE:
@@ -103,7 +103,7 @@ def explain(tracer: DecisionTracer, roster: list[Entry], handle: int) -> Explana
 class _MobView:
     tracer: DecisionTracer
     zone: AiZone
-    entry: Entry
+    entry: KindEntry
     row: int
 
     def summary(self) -> str:

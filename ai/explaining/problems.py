@@ -8,7 +8,7 @@ from ai.language.listing import Listing
 from ai.problems import MESSAGES, Problem, ProblemSite
 from ai.workspace import ProblemEntry, Scratch
 from world.catalog import NONE
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.content.sources import WorldSources
 from world.faults import Diagnostic, KeyPath
 from world.roles import Role
@@ -16,7 +16,7 @@ from world.roles import Role
 
 class RuntimeErrorReader:
     def __init__(
-        self, scratch: Scratch, listing: Listing, roster: Sequence[Entry], sources: WorldSources
+        self, scratch: Scratch, listing: Listing, roster: Sequence[KindEntry], sources: WorldSources
     ) -> None:
         self._space, self._listing, self._roster = scratch, listing, roster
         self._folder, self._fault = sources.folder, lru_cache(1024)(sources.fault)
@@ -53,5 +53,5 @@ class RuntimeErrorReader:
         return check.keys, check.node
 
 
-def kind_label(entry: Entry) -> str:
+def kind_label(entry: KindEntry) -> str:
     return "the zone" if entry.role is Role.CONTROLLER else entry.name

@@ -18,7 +18,7 @@ from ai.language.listing import Listing, ValueLabel
 from ai.language.parsing import head_name
 from ai.scripts.values import ValueCodec
 from ai.workspace import TraceType
-from world.content.behaviour import Rule
+from world.content.behaviour import RuleSpec
 from world.content.sources import WorldSources
 from world.values import ValueType
 
@@ -208,7 +208,7 @@ class DecisionTracer(Formatter):
         return replace(self.decision(text, source.keys, values), passed_over=others)
 
 
-def format_rule(rule: Rule, drawn: int | None = None) -> str:
+def format_rule(rule: RuleSpec, drawn: int | None = None) -> str:
     choices = [each.do for each in rule.choose]
     actions = rule.do or (" | ".join(choices) if drawn is None or not choices else choices[drawn])
     parts = {"on": ", ".join(rule.event), "when": rule.when, "while": rule.while_, "do": actions}

@@ -16,10 +16,10 @@ from ai.language.sequences import action_name, add_sequence, has_goto, sequence_
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
 from world.catalog import NONE, seconds_to_ticks
-from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
-from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
+from world.content.behaviour import MAX_RULES, MAX_STATES, RuleSpec
+from world.content.inheritance import ROOT, Located, ResolvedBrain, StateTree
 from world.content.loading import World
-from world.content.reasoning import FACULTIES, MAX_LEARNERS
+from world.content.reasoning import MAX_LEARNERS, REASONING_LIMITS
 from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
 from world.faults import unknown_name
 from world.tasks import Insertion
@@ -37,7 +37,7 @@ _NEEDS_UPKEEP = "mood", "learner", "goal"
 
 
 class BrainCompiler:
-    def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, world: World) -> None:
+    def __init__(self, listing: Listing, scope: Scope, brain: ResolvedBrain, world: World) -> None:
         self._listing, self._scope, self._brain = listing, scope, brain
         self._world, self._spec = world, world.spec
         self._code = ExpressionCompiler(listing, scope)
@@ -45,7 +45,7 @@ class BrainCompiler:
         self._root = len(listing.states)
         self._numbers = {state.name: self._root + n for n, state in enumerate(brain.root.walk())}
 
-    def add(self, handlers: list[Written[Rule]]) -> None:
+    def add(self, handlers: list[Located[RuleSpec]]) -> None:
         listing, scope, brain = self._listing, self._scope, self._brain
         first_rule, first_step = len(listing.rules), len(listing.steps)
         first_pattern, first_inference = len(listing.patterns), len(listing.inferences)
@@ -97,7 +97,7 @@ class BrainCompiler:
         for one, many in _ROW_RANGES.items():
             runs[f"first_{one}"] = firsts[one]
             runs[f"{one}_count"] = len(getattr(self._listing, many)) - firsts[one]
-        for key, most in FACULTIES.items():
+        for key, most in REASONING_LIMITS.items():
             if len(getattr(brain, key)) > most:
                 self._scope.error(
                     brain.keys, f"with those that it inherits, `{key}` has over {most}"
@@ -155,7 +155,7 @@ class BrainCompiler:
         tree: StateTree,
         parent: int,
         inherited: list[int],
-        handlers: Sequence[Written[Rule]] = (),
+        handlers: Sequence[Located[RuleSpec]] = (),
     ) -> None:
         listing, scope, index = self._listing, self._scope, len(self._listing.states)
         above: Fields = {} if parent == NONE else listing.states[parent]
@@ -163,7 +163,7 @@ class BrainCompiler:
         listing.states.append(fields)
         listing.state_sources.append(tree)
         scope.state, scope.depth = tree.name, int(fields["depth"])
-        when = tree.when or Written[Any](None, ())
+        when = tree.when or Located[Any](None, ())
         fields["condition"] = self._code.add_text(when.value, when.keys, ValueType.TRUTH)
         fields["entry"], fields["exit"] = (
             self._add_state_actions(tree, "enter"),
@@ -207,7 +207,7 @@ class BrainCompiler:
         return self._numbers[names[0]] if names else NONE
 
     def _add_state_actions(self, tree: StateTree, key: str) -> int:
-        written: Written[str] | None = getattr(tree, key)
+        written: Located[str] | None = getattr(tree, key)
         if written is None:
             return NONE
         sequence = add_sequence(self._code, *written, f"{tree.name} {key} {written.value}")
@@ -218,7 +218,7 @@ class BrainCompiler:
         return sequence
 
     def _add_rules(
-        self, tree: StateTree, position: int, rules: Sequence[Written[Rule]], at_random: bool
+        self, tree: StateTree, position: int, rules: Sequence[Located[RuleSpec]], at_random: bool
     ) -> range:
         first, seen = len(self._listing.rules), Counter[tuple[int, object]]()
         for offset, (rule, keys) in enumerate(rules):
@@ -236,7 +236,7 @@ class BrainCompiler:
                 self._scope.error((*keys, "weight"), "a rule's `weight` needs `pick: random`")
         return range(first, len(self._listing.rules))
 
-    def _only_goto(self, rule: Rule, tree: StateTree) -> int:
+    def _only_goto(self, rule: RuleSpec, tree: StateTree) -> int:
         """The state, if a rule with no event does nothing but go to one within its own."""
         try:
             (statement,) = parse_statements(rule.do or "") if "goto" in (rule.do or "") else ()
@@ -262,7 +262,7 @@ def _health_thresholds(patterns: list[Fields]) -> list[Fields]:
     return [{"event": event, "which": which} for event, which in order]
 
 
-def _rule_identities(rule: Rule) -> list[object]:
+def _rule_identities(rule: RuleSpec) -> list[object]:
     """Its whole text; that without its wording; and any name. Each outlasts more edits."""
     keys: list[object] = [string_id(rule.spelling), string_id(rule.without_texts.spelling)]
     return [*keys, f"named {rule.name}"] if rule.name else keys

@@ -3,14 +3,14 @@
 from ai.language.expressions import ExpressionCompiler
 from ai.language.rules import add_stateless_rule
 from world.catalog import NONE
-from world.content.behaviour import Rule
-from world.content.commands import Command
-from world.content.inheritance import Written
+from world.content.behaviour import RuleSpec
+from world.content.commands import CommandSpec
+from world.content.inheritance import Located
 from world.faults import KeyPath
 from world.values import ValueType, string_id
 
 
-def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None:
+def add_commands(code: ExpressionCompiler, commands: dict[str, CommandSpec]) -> None:
     listing, scope = code.listing, code.scope
     for name, command in commands.items():
         keys, first = ("commands", name), len(listing.rules)
@@ -42,7 +42,9 @@ def count_cooldowns(code: ExpressionCompiler, first: int) -> int:
     return sum(each["cooldown"] != NONE for each in code.listing.commands[first:])
 
 
-def _command_rules(code: ExpressionCompiler, name: str, command: Command) -> list[Written[Rule]]:
+def _command_rules(
+    code: ExpressionCompiler, name: str, command: CommandSpec
+) -> list[Located[RuleSpec]]:
     keys: KeyPath = ("commands", name)
     cases = [(each.when, each.do, (*keys, "rules", n)) for n, each in enumerate(command.rules)]
     if command.do is not None:
@@ -52,4 +54,4 @@ def _command_rules(code: ExpressionCompiler, name: str, command: Command) -> lis
         cases += [(command.when, call, keys)] if all(when for when, _, _ in cases) else []
     elif command.when or not cases:
         code.scope.error(keys, f"this needs `do` or `rules`, or a script's action named {name}")
-    return [Written(Rule.model_construct(when=when, do=do), at) for when, do, at in cases]
+    return [Located(RuleSpec.model_construct(when=when, do=do), at) for when, do, at in cases]

@@ -16,10 +16,10 @@ from ai.language.scope import Scope
 from ai.language.sequences import add_sequence
 from world.catalog import NONE
 from world.cataloguing.kinds import STANCE
-from world.content.inheritance import ROOT, StateTree, WholeBrain
+from world.content.inheritance import ROOT, ResolvedBrain, StateTree
 from world.content.loading import World
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.roles import Role
 
@@ -33,7 +33,7 @@ class WorldCompiler:
     def fork(self) -> "WorldCompiler":
         return replace(self, listing=self.listing.fork())
 
-    def compile_brain(self, entry: Entry) -> int:
+    def compile_brain(self, entry: KindEntry) -> int:
         """Its index in the listing, or NONE if that kind needs none."""
         spec = self.world.spec
         handlers = self.symbols.scripts.handler_rules(entry, spec)
@@ -44,7 +44,7 @@ class WorldCompiler:
             self._add_formulas(entry)
         if entry.brain is None and not handlers:
             return NONE
-        brain = entry.brain or WholeBrain(entry.name, entry.keys, StateTree(ROOT, entry.keys))
+        brain = entry.brain or ResolvedBrain(entry.name, entry.keys, StateTree(ROOT, entry.keys))
         params = {**brain.params, **getattr(entry.stats, "params", {})}
         if missing := [name for name, value in params.items() if value is None]:
             message = f"the brain {brain.name!r} needs `params` for {', '.join(missing)}"
@@ -70,7 +70,7 @@ class WorldCompiler:
         for name, pages in self.world.spec.dialogues.items():
             add_dialogue(code, name, pages)
 
-    def add_waypoint_actions(self, zone_def: Stage) -> dict[KeyPath, int]:
+    def add_waypoint_actions(self, zone_def: ZoneDef) -> dict[KeyPath, int]:
         """The sequence of each waypoint that has one, by its route's keys and its index."""
         stops = {
             (*keys, index): (stop.errand, (*keys, "points", index, "do"))
@@ -91,7 +91,7 @@ class WorldCompiler:
         scope.variables = all_mob_variables(self.world)
         return ExpressionCompiler(self.listing, scope)
 
-    def new_scope(self, entry: Entry) -> Scope:
+    def new_scope(self, entry: KindEntry) -> Scope:
         findings, symbols, is_controller = (
             self.world.findings,
             self.symbols,
@@ -112,7 +112,7 @@ class WorldCompiler:
         scope.states = [state.name for state in entry.brain.root.walk()] if entry.brain else []
         return scope
 
-    def formula_scope(self, entry: Entry) -> Scope:
+    def formula_scope(self, entry: KindEntry) -> Scope:
         scope = self.new_scope(entry)
         params = {
             **(entry.brain.params if entry.brain else {}),
@@ -121,13 +121,13 @@ class WorldCompiler:
         scope.params = {name: value for name, value in params.items() if value is not None}
         return scope
 
-    def _add_formulas(self, entry: Entry) -> None:
+    def _add_formulas(self, entry: KindEntry) -> None:
         if not self.world.findings.has_gap_in(entry.keys):
             scope = self.formula_scope(entry)
             scope.usages = self.listing.usages
             add_formulas(ExpressionCompiler(self.listing, scope), self.world.spec, entry)
 
-    def _is_used(self, entry: Entry) -> bool:
+    def _is_used(self, entry: KindEntry) -> bool:
         """One that is only extended may leave parameters to its heirs."""
         is_extended = any(mob.extends == entry.name for mob in self.world.spec.mobs.values())
         stages = (*self.world.zones.values(), *self.world.scenarios.values())

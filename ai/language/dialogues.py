@@ -6,14 +6,14 @@ from ai.language.expressions import ExpressionCompiler
 from ai.language.rules import add_stateless_rule
 from ai.program import OPENING_PAGE
 from world.catalog import NONE
-from world.content.behaviour import Rule
-from world.content.dialogues import START, Page, Reply
+from world.content.behaviour import RuleSpec
+from world.content.dialogues import START, PageSpec, ReplySpec
 from world.events import EVENTS
 from world.faults import KeyPath
 from world.values import ValueType
 
 
-def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) -> None:
+def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, PageSpec]) -> None:
     listing, first = code.listing, len(code.listing.pages)
     numbers = {START: OPENING_PAGE} | {each: first + index for index, each in enumerate(pages)}
     for title, page in pages.items():
@@ -39,11 +39,13 @@ def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) ->
     )
 
 
-def _add_line(code: ExpressionCompiler, line: Page | Reply, keys: KeyPath) -> dict[str, float]:
+def _add_line(
+    code: ExpressionCompiler, line: PageSpec | ReplySpec, keys: KeyPath
+) -> dict[str, float]:
     rule, text = len(code.listing.rules), NONE
     add_stateless_rule(
         code,
-        Rule.model_construct(event=["interact"], when=line.when, do=line.do or ""),
+        RuleSpec.model_construct(event=["interact"], when=line.when, do=line.do or ""),
         keys,
         " ".join(map(str, keys)),
     )

@@ -11,8 +11,8 @@ from ai.language.parsing import BrainError, parse_expression
 from ai.language.sequences import add_statements, has_goto, read_statements
 from ai.program import RangeCheck
 from world.catalog import NONE, seconds_to_ticks
-from world.content.reasoning import Fuzzy, Network, Search
-from world.content.weights import Weights
+from world.content.reasoning import FuzzySpec, NetworkSpec, SearchSpec
+from world.content.weights import NetworkWeights
 from world.faults import KeyPath, unknown_name
 from world.values import ValueType
 
@@ -20,7 +20,7 @@ DEFAULT_EXTRA_DEPTH = 2  # unless a search says
 MAX_SUBTASK_ACTIONS = 12  # actions, which must fit the task list beside the rule's own
 
 
-def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: KeyPath) -> None:
+def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: FuzzySpec, keys: KeyPath) -> None:
     """One with no rules is only checked: its code stands wherever it is used."""
     listing, scope = code.listing, code.scope
     if not fuzzy.rules:
@@ -50,7 +50,7 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: KeyPath) 
 
 
 def add_search(
-    code: ExpressionCompiler, name: str, search: Search, keys: KeyPath, tick_rate: int
+    code: ExpressionCompiler, name: str, search: SearchSpec, keys: KeyPath, tick_rate: int
 ) -> None:
     code.scope.has_it = True
     score = code.add_text(search.score, (*keys, "score"), ValueType.NUMBER, RangeCheck.ESTIMATE)
@@ -65,7 +65,11 @@ def add_search(
 
 
 def add_network(
-    code: ExpressionCompiler, name: str, network: Network, keys: KeyPath, made: Weights | None
+    code: ExpressionCompiler,
+    name: str,
+    network: NetworkSpec,
+    keys: KeyPath,
+    made: NetworkWeights | None,
 ) -> None:
     """Its senses and choices stand in the order of its weights."""
     listing = code.listing

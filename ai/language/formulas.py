@@ -10,12 +10,12 @@ from world.cataloguing.kinds import STANCE
 from world.cataloguing.lives import life_formulas
 from world.cataloguing.natures import own_formulas
 from world.content.models import WorldSpec
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.faults import KeyPath
 from world.values import ValueType
 
 
-def list_formulas(spec: WorldSpec, entry: Entry) -> Iterator[tuple[KeyPath, str]]:
+def list_formulas(spec: WorldSpec, entry: KindEntry) -> Iterator[tuple[KeyPath, str]]:
     for name in (each for each in entry.stats.abilities if each in spec.abilities):
         ability, keys = spec.abilities[name], ("abilities", name)
         written: dict[KeyPath, float | str] = {
@@ -31,11 +31,11 @@ def list_formulas(spec: WorldSpec, entry: Entry) -> Iterator[tuple[KeyPath, str]
     )
 
 
-def has_hostility_rules(entry: Entry) -> bool:
+def has_hostility_rules(entry: KindEntry) -> bool:
     return any(getattr(entry.stats, key, None) for key in ("hostile_to", "peaceful_to"))
 
 
-def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> None:
+def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) -> None:
     scope, listing, error = code.scope, code.listing, code.scope.error
     scope.error = lambda keys, message: error(keys, f"for {entry.name!r}: {message}")
     for keys, text in list_formulas(spec, entry):
@@ -57,7 +57,7 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> Non
         code.emit.ret()
 
 
-def _add_clause(code: ExpressionCompiler, entry: Entry, key: str, op: Op) -> None:
+def _add_clause(code: ExpressionCompiler, entry: KindEntry, key: str, op: Op) -> None:
     if text := getattr(entry.stats, key):
         jump = code.emit.op(op)
         with code.scope.catch_errors((*entry.keys, key)):

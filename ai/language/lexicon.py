@@ -16,9 +16,9 @@ from ai.scripts.loading import Scripts
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
 from world.content.companies import FORMATIONS
-from world.content.inheritance import WholeBrain
+from world.content.inheritance import ResolvedBrain
 from world.content.loading import World
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.content.variables import BUILT_IN_STATS
 from world.outcomes import EXPLANATIONS, ZONE_FULL
 from world.roles import Role
@@ -112,7 +112,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     )
 
 
-def brain_symbols(brain: WholeBrain) -> dict[ValueType, Collection[str]]:
+def brain_symbols(brain: ResolvedBrain) -> dict[ValueType, Collection[str]]:
     return {
         ValueType.SEARCH: brain.searches,
         ValueType.GOAL: brain.goals,
@@ -130,7 +130,7 @@ def all_mob_variables(world: World) -> dict[str, ValueType]:
     }
 
 
-def _variable_choices(entries: list[Entry]) -> dict[str, list[str]]:
+def _variable_choices(entries: list[KindEntry]) -> dict[str, list[str]]:
     declared = [each for entry in entries for each in entry.variables.items()]
     free, found = (
         {name for name, variable in declared if not variable.one_of},
@@ -142,7 +142,7 @@ def _variable_choices(entries: list[Entry]) -> dict[str, list[str]]:
     return found
 
 
-def asserted_facts(brain: WholeBrain) -> Iterator[tuple[str, str]]:
+def asserted_facts(brain: ResolvedBrain) -> Iterator[tuple[str, str]]:
     """Each with the word before its dot, or "". To assert a fact anywhere is to declare it."""
     for inference, _ in brain.infer:
         for text in inference.assert_:

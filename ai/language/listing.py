@@ -13,8 +13,8 @@ from ai.scripts.routines import Routine
 from world.catalog import Fields as Fields
 from world.catalog import build_table
 from world.compiled import table_from
-from world.content.behaviour import Inference, Rule
-from world.content.inheritance import StateTree, WholeBrain, Written
+from world.content.behaviour import InferenceSpec, RuleSpec
+from world.content.inheritance import Located, ResolvedBrain, StateTree
 from world.faults import KeyPath
 from world.values import ValueType, string_id
 
@@ -49,7 +49,7 @@ class StepSource(NamedTuple):
 
 class RuleSource(NamedTuple):
     identity: str
-    rule: Rule
+    rule: RuleSpec
     keys: KeyPath
     state: str
     params: dict[str, str]  # those that it uses
@@ -58,7 +58,7 @@ class RuleSource(NamedTuple):
 
 
 class BrainSource(NamedTuple):
-    brain: WholeBrain
+    brain: ResolvedBrain
     params: dict[str, object]
     rules: range
     steps: range
@@ -108,7 +108,7 @@ class Listing:
     step_sources: list[StepSource] = field(default_factory=list)
     rule_sources: list[RuleSource] = field(default_factory=list)
     state_sources: list[StateTree] = field(default_factory=list)
-    inference_sources: list[Written[Inference]] = field(default_factory=list)
+    inference_sources: list[Located[InferenceSpec]] = field(default_factory=list)
     brain_sources: list[BrainSource] = field(default_factory=list)
     usages: list[Usage] = field(default_factory=list)  # of all that stands outside a brain
     compiled: dict[Hashable, int] = field(default_factory=dict)  # brains, by all that shapes one

@@ -14,9 +14,9 @@ from ai.language.sequences import sequence_steps, step_action
 from ai.planning.duties import ANYONE
 from ai.program import RangeCheck
 from world.catalog import NONE
-from world.content.inheritance import WholeBrain
+from world.content.inheritance import ResolvedBrain
 from world.content.loading import World
-from world.content.reasoning import Operator
+from world.content.reasoning import OperatorSpec
 from world.faults import KeyPath, unknown_name
 from world.roles import Role
 from world.values import ValueType
@@ -24,7 +24,7 @@ from world.values import ValueType
 ARRIVAL_DISTANCE = 1  # to an operator's place
 
 
-def add_goap(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
+def add_goap(code: ExpressionCompiler, brain: ResolvedBrain, world: World) -> None:
     listing, scope, beliefs = code.listing, code.scope, {}
     for name, (text, keys) in brain.beliefs.items():
         value, beliefs[name] = add_value(code, text, keys, RangeCheck.ESTIMATE)
@@ -53,7 +53,7 @@ def add_goap(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
             )
 
 
-def _add_operator_model(code: ExpressionCompiler, operator: Operator, keys: KeyPath) -> Fields:
+def _add_operator_model(code: ExpressionCompiler, operator: OperatorSpec, keys: KeyPath) -> Fields:
     listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
     condition = code.add_text(operator.when, (*keys, "when"), ValueType.TRUTH)
     cost = code.add_text(operator.cost, (*keys, "cost"), ValueType.AMOUNT, RangeCheck.WEIGHT)
@@ -106,7 +106,7 @@ def _belief_mask(code: ExpressionCompiler, node: ast.expr) -> int:
 
 
 def _add_operator_actions(
-    code: ExpressionCompiler, operator: Operator, keys: KeyPath, world: World
+    code: ExpressionCompiler, operator: OperatorSpec, keys: KeyPath, world: World
 ) -> Fields:
     scope, role, walk = code.scope, NONE, list[ast.stmt]()
     if operator.by:

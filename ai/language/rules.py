@@ -14,9 +14,9 @@ from ai.language.sequences import add_sequence, add_statements, sequence_steps, 
 from ai.program import RangeCheck
 from ai.vocabulary import WordFlag
 from world.catalog import NONE
-from world.content.behaviour import Inference, Rule
-from world.content.inheritance import Written
-from world.content.reasoning import Learning
+from world.content.behaviour import InferenceSpec, RuleSpec
+from world.content.inheritance import Located
+from world.content.reasoning import LearningSpec
 from world.events import ANY, DEATH, EVENTS, OF_HEALTH, THRESHOLD_SCALE, Event
 from world.faults import KeyPath, unknown_name
 from world.tasks import Insertion
@@ -35,7 +35,7 @@ _INSTEAD = {
 
 
 def add_rule(
-    code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: str, *steadier: str
+    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, identity: str, *steadier: str
 ) -> Fields:
     """The caller fills in its place among the others. `steadier` are identities that outlast
     more edits, the steadiest first."""
@@ -79,7 +79,7 @@ def add_rule(
 
 
 def add_stateless_rule(
-    code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: str
+    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, identity: str
 ) -> Fields:
     """A rule that no state lists: of a command, or of a dialogue."""
     place = {"position": 0, "rank": len(code.listing.rules), "pick_count": 1, "only_goto": NONE}
@@ -88,7 +88,7 @@ def add_stateless_rule(
     return fields
 
 
-def add_inference(code: ExpressionCompiler, written: Written[Inference]) -> None:
+def add_inference(code: ExpressionCompiler, written: Located[InferenceSpec]) -> None:
     (inference, keys), scope, members = written, code.scope, NONE
     if inference.for_:
         with scope.catch_errors((*keys, "for")):
@@ -115,7 +115,7 @@ def add_inference(code: ExpressionCompiler, written: Written[Inference]) -> None
 
 
 def _choose_insertion(
-    code: ExpressionCompiler, rule: Rule, keys: KeyPath, sequences: list[int], events: int
+    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, sequences: list[int], events: int
 ) -> Insertion:
     scope = code.scope
     words = [step_action(step) for each in sequences for step in sequence_steps(code.listing, each)]
@@ -133,7 +133,7 @@ def _choose_insertion(
 
 
 def _add_condition(
-    code: ExpressionCompiler, rule: Rule, keys: KeyPath, while_condition: int
+    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, while_condition: int
 ) -> int:
     if rule.when is None or while_condition == NONE:
         return (
@@ -149,7 +149,9 @@ def _add_condition(
     return NONE
 
 
-def _add_choices(code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: str) -> list[int]:
+def _add_choices(
+    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, identity: str
+) -> list[int]:
     if not rule.choose:
         return [add_sequence(code, rule.do or "", (*keys, "do"), identity)]
     sequences = []
@@ -163,7 +165,7 @@ def _add_choices(code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: 
     return sequences
 
 
-def _add_learner(code: ExpressionCompiler, learning: Learning, keys: KeyPath) -> int:
+def _add_learner(code: ExpressionCompiler, learning: LearningSpec, keys: KeyPath) -> int:
     listing, scope, keys = code.listing, code.scope, (*keys, "learn")
     opponent = code.add_text(learning.opponent, (*keys, "opponent"), ValueType.ENTITY)
     scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
@@ -179,7 +181,7 @@ def _add_learner(code: ExpressionCompiler, learning: Learning, keys: KeyPath) ->
     return len(listing.learners) - 1
 
 
-def _add_patterns(code: ExpressionCompiler, rule: Rule, keys: KeyPath) -> Iterator[Event]:
+def _add_patterns(code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath) -> Iterator[Event]:
     for index, text in enumerate(rule.event):
         found = None
         with code.scope.catch_errors((*keys, "event", index)):
@@ -218,7 +220,7 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, i
     return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)
 
 
-def _must_be_instant(rule: Rule, keys: KeyPath, events: int) -> str:
+def _must_be_instant(rule: RuleSpec, keys: KeyPath, events: int) -> str:
     """What to call the rule in saying so; empty if it may take time."""
     if keys[0] in ("player", "dialogues"):
         return "a player's rule" if keys[0] == "player" else "a dialogue"

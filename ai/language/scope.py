@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ai.language.lexicon import SymbolTable
 from ai.language.parsing import BrainError
-from world.content.inheritance import Written
-from world.content.reasoning import Fuzzy, Network
+from world.content.inheritance import Located
+from world.content.reasoning import FuzzySpec, NetworkSpec
 from world.events import Event
 from world.faults import KeyPath
 from world.roles import Role
@@ -48,8 +48,8 @@ class Scope:
     facts: Collection[str] = ()
     states: Collection[str] = ()
     actors: Mapping[str, int] = field(default_factory=dict)  # their handles
-    fuzzy: Mapping[str, Written[Fuzzy]] = field(default_factory=dict)
-    networks: Mapping[str, Written[Network]] = field(default_factory=dict)
+    fuzzy: Mapping[str, Located[FuzzySpec]] = field(default_factory=dict)
+    networks: Mapping[str, Located[NetworkSpec]] = field(default_factory=dict)
     brain_names: Mapping[ValueType, Collection[str]] = field(default_factory=dict)  # its brain's
     is_controller: bool = False  # its variables and facts are the zone's, and it has no body
     is_player: bool = False

@@ -21,7 +21,7 @@ from ai.language.sequences import ALIASES, action_name, compile_statement, read_
 from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.vocabulary import Parameter, Word
 from world.catalog import build_table
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.faults import KeyPath
 from world.values import ValueType
 
@@ -62,7 +62,7 @@ class Snippet:
 
 def compile_expression(
     compiler: WorldCompiler,
-    speaker: Entry,
+    speaker: KindEntry,
     actors: Mapping[str, int],
     text: str,
     wanted: ValueType | None,
@@ -77,7 +77,7 @@ def compile_expression(
 
 
 def compile_commands(
-    compiler: WorldCompiler, speaker: Entry, actors: Mapping[str, int], text: str
+    compiler: WorldCompiler, speaker: KindEntry, actors: Mapping[str, int], text: str
 ) -> Snippet:
     """Raises `BrainError`."""
     code, steps = _new_compiler(compiler, speaker, actors), list[Fields | ClientRequest]()
@@ -135,7 +135,7 @@ def _compile_request(
 
 
 def _new_compiler(
-    compiler: WorldCompiler, speaker: Entry, actors: Mapping[str, int]
+    compiler: WorldCompiler, speaker: KindEntry, actors: Mapping[str, int]
 ) -> ExpressionCompiler:
     scope = replace(
         compiler.new_scope(speaker),

@@ -10,7 +10,7 @@ from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import Table, kernel, new_table
-from world.content.powers import Item
+from world.content.powers import ItemSpec
 from world.items import count_bound
 from world.singles import INDEX_BITS, newest_of, older_than
 from world.values import MAX_INSTANCES_HELD
@@ -45,19 +45,21 @@ def read_bound_items(values: ValueCodec, row: int) -> dict[str, int]:
     return {values.text(n): count for n in names if (count := _count_bound(values.zone, row, n))}
 
 
-def read_item_instances(values: ValueCodec, items: Mapping[str, Item], row: int) -> list[HeldItem]:
+def read_item_instances(
+    values: ValueCodec, items: Mapping[str, ItemSpec], row: int
+) -> list[HeldItem]:
     """The oldest first."""
     indexes = new_table(int, MAX_INSTANCES_HELD)
     count = _list_instances(values.zone, row, indexes) if len(values.zone.singles) else 0
     return _read_instances(values, items, indexes[:count][::-1])
 
 
-def read_item_instance(values: ValueCodec, items: Mapping[str, Item], index: int) -> HeldItem:
+def read_item_instance(values: ValueCodec, items: Mapping[str, ItemSpec], index: int) -> HeldItem:
     return _read_instances(values, items, np.array([index]))[0]
 
 
 def _read_instances(
-    values: ValueCodec, items: Mapping[str, Item], indexes: NDArray[np.int64]
+    values: ValueCodec, items: Mapping[str, ItemSpec], indexes: NDArray[np.int64]
 ) -> list[HeldItem]:
     rows = np.asarray(values.zone.singles)[indexes].tolist()
     numbers, found = np.asarray(values.zone.properties)[:, indexes].T.tolist(), []

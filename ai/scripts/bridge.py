@@ -18,7 +18,7 @@ from ai.scripts.values import ValueCodec
 from ai.scripts.watchdog import ScriptTimeout
 from ai.zone import AiZone
 from world.compiled import PythonFunction, kernel
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.entities import last_handle
 from world.events import EVENTS
 from world.faults import Diagnostic
@@ -38,7 +38,7 @@ class ScriptBridge:
     def __init__(
         self,
         values: ValueCodec,
-        roster: list[Entry],
+        roster: list[KindEntry],
         routines: list[Routine],
         read_errors: Callable[[], list[Diagnostic]],
     ) -> None:

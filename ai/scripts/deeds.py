@@ -9,8 +9,8 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import BoundAction
 from ai.scripts.values import ValueCodec
 from world.catalog import NONE
-from world.content.powers import Item as ItemSpec
-from world.content.roster import Entry
+from world.content.powers import ItemSpec as ItemSpec
+from world.content.roster import KindEntry
 from world.entities import NOBODY
 from world.values import MAX_NUMBER, ValueType, string_id
 
@@ -20,7 +20,7 @@ class CallBuffer(ABC):
     """They are held here, and count only if the call returns."""
 
     values: ValueCodec
-    roster: list[Entry]
+    roster: list[KindEntry]
     actor: int = NOBODY  # the handle of the one mob that may act
     orders: list[BoundAction] = field(default_factory=list)
     # By an entity's handle, or the negative of a single item's; and by name.

@@ -15,11 +15,11 @@ from ai.scripts.holdings import Item
 from ai.scripts.routines import Routine, RoutineType
 from ai.scripts.watchdog import SCRIPT_MODULE, CallTimer, ScriptTimeout, call_seconds
 from ai.vocabulary import Parameter, Word, declare_word
-from world.content.behaviour import Rule
-from world.content.inheritance import MAX_ANCESTORS, Written
+from world.content.behaviour import RuleSpec
+from world.content.inheritance import MAX_ANCESTORS, Located
 from world.content.loading import World
 from world.content.models import WorldSpec
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.faults import Diagnostic, KeyPath, WorldError, unknown_name
 from world.files import is_file, read_file
 from world.roles import Role
@@ -41,7 +41,7 @@ _TYPES = {
 
 class ScriptHandler(NamedTuple):
     mobs: tuple[str, ...]  # none, for the zone
-    rule: Written[Rule]
+    rule: Located[RuleSpec]
 
 
 class ScriptDeclaration(NamedTuple):
@@ -65,7 +65,7 @@ class Scripts:
     def may_reference(self, name: str) -> bool:
         return name.encode() in self.source
 
-    def handler_rules(self, entry: Entry, spec: WorldSpec) -> list[Written[Rule]]:
+    def handler_rules(self, entry: KindEntry, spec: WorldSpec) -> list[Located[RuleSpec]]:
         """A handler is a rule with `continue`, ahead of all the brain's own."""
         if entry.role is Role.CONTROLLER:
             return [each.rule for each in self.handlers if not each.mobs and len(entry.keys) == 2]
@@ -181,8 +181,8 @@ def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclarati
         name += "_"
     keys: KeyPath = ("scripts", f"handler {name}")
     world.sources.elsewhere[keys], scripts.handler_actions[name] = (file, line, ""), routine
-    rule = Rule.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
-    scripts.handlers.append(ScriptHandler(mark.mobs, Written(rule, keys)))
+    rule = RuleSpec.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
+    scripts.handlers.append(ScriptHandler(mark.mobs, Located(rule, keys)))
     for mob in mark.mobs:
         if mob not in world.mobs and mob != "player":
             world.findings.add(keys, unknown_name("mob", str(mob), world.mobs))

@@ -5,11 +5,11 @@ from typing import Any
 
 from world.catalog import Stack
 from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
-from world.content.reasoning import MAX_FOES
+from world.content.reasoning import MAX_SEARCH_ENEMIES
 from world.records import Affliction
 from world.thoughts import MAX_MOVES, MAX_PLIES
 
-MAX_FIGHTERS = 1 + MAX_FOES  # the thinker has the first
+MAX_FIGHTERS = 1 + MAX_SEARCH_ENEMIES  # the thinker has the first
 REAL_PLY = MAX_PLIES  # in place of a ply: the moment as it really is
 SAMPLES = 30  # of an amount that is drawn at random
 

@@ -26,7 +26,7 @@ from server.storage.sharing.directory import ClusterDirectory
 from server.storage.sharing.residents import Presence
 from server.storage.sharing.tickets import TransferTicket
 from server.ticking import TickLoop
-from world.content.zones import Portal
+from world.content.zones import PortalSpec
 
 PREPARE_SECONDS = 4  # for the lookup, and for the player's talk to be answered
 BUCKETS = (0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)
@@ -60,7 +60,7 @@ class Handoffs:
         )
         tick_loop.transfers.remote_portal_entered.connect(self._begin)
 
-    def _begin(self, character: int, portal: Portal) -> None:
+    def _begin(self, character: int, portal: PortalSpec) -> None:
         if character not in self._tasks and (session := self._registry.get(character)):
             host = self._registry.get_host(
                 session
@@ -76,7 +76,7 @@ class Handoffs:
         for each in self._tasks.values():
             each.cancel()
 
-    async def _transfer(self, session: Session, host: ZoneHost, portal: Portal) -> None:
+    async def _transfer(self, session: Session, host: ZoneHost, portal: PortalSpec) -> None:
         began, client = time.monotonic(), session.client
         try:
             async with asyncio.timeout(PREPARE_SECONDS):
@@ -102,7 +102,7 @@ class Handoffs:
         client = session.client
         return session.chat_lock.locked() or bool(client.answers or client.events)
 
-    def _depart(self, session: Session, portal: Portal, url: str, began: float) -> None:
+    def _depart(self, session: Session, portal: PortalSpec, url: str, began: float) -> None:
         character, digest, applied, party, rank = self._registry.to_saved(session)
         presence = Presence(
             character, session.key, session.name, portal.to, party, rank, digest, applied

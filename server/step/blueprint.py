@@ -29,8 +29,8 @@ from world.catalog import Catalog
 from world.cataloguing.building import Fits, Minds, build_catalog
 from world.content.loading import read_world
 from world.content.models import WorldSpec
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.files import track_reads
 from world.maps import Map
 from world.table_specs import Room
@@ -43,10 +43,10 @@ MIN_SPARE_PLAYER_SLOTS = 32
 class ZoneTemplate:
     """All about one zone of a world that never changes. Many zones can run from one."""
 
-    zone_def: Stage
+    zone_def: ZoneDef
     compiler: WorldCompiler
     base: WorldCompiler  # the world's, of which that is a fork
-    roster: list[Entry]
+    roster: list[KindEntry]
     program: Program
     catalog: Catalog
     nav_data: ZoneNavData
@@ -211,7 +211,7 @@ def bake_world(
 
 def bake_zone(
     compiler: WorldCompiler,
-    zone_def: Stage,
+    zone_def: ZoneDef,
     like: ZoneTemplate | None = None,
     report: BakeProgress = no_progress,
 ) -> ZoneTemplate:

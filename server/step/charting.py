@@ -25,9 +25,9 @@ from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import ROOM_TERMS
 from world.catalog import NONE, PLAYER_KIND
 from world.cataloguing.going import influence_cells
-from world.content.creatures import Creature
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.creatures import CreatureSpec
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.maps.written import HAZARD_COST
 from world.methods import ROUTING_METHODS
 from world.roles import Role
@@ -50,8 +50,8 @@ class ZoneNavData:
 
 def bake_nav_data(
     compiler: WorldCompiler,
-    zone_def: Stage,
-    roster: list[Entry],
+    zone_def: ZoneDef,
+    roster: list[KindEntry],
     like: ZoneNavData | None,
     report: BakeProgress,
 ) -> ZoneNavData:
@@ -89,7 +89,7 @@ def mesh_walls(mesh: NavMesh) -> NDArray[np.float64]:
 
 
 def nav_data_needed(
-    compiler: WorldCompiler, zone_def: Stage, roster: list[Entry]
+    compiler: WorldCompiler, zone_def: ZoneDef, roster: list[KindEntry]
 ) -> Iterator[tuple[float, BakeSettings]]:
     """For the bodies that the zone starts with, and those that might be summoned into it."""
     routing, scripts = zone_def.routing_in(compiler.world.spec), compiler.symbols.scripts
@@ -111,7 +111,7 @@ def nav_data_needed(
     )
     walkers = [each for each in roster if each is _nav_kind(each, roster)]
     for size, smaller in zip(sizes, [-1.0, *sizes], strict=False):
-        alike = defaultdict[frozenset[str], list[Entry]](list)
+        alike = defaultdict[frozenset[str], list[KindEntry]](list)
         for entry in (each for each in walkers if smaller < each.stats.radius <= size):
             alike[_harmful_terrains(zone_def, entry)].append(entry)
         for hazards, entries in alike.items():
@@ -134,7 +134,7 @@ def nav_data_needed(
 
 
 def _detour_needs(
-    zone_def: Stage, own: BakeSettings, players: Sequence[Creature]
+    zone_def: ZoneDef, own: BakeSettings, players: Sequence[CreatureSpec]
 ) -> Iterator[BakeSettings]:
     """In the order of `ai.detours`. A hazard that a world has made cheaper goes by its cost."""
     features = zone_def.map.features
@@ -154,17 +154,19 @@ def _detour_needs(
         yield needs
 
 
-def _nav_kind(entry: Entry, roster: list[Entry]) -> Entry:
+def _nav_kind(entry: KindEntry, roster: list[KindEntry]) -> KindEntry:
     """Piles lie where players can go."""
     return entry if entry.role in (Role.PLAYER, Role.MOB, Role.SQUAD) else roster[PLAYER_KIND]
 
 
-def _harmful_terrains(zone_def: Stage, entry: Entry) -> frozenset[str]:
+def _harmful_terrains(zone_def: ZoneDef, entry: KindEntry) -> frozenset[str]:
     is_player = entry.role is Role.PLAYER
     return frozenset() if is_player else zone_def.map.features.hazards_to(entry.stats.terrain)
 
 
-def _best_fit(zone_def: Stage, entry: Entry, sizes: list[float], needs: list[BakeSettings]) -> int:
+def _best_fit(
+    zone_def: ZoneDef, entry: KindEntry, sizes: list[float], needs: list[BakeSettings]
+) -> int:
     """The smallest that holds it, of those with just its hazards if there is one."""
     holding = [
         n for n, size in enumerate(sizes) if size >= entry.stats.radius and not needs[n].is_detour
@@ -174,7 +176,9 @@ def _best_fit(zone_def: Stage, entry: Entry, sizes: list[float], needs: list[Bak
     )
 
 
-def _summonable_radii(compiler: WorldCompiler, zone_def: Stage, roster: list[Entry]) -> set[float]:
+def _summonable_radii(
+    compiler: WorldCompiler, zone_def: ZoneDef, roster: list[KindEntry]
+) -> set[float]:
     listing = compiler.listing
     named = {
         mention.name

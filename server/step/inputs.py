@@ -12,7 +12,7 @@ from ai.scripts.guard import StopScript
 from ai.scripts.orders import BoundAction
 from protocol.commands import Command
 from world.catalog import PLAYER_KIND
-from world.content.zones import Portal
+from world.content.zones import PortalSpec
 from world.faults import Diagnostic
 from world.outcomes import Refusal
 
@@ -217,6 +217,6 @@ class StepReport:
     departed: dict[int, Character] = field(default_factory=dict)
     set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit
     changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
-    portals: dict[int, Portal] = field(default_factory=dict)  # stepped into, by character
+    portals: dict[int, PortalSpec] = field(default_factory=dict)  # stepped into, by character
     # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
     happenings: NDArray[np.void] = field(init=False)

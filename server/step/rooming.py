@@ -4,9 +4,9 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.language.compiler import WorldCompiler
 from ai.terms.dispatch import TERM_NUMBERS
 from world.catalog import Catalog
-from world.content.creatures import Mob
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.creatures import MobSpec
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.table_specs import Needs
 from world.values import ValueType
 from world.zone import MAX_FACTS
@@ -15,7 +15,7 @@ SPARE_TIMERS = 4  # for those that only a script or a scenario starts
 
 
 def required_tables(
-    compiler: WorldCompiler, zone_def: Stage, roster: list[Entry], catalog: Catalog
+    compiler: WorldCompiler, zone_def: ZoneDef, roster: list[KindEntry], catalog: Catalog
 ) -> Needs:
     listing, spec = compiler.listing, compiler.world.spec
     actions = {int(step["action"]) for step in listing.steps}
@@ -45,7 +45,7 @@ def required_tables(
         mobs=[
             each.stats
             for each in roster
-            if isinstance(each.stats, Mob) and each.keys[0] != "projectiles"
+            if isinstance(each.stats, MobSpec) and each.keys[0] != "projectiles"
         ],
         timers=timers,
         facts=MAX_FACTS if compiler.symbols.facts else 0,

@@ -11,8 +11,8 @@ from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.inputs import ZonePlayer
 from server.step.naming import INVALID_HANDLE, held_item, is_in_view, resolve_entity, resolve_item
 from world.catalog import index_by_name
-from world.content.arguments import problem_with
-from world.content.commands import Argument
+from world.content.arguments import argument_error
+from world.content.commands import ArgumentSpec
 from world.content.models import WorldSpec
 from world.content.overriding import arguments_for
 from world.entities import NOBODY
@@ -68,7 +68,7 @@ class WorldCommands:
         outcome = run_command(zone, row, self._numbers[given.name])
         return None if outcome == Outcome.DONE else self._values.refusal(outcome)
 
-    def _convert_field(self, row: int, argument: Argument, value: object) -> object:
+    def _convert_field(self, row: int, argument: ArgumentSpec, value: object) -> object:
         """A built-in command also takes a player by its name, and any item by a single's id."""
         values = self._values
         if argument.type == "entity" and isinstance(value, str):
@@ -78,7 +78,7 @@ class WorldCommands:
         return value
 
     def _encode_argument(
-        self, row: int, name: str, argument: Argument, value: Any
+        self, row: int, name: str, argument: ArgumentSpec, value: Any
     ) -> float | Refusal:
         zone = self._values.zone
         if value is None and argument.default is None:
@@ -86,7 +86,9 @@ class WorldCommands:
         if value is None and argument.type in ("entity", "place"):
             return NOBODY
         value = argument.default if value is None else value
-        if problem := problem_with(argument, value, self._spec, self._values.names[ValueType.DOOR]):
+        if problem := argument_error(
+            argument, value, self._spec, self._values.names[ValueType.DOOR]
+        ):
             return _bad_argument(name, problem)
         if argument.type == "entity":
             handle = resolve_entity(zone, self._players, value)
@@ -94,7 +96,7 @@ class WorldCommands:
         if argument.type == "own_item":
             handle = held_item(zone, row, resolve_item(zone, row, value))
             kind = self._values.display(handle, argument.value_type)
-            problem = problem_with(argument, kind, self._spec)
+            problem = argument_error(argument, kind, self._spec)
             return (
                 Outcome.NO_ITEM
                 if handle == INVALID_HANDLE

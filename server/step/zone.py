@@ -79,8 +79,8 @@ from server.step.selection import clear_stale_dirty_flags
 from world.allocation import empty_zone
 from world.catalog import NONE
 from world.compiled import raw
-from world.content.roster import Entry
-from world.content.zones import Portal
+from world.content.roster import KindEntry
+from world.content.zones import PortalSpec
 from world.entities import NOBODY, row_of
 from world.lists import DIRECTORS, PLAYERS
 from world.outcomes import Outcome, Refusal
@@ -261,7 +261,7 @@ class ZoneInstance:
     def inventory(self, row: int) -> dict[str, int]:
         return read_inventory(self.values, row)
 
-    def kind_of(self, row: int) -> Entry:
+    def kind_of(self, row: int) -> KindEntry:
         return self.template.roster[self.tables.entities[row].kind]
 
     def party(self, row: int) -> list[int]:
@@ -347,7 +347,7 @@ class ZoneInstance:
         raise_join_events(tables, row, join.is_transfer)
         return aside
 
-    def _portals_entered(self) -> dict[int, Portal]:
+    def _portals_entered(self) -> dict[int, PortalSpec]:
         rows, portals = np.array(self.list_rows(PLAYERS)), self.template.zone_def.portals
         entered = np.asarray(self.tables.sweeps)["portal"][0]
         return {

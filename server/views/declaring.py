@@ -8,7 +8,7 @@ from server.views.fields import ReplicatedField
 from server.views.tables import KindVariables, VisibleVariable, WireType
 from world.catalog import Fields, build_table, index_by_name
 from world.compiled import Table
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.values import MAX_TEXT_CHARS, ValueType
 
 _WIRE_TYPES = {
@@ -36,7 +36,9 @@ class _VisibleSpec(NamedTuple):
     is_field: bool
 
 
-def build_variable_layout(roster: list[Entry], fields: Sequence[ReplicatedField]) -> VariableLayout:
+def build_variable_layout(
+    roster: list[KindEntry], fields: Sequence[ReplicatedField]
+) -> VariableLayout:
     seen = [_list_visible(entry, fields) for entry in roster]
     numbers = index_by_name(dict.fromkeys(each.name for own in seen for each in own))
     kind_variables, visibles, max_bytes = list[Fields](), list[Fields](), 0
@@ -71,7 +73,7 @@ def build_variable_layout(roster: list[Entry], fields: Sequence[ReplicatedField]
     )
 
 
-def _list_visible(entry: Entry, fields: Sequence[ReplicatedField]) -> list[_VisibleSpec]:
+def _list_visible(entry: KindEntry, fields: Sequence[ReplicatedField]) -> list[_VisibleSpec]:
     visible = [
         _VisibleSpec(name, slot, each.value_type, each.seen_by, False)
         for slot, (name, each) in enumerate(entry.variables.items())

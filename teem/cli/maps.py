@@ -11,7 +11,7 @@ import typer
 from teem.navigator import MAX_RADIUS
 from teem.routes.setup import NavigatorConfig
 from world.content.loading import MAIN_FILE, read_world
-from world.content.routing import Routing
+from world.content.routing import RoutingSpec
 from world.faults import Diagnostic, WorldError, unknown_name
 from world.maps import Map, MapSpec, load_map
 from world.maps.loading import SUFFIXES
@@ -30,7 +30,7 @@ def open_map(
     doors: dict[str, bool],
     methods: Sequence[str],
 ) -> tuple[NavigatorConfig, str]:
-    """And the map's usual method. `reading` has keys of `MapSpec`, and `routing` of `Routing`."""
+    """And the map's usual method. `reading` has keys of `MapSpec`, and `routing` of `RoutingSpec`."""
     if not 0 <= radius <= MAX_RADIUS:
         raise typer.BadParameter(f"should be from 0 to {MAX_RADIUS}", param_hint="--radius")
     for method in methods:
@@ -39,7 +39,7 @@ def open_map(
                 unknown_name("method", method, ROUTING_METHODS), param_hint="--method"
             )
     _check_options(MapSpec, {"file": "any", **reading})
-    _check_options(Routing, routing)
+    _check_options(RoutingSpec, routing)
 
     found, usual = _find(name, zone, reading)
     for warning in found.warnings:
@@ -75,18 +75,18 @@ def _check_options(model: type[Spec], options: dict[str, object]) -> None:
         raise typer.BadParameter("; ".join(each.message for each in error.faults)) from None
 
 
-def _find(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, Routing]:
+def _find(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, RoutingSpec]:
     file = Path(name)
     if file.name != MAIN_FILE and file.is_file():
         if zone is not None:
             raise typer.BadParameter("a map file has no zones", param_hint="--zone")
-        return load_map(file, **reading), Routing()
+        return load_map(file, **reading), RoutingSpec()
     if file.suffix.lower() in SUFFIXES and not file.exists():
         raise typer.BadParameter(f"there is no file {name!r}", param_hint="MAP")
     return _zone_of(name, zone, reading)
 
 
-def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, Routing]:
+def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, RoutingSpec]:
     from teem.engine import find_world  # which loads the whole engine, as a map file need not
 
     try:

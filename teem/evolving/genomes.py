@@ -9,10 +9,10 @@ from typing import Any
 from typing_extensions import TypedDict  # before Python 3.12, pydantic takes no other
 
 from teem.evolving.rewiring import RuleMutator, cross_rules
-from world.content.living import Gene
+from world.content.living import GeneSpec
 from world.content.loading import World
-from world.content.reasoning import Network
-from world.content.weights import FORMAT, Layer, Weights
+from world.content.reasoning import NetworkSpec
+from world.content.weights import FORMAT, LayerWeights, NetworkWeights
 
 SPREAD = 0.15  # of a parameter's mutation, as a share of its range
 WEIGHT_SPREAD = 0.4
@@ -85,13 +85,13 @@ class Species:
             self._rule_mutator.mutate(genome["behaviour"], random)
 
 
-def _random_value(gene: Gene, random: Random) -> Any:
+def _random_value(gene: GeneSpec, random: Random) -> Any:
     if gene.min is None or gene.max is None:
         return random.choice(gene.one_of)
     return _rounded_value(gene, random.uniform(gene.min, gene.max))
 
 
-def _mutated_value(gene: Gene, value: Any, random: Random) -> Any:
+def _mutated_value(gene: GeneSpec, value: Any, random: Random) -> Any:
     if gene.min is None or gene.max is None:
         return random.choice(gene.one_of)
     return _rounded_value(
@@ -99,7 +99,7 @@ def _mutated_value(gene: Gene, value: Any, random: Random) -> Any:
     )
 
 
-def _rounded_value(gene: Gene, value: float) -> float:
+def _rounded_value(gene: GeneSpec, value: float) -> float:
     """To about a thousandth of its range, so that a person can read it."""
     assert gene.min is not None and gene.max is not None
     digits = 0 if gene.whole else 2 - math.floor(math.log10(gene.max - gene.min))
@@ -113,10 +113,10 @@ def _mutated_weights(weight: float, random: Random) -> float:
     )
 
 
-def _random_weights(network: Network, random: Random) -> dict[str, Any]:
+def _random_weights(network: NetworkSpec, random: Random) -> dict[str, Any]:
     widths = [len(network.senses), *network.hidden, len(network.choices)]
     layers = [
-        Layer(
+        LayerWeights(
             weights=[
                 [round(random.gauss(0, math.sqrt(2 / inputs)), 5) for _ in range(inputs)]
                 for _ in range(units)
@@ -125,7 +125,7 @@ def _random_weights(network: Network, random: Random) -> dict[str, Any]:
         )
         for inputs, units in pairwise(widths)
     ]
-    return Weights(
+    return NetworkWeights(
         format=FORMAT,
         senses=list(network.senses),
         choices=list(network.choices),

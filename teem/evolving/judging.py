@@ -13,9 +13,9 @@ from server.step.blueprint import ZoneTemplate, bake_zone
 from teem.evolving.genomes import Genome, Species
 from teem.simulation.play import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
-from world.content.behaviour import Brain
+from world.content.behaviour import BrainSpec
 from world.content.loading import with_brain
-from world.content.weights import Weights
+from world.content.weights import NetworkWeights
 from world.faults import KeyPath, WorldError
 from world.values import ValueType
 
@@ -59,11 +59,11 @@ class FitnessEvaluator:
 
     def _compile(self, genome: Genome) -> WorldCompiler:
         name = self._species.name
-        weights: dict[KeyPath, Weights] = {
-            ("brains", name, "networks", network): Weights.model_validate(each)
+        weights: dict[KeyPath, NetworkWeights] = {
+            ("brains", name, "networks", network): NetworkWeights.model_validate(each)
             for network, each in genome["weights"].items()
         }
-        brain = Brain.model_validate(apply_genome(self._species.written, genome))
+        brain = BrainSpec.model_validate(apply_genome(self._species.written, genome))
         world = with_brain(self._world, name, brain, weights)
         return compile_remaining(world, self._scripts, self._others, self._title)
 

@@ -9,7 +9,7 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from world.content.living import Evolution
+from world.content.living import EvolutionSpec
 
 State = dict[str, Any]  # or a whole brain
 Rule = dict[str, Any]
@@ -44,7 +44,7 @@ def cross_rules(own: State, other: State, random: Random) -> None:
 class RuleMutator:
     """Its parts are the original's conditions and actions, and those under `evolve`."""
 
-    def __init__(self, original: State, spare: Evolution) -> None:
+    def __init__(self, original: State, spare: EvolutionSpec) -> None:
         rules = [each[index] for each, index in list_rules(original)]
         conditions = [each.get(key) for each in rules for key in ("when", "while")]
         self._conditions = list(dict.fromkeys(filter(None, [*conditions, *spare.conditions])))

@@ -11,7 +11,7 @@ from teem.evolving.genomes import Genome, Species
 from teem.evolving.judging import apply_genome
 from teem.files import write_atomically
 from world.content.loading import World
-from world.content.weights import Weights, weights_file
+from world.content.weights import NetworkWeights, weights_file
 
 BRAIN_FILE = "brain.yaml"
 _OPTIONAL = "params", "networks", "evolve", "rules", "states"
@@ -29,7 +29,7 @@ def write_winner(folder: Path, world: World, species: Species, genome: Genome, r
         if network in genome["weights"]:
             file = folder / f"weights-{number}.json"
             write_atomically(
-                file, Weights.model_validate(genome["weights"][network]).as_text().encode()
+                file, NetworkWeights.model_validate(genome["weights"][network]).as_text().encode()
             )
         if network in genome["weights"] or genome["behaviour"] is not None:
             written = species.written["networks"][network]

@@ -12,8 +12,8 @@ from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.realm import SimulatedRealm
 from world.catalog import NONE, index_by_name
-from world.content.inheritance import Written
-from world.content.scenarios import Actor
+from world.content.inheritance import Located
+from world.content.scenarios import ActorSpec
 from world.entities import last_handle
 from world.lists import DIRECTORS
 from world.values import string_id
@@ -32,7 +32,7 @@ class ActorRegistry:
         self._records: dict[int, ActorLog] = {}  # of the players, in every zone
 
     @property
-    def actors(self) -> dict[str, Written[Actor]]:
+    def actors(self) -> dict[str, Located[ActorSpec]]:
         return self._realm.hosts[0].zone.template.zone_def.cast
 
     def zone_of(self, name: str) -> ZoneInstance | None:

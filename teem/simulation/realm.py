@@ -21,7 +21,7 @@ from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import sparse_tables
-from world.content.zones import Portal
+from world.content.zones import PortalSpec
 from world.outcomes import ZONE_FULL, CustomRefusal, Refusal
 from world.zone import TABLES
 
@@ -215,7 +215,7 @@ class SimulatedRealm:
 
 
 def _join_input(
-    origin: ZoneInstance, destination: ZoneInstance, character: int, portal: Portal
+    origin: ZoneInstance, destination: ZoneInstance, character: int, portal: PortalSpec
 ) -> Join | None:
     """None for an actor that is too large for that map."""
     row, name = origin.players[character]

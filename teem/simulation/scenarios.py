@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ai.language.compiler import WorldCompiler
 from server.step.blueprint import ZoneTemplate, bake_zone
 from teem.simulation.play import ZONE, ExpectationError, ScenarioRunner
-from world.content.scenarios import Step
+from world.content.scenarios import StepSpec
 
 
 @dataclass
@@ -61,7 +61,7 @@ def play_steps(
             raise ExpectationError(f"{place}: {error}") from None
 
 
-def _play_step(play: ScenarioRunner, step: Step, explanations: list[str]) -> None:
+def _play_step(play: ScenarioRunner, step: StepSpec, explanations: list[str]) -> None:
     if step.expect is not None:
         play.expect(step.expect, step.within, step.throughout, step.zone)
     elif step.do is not None:

@@ -20,7 +20,7 @@ from teem.simulation.play import ZONE, RefusedCommand, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 from world.content.findings import Findings
 from world.content.loading import with_scenario
-from world.content.scenarios import MAX_STEP_SECONDS, Scenario
+from world.content.scenarios import MAX_STEP_SECONDS, ScenarioSpec
 from world.faults import Diagnostic, WorldError, unknown_name
 from world.validation import validate
 
@@ -183,7 +183,7 @@ class Simulation:
         title = str(like.zone_def.settings[-1].keys[1]) if like else TITLE
         try:
             scenario = validate(
-                Scenario, setting, lambda _, text: Diagnostic(world.sources.folder, None, text)
+                ScenarioSpec, setting, lambda _, text: Diagnostic(world.sources.folder, None, text)
             )
             world = with_scenario(
                 replace(world, findings=Findings(world.sources, [], [])), title, scenario

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teem.training.examples import ExampleFile, Numbers
-from world.content.reasoning import CHOICE, Network
-from world.content.weights import FORMAT, Layer, Weights
+from world.content.reasoning import CHOICE, NetworkSpec
+from world.content.weights import FORMAT, LayerWeights, NetworkWeights
 from world.faults import unknown_name
 from world.values import MAX_AMOUNT
 
@@ -17,7 +17,7 @@ NEVER_CHOSEN = -1e6  # the bias of a choice that no example has
 
 
 class TrainingResult(NamedTuple):
-    weights: Weights
+    weights: NetworkWeights
     trained_on: int
     held_out: int
     agreement: float  # on those
@@ -25,7 +25,7 @@ class TrainingResult(NamedTuple):
     unseen: list[str]  # choices
 
 
-def train(network: Network, examples: ExampleFile, passes: int, seed: int) -> TrainingResult:
+def train(network: NetworkSpec, examples: ExampleFile, passes: int, seed: int) -> TrainingResult:
     """Raises `WorldError`; or `ImportError`, without scikit-learn."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
@@ -50,7 +50,7 @@ def train(network: Network, examples: ExampleFile, passes: int, seed: int) -> Tr
             model.fit((senses[~is_held] - shift) / scale, choices[~is_held])
         except UserWarning:
             raise KeyboardInterrupt from None
-    weights = Weights(
+    weights = NetworkWeights(
         format=FORMAT,
         senses=list(network.senses),
         choices=list(network.choices),
@@ -69,7 +69,7 @@ def train(network: Network, examples: ExampleFile, passes: int, seed: int) -> Tr
     )
 
 
-def ratings(weights: Weights, senses: Numbers) -> Numbers:
+def ratings(weights: NetworkWeights, senses: Numbers) -> Numbers:
     """As the engine works them out, for each row of senses."""
     values: Numbers = (senses - weights.shift) / weights.scale
     for depth, layer in enumerate(weights.layers):
@@ -85,7 +85,7 @@ def _beyond(known: Numbers) -> float:
     return min(round(float(most + (spread / 2 or 1)), DIGITS), MAX_AMOUNT)
 
 
-def _choices_in(network: Network, examples: ExampleFile) -> NDArray[np.int64]:
+def _choices_in(network: NetworkSpec, examples: ExampleFile) -> NDArray[np.int64]:
     numbers, written = {name: n for n, name in enumerate(network.choices)}, examples.texts(CHOICE)
     for index, name in enumerate(written):
         if name not in numbers:
@@ -93,13 +93,13 @@ def _choices_in(network: Network, examples: ExampleFile) -> NDArray[np.int64]:
     return np.array([numbers[name] for name in written])
 
 
-def _layers_of(model: Any, seen: NDArray[np.int64], count: int) -> list[Layer]:
+def _layers_of(model: Any, seen: NDArray[np.int64], count: int) -> list[LayerWeights]:
     """With a unit for every choice. Given two, scikit-learn has one, for the second."""
     *hidden, (last, biases) = zip(model.coefs_, model.intercepts_, strict=True)
     whole, all_biases = np.zeros((len(last), count)), np.full(count, NEVER_CHOSEN)
     all_biases[seen], units = 0, seen[-len(biases) :]
     whole[:, units], all_biases[units] = last, biases
     return [
-        Layer(weights=weights.T.round(DIGITS).tolist(), biases=each.round(DIGITS).tolist())
+        LayerWeights(weights=weights.T.round(DIGITS).tolist(), biases=each.round(DIGITS).tolist())
         for weights, each in (*hidden, (whole, all_biases))
     ]

@@ -18,9 +18,9 @@ from server.host import ZoneHost
 from server.replay.inputs import encode_input
 from server.step.zone import ZoneInstance
 from tests.arena import bake, world_data
-from world.content.commands import Argument
+from world.content.commands import ArgumentSpec
 
-TYPES = get_args(Argument.model_fields["type"].annotation)
+TYPES = get_args(ArgumentSpec.model_fields["type"].annotation)
 EDGES = [
     *(None, True, 0, -1, 1, 3, 5, 2**31, 2**53 - 1, 2**63, 2**64 - 1, -(2**63), 10**6, 10**9),
     *(-0.0, 5e-324, 1e-160, 1e6, -1e6, 1e308, float("nan"), float("inf"), -float("inf")),

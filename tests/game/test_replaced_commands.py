@@ -9,7 +9,7 @@ from server.step.blueprint import bake_world, check_world
 from tests.sandbox import duel, write
 from tests.support.paths import CASES
 from tests.table import OfflineZone
-from world.content.commands import Command
+from world.content.commands import CommandSpec
 from world.faults import WorldError
 
 REPLACEABLE = {name: e.fields for name, e in BUILT_IN_COMMANDS.items() if e.fields is not None}
@@ -99,7 +99,7 @@ def test_a_world_with_no_dialogues_may_have_its_own_choose():
 
 
 def test_both_forms_share_their_limits():
-    declared, rates = {"say": Command(do="stop()", rate=0.001, burst=2)}, CommandRateLimiter()
+    declared, rates = {"say": CommandSpec(do="stop()", rate=0.001, burst=2)}, CommandRateLimiter()
     rates.charge(Say("a"), declared)
     rates.charge(WorldCommand("say"), declared)
     with pytest.raises(BadRequest):

@@ -12,7 +12,7 @@ from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from teem.engine import find_world
 from teem.simulation.play import ScenarioRunner
 from world.content.loading import with_scenario
-from world.content.scenarios import Scenario
+from world.content.scenarios import ScenarioSpec
 
 ACTORS = {
     "host": {"find": "innkeeper"},
@@ -25,7 +25,7 @@ ACTORS = {
 @cache
 def academy():
     compiler = check_world(find_world("gallery"))
-    scenario = Scenario.model_validate({"zone": "academy", "actors": ACTORS})
+    scenario = ScenarioSpec.model_validate({"zone": "academy", "actors": ACTORS})
     world = with_scenario(compiler.world, "all", scenario)
     return bake_zone(check_added_scenario(compiler, world, "all"), world.scenarios["all"])
 

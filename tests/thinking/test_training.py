@@ -12,7 +12,7 @@ from teem.training.networks import ratings
 from tests.sandbox import alone, write
 from tests.serving import teem
 from tests.thinking.helpers import decisions
-from world.content.weights import Weights
+from world.content.weights import NetworkWeights
 
 BRAIN = """
     vars: {a: 0, b: 0, picked: ""}
@@ -52,7 +52,7 @@ def test_a_trained_network_agrees_with_its_teacher_in_the_engine(tmp_path):
     assert told("train", world, "sort", file)["agreement"] >= 0.9
     simulation, chance, agreed = Simulation(world), random.Random(0), 0
     wolf = simulation.add_mob("grey", "wolf", (5, 5))
-    weights = Weights.model_validate_json((world / "sort.json").read_text())
+    weights = NetworkWeights.model_validate_json((world / "sort.json").read_text())
     for _ in range(60):
         a, b = chance.uniform(-1, 1), chance.uniform(0, 200)
         wolf.do(f"a = {a}; b = {b}; consult(sort)")

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from teem.workshop.descriptions import all_models
-from world.content.creatures import Mob
+from world.content.creatures import MobSpec
 from world.content.models import WorldSpec
-from world.content.powers import Ability
-from world.content.zones import Spawn
+from world.content.powers import AbilitySpec
+from world.content.zones import SpawnSpec
 from world.faults import Diagnostic, WorldError
 from world.maps.shapes import TerrainSpec
 from world.validation import validate
@@ -38,23 +38,27 @@ def messages(model, data):
     ("model", "data", "message"),
     [
         (
-            Mob,
+            MobSpec,
             {"items": {f"item{n}": 1 for n in range(67)}},
             "items: has 67 entries, but the limit is 64; remove 3",
         ),
-        (Mob, {"shape": [[0, 0]]}, "shape: has 1 entry, but needs at least 3 entries"),
-        (Mob, {"name": "x" * 70}, "name: has 70 characters, but the limit is 64; remove 6"),
-        (Mob, {"items": {"": 1}}, "items: the name '' is empty, but needs at least 1 character"),
-        (Mob, {"health": 0}, "health: should be more than 0, not 0"),
-        (Mob, {"sight": 1001}, "sight: should be at most 1,000, not 1001"),
-        (Mob, {"brain": True}, "brain: should be text, not true"),
+        (MobSpec, {"shape": [[0, 0]]}, "shape: has 1 entry, but needs at least 3 entries"),
+        (MobSpec, {"name": "x" * 70}, "name: has 70 characters, but the limit is 64; remove 6"),
         (
-            Spawn,
+            MobSpec,
+            {"items": {"": 1}},
+            "items: the name '' is empty, but needs at least 1 character",
+        ),
+        (MobSpec, {"health": 0}, "health: should be more than 0, not 0"),
+        (MobSpec, {"sight": 1001}, "sight: should be at most 1,000, not 1001"),
+        (MobSpec, {"brain": True}, "brain: should be text, not true"),
+        (
+            SpawnSpec,
             {"mob": "a", "at": [1, 1], "count": 1.5},
             "count: should be a whole number, not 1.5",
         ),
         (
-            Ability,
+            AbilitySpec,
             {"damage": 1, "around": "slef"},
             "around: should be 'target' or 'self', not 'slef'; did you mean 'self'?",
         ),

@@ -22,8 +22,8 @@ from world.cataloguing.powers import Formulas, power_tables
 from world.cataloguing.reserves import loot_piles, spare_singles
 from world.compiled import new_row
 from world.content.models import WorldSpec
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.roles import Role
 
@@ -48,7 +48,7 @@ class Fits(NamedTuple):
 
 
 def build_catalog(
-    spec: WorldSpec, zone_def: Stage, roster: list[Entry], minds: Minds, fits: Fits
+    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], minds: Minds, fits: Fits
 ) -> Catalog:
     kind_at = index_by_name(entry.keys for entry in roster)
     return Catalog(
@@ -74,7 +74,7 @@ def build_catalog(
 
 
 def _settings(
-    spec: WorldSpec, zone_def: Stage, roster: list[Entry], minds: Minds, nav_data: int
+    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], minds: Minds, nav_data: int
 ) -> Settings:
     entry_x, entry_y = zone_def.entry or (0, 0)
     roles, far = [entry.role for entry in roster], zone_def.zone.far_mobs

@@ -14,9 +14,9 @@ from world.cataloguing.places import middle_of
 from world.cells import CellGrid, make_capped_cell_grid
 from world.compiled import Int32, Slots, new_slots
 from world.content.models import WorldSpec
-from world.content.roster import Entry
-from world.content.routing import Layer
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.routing import InfluenceLayerSpec
+from world.content.stages import ZoneDef
 from world.maps.features import MapDoor, MapTerrain
 from world.roles import Role
 from world.values import string_id
@@ -31,13 +31,13 @@ def spread_ticks(tick_rate: int) -> int:
     return max(tick_rate // SPREADS_A_SECOND, 1)
 
 
-def influence_cells(spec: WorldSpec, zone_def: Stage) -> CellGrid:
+def influence_cells(spec: WorldSpec, zone_def: ZoneDef) -> CellGrid:
     return make_capped_cell_grid(
         zone_def.map.bounds, zone_def.routing_in(spec).influence_cell, MAX_INFLUENCE_CELLS
     )
 
 
-def going_tables(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> dict[str, Any]:
+def going_tables(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     features, cells = zone_def.map.features, influence_cells(spec, zone_def)
     seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
@@ -63,7 +63,7 @@ def going_tables(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> dict[
     }
 
 
-def _footing(entry: Entry, name: str, usual: MapTerrain) -> tuple[float, float, int, bool]:
+def _footing(entry: KindEntry, name: str, usual: MapTerrain) -> tuple[float, float, int, bool]:
     """A hazard costs a mob nothing, since it is not on its chart."""
     if own := entry.stats.terrain.get(name):
         return own.cost, own.pace, 0, usual.holds_scent
@@ -78,7 +78,7 @@ def _door(name: str, door: MapDoor) -> Fields:
     return {"name": string_id(name), "x": x, "y": y, "starts_open": door.is_open, **dict(bounds)}
 
 
-def _layer(name: str, layer: Layer, side: float, seconds: float) -> Fields:
+def _layer(name: str, layer: InfluenceLayerSpec, side: float, seconds: float) -> Fields:
     return {
         "name": string_id(name),
         "kept": 0.5 ** (seconds / layer.half_life) if layer.half_life else 1,
@@ -86,7 +86,7 @@ def _layer(name: str, layer: Layer, side: float, seconds: float) -> Fields:
     }
 
 
-def _way_tables(zone_def: Stage) -> dict[str, Any]:
+def _way_tables(zone_def: ZoneDef) -> dict[str, Any]:
     ways, points = dict(_ways(zone_def)), list[Fields]()
     firsts = {}
     for (start, end), line in ways.items():
@@ -99,7 +99,7 @@ def _way_tables(zone_def: Stage) -> dict[str, Any]:
     }
 
 
-def _ways(zone_def: Stage) -> Iterator[tuple[tuple[int, int], Line]]:
+def _ways(zone_def: ZoneDef) -> Iterator[tuple[tuple[int, int], Line]]:
     """From the middle of one region to that of another. A later one replaces an earlier."""
     regions, ways = zone_def.regions, [each.value for each in zone_def.ways]
     numbers = index_by_name(regions)

@@ -20,11 +20,11 @@ from world.catalog import (
 )
 from world.catalog import Variable as VariableDef
 from world.cataloguing.powers import Formulas
-from world.content.creatures import Mob, Player
+from world.content.creatures import MobSpec, PlayerSpec
 from world.content.models import WorldSpec
-from world.content.references import factions_of
-from world.content.roster import Entry
-from world.content.variables import Variable
+from world.content.references import faction_names
+from world.content.roster import KindEntry
+from world.content.variables import VariableSpec
 from world.methods import ROUTING_METHODS
 from world.roles import Role
 from world.values import ValueType, encode_value, string_id
@@ -34,7 +34,7 @@ STANCE = ("stance",)  # among a kind's formulas
 
 def kind_tables(
     spec: WorldSpec,
-    roster: list[Entry],
+    roster: list[KindEntry],
     brains: Sequence[int],
     formulas: Formulas,
     radii: list[float],
@@ -42,7 +42,7 @@ def kind_tables(
     method: str,
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    factions = index_by_name(factions_of(entry.stats for entry in roster))
+    factions = index_by_name(faction_names(entry.stats for entry in roster))
     kinds = build_table(Kind, (_kind(entry, spec, factions) for entry in roster))
     kinds["brain"], kinds["nav"] = brains, nav_data
     kinds["girth"] = [[*radii, 0][nav] for nav in nav_data]
@@ -61,11 +61,11 @@ def kind_tables(
     return tables
 
 
-def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int]) -> Fields:
+def _kind(entry: KindEntry, spec: WorldSpec, factions: dict[str, int]) -> Fields:
     stats, rate = entry.stats, spec.tick_rate
-    mob = stats if isinstance(stats, Mob) else _NO_MOB
+    mob = stats if isinstance(stats, MobSpec) else _NO_MOB
     faction = 1 << factions[stats.faction] if stats.faction else 0
-    sight = stats.view if isinstance(stats, Player) else stats.sight
+    sight = stats.view if isinstance(stats, PlayerSpec) else stats.sight
     abilities = [spec.abilities[name] for name in stats.abilities]
     return {
         "name": string_id(entry.name),
@@ -81,8 +81,10 @@ def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int]) -> Fields:
         "marks": faction | {Role.PLAYER: PLAYER_MARK, Role.PILE: PILE_MARK}.get(entry.role, 0),
         "memory_ticks": seconds_to_ticks(mob.memory, rate),
         "patience_ticks": seconds_to_ticks(stats.patience, rate),
-        "revival_ticks": seconds_to_ticks(stats.respawn, rate) if isinstance(stats, Player) else 0,
-        "binds_items": isinstance(stats, Player) and stats.bind_items,
+        "revival_ticks": seconds_to_ticks(stats.respawn, rate)
+        if isinstance(stats, PlayerSpec)
+        else 0,
+        "binds_items": isinstance(stats, PlayerSpec) and stats.bind_items,
         "has_leash": bool(mob.leash or mob.leash_time),
         "leash": mob.leash or math.inf,
         "leash_ticks": seconds_to_ticks(mob.leash_time, rate) if mob.leash_time else NEVER,
@@ -97,22 +99,22 @@ def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int]) -> Fields:
     }
 
 
-_NO_MOB = Mob.model_construct()
+_NO_MOB = MobSpec.model_construct()
 
 
-def _belongings(entry: Entry) -> Iterator[Fields]:
+def _belongings(entry: KindEntry) -> Iterator[Fields]:
     for name, count in entry.stats.items.items():
         yield {"name": string_id(name), "count": count, "worn": False}
     for name in entry.stats.wears:
         yield {"name": string_id(name), "count": 1, "worn": True}
 
 
-def _drops(entry: Entry) -> Iterator[Fields]:
+def _drops(entry: KindEntry) -> Iterator[Fields]:
     for name, chance in getattr(entry.stats, "loot", {}).items():
         yield {"name": string_id(name), "chance": chance}
 
 
-def _variables(entry: Entry) -> Iterator[Fields]:
+def _variables(entry: KindEntry) -> Iterator[Fields]:
     variables = entry.variables
     for name, variable in variables.items():
         fields = {"name": string_id(name), "default": _default(variable), "keep": variable.keep}
@@ -128,7 +130,7 @@ def _variables(entry: Entry) -> Iterator[Fields]:
         yield fields
 
 
-def _default(variable: Variable) -> float:
+def _default(variable: VariableSpec) -> float:
     if variable.value_type is ValueType.TEXT:
         return string_id(str(variable.default or ""))
     is_nobody = variable.value_type in (ValueType.ENTITY, ValueType.PLACE)

@@ -5,17 +5,17 @@ from typing import Any
 
 from world.catalog import NEVER, NONE, Fields, Need, Species, Trait, build_table, set_ranges
 from world.cataloguing.powers import Formulas
-from world.content.creatures import Mob
-from world.content.roster import Entry
+from world.content.creatures import MobSpec
+from world.content.roster import KindEntry
 from world.faults import KeyPath
 from world.values import string_id
 
 STARVING_SECONDS = 10  # from full health to death, unless a need gives its own `damage`
 
-_NO_MOB = Mob()
+_NO_MOB = MobSpec()
 
 
-def life_tables(roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
+def life_tables(roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     species = build_table(Species, (_species(each, formulas) for each in roster))
     needs = [list(_needs(each, formulas)) for each in roster]
@@ -29,18 +29,18 @@ def life_tables(roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
     }
 
 
-def life_formulas(entry: Entry) -> Iterator[tuple[KeyPath, float | str]]:
+def life_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
     """Its keys that may be expressions, each under its path within the kind."""
     yield ("lifespan",), _mob(entry).lifespan
     for name, need in _mob(entry).needs.items():
         yield ("needs", name, "rate"), need.rate
 
 
-def _mob(entry: Entry) -> Mob:
-    return entry.stats if isinstance(entry.stats, Mob) else _NO_MOB
+def _mob(entry: KindEntry) -> MobSpec:
+    return entry.stats if isinstance(entry.stats, MobSpec) else _NO_MOB
 
 
-def _species(entry: Entry, formulas: Formulas) -> Fields:
+def _species(entry: KindEntry, formulas: Formulas) -> Fields:
     mob = _mob(entry)
     return {
         "is_alive": mob.has_life,
@@ -50,7 +50,7 @@ def _species(entry: Entry, formulas: Formulas) -> Fields:
     }
 
 
-def _needs(entry: Entry, formulas: Formulas) -> Iterator[Fields]:
+def _needs(entry: KindEntry, formulas: Formulas) -> Iterator[Fields]:
     mob = _mob(entry)
     for name, need in mob.needs.items():
         yield {
@@ -62,7 +62,7 @@ def _needs(entry: Entry, formulas: Formulas) -> Iterator[Fields]:
         }
 
 
-def _traits(entry: Entry) -> Iterator[Fields]:
+def _traits(entry: KindEntry) -> Iterator[Fields]:
     for name, trait in _mob(entry).traits.items():
         spread = trait.mutation * (trait.max - trait.min)
         yield {"name": string_id(name), "least": trait.min, "most": trait.max, "spread": spread}

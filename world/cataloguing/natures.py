@@ -18,19 +18,19 @@ from world.catalog import (
 )
 from world.cataloguing.powers import Formulas
 from world.compiled import new_slots, new_table
-from world.content.creatures import Mob
+from world.content.creatures import MobSpec
 from world.content.models import WorldSpec
-from world.content.moving import WEIGHTS
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.moving import STEERING_WEIGHTS
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.values import string_id
 
-_NO_MOB = Mob()
+_NO_MOB = MobSpec()
 
 
 def nature_tables(
-    spec: WorldSpec, zone_def: Stage, roster: list[Entry], formulas: Formulas
+    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], formulas: Formulas
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     attractors = zone_def.attractors
@@ -49,15 +49,15 @@ def nature_tables(
     }
 
 
-def own_formulas(entry: Entry) -> Iterator[tuple[KeyPath, float | str]]:
+def own_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
     """Its keys that may be expressions, each under its path within the kind."""
     yield ("noise",), entry.stats.noise
-    for name in WEIGHTS:
+    for name in STEERING_WEIGHTS:
         yield ("steering", name), getattr(getattr(entry.stats, "steering", _NO_MOB.steering), name)
 
 
-def _nature(spec: WorldSpec, entry: Entry, formulas: Formulas) -> Fields:
-    mob, rate = entry.stats if isinstance(entry.stats, Mob) else _NO_MOB, spec.tick_rate
+def _nature(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Fields:
+    mob, rate = entry.stats if isinstance(entry.stats, MobSpec) else _NO_MOB, spec.tick_rate
     turn = math.radians(min((mob.turn_rate or math.inf) / rate, 180))
     squad = spec.squads.get(entry.name) if entry.keys[0] == "squads" else None
     shot = spec.projectiles.get(entry.name) if entry.keys[0] == "projectiles" else None
@@ -81,7 +81,7 @@ def _nature(spec: WorldSpec, entry: Entry, formulas: Formulas) -> Fields:
     return fields
 
 
-def _post_tables(zone_def: Stage) -> dict[str, Any]:
+def _post_tables(zone_def: ZoneDef) -> dict[str, Any]:
     """A squad's spawn is followed by one for each of its entries in `members`."""
     spawns = zone_def.spawns()
     firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()

@@ -20,15 +20,15 @@ from world.catalog import (
 )
 from world.catalog import Spawn as SpawnDef
 from world.compiled import Table
-from world.content.stages import Stage
-from world.content.zones import Spawn
+from world.content.stages import ZoneDef
+from world.content.zones import SpawnSpec
 from world.faults import KeyPath
 from world.maps import ShapeSpec
 from world.values import string_id
 
 
 def spawn_tables(
-    zone_def: Stage, kind_at: dict[KeyPath, int], errands: Mapping[KeyPath, int], rate: int
+    zone_def: ZoneDef, kind_at: dict[KeyPath, int], errands: Mapping[KeyPath, int], rate: int
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
     written, routes = [(spawn, kind) for (spawn, _), kind in zone_def.spawns()], zone_def.patrols
@@ -56,7 +56,7 @@ def spawn_tables(
     }
 
 
-def _spawn(spawn: Spawn, kind: int, rate: int) -> Fields:
+def _spawn(spawn: SpawnSpec, kind: int, rate: int) -> Fields:
     (x, y), (facing_x, facing_y) = spawn.at or (0, 0), spawn.facing or (0, 0)
     return {
         "kind": kind,

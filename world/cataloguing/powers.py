@@ -23,8 +23,8 @@ from world.catalog import Effect as EffectDef
 from world.catalog import Item as ItemDef
 from world.compiled import Slots, new_slots
 from world.content.models import WorldSpec
-from world.content.powers import ALL_TYPES, Effect, Item
-from world.content.roster import Entry
+from world.content.powers import ALL_TYPES, EffectSpec, ItemSpec
+from world.content.roster import KindEntry
 from world.faults import KeyPath
 from world.values import encode_value, string_id
 
@@ -32,7 +32,7 @@ from world.values import encode_value, string_id
 Formulas = Mapping[tuple[KeyPath, KeyPath], int]
 
 
-def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
+def power_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     rate, types = spec.tick_rate, index_by_name(spec.damage_types())
     kind_at = index_by_name(entry.keys for entry in roster)
@@ -76,7 +76,7 @@ def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> di
 
 
 def _ability(
-    spec: WorldSpec, entry: Entry, name: str, types: dict[str, int], formulas: Formulas
+    spec: WorldSpec, entry: KindEntry, name: str, types: dict[str, int], formulas: Formulas
 ) -> Fields:
     ability, radius, rate = spec.abilities[name], entry.stats.radius, spec.tick_rate
     around_self = ability.around == "self"
@@ -106,7 +106,7 @@ def _ability(
     }
 
 
-def _effect(name: str, effect: Effect, types: dict[str, int], rate: int) -> Fields:
+def _effect(name: str, effect: EffectSpec, types: dict[str, int], rate: int) -> Fields:
     return {
         "name": string_id(name),
         "duration_ticks": max(seconds_to_ticks(effect.duration, rate), 1),
@@ -118,7 +118,7 @@ def _effect(name: str, effect: Effect, types: dict[str, int], rate: int) -> Fiel
     }
 
 
-def _item(name: str, item: Item, pile: int, spec: WorldSpec) -> Fields:
+def _item(name: str, item: ItemSpec, pile: int, spec: WorldSpec) -> Fields:
     rate = spec.tick_rate
     return {
         "name": string_id(name),
@@ -145,15 +145,15 @@ def _armour(wearers: list[dict[str, float]], types: dict[str, int]) -> Slots[flo
     return shares
 
 
-def _costs(spec: WorldSpec, entry: Entry, ability: str, formulas: Formulas) -> Iterator[Fields]:
+def _costs(spec: WorldSpec, entry: KindEntry, ability: str, formulas: Formulas) -> Iterator[Fields]:
     for name, amount in spec.abilities[ability].cost.items():
         formula = formulas.get((entry.keys, ("abilities", ability, "cost", name)), NONE)
         yield {"name": string_id(name), "amount": _plain(amount), "formula": formula}
 
 
-def _modifiers(source: Effect | Item) -> Iterator[Fields]:
+def _modifiers(source: EffectSpec | ItemSpec) -> Iterator[Fields]:
     factors = list(source.multiplies.items())
-    if isinstance(source, Effect):
+    if isinstance(source, EffectSpec):
         factors += [("speed", source.speed), ("power", source.power)]
     for multiplies, pairs in ((False, list(source.adds.items())), (True, factors)):
         for stat, amount in pairs:

@@ -1,8 +1,8 @@
 """The room that a zone keeps, beyond its own limits, for items that cannot be refused."""
 
 from world.content.models import WorldSpec
-from world.content.roster import Entry
-from world.content.stages import Stage
+from world.content.roster import KindEntry
+from world.content.stages import ZoneDef
 from world.roles import Role
 from world.singles import INDEX_BITS
 from world.values import MAX_INSTANCES_HELD, MAX_STACKS
@@ -11,7 +11,7 @@ LOOT_PILES = 256
 LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`
 
 
-def loot_piles(spec: WorldSpec, zone_def: Stage) -> int:
+def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
     """Where no bag can fill, they are only for killers who have left."""
     can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_singles(spec)
     if can_fill_a_bag:
@@ -19,7 +19,7 @@ def loot_piles(spec: WorldSpec, zone_def: Stage) -> int:
     return LOOT_PILES if spec.items else 0
 
 
-def spare_singles(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> int:
+def spare_singles(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> int:
     """A full bag for each player, what the mobs appear with, and one for each pile of loot."""
     if not _has_singles(spec):
         return 0
@@ -37,6 +37,6 @@ def _has_singles(spec: WorldSpec) -> bool:
     return any(each.is_single for each in spec.items.values())
 
 
-def _singles_of(spec: WorldSpec, mob: Entry) -> int:
+def _singles_of(spec: WorldSpec, mob: KindEntry) -> int:
     held = mob.stats.items.items()
     return len(mob.stats.wears) + sum(count for name, count in held if spec.items[name].is_single)

@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Collection
 
-from world.content.commands import Argument
+from world.content.commands import ArgumentSpec
 from world.content.models import WorldSpec
 from world.schema import MAX_COORDINATE
 from world.values import FIRST_ID, is_chat_character, is_one_line
@@ -21,8 +21,8 @@ _SHOULD_BE = {
 }
 
 
-def names_for(
-    argument: Argument, spec: WorldSpec, doors: Collection[str] = ()
+def allowed_names(
+    argument: ArgumentSpec, spec: WorldSpec, doors: Collection[str] = ()
 ) -> Collection[str] | None:
     """None unless its type is a name."""
     sections: dict[str, Collection[str]] = {
@@ -36,11 +36,11 @@ def names_for(
     return sections.get(argument.type)
 
 
-def problem_with(
-    argument: Argument, value: object, spec: WorldSpec, doors: Collection[str] = ()
+def argument_error(
+    argument: ArgumentSpec, value: object, spec: WorldSpec, doors: Collection[str] = ()
 ) -> str | None:
     """An id is checked only for its form."""
-    if _fits(argument, value, names_for(argument, spec, doors)):
+    if _fits(argument, value, allowed_names(argument, spec, doors)):
         return None
     least, most = (f"{each:,.15g}" for each in (argument.least, argument.most))
     if argument.one_of:
@@ -53,7 +53,7 @@ def problem_with(
     return f"should be {wanted}, not {reprlib.repr(value)}"
 
 
-def _fits(argument: Argument, value: object, names: Collection[str] | None) -> bool:
+def _fits(argument: ArgumentSpec, value: object, names: Collection[str] | None) -> bool:
     match value:
         case bool():
             return argument.type == "truth"

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from world.content import reasoning
-from world.content.living import Evolution
-from world.content.variables import Parameters, Variables
+from world.content.living import EvolutionSpec
+from world.content.variables import Parameters, VariableSpecs
 from world.schema import Actions, Expression, Name, OneOrMore, Period, Point, Seconds, Source, Spec
 
 MAX_RULES = 64  # of a state with its parents; a mob keeps a bit for each
@@ -17,7 +17,7 @@ MAX_CHOICES = 16
 _QUOTED = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1""")
 
 
-class Choice(Spec):
+class ChoiceSpec(Spec):
     placeholder = {"do": ""}
 
     do: Actions
@@ -26,7 +26,7 @@ class Choice(Spec):
     """A number or an expression. One of 0 or less is never chosen."""
 
 
-class Reaction(Spec):
+class ReactionSpec(Spec):
     """What a rule and a trigger share."""
 
     placeholder = {"do": ""}
@@ -39,7 +39,7 @@ class Reaction(Spec):
     """A condition."""
     do: Actions | None = None
     """Actions, with semicolons or line breaks between, or as a YAML list."""
-    choose: Annotated[list[Choice], Field(max_length=MAX_CHOICES)] = []
+    choose: Annotated[list[ChoiceSpec], Field(max_length=MAX_CHOICES)] = []
     """In place of `do`: a list of `{weight, do}`, of which one is drawn each time it fires."""
     once: bool = False
     """A rule fires once for each entry into its state; a trigger or a player's, once in all."""
@@ -53,7 +53,7 @@ class Reaction(Spec):
         return self
 
 
-class Rule(Reaction):
+class RuleSpec(ReactionSpec):
     while_: Expression | None = Field(default=None, alias="while")
     """A condition like `when`, which also ends the rule's tasks once it stops holding."""
     continue_: bool = Field(default=False, alias="continue")
@@ -66,7 +66,7 @@ class Rule(Reaction):
     """Whether the rule may displace the state's entry tasks."""
     weight: Expression | None = None
     """Its weight in a state with `pick: random`; 1 by default."""
-    learn: reasoning.Learning | None = None
+    learn: reasoning.LearningSpec | None = None
     """With `choose`: the weights [learn](#learning) from how each choice turns out."""
 
     @model_validator(mode="after")
@@ -82,14 +82,14 @@ class Rule(Reaction):
         return repr({key: each for key, each in given.items() if each or key != "learn"})
 
     @property
-    def without_texts(self) -> "Rule":
+    def without_texts(self) -> "RuleSpec":
         """The same for any wording of what it says."""
         choices = [e.model_copy(update={"do": _QUOTED.sub('""', e.do)}) for e in self.choose]
         do = self.do and _QUOTED.sub('""', self.do)
         return self.model_copy(update={"do": do, "choose": choices})
 
 
-class Trigger(Reaction):
+class TriggerSpec(ReactionSpec):
     every: Period = 0.5
     """How often `when` is tried, if there is no `event`."""
     at: Point | None = None
@@ -97,7 +97,7 @@ class Trigger(Reaction):
     whole zone."""
 
 
-class Inference(Spec):
+class InferenceSpec(Spec):
     for_: Name | None = Field(default=None, alias="for")
     """A group. The rule is tried for each member, which it calls `it`."""
     when: Expression | None = None
@@ -108,21 +108,21 @@ class Inference(Spec):
     """Facts that then no longer hold."""
 
 
-Inferences = Annotated[list[Inference], Field(max_length=MAX_RULES)]
+Inferences = Annotated[list[InferenceSpec], Field(max_length=MAX_RULES)]
 
 
-class Behaviour(Spec):
+class BehaviourSpec(Spec):
     """What a brain and a state share: a brain is the state that holds all its others."""
 
     enter: Actions | None = None
     """Actions on entering it, after the task list has been emptied."""
     exit: Actions | None = None
     """Actions on leaving it, before those of the next state."""
-    rules: Annotated[list[Rule], Field(max_length=MAX_RULES)] = []
+    rules: Annotated[list[RuleSpec], Field(max_length=MAX_RULES)] = []
     """They apply in all the states inside it too, and come before theirs."""
     pick: Literal["first", "random"] = "first"
     """Which of its own rules fires, of those that hold."""
-    states: Annotated[dict[Name, "State"], Field(max_length=MAX_STATES)] = {}
+    states: Annotated[dict[Name, "StateSpec"], Field(max_length=MAX_STATES)] = {}
     """The states inside it, by name."""
     start: Name | None = None
     """Which of those it begins in. By default, the first."""
@@ -131,17 +131,17 @@ class Behaviour(Spec):
     `first` puts the other's rules before these."""
 
 
-class State(Behaviour):
+class StateSpec(BehaviourSpec):
     when: Expression | None = None
     """Makes the conditions of it and its siblings decide the state: the first that holds."""
 
 
-class Brain(Behaviour):
+class BrainSpec(BehaviourSpec):
     extends: Name | None = None
     """Another brain, to which this one adds."""
     params: Parameters = {}
     """Named values with their defaults, which a mob may set. A blank one must be set."""
-    vars: Variables = {}
+    vars: VariableSpecs = {}
     """Variables, by name. Each mob has its own."""
     infer: Inferences = []
     """Rules that assert and retract facts."""
@@ -159,5 +159,5 @@ class Brain(Behaviour):
     """For `achieve`, by name: each a condition on the beliefs."""
     networks: reasoning.Networks = {}
     """Neural networks, for `consult`, by name."""
-    evolve: Evolution = Evolution()
+    evolve: EvolutionSpec = EvolutionSpec()
     """What `teem evolve` may change. It is not inherited."""

@@ -17,7 +17,7 @@ _TYPES = {"whole": ValueType.NUMBER, "own_item": ValueType.ITEM, "mob": ValueTyp
 Bound = Annotated[Number, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
 
-class Argument(Spec):
+class ArgumentSpec(Spec):
     placeholder = {"type": "number"}
 
     type: Literal[
@@ -73,15 +73,15 @@ class Argument(Spec):
 def _bare_type(value: Any) -> Any:
     if isinstance(value, list):
         return {"one_of": value}
-    return value if isinstance(value, dict | Argument) else {"type": value}
+    return value if isinstance(value, dict | ArgumentSpec) else {"type": value}
 
 
 _Argument = Annotated[
-    Argument, BeforeValidator(_bare_type, json_schema_input_type=Argument | str | list[str])
+    ArgumentSpec, BeforeValidator(_bare_type, json_schema_input_type=ArgumentSpec | str | list[str])
 ]
 
 
-class Case(Spec):
+class CommandRuleSpec(Spec):
     """One rule of a command."""
 
     published_as = "Case"
@@ -93,12 +93,12 @@ class Case(Spec):
     """The player's actions."""
 
 
-class Command(Spec):
+class CommandSpec(Spec):
     help: Source = ""
     """A line for clients to show."""
     args: Annotated[dict[Name, _Argument], Field(max_length=MAX_ARGUMENTS)] = {}
     """Its arguments, by name. Rules use them as words."""
-    rules: Annotated[list[Case], Field(max_length=MAX_CASES)] = []
+    rules: Annotated[list[CommandRuleSpec], Field(max_length=MAX_CASES)] = []
     """Each has `when` and `do`. The first that holds answers it; if none does, it is refused."""
     when: Expression | None = None
     """With `do`, a last rule."""

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from world.content.creatures import Mob, TurnRate
-from world.content.variables import Parameters, Variables
+from world.content.creatures import MobSpec, TurnRate
+from world.content.variables import Parameters, VariableSpecs
 from world.looks.models import BodyLook, Cosmetic
 from world.schema import Integer, Name, Number, Reach, Seconds, Spec
 
@@ -16,22 +16,22 @@ Formation = Literal["line", "column", "wedge", "ring"]
 FORMATIONS = get_args(Formation)
 
 
-class Minded(Spec):
+class BrainHolderSpec(Spec):
     """What a squad and a projectile share."""
 
     brain: Name | None = None
     """One of the world's `brains`."""
     params: Parameters = {}
     """Values for its brain's parameters."""
-    vars: Variables = {}
+    vars: VariableSpecs = {}
     """Its variables, beside its brain's. A squad's are its blackboard."""
 
-    def _as_mob(self, **stats: Any) -> Mob:
+    def _as_mob(self, **stats: Any) -> MobSpec:
         own = {"brain": self.brain, "params": self.params, "vars": self.vars}
-        return Mob().model_copy(update=own | stats)
+        return MobSpec().model_copy(update=own | stats)
 
 
-class Projectile(Minded):
+class ProjectileSpec(BrainHolderSpec):
     speed: Annotated[Number, Field(ge=0.1, le=1000)] = 20
     """Units a second."""
     radius: Annotated[Number, Field(ge=0, le=10)] = 0.1
@@ -45,12 +45,12 @@ class Projectile(Minded):
     look: Cosmetic[BodyLook | None] = None
     """How it is [drawn](../topics/looks.md)."""
 
-    def stats(self) -> Mob:
+    def stats(self) -> MobSpec:
         keys = "speed", "radius", "turn_rate", "sight", "look"
         return self._as_mob(**{key: getattr(self, key) for key in keys})
 
 
-class Member(Spec):
+class SquadMemberSpec(Spec):
     """A bare name is short for `{mob: ...}`."""
 
     published_as = "Member"
@@ -69,10 +69,10 @@ class Member(Spec):
         return {"mob": data} if isinstance(data, str) else data
 
 
-class Squad(Minded):
+class SquadSpec(BrainHolderSpec):
     placeholder = {"members": []}
 
-    members: Annotated[list[Member], Field(max_length=MAX_MEMBERS)]
+    members: Annotated[list[SquadMemberSpec], Field(max_length=MAX_MEMBERS)]
     """In order of rank: the first leads, and the next succeeds it. At most 64 in all."""
     formation: Formation = "wedge"
     """Until `form` gives another. A ring has the leader in its middle."""
@@ -91,9 +91,9 @@ class Squad(Minded):
             raise ValueError(f"a squad has at most {MAX_MEMBERS} members, not {total}; split it")
         return self
 
-    def stats(self, mobs: dict[str, Mob]) -> Mob:
+    def stats(self, mobs: dict[str, MobSpec]) -> MobSpec:
         """It walks only where all of its members can."""
-        members = [mobs[each.mob] for each in self.members if each.mob in mobs] or [Mob()]
+        members = [mobs[each.mob] for each in self.members if each.mob in mobs] or [MobSpec()]
         widest = max(members, key=lambda each: each.radius)
         shared = [name for name in widest.terrain if all(name in each.terrain for each in members)]
         return self._as_mob(

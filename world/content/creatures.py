@@ -4,12 +4,12 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from world.content.behaviour import MAX_RULES, Reaction
-from world.content.living import Needs, Traits
-from world.content.moving import Steering
-from world.content.powers import MAX_SLOTS, Armour, Formula
+from world.content.behaviour import MAX_RULES, ReactionSpec
+from world.content.living import NeedSpecs, TraitSpecs
+from world.content.moving import SteeringSpec
+from world.content.powers import MAX_EQUIPMENT_SLOTS, Armour, Formula
 from world.content.routing import MAX_LAYERS, Radius
-from world.content.variables import Parameters, Stats, Variables
+from world.content.variables import Parameters, StatSpecs, VariableSpecs
 from world.looks.models import BodyLook, Cosmetic
 from world.maps.features import MAX_TERRAINS
 from world.maps.shapes import TerrainCostSpec
@@ -45,7 +45,7 @@ def _still_or_moving(speed: float) -> float:
     return speed
 
 
-class Creature(Spec):
+class CreatureSpec(Spec):
     health: Annotated[Number, Field(gt=0, le=MAX_AMOUNT)] = 100
     """At the start, and at most."""
     regen: Amount = 0
@@ -72,7 +72,7 @@ class Creature(Spec):
     """An attack closes to the range of the first, and uses the first that is ready and in range."""
     items: Annotated[dict[Name, Count], Field(max_length=MAX_STACKS)] = {}
     """What it starts with, as `{melon: 2}`."""
-    wears: Annotated[OneOrMore[Name], Field(max_length=MAX_SLOTS)] = []
+    wears: Annotated[OneOrMore[Name], Field(max_length=MAX_EQUIPMENT_SLOTS)] = []
     """Equipment that it starts with, and has on."""
     patience: Seconds = 3
     """How long it keeps up an attack on one whom it cannot get within range of."""
@@ -81,9 +81,9 @@ class Creature(Spec):
     is heard. A number, or an expression."""
     scent: Scent = 0
     """For how long its trail can be followed, up to 600 s."""
-    vars: Variables = {}
+    vars: VariableSpecs = {}
     """Its variables, by name. A mob has its brain's too, and may give those other defaults."""
-    stats: Stats = {}
+    stats: StatSpecs = {}
     """Its numbers that equipment and effects modify, by name, each as a variable."""
     look: Cosmetic[BodyLook | None] = None
     """How it is [drawn](../topics/looks.md)."""
@@ -99,7 +99,7 @@ class Creature(Spec):
         return self.model_copy(update={"radius": swept_radius(self.shape)})
 
 
-class Player(Creature):
+class PlayerSpec(CreatureSpec):
     faction: Name | None = "players"
     """As for a mob."""
     scent: Scent = 20
@@ -111,11 +111,11 @@ class Player(Creature):
     bind_items: bool = False
     """Its starting `items` and `wears` are [bound](../topics/gameplay.md#bound-items), and so is
     whatever it pays for with them."""
-    rules: Annotated[list[Reaction], Field(max_length=MAX_RULES)] = []
+    rules: Annotated[list[ReactionSpec], Field(max_length=MAX_RULES)] = []
     """Rules for each player. All that hold fire, and their actions must take no time."""
 
 
-class Mob(Creature):
+class MobSpec(CreatureSpec):
     extends: Name | None = None
     """Another mob, whose keys it has unless it gives its own. Mappings merge; lists do not."""
     name: Name | None = None
@@ -133,7 +133,7 @@ class Mob(Creature):
     it turns at once."""
     gives_way: bool = False
     """On a route, it steps round others or waits for them, in place of passing through."""
-    steering: Steering = Steering()
+    steering: SteeringSpec = SteeringSpec()
     """How it [steers](#steering), in `flock`, `seek`, `arrive`, `pursue` and `evade`."""
     always_awake: bool = False
     """The zone's `far_mobs` does not apply to it."""
@@ -158,9 +158,9 @@ class Mob(Creature):
     """Without one it stands still and never fights back."""
     params: Parameters = {}
     """Values for its brain's parameters."""
-    needs: Needs = {}
+    needs: NeedSpecs = {}
     """Variables that rise by themselves, and hurt it at their limit: `{hunger: 2}`."""
-    traits: Traits = {}
+    traits: TraitSpecs = {}
     """What its young inherit: any of its numbers, or `speed`, `max_health` or `power`."""
     lifespan: Formula = 0
     """It dies at this age, if above 0: a number, or an expression that is worked out once."""

@@ -5,22 +5,27 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from world.content.arguments import names_for, problem_with
-from world.content.commands import Argument, Command
-from world.content.creatures import Mob
-from world.content.dialogues import START, Page
+from world.content.arguments import allowed_names, argument_error
+from world.content.commands import ArgumentSpec, CommandSpec
+from world.content.creatures import MobSpec
+from world.content.dialogues import START, PageSpec
 from world.content.findings import Findings, Problems, check_known
 from world.content.models import WorldSpec
-from world.content.powers import Item, Modifying
-from world.content.roster import Entry
-from world.content.variables import BUILT_IN_STATS, MAX_PUBLIC_VARIABLES, MAX_VARIABLES, Variable
+from world.content.powers import ItemSpec, ModifierSourceSpec
+from world.content.roster import KindEntry
+from world.content.variables import (
+    BUILT_IN_STATS,
+    MAX_PUBLIC_VARIABLES,
+    MAX_VARIABLES,
+    VariableSpec,
+)
 from world.faults import KeyPath, unknown_name
 from world.outcomes import EXPLANATIONS, Outcome
 from world.roles import Role
 from world.values import MAX_INSTANCES_HELD, MAX_STACKS, ValueType
 
 
-def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) -> None:
+def check_declarations(spec: WorldSpec, kinds: list[KindEntry], findings: Findings) -> None:
     stats = [*BUILT_IN_STATS, *dict.fromkeys(name for each in kinds for name in each.stats.stats)]
     variables = {name for each in kinds for name in each.variables}
     problems = [*_check_properties(spec), *_check_refusals(spec)]
@@ -42,19 +47,19 @@ def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) 
     check_kinds(spec, kinds, findings)
 
 
-def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> None:
+def check_kinds(spec: WorldSpec, kinds: Iterable[KindEntry], findings: Findings) -> None:
     """A fault that heirs and actors inherit is told once."""
     told = set[tuple[KeyPath, str]]()
     for entry in kinds:
         if entry.role is not Role.PILE and not findings.has_gap_in(entry.keys):
-            problems = *_check_variables(spec, entry), *_check_belongings(spec, entry)
+            problems = *_check_variables(spec, entry), *_check_starting_items(spec, entry)
             for keys, message in (*problems, *_check_life(entry)):
                 if (keys[-2:], message) not in told:
                     findings.add(keys, message)
                 told.add((keys[-2:], message))
 
 
-def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
+def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
     variables, stats = entry.variables, entry.stats.stats
     if len(variables) > MAX_VARIABLES and entry.role is not Role.CONTROLLER:
         limit = f"{MAX_VARIABLES} variables and stats, with its brain's"
@@ -77,8 +82,8 @@ def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
             yield from check_known("item", [str(variable.default)], spec.items, keys)
 
 
-def _check_life(entry: Entry) -> Problems:
-    if not isinstance(entry.stats, Mob):
+def _check_life(entry: KindEntry) -> Problems:
+    if not isinstance(entry.stats, MobSpec):
         return
     numbers = [
         name for name, each in entry.variables.items() if each.value_type is ValueType.NUMBER
@@ -92,7 +97,7 @@ def _check_life(entry: Entry) -> Problems:
             yield (*entry.keys, "traits", name), problem
 
 
-def _check_bounds(name: str, variables: dict[str, Variable], keys: KeyPath) -> Problems:
+def _check_bounds(name: str, variables: dict[str, VariableSpec], keys: KeyPath) -> Problems:
     for key, bound in variables[name].bounds.items():
         if not isinstance(bound, str):
             continue
@@ -104,7 +109,7 @@ def _check_bounds(name: str, variables: dict[str, Variable], keys: KeyPath) -> P
             yield (*keys, key), f"{key}: {bound!r} is itself bounded by a variable"
 
 
-def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
+def _check_starting_items(spec: WorldSpec, entry: KindEntry) -> Problems:
     stats, worn_in = entry.stats, dict[str, str]()
     held = [*stats.items.items(), *((name, 1) for name in stats.wears)]
     singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_single)
@@ -132,9 +137,9 @@ def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
 
 
 def _check_modifiers(
-    modifying: Modifying, stats: list[str], variables: set[str], keys: KeyPath
+    modifying: ModifierSourceSpec, stats: list[str], variables: set[str], keys: KeyPath
 ) -> Problems:
-    properties = modifying.properties if isinstance(modifying, Item) else {}
+    properties = modifying.properties if isinstance(modifying, ItemSpec) else {}
     numbers = [name for name, value in properties.items() if type(value) in (int, float)]
     for key in ("adds", "multiplies"):
         for name, amount in getattr(modifying, key).items():
@@ -142,7 +147,7 @@ def _check_modifiers(
                 yield (*keys, key, name), f"only a stat can be modified: move {name!r} to `stats`"
             elif name not in stats:
                 yield (*keys, key, name), unknown_name("stat", name, stats)
-            if isinstance(amount, str) and not isinstance(modifying, Item):
+            if isinstance(amount, str) and not isinstance(modifying, ItemSpec):
                 yield (*keys, key, name), f"{name}: should be a number, not {amount!r}"
             elif isinstance(amount, str) and amount not in numbers:
                 yield (
@@ -168,7 +173,7 @@ def _check_refusals(spec: WorldSpec) -> Problems:
             yield ("refusals", outcome.reason), "this reason is built in, and `refuse` can give it"
 
 
-def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
+def _check_command(name: str, command: CommandSpec, spec: WorldSpec) -> Problems:
     keys = ("commands", name)
     for word, at in ((name, keys), *((each, (*keys, "args", each)) for each in command.args)):
         if not word.isidentifier() or word.startswith("_"):
@@ -176,7 +181,7 @@ def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
         elif keyword.iskeyword(word):
             yield at, f"{word!r} is a reserved word, so rules could not use it; pick another"
     for word, argument in command.args.items():
-        at, names = (*keys, "args", word), names_for(argument, spec)
+        at, names = (*keys, "args", word), allowed_names(argument, spec)
         if names is not None:
             yield from check_known(
                 argument.value_type.noun, argument.one_of, names, (*at, "one_of")
@@ -185,16 +190,16 @@ def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
             yield (*at, "default"), f"default: {problem}"
 
 
-def _problem_with_default(argument: Argument, spec: WorldSpec) -> str | None:
+def _problem_with_default(argument: ArgumentSpec, spec: WorldSpec) -> str | None:
     if argument.type in ("entity", "place"):
         return None if argument.default == "nobody" else "for this type it can only be nobody"
     if argument.type == "door":
         return "a door has none"
-    is_name = names_for(argument, spec) is not None
-    return problem_with(argument, str(argument.default) if is_name else argument.default, spec)
+    is_name = allowed_names(argument, spec) is not None
+    return argument_error(argument, str(argument.default) if is_name else argument.default, spec)
 
 
-def _check_dialogue(pages: dict[str, Page], keys: KeyPath) -> Problems:
+def _check_dialogue(pages: dict[str, PageSpec], keys: KeyPath) -> Problems:
     openings = len(list(takewhile(lambda page: page.when, pages.values()))) + 1
     pending, reached = list(pages)[:openings], set[str]()
     for name, page in pages.items():

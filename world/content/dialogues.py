@@ -11,7 +11,7 @@ MAX_PAGES = 1000
 START = "start"  # in place of a page: the one that it would open with now
 
 
-class Reply(Spec):
+class ReplySpec(Spec):
     placeholder = {"say": "?"}
 
     say: Source
@@ -26,7 +26,7 @@ class Reply(Spec):
     """The page to go to if an action fails, in place of a refusal."""
 
 
-class Page(Spec):
+class PageSpec(Spec):
     placeholder = {"say": "?"}
 
     say: Source
@@ -35,8 +35,8 @@ class Page(Spec):
     """A conversation opens with the first page that has no `when`, or whose `when` holds."""
     do: Actions | None = None
     """The mob's actions each time that it is turned to, which must take no time."""
-    choices: Annotated[list[Reply], Field(max_length=MAX_REPLIES)] = []
+    choices: Annotated[list[ReplySpec], Field(max_length=MAX_REPLIES)] = []
     """The player's replies."""
 
 
-Dialogue = Annotated[dict[Name, Page], Field(min_length=1, max_length=MAX_PAGES)]
+DialogueSpec = Annotated[dict[Name, PageSpec], Field(min_length=1, max_length=MAX_PAGES)]

@@ -9,9 +9,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from world.content.findings import Findings
-from world.content.inheritance import Written
+from world.content.inheritance import Located
 from world.content.models import WorldSpec
-from world.content.zones import MAX_MOBS, MAX_PORTALS, Setting
+from world.content.zones import MAX_MOBS, MAX_PORTALS, ZoneContentSpec
 from world.faults import KeyPath, WorldError, unknown_name
 from world.files import is_stored_copy
 from world.maps import Map
@@ -22,15 +22,15 @@ _SPAWN_KEYS = "count", "spread", "respawn", "route"
 MIN_PORTAL_RADIUS = 0.5
 
 
-def drawn_settings(
+def content_from_map(
     zone: str, zone_map: Map, spec: WorldSpec, findings: Findings
-) -> Iterator[Written[Setting]]:
+) -> Iterator[Located[ZoneContentSpec]]:
     """One for each mark, so that a fault can name the object."""
     strangers, total, entries = set[str](), 0, 0
     portals = sum(each.sort == "portal" for each in zone_map.marks)
     spare = MAX_PORTALS - sum(len(e.portals) for e in (spec.zones[zone], *spec.scenes.values()))
     circles = max(spare // max(portals, 1), 1)  # for each
-    for number, mark in enumerate(_flat(each, spec) for each in zone_map.marks):
+    for number, mark in enumerate(_flatten_object(each, spec) for each in zone_map.marks):
         keys: KeyPath = ("drawn", f"{zone} {number}")
         findings.sources.elsewhere[keys] = zone_map.file, None, f"{mark.label}: "
         kind = _kind_spawned(mark, spec)
@@ -46,13 +46,13 @@ def drawn_settings(
             continue
         elif mark.sort == "entry" and (entries := entries + 1) > 1:
             _refuse(keys, "a map has only one entry", findings)
-        elif setting := _setting(mark, kind, zone_map.ground, circles, keys, findings):
+        elif setting := _zone_content(mark, kind, zone_map.ground, circles, keys, findings):
             if total <= MAX_MOBS < (total := total + sum(each.count for each in setting.spawns)):
                 findings.add(keys, f"a world has at most {MAX_MOBS:,} mobs; this makes {total:,}")
-            yield Written(setting, keys)
+            yield Located(setting, keys)
 
 
-def _flat(mark: MapObject, spec: WorldSpec) -> MapObject:
+def _flatten_object(mark: MapObject, spec: WorldSpec) -> MapObject:
     """On a mob's spawn, a class with an `item` is about that item, as loot is. An empty text is
     a property that has not been filled in."""
 
@@ -74,17 +74,17 @@ def _refuse(keys: KeyPath, problem: str, findings: Findings) -> None:
     (findings.warn if is_stored_copy() else findings.add)(keys, problem)
 
 
-def _setting(
+def _zone_content(
     mark: MapObject,
     kind: dict[str, str],
     ground: BaseGeometry,
     circles: int,
     keys: KeyPath,
     findings: Findings,
-) -> Setting | None:
+) -> ZoneContentSpec | None:
     try:
-        data = _as_written(mark, kind, ground, circles)
-        return validate(Setting, data, lambda _, text: findings.sources.fault(keys, text))
+        data = _as_yaml(mark, kind, ground, circles)
+        return validate(ZoneContentSpec, data, lambda _, text: findings.sources.fault(keys, text))
     except WorldError as error:
         findings.faults += () if is_stored_copy() else error.faults
     except ValueError as error:
@@ -111,7 +111,7 @@ def _is_known(kind: dict[str, str], spec: WorldSpec) -> bool:
     return kind.get("mob") in spec.mobs or kind.get("item") in spec.items
 
 
-def _as_written(
+def _as_yaml(
     mark: MapObject, kind: dict[str, str], ground: BaseGeometry, circles: int
 ) -> dict[str, Any]:
     """As it would stand in YAML. Raises `ValueError`."""

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable
 
-from world.content.creatures import Creature
+from world.content.creatures import CreatureSpec
 from world.content.findings import Findings, Problems, check_known
 from world.content.models import WorldSpec
 from world.content.routing import MAX_WAYS
-from world.content.stages import Stage
+from world.content.stages import ZoneDef
 from world.faults import KeyPath
 
 
-def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) -> None:
+def check_routing(spec: WorldSpec, stages: Iterable[ZoneDef], findings: Findings) -> None:
     stages = list(stages)
     terrains = dict.fromkeys(name for zone_def in stages for name in zone_def.map.features.terrain)
-    creatures: dict[KeyPath, Creature] = {("player",): spec.player}
+    creatures: dict[KeyPath, CreatureSpec] = {("player",): spec.player}
     creatures |= {("mobs", name): mob for name, mob in spec.mobs.items()}
     creatures |= {keys: actor for zone_def in stages for actor, keys in zone_def.actors.values()}
-    problems = [problem for zone_def in stages for problem in _check_stage(zone_def, spec)]
+    problems = [problem for zone_def in stages for problem in _check_ways(zone_def, spec)]
     maps_are_whole = not any(findings.has_gap_in((*zone_def.keys, "map")) for zone_def in stages)
     for keys, each in creatures.items():
         problems += check_known(
@@ -28,7 +28,7 @@ def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) ->
         findings.add(keys, message)
 
 
-def _check_stage(zone_def: Stage, spec: WorldSpec) -> Problems:
+def _check_ways(zone_def: ZoneDef, spec: WorldSpec) -> Problems:
     regions, ways = zone_def.regions, zone_def.ways
     for way, keys in ways:
         yield from check_known("region", [way.from_], regions, (*keys, "from"))

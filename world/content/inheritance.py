@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from world.content import reasoning
-from world.content.behaviour import Behaviour, Brain, Inference, Rule, State
-from world.content.creatures import Creature, Mob
+from world.content.behaviour import BehaviourSpec, BrainSpec, InferenceSpec, RuleSpec, StateSpec
+from world.content.creatures import CreatureSpec, MobSpec
 from world.content.findings import Findings
-from world.content.variables import Variable, redeclared
+from world.content.variables import VariableSpec, merge_variables
 from world.faults import KeyPath, unknown_name
 from world.looks.models import merge_looks
 
@@ -16,10 +16,10 @@ MAX_ANCESTORS = 16
 ROOT = "main"  # the name of the state that a brain itself is
 
 Value = TypeVar("Value")
-Stats = TypeVar("Stats", bound=Creature)
+Stats = TypeVar("Stats", bound=CreatureSpec)
 
 
-class Written(NamedTuple, Generic[Value]):
+class Located(NamedTuple, Generic[Value]):
     """A part of a brain, and where it stands in the files."""
 
     value: Value
@@ -32,12 +32,12 @@ class StateTree:
 
     name: str
     keys: KeyPath
-    enter: Written[str] | None = None
-    exit: Written[str] | None = None
-    when: Written[str] | None = None
-    start: Written[str] | None = None
+    enter: Located[str] | None = None
+    exit: Located[str] | None = None
+    when: Located[str] | None = None
+    start: Located[str] | None = None
     picks_at_random: bool = False
-    rules: list[Written[Rule]] = field(default_factory=list)
+    rules: list[Located[RuleSpec]] = field(default_factory=list)
     children: list["StateTree"] = field(default_factory=list)
 
     def walk(self) -> Iterator["StateTree"]:
@@ -48,7 +48,7 @@ class StateTree:
 
 
 @dataclass
-class WholeBrain:
+class ResolvedBrain:
     """A brain with all that it inherits."""
 
     name: str
@@ -56,18 +56,18 @@ class WholeBrain:
     root: StateTree
     think_every: float = 0.5
     params: dict[str, Any] = field(default_factory=dict)
-    vars: dict[str, Variable] = field(default_factory=dict)
-    infer: list[Written[Inference]] = field(default_factory=list)
+    vars: dict[str, VariableSpec] = field(default_factory=dict)
+    infer: list[Located[InferenceSpec]] = field(default_factory=list)
     lineage: list[str] = field(default_factory=list)  # its ancestors, and itself
-    fuzzy: dict[str, Written[reasoning.Fuzzy]] = field(default_factory=dict)
-    searches: dict[str, Written[reasoning.Search]] = field(default_factory=dict)
-    beliefs: dict[str, Written[str]] = field(default_factory=dict)
-    operators: dict[str, Written[reasoning.Operator]] = field(default_factory=dict)
-    goals: dict[str, Written[str]] = field(default_factory=dict)
-    networks: dict[str, Written[reasoning.Network]] = field(default_factory=dict)
+    fuzzy: dict[str, Located[reasoning.FuzzySpec]] = field(default_factory=dict)
+    searches: dict[str, Located[reasoning.SearchSpec]] = field(default_factory=dict)
+    beliefs: dict[str, Located[str]] = field(default_factory=dict)
+    operators: dict[str, Located[reasoning.OperatorSpec]] = field(default_factory=dict)
+    goals: dict[str, Located[str]] = field(default_factory=dict)
+    networks: dict[str, Located[reasoning.NetworkSpec]] = field(default_factory=dict)
 
 
-def overlay(base: Stats, own: Creature) -> Stats:
+def overlay_creature(base: Stats, own: CreatureSpec) -> Stats:
     """The base, with those of its keys that the other has set."""
     changes = {}
     for name in own.model_fields_set & set(type(base).model_fields):
@@ -79,7 +79,7 @@ def overlay(base: Stats, own: Creature) -> Stats:
                 update=value.model_dump(exclude_unset=True)
             )
         if is_mapping and name in ("vars", "stats"):
-            changes[name] = redeclared(getattr(base, name), value)
+            changes[name] = merge_variables(getattr(base, name), value)
     if "look" in changes:
         changes["look"] = merge_looks(base.look, own.look)
     if changes.get("brain", getattr(base, "brain", None)) != getattr(base, "brain", None):
@@ -87,28 +87,30 @@ def overlay(base: Stats, own: Creature) -> Stats:
     return base.model_copy(update=changes)
 
 
-def whole_mobs(mobs: Mapping[str, Mob], findings: Findings) -> dict[str, Mob]:
+def resolve_mobs(mobs: Mapping[str, MobSpec], findings: Findings) -> dict[str, MobSpec]:
     whole = {}
     for name in mobs:
-        first, *rest = _lineage("mob", name, mobs, findings)
+        first, *rest = _ancestry("mob", name, mobs, findings)
         whole[name] = mobs[first]
         for each in rest:
-            whole[name] = overlay(whole[name], mobs[each])
+            whole[name] = overlay_creature(whole[name], mobs[each])
     return whole
 
 
-def whole_brains(brains: Mapping[str, Brain], findings: Findings) -> dict[str, WholeBrain]:
+def resolve_brains(brains: Mapping[str, BrainSpec], findings: Findings) -> dict[str, ResolvedBrain]:
     whole = {}
     for name in brains:
-        brain = whole[name] = WholeBrain(name, ("brains", name), StateTree(ROOT, ("brains", name)))
-        brain.lineage = _lineage("brain", name, brains, findings)
+        brain = whole[name] = ResolvedBrain(
+            name, ("brains", name), StateTree(ROOT, ("brains", name))
+        )
+        brain.lineage = _ancestry("brain", name, brains, findings)
         for each in brain.lineage:
             _extend_brain(brain, brains[each], ("brains", each))
     return whole
 
 
-def _lineage(
-    what: str, name: str, known: Mapping[str, Mob] | Mapping[str, Brain], findings: Findings
+def _ancestry(
+    what: str, name: str, known: Mapping[str, MobSpec] | Mapping[str, BrainSpec], findings: Findings
 ) -> list[str]:
     """From the first ancestor down to this one."""
     line = [name]
@@ -127,34 +129,36 @@ def _lineage(
     return line
 
 
-def _extend_brain(whole: WholeBrain, brain: Brain, keys: KeyPath) -> None:
+def _extend_brain(whole: ResolvedBrain, brain: BrainSpec, keys: KeyPath) -> None:
     if "think_every" in brain.model_fields_set:
         whole.think_every = brain.think_every
     whole.params |= brain.params
     moods = {name: each for name, each in brain.fuzzy.items() if each.rules or "?" in each.sets}
-    whole.vars = {name: Variable(default=each.default) for name, each in moods.items()} | whole.vars
+    whole.vars = {
+        name: VariableSpec(default=each.default) for name, each in moods.items()
+    } | whole.vars
     whole.vars |= brain.vars
-    for key in reasoning.FACULTIES:
+    for key in reasoning.REASONING_LIMITS:
         own = {
-            name: Written(each, (*keys, key, name)) for name, each in getattr(brain, key).items()
+            name: Located(each, (*keys, key, name)) for name, each in getattr(brain, key).items()
         }
         getattr(whole, key).update(own)
-    whole.infer += [Written(each, (*keys, "infer", n)) for n, each in enumerate(brain.infer)]
+    whole.infer += [Located(each, (*keys, "infer", n)) for n, each in enumerate(brain.infer)]
     inherited = {state.name: state for state in list(whole.root.walk())[1:]}
     _extend_state(whole.root, brain, keys, inherited)
 
 
 def _extend_state(
-    tree: StateTree, state: Behaviour, keys: KeyPath, inherited: dict[str, StateTree]
+    tree: StateTree, state: BehaviourSpec, keys: KeyPath, inherited: dict[str, StateTree]
 ) -> None:
     """An inherited state is found by its name, however deep it stands."""
     if not state.inherit:
         tree.rules, tree.enter, tree.exit = [], None, None
-    own = [Written(rule, (*keys, "rules", n)) for n, rule in enumerate(state.rules)]
+    own = [Located(rule, (*keys, "rules", n)) for n, rule in enumerate(state.rules)]
     tree.rules = tree.rules + own if state.inherit == "first" else own + tree.rules
     for key in ("enter", "exit", "when", "start"):
         if (text := getattr(state, key, None)) is not None:
-            setattr(tree, key, Written(text, (*keys, key)))
+            setattr(tree, key, Located(text, (*keys, key)))
     if "pick" in state.model_fields_set:
         tree.picks_at_random = state.pick == "random"
     has_inherited, ahead = bool(tree.children), 0
@@ -168,5 +172,5 @@ def _extend_state(
         _extend_state(subtree, child, (*keys, "states", name), inherited)
 
 
-def _has_condition(state: State) -> bool:
+def _has_condition(state: StateSpec) -> bool:
     return state.when is not None

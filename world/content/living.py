@@ -15,7 +15,7 @@ MAX_TRAITS = 16
 MAX_SPARE_PARTS = 64
 
 
-class Need(Spec):
+class NeedSpec(Spec):
     """A variable that rises from 0. A bare number or expression is short for `{rate: ...}`."""
 
     placeholder = {"rate": 0}
@@ -30,7 +30,7 @@ class Need(Spec):
     @model_validator(mode="before")
     @classmethod
     def _from_rate(cls, data: Any) -> Any:
-        return data if isinstance(data, dict | Need | None) else {"rate": data}
+        return data if isinstance(data, dict | NeedSpec | None) else {"rate": data}
 
 
 def _from_range(data: Any) -> Any:
@@ -41,7 +41,7 @@ def _from_range(data: Any) -> Any:
     return {"min": data[0], "max": data[1]}
 
 
-class Trait(Spec):
+class TraitSpec(Spec):
     """A bare `[min, max]` is short for those two keys."""
 
     placeholder = {"min": 0, "max": 1}
@@ -62,7 +62,7 @@ class Trait(Spec):
         return self
 
 
-class Gene(Spec):
+class GeneSpec(Spec):
     """A bare `[min, max]` is short for those two keys."""
 
     placeholder = {"min": 0, "max": 1}
@@ -89,8 +89,8 @@ class Gene(Spec):
         return self
 
 
-class Evolution(Spec):
-    params: Annotated[dict[Name, Gene], Field(max_length=MAX_PARAMETERS)] = {}
+class EvolutionSpec(Spec):
+    params: Annotated[dict[Name, GeneSpec], Field(max_length=MAX_PARAMETERS)] = {}
     """Which of the brain's `params` may change, and how far."""
     networks: OneOrMore[Name] = []
     """Those of its networks whose weights may."""
@@ -100,5 +100,5 @@ class Evolution(Spec):
     """Likewise, sequences of actions."""
 
 
-Needs = Annotated[dict[Name, Need], Field(max_length=MAX_NEEDS)]
-Traits = Annotated[dict[Name, Trait], Field(max_length=MAX_TRAITS)]
+NeedSpecs = Annotated[dict[Name, NeedSpec], Field(max_length=MAX_NEEDS)]
+TraitSpecs = Annotated[dict[Name, TraitSpec], Field(max_length=MAX_TRAITS)]

@@ -5,24 +5,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from world.content.behaviour import Brain
-from world.content.creatures import Mob
+from world.content.behaviour import BrainSpec
+from world.content.creatures import MobSpec
 from world.content.declarations import check_declarations, check_kinds
-from world.content.drawn import drawn_settings
+from world.content.drawn import content_from_map
 from world.content.findings import Findings
-from world.content.going import check_going
-from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
+from world.content.going import check_routing
+from world.content.inheritance import Located, ResolvedBrain, resolve_brains, resolve_mobs
 from world.content.models import FORMAT, WorldSpec
 from world.content.overriding import BuiltInCommand
 from world.content.portals import check_portals
-from world.content.reasoning import Network
-from world.content.references import check_names, check_stage
-from world.content.roster import Entry, bodies_of, directors_of
-from world.content.scenarios import Actor, Scenario
+from world.content.reasoning import NetworkSpec
+from world.content.references import check_names, check_zone_def
+from world.content.roster import KindEntry, body_kinds, controller_kinds
+from world.content.scenarios import ActorSpec, ScenarioSpec
 from world.content.sources import WorldSources
-from world.content.stages import Stage, actor_kinds, words_in
-from world.content.weights import Weights, read_weights
-from world.content.zones import Setting, ZoneSpec
+from world.content.stages import ZoneDef, actor_kinds, words_in
+from world.content.weights import NetworkWeights, read_weights
+from world.content.zones import ZoneContentSpec, ZoneSpec
 from world.faults import KeyPath, WorldError, unknown_name
 from world.maps import Map, MapSpec, map_from_spec
 from world.validation import validate_partially
@@ -33,13 +33,13 @@ MAIN_FILE = "world.yaml"
 @dataclass(frozen=True)
 class World:
     spec: WorldSpec
-    mobs: dict[str, Mob]  # with what they inherit
-    brains: dict[str, WholeBrain]
-    bodies: list[Entry]
-    zones: dict[str, Stage]
-    scenarios: dict[str, Stage]
+    mobs: dict[str, MobSpec]  # with what they inherit
+    brains: dict[str, ResolvedBrain]
+    bodies: list[KindEntry]
+    zones: dict[str, ZoneDef]
+    scenarios: dict[str, ZoneDef]
     findings: Findings
-    weights: dict[KeyPath, Weights]  # by their network's keys, unless it is untrained
+    weights: dict[KeyPath, NetworkWeights]  # by their network's keys, unless it is untrained
     built_in_commands: Mapping[str, BuiltInCommand] = field(default_factory=dict)  # of clients
 
     @property
@@ -47,15 +47,15 @@ class World:
         return self.findings.sources
 
     @cached_property
-    def kinds(self) -> list[Entry]:
+    def kinds(self) -> list[KindEntry]:
         """Of every zone and scenario."""
-        stages = *self.zones.values(), *_and_others(self.scenarios.values())
+        stages = *self.zones.values(), *_with_other_zones(self.scenarios.values())
         return [*self.bodies, *(each for zone_def in stages for each in self.own_kinds(zone_def))]
 
-    def own_kinds(self, zone_def: Stage) -> list[Entry]:
+    def own_kinds(self, zone_def: ZoneDef) -> list[KindEntry]:
         """Those that a stage has beyond `bodies`. The first is the zone itself."""
         actors = actor_kinds(zone_def, self.spec, self.mobs, self.brains)
-        return [*directors_of(zone_def.settings), *actors]
+        return [*controller_kinds(zone_def.settings), *actors]
 
 
 def read_world(
@@ -72,47 +72,49 @@ def read_world(
     except WorldError as error:
         raise WorldError(*sources.faults, *error.faults) from None
     findings = Findings(sources, [*sources.faults, *faults], gaps)
-    mobs, brains = whole_mobs(spec.mobs, findings), whole_brains(spec.brains, findings)
+    mobs, brains = resolve_mobs(spec.mobs, findings), resolve_brains(spec.brains, findings)
     zones = {name: _zone(name, spec, findings) for name in spec.zones}
     scenarios = {title: _scenario(title, spec, zones, findings) for title in spec.scenarios}
     check_names(spec, mobs, brains, findings)
-    stages = *zones.values(), *_and_others(scenarios.values())
+    stages = *zones.values(), *_with_other_zones(scenarios.values())
     for zone_def in stages:
-        check_stage(zone_def, spec, mobs, brains, findings)
-    check_going(spec, stages, findings)
+        check_zone_def(zone_def, spec, mobs, brains, findings)
+    check_routing(spec, stages, findings)
     check_portals(zones, findings)
-    bodies, weights = bodies_of(spec, mobs, brains), _weights(spec, findings)
+    bodies, weights = body_kinds(spec, mobs, brains), _weights(spec, findings)
     commands = built_in_commands or {}
     world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands)
     check_declarations(spec, world.kinds, findings)
     return world
 
 
-def with_scenario(world: World, title: str, scenario: Scenario) -> World:
+def with_scenario(world: World, title: str, scenario: ScenarioSpec) -> World:
     """With one more, whose faults are added to its findings."""
     spec = world.spec.model_copy(update={"scenarios": {**world.spec.scenarios, title: scenario}})
     zone_def = _scenario(title, spec, world.zones, world.findings)
-    added = _and_others([zone_def])
+    added = _with_other_zones([zone_def])
     for each in added:
-        check_stage(each, spec, world.mobs, world.brains, world.findings)
+        check_zone_def(each, spec, world.mobs, world.brains, world.findings)
         check_kinds(spec, world.own_kinds(each), world.findings)
-    check_going(spec, (*world.zones.values(), *world.scenarios.values(), *added), world.findings)
+    check_routing(spec, (*world.zones.values(), *world.scenarios.values(), *added), world.findings)
     return replace(world, spec=spec, scenarios={**world.scenarios, title: zone_def})
 
 
-def with_brain(world: World, name: str, brain: Brain, weights: dict[KeyPath, Weights]) -> World:
+def with_brain(
+    world: World, name: str, brain: BrainSpec, weights: dict[KeyPath, NetworkWeights]
+) -> World:
     """With that one, and those weights, in place of its own. Its findings begin afresh."""
     spec = world.spec.model_copy(update={"brains": {**world.spec.brains, name: brain}})
     findings = Findings(world.sources, [], [])
-    brains = whole_brains(spec.brains, findings)
-    bodies, weights = bodies_of(spec, world.mobs, brains), world.weights | weights
+    brains = resolve_brains(spec.brains, findings)
+    bodies, weights = body_kinds(spec, world.mobs, brains), world.weights | weights
     return replace(
         world, spec=spec, brains=brains, bodies=bodies, findings=findings, weights=weights
     )
 
 
-def _weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, Weights]:
-    networks: dict[KeyPath, Network] = {
+def _weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, NetworkWeights]:
+    networks: dict[KeyPath, NetworkSpec] = {
         ("brains", owner, "networks", name): network
         for owner, brain in spec.brains.items()
         for name, network in brain.networks.items()
@@ -121,27 +123,29 @@ def _weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, Weights]:
     return {keys: weights for keys, weights in read.items() if weights}
 
 
-def _stage_for(scenario: Scenario, keys: KeyPath, zone: Stage, findings: Findings) -> Stage:
+def _scenario_zone(
+    scenario: ScenarioSpec, keys: KeyPath, zone: ZoneDef, findings: Findings
+) -> ZoneDef:
     """On the scenario's own map, or else in that zone."""
-    setting: Written[Setting] = Written(scenario, keys)
+    setting: Located[ZoneContentSpec] = Located(scenario, keys)
     texts = (scenario.fitness, *(step.do or step.expect for step in scenario.steps))
     words = words_in(" ".join(filter(None, texts)))
     if scenario.map:
         limits = ZoneSpec(map=scenario.map, far_mobs=scenario.far_mobs)
         own_map = _map(scenario.map, keys, findings)
-        return Stage("scenario", limits, own_map, [setting], zone.squads, words=words)
+        return ZoneDef("scenario", limits, own_map, [setting], zone.squads, words=words)
     limits = zone.zone.model_copy(update={"far_mobs": scenario.far_mobs or zone.zone.far_mobs})
     return replace(zone, zone=limits, settings=[*zone.settings, setting], words=words)
 
 
-def _with_actors(zone_def: Stage, zones: dict[str, Stage]) -> Stage:
+def _with_actors(zone_def: ZoneDef, zones: dict[str, ZoneDef]) -> ZoneDef:
     """A player may come to any zone, so each has its kind."""
-    cast, blank = zone_def.cast, Written(Setting(), zone_def.settings[-1].keys)
+    cast, blank = zone_def.cast, Located(ZoneContentSpec(), zone_def.settings[-1].keys)
 
-    def actors_in(zone: str) -> dict[str, Written[Actor]]:
+    def actors_in(zone: str) -> dict[str, Located[ActorSpec]]:
         starts = {name: (actor.zone or zone_def.name) == zone for name, (actor, _) in cast.items()}
         return {
-            name: Written(actor if starts[name] else actor.model_copy(update={"at": None}), keys)
+            name: Located(actor if starts[name] else actor.model_copy(update={"at": None}), keys)
             for name, (actor, keys) in cast.items()
             if starts[name] or actor.player
         }
@@ -156,26 +160,31 @@ def _with_actors(zone_def: Stage, zones: dict[str, Stage]) -> Stage:
     return replace(zone_def, actors=actors_in(zone_def.name), others=others)
 
 
-def _and_others(scenarios: Iterable[Stage]) -> list[Stage]:
+def _with_other_zones(scenarios: Iterable[ZoneDef]) -> list[ZoneDef]:
     return [each for zone_def in scenarios for each in (zone_def, *zone_def.others_with_actors)]
 
 
-def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
+def _zone(name: str, spec: WorldSpec, findings: Findings) -> ZoneDef:
     zone, keys, first = spec.zones[name], ("zones", name), next(iter(spec.zones))
     zone_map = _map(zone.map, keys, findings)
-    settings = [Written[Setting](zone, keys), *drawn_settings(name, zone_map, spec, findings)]
+    settings = [
+        Located[ZoneContentSpec](zone, keys),
+        *content_from_map(name, zone_map, spec, findings),
+    ]
     for title, scene in spec.scenes.items():
         if (scene.zone if scene.zone in spec.zones else first) == name:
-            settings.append(Written(scene, ("scenes", title)))
+            settings.append(Located(scene, ("scenes", title)))
             if scene.zone not in (None, name):
                 findings.add(
                     ("scenes", title, "zone"), unknown_name("zone", str(scene.zone), spec.zones)
                 )
                 findings.leave_out(("scenes", title))
-    return Stage(name, zone, zone_map, settings, spec.squads)
+    return ZoneDef(name, zone, zone_map, settings, spec.squads)
 
 
-def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Findings) -> Stage:
+def _scenario(
+    title: str, spec: WorldSpec, zones: dict[str, ZoneDef], findings: Findings
+) -> ZoneDef:
     scenario, keys = spec.scenarios[title], ("scenarios", title)
     if scenario.zone and scenario.zone not in zones:
         findings.add((*keys, "zone"), unknown_name("zone", scenario.zone, zones))
@@ -186,7 +195,7 @@ def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Fi
         if name and name not in zones:
             findings.add((*keys, *at, "zone"), unknown_name("zone", name, zones))
     zone = zones.get(scenario.zone or "", next(iter(zones.values())))
-    return _with_actors(_stage_for(scenario, keys, zone, findings), zones)
+    return _with_actors(_scenario_zone(scenario, keys, zone, findings), zones)
 
 
 def _map(spec: MapSpec, owner: KeyPath, findings: Findings) -> Map:

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from world.content.behaviour import Brain
-from world.content.commands import MAX_COMMANDS, Command
-from world.content.companies import Projectile, Squad
-from world.content.creatures import Mob, Player
-from world.content.dialogues import Dialogue
-from world.content.powers import MAX_SLOTS, PHYSICAL, Ability, Effect, Item
-from world.content.routing import MAX_LAYERS, Layer, Routing
-from world.content.scenarios import Scenario
-from world.content.zones import Scene, ZoneSpec
+from world.content.behaviour import BrainSpec
+from world.content.commands import MAX_COMMANDS, CommandSpec
+from world.content.companies import ProjectileSpec, SquadSpec
+from world.content.creatures import MobSpec, PlayerSpec
+from world.content.dialogues import DialogueSpec
+from world.content.powers import MAX_EQUIPMENT_SLOTS, PHYSICAL, AbilitySpec, EffectSpec, ItemSpec
+from world.content.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
+from world.content.scenarios import ScenarioSpec
+from world.content.zones import SceneSpec, ZoneSpec
 from world.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
 from world.values import MAX_AMOUNT
 
@@ -25,7 +25,7 @@ def _known_format(version: int) -> int:
     return version
 
 
-class ViewLimits(Spec):
+class ViewLimitsSpec(Spec):
     """The most that one client is shown at once. In a larger crowd it sees
     [those who matter most](protocol.md#area-of-interest)."""
 
@@ -67,45 +67,45 @@ class WorldSpec(Spec):
     thought_budget: Annotated[Integer, Field(ge=100, le=MAX_AMOUNT)] = 10_000
     """[Work](../topics/decision-making.md#the-budget) allowed in a tick for searches, plans and
     networks."""
-    view_limits: ViewLimits = Field(default_factory=ViewLimits)
+    view_limits: ViewLimitsSpec = Field(default_factory=ViewLimitsSpec)
     """How many entities a client's view can hold."""
-    routing: Routing = Field(default_factory=Routing)
+    routing: RoutingSpec = Field(default_factory=RoutingSpec)
     """How routes are found."""
-    influence: Annotated[dict[Name, Layer], Field(max_length=MAX_LAYERS)] = {}
+    influence: Annotated[dict[Name, InfluenceLayerSpec], Field(max_length=MAX_LAYERS)] = {}
     """Layers of influence, by name. Each zone has its own values."""
     scripts: Annotated[OneOrMore[Source], Field(max_length=64)] = []
     """Python files in the world's folder. They are trusted code."""
-    player: Player = Field(default_factory=Player)
+    player: PlayerSpec = Field(default_factory=PlayerSpec)
     """The stats of every player."""
-    slots: Annotated[OneOrMore[Name], Field(max_length=MAX_SLOTS)] = []
+    slots: Annotated[OneOrMore[Name], Field(max_length=MAX_EQUIPMENT_SLOTS)] = []
     """Where equipment is worn, such as `[hand, body]`. Each holds one item."""
-    commands: Annotated[dict[Name, Command], Field(max_length=MAX_COMMANDS)] = {}
+    commands: Annotated[dict[Name, CommandSpec], Field(max_length=MAX_COMMANDS)] = {}
     """By name. Players can give these as well as the built-in ones."""
     refusals: Annotated[dict[Name, Source], Field(max_length=1000)] = {}
     """The world's own reasons for `refuse`, each with a text for the player."""
-    dialogues: Annotated[dict[Name, Dialogue], Field(max_length=1000)] = {}
+    dialogues: Annotated[dict[Name, DialogueSpec], Field(max_length=1000)] = {}
     """By name. Each is a mapping of pages by name."""
-    abilities: Annotated[dict[Name, Ability], Field(max_length=10_000)] = {}
+    abilities: Annotated[dict[Name, AbilitySpec], Field(max_length=10_000)] = {}
     """By name."""
-    effects: Annotated[dict[Name, Effect], Field(max_length=1000)] = {}
+    effects: Annotated[dict[Name, EffectSpec], Field(max_length=1000)] = {}
     """By name."""
-    items: Annotated[dict[Name, Item], Field(max_length=10_000)] = {}
+    items: Annotated[dict[Name, ItemSpec], Field(max_length=10_000)] = {}
     """By name."""
-    mobs: Annotated[dict[Name, Mob], Field(max_length=10_000)] = {}
+    mobs: Annotated[dict[Name, MobSpec], Field(max_length=10_000)] = {}
     """By name."""
-    projectiles: Annotated[dict[Name, Projectile], Field(max_length=1000)] = {}
+    projectiles: Annotated[dict[Name, ProjectileSpec], Field(max_length=1000)] = {}
     """By name."""
-    squads: Annotated[dict[Name, Squad], Field(max_length=1000)] = {}
+    squads: Annotated[dict[Name, SquadSpec], Field(max_length=1000)] = {}
     """By name."""
-    brains: Annotated[dict[Name, Brain], Field(max_length=10_000)] = {}
+    brains: Annotated[dict[Name, BrainSpec], Field(max_length=10_000)] = {}
     """By name."""
     zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=256)]
     """By name. All run, and players start in the first."""
-    scenes: Annotated[dict[Name, Scene], Field(max_length=1000)] = {}
+    scenes: Annotated[dict[Name, SceneSpec], Field(max_length=1000)] = {}
     """By name. Each adds spawns, regions, triggers and the like to a zone."""
-    scenarios: Annotated[dict[str, Scenario], Field(max_length=10_000)] = {}
+    scenarios: Annotated[dict[str, ScenarioSpec], Field(max_length=10_000)] = {}
     """By title. `teem test` plays them."""
 
     def damage_types(self) -> list[str]:
-        sources: list[Ability | Effect] = [*self.abilities.values(), *self.effects.values()]
+        sources: list[AbilitySpec | EffectSpec] = [*self.abilities.values(), *self.effects.values()]
         return list(dict.fromkeys([PHYSICAL, *(each.type for each in sources)]))

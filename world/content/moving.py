@@ -21,10 +21,10 @@ from world.schema import (
 MAX_ATTRACTORS = 256
 MAX_ROUTE_POINTS = 10_000
 MAX_ROUTES_OF_A_SPAWN = 64
-WEIGHTS = "separation", "alignment", "cohesion", "obstacles"
+STEERING_WEIGHTS = "separation", "alignment", "cohesion", "obstacles"
 
 
-class Steering(Spec):
+class SteeringSpec(Spec):
     """Each of the four weights is a number, or an expression that is worked out as it steers."""
 
     separation: Formula = 1
@@ -45,7 +45,7 @@ class Steering(Spec):
     """It keeps to its leg, and clients are told nothing, until it is this far off course."""
 
 
-class Attractor(Spec):
+class AttractorSpec(Spec):
     placeholder = {"at": [0, 0], "radius": 1}
 
     at: Point
@@ -58,7 +58,7 @@ class Attractor(Spec):
     """The kinds of mob or the factions that feel it. By default, all."""
 
 
-class Stop(Spec):
+class PatrolStopSpec(Spec):
     """A bare `[x, y]` is short for `{at: ...}`."""
 
     published_as = "Stop"
@@ -76,7 +76,7 @@ class Stop(Spec):
     @model_validator(mode="before")
     @classmethod
     def _from_point(cls, data: Any) -> Any:
-        return data if isinstance(data, dict | Stop) else {"at": data}
+        return data if isinstance(data, dict | PatrolStopSpec) else {"at": data}
 
     @property
     def errand(self) -> str:
@@ -86,12 +86,12 @@ class Stop(Spec):
         return "\n".join([*before, *filter(None, [self.do and self.do.strip()]), *after])
 
 
-class Patrol(Spec):
+class PatrolSpec(Spec):
     """A bare list of waypoints is short for `{points: ...}`."""
 
     placeholder = {"points": [[0, 0]]}
 
-    points: Annotated[list[Stop], Field(min_length=1, max_length=MAX_ROUTE_POINTS)]
+    points: Annotated[list[PatrolStopSpec], Field(min_length=1, max_length=MAX_ROUTE_POINTS)]
     """Its [waypoints](#waypoint)."""
     order: Literal["loop", "back_and_forth", "random"] = "loop"
     """Which comes next. With `random`, it is any other."""
@@ -102,7 +102,7 @@ class Patrol(Spec):
         return {"points": data} if isinstance(data, list) else data
 
 
-class FarMobs(Spec):
+class FarMobsSpec(Spec):
     placeholder = {"sleep": True}
 
     beyond: Distance = 80

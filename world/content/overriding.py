@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from world.content.commands import Command
+from world.content.commands import CommandSpec
 
 
 class BuiltInField(NamedTuple):
@@ -18,7 +18,9 @@ class BuiltInCommand(NamedTuple):
     is_reserved: bool  # a world's command with its name is an error, and not just a warning
 
 
-def arguments_for(fields: Mapping[str, BuiltInField], command: Command) -> dict[str, str] | None:
+def arguments_for(
+    fields: Mapping[str, BuiltInField], command: CommandSpec
+) -> dict[str, str] | None:
     """The argument that takes each field of the built-in command; None if they do not fit.
 
     A field goes to the argument of its own name, or else to the first free one of its type.
@@ -36,7 +38,7 @@ def arguments_for(fields: Mapping[str, BuiltInField], command: Command) -> dict[
     return found if is_whole and needed <= set(found.values()) else None
 
 
-def clash_of(name: str, built_in: BuiltInCommand, command: Command) -> str | None:
+def clash_of(name: str, built_in: BuiltInCommand, command: CommandSpec) -> str | None:
     """Why a client's built-in command of that name does not reach the world's."""
     if built_in.fields is None:
         return f"clients have a built-in command {name!r}, which cannot be replaced; rename this"

@@ -3,13 +3,13 @@
 import shapely
 
 from world.content.findings import Findings, Problems
-from world.content.stages import Stage
-from world.content.zones import MAX_PORTALS, Portal
+from world.content.stages import ZoneDef
+from world.content.zones import MAX_PORTALS, PortalSpec
 from world.faults import KeyPath, unknown_name
 from world.files import is_stored_copy
 
 
-def check_portals(zones: dict[str, Stage], findings: Findings) -> None:
+def check_portals(zones: dict[str, ZoneDef], findings: Findings) -> None:
     for zone_def in zones.values():
         portals = [each for each in zone_def.portals if not findings.has_gap_in(each.keys)]
         for portal, keys in portals:
@@ -20,7 +20,7 @@ def check_portals(zones: dict[str, Stage], findings: Findings) -> None:
             findings.add(portals[MAX_PORTALS].keys, message)
 
 
-def check_own_portals(scenario: Stage, zones: dict[str, Stage], findings: Findings) -> None:
+def check_own_portals(scenario: ZoneDef, zones: dict[str, ZoneDef], findings: Findings) -> None:
     for portal, keys in scenario.portals:
         if keys[0] == "scenarios" and not findings.has_gap_in(keys):
             for problem in _check(portal, keys, scenario, zones, findings):
@@ -28,9 +28,13 @@ def check_own_portals(scenario: Stage, zones: dict[str, Stage], findings: Findin
 
 
 def _check(
-    portal: Portal, keys: KeyPath, zone_def: Stage, zones: dict[str, Stage], findings: Findings
+    portal: PortalSpec,
+    keys: KeyPath,
+    zone_def: ZoneDef,
+    zones: dict[str, ZoneDef],
+    findings: Findings,
 ) -> Problems:
-    def is_off(zone: Stage, point: tuple[float, float], reach: float) -> bool:
+    def is_off(zone: ZoneDef, point: tuple[float, float], reach: float) -> bool:
         is_near = shapely.dwithin(zone.map.ground, shapely.Point(point), reach)
         return not (is_near or is_stored_copy() or findings.has_gap_in((*zone.keys, "map")))
 

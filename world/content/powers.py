@@ -13,7 +13,7 @@ from world.values import MAX_AMOUNT, MAX_COSTS, ValueType
 
 PHYSICAL = "physical"
 ALL_TYPES = "all"
-MAX_SLOTS = 32
+MAX_EQUIPMENT_SLOTS = 32
 MAX_PROPERTIES = 8  # of one item
 MAX_MODIFIERS = 16
 
@@ -49,7 +49,7 @@ Armour = Annotated[
 Factor = Annotated[Number, Field(ge=0, le=100)]
 
 
-class Ability(Spec):
+class AbilitySpec(Spec):
     placeholder = {"damage": 0}
 
     damage: Formula = 0
@@ -119,7 +119,7 @@ class Ability(Spec):
         return bool(self.heals) and not (self.damage or self.taunt or self.interrupts)
 
 
-class Modifying(Spec):
+class ModifierSourceSpec(Spec):
     """What an effect and a piece of equipment share."""
 
     adds: Modifiers = {}
@@ -131,7 +131,7 @@ class Modifying(Spec):
     """Further armour, which takes its share of what the bearer's own lets through."""
 
 
-class Effect(Modifying):
+class EffectSpec(ModifierSourceSpec):
     placeholder = {"duration": 1}
 
     duration: Period
@@ -152,7 +152,7 @@ class Effect(Modifying):
     """The bearer neither thinks nor acts. Its tasks resume afterwards."""
 
 
-class Item(Modifying):
+class ItemSpec(ModifierSourceSpec):
     heals: Amount | None = None
     """Only an item with `heals` or `effect` can be eaten."""
     effect: Name | None = None

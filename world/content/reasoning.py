@@ -12,7 +12,7 @@ MAX_FUZZY = 32  # values of one brain
 MAX_SETS = 16
 MAX_FUZZY_RULES = 64
 MAX_SEARCHES = 16
-MAX_FOES = 4
+MAX_SEARCH_ENEMIES = 4
 MAX_SEARCH_DEPTH = 32
 MAX_GUESSES = 64
 MAX_BELIEFS = 16
@@ -52,7 +52,7 @@ FuzzySet = Annotated[
 ]
 
 
-class FuzzyRule(Spec):
+class FuzzyRuleSpec(Spec):
     placeholder = {"when": "false", "then": "?"}
 
     when: Expression
@@ -61,7 +61,7 @@ class FuzzyRule(Spec):
     """One of this value's own sets."""
 
 
-class Fuzzy(Spec):
+class FuzzySpec(Spec):
     placeholder = {"of": "0", "sets": {"?": 0}}
 
     of: Expression | None = None
@@ -69,7 +69,7 @@ class Fuzzy(Spec):
     sets: Annotated[dict[Name, FuzzySet], Field(min_length=1, max_length=MAX_SETS)]
     """By name. `[a, b]` is a ramp from 0 at a to 1 at b and beyond, `[a, b, c]` a triangle,
     `[a, b, c, d]` a trapezoid, and one number just that number."""
-    rules: Annotated[list[FuzzyRule], Field(max_length=MAX_FUZZY_RULES)] = []
+    rules: Annotated[list[FuzzyRuleSpec], Field(max_length=MAX_FUZZY_RULES)] = []
     """In place of `of`: they make it a mood, a variable that is worked out at each think."""
     default: Bounded = 0
     """A mood's value while none of its rules holds at all."""
@@ -83,7 +83,7 @@ class Fuzzy(Spec):
         return self
 
 
-class Learning(Spec):
+class LearningSpec(Spec):
     """A bare name is short for `{name: ...}`."""
 
     placeholder = {"name": "?"}
@@ -107,7 +107,7 @@ class Learning(Spec):
         return {"name": data} if isinstance(data, str) else data
 
 
-class Search(Spec):
+class SearchSpec(Spec):
     score: Expression = "health / 10 - it.health"
     """How good a predicted moment is for the mob. `it` is the foe; with several, this is the mean
     over them."""
@@ -118,7 +118,7 @@ class Search(Spec):
     none."""
     round: Annotated[Number, Field(ge=0.05, le=10)] = 1
     """The seconds in which each side makes one move."""
-    foes: Annotated[Integer, Field(ge=1, le=MAX_FOES)] = 3
+    foes: Annotated[Integer, Field(ge=1, le=MAX_SEARCH_ENEMIES)] = 3
     """How many it allows for: its victim, and the nearest others on its threat table."""
     guesses: Annotated[Integer, Field(ge=0, le=MAX_GUESSES)] = 0
     """Above 0, it cannot see its foes' long cooldowns, and takes the mean over this many guesses
@@ -129,7 +129,7 @@ class Search(Spec):
     """The work for one move: about 1 for each position. It then keeps its last whole depth."""
 
 
-class Operator(Spec):
+class OperatorSpec(Spec):
     placeholder = {"effect": "", "do": ""}
 
     when: Expression | None = None
@@ -146,7 +146,7 @@ class Operator(Spec):
     """The actions."""
 
 
-class Output(Spec):
+class OutputSpec(Spec):
     """Bare actions are short for `{do: ...}`."""
 
     placeholder = {"do": ""}
@@ -165,12 +165,12 @@ class Output(Spec):
 Width = Annotated[Integer, Field(ge=1, le=MAX_LAYER_WIDTH)]
 
 
-class Network(Spec):
+class NetworkSpec(Spec):
     placeholder = {"senses": {"a": "0"}, "choices": {"a": "", "b": ""}, "weights": "?"}
 
     senses: Annotated[dict[Name, Expression], Field(min_length=1, max_length=MAX_SENSES)]
     """Its inputs, by name: numbers or conditions."""
-    choices: Annotated[dict[Name, Output], Field(min_length=2, max_length=MAX_OUTPUTS)]
+    choices: Annotated[dict[Name, OutputSpec], Field(min_length=2, max_length=MAX_OUTPUTS)]
     """Its outputs, by name."""
     hidden: Annotated[list[Width], Field(max_length=MAX_HIDDEN_LAYERS)] = [16]
     """The width of each layer between those: up to 3 of up to 64."""
@@ -184,15 +184,15 @@ class Network(Spec):
         return self
 
 
-Fuzzies = Annotated[dict[Name, Fuzzy], Field(max_length=MAX_FUZZY)]
-Searches = Annotated[dict[Name, Search], Field(max_length=MAX_SEARCHES)]
+Fuzzies = Annotated[dict[Name, FuzzySpec], Field(max_length=MAX_FUZZY)]
+Searches = Annotated[dict[Name, SearchSpec], Field(max_length=MAX_SEARCHES)]
 Beliefs = Annotated[dict[Name, Expression], Field(max_length=MAX_BELIEFS)]
-Operators = Annotated[dict[Name, Operator], Field(max_length=MAX_OPERATORS)]
+Operators = Annotated[dict[Name, OperatorSpec], Field(max_length=MAX_OPERATORS)]
 Goals = Annotated[dict[Name, Expression], Field(max_length=MAX_GOALS)]
-Networks = Annotated[dict[Name, Network], Field(max_length=MAX_NETWORKS)]
+Networks = Annotated[dict[Name, NetworkSpec], Field(max_length=MAX_NETWORKS)]
 
 # A brain's keys that map names to such things, each with its limit after `extends`.
-FACULTIES = {
+REASONING_LIMITS = {
     "fuzzy": MAX_FUZZY,
     "searches": MAX_SEARCHES,
     "beliefs": MAX_BELIEFS,

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import shapely
 
-from world.content.creatures import Creature, Mob
+from world.content.creatures import CreatureSpec, MobSpec
 from world.content.findings import Findings, Problems, check_known
-from world.content.inheritance import WholeBrain, overlay
+from world.content.inheritance import ResolvedBrain, overlay_creature
 from world.content.models import WorldSpec
 from world.content.moving import MAX_ATTRACTORS
 from world.content.powers import ALL_TYPES
-from world.content.stages import Stage
+from world.content.stages import ZoneDef
 from world.content.variables import MAX_VARIABLES
-from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, Setting, Spawn
+from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, SpawnSpec, ZoneContentSpec
 from world.faults import KeyPath
 from world.files import is_stored_copy
 from world.values import MAX_STACKS
@@ -21,39 +21,41 @@ MAX_FACTIONS = 62  # a body's enemies are bits of one word
 MAX_DAMAGE_TYPES = 64
 
 
-def factions_of(creatures: Iterable[Creature]) -> list[str]:
+def faction_names(creatures: Iterable[CreatureSpec]) -> list[str]:
     return list(dict.fromkeys(each.faction for each in creatures if each.faction))
 
 
 def check_names(
-    spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain], findings: Findings
+    spec: WorldSpec, mobs: dict[str, MobSpec], brains: dict[str, ResolvedBrain], findings: Findings
 ) -> None:
-    factions = factions_of([spec.player, *mobs.values()])
-    problems = [*_check_totals(spec, factions), *_check_powers(spec)]
+    factions = faction_names([spec.player, *mobs.values()])
+    problems = [*_check_totals(spec, factions), *_check_abilities_and_items(spec)]
     problems += _check_creature(spec, spec.player, factions, ("player",))
     for name, mob in spec.mobs.items():
         problems += _check_creature(spec, mob, factions, ("mobs", name))
-        problems += _check_whole(mob, mobs[name], brains, ("mobs", name))
-    problems += _check_companies(spec, mobs, brains)
+        problems += _check_resolved_mob(mob, mobs[name], brains, ("mobs", name))
+    problems += _check_squads_and_projectiles(spec, mobs, brains)
     for keys, message in problems:
         findings.add(keys, message)
 
 
-def check_stage(
-    zone_def: Stage,
+def check_zone_def(
+    zone_def: ZoneDef,
     spec: WorldSpec,
-    mobs: dict[str, Mob],
-    brains: dict[str, WholeBrain],
+    mobs: dict[str, MobSpec],
+    brains: dict[str, ResolvedBrain],
     findings: Findings,
 ) -> None:
     problems = [*_check_spawns(zone_def, spec), *_check_settings(zone_def, findings)]
     actors = [each.value for each in zone_def.actors.values()]
-    factions = factions_of([spec.player, *mobs.values(), *actors])
+    factions = faction_names([spec.player, *mobs.values(), *actors])
     for actor, keys in zone_def.actors.values():
         problems += _check_creature(spec, actor, factions, keys)
         problems += check_known("mob", [actor.find], [*mobs, *spec.squads], (*keys, "find"))
         if actor.mob in mobs:
-            problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
+            problems += _check_resolved_mob(
+                actor, overlay_creature(mobs[actor.mob], actor), brains, keys
+            )
     for each, _, keys in zone_def.attractors:
         problems += check_known(
             "mob or faction", each.for_, [*mobs, *spec.squads, *factions], (*keys, "for")
@@ -92,13 +94,13 @@ def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
         )
 
 
-def _size_of(spec: WorldSpec, spawn: Spawn) -> int:
+def _size_of(spec: WorldSpec, spawn: SpawnSpec) -> int:
     members = spec.squads[spawn.squad].members if spawn.squad in spec.squads else []
     return spawn.count * (1 + sum(each.count for each in members))
 
 
 def _check_counts(
-    spec: WorldSpec, settings: Iterable[tuple[str, str, Setting]], total: int
+    spec: WorldSpec, settings: Iterable[tuple[str, str, ZoneContentSpec]], total: int
 ) -> Problems:
     for section, name, setting in settings:
         for index, spawn in enumerate(setting.spawns):
@@ -107,7 +109,7 @@ def _check_counts(
                 yield keys, f"a world has at most {MAX_MOBS:,} mobs, and this count makes {total:,}"
 
 
-def _check_settings(zone_def: Stage, findings: Findings) -> Problems:
+def _check_settings(zone_def: ZoneDef, findings: Findings) -> Problems:
     """A scenario may replace what its zone has, but two scenes must not clash by accident."""
     for key in ("routes", "regions", "triggers", "vars"):
         first_at: dict[str, KeyPath] = {}
@@ -128,7 +130,7 @@ def _check_settings(zone_def: Stage, findings: Findings) -> Problems:
         yield zone_def.settings[-1].keys, f"a zone has at most {limits}; this one has {found}"
 
 
-def _check_powers(spec: WorldSpec) -> Problems:
+def _check_abilities_and_items(spec: WorldSpec) -> Problems:
     for name, ability in spec.abilities.items():
         yield from check_known(
             "effect", [ability.effect], spec.effects, ("abilities", name, "effect")
@@ -151,7 +153,7 @@ def _check_powers(spec: WorldSpec) -> Problems:
             yield from check_known("damage type", each.armour, types, (section, name, "armour"))
 
 
-def _check_spawns(zone_def: Stage, spec: WorldSpec) -> Problems:
+def _check_spawns(zone_def: ZoneDef, spec: WorldSpec) -> Problems:
     routes = zone_def.routes
     for (spawn, keys), _ in zone_def.spawns():
         yield from check_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
@@ -160,7 +162,7 @@ def _check_spawns(zone_def: Stage, spec: WorldSpec) -> Problems:
         yield from check_known("route", spawn.route, routes, (*keys, "route"))
 
 
-def _check_places(zone_def: Stage) -> Problems:
+def _check_places(zone_def: ZoneDef) -> Problems:
     places = {(*keys, "entry"): setting.entry for setting, keys in zone_def.settings}
     places |= {(*keys, "at"): spawn.at for (spawn, keys), _ in zone_def.spawns()}
     places |= {(*keys, "at"): actor.at for actor, keys in zone_def.actors.values() if actor.player}
@@ -175,7 +177,7 @@ def _check_places(zone_def: Stage) -> Problems:
 
 
 def _check_creature(
-    spec: WorldSpec, creature: Creature, factions: list[str], keys: KeyPath
+    spec: WorldSpec, creature: CreatureSpec, factions: list[str], keys: KeyPath
 ) -> Problems:
     yield from check_known("faction", creature.enemies, factions, (*keys, "enemies"))
     yield from check_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
@@ -184,13 +186,15 @@ def _check_creature(
     if creature.armour:
         types = [ALL_TYPES, *spec.damage_types()]
         yield from check_known("damage type", creature.armour, types, (*keys, "armour"))
-    if isinstance(creature, Mob):
+    if isinstance(creature, MobSpec):
         yield from check_known("item", creature.loot, spec.items, (*keys, "loot"))
         yield from check_known("dialogue", [creature.dialogue], spec.dialogues, (*keys, "dialogue"))
         yield from check_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
 
 
-def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: KeyPath) -> Problems:
+def _check_resolved_mob(
+    own: MobSpec, whole: MobSpec, brains: dict[str, ResolvedBrain], keys: KeyPath
+) -> Problems:
     """What can be told only of a mob with all that it inherits."""
     if len(whole.items) > MAX_STACKS:
         found = f"with those that it inherits, this one has {len(whole.items)}"
@@ -207,8 +211,8 @@ def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: KeyP
             yield (*keys, "vars", name), f"in the brain {brain.name!r}, {name} is {wanted}"
 
 
-def _check_companies(
-    spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]
+def _check_squads_and_projectiles(
+    spec: WorldSpec, mobs: dict[str, MobSpec], brains: dict[str, ResolvedBrain]
 ) -> Problems:
     kinds = {("projectiles", name): each.stats() for name, each in spec.projectiles.items()}
     kinds |= {("squads", name): each.stats(mobs) for name, each in spec.squads.items()}
@@ -216,7 +220,7 @@ def _check_companies(
         if keys[1] in ("player", *mobs) or (keys[0] == "squads" and keys[1] in spec.projectiles):
             yield keys, f"{keys[1]!r} is the name of another kind too"
         yield from check_known("brain", [stats.brain], spec.brains, (*keys, "brain"))
-        yield from _check_whole(stats, stats, brains, keys)
+        yield from _check_resolved_mob(stats, stats, brains, keys)
     for name, squad in spec.squads.items():
         if not squad.members:
             yield ("squads", name), "a squad needs at least one of `members`"

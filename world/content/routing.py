@@ -16,7 +16,7 @@ Radius = Annotated[Number, Field(ge=0, le=100)]
 Side = Annotated[Number, Field(ge=0.01, le=1000)]
 
 
-class Routing(Spec):
+class RoutingSpec(Spec):
     method: RoutingMethodName = "auto"
     """How routes are found, for every body that names no method of its own."""
     sizes: Annotated[list[Radius], Field(max_length=MAX_SIZES)] = []
@@ -29,7 +29,7 @@ class Routing(Spec):
     """The side of a cell of influence."""
 
 
-class Layer(Spec):
+class InfluenceLayerSpec(Spec):
     published_as = "Layer"
 
     spread: Reach = 3
@@ -38,7 +38,7 @@ class Layer(Spec):
     """The time in which it halves. With 0 it lasts."""
 
 
-class Way(Spec):
+class WaySpec(Spec):
     placeholder = {"from": "?", "to": "?"}
 
     from_: Name = Field(alias="from")

@@ -4,9 +4,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from world.content.creatures import Mob, Player
-from world.content.moving import FarMobs
-from world.content.zones import Routes, Setting
+from world.content.creatures import MobSpec, PlayerSpec
+from world.content.moving import FarMobsSpec
+from world.content.zones import RouteNames, ZoneContentSpec
 from world.maps import MapSpec
 from world.schema import Actions, Expression, Name, Number, OneOrMore, Point, Reach, Seconds, Spec
 
@@ -17,7 +17,7 @@ MAX_STEP_SECONDS = 86_400
 Span = Annotated[Number, Field(ge=0, le=MAX_STEP_SECONDS)]
 
 
-class Actor(Mob):
+class ActorSpec(MobSpec):
     """Its other keys are stats, which replace those of its kind."""
 
     placeholder = {"player": True}
@@ -33,7 +33,7 @@ class Actor(Mob):
     """Where it starts. A player's default is the entry."""
     zone: Name | None = None
     """The zone in which it starts. By default, the scenario's."""
-    route: Routes = []
+    route: RouteNames = []
     """A mob's route, for `patrol()`."""
     facing: Point | None = None
     """A point that a mob faces at first."""
@@ -48,7 +48,7 @@ class Actor(Mob):
         if self.mob and self.at is None:
             raise ValueError("a new mob needs `at: [x, y]`")
         sort = "a player" if self.player else "a mob" if self.mob else "one that is found"
-        stats = Player.model_fields if self.player else Mob.model_fields
+        stats = PlayerSpec.model_fields if self.player else MobSpec.model_fields
         allowed = {"mob", "player", "find", "at", "zone", *(() if self.find else stats)} - {
             "extends"
         }
@@ -61,7 +61,7 @@ class Actor(Mob):
         return self
 
 
-class Step(Spec):
+class StepSpec(Spec):
     placeholder = {"wait": 0}
 
     expect: Expression | None = None
@@ -96,17 +96,17 @@ class Step(Spec):
         return self
 
 
-class Scenario(Setting):
+class ScenarioSpec(ZoneContentSpec):
     map: MapSpec | None = None
     """A map of its own, with nothing on it but what the scenario gives."""
     zone: Name | None = None
     """In place of `map`: a zone, with all that is in it. By default, the first. Portals lead on
     to the others."""
-    far_mobs: FarMobs | None = None
+    far_mobs: FarMobsSpec | None = None
     """In place of the zone's."""
-    actors: Annotated[dict[Name, Actor], Field(max_length=MAX_ACTORS)] = {}
+    actors: Annotated[dict[Name, ActorSpec], Field(max_length=MAX_ACTORS)] = {}
     """The mobs and players that its steps speak of, by name."""
-    steps: Annotated[list[Step], Field(max_length=MAX_STEPS)] = []
+    steps: Annotated[list[StepSpec], Field(max_length=MAX_STEPS)] = []
     """Played in order, up to the first that fails."""
     fitness: Expression | None = None
     """A number that `teem evolve` raises, worked out when the steps end or one fails."""

@@ -5,33 +5,33 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from world.content.companies import Squad
-from world.content.creatures import Mob
-from world.content.inheritance import WholeBrain, Written, overlay
+from world.content.companies import SquadSpec
+from world.content.creatures import MobSpec
+from world.content.inheritance import Located, ResolvedBrain, overlay_creature
 from world.content.models import WorldSpec
-from world.content.moving import Attractor, Patrol
-from world.content.roster import Entry, player_kind
-from world.content.routing import Routing, Way
-from world.content.scenarios import Actor, Scenario
-from world.content.zones import Portal, Setting, Spawn, ZoneSpec
+from world.content.moving import AttractorSpec, PatrolSpec
+from world.content.roster import KindEntry, player_kind
+from world.content.routing import RoutingSpec, WaySpec
+from world.content.scenarios import ActorSpec, ScenarioSpec
+from world.content.zones import PortalSpec, SpawnSpec, ZoneContentSpec, ZoneSpec
 from world.faults import KeyPath
 from world.maps import Map, ShapeSpec
 from world.roles import Role
 
-Route = list[tuple[float, float]]
+RoutePoints = list[tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class Stage:
+class ZoneDef:
     name: str
     zone: ZoneSpec  # for its limits
     map: Map
-    settings: list[Written[Setting]]  # a later one adds to the earlier
-    squads: dict[str, Squad]  # the world's
-    actors: dict[str, Written[Actor]] = field(default_factory=dict)
+    settings: list[Located[ZoneContentSpec]]  # a later one adds to the earlier
+    squads: dict[str, SquadSpec]  # the world's
+    actors: dict[str, Located[ActorSpec]] = field(default_factory=dict)
     words: frozenset[str] = frozenset()  # of a scenario's steps, which are compiled as they come
     # Of a scenario: the world's other zones. Each has its own mobs as actors, and all the players.
-    others: dict[str, "Stage"] = field(default_factory=dict)
+    others: dict[str, "ZoneDef"] = field(default_factory=dict)
 
     @property
     def keys(self) -> KeyPath:
@@ -42,14 +42,14 @@ class Stage:
         return self.settings[-1].keys[0] == "scenarios"
 
     @cached_property
-    def cast(self) -> dict[str, Written[Actor]]:
+    def cast(self) -> dict[str, Located[ActorSpec]]:
         """A scenario's actors, in whichever zone they start."""
         scenario, keys = self.settings[-1]
-        actors = scenario.actors if isinstance(scenario, Scenario) else {}
-        return {name: Written(each, (*keys, "actors", name)) for name, each in actors.items()}
+        actors = scenario.actors if isinstance(scenario, ScenarioSpec) else {}
+        return {name: Located(each, (*keys, "actors", name)) for name, each in actors.items()}
 
     @property
-    def others_with_actors(self) -> list["Stage"]:
+    def others_with_actors(self) -> list["ZoneDef"]:
         """Those of `others` in which an actor starts."""
         named = {actor.zone for actor, _ in self.cast.values()}
         return [zone_def for name, zone_def in self.others.items() if name in named]
@@ -59,22 +59,22 @@ class Stage:
         return next((each.entry for each, _ in reversed(self.settings) if each.entry), None)
 
     @property
-    def patrols(self) -> dict[str, Written[Patrol]]:
+    def patrols(self) -> dict[str, Located[PatrolSpec]]:
         return {
-            name: Written(patrol, (*keys, "routes", name))
+            name: Located(patrol, (*keys, "routes", name))
             for setting, keys in self.settings
             for name, patrol in setting.routes.items()
         }
 
     @property
-    def routes(self) -> dict[str, Written[Route]]:
+    def routes(self) -> dict[str, Located[RoutePoints]]:
         return {
-            name: Written([each.at for each in patrol.points], keys)
+            name: Located([each.at for each in patrol.points], keys)
             for name, (patrol, keys) in self.patrols.items()
         }
 
     @property
-    def attractors(self) -> list[tuple[Attractor, int, KeyPath]]:
+    def attractors(self) -> list[tuple[AttractorSpec, int, KeyPath]]:
         """And repulsors, which have the sign -1."""
         return [
             (each, sign, (*keys, key, name))
@@ -90,39 +90,39 @@ class Stage:
         }
 
     @property
-    def ways(self) -> list[Written[Way]]:
+    def ways(self) -> list[Located[WaySpec]]:
         return [
-            Written(way, (*keys, "ways", index))
+            Located(way, (*keys, "ways", index))
             for setting, keys in self.settings
             for index, way in enumerate(setting.ways)
         ]
 
     @property
-    def portals(self) -> list[Written[Portal]]:
+    def portals(self) -> list[Located[PortalSpec]]:
         return [
-            Written(portal, (*keys, "portals", index))
+            Located(portal, (*keys, "portals", index))
             for setting, keys in self.settings
             for index, portal in enumerate(setting.portals)
         ]
 
-    def routing_in(self, spec: WorldSpec) -> Routing:
+    def routing_in(self, spec: WorldSpec) -> RoutingSpec:
         return spec.routing.model_copy(update=self.zone.routing.model_dump(exclude_unset=True))
 
-    def spawns(self) -> list[tuple[Written[Spawn], KeyPath]]:
+    def spawns(self) -> list[tuple[Located[SpawnSpec], KeyPath]]:
         """Each spawn, with the keys of its kind. An actor that is a new mob has one of its own."""
         found = [
-            (Written(part, (*keys, "spawns", index)), kind)
+            (Located(part, (*keys, "spawns", index)), kind)
             for setting, keys in self.settings
             for index, spawn in enumerate(setting.spawns)
             for part, kind in self._parts_of(spawn)
         ]
         return found + [
-            (Written(_spawn_of(actor), keys), keys)
+            (Located(_spawn_of(actor), keys), keys)
             for actor, keys in self.actors.values()
             if actor.mob
         ]
 
-    def _parts_of(self, spawn: Spawn) -> Iterator[tuple[Spawn, KeyPath]]:
+    def _parts_of(self, spawn: SpawnSpec) -> Iterator[tuple[SpawnSpec, KeyPath]]:
         """A squad's is followed by one for each of its entries in `members`."""
         if spawn.squad not in self.squads:
             yield spawn, ("mobs", spawn.mob) if spawn.mob else ("items", str(spawn.item))
@@ -134,16 +134,16 @@ class Stage:
 
 
 def actor_kinds(
-    zone_def: Stage, spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]
-) -> list[Entry]:
+    zone_def: ZoneDef, spec: WorldSpec, mobs: dict[str, MobSpec], brains: dict[str, ResolvedBrain]
+) -> list[KindEntry]:
     """An actor is a kind of its own, since it may have any stats, but keeps its kind's name."""
     kinds = []
     for actor, keys in zone_def.actors.values():
         if actor.player:
-            kinds.append(player_kind(keys, overlay(spec.player, actor), spec))
+            kinds.append(player_kind(keys, overlay_creature(spec.player, actor), spec))
         elif actor.mob in mobs:
-            stats = overlay(mobs[actor.mob], actor)
-            kinds.append(Entry(keys, actor.mob, Role.MOB, stats, brains.get(stats.brain or "")))
+            stats = overlay_creature(mobs[actor.mob], actor)
+            kinds.append(KindEntry(keys, actor.mob, Role.MOB, stats, brains.get(stats.brain or "")))
     return kinds
 
 
@@ -151,8 +151,8 @@ def words_in(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", text))
 
 
-def _spawn_of(actor: Actor) -> Spawn:
+def _spawn_of(actor: ActorSpec) -> SpawnSpec:
     respawn = actor.respawn if "respawn" in actor.model_fields_set else None
-    return Spawn(
+    return SpawnSpec(
         mob=actor.mob, at=actor.at, route=actor.route, facing=actor.facing, respawn=respawn
     )

@@ -38,7 +38,7 @@ def _number_or_name(value: Any) -> Any:
 
 
 def _bare_default(value: Any) -> Any:
-    return value if isinstance(value, dict | Variable) else {"default": value}
+    return value if isinstance(value, dict | VariableSpec) else {"default": value}
 
 
 _AS_IT_IS = PlainSerializer(lambda value: value)
@@ -52,7 +52,7 @@ NumberOrName = Annotated[
 ]
 
 
-class Variable(Spec):
+class VariableSpec(Spec):
     placeholder = {"default": 0}
 
     default: Scalar | None = None
@@ -109,7 +109,7 @@ class Variable(Spec):
         return {bool: "truth", str: "text"}.get(type(self.default), "number")
 
 
-class Stat(Variable):
+class StatSpec(VariableSpec):
     """It has a variable's keys, but is a number, with no `regen`. Its default is its base."""
 
     @model_validator(mode="after")
@@ -121,10 +121,12 @@ class Stat(Variable):
         return self
 
 
-Declared = TypeVar("Declared", bound=Variable)
+Declared = TypeVar("Declared", bound=VariableSpec)
 
 
-def redeclared(base: Mapping[str, Declared], own: Mapping[str, Declared]) -> dict[str, Declared]:
+def merge_variables(
+    base: Mapping[str, Declared], own: Mapping[str, Declared]
+) -> dict[str, Declared]:
     """A new default leaves the rest of a declaration as it was."""
     found = dict(base)
     for name, variable in own.items():
@@ -136,9 +138,10 @@ def redeclared(base: Mapping[str, Declared], own: Mapping[str, Declared]) -> dic
 
 
 _Variable = Annotated[
-    Variable, BeforeValidator(_bare_default, json_schema_input_type=Variable | bool | float | str)
+    VariableSpec,
+    BeforeValidator(_bare_default, json_schema_input_type=VariableSpec | bool | float | str),
 ]
-_Stat = Annotated[Stat, BeforeValidator(_bare_default, json_schema_input_type=Stat | float)]
-Variables = Annotated[dict[Name, _Variable], Field(max_length=MAX_VARIABLES)]
-Stats = Annotated[dict[Name, _Stat], Field(max_length=MAX_VARIABLES)]
+_Stat = Annotated[StatSpec, BeforeValidator(_bare_default, json_schema_input_type=StatSpec | float)]
+VariableSpecs = Annotated[dict[Name, _Variable], Field(max_length=MAX_VARIABLES)]
+StatSpecs = Annotated[dict[Name, _Stat], Field(max_length=MAX_VARIABLES)]
 Parameters = Annotated[dict[Name, Scalar | None], Field(max_length=MAX_PARAMETERS)]

@@ -13,7 +13,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from world.content.findings import Findings
-from world.content.reasoning import MAX_HIDDEN_LAYERS, Network
+from world.content.reasoning import MAX_HIDDEN_LAYERS, NetworkSpec
 from world.error_messages import describe_error
 from world.faults import Diagnostic, KeyPath, WorldError
 from world.files import is_file, read_json
@@ -24,23 +24,23 @@ FORMAT = 1
 _Number = Annotated[float, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
 
-class _Data(BaseModel):
+class _WeightsModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
-class Layer(_Data):
+class LayerWeights(_WeightsModel):
     weights: list[list[_Number]]
     biases: list[_Number]
 
 
-class Weights(_Data):
+class NetworkWeights(_WeightsModel):
     format: int
     senses: list[str]
     choices: list[str]
     shift: list[_Number]
     scale: list[Annotated[float, Field(ge=1e-9, le=MAX_AMOUNT)]]
     missing: list[_Number] = []
-    layers: Annotated[list[Layer], Field(min_length=1, max_length=MAX_HIDDEN_LAYERS + 1)]
+    layers: Annotated[list[LayerWeights], Field(min_length=1, max_length=MAX_HIDDEN_LAYERS + 1)]
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -55,7 +55,7 @@ class Weights(_Data):
                 raise ValueError(f"the weights of layer {number + 1} should be {shape}")
         return self
 
-    def misfit(self, network: Network) -> str | None:
+    def misfit(self, network: NetworkSpec) -> str | None:
         """What the network has changed since these were made."""
         hidden = [len(each.biases) for each in self.layers[:-1]]
         for what, made, declared in (
@@ -75,11 +75,11 @@ class Weights(_Data):
         return f'{{\n{lines} "layers": [\n  {layers}\n ]\n}}\n'
 
 
-def weights_file(network: Network, keys: KeyPath, findings: Findings) -> Path:
+def weights_file(network: NetworkSpec, keys: KeyPath, findings: Findings) -> Path:
     return findings.sources.file_of(keys).parent / network.weights.replace("\\", "/")
 
 
-def read_weights(network: Network, keys: KeyPath, findings: Findings) -> Weights | None:
+def read_weights(network: NetworkSpec, keys: KeyPath, findings: Findings) -> NetworkWeights | None:
     """Those that are missing or out of date are only a warning, or none could ever be trained."""
     name, at = network.weights, (*keys, "weights")
     if findings.has_gap_in(keys):
@@ -99,14 +99,14 @@ def read_weights(network: Network, keys: KeyPath, findings: Findings) -> Weights
     return weights
 
 
-def _read(file: Path) -> Weights:
+def _read(file: Path) -> NetworkWeights:
     data = read_json(file)
     version = data.get("format") if isinstance(data, dict) else None
     if version != FORMAT:
         problem = f"has format {version}" if isinstance(version, int) else "has no `format`"
         raise WorldError(Diagnostic(file, None, f"{problem}; this Teem reads weights of {FORMAT}"))
     try:
-        return Weights.model_validate(data)
+        return NetworkWeights.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{each}: " for each in first["loc"])

@@ -4,17 +4,23 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from world.content.behaviour import Inferences, Trigger
-from world.content.moving import MAX_ATTRACTORS, MAX_ROUTES_OF_A_SPAWN, Attractor, FarMobs, Patrol
-from world.content.routing import MAX_WAYS, Routing, Way
-from world.content.variables import Variables
+from world.content.behaviour import Inferences, TriggerSpec
+from world.content.moving import (
+    MAX_ATTRACTORS,
+    MAX_ROUTES_OF_A_SPAWN,
+    AttractorSpec,
+    FarMobsSpec,
+    PatrolSpec,
+)
+from world.content.routing import MAX_WAYS, RoutingSpec, WaySpec
+from world.content.variables import VariableSpecs
 from world.maps import MapSpec, ShapeSpec
 from world.schema import Distance, Integer, Name, Number, OneOrMore, Point, Seconds, Spec
 
 MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
 MAX_TRANSIENTS = 100_000
-MAX_SINGLES = 1_000_000
+MAX_ITEM_INSTANCES = 1_000_000
 MAX_REGIONS = 62  # a player keeps a bit for each
 MAX_TRIGGERS = 256
 MAX_PORTALS = 256
@@ -36,11 +42,11 @@ Place = Annotated[  # None is anywhere
 Delay = Annotated[
     Seconds | None, BeforeValidator(_never, json_schema_input_type=Seconds | Literal["never"])
 ]
-Routes = Annotated[OneOrMore[Name], Field(max_length=MAX_ROUTES_OF_A_SPAWN)]
-Attractors = Annotated[dict[Name, Attractor], Field(max_length=MAX_ATTRACTORS)]
+RouteNames = Annotated[OneOrMore[Name], Field(max_length=MAX_ROUTES_OF_A_SPAWN)]
+Attractors = Annotated[dict[Name, AttractorSpec], Field(max_length=MAX_ATTRACTORS)]
 
 
-class Spawn(Spec):
+class SpawnSpec(Spec):
     placeholder = {"mob": "?", "at": "anywhere"}
 
     mob: Name | None = None
@@ -57,7 +63,7 @@ class Spawn(Spec):
     """Scatters them within this distance of `at`, on ground connected to it."""
     respawn: Delay = None
     """The delay after each one has gone, or `never`, the default."""
-    route: Routes = []
+    route: RouteNames = []
     """One of the zone's `routes`; or a list, from which each mob draws one."""
     facing: Point | None = None
     """A point that it faces at first, and whenever it has gone home. By default, it faces east."""
@@ -69,7 +75,7 @@ class Spawn(Spec):
         return self
 
 
-class Portal(Spec):
+class PortalSpec(Spec):
     placeholder = {"at": [0, 0], "to": "?"}
 
     at: Point
@@ -82,14 +88,14 @@ class Portal(Spec):
     """Where in that zone. By default, at its entry."""
 
 
-class Setting(Spec):
+class ZoneContentSpec(Spec):
     """What a zone has apart from its map. A scene or a scenario may have the same."""
 
     published_as = "Setting"
 
     entry: Place = None
     """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest ground."""
-    routes: dict[Name, Patrol] = {}
+    routes: dict[Name, PatrolSpec] = {}
     """For `patrol`, by name: each a list of `[x, y]`, or [a mapping](#route)."""
     attractors: Attractors = {}
     """[Places](#attractor-or-repulsor) that draw mobs as they steer, wander or flee, by name."""
@@ -97,27 +103,27 @@ class Setting(Spec):
     """Likewise, that drive them off."""
     regions: Annotated[dict[Name, ShapeSpec], Field(max_length=MAX_REGIONS)] = {}
     """Named areas, each a shape as in a map."""
-    ways: Annotated[list[Way], Field(max_length=MAX_WAYS)] = []
+    ways: Annotated[list[WaySpec], Field(max_length=MAX_WAYS)] = []
     """The routes between its regions that `travel()` keeps to."""
-    spawns: list[Spawn] = []
+    spawns: list[SpawnSpec] = []
     """The mobs and items that it starts with."""
-    portals: Annotated[list[Portal], Field(max_length=MAX_PORTALS)] = []
+    portals: Annotated[list[PortalSpec], Field(max_length=MAX_PORTALS)] = []
     """The [ways](../topics/zones.md) from it to other zones."""
-    triggers: Annotated[dict[Name, Trigger], Field(max_length=MAX_TRIGGERS)] = {}
+    triggers: Annotated[dict[Name, TriggerSpec], Field(max_length=MAX_TRIGGERS)] = {}
     """The zone's own rules, by name."""
-    vars: Variables = {}
+    vars: VariableSpecs = {}
     """The zone's variables, by name."""
     infer: Inferences = []
     """Rules that assert and retract the zone's facts."""
 
 
-class ZoneSpec(Setting):
+class ZoneSpec(ZoneContentSpec):
     published_as = "ZoneSpec"
     placeholder = {"map": {"size": [1, 1]}}
 
     map: MapSpec
     """A map, or the name of a map file, relative to this file."""
-    routing: Routing = Field(default_factory=Routing)
+    routing: RoutingSpec = Field(default_factory=RoutingSpec)
     """Keys that replace those of the world's `routing`."""
     max_players: Annotated[Integer, Field(ge=1, le=MAX_PLAYERS)] = 2000
     """Up to 10,000. The first zone also has [spare seats](../topics/zones.md#full-zones)."""
@@ -130,13 +136,13 @@ class ZoneSpec(Setting):
     """Of those, one player's and its summons'. Past it, `drop` fails."""
     max_projectiles: Annotated[Integer, Field(ge=1, le=MAX_TRANSIENTS)] = 1000
     """In flight at once. Past it, shooters hold their fire."""
-    far_mobs: FarMobs | None = None
+    far_mobs: FarMobsSpec | None = None
     """Lets [mobs far from any player](#far-mobs) think less, or sleep. By default, none does."""
-    max_singles: Annotated[Integer, Field(ge=0, le=MAX_SINGLES)] = 100_000
+    max_singles: Annotated[Integer, Field(ge=0, le=MAX_ITEM_INSTANCES)] = 100_000
     """Single items at once. Past it, `create` fails. Loot and belongings have a reserve."""
 
 
-class Scene(Setting):
+class SceneSpec(ZoneContentSpec):
     """An addition to a zone, so that an encounter can stand in one file with its mobs."""
 
     zone: Name | None = None

@@ -14,7 +14,7 @@ from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from server.step.charting import mesh_walls
 from world.catalog import NONE
-from world.content.creatures import Mob
+from world.content.creatures import MobSpec
 from world.legs import Stage
 from world.maps.areas import to_polygons
 from world.roles import Role
@@ -105,7 +105,7 @@ def subjects(viewport: Viewport, debug_draw: DebugDraw) -> NDArray[np.intp]:
 def _view_cone(viewport: Viewport, row: int) -> shapely.Polygon | None:
     """None for one that sees all round."""
     stats = viewport.zone.kind_of(row).stats
-    if not isinstance(stats, Mob) or stats.fov == 360:
+    if not isinstance(stats, MobSpec) or stats.fov == 360:
         return None
     facing = viewport.zone.tables.facings[0, row]
     angles = np.arctan2(facing.y, facing.x) + np.radians(stats.fov) * np.linspace(-0.5, 0.5, 25)

@@ -10,7 +10,7 @@ from typing import Any
 
 from server.step.inputs import Character
 from world.content.models import WorldSpec
-from world.content.variables import Variable
+from world.content.variables import VariableSpec
 from world.values import ValueType
 
 
@@ -29,14 +29,14 @@ def fits_type(value: Any, of_type: ValueType, items: Collection[str]) -> bool:
     return of_type is ValueType.PLACE
 
 
-def fits_variable(value: Any, variable: Variable | None, items: Collection[str]) -> bool:
+def fits_variable(value: Any, variable: VariableSpec | None, items: Collection[str]) -> bool:
     if variable is None or (variable.one_of and value not in variable.one_of):
         return False
     return fits_type(value, variable.value_type, items)
 
 
 def partition_variables(
-    has: Character, declared: Mapping[str, Variable], stats: Collection[str], spec: WorldSpec
+    has: Character, declared: Mapping[str, VariableSpec], stats: Collection[str], spec: WorldSpec
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Into those to use and those to set aside.
 
@@ -66,7 +66,7 @@ def partition_variables(
     return saved, aside
 
 
-def _clamp_to_max(name: str, value: Any, variable: Variable, aside: dict[str, Any]) -> Any:
+def _clamp_to_max(name: str, value: Any, variable: VariableSpec, aside: dict[str, Any]) -> Any:
     """Moves the excess into `aside`, and takes back what a lower `max` left there. A gauge that
     refills by itself loses nothing by being cut."""
     if (

@@ -7,7 +7,7 @@ from ai.language.listing import Listing
 from server.step.formats.legend import IndexMap
 from world.catalog import NONE
 from world.content.models import WorldSpec
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.values import string_id
 
 
@@ -36,7 +36,7 @@ class NameTable(NamedTuple):
     index_map: IndexMap
 
 
-def kind_names_for(entry: Entry, listing: Listing, brain: int) -> KindNames:
+def kind_names_for(entry: KindEntry, listing: Listing, brain: int) -> KindNames:
     stats = entry.stats.stats
     variables = [
         [slot, name, each.value_type.name, "bases" if name in stats else "variables"]

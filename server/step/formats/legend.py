@@ -14,7 +14,7 @@ from ai.actions.dispatch import ACTIONS
 from ai.language.listing import Listing
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.events import EVENTS
 from world.fields import GONE, Holds, IndexOf
 from world.values import string_id
@@ -23,7 +23,7 @@ from world.zone import TABLES
 IndexMap = dict[str, list[int]]
 
 
-def build_index_map(roster: list[Entry], listing: Listing) -> IndexMap:
+def build_index_map(roster: list[KindEntry], listing: Listing) -> IndexMap:
     return {
         "kinds": _ids(repr(each.keys) for each in roster),
         "actions": _ids(ACTIONS),

@@ -33,7 +33,7 @@ from server.step.zone import ZoneInstance
 from world.allocation import transients_in
 from world.catalog import NEVER, NONE
 from world.compiled import Table
-from world.content.roster import Entry
+from world.content.roster import KindEntry
 from world.fields import EDITED, GONE
 from world.lives import dismiss_summons, release_row
 from world.table_specs import Reload, Room
@@ -128,7 +128,7 @@ def _end_trades_and_dialogues(old: ZoneInstance, new: ZoneTemplate) -> None:
             end_trade(old.tables, player.row)
 
 
-def _behaves_the_same(old: Entry, new: Entry) -> bool:
+def _behaves_the_same(old: KindEntry, new: KindEntry) -> bool:
     keys = "abilities", "radius", "speed", "routing", "terrain"
     return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from server.step.reloading.matching import Numbers
 from server.step.zone import ZoneInstance
-from world.content.variables import Variable
+from world.content.variables import VariableSpec
 from world.roles import Role
 from world.values import FIRST_ID, ValueType, string_id
 
@@ -40,7 +40,7 @@ def migrate_variables(
     ]
 
 
-def _fits(values: NDArray[Any], variable: Variable, zone: ZoneInstance) -> NDArray[np.bool_]:
+def _fits(values: NDArray[Any], variable: VariableSpec, zone: ZoneInstance) -> NDArray[np.bool_]:
     if variable.one_of:
         return np.isin(values, [*map(string_id, variable.one_of)])
     if variable.value_type is ValueType.ITEM:
