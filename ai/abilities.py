@@ -10,7 +10,7 @@ from ai.shots.aiming import track_acceleration
 from ai.shots.launching import has_room_for_projectile, launch_projectile
 from ai.stances import recheck_if_list_full
 from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NONE, Ability
+from world.catalog import NONE, AbilityDef
 from world.compiled import compiled, kernel
 from world.entities import is_creature, row_of
 from world.facing import finish_turn
@@ -94,7 +94,7 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
 
 
 @compiled
-def _hit_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) -> None:
+def _hit_area(zone: AiZone, row: int, ability: AbilityDef, x: float, y: float) -> None:
     grid, first = zone.grid, gather_near(zone, x, y, ability.area, ALL)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
@@ -108,7 +108,7 @@ def _hit_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) -> N
 
 
 @kernel
-def _hit_target(zone: AiZone, row: int, ability: Ability, other: int) -> bool:
+def _hit_target(zone: AiZone, row: int, ability: AbilityDef, other: int) -> bool:
     """Returns False if a formula fails."""
     user = zone.entities[row].handle
     if not is_creature(zone, other) or zone.entities[other].evading:

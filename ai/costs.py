@@ -2,7 +2,7 @@
 
 from ai.interpreter import can_pay, formula_or_zero
 from ai.zone import AiZone
-from world.catalog import NONE, Ability
+from world.catalog import NONE, AbilityDef
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
 from world.items import count_of, destroy_items
@@ -20,7 +20,7 @@ def affordable_abilities(zone: AiZone, row: int, abilities: int) -> int:
 
 
 @compiled
-def compute_costs(zone: AiZone, row: int, ability: Ability) -> None:
+def compute_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
     """All before it lands and before any is paid, since either may change what one depends on."""
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
@@ -29,7 +29,7 @@ def compute_costs(zone: AiZone, row: int, ability: Ability) -> None:
 
 
 @kernel
-def pay_costs(zone: AiZone, row: int, ability: Ability) -> None:
+def pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
     """What `compute_costs` has left."""
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):

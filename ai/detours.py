@@ -172,7 +172,7 @@ def _snap_to_detour(
 ) -> NavPoint:
     """The nearest spot on that part of the detour chart, if it is a straight step away."""
     spot = nearest_point(detour.mesh, x, y, island)
-    is_near = length(spot.x - x, spot.y - y) <= MAX_JOIN_GAP + 2 * kind_of(zone, row).girth
+    is_near = length(spot.x - x, spot.y - y) <= MAX_JOIN_GAP + 2 * kind_of(zone, row).nav_radius
     if is_near and can_walk_straight(
         zone, row, nearest_nav_point(zone, row, x, y, ANY_ISLAND), spot.x, spot.y
     ):

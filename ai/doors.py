@@ -8,7 +8,7 @@ from ai.navigation.mesh import CLOSED
 from ai.telling import offer_event
 from ai.walking import set_destination
 from ai.zone import AiZone, has_line_of_sight, island_of, nav_data_of, nearest_nav_point
-from world.catalog import Door
+from world.catalog import DoorDef
 from world.compiled import compiled, kernel
 from world.entities import ROW_BITS, kind_of, last_handle
 from world.events import DOOR_CLOSED, DOOR_OPENED, anyone_listens_for
@@ -66,7 +66,7 @@ def _repath(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _may_have_shortcut(zone: AiZone, row: int, door: Door) -> bool:
+def _may_have_shortcut(zone: AiZone, row: int, door: DoorDef) -> bool:
     """It can now get nearer to its goal, or the door lies where it might be a short cut."""
     route, body = zone.routes[row], zone.bodies[row]
     if route.stage == Stage.IDLE:
@@ -145,9 +145,9 @@ def _stop_at(zone: AiZone, row: int, x: float, y: float) -> None:
 
 
 @compiled
-def _route_passes_door(zone: AiZone, row: int, door: Door, x: float, y: float) -> bool:
+def _route_passes_door(zone: AiZone, row: int, door: DoorDef, x: float, y: float) -> bool:
     route, body = zone.routes[row], zone.bodies[row]
-    margin = BODY_MARGIN * kind_of(zone, row).girth + 1e-3
+    margin = BODY_MARGIN * kind_of(zone, row).nav_radius + 1e-3
     if _segment_touches_door(door, margin, x, y, body.to_x, body.to_y):
         return True
     x, y = body.to_x, body.to_y
@@ -163,7 +163,7 @@ def _route_passes_door(zone: AiZone, row: int, door: Door, x: float, y: float) -
 
 @compiled
 def _segment_touches_door(
-    door: Door, margin: float, x: float, y: float, to_x: float, to_y: float
+    door: DoorDef, margin: float, x: float, y: float, to_x: float, to_y: float
 ) -> bool:
     """Whether the segment touches the door's widened box: no axis of either parts them."""
     half_x, half_y = (door.right - door.left) / 2 + margin, (door.bottom - door.top) / 2 + margin
@@ -177,7 +177,7 @@ def _segment_touches_door(
 
 
 @compiled
-def _raise_door_event(zone: AiZone, door: Door, event: int, doer: int) -> None:
+def _raise_door_event(zone: AiZone, door: DoorDef, event: int, doer: int) -> None:
     """A door is heard, so walls do not hide it."""
     grid = zone.grid
     first = gather_near(zone, door.x, door.y, zone.catalog.settings.earshot, ALL)

@@ -102,7 +102,7 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
         which = SUMMONS if group == Group.SUMMONS else PLAYERS
         for place in range(zone.list_lengths[which]):
             gather(zone, zone.lists[which, place])
-    elif group != Group.ENEMIES or kind.enemies or kind.stance != NONE:
+    elif group != Group.ENEMIES or kind.enemies or kind.hostility != NONE:
         x, y, reach = zone.bodies[row].x, zone.bodies[row].y, min(within, kind.sight)
         if region != NONE and kind.role == Role.CONTROLLER:
             box = zone.catalog.regions[region]
@@ -132,7 +132,7 @@ def _gather_members(zone: AiZone, row: int) -> None:
 @compiled
 def _group_mask(zone: AiZone, row: int, group: int) -> int:
     if group == Group.ENEMIES:
-        return kind_of(zone, row).enemies if kind_of(zone, row).stance == NONE else ALL
+        return kind_of(zone, row).enemies if kind_of(zone, row).hostility == NONE else ALL
     return PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ALL
 
 

@@ -27,7 +27,7 @@ def apply_hazards(zone: AiZone) -> None:
 def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
     """The effect that it is due for that walk, or 0. A leg lies in one terrain."""
     x, y, to_x, to_y = stretch
-    if not zone.catalog.settings.has_harm or length(to_x - x, to_y - y) < EDGE_TOLERANCE:
+    if not zone.catalog.settings.has_hazard_effects or length(to_x - x, to_y - y) < EDGE_TOLERANCE:
         return 0
     (dx, dy), x, y = normalized(to_x - x, to_y - y), (x + to_x) / 2, (y + to_y) / 2
     effect = _effect_at(zone, row, x - dy * EDGE_TOLERANCE, y + dx * EDGE_TOLERANCE)
@@ -44,4 +44,4 @@ def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
 @compiled
 def _effect_at(zone: AiZone, row: int, x: float, y: float) -> int:
     label, _ = terrain_ahead(zone.area_costs.terrain, x, y, 1e-6, 0.0)
-    return zone.catalog.footings[label, zone.entities[row].kind].effect
+    return zone.catalog.terrain_costs[label, zone.entities[row].kind].effect

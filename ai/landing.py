@@ -7,7 +7,7 @@ from ai.perception import can_see
 from ai.shots.threats import can_hit
 from ai.stances import recheck_if_list_full
 from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NONE, Ability
+from world.catalog import NONE, AbilityDef
 from world.combat import mend, wound
 from world.compiled import compiled, kernel
 from world.effects import afflict
@@ -29,7 +29,7 @@ from world.threat import taunt
 
 
 @compiled
-def compute_amounts(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[float, float]:
+def compute_amounts(zone: AiZone, row: int, ability: AbilityDef, it: int) -> tuple[float, float]:
     """Its damage and its healing. If either formula fails both are NaN, and it must not land."""
     damage = formula_or_nan(zone, row, ability.damage_formula, ability.damage, it)
     heals = formula_or_nan(zone, row, ability.heals_formula, ability.heals, it)
@@ -40,7 +40,7 @@ def compute_amounts(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[
 
 @kernel
 def apply_ability(
-    zone: AiZone, user: int, ability: Ability, other: int, damage: float, heals: float
+    zone: AiZone, user: int, ability: AbilityDef, other: int, damage: float, heals: float
 ) -> None:
     """`user` is a handle, and may have died. The damage has yet to meet armour."""
     damage *= share_let_through(zone, other, ability.damage_type)
@@ -60,7 +60,7 @@ def apply_ability(
 
 
 @kernel
-def apply_projectile_hit(zone: AiZone, projectile: int, ability: Ability, other: int) -> None:
+def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, other: int) -> None:
     """On another than it was aimed at, its amounts are worked out afresh, if the shooter lives."""
     flight, it = zone.flights[0, projectile], zone.entities[other].handle
     damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
@@ -71,7 +71,7 @@ def apply_projectile_hit(zone: AiZone, projectile: int, ability: Ability, other:
 
 
 @kernel
-def apply_projectile_splash(zone: AiZone, projectile: int, ability: Ability) -> None:
+def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) -> None:
     """On all within its area of a projectile."""
     grid, flight, body = zone.grid, zone.flights[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)

@@ -5,7 +5,7 @@ import math
 from ai.interpreter import formula_or_zero
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE, Species
+from world.catalog import NEVER, NONE, SpeciesDef
 from world.combat import wound
 from world.compiled import compiled, kernel
 from world.entities import NOBODY
@@ -16,7 +16,7 @@ from world.variables import variable_slot
 
 
 @compiled
-def species_of(zone: AiZone, row: int) -> Species:
+def species_of(zone: AiZone, row: int) -> SpeciesDef:
     return zone.catalog.species[zone.entities[row].kind]
 
 

@@ -115,7 +115,7 @@ def update_threats(zone: AiZone, row: int) -> None:
 def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
-    if kind.stance != NONE:
+    if kind.hostility != NONE:
         return _nearest_listed_enemy(zone, row, unspotted_only)
     window = window_around(grid.cells, body.x, body.y, reach)
     for line in range(window.top, window.bottom, window.stride):

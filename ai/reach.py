@@ -3,7 +3,7 @@
 from ai.navigation.locating import OFF_MESH, locate
 from ai.navigation.rays import raycast
 from ai.zone import AiZone, has_line_of_sight, island_of, nearest_nav_point
-from world.catalog import NONE, Ability, Door
+from world.catalog import NONE, AbilityDef, DoorDef
 from world.compiled import compiled, kernel
 from world.entities import kind_of, row_of
 from world.threat import choose_target, threat_slot
@@ -13,7 +13,7 @@ DOOR_SLACK = 0.01  # more than a shut door is grown by, or a place is rounded by
 
 
 @compiled
-def get_ability(zone: AiZone, row: int, slot: int) -> Ability:
+def get_ability(zone: AiZone, row: int, slot: int) -> AbilityDef:
     return zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
 
 
@@ -67,7 +67,7 @@ def has_line_to_point(zone: AiZone, x: float, y: float, to_x: float, to_y: float
 
 
 @compiled
-def _is_in_door(door: Door, x: float, y: float) -> bool:
+def _is_in_door(door: DoorDef, x: float, y: float) -> bool:
     return max(door.left - x, x - door.right, door.top - y, y - door.bottom) <= DOOR_SLACK
 
 

@@ -131,10 +131,10 @@ def _load_area_costs(zone: AiZone, row: int) -> None:
     area_costs, kind = zone.area_costs, zone.entities[row].kind
     if len(area_costs.costs) > 1 or len(area_costs.weights):
         for label in range(len(area_costs.costs)):
-            area_costs.costs[label] = zone.catalog.footings[label, kind].cost
+            area_costs.costs[label] = zone.catalog.terrain_costs[label, kind].cost
         for layer in range(len(area_costs.weights)):
             area_costs.weights[layer] = (
-                zone.catalog.dreads[layer, kind] if zone.stirred[layer] else 0.0
+                zone.catalog.influence_costs[layer, kind] if zone.stirred[layer] else 0.0
             )
         update_cost_summary(area_costs)
 

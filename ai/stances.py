@@ -20,9 +20,9 @@ from world.threat import choose_target, drop_threat, lose_sight, threat_slot
 def update_hostility(zone: AiZone) -> None:
     """In the same turns as `ai.perception.perceive`, and just before it."""
     period = scan_period(zone)
-    rows = zone.clock.rows_used if zone.catalog.settings.has_stances else 0
+    rows = zone.clock.rows_used if zone.catalog.settings.has_hostility_rules else 0
     for row in range(zone.clock.tick % period, rows, period):
-        if zone.entities[row].handle and kind_of(zone, row).stance != NONE:
+        if zone.entities[row].handle and kind_of(zone, row).hostility != NONE:
             begin_think(zone.scratch, row)
             zone.scratch.thought.tracing = False
             _prune_enemies(zone, row)
@@ -41,7 +41,7 @@ def is_friend_now(zone: AiZone, row: int, other: int) -> bool:
 @compiled
 def recheck_if_list_full(zone: AiZone, row: int, other: int) -> None:
     """Before a blow between the two, since a full list may lack an enemy."""
-    if zone.catalog.settings.has_stances:
+    if zone.catalog.settings.has_hostility_rules:
         if _is_list_full(zone, row):
             recheck_hostility(zone, row, other)
         if _is_list_full(zone, other):
@@ -64,16 +64,16 @@ def _is_list_full(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _would_be_hostile(zone: AiZone, row: int, other: int) -> bool:
-    stance, handle = kind_of(zone, row).stance, zone.entities[other].handle
-    if stance == NONE or other == row or are_bonded(zone, row, other):
+    hostility, handle = kind_of(zone, row).hostility, zone.entities[other].handle
+    if hostility == NONE or other == row or are_bonded(zone, row, other):
         return False
-    return formula_or_zero(zone, row, stance, 0.0, handle) != 0
+    return formula_or_zero(zone, row, hostility, 0.0, handle) != 0
 
 
 @compiled
 def _is_hostile(zone: AiZone, row: int, other: int) -> bool:
     zone.scratch.thought.it = zone.entities[other].handle
-    return check_condition(zone, row, kind_of(zone, row).stance)
+    return check_condition(zone, row, kind_of(zone, row).hostility)
 
 
 @compiled

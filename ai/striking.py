@@ -8,7 +8,7 @@ from ai.reach import can_reach_from, get_ability, longest_range
 from ai.shots.aiming import intercept_seconds, track_acceleration
 from ai.shots.launching import has_room_for_projectile
 from ai.zone import AiZone
-from world.catalog import NONE, Aim
+from world.catalog import NONE, AimMode
 from world.compiled import compiled, kernel
 from world.entities import gap_between, kind_of, row_of
 from world.facing import can_aim_at, look_along
@@ -50,7 +50,7 @@ def _can_shoot(zone: AiZone, row: int, slot: int, other: int) -> bool:
 @compiled
 def cannot_intercept(zone: AiZone, row: int, slot: int, other: int) -> bool:
     ability = get_ability(zone, row, slot)
-    is_exact = ability.projectile != NONE and ability.aim == Aim.EXACT
+    is_exact = ability.projectile != NONE and ability.aim == AimMode.EXACT
     return is_exact and intercept_seconds(zone, row, ability, other) == math.inf
 
 

@@ -106,7 +106,7 @@ def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: fl
     """As `world.neighbours.gather_near`. A trigger with no place is near to all."""
     grid, body = zone.grid, zone.bodies[row]
     first = gather_near(zone, body.x, body.y, radius, ALL)
-    for each in zone.catalog.musters:
+    for each in zone.catalog.squad_spawns:
         squad = occupant_of(zone, each.berth)
         if squad != NONE and distance_between(zone, row, squad) <= radius:
             gather(zone, squad)

@@ -92,7 +92,7 @@ def start_next_leg(zone: AiZone, row: int) -> None:
 def apply_terrain_speed(zone: AiZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
     """For a leg that begins so. Returns the share of it that can be walked at that one pace."""
     label, share = terrain_ahead(zone.area_costs.terrain, x, y, dx, dy)
-    zone.entities[row].pace = zone.catalog.footings[label, zone.entities[row].kind].pace
+    zone.entities[row].pace = zone.catalog.terrain_costs[label, zone.entities[row].kind].pace
     return share
 
 

@@ -45,7 +45,7 @@ class ThinkContext(Row):
     is_command_fresh: bool  # `arguments` are those of a command that has just come
     work: int  # members gathered within another gathering; see `ai.groups`
     steer_target: int  # the row of whom the body that is steering makes for
-    errand: int  # a sequence; see `Outcome.ERRAND`
+    subtask: int  # a sequence; see `Outcome.ERRAND`
     python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
     game_callback: int  # and of `ai.scripts.games.Referee`'s
     extra_work: int  # the work of all that is more than instructions, ever; see `ai.budget`

@@ -123,7 +123,7 @@ def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
 
 def _describe_terrain(template: ZoneTemplate) -> dict[str, Any]:
     """With the factor on a player's speed."""
-    paces = np.asarray(template.catalog.footings)["pace"][1:, PLAYER_KIND].tolist()
+    paces = np.asarray(template.catalog.terrain_costs)["pace"][1:, PLAYER_KIND].tolist()
     looks = template.map.scenery.terrain
     terrain = [
         {

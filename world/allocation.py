@@ -34,7 +34,7 @@ def transients_in(catalog: Catalog) -> int:
     """The most entities that are neither players nor in a berth."""
     settings = catalog.settings
     piles = settings.max_drops + settings.loot_piles
-    return int(settings.max_summons + piles + settings.max_shots + settings.director_count)
+    return int(settings.max_summons + piles + settings.max_projectiles + settings.controller_count)
 
 
 def empty_zone(
@@ -44,7 +44,9 @@ def empty_zone(
     counts = catalog.spawns["count"]
     berths = int(counts.sum())
     rows = max(berths + room.players + transients_in(catalog), room.rows)
-    singles = max(int(catalog.settings.max_singles + catalog.settings.spare_singles), room.singles)
+    singles = max(
+        int(catalog.settings.max_singles + catalog.settings.spare_instances), room.singles
+    )
     size = Size(catalog, room._replace(rows=rows, singles=singles), berths)
     tables = {name: _allocate(spec, size) for name, spec in TABLES.items()}
     tables["clock"].seed = seed
@@ -87,7 +89,7 @@ def _empty_grid(bounds: tuple[float, float, float, float], members: int, catalog
         unsorted=new_table(Unsorted, members),
         gathered=new_table(int, MAX_GATHERINGS * members),
         height=new_row(Tally),
-        occupants=new_table(int, len(catalog.posts)),
+        occupants=new_table(int, len(catalog.squad_slots)),
         census=new_table(int, len(catalog.kinds)),
         shares=new_table(Int32, members + 2),
     )

@@ -15,7 +15,7 @@ from world.compiled import Int32, Row, Slots, Table, Tables, compiled, new_table
 NONE = -1  # for any index
 NEVER = 1 << 62  # for any tick
 PLAYER_KIND = 0  # the players' kind; the rest follow as `world.content.roster` lists them
-# Beside the factions' bits, in `Kind.marks`:
+# Beside the factions' bits, in `KindDef.marks`:
 PLAYER_MARK = 1 << 62
 PILE_MARK = -(1 << 63)
 
@@ -23,7 +23,7 @@ Cell = TypeVar("Cell")
 Fields = dict[str, float]  # of one row
 
 
-class Settings(Row):
+class ZoneSettings(Row):
     tick_rate: int
     melee_range: float
     earshot: float
@@ -41,38 +41,38 @@ class Settings(Row):
     max_drops: int
     max_drops_per_player: int
     max_singles: int
-    has_stances: bool  # some kind has
+    has_hostility_rules: bool  # some kind has
     has_regen: bool  # some variable has
     binds_items: bool  # some kind does
     has_binding: bool  # that, or some item is bound
-    first_director: int  # the zone's own kind; its triggers' follow
-    director_count: int
-    heard_events: int  # a bit for each that some rule names
+    first_controller: int  # the zone's own kind; its triggers' follow
+    controller_count: int
+    listened_events: int  # a bit for each that some rule names
     furthest_sight: float
     widest_step: float  # the most that a body's radius and its walk in a tick can come to
-    max_shots: int
+    max_projectiles: int
     far_beyond: float
     far_think_ticks: int  # NEVER, if far mobs sleep
     has_hearing: bool  # some kind has
     gives_way: bool  # likewise
-    has_harm: bool  # some hazard has an effect
-    counts_heads: bool  # something asks for a kind's population
+    has_hazard_effects: bool  # some hazard has an effect
+    counts_population: bool  # something asks for a kind's population
     thought_budget: int
     loot_piles: int  # rows beyond `max_drops`; see `world.piles`
-    spare_singles: int  # beyond `max_singles`
+    spare_instances: int  # beyond `max_singles`
 
 
-class Kind(Row):
+class KindDef(Row):
     radius: float
     sight: float  # for players, the view
     faction: int  # one bit, or 0
     enemies: int  # their bits
     marks: int  # what the grid finds it by
     nav: int  # which of the zone's charts fits this body
-    girth: float  # the radius that that was baked for
+    nav_radius: float  # the radius that that was baked for
     method: int
     has_leash: bool
-    stance: int  # the address of the condition on who is an enemy, or NONE
+    hostility: int  # the address of the condition on who is an enemy, or NONE
     name: int
     label: int  # what players see it as
     role: int
@@ -88,7 +88,7 @@ class Kind(Row):
     first_ability: int
     ability_count: int
     weapons: int  # a bit for each ability that is for enemies
-    first_item: int  # in `Catalog.belongings`
+    first_item: int  # in `Catalog.starting_items`
     item_count: int
     binds_items: bool  # those that it starts with
     first_drop: int
@@ -104,7 +104,7 @@ class Kind(Row):
     y: float
 
 
-class Nature(Row):
+class KindExtrasDef(Row):
     """More of a kind, which only the zones that use it look at."""
 
     fov_cos: float  # of half its field of view
@@ -134,7 +134,7 @@ class Nature(Row):
     obstacles_formula: int
 
 
-class Species(Row):
+class SpeciesDef(Row):
     """How a kind lives and breeds."""
 
     is_alive: bool  # it has any of these
@@ -147,7 +147,7 @@ class Species(Row):
     trait_count: int
 
 
-class Need(Row):
+class NeedDef(Row):
     name: int
     rate: float
     formula: int
@@ -155,20 +155,20 @@ class Need(Row):
     damage: float
 
 
-class Trait(Row):
+class TraitDef(Row):
     name: int
     least: float
     most: float
     spread: float
 
 
-class Aim(IntEnum):
+class AimMode(IntEnum):
     STRAIGHT = 0
     ESTIMATE = 1
     EXACT = 2
 
 
-class Ability(Row):
+class AbilityDef(Row):
     name: int
     range: float
     damage: float
@@ -195,20 +195,20 @@ class Ability(Row):
     spread: float  # radians
 
 
-class Cost(Row):
+class CostDef(Row):
     name: int  # of one of the user's variables, or else of an item
     amount: float
     formula: int
 
 
-class Modifier(Row):
+class ModifierDef(Row):
     stat: int  # a name
     multiplies: bool
     amount: float
     property: int  # the slot of the item's that stands in place of the amount, or NONE
 
 
-class Effect(Row):
+class EffectDef(Row):
     name: int
     duration_ticks: int
     period: float
@@ -220,7 +220,7 @@ class Effect(Row):
     modifier_count: int
 
 
-class Item(Row):
+class ItemDef(Row):
     name: int
     pile: int  # the kind that it has on the ground
     edible: bool
@@ -239,28 +239,28 @@ class Item(Row):
     property_count: int
 
 
-class Property(Row):
+class ItemPropertyDef(Row):
     name: int
     default: float
 
 
-class Stack(Row):
+class ItemStack(Row):
     name: int
     count: int
 
 
-class Belonging(Row):
+class StartingItemDef(Row):
     name: int
     count: int
     worn: bool
 
 
-class Drop(Row):
+class LootDef(Row):
     name: int
     chance: float
 
 
-class Variable(Row):
+class VariableDef(Row):
     name: int
     default: float
     keep: bool
@@ -273,7 +273,7 @@ class Variable(Row):
     regen_slot: int
 
 
-class Spawn(Row):
+class SpawnDef(Row):
     kind: int
     count: int
     anywhere: bool
@@ -288,7 +288,7 @@ class Spawn(Row):
     facing_y: float
 
 
-class Turn(IntEnum):
+class PatrolOrder(IntEnum):
     """Which waypoint of a patrol comes next."""
 
     LOOP = 0
@@ -296,26 +296,26 @@ class Turn(IntEnum):
     RANDOM = 2
 
 
-class Patrol(Row):
+class PatrolDef(Row):
     name: int
     order: int
     first_stop: int
     stop_count: int
 
 
-class Stop(Row):
+class PatrolStopDef(Row):
     x: float
     y: float
-    errand: int  # a sequence, or NONE
+    subtask: int  # a sequence, or NONE
 
 
-class Attractor(Row):
+class AttractorDef(Row):
     x: float
     y: float
     radius: float
 
 
-class Post(Row):
+class SquadSlotDef(Row):
     """What one berth is to a squad."""
 
     squad: int  # these two are berths, or NONE
@@ -323,7 +323,7 @@ class Post(Row):
     role: int  # a name, or 0
 
 
-class Muster(Row):
+class SquadSpawnDef(Row):
     berth: int  # of a squad
 
 
@@ -332,7 +332,7 @@ class Waypoint(Row):
     y: float
 
 
-class Region(Row):
+class RegionDef(Row):
     """A rectangle; or within it a circle, if it has a radius, or a polygon, if it has corners."""
 
     name: int
@@ -347,13 +347,13 @@ class Region(Row):
     corner_count: int
 
 
-class Portal(Row):
+class PortalDef(Row):
     x: float
     y: float
     radius: float
 
 
-class Door(Row):
+class DoorDef(Row):
     name: int
     left: float
     top: float
@@ -364,11 +364,11 @@ class Door(Row):
     starts_open: bool
 
 
-class Named(Row):
+class NameDef(Row):
     name: int
 
 
-class Footing(Row):
+class TerrainCostDef(Row):
     """What one terrain is to one kind."""
 
     cost: float
@@ -377,7 +377,7 @@ class Footing(Row):
     holds_scent: bool
 
 
-class Layer(Row):
+class InfluenceLayerDef(Row):
     """Of influence. At each spreading, a cell keeps a share and passes on a share of that."""
 
     name: int
@@ -385,7 +385,7 @@ class Layer(Row):
     passed: float
 
 
-class WayPoint(Row):
+class WayNodeDef(Row):
     x: float
     y: float
     start: int  # the regions that its way leads from and to
@@ -393,42 +393,42 @@ class WayPoint(Row):
 
 
 class Catalog(Tables):
-    settings: Settings
-    kinds: Table[Kind]
-    natures: Table[Nature]  # by kind
-    species: Table[Species]  # likewise
-    needs: Table[Need]
-    traits: Table[Trait]
-    abilities: Table[Ability]
-    effects: Table[Effect]
-    items: Table[Item]
-    costs: Table[Cost]
-    modifiers: Table[Modifier]  # the effects', then the items'
-    properties: Table[Property]
-    belongings: Table[Belonging]
-    drops: Table[Drop]
-    variables: Table[Variable]
+    settings: ZoneSettings
+    kinds: Table[KindDef]
+    kind_extras: Table[KindExtrasDef]  # by kind
+    species: Table[SpeciesDef]  # likewise
+    needs: Table[NeedDef]
+    traits: Table[TraitDef]
+    abilities: Table[AbilityDef]
+    effects: Table[EffectDef]
+    items: Table[ItemDef]
+    costs: Table[CostDef]
+    modifiers: Table[ModifierDef]  # the effects', then the items'
+    properties: Table[ItemPropertyDef]
+    starting_items: Table[StartingItemDef]
+    drops: Table[LootDef]
+    variables: Table[VariableDef]
     armour: Slots[float]  # [damage type, kind]
     effect_armour: Slots[float]  # [damage type, effect]
     item_armour: Slots[float]  # [damage type, item]
-    spawns: Table[Spawn]
-    spawn_routes: Table[Named]
-    patrols: Table[Patrol]
-    stops: Table[Stop]
-    attractors: Table[Attractor]
+    spawns: Table[SpawnDef]
+    spawn_routes: Table[NameDef]
+    patrols: Table[PatrolDef]
+    stops: Table[PatrolStopDef]
+    attractors: Table[AttractorDef]
     pulls: Slots[float]  # [attractor, kind]; below 0, it repels
-    posts: Table[Post]  # by berth; empty if the zone has no squad
-    musters: Table[Muster]
-    regions: Table[Region]
+    squad_slots: Table[SquadSlotDef]  # by berth; empty if the zone has no squad
+    squad_spawns: Table[SquadSpawnDef]
+    regions: Table[RegionDef]
     corners: Table[Waypoint]
-    portals: Table[Portal]
-    doors: Table[Door]
-    terrains: Table[Named]
-    footings: Slots[Footing]  # [0 for plain ground and then the terrains, kind]
-    layers: Table[Layer]
+    portals: Table[PortalDef]
+    doors: Table[DoorDef]
+    terrains: Table[NameDef]
+    terrain_costs: Slots[TerrainCostDef]  # [0 for plain ground and then the terrains, kind]
+    layers: Table[InfluenceLayerDef]
     influence_cells: CellGrid
-    dreads: Slots[float]  # [layer, kind]
-    way_points: Table[WayPoint]
+    influence_costs: Slots[float]  # [layer, kind]
+    way_nodes: Table[WayNodeDef]
     next_ways: Slots[Int32]  # [from region, to region]: the first point of the next way, or NONE
 
 

@@ -12,7 +12,7 @@ from world.zone import Zone
 @compiled
 def head_count(zone: Zone, name: int) -> int:
     total = 0
-    if zone.catalog.settings.counts_heads:
+    if zone.catalog.settings.counts_population:
         for kind in range(len(zone.catalog.kinds)):
             total += zone.grid.census[kind] * (zone.catalog.kinds[kind].name == name)
     else:

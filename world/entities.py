@@ -5,7 +5,7 @@ of one life, so a stale one finds nothing. An *id* is for clients: a mob's is tw
 a player's is an odd number that the server chose, which outlasts death and owes nothing to a zone.
 """
 
-from world.catalog import NONE, Kind, Nature
+from world.catalog import NONE, KindDef, KindExtrasDef
 from world.compiled import compiled, prefetch
 from world.roles import Role
 from world.vectors import length
@@ -64,13 +64,13 @@ def fetch_row(zone: Zone, row: int) -> None:
 
 
 @compiled
-def kind_of(zone: Zone, row: int) -> Kind:
+def kind_of(zone: Zone, row: int) -> KindDef:
     return zone.catalog.kinds[zone.entities[row].kind]
 
 
 @compiled
-def nature_of(zone: Zone, row: int) -> Nature:
-    return zone.catalog.natures[zone.entities[row].kind]
+def nature_of(zone: Zone, row: int) -> KindExtrasDef:
+    return zone.catalog.kind_extras[zone.entities[row].kind]
 
 
 @compiled

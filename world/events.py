@@ -187,7 +187,7 @@ def listens_for(zone: Zone, row: int, event: int) -> bool:
 @compiled
 def anyone_listens_for(zone: Zone, event: int) -> bool:
     """In any state of any brain. If not, there is no need to look for who would be told."""
-    return zone.catalog.settings.heard_events & event != 0
+    return zone.catalog.settings.listened_events & event != 0
 
 
 @compiled

@@ -18,7 +18,7 @@ from world.items import NOWHERE, count_of, item_named, put_in, take_out
 from world.loot import award, piles_for
 from world.outcomes import Outcome
 from world.piles import room_for_kept_piles
-from world.singles import count_singles, name_of, room_for_singles, spare_singles
+from world.singles import count_singles, name_of, room_for_singles, spare_instances
 from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
@@ -59,7 +59,7 @@ def exchange(zone: Zone, parts: Table[Part], count: int, is_reward: bool, payer:
             if not _is_awarded(zone, part, is_reward):
                 return Outcome.HANDS_FULL
             piles += piles_for(zone, part.name, part.count)
-    room = spare_singles(zone) if awarded else max(room_for_singles(zone), 0)
+    room = spare_instances(zone) if awarded else max(room_for_singles(zone), 0)
     lacks_piles = piles > max(room_for_kept_piles(zone), 0)
     if lacks_piles or _singles_moved(zone, parts, count, NOWHERE)[1] > room:
         zone.counters.items_not_made += awarded

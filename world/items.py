@@ -6,7 +6,7 @@ the zone's ledgers, so that a checker can hold that none is copied or lost.
 """
 
 from world.binding import add_marks, count_marked, is_bound_by_kind, marked_among
-from world.catalog import NONE, Item, find_by_name
+from world.catalog import NONE, ItemDef, find_by_name
 from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
 from world.entities import kind_of
@@ -23,7 +23,7 @@ from world.singles import (
     older_than,
     single_at,
     single_meant,
-    spare_singles,
+    spare_instances,
     unchain_single,
     worn_in,
 )
@@ -36,7 +36,7 @@ NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
 
 
 @compiled
-def item_named(zone: Zone, item: int) -> Item:
+def item_named(zone: Zone, item: int) -> ItemDef:
     """Of an item that exists."""
     return zone.catalog.items[find_by_name(zone.catalog.items, name_of(zone, item))]
 
@@ -90,7 +90,7 @@ def transfer(zone: Zone, giver: int, taker: int, item: int, count: int) -> None:
 @compiled
 def make_items(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
     """For a holder that is known to have room. What even the zone's reserve lacks is counted."""
-    fits = not item_named(zone, name).single or count <= spare_singles(zone)
+    fits = not item_named(zone, name).single or count <= spare_instances(zone)
     if fits and can_hold(zone, row, name, count):
         put_in(zone, row, name, count, take_out(zone, NOWHERE, name, count, 0), marked)
     else:
@@ -162,7 +162,7 @@ def give_belongings(zone: Zone, row: int) -> None:
     """What its kind starts with."""
     kind = kind_of(zone, row)
     for index in range(kind.first_item, kind.first_item + kind.item_count):
-        belonging, newest = zone.catalog.belongings[index], newest_of(zone, row)
+        belonging, newest = zone.catalog.starting_items[index], newest_of(zone, row)
         make_items(zone, row, belonging.name, belonging.count, belonging.count * kind.binds_items)
         if belonging.worn and newest_of(zone, row) != newest:
             zone.singles[newest_of(zone, row)].worn_in = item_named(zone, belonging.name).slot

@@ -19,7 +19,7 @@ from world.piles import (
     new_pile,
     room_for_kept_piles,
 )
-from world.singles import newest_named, newest_of, spare_singles
+from world.singles import newest_named, newest_of, spare_instances
 from world.values import MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
@@ -38,7 +38,7 @@ def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
         name = zone.catalog.drops[index].name
         if draw(zone, victim) >= zone.catalog.drops[index].chance:
             continue
-        can_be_made = not item_named(zone, name).single or spare_singles(zone) > 0
+        can_be_made = not item_named(zone, name).single or spare_instances(zone) > 0
         if can_be_made and taker != NONE and room_in_bag(zone, taker, name) > 0:
             put_in(zone, taker, name, 1, take_out(zone, NOWHERE, name, 1, 0), 0)
         elif can_be_made and _can_spill(zone, spot, owner, name):
@@ -63,8 +63,8 @@ def leave_belongings(zone: Zone, row: int) -> None:
     for slot in range(len(zone.stacks) - 1, -1, -1):
         name, count = zone.stacks[slot, row].name, int(zone.stacks[slot, row].count)
         for index in range(kind.first_item, kind.first_item + kind.item_count):
-            if zone.catalog.belongings[index].name == name:
-                count -= int(zone.catalog.belongings[index].count)
+            if zone.catalog.starting_items[index].name == name:
+                count -= int(zone.catalog.starting_items[index].count)
         if count > 0 and room_for_kept_piles(zone) >= piles_for(zone, name, count):
             _spill(zone, row, owner, name, count, take_out(zone, row, name, count, 0), False)
         elif count > 0:

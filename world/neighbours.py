@@ -21,7 +21,7 @@ def index_neighbours(zone: Zone) -> None:
     grid, tick = zone.grid, float(zone.clock.tick)
     for cell in range(len(grid.marks)):
         grid.starts[cell] = grid.marks[cell] = 0
-    if zone.catalog.settings.counts_heads:
+    if zone.catalog.settings.counts_population:
         _take_census(zone)
     for row in range(zone.clock.rows_used):
         cell, entity, body, unsorted = (

@@ -221,7 +221,7 @@ class Task(Row):
     step: StepIndex  # of the program; NONE for a command
     bound: bool  # its arguments have been worked out
     started: bool
-    errand: Annotated[Byte, StoredAs("errand")]  # see `world.tasks.Errand`
+    subtask: Annotated[Byte, StoredAs("errand")]  # see `world.tasks.Errand`
     paid_marked: bool  # its sequence has taken marked items; see `world.binding`
     since: FloatTicks  # when it last started
     elapsed: FloatTicks  # ticks spent on it before it was pushed aside

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from world.catalog import NONE, Region
+from world.catalog import NONE, RegionDef
 from world.compiled import compiled
 from world.vectors import cross, length, time_to_touch
 from world.zone import Zone
@@ -21,7 +21,7 @@ class Stretch(NamedTuple):
 
 
 @compiled
-def is_inside(zone: Zone, region: Region, x: float, y: float) -> bool:
+def is_inside(zone: Zone, region: RegionDef, x: float, y: float) -> bool:
     if not (region.left <= x <= region.right and region.top <= y <= region.bottom):
         return False
     if region.radius:
@@ -36,7 +36,7 @@ def is_inside(zone: Zone, region: Region, x: float, y: float) -> bool:
 
 
 @compiled
-def next_border(zone: Zone, region: Region, stretch: Stretch, was_inside: bool) -> float:
+def next_border(zone: Zone, region: RegionDef, stretch: Stretch, was_inside: bool) -> float:
     """Where the walk first leaves the region, or else first enters it; or infinity."""
     if not _meets_box(stretch, region.left, region.top, region.right, region.bottom):
         return 0.0 if was_inside else math.inf
@@ -95,7 +95,7 @@ def _meets_box(stretch: Stretch, left: float, top: float, right: float, bottom: 
 
 
 @compiled
-def _next_meeting(zone: Zone, region: Region, stretch: Stretch, after: float) -> float:
+def _next_meeting(zone: Zone, region: RegionDef, stretch: Stretch, after: float) -> float:
     """Of the walk's line with the region's outline. A false one does no harm."""
     x, y, dx, dy = stretch.x, stretch.y, stretch.to_x - stretch.x, stretch.to_y - stretch.y
     soonest, square = math.inf, dx * dx + dy * dy

@@ -12,7 +12,7 @@ def are_friends(zone: Zone, row: int, other: int) -> bool:
     """Friends cannot hurt each other. A faction's members are, unless it is its own enemy."""
     kind = kind_of(zone, row)
     of_one_faction = kind.faction & kind_of(zone, other).faction & ~kind.enemies != 0
-    if of_one_faction and zone.catalog.settings.has_stances:
+    if of_one_faction and zone.catalog.settings.has_hostility_rules:
         of_one_faction = not (_has_judged(zone, row, other) or _has_judged(zone, other, row))
     return row == other or of_one_faction or are_bonded(zone, row, other)
 
@@ -28,7 +28,7 @@ def are_allies(zone: Zone, row: int, other: int) -> bool:
 
 @compiled
 def is_enemy(zone: Zone, row: int, other: int) -> bool:
-    judges = kind_of(zone, row).stance != NONE
+    judges = kind_of(zone, row).hostility != NONE
     hated = _has_judged(zone, row, other) if judges else is_of_hated_faction(zone, row, other)
     return hated and row != other and not are_bonded(zone, row, other)
 

@@ -90,7 +90,7 @@ def room_for_singles(zone: Zone) -> int:
 
 
 @compiled
-def spare_singles(zone: Zone) -> int:
+def spare_instances(zone: Zone) -> int:
     """With the reserve beyond `max_singles`, which is for what cannot be refused: loot, rewards,
     and all that a body appears with."""
     return len(zone.singles) - zone.clock.singles_held

@@ -21,17 +21,21 @@ def occupant_of(zone: Zone, berth: int) -> int:
 def squad_of(zone: Zone, row: int) -> int:
     """A squad is its own. NONE for one that is in none."""
     berth = zone.entities[row].berth
-    if not len(zone.catalog.posts) or berth == NONE or zone.catalog.posts[berth].squad == NONE:
+    if (
+        not len(zone.catalog.squad_slots)
+        or berth == NONE
+        or zone.catalog.squad_slots[berth].squad == NONE
+    ):
         return NONE
-    return occupant_of(zone, zone.catalog.posts[berth].squad)
+    return occupant_of(zone, zone.catalog.squad_slots[berth].squad)
 
 
 @compiled
 def member_after(zone: Zone, row: int) -> int:
     """The next living one in order of rank, or NONE. The first is the one after the squad."""
-    berth = zone.catalog.posts[zone.entities[row].berth].following
+    berth = zone.catalog.squad_slots[zone.entities[row].berth].following
     while berth != NONE and occupant_of(zone, berth) == NONE:
-        berth = zone.catalog.posts[berth].following
+        berth = zone.catalog.squad_slots[berth].following
     return NONE if berth == NONE else occupant_of(zone, berth)
 
 

@@ -3,7 +3,7 @@
 They are worked out whenever a base, an effect or the equipment changes, so reading one is free.
 """
 
-from world.catalog import NONE, Effect, find_by_name
+from world.catalog import NONE, EffectDef, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.events import wake_brain
@@ -20,7 +20,7 @@ SPEED, MAX_HEALTH, POWER = string_id("speed"), string_id("max_health"), string_i
 
 
 @compiled
-def effect_in(zone: Zone, row: int, slot: int) -> Effect:
+def effect_in(zone: Zone, row: int, slot: int) -> EffectDef:
     effects = zone.catalog.effects
     return effects[find_by_name(effects, zone.afflictions[slot, row].name)]
 

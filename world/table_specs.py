@@ -60,7 +60,7 @@ class Needs(NamedTuple):
     learners: int
     has_dialogues: bool
     has_squads: bool
-    has_shots: bool
+    has_projectiles: bool
     has_far_mobs: bool
     has_searches: bool
     has_plans: bool

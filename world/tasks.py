@@ -51,7 +51,7 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     task.action, task.rule, task.step = action, rule, NONE
     task.bound, task.started, task.paid_marked, task.elapsed = True, False, False, 0.0
     task.subject = task.source = NOBODY
-    task.detail, task.which, task.choice, task.errand = 0.0, 0, 0, Errand.NONE.value
+    task.detail, task.which, task.choice, task.subtask = 0.0, 0, 0, Errand.NONE.value
     return task
 
 

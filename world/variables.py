@@ -1,13 +1,13 @@
 """An entity's declared variables, found by the id of the name. `world.stats` sets them."""
 
-from world.catalog import NONE, Variable
+from world.catalog import NONE, VariableDef
 from world.compiled import compiled
 from world.entities import kind_of
 from world.zone import Zone
 
 
 @compiled
-def variable_in(zone: Zone, row: int, slot: int) -> Variable:
+def variable_in(zone: Zone, row: int, slot: int) -> VariableDef:
     return zone.catalog.variables[kind_of(zone, row).first_variable + slot]
 
 

@@ -7,7 +7,7 @@ declared here once, with its size and what saves, resets and reloads it; see `wo
 
 from collections import Counter
 
-from world.catalog import Catalog, Stack, Waypoint
+from world.catalog import Catalog, ItemStack, Waypoint
 from world.cells import CellGrid, cell_count
 from world.compiled import Byte, Int32, Row, Slots, Table, Tables
 from world.fields import FloatTicks, StateIndex, Ticks, Value
@@ -181,7 +181,7 @@ def _has_drives(need: Needs) -> bool:
 
 def _has_borders(need: Needs) -> bool:
     catalog = need.catalog
-    return bool(len(catalog.regions) or len(catalog.portals) or catalog.settings.has_harm)
+    return bool(len(catalog.regions) or len(catalog.portals) or catalog.settings.has_hazard_effects)
 
 
 def _paths(size: Size) -> int:
@@ -204,8 +204,8 @@ def _threat_slots(need: Needs) -> int:
 
 def _order_slots(need: Needs) -> int:
     """One for each role, and one for the whole squad."""
-    posts = need.catalog.posts
-    roles = set(zip(posts["squad"].tolist(), posts["role"].tolist(), strict=True))
+    squad_slots = need.catalog.squad_slots
+    roles = set(zip(squad_slots["squad"].tolist(), squad_slots["role"].tolist(), strict=True))
     most = max(Counter(squad for squad, _ in roles).values(), default=0)
     return (most + 1) * need.has_squads
 
@@ -252,7 +252,7 @@ class Zone(Tables):
     tasks: Slots[Task] = per_row(CARRIED, ("agendas", "task_count"), MAX_TASKS + 1)
     waypoints: Slots[Waypoint] = per_row(LASTING, ("routes", "waypoint_count"), MAX_WAYPOINTS)
     threats: Slots[Threat] = per_row(LASTING, ("minds", "threat_count"), _threat_slots)
-    stacks: Slots[Stack] = per_row(CARRIED, WRITTEN, _stack_slots)
+    stacks: Slots[ItemStack] = per_row(CARRIED, WRITTEN, _stack_slots)
     marked_counts: Slots[int] = per_row(  # of each stack; see `world.binding`
         CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
     )
@@ -270,7 +270,7 @@ class Zone(Tables):
     enemies: Slots[int] = per_row(  # handles
         LASTING,
         ("ties", "enemy_count"),
-        lambda need: MAX_ENEMIES * need.catalog.settings.has_stances,
+        lambda need: MAX_ENEMIES * need.catalog.settings.has_hostility_rules,
     )
     timers: Slots[Timer] = per_row(CARRIED, ("memories", "timer_count"), lambda need: need.timers)
     facts: Slots[Fact] = per_row(CARRIED, ("memories", "fact_count"), lambda need: need.facts)
@@ -284,10 +284,12 @@ class Zone(Tables):
     facings: Slots[Facing] = per_row(LASTING, ZEROED, _has_facings)
     drives: Slots[Drive] = per_row(LASTING, ZEROED, _has_drives, stored_as="drives")
     senses: Slots[Senses] = per_row(
-        LASTING, ZEROED, lambda need: need.has_shots or any(each.hearing for each in need.mobs)
+        LASTING,
+        ZEROED,
+        lambda need: need.has_projectiles or any(each.hearing for each in need.mobs),
     )
     sightings: Slots[Sighting] = per_row(
-        LASTING, ZEROED, lambda need: need.has_shots, stored_as="sightings"
+        LASTING, ZEROED, lambda need: need.has_projectiles, stored_as="sightings"
     )
     dozes: Slots[Doze] = per_row(LASTING, ZEROED, lambda need: need.has_far_mobs, stored_as="dozes")
     spoors: Slots[Spoor] = per_row(
@@ -300,7 +302,7 @@ class Zone(Tables):
         LASTING, ("spoors", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
     )
     flights: Slots[Flight] = per_row(
-        LASTING, ZEROED, lambda need: need.has_shots, stored_as="flights"
+        LASTING, ZEROED, lambda need: need.has_projectiles, stored_as="flights"
     )
     ranks: Slots[Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads, stored_as="ranks")
     squadrons: Slots[Squadron] = per_row(
@@ -340,7 +342,7 @@ class Zone(Tables):
     )
     sweeps: Slots[Sweep] = per_row(SNAPSHOT, ZEROED, _has_borders)
     trades: Table[Trade] = per_row(SNAPSHOT, WRITTEN)
-    offers: Slots[Stack] = per_row(
+    offers: Slots[ItemStack] = per_row(
         SNAPSHOT,
         ("trades", "offer_count"),
         lambda need: MAX_OFFERED * (len(need.catalog.items) > 0),

@@ -60,13 +60,13 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
     if goal == NONE:
         return Outcome.NO_PLAN.value
     begin_think(zone.scratch, row)
-    plan, errand, task.errand = zone.plans[0, row], task.errand, Errand.NONE.value
+    plan, subtask, task.subtask = zone.plans[0, row], task.subtask, Errand.NONE.value
     zone.scratch.thought.tracing = False
     if not task.amount or task.amount != plan.serial:
         drop_plan(zone, row)
         plan.setback = Setback.NONE.value
-    elif errand != Errand.NONE:
-        end_own_step(zone, row, errand == Errand.FAILED)
+    elif subtask != Errand.NONE:
+        end_own_step(zone, row, subtask == Errand.FAILED)
     outcome = Outcome.RUNNING.value
     if plan.step_count:
         validate_plan(zone, row, goal, task)
@@ -74,9 +74,9 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
         outcome = _make_plan(zone, row, goal, task)
     if not plan.step_count:
         return outcome
-    zone.scratch.thought.errand = begin_steps(zone, row)
+    zone.scratch.thought.subtask = begin_steps(zone, row)
     zone.act_at[row] = zone.clock.tick + zone.program.states[zone.minds[row].state].think_ticks
-    return Outcome.RUNNING.value if zone.scratch.thought.errand == NONE else Outcome.ERRAND.value
+    return Outcome.RUNNING.value if zone.scratch.thought.subtask == NONE else Outcome.ERRAND.value
 
 
 @kernel

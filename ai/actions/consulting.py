@@ -21,7 +21,7 @@ from world.values import ValueType
 def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     """Do the choice that a [network](../topics/learning.md#neural-networks) rates highest, of those
     open."""
-    if task.errand != Errand.NONE:
+    if task.subtask != Errand.NONE:
         return Outcome.DONE
     if kind_of(zone, row).brain == NONE:
         return Outcome.UNTRAINED
@@ -38,7 +38,7 @@ def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     spend_work(zone, zone.program.networks[index].work + work_since(zone, row, reading))
     if output == NONE:
         return Outcome.NO_MOVE
-    zone.scratch.thought.errand = zone.program.outputs[output].sequence
+    zone.scratch.thought.subtask = zone.program.outputs[output].sequence
     return Outcome.ERRAND
 
 

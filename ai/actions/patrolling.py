@@ -6,7 +6,7 @@ from ai.actions.moving import can_move
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
-from world.catalog import NONE, Patrol, Turn, find_by_name
+from world.catalog import NONE, PatrolDef, PatrolOrder, find_by_name
 from world.chance import draw
 from world.compiled import compiled
 from world.entities import NOBODY
@@ -37,8 +37,8 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
     arrived = task.started and follow_route(zone, row) == Outcome.DONE
     if arrived and (route.stop_count > 1 or not task.amount):
         raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
-        zone.scratch.thought.errand = zone.catalog.stops[route.first_stop + mind.waypoint].errand
-        outcome = Outcome.RUNNING if zone.scratch.thought.errand == NONE else Outcome.ERRAND
+        zone.scratch.thought.subtask = zone.catalog.stops[route.first_stop + mind.waypoint].subtask
+        outcome = Outcome.RUNNING if zone.scratch.thought.subtask == NONE else Outcome.ERRAND
         task.amount = 1  # a route of one point is reached only once
         mind.waypoint = _next_stop(zone, row, route)
     if not task.started or (arrived and route.stop_count > 1):
@@ -70,11 +70,11 @@ def _join_patrol(zone: AiZone, row: int, name: int) -> None:
 
 
 @compiled
-def _next_stop(zone: AiZone, row: int, route: Patrol) -> int:
+def _next_stop(zone: AiZone, row: int, route: PatrolDef) -> int:
     beat, at, count = zone.beats[row], zone.minds[row].waypoint, route.stop_count
-    if route.order == Turn.LOOP or count < 3:
+    if route.order == PatrolOrder.LOOP or count < 3:
         return (at + 1) % count
-    if route.order == Turn.RANDOM:
+    if route.order == PatrolOrder.RANDOM:
         return (at + 1 + int(draw(zone, row) * (count - 1))) % count
     beat.backwards = at == count - 1 or (beat.backwards and at > 0)
     return at - 1 if beat.backwards else at + 1

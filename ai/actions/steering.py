@@ -52,8 +52,8 @@ def steer(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def _take_next_leg(zone: AiZone, row: int, task: Task, seconds: float) -> bool:
     entity, fastest = zone.entities[row], 1.0
-    for label in range(1, len(zone.catalog.footings)):
-        fastest = max(fastest, zone.catalog.footings[label, entity.kind].pace)
+    for label in range(1, len(zone.catalog.terrain_costs)):
+        fastest = max(fastest, zone.catalog.terrain_costs[label, entity.kind].pace)
     x, y = position_at(zone.bodies[row], now(zone, row))
     x, y = undo_inset(nearest_nav_point(zone, row, x, y, ANY_ISLAND), x, y)
     larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0

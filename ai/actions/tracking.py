@@ -99,7 +99,7 @@ def _next_point(zone: AiZone, row: int, other: int, start: NavPoint, number: int
             return later
     x, y = _trail_point(zone, other, number)
     nearest = nearest_nav_point(zone, row, x, y, ANY_ISLAND)
-    is_off_chart = length(nearest.x - x, nearest.y - y) > 1.5 * kind_of(zone, row).girth + 0.1
+    is_off_chart = length(nearest.x - x, nearest.y - y) > 1.5 * kind_of(zone, row).nav_radius + 0.1
     if (
         number >= spoor.crumb_count
         or is_off_chart

@@ -24,7 +24,7 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
     if goal == NONE:
         return Outcome.NO_TARGET
     point = int(task.amount)  # of `way_points`, that it is walking to; NONE for the last stretch
-    if not task.started or point >= len(zone.catalog.way_points):
+    if not task.started or point >= len(zone.catalog.way_nodes):
         point = _point_to_join(zone, row, goal)
     elif follow_route(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING
@@ -40,9 +40,7 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
     if point == NONE:
         set_destination(zone, row, zone.catalog.regions[goal].x, zone.catalog.regions[goal].y)
     else:
-        set_destination(
-            zone, row, zone.catalog.way_points[point].x, zone.catalog.way_points[point].y
-        )
+        set_destination(zone, row, zone.catalog.way_nodes[point].x, zone.catalog.way_nodes[point].y)
     return Outcome.RUNNING
 
 
@@ -57,7 +55,7 @@ def _is_cut_off(zone: AiZone, row: int) -> bool:
 @compiled
 def _way_continues(zone: AiZone, point: int) -> bool:
     """The next point is of the same way."""
-    points = zone.catalog.way_points
+    points = zone.catalog.way_nodes
     if point + 1 == len(points):
         return False
     return (
@@ -70,7 +68,7 @@ def _way_continues(zone: AiZone, point: int) -> bool:
 def _point_after(zone: AiZone, point: int, goal: int) -> int:
     if _way_continues(zone, point):
         return point + 1
-    first = zone.catalog.next_ways[zone.catalog.way_points[point].end, goal]
+    first = zone.catalog.next_ways[zone.catalog.way_nodes[point].end, goal]
     return NONE if first == NONE else first + 1
 
 
@@ -90,7 +88,7 @@ def _point_to_join(zone: AiZone, row: int, goal: int) -> int:
     for region in range(len(catalog.next_ways)):
         point = catalog.next_ways[region, goal]
         while point != NONE and _way_continues(zone, point):
-            a, b = catalog.way_points[point], catalog.way_points[point + 1]
+            a, b = catalog.way_nodes[point], catalog.way_nodes[point + 1]
             dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
             point += 1
             if length(dx, dy) <= nearest:

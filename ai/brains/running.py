@@ -145,8 +145,8 @@ def _get_payer(zone: AiZone, row: int, task: Task) -> int:
 def _start_subtask(zone: AiZone, row: int) -> None:
     """Its tasks go in front of the one that named it, as the same rule's."""
     begin_think(zone.scratch, row)
-    zone.tasks[0, row].errand = Errand.SENT.value
-    begin_sequence(zone, row, zone.scratch.thought.errand, zone.tasks[0, row].rule, 0)
+    zone.tasks[0, row].subtask = Errand.SENT.value
+    begin_sequence(zone, row, zone.scratch.thought.subtask, zone.tasks[0, row].rule, 0)
 
 
 @kernel
@@ -177,7 +177,7 @@ def _handle_outcome(
 @compiled
 def _is_same_sequence(zone: AiZone, task: Task, rule: int, step: int) -> bool:
     """In the same sequence. One state's exit and the next one's entry are two."""
-    if task.errand != Errand.NONE:
+    if task.subtask != Errand.NONE:
         return False
     if task.rule != rule or step == NONE or task.step == NONE:
         return task.rule == rule

@@ -196,8 +196,8 @@ def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: in
     trace(zone.scratch, row, TraceType.FAILED, action, float(outcome))
     for slot in range(zone.agendas[row].task_count):
         task = zone.tasks[slot, row]
-        if task.errand == Errand.SENT and task.rule == origin:
-            task.errand = Errand.FAILED.value
+        if task.subtask == Errand.SENT and task.rule == origin:
+            task.subtask = Errand.FAILED.value
             if task.action in (ACHIEVE, OBEY):  # the plan will answer for it
                 return
             break

@@ -69,7 +69,7 @@ def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
                 "eased",
                 f"the server is overloaded, so it thinks every {lod_think_seconds(zone)} s",
             )
-    nature = zone.catalog.natures[zone.entities[row].kind]
+    nature = zone.catalog.kind_extras[zone.entities[row].kind]
     if nature.fov_cos > -1 or nature.turn_cos > -1:
         yield "facing", _compass(complex(*heading_of(zone, row)))
     if len(zone.senses) and (heard := zone.senses[0, row]).noise_from:
@@ -90,7 +90,7 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
     def standing(each: int) -> str:
         notes = {
             text(role)
-            if (role := zone.catalog.posts[zone.entities[each].berth].role)
+            if (role := zone.catalog.squad_slots[zone.entities[each].berth].role)
             else "": role,
             "leader": zone.entities[each].handle == zone.squadrons[0, squad].leader,
             "out of touch": not is_in_touch(zone, squad, each),
@@ -99,7 +99,7 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
         return f" ({said})" if said else ""
 
     if row == squad:
-        own = zone.catalog.natures[zone.entities[row].kind].formation
+        own = zone.catalog.kind_extras[zone.entities[row].kind].formation
         yield "formation", text(zone.squadrons[0, row].formation or own)
         yield "members", ", ".join(name(e) + standing(e) for e in list_members(zone, row)) or "none"
         return

@@ -15,7 +15,7 @@ from ai.language.listing import Listing
 from ai.language.scope import Scope
 from ai.language.sequences import add_sequence
 from world.catalog import NONE
-from world.cataloguing.kinds import STANCE
+from world.cataloguing.kinds import HOSTILITY
 from world.content.inheritance import ROOT, ResolvedBrain, StateTree
 from world.content.loading import World
 from world.content.roster import KindEntry
@@ -38,7 +38,7 @@ class WorldCompiler:
         spec = self.world.spec
         handlers = self.symbols.scripts.handler_rules(entry, spec)
         first = (
-            STANCE if has_hostility_rules(entry) else next(list_formulas(spec, entry), [None])[0]
+            HOSTILITY if has_hostility_rules(entry) else next(list_formulas(spec, entry), [None])[0]
         )
         if first and (entry.keys, first) not in self.listing.formulas:
             self._add_formulas(entry)
@@ -73,10 +73,10 @@ class WorldCompiler:
     def add_waypoint_actions(self, zone_def: ZoneDef) -> dict[KeyPath, int]:
         """The sequence of each waypoint that has one, by its route's keys and its index."""
         stops = {
-            (*keys, index): (stop.errand, (*keys, "points", index, "do"))
+            (*keys, index): (stop.subtask, (*keys, "points", index, "do"))
             for patrol, keys in zone_def.patrols.values()
             for index, stop in enumerate(patrol.points)
-            if stop.errand
+            if stop.subtask
         }
         code = self._any_mob_compiler() if stops else None
         return {

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ai.language.expressions import ExpressionCompiler
 from ai.language.parsing import parse_expression
 from ai.program import Op, RangeCheck
-from world.cataloguing.kinds import STANCE
-from world.cataloguing.lives import life_formulas
-from world.cataloguing.natures import own_formulas
+from world.cataloguing.kinds import HOSTILITY
+from world.cataloguing.lives import species_formulas
+from world.cataloguing.natures import kind_formulas
 from world.content.models import WorldSpec
 from world.content.roster import KindEntry
 from world.faults import KeyPath
@@ -26,7 +26,7 @@ def list_formulas(spec: WorldSpec, entry: KindEntry) -> Iterator[tuple[KeyPath, 
         yield from ((at, text) for at, text in written.items() if isinstance(text, str))
     yield from (
         ((*entry.keys, *at), text)
-        for at, text in (*own_formulas(entry), *life_formulas(entry))
+        for at, text in (*kind_formulas(entry), *species_formulas(entry))
         if isinstance(text, str)
     )
 
@@ -49,7 +49,7 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
             code.add(parse_expression(text), ValueType.AMOUNT, use)
     scope.error, scope.is_cost, scope.has_it = error, False, True
     if has_hostility_rules(entry):
-        listing.formulas[entry.keys, STANCE] = listing.address
+        listing.formulas[entry.keys, HOSTILITY] = listing.address
         code.emit.op(Op.IT)
         code.emit.term("_hates_faction", 1)
         _add_clause(code, entry, "peaceful_to", Op.AND)

@@ -47,19 +47,19 @@ def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
 @kernel
 def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
     """Report a step that has ended, or name the errand of one to begin. True in that case."""
-    duty, errand, task.errand = zone.duties[0, row], task.errand, Errand.NONE.value
+    duty, subtask, task.subtask = zone.duties[0, row], task.subtask, Errand.NONE.value
     duty.obeyed_at = zone.clock.tick
     if not _has_assignment(zone, squad, row):
         duty.serial = 0
         return False
     step, mark = zone.plan_steps[duty.step, squad], duty.serial * MAX_PLAN_STEPS + duty.step
-    if errand == Errand.NONE or task.amount != mark:
-        task.amount, zone.scratch.thought.errand = (
+    if subtask == Errand.NONE or task.amount != mark:
+        task.amount, zone.scratch.thought.subtask = (
             mark,
             get_operator(zone, squad, step.operator).sequence,
         )
         return True
-    step.progress = Progress.FAILED.value if errand == Errand.FAILED else Progress.ENDED.value
+    step.progress = Progress.FAILED.value if subtask == Errand.FAILED else Progress.ENDED.value
     duty.serial, zone.act_at[squad] = 0, 0.0
     return False
 
@@ -71,7 +71,10 @@ def is_abandoned(zone: AiZone, squad: int, step: int, sequence: int) -> bool:
     if row == NONE:
         return True
     for slot in range(zone.agendas[row].task_count):
-        if _is_from_sequence(zone, zone.tasks[slot, row], sequence) or zone.tasks[slot, row].errand:
+        if (
+            _is_from_sequence(zone, zone.tasks[slot, row], sequence)
+            or zone.tasks[slot, row].subtask
+        ):
             return False
     if not _is_obeying(zone, row):
         zone.duties[0, row].serial = 0
@@ -99,7 +102,7 @@ def cancel_sequence(zone: AiZone, row: int, sequence: int) -> None:
 
 @compiled
 def _has_role(zone: AiZone, row: int, role: int) -> bool:
-    return role in (ANYONE, zone.catalog.posts[zone.entities[row].berth].role)
+    return role in (ANYONE, zone.catalog.squad_slots[zone.entities[row].berth].role)
 
 
 @compiled

@@ -8,7 +8,7 @@ from typing import cast
 from ai.reach import find_ability_slot
 from ai.subjects import pack_point, subject_position
 from ai.zone import AiZone
-from world.catalog import Door, Region
+from world.catalog import DoorDef, RegionDef
 from world.compiled import kernel
 from world.entities import remains_of
 from world.faults import unknown_name
@@ -113,7 +113,7 @@ class ValueCodec:
             case str() if of_type is ValueType.PLACE:
                 sort = ValueType.DOOR if value in self.names[ValueType.DOOR] else ValueType.REGION
                 name, catalog = string_id(self._declared(value, sort)), self.zone.catalog
-                places: list[Door | Region] = [*catalog.regions, *catalog.doors]
+                places: list[DoorDef | RegionDef] = [*catalog.regions, *catalog.doors]
                 found = [each for each in places if each.name == name]
                 return pack_point(found[0].x, found[0].y) if found else 0
             case [int() | float() as x, int() | float() as y] if of_type is ValueType.PLACE:

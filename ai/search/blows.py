@@ -5,7 +5,7 @@ from ai.interpreter import formula_or_zero
 from ai.reach import get_ability
 from ai.search.bout import Luck
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE, Ability, find_by_name
+from world.catalog import NEVER, NONE, AbilityDef, find_by_name
 from world.compiled import compiled, kernel
 from world.effects import affliction_slot
 from world.entities import distance_between
@@ -84,7 +84,7 @@ def _change_health(zone: AiZone, row: int, amount: float) -> None:
 
 
 @compiled
-def _pay_costs(zone: AiZone, row: int, ability: Ability) -> None:
+def _pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
     compute_costs(zone, row, ability)
     for index in range(ability.cost_count):
         name, amount = (

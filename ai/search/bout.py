@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import Any
 
-from world.catalog import Stack
+from world.catalog import ItemStack
 from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
 from world.content.reasoning import MAX_SEARCH_ENEMIES
 from world.records import Affliction
@@ -90,7 +90,7 @@ class FightScratch(Tables):
     variables: Slots[float]
     bases: Slots[float]
     afflictions: Slots[Affliction]
-    stacks: Slots[Stack]
+    stacks: Slots[ItemStack]
     amounts: Slots[AbilityAmounts]  # [seat * len(Luck) + luck, ability's slot]
     samples: Table[AbilityAmounts]
 
@@ -109,7 +109,7 @@ def new_fight_scratch(zone: dict[str, Any], is_needed: bool) -> FightScratch:
         variables=new_slots(float, states, len(zone["variables"])),
         bases=new_slots(float, states, len(zone["bases"])),
         afflictions=new_slots(Affliction, states, len(zone["afflictions"])),
-        stacks=new_slots(Stack, states, len(zone["stacks"])),
+        stacks=new_slots(ItemStack, states, len(zone["stacks"])),
         amounts=new_slots(AbilityAmounts, MAX_FIGHTERS * len(Luck), len(zone["ready_at"])),
         samples=new_table(AbilityAmounts, SAMPLES),
     )

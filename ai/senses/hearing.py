@@ -20,12 +20,12 @@ def listen_for_enemies(zone: AiZone) -> None:
     grid, period = zone.grid, scan_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         body, kind, hearing = zone.bodies[row], kind_of(zone, row), nature_of(zone, row).hearing
-        if not (hearing and zone.entities[row].handle and (kind.enemies or kind.stance != NONE)):
+        if not (hearing and zone.entities[row].handle and (kind.enemies or kind.hostility != NONE)):
             continue
         if zone.entities[row].evading or is_asleep(zone, row):
             continue
         first = gather_near(
-            zone, body.x, body.y, hearing, kind.enemies if kind.stance == NONE else ALL
+            zone, body.x, body.y, hearing, kind.enemies if kind.hostility == NONE else ALL
         )
         nearest, least = NONE, hearing
         for index in range(first, grid.height.count):

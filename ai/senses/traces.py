@@ -86,7 +86,7 @@ def _holds_scent(zone: AiZone, row: int) -> bool:
     label, _ = terrain_ahead(
         zone.area_costs.terrain, zone.bodies[row].x, zone.bodies[row].y, 1e-6, 0.0
     )
-    return zone.catalog.footings[label, zone.entities[row].kind].holds_scent
+    return zone.catalog.terrain_costs[label, zone.entities[row].kind].holds_scent
 
 
 @compiled

@@ -3,7 +3,7 @@
 import math
 
 from ai.zone import AiZone
-from world.catalog import Ability, Aim
+from world.catalog import AbilityDef, AimMode
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.legs import velocity_of
@@ -27,14 +27,14 @@ def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) ->
 
 
 @compiled
-def projectile_range(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
-    own = zone.catalog.natures[ability.projectile].range
+def projectile_range(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
+    own = zone.catalog.kind_extras[ability.projectile].range
     reach = ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
     return max(own, reach) if own else OVERSHOOT * reach
 
 
 @kernel
-def intercept_seconds(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
+def intercept_seconds(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
     """Seconds of flight to the exact intercept. Infinite if there is none within range."""
     body = zone.bodies[row]
     victim_body = zone.bodies[victim]
@@ -45,13 +45,13 @@ def intercept_seconds(zone: AiZone, row: int, ability: Ability, victim: int) -> 
 
 
 @kernel
-def aim_point(zone: AiZone, row: int, ability: Ability, victim: int) -> tuple[float, float]:
+def aim_point(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> tuple[float, float]:
     """With no exact intercept, it is the victim's own place."""
     body, victim_body, seconds = zone.bodies[row], zone.bodies[victim], 0.0
-    if ability.aim == Aim.EXACT:
+    if ability.aim == AimMode.EXACT:
         seconds = intercept_seconds(zone, row, ability, victim)
         seconds = seconds if seconds < math.inf else 0.0
-    elif ability.aim == Aim.ESTIMATE:
+    elif ability.aim == AimMode.ESTIMATE:
         seconds = (
             length(victim_body.x - body.x, victim_body.y - body.y)
             / zone.catalog.kinds[ability.projectile].speed

@@ -5,7 +5,7 @@ import math
 from ai.landing import compute_amounts
 from ai.shots.aiming import aim_point, projectile_range
 from ai.zone import AiZone
-from world.catalog import NONE, Ability
+from world.catalog import NONE, AbilityDef
 from world.chance import draw
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
@@ -19,11 +19,11 @@ from world.vectors import length, normalized, rotated
 
 @compiled
 def has_room_for_projectile(zone: AiZone) -> bool:
-    return zone.list_lengths[SHOTS] < zone.catalog.settings.max_shots
+    return zone.list_lengths[SHOTS] < zone.catalog.settings.max_projectiles
 
 
 @kernel
-def launch_projectile(zone: AiZone, row: int, ability: Ability, victim: int) -> bool:
+def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> bool:
     """With no victim left, it goes to where that stood. What it will do is worked out now, since
     the shooter may be dead by then. Returns False if a formula fails."""
     if not has_room_for_projectile(zone):

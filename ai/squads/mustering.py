@@ -30,7 +30,7 @@ LOST_SPACINGS = 4.0
 @kernel
 def update_squads(zone: AiZone) -> None:
     period = steer_period(zone)
-    for each in zone.catalog.musters:
+    for each in zone.catalog.squad_spawns:
         squad = occupant_of(zone, each.berth)
         if squad == NONE or is_asleep(zone, squad):
             continue

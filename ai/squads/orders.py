@@ -34,16 +34,16 @@ def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) ->
 @compiled
 def _has_role(zone: AiZone, squad: int, role: int) -> bool:
     """Whether or not that member is alive."""
-    berth = zone.catalog.posts[zone.entities[squad].berth].following
-    while berth != NONE and role not in (EVERY_ROLE, zone.catalog.posts[berth].role):
-        berth = zone.catalog.posts[berth].following
+    berth = zone.catalog.squad_slots[zone.entities[squad].berth].following
+    while berth != NONE and role not in (EVERY_ROLE, zone.catalog.squad_slots[berth].role):
+        berth = zone.catalog.squad_slots[berth].following
     return berth != NONE
 
 
 @kernel
 def deliver_order(zone: AiZone, squad: int, row: int) -> None:
     """Tell a member in touch its order; and if that is to fight, whom and where."""
-    rank, role = zone.ranks[0, row], zone.catalog.posts[zone.entities[row].berth].role
+    rank, role = zone.ranks[0, row], zone.catalog.squad_slots[zone.entities[row].berth].role
     for slot in range(zone.squadrons[0, squad].order_count - 1, -1, -1):
         standing = zone.orders[slot, squad]
         if standing.role == EVERY_ROLE or standing.role == role:

@@ -45,7 +45,7 @@ def steer_by_forces(
 def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
     nature, kind, own = nature_of(zone, row), kind_of(zone, row), zone.entities[row].kind
     radius = kind.radius
-    trusts_its_kind = not (zone.catalog.settings.has_stances or kind.faction & kind.enemies)
+    trusts_its_kind = not (zone.catalog.settings.has_hostility_rules or kind.faction & kind.enemies)
     apart_x = apart_y = along_x = along_y = middle_x = middle_y = allies = 0.0
     separation = formula_or_zero(zone, row, nature.separation_formula, nature.separation, NOBODY)
     alignment = formula_or_zero(zone, row, nature.alignment_formula, nature.alignment, NOBODY)

@@ -20,7 +20,10 @@ def squad(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, role=ValueType.ROLE)
 def has_role(zone: AiZone, row: int, role: float, _: float) -> float:
     """In its squad."""
-    return squad_of(zone, row) != NONE and zone.catalog.posts[zone.entities[row].berth].role == role
+    return (
+        squad_of(zone, row) != NONE
+        and zone.catalog.squad_slots[zone.entities[row].berth].role == role
+    )
 
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY)

@@ -348,7 +348,7 @@ def _limit_group(session: Session) -> str | None:
 
 
 def _queue_heard_event(host: ZoneHost, character: int, text: str) -> None:
-    if host.zone.tables.catalog.settings.heard_events & HEARD:
+    if host.zone.tables.catalog.settings.listened_events & HEARD:
         host.add_input(RemoteWhisper(character, text))
 
 

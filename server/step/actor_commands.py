@@ -8,7 +8,7 @@ from ai.scripts.values import ValueCodec
 from ai.subjects import SELF, TARGET, subject_handle
 from protocol.commands import Attack, Cast, ConfirmTrade
 from server.step.bindings import BINDINGS_BY_ACTION, BoundField
-from world.catalog import NONE, Ability
+from world.catalog import NONE, AbilityDef
 from world.singles import INDEX_BITS
 from world.values import FIRST_ID, ValueType
 
@@ -49,7 +49,7 @@ def needs_server_only_argument(values: ValueCodec, row: int, action: BoundAction
     return False
 
 
-def _abilities(values: ValueCodec, row: int) -> list[Ability]:
+def _abilities(values: ValueCodec, row: int) -> list[AbilityDef]:
     catalog = values.zone.catalog
     kind = catalog.kinds[values.zone.entities[row].kind]
     return [catalog.abilities[kind.first_ability + slot] for slot in range(kind.ability_count)]

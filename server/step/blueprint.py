@@ -26,7 +26,7 @@ from server.step.formats.legend import IndexMap, build_index_map
 from server.step.rooming import required_tables
 from world.allocation import slots_for
 from world.catalog import Catalog
-from world.cataloguing.building import Fits, Minds, build_catalog
+from world.cataloguing.building import NavFits, ProgramInfo, build_catalog
 from world.content.loading import read_world
 from world.content.models import WorldSpec
 from world.content.roster import KindEntry
@@ -219,12 +219,12 @@ def bake_zone(
     world, base, compiler = compiler.world, compiler, compiler.fork()
     roster = [*world.bodies, *world.own_kinds(zone_def)]
     brains = [compiler.compile_brain(entry) for entry in roster]
-    errands = compiler.add_waypoint_actions(zone_def)
+    subtasks = compiler.add_waypoint_actions(zone_def)
     nav_data = bake_nav_data(compiler, zone_def, roster, like.nav_data if like else None, report)
     heard = 0
     for rule in compiler.listing.rules:
         heard |= int(rule["events"])
-    counts_heads = compiler.listing.uses_term(TERM_NUMBERS["population"]) or any(
+    counts_population = compiler.listing.uses_term(TERM_NUMBERS["population"]) or any(
         getattr(entry.stats, "has_life", False) for entry in roster
     )
     return ZoneTemplate(
@@ -237,8 +237,8 @@ def bake_zone(
             world.spec,
             zone_def,
             roster,
-            Minds(brains, heard, compiler.listing.formulas, errands, counts_heads),
-            Fits(nav_data.sizes, nav_data.of_kinds),
+            ProgramInfo(brains, heard, compiler.listing.formulas, subtasks, counts_population),
+            NavFits(nav_data.sizes, nav_data.of_kinds),
         ),
         nav_data=nav_data,
     )

@@ -19,7 +19,7 @@ from world.lists import SHOTS
 
 @kernel
 def update_hazards_dormancy_and_needs(zone: AiZone) -> None:
-    if zone.catalog.settings.has_harm:
+    if zone.catalog.settings.has_hazard_effects:
         apply_hazards(zone)
     if len(zone.dozes):
         update_dormancy(zone)

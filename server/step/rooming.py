@@ -55,7 +55,7 @@ def required_tables(
         learners=most("learner"),
         has_dialogues=bool(spec.dialogues),
         has_squads=any(spawn.squad for (spawn, _), _ in zone_def.spawns()),
-        has_shots=bool(spec.projectiles),
+        has_projectiles=bool(spec.projectiles),
         has_far_mobs=zone_def.zone.far_mobs is not None,
         has_searches=bool(listing.searches or compiler.symbols.scripts.games),
         has_plans=bool(listing.goals),

@@ -308,7 +308,7 @@ class ScenarioRunner:
         if len(self._snippets) > MAX_SNIPPETS:
             self._snippets.clear()
         if key not in self._snippets or self._snippets[key][0] is not template:
-            keeper = template.roster[template.catalog.settings.first_director]
+            keeper = template.roster[template.catalog.settings.first_controller]
             snippet = compile_expression(template.compiler, keeper, handles, text, wanted)
             self._snippets[key] = template, snippet
         return self._snippets[key][1]

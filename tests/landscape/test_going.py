@@ -52,7 +52,7 @@ def test_bodies_share_the_graphs_of_their_classes():
     assert crowd_of(radii, routing={"sizes": [3, 0.5, 1, 9]}).nav_data.sizes == [0.5, 1, 3]
     kinds = crowd_of(radii).catalog.kinds[1:][2:42]
     assert len(set(kinds["nav"])) == 16
-    assert all(0 <= each < 0.2 for each in kinds["girth"] - kinds["radius"])
+    assert all(0 <= each < 0.2 for each in kinds["nav_radius"] - kinds["radius"])
 
 
 def test_a_hexagon_makes_fewer_corners():

@@ -6,20 +6,20 @@ from typing import NamedTuple
 from world.catalog import (
     NEVER,
     Catalog,
-    Portal,
-    Region,
-    Settings,
+    PortalDef,
+    RegionDef,
+    ZoneSettings,
     build_table,
     index_by_name,
     seconds_to_ticks,
 )
-from world.cataloguing.going import going_tables, spread_ticks
-from world.cataloguing.kinds import STANCE, kind_tables
-from world.cataloguing.lives import life_tables
-from world.cataloguing.natures import nature_tables
+from world.cataloguing.going import spread_ticks, terrain_tables
+from world.cataloguing.kinds import HOSTILITY, kind_tables
+from world.cataloguing.lives import species_tables
+from world.cataloguing.natures import kind_extras_tables
 from world.cataloguing.places import point_table, region_rows, spawn_tables
-from world.cataloguing.powers import Formulas, power_tables
-from world.cataloguing.reserves import loot_piles, spare_singles
+from world.cataloguing.powers import Formulas, ability_tables
+from world.cataloguing.reserves import loot_piles, spare_instances
 from world.compiled import new_row
 from world.content.models import WorldSpec
 from world.content.roster import KindEntry
@@ -27,20 +27,22 @@ from world.content.stages import ZoneDef
 from world.faults import KeyPath
 from world.roles import Role
 
-HASTE = 4  # times its kind's speed, that effects and terrain are allowed for giving a body
+MAX_SPEED_FACTOR = (
+    4  # times its kind's speed, that effects and terrain are allowed for giving a body
+)
 
 
-class Minds(NamedTuple):
+class ProgramInfo(NamedTuple):
     """What the catalog needs to know of the compiled program."""
 
     brains: Sequence[int]  # by kind
-    heard_events: int
+    listened_events: int
     formulas: Formulas
-    errands: Mapping[KeyPath, int]  # sequences, by the keys of a route and a waypoint's index
-    counts_heads: bool
+    subtasks: Mapping[KeyPath, int]  # sequences, by the keys of a route and a waypoint's index
+    counts_population: bool
 
 
-class Fits(NamedTuple):
+class NavFits(NamedTuple):
     """And of the zone's charts."""
 
     radii: list[float]  # that each was baked for
@@ -48,23 +50,23 @@ class Fits(NamedTuple):
 
 
 def build_catalog(
-    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], minds: Minds, fits: Fits
+    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], program: ProgramInfo, fits: NavFits
 ) -> Catalog:
     kind_at = index_by_name(entry.keys for entry in roster)
     return Catalog(
-        settings=_settings(spec, zone_def, roster, minds, len(fits.radii)),
+        settings=_settings(spec, zone_def, roster, program, len(fits.radii)),
         **kind_tables(
-            spec, roster, minds.brains, minds.formulas, *fits, zone_def.routing_in(spec).method
+            spec, roster, program.brains, program.formulas, *fits, zone_def.routing_in(spec).method
         ),
-        **going_tables(spec, zone_def, roster),
-        **power_tables(spec, roster, minds.formulas),
-        **nature_tables(spec, zone_def, roster, minds.formulas),
-        **life_tables(roster, minds.formulas),
-        **spawn_tables(zone_def, kind_at, minds.errands, spec.tick_rate),
-        regions=build_table(Region, region_rows(zone_def.regions)),
+        **terrain_tables(spec, zone_def, roster),
+        **ability_tables(spec, roster, program.formulas),
+        **kind_extras_tables(spec, zone_def, roster, program.formulas),
+        **species_tables(roster, program.formulas),
+        **spawn_tables(zone_def, kind_at, program.subtasks, spec.tick_rate),
+        regions=build_table(RegionDef, region_rows(zone_def.regions)),
         corners=point_table([shape.corners for shape in zone_def.regions.values()]),
         portals=build_table(
-            Portal,
+            PortalDef,
             (
                 {"x": each.at[0], "y": each.at[1], "radius": each.radius}
                 for each, _ in zone_def.portals
@@ -74,14 +76,14 @@ def build_catalog(
 
 
 def _settings(
-    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], minds: Minds, nav_data: int
-) -> Settings:
+    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], program: ProgramInfo, nav_data: int
+) -> ZoneSettings:
     entry_x, entry_y = zone_def.entry or (0, 0)
     roles, far = [entry.role for entry in roster], zone_def.zone.far_mobs
     bodies = [entry.stats for entry in roster if entry.role <= Role.MOB]
     binds_items = any(getattr(each, "bind_items", False) for each in bodies)
     return new_row(
-        Settings,
+        ZoneSettings,
         tick_rate=spec.tick_rate,
         melee_range=spec.melee_range,
         earshot=spec.earshot,
@@ -91,7 +93,7 @@ def _settings(
         steer_ticks=spec.steer_seconds * spec.tick_rate,
         route_budget=spec.route_budget,
         thought_budget=spec.thought_budget,
-        counts_heads=minds.counts_heads,
+        counts_population=program.counts_population,
         nav_count=nav_data,
         spread_ticks=spread_ticks(spec.tick_rate),
         entry_anywhere=zone_def.entry is None,
@@ -102,24 +104,26 @@ def _settings(
         max_drops_per_player=zone_def.zone.max_drops_per_player,
         max_singles=zone_def.zone.max_singles * any(each.is_single for each in spec.items.values()),
         loot_piles=loot_piles(spec, zone_def),
-        spare_singles=spare_singles(spec, zone_def, roster),
-        has_stances=any((entry.keys, STANCE) in minds.formulas for entry in roster),
+        spare_instances=spare_instances(spec, zone_def, roster),
+        has_hostility_rules=any((entry.keys, HOSTILITY) in program.formulas for entry in roster),
         has_regen=any(each.regen for entry in roster for each in entry.variables.values()),
         binds_items=binds_items,
         has_binding=binds_items or any(each.bound for each in spec.items.values()),
-        first_director=roles.index(Role.CONTROLLER),
-        director_count=roles.count(Role.CONTROLLER),
-        heard_events=minds.heard_events,
+        first_controller=roles.index(Role.CONTROLLER),
+        controller_count=roles.count(Role.CONTROLLER),
+        listened_events=program.listened_events,
         furthest_sight=max(getattr(each, "sight", 0) for each in bodies),
-        widest_step=max(each.radius + HASTE * each.speed / spec.tick_rate for each in bodies),
-        max_shots=zone_def.zone.max_projectiles if spec.projectiles else 0,
+        widest_step=max(
+            each.radius + MAX_SPEED_FACTOR * each.speed / spec.tick_rate for each in bodies
+        ),
+        max_projectiles=zone_def.zone.max_projectiles if spec.projectiles else 0,
         far_beyond=far.beyond if far else 0,
         far_think_ticks=seconds_to_ticks(far.think_every, spec.tick_rate)
         if far and far.think_every
         else NEVER,
         has_hearing=any(getattr(each, "hearing", 0) for each in bodies),
         gives_way=any(getattr(each, "gives_way", False) for each in bodies),
-        has_harm=any(
+        has_hazard_effects=any(
             isinstance(each.hazard, str) for each in zone_def.map.features.terrain.values()
         ),
     )

@@ -7,10 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import NONE, Fields, Footing, Named, WayPoint, build_table, index_by_name
-from world.catalog import Door as DoorDef
-from world.catalog import Layer as InfluenceLayerDef
-from world.cataloguing.places import middle_of
+from world.catalog import (
+    NONE,
+    Fields,
+    NameDef,
+    TerrainCostDef,
+    WayNodeDef,
+    build_table,
+    index_by_name,
+)
+from world.catalog import DoorDef as DoorDef
+from world.catalog import InfluenceLayerDef as InfluenceLayerDef
+from world.cataloguing.places import interior_point
 from world.cells import CellGrid, make_capped_cell_grid
 from world.compiled import Int32, Slots, new_slots
 from world.content.models import WorldSpec
@@ -24,7 +32,7 @@ from world.values import string_id
 MAX_INFLUENCE_CELLS = 1 << 18
 SPREADS_A_SECOND = 4
 
-Line = list[tuple[float, float]]
+Polyline = list[tuple[float, float]]
 
 
 def spread_ticks(tick_rate: int) -> int:
@@ -37,33 +45,33 @@ def influence_cells(spec: WorldSpec, zone_def: ZoneDef) -> CellGrid:
     )
 
 
-def going_tables(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> dict[str, Any]:
+def terrain_tables(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     features, cells = zone_def.map.features, influence_cells(spec, zone_def)
     seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
-    footings = new_slots(Footing, 1 + len(features.terrain), len(roster))
-    dreads = new_slots(float, len(spec.influence), len(roster))
-    np.asarray(footings)[0] = 1, 1, 0, True
+    terrain_costs = new_slots(TerrainCostDef, 1 + len(features.terrain), len(roster))
+    influence_costs = new_slots(float, len(spec.influence), len(roster))
+    np.asarray(terrain_costs)[0] = 1, 1, 0, True
     for kind, entry in enumerate(roster):
         for label, (name, usual) in enumerate(features.terrain.items(), start=1):
-            np.asarray(footings)[label, kind] = _footing(entry, name, usual)
+            np.asarray(terrain_costs)[label, kind] = _terrain_cost(entry, name, usual)
         for layer, name in enumerate(spec.influence):
-            dreads[layer, kind] = entry.stats.avoids.get(name, 0)
+            influence_costs[layer, kind] = entry.stats.avoids.get(name, 0)
     return {
         "doors": build_table(DoorDef, (_door(*each) for each in features.doors.items())),
-        "terrains": build_table(Named, ({"name": string_id(name)} for name in features.terrain)),
-        "footings": footings,
+        "terrains": build_table(NameDef, ({"name": string_id(name)} for name in features.terrain)),
+        "terrain_costs": terrain_costs,
         "layers": build_table(
             InfluenceLayerDef,
             (_layer(*each, cells.side, seconds) for each in spec.influence.items()),
         ),
         "influence_cells": cells,
-        "dreads": dreads,
+        "influence_costs": influence_costs,
         **_way_tables(zone_def),
     }
 
 
-def _footing(entry: KindEntry, name: str, usual: MapTerrain) -> tuple[float, float, int, bool]:
+def _terrain_cost(entry: KindEntry, name: str, usual: MapTerrain) -> tuple[float, float, int, bool]:
     """A hazard costs a mob nothing, since it is not on its chart."""
     if own := entry.stats.terrain.get(name):
         return own.cost, own.pace, 0, usual.holds_scent
@@ -73,7 +81,7 @@ def _footing(entry: KindEntry, name: str, usual: MapTerrain) -> tuple[float, flo
 
 
 def _door(name: str, door: MapDoor) -> Fields:
-    x, y = middle_of(door.shape)
+    x, y = interior_point(door.shape)
     bounds = zip(("left", "top", "right", "bottom"), door.shape.bounds, strict=True)
     return {"name": string_id(name), "x": x, "y": y, "starts_open": door.is_open, **dict(bounds)}
 
@@ -94,18 +102,18 @@ def _way_tables(zone_def: ZoneDef) -> dict[str, Any]:
         points += [{"x": x, "y": y, "start": start, "end": end} for x, y in line]
     lengths = {ends: sum(map(math.dist, line, line[1:])) for ends, line in ways.items()}
     return {
-        "way_points": build_table(WayPoint, points),
+        "way_nodes": build_table(WayNodeDef, points),
         "next_ways": _next_ways(len(zone_def.regions) if ways else 0, firsts, lengths),
     }
 
 
-def _ways(zone_def: ZoneDef) -> Iterator[tuple[tuple[int, int], Line]]:
+def _ways(zone_def: ZoneDef) -> Iterator[tuple[tuple[int, int], Polyline]]:
     """From the middle of one region to that of another. A later one replaces an earlier."""
     regions, ways = zone_def.regions, [each.value for each in zone_def.ways]
     numbers = index_by_name(regions)
     turned = [(each.to, each.via[::-1], each.from_) for each in ways if each.both_ways]
     for start, via, end in (*turned, *((each.from_, each.via, each.to) for each in ways)):
-        first, last = (middle_of(regions[name].shape()) for name in (start, end))
+        first, last = (interior_point(regions[name].shape()) for name in (start, end))
         line = [first, *(b for a, b in pairwise([first, *via, last]) if a != b)]
         yield (numbers[start], numbers[end]), line if len(line) > 1 else line * 2
 

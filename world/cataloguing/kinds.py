@@ -9,16 +9,16 @@ from world.catalog import (
     NONE,
     PILE_MARK,
     PLAYER_MARK,
-    Belonging,
-    Drop,
     Fields,
-    Kind,
+    KindDef,
+    LootDef,
+    StartingItemDef,
     build_table,
     index_by_name,
     seconds_to_ticks,
     set_ranges,
 )
-from world.catalog import Variable as VariableDef
+from world.catalog import VariableDef as VariableDef
 from world.cataloguing.powers import Formulas
 from world.content.creatures import MobSpec, PlayerSpec
 from world.content.models import WorldSpec
@@ -29,7 +29,7 @@ from world.methods import ROUTING_METHODS
 from world.roles import Role
 from world.values import ValueType, encode_value, string_id
 
-STANCE = ("stance",)  # among a kind's formulas
+HOSTILITY = ("hostility",)  # among a kind's formulas
 
 
 def kind_tables(
@@ -43,16 +43,16 @@ def kind_tables(
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     factions = index_by_name(faction_names(entry.stats for entry in roster))
-    kinds = build_table(Kind, (_kind(entry, spec, factions) for entry in roster))
+    kinds = build_table(KindDef, (_kind(entry, spec, factions) for entry in roster))
     kinds["brain"], kinds["nav"] = brains, nav_data
-    kinds["girth"] = [[*radii, 0][nav] for nav in nav_data]
+    kinds["nav_radius"] = [[*radii, 0][nav] for nav in nav_data]
     kinds["method"] = [ROUTING_METHODS[entry.stats.routing or method] for entry in roster]
-    kinds["stance"] = [formulas.get((entry.keys, STANCE), NONE) for entry in roster]
+    kinds["hostility"] = [formulas.get((entry.keys, HOSTILITY), NONE) for entry in roster]
     set_ranges(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
     tables: dict[str, Any] = {"kinds": kinds}
     for field, name, cell, rows_of in (
-        ("belongings", "item", Belonging, _belongings),
-        ("drops", "drop", Drop, _drops),
+        ("starting_items", "item", StartingItemDef, _starting_items),
+        ("drops", "drop", LootDef, _drops),
         ("variables", "variable", VariableDef, _variables),
     ):
         runs = [list(rows_of(entry)) for entry in roster]
@@ -102,7 +102,7 @@ def _kind(entry: KindEntry, spec: WorldSpec, factions: dict[str, int]) -> Fields
 _NO_MOB = MobSpec.model_construct()
 
 
-def _belongings(entry: KindEntry) -> Iterator[Fields]:
+def _starting_items(entry: KindEntry) -> Iterator[Fields]:
     for name, count in entry.stats.items.items():
         yield {"name": string_id(name), "count": count, "worn": False}
     for name in entry.stats.wears:

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from world.catalog import NEVER, NONE, Fields, Need, Species, Trait, build_table, set_ranges
+from world.catalog import (
+    NEVER,
+    NONE,
+    Fields,
+    NeedDef,
+    SpeciesDef,
+    TraitDef,
+    build_table,
+    set_ranges,
+)
 from world.cataloguing.powers import Formulas
 from world.content.creatures import MobSpec
 from world.content.roster import KindEntry
@@ -15,21 +24,21 @@ STARVING_SECONDS = 10  # from full health to death, unless a need gives its own 
 _NO_MOB = MobSpec()
 
 
-def life_tables(roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
+def species_tables(roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    species = build_table(Species, (_species(each, formulas) for each in roster))
+    species = build_table(SpeciesDef, (_species(each, formulas) for each in roster))
     needs = [list(_needs(each, formulas)) for each in roster]
     traits = [list(_traits(each)) for each in roster]
     set_ranges(species, "need", [*map(len, needs)])
     set_ranges(species, "trait", [*map(len, traits)])
     return {
         "species": species,
-        "needs": build_table(Need, (row for run in needs for row in run)),
-        "traits": build_table(Trait, (row for run in traits for row in run)),
+        "needs": build_table(NeedDef, (row for run in needs for row in run)),
+        "traits": build_table(TraitDef, (row for run in traits for row in run)),
     }
 
 
-def life_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
+def species_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
     """Its keys that may be expressions, each under its path within the kind."""
     yield ("lifespan",), _mob(entry).lifespan
     for name, need in _mob(entry).needs.items():

@@ -8,11 +8,11 @@ import numpy as np
 
 from world.catalog import (
     NONE,
-    Attractor,
+    AttractorDef,
     Fields,
-    Muster,
-    Nature,
-    Post,
+    KindExtrasDef,
+    SquadSlotDef,
+    SquadSpawnDef,
     build_table,
     seconds_to_ticks,
 )
@@ -29,7 +29,7 @@ from world.values import string_id
 _NO_MOB = MobSpec()
 
 
-def nature_tables(
+def kind_extras_tables(
     spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], formulas: Formulas
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
@@ -42,21 +42,23 @@ def nature_tables(
         {"x": each.at[0], "y": each.at[1], "radius": each.radius} for each, _, _ in attractors
     )
     return {
-        "natures": build_table(Nature, (_nature(spec, each, formulas) for each in roster)),
-        "attractors": build_table(Attractor, places),
+        "kind_extras": build_table(
+            KindExtrasDef, (_kind_extras(spec, each, formulas) for each in roster)
+        ),
+        "attractors": build_table(AttractorDef, places),
         "pulls": pulls,
-        **_post_tables(zone_def),
+        **_squad_slot_tables(zone_def),
     }
 
 
-def own_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
+def kind_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
     """Its keys that may be expressions, each under its path within the kind."""
     yield ("noise",), entry.stats.noise
     for name in STEERING_WEIGHTS:
         yield ("steering", name), getattr(getattr(entry.stats, "steering", _NO_MOB.steering), name)
 
 
-def _nature(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Fields:
+def _kind_extras(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Fields:
     mob, rate = entry.stats if isinstance(entry.stats, MobSpec) else _NO_MOB, spec.tick_rate
     turn = math.radians(min((mob.turn_rate or math.inf) / rate, 180))
     squad = spec.squads.get(entry.name) if entry.keys[0] == "squads" else None
@@ -75,27 +77,27 @@ def _nature(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Fields:
         "range": squad.range if squad else (shot and shot.range) or 0,
         "formation": string_id(squad.formation) if squad else 0,
     }
-    for keys, value in own_formulas(entry):
+    for keys, value in kind_formulas(entry):
         fields[str(keys[-1])] = 0 if isinstance(value, str) else value
         fields[f"{keys[-1]}_formula"] = formulas.get((entry.keys, (*entry.keys, *keys)), NONE)
     return fields
 
 
-def _post_tables(zone_def: ZoneDef) -> dict[str, Any]:
+def _squad_slot_tables(zone_def: ZoneDef) -> dict[str, Any]:
     """A squad's spawn is followed by one for each of its entries in `members`."""
     spawns = zone_def.spawns()
     firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()
     squads = [index for index, (_, kind) in enumerate(spawns) if kind[0] == "squads"]
-    posts, berths = new_table(Post, firsts[-1] if squads else 0), []
-    posts["squad"] = posts["following"] = NONE
+    squad_slots, berths = new_table(SquadSlotDef, firsts[-1] if squads else 0), []
+    squad_slots["squad"] = squad_slots["following"] = NONE
     for index in squads:
         members = zone_def.squads[str(spawns[index][1][1])].members
         for number, own in enumerate(range(firsts[index], firsts[index + 1])):
             chain = [own]
             for first, member in zip(firsts[index + 1 :], members, strict=False):
                 run = range(first + number * member.count, first + (number + 1) * member.count)
-                posts["role"][run] = string_id(member.role) if member.role else 0
+                squad_slots["role"][run] = string_id(member.role) if member.role else 0
                 chain += run
-            posts["squad"][chain], posts["following"][chain[:-1]] = own, chain[1:]
+            squad_slots["squad"][chain], squad_slots["following"][chain[:-1]] = own, chain[1:]
             berths.append({"berth": own})
-    return {"posts": posts, "musters": build_table(Muster, berths)}
+    return {"squad_slots": squad_slots, "squad_spawns": build_table(SquadSpawnDef, berths)}

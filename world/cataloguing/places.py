@@ -9,16 +9,16 @@ from world.catalog import (
     NEVER,
     NONE,
     Fields,
-    Named,
-    Patrol,
-    Stop,
-    Turn,
+    NameDef,
+    PatrolDef,
+    PatrolOrder,
+    PatrolStopDef,
     Waypoint,
     build_table,
     seconds_to_ticks,
     set_ranges,
 )
-from world.catalog import Spawn as SpawnDef
+from world.catalog import SpawnDef as SpawnDef
 from world.compiled import Table
 from world.content.stages import ZoneDef
 from world.content.zones import SpawnSpec
@@ -28,31 +28,31 @@ from world.values import string_id
 
 
 def spawn_tables(
-    zone_def: ZoneDef, kind_at: dict[KeyPath, int], errands: Mapping[KeyPath, int], rate: int
+    zone_def: ZoneDef, kind_at: dict[KeyPath, int], subtasks: Mapping[KeyPath, int], rate: int
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
     written, routes = [(spawn, kind) for (spawn, _), kind in zone_def.spawns()], zone_def.patrols
     spawns = build_table(SpawnDef, (_spawn(each, kind_at[kind], rate) for each, kind in written))
     set_ranges(spawns, "route", [len(each.route) for each, _ in written])
     patrols = build_table(
-        Patrol,
+        PatrolDef,
         (
-            {"name": string_id(name), "order": Turn[e.order.upper()]}
+            {"name": string_id(name), "order": PatrolOrder[e.order.upper()]}
             for name, (e, _) in routes.items()
         ),
     )
     set_ranges(patrols, "stop", [len(each.points) for each, _ in routes.values()])
     stops = (
-        {"x": stop.at[0], "y": stop.at[1], "errand": errands.get((*keys, index), NONE)}
+        {"x": stop.at[0], "y": stop.at[1], "subtask": subtasks.get((*keys, index), NONE)}
         for patrol, keys in routes.values()
         for index, stop in enumerate(patrol.points)
     )
     names = ({"name": string_id(name)} for each, _ in written for name in each.route)
     return {
         "spawns": spawns,
-        "spawn_routes": build_table(Named, names),
+        "spawn_routes": build_table(NameDef, names),
         "patrols": patrols,
-        "stops": build_table(Stop, stops),
+        "stops": build_table(PatrolStopDef, stops),
     }
 
 
@@ -76,7 +76,7 @@ def region_rows(regions: dict[str, ShapeSpec]) -> Iterator[Fields]:
     corners = 0
     for name, region in regions.items():
         outline = region.shape()
-        x, y, radius = region.circle or (*middle_of(outline), 0)
+        x, y, radius = region.circle or (*interior_point(outline), 0)
         yield {
             **dict(zip(("left", "top", "right", "bottom"), outline.bounds, strict=True)),
             "name": string_id(name),
@@ -89,7 +89,7 @@ def region_rows(regions: dict[str, ShapeSpec]) -> Iterator[Fields]:
         corners += len(region.corners)
 
 
-def middle_of(area: BaseGeometry) -> tuple[float, float]:
+def interior_point(area: BaseGeometry) -> tuple[float, float]:
     middle = area.centroid if area.contains(area.centroid) else area.point_on_surface()
     return middle.x, middle.y
 

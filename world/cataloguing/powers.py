@@ -8,19 +8,19 @@ import numpy as np
 
 from world.catalog import (
     NONE,
-    Ability,
-    Aim,
-    Cost,
+    AbilityDef,
+    AimMode,
+    CostDef,
     Fields,
-    Modifier,
-    Property,
+    ItemPropertyDef,
+    ModifierDef,
     build_table,
     index_by_name,
     seconds_to_ticks,
     set_ranges,
 )
-from world.catalog import Effect as EffectDef
-from world.catalog import Item as ItemDef
+from world.catalog import EffectDef as EffectDef
+from world.catalog import ItemDef as ItemDef
 from world.compiled import Slots, new_slots
 from world.content.models import WorldSpec
 from world.content.powers import ALL_TYPES, EffectSpec, ItemSpec
@@ -32,12 +32,12 @@ from world.values import encode_value, string_id
 Formulas = Mapping[tuple[KeyPath, KeyPath], int]
 
 
-def power_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
+def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     rate, types = spec.tick_rate, index_by_name(spec.damage_types())
     kind_at = index_by_name(entry.keys for entry in roster)
     used = [(entry, name) for entry in roster for name in entry.stats.abilities]
-    abilities = build_table(Ability, (_ability(spec, *each, types, formulas) for each in used))
+    abilities = build_table(AbilityDef, (_ability(spec, *each, types, formulas) for each in used))
     abilities["projectile"] = [
         kind_at.get(("projectiles", spec.abilities[name].projectile or ""), NONE)
         for _, name in used
@@ -59,10 +59,10 @@ def power_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas) -
         "abilities": abilities,
         "effects": effects,
         "items": items,
-        "costs": build_table(Cost, (c for each in used for c in _costs(spec, *each, formulas))),
-        "modifiers": build_table(Modifier, (m for each in of_effects + of_items for m in each)),
+        "costs": build_table(CostDef, (c for each in used for c in _costs(spec, *each, formulas))),
+        "modifiers": build_table(ModifierDef, (m for each in of_effects + of_items for m in each)),
         "properties": build_table(
-            Property,
+            ItemPropertyDef,
             (
                 {"name": string_id(n), "default": encode_value(v)}
                 for p in properties
@@ -100,7 +100,7 @@ def _ability(
         "interrupts": ability.interrupts,
         "taunt_ticks": seconds_to_ticks(ability.taunt, rate),
         "threat": ability.threat,
-        "aim": Aim[ability.aim.upper()],
+        "aim": AimMode[ability.aim.upper()],
         "acceleration": ability.acceleration,
         "spread": math.radians(ability.spread),
     }

@@ -13,17 +13,17 @@ LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`
 
 def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
     """Where no bag can fill, they are only for killers who have left."""
-    can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_singles(spec)
+    can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_item_instances(spec)
     if can_fill_a_bag:
         return LOOT_PILES + LOOT_PILES_PER_PLAYER * zone_def.zone.max_players
     return LOOT_PILES if spec.items else 0
 
 
-def spare_singles(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> int:
+def spare_instances(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> int:
     """A full bag for each player, what the mobs appear with, and one for each pile of loot."""
-    if not _has_singles(spec):
+    if not _has_item_instances(spec):
         return 0
-    gear = {each.keys: _singles_of(spec, each) for each in roster if each.role is Role.MOB}
+    gear = {each.keys: _starting_instances(spec, each) for each in roster if each.role is Role.MOB}
     wanted = (
         MAX_INSTANCES_HELD * zone_def.zone.max_players
         + sum(spawn.count * gear.get(kind, 0) for (spawn, _), kind in zone_def.spawns())
@@ -33,10 +33,10 @@ def spare_singles(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -
     return min(wanted, (1 << INDEX_BITS) - zone_def.zone.max_singles)
 
 
-def _has_singles(spec: WorldSpec) -> bool:
+def _has_item_instances(spec: WorldSpec) -> bool:
     return any(each.is_single for each in spec.items.values())
 
 
-def _singles_of(spec: WorldSpec, mob: KindEntry) -> int:
+def _starting_instances(spec: WorldSpec, mob: KindEntry) -> int:
     held = mob.stats.items.items()
     return len(mob.stats.wears) + sum(count for name, count in held if spec.items[name].is_single)

@@ -79,7 +79,7 @@ class PatrolStopSpec(Spec):
         return data if isinstance(data, dict | PatrolStopSpec) else {"at": data}
 
     @property
-    def errand(self) -> str:
+    def subtask(self) -> str:
         """All that is done there, as actions."""
         before = ["face(point({:f}, {:f}))".format(*self.face)] if self.face else []
         after = [f"wait({self.pause:f})"] if self.pause else []

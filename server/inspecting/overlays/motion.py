@@ -53,7 +53,7 @@ def squads(viewport: Viewport, debug_draw: DebugDraw) -> None:
         debug_draw.circles(
             [(each.x, each.y, 0.5) for each in placed if not each.engaged], dashed=True
         )
-        roles = [tables.catalog.posts[tables.entities[row].berth].role for row in members]
+        roles = [tables.catalog.squad_slots[tables.entities[row].berth].role for row in members]
         debug_draw.labels(
             (x[row], y[row] - 1.8, "leader" if row == leader else zone.values.text(role))
             for row, role in zip(members, roles, strict=True)

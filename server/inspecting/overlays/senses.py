@@ -16,7 +16,7 @@ MAX_TRAILS = 50
 def hearing(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """How far it hears; and a cross where it last knew of each foe that it does not see."""
     tables, rows, crosses = viewport.zone.tables, subjects(viewport, debug_draw), []
-    reaches = tables.catalog.natures["hearing"][viewport.entities["kind"][rows]]
+    reaches = tables.catalog.kind_extras["hearing"][viewport.entities["kind"][rows]]
     circles = np.column_stack([viewport.x[rows], viewport.y[rows], reaches])
     debug_draw.circles(circles[reaches > 0], dashed=True, alpha=0.7)
     for row in rows.tolist():
@@ -34,7 +34,7 @@ def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
     if not len(tables.spoors):
         debug_draw.note = "no brain tracks or retraces"
         return
-    lasts = tables.catalog.natures["scent_ticks"][viewport.entities["kind"]]
+    lasts = tables.catalog.kind_extras["scent_ticks"][viewport.entities["kind"]]
     makers = np.flatnonzero((lasts > 0) & (viewport.entities["handle"] != 0))
     left, top, right, bottom = viewport.box
     away = np.hypot(

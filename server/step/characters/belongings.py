@@ -14,7 +14,7 @@ from server.step.inputs import Character
 from world.catalog import NONE
 from world.compiled import kernel
 from world.items import can_hold, destroy_belongings, item_named, make_items
-from world.singles import INDEX_BITS, count_singles, newest_of, spare_singles, worn_in
+from world.singles import INDEX_BITS, count_singles, newest_of, spare_instances, worn_in
 from world.values import MAX_INSTANCES_HELD, ValueType, string_id
 from world.variables import store
 
@@ -85,7 +85,7 @@ class InventoryRestorer:
 def _give(zone: AiZone, row: int, name: int, count: int, marked: int) -> int:
     """Returns how many fitted."""
     if item_named(zone, name).single:
-        count = min(count, MAX_INSTANCES_HELD - count_singles(zone, row), spare_singles(zone))
+        count = min(count, MAX_INSTANCES_HELD - count_singles(zone, row), spare_instances(zone))
     if count < 1 or not can_hold(zone, row, name, count):
         return 0
     make_items(zone, row, name, count, marked)

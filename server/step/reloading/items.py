@@ -13,7 +13,7 @@ from world.entities import NOBODY
 from world.items import count_of, destroy_items, make_items
 from world.lives import fall
 from world.roles import Role
-from world.singles import count_singles, spare_singles
+from world.singles import count_singles, spare_instances
 from world.values import MAX_INSTANCES_HELD, encode_value, string_id
 
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
@@ -86,7 +86,7 @@ def _restore_items(
     zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool
 ) -> int:
     """Returns how many did not fit."""
-    room = min(MAX_INSTANCES_HELD - count_singles(zone, row), spare_singles(zone))
+    room = min(MAX_INSTANCES_HELD - count_singles(zone, row), spare_instances(zone))
     fitting = min(count, room) if are_single else count
     make_items(zone, row, name, fitting, marked)
     if zone.entities[row].role == Role.PILE:

@@ -84,7 +84,7 @@ def _same_rules(old: ZoneTemplate, old_brain: int, new: ZoneTemplate, new_brain:
 def _routing_inputs(template: ZoneTemplate) -> object:
     """All that a route under way relies on, apart from the body's own stats."""
     catalog, routing = template.catalog, template.zone_def.routing_in(template.spec)
-    ways = np.asarray(catalog.way_points).tolist(), np.asarray(catalog.next_ways).tolist()
+    ways = np.asarray(catalog.way_nodes).tolist(), np.asarray(catalog.next_ways).tolist()
     doors = [(name, each.is_open) for name, each in template.map.features.doors.items()]
     paces = [(each.speed, each.hazard) for each in template.map.features.terrain.values()]
     portals = [(each.at, each.radius) for each, _ in template.zone_def.portals]

@@ -71,8 +71,8 @@ def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstanc
         timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
     new.tracer.inherit(old.tracer)
     new.bridge.records, new.bridge.examples = old.bridge.records, old.bridge.examples
-    kept, sizes = matching.kinds != NONE, template.catalog.kinds["girth"][matching.kinds]
-    resized = bool((old.template.catalog.kinds["girth"] != sizes)[kept].any())
+    kept, sizes = matching.kinds != NONE, template.catalog.kinds["nav_radius"][matching.kinds]
+    resized = bool((old.template.catalog.kinds["nav_radius"] != sizes)[kept].any())
     repair_bodies(new.tables, resized or not matching.same_map)
     update_positions(new.tables)
     repair_brains(new.tables)

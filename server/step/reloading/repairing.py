@@ -96,7 +96,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
         if entity.id or entity.handle:
             mark_by_kind(zone, row)
             refresh_stats(zone, row)
-        if kind_of(zone, row).stance == NONE:
+        if kind_of(zone, row).hostility == NONE:
             zone.ties[row].enemy_count = 0
         while timer_slot(zone, row, 0) != NONE:
             cancel_timer(zone, row, 0)
