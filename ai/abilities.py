@@ -39,7 +39,7 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
     if not ability.cast_ticks:
         return _finish_cast(zone, row, victim)
     halt(zone, row)
-    zone.agendas[row].casting, fighter.cast_ends_at = True, zone.clock.tick + ability.cast_ticks
+    zone.task_queues[row].casting, fighter.cast_ends_at = True, zone.clock.tick + ability.cast_ticks
     zone.act_at[row] = fighter.cast_ends_at
     ticks = float(ability.cast_ticks)
     record(zone, What.CASTING, row, zone.entities[victim].id, ability.name, ticks)
@@ -63,12 +63,12 @@ def continue_cast(zone: AiZone, row: int) -> int:
     if ability.projectile != NONE and victim != row and not has_room_for_projectile(zone):
         zone.act_at[row] = zone.clock.tick + 1  # it holds its fire
         return Outcome.RUNNING
-    if victim != NONE and len(zone.sightings):
+    if victim != NONE and len(zone.target_motions):
         track_acceleration(zone, row, victim)
     if not can_pay(zone, row, fighter.cast_slot):
         break_cast(zone, row)
         return Outcome.CANNOT_PAY
-    zone.agendas[row].casting, fighter.struck_at = False, zone.clock.tick
+    zone.task_queues[row].casting, fighter.struck_at = False, zone.clock.tick
     return _finish_cast(zone, row, victim)
 
 

@@ -6,7 +6,7 @@ timed, so a run is the same on any machine. Those who have waited longest are se
 
 from ai.zone import AiZone
 from world.compiled import compiled
-from world.thoughts import Want
+from world.thoughts import ThinkResource
 
 INSTRUCTIONS_PER_UNIT = 32  # to a unit
 
@@ -14,23 +14,23 @@ INSTRUCTIONS_PER_UNIT = 32  # to a unit
 @compiled
 def request_work(zone: AiZone, row: int, wanted: int) -> int:
     """At most half of a tick's; or 0, and the caller asks again in the next. It then `spend_work`s."""
-    allowance, budget = zone.allowance, zone.catalog.settings.thought_budget
-    if allowance.tick != zone.clock.tick:
-        allowance.tick, allowance.left = zone.clock.tick, budget
+    think_budget, budget = zone.think_budget, zone.catalog.settings.thought_budget
+    if think_budget.tick != zone.clock.tick:
+        think_budget.tick, think_budget.left = zone.clock.tick, budget
     need = max(min(wanted, budget // 2), 1)
-    return need if try_acquire(zone, row, Want.WORK.value, allowance.left, need) else 0
+    return need if try_acquire(zone, row, ThinkResource.WORK.value, think_budget.left, need) else 0
 
 
 @compiled
 def spend_work(zone: AiZone, work: int) -> None:
-    zone.allowance.left -= work
+    zone.think_budget.left -= work
     zone.counters.thought_work += work
 
 
 @compiled
 def try_acquire(zone: AiZone, row: int, want: int, supply: int, need: int) -> bool:
     """What the first in line were refused in the last tick is kept for them in this one."""
-    line, wait, tick = zone.lines[want], zone.waits[want, row], zone.clock.tick
+    line, wait, tick = zone.budget_queues[want], zone.budget_waits[want, row], zone.clock.tick
     if line.tick != tick:
         line.oldest, line.owed = line.next_oldest, line.next_owed * (line.tick == tick - 1)
         line.tick, line.next_owed = tick, 0

@@ -91,7 +91,7 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
 def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region: int) -> None:
     kind = kind_of(zone, row)
     if group == Group.THREATS:
-        for slot in range(zone.minds[row].threat_count):
+        for slot in range(zone.brain_states[row].threat_count):
             if row_of(zone, zone.threats[slot, row].handle) != NONE:
                 gather(zone, row_of(zone, zone.threats[slot, row].handle))
     elif group == Group.PARTY:
@@ -113,10 +113,10 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
 
 @compiled
 def _gather_party(zone: AiZone, row: int) -> None:
-    member = zone.ties[row].next_member
+    member = zone.relations[row].next_member
     while member != row:
         gather(zone, member)
-        member = zone.ties[member].next_member
+        member = zone.relations[member].next_member
 
 
 @compiled
@@ -149,7 +149,7 @@ def _is_in_group(zone: AiZone, row: int, group: int, other: int) -> bool:
     if group == Group.ALLIES:
         return are_allies(zone, row, other)
     if group == Group.SUMMONS:
-        return zone.ties[other].summoner == last_handle(zone, row)
+        return zone.relations[other].summoner == last_handle(zone, row)
     if group == Group.PLAYERS or group == Group.MOBS:
         return (role == Role.PLAYER) == (group == Group.PLAYERS)
     return True

@@ -37,7 +37,7 @@ def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
     if slot == NONE:
         return effect
     duration = zone.catalog.effects[find_by_name(zone.catalog.effects, effect)].duration_ticks
-    since = zone.clock.tick + duration - zone.afflictions[slot, row].ends_at
+    since = zone.clock.tick + duration - zone.active_effects[slot, row].ends_at
     return effect if since > zone.catalog.settings.spread_ticks else 0
 
 

@@ -30,18 +30,18 @@ def influence_cell_at(zone: AiZone, x: float, y: float) -> int:
 @compiled
 def add_influence(zone: AiZone, layer: int, cell: int, amount: float) -> None:
     zone.influence[layer, cell] = min(zone.influence[layer, cell] + amount, MAX_AMOUNT)
-    zone.stirred[layer] = True
+    zone.influence_active[layer] = True
 
 
 @kernel
 def spread_influence(zone: AiZone) -> None:
     """The layers take turns, to keep the ticks even."""
-    for layer in range(len(zone.stirred)):
+    for layer in range(len(zone.influence_active)):
         if (
-            zone.stirred[layer]
+            zone.influence_active[layer]
             and (zone.clock.tick + layer) % zone.catalog.settings.spread_ticks == 0
         ):
-            zone.stirred[layer] = _spread_layer(zone, layer)
+            zone.influence_active[layer] = _spread_layer(zone, layer)
 
 
 @compiled

@@ -53,7 +53,7 @@ def apply_ability(
         mend(zone, healed, user, ability.name, heals, ability.threat)
     if ability.taunt_ticks and zone.entities[other].handle:
         taunt(zone, other, user, ability.taunt_ticks)
-    if ability.interrupts and zone.agendas[other].casting:
+    if ability.interrupts and zone.task_queues[other].casting:
         _interrupt_cast(zone, other, user)
     if ability.effect:
         afflict(zone, other, ability.effect, user)
@@ -62,7 +62,7 @@ def apply_ability(
 @kernel
 def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, other: int) -> None:
     """On another than it was aimed at, its amounts are worked out afresh, if the shooter lives."""
-    flight, it = zone.flights[0, projectile], zone.entities[other].handle
+    flight, it = zone.projectile_states[0, projectile], zone.entities[other].handle
     damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
     if it != flight.victim and row != NONE:
         damage, heals = compute_amounts(zone, row, ability, it)
@@ -73,7 +73,7 @@ def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, oth
 @kernel
 def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) -> None:
     """On all within its area of a projectile."""
-    grid, flight, body = zone.grid, zone.flights[0, projectile], zone.bodies[projectile]
+    grid, flight, body = zone.grid, zone.projectile_states[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)
     first = gather_near(zone, body.x, body.y, ability.area + zone.catalog.settings.widest_step, ALL)
     for index in range(first, grid.height.count):

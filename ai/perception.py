@@ -42,7 +42,7 @@ def scan_for_enemies(zone: AiZone) -> None:
             enemy = find_nearest_enemy(zone, row, True)
             if enemy != NONE:
                 _aggro(zone, row, zone.entities[enemy].handle)
-        elif zone.minds[row].threat_count and zone.minds[row].state == NONE:
+        elif zone.brain_states[row].threat_count and zone.brain_states[row].state == NONE:
             update_threats(zone, row)  # with no brain, it has no think in which to forget
 
 
@@ -53,7 +53,7 @@ def scan_period(zone: AiZone) -> int:
 
 @compiled
 def can_see(zone: AiZone, row: int, other: int) -> bool:
-    if len(zone.ranks) and zone.entities[row].role == Role.SQUAD:
+    if len(zone.member_states) and zone.entities[row].role == Role.SQUAD:
         return can_squad_see(zone, row, other, False)
     return can_see_directly(zone, row, other)
 
@@ -92,10 +92,10 @@ def has_line_of_sight_to(zone: AiZone, row: int, other: int) -> bool:
 @kernel
 def update_threats(zone: AiZone, row: int) -> None:
     """Forget those whom the mob has not seen or felt for as long as it remembers."""
-    if not zone.minds[row].threat_count:
+    if not zone.brain_states[row].threat_count:
         return
     kind = kind_of(zone, row)
-    for slot in range(zone.minds[row].threat_count - 1, -1, -1):
+    for slot in range(zone.brain_states[row].threat_count - 1, -1, -1):
         threat = zone.threats[slot, row]
         other = row_of(zone, threat.handle)
         if other == NONE:
@@ -134,7 +134,7 @@ def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
 @compiled
 def _nearest_listed_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
     nearest, reach = NONE, kind_of(zone, row).sight
-    for slot in range(zone.ties[row].enemy_count):
+    for slot in range(zone.relations[row].enemy_count):
         other = row_of(zone, zone.enemies[slot, row])
         is_nearer = other != NONE and distance_between(zone, row, other) <= reach
         if is_nearer and _can_notice(zone, row, other, unspotted_only):
@@ -146,7 +146,7 @@ def _nearest_listed_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
 def _can_notice(zone: AiZone, row: int, other: int, unspotted_only: bool) -> bool:
     handle = zone.entities[other].handle
     # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
-    is_squad = len(zone.ranks) > 0 and zone.entities[row].role == Role.SQUAD
+    is_squad = len(zone.member_states) > 0 and zone.entities[row].role == Role.SQUAD
     if not handle or not (is_squad or is_enemy(zone, row, other)):
         return False
     if unspotted_only:

@@ -46,8 +46,8 @@ def teleport_near(zone: AiZone, row: int, x: float, y: float) -> None:
 
 @compiled
 def restore_spawn_facing(zone: AiZone, row: int, at_once: bool) -> None:
-    berth, body = zone.entities[row].berth, zone.bodies[row]
-    if berth != NONE and zone.catalog.spawns[zone.berths[berth].spawn].faces:
-        spawn = zone.catalog.spawns[zone.berths[berth].spawn]
+    spawn_slot, body = zone.entities[row].spawn_slot, zone.bodies[row]
+    if spawn_slot != NONE and zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn].faces:
+        spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
         dx, dy = spawn.facing_x - body.to_x, spawn.facing_y - body.to_y
         set_heading(zone, row, dx, dy) if at_once else look_along(zone, row, dx, dy)

@@ -98,10 +98,10 @@ def tick_patience(zone: AiZone, row: int) -> bool:
     """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
     fighter, tick = zone.fighters[row], zone.clock.tick
     patience = kind_of(zone, row).patience_ticks
-    if fighter.thwarted_at == 0 or tick - fighter.thwarted_at > max(patience, 1):
-        fighter.thwarted_since = tick
-    has_lost = tick - fighter.thwarted_since >= patience
-    fighter.thwarted_at = 0 if has_lost else tick
+    if fighter.unreachable_at == 0 or tick - fighter.unreachable_at > max(patience, 1):
+        fighter.unreachable_since = tick
+    has_lost = tick - fighter.unreachable_since >= patience
+    fighter.unreachable_at = 0 if has_lost else tick
     return has_lost
 
 
@@ -113,7 +113,7 @@ def switch_to_reachable_target(zone: AiZone, row: int, victim: int) -> bool:
     if given_up != NONE and zone.threats[given_up, row].unreachable:
         return False  # its brain has sent it back to the same one
     stays = False
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         threat = zone.threats[slot, row]
         threat.unreachable = slot == given_up or not can_reach(
             zone, row, row_of(zone, threat.handle)

@@ -36,15 +36,15 @@ LONG_ROUTE_DISTANCE = 50.0  # map units, in a straight line
 @kernel
 def process_route_requests(zone: AiZone) -> None:
     """Renew the budgets, and spend them first on those who have waited."""
-    for index in range(len(zone.lanes)):
-        lane = zone.lanes[index]
+    for index in range(len(zone.route_queues)):
+        lane = zone.route_queues[index]
         budget = zone.catalog.settings.route_budget
         lane.work_left = (budget + 1) // 2 if index == LONG_ROUTES else budget
         while lane.count and lane.work_left > 0:
             row = zone.waiting[index, lane.head]
             lane.head, lane.count = (lane.head + 1) % len(zone.routes), lane.count - 1
             zone.routes[row].queued = False
-            zone.routes[row].lanes &= ~(1 << index)
+            zone.routes[row].route_queues &= ~(1 << index)
             if zone.routes[row].wanted:
                 lane.work_left -= _search(zone, row)
                 zone.act_at[row] = 0.0
@@ -55,14 +55,14 @@ def request_route(zone: AiZone, row: int) -> None:
     route, body = zone.routes[row], zone.bodies[row]
     is_far = (route.goal_x - body.x) ** 2 + (route.goal_y - body.y) ** 2 > LONG_ROUTE_DISTANCE**2
     index = PLAYERS if is_player(zone, row) else LONG_ROUTES if is_far else MOBS
-    lane = zone.lanes[index]
+    lane = zone.route_queues[index]
     if lane.work_left > 0:
         lane.work_left -= _search(zone, row)
         return
-    if not route.lanes >> index & 1:
+    if not route.route_queues >> index & 1:
         zone.waiting[index, (lane.head + lane.count) % len(zone.routes)] = row
         lane.count += 1
-    route.queued, route.lanes = True, route.lanes | 1 << index
+    route.queued, route.route_queues = True, route.route_queues | 1 << index
 
 
 @kernel
@@ -134,7 +134,7 @@ def _load_area_costs(zone: AiZone, row: int) -> None:
             area_costs.costs[label] = zone.catalog.terrain_costs[label, kind].cost
         for layer in range(len(area_costs.weights)):
             area_costs.weights[layer] = (
-                zone.catalog.influence_costs[layer, kind] if zone.stirred[layer] else 0.0
+                zone.catalog.influence_costs[layer, kind] if zone.influence_active[layer] else 0.0
             )
         update_cost_summary(area_costs)
 

@@ -52,14 +52,14 @@ def recheck_if_list_full(zone: AiZone, row: int, other: int) -> None:
 def recheck_hostility(zone: AiZone, row: int, other: int) -> None:
     """Before it takes a friend for a foe. On a full list, the last makes way."""
     if are_friends(zone, row, other) and _would_be_hostile(zone, row, other):
-        ties = zone.ties[row]
-        ties.enemy_count = min(ties.enemy_count + 1, len(zone.enemies))
-        zone.enemies[ties.enemy_count - 1, row] = zone.entities[other].handle
+        relations = zone.relations[row]
+        relations.enemy_count = min(relations.enemy_count + 1, len(zone.enemies))
+        zone.enemies[relations.enemy_count - 1, row] = zone.entities[other].handle
 
 
 @compiled
 def _is_list_full(zone: AiZone, row: int) -> bool:
-    return 0 < len(zone.enemies) <= zone.ties[row].enemy_count
+    return 0 < len(zone.enemies) <= zone.relations[row].enemy_count
 
 
 @compiled
@@ -80,7 +80,7 @@ def _is_hostile(zone: AiZone, row: int, other: int) -> bool:
 def _prune_enemies(zone: AiZone, row: int) -> None:
     """Keep those on its threat table who are enemies still, and make peace with the others."""
     kept = 0
-    for slot in range(zone.ties[row].enemy_count):
+    for slot in range(zone.relations[row].enemy_count):
         handle = zone.enemies[slot, row]
         other, threat = row_of(zone, handle), threat_slot(zone, row, handle)
         if other == NONE or threat == NONE:
@@ -91,25 +91,25 @@ def _prune_enemies(zone: AiZone, row: int) -> None:
         else:
             lose_sight(zone, row, threat)
             drop_threat(zone, row, threat)
-    zone.ties[row].enemy_count = kept
+    zone.relations[row].enemy_count = kept
 
 
 @compiled
 def _add_visible_enemies(zone: AiZone, row: int) -> None:
     """Past the list's room, the nearest."""
-    grid, body, ties = zone.grid, zone.bodies[row], zone.ties[row]
+    grid, body, relations = zone.grid, zone.bodies[row], zone.relations[row]
     first, fought = (
         gather_near(zone, body.x, body.y, kind_of(zone, row).sight, ALL),
-        ties.enemy_count,
+        relations.enemy_count,
     )
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
         slot = _find_list_slot(zone, row, other, fought)
         if slot != NONE and _is_hostile(zone, row, other) and can_see(zone, row, other):
             zone.enemies[slot, row] = zone.entities[other].handle
-            ties.enemy_count = max(ties.enemy_count, slot + 1)
+            relations.enemy_count = max(relations.enemy_count, slot + 1)
     scatter(zone, first)
-    if zone.minds[row].threat_count:
+    if zone.brain_states[row].threat_count:
         choose_target(zone, row)
 
 
@@ -121,8 +121,8 @@ def _find_list_slot(zone: AiZone, row: int, other: int, fought: int) -> int:
     for slot in range(fought):
         if zone.enemies[slot, row] == zone.entities[other].handle:
             return NONE
-    if zone.ties[row].enemy_count < len(zone.enemies):
-        return zone.ties[row].enemy_count
+    if zone.relations[row].enemy_count < len(zone.enemies):
+        return zone.relations[row].enemy_count
     place, furthest = NONE, distance_between(zone, row, other)
     for slot in range(fought, len(zone.enemies)):
         distance = distance_between(zone, row, row_of(zone, zone.enemies[slot, row]))

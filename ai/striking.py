@@ -19,7 +19,7 @@ from world.sides import are_friends
 def face_target(zone: AiZone, row: int, other: int) -> None:
     body, victim_body = zone.bodies[row], zone.bodies[other]
     look_along(zone, row, victim_body.x - body.x, victim_body.y - body.y)
-    if len(zone.sightings):
+    if len(zone.target_motions):
         track_acceleration(zone, row, other)
 
 
@@ -78,7 +78,7 @@ def find_enemy_in_reach(zone: AiZone, row: int, weapons: int) -> int:
     """The greatest threat that one of those could strike from here, or NONE."""
     body, reach = zone.bodies[row], longest_range(zone, row, weapons)
     best, greatest = NONE, -1.0
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         threat = zone.threats[slot, row]
         other = row_of(zone, threat.handle)
         if other == NONE or threat.amount <= greatest or zone.entities[other].evading:

@@ -25,9 +25,9 @@ _POINT_LIMIT = (1 << (_POINT_BITS - 1)) - 1
 @compiled
 def subject_handle(zone: Zone, row: int, subject: int) -> int:
     if subject == TARGET:
-        return zone.minds[row].target
+        return zone.brain_states[row].target
     if subject == LEADER:
-        leader = NONE if zone.ties[row].has_far_leader else zone.ties[row].leader
+        leader = NONE if zone.relations[row].has_remote_leader else zone.relations[row].leader
         if leader < 0 and squad_of(zone, row) != NONE:
             leader = leader_of(zone, squad_of(zone, row))
         return NOBODY if leader < 0 or leader == row else zone.entities[leader].handle

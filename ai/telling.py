@@ -49,7 +49,7 @@ def wants_event(zone: AiZone, row: int, event: int, which: int) -> bool:
     """Whether a rule of its present state asks for this very event."""
     if not (listens_for(zone, row, event) and zone.entities[row].handle):
         return False
-    return state_listens_for(zone, int(zone.minds[row].state), event, which)
+    return state_listens_for(zone, int(zone.brain_states[row].state), event, which)
 
 
 @kernel
@@ -107,7 +107,7 @@ def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: fl
     grid, body = zone.grid, zone.bodies[row]
     first = gather_near(zone, body.x, body.y, radius, ALL)
     for each in zone.catalog.squad_spawns:
-        squad = occupant_of(zone, each.berth)
+        squad = occupant_of(zone, each.spawn_slot)
         if squad != NONE and distance_between(zone, row, squad) <= radius:
             gather(zone, squad)
     for place in range(zone.list_lengths[DIRECTORS]):

@@ -34,7 +34,7 @@ def follow_route(zone: AiZone, row: int) -> int:
     while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
         if route.wanted and not route.queued:
             break
-        zone.agendas[row].now = min(max(body.end, now(zone, row)), tick)
+        zone.task_queues[row].now = min(max(body.end, now(zone, row)), tick)
         if route.next_waypoint == route.waypoint_count:
             route.stage = Stage.ARRIVED
         else:

@@ -19,7 +19,7 @@ from world.compiled import (
 from world.exchange import MAX_PARTS, Part
 from world.records import Task
 from world.values import MAX_ARGUMENTS, MAX_COSTS
-from world.zone import Tally
+from world.zone import Count
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
 MAX_CANDIDATES = 32  # neighbours, or velocities
@@ -156,9 +156,9 @@ class Scratch(Tables):
     brain_costs: Table[BrainCost]  # by kind
     watched: Table[bool]  # by row
     trace_entries: Table[TraceEntry]
-    trace_count: Tally
+    trace_count: Count
     problems: Table[ProblemEntry]
-    problem_count: Tally
+    problem_count: Count
 
 
 def new_scratch(
@@ -187,9 +187,9 @@ def new_scratch(
         brain_costs=new_table(BrainCost, kinds),
         watched=new_table(bool, rows),
         trace_entries=new_table(TraceEntry, MAX_TRACE_ENTRIES),
-        trace_count=new_row(Tally),
+        trace_count=new_row(Count),
         problems=new_table(ProblemEntry, MAX_PROBLEMS),
-        problem_count=new_row(Tally),
+        problem_count=new_row(Count),
     )
 
 

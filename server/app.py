@@ -217,7 +217,7 @@ class GameServer:
         """A world that an inspector hurries is late by choice."""
         if self._load_shedder:
             self._load_shedder.on_tick(seconds, was_late and self.tick_loop.speed == 1)
-            self.tick_loop.ease = self._load_shedder.level
+            self.tick_loop.lod_level = self._load_shedder.level
 
     def _last_tick(self) -> None:
         """It answers what has been sent, and takes out those who are not stored."""
@@ -251,7 +251,9 @@ class GameServer:
             "ticks_skipped", "Ticks given up to catch up", lambda: self._pacer.skipped
         )
         metrics.watch("connections", "Open sockets", lambda: self._admission.connections)
-        metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.tick_loop.ease)
+        metrics.watch(
+            "ease_level", "Above 0 while it is overloaded", lambda: self.tick_loop.lod_level
+        )
         metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.sessions.away)
         metrics.watch(
             "storage_healthy", "1 while saves succeed", lambda: autosave.health_problem is None
@@ -261,7 +263,7 @@ class GameServer:
         )
         metrics.watch_queue("commands", lambda: sum(len(each.last_inputs) for each in self.hosts))
         metrics.watch_queue(
-            "routes", lambda: sum(z.tables.lanes["count"].sum() for z in self.realm.zones)
+            "routes", lambda: sum(z.tables.route_queues["count"].sum() for z in self.realm.zones)
         )
         metrics.watch_queue("passwords", lambda: logins.accounts.passwords.waiting)
         metrics.watch_queue("unsaved_characters", lambda: len(autosave.unsaved))

@@ -334,7 +334,7 @@ class ZoneHost:
 
     def _pass_on(self, report: StepReport) -> None:
         self._queue_answers(report.answers)
-        self._event_router.route(report.happenings)
+        self._event_router.route(report.outbound_events)
         for character, changed in report.changes.items():
             self.mark_changed(character, changed)
 

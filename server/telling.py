@@ -35,9 +35,9 @@ class EventRouter:
         self._zone, self._replicator, self._tell, self._send = zone, views, tell, send
         self._text, self._rate = zone.values.text, zone.template.spec.tick_rate
 
-    def route(self, happenings: NDArray[np.void]) -> None:
+    def route(self, outbound_events: NDArray[np.void]) -> None:
         """Nearly all are hits on one to whom nothing else befell, whose order needs no care."""
-        seen = self._replicator.filter_observed(happenings)
+        seen = self._replicator.filter_observed(outbound_events)
         is_to_a_mob = (seen["what"] == What.WHISPERED.value) & (seen["other"] % 2 == 0)
         if is_to_a_mob.any():
             seen = seen[np.flatnonzero(~is_to_a_mob)]

@@ -60,7 +60,7 @@ class TickLoop:
         self._waiting: list[asyncio.Future[list[StepReport]]] = []
         self.ticked = Signal[[list[StepReport]]]()  # with a report for each zone
         self.is_paused, self.speed = False, 1.0
-        self.ease = 0  # a level of `server.easing`
+        self.lod_level = 0  # a level of `server.easing`
         self.reload_errors: str | None = None  # of the last edit, until a good one
         self.is_halted = False  # not by an inspector, so not even one tick may be run
         self._add_hosts(realm.zones)
@@ -133,8 +133,8 @@ class TickLoop:
         self._parties.sync_zones()
         self._queue_restores()
         for host in self.hosts:  # a zone may have been saved, or taken over, at any level
-            if host.zone.tables.clock.ease != self.ease:
-                host.add_input(LoadShedding(self.ease))
+            if host.zone.tables.clock.lod_level != self.lod_level:
+                host.add_input(LoadShedding(self.lod_level))
         reports = [host.tick() for host in self.hosts]
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())

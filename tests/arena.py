@@ -87,8 +87,8 @@ def bake(data):
         return bake_world(check_world(write_world(folder, data), strict=False))
 
 
-def happenings(report):
-    return [ReportedEvent(*each) for each in report.happenings.tolist()]
+def outbound_events(report):
+    return [ReportedEvent(*each) for each in report.outbound_events.tolist()]
 
 
 class Arena:
@@ -97,7 +97,7 @@ class Arena:
         self.tables = self.zone.tables
         self.counters = self.tables.counters
         self.rate = self.zone.template.spec.tick_rate
-        self.journal = []  # (tick, happening)
+        self.outbox = []  # (tick, happening)
         self._characters = count(1, 2)
 
     def mobs(self, kind="wolf"):
@@ -118,7 +118,7 @@ class Arena:
 
     def step(self, *inputs):
         report = self.zone.step(inputs)
-        self.journal += [(self.zone.tick, each) for each in happenings(report)]
+        self.outbox += [(self.zone.tick, each) for each in outbound_events(report)]
         return report
 
     def run(self, seconds):
@@ -141,13 +141,11 @@ class Arena:
     @property
     def said(self):
         return [
-            self.zone.values.text(each.choice) for _, each in self.journal if each.what == What.SAID
+            self.zone.values.text(each.choice) for _, each in self.outbox if each.what == What.SAID
         ]
 
     def hit_ticks(self, attacker):
-        return [
-            t for t, each in self.journal if each.what == What.HIT and each.other == attacker.id
-        ]
+        return [t for t, each in self.outbox if each.what == What.HIT and each.other == attacker.id]
 
 
 class Actor:
@@ -193,12 +191,12 @@ class Actor:
     @property
     def state(self):
         return self.arena.zone.template.listing.state_sources[
-            self._tables.minds[self.row].state
+            self._tables.brain_states[self.row].state
         ].name
 
     @property
     def tasks(self):
-        slots = range(self._tables.agendas[self.row].task_count)
+        slots = range(self._tables.task_queues[self.row].task_count)
         return [list(ACTIONS)[self._tables.tasks[slot, self.row].action] for slot in slots]
 
     @property
@@ -206,4 +204,4 @@ class Actor:
         return self.arena.zone.inventory(self.row)
 
     def targets(self, other):
-        return other.alive and self._tables.minds[self.row].target == other.entity.handle
+        return other.alive and self._tables.brain_states[self.row].target == other.entity.handle

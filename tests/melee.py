@@ -10,7 +10,7 @@ from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
-from tests.arena import happenings
+from tests.arena import outbound_events
 from tests.invariants.checker import PEACE_SECONDS, InvariantChecker
 from tests.invariants.views import Client
 from tests.support.paths import WORLDS
@@ -214,7 +214,7 @@ class MeleeGame:
 
     def _count(self, report):
         tally, now = self.tally, self.checker.now
-        for each in happenings(report):
+        for each in outbound_events(report):
             what = What(each.what)
             if what in (
                 What.HIT,
@@ -229,12 +229,12 @@ class MeleeGame:
                     tally["hit by", now.entries[now.rows[each.other]].name] += 1
             elif what == What.DIED:
                 tally["died", self.checker.before.entries[each.row].name] += 1
-        self.casters = {now.ids[row] for row in now.mobs if now.agendas["casting"][row]}
+        self.casters = {now.ids[row] for row in now.mobs if now.task_queues["casting"][row]}
         sources = self.host.zone.template.listing.state_sources
         for row in now.mobs:
-            if (state := now.minds["state"][row]) >= 0:
+            if (state := now.brain_states["state"][row]) >= 0:
                 tally["state", sources[state].name] += 1
             tally["evading"] += int(now.entities["evading"][row])
-            tally["mobs in parties"] += int(now.ties["leader"][row] >= 0)
-            tally["summons"] += int(now.ties["summoner"][row] != 0)
+            tally["mobs in parties"] += int(now.relations["leader"][row] >= 0)
+            tally["summons"] += int(now.relations["summoner"][row] != 0)
         tally["script faults"] += len(report.script_faults)

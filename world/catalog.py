@@ -324,7 +324,7 @@ class SquadSlotDef(Row):
 
 
 class SquadSpawnDef(Row):
-    berth: int  # of a squad
+    spawn_slot: int  # of a squad
 
 
 class Waypoint(Row):

@@ -12,9 +12,9 @@ from world.zone import Zone
 def draw(zone: Zone, row: int) -> float:
     """Uniform from 0 up to 1. No entity's draws disturb another's."""
     entity = zone.entities[row]
-    entity.draws += 1
+    entity.rolls += 1
     bits = mix(np.uint64(0), zone.clock.seed)
-    bits = mix(mix(mix(bits, zone.clock.tick), entity.handle), entity.draws)
+    bits = mix(mix(mix(bits, zone.clock.tick), entity.handle), entity.rolls)
     return float(bits >> np.uint64(11)) / 2.0**53
 
 

@@ -50,8 +50,8 @@ def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: floa
     mark_maybe_dirty(zone, row)
     record(zone, What.HIT, row, id_behind(zone, by), cause, damage)
     if is_foe:
-        victim.fought_at = zone.entities[attacker].fought_at = zone.clock.tick
-        if len(zone.ranks) and squad_in_touch(zone, row) != NONE:
+        victim.last_combat_tick = zone.entities[attacker].last_combat_tick = zone.clock.tick
+        if len(zone.member_states) and squad_in_touch(zone, row) != NONE:
             add_threat(zone, squad_of(zone, row), by, damage * threat)
             if not is_queued(zone, squad_of(zone, row), ATTACKED, ANY, by):
                 raise_event(zone, squad_of(zone, row), ATTACKED, ANY, by, damage)
@@ -70,7 +70,7 @@ def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: floa
         raise_event(zone, attacker, KILL, kind_of(zone, row).name, victim.handle, 0.0)
     fall(zone, row, by, True)
     if earner != NONE:
-        zone.fallen[zone.clock.fallen_count - 1].earner = last_handle(zone, earner)
+        zone.pending_deaths[zone.clock.pending_death_count - 1].earner = last_handle(zone, earner)
 
 
 @kernel
@@ -119,7 +119,7 @@ def pulse_effects(zone: Zone, row: int) -> None:
         pause_clocks(zone, row)
         zone.alarm_at[row] = min(zone.alarm_at[row], tick + 1.0)
     while slot < zone.fighters[row].effect_count:
-        affliction, effect = zone.afflictions[slot, row], effect_in(zone, row, slot)
+        affliction, effect = zone.active_effects[slot, row], effect_in(zone, row, slot)
         if affliction.pulse_at <= tick + MOMENT:
             affliction.pulse_at += effect.period
             mend(zone, row, affliction.source, effect.name, effect.heals, 1.0)
@@ -138,7 +138,7 @@ def pulse_effects(zone: Zone, row: int) -> None:
 
 @compiled
 def is_calm(zone: Zone, row: int) -> bool:
-    since = zone.clock.tick - zone.entities[row].fought_at
+    since = zone.clock.tick - zone.entities[row].last_combat_tick
     return since >= CALM_SECONDS * zone.catalog.settings.tick_rate
 
 
@@ -150,12 +150,12 @@ def is_in_a_fight(zone: Zone, row: int) -> bool:
         return entity.handle != 0
     for place in range(zone.list_lengths[SUMMONS] if entity.bonded else 0):
         summon = zone.lists[SUMMONS, place]
-        if zone.ties[summon].owner == entity.id and not is_calm(zone, summon):
+        if zone.relations[summon].owner == entity.id and not is_calm(zone, summon):
             return True
     first, is_chased = gather_near(zone, body.x, body.y, CHASE_RADIUS, ALL), False
     for index in range(first, grid.height.count):
-        mob, mind = zone.entities[grid.gathered[index]], zone.minds[grid.gathered[index]]
-        has_fought = mob.role == Role.MOB and mob.fought_at >= mind.engaged_at
+        mob, mind = zone.entities[grid.gathered[index]], zone.brain_states[grid.gathered[index]]
+        has_fought = mob.role == Role.MOB and mob.last_combat_tick >= mind.engaged_at
         is_chased |= has_fought and mind.target == entity.handle
     scatter(zone, first)
     return is_chased

@@ -40,7 +40,7 @@ def mark_by_kind(zone: Zone, row: int) -> None:
 def _is_always_saved(zone: Zone, row: int) -> bool:
     """No spawn would bring it back as it was: it has none, or has an age, or is of a squad."""
     entity, squad_slots = zone.entities[row], zone.catalog.squad_slots
-    if entity.berth == NONE or entity.role == Role.SQUAD:
+    if entity.spawn_slot == NONE or entity.role == Role.SQUAD:
         return True
-    is_member = len(squad_slots) > 0 and squad_slots[entity.berth].squad != NONE
+    is_member = len(squad_slots) > 0 and squad_slots[entity.spawn_slot].squad != NONE
     return is_member or zone.catalog.species[entity.kind].is_alive

@@ -13,7 +13,7 @@ from world.zone import Zone
 @compiled
 def affliction_slot(zone: Zone, row: int, name: int) -> int:
     for slot in range(zone.fighters[row].effect_count):
-        if zone.afflictions[slot, row].name == name:
+        if zone.active_effects[slot, row].name == name:
             return slot
     return NONE
 
@@ -28,8 +28,8 @@ def afflict(zone: Zone, row: int, name: int, source: int) -> None:
     if slot == NONE:
         slot = zone.fighters[row].effect_count
         zone.fighters[row].effect_count += 1
-        zone.afflictions[slot, row].pulse_at = tick + effect.period
-    affliction = zone.afflictions[slot, row]
+        zone.active_effects[slot, row].pulse_at = tick + effect.period
+    affliction = zone.active_effects[slot, row]
     affliction.name, affliction.source = name, source
     mark_maybe_dirty(zone, row)
     affliction.owner = owner_behind(zone, source)
@@ -41,10 +41,10 @@ def afflict(zone: Zone, row: int, name: int, source: int) -> None:
 
 @kernel
 def relieve(zone: Zone, row: int, slot: int) -> None:
-    record(zone, What.EFFECT, row, 0, zone.afflictions[slot, row].name, 0.0)
+    record(zone, What.EFFECT, row, 0, zone.active_effects[slot, row].name, 0.0)
     zone.fighters[row].effect_count -= 1
     for later in range(slot, zone.fighters[row].effect_count):
-        zone.afflictions[later, row] = zone.afflictions[later + 1, row]
+        zone.active_effects[later, row] = zone.active_effects[later + 1, row]
     refresh_stats(zone, row)
 
 

@@ -57,9 +57,9 @@ def id_behind(zone: Zone, handle: int) -> int:
 def fetch_row(zone: Zone, row: int) -> None:
     """What nearly any work on an entity reads."""
     prefetch(zone.entities[row])
-    prefetch(zone.minds[row])
+    prefetch(zone.brain_states[row])
     prefetch(zone.bodies[row])
-    prefetch(zone.agendas[row])
+    prefetch(zone.task_queues[row])
     prefetch(zone.tasks[0, row])
 
 

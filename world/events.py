@@ -11,7 +11,7 @@ from typing import NamedTuple
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
-from world.records import Notice
+from world.records import QueuedEvent
 from world.values import ValueType
 from world.zone import Zone
 
@@ -181,7 +181,7 @@ class Standing(IntEnum):
 
 @compiled
 def listens_for(zone: Zone, row: int, event: int) -> bool:
-    return zone.minds[row].listens & event != 0
+    return zone.brain_states[row].listens & event != 0
 
 
 @compiled
@@ -193,7 +193,7 @@ def anyone_listens_for(zone: Zone, event: int) -> bool:
 @compiled
 def first_event(zone: Zone, row: int) -> int:
     """The index of its oldest, or NONE."""
-    return zone.minds[row].first_event - 1
+    return zone.brain_states[row].first_event - 1
 
 
 @compiled
@@ -205,12 +205,12 @@ def event_after(zone: Zone, index: int) -> int:
 def has_waiting_event(zone: Zone, row: int) -> bool:
     """One that the next pass over its rules will offer them."""
     index = first_event(zone, row)
-    while index != NONE and zone.events[index].standing >= Standing.PARKED:
+    while index != NONE and zone.events[index].status >= Standing.PARKED:
         index = event_after(zone, index)
     return index != NONE
 
 
-def events_of(zone: Zone, row: int) -> Iterator[Notice]:
+def events_of(zone: Zone, row: int) -> Iterator[QueuedEvent]:
     """For Python: the oldest first."""
     index = first_event(zone, row)
     while index != NONE:
@@ -228,7 +228,7 @@ def raise_event(zone: Zone, row: int, event: int, which: int, source: int, detai
 @kernel
 def queue_event(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> int:
     """Whatever its state. Returns its index, or NONE if it was merged with another or lost."""
-    mind, clock = zone.minds[row], zone.clock
+    mind, clock = zone.brain_states[row], zone.clock
     if not event & ROUTINE:
         mark_dirty(zone, row)
     if mind.event_count >= MERGE_FROM and _merges(zone, row, event, which, source, detail):
@@ -240,7 +240,7 @@ def queue_event(zone: Zone, row: int, event: int, which: int, source: int, detai
     index = _append(zone, row)
     notice = zone.events[index]
     notice.event, notice.which, notice.source, notice.detail = event, which, source, detail
-    notice.standing = notice.next_rule = notice.repeats = 0
+    notice.status = notice.next_rule = notice.repeats = 0
     notice.was_taken = notice.is_late = False
     notice.rule = notice.step = NONE
     if listens_for(zone, row, event):
@@ -257,7 +257,7 @@ def has_room_for_event(zone: Zone, row: int) -> bool:
 @compiled
 def has_room_among(zone: Zone, row: int, hearers: int) -> bool:
     """Likewise, for one that goes to so many at once."""
-    waiting = zone.minds[row].event_count
+    waiting = zone.brain_states[row].event_count
     eighths = 7 if waiting < SHORT_QUEUE else 6
     is_in_pool = zone.clock.events_held + hearers <= len(zone.events) * eighths // 8
     return is_in_pool and waiting < MAX_SENT_EVENTS
@@ -282,7 +282,7 @@ def is_queued(zone: Zone, row: int, event: int, which: int, source: int) -> bool
 @compiled
 def remove_event(zone: Zone, row: int, index: int) -> int:
     """With its repeats. Returns the index of the one after it."""
-    mind, notice, clock = zone.minds[row], zone.events[index], zone.clock
+    mind, notice, clock = zone.brain_states[row], zone.events[index], zone.clock
     first, after = first_event(zone, row), event_after(zone, index)
     zone.events[first if after == NONE else after].earlier = notice.earlier
     if index == first:
@@ -298,7 +298,7 @@ def remove_event(zone: Zone, row: int, index: int) -> int:
 
 @compiled
 def clear_events(zone: Zone, row: int) -> None:
-    while zone.minds[row].first_event:
+    while zone.brain_states[row].first_event:
         remove_event(zone, row, first_event(zone, row))
 
 
@@ -307,8 +307,8 @@ def unpark_events(zone: Zone, row: int) -> None:
     """Its rules have changed."""
     index = first_event(zone, row)
     while index != NONE:
-        if zone.events[index].standing == Standing.PARKED:
-            zone.events[index].standing = Standing.NEW
+        if zone.events[index].status == Standing.PARKED:
+            zone.events[index].status = Standing.NEW
         index = event_after(zone, index)
 
 
@@ -323,7 +323,7 @@ def drop_events(zone: Zone, row: int, events: int, which: int) -> None:
 
 @compiled
 def _append(zone: Zone, row: int) -> int:
-    mind, clock, first = zone.minds[row], zone.clock, first_event(zone, row)
+    mind, clock, first = zone.brain_states[row], zone.clock, first_event(zone, row)
     if clock.first_free_event:
         index = clock.first_free_event - 1
         clock.first_free_event = zone.events[index].later
@@ -350,11 +350,11 @@ def _merges(zone: Zone, row: int, event: int, which: int, source: int, detail: f
     blow adds its damage to the last one, and further words take the place of the last.
     """
     index, last, count = first_event(zone, row), NONE, 0
-    while index != NONE and zone.events[index].standing != Standing.NEW:  # those come last
+    while index != NONE and zone.events[index].status != Standing.NEW:  # those come last
         notice = zone.events[index]
         zone.clock.broadcast_work += PASSING_WORK if event & SENT else 0
         is_alike = notice.event == event and notice.which == which and notice.source == source
-        if is_alike and notice.standing == Standing.HELD:
+        if is_alike and notice.status == Standing.HELD:
             if notice.detail == detail and not event & INCESSANT:
                 notice.repeats += 1
                 return True
@@ -369,5 +369,5 @@ def _merges(zone: Zone, row: int, event: int, which: int, source: int, detail: f
 @compiled
 def wake_brain(zone: Zone, row: int) -> None:
     """Have the mob think at the next chance."""
-    if zone.minds[row].state != NONE:
+    if zone.brain_states[row].state != NONE:
         zone.think_at[row] = zone.clock.tick

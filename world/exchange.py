@@ -128,9 +128,9 @@ def _is_made_for_another(zone: Zone, parts: Table[Part], count: int, spent: Part
 @compiled
 def _is_with_players(zone: Zone, row: int) -> bool:
     """A player, a player's summon, or a follower, which would do as a player told it."""
-    ties = zone.ties[row]
-    has_players_lead = ties.leader != NONE and is_player(zone, ties.leader)
-    return is_player(zone, row) or ties.owner != 0 or has_players_lead
+    relations = zone.relations[row]
+    has_players_lead = relations.leader != NONE and is_player(zone, relations.leader)
+    return is_player(zone, row) or relations.owner != 0 or has_players_lead
 
 
 @compiled

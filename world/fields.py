@@ -54,7 +54,7 @@ CauseIndex = Annotated[int, np.int32, IndexOf("rules", EDITED)]
 StepIndex = Annotated[int, np.int32, IndexOf("steps", GONE)]
 
 
-def marks_of(cell: Any) -> Iterator[tuple[str | None, object]]:
+def field_annotations(cell: Any) -> Iterator[tuple[str | None, object]]:
     """Each annotation of a table's cell, with its field; or with None, if the cell is a number."""
     is_record = not get_args(cell) and issubclass(cell, Row)
     hints = get_type_hints(cell, include_extras=True).items() if is_record else [(None, cell)]
@@ -68,7 +68,9 @@ def stored_dtype(cell: Any) -> np.dtype[Any]:
     dtype = dtype_of(cell)
     if not dtype.fields:
         return dtype
-    renamed = {field: mark.name for field, mark in marks_of(cell) if isinstance(mark, StoredAs)}
+    renamed = {
+        field: mark.name for field, mark in field_annotations(cell) if isinstance(mark, StoredAs)
+    }
     return np.dtype(
         {
             "names": [renamed.get(name, name) for name in dtype.fields],

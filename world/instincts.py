@@ -19,7 +19,7 @@ class Facing(Row):
     held_at: Ticks  # the last tick in which a task chose that, in place of the way that it walks
 
 
-class Drive(Row):
+class SteeringState(Row):
     """Of a body that steers. Its leg follows this only when it has drifted too far."""
 
     vx: float  # units a second
@@ -31,17 +31,17 @@ class Drive(Row):
     stuck: float  # seconds for which it has got nowhere
 
 
-class Senses(Row):
+class SenseState(Row):
     noise_from: int  # a handle
     noise_x: float
     noise_y: float
     noise_at: Ticks
     # When a noise last raised its event:
-    roused_at: Annotated[Ticks, StoredAs("roused_at")]
+    alerted_at: Annotated[Ticks, StoredAs("roused_at")]
     warned_of: int  # a shot's handle
 
 
-class Sighting(Row):
+class TargetMotion(Row):
     """What a shooter has seen of how its victim moves."""
 
     of: int  # a handle
@@ -53,12 +53,12 @@ class Sighting(Row):
     until: Ticks  # the tick from which that is taken to be 0
 
 
-class Doze(Row):
+class Dormancy(Row):
     is_far: bool  # from every player
     since: Ticks  # when it fell asleep; or, if it only thinks less, when it last did
 
 
-class Crumb(Row):
+class Breadcrumb(Row):
     """A point of a trail of scent."""
 
     x: Float32
@@ -67,7 +67,7 @@ class Crumb(Row):
     linked: bool  # the trail runs here from the one before
 
 
-class Spoor(Row):
+class TrailState(Row):
     crumb_count: int  # ever, so the newest is at this less 1, in its ring
     broken: bool  # the next crumb begins a new trail
     x: float  # where it was at the last tick
@@ -77,7 +77,7 @@ class Spoor(Row):
     retraced_at: Ticks
 
 
-class Flight(Row):
+class ProjectileState(Row):
     shooter: int  # a handle
     victim: int  # whom it was aimed at
     ability: int  # a name
@@ -90,13 +90,13 @@ class Flight(Row):
     left: float  # units of its range
     launched_at: Ticks
     # Whom it homes in on in the tick `homed_at`:
-    quarry: Annotated[int, StoredAs("quarry")]
+    homing_target: Annotated[int, StoredAs("quarry")]
     homed_at: Ticks
     touched: int  # the last body that it met, which it passes through
     is_spent: bool  # it has met a wall or its range, and its brain has one think
 
 
-class Order(IntEnum):
+class SquadOrder(IntEnum):
     KEEP = 0  # to its place in the formation
     ATTACK = 1
     FLANK = 2
@@ -109,7 +109,7 @@ class StandingOrder(Row):
     role: int  # a name, or 0 for all
 
 
-class Rank(Row):
+class SquadMemberState(Row):
     """Of a squad's member."""
 
     order: Byte
@@ -124,7 +124,7 @@ class Rank(Row):
     y: float
 
 
-class Squadron(Row):
+class SquadState(Row):
     """Of a squad. Its body is the head of its formation, which walks for all."""
 
     leader: int  # a handle
@@ -138,7 +138,7 @@ class Squadron(Row):
     heading_y: float
 
 
-class Beat(Row):
+class PatrolState(Row):
     """Of a patrol."""
 
     own: int  # the name of the route that it was given, of its spawn's

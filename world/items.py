@@ -116,7 +116,7 @@ def take_out(zone: Zone, giver: int, item: int, count: int, marked: int) -> int:
             unchain_single(zone, index)
         zone.singles[index].older, chain = chain, index + 1
     if giver == NOWHERE:
-        zone.ledgers[find_by_name(zone.catalog.items, name)].made += count
+        zone.item_ledgers[find_by_name(zone.catalog.items, name)].made += count
     elif count:
         _add(zone, giver, name, -count, -marked)
     if was_worn:
@@ -137,7 +137,7 @@ def put_in(zone: Zone, taker: int, name: int, count: int, chain: int, marked: in
         else:
             chain_single(zone, taker, index)
     if taker == NOWHERE:
-        zone.ledgers[find_by_name(zone.catalog.items, name)].gone += count
+        zone.item_ledgers[find_by_name(zone.catalog.items, name)].gone += count
     elif count:
         _add(zone, taker, name, count, marked)
         if zone.entities[taker].id:

@@ -43,33 +43,33 @@ class Changed(IntEnum):
 
 @compiled
 def record(zone: Zone, what: What, row: int, other: int, choice: int, amount: float) -> None:
-    journal, room = zone.journal, len(zone.journal.happenings)
+    outbox, room = zone.outbox, len(zone.outbox.outbound_events)
     # Mobs can say many things in a tick, and their talk must not crowd out the rest.
     if What.SAID <= what <= What.CUE and zone.entities[row].role != Role.PLAYER:
         room //= 4
     elif what < What.SAID and what != What.DIED:  # nor an area's many victims a player's own news
         room -= room // 4
-    if journal.tally.count >= room:
+    if outbox.tally.count >= room:
         zone.counters.happenings_dropped += 1
         return
-    happening = journal.happenings[journal.tally.count]
+    happening = outbox.outbound_events[outbox.tally.count]
     happening.what, happening.row, happening.subject = what, row, zone.entities[row].id
     happening.other, happening.choice, happening.amount = other, choice, amount
     if What.SAID <= what <= What.CUE:
         happening.name, happening.x, happening.y = (
-            zone.ties[row].name,
+            zone.relations[row].name,
             zone.bodies[row].x,
             zone.bodies[row].y,
         )
     else:
         happening.name, happening.x, happening.y = 0, 0.0, 0.0
-    journal.tally.count += 1
+    outbox.tally.count += 1
 
 
 @compiled
 def has_room_for_message(zone: Zone) -> bool:
     """The last eighth is for deaths and answers, which cannot be refused."""
-    return zone.journal.tally.count < len(zone.journal.happenings) * 7 // 8
+    return zone.outbox.tally.count < len(zone.outbox.outbound_events) * 7 // 8
 
 
 @compiled
@@ -82,4 +82,4 @@ def tell_player(zone: Zone, what: What, row: int, other: int, choice: int) -> No
 @compiled
 def note_change(zone: Zone, row: int, what: Changed) -> None:
     if zone.entities[row].role == Role.PLAYER:
-        zone.journal.changes[row] |= what.value
+        zone.outbox.changes[row] |= what.value

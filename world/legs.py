@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from world.compiled import compiled
 from world.journal import Changed, note_change
-from world.records import Body, Entity
+from world.records import Body, EntityState
 from world.roles import Role
 from world.sweeps import extend_sweep, is_swept
 from world.vectors import length
@@ -26,7 +26,7 @@ class Stage(IntEnum):
 @compiled
 def now(zone: Zone, row: int) -> float:
     """The moment that an entity's tasks have reached. What one leaves of a tick, the next gets."""
-    return max(zone.clock.tick - 1.0, zone.agendas[row].now)
+    return max(zone.clock.tick - 1.0, zone.task_queues[row].now)
 
 
 @compiled
@@ -51,7 +51,7 @@ def velocity_of(zone: Zone, row: int) -> tuple[float, float]:
 
 
 @compiled
-def leg_speed(entity: Entity) -> float:
+def leg_speed(entity: EntityState) -> float:
     """In units a second."""
     if entity.pace == 1 or not entity.speed:
         return entity.speed

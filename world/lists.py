@@ -12,7 +12,7 @@ SHOTS = 4
 
 @compiled
 def enlist(zone: Zone, which: int, row: int) -> None:
-    zone.ties[row].place = zone.list_lengths[which]
+    zone.relations[row].place = zone.list_lengths[which]
     zone.lists[which, zone.list_lengths[which]] = row
     zone.list_lengths[which] += 1
 
@@ -22,5 +22,5 @@ def delist(zone: Zone, which: int, row: int) -> None:
     """The last takes its place."""
     zone.list_lengths[which] -= 1
     last = zone.lists[which, zone.list_lengths[which]]
-    zone.lists[which, zone.ties[row].place] = last
-    zone.ties[last].place = zone.ties[row].place
+    zone.lists[which, zone.relations[row].place] = last
+    zone.relations[last].place = zone.relations[row].place

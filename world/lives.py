@@ -26,7 +26,7 @@ _zero_row = row_zeroer([name for name, spec in TABLES.items() if spec.reset is Z
 
 
 @kernel
-def take_row(zone: Zone, kind: int, berth: int) -> int:
+def take_row(zone: Zone, kind: int, spawn_slot: int) -> int:
     """A row with a living entity in it. The caller gives it a place, and a player its id."""
     clock = zone.clock
     if clock.free_count:
@@ -35,17 +35,21 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
     else:
         row = clock.rows_used
         clock.rows_used += 1
-    entity, ties = zone.entities[row], zone.ties[row]
-    entity.kind, entity.berth, entity.role = kind, berth, zone.catalog.kinds[kind].role
-    entity.bonded, ties.name, ties.summoner = False, zone.catalog.kinds[kind].label, NOBODY
-    ties.leader, ties.next_member, ties.regions, ties.owner = NONE, row, 0, 0
-    ties.has_far_mates = ties.has_far_leader = False
-    ties.dropper = ties.ignored = 0
+    entity, relations = zone.entities[row], zone.relations[row]
+    entity.kind, entity.spawn_slot, entity.role = kind, spawn_slot, zone.catalog.kinds[kind].role
+    entity.bonded, relations.name, relations.summoner = (
+        False,
+        zone.catalog.kinds[kind].label,
+        NOBODY,
+    )
+    relations.leader, relations.next_member, relations.regions, relations.owner = NONE, row, 0, 0
+    relations.has_remote_members = relations.has_remote_leader = False
+    relations.dropper = relations.ignored = 0
     mark_by_kind(zone, row)
-    if berth == NONE:
+    if spawn_slot == NONE:
         enlist(zone, _list_of(zone, row), row)
     else:
-        zone.berths[berth].is_empty = False
+        zone.spawn_slots[spawn_slot].is_empty = False
     zone.counters.mobs += entity.role == Role.MOB
     clear_variables(zone, row, True)
     clear_gains(zone, row)
@@ -62,16 +66,16 @@ def begin_life(zone: Zone, row: int) -> None:
     entity, kind, fighter = zone.entities[row], kind_of(zone, row), zone.fighters[row]
     renew_handle(zone, row)
     _zero_row(zone, row)
-    entity.speed, entity.draws, fighter.can_eat_at = kind.speed, 0, 0
+    entity.speed, entity.rolls, fighter.can_eat_at = kind.speed, 0, 0
     entity.pace = 1.0
     note_change(zone, row, Changed.SPEED)
     refresh_stats(zone, row)
     entity.health = entity.max_health
-    entity.fought_at = fighter.struck_at = -NEVER
+    entity.last_combat_tick = fighter.struck_at = -NEVER
     memory = zone.memories[row]
-    memory.fact_count = memory.switch_count = zone.minds[row].waypoint = 0
+    memory.fact_count = memory.switch_count = zone.brain_states[row].waypoint = 0
     memory.events_lost = 0
-    memory.health_seen, zone.ties[row].due_at = 100.0, NEVER
+    memory.health_seen, zone.relations[row].due_at = 100.0, NEVER
     zone.alarm_at[row] = zone.clock.tick if memory.timer_count else NEVER
     _stop_thinking(zone, row)
     if len(zone.plans):  # its serial goes on, so that no old duty is taken for a new one
@@ -87,10 +91,15 @@ def fall(zone: Zone, row: int, killer: int, died: bool) -> None:
     entity = zone.entities[row]
     if not entity.handle:
         return
-    fallen = zone.fallen[zone.clock.fallen_count]
-    fallen.row, fallen.handle, fallen.killer, fallen.died = row, entity.handle, killer, died
-    fallen.id, fallen.earner = entity.id, NOBODY
-    zone.clock.fallen_count += 1
+    pending_deaths = zone.pending_deaths[zone.clock.pending_death_count]
+    pending_deaths.row, pending_deaths.handle, pending_deaths.killer, pending_deaths.died = (
+        row,
+        entity.handle,
+        killer,
+        died,
+    )
+    pending_deaths.id, pending_deaths.earner = entity.id, NOBODY
+    zone.clock.pending_death_count += 1
     mark_dirty(zone, row)  # its burial may be a tick away
     _go_still(zone, row)
     if is_player(zone, row):
@@ -106,7 +115,7 @@ def lie_dead(zone: Zone, row: int, until: int) -> None:
 
 @compiled
 def expire_at(zone: Zone, row: int, tick: int) -> None:
-    zone.ties[row].due_at = tick
+    zone.relations[row].due_at = tick
     zone.alarm_at[row] = min(zone.alarm_at[row], float(tick))
 
 
@@ -117,12 +126,14 @@ def release_row(zone: Zone, row: int) -> None:
     _go_still(zone, row)
     _stop_thinking(zone, row)
     leave_party(zone, row)
-    if entity.berth == NONE:
+    if entity.spawn_slot == NONE:
         delist(zone, _list_of(zone, row), row)
     else:
-        berth = zone.berths[entity.berth]
-        berth.is_empty = True
-        berth.due_at = min(zone.clock.tick + zone.catalog.spawns[berth.spawn].respawn_ticks, NEVER)
+        spawn_slot = zone.spawn_slots[entity.spawn_slot]
+        spawn_slot.is_empty = True
+        spawn_slot.due_at = min(
+            zone.clock.tick + zone.catalog.spawns[spawn_slot.spawn].respawn_ticks, NEVER
+        )
     zone.counters.mobs -= entity.role == Role.MOB
     entity.id = zone.dirty[row] = 0
     destroy_belongings(zone, row)
@@ -153,7 +164,7 @@ def dismiss_summons(zone: Zone, row: int) -> None:
     if zone.entities[row].bonded:
         for place in range(zone.list_lengths[SUMMONS]):
             summon = zone.lists[SUMMONS, place]
-            if zone.ties[summon].summoner == last_handle(zone, row):
+            if zone.relations[summon].summoner == last_handle(zone, row):
                 fall(zone, summon, NOBODY, False)
 
 
@@ -182,15 +193,15 @@ def _go_still(zone: Zone, row: int) -> None:
         clear_timers(zone, row)
     else:
         zone.memories[row].timer_count = 0
-    zone.think_at[row] = zone.ties[row].due_at = NEVER
+    zone.think_at[row] = zone.relations[row].due_at = NEVER
     zone.act_at[row] = zone.alarm_at[row] = NEVER
 
 
 @compiled
 def _stop_thinking(zone: Zone, row: int) -> None:
-    mind = zone.minds[row]
+    mind = zone.brain_states[row]
     mind.state, mind.listens, mind.spent_rules = NONE, 0, 0
     clear_events(zone, row)
     clear_threat(zone, row)
-    zone.think_at[row], zone.ties[row].enemy_count = NEVER, 0
+    zone.think_at[row], zone.relations[row].enemy_count = NEVER, 0
     zone.act_at[row] = NEVER

@@ -59,7 +59,7 @@ def award(zone: Zone, row: int, name: int, count: int, chain: int, are_marked: b
 @kernel
 def leave_belongings(zone: Zone, row: int) -> None:
     """Of a player's summon that is going: all beyond what its kind starts with."""
-    owner, kind = zone.ties[row].owner, kind_of(zone, row)
+    owner, kind = zone.relations[row].owner, kind_of(zone, row)
     for slot in range(len(zone.stacks) - 1, -1, -1):
         name, count = zone.stacks[slot, row].name, int(zone.stacks[slot, row].count)
         for index in range(kind.first_item, kind.first_item + kind.item_count):
@@ -82,11 +82,13 @@ def newest_gained(zone: Zone, row: int, name: int) -> int:
     """As `world.singles.newest_named`, but with those that fell at its feet in this tick: the rule
     that made one may go on to set its properties."""
     newest, tick = newest_named(zone, row, name), zone.clock.tick
-    has_spilled = is_player(zone, row) and zone.ties[row].spilled_at == tick
+    has_spilled = is_player(zone, row) and zone.relations[row].spilled_at == tick
     for place in range(zone.list_lengths[DROPS] if has_spilled else 0):
         pile = zone.lists[DROPS, place]
         is_own = _is_pile_of(zone, pile, zone.entities[row].id, name)
-        index = newest_of(zone, pile) if is_own and zone.ties[pile].spilled_at == tick else NONE
+        index = (
+            newest_of(zone, pile) if is_own and zone.relations[pile].spilled_at == tick else NONE
+        )
         if index != NONE and (
             newest == NONE or zone.singles[index].serial > zone.singles[newest].serial
         ):
@@ -97,12 +99,12 @@ def newest_gained(zone: Zone, row: int, name: int) -> int:
 @compiled
 def _taker_for(zone: Zone, victim: int, earner: int) -> int:
     """A mob in a party leaves loot to the first of its players who shares the credit."""
-    if earner == NONE or is_player(zone, earner) or zone.ties[earner].leader == NONE:
+    if earner == NONE or is_player(zone, earner) or zone.relations[earner].leader == NONE:
         return earner
-    member = zone.ties[earner].leader
+    member = zone.relations[earner].leader
     while not (is_player(zone, member) and shares_credit(zone, member, victim)):
-        member = zone.ties[member].next_member
-        if member == zone.ties[earner].leader:
+        member = zone.relations[member].next_member
+        if member == zone.relations[earner].leader:
             return earner
     return member
 
@@ -143,8 +145,8 @@ def _spill(
         count, chain = count - share, rest
         zone.entities[pile].health = zone.entities[pile].max_health = zone.stacks[0, pile].count
         expire_at(zone, pile, zone.clock.tick + item_named(zone, name).lasts_ticks)
-        zone.ties[pile].owner = owner
-        zone.ties[pile].spilled_at = zone.ties[row].spilled_at = zone.clock.tick
+        zone.relations[pile].owner = owner
+        zone.relations[pile].spilled_at = zone.relations[row].spilled_at = zone.clock.tick
 
 
 @kernel
@@ -154,7 +156,7 @@ def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
     far, own = NONE, 0
     for place in range(zone.list_lengths[DROPS] if owner else 0):
         pile = zone.lists[DROPS, place]
-        own += zone.ties[pile].owner == owner and is_loot(zone, pile)
+        own += zone.relations[pile].owner == owner and is_loot(zone, pile)
         if _is_pile_of(zone, pile, owner, name) and room_in_bag(zone, pile, name) > 0:
             if distance_between(zone, row, pile) <= MERGE_DISTANCE:
                 return pile
@@ -165,7 +167,7 @@ def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
 
 @compiled
 def _is_pile_of(zone: Zone, pile: int, owner: int, name: int) -> bool:
-    is_kept = zone.ties[pile].owner == owner and zone.entities[pile].handle != 0
+    is_kept = zone.relations[pile].owner == owner and zone.entities[pile].handle != 0
     return is_kept and is_loot(zone, pile) and zone.stacks[0, pile].name == name
 
 

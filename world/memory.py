@@ -84,11 +84,11 @@ def ring_timers(zone: Zone, row: int) -> None:
 @compiled
 def _ring(zone: Zone, row: int, timer: Timer) -> bool:
     """False if it must stay due: the queue is full, or a rule has yet to take its last event."""
-    if timer.silent or zone.minds[row].state == NONE or not anyone_listens_for(zone, TIMER):
+    if timer.silent or zone.brain_states[row].state == NONE or not anyone_listens_for(zone, TIMER):
         return True
     last = find_event(zone, row, TIMER, timer.name, NOBODY)
     if last != NONE:
-        return zone.events[last].standing == Standing.PARKED or not listens_for(zone, row, TIMER)
+        return zone.events[last].status == Standing.PARKED or not listens_for(zone, row, TIMER)
     if not has_room_for_event(zone, row):
         return False
     queue_event(zone, row, TIMER, timer.name, NOBODY, 1.0 if timer.keep else 0.0)

@@ -9,7 +9,7 @@ from world.compiled import compiled, kernel, prefetch
 from world.legs import position_at
 from world.roles import Role
 from world.vectors import length
-from world.zone import AHEAD, Zone
+from world.zone import PREFETCH_ROWS, Zone
 
 ALL = 0  # in place of marks
 
@@ -30,13 +30,13 @@ def index_neighbours(zone: Zone) -> None:
             zone.bodies[row],
             grid.unsorted[row],
         )
-        if row + AHEAD < zone.clock.rows_used:
-            prefetch(zone.entities[row + AHEAD])
-            prefetch(zone.bodies[row + AHEAD])
+        if row + PREFETCH_ROWS < zone.clock.rows_used:
+            prefetch(zone.entities[row + PREFETCH_ROWS])
+            prefetch(zone.bodies[row + PREFETCH_ROWS])
         x, y = position_at(body, tick)
         body.x, body.y = unsorted.x, unsorted.y = x, y
-        if len(grid.occupants) and entity.handle and entity.berth != NONE:
-            grid.occupants[entity.berth] = row
+        if len(grid.occupants) and entity.handle and entity.spawn_slot != NONE:
+            grid.occupants[entity.spawn_slot] = row
         if entity.id and entity.role != Role.SQUAD:
             cell = cell_at(grid.cells, x, y)
             grid.starts[cell] += 1
@@ -53,8 +53,8 @@ def index_neighbours(zone: Zone) -> None:
 def _sort(zone: Zone) -> None:
     grid = zone.grid
     for row in range(zone.clock.rows_used - 1, -1, -1):
-        if row >= AHEAD:
-            prefetch(grid.members[max(grid.starts[grid.unsorted[row - AHEAD].cell] - 1, 0)])
+        if row >= PREFETCH_ROWS:
+            prefetch(grid.members[max(grid.starts[grid.unsorted[row - PREFETCH_ROWS].cell] - 1, 0)])
         unsorted = grid.unsorted[row]
         if unsorted.cell != NONE:
             grid.starts[unsorted.cell] -= 1

@@ -16,11 +16,11 @@ from world.zone import Zone
 def owner_behind(zone: Zone, handle: int) -> int:
     row = _root_of(zone, remains_of(zone, handle))
     if row != NONE:
-        return zone.entities[row].id if is_player(zone, row) else zone.ties[row].owner
+        return zone.entities[row].id if is_player(zone, row) else zone.relations[row].owner
     for place in range(zone.list_lengths[SHOTS] if handle else 0):
         shot = zone.lists[SHOTS, place]
-        if zone.flights[0, shot].shooter == handle:
-            return zone.ties[shot].owner
+        if zone.projectile_states[0, shot].shooter == handle:
+            return zone.relations[shot].owner
     return 0
 
 
@@ -31,7 +31,7 @@ def owner_of_kill(zone: Zone, victim: int, killer: int, cause: int) -> int:
         return 0
     owner = owner_behind(zone, killer)
     for slot in range(zone.fighters[victim].effect_count):
-        affliction = zone.afflictions[slot, victim]
+        affliction = zone.active_effects[slot, victim]
         if affliction.name == cause and affliction.source == killer and affliction.owner:
             owner = affliction.owner
     return owner
@@ -62,7 +62,7 @@ def _root_of(zone: Zone, row: int) -> int:
     root = NONE
     while row != NONE:
         is_shot = zone.entities[row].role == Role.PROJECTILE
-        maker = zone.flights[0, row].shooter if is_shot else zone.ties[row].summoner
+        maker = zone.projectile_states[0, row].shooter if is_shot else zone.relations[row].summoner
         root, row = row, remains_of(zone, maker)
     return root
 
@@ -82,7 +82,7 @@ def _row_behind(zone: Zone, handle: int, owner: int) -> int:
 def _chief_foe(zone: Zone, victim: int) -> int:
     """The one behind its greatest threat, of those who are still here."""
     chief, most = NONE, -1.0
-    for slot in range(zone.minds[victim].threat_count):
+    for slot in range(zone.brain_states[victim].threat_count):
         threat = zone.threats[slot, victim]
         foe = _row_behind(zone, threat.handle, owner_behind(zone, threat.handle))
         if foe != NONE and threat.amount > most:

@@ -14,19 +14,22 @@ INVITATION_SECONDS = 60
 
 @compiled
 def has_party(zone: Zone, row: int) -> bool:
-    return zone.ties[row].leader != NONE or zone.ties[row].has_far_mates
+    return zone.relations[row].leader != NONE or zone.relations[row].has_remote_members
 
 
 @compiled
 def share_a_party(zone: Zone, row: int, other: int) -> bool:
-    return zone.ties[row].leader != NONE and zone.ties[row].leader == zone.ties[other].leader
+    return (
+        zone.relations[row].leader != NONE
+        and zone.relations[row].leader == zone.relations[other].leader
+    )
 
 
 @compiled
 def party_size(zone: Zone, row: int) -> int:
-    size, member = 1, zone.ties[row].next_member
+    size, member = 1, zone.relations[row].next_member
     while member != row:
-        size, member = size + 1, zone.ties[member].next_member
+        size, member = size + 1, zone.relations[member].next_member
     return size
 
 
@@ -54,7 +57,7 @@ def _is_open(zone: Zone, row: int, slot: int) -> bool:
         return False
     handle = last_handle(zone, inviter)
     is_open = is_player(zone, row) or is_queued(zone, row, INVITED, ANY, handle)
-    for position in range(zone.agendas[row].task_count):
+    for position in range(zone.task_queues[row].task_count):
         is_open = is_open or zone.tasks[position, row].source == handle
     return is_open
 
@@ -87,10 +90,10 @@ def find_invitation(zone: Zone, row: int, inviter: int) -> int:
 def join_party(zone: Zone, row: int, host: int) -> None:
     """A host with no party founds one, and leads it. The newest member is last in the ring."""
     leave_party(zone, row)
-    if zone.ties[host].leader == NONE:
-        zone.ties[host].leader = host
-    leader = zone.ties[row].leader = zone.ties[host].leader
-    zone.ties[_before(zone, leader)].next_member, zone.ties[row].next_member = row, leader
+    if zone.relations[host].leader == NONE:
+        zone.relations[host].leader = host
+    leader = zone.relations[row].leader = zone.relations[host].leader
+    zone.relations[_before(zone, leader)].next_member, zone.relations[row].next_member = row, leader
     zone.entities[row].bonded = zone.entities[host].bonded = True
     _settle(zone, leader, leader)
 
@@ -98,21 +101,24 @@ def join_party(zone: Zone, row: int, host: int) -> None:
 @kernel
 def leave_party(zone: Zone, row: int) -> None:
     """A leader is followed by the player who has been longest in it, or else by such a mob."""
-    leader, rest = zone.ties[row].leader, zone.ties[row].next_member
+    leader, rest = zone.relations[row].leader, zone.relations[row].next_member
     if leader == NONE:
         return
-    zone.ties[_before(zone, row)].next_member, zone.ties[row].next_member = rest, row
+    zone.relations[_before(zone, row)].next_member, zone.relations[row].next_member = rest, row
     _settle(zone, row, NONE)
-    if zone.ties[rest].next_member == rest:
+    if zone.relations[rest].next_member == rest:
         leader = NONE
     elif leader == row:
         leader = rest
-        while not is_player(zone, leader) and zone.ties[leader].next_member != rest:
-            leader = zone.ties[leader].next_member
+        while not is_player(zone, leader) and zone.relations[leader].next_member != rest:
+            leader = zone.relations[leader].next_member
         leader = leader if is_player(zone, leader) else rest
         if leader != rest:  # it moves to the head of the ring, so that the others keep their order
-            zone.ties[_before(zone, leader)].next_member = zone.ties[leader].next_member
-            zone.ties[_before(zone, rest)].next_member, zone.ties[leader].next_member = leader, rest
+            zone.relations[_before(zone, leader)].next_member = zone.relations[leader].next_member
+            zone.relations[_before(zone, rest)].next_member, zone.relations[leader].next_member = (
+                leader,
+                rest,
+            )
     _settle(zone, rest, leader)
 
 
@@ -128,26 +134,32 @@ def band_with(zone: Zone, row: int, mate: int) -> None:
 @compiled
 def note_allegiance(zone: Zone, row: int, host: int) -> None:
     """By its own act it has joined that one's party, or with NONE left its own."""
-    ties, other = zone.ties[row], zone.ties[max(host, 0)]
-    ties.has_far_mates = host != NONE and other.has_far_mates
-    ties.has_far_leader = host != NONE and other.has_far_leader and is_player(zone, row)
+    relations, other = zone.relations[row], zone.relations[max(host, 0)]
+    relations.has_remote_members = host != NONE and other.has_remote_members
+    relations.has_remote_leader = host != NONE and other.has_remote_leader and is_player(zone, row)
     note_change(zone, row, Changed.ALLEGIANCE)
 
 
 @kernel
 def rank_in_party(
-    zone: Zone, row: int, is_senior: bool, has_far_mates: bool, has_far_leader: bool
+    zone: Zone, row: int, is_senior: bool, has_remote_members: bool, has_remote_leader: bool
 ) -> None:
     """For each of a party's players here, the senior first. That one leads, unless a mob does."""
-    ties = zone.ties[row]
-    if zone.journal.changes[row] & Changed.ALLEGIANCE:  # since the roster was made
+    relations = zone.relations[row]
+    if zone.outbox.changes[row] & Changed.ALLEGIANCE:  # since the roster was made
         return
-    is_led_by_mob = ties.leader != NONE and not is_player(zone, ties.leader)
-    ties.has_far_mates, ties.has_far_leader = has_far_mates, has_far_leader and not is_led_by_mob
+    is_led_by_mob = relations.leader != NONE and not is_player(zone, relations.leader)
+    relations.has_remote_members, relations.has_remote_leader = (
+        has_remote_members,
+        has_remote_leader and not is_led_by_mob,
+    )
     wake_brain(zone, row)
-    if ties.leader != NONE and ties.leader != row:
-        zone.ties[_before(zone, row)].next_member = ties.next_member
-        zone.ties[_before(zone, ties.leader)].next_member, ties.next_member = row, ties.leader
+    if relations.leader != NONE and relations.leader != row:
+        zone.relations[_before(zone, row)].next_member = relations.next_member
+        zone.relations[_before(zone, relations.leader)].next_member, relations.next_member = (
+            row,
+            relations.leader,
+        )
         if is_senior and not is_led_by_mob:
             _settle(zone, row, row)
 
@@ -155,8 +167,8 @@ def rank_in_party(
 @compiled
 def _before(zone: Zone, row: int) -> int:
     member = row
-    while zone.ties[member].next_member != row:
-        member = zone.ties[member].next_member
+    while zone.relations[member].next_member != row:
+        member = zone.relations[member].next_member
     return member
 
 
@@ -164,8 +176,8 @@ def _before(zone: Zone, row: int) -> int:
 def _settle(zone: Zone, first: int, leader: int) -> None:
     member = first
     for _ in range(party_size(zone, first)):
-        zone.ties[member].leader = leader
+        zone.relations[member].leader = leader
         mark_dirty(zone, member)
         note_change(zone, member, Changed.PARTY)
         wake_brain(zone, member)
-        member = zone.ties[member].next_member
+        member = zone.relations[member].next_member

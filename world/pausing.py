@@ -10,13 +10,13 @@ from world.zone import Zone
 @kernel
 def pause_clocks(zone: Zone, row: int) -> None:
     """For this one tick: its `leash_time`, `memory` and `patience`, and its way round a flank."""
-    mind, fighter, tick = zone.minds[row], zone.fighters[row], zone.clock.tick
+    mind, fighter, tick = zone.brain_states[row], zone.fighters[row], zone.clock.tick
     if mind.engaged_at:
-        mind.engaged_at = min(max(mind.engaged_at, zone.entities[row].fought_at) + 1, tick)
+        mind.engaged_at = min(max(mind.engaged_at, zone.entities[row].last_combat_tick) + 1, tick)
     for slot in range(mind.threat_count):
         zone.threats[slot, row].paused_ticks += 1
-    if fighter.thwarted_at:
-        fighter.thwarted_at += 1
-        fighter.thwarted_since += 1
-    if len(zone.ranks) and zone.ranks[0, row].flank_until >= tick:
-        zone.ranks[0, row].flank_until += 1
+    if fighter.unreachable_at:
+        fighter.unreachable_at += 1
+        fighter.unreachable_since += 1
+    if len(zone.member_states) and zone.member_states[0, row].flank_until >= tick:
+        zone.member_states[0, row].flank_until += 1

@@ -33,7 +33,7 @@ def room_for_kept_piles(zone: Zone) -> int:
 
 @compiled
 def is_loot(zone: Zone, pile: int) -> bool:
-    return zone.ties[pile].owner != 0 and not zone.ties[pile].dropper
+    return zone.relations[pile].owner != 0 and not zone.relations[pile].dropper
 
 
 @compiled
@@ -69,13 +69,16 @@ def new_pile(zone: Zone, row: int, item: int, count: int, dropper: int) -> int:
     zone.entities[pile].health = zone.entities[pile].max_health = count
     expire_at(zone, pile, zone.clock.tick + kind.lasts_ticks)
     if dropper != WORLD:
-        zone.ties[pile].dropper, zone.ties[pile].dropper_row = zone.entities[dropper].id, dropper
+        zone.relations[pile].dropper, zone.relations[pile].dropper_row = (
+            zone.entities[dropper].id,
+            dropper,
+        )
     return pile
 
 
 @compiled
 def is_kept_from(zone: Zone, pile: int, row: int) -> bool:
-    return zone.ties[pile].owner != 0 and zone.ties[pile].owner != zone.entities[row].id
+    return zone.relations[pile].owner != 0 and zone.relations[pile].owner != zone.entities[row].id
 
 
 @compiled
@@ -93,18 +96,18 @@ def _count_own(zone: Zone, dropper: int) -> int:
     for index in range(zone.list_lengths[DROPS]):
         pile = zone.lists[DROPS, index]
         is_there = zone.entities[pile].handle != 0 and not is_loot(zone, pile)
-        count += is_there and zone.ties[pile].dropper == own
+        count += is_there and zone.relations[pile].dropper == own
     return count
 
 
 @compiled
 def _share_of(zone: Zone, pile: int) -> int:
-    """Its place in `Grid.shares`."""
-    ties = zone.ties[pile]
-    if not ties.dropper:
+    """Its place in `SpatialGrid.shares`."""
+    relations = zone.relations[pile]
+    if not relations.dropper:
         return WORLD - _ABSENT
-    is_here = zone.entities[ties.dropper_row].id == ties.dropper
-    return int(ties.dropper_row) - _ABSENT if is_here else 0
+    is_here = zone.entities[relations.dropper_row].id == relations.dropper
+    return int(relations.dropper_row) - _ABSENT if is_here else 0
 
 
 @kernel
@@ -126,6 +129,8 @@ def _pile_to_evict(zone: Zone, dropper: int) -> int:
     for index in range(count):
         pile = zone.lists[DROPS, index]
         size = 0 if is_loot(zone, pile) else shares[_share_of(zone, pile)]
-        if size > most or (0 < size == most and zone.ties[pile].due_at < zone.ties[chosen].due_at):
+        if size > most or (
+            0 < size == most and zone.relations[pile].due_at < zone.relations[chosen].due_at
+        ):
             chosen, most = pile, size
     return chosen if most > _count_own(zone, dropper) else NONE

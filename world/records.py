@@ -30,16 +30,16 @@ class Clock(Row):
     rows_used: int  # no entity has ever had a row at or beyond this
     free_count: int
     top_generation: int  # no row's is higher
-    fallen_count: Annotated[int, StoredAs("fallen_count")]
+    pending_death_count: Annotated[int, StoredAs("fallen_count")]
     newborn_count: int
-    tiding_count: Annotated[int, StoredAs("tiding_count")]
+    player_event_count: Annotated[int, StoredAs("tiding_count")]
     paths_used: int  # as `rows_used`; see `world.sweeps`
-    singles_made: Annotated[int, StoredAs("singles_made")]
-    singles_used: Annotated[int, StoredAs("singles_used")]  # as `rows_used`
-    singles_held: Annotated[int, StoredAs("singles_held")]
+    instances_made: Annotated[int, StoredAs("singles_made")]
+    instances_used: Annotated[int, StoredAs("singles_used")]  # as `rows_used`
+    instances_held: Annotated[int, StoredAs("singles_held")]
     # A link; see `world.singles`:
-    first_free_single: Annotated[int, StoredAs("first_free_single")]
-    ease: Annotated[int, StoredAs("ease")]  # see `ai.senses.easing`
+    first_free_instance: Annotated[int, StoredAs("first_free_single")]
+    lod_level: Annotated[int, StoredAs("ease")]  # see `ai.senses.easing`
     events_used: int  # as `rows_used`
     events_held: int
     first_free_event: int  # a link; see `world.events`
@@ -70,7 +70,7 @@ class Counters(Row):
     thoughts_eased: int
 
 
-class Entity(Row):
+class EntityState(Row):
     id: int  # what clients call it; 0 in a free row, and for a director
     handle: int  # what the tables call it; 0 unless it is alive. See `world.entities`.
     kind: KindIndex
@@ -84,11 +84,11 @@ class Entity(Row):
     pace: float  # a factor on that for its present leg, from the terrain
     home_x: float
     home_y: float
-    draws: Annotated[int, StoredAs("draws")]  # random numbers used so far
+    rolls: Annotated[int, StoredAs("draws")]  # random numbers used so far
     generation: Int32
-    berth: Annotated[Int32, StoredAs("berth")]  # NONE unless a spawn put it there
+    spawn_slot: Annotated[Int32, StoredAs("berth")]  # NONE unless a spawn put it there
     # The last blow dealt to another, or taken from one:
-    fought_at: Annotated[Ticks, StoredAs("fought_at")]
+    last_combat_tick: Annotated[Ticks, StoredAs("fought_at")]
 
 
 class Body(Row):
@@ -104,7 +104,7 @@ class Body(Row):
     end: FloatTicks
 
 
-class Fighter(Row):
+class CombatState(Row):
     struck_at: Ticks
     can_eat_at: Ticks
     power: float
@@ -119,11 +119,11 @@ class Fighter(Row):
     cast_y: float
     taunted_until: Ticks  # it keeps its target so long; a player, after a cast
     # When it last attacked one whom it could not reach; 0 if that is over:
-    thwarted_at: Annotated[Ticks, StoredAs("thwarted_at")]
-    thwarted_since: Annotated[Ticks, StoredAs("thwarted_since")]
+    unreachable_at: Annotated[Ticks, StoredAs("thwarted_at")]
+    unreachable_since: Annotated[Ticks, StoredAs("thwarted_since")]
 
 
-class Affliction(Row):
+class ActiveEffect(Row):
     """An effect that a body bears."""
 
     name: int
@@ -133,7 +133,7 @@ class Affliction(Row):
     owner: int  # the id of the player behind its source, or 0; see `world.owners`
 
 
-class Ties(Row):
+class Relations(Row):
     """What an entity is to others."""
 
     name: Text
@@ -144,14 +144,14 @@ class Ties(Row):
     next_member: int  # a row; a party is a ring
     regions: int  # a bit for each that a player is in
     # A link; see `world.singles`:
-    newest_single: Annotated[int, StoredAs("newest_single")]
+    newest_instance: Annotated[int, StoredAs("newest_single")]
     enemy_count: int  # of a mob that judges its enemies; see `ai.stances`
     owner: int  # a player's id, or 0: who is behind a summon or a shot, or whom a pile is kept for
     spilled_at: Ticks  # when loot last fell from its full bag, or into this pile; see `world.loot`
     # A player's party has players in other zones:
-    has_far_mates: Annotated[bool, StoredAs("has_far_mates")]
+    has_remote_members: Annotated[bool, StoredAs("has_far_mates")]
     # And one of those leads it:
-    has_far_leader: Annotated[bool, StoredAs("has_far_leader")]
+    has_remote_leader: Annotated[bool, StoredAs("has_far_leader")]
     dropper_row: Int32  # that the `dropper` had
     dropper: int  # the id of the player behind a dropped pile, or 0; see `world.piles`
     ignored: Text  # a player's list of names, or 0; see `server.step.ignoring`
@@ -163,7 +163,7 @@ class Invitation(Row):
     until: Ticks
 
 
-class Mind(Row):
+class BrainState(Row):
     state: StateIndex  # the innermost; NONE without a brain
     event_count: Int32
     threat_count: Int32
@@ -178,7 +178,7 @@ class Mind(Row):
     waypoint: int  # the next one of its patrol
 
 
-class Memory(Row):
+class BrainMemory(Row):
     health_seen: float  # the percentage at its last think
     timer_count: int
     fact_count: int
@@ -199,7 +199,7 @@ class Fact(Row):
     about: int  # a handle, or nobody
 
 
-class Switch(Row):
+class StateChange(Row):
     """A change of state, kept so that any mob can say how it came to be where it is."""
 
     tick: Ticks
@@ -209,7 +209,7 @@ class Switch(Row):
     source: int  # the id of whom that rule's event was about
 
 
-class Agenda(Row):
+class TaskQueue(Row):
     task_count: Int32
     casting: bool  # the first task is
     now: FloatTicks  # how far into the step its tasks have got; see `world.legs.now`
@@ -236,14 +236,14 @@ class Task(Row):
     choice: Text
 
 
-ARGUMENTS = "subject", "amount", "x", "y", "choice"
+TASK_ARGUMENTS = "subject", "amount", "x", "y", "choice"
 
 
-class Route(Row):
+class RouteState(Row):
     stage: int
     wanted: bool  # a search is due. Until it is made, the old route is still walked.
     queued: bool  # for its present goal
-    lanes: Annotated[Byte, StoredAs("lanes")]  # a bit for each that it has a place in
+    route_queues: Annotated[Byte, StoredAs("lanes")]  # a bit for each that it has a place in
     asked_at: Ticks
     goal_x: float
     goal_y: float
@@ -258,7 +258,7 @@ class Route(Row):
     waypoint_count: int
 
 
-class Lane(Row):
+class RouteQueue(Row):
     """A ring of rows that wait for a search, and what is left of this tick's budget for them."""
 
     head: int
@@ -266,7 +266,7 @@ class Lane(Row):
     work_left: int
 
 
-class Threat(Row):
+class ThreatEntry(Row):
     handle: int
     amount: float
     noticed_at: Ticks
@@ -278,11 +278,11 @@ class Threat(Row):
     paused_ticks: Ticks32  # of those since `noticed_at`; see `world.pausing`
 
 
-class Notice(Row):
+class QueuedEvent(Row):
     """An event that waits in a mob's queue."""
 
     event: EventBit
-    standing: Annotated[Byte, StoredAs("standing")]  # a `world.events.Standing`
+    status: Annotated[Byte, StoredAs("standing")]  # a `world.events.Standing`
     next_rule: Byte  # those before this one have had it, and let it go on
     was_taken: bool  # by a rule, though it is still here
     is_late: bool  # it has been parked or postponed
@@ -297,7 +297,7 @@ class Notice(Row):
     step: StepIndex
 
 
-class Berth(Row):
+class SpawnSlot(Row):
     """The place of one mob or item of a spawn, which it fills or is due to fill again."""
 
     spawn: Int32
@@ -305,7 +305,7 @@ class Berth(Row):
     due_at: Ticks
 
 
-class Fall(Row):
+class PendingDeath(Row):
     """An entity that has gone in this step, and has yet to be buried."""
 
     row: int
@@ -316,14 +316,14 @@ class Fall(Row):
     earner: int  # the handle of who has the credit, if that is not the killer
 
 
-class Ledger(Row):
+class ItemLedger(Row):
     """How many of one item have ever come into the zone and gone out of it."""
 
     made: int
     gone: int
 
 
-class Single(Row):
+class ItemInstance(Row):
     """One item with an identity."""
 
     serial: int  # what clients call it; 0 in a free row
@@ -334,7 +334,7 @@ class Single(Row):
     marked: bool  # see `world.binding`
 
 
-class Tiding(Row):
+class PlayerEvent(Row):
     """Something about a player that rules have yet to hear of. See `world.tidings`."""
 
     event: EventBit
@@ -352,14 +352,14 @@ class Conversation(Row):
     shown_count: int
 
 
-class Shown(Row):
+class ShownReply(Row):
     """A reply that a player can pick."""
 
     reply: int  # its place on the page
     text: Text
 
 
-class Trade(Row):
+class TradeState(Row):
     partner: int  # a handle; nobody if there is none
     player: int  # as for a conversation
     revision: int  # rises with each change to either side's offer

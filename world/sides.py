@@ -41,7 +41,7 @@ def is_of_hated_faction(zone: Zone, row: int, other: int) -> bool:
 @compiled
 def _has_judged(zone: Zone, row: int, other: int) -> bool:
     """To be an enemy, by its kind's conditions. See `ai.stances`."""
-    for slot in range(zone.ties[row].enemy_count):
+    for slot in range(zone.relations[row].enemy_count):
         if zone.enemies[slot, row] == zone.entities[other].handle:
             return True
     return False
@@ -56,12 +56,12 @@ def are_bonded(zone: Zone, row: int, other: int) -> bool:
         share_a_party(zone, row, other)
         or _master(zone, row) == _master(zone, other)
         or (
-            zone.ties[row].summoner == last_handle(zone, other)
-            or zone.ties[other].summoner == last_handle(zone, row)
+            zone.relations[row].summoner == last_handle(zone, other)
+            or zone.relations[other].summoner == last_handle(zone, row)
         )
     )
 
 
 @compiled
 def _master(zone: Zone, row: int) -> int:
-    return zone.ties[row].summoner if zone.ties[row].summoner else last_handle(zone, row)
+    return zone.relations[row].summoner if zone.relations[row].summoner else last_handle(zone, row)

@@ -35,7 +35,7 @@ def name_of(zone: Zone, item: int) -> int:
 
 @compiled
 def newest_of(zone: Zone, row: int) -> int:
-    return zone.ties[row].newest_single - 1
+    return zone.relations[row].newest_instance - 1
 
 
 @compiled
@@ -86,29 +86,29 @@ def worn_in(zone: Zone, row: int, slot: int) -> int:
 
 @compiled
 def room_for_singles(zone: Zone) -> int:
-    return zone.catalog.settings.max_singles - zone.clock.singles_held
+    return zone.catalog.settings.max_singles - zone.clock.instances_held
 
 
 @compiled
 def spare_instances(zone: Zone) -> int:
     """With the reserve beyond `max_singles`, which is for what cannot be refused: loot, rewards,
     and all that a body appears with."""
-    return len(zone.singles) - zone.clock.singles_held
+    return len(zone.singles) - zone.clock.instances_held
 
 
 @compiled
 def new_single(zone: Zone, name: int) -> int:
     """With its defaults, and no holder yet. The caller has checked that there is room."""
     clock, item = zone.clock, zone.catalog.items[find_by_name(zone.catalog.items, name)]
-    if clock.first_free_single:
-        index = clock.first_free_single - 1
-        clock.first_free_single = zone.singles[index].older
+    if clock.first_free_instance:
+        index = clock.first_free_instance - 1
+        clock.first_free_instance = zone.singles[index].older
     else:
-        index = clock.singles_used
-        clock.singles_used += 1
-    clock.singles_made += 1
-    clock.singles_held += 1
-    zone.singles[index].serial, zone.singles[index].name = clock.singles_made, name
+        index = clock.instances_used
+        clock.instances_used += 1
+    clock.instances_made += 1
+    clock.instances_held += 1
+    zone.singles[index].serial, zone.singles[index].name = clock.instances_made, name
     zone.singles[index].marked = False
     for slot in range(item.property_count):
         zone.properties[slot, index] = zone.catalog.properties[item.first_property + slot].default
@@ -119,15 +119,15 @@ def new_single(zone: Zone, name: int) -> int:
 def free_single(zone: Zone, index: int) -> None:
     """It has no holder."""
     single, clock = zone.singles[index], zone.clock
-    single.serial, single.name, single.older = 0, 0, clock.first_free_single
-    clock.first_free_single = index + 1
-    clock.singles_held -= 1
+    single.serial, single.name, single.older = 0, 0, clock.first_free_instance
+    clock.first_free_instance = index + 1
+    clock.instances_held -= 1
 
 
 @compiled
 def chain_single(zone: Zone, row: int, index: int) -> None:
-    zone.singles[index].holder, zone.singles[index].older = row, zone.ties[row].newest_single
-    zone.ties[row].newest_single = index + 1
+    zone.singles[index].holder, zone.singles[index].older = row, zone.relations[row].newest_instance
+    zone.relations[row].newest_instance = index + 1
 
 
 @compiled
@@ -135,7 +135,7 @@ def unchain_single(zone: Zone, index: int) -> None:
     single = zone.singles[index]
     newer = newest_of(zone, single.holder)
     if newer == index:
-        zone.ties[single.holder].newest_single = single.older
+        zone.relations[single.holder].newest_instance = single.older
     else:
         while older_than(zone, newer) != index:
             newer = older_than(zone, newer)

@@ -11,37 +11,39 @@ from world.zone import Zone
 
 
 @compiled
-def occupant_of(zone: Zone, berth: int) -> int:
+def occupant_of(zone: Zone, spawn_slot: int) -> int:
     """Its living entity, or NONE."""
-    row = zone.grid.occupants[berth]
-    return row if zone.entities[row].berth == berth and zone.entities[row].handle else NONE
+    row = zone.grid.occupants[spawn_slot]
+    return (
+        row if zone.entities[row].spawn_slot == spawn_slot and zone.entities[row].handle else NONE
+    )
 
 
 @compiled
 def squad_of(zone: Zone, row: int) -> int:
     """A squad is its own. NONE for one that is in none."""
-    berth = zone.entities[row].berth
+    spawn_slot = zone.entities[row].spawn_slot
     if (
         not len(zone.catalog.squad_slots)
-        or berth == NONE
-        or zone.catalog.squad_slots[berth].squad == NONE
+        or spawn_slot == NONE
+        or zone.catalog.squad_slots[spawn_slot].squad == NONE
     ):
         return NONE
-    return occupant_of(zone, zone.catalog.squad_slots[berth].squad)
+    return occupant_of(zone, zone.catalog.squad_slots[spawn_slot].squad)
 
 
 @compiled
 def member_after(zone: Zone, row: int) -> int:
     """The next living one in order of rank, or NONE. The first is the one after the squad."""
-    berth = zone.catalog.squad_slots[zone.entities[row].berth].following
-    while berth != NONE and occupant_of(zone, berth) == NONE:
-        berth = zone.catalog.squad_slots[berth].following
-    return NONE if berth == NONE else occupant_of(zone, berth)
+    spawn_slot = zone.catalog.squad_slots[zone.entities[row].spawn_slot].following
+    while spawn_slot != NONE and occupant_of(zone, spawn_slot) == NONE:
+        spawn_slot = zone.catalog.squad_slots[spawn_slot].following
+    return NONE if spawn_slot == NONE else occupant_of(zone, spawn_slot)
 
 
 @compiled
 def leader_of(zone: Zone, squad: int) -> int:
-    return row_of(zone, zone.squadrons[0, squad].leader)
+    return row_of(zone, zone.squad_states[0, squad].leader)
 
 
 @compiled

@@ -22,7 +22,7 @@ SPEED, MAX_HEALTH, POWER = string_id("speed"), string_id("max_health"), string_i
 @compiled
 def effect_in(zone: Zone, row: int, slot: int) -> EffectDef:
     effects = zone.catalog.effects
-    return effects[find_by_name(effects, zone.afflictions[slot, row].name)]
+    return effects[find_by_name(effects, zone.active_effects[slot, row].name)]
 
 
 @kernel
@@ -125,7 +125,7 @@ def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
     catalog = zone.catalog
     share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
     for slot in range(zone.fighters[row].effect_count):
-        index = find_by_name(catalog.effects, zone.afflictions[slot, row].name)
+        index = find_by_name(catalog.effects, zone.active_effects[slot, row].name)
         share *= 1 - catalog.effect_armour[damage_type, index]
     single = newest_of(zone, row)
     while single != NONE:

@@ -16,14 +16,14 @@ from numpy.typing import NDArray
 
 from world.catalog import Catalog
 from world.compiled import Slots, Table, Tables, raw
-from world.fields import marks_of, stored_dtype
+from world.fields import field_annotations, stored_dtype
 
 MAX_SLOTS = 1024  # of one entity, in any table
 
 Column = tuple[str, str]  # a table of the zone, and one of its fields
 
 
-class Saved(IntEnum):
+class Persistence(IntEnum):
     """Every table is in a snapshot. This says what else has it."""
 
     SNAPSHOT = 0  # nothing else: after a crash it is rebuilt, or starts empty
@@ -31,14 +31,14 @@ class Saved(IntEnum):
     CARRIED = auto()  # and a character, so it outlasts a logout or a portal too
 
 
-class Reset(Enum):
+class ResetPolicy(Enum):
     """What a new life does to its row of a table that has no `count`."""
 
     ZEROED = auto()
     WRITTEN = auto()  # by `world.lives`, or by whatever first uses it
 
 
-class Reload(Enum):
+class ReloadPolicy(Enum):
     """What edited content does to a table of the whole zone. Those by row are all copied."""
 
     COPIED = auto()
@@ -46,7 +46,7 @@ class Reload(Enum):
     EMPTIED = auto()  # it is work in hand, which begins again
 
 
-class Needs(NamedTuple):
+class TableNeeds(NamedTuple):
     """What a zone's content asks of its tables. See `server.step.rooming`."""
 
     catalog: Catalog
@@ -71,7 +71,7 @@ class Needs(NamedTuple):
         return int(self.catalog.kinds[column].max())
 
 
-class Room(NamedTuple):
+class TableCapacity(NamedTuple):
     """How large a zone's tables are."""
 
     players: int
@@ -80,24 +80,24 @@ class Room(NamedTuple):
     singles: int = 0  # at least
 
 
-class Size(NamedTuple):
+class ZoneSize(NamedTuple):
     """What the shape of a table of the whole zone is worked out from."""
 
     catalog: Catalog
-    room: Room  # with its rows and singles as they will be
-    berths: int
+    capacity: TableCapacity  # with its rows and singles as they will be
+    spawn_slots: int
 
     def has(self, table: str) -> bool:
-        return self.room.slots[table] > 0
+        return self.capacity.slots[table] > 0
 
 
 @dataclass(frozen=True)
 class TableSpec:
-    saved: Saved
-    reload: Reload = Reload.COPIED
-    reset: Reset | None = None
-    slots: Callable[[Needs], int] | None = None
-    shape: Callable[[Size], int | tuple[int, ...]] | None = None  # unless it is by row
+    saved: Persistence
+    reload: ReloadPolicy = ReloadPolicy.COPIED
+    reset: ResetPolicy | None = None
+    slots: Callable[[TableNeeds], int] | None = None
+    shape: Callable[[ZoneSize], int | tuple[int, ...]] | None = None  # unless it is by row
     count: Column | None = None  # the field that says how many of its places hold anything
     used: str | None = None  # the clock's field that says how many of them ever have
     owner: Column | None = None  # the field that gives the row to which each of them belongs
@@ -120,7 +120,7 @@ class TableSpec:
 
     @cached_property
     def marks(self) -> list[tuple[str | None, object]]:
-        return list(marks_of(self.cell))
+        return list(field_annotations(self.cell))
 
     @cached_property
     def stored_dtype(self) -> np.dtype[Any]:
@@ -152,12 +152,12 @@ class TableSpec:
 
 
 def per_row(
-    saved: Saved,
-    reset: Reset | Column,
-    slots: int | Callable[[Needs], int] | None = None,
+    saved: Persistence,
+    reset: ResetPolicy | Column,
+    slots: int | Callable[[TableNeeds], int] | None = None,
     stored_as: str = "",
 ) -> Any:
-    """In place of a `Reset`, give the field that counts an entity's slots in use.
+    """In place of a `ResetPolicy`, give the field that counts an entity's slots in use.
 
     A zone whose content needs no slot pays nothing for the table.
     """
@@ -168,9 +168,9 @@ def per_row(
 
 
 def per_zone(
-    saved: Saved,
-    reload: Reload,
-    shape: Callable[[Size], int | tuple[int, ...]] = lambda _: (),
+    saved: Persistence,
+    reload: ReloadPolicy,
+    shape: Callable[[ZoneSize], int | tuple[int, ...]] = lambda _: (),
     count: Column | None = None,
     used: str | None = None,
     owner: Column | None = None,
@@ -182,7 +182,7 @@ def per_zone(
     return field(metadata={TableSpec: spec})
 
 
-def specs_of(tables: Any) -> dict[str, TableSpec]:
+def table_specs(tables: Any) -> dict[str, TableSpec]:
     """Of a class of `Tables`, by name. A nested `Tables` is no state, and has none."""
     specs, hints = {}, get_type_hints(tables, include_extras=True)
     for each in fields(tables):

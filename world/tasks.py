@@ -40,7 +40,7 @@ class Errand(IntEnum):
 @compiled
 def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     """Put a task into a list that has room. The caller fills in its arguments."""
-    agenda = zone.agendas[row]
+    agenda = zone.task_queues[row]
     if slot == 0:
         set_aside(zone, row)
         zone.act_at[row] = 0.0
@@ -57,14 +57,14 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
 
 @compiled
 def has_room(zone: Zone, row: int, count: int) -> bool:
-    held = zone.agendas[row].task_count
+    held = zone.task_queues[row].task_count
     return held + count <= MAX_TASKS + (held > 0 and zone.tasks[0, row].rule == ENGINE)
 
 
 @compiled
 def clear_tasks(zone: Zone, row: int) -> None:
     set_aside(zone, row)
-    zone.agendas[row].task_count = 0
+    zone.task_queues[row].task_count = 0
 
 
 @compiled
@@ -72,8 +72,8 @@ def remove_task(zone: Zone, row: int, slot: int) -> None:
     if slot == 0:
         set_aside(zone, row)
         zone.act_at[row] = 0.0
-    zone.agendas[row].task_count -= 1
-    for later in range(slot, zone.agendas[row].task_count):
+    zone.task_queues[row].task_count -= 1
+    for later in range(slot, zone.task_queues[row].task_count):
         zone.tasks[later, row] = zone.tasks[later + 1, row]
 
 
@@ -84,7 +84,7 @@ def has_lasted(zone: Zone, row: int, task: Task, ticks: float) -> bool:
     if end > zone.clock.tick + MOMENT:
         zone.act_at[row] = end
         return False
-    zone.agendas[row].now = min(max(end, now(zone, row)), zone.clock.tick)
+    zone.task_queues[row].now = min(max(end, now(zone, row)), zone.clock.tick)
     return True
 
 
@@ -92,18 +92,18 @@ def has_lasted(zone: Zone, row: int, task: Task, ticks: float) -> bool:
 def set_aside(zone: Zone, row: int) -> None:
     """Stop the first task so that it can start again, keeping the time it has had."""
     task = zone.tasks[0, row]
-    if zone.agendas[row].task_count and task.started:
+    if zone.task_queues[row].task_count and task.started:
         task.started = False
         task.elapsed += now(zone, row) - task.since
         zone.entities[row].evading = False
         halt(zone, row)
-    if zone.agendas[row].casting:
+    if zone.task_queues[row].casting:
         break_cast(zone, row)
 
 
 @compiled
 def break_cast(zone: Zone, row: int) -> None:
-    zone.agendas[row].casting = False
+    zone.task_queues[row].casting = False
     zone.act_at[row] = 0.0
     slot = kind_of(zone, row).first_ability + zone.fighters[row].cast_slot
     record(zone, What.INTERRUPTED, row, 0, zone.catalog.abilities[slot].name, 0.0)

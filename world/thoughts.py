@@ -12,23 +12,23 @@ from world.fields import StoredAs, Text, Ticks
 
 MAX_PLIES = 64  # of one line of play, with each opponent's move and each roll of the dice
 MAX_MOVES = 256  # in one position
-GAME_DESKS = 4  # scripts' games that a zone can be thinking about at once
+GAME_SEARCH_SLOTS = 4  # scripts' games that a zone can be thinking about at once
 MAX_PLAN_STEPS = 32
 QUICK_STATES = 256  # that a plan may reach before it needs the long desk
 LONG_STATES = 4096
 MAX_LESSONS = 4096  # of one zone: each is of one choice against one sort of opponent
 
 
-class Want(IntEnum):
+class ThinkResource(IntEnum):
     """What a thinker can queue for."""
 
     WORK = 0
-    GAME_DESK = auto()
-    PLAN_DESK = auto()
+    GAME_SLOT = auto()
+    PLAN_SLOT = auto()
 
 
-class Line(Row):
-    """Those who have been refused one `Want`. See `ai.budget`."""
+class BudgetQueue(Row):
+    """Those who have been refused one `ThinkResource`. See `ai.budget`."""
 
     tick: Ticks
     oldest: Ticks  # the tick since which the first in line have waited
@@ -37,17 +37,17 @@ class Line(Row):
     next_owed: int
 
 
-class Wait(Row):
+class BudgetWait(Row):
     since: Ticks
     refused_at: Ticks
 
 
-class Allowance(Row):
+class ThinkBudget(Row):
     tick: Ticks
     left: int  # of the world's `thought_budget`
 
 
-class Inquiry(Row):
+class MinimaxSearch(Row):
     """A search of a game's tree, which can stop after any position. See `ai.search.tree`."""
 
     owner: int  # a handle
@@ -71,14 +71,14 @@ class Inquiry(Row):
     depth_done: int
 
 
-class Turn(IntEnum):
+class MinimaxTurn(IntEnum):
     MINE = 0
     THEIRS = auto()
     CHANCE = auto()
     OVER = auto()
 
 
-class Frame(Row):
+class MinimaxFrame(Row):
     """One position on the line of play in hand."""
 
     turn: Byte
@@ -92,7 +92,7 @@ class Frame(Row):
     best: float
 
 
-class Option(Row):
+class RootMove(Row):
     """One of the root's moves. A value that is not exact is the most that it could be."""
 
     value: float
@@ -101,7 +101,7 @@ class Option(Row):
     kept_is_exact: bool
 
 
-class Conclusion(Row):
+class MinimaxResult(Row):
     """What a mob's last search came to."""
 
     name: int  # of the search or the game
@@ -115,14 +115,14 @@ class Conclusion(Row):
     after: Text  # a text: the position that a game's move leads to
 
 
-class Setback(IntEnum):
+class PlanFailure(IntEnum):
     """Why a plan was given up."""
 
     NONE = 0
     FAILED = auto()
-    FRUITLESS = auto()  # a step ended, and had none of its effects
+    NO_EFFECT = auto()  # a step ended, and had none of its effects
     OUTDATED = auto()
-    NO_DOER = auto()
+    NO_MEMBER = auto()
 
 
 class Plan(Row):
@@ -131,11 +131,11 @@ class Plan(Row):
     step_count: int
     cost: float
     states: int  # that the search reached
-    setback: Annotated[int, StoredAs("setback")]  # of the plan before it
-    culprit: Annotated[int, StoredAs("culprit")]  # the name of the operator that had it
+    last_failure: Annotated[int, StoredAs("setback")]  # of the plan before it
+    failed_operator: Annotated[int, StoredAs("culprit")]  # the name of the operator that had it
 
 
-class Progress(IntEnum):
+class StepProgress(IntEnum):
     WAITING = 0
     BEGUN = auto()
     ENDED = auto()  # these two have yet to be taken note of
@@ -148,7 +148,7 @@ class PlanStep(Row):
     progress: Byte
 
 
-class Duty(Row):
+class PlanAssignment(Row):
     """The step of its squad's plan that a member has been given."""
 
     serial: int  # of that plan; 0 for none
@@ -156,7 +156,7 @@ class Duty(Row):
     obeyed_at: Ticks  # when its task was last `obey`
 
 
-class Draft(Row):
+class PlanSearch(Row):
     """A search for a plan. See `ai.planning.searching`."""
 
     owner: int
@@ -188,7 +188,7 @@ class Lesson(Row):
     tried_at: Ticks
 
 
-class Trial(Row):
+class LearningTrial(Row):
     """A choice whose outcome is not yet known."""
 
     name: int  # 0 for none
@@ -198,7 +198,7 @@ class Trial(Row):
     score: float  # as it was drawn
 
 
-class Life(Row):
+class LifeState(Row):
     has_begun: bool
     generation: Int32
     born_at: Ticks

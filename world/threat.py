@@ -16,7 +16,7 @@ RANGED_PERCENT = 130
 
 @compiled
 def threat_slot(zone: Zone, row: int, handle: int) -> int:
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         if zone.threats[slot, row].handle == handle:
             return slot
     return NONE
@@ -25,7 +25,7 @@ def threat_slot(zone: Zone, row: int, handle: int) -> int:
 @kernel
 def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
     """An amount of 0 just makes it known. On a full table, a blow displaces the least rival."""
-    mind, slot, entity = zone.minds[row], threat_slot(zone, row, handle), zone.entities[row]
+    mind, slot, entity = zone.brain_states[row], threat_slot(zone, row, handle), zone.entities[row]
     bears_grudges = entity.role == Role.MOB or entity.role == Role.SQUAD
     if not bears_grudges or entity.evading or not _can_be_foe(zone, row, handle):
         return
@@ -83,13 +83,13 @@ def pass_on_threat(zone: Zone, teller: int, row: int, handle: int) -> None:
 def taunt(zone: Zone, row: int, handle: int, ticks: int) -> None:
     """Turn the mob on the taunter, and keep it there for a time."""
     greatest = 0.0
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         greatest = max(greatest, zone.threats[slot, row].amount)
     add_threat(zone, row, handle, 1.0)
     slot = threat_slot(zone, row, handle)
     if slot != NONE:
         zone.threats[slot, row].amount = max(zone.threats[slot, row].amount, greatest)
-        zone.minds[row].target = handle
+        zone.brain_states[row].target = handle
         zone.fighters[row].taunted_until = zone.clock.tick + ticks
 
 
@@ -103,7 +103,7 @@ def lose_sight(zone: Zone, row: int, slot: int) -> None:
 
 @compiled
 def drop_threat(zone: Zone, row: int, slot: int) -> None:
-    mind = zone.minds[row]
+    mind = zone.brain_states[row]
     if zone.threats[slot, row].handle == mind.target:
         mind.target, zone.fighters[row].taunted_until = NOBODY, 0
     mind.threat_count -= 1
@@ -114,11 +114,11 @@ def drop_threat(zone: Zone, row: int, slot: int) -> None:
 
 @compiled
 def clear_threat(zone: Zone, row: int) -> None:
-    mind, fighter = zone.minds[row], zone.fighters[row]
+    mind, fighter = zone.brain_states[row], zone.fighters[row]
     if mind.threat_count:
         mark_maybe_dirty(zone, row)
     mind.threat_count, mind.target, mind.engaged_at = 0, NOBODY, 0
-    fighter.thwarted_at = fighter.taunted_until = 0
+    fighter.unreachable_at = fighter.taunted_until = 0
 
 
 @kernel
@@ -127,7 +127,7 @@ def choose_target(zone: Zone, row: int) -> None:
 
     One who is out of reach is the target only while nobody is within it.
     """
-    mind, any_reachable = zone.minds[row], False
+    mind, any_reachable = zone.brain_states[row], False
     for slot in range(mind.threat_count - 1, -1, -1):
         if row_of(zone, zone.threats[slot, row].handle) == NONE:
             lose_sight(zone, row, slot)
@@ -160,9 +160,9 @@ def _can_be_foe(zone: Zone, row: int, handle: int) -> bool:
 @compiled
 def _least_rival(zone: Zone, row: int) -> int:
     least = NONE
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         threat = zone.threats[slot, row]
-        if threat.handle != zone.minds[row].target and (
+        if threat.handle != zone.brain_states[row].target and (
             least == NONE or threat.amount < zone.threats[least, row].amount
         ):
             least = slot

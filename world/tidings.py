@@ -7,24 +7,26 @@ Actions that could fill it at will are refused while it is long, and the rest of
 from world.compiled import compiled
 from world.entities import is_player, last_handle
 from world.events import anyone_listens_for
-from world.zone import TIDINGS_PER_ROW, Zone
+from world.zone import PLAYER_EVENTS_PER_ROW, Zone
 
 TALK = 0  # in place of an event: open the dialogue `which` with the speaker in `detail`
 
 
 @compiled
 def has_room_for_tidings(zone: Zone) -> bool:
-    return zone.clock.tiding_count < len(zone.tidings) - TIDINGS_PER_ROW * len(zone.entities)
+    return zone.clock.player_event_count < len(zone.player_events) - PLAYER_EVENTS_PER_ROW * len(
+        zone.entities
+    )
 
 
 @compiled
 def add_tiding(zone: Zone, row: int, event: int, which: int, detail: float) -> None:
     if not is_player(zone, row) or not (event == TALK or anyone_listens_for(zone, event)):
         return
-    if zone.clock.tiding_count == len(zone.tidings):
+    if zone.clock.player_event_count == len(zone.player_events):
         zone.counters.events_dropped += 1
         return
-    tiding = zone.tidings[zone.clock.tiding_count]
+    tiding = zone.player_events[zone.clock.player_event_count]
     tiding.event, tiding.which, tiding.detail = event, which, detail
     tiding.player = last_handle(zone, row)
-    zone.clock.tiding_count += 1
+    zone.clock.player_event_count += 1

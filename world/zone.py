@@ -12,75 +12,84 @@ from world.cells import CellGrid, cell_count
 from world.compiled import Byte, Int32, Row, Slots, Table, Tables
 from world.fields import FloatTicks, StateIndex, Ticks, Value
 from world.instincts import (
-    Beat,
-    Crumb,
-    Doze,
-    Drive,
+    Breadcrumb,
+    Dormancy,
     Facing,
-    Flight,
-    Rank,
-    Senses,
-    Sighting,
-    Spoor,
-    Squadron,
+    PatrolState,
+    ProjectileState,
+    SenseState,
+    SquadMemberState,
+    SquadState,
     StandingOrder,
+    SteeringState,
     Sweep,
     SweepPoint,
+    TargetMotion,
+    TrailState,
 )
 from world.records import (
-    Affliction,
-    Agenda,
-    Berth,
+    ActiveEffect,
     Body,
+    BrainMemory,
+    BrainState,
     Clock,
+    CombatState,
     Conversation,
     Counters,
-    Entity,
+    EntityState,
     Fact,
-    Fall,
-    Fighter,
     Invitation,
-    Lane,
-    Ledger,
-    Memory,
-    Mind,
-    Notice,
-    Route,
-    Shown,
-    Single,
-    Switch,
+    ItemInstance,
+    ItemLedger,
+    PendingDeath,
+    PlayerEvent,
+    QueuedEvent,
+    Relations,
+    RouteQueue,
+    RouteState,
+    ShownReply,
+    SpawnSlot,
+    StateChange,
     Task,
-    Threat,
-    Tiding,
-    Ties,
+    TaskQueue,
+    ThreatEntry,
     Timer,
-    Trade,
+    TradeState,
 )
-from world.table_specs import Needs, Reload, Reset, Saved, Size, per_row, per_zone, specs_of
+from world.table_specs import (
+    Persistence,
+    ReloadPolicy,
+    ResetPolicy,
+    TableNeeds,
+    ZoneSize,
+    per_row,
+    per_zone,
+    table_specs,
+)
 from world.thoughts import (
-    GAME_DESKS,
+    GAME_SEARCH_SLOTS,
     LONG_STATES,
     MAX_LESSONS,
     MAX_MOVES,
     MAX_PLAN_STEPS,
     MAX_PLIES,
     QUICK_STATES,
-    Allowance,
-    Conclusion,
-    Draft,
-    Duty,
-    Frame,
-    Inquiry,
+    BudgetQueue,
+    BudgetWait,
+    LearningTrial,
     Lesson,
-    Life,
-    Line,
-    Option,
+    LifeState,
+    MinimaxFrame,
+    MinimaxResult,
+    MinimaxSearch,
     Plan,
+    PlanAssignment,
     PlanNode,
+    PlanSearch,
     PlanStep,
-    Trial,
-    Wait,
-    Want,
+    RootMove,
+    ThinkBudget,
+    ThinkResource,
 )
 from world.values import MAX_REPLIES, MAX_STACKS
 
@@ -92,60 +101,60 @@ MAX_FACTS = 128
 MAX_INVITATIONS = 4
 MAX_ENEMIES = 32  # that a mob has judged to be so
 MAX_OFFERED = 8  # by each side of a trade
-TIDINGS_PER_PLAYER = 32
-TIDINGS_PER_ROW = 32  # for the loot of all, should all die at once
-MAX_SWITCHES_KEPT = 8
+PLAYER_EVENTS_PER_PLAYER = 32
+PLAYER_EVENTS_PER_ROW = 32  # for the loot of all, should all die at once
+MAX_STATE_CHANGES_KEPT = 8
 MAX_WAYPOINTS = 16  # of a route; a longer one is found again as its end nears
-MAX_GATHERINGS = 8  # within each other; see `world.neighbours`
-LANES = 3
+MAX_NESTED_QUERIES = 8  # within each other; see `world.neighbours`
+ROUTE_QUEUES = 3
 LISTS = 5  # see `world.lists`
-HAPPENINGS_PER_ROW = 4  # a blow, a death, its loot and a word
+OUTBOUND_EVENTS_PER_ROW = 4  # a blow, a death, its loot and a word
 MESSAGES_PER_PLAYER = 32  # in one tick, beside those
 VIEW_HYSTERESIS = 1.1  # an entity leaves a view this much further out than it enters
-AHEAD = 24  # rows: how far ahead of itself a sweep fetches
+PREFETCH_ROWS = 24  # rows: how far ahead of itself a sweep fetches
 CRUMBS = 96
 FOOTSTEPS = 48
 MAX_SWEEP_POINTS = 72  # more than steering or a route has legs in a tick
 
-SNAPSHOT, LASTING, CARRIED = Saved.SNAPSHOT, Saved.LASTING, Saved.CARRIED
-ZEROED, WRITTEN = Reset.ZEROED, Reset.WRITTEN
-COPIED, BY_NAME, EMPTIED = Reload.COPIED, Reload.BY_NAME, Reload.EMPTIED
+SNAPSHOT, LASTING, CARRIED = Persistence.SNAPSHOT, Persistence.LASTING, Persistence.CARRIED
+ZEROED, WRITTEN = ResetPolicy.ZEROED, ResetPolicy.WRITTEN
+COPIED, BY_NAME, EMPTIED = ReloadPolicy.COPIED, ReloadPolicy.BY_NAME, ReloadPolicy.EMPTIED
 
 
-class Neighbour(Row):
+class GridMember(Row):
     x: float
     y: float
     row: int
     marks: int
 
 
-class Unsorted(Row):
+class UnsortedMember(Row):
     x: float
     y: float
     cell: Int32  # NONE, of one that is no neighbour
     kind: Int32
 
 
-class Tally(Row):
+class Count(Row):
     count: int
 
 
-class Grid(Tables):
+class SpatialGrid(Tables):
     """Who was where when the last step ended. See `world.neighbours`."""
 
     cells: CellGrid
     starts: Table[Int32]  # cell c holds members[starts[c]:starts[c + 1]]
     marks: Table[int]  # of those in each cell
-    members: Table[Neighbour]
-    unsorted: Table[Unsorted]  # by row
+    members: Table[GridMember]
+    unsorted: Table[UnsortedMember]  # by row
     gathered: Table[int]  # a stack of rows
-    height: Tally
+    height: Count
     occupants: Table[int]  # by berth, if the zone has squads; see `world.squads`
     census: Table[int]  # the living, by kind; with those who have been bred since
     shares: Table[Int32]  # scratch, for counting piles by dropper; see `world.piles`
 
 
-class Happening(Row):
+class OutboundEvent(Row):
     what: int
     row: int
     subject: int  # ids
@@ -157,52 +166,52 @@ class Happening(Row):
     y: float
 
 
-class Journal(Tables):
+class Outbox(Tables):
     """What this step has to tell. See `world.journal`."""
 
-    tally: Tally
-    happenings: Table[Happening]
+    tally: Count
+    outbound_events: Table[OutboundEvent]
     changes: Table[Byte]  # by row
 
 
-def _has_crumbs(need: Needs) -> bool:
+def _has_crumbs(need: TableNeeds) -> bool:
     return need.has_squads or need.uses("track scent_of")
 
 
-def _has_facings(need: Needs) -> bool:
+def _has_facings(need: TableNeeds) -> bool:
     is_asked = need.uses("face turn faces angle_to side_of")
     return is_asked or any(each.fov < 360 or each.turn_rate for each in need.mobs)
 
 
-def _has_drives(need: Needs) -> bool:
+def _has_steering(need: TableNeeds) -> bool:
     steers = need.has_squads or need.uses("flock seek arrive pursue evade track")
     return steers or any(each.gives_way for each in need.mobs)
 
 
-def _has_borders(need: Needs) -> bool:
+def _has_sweeps(need: TableNeeds) -> bool:
     catalog = need.catalog
     return bool(len(catalog.regions) or len(catalog.portals) or catalog.settings.has_hazard_effects)
 
 
-def _paths(size: Size) -> int:
-    return size.room.players * size.has("sweeps")
+def _paths(size: ZoneSize) -> int:
+    return size.capacity.players * size.has("sweeps")
 
 
-def _stack_slots(need: Needs) -> int:
+def _stack_slots(need: TableNeeds) -> int:
     return min(len(need.catalog.items), MAX_STACKS)
 
 
-def _stat_slots(need: Needs) -> int:
+def _stat_slots(need: TableNeeds) -> int:
     kinds = need.catalog.kinds
     return int((kinds["variable_count"] * (kinds["stat_count"] > 0)).max())
 
 
-def _threat_slots(need: Needs) -> int:
+def _threat_slots(need: TableNeeds) -> int:
     spawned = max(int(need.catalog.spawns["count"].sum()), 1)
     return min(max(THREATS_PER_ZONE // spawned, MIN_THREATS), MAX_THREATS)
 
 
-def _order_slots(need: Needs) -> int:
+def _order_slots(need: TableNeeds) -> int:
     """One for each role, and one for the whole squad."""
     squad_slots = need.catalog.squad_slots
     roles = set(zip(squad_slots["squad"].tolist(), squad_slots["role"].tolist(), strict=True))
@@ -210,38 +219,38 @@ def _order_slots(need: Needs) -> int:
     return (most + 1) * need.has_squads
 
 
-def _rows(size: Size) -> int:
-    return size.room.rows
+def _rows(size: ZoneSize) -> int:
+    return size.capacity.rows
 
 
-def _desks(size: Size) -> int:
-    return (1 + GAME_DESKS) * size.has("conclusions")
+def _minimax_slots(size: ZoneSize) -> int:
+    return (1 + GAME_SEARCH_SLOTS) * size.has("minimax_results")
 
 
-def _plan_states(size: Size) -> int:
+def _plan_states(size: ZoneSize) -> int:
     return (QUICK_STATES + LONG_STATES) * size.has("plans")
 
 
-def _influence(size: Size) -> tuple[int, int]:
+def _influence(size: ZoneSize) -> tuple[int, int]:
     layers = len(size.catalog.layers)
     return layers, cell_count(size.catalog.influence_cells) if layers else 0
 
 
-def _properties(size: Size) -> tuple[int, int]:
-    return int(size.catalog.items["property_count"].max(initial=0)), size.room.singles
+def _properties(size: ZoneSize) -> tuple[int, int]:
+    return int(size.catalog.items["property_count"].max(initial=0)), size.capacity.singles
 
 
 class Zone(Tables):
     clock: Clock = per_zone(LASTING, COPIED)
     counters: Counters = per_zone(LASTING, COPIED)
-    entities: Table[Entity] = per_row(CARRIED, WRITTEN)
+    entities: Table[EntityState] = per_row(CARRIED, WRITTEN)
     bodies: Table[Body] = per_row(CARRIED, WRITTEN)
-    fighters: Table[Fighter] = per_row(CARRIED, WRITTEN)
-    ties: Table[Ties] = per_row(CARRIED, WRITTEN, stored_as="ties")
-    minds: Table[Mind] = per_row(CARRIED, WRITTEN, stored_as="minds")
-    memories: Table[Memory] = per_row(CARRIED, WRITTEN)
-    agendas: Table[Agenda] = per_row(CARRIED, WRITTEN, stored_as="agendas")
-    routes: Table[Route] = per_row(LASTING, WRITTEN)
+    fighters: Table[CombatState] = per_row(CARRIED, WRITTEN)
+    relations: Table[Relations] = per_row(CARRIED, WRITTEN, stored_as="ties")
+    brain_states: Table[BrainState] = per_row(CARRIED, WRITTEN, stored_as="minds")
+    memories: Table[BrainMemory] = per_row(CARRIED, WRITTEN)
+    task_queues: Table[TaskQueue] = per_row(CARRIED, WRITTEN, stored_as="agendas")
+    routes: Table[RouteState] = per_row(LASTING, WRITTEN)
     # What every step sweeps stands in columns of its own. An alarm is the first of an entity's
     # timers, its effects and its `due_at`.
     think_at: Table[Ticks] = per_row(LASTING, WRITTEN)
@@ -249,15 +258,15 @@ class Zone(Tables):
     alarm_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
     dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.dirty`
     # A list has one more slot, for a walk home that the engine adds.
-    tasks: Slots[Task] = per_row(CARRIED, ("agendas", "task_count"), MAX_TASKS + 1)
+    tasks: Slots[Task] = per_row(CARRIED, ("task_queues", "task_count"), MAX_TASKS + 1)
     waypoints: Slots[Waypoint] = per_row(LASTING, ("routes", "waypoint_count"), MAX_WAYPOINTS)
-    threats: Slots[Threat] = per_row(LASTING, ("minds", "threat_count"), _threat_slots)
+    threats: Slots[ThreatEntry] = per_row(LASTING, ("brain_states", "threat_count"), _threat_slots)
     stacks: Slots[ItemStack] = per_row(CARRIED, WRITTEN, _stack_slots)
     marked_counts: Slots[int] = per_row(  # of each stack; see `world.binding`
         CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
     )
     ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
-    afflictions: Slots[Affliction] = per_row(
+    active_effects: Slots[ActiveEffect] = per_row(
         CARRIED,
         ("fighters", "effect_count"),
         lambda need: len(need.catalog.effects),
@@ -269,55 +278,61 @@ class Zone(Tables):
     bases: Slots[float] = per_row(CARRIED, WRITTEN, _stat_slots)
     enemies: Slots[int] = per_row(  # handles
         LASTING,
-        ("ties", "enemy_count"),
+        ("relations", "enemy_count"),
         lambda need: MAX_ENEMIES * need.catalog.settings.has_hostility_rules,
     )
     timers: Slots[Timer] = per_row(CARRIED, ("memories", "timer_count"), lambda need: need.timers)
     facts: Slots[Fact] = per_row(CARRIED, ("memories", "fact_count"), lambda need: need.facts)
     # For each level of states, where the mob was before it entered that.
     came_from: Slots[StateIndex] = per_row(CARRIED, WRITTEN, lambda need: need.state_depth)
-    switches: Slots[Switch] = per_row(  # a ring
-        LASTING, ("memories", "switch_count"), MAX_SWITCHES_KEPT
+    switches: Slots[StateChange] = per_row(  # a ring
+        LASTING, ("memories", "switch_count"), MAX_STATE_CHANGES_KEPT
     )
-    beats: Table[Beat] = per_row(LASTING, ZEROED, stored_as="beats")
+    patrol_states: Table[PatrolState] = per_row(LASTING, ZEROED, stored_as="beats")
 
     facings: Slots[Facing] = per_row(LASTING, ZEROED, _has_facings)
-    drives: Slots[Drive] = per_row(LASTING, ZEROED, _has_drives, stored_as="drives")
-    senses: Slots[Senses] = per_row(
+    steering_states: Slots[SteeringState] = per_row(
+        LASTING, ZEROED, _has_steering, stored_as="drives"
+    )
+    senses: Slots[SenseState] = per_row(
         LASTING,
         ZEROED,
         lambda need: need.has_projectiles or any(each.hearing for each in need.mobs),
     )
-    sightings: Slots[Sighting] = per_row(
+    target_motions: Slots[TargetMotion] = per_row(
         LASTING, ZEROED, lambda need: need.has_projectiles, stored_as="sightings"
     )
-    dozes: Slots[Doze] = per_row(LASTING, ZEROED, lambda need: need.has_far_mobs, stored_as="dozes")
-    spoors: Slots[Spoor] = per_row(
+    dormancies: Slots[Dormancy] = per_row(
+        LASTING, ZEROED, lambda need: need.has_far_mobs, stored_as="dozes"
+    )
+    trail_states: Slots[TrailState] = per_row(
         LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace"), stored_as="spoors"
     )
-    crumbs: Slots[Crumb] = per_row(  # a ring
-        LASTING, ("spoors", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
+    crumbs: Slots[Breadcrumb] = per_row(  # a ring
+        LASTING, ("trail_states", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
     )
     footsteps: Slots[Waypoint] = per_row(  # the corners of its way from home
-        LASTING, ("spoors", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
+        LASTING, ("trail_states", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
     )
-    flights: Slots[Flight] = per_row(
+    projectile_states: Slots[ProjectileState] = per_row(
         LASTING, ZEROED, lambda need: need.has_projectiles, stored_as="flights"
     )
-    ranks: Slots[Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads, stored_as="ranks")
-    squadrons: Slots[Squadron] = per_row(
+    member_states: Slots[SquadMemberState] = per_row(
+        LASTING, ZEROED, lambda need: need.has_squads, stored_as="ranks"
+    )
+    squad_states: Slots[SquadState] = per_row(
         LASTING, ZEROED, lambda need: need.has_squads, stored_as="squadrons"
     )
     orders: Slots[StandingOrder] = per_row(  # of a squad, the oldest first
-        LASTING, ("squadrons", "order_count"), _order_slots
+        LASTING, ("squad_states", "order_count"), _order_slots
     )
-    waits: Slots[Wait] = per_row(  # by `Want`
+    budget_waits: Slots[BudgetWait] = per_row(  # by `ThinkResource`
         SNAPSHOT,
         ZEROED,
-        lambda need: len(Want) * (need.has_searches | need.has_plans | need.has_networks),
+        lambda need: len(ThinkResource) * (need.has_searches | need.has_plans | need.has_networks),
         stored_as="waits",
     )
-    conclusions: Slots[Conclusion] = per_row(
+    minimax_results: Slots[MinimaxResult] = per_row(
         LASTING, ZEROED, lambda need: need.has_searches, stored_as="conclusions"
     )
     plans: Slots[Plan] = per_row(LASTING, WRITTEN, lambda need: need.has_plans)
@@ -325,108 +340,121 @@ class Zone(Tables):
         LASTING, ("plans", "step_count"), lambda need: MAX_PLAN_STEPS * need.has_plans
     )
     # Its beliefs, as they are without the steps that are under way.
-    premises: Slots[float] = per_row(
+    plan_beliefs: Slots[float] = per_row(
         LASTING, WRITTEN, lambda need: need.beliefs, stored_as="premises"
     )
-    duties: Slots[Duty] = per_row(LASTING, ZEROED, lambda need: need.has_plans, stored_as="duties")
-    trials: Slots[Trial] = per_row(LASTING, ZEROED, lambda need: need.learners)
-    lives: Slots[Life] = per_row(
+    plan_assignments: Slots[PlanAssignment] = per_row(
+        LASTING, ZEROED, lambda need: need.has_plans, stored_as="duties"
+    )
+    trials: Slots[LearningTrial] = per_row(LASTING, ZEROED, lambda need: need.learners)
+    lives: Slots[LifeState] = per_row(
         CARRIED, ZEROED, lambda need: any(each.has_life for each in need.mobs)
     )
 
     # Only players have these. A crash ends a conversation or a trade.
     arguments: Slots[Value] = per_row(LASTING, WRITTEN, lambda need: need.arguments)
     conversations: Slots[Conversation] = per_row(SNAPSHOT, WRITTEN, lambda need: need.has_dialogues)
-    replies: Slots[Shown] = per_row(
+    replies: Slots[ShownReply] = per_row(
         SNAPSHOT, ("conversations", "shown_count"), lambda need: MAX_REPLIES * need.has_dialogues
     )
-    sweeps: Slots[Sweep] = per_row(SNAPSHOT, ZEROED, _has_borders)
-    trades: Table[Trade] = per_row(SNAPSHOT, WRITTEN)
+    sweeps: Slots[Sweep] = per_row(SNAPSHOT, ZEROED, _has_sweeps)
+    trades: Table[TradeState] = per_row(SNAPSHOT, WRITTEN)
     offers: Slots[ItemStack] = per_row(
         SNAPSHOT,
         ("trades", "offer_count"),
         lambda need: MAX_OFFERED * (len(need.catalog.items) > 0),
     )
 
-    events: Table[Notice] = per_zone(
+    events: Table[QueuedEvent] = per_zone(
         CARRIED,
         COPIED,
-        lambda size: EVENTS_PER_ROW * (size.room.rows + 256),
+        lambda size: EVENTS_PER_ROW * (size.capacity.rows + 256),
         used="events_used",
         owner=("events", "owner"),
     )
-    tidings: Table[Tiding] = per_zone(
+    player_events: Table[PlayerEvent] = per_zone(
         CARRIED,
         COPIED,
         lambda size: (
-            TIDINGS_PER_PLAYER * (size.room.players + 256) + TIDINGS_PER_ROW * size.room.rows
+            PLAYER_EVENTS_PER_PLAYER * (size.capacity.players + 256)
+            + PLAYER_EVENTS_PER_ROW * size.capacity.rows
         ),
-        count=("clock", "tiding_count"),
+        count=("clock", "player_event_count"),
         stored_as="tidings",
     )
     sweep_points: Slots[SweepPoint] = per_zone(  # [place along it, path]
         SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
     )
     path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _paths, used="paths_used")  # rows
-    singles: Table[Single] = per_zone(
+    singles: Table[ItemInstance] = per_zone(
         CARRIED,
         COPIED,
-        lambda size: size.room.singles,
-        used="singles_used",
+        lambda size: size.capacity.singles,
+        used="instances_used",
         owner=("singles", "holder"),
         stored_as="singles",
     )
     properties: Slots[Value] = per_zone(  # [in the item's order, single]
-        CARRIED, COPIED, _properties, used="singles_used", owner=("singles", "holder")
+        CARRIED, COPIED, _properties, used="instances_used", owner=("singles", "holder")
     )
     free_rows: Table[int] = per_zone(SNAPSHOT, COPIED, _rows, used="rows_used")
     lists: Slots[int] = per_zone(  # [list, place]
-        SNAPSHOT, COPIED, lambda size: (LISTS, size.room.rows), used="rows_used"
+        SNAPSHOT, COPIED, lambda size: (LISTS, size.capacity.rows), used="rows_used"
     )
     list_lengths: Table[int] = per_zone(SNAPSHOT, COPIED, lambda _: LISTS)
-    fallen: Table[Fall] = per_zone(
+    pending_deaths: Table[PendingDeath] = per_zone(
         LASTING,
         COPIED,
-        lambda size: 2 * size.room.rows,
-        count=("clock", "fallen_count"),
+        lambda size: 2 * size.capacity.rows,
+        count=("clock", "pending_death_count"),
         stored_as="fallen",
     )
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
-        LASTING, COPIED, lambda size: 2 * size.room.rows, count=("clock", "newborn_count")
+        LASTING, COPIED, lambda size: 2 * size.capacity.rows, count=("clock", "newborn_count")
     )
     # A checkpoint has the waits of the empty ones.
-    berths: Table[Berth] = per_zone(SNAPSHOT, BY_NAME, lambda size: size.berths, stored_as="berths")
-    lanes: Table[Lane] = per_zone(
-        SNAPSHOT, EMPTIED, lambda _: LANES, stored_as="lanes"
+    spawn_slots: Table[SpawnSlot] = per_zone(
+        SNAPSHOT, BY_NAME, lambda size: size.spawn_slots, stored_as="berths"
+    )
+    route_queues: Table[RouteQueue] = per_zone(
+        SNAPSHOT, EMPTIED, lambda _: ROUTE_QUEUES, stored_as="lanes"
     )  # see `ai.routing`
     waiting: Slots[int] = per_zone(  # [lane, place in its ring]
-        SNAPSHOT, EMPTIED, lambda size: (LANES, size.room.rows)
+        SNAPSHOT, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows)
     )
     deaths: Table[int] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.kinds))
-    ledgers: Table[Ledger] = per_zone(
+    item_ledgers: Table[ItemLedger] = per_zone(
         LASTING, BY_NAME, lambda size: len(size.catalog.items), stored_as="ledgers"
     )
     doors: Table[bool] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.doors))  # if open
     influence: Slots[float] = per_zone(LASTING, BY_NAME, _influence)  # [layer, cell]
-    stirred: Table[bool] = per_zone(  # by layer: it is not all 0
+    influence_active: Table[bool] = per_zone(  # by layer: it is not all 0
         LASTING, BY_NAME, lambda size: len(size.catalog.layers), stored_as="stirred"
     )
-    allowance: Allowance = per_zone(SNAPSHOT, COPIED, stored_as="allowance")
-    lines: Table[Line] = per_zone(SNAPSHOT, COPIED, lambda _: len(Want), stored_as="lines")
+    think_budget: ThinkBudget = per_zone(SNAPSHOT, COPIED, stored_as="allowance")
+    budget_queues: Table[BudgetQueue] = per_zone(
+        SNAPSHOT, COPIED, lambda _: len(ThinkResource), stored_as="lines"
+    )
     lessons: Table[Lesson] = per_zone(  # a hash table
         LASTING, COPIED, lambda size: MAX_LESSONS * size.has("trials")
     )
-    inquiries: Table[Inquiry] = per_zone(
-        SNAPSHOT, EMPTIED, _desks, stored_as="inquiries"
+    minimax_searches: Table[MinimaxSearch] = per_zone(
+        SNAPSHOT, EMPTIED, _minimax_slots, stored_as="inquiries"
     )  # the first: fights
-    frames: Slots[Frame] = per_zone(SNAPSHOT, EMPTIED, lambda size: (_desks(size), MAX_PLIES))
-    options: Slots[Option] = per_zone(SNAPSHOT, EMPTIED, lambda size: (_desks(size), MAX_MOVES))
-    drafts: Table[Draft] = per_zone(  # the quick desk, and the long one
+    frames: Slots[MinimaxFrame] = per_zone(
+        SNAPSHOT, EMPTIED, lambda size: (_minimax_slots(size), MAX_PLIES)
+    )
+    options: Slots[RootMove] = per_zone(
+        SNAPSHOT, EMPTIED, lambda size: (_minimax_slots(size), MAX_MOVES)
+    )
+    plan_searches: Table[PlanSearch] = per_zone(  # the quick desk, and the long one
         SNAPSHOT, EMPTIED, lambda size: 2 * size.has("plans"), stored_as="drafts"
     )
     plan_nodes: Table[PlanNode] = per_zone(SNAPSHOT, EMPTIED, _plan_states)
     node_beliefs: Slots[float] = per_zone(  # after the last is where the planner would be
-        SNAPSHOT, EMPTIED, lambda size: (_plan_states(size), size.room.slots["premises"] + 1)
+        SNAPSHOT,
+        EMPTIED,
+        lambda size: (_plan_states(size), size.capacity.slots["plan_beliefs"] + 1),
     )
     open_nodes: Table[Int32] = per_zone(SNAPSHOT, EMPTIED, _plan_states)  # a heap for each desk
     node_index: Table[Int32] = per_zone(  # likewise a hash table, of each node plus 1
@@ -434,8 +462,8 @@ class Zone(Tables):
     )
 
     catalog: Catalog
-    grid: Grid
-    journal: Journal
+    grid: SpatialGrid
+    outbox: Outbox
 
 
-TABLES = specs_of(Zone)
+TABLES = table_specs(Zone)

@@ -29,7 +29,7 @@ from world.entities import kind_of
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import Errand
-from world.thoughts import Setback, Want
+from world.thoughts import PlanFailure, ThinkResource
 from world.values import ValueType
 
 QUICK_SLOT, LONG_SLOT = 0, 1  # desks
@@ -64,7 +64,7 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
     zone.scratch.thought.tracing = False
     if not task.amount or task.amount != plan.serial:
         drop_plan(zone, row)
-        plan.setback = Setback.NONE.value
+        plan.last_failure = PlanFailure.NONE.value
     elif subtask != Errand.NONE:
         end_own_step(zone, row, subtask == Errand.FAILED)
     outcome = Outcome.RUNNING.value
@@ -75,14 +75,16 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
     if not plan.step_count:
         return outcome
     zone.scratch.thought.subtask = begin_steps(zone, row)
-    zone.act_at[row] = zone.clock.tick + zone.program.states[zone.minds[row].state].think_ticks
+    zone.act_at[row] = (
+        zone.clock.tick + zone.program.states[zone.brain_states[row].state].think_ticks
+    )
     return Outcome.RUNNING.value if zone.scratch.thought.subtask == NONE else Outcome.ERRAND.value
 
 
 @kernel
 def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
     is_quick = task.x == PlanningPhase.QUICK.value
-    draft = zone.drafts[QUICK_SLOT if is_quick else LONG_SLOT]
+    draft = zone.plan_searches[QUICK_SLOT if is_quick else LONG_SLOT]
     if not is_quick and not _acquire_long_slot(zone, row, task):
         return Outcome.RUNNING.value
     work = request_work(zone, row, QUICK_WORK if is_quick else NEVER)
@@ -110,11 +112,11 @@ def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
 
 @compiled
 def _acquire_long_slot(zone: AiZone, row: int, task: Task) -> bool:
-    draft, handle = zone.drafts[LONG_SLOT], zone.entities[row].handle
+    draft, handle = zone.plan_searches[LONG_SLOT], zone.entities[row].handle
     if draft.owner != handle or not task.started:
         task.x = PlanningPhase.QUEUING.value
         is_free = draft.owner == handle or is_slot_free(zone, draft.owner, draft.used_at)
-        if not try_acquire(zone, row, Want.PLAN_DESK.value, int(is_free), 1):
+        if not try_acquire(zone, row, ThinkResource.PLAN_SLOT.value, int(is_free), 1):
             return False
     draft.owner, draft.used_at = handle, zone.clock.tick
     return True

@@ -41,7 +41,7 @@ def invite(zone: AiZone, row: int, task: Task) -> Outcome:
     """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
     guest = get_addressee(zone, row, task)
     add_invitation(zone, guest, row)
-    tell_player(zone, What.INVITED, guest, zone.entities[row].id, zone.ties[row].name)
+    tell_player(zone, What.INVITED, guest, zone.entities[row].id, zone.relations[row].name)
     raise_event(zone, guest, INVITED, ANY, last_handle(zone, row), 0.0)
     return Outcome.DONE
 

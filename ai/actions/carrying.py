@@ -107,7 +107,7 @@ def drop(zone: AiZone, row: int, task: Task) -> Outcome:
     make_room_for_drop(zone, dropper)
     pile = new_pile(zone, row, task.choice, count, dropper)
     if would_part_with_bound(zone, row, task.choice, count):
-        zone.ties[pile].owner = zone.entities[row].id
+        zone.relations[pile].owner = zone.entities[row].id
     transfer(zone, row, pile, task.choice, count)
     return Outcome.DONE
 
@@ -118,7 +118,7 @@ def _count_to_take(zone: AiZone, row: int, pile: int) -> int:
     if item_named(zone, name).eaten_on_pickup:
         return 1
     room = room_in_bag(zone, row, name)
-    return min(count, room) if count <= room or zone.ties[pile].owner else 0
+    return min(count, room) if count <= room or zone.relations[pile].owner else 0
 
 
 @compiled

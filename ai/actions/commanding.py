@@ -11,7 +11,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, is_creature, nature_of, row_of
 from world.events import TOLD
-from world.instincts import Order
+from world.instincts import SquadOrder
 from world.outcomes import Outcome
 from world.records import Task
 from world.sides import is_enemy
@@ -31,16 +31,16 @@ def can_command(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(_ORDER, can_command, formation=ValueType.FORMATION, spacing=(ValueType.AMOUNT, "0"))
 def form(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order all into a `line`, `column`, `wedge` or `ring`; with that spacing, if above 0."""
-    squadron = zone.squadrons[0, squad_of(zone, row)]
+    squadron = zone.squad_states[0, squad_of(zone, row)]
     squadron.formation, squadron.spacing = task.choice, min(task.amount, 50.0)
-    _order(zone, row, Order.KEEP.value, NOBODY, NONE)
+    _order(zone, row, SquadOrder.KEEP.value, NOBODY, NONE)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, role=_ROLE)
 def regroup(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them back to their places."""
-    _order(zone, row, Order.KEEP.value, NOBODY, task.choice)
+    _order(zone, row, SquadOrder.KEEP.value, NOBODY, task.choice)
     return Outcome.DONE
 
 
@@ -48,14 +48,14 @@ def regroup(zone: AiZone, row: int, task: Task) -> Outcome:
 def focus(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them to attack that one. With the squad's `target`, it is whoever that is at any time,
     and they keep their places while it is nobody."""
-    _order(zone, row, Order.ATTACK.value, task.subject, task.choice)
+    _order(zone, row, SquadOrder.ATTACK.value, task.subject, task.choice)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, victim=(ValueType.ENTITY, "target"), role=_ROLE)
 def flank(zone: AiZone, row: int, task: Task) -> Outcome:
     """As `focus`, but each first goes round to one side, and comes at it from there."""
-    _order(zone, row, Order.FLANK.value, task.subject, task.choice)
+    _order(zone, row, SquadOrder.FLANK.value, task.subject, task.choice)
     return Outcome.DONE
 
 
@@ -64,7 +64,7 @@ def station(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them to stand round a place or an entity."""
     if math.isinf(subject_position(zone, row, task.subject)[0]):
         return Outcome.NO_TARGET
-    _order(zone, row, Order.STAND.value, task.subject, task.choice)
+    _order(zone, row, SquadOrder.STAND.value, task.subject, task.choice)
     return Outcome.DONE
 
 

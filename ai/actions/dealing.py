@@ -98,7 +98,7 @@ def _is_reward(zone: AiZone, row: int, task: Task) -> bool:
 @compiled
 def _is_changing_state(zone: AiZone, row: int, step: int) -> bool:
     """A dialogue's actions have the same origin as those of a state's `enter` and `exit`."""
-    states, state = zone.program.states, int(zone.minds[row].state)
+    states, state = zone.program.states, int(zone.brain_states[row].state)
     sequence = zone.program.steps[step].sequence
     while state != NONE and sequence != states[state].entry and sequence != states[state].exit:
         state = states[state].parent

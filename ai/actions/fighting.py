@@ -61,7 +61,7 @@ def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
 )
 def attack(zone: AiZone, row: int, task: Task) -> int:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
-    if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
+    if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)
@@ -103,7 +103,7 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
 def cast(zone: AiZone, row: int, task: Task) -> int:
     """Close in and use one ability once. A helpful one is for the mob itself, by default. For
     one that is `around: self`, it stands and turns to face that entity."""
-    if zone.agendas[row].casting:
+    if zone.task_queues[row].casting:
         outcome = continue_cast(zone, row)
     else:
         outcome = _begin_cast(zone, row, task, find_ability_slot(zone, row, task.choice))
@@ -132,7 +132,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if is_in_range and cannot_intercept(zone, row, slot, other):
         return Outcome.NO_INTERCEPT.value
     outcome = engage(zone, row, task, other, 1 << slot)
-    task.amount = zone.agendas[row].casting
+    task.amount = zone.task_queues[row].casting
     return outcome
 
 
@@ -170,14 +170,17 @@ def _face_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
 @compiled
 def _set_player_target(zone: AiZone, row: int, other: int) -> None:
     """Of a player; see `ai.players.targeting`."""
-    if zone.minds[row].target != zone.entities[other].handle:
-        zone.minds[row].target, zone.fighters[row].taunted_until = zone.entities[other].handle, 0
+    if zone.brain_states[row].target != zone.entities[other].handle:
+        zone.brain_states[row].target, zone.fighters[row].taunted_until = (
+            zone.entities[other].handle,
+            0,
+        )
 
 
 @compiled
 def _extend_player_target(zone: AiZone, row: int, task: Task) -> None:
     """A cast may be over in a tick, which is too soon for any rule to have seen its target."""
-    if task.subject == TARGET or task.subject == zone.minds[row].target:
+    if task.subject == TARGET or task.subject == zone.brain_states[row].target:
         ticks = CALM_SECONDS * zone.catalog.settings.tick_rate
         zone.fighters[row].taunted_until = zone.clock.tick + ticks
 
@@ -207,7 +210,7 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
     zone.act_at[row] = now(zone, row)  # every tick
 
     if can_strike or _route_ends_in_range(zone, row, other, longest):
-        zone.fighters[row].thwarted_at = 0
+        zone.fighters[row].unreachable_at = 0
     elif not _is_waiting_to_move(zone, row) and tick_patience(zone, row):
         return _give_up(zone, row, task, other)
     slot = first_usable_ability(zone, row, other, abilities, gap) if can_strike else NONE
@@ -228,7 +231,7 @@ def _hold_position(zone: AiZone, row: int, other: int, reach: float) -> None:
 def _begin_attack(zone: AiZone, row: int, other: int, abilities: int) -> None:
     handle = zone.entities[other].handle
     if is_player(zone, row):
-        zone.fighters[row].thwarted_at = 0
+        zone.fighters[row].unreachable_at = 0
         if other != row and abilities & kind_of(zone, row).weapons:
             _set_player_target(zone, row, other)
     elif abilities & kind_of(zone, row).weapons and threat_slot(zone, row, handle) == NONE:
@@ -272,7 +275,7 @@ def _route_ends_in_range(zone: AiZone, row: int, other: int, reach: float) -> bo
 )
 def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `called` in allies within the radius, and put its target on their threat tables."""
-    grid, body, target = zone.grid, zone.bodies[row], zone.minds[row].target
+    grid, body, target = zone.grid, zone.bodies[row], zone.brain_states[row].target
     if row_of(zone, target) == NONE:
         return Outcome.DONE
     first = gather_near(zone, body.x, body.y, task.amount, ALL)

@@ -37,7 +37,7 @@ STUCK_SPEED_SHARE = 0.3
 
 @compiled
 def can_be_steered(zone: AiZone, row: int, task: Task) -> Outcome:
-    return can_move(zone, row, task) if len(zone.drives) else Outcome.NOT_ALLOWED
+    return can_move(zone, row, task) if len(zone.steering_states) else Outcome.NOT_ALLOWED
 
 
 @action(
@@ -144,7 +144,7 @@ def _is_cornered(zone: AiZone, row: int, task: Task, away_x: float, away_y: floa
     vx, vy = velocity_of(zone, row)
     dx, dy = normalized(away_x, away_y)
     speed = zone.entities[row].speed
-    ticks = min(zone.clock.tick - zone.drives[0, row].steered_at, steer_period(zone))
+    ticks = min(zone.clock.tick - zone.steering_states[0, row].steered_at, steer_period(zone))
     poor = STUCK_SPEED_SHARE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
     task.x = max(task.x + (poor - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0)
     return task.x > poor * STUCK_SECONDS

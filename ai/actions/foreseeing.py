@@ -37,7 +37,7 @@ from world.entities import is_creature, kind_of, row_of
 from world.legs import Stage, halt, now
 from world.outcomes import Outcome
 from world.records import Task
-from world.thoughts import Want
+from world.thoughts import ThinkResource
 from world.threat import choose_target
 from world.values import ValueType
 
@@ -68,7 +68,7 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
     ahead](../topics/decision-making.md#minimax-in-a-fight) and take the best of its abilities,
     retreating and standing still."""
     # The task keeps its deed in `amount`, when to think again in `x`, and its quarry in `y`.
-    if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
+    if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)
@@ -78,7 +78,7 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
     if not task.started or row_of(zone, int(task.y)) == NONE:
         task.amount, task.x, task.y = Tactic.ATTACK.value, 0, zone.entities[victim].handle
     if zone.clock.tick >= task.x and _search_fight(zone, row, victim, index):
-        conclusion = zone.conclusions[0, row]
+        conclusion = zone.minimax_results[0, row]
         task.amount, task.y = conclusion.move, conclusion.victim
         task.x = zone.clock.tick + zone.program.searches[index].round_ticks
         if conclusion.move == Tactic.RETREAT or conclusion.move == Tactic.HOLD:
@@ -106,7 +106,7 @@ def _perform_tactic(zone: AiZone, row: int, task: Task, tactic: int, enemy: int)
 @kernel
 def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
     """Within one tick, since the fight will have moved on by the next. False if it must wait."""
-    search, inquiry = zone.program.searches[index], zone.inquiries[FIGHT_SLOT]
+    search, inquiry = zone.program.searches[index], zone.minimax_searches[FIGHT_SLOT]
     work = request_work(zone, row, search.budget)
     if not work:
         return False
@@ -126,11 +126,11 @@ def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
         handle = zone.entities[zone.fight.combatants[move_victim(move)].row].handle
         _trace_option(zone, row, FIGHT_SLOT, number, move_tactic(move) + MAX_TACTICS * handle)
         if number == inquiry.best:
-            zone.conclusions[0, row].move, zone.conclusions[0, row].victim = (
+            zone.minimax_results[0, row].move, zone.minimax_results[0, row].victim = (
                 move_tactic(move),
                 handle,
             )
-    conclusion = zone.conclusions[0, row]
+    conclusion = zone.minimax_results[0, row]
     _store_result(
         zone, row, FIGHT_SLOT, search.name, conclusion.move + MAX_TACTICS * conclusion.victim
     )
@@ -139,7 +139,7 @@ def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
 
 @compiled
 def can_ponder(zone: AiZone, row: int, task: Task) -> Outcome:
-    return Outcome.RUNNING if len(zone.conclusions) else Outcome.NOT_ALLOWED
+    return Outcome.RUNNING if len(zone.minimax_results) else Outcome.NOT_ALLOWED
 
 
 @action(
@@ -155,13 +155,15 @@ def ponder(zone: AiZone, row: int, task: Task) -> int:
     over as many ticks as it takes: up to `depth` moves ahead, or until it has seen that many
     positions."""
     search_slot, handle = int(task.y), zone.entities[row].handle
-    is_new = not (task.started and search_slot and zone.inquiries[search_slot].owner == handle)
+    is_new = not (
+        task.started and search_slot and zone.minimax_searches[search_slot].owner == handle
+    )
     if is_new:
         search_slot = _acquire_search_slot(zone, row)
         task.y = search_slot
         if not search_slot:
             return Outcome.RUNNING.value
-        inquiry = zone.inquiries[search_slot]
+        inquiry = zone.minimax_searches[search_slot]
         inquiry.owner, inquiry.game, inquiry.position = handle, task.choice, task.subject
         inquiry.max_depth = min(max(int(task.amount), 1), MAX_SEARCH_DEPTH)
         inquiry.max_positions, inquiry.depth = max(int(task.x), 1), 0
@@ -172,17 +174,17 @@ def ponder(zone: AiZone, row: int, task: Task) -> int:
 def _acquire_search_slot(zone: AiZone, row: int) -> int:
     """0 if it must wait."""
     found = free = 0
-    for search_slot in range(len(zone.inquiries) - 1, FIGHT_SLOT, -1):
-        inquiry = zone.inquiries[search_slot]
+    for search_slot in range(len(zone.minimax_searches) - 1, FIGHT_SLOT, -1):
+        inquiry = zone.minimax_searches[search_slot]
         is_own = inquiry.owner == zone.entities[row].handle
         if is_own or is_slot_free(zone, inquiry.owner, inquiry.used_at):
             found, free, inquiry.owner = search_slot, free + 1, 0
-    return found if try_acquire(zone, row, Want.GAME_DESK.value, free, 1) else 0
+    return found if try_acquire(zone, row, ThinkResource.GAME_SLOT.value, free, 1) else 0
 
 
 @kernel
 def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
-    inquiry, thought = zone.inquiries[search_slot], zone.scratch.thought
+    inquiry, thought = zone.minimax_searches[search_slot], zone.scratch.thought
     inquiry.used_at = zone.clock.tick
     work = request_work(zone, row, COSTLY_CALL_WORK * inquiry.max_positions)
     if not work:
@@ -211,9 +213,13 @@ def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
         _trace_option(
             zone, row, search_slot, number, int(query_script_game(zone, GameQuery.NAME, 0, number))
         )
-    zone.conclusions[0, row].move = int(query_script_game(zone, GameQuery.NAME, 0, inquiry.best))
-    zone.conclusions[0, row].after = int(query_script_game(zone, GameQuery.AFTER, 0, inquiry.best))
-    _store_result(zone, row, search_slot, inquiry.game, zone.conclusions[0, row].move)
+    zone.minimax_results[0, row].move = int(
+        query_script_game(zone, GameQuery.NAME, 0, inquiry.best)
+    )
+    zone.minimax_results[0, row].after = int(
+        query_script_game(zone, GameQuery.AFTER, 0, inquiry.best)
+    )
+    _store_result(zone, row, search_slot, inquiry.game, zone.minimax_results[0, row].move)
     return Outcome.DONE.value
 
 
@@ -225,14 +231,14 @@ def _new_key(zone: AiZone, row: int, guesses: int) -> int:
 @compiled
 def _trace_option(zone: AiZone, row: int, search_slot: int, number: int, move: int) -> None:
     option = zone.options[search_slot, number]
-    if zone.inquiries[search_slot].depth_done:
+    if zone.minimax_searches[search_slot].depth_done:
         what = TraceType.SCORED if option.kept_is_exact else TraceType.BOUNDED
         trace_if_watched(zone.scratch, row, what, move, option.kept_value)
 
 
 @compiled
 def _store_result(zone: AiZone, row: int, search_slot: int, name: int, move: int) -> None:
-    conclusion, inquiry = zone.conclusions[0, row], zone.inquiries[search_slot]
+    conclusion, inquiry = zone.minimax_results[0, row], zone.minimax_searches[search_slot]
     conclusion.name, conclusion.tick, conclusion.is_a_game = (
         name,
         zone.clock.tick,

@@ -43,7 +43,7 @@ def wait(zone: AiZone, row: int, task: Task) -> Outcome:
 def stop(zone: AiZone, row: int, task: Task) -> Outcome:
     """Empty the task list, apart from the rest of this sequence. It cannot stop a leash."""
     steps = zone.program.steps
-    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+    for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         other = zone.tasks[slot, row]
         is_own = (
             NONE < task.step < other.step

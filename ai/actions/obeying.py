@@ -18,7 +18,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, kind_of, row_of
-from world.instincts import Order
+from world.instincts import SquadOrder
 from world.legs import halt
 from world.outcomes import Outcome
 from world.records import Task
@@ -36,25 +36,27 @@ FLANK_WIDTH = 3.0  # beyond its reach
 def obey(zone: AiZone, row: int, task: Task) -> int:
     """Do its step of its squad's plan, or else as its squad last ordered; at first, keep its place.
     Out of touch, it fights its own target or goes to find its leader. Home moves with its place."""
-    squad, rank, entity = squad_of(zone, row), zone.ranks[0, row], zone.entities[row]
+    squad, rank, entity = squad_of(zone, row), zone.member_states[0, row], zone.entities[row]
     if squad == NONE:
         return Outcome.NO_SQUAD.value
-    if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
+    if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
-    if len(zone.duties) and run_assigned_step(zone, row, squad, task):
+    if len(zone.plan_assignments) and run_assigned_step(zone, row, squad, task):
         return Outcome.ERRAND.value
     victim = _choose_victim(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
     if handle != rank.engaged:
         halt(zone, row)
-        ticks = FLANK_SECONDS * zone.catalog.settings.tick_rate * (rank.order == Order.FLANK)
+        ticks = FLANK_SECONDS * zone.catalog.settings.tick_rate * (rank.order == SquadOrder.FLANK)
         rank.engaged, rank.flank_until, rank.kept_at = handle, zone.clock.tick + ticks, 0
     if victim != NONE:
         return _fight(zone, row, task, squad, victim)
     schedule_steering(zone, row)
     if not entity.speed or leader_of(zone, squad) == NONE:
         return Outcome.RUNNING.value
-    if rank.order == Order.STAND and math.isfinite(subject_position(zone, squad, rank.subject)[0]):
+    if rank.order == SquadOrder.STAND and math.isfinite(
+        subject_position(zone, squad, rank.subject)[0]
+    ):
         _move_to_station(zone, row, squad)
     elif is_in_touch(zone, squad, row):
         keep_formation(zone, row, squad)
@@ -68,7 +70,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
 @compiled
 def _choose_victim(zone: AiZone, row: int, squad: int) -> int:
     """One whom it has forgotten is none. A taunt comes before any order."""
-    rank, mind = zone.ranks[0, row], zone.minds[row]
+    rank, mind = zone.member_states[0, row], zone.brain_states[row]
     if not (mind.threat_count and kind_of(zone, row).weapons):
         return NONE
     choose_target(zone, row)
@@ -86,7 +88,9 @@ def _choose_victim(zone: AiZone, row: int, squad: int) -> int:
 @compiled
 def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
     weapons = kind_of(zone, row).weapons
-    is_flanking = zone.clock.tick < zone.ranks[0, row].flank_until and not is_rooted(zone, row)
+    is_flanking = zone.clock.tick < zone.member_states[0, row].flank_until and not is_rooted(
+        zone, row
+    )
     if is_flanking and _move_to_flank(zone, row, squad, victim):
         return Outcome.RUNNING.value
     return keep_attacking(
@@ -97,7 +101,7 @@ def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
 @compiled
 def _move_to_flank(zone: AiZone, row: int, squad: int, victim: int) -> bool:
     """To a point beside the victim and a little beyond it, as seen from the squad's head."""
-    rank = zone.ranks[0, row]
+    rank = zone.member_states[0, row]
     body = zone.bodies[row]
     victim_body = zone.bodies[victim]
     head = zone.bodies[squad]
@@ -122,7 +126,7 @@ def _flank_side(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> flo
     """The half of those who flank that stand more to the right go right, so that no two cross."""
     body, other, balance = zone.bodies[row], member_after(zone, squad), 0.0
     while other != NONE:
-        if other != row and zone.ranks[0, other].order == Order.FLANK:
+        if other != row and zone.member_states[0, other].order == SquadOrder.FLANK:
             aside = cross(dx, dy, body.x - zone.bodies[other].x, body.y - zone.bodies[other].y)
             balance += math.copysign(1.0, aside or row - other)
         other = member_after(zone, other)
@@ -133,7 +137,7 @@ def _flank_side(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> flo
 @compiled
 def _move_to_station(zone: AiZone, row: int, squad: int) -> None:
     """On a sunflower's spiral, so that any number have room."""
-    rank, body = zone.ranks[0, row], zone.bodies[row]
+    rank, body = zone.member_states[0, row], zone.bodies[row]
     x, y = subject_position(zone, squad, rank.subject)
     angle = 2.4 * rank.place
     radius = 0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1)

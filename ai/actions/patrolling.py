@@ -26,10 +26,10 @@ from world.vectors import length
 def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk a route, on and on: by default its spawn's. It takes up another at the nearest waypoint,
     and the same one where it left off. Home moves with the mob."""
-    entity, mind, outcome = zone.entities[row], zone.minds[row], Outcome.RUNNING
+    entity, mind, outcome = zone.entities[row], zone.brain_states[row], Outcome.RUNNING
     if not task.started:
         _join_patrol(zone, row, task.choice)
-    index = find_by_name(zone.catalog.patrols, zone.beats[row].route)
+    index = find_by_name(zone.catalog.patrols, zone.patrol_states[row].route)
     if index == NONE:
         return Outcome.NO_PATROL
     route = zone.catalog.patrols[index]
@@ -51,9 +51,13 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _join_patrol(zone: AiZone, row: int, name: int) -> None:
-    beat, berth, body = zone.beats[row], zone.entities[row].berth, zone.bodies[row]
-    if not beat.own and berth != NONE:
-        spawn = zone.catalog.spawns[zone.berths[berth].spawn]
+    beat, spawn_slot, body = (
+        zone.patrol_states[row],
+        zone.entities[row].spawn_slot,
+        zone.bodies[row],
+    )
+    if not beat.own and spawn_slot != NONE:
+        spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
         drawn = int(draw(zone, row) * spawn.route_count) if spawn.route_count > 1 else 0
         beat.own = (
             zone.catalog.spawn_routes[spawn.first_route + drawn].name if spawn.route_count else 0
@@ -66,12 +70,15 @@ def _join_patrol(zone: AiZone, row: int, name: int) -> None:
     for number in range(route.stop_count):
         stop = zone.catalog.stops[route.first_stop + number]
         if length(stop.x - body.x, stop.y - body.y) < least:
-            zone.minds[row].waypoint, least = number, length(stop.x - body.x, stop.y - body.y)
+            zone.brain_states[row].waypoint, least = (
+                number,
+                length(stop.x - body.x, stop.y - body.y),
+            )
 
 
 @compiled
 def _next_stop(zone: AiZone, row: int, route: PatrolDef) -> int:
-    beat, at, count = zone.beats[row], zone.minds[row].waypoint, route.stop_count
+    beat, at, count = zone.patrol_states[row], zone.brain_states[row].waypoint, route.stop_count
     if route.order == PatrolOrder.LOOP or count < 3:
         return (at + 1) % count
     if route.order == PatrolOrder.RANDOM:

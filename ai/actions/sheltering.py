@@ -53,7 +53,7 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
         off_x, off_y = start.x - zone.bodies[other].x, start.y - zone.bodies[other].y
         dx, dy = normalized(off_x, off_y) if off_x or off_y else (1.0, 0.0)
         if zone.entities[other].role == Role.PROJECTILE:
-            dx, dy = zone.flights[0, other].dx, zone.flights[0, other].dy
+            dx, dy = zone.projectile_states[0, other].dx, zone.projectile_states[0, other].dy
         aside = cross(dx, dy, off_x, off_y)
         run = min(task.amount, MAX_AMOUNT) * math.copysign(
             1.0, aside if abs(aside) > 0.05 else draw(zone, row) - 0.5

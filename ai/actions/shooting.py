@@ -30,10 +30,10 @@ def fly(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.PROJECTILE_ONLY, entity=(ValueType.ENTITY, "target"))
 def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
     """Turn towards an entity as fast as its `turn_rate` allows, until that one has gone."""
-    other, flight = subject_row(zone, row, task.subject), zone.flights[0, row]
+    other, flight = subject_row(zone, row, task.subject), zone.projectile_states[0, row]
     if other == NONE:
         return Outcome.DONE if task.started else Outcome.NO_TARGET
-    flight.quarry, flight.homed_at = zone.entities[other].handle, zone.clock.tick
+    flight.homing_target, flight.homed_at = zone.entities[other].handle, zone.clock.tick
     zone.act_at[row] = now(zone, row)
     return Outcome.RUNNING
 
@@ -42,7 +42,7 @@ def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
 def explode(zone: AiZone, row: int, task: Task) -> Outcome:
     """Land its ability on all within that ability's `area`, or else on whom it is touching; and be
     gone."""
-    touched = row_of(zone, zone.flights[0, row].touched)
+    touched = row_of(zone, zone.projectile_states[0, row].touched)
     is_touching = touched != NONE and gap_between(zone, row, touched) <= STRIKE_RANGE
     detonate(zone, row, touched if is_touching and can_hit(zone, row, touched) else NONE)
     return Outcome.DONE

@@ -35,14 +35,14 @@ def steer(zone: AiZone, row: int, task: Task) -> Outcome:
     for _ in range(MAX_LEGS):
         if body.end > min(task.amount, tick) + MOMENT:
             break
-        zone.agendas[row].now = min(max(body.end, now(zone, row)), tick)
+        zone.task_queues[row].now = min(max(body.end, now(zone, row)), tick)
         seconds = (task.amount - now(zone, row)) / settings.tick_rate
         if seconds * zone.entities[row].speed <= MOMENT or not _take_next_leg(
             zone, row, task, seconds
         ):
             return Outcome.DONE
     if task.amount <= tick + MOMENT:
-        zone.agendas[row].now = min(max(task.amount, now(zone, row)), tick)
+        zone.task_queues[row].now = min(max(task.amount, now(zone, row)), tick)
         halt(zone, row)
         return Outcome.DONE
     zone.act_at[row] = min(body.end, task.amount)

@@ -56,10 +56,13 @@ def _spawn_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
             ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
             expire_at(zone, made, zone.clock.tick + ticks)
         if summoner:
-            zone.ties[made].summoner, zone.ties[made].owner = summoner, owner_behind(zone, summoner)
+            zone.relations[made].summoner, zone.relations[made].owner = (
+                summoner,
+                owner_behind(zone, summoner),
+            )
             zone.entities[made].bonded = zone.entities[row].bonded = True
-            if row_of(zone, zone.minds[row].target) != NONE:
-                add_threat(zone, made, zone.minds[row].target, 0.0)
+            if row_of(zone, zone.brain_states[row].target) != NONE:
+                add_threat(zone, made, zone.brain_states[row].target, 0.0)
     return Outcome.DONE
 
 

@@ -35,7 +35,11 @@ GIVE_UP_SECONDS = 1.5  # longer than the walk to a point of the trail should tak
 def can_track(zone: AiZone, row: int, task: Task) -> Outcome:
     if not is_creature(zone, subject_row(zone, row, task.subject)):
         return Outcome.NO_TARGET
-    return can_move(zone, row, task) if len(zone.crumbs) and len(zone.drives) else Outcome.NO_SCENT
+    return (
+        can_move(zone, row, task)
+        if len(zone.crumbs) and len(zone.steering_states)
+        else Outcome.NO_SCENT
+    )
 
 
 @action(
@@ -58,10 +62,10 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
     if number == NONE or (number == before and zone.clock.tick > task.y):
         return Outcome.NO_SCENT
     x, y = _trail_point(zone, other, number)
-    drive = zone.drives[0, row]
+    drive = zone.steering_states[0, row]
     speed = zone.entities[row].speed
     distance = length(x - start.x, y - start.y)
-    if number != before or number == zone.spoors[0, other].crumb_count:
+    if number != before or number == zone.trail_states[0, other].crumb_count:
         seconds = distance / (speed * min(zone.entities[row].pace, 1.0)) + GIVE_UP_SECONDS
         deadline = zone.clock.tick + seconds * zone.catalog.settings.tick_rate
         task.x, task.y = number, deadline if number != before or not drive.stuck else task.y
@@ -78,7 +82,7 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def _trail_point(zone: AiZone, other: int, number: int) -> tuple[float, float]:
     """A trail that has not broken off ends at its maker, who is one beyond its crumbs."""
-    if number == zone.spoors[0, other].crumb_count:
+    if number == zone.trail_states[0, other].crumb_count:
         return zone.bodies[other].x, zone.bodies[other].y
     return float(get_crumb(zone, other, number).x), float(get_crumb(zone, other, number).y)
 
@@ -86,7 +90,7 @@ def _trail_point(zone: AiZone, other: int, number: int) -> tuple[float, float]:
 @compiled
 def _next_point(zone: AiZone, row: int, other: int, start: NavPoint, number: int) -> int:
     """The freshest in smell that it can walk straight to; or else the same, until it is there."""
-    spoor, smell = zone.spoors[0, other], nature_of(zone, row).smell
+    spoor, smell = zone.trail_states[0, other], nature_of(zone, row).smell
     if number == NONE:
         number = find_freshest_crumb(zone, row, other)
     if number < oldest_crumb(zone, other) or (
@@ -123,7 +127,7 @@ def can_retrace(zone: AiZone, row: int, task: Task) -> Outcome:
 def retrace(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk back by the way that it came, to its home or to where it left its patrol. It is no
     reset."""
-    spoor, entity, route = zone.spoors[0, row], zone.entities[row], zone.routes[row]
+    spoor, entity, route = zone.trail_states[0, row], zone.entities[row], zone.routes[row]
     spoor.retraced_at = zone.clock.tick
     if not task.started or follow_route(zone, row) == Outcome.DONE:
         if task.started and task.amount == math.inf:

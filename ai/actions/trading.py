@@ -61,7 +61,9 @@ def trade(zone: AiZone, row: int, task: Task) -> Outcome:
         end_trade(zone, row)
         own.partner, own.player = zone.entities[other].handle, zone.entities[row].handle
         if partner_of(zone, row) == NONE:
-            tell_player(zone, What.TRADE_OFFERED, other, zone.entities[row].id, zone.ties[row].name)
+            tell_player(
+                zone, What.TRADE_OFFERED, other, zone.entities[row].id, zone.relations[row].name
+            )
     if task.choice:  # a single is offered as that very one, so the other knows what it would get
         set_offered(zone, row, particular(zone, row, task.choice), int(task.amount))
     revise_trade(zone, row)

@@ -34,8 +34,10 @@ def face(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.NO_TARGET
     dx, dy = normalized(x - zone.bodies[row].x, y - zone.bodies[row].y)
     if (dx or dy) and zone.entities[row].role == Role.SQUAD:
-        zone.squadrons[0, row].heading_x, zone.squadrons[0, row].heading_y = dx, dy
-        zone.spoors[0, row].broken = True  # so that places no longer lie along the way it came
+        zone.squad_states[0, row].heading_x, zone.squad_states[0, row].heading_y = dx, dy
+        zone.trail_states[
+            0, row
+        ].broken = True  # so that places no longer lie along the way it came
         return Outcome.DONE
     return _turn_to(zone, row, dx, dy) if dx or dy else Outcome.DONE
 
@@ -58,7 +60,7 @@ def _turn_to(zone: AiZone, row: int, dx: float, dy: float) -> Outcome:
     if cos == -1 or x * dx + y * dy >= cos:
         facing = zone.facings[0, row]
         facing.x, facing.y, facing.held_at = facing.want_x, facing.want_y, 0
-        zone.agendas[row].now = zone.agendas[row].now if cos == -1 else zone.clock.tick
+        zone.task_queues[row].now = zone.task_queues[row].now if cos == -1 else zone.clock.tick
         return Outcome.DONE
     return Outcome.RUNNING
 

@@ -51,7 +51,7 @@ def check_health_thresholds(zone: AiZone, row: int) -> None:
 @compiled
 def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
     thought, slot = zone.scratch.thought, 0
-    while slot < zone.agendas[row].task_count:
+    while slot < zone.task_queues[row].task_count:
         task = zone.tasks[slot, row]
         rule, is_first = task.rule, slot == 0 or zone.tasks[slot - 1, row].rule != task.rule
         thought.source, thought.which, thought.detail = task.source, task.which, task.detail
@@ -63,7 +63,7 @@ def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
             slot += 1
             continue
         trace(zone.scratch, row, TraceType.ENDED, rule, 0.0)
-        while slot < zone.agendas[row].task_count and zone.tasks[slot, row].rule == rule:
+        while slot < zone.task_queues[row].task_count and zone.tasks[slot, row].rule == rule:
             remove_task(zone, row, slot)
     thought.source, thought.detail = NOBODY, 0.0
 
@@ -72,7 +72,7 @@ def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
 def _validate_or_drop_plan(zone: AiZone, row: int) -> None:
     """Or drop it, if the task that it was for has gone."""
     thought = zone.scratch.thought
-    for slot in range(zone.agendas[row].task_count):
+    for slot in range(zone.task_queues[row].task_count):
         task = zone.tasks[slot, row]
         if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:
             tracing, thought.tracing = thought.tracing, False

@@ -40,7 +40,7 @@ class PassResult(IntEnum):
 
 @kernel
 def try_rules(zone: AiZone, row: int, only_for: int) -> int:
-    state, rules = zone.program.states[zone.minds[row].state], zone.program.rules
+    state, rules = zone.program.states[zone.brain_states[row].state], zone.program.rules
     handle, link, stop = (
         zone.entities[row].handle,
         state.first_link,
@@ -48,7 +48,7 @@ def try_rules(zone: AiZone, row: int, only_for: int) -> int:
     )
     gate, result, answered, reading = RuleGate.OPEN.value, PassResult.QUIET.value, NONE, 0
     open_events(zone, row)
-    while link < stop and (gate != RuleGate.CLOSED or zone.minds[row].event_count):
+    while link < stop and (gate != RuleGate.CLOSED or zone.brain_states[row].event_count):
         first = zone.program.chain[link]
         index, verdict = _pick_rule(zone, row, first, gate, only_for)
         if verdict == Verdict.HOLDS:
@@ -66,7 +66,7 @@ def try_rules(zone: AiZone, row: int, only_for: int) -> int:
         if verdict <= Verdict.STILL_RUNNING:
             gate = _gate_after(zone, index, verdict, gate)
         link += rules[first].pick_count
-    if zone.minds[row].event_count:
+    if zone.brain_states[row].event_count:
         close_events(zone, row)
     return result
 
@@ -83,7 +83,7 @@ def _defer_events(zone: AiZone, row: int, first: int) -> int:
 @compiled
 def _pass_result(zone: AiZone, row: int, index: int) -> int:
     rule = zone.program.rules[index]
-    leaves_a_gap = not zone.agendas[row].task_count  # so the list has run empty
+    leaves_a_gap = not zone.task_queues[row].task_count  # so the list has run empty
     if rule.insertion == Insertion.AT_ONCE:
         leaves_a_gap = (rule.once or rule.cooldown != NONE) and not rule.continues
     return PassResult.MORE.value if leaves_a_gap else PassResult.FIRED.value
@@ -133,7 +133,7 @@ def _fire(zone: AiZone, row: int, index: int, gate: int) -> bool:
     if rule.events:
         consume_event(zone, row, rule)
     if rule.once:
-        zone.minds[row].spent_rules |= 1 << rule.position
+        zone.brain_states[row].spent_rules |= 1 << rule.position
         mark_maybe_dirty(zone, row)
     if rule.cooldown != NONE:
         _start_cooldown(zone, row, index)
@@ -146,7 +146,7 @@ def _fire(zone: AiZone, row: int, index: int, gate: int) -> bool:
         return False
     slot = NONE if rule.insertion == Insertion.AT_ONCE else 0
     if slot == 0 and (gate == RuleGate.APPEND_ONLY or rule.insertion == Insertion.BACK):
-        slot = zone.agendas[row].task_count
+        slot = zone.task_queues[row].task_count
     elif rule.insertion == Insertion.REPLACE:
         clear_tasks(zone, row)
     choice = begin_sequence(zone, row, sequence, index, slot)

@@ -15,7 +15,7 @@ from world.vectors import length
 @kernel
 def select_state(zone: AiZone, row: int) -> None:
     """From the outside in, move to the first state whose condition holds, if that is another."""
-    leaf = int(zone.minds[row].state)
+    leaf = int(zone.brain_states[row].state)
     if is_returning_home(zone, row):
         return
     for depth in range(zone.program.states[leaf].depth):
@@ -30,7 +30,7 @@ def select_state(zone: AiZone, row: int) -> None:
 
 @compiled
 def is_returning_home(zone: AiZone, row: int) -> bool:
-    return zone.agendas[row].task_count > 0 and zone.tasks[0, row].rule == ENGINE
+    return zone.task_queues[row].task_count > 0 and zone.tasks[0, row].rule == ENGINE
 
 
 @kernel
@@ -38,11 +38,11 @@ def check_leash(zone: AiZone, row: int) -> None:
     """Send a mob whose fight is over, or has gone too far or too quiet, home to start afresh."""
     entity, mind, kind, body = (
         zone.entities[row],
-        zone.minds[row],
+        zone.brain_states[row],
         kind_of(zone, row),
         zone.bodies[row],
     )
-    quiet_ticks = zone.clock.tick - max(entity.fought_at, mind.engaged_at)
+    quiet_ticks = zone.clock.tick - max(entity.last_combat_tick, mind.engaged_at)
     has_strayed = length(body.x - entity.home_x, body.y - entity.home_y) > kind.leash
     is_over = not mind.threat_count or has_strayed or quiet_ticks >= kind.leash_ticks
     if is_over and not is_returning_home(zone, row):
@@ -53,15 +53,15 @@ def check_leash(zone: AiZone, row: int) -> None:
 @kernel
 def check_patience(zone: AiZone, row: int) -> None:
     """Go on counting for a thwarted attack that other tasks have pushed aside."""
-    fighter, kind, target = zone.fighters[row], kind_of(zone, row), zone.minds[row].target
+    fighter, kind, target = zone.fighters[row], kind_of(zone, row), zone.brain_states[row].target
     period = max(min(zone.catalog.settings.tick_rate, kind.patience_ticks // 2), 2)
-    if not fighter.thwarted_at or zone.clock.tick - fighter.thwarted_at < period:
+    if not fighter.unreachable_at or zone.clock.tick - fighter.unreachable_at < period:
         return
     enemy = row_of(zone, target)
     if enemy == NONE or not kind.weapons or can_reach(zone, row, enemy):
-        fighter.thwarted_at = 0
+        fighter.unreachable_at = 0
         return
-    fighter.thwarted_at = zone.clock.tick
+    fighter.unreachable_at = zone.clock.tick
     if (
         tick_patience(zone, row)
         and not switch_to_reachable_target(zone, row, enemy)

@@ -54,7 +54,7 @@ def is_reaction(zone: AiZone, index: int) -> bool:
 
 @inlined
 def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
-    rule, mind, thought = zone.program.rules[index], zone.minds[row], zone.scratch.thought
+    rule, mind, thought = zone.program.rules[index], zone.brain_states[row], zone.scratch.thought
     if rule.events and not has_event_for(zone, row, rule):
         return Verdict.NO_EVENT
     if rule.once and mind.spent_rules >> rule.position & 1:
@@ -79,12 +79,12 @@ def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
 @inlined
 def check_task_conflicts(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
     """Firing must not start the rule's own tasks again, or displace those that outrank it."""
-    rule, mind, earliest = zone.program.rules[index], zone.minds[row], NEVER
+    rule, mind, earliest = zone.program.rules[index], zone.brain_states[row], NEVER
     if gate == RuleGate.CLOSED and not is_reaction(zone, index):
         return Verdict.TOO_LATE
     if zone.clock.tick < mind.rest_until and mind.resting_rules >> rule.position & 1:
         return Verdict.BACKING_OFF
-    for slot in range(zone.agendas[row].task_count):
+    for slot in range(zone.task_queues[row].task_count):
         owner = zone.tasks[slot, row].rule
         if owner == index:
             return Verdict.BUSY

@@ -60,8 +60,8 @@ def _compute_weights(zone: AiZone, row: int, learner: LearnerRow, against: int) 
         if cell != NONE and units[WEIGHTS, number] > 0:
             low, high = min(low, units[VALUES, number]), max(high, units[VALUES, number])
     for number in range(rule.sequence_count):
-        standing = min((units[VALUES, number] - low) / (high - low), 1.0) if high > low else 1.0
-        units[WEIGHTS, number] *= learner.explore + (1 - learner.explore) * standing * standing
+        status = min((units[VALUES, number] - low) / (high - low), 1.0) if high > low else 1.0
+        units[WEIGHTS, number] *= learner.explore + (1 - learner.explore) * status * status
         whole += units[WEIGHTS, number]
     return whole
 
@@ -72,7 +72,7 @@ def score_finished_trials(zone: AiZone, row: int) -> None:
     brain = brain_of(zone, row)
     for slot in range(brain.learner_count):
         rule, goes_on = zone.program.learners[brain.first_learner + slot].rule, False
-        for place in range(zone.agendas[row].task_count):
+        for place in range(zone.task_queues[row].task_count):
             goes_on |= zone.tasks[place, row].rule == rule
         if not goes_on:
             _score_trial(zone, row, slot)

@@ -7,12 +7,12 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, remains_of, row_of
 from world.events import KILL, Standing, listens_for
-from world.records import Fall
+from world.records import PendingDeath
 
 
 @compiled
-def killer_listens(zone: AiZone, fallen: Fall) -> bool:
-    killer = row_of(zone, fallen.killer)
+def killer_listens(zone: AiZone, pending_deaths: PendingDeath) -> bool:
+    killer = row_of(zone, pending_deaths.killer)
     return killer != NONE and listens_for(zone, killer, KILL)
 
 
@@ -22,7 +22,7 @@ def react_to_deaths(zone: AiZone) -> None:
     for index in range(zone.clock.events_used):
         queued = zone.events[index]
         row = int(queued.owner)
-        if row == NONE or queued.standing != Standing.NEW or zone.think_at[row] > zone.clock.tick:
+        if row == NONE or queued.status != Standing.NEW or zone.think_at[row] > zone.clock.tick:
             continue
         if _is_pending_removal(zone, queued.source) and not defer_dormant_think(zone, row):
             think_now(zone, row)

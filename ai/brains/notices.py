@@ -25,15 +25,15 @@ from world.events import (
     remove_event,
     wake_brain,
 )
-from world.records import Notice
+from world.records import QueuedEvent
 
 
 @compiled
 def open_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
-        if zone.events[index].standing < Standing.PARKED:
-            zone.events[index].standing = Standing.OPEN
+        if zone.events[index].status < Standing.PARKED:
+            zone.events[index].status = Standing.OPEN
         index = event_after(zone, index)
 
 
@@ -42,13 +42,13 @@ def close_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
         queued, after = zone.events[index], event_after(zone, index)
-        if queued.standing != Standing.OPEN:
+        if queued.status != Standing.OPEN:
             if _is_already_handled(zone, row, queued):
                 remove_event(zone, row, index)
         elif (
             queued.event & OWED and not queued.was_taken and _is_for_other_state(zone, row, queued)
         ):
-            queued.standing, queued.is_late = Standing.PARKED, True
+            queued.status, queued.is_late = Standing.PARKED, True
         # A threshold that no rule here takes may be for the next state.
         elif not (queued.event & OF_HEALTH and _may_change_state(zone, row)):
             _discard_one(zone, row, index)
@@ -70,7 +70,7 @@ def hold_events(zone: AiZone, row: int, rule: RuleRow) -> None:
     index = first_event(zone, row)
     while index != NONE:
         if _matches_rule(zone, rule, zone.events[index]):
-            zone.events[index].standing = Standing.HELD
+            zone.events[index].status = Standing.HELD
         index = event_after(zone, index)
 
 
@@ -108,21 +108,21 @@ def _discard_one(zone: AiZone, row: int, index: int) -> None:
     """A repeat takes its place, and waits for the next pass so that earlier rules see it first."""
     queued = zone.events[index]
     if queued.repeats:
-        queued.repeats, queued.next_rule, queued.standing = queued.repeats - 1, 0, Standing.HELD
+        queued.repeats, queued.next_rule, queued.status = queued.repeats - 1, 0, Standing.HELD
     else:
         remove_event(zone, row, index)
 
 
 @compiled
-def _matches_rule(zone: AiZone, rule: RuleRow, queued: Notice) -> bool:
-    is_free = queued.standing == Standing.OPEN and queued.next_rule <= rule.position
+def _matches_rule(zone: AiZone, rule: RuleRow, queued: QueuedEvent) -> bool:
+    is_free = queued.status == Standing.OPEN and queued.next_rule <= rule.position
     return is_free and rule_listens_for(zone, rule, queued.event, queued.which)
 
 
 @compiled
-def _is_for_other_state(zone: AiZone, row: int, queued: Notice) -> bool:
+def _is_for_other_state(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
     """Whether the present state does not name it, and another does."""
-    if state_listens_for(zone, int(zone.minds[row].state), queued.event, queued.which):
+    if state_listens_for(zone, int(zone.brain_states[row].state), queued.event, queued.which):
         return False
     root = brain_of(zone, row).root
     for state in range(root, zone.program.states[root].end):
@@ -136,23 +136,23 @@ def _may_change_state(zone: AiZone, row: int) -> bool:
     """Whether it is on its way to another state, or has yet to answer a blow."""
     index = first_event(zone, row)
     while index != NONE:
-        if zone.events[index].standing == Standing.HELD and zone.events[index].event == ATTACKED:
+        if zone.events[index].status == Standing.HELD and zone.events[index].event == ATTACKED:
             return True
         index = event_after(zone, index)
-    for slot in range(zone.agendas[row].task_count):  # noqa: SIM110
+    for slot in range(zone.task_queues[row].task_count):  # noqa: SIM110
         if zone.tasks[slot, row].action == GOTO:
             return True
     return False
 
 
 @compiled
-def _is_already_handled(zone: AiZone, row: int, queued: Notice) -> bool:
+def _is_already_handled(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
     """Whether a rule that names the event is already attacking or fleeing the foe it is about.
 
     If such events waited, each blow of a fight would start that fight again after its end.
     """
-    if queued.standing == Standing.HELD and queued.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
-        for slot in range(zone.agendas[row].task_count):
+    if queued.status == Standing.HELD and queued.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
+        for slot in range(zone.task_queues[row].task_count):
             task = zone.tasks[slot, row]
             about = task.subject == queued.source or task.subject == TARGET
             if about and task.rule >= 0 and zone.program.rules[task.rule].events & queued.event:

@@ -26,7 +26,7 @@ from world.events import (
     remove_event,
 )
 from world.outcomes import Outcome
-from world.records import Notice, Task
+from world.records import QueuedEvent, Task
 from world.tasks import Insertion, clear_tasks
 
 
@@ -52,7 +52,7 @@ def postpone(zone: AiZone, row: int, task: Task) -> None:
     index = queue_event(zone, row, event, task.which, task.source, task.detail)
     if index != NONE:
         queued = zone.events[index]
-        queued.standing, queued.rule, queued.step = Standing.POSTPONED, task.rule, task.step
+        queued.status, queued.rule, queued.step = Standing.POSTPONED, task.rule, task.step
         queued.is_late = True
 
 
@@ -62,7 +62,7 @@ def resume_postponed(zone: AiZone, row: int) -> int:
     index, is_waiting = first_event(zone, row), False
     while index != NONE:
         queued, after = zone.events[index], event_after(zone, index)
-        if queued.standing == Standing.POSTPONED:
+        if queued.status == Standing.POSTPONED:
             set_current_event(zone, index)
             if not check_condition(zone, row, zone.program.rules[queued.rule].while_condition):
                 remove_event(zone, row, index)
@@ -88,7 +88,7 @@ def _find_duplicate(zone: AiZone, row: int, task: Task, event: int) -> int:
     index = first_event(zone, row)
     while index != NONE:
         queued = zone.events[index]
-        is_same_step = queued.standing == Standing.POSTPONED and queued.step == task.step
+        is_same_step = queued.status == Standing.POSTPONED and queued.step == task.step
         is_same_event = queued.which == task.which and queued.detail == task.detail
         if is_same_step and queued.source == task.source and (event & INCESSANT or is_same_event):
             break
@@ -97,7 +97,7 @@ def _find_duplicate(zone: AiZone, row: int, task: Task, event: int) -> int:
 
 
 @compiled
-def _can_start(zone: AiZone, row: int, queued: Notice) -> bool:
+def _can_start(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
     """Or would fail for good, which it is then left to do."""
     if check_task_conflicts(zone, row, int(queued.rule), RuleGate.OPEN.value) != Verdict.HOLDS:
         return False
@@ -114,7 +114,7 @@ def _resume(zone: AiZone, row: int, index: int) -> None:
     insertion = zone.program.rules[rule].insertion
     if insertion == Insertion.REPLACE:
         clear_tasks(zone, row)
-    slot = int(zone.agendas[row].task_count) if insertion == Insertion.BACK else 0
+    slot = int(zone.task_queues[row].task_count) if insertion == Insertion.BACK else 0
     set_sequence_context(zone, row, rule, slot)
     queue_steps(zone, row, step, sequence.first_step + sequence.step_count)
     if queued.repeats:

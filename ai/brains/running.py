@@ -26,7 +26,7 @@ from world.outcomes import Outcome
 from world.owners import owner_behind
 from world.records import Task
 from world.tasks import COMMAND, ENGINE, Errand, add_task, remove_task
-from world.zone import AHEAD
+from world.zone import PREFETCH_ROWS
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
 
@@ -35,8 +35,8 @@ MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on i
 def run_tasks(zone: AiZone) -> None:
     due = zone.clock.tick + MOMENT
     for row in range(zone.clock.rows_used):
-        if row + AHEAD < zone.clock.rows_used and zone.act_at[row + AHEAD] <= due:
-            _prefetch(zone, row + AHEAD)
+        if row + PREFETCH_ROWS < zone.clock.rows_used and zone.act_at[row + PREFETCH_ROWS] <= due:
+            _prefetch(zone, row + PREFETCH_ROWS)
         if zone.act_at[row] <= due:
             _run(zone, row)
 
@@ -48,14 +48,14 @@ def _prefetch(zone: AiZone, row: int) -> None:
     prefetch(zone.waypoints[0, row])
     prefetch(zone.threats[0, row])
     prefetch(zone.fighters[row])
-    prefetch(zone.ties[row])
+    prefetch(zone.relations[row])
 
 
 @inlined
 def _run(zone: AiZone, row: int) -> None:
     route, entity, switches = zone.routes[row], zone.entities[row], 0
     for _ in range(MAX_CALLS):
-        if not zone.agendas[row].task_count or entity.stunned or is_asleep(zone, row):
+        if not zone.task_queues[row].task_count or entity.stunned or is_asleep(zone, row):
             zone.act_at[row] = NEVER
             return
         zone.act_at[row] = 0.0
@@ -125,7 +125,7 @@ def _do_first_step(zone: AiZone, row: int) -> None:
     zone.scratch.thought.payer = payer
     outcome = run_instant_step(zone, row, step)
     for slot in range(
-        zone.agendas[row].task_count if zone.scratch.thought.payer != NO_PAYER else 0
+        zone.task_queues[row].task_count if zone.scratch.thought.payer != NO_PAYER else 0
     ):
         zone.tasks[slot, row].paid_marked |= _is_same_sequence(
             zone, zone.tasks[slot, row], rule, step
@@ -153,7 +153,7 @@ def _start_subtask(zone: AiZone, row: int) -> None:
 def _handle_outcome(
     zone: AiZone, row: int, rule: int, step: int, action: int, outcome: int
 ) -> None:
-    agenda = zone.agendas[row]
+    agenda = zone.task_queues[row]
     if outcome == Outcome.DONE:
         sequence_ended = not agenda.task_count or zone.tasks[0, row].rule != rule
         if not agenda.task_count or (sequence_ended and has_waiting_event(zone, row)):
@@ -168,7 +168,7 @@ def _handle_outcome(
             break
         remove_task(zone, row, 0)
     if outcome == Outcome.GAVE_UP:
-        if kind_of(zone, row).has_leash and zone.minds[row].state != NONE:
+        if kind_of(zone, row).has_leash and zone.brain_states[row].state != NONE:
             enter_state(zone, row, root_state(zone, row), ENGINE)
         else:  # the failed task has left a slot free
             add_task(zone, row, 0, GO_HOME, ENGINE)
@@ -187,7 +187,7 @@ def _is_same_sequence(zone: AiZone, task: Task, rule: int, step: int) -> bool:
 @kernel
 def _run_goto(zone: AiZone, row: int) -> None:
     """The first task is a `goto`. It goes behind any that an earlier rule has queued."""
-    task, agenda = zone.tasks[0, row], zone.agendas[row]
+    task, agenda = zone.tasks[0, row], zone.task_queues[row]
     rule, step, choice = task.rule, task.step, task.choice
     _restore_event_context(zone, row, task)
     for slot in range(agenda.task_count - 1, -1, -1):

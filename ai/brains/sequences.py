@@ -81,7 +81,7 @@ def set_sequence_context(zone: AiZone, row: int, origin: int, slot: int) -> None
     thought.origin, thought.slot, thought.eager = origin, max(slot, 0), slot <= 0
     thought.payer = NO_PAYER
     if slot == NONE:
-        for position in range(zone.agendas[row].task_count):
+        for position in range(zone.task_queues[row].task_count):
             if zone.tasks[position, row].rule <= origin:
                 thought.slot = position + 1
 
@@ -163,7 +163,7 @@ def _report_overflow(zone: AiZone, row: int, step: int, tasks: int) -> None:
 @compiled
 def _queue(zone: AiZone, row: int, action: int) -> Task:
     thought = zone.scratch.thought
-    slot = min(thought.slot, zone.agendas[row].task_count)
+    slot = min(thought.slot, zone.task_queues[row].task_count)
     thought.slot, thought.eager = slot + 1, False
     task = add_task(zone, row, slot, action, thought.origin)
     if not IS_TRANSIENT[action]:
@@ -194,7 +194,7 @@ def run_or_queue_order(zone: AiZone, row: int) -> int:
 @kernel
 def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: int) -> None:
     trace(zone.scratch, row, TraceType.FAILED, action, float(outcome))
-    for slot in range(zone.agendas[row].task_count):
+    for slot in range(zone.task_queues[row].task_count):
         task = zone.tasks[slot, row]
         if task.subtask == Errand.SENT and task.rule == origin:
             task.subtask = Errand.FAILED.value
@@ -223,13 +223,13 @@ def fail_rule(zone: AiZone, row: int, rule: int) -> None:
 @compiled
 def is_stranded(zone: AiZone, row: int, origin: int) -> bool:
     """Where no rule would move the mob on, a failed entry's closing `goto` still happens."""
-    return origin == ENTRY and not zone.program.states[zone.minds[row].state].recovers
+    return origin == ENTRY and not zone.program.states[zone.brain_states[row].state].recovers
 
 
 @compiled
 def _back_off_rule(zone: AiZone, row: int, rule: int) -> None:
     """Pass over a rule for a moment, or one that fails at once would starve all after it."""
-    mind, tick = zone.minds[row], zone.clock.tick
+    mind, tick = zone.brain_states[row], zone.clock.tick
     if mind.rest_until <= tick:
         mind.resting_rules = 0
     period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)

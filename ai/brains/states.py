@@ -44,7 +44,7 @@ def root_state(zone: AiZone, row: int) -> int:
 @kernel
 def resolve_state(zone: AiZone, row: int, choice: int) -> int:
     """By its name; or, given -1 - depth, the state before that level was entered. Else NONE."""
-    if zone.minds[row].state == NONE:
+    if zone.brain_states[row].state == NONE:
         return NONE
     root = root_state(zone, row)
     if choice < 0:
@@ -76,7 +76,11 @@ def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
     A mob that is in the state already leaves it and enters it again. If the cause is ENGINE, the
     mob goes home first.
     """
-    states, mind, before = zone.program.states, zone.minds[row], int(zone.minds[row].state)
+    states, mind, before = (
+        zone.program.states,
+        zone.brain_states[row],
+        int(zone.brain_states[row].state),
+    )
     kept = states[state].parent  # the innermost state that the mob stays in
     while kept != NONE and not (before != NONE and is_in_state(zone, before, kept)):
         kept = states[kept].parent
@@ -106,7 +110,7 @@ def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
 @compiled
 def _run_entry_or_exit(zone: AiZone, row: int, sequence: int) -> None:
     if sequence != NONE:
-        begin_sequence(zone, row, sequence, ENTRY, zone.agendas[row].task_count)
+        begin_sequence(zone, row, sequence, ENTRY, zone.task_queues[row].task_count)
 
 
 @compiled
@@ -122,7 +126,7 @@ def _record_transition(
     zone: AiZone, row: int, before: int, first_depth: int, cause: int, source: int
 ) -> None:
     """Entering a state again from within it does not change where the mob came to it from."""
-    leaf, memory = zone.minds[row].state, zone.memories[row]
+    leaf, memory = zone.brain_states[row].state, zone.memories[row]
     for depth in range(max(first_depth, 1), zone.program.states[leaf].depth + 1):
         if before == NONE or not is_in_state(zone, before, ancestor_at(zone, leaf, depth)):
             zone.came_from[depth, row] = before
@@ -136,7 +140,7 @@ def _record_transition(
 
 @compiled
 def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
-    mind = zone.minds[row]
+    mind = zone.brain_states[row]
     mind.spent_rules &= (1 << kept_rules) - 1 if kept_rules < 64 else -1
     unpark_events(zone, row)
     index = first_event(zone, row)
@@ -145,7 +149,7 @@ def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
         queued.next_rule = min(queued.next_rule, kept_rules)
         is_owed = queued.event & OWED != 0 and not queued.was_taken
         stays = is_owed or listens_for(zone, row, queued.event)
-        if queued.standing == Standing.POSTPONED:  # with its rule
+        if queued.status == Standing.POSTPONED:  # with its rule
             stays = zone.program.rules[queued.rule].position < kept_rules
         index = event_after(zone, index) if stays else remove_event(zone, row, index)
     for slot in range(mind.threat_count):  # a new state notices afresh those in plain sight

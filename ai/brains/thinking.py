@@ -26,19 +26,22 @@ from world.events import (
 )
 from world.roles import Role
 from world.tasks import BIRTH
-from world.zone import AHEAD
+from world.zone import PREFETCH_ROWS
 
 LEASH_CHECKS_PER_SECOND = 4
 
 
 @kernel
 def run_brains(zone: AiZone) -> None:
-    tick, is_easing = zone.clock.tick, zone.clock.ease > 0
+    tick, is_easing = zone.clock.tick, zone.clock.lod_level > 0
     if is_easing:
         mark_full_detail_cells(zone)
     for row in range(zone.clock.rows_used):
-        if row + AHEAD < zone.clock.rows_used and zone.think_at[row + AHEAD] <= tick:
-            fetch_row(zone, row + AHEAD)
+        if (
+            row + PREFETCH_ROWS < zone.clock.rows_used
+            and zone.think_at[row + PREFETCH_ROWS] <= tick
+        ):
+            fetch_row(zone, row + PREFETCH_ROWS)
         if zone.think_at[row] > tick or (is_easing and defer_low_detail_think(zone, row)):
             continue
         if not defer_dormant_think(zone, row):
@@ -47,7 +50,7 @@ def run_brains(zone: AiZone) -> None:
 
 @kernel
 def think_now(zone: AiZone, row: int) -> None:
-    entity, mind, tick = zone.entities[row], zone.minds[row], zone.clock.tick
+    entity, mind, tick = zone.entities[row], zone.brain_states[row], zone.clock.tick
     if _cannot_think(zone, row):  # the end of a stun wakes it
         zone.think_at[row] = NEVER
         return
@@ -68,7 +71,7 @@ def think_now(zone: AiZone, row: int) -> None:
     is_leashed = mind.engaged_at != 0 and kind_of(zone, row).has_leash
     if is_leashed and entity.handle:
         check_leash(zone, row)
-    if mind.threat_count and zone.fighters[row].thwarted_at and entity.handle:
+    if mind.threat_count and zone.fighters[row].unreachable_at and entity.handle:
         check_patience(zone, row)
     has_more = result == PassResult.MORE or (
         result != PassResult.QUIET and has_waiting_event(zone, row)
@@ -93,7 +96,10 @@ def _cannot_think(zone: AiZone, row: int) -> bool:
 def _decide(zone: AiZone, row: int) -> int:
     """After a change of state, the new state's rules follow."""
     for switches in range(MAX_TRANSITIONS):
-        if zone.program.states[zone.minds[row].state].needs_upkeep and zone.entities[row].handle:
+        if (
+            zone.program.states[zone.brain_states[row].state].needs_upkeep
+            and zone.entities[row].handle
+        ):
             select_state(zone, row)
         if _cannot_think(zone, row):
             return PassResult.QUIET.value
@@ -107,12 +113,12 @@ def _decide(zone: AiZone, row: int) -> int:
 @compiled
 def schedule_think(zone: AiZone, row: int, is_leashed: bool) -> None:
     """Rows take turns through the period, so that a crowd's thinking is spread evenly."""
-    period, tick = zone.program.states[zone.minds[row].state].think_ticks, zone.clock.tick
+    period, tick = zone.program.states[zone.brain_states[row].state].think_ticks, zone.clock.tick
     if is_leashed:
         period = min(period, max(zone.catalog.settings.tick_rate // LEASH_CHECKS_PER_SECOND, 1))
     zone.think_at[row] = tick + period - (tick + row) % period
-    if tick < zone.minds[row].rest_until:
-        zone.think_at[row] = min(zone.think_at[row], zone.minds[row].rest_until)
+    if tick < zone.brain_states[row].rest_until:
+        zone.think_at[row] = min(zone.think_at[row], zone.brain_states[row].rest_until)
 
 
 @kernel
@@ -122,7 +128,7 @@ def start_new_brains(zone: AiZone) -> None:
     for index in range(count):
         row = zone.newborn[index]
         has_brain = kind_of(zone, row).brain != NONE
-        if zone.entities[row].handle and has_brain and zone.minds[row].state == NONE:
+        if zone.entities[row].handle and has_brain and zone.brain_states[row].state == NONE:
             _start_brain(zone, row)
     clock.newborn_count -= count
     for index in range(clock.newborn_count):
@@ -141,8 +147,8 @@ def _start_brain(zone: AiZone, row: int) -> None:
     soon = zone.clock.tick + 1 + row % zone.catalog.settings.tick_rate
     zone.think_at[row] = min(zone.think_at[row], soon, woken_at)
     raise_event(zone, row, SPAWN, ANY, NOBODY, 0.0)
-    if zone.minds[row].target:  # a summon has its summoner's
-        raise_event(zone, row, CALLED, ANY, zone.minds[row].target, 0.0)
+    if zone.brain_states[row].target:  # a summon has its summoner's
+        raise_event(zone, row, CALLED, ANY, zone.brain_states[row].target, 0.0)
         zone.think_at[row] = zone.clock.tick
 
 
@@ -154,8 +160,8 @@ def run_death_rules(zone: AiZone, row: int, killer: int) -> None:
         score_finished_trials(zone, row)
     if listens_for(zone, row, DEATH):
         clear_events(zone, row)
-        zone.minds[row].rest_until = 0
+        zone.brain_states[row].rest_until = 0
         raise_event(zone, row, DEATH, ANY, killer, 0.0)
         begin_think(zone.scratch, row)
-        trace(zone.scratch, row, TraceType.THINK, zone.minds[row].state, 0.0)
+        trace(zone.scratch, row, TraceType.THINK, zone.brain_states[row].state, 0.0)
         try_rules(zone, row, DEATH)

@@ -22,7 +22,7 @@ def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
         return False
     fails = _would_fire_again(zone, task)
     if listens_for(zone, row, TASK_FAILED):
-        state = zone.program.states[zone.minds[row].state]
+        state = zone.program.states[zone.brain_states[row].state]
         for link in range(state.first_link, state.first_link + state.rule_count):
             rule = zone.program.rules[zone.program.chain[link]]
             if rule_listens_for(zone, rule, TASK_FAILED, reason_id(Outcome.IMMOBILE.value)):

@@ -11,7 +11,7 @@ from ai.search.moves import MAX_TACTICS, Tactic
 from ai.workspace import TraceType
 from world.catalog import NONE
 from world.faults import KeyPath
-from world.thoughts import Setback
+from world.thoughts import PlanFailure
 from world.values import ValueType
 
 PREMISES = {TraceType.SCORED, TraceType.BOUNDED, TraceType.INPUT}
@@ -24,10 +24,10 @@ CONCLUSIONS = {
 }
 
 _PLAN_FAILURES = {
-    Setback.FAILED: "{} failed",
-    Setback.FRUITLESS: "{} had none of its effect",
-    Setback.OUTDATED: "the `when` of {} would no longer hold",
-    Setback.NO_DOER: "nobody is left to do {}",
+    PlanFailure.FAILED: "{} failed",
+    PlanFailure.NO_EFFECT: "{} had none of its effect",
+    PlanFailure.OUTDATED: "the `when` of {} would no longer hold",
+    PlanFailure.NO_MEMBER: "nobody is left to do {}",
 }
 
 
@@ -69,7 +69,7 @@ class ReasoningTrace:
 
     def _searched(self, formatter: Formatter, row: int, move: int, _: float) -> Decision:
         zone = formatter.values.zone
-        conclusion = zone.conclusions[0, row]
+        conclusion = zone.minimax_results[0, row]
         keys: KeyPath = ()
         options = {
             format_move(formatter, row, each): "at most " * (not is_exact)
@@ -116,7 +116,7 @@ class ReasoningTrace:
 def format_move(formatter: Formatter, row: int, move: int) -> str:
     """A game's is a text; a fight's has its victim's handle above its `Tactic`."""
     zone = formatter.values.zone
-    if zone.conclusions[0, row].is_a_game:
+    if zone.minimax_results[0, row].is_a_game:
         return formatter.display(move, ValueType.TEXT)
     victim, deed = divmod(move, MAX_TACTICS)
     if deed in (Tactic.RETREAT, Tactic.HOLD):
@@ -133,15 +133,15 @@ def format_move(formatter: Formatter, row: int, move: int) -> str:
 
 
 def format_search(formatter: Formatter, row: int) -> str:
-    conclusion = formatter.values.zone.conclusions[0, row]
+    conclusion = formatter.values.zone.minimax_results[0, row]
     name = formatter.values.text(conclusion.name)
     return f"{name} (depth {conclusion.depth}, {conclusion.positions:,} positions)"
 
 
-def format_plan_failure(formatter: Formatter, setback: int, culprit: int) -> str:
-    if not culprit:
+def format_plan_failure(formatter: Formatter, last_failure: int, failed_operator: int) -> str:
+    if not failed_operator:
         return "its steps would no longer reach the goal"
-    return _PLAN_FAILURES[Setback(setback)].format(formatter.values.text(culprit))
+    return _PLAN_FAILURES[PlanFailure(last_failure)].format(formatter.values.text(failed_operator))
 
 
 def _learning_decision(formatter: Formatter, cell: int, outcome: float) -> Decision:

@@ -27,7 +27,7 @@ from world.content.inheritance import StateTree
 from world.content.roster import KindEntry
 from world.events import EVENTS, events_of
 from world.fields import EDITED
-from world.records import Switch, Task
+from world.records import StateChange, Task
 from world.roles import Role
 from world.values import ValueType
 
@@ -49,7 +49,7 @@ _EVENT_NAMES = {event.bit: name for name, event in EVENTS.items()}
 def no_side_effects(zone: AiZone, row: int) -> Iterator[None]:
     """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
     parts = (
-        np.asarray(zone.entities)["draws"][: zone.clock.rows_used],
+        np.asarray(zone.entities)["rolls"][: zone.clock.rows_used],
         raw(zone.events)[: zone.clock.events_used],
         raw(zone.counters),
         raw(zone.scratch.problem_count),
@@ -70,7 +70,7 @@ def explain(tracer: DecisionTracer, roster: list[KindEntry], handle: int) -> Exp
     if row == NONE:
         return Explanation(name, 0, tracer.time, "it has died or vanished", decisions=decisions)
     view = _MobView(tracer, tracer.values.zone, roster[tracer.values.zone.entities[row].kind], row)
-    zone, mind = view.zone, view.zone.minds[row]
+    zone, mind = view.zone, view.zone.brain_states[row]
     threats = [zone.threats[slot, row] for slot in range(mind.threat_count)]
     return Explanation(
         name=name,
@@ -79,7 +79,9 @@ def explain(tracer: DecisionTracer, roster: list[KindEntry], handle: int) -> Exp
         summary=view.summary(),
         states=view.states(),
         rules=view.rules(),
-        tasks=[view.task(zone.tasks[slot, row]) for slot in range(zone.agendas[row].task_count)],
+        tasks=[
+            view.task(zone.tasks[slot, row]) for slot in range(zone.task_queues[row].task_count)
+        ],
         target=tracer.display(mind.target, ValueType.ENTITY) if mind.target else None,
         threat={
             tracer.display(each.handle, ValueType.ENTITY): round(float(each.amount), 2)
@@ -122,12 +124,14 @@ class _MobView:
         return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
 
     def states(self) -> list[str]:
-        names = [each.name for each in self._ancestors(int(self.zone.minds[self.row].state))][::-1]
+        names = [
+            each.name for each in self._ancestors(int(self.zone.brain_states[self.row].state))
+        ][::-1]
         return names[1:] or names
 
     def rules(self) -> list[RuleReport]:
         trace = ThinkTrace()
-        if self.zone.minds[self.row].state != NONE and self.zone.entities[self.row].handle:
+        if self.zone.brain_states[self.row].state != NONE and self.zone.entities[self.row].handle:
             self.tracer.read_trace()
             with no_side_effects(self.zone, self.row):
                 _dry_run_rules(self.zone, self.row)
@@ -192,7 +196,7 @@ class _MobView:
 
     def effects(self) -> dict[str, float]:
         count = self.zone.fighters[self.row].effect_count
-        borne = (self.zone.afflictions[slot, self.row] for slot in range(count))
+        borne = (self.zone.active_effects[slot, self.row] for slot in range(count))
         return {
             self.tracer.values.text(each.name): self._seconds_left(each.ends_at) for each in borne
         }
@@ -226,7 +230,7 @@ class _MobView:
             )
         return found
 
-    def _cause_source(self, switch: Switch) -> tuple[str, str, str | None]:
+    def _cause_source(self, switch: StateChange) -> tuple[str, str, str | None]:
         """As `Transition`'s text, place and about."""
         if int(switch.cause) not in _CAUSES:
             source = self.tracer.listing.rule_sources[switch.cause]
@@ -252,7 +256,7 @@ class _MobView:
     def _entity_name(self, entity_id: int) -> str:
         rows = np.flatnonzero(self.zone.entities["id"] == entity_id)
         if entity_id % 2 and len(rows):
-            return self.tracer.values.text(self.zone.ties[int(rows[0])].name)
+            return self.tracer.values.text(self.zone.relations[int(rows[0])].name)
         return self.tracer.display(entity_id // 2 if entity_id % 2 == 0 else 1, ValueType.ENTITY)
 
     def _seconds_left(self, tick: float) -> float:
@@ -262,7 +266,7 @@ class _MobView:
 @kernel
 def _dry_run_rules(zone: AiZone, row: int) -> None:
     """Judge every rule as a think would, and fire none."""
-    leaf, gate = int(zone.minds[row].state), RuleGate.OPEN.value
+    leaf, gate = int(zone.brain_states[row].state), RuleGate.OPEN.value
     state = zone.program.states[leaf]
     begin_think(zone.scratch, row)
     for depth in range(state.depth):

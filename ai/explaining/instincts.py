@@ -11,7 +11,7 @@ from ai.workspace import Force
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.facing import heading_of
-from world.instincts import Order
+from world.instincts import SquadOrder
 from world.roles import Role
 from world.squads import is_in_touch, member_after, squad_of
 from world.values import ValueType
@@ -33,7 +33,7 @@ def describe_status(tracer: DecisionTracer, row: int) -> dict[str, str]:
 
 
 def is_steering(zone: AiZone, row: int) -> bool:
-    at = zone.drives[0, row].steered_at if len(zone.drives) else 0
+    at = zone.steering_states[0, row].steered_at if len(zone.steering_states) else 0
     return bool(at and zone.clock.tick - at <= steer_period(zone))
 
 
@@ -62,7 +62,7 @@ def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
 
     if is_dormant(zone, row):
         yield "far from players", "it sleeps" if is_asleep(zone, row) else "it thinks less often"
-    if zone.clock.ease:
+    if zone.clock.lod_level:
         mark_full_detail_cells(zone)
         if is_low_detail(zone, row):
             yield (
@@ -74,7 +74,7 @@ def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
         yield "facing", _compass(complex(*heading_of(zone, row)))
     if len(zone.senses) and (heard := zone.senses[0, row]).noise_from:
         yield "last heard", news(heard.noise_from, heard.noise_x, heard.noise_y, heard.noise_at)
-    threats = [zone.threats[slot, row] for slot in range(zone.minds[row].threat_count)]
+    threats = [zone.threats[slot, row] for slot in range(zone.brain_states[row].threat_count)]
     if lost := [each for each in threats if not each.seen]:
         yield "last known", "; ".join(news(e.handle, e.x, e.y, e.noticed_at) for e in lost)
 
@@ -90,9 +90,9 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
     def standing(each: int) -> str:
         notes = {
             text(role)
-            if (role := zone.catalog.squad_slots[zone.entities[each].berth].role)
+            if (role := zone.catalog.squad_slots[zone.entities[each].spawn_slot].role)
             else "": role,
-            "leader": zone.entities[each].handle == zone.squadrons[0, squad].leader,
+            "leader": zone.entities[each].handle == zone.squad_states[0, squad].leader,
             "out of touch": not is_in_touch(zone, squad, each),
         }
         said = ", ".join(note for note, applies in notes.items() if applies)
@@ -100,37 +100,40 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
 
     if row == squad:
         own = zone.catalog.kind_extras[zone.entities[row].kind].formation
-        yield "formation", text(zone.squadrons[0, row].formation or own)
+        yield "formation", text(zone.squad_states[0, row].formation or own)
         yield "members", ", ".join(name(e) + standing(e) for e in list_members(zone, row)) or "none"
         return
-    rank = zone.ranks[0, row]
+    rank = zone.member_states[0, row]
     victim = (
         tracer.display(rank.victim, ValueType.ENTITY) if rank.victim else "its squad's next target"
     )
     orders = {
-        Order.KEEP: f"keep place {rank.place}",
-        Order.ATTACK: f"attack {victim}",
-        Order.FLANK: f"flank {victim}",
-        Order.STAND: f"stand at ({rank.x:.1f}, {rank.y:.1f})",
+        SquadOrder.KEEP: f"keep place {rank.place}",
+        SquadOrder.ATTACK: f"attack {victim}",
+        SquadOrder.FLANK: f"flank {victim}",
+        SquadOrder.STAND: f"stand at ({rank.x:.1f}, {rank.y:.1f})",
     }
     yield "squad", name(squad) + standing(row)
-    yield "order", orders[Order(rank.order)]
+    yield "order", orders[SquadOrder(rank.order)]
 
 
 def _movement(tracer: DecisionTracer, row: int) -> ReportLines:
     zone = tracer.values.zone
     if is_steering(zone, row):
-        velocity = complex(zone.drives[0, row].vx, zone.drives[0, row].vy)
+        velocity = complex(zone.steering_states[0, row].vx, zone.steering_states[0, row].vy)
         yield "steering", f"{abs(velocity):.1f} units a second, {_compass(velocity)}"
         if forces := steering_forces(zone, row):
             named = (f"{f.name.lower()} {abs(v):.2f} {_compass(v)}" for f, v in forces.items())
             yield "forces", ", ".join(named)
-    if route := zone.beats[row].route:
-        yield "patrol", f"{tracer.values.text(route)}, waypoint {zone.minds[row].waypoint + 1}"
+    if route := zone.patrol_states[row].route:
+        yield (
+            "patrol",
+            f"{tracer.values.text(route)}, waypoint {zone.brain_states[row].waypoint + 1}",
+        )
 
 
 def _projectile(tracer: DecisionTracer, row: int) -> ReportLines:
-    flight = tracer.values.zone.flights[0, row]
+    flight = tracer.values.zone.projectile_states[0, row]
     shooter, victim = (
         tracer.display(each, ValueType.ENTITY) for each in (flight.shooter, flight.victim)
     )

@@ -20,7 +20,7 @@ from world.catalog import NEVER, NONE
 from world.census import base_named
 from world.entities import kind_of
 from world.squads import squad_of
-from world.thoughts import Progress
+from world.thoughts import StepProgress
 from world.values import ValueType
 
 MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first
@@ -58,11 +58,11 @@ def _moods(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
 
 def _search(tracer: DecisionTracer, row: int, _: BrainRow) -> ReportLines:
     zone = tracer.values.zone
-    for inquiry in zone.inquiries[1:]:
+    for inquiry in zone.minimax_searches[1:]:
         if inquiry.owner == zone.entities[row].handle and inquiry.used_at >= zone.clock.tick - 1:
             so_far = f"depth {inquiry.depth_done} so far, {inquiry.positions:,} positions"
             yield "pondering", f"{tracer.values.text(inquiry.game)}: {so_far}"
-    if len(zone.conclusions) and (last := zone.conclusions[0, row]).name:
+    if len(zone.minimax_results) and (last := zone.minimax_results[0, row]).name:
         is_current = last.is_a_game or last.move - Tactic.USE < kind_of(zone, row).ability_count
         move = last.move + MAX_TACTICS * last.victim * (not last.is_a_game)
         chose = format_move(tracer, row, int(move)) if is_current else "an ability that has gone"
@@ -94,8 +94,8 @@ def _plan(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
     for number in range(plan.step_count):
         step = zone.plan_steps[number, row]
         operator = get_operator(zone, row, int(step.operator))
-        stands = {Progress.WAITING: "", Progress.BEGUN: " (now)"}.get(
-            Progress(step.progress), " (done)"
+        stands = {StepProgress.WAITING: "", StepProgress.BEGUN: " (now)"}.get(
+            StepProgress(step.progress), " (done)"
         )
         if operator.role != NONE and (doer := find_assignee(zone, row, number)) != NONE:
             stands = f" (now, by {tracer.display(zone.entities[doer].handle, ValueType.ENTITY)})"
@@ -103,15 +103,18 @@ def _plan(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
     if steps:
         found = f"cost {tracer.display(plan.cost, ValueType.NUMBER)}, the least of {plan.states:,} states"
         yield f"plan for {text(plan.goal)}", f"{', '.join(steps)}; {found}"
-    if plan.setback and plan.goal:
-        yield "last plan given up", format_plan_failure(tracer, plan.setback, plan.culprit)
+    if plan.last_failure and plan.goal:
+        yield (
+            "last plan given up",
+            format_plan_failure(tracer, plan.last_failure, plan.failed_operator),
+        )
 
 
 def _squad_step(tracer: DecisionTracer, row: int) -> ReportLines:
     zone = tracer.values.zone
-    squad = squad_of(zone, row) if len(zone.duties) else NONE
-    if squad != NONE and find_assignee(zone, squad, int(zone.duties[0, row].step)) == row:
-        step = zone.plan_steps[zone.duties[0, row].step, squad]
+    squad = squad_of(zone, row) if len(zone.plan_assignments) else NONE
+    if squad != NONE and find_assignee(zone, squad, int(zone.plan_assignments[0, row].step)) == row:
+        step = zone.plan_steps[zone.plan_assignments[0, row].step, squad]
         name, goal = get_operator(zone, squad, int(step.operator)).name, zone.plans[0, squad].goal
         yield (
             "duty",

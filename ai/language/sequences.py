@@ -40,7 +40,7 @@ from ai.vocabulary import Parameter, Word, WordFlag, public_words
 from world.catalog import NONE
 from world.content.variables import BUILT_IN_STATS
 from world.faults import KeyPath, closest_name, unknown_name
-from world.records import ARGUMENTS
+from world.records import TASK_ARGUMENTS
 from world.roles import Role
 from world.values import ValueType
 from world.zone import MAX_TASKS
@@ -326,7 +326,7 @@ def action_name(statement: ast.stmt) -> str | None:
 
 def _new_step(action: str, **addresses: int) -> Fields:
     return {
-        **dict.fromkeys(ARGUMENTS, NONE),
+        **dict.fromkeys(TASK_ARGUMENTS, NONE),
         "action": ACTION_NUMBERS[action],
         "instant": ACTIONS[action].is_instant,
         "for_each": False,

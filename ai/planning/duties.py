@@ -7,7 +7,7 @@ from world.compiled import compiled, kernel
 from world.records import Task
 from world.squads import member_after, squad_of
 from world.tasks import Errand, remove_task
-from world.thoughts import MAX_PLAN_STEPS, Progress
+from world.thoughts import MAX_PLAN_STEPS, StepProgress
 
 ANYONE = 0
 
@@ -24,7 +24,7 @@ def has_member_for_role(zone: AiZone, squad: int, role: int) -> bool:
 def find_assignee(zone: AiZone, squad: int, step: int) -> int:
     row = member_after(zone, squad)
     while row != NONE:
-        if _has_assignment(zone, squad, row) and zone.duties[0, row].step == step:
+        if _has_assignment(zone, squad, row) and zone.plan_assignments[0, row].step == step:
             break
         row = member_after(zone, row)
     return row
@@ -39,7 +39,7 @@ def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
         found = row if is_free and _has_role(zone, row, role) else found
         row = member_after(zone, row)
     if found != NONE:
-        duty, zone.act_at[found] = zone.duties[0, found], 0.0
+        duty, zone.act_at[found] = zone.plan_assignments[0, found], 0.0
         duty.serial, duty.step = zone.plans[0, squad].serial, step
     return found != NONE
 
@@ -47,7 +47,7 @@ def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
 @kernel
 def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
     """Report a step that has ended, or name the errand of one to begin. True in that case."""
-    duty, subtask, task.subtask = zone.duties[0, row], task.subtask, Errand.NONE.value
+    duty, subtask, task.subtask = zone.plan_assignments[0, row], task.subtask, Errand.NONE.value
     duty.obeyed_at = zone.clock.tick
     if not _has_assignment(zone, squad, row):
         duty.serial = 0
@@ -59,7 +59,9 @@ def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
             get_operator(zone, squad, step.operator).sequence,
         )
         return True
-    step.progress = Progress.FAILED.value if subtask == Errand.FAILED else Progress.ENDED.value
+    step.progress = (
+        StepProgress.FAILED.value if subtask == Errand.FAILED else StepProgress.ENDED.value
+    )
     duty.serial, zone.act_at[squad] = 0, 0.0
     return False
 
@@ -70,20 +72,20 @@ def is_abandoned(zone: AiZone, squad: int, step: int, sequence: int) -> bool:
     row = find_assignee(zone, squad, step)
     if row == NONE:
         return True
-    for slot in range(zone.agendas[row].task_count):
+    for slot in range(zone.task_queues[row].task_count):
         if (
             _is_from_sequence(zone, zone.tasks[slot, row], sequence)
             or zone.tasks[slot, row].subtask
         ):
             return False
     if not _is_obeying(zone, row):
-        zone.duties[0, row].serial = 0
-    return not zone.duties[0, row].serial
+        zone.plan_assignments[0, row].serial = 0
+    return not zone.plan_assignments[0, row].serial
 
 
 @compiled
 def _is_obeying(zone: AiZone, row: int) -> bool:
-    at = zone.duties[0, row].obeyed_at
+    at = zone.plan_assignments[0, row].obeyed_at
     return at > 0 and zone.clock.tick - at <= zone.catalog.settings.tick_rate
 
 
@@ -95,18 +97,18 @@ def _is_from_sequence(zone: AiZone, task: Task, sequence: int) -> bool:
 @compiled
 def cancel_sequence(zone: AiZone, row: int, sequence: int) -> None:
     """Those of its tasks that came from that sequence."""
-    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+    for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         if _is_from_sequence(zone, zone.tasks[slot, row], sequence):
             remove_task(zone, row, slot)
 
 
 @compiled
 def _has_role(zone: AiZone, row: int, role: int) -> bool:
-    return role in (ANYONE, zone.catalog.squad_slots[zone.entities[row].berth].role)
+    return role in (ANYONE, zone.catalog.squad_slots[zone.entities[row].spawn_slot].role)
 
 
 @compiled
 def _has_assignment(zone: AiZone, squad: int, row: int) -> bool:
-    duty, plan = zone.duties[0, row], zone.plans[0, squad]
+    duty, plan = zone.plan_assignments[0, row], zone.plans[0, squad]
     is_current = duty.serial == plan.serial and duty.step < plan.step_count
-    return is_current and zone.plan_steps[duty.step, squad].progress == Progress.BEGUN
+    return is_current and zone.plan_steps[duty.step, squad].progress == StepProgress.BEGUN

@@ -25,18 +25,18 @@ from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.records import Task
-from world.thoughts import Draft, Progress, Setback
+from world.thoughts import PlanFailure, PlanSearch, StepProgress
 
 
 @kernel
-def adopt_plan(zone: AiZone, row: int, draft: Draft, goal: int, task: Task) -> None:
+def adopt_plan(zone: AiZone, row: int, draft: PlanSearch, goal: int, task: Task) -> None:
     plan, node, brain = zone.plans[0, row], draft.best, brain_of(zone, row)
     plan.serial += 1
     plan.goal, plan.states, task.amount = task.choice, draft.count, plan.serial
     plan.step_count, plan.cost = zone.plan_nodes[node].depth, zone.plan_nodes[node].cost
     for number in range(plan.step_count - 1, -1, -1):
         step = zone.plan_steps[number, row]
-        step.operator, step.progress = zone.plan_nodes[node].operator, Progress.WAITING.value
+        step.operator, step.progress = zone.plan_nodes[node].operator, StepProgress.WAITING.value
         node = zone.plan_nodes[node].parent
     for number in range(brain.belief_count):
         value = zone.node_beliefs[node, number]
@@ -51,7 +51,7 @@ def adopt_plan(zone: AiZone, row: int, draft: Draft, goal: int, task: Task) -> N
 def drop_plan(zone: AiZone, row: int) -> None:
     """And the tasks of the steps that are under way, whoever has them."""
     for number in range(zone.plans[0, row].step_count):
-        if zone.plan_steps[number, row].progress == Progress.BEGUN:
+        if zone.plan_steps[number, row].progress == StepProgress.BEGUN:
             operator = _operator_at(zone, row, number)
             doer = row if operator.role == NONE else find_assignee(zone, row, number)
             if doer != NONE:
@@ -73,22 +73,22 @@ def validate_plan(zone: AiZone, row: int, goal: int, task: Task) -> None:
         plan.step_count = 0
     for number in range(plan.step_count):
         step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
-        is_given = step.progress == Progress.BEGUN and operator.role != NONE
+        is_given = step.progress == StepProgress.BEGUN and operator.role != NONE
         if is_given and is_abandoned(zone, row, number, operator.sequence):
-            step.progress = Progress.WAITING.value
-        busy |= operator.sets | operator.adds if step.progress == Progress.BEGUN else 0
+            step.progress = StepProgress.WAITING.value
+        busy |= operator.sets | operator.adds if step.progress == StepProgress.BEGUN else 0
     for number in range(plan.step_count):
-        if Progress.BEGUN < zone.plan_steps[number, row].progress < Progress.DONE:
-            setback = _close_step(zone, row, number)
-            if setback != Setback.NONE:
-                is_to_blame = setback != Setback.OUTDATED
+        if StepProgress.BEGUN < zone.plan_steps[number, row].progress < StepProgress.DONE:
+            last_failure = _close_step(zone, row, number)
+            if last_failure != PlanFailure.NONE:
+                is_to_blame = last_failure != PlanFailure.OUTDATED
                 task.y = int(task.y) | int(is_to_blame) << zone.plan_steps[number, row].operator
-                _abort_plan(zone, row, setback, _operator_at(zone, row, number).name)
+                _abort_plan(zone, row, last_failure, _operator_at(zone, row, number).name)
                 return
     for number in range(brain_of(zone, row).belief_count):
         if not busy >> number & 1:
-            zone.premises[number, row] = zone.scratch.beliefs[number]
-        zone.scratch.beliefs[number] = zone.premises[number, row]
+            zone.plan_beliefs[number, row] = zone.scratch.beliefs[number]
+        zone.scratch.beliefs[number] = zone.plan_beliefs[number, row]
     _simulate_remaining_steps(zone, row, goal)
 
 
@@ -100,46 +100,49 @@ def _close_step(zone: AiZone, row: int, number: int) -> int:
     count, has_changed, should_have = brain_of(zone, row).belief_count, False, False
     for belief in range(count):
         if writes >> belief & 1:
-            has_changed |= beliefs[belief] != zone.premises[belief, row]
-            beliefs[belief] = zone.premises[belief, row]
+            has_changed |= beliefs[belief] != zone.plan_beliefs[belief, row]
+            beliefs[belief] = zone.plan_beliefs[belief, row]
     was_possible = check_condition(zone, row, operator.condition)
     preview_operator(zone, row, operator)
     for belief in range(count):
         if writes >> belief & 1:
             should_have |= zone.scratch.units[NEXT_STATE, belief] != beliefs[belief]
-            zone.premises[belief, row] = zone.scratch.units[NEXT_STATE, belief]
+            zone.plan_beliefs[belief, row] = zone.scratch.units[NEXT_STATE, belief]
     load_beliefs(zone, row)
-    has_failed, step.progress = step.progress == Progress.FAILED, Progress.DONE.value
+    has_failed, step.progress = step.progress == StepProgress.FAILED, StepProgress.DONE.value
     if not has_failed and (has_changed or not should_have):
-        return Setback.NONE.value
+        return PlanFailure.NONE.value
     if not was_possible:
-        return Setback.OUTDATED.value
-    return Setback.FAILED.value if has_failed else Setback.FRUITLESS.value
+        return PlanFailure.OUTDATED.value
+    return PlanFailure.FAILED.value if has_failed else PlanFailure.NO_EFFECT.value
 
 
 @compiled
 def _simulate_remaining_steps(zone: AiZone, row: int, goal: int) -> None:
     for number in range(zone.plans[0, row].step_count):
         operator = _operator_at(zone, row, number)
-        if zone.plan_steps[number, row].progress == Progress.DONE:
+        if zone.plan_steps[number, row].progress == StepProgress.DONE:
             continue
         if not check_condition(zone, row, operator.condition):
-            _abort_plan(zone, row, Setback.OUTDATED.value, operator.name)
+            _abort_plan(zone, row, PlanFailure.OUTDATED.value, operator.name)
             return
         if operator.role != NONE and not has_member_for_role(zone, row, operator.role):
-            _abort_plan(zone, row, Setback.NO_DOER.value, operator.name)
+            _abort_plan(zone, row, PlanFailure.NO_MEMBER.value, operator.name)
             return
         apply_operator(zone, row, operator)
     if zone.plans[0, row].step_count and not check_condition(
         zone, row, zone.program.goals[goal].condition
     ):
-        _abort_plan(zone, row, Setback.OUTDATED.value, 0)
+        _abort_plan(zone, row, PlanFailure.OUTDATED.value, 0)
 
 
 @compiled
-def _abort_plan(zone: AiZone, row: int, setback: int, culprit: int) -> None:
-    zone.plans[0, row].setback, zone.plans[0, row].culprit = setback, culprit
-    trace_if_watched(zone.scratch, row, TraceType.PLAN_FAILED, culprit, float(setback))
+def _abort_plan(zone: AiZone, row: int, last_failure: int, failed_operator: int) -> None:
+    zone.plans[0, row].last_failure, zone.plans[0, row].failed_operator = (
+        last_failure,
+        failed_operator,
+    )
+    trace_if_watched(zone.scratch, row, TraceType.PLAN_FAILED, failed_operator, float(last_failure))
     drop_plan(zone, row)
     zone.act_at[row] = 0.0
 
@@ -152,15 +155,15 @@ def begin_steps(zone: AiZone, row: int) -> int:
     own, is_engaged = NONE, False
     for number in range(zone.plans[0, row].step_count):
         step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
-        if step.progress == Progress.DONE:
+        if step.progress == StepProgress.DONE:
             continue
         clash = operator.reads & (sets | adds) | operator.adds & (reads | sets)
         clash |= operator.sets & (reads | sets | adds)
-        if step.progress == Progress.WAITING and not clash:
+        if step.progress == StepProgress.WAITING and not clash:
             if operator.role == NONE and not is_engaged:
-                own, step.progress = operator.sequence, Progress.BEGUN.value
+                own, step.progress = operator.sequence, StepProgress.BEGUN.value
             elif operator.role != NONE and assign_step(zone, row, number, operator.role):
-                step.progress = Progress.BEGUN.value
+                step.progress = StepProgress.BEGUN.value
         reads, sets, adds = reads | operator.reads, sets | operator.sets, adds | operator.adds
         is_engaged |= operator.role == NONE
     return own
@@ -170,15 +173,15 @@ def begin_steps(zone: AiZone, row: int) -> int:
 def end_own_step(zone: AiZone, row: int, has_failed: bool) -> None:
     for number in range(zone.plans[0, row].step_count):
         step = zone.plan_steps[number, row]
-        if step.progress == Progress.BEGUN and _operator_at(zone, row, number).role == NONE:
-            step.progress = Progress.FAILED.value if has_failed else Progress.ENDED.value
+        if step.progress == StepProgress.BEGUN and _operator_at(zone, row, number).role == NONE:
+            step.progress = StepProgress.FAILED.value if has_failed else StepProgress.ENDED.value
 
 
 @compiled
 def has_running_step(zone: AiZone, row: int) -> bool:
     found = False
     for number in range(zone.plans[0, row].step_count):
-        found |= zone.plan_steps[number, row].progress == Progress.BEGUN
+        found |= zone.plan_steps[number, row].progress == StepProgress.BEGUN
     return found
 
 

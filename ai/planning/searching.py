@@ -17,14 +17,14 @@ from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.chance import mix
 from world.compiled import compiled, kernel
-from world.thoughts import MAX_PLAN_STEPS, Draft
+from world.thoughts import MAX_PLAN_STEPS, PlanSearch
 from world.vectors import length
 
 UNAVAILABLE = 1.0  # in place of an operator's place, which is a point or else 0
 
 
 @kernel
-def begin_plan_search(zone: AiZone, row: int, draft: Draft) -> None:
+def begin_plan_search(zone: AiZone, row: int, draft: PlanSearch) -> None:
     """From the supposed beliefs."""
     count, body = brain_of(zone, row).belief_count, zone.bodies[row]
     draft.count, draft.open_count, draft.best = 0, 0, NONE
@@ -37,18 +37,18 @@ def begin_plan_search(zone: AiZone, row: int, draft: Draft) -> None:
 
 
 @compiled
-def is_search_finished(draft: Draft) -> bool:
+def is_search_finished(draft: PlanSearch) -> bool:
     return not draft.open_count
 
 
 @compiled
-def is_search_full(draft: Draft) -> bool:
+def is_search_full(draft: PlanSearch) -> bool:
     return draft.count == draft.room
 
 
 @kernel
 def continue_plan_search(
-    zone: AiZone, row: int, draft: Draft, goal: int, bans: int, work: int
+    zone: AiZone, row: int, draft: PlanSearch, goal: int, bans: int, work: int
 ) -> int:
     """Until it is finished, or has done that much. Returns the work done.
 
@@ -86,7 +86,7 @@ def _locate_operators(zone: AiZone, row: int, bans: int) -> None:
 
 
 @compiled
-def _expand(zone: AiZone, row: int, draft: Draft, node: int) -> int:
+def _expand(zone: AiZone, row: int, draft: PlanSearch, node: int) -> int:
     brain, units = brain_of(zone, row), zone.scratch.units
     here = zone.node_beliefs[node, brain.belief_count]
     for number in range(brain.operator_count):
@@ -103,7 +103,9 @@ def _expand(zone: AiZone, row: int, draft: Draft, node: int) -> int:
 
 
 @compiled
-def _add_node(zone: AiZone, draft: Draft, last: int, parent: int, step: int, cost: float) -> None:
+def _add_node(
+    zone: AiZone, draft: PlanSearch, last: int, parent: int, step: int, cost: float
+) -> None:
     """The state in `NEXT_STATE`, whose `last` number is the place."""
     cell = _find_hash_cell(zone, draft, last)
     known = zone.node_index[cell] - 1
@@ -121,7 +123,7 @@ def _add_node(zone: AiZone, draft: Draft, last: int, parent: int, step: int, cos
 
 
 @compiled
-def _find_hash_cell(zone: AiZone, draft: Draft, last: int) -> int:
+def _find_hash_cell(zone: AiZone, draft: PlanSearch, last: int) -> int:
     """That has that state, or else is empty."""
     units, bits, size = zone.scratch.units, np.uint64(0), 2 * draft.room
     for number in range(last + 1):
@@ -144,7 +146,7 @@ def _precedes(zone: AiZone, node: int, other: int) -> bool:
 
 
 @compiled
-def _push(zone: AiZone, draft: Draft, node: int) -> None:
+def _push(zone: AiZone, draft: PlanSearch, node: int) -> None:
     heap, first, at = zone.open_nodes, draft.first, draft.open_count
     draft.open_count += 1
     while at and _precedes(zone, node, heap[first + (at - 1) // 2]):
@@ -153,7 +155,7 @@ def _push(zone: AiZone, draft: Draft, node: int) -> None:
 
 
 @compiled
-def _pop(zone: AiZone, draft: Draft) -> int:
+def _pop(zone: AiZone, draft: PlanSearch) -> int:
     heap, first, at = zone.open_nodes, draft.first, 0
     draft.open_count -= 1
     top, last, count = heap[first], heap[first + draft.open_count], draft.open_count

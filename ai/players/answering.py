@@ -35,22 +35,22 @@ def run_command(zone: AiZone, row: int, number: int) -> int:
         return Outcome.COOLDOWN
     begin_think(zone.scratch, row)
     thought.is_command_fresh = True
-    trace(zone.scratch, row, TraceType.THINK, zone.minds[row].state, 0.0)
-    draws, outcome = entity.draws, Outcome.NOT_ALLOWED.value
+    trace(zone.scratch, row, TraceType.THINK, zone.brain_states[row].state, 0.0)
+    rolls, outcome = entity.rolls, Outcome.NOT_ALLOWED.value
     for rule in range(command.first_rule, command.first_rule + command.rule_count):
         does_hold = check_rule_condition(zone, row, rule)
         if does_hold or thought.failed:
             outcome = _run_command_rule(zone, row, command, rule) if does_hold else thought.failed
             break
     if outcome != Outcome.DONE:
-        entity.draws = draws
+        entity.rolls = rolls
     return outcome
 
 
 @compiled
 def drop_command_tasks(zone: AiZone, row: int) -> None:
     """They are never put aside, or a player could carry them far from where their rule held."""
-    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+    for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         rule = zone.tasks[slot, row].rule
         if rule >= 0 and zone.program.rules[rule].is_command:
             remove_task(zone, row, slot)
@@ -98,8 +98,8 @@ def _run_command_rule(zone: AiZone, row: int, command: CommandRow, rule: int) ->
     if not thought.acted and outcome != Outcome.DONE:
         return outcome
     if not thought.eager:  # it has tasks, which are the only ones that these arguments are for
-        while zone.agendas[row].task_count > thought.slot:
-            remove_task(zone, row, zone.agendas[row].task_count - 1)
+        while zone.task_queues[row].task_count > thought.slot:
+            remove_task(zone, row, zone.task_queues[row].task_count - 1)
         for index in range(len(zone.arguments)):
             zone.arguments[index, row] = zone.scratch.arguments[index]
     if outcome != Outcome.DONE:

@@ -16,7 +16,7 @@ from world.events import KILLED, anyone_listens_for, clear_events, listens_for, 
 from world.lists import DIRECTORS, PLAYERS
 from world.loot import shares_credit
 from world.neighbours import gather, scatter
-from world.records import Fall
+from world.records import PendingDeath
 from world.tidings import TALK
 
 MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait for the next
@@ -36,17 +36,17 @@ def update_players(zone: AiZone) -> None:
 
 @kernel
 def deliver_player_events(zone: AiZone) -> None:
-    clock, count = zone.clock, zone.clock.tiding_count
+    clock, count = zone.clock, zone.clock.player_event_count
     for index in range(count):
-        tiding = zone.tidings[index]
+        tiding = zone.player_events[index]
         row = remains_of(zone, tiding.player)
         if row != NONE and tiding.event == TALK:
             open_dialogue(zone, row, int(tiding.detail), tiding.which)
         elif row != NONE:
             raise_player_event(zone, row, tiding.event, tiding.which, tiding.detail)
-    clock.tiding_count -= count
-    for index in range(clock.tiding_count):
-        zone.tidings[index] = zone.tidings[count + index]
+    clock.player_event_count -= count
+    for index in range(clock.player_event_count):
+        zone.player_events[index] = zone.player_events[count + index]
 
 
 @kernel
@@ -66,29 +66,29 @@ def raise_in_triggers(zone: AiZone, event: int, which: int, source: int, detail:
 
 
 @compiled
-def credit_kill(zone: AiZone, fallen: Fall) -> None:
+def credit_kill(zone: AiZone, pending_deaths: PendingDeath) -> None:
     """To whoever earned it, and to the living players of its party who are near."""
-    killer = remains_of(zone, fallen.earner or fallen.killer)
-    if killer == NONE or killer == fallen.row or not anyone_listens_for(zone, KILLED):
+    killer = remains_of(zone, pending_deaths.earner or pending_deaths.killer)
+    if killer == NONE or killer == pending_deaths.row or not anyone_listens_for(zone, KILLED):
         return
     grid, first, member = zone.grid, zone.grid.height.count, killer
     while True:  # the party is noted first, since a rule may change it
-        shares = member == killer or shares_credit(zone, member, fallen.row)
+        shares = member == killer or shares_credit(zone, member, pending_deaths.row)
         if shares and is_player(zone, member):
             gather(zone, member)
-        member = zone.ties[member].next_member
+        member = zone.relations[member].next_member
         if member == killer:
             break
     for index in range(first, grid.height.count):
-        name = kind_of(zone, fallen.row).name
-        raise_player_event(zone, grid.gathered[index], KILLED, name, float(fallen.handle))
+        name = kind_of(zone, pending_deaths.row).name
+        raise_player_event(zone, grid.gathered[index], KILLED, name, float(pending_deaths.handle))
     scatter(zone, first)
 
 
 @compiled
 def _run_player_rules(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     """The dead have only the rules that name the event."""
-    mind, handle = zone.minds[row], last_handle(zone, row)
+    mind, handle = zone.brain_states[row], last_handle(zone, row)
     if zone.entities[row].handle:
         raise_event(zone, row, event, which, handle, detail)
         think_now(zone, row)

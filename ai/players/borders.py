@@ -52,8 +52,8 @@ def find_portals(zone: AiZone) -> int:
 
 @kernel
 def leave_regions(zone: AiZone, row: int) -> None:
-    for index in range(len(zone.catalog.regions) * (zone.ties[row].regions != 0)):
-        if zone.ties[row].regions >> index & 1:
+    for index in range(len(zone.catalog.regions) * (zone.relations[row].regions != 0)):
+        if zone.relations[row].regions >> index & 1:
             _toggle_region(zone, row, index)
 
 
@@ -98,7 +98,7 @@ def _first_border(zone: AiZone, row: int, stretch: Stretch) -> tuple[int, float]
     first, first_share, soonest = NONE, math.inf, math.inf
     hair = HAIR / max(length(stretch.to_x - stretch.x, stretch.to_y - stretch.y), HAIR)
     for index in range(len(zone.catalog.regions) * anyone_listens_for(zone, ENTERED | LEFT)):
-        was_inside = zone.ties[row].regions >> index & 1 == 1
+        was_inside = zone.relations[row].regions >> index & 1 == 1
         share = next_border(zone, zone.catalog.regions[index], stretch, was_inside)
         if share - hair * was_inside < soonest:
             first, first_share, soonest = index, share, share - hair * was_inside
@@ -118,6 +118,6 @@ def _advance(zone: AiZone, row: int, share: float) -> None:
 
 @compiled
 def _toggle_region(zone: AiZone, row: int, region: int) -> None:
-    zone.ties[row].regions ^= 1 << region
-    event = ENTERED if zone.ties[row].regions >> region & 1 else LEFT
+    zone.relations[row].regions ^= 1 << region
+    event = ENTERED if zone.relations[row].regions >> region & 1 else LEFT
     raise_player_event(zone, row, event, zone.catalog.regions[region].name, 0.0)

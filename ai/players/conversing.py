@@ -70,7 +70,7 @@ def _begin_speaker_think(zone: AiZone, row: int) -> int:
     speaker = row_of(zone, zone.conversations[0, row].speaker)
     begin_think(zone.scratch, speaker)
     zone.scratch.thought.source = zone.entities[row].handle
-    trace(zone.scratch, speaker, TraceType.THINK, zone.minds[speaker].state, 0.0)
+    trace(zone.scratch, speaker, TraceType.THINK, zone.brain_states[speaker].state, 0.0)
     return speaker
 
 

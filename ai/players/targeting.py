@@ -16,18 +16,18 @@ ATTACK, CAST = ACTION_NUMBERS["attack"], ACTION_NUMBERS["cast"]
 def expire_player_targets(zone: AiZone) -> None:
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
-        if zone.minds[row].target and not _keeps_target(zone, row):
-            zone.minds[row].target = NOBODY
+        if zone.brain_states[row].target and not _keeps_target(zone, row):
+            zone.brain_states[row].target = NOBODY
 
 
 @compiled
 def _keeps_target(zone: AiZone, row: int) -> bool:
     """While it has a task to attack that one, and for a while after a cast."""
-    target = zone.minds[row].target
+    target = zone.brain_states[row].target
     other = row_of(zone, target)
     if other == NONE or not zone.entities[row].handle or are_friends(zone, row, other):
         return False
-    for slot in range(zone.agendas[row].task_count):
+    for slot in range(zone.task_queues[row].task_count):
         task = zone.tasks[slot, row]
         if task.action in (ATTACK, CAST) and subject_handle(zone, row, task.subject) == target:
             return True

@@ -29,12 +29,12 @@ class CallBuffer(ABC):
         default_factory=list
     )  # each after so many orders
     first_unpaid: int = 0  # the first of those settings that no exchange has come after
-    draws: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
+    rolls: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
     has_returned: bool = False
 
     def restore_rolls(self) -> None:
-        for row, draws in self.draws.items():
-            self.values.zone.entities[row].draws = draws
+        for row, rolls in self.rolls.items():
+            self.values.zone.entities[row].rolls = rolls
 
     @property
     def items(self) -> Mapping[str, ItemSpec]:

@@ -13,7 +13,7 @@ from world.chance import draw_by_key
 from world.compiled import PythonFunction, kernel
 from world.content.reasoning import MAX_GUESSES, MAX_SEARCH_DEPTH
 from world.outcomes import Outcome
-from world.thoughts import MAX_MOVES, MAX_PLIES, Turn
+from world.thoughts import MAX_MOVES, MAX_PLIES, MinimaxTurn
 
 
 class GameAdapter:
@@ -36,7 +36,7 @@ class GameAdapter:
 
     def _answer(self, question: int, about: int) -> float:
         if self._has_failed and question != GameQuery.OPEN:
-            return Turn.OVER if question == GameQuery.TURN else 0
+            return MinimaxTurn.OVER if question == GameQuery.TURN else 0
         try:
             return float(self._ask(question, *divmod(about, MAX_MOVES)) or 0)
         except (Exception, SystemExit) as error:
@@ -49,7 +49,7 @@ class GameAdapter:
     def _ask(self, question: int, ply: int, number: int) -> Any:
         """What the guard runs writes to no table, since it may be stopped at any point."""
         if question == GameQuery.OPEN:
-            inquiry, values = self._zone.inquiries[number], self._bridge.values
+            inquiry, values = self._zone.minimax_searches[number], self._bridge.values
             self._routine, self._has_failed = self._games[values.text(inquiry.game)], False
             self._row, self._inquiry = values.row(inquiry.owner), inquiry
             inquiry.guesses, inquiry.deeper = self._bridge.guard.run(self._routine, self._open)
@@ -65,33 +65,33 @@ class GameAdapter:
         if guesses not in range(MAX_GUESSES + 1) or deeper not in range(MAX_SEARCH_DEPTH + 1):
             limits = f"`guesses` is from 0 to {MAX_GUESSES}, and `deeper` to {MAX_SEARCH_DEPTH}"
             raise ValueError(limits)
-        if self._turn(0, 0) == Turn.CHANCE:
+        if self._turn(0, 0) == MinimaxTurn.CHANCE:
             raise ValueError(f"in {self._known!r} it is the turn of chance, and not of a player")
         return guesses, deeper
 
     def _guess(self, _: int, number: int) -> None:
-        key, draws = int(self._inquiry.key), count()
+        key, rolls = int(self._inquiry.key), count()
         self._positions[0] = self._game.guess(
-            self._known, self._player, lambda: _roll(key, number, next(draws))
+            self._known, self._player, lambda: _roll(key, number, next(rolls))
         )
 
-    def _turn(self, ply: int, _: int) -> Turn:
+    def _turn(self, ply: int, _: int) -> MinimaxTurn:
         position = self._positions[ply]
         moves = self._game.moves(position)
         self._moves[ply] = list(islice(moves, MAX_MOVES + 1))  # they may have no end
         if len(self._moves[ply]) > MAX_MOVES:
             raise ValueError(f"a position has at most {MAX_MOVES} moves")
         if not self._moves[ply]:
-            return Turn.OVER
+            return MinimaxTurn.OVER
         if (player := self._game.turn(position)) is not None:
-            return Turn.MINE if player == self._player else Turn.THEIRS
+            return MinimaxTurn.MINE if player == self._player else MinimaxTurn.THEIRS
         weights = (
             list(moves.values()) if isinstance(moves, Mapping) else [1] * len(self._moves[ply])
         )
         if not (min(weights) >= 0 and 0 < sum(weights) < math.inf):
             raise ValueError(f"the weights of chance should be 0 or more, and not all 0: {moves}")
         self._odds[ply] = [each / sum(weights) for each in weights]
-        return Turn.CHANCE
+        return MinimaxTurn.CHANCE
 
     def _is_quiet(self, ply: int, _: int) -> bool:
         return bool(self._game.is_quiet(self._positions[ply]))

@@ -214,8 +214,8 @@ class Mob:
             )
             return call.decode(math.nan if is_unknown else 0.0, word.result)
         zone = call.values.zone
-        if row not in call.draws:
-            call.draws[row] = zone.entities[row].draws
+        if row not in call.rolls:
+            call.rolls[row] = zone.entities[row].rolls
         first, second, *_ = [value for _, value in call.arguments(word, row, given, named)] + [0, 0]
         if word.name == "ready":
             return is_ability_ready(zone, row, first)

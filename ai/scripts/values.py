@@ -68,7 +68,7 @@ class ValueCodec:
         if of_type is ValueType.ENTITY:
             row = self.row(number)
             gone = "someone" if number else "nobody"
-            return gone if row < 0 else self.text(self.zone.ties[row].name)
+            return gone if row < 0 else self.text(self.zone.relations[row].name)
         return self.text(self.name_of(number) if of_type is ValueType.ITEM else number)
 
     def plain(self, number: float, of_type: ValueType) -> bool | float | str | list[float] | None:

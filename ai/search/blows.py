@@ -65,10 +65,10 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
     damage *= zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
     _change_health(zone, other, -damage)
     _change_health(zone, other if ability.helpful else row, heals)
-    if ability.interrupts and zone.agendas[other].casting:
+    if ability.interrupts and zone.task_queues[other].casting:
         broken = get_ability(zone, other, zone.fighters[other].cast_slot)
         if broken.interruptible:
-            zone.agendas[other].casting = False
+            zone.task_queues[other].casting = False
             ready_at = zone.clock.tick + broken.cooldown_ticks
             zone.ready_at[zone.fighters[other].cast_slot, other] = ready_at
     if ability.effect:
@@ -107,11 +107,11 @@ def _simulate_effect(zone: AiZone, row: int, name: int) -> None:
     )
     slot = affliction_slot(zone, row, name)
     if slot == NONE:
-        slot = min(fighter.effect_count, len(zone.afflictions) - 1)
+        slot = min(fighter.effect_count, len(zone.active_effects) - 1)
         fighter.effect_count = slot + 1
-        zone.afflictions[slot, row].pulse_at = zone.clock.tick + effect.period
-    zone.afflictions[slot, row].name = name
-    zone.afflictions[slot, row].ends_at = zone.clock.tick + effect.duration_ticks
+        zone.active_effects[slot, row].pulse_at = zone.clock.tick + effect.period
+    zone.active_effects[slot, row].name = name
+    zone.active_effects[slot, row].ends_at = zone.clock.tick + effect.duration_ticks
     _refresh_stats(zone, row)
 
 
@@ -120,7 +120,7 @@ def simulate_effect_ticks(zone: AiZone, row: int) -> float:
     """Its effects that are due. Returns when the next is."""
     fighter, tick, next_at = zone.fighters[row], zone.clock.tick, float(NEVER)
     for slot in range(fighter.effect_count - 1, -1, -1):
-        affliction, effect = zone.afflictions[slot, row], effect_in(zone, row, slot)
+        affliction, effect = zone.active_effects[slot, row], effect_in(zone, row, slot)
         if affliction.pulse_at <= tick + MOMENT:
             affliction.pulse_at += effect.period
             damage = effect.damage * share_let_through(zone, row, effect.damage_type)
@@ -129,7 +129,7 @@ def simulate_effect_ticks(zone: AiZone, row: int) -> float:
             next_at = min(next_at, affliction.pulse_at, float(affliction.ends_at))
         else:
             fighter.effect_count -= 1
-            zone.afflictions[slot, row] = zone.afflictions[fighter.effect_count, row]
+            zone.active_effects[slot, row] = zone.active_effects[fighter.effect_count, row]
             _refresh_stats(zone, row)
     return next_at
 
@@ -140,7 +140,7 @@ def _refresh_stats(zone: AiZone, row: int) -> None:
     entity.stunned = False
     for slot in range(zone.fighters[row].effect_count):
         entity.stunned |= effect_in(zone, row, slot).stuns
-    zone.agendas[row].casting &= not entity.stunned
+    zone.task_queues[row].casting &= not entity.stunned
     entity.speed = max(modified(zone, row, SPEED, base_of(zone, row, SPEED)), 0.0)
     zone.fighters[row].power = max(modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
     entity.max_health = max(modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH)), 1e-3)

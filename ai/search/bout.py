@@ -6,7 +6,7 @@ from typing import Any
 from world.catalog import ItemStack
 from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
 from world.content.reasoning import MAX_SEARCH_ENEMIES
-from world.records import Affliction
+from world.records import ActiveEffect
 from world.thoughts import MAX_MOVES, MAX_PLIES
 
 MAX_FIGHTERS = 1 + MAX_SEARCH_ENEMIES  # the thinker has the first
@@ -35,7 +35,7 @@ class Combatant(Row):
     row: int
     dx: float  # from the thinker, of length 1
     dy: float
-    draws: int
+    rolls: int
     random_abilities: int  # a bit for each of its abilities with an amount that is drawn at random
     is_deadly: bool  # with luck, its side might kill in the first round
     # In the round in hand:
@@ -89,7 +89,7 @@ class FightScratch(Tables):
     ready_at: Slots[int]  # these five are [that same index, slot]
     variables: Slots[float]
     bases: Slots[float]
-    afflictions: Slots[Affliction]
+    active_effects: Slots[ActiveEffect]
     stacks: Slots[ItemStack]
     amounts: Slots[AbilityAmounts]  # [seat * len(Luck) + luck, ability's slot]
     samples: Table[AbilityAmounts]
@@ -108,7 +108,7 @@ def new_fight_scratch(zone: dict[str, Any], is_needed: bool) -> FightScratch:
         ready_at=new_slots(int, states, len(zone["ready_at"])),
         variables=new_slots(float, states, len(zone["variables"])),
         bases=new_slots(float, states, len(zone["bases"])),
-        afflictions=new_slots(Affliction, states, len(zone["afflictions"])),
+        active_effects=new_slots(ActiveEffect, states, len(zone["active_effects"])),
         stacks=new_slots(ItemStack, states, len(zone["stacks"])),
         amounts=new_slots(AbilityAmounts, MAX_FIGHTERS * len(Luck), len(zone["ready_at"])),
         samples=new_table(AbilityAmounts, SAMPLES),

@@ -14,7 +14,7 @@ from world.catalog import NONE
 from world.chance import draw_by_key
 from world.compiled import compiled, kernel
 from world.entities import kind_of
-from world.thoughts import Turn
+from world.thoughts import MinimaxTurn
 
 ODDS = (0.2, 0.6, 0.2)  # by `Luck`
 ROLLS = len(ODDS)
@@ -26,10 +26,10 @@ FIRST_ROUND_WEIGHT = 1e-5
 def fight_turn(zone: AiZone, ply: int) -> int:
     position = zone.fight.positions[ply]
     if position.is_over:
-        return Turn.OVER.value
+        return MinimaxTurn.OVER.value
     if position.mover == zone.fight.setup.count:
-        return Turn.CHANCE.value
-    return Turn.THEIRS.value if position.mover else Turn.MINE.value
+        return MinimaxTurn.CHANCE.value
+    return MinimaxTurn.THEIRS.value if position.mover else MinimaxTurn.MINE.value
 
 
 @kernel
@@ -76,7 +76,7 @@ def play_fight_move(zone: AiZone, ply: int, number: int) -> None:
     for who in range(count):
         row = fight.combatants[who].row
         health, before = zone.entities[row].health, fight.states[first + who].health
-        if health > 0 and (zone.agendas[row].casting or before - health >= health):
+        if health > 0 and (zone.task_queues[row].casting or before - health >= health):
             position.is_quiet = False
     save_position(zone, ply + 1)
     if not first:
@@ -118,7 +118,7 @@ def sample_enemy_cooldowns(zone: AiZone, key: int, guess: int) -> None:
         for slot in range(kind_of(zone, row).ability_count):
             ticks = get_ability(zone, row, slot).cooldown_ticks
             if ticks > zone.program.searches[fight.setup.search].round_ticks:
-                strata = zone.inquiries[0].guesses  # so that even two guesses differ
+                strata = zone.minimax_searches[0].guesses  # so that even two guesses differ
                 share = (draw_by_key(key, who, slot) + guess / strata) % 1
                 fight.ready_at[who, slot] = tick + math.ceil(max(2 * share - 1, 0.0) * ticks)
 

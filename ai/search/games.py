@@ -43,7 +43,7 @@ def query_script_game(zone: AiZone, question: GameQuery, ply: int, number: int) 
 
 @compiled
 def sample_hidden_state(zone: AiZone, search_slot: int) -> None:
-    inquiry = zone.inquiries[search_slot]
+    inquiry = zone.minimax_searches[search_slot]
     if search_slot == FIGHT_SLOT:
         sample_enemy_cooldowns(zone, inquiry.key, inquiry.guess)
     else:

@@ -111,10 +111,10 @@ def _available_abilities(zone: AiZone, row: int, until: int, only_answers: bool)
 
 @compiled
 def _is_busy_until(zone: AiZone, row: int, until: int) -> bool:
-    is_tied_up = zone.agendas[row].casting and zone.fighters[row].cast_ends_at >= until - 1
+    is_tied_up = zone.task_queues[row].casting and zone.fighters[row].cast_ends_at >= until - 1
     for slot in range(zone.fighters[row].effect_count):
         stuns = effect_in(zone, row, slot).stuns
-        is_tied_up |= stuns and zone.afflictions[slot, row].ends_at >= until
+        is_tied_up |= stuns and zone.active_effects[slot, row].ends_at >= until
     return is_tied_up
 
 

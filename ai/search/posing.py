@@ -22,7 +22,7 @@ def save_position(zone: AiZone, ply: int) -> None:
         state.health, state.max_health = entity.health, entity.max_health
         state.speed, state.stunned, state.power = entity.speed, entity.stunned, fighter.power
         state.x, state.y, state.gap = body.x, body.y, combatant.gap
-        state.casting, state.victim = zone.agendas[row].casting, combatant.victim
+        state.casting, state.victim = zone.task_queues[row].casting, combatant.victim
         state.cast_slot, state.cast_ends_at = fighter.cast_slot, fighter.cast_ends_at
         state.effect_count = fighter.effect_count
         _save_slots(zone, at, row)
@@ -42,9 +42,9 @@ def load_position(zone: AiZone, ply: int) -> None:
         entity.health, entity.max_health = state.health, state.max_health
         entity.speed, entity.stunned, fighter.power = state.speed, state.stunned, state.power
         body.x, body.y, combatant.gap = state.x, state.y, state.gap
-        zone.agendas[row].casting, combatant.victim = state.casting, state.victim
+        zone.task_queues[row].casting, combatant.victim = state.casting, state.victim
         fighter.cast_slot, fighter.cast_ends_at = state.cast_slot, state.cast_ends_at
-        fighter.effect_count, entity.draws = state.effect_count, combatant.draws
+        fighter.effect_count, entity.rolls = state.effect_count, combatant.rolls
         _load_slots(zone, at, row)
 
 
@@ -57,8 +57,8 @@ def _save_slots(zone: AiZone, at: int, row: int) -> None:
         fight.variables[at, slot] = zone.variables[slot, row]
     for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
         fight.bases[at, slot] = zone.bases[slot, row]
-    for slot in range(len(zone.afflictions)):  # even the unused, whose bytes are in a snapshot
-        fight.afflictions[at, slot] = zone.afflictions[slot, row]
+    for slot in range(len(zone.active_effects)):  # even the unused, whose bytes are in a snapshot
+        fight.active_effects[at, slot] = zone.active_effects[slot, row]
     for slot in range(len(zone.stacks) * kind.has_costs):
         fight.stacks[at, slot] = zone.stacks[slot, row]
 
@@ -72,7 +72,7 @@ def _load_slots(zone: AiZone, at: int, row: int) -> None:
         zone.variables[slot, row] = fight.variables[at, slot]
     for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
         zone.bases[slot, row] = fight.bases[at, slot]
-    for slot in range(len(zone.afflictions)):
-        zone.afflictions[slot, row] = fight.afflictions[at, slot]
+    for slot in range(len(zone.active_effects)):
+        zone.active_effects[slot, row] = fight.active_effects[at, slot]
     for slot in range(len(zone.stacks) * kind.has_costs):
         zone.stacks[slot, row] = fight.stacks[at, slot]

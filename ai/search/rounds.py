@@ -80,7 +80,7 @@ def _act(zone: AiZone, who: int, move: int) -> int:
     combatant.stride, pace = 0.0, entity.speed / zone.catalog.settings.tick_rate
     if entity.health <= 0 or entity.stunned:
         return tick + 1 if entity.stunned and not fighter.effect_count else NEVER
-    if zone.agendas[row].casting:
+    if zone.task_queues[row].casting:
         return fighter.cast_ends_at if tick < fighter.cast_ends_at else _end_cast(zone, who)
     if tactic == Tactic.RETREAT or tactic == Tactic.HOLD:
         combatant.stride = -pace if tactic == Tactic.RETREAT else 0.0
@@ -102,7 +102,11 @@ def _use_first(zone: AiZone, who: int, abilities: int, meant: int, gap: float) -
         is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
         if is_ready and not has_used and gap <= ability.range and can_pay(zone, row, slot):
             if ability.cast_ticks:
-                fighter, combatant.stride, zone.agendas[row].casting = zone.fighters[row], 0.0, True
+                fighter, combatant.stride, zone.task_queues[row].casting = (
+                    zone.fighters[row],
+                    0.0,
+                    True,
+                )
                 fighter.cast_slot, fighter.cast_ends_at = slot, tick + ability.cast_ticks
                 return fighter.cast_ends_at
             simulate_ability(zone, who, slot, combatant.victim)
@@ -117,7 +121,7 @@ def _use_first(zone: AiZone, who: int, abilities: int, meant: int, gap: float) -
 def _end_cast(zone: AiZone, who: int) -> int:
     combatant = zone.fight.combatants[who]
     row, slot = combatant.row, zone.fighters[combatant.row].cast_slot
-    ability, zone.agendas[row].casting = get_ability(zone, row, slot), False
+    ability, zone.task_queues[row].casting = get_ability(zone, row, slot), False
     is_in_reach = ability.area or _gap_to_victim(zone, who) <= ability.range + RANGE_LEEWAY
     if (is_in_reach or is_self_cast(zone, row, 1 << slot)) and can_pay(zone, row, slot):
         simulate_ability(zone, who, slot, combatant.victim)

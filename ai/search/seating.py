@@ -58,7 +58,7 @@ def end_fight_model(zone: AiZone) -> None:
 def _add_combatant(zone: AiZone, row: int) -> None:
     fight = zone.fight
     combatant, who = fight.combatants[fight.setup.count], fight.setup.count
-    combatant.row, combatant.draws, combatant.victim = row, zone.entities[row].draws, int(not who)
+    combatant.row, combatant.rolls, combatant.victim = row, zone.entities[row].rolls, int(not who)
     body, own = zone.bodies[row], fight.combatants[0].row
     dx, dy = normalized(body.x - zone.bodies[own].x, body.y - zone.bodies[own].y)
     combatant.dx, combatant.dy = dx if dx or dy else 1.0, dy
@@ -69,7 +69,7 @@ def _add_combatant(zone: AiZone, row: int) -> None:
 @compiled
 def _next_nearest_enemy(zone: AiZone, row: int) -> int:
     nearest, least = NONE, math.inf
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         other = row_of(zone, zone.threats[slot, row].handle)
         is_free = is_creature(zone, other) and not zone.threats[slot, row].unreachable
         for who in range(zone.fight.setup.count):
@@ -103,13 +103,13 @@ def _sample_amounts(zone: AiZone, who: int) -> float:
         zone.program.searches[fight.setup.search].round_ticks,
     )
     for slot in range(kind_of(zone, row).ability_count):
-        ability, draws = get_ability(zone, row, slot), zone.entities[row].draws
+        ability, rolls = get_ability(zone, row, slot), zone.entities[row].rolls
         it = zone.entities[row if ability.helpful else enemy].handle
         damage = 0.0
         for count in range(SAMPLES):
             damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
             heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
-            if zone.entities[row].draws == draws:
+            if zone.entities[row].rolls == rolls:
                 break
             _insert_sample(zone, count, damage, heals)
         else:

@@ -19,7 +19,7 @@ from ai.search.games import (
 )
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
-from world.thoughts import MAX_PLIES, Frame, Turn
+from world.thoughts import MAX_PLIES, MinimaxFrame, MinimaxTurn
 
 TIE_MARGIN = 1e-8
 
@@ -27,12 +27,12 @@ TIE_MARGIN = 1e-8
 @kernel
 def begin_search(zone: AiZone, search_slot: int) -> int:
     """Its limits have been set, and its game is at the root. Returns how many moves there are."""
-    inquiry, root = zone.inquiries[search_slot], zone.frames[search_slot, 0]
+    inquiry, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
     inquiry.positions = inquiry.best = inquiry.depth_done = inquiry.depth = 0
     inquiry.value = math.nan
     root.turn, root.side, root.count = (
-        Turn.MINE.value,
-        Turn.MINE.value,
+        MinimaxTurn.MINE.value,
+        MinimaxTurn.MINE.value,
         count_moves(zone, search_slot, 0),
     )
     for ply in range(MAX_PLIES):
@@ -44,9 +44,9 @@ def begin_search(zone: AiZone, search_slot: int) -> int:
 @kernel
 def restore_search(zone: AiZone, search_slot: int) -> None:
     """Bring a game that has been opened afresh to where its inquiry left off."""
-    if zone.inquiries[search_slot].guesses:
+    if zone.minimax_searches[search_slot].guesses:
         sample_hidden_state(zone, search_slot)
-    for ply in range(zone.inquiries[search_slot].top):
+    for ply in range(zone.minimax_searches[search_slot].top):
         play_move(zone, search_slot, ply, _current_move(zone.frames[search_slot, ply]))
         turn_at(zone, search_slot, ply + 1)
 
@@ -54,7 +54,7 @@ def restore_search(zone: AiZone, search_slot: int) -> None:
 @kernel
 def continue_search(zone: AiZone, row: int, search_slot: int, work: int) -> int:
     """Go on until it is over, or has done that much. Returns the work done."""
-    inquiry, reading = zone.inquiries[search_slot], read_work_meter(zone, row)
+    inquiry, reading = zone.minimax_searches[search_slot], read_work_meter(zone, row)
     before, done = inquiry.positions, 0
     while inquiry.depth and not zone.scratch.thought.failed:
         frame = zone.frames[search_slot, inquiry.top]
@@ -73,7 +73,7 @@ def continue_search(zone: AiZone, row: int, search_slot: int, work: int) -> int:
 @compiled
 def finish_search(zone: AiZone, search_slot: int) -> None:
     """With its last whole pass; or if there was none, with the best of the moves that it tried."""
-    inquiry, root = zone.inquiries[search_slot], zone.frames[search_slot, 0]
+    inquiry, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
     if not inquiry.depth_done and root.tried:
         inquiry.best, inquiry.value = inquiry.leader, root.best
     inquiry.depth = 0
@@ -81,7 +81,7 @@ def finish_search(zone: AiZone, search_slot: int) -> None:
 
 @compiled
 def _begin_iteration(zone: AiZone, search_slot: int) -> None:
-    inquiry, root = zone.inquiries[search_slot], zone.frames[search_slot, 0]
+    inquiry, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
     inquiry.depth += 1
     inquiry.top, inquiry.guess, inquiry.total, inquiry.has_horizon = 0, 0, 0.0, False
     root.tried, root.first, root.depth = 0, inquiry.best, inquiry.depth
@@ -89,13 +89,13 @@ def _begin_iteration(zone: AiZone, search_slot: int) -> None:
 
 
 @compiled
-def _current_move(frame: Frame) -> int:
+def _current_move(frame: MinimaxFrame) -> int:
     return int(frame.tried - (frame.tried <= frame.first) if frame.tried else frame.first)
 
 
 @compiled
 def _try_move(zone: AiZone, search_slot: int) -> None:
-    inquiry, ply = zone.inquiries[search_slot], zone.inquiries[search_slot].top
+    inquiry, ply = zone.minimax_searches[search_slot], zone.minimax_searches[search_slot].top
     frame, child = zone.frames[search_slot, ply], zone.frames[search_slot, ply + 1]
     if not ply and inquiry.guesses:
         sample_hidden_state(zone, search_slot)
@@ -105,23 +105,28 @@ def _try_move(zone: AiZone, search_slot: int) -> None:
         turn_at(zone, search_slot, ply + 1),
         frame.depth - (not _costs_no_depth(frame)),
     )
-    child.side = frame.side if frame.turn == Turn.CHANCE else frame.turn
-    if child.turn == Turn.OVER or _is_at_horizon(zone, search_slot, ply + 1):
-        inquiry.has_horizon |= child.turn != Turn.OVER
+    child.side = frame.side if frame.turn == MinimaxTurn.CHANCE else frame.turn
+    if child.turn == MinimaxTurn.OVER or _is_at_horizon(zone, search_slot, ply + 1):
+        inquiry.has_horizon |= child.turn != MinimaxTurn.OVER
         _back_up_value(zone, search_slot, score_at(zone, search_slot, ply + 1))
         return
     child.count, child.tried, inquiry.top = count_moves(zone, search_slot, ply + 1), 0, ply + 1
     child.alpha, child.beta = frame.alpha, frame.beta
-    if Turn.CHANCE.value in (frame.turn, child.turn):  # a mean needs each of its parts exactly
+    if MinimaxTurn.CHANCE.value in (
+        frame.turn,
+        child.turn,
+    ):  # a mean needs each of its parts exactly
         child.alpha, child.beta = -math.inf, math.inf
     child.first = child.first if child.first < child.count else 0
-    child.best = -math.inf if child.turn == Turn.MINE else math.inf
-    child.best = 0.0 if child.turn == Turn.CHANCE else child.best
+    child.best = -math.inf if child.turn == MinimaxTurn.MINE else math.inf
+    child.best = 0.0 if child.turn == MinimaxTurn.CHANCE else child.best
 
 
 @compiled
-def _costs_no_depth(frame: Frame) -> bool:
-    return frame.turn == Turn.CHANCE or (frame.turn == Turn.THEIRS and frame.side == Turn.THEIRS)
+def _costs_no_depth(frame: MinimaxFrame) -> bool:
+    return frame.turn == MinimaxTurn.CHANCE or (
+        frame.turn == MinimaxTurn.THEIRS and frame.side == MinimaxTurn.THEIRS
+    )
 
 
 @compiled
@@ -131,14 +136,16 @@ def _is_at_horizon(zone: AiZone, search_slot: int, ply: int) -> bool:
         return True
     if frame.depth > 0 or _costs_no_depth(frame):
         return False
-    return frame.depth <= -zone.inquiries[search_slot].deeper or is_quiet(zone, search_slot, ply)
+    return frame.depth <= -zone.minimax_searches[search_slot].deeper or is_quiet(
+        zone, search_slot, ply
+    )
 
 
 @compiled
 def _pop_frame(zone: AiZone, search_slot: int) -> None:
     inquiry, frame = (
-        zone.inquiries[search_slot],
-        zone.frames[search_slot, zone.inquiries[search_slot].top],
+        zone.minimax_searches[search_slot],
+        zone.frames[search_slot, zone.minimax_searches[search_slot].top],
     )
     if inquiry.top:
         inquiry.top -= 1
@@ -157,15 +164,15 @@ def _pop_frame(zone: AiZone, search_slot: int) -> None:
 @compiled
 def _back_up_value(zone: AiZone, search_slot: int, value: float) -> None:
     """The worth of the move in hand."""
-    ply = zone.inquiries[search_slot].top
+    ply = zone.minimax_searches[search_slot].top
     frame = zone.frames[search_slot, ply]
     number = _current_move(frame)
     if not ply:
         _back_up_to_root(zone, search_slot, number, value)
         return
-    if frame.turn == Turn.CHANCE:
+    if frame.turn == MinimaxTurn.CHANCE:
         frame.best += move_probability(zone, search_slot, ply, number) * value
-    elif frame.turn == Turn.MINE:
+    elif frame.turn == MinimaxTurn.MINE:
         frame.best, frame.alpha = max(frame.best, value), max(frame.alpha, value)
     else:
         frame.best, frame.beta = min(frame.best, value), min(frame.beta, value)
@@ -178,7 +185,7 @@ def _back_up_to_root(zone: AiZone, search_slot: int, number: int, value: float) 
     """Of equal moves in a game it keeps the one that a shallower pass chose, so it puts off no win.
     In a fight it takes the first, which spends the least."""
     inquiry, root, option = (
-        zone.inquiries[search_slot],
+        zone.minimax_searches[search_slot],
         zone.frames[search_slot, 0],
         zone.options[search_slot, number],
     )

@@ -34,7 +34,7 @@ def update_dormancy(zone: AiZone) -> None:
         is_far = is_far and (
             _can_go_dormant(zone, row) if squad == NONE else _can_squad_go_dormant(zone, squad)
         )
-        if is_far != zone.dozes[0, row].is_far:
+        if is_far != zone.dormancies[0, row].is_far:
             _begin_dormancy(zone, row) if is_far else end_dormancy(zone, row)
 
 
@@ -54,7 +54,11 @@ def mark_cells_near_players(zone: AiZone, reach: float) -> None:
 @compiled
 def is_dormant(zone: AiZone, row: int) -> bool:
     """A blow rouses it at once, before the next round has found that out."""
-    return len(zone.dozes) > 0 and zone.dozes[0, row].is_far and not zone.minds[row].threat_count
+    return (
+        len(zone.dormancies) > 0
+        and zone.dormancies[0, row].is_far
+        and not zone.brain_states[row].threat_count
+    )
 
 
 @compiled
@@ -65,7 +69,7 @@ def is_asleep(zone: AiZone, row: int) -> bool:
 @kernel
 def count_sleepers(zone: AiZone) -> int:
     count = 0
-    for row in range(zone.clock.rows_used * len(zone.dozes)):
+    for row in range(zone.clock.rows_used * len(zone.dormancies)):
         entity = zone.entities[row]
         count += entity.handle != 0 and entity.role == Role.MOB and is_asleep(zone, row)
     return count
@@ -75,7 +79,7 @@ def count_sleepers(zone: AiZone) -> int:
 def defer_dormant_think(zone: AiZone, row: int) -> bool:
     if not is_dormant(zone, row):
         return False
-    doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
+    doze, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
     if zone.clock.tick - doze.since >= ticks:
         doze.since = zone.clock.tick
         return False
@@ -85,7 +89,7 @@ def defer_dormant_think(zone: AiZone, row: int) -> bool:
 
 @kernel
 def end_dormancy(zone: AiZone, row: int) -> None:
-    doze = zone.dozes[0, row]
+    doze = zone.dormancies[0, row]
     if doze.is_far and zone.entities[row].handle:
         if zone.catalog.settings.far_think_ticks == NEVER:
             for slot in range(zone.memories[row].timer_count):
@@ -100,8 +104,10 @@ def _can_go_dormant(zone: AiZone, row: int) -> bool:
     entity = zone.entities[row]
     if not entity.handle or (entity.role != Role.MOB and entity.role != Role.SQUAD):
         return False
-    is_busy = entity.evading or zone.minds[row].threat_count or zone.fighters[row].effect_count
-    return not (is_busy or nature_of(zone, row).always_awake or zone.ties[row].due_at != NEVER)
+    is_busy = (
+        entity.evading or zone.brain_states[row].threat_count or zone.fighters[row].effect_count
+    )
+    return not (is_busy or nature_of(zone, row).always_awake or zone.relations[row].due_at != NEVER)
 
 
 @compiled
@@ -114,7 +120,7 @@ def _can_squad_go_dormant(zone: AiZone, squad: int) -> bool:
 
 @compiled
 def _begin_dormancy(zone: AiZone, row: int) -> None:
-    doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
+    doze, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
     doze.is_far, doze.since = True, zone.clock.tick
     if ticks == NEVER:
         set_aside(zone, row)

@@ -1,6 +1,6 @@
 """Thinking less often far from players, while the server is overloaded.
 
-The zone's `ease` is an input, so a recording has it. Each level brings the distance nearer and
+The zone's `lod_level` is an input, so a recording has it. Each level brings the distance nearer and
 makes the pause longer. No mob misses an event, and none is eased in a fight.
 """
 
@@ -19,12 +19,12 @@ MAX_LOD_LEVEL = 3
 @compiled
 def lod_distance(zone: AiZone) -> float:
     """A player's view at the first level, and half as far at each one after."""
-    return float(zone.catalog.kinds[PLAYER_KIND].sight / (1 << (zone.clock.ease - 1)))
+    return float(zone.catalog.kinds[PLAYER_KIND].sight / (1 << (zone.clock.lod_level - 1)))
 
 
 @compiled
 def lod_think_seconds(zone: AiZone) -> int:
-    return 1 << zone.clock.ease
+    return 1 << zone.clock.lod_level
 
 
 @compiled
@@ -35,7 +35,7 @@ def mark_full_detail_cells(zone: AiZone) -> None:
 
 @compiled
 def is_low_detail(zone: AiZone, row: int) -> bool:
-    body, entity, mind = zone.bodies[row], zone.entities[row], zone.minds[row]
+    body, entity, mind = zone.bodies[row], zone.entities[row], zone.brain_states[row]
     if zone.scratch.near_players[cell_at(zone.grid.cells, body.x, body.y)]:
         return False
     is_busy = mind.threat_count or has_waiting_event(zone, row) or entity.evading

@@ -47,10 +47,10 @@ def hear_noise(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden
         notice_at(zone, row, threat_slot(zone, row, handle), x, y)
     if (
         is_sudden
-        or not senses.roused_at
-        or tick - senses.roused_at >= zone.catalog.settings.tick_rate
+        or not senses.alerted_at
+        or tick - senses.alerted_at >= zone.catalog.settings.tick_rate
     ):
-        senses.roused_at = tick
+        senses.alerted_at = tick
         raise_event(zone, row, NOISE, ANY, handle, 0.0)
 
 

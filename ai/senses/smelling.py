@@ -17,7 +17,7 @@ def find_freshest_crumb(zone: AiZone, row: int, other: int) -> int:
     if not len(zone.crumbs):
         return NONE
     oldest = oldest_crumb(zone, other)
-    for number in range(zone.spoors[0, other].crumb_count - 1, oldest - 1, -1):
+    for number in range(zone.trail_states[0, other].crumb_count - 1, oldest - 1, -1):
         if not scent_strength(zone, other, number):
             break
         crumb, before = get_crumb(zone, other, number), get_crumb(zone, other, number - 1)

@@ -5,7 +5,7 @@ from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import nature_of
-from world.instincts import Crumb
+from world.instincts import Breadcrumb
 from world.roles import Role
 from world.vectors import cross, length, normalized
 
@@ -29,13 +29,13 @@ def update_trails(zone: AiZone) -> None:
 
 
 @compiled
-def get_crumb(zone: AiZone, row: int, number: int) -> Crumb:
+def get_crumb(zone: AiZone, row: int, number: int) -> Breadcrumb:
     return zone.crumbs[number % len(zone.crumbs), row]
 
 
 @compiled
 def oldest_crumb(zone: AiZone, row: int) -> int:
-    return max(zone.spoors[0, row].crumb_count - len(zone.crumbs), 0)
+    return max(zone.trail_states[0, row].crumb_count - len(zone.crumbs), 0)
 
 
 @compiled
@@ -51,7 +51,7 @@ def scent_strength(zone: AiZone, row: int, number: int) -> float:
 
 @compiled
 def _leave_scent(zone: AiZone, row: int) -> None:
-    spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
+    spoor, body, entity = zone.trail_states[0, row], zone.bodies[row], zone.entities[row]
     rate, is_squad = zone.catalog.settings.tick_rate, entity.role == Role.SQUAD
     has_jumped = (
         length(body.x - spoor.x, body.y - spoor.y) > 0.5 + 2 * entity.speed * entity.pace / rate
@@ -91,7 +91,7 @@ def _holds_scent(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _drop_crumb(zone: AiZone, row: int, x: float, y: float) -> None:
-    spoor = zone.spoors[0, row]
+    spoor = zone.trail_states[0, row]
     crumb = get_crumb(zone, row, spoor.crumb_count)
     crumb.x, crumb.y, crumb.tick, crumb.linked = x, y, zone.clock.tick, not spoor.broken
     spoor.crumb_count, spoor.broken = spoor.crumb_count + 1, False
@@ -113,7 +113,7 @@ def _has_turned(zone: AiZone, row: int, x: float, y: float, gap: float, sine: fl
 @compiled
 def _record_footsteps(zone: AiZone, row: int) -> None:
     """When there is no room, every other one goes, so that the first part is never lost."""
-    spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
+    spoor, body, entity = zone.trail_states[0, row], zone.bodies[row], zone.entities[row]
     x, y = entity.home_x, entity.home_y
     if length(body.x - x, body.y - y) < HOME_RADIUS:
         spoor.step_count = spoor.thinnings = 0

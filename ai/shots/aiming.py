@@ -57,7 +57,7 @@ def aim_point(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> tuple
             / zone.catalog.kinds[ability.projectile].speed
         )
     vx, vy = velocity_of(zone, victim)
-    sighting = zone.sightings[0, row]
+    sighting = zone.target_motions[0, row]
     is_turning = sighting.of == zone.entities[victim].handle and zone.clock.tick < sighting.until
     if ability.acceleration and is_turning:
         vx, vy = vx + sighting.ax * seconds / 2, vy + sighting.ay * seconds / 2
@@ -68,7 +68,7 @@ def aim_point(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> tuple
 def track_acceleration(zone: AiZone, row: int, victim: int) -> None:
     """A body turns only from leg to leg. So its acceleration is the last change in its velocity
     over the time since the one before, until it has gone straight for twice that long."""
-    sighting, (vx, vy) = zone.sightings[0, row], velocity_of(zone, victim)
+    sighting, (vx, vy) = zone.target_motions[0, row], velocity_of(zone, victim)
     ticks, is_known = zone.clock.tick - sighting.at, sighting.of == zone.entities[victim].handle
     if length(vx - sighting.vx, vy - sighting.vy) > 1e-3 or not is_known:
         seconds = max(ticks / zone.catalog.settings.tick_rate, QUICKEST_TURN)

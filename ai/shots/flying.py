@@ -51,12 +51,12 @@ def detonate(zone: AiZone, row: int, touched: int) -> None:
 
 @kernel
 def _update_projectile(zone: AiZone, row: int) -> None:
-    flight, body = zone.flights[0, row], zone.bodies[row]
+    flight, body = zone.projectile_states[0, row], zone.bodies[row]
     start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
     if flight.is_spent or start.triangle == OFF_MESH:  # or a door has shut on it
         fall(zone, row, NOBODY, False)
         return
-    zone.agendas[row].now = tick - 1.0  # it has all of the tick, whatever its tasks have taken
+    zone.task_queues[row].now = tick - 1.0  # it has all of the tick, whatever its tasks have taken
     has_turned = flight.homed_at == tick and _home_in(zone, row)
     stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
     run = min(stride, flight.left)
@@ -77,11 +77,11 @@ def _update_projectile(zone: AiZone, row: int) -> None:
 
 @compiled
 def _home_in(zone: AiZone, row: int) -> bool:
-    flight, body, nature = zone.flights[0, row], zone.bodies[row], nature_of(zone, row)
-    quarry = row_of(zone, flight.quarry)
-    if quarry == NONE:
+    flight, body, nature = zone.projectile_states[0, row], zone.bodies[row], nature_of(zone, row)
+    homing_target = row_of(zone, flight.homing_target)
+    if homing_target == NONE:
         return False
-    x, y = normalized(zone.bodies[quarry].x - body.x, zone.bodies[quarry].y - body.y)
+    x, y = normalized(zone.bodies[homing_target].x - body.x, zone.bodies[homing_target].y - body.y)
     if not (x or y) or x * flight.dx + y * flight.dy > HOMING_TOLERANCE:
         return False
     flight.dx, flight.dy = turned_towards(
@@ -92,7 +92,7 @@ def _home_in(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _begin_leg(zone: AiZone, row: int, start: NavPoint) -> None:
-    flight, body = zone.flights[0, row], zone.bodies[row]
+    flight, body = zone.projectile_states[0, row], zone.bodies[row]
     dx, dy = flight.dx * flight.left, flight.dy * flight.left
     share = raycast(zone.sight, start, dx, dy)
     place(zone, row, body.x, body.y)
@@ -104,7 +104,12 @@ def _begin_leg(zone: AiZone, row: int, start: NavPoint) -> None:
 def _find_first_hit(zone: AiZone, row: int, stride: float, most: float) -> tuple[int, float]:
     """The body and the share of the tick at which it is met, if that is at most `most`. A brain
     is told here of any others that are met at the same moment."""
-    flight, body, grid, first_met = zone.flights[0, row], zone.bodies[row], zone.grid, NONE
+    flight, body, grid, first_met = (
+        zone.projectile_states[0, row],
+        zone.bodies[row],
+        zone.grid,
+        NONE,
+    )
     half = stride * most / 2
     reach = half + kind_of(zone, row).radius + zone.catalog.settings.widest_step
     first = gather_near(zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ALL)
@@ -124,7 +129,7 @@ def _find_first_hit(zone: AiZone, row: int, stride: float, most: float) -> tuple
 def _time_of_impact(zone: AiZone, row: int, other: int, stride: float) -> float:
     """Infinite if it does not in this tick. One that has pierced a body passes on through all that
     it is already in."""
-    flight, body, victim_body = zone.flights[0, row], zone.bodies[row], zone.bodies[other]
+    flight, body, victim_body = zone.projectile_states[0, row], zone.bodies[row], zone.bodies[other]
     dx = flight.dx * stride
     dy = flight.dy * stride
     to_x, to_y = position_at(victim_body, float(zone.clock.tick))
@@ -155,7 +160,7 @@ def _time_of_impact(zone: AiZone, row: int, other: int, stride: float) -> float:
 @compiled
 def _handle_impact(zone: AiZone, row: int, other: int) -> None:
     """A body; or with NONE, a wall or the end of its range. Its brain may ask to decide."""
-    flight = zone.flights[0, row]
+    flight = zone.projectile_states[0, row]
     if listens_for(zone, row, TOUCHED):
         flight.touched = NOBODY if other == NONE else zone.entities[other].handle
         flight.is_spent = other == NONE
@@ -167,7 +172,7 @@ def _handle_impact(zone: AiZone, row: int, other: int) -> None:
 @compiled
 def _warn_targets(zone: AiZone, row: int) -> None:
     """A mob heeds one shot at a time."""
-    flight, body, grid = zone.flights[0, row], zone.bodies[row], zone.grid
+    flight, body, grid = zone.projectile_states[0, row], zone.bodies[row], zone.grid
     run = min(
         zone.entities[row].speed * WARNING_SECONDS, length(body.to_x - body.x, body.to_y - body.y)
     )

@@ -48,9 +48,9 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
     projectile = take_row(zone, ability.projectile, NONE)
     place(zone, projectile, body.x, body.y)
     zone.entities[projectile].home_x, zone.entities[projectile].home_y = body.x, body.y
-    zone.ties[projectile].owner = owner_behind(zone, zone.entities[row].handle)
-    flight = zone.flights[0, projectile]
-    zone.minds[projectile].target = flight.victim = it
+    zone.relations[projectile].owner = owner_behind(zone, zone.entities[row].handle)
+    flight = zone.projectile_states[0, projectile]
+    zone.brain_states[projectile].target = flight.victim = it
     flight.shooter, flight.side = zone.entities[row].handle, kind.faction & ~kind.enemies
     flight.ability, flight.helps = ability.name, ability.helpful
     flight.damage, flight.heals = damage, heals

@@ -36,12 +36,12 @@ SLOT_TOLERANCE = 0.25
 
 @compiled
 def spacing_of(zone: AiZone, squad: int) -> float:
-    return zone.squadrons[0, squad].spacing or nature_of(zone, squad).spacing
+    return zone.squad_states[0, squad].spacing or nature_of(zone, squad).spacing
 
 
 @kernel
 def keep_formation(zone: AiZone, row: int, squad: int) -> None:
-    rank, body, start = zone.ranks[0, row], zone.bodies[row], current_nav_point(zone, row)
+    rank, body, start = zone.member_states[0, row], zone.bodies[row], current_nav_point(zone, row)
     march_x, march_y = velocity_of(zone, squad)
     march = length(march_x, march_y)
     dx, dy = _update_slot_position(zone, row, squad, march)
@@ -60,7 +60,7 @@ def keep_formation(zone: AiZone, row: int, squad: int) -> None:
         ):
             start_straight_leg(zone, row, rank.x, rank.y, 1.0)
     else:
-        seconds, drive = begin_steering(zone, row), zone.drives[0, row]
+        seconds, drive = begin_steering(zone, row), zone.steering_states[0, row]
         vx, vy = dx * march + off_x * CATCH_UP_RATE, dy * march + off_y * CATCH_UP_RATE
         backwards = min(vx * dx + vy * dy, 0.0) * (distance < 3 * spacing_of(zone, squad))
         vx, vy = vx - dx * backwards, vy - dy * backwards  # it waits for its place to come by
@@ -86,7 +86,11 @@ def _slot_offset(formation: int, place: int, count: int, spacing: float) -> tupl
 @kernel
 def _update_slot_position(zone: AiZone, row: int, squad: int, march: float) -> tuple[float, float]:
     """Into its rank. Returns the way that the formation faces there."""
-    rank, squadron, spacing = zone.ranks[0, row], zone.squadrons[0, squad], spacing_of(zone, squad)
+    rank, squadron, spacing = (
+        zone.member_states[0, row],
+        zone.squad_states[0, squad],
+        spacing_of(zone, squad),
+    )
     formation, place = squadron.formation or nature_of(zone, squad).formation, int(rank.place)
     back, side = _slot_offset(formation, place, max(squadron.count, place + 1), spacing)
     room = (
@@ -133,7 +137,7 @@ def _side_clearance(zone: AiZone, squad: int, ahead: float, behind: float, side:
 @kernel
 def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[NavPoint, float, float]:
     """The point that far behind the squad's head, or ahead; and the way that it faces there."""
-    spacing, squadron = spacing_of(zone, squad), zone.squadrons[0, squad]
+    spacing, squadron = spacing_of(zone, squad), zone.squad_states[0, squad]
     x, y = _point_along_path(zone, squad, back)
     front_x, front_y = _point_along_path(zone, squad, back - spacing)
     rear_x, rear_y = _point_along_path(zone, squad, back + spacing)
@@ -146,11 +150,11 @@ def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[NavPoint, f
 @kernel
 def _point_along_path(zone: AiZone, squad: int, back: float) -> tuple[float, float]:
     """Behind, on its trail; ahead, on its route. Beyond either, it goes straight on to a wall."""
-    body, route, squadron = zone.bodies[squad], zone.routes[squad], zone.squadrons[0, squad]
+    body, route, squadron = zone.bodies[squad], zone.routes[squad], zone.squad_states[0, squad]
     x, y, left, sign = body.x, body.y, abs(back), -1.0 if back > 0 else 1.0
     dx = sign * squadron.heading_x
     dy = sign * squadron.heading_y
-    newest = zone.spoors[0, squad].crumb_count - 1
+    newest = zone.trail_states[0, squad].crumb_count - 1
     count = newest + 1 - oldest_crumb(zone, squad)
     if back <= 0:
         count = (1 + route.waypoint_count - route.next_waypoint) * (route.stage == Stage.WALKING)

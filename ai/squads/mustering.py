@@ -13,7 +13,7 @@ from world.combat import heal
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, kind_of
 from world.events import ANY, MEMBER_DIED, NEW_LEADER, OF_A_FIGHT, TOLD, drop_events, raise_event
-from world.instincts import Order
+from world.instincts import SquadOrder
 from world.legs import MIN_SPEED, change_speed, velocity_of
 from world.lives import reset
 from world.pausing import pause_clocks
@@ -31,10 +31,10 @@ LOST_SPACINGS = 4.0
 def update_squads(zone: AiZone) -> None:
     period = steer_period(zone)
     for each in zone.catalog.squad_spawns:
-        squad = occupant_of(zone, each.berth)
+        squad = occupant_of(zone, each.spawn_slot)
         if squad == NONE or is_asleep(zone, squad):
             continue
-        if zone.minds[squad].threat_count and is_leader_disabled(zone, squad):
+        if zone.brain_states[squad].threat_count and is_leader_disabled(zone, squad):
             pause_clocks(zone, squad)
         if (
             zone.entities[squad].evading
@@ -52,7 +52,7 @@ def update_squads(zone: AiZone) -> None:
 @kernel
 def init_squad(zone: AiZone, squad: int) -> None:
     """Where it stands."""
-    squadron, body = zone.squadrons[0, squad], zone.bodies[squad]
+    squadron, body = zone.squad_states[0, squad], zone.bodies[squad]
     squadron.leader = squadron.count = squadron.order_count = squadron.formation = NOBODY
     squadron.base_x, squadron.base_y, squadron.spacing = body.x, body.y, 0.0
     squadron.heading_x, squadron.heading_y = 1.0, 0.0
@@ -76,8 +76,8 @@ def is_leader_disabled(zone: AiZone, squad: int) -> bool:
 def choose_leader(zone: AiZone, squad: int) -> bool:
     """Give the lead to the first in rank of those in touch. A living leader keeps it through a
     fight. Returns True if the last member has just died, so that the squad must disband."""
-    squadron, before = zone.squadrons[0, squad], leader_of(zone, squad)
-    if before != NONE and zone.minds[squad].threat_count:
+    squadron, before = zone.squad_states[0, squad], leader_of(zone, squad)
+    if before != NONE and zone.brain_states[squad].threat_count:
         return False
     first = leader = member_after(zone, squad)
     while leader != NONE and not is_in_touch(zone, squad, leader):
@@ -98,7 +98,7 @@ def share_resets(zone: AiZone, squad: int) -> None:
     if not (is_homing or (leader != NONE and zone.entities[leader].evading)):
         return
     if is_homing:
-        give_order(zone, squad, Order.KEEP.value, NOBODY, EVERY_ROLE)
+        give_order(zone, squad, SquadOrder.KEEP.value, NOBODY, EVERY_ROLE)
     row = squad
     while row != NONE:
         if row == squad or is_in_touch(zone, squad, row):
@@ -112,18 +112,20 @@ def share_resets(zone: AiZone, squad: int) -> None:
 @compiled
 def disband(zone: AiZone, squad: int) -> None:
     """All have died. It waits where it began, for those who respawn."""
-    squadron = zone.squadrons[0, squad]
+    squadron = zone.squad_states[0, squad]
     reset(zone, squad)
     drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
     set_aside(zone, squad)
     place_at_home(zone, squad, squadron.base_x, squadron.base_y)
     init_squad(zone, squad)
-    zone.minds[squad].waypoint = zone.beats[squad].route = zone.beats[squad].backwards = False
+    zone.brain_states[squad].waypoint = zone.patrol_states[squad].route = zone.patrol_states[
+        squad
+    ].backwards = False
 
 
 @compiled
 def _restart_brain(zone: AiZone, squad: int) -> None:
-    if zone.minds[squad].state != NONE:
+    if zone.brain_states[squad].state != NONE:
         begin_think(zone.scratch, squad)
         enter_state(zone, squad, root_state(zone, squad), BIRTH)
 
@@ -142,17 +144,17 @@ def assign_formation_slots(zone: AiZone, squad: int) -> None:
     row, leader, count = member_after(zone, squad), leader_of(zone, squad), 1
     while row != NONE:
         if is_in_touch(zone, squad, row):
-            zone.ranks[0, row].place = 0 if row == leader else count
+            zone.member_states[0, row].place = 0 if row == leader else count
             count += row != leader
             deliver_order(zone, squad, row)
         row = member_after(zone, row)
-    zone.squadrons[0, squad].count = 0 if leader == NONE else count
+    zone.squad_states[0, squad].count = 0 if leader == NONE else count
 
 
 @compiled
 def set_march_speed(zone: AiZone, squad: int) -> None:
     """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
-    squadron = zone.squadrons[0, squad]
+    squadron = zone.squad_states[0, squad]
     leader = leader_of(zone, squad)
     spacing = spacing_of(zone, squad)
     vx, vy = velocity_of(zone, squad)
@@ -160,7 +162,7 @@ def set_march_speed(zone: AiZone, squad: int) -> None:
         squadron.heading_x, squadron.heading_y = normalized(vx, vy)
     share, row = 0.0 if leader == NONE else 1.0, member_after(zone, squad)
     while row != NONE:
-        rank, body = zone.ranks[0, row], zone.bodies[row]
+        rank, body = zone.member_states[0, row], zone.bodies[row]
         if (
             _is_in_formation(zone, row)
             and length(rank.x - body.x, rank.y - body.y) > LAG_SPACINGS * spacing
@@ -173,7 +175,7 @@ def set_march_speed(zone: AiZone, squad: int) -> None:
         if apart > (LOST_SPACINGS if _is_in_formation(zone, leader) else 1.0) * spacing:
             set_aside(zone, squad)
             teleport_near(zone, squad, zone.bodies[leader].x, zone.bodies[leader].y)
-            zone.act_at[squad], zone.spoors[0, squad].broken = 0.0, True
+            zone.act_at[squad], zone.trail_states[0, squad].broken = 0.0, True
     speed = kind_of(zone, squad).speed
     speed = max(share * speed, min(speed, MIN_SPEED))
     if speed != zone.entities[squad].speed:
@@ -182,5 +184,5 @@ def set_march_speed(zone: AiZone, squad: int) -> None:
 
 @compiled
 def _is_in_formation(zone: AiZone, row: int) -> bool:
-    kept_at = zone.ranks[0, row].kept_at
+    kept_at = zone.member_states[0, row].kept_at
     return kept_at > 0 and zone.clock.tick - kept_at <= 2 * steer_period(zone)

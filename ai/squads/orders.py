@@ -5,7 +5,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, row_of
-from world.instincts import Order
+from world.instincts import SquadOrder
 from world.squads import is_in_touch, member_after
 from world.threat import pass_on_threat
 
@@ -17,7 +17,7 @@ def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) ->
     """It keeps only orders that some place in it answers to, and has room for all of those."""
     if not _has_role(zone, squad, role):
         return
-    squadron, count = zone.squadrons[0, squad], 0
+    squadron, count = zone.squad_states[0, squad], 0
     for slot in range(squadron.order_count):
         earlier = zone.orders[slot, squad].role
         if role not in (EVERY_ROLE, earlier) and _has_role(zone, squad, earlier):
@@ -34,24 +34,30 @@ def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) ->
 @compiled
 def _has_role(zone: AiZone, squad: int, role: int) -> bool:
     """Whether or not that member is alive."""
-    berth = zone.catalog.squad_slots[zone.entities[squad].berth].following
-    while berth != NONE and role not in (EVERY_ROLE, zone.catalog.squad_slots[berth].role):
-        berth = zone.catalog.squad_slots[berth].following
-    return berth != NONE
+    spawn_slot = zone.catalog.squad_slots[zone.entities[squad].spawn_slot].following
+    while spawn_slot != NONE and role not in (
+        EVERY_ROLE,
+        zone.catalog.squad_slots[spawn_slot].role,
+    ):
+        spawn_slot = zone.catalog.squad_slots[spawn_slot].following
+    return spawn_slot != NONE
 
 
 @kernel
 def deliver_order(zone: AiZone, squad: int, row: int) -> None:
     """Tell a member in touch its order; and if that is to fight, whom and where."""
-    rank, role = zone.ranks[0, row], zone.catalog.squad_slots[zone.entities[row].berth].role
-    for slot in range(zone.squadrons[0, squad].order_count - 1, -1, -1):
+    rank, role = (
+        zone.member_states[0, row],
+        zone.catalog.squad_slots[zone.entities[row].spawn_slot].role,
+    )
+    for slot in range(zone.squad_states[0, squad].order_count - 1, -1, -1):
         standing = zone.orders[slot, squad]
         if standing.role == EVERY_ROLE or standing.role == role:
             if rank.order != standing.order or rank.subject != standing.subject:
                 rank.order, rank.subject = standing.order, standing.subject
                 rank.engaged, zone.act_at[row] = NOBODY, 0.0
             break
-    is_fighting = rank.order == Order.ATTACK or rank.order == Order.FLANK
+    is_fighting = rank.order == SquadOrder.ATTACK or rank.order == SquadOrder.FLANK
     victim = subject_handle(zone, squad, rank.subject) if is_fighting else NOBODY
     if victim != rank.victim:
         rank.victim, zone.act_at[row] = victim, 0.0

@@ -58,7 +58,7 @@ def avoid_collisions(zone: AiZone) -> None:
 def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
     route = zone.routes[row]
     body = zone.bodies[row]
-    drive = zone.drives[0, row]
+    drive = zone.steering_states[0, row]
     start = current_nav_point(zone, row)
     is_on_route = _is_on_route(zone, row)
     first = route.next_waypoint - is_on_route
@@ -133,7 +133,7 @@ def _find_bodies_ahead(zone: AiZone, row: int, x: float, y: float) -> int:
 def _is_crowded_out(zone: AiZone, row: int, count: int) -> bool:
     """It is held up against one who has stopped on the way to the same place."""
     route = zone.routes[row]
-    if zone.drives[0, row].stuck < 0.2:
+    if zone.steering_states[0, row].stuck < 0.2:
         return False
     if route.partial or route.has_via or subject_row(zone, row, zone.tasks[0, row].subject) != NONE:
         return False
@@ -164,7 +164,7 @@ def _penalty(
             worst = max(worst, min(4 * closing / speed, 1.5))
         elif seconds < HORIZON_SECONDS:
             worst = max(worst, (1 - seconds / HORIZON_SECONDS) ** 2)
-    caution = 4 * max(1 - zone.drives[0, row].stuck / PATIENCE_SECONDS, 0.05)
+    caution = 4 * max(1 - zone.steering_states[0, row].stuck / PATIENCE_SECONDS, 0.05)
     return length(vx / speed - dx, vy / speed - dy) + caution * worst
 
 
@@ -211,7 +211,7 @@ def _update_stuck_time(
     zone: AiZone, row: int, count: int, dx: float, dy: float, seconds: float
 ) -> None:
     """Waiting its turn behind one who goes the same way hardly tries its patience."""
-    drive, (vx, vy) = zone.drives[0, row], velocity_of(zone, row)
+    drive, (vx, vy) = zone.steering_states[0, row], velocity_of(zone, row)
     if vx * dx + vy * dy > 0.25 * zone.entities[row].speed:
         drive.stuck = max(drive.stuck - seconds / 2, 0.0)
         return

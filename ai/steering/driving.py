@@ -62,7 +62,7 @@ def start_straight_leg(zone: AiZone, row: int, x: float, y: float, pace: float) 
 @compiled
 def begin_steering(zone: AiZone, row: int) -> float:
     """Give up any route, with no halt. Returns the seconds that this steering stands for."""
-    drive, route, period = zone.drives[0, row], zone.routes[row], steer_period(zone)
+    drive, route, period = zone.steering_states[0, row], zone.routes[row], steer_period(zone)
     ticks, drive.steered_at = zone.clock.tick - drive.steered_at, zone.clock.tick
     if ticks > 2 * period or ticks == zone.clock.tick or route.stage != Stage.IDLE:
         drive.vx, drive.vy = velocity_of(zone, row)
@@ -75,7 +75,11 @@ def begin_steering(zone: AiZone, row: int) -> float:
 @kernel
 def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reach: float) -> None:
     """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
-    drive, body, rate = zone.drives[0, row], zone.bodies[row], zone.catalog.settings.tick_rate
+    drive, body, rate = (
+        zone.steering_states[0, row],
+        zone.bodies[row],
+        zone.catalog.settings.tick_rate,
+    )
     full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
     leg_x, leg_y = normalized(body.to_x - body.from_x, body.to_y - body.from_y)
     is_walking = body.end > zone.clock.tick + MOMENT
@@ -99,7 +103,7 @@ def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reac
 @compiled
 def steering_pace(zone: AiZone, row: int) -> float:
     """The share of its speed at which it set off, whatever the terrain makes of that."""
-    return zone.drives[0, row].pace or 1.0
+    return zone.steering_states[0, row].pace or 1.0
 
 
 @compiled
@@ -107,7 +111,7 @@ def _start_steered_leg(
     zone: AiZone, row: int, start: NavPoint, run: float, pace: float, least: float
 ) -> bool:
     """If a wall is nearer than `least`, it slides along that."""
-    drive, mesh = zone.drives[0, row], nav_data_of(zone, row).mesh
+    drive, mesh = zone.steering_states[0, row], nav_data_of(zone, row).mesh
     (dx, dy), (x, y) = normalized(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
     x, y = undo_inset(start, x, y)
     free = run * raycast(mesh, start, dx * run, dy * run)

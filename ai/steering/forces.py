@@ -24,7 +24,11 @@ def steer_by_forces(
     zone: AiZone, row: int, start: NavPoint, seconds: float, reach: float, flocks: bool
 ) -> None:
     """The caller has put its own wish in `space.forces`. No leg or feeler goes beyond `reach`."""
-    drive, forces, speed = zone.drives[0, row], zone.scratch.forces, zone.entities[row].speed
+    drive, forces, speed = (
+        zone.steering_states[0, row],
+        zone.scratch.forces,
+        zone.entities[row].speed,
+    )
     if flocks and length(drive.vx, drive.vy) < 0.01 * speed:
         drive.vx, drive.vy = draw_in_disc(zone, row, speed)
     _add_flocking_forces(zone, row, flocks)
@@ -80,7 +84,7 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
 @compiled
 def _add_wall_force(zone: AiZone, row: int, start: NavPoint, reach: float) -> None:
     """It is pushed off the wall, and along it to the side that it already leans to."""
-    drive, nature = zone.drives[0, row], nature_of(zone, row)
+    drive, nature = zone.steering_states[0, row], nature_of(zone, row)
     (dx, dy), feeler = normalized(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
     feeler, weight, x, y = min(feeler, reach), 0.0, 0.0, 0.0
     if feeler > 0.01:
@@ -103,7 +107,7 @@ def _set_force(zone: AiZone, force: int, x: float, y: float, weight: float) -> N
 @compiled
 def _accelerate(zone: AiZone, row: int, vx: float, vy: float, seconds: float) -> None:
     """Within its agility, and no faster round than its `turn_rate`."""
-    drive, nature = zone.drives[0, row], nature_of(zone, row)
+    drive, nature = zone.steering_states[0, row], nature_of(zone, row)
     dx, dy = clamp_length(
         vx - drive.vx, vy - drive.vy, nature.agility * zone.entities[row].speed * seconds
     )

@@ -41,7 +41,7 @@ def kind(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.TEXT, WordFlag.NEEDS_BODY)
 def name(zone: AiZone, row: int, _: float, __: float) -> float:
     """What players see it as."""
-    return zone.ties[row].name
+    return zone.relations[row].name
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
@@ -96,7 +96,7 @@ def stunned(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def casting(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is in the middle of an ability's `cast_time`."""
-    return zone.agendas[row].casting
+    return zone.task_queues[row].casting
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)
@@ -117,7 +117,7 @@ def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
     """A mob has a foe on its threat table; a player has dealt or taken a blow within 5 s."""
     if zone.entities[row].role == Role.PLAYER:
         return not is_calm(zone, row)
-    return zone.minds[row].threat_count > 0
+    return zone.brain_states[row].threat_count > 0
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)

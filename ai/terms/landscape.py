@@ -74,7 +74,7 @@ def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
     )
     if math.isinf(x) or index == NONE:
         return math.nan
-    cell = influence_cell_at(zone, x, y) if zone.stirred[index] else NO_SQUARE
+    cell = influence_cell_at(zone, x, y) if zone.influence_active[index] else NO_SQUARE
     return 0.0 if cell == NO_SQUARE else zone.influence[index, cell]
 
 

@@ -18,19 +18,19 @@ NO_TEXT = string_id("")
 @term(ValueType.TRUTH)
 def idle(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its task list is empty."""
-    return zone.agendas[row].task_count == 0
+    return zone.task_queues[row].task_count == 0
 
 
 @term(ValueType.STATE)
 def state(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its innermost state. `state == fight` also holds in the states inside `fight`."""
-    index = zone.minds[row].state
+    index = zone.brain_states[row].state
     return 0 if index == NONE else zone.program.states[index].name
 
 
 @term(ValueType.TRUTH, state=ValueType.STATE)
 def _in_state(zone: AiZone, row: int, state: float, _: float) -> float:
-    index = int(zone.minds[row].state)
+    index = int(zone.brain_states[row].state)
     while index != NONE and zone.program.states[index].name != state:
         index = zone.program.states[index].parent
     return index != NONE
@@ -94,24 +94,24 @@ def _belief(zone: AiZone, row: int, place: float, _: float) -> float:
 
 @compiled
 def _has_game_result(zone: AiZone, row: int) -> bool:
-    has_one = len(zone.conclusions) > 0 and zone.conclusions[0, row].name != 0
-    return has_one and zone.conclusions[0, row].is_a_game
+    has_one = len(zone.minimax_results) > 0 and zone.minimax_results[0, row].name != 0
+    return has_one and zone.minimax_results[0, row].is_a_game
 
 
 @term(ValueType.TEXT, WordFlag.SHADOWABLE)
 def best_move(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder` chose, as text."""
-    return zone.conclusions[0, row].move if _has_game_result(zone, row) else NO_TEXT
+    return zone.minimax_results[0, row].move if _has_game_result(zone, row) else NO_TEXT
 
 
 @term(ValueType.TEXT, WordFlag.SHADOWABLE)
 def best_position(zone: AiZone, row: int, _: float, __: float) -> float:
     """The position after that move, if the game gives it as text."""
-    return zone.conclusions[0, row].after if _has_game_result(zone, row) else NO_TEXT
+    return zone.minimax_results[0, row].after if _has_game_result(zone, row) else NO_TEXT
 
 
 @term(ValueType.NUMBER, WordFlag.SHADOWABLE)
 def best_score(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder`, or round of `outwit`, expects to come of its move."""
-    has_one = len(zone.conclusions) and zone.conclusions[0, row].name
-    return zone.conclusions[0, row].value if has_one else math.nan
+    has_one = len(zone.minimax_results) and zone.minimax_results[0, row].name
+    return zone.minimax_results[0, row].value if has_one else math.nan

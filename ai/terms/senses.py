@@ -109,7 +109,11 @@ def incoming(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def shooter(zone: AiZone, row: int, _: float, __: float) -> float:
     """Of a projectile: who shot it."""
-    return zone.flights[0, row].shooter if zone.entities[row].role == Role.PROJECTILE else NOBODY
+    return (
+        zone.projectile_states[0, row].shooter
+        if zone.entities[row].role == Role.PROJECTILE
+        else NOBODY
+    )
 
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, ability=ValueType.ABILITY, entity=_DEFAULT_TARGET)

@@ -22,7 +22,7 @@ def has_role(zone: AiZone, row: int, role: float, _: float) -> float:
     """In its squad."""
     return (
         squad_of(zone, row) != NONE
-        and zone.catalog.squad_slots[zone.entities[row].berth].role == role
+        and zone.catalog.squad_slots[zone.entities[row].spawn_slot].role == role
     )
 
 

@@ -45,16 +45,18 @@ def zone_(zone: AiZone, row: int, _: float, __: float) -> float:
 def target(zone: AiZone, row: int, _: float, __: float) -> float:
     """The first on its threat table; or whom a player is attacking, or has cast at within 5 s. A
     running task follows it when it changes."""
-    return zone.minds[row].target
+    return zone.brain_states[row].target
 
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     """The greatest threat after `target`."""
     second, greatest = NOBODY, -1.0
-    for slot in range(zone.minds[row].threat_count):
+    for slot in range(zone.brain_states[row].threat_count):
         rival = zone.threats[slot, row]
-        is_other = rival.handle != zone.minds[row].target and row_of(zone, rival.handle) != NONE
+        is_other = (
+            rival.handle != zone.brain_states[row].target and row_of(zone, rival.handle) != NONE
+        )
         if is_other and rival.amount > greatest:
             second, greatest = rival.handle, rival.amount
     return second
@@ -123,7 +125,7 @@ def leader(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def summoner(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who summoned it."""
-    return zone.ties[row].summoner
+    return zone.relations[row].summoner
 
 
 @term(ValueType.ENTITY)

@@ -160,7 +160,7 @@ class ReplaySource(InspectorSource):
             self.times.history.clear()
             self.events.clear()
         while self._tick < self._goal and (played := self._advance()):
-            self.events.append((self._tick, [each.happenings for each in played.reports]))
+            self.events.append((self._tick, [each.outbound_events for each in played.reports]))
             if time.monotonic() > until:
                 return
         self._arrive()

@@ -57,6 +57,6 @@ class InspectorSource(ABC):
 
     def on_tick(self, reports: list[StepReport]) -> None:
         if self.client_count:
-            self.events.append((self.zones[0].tick, [each.happenings for each in reports]))
+            self.events.append((self.zones[0].tick, [each.outbound_events for each in reports]))
         if self.breakpoints.check(self.zones):
             self.pace(True)

@@ -62,7 +62,7 @@ class Viewport:
             "y": np.rint(100 * self.y[rows]),
             "health": np.ceil(entities["health"]) * (entities["handle"] != 0),
             "maxHealth": np.ceil(entities["max_health"]),
-            "state": tables.minds["state"][rows],
+            "state": tables.brain_states["state"][rows],
         }
         players = entities["id"][entities["role"] == Role.PLAYER].tolist()
         names = [(each, self.zone.players[each].name) for each in players]

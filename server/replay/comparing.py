@@ -18,7 +18,7 @@ from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
 from world.catalog import NEVER
 from world.journal import What
-from world.records import ARGUMENTS
+from world.records import TASK_ARGUMENTS
 from world.values import string_id
 
 Pair = tuple[ZoneInstance, ZoneInstance]  # as recorded, and as edited
@@ -128,7 +128,7 @@ def _columns(zone: ZoneInstance, used: int) -> dict[str, NDArray[Any]]:
     return {
         "handle": tables.entities["handle"][:used],
         "think_at": tables.think_at[:used],
-        "rest_until": tables.minds["rest_until"][:used],
+        "rest_until": tables.brain_states["rest_until"][:used],
     }
 
 
@@ -145,14 +145,14 @@ def _differences(
         one["entities"]["handle"] != 0
     )
     states = [
-        _state_names(z.template)[t["minds"]["state"]]
+        _state_names(z.template)[t["brain_states"]["state"]]
         for z, t in zip(pair, (one, other), strict=True)
     ]
     yield True, "its state", np.flatnonzero(are_both & (states[0] != states[1]))
-    counts = one["agendas"]["task_count"]
-    differs = counts != other["agendas"]["task_count"]
+    counts = one["task_queues"]["task_count"]
+    differs = counts != other["task_queues"]["task_count"]
     for slot in range(counts.max(initial=0)):
-        for field in ("action", *ARGUMENTS):
+        for field in ("action", *TASK_ARGUMENTS):
             differs |= (slot < counts) & (one["tasks"][field][slot] != other["tasks"][field][slot])
     yield True, "its tasks", np.flatnonzero(are_both & differs)
     yield (
@@ -168,7 +168,7 @@ def _differences(
         yield False, what, np.flatnonzero(one[table][field] != other[table][field])
 
 
-_COMPARED = "entities", "bodies", "minds", "agendas", "tasks", "variables"
+_COMPARED = "entities", "bodies", "brain_states", "task_queues", "tasks", "variables"
 _OUTCOMES = (
     ("whether it lives", "entities", "handle"),
     ("its health", "entities", "health"),
@@ -178,7 +178,7 @@ _OUTCOMES = (
 
 
 def _said(report: StepReport) -> set[tuple[int, ...]]:
-    news = report.happenings
+    news = report.outbound_events
     return set(
         news[(news["what"] >= What.SAID) & (news["what"] <= What.CUE)][
             ["row", "what", "choice"]

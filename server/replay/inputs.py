@@ -72,8 +72,8 @@ def _from_fields(data: list[Any]) -> StepInput:
             return ReassignGuest(guest, character)
         case ["band", int(character), int(mate)]:
             return PartyChange(character, mate)
-        case ["roster", [*characters], bool(has_far_mates), bool(has_far_leader)]:
-            return PartyRoster(characters, has_far_mates, has_far_leader)
+        case ["roster", [*characters], bool(has_remote_members), bool(has_remote_leader)]:
+            return PartyRoster(characters, has_remote_members, has_remote_leader)
         case ["whisper", int(character), str(text)]:
             return RemoteWhisper(character, text)
         case ["spawn", *fields]:

@@ -180,7 +180,9 @@ class PartyManager:
         for host in self._hosts:
             zone = host.zone
             players = [zone.players[each].row for each in members if each in zone.players]
-            for leader in sorted({int(zone.tables.ties[row].leader) for row in players} - {NONE}):
+            for leader in sorted(
+                {int(zone.tables.relations[row].leader) for row in players} - {NONE}
+            ):
                 mobs += [(host, each) for each, _ in get_party(zone, leader) if each % 2 == 0]
         return mobs
 
@@ -230,4 +232,4 @@ def _may_be_out_of_date(zone: ZoneInstance, members: list[int]) -> bool:
     """Of a party that is all in that zone, or about to be."""
     present = [zone.players[each].row for each in members if each in zone.players]
     has_newcomer = len(members) > max(len(present), 1)
-    return has_newcomer or any(zone.tables.ties[row].has_far_mates for row in present)
+    return has_newcomer or any(zone.tables.relations[row].has_remote_members for row in present)

@@ -15,7 +15,7 @@ from world.values import ValueType
 
 def get_party(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
     tables, text = zone.tables, zone.values.text
-    return [(int(tables.entities[n].id), text(tables.ties[n].name)) for n in zone.party(row)]
+    return [(int(tables.entities[n].id), text(tables.relations[n].name)) for n in zone.party(row)]
 
 
 def get_invitations(zone: ZoneInstance, character: int) -> list[tuple[float, int, str]]:
@@ -24,7 +24,7 @@ def get_invitations(zone: ZoneInstance, character: int) -> list[tuple[float, int
         return []
     tables, rate = zone.tables, zone.template.spec.tick_rate
     return [
-        ((until - zone.tick) / rate, inviter, zone.values.text(tables.ties[row].name))
+        ((until - zone.tick) / rate, inviter, zone.values.text(tables.relations[row].name))
         for row, inviter, until in np.asarray(tables.invitations)[
             :, zone.players[character].row
         ].tolist()
@@ -46,7 +46,7 @@ def get_trade_partner_id(zone: ZoneInstance, character: int) -> int:
 def get_effects(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
     """Each with the seconds that it has left."""
     tables, rate = zone.tables, zone.template.spec.tick_rate
-    effects = np.asarray(tables.afflictions)[: tables.fighters[row].effect_count, row]
+    effects = np.asarray(tables.active_effects)[: tables.fighters[row].effect_count, row]
     return [
         (zone.values.text(name), (ends_at - zone.tick) / rate)
         for name, ends_at in effects[["name", "ends_at"]].tolist()

@@ -24,7 +24,7 @@ from server.step.formats.arrays import PackedArray, pack_array
 from server.step.formats.glossary import KindNames, kind_names_for
 from server.step.formats.legend import IndexMap, build_index_map
 from server.step.rooming import required_tables
-from world.allocation import slots_for
+from world.allocation import slots_needed
 from world.catalog import Catalog
 from world.cataloguing.building import NavFits, ProgramInfo, build_catalog
 from world.content.loading import read_world
@@ -33,7 +33,7 @@ from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
 from world.files import track_reads
 from world.maps import Map
-from world.table_specs import Room
+from world.table_specs import TableCapacity
 from world.values import string_id
 
 MIN_SPARE_PLAYER_SLOTS = 32
@@ -94,10 +94,12 @@ class ZoneTemplate:
         return max(MIN_SPARE_PLAYER_SLOTS, self.max_players // 4) if is_first else 0
 
     @cached_property
-    def room(self) -> Room:
+    def room(self) -> TableCapacity:
         needs = required_tables(self.compiler, self.zone_def, self.roster, self.catalog)
         actors = sum(actor.player for actor, _ in self.zone_def.actors.values())
-        return Room(max(self.max_players + self.spare_player_slots, actors), slots_for(needs))
+        return TableCapacity(
+            max(self.max_players + self.spare_player_slots, actors), slots_needed(needs)
+        )
 
     def with_capacity_for(self, words: frozenset[str]) -> "ZoneTemplate":
         """Itself, if it has all the tables and charts that steps with those words would need."""

@@ -163,12 +163,14 @@ def _execute_order(zone: AiZone, row: int, insertion: int) -> int:
         clear_tasks(zone, row)
     elif insertion == Insertion.FRONT and has_room(zone, row, 1):
         drop_command_tasks(zone, row)
-    return _add_order(zone, row, zone.agendas[row].task_count if insertion == Insertion.BACK else 0)
+    return _add_order(
+        zone, row, zone.task_queues[row].task_count if insertion == Insertion.BACK else 0
+    )
 
 
 @kernel
 def _append_order(zone: AiZone, row: int) -> int:
-    return _add_order(zone, row, zone.agendas[row].task_count)
+    return _add_order(zone, row, zone.task_queues[row].task_count)
 
 
 @kernel

@@ -21,7 +21,7 @@ from world.lists import SHOTS
 def update_hazards_dormancy_and_needs(zone: AiZone) -> None:
     if zone.catalog.settings.has_hazard_effects:
         apply_hazards(zone)
-    if len(zone.dozes):
+    if len(zone.dormancies):
         update_dormancy(zone)
     if len(zone.lives):
         update_needs_and_age(zone)
@@ -36,7 +36,7 @@ def update_hearing_and_squads(zone: AiZone) -> None:
 
 @kernel
 def begin_movement(zone: AiZone) -> None:
-    if len(zone.drives):
+    if len(zone.steering_states):
         cache_headings(zone)
 
 
@@ -55,5 +55,5 @@ def finish_movement(zone: AiZone) -> None:
 
 @kernel
 def record_trails(zone: AiZone) -> None:
-    if len(zone.spoors):
+    if len(zone.trail_states):
         update_trails(zone)

@@ -29,11 +29,11 @@ def split_names(text: str) -> list[str]:
 
 def get_ignored(values: ValueCodec, row: int) -> list[str]:
     """The oldest first."""
-    return split_names(values.text(values.zone.ties["ignored"][row]))
+    return split_names(values.text(values.zone.relations["ignored"][row]))
 
 
 def set_ignored(values: ValueCodec, row: int, names: Sequence[str]) -> None:
-    values.zone.ties["ignored"][row] = values.number_for(SEPARATOR.join(names)) if names else 0
+    values.zone.relations["ignored"][row] = values.number_for(SEPARATOR.join(names)) if names else 0
 
 
 def edit_ignore_list(
@@ -41,7 +41,7 @@ def edit_ignore_list(
 ) -> Refusal | None:
     name = _resolve_name(players, command.target)
     key, names = fold_name(name), get_ignored(values, row)
-    if not key or key == fold_name(values.text(values.zone.ties[row].name)):
+    if not key or key == fold_name(values.text(values.zone.relations[row].name)):
         return _NOBODY
     others = [each for each in names if fold_name(each) != key]
     if isinstance(command, Unignore) and others == names:
@@ -49,7 +49,7 @@ def edit_ignore_list(
     if isinstance(command, Ignore) and len(others) >= MAX_IGNORED:
         return _FULL
     set_ignored(values, row, [*others, name] if isinstance(command, Ignore) else others)
-    values.zone.journal.changes[row] |= Changed.IGNORED.value
+    values.zone.outbox.changes[row] |= Changed.IGNORED.value
     return None
 
 
@@ -63,7 +63,7 @@ def latest_inviter(values: ValueCodec, row: int) -> int | None:
         for other, inviter, until in np.asarray(zone.invitations)[:, row].tolist()
         if until > zone.clock.tick
         and zone.entities[other].id == inviter
-        and not (inviter % 2 and fold_name(values.text(zone.ties[other].name)) in keys)
+        and not (inviter % 2 and fold_name(values.text(zone.relations[other].name)) in keys)
     ]
     return int(max(standing, default=(0, 0))[1])
 

@@ -117,8 +117,8 @@ class PartyRoster(NamedTuple):
     """What a zone cannot tell by itself of a party that spans zones, or has just done so."""
 
     characters: Sequence[int]  # those in this zone, the senior first
-    has_far_mates: bool
-    has_far_leader: bool
+    has_remote_members: bool
+    has_remote_leader: bool
 
 
 class RemoteWhisper(NamedTuple):
@@ -219,4 +219,4 @@ class StepReport:
     changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
     portals: dict[int, PortalSpec] = field(default_factory=dict)  # stepped into, by character
     # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
-    happenings: NDArray[np.void] = field(init=False)
+    outbound_events: NDArray[np.void] = field(init=False)

@@ -26,7 +26,7 @@ from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
 from world.loot import leave_belongings
 from world.memory import ring_timers
 from world.neighbours import index_neighbours
-from world.records import Fall
+from world.records import PendingDeath
 from world.roles import Role
 from world.singles import room_for_singles
 from world.squads import squad_of
@@ -52,9 +52,9 @@ def run_timers(zone: AiZone) -> None:
 
 @kernel
 def respawn_due(zone: AiZone) -> None:
-    for berth in range(len(zone.berths)):
-        if zone.berths[berth].due_at <= zone.clock.tick:
-            _spawn_in_slot(zone, berth)
+    for spawn_slot in range(len(zone.spawn_slots)):
+        if zone.spawn_slots[spawn_slot].due_at <= zone.clock.tick:
+            _spawn_in_slot(zone, spawn_slot)
 
 
 @kernel
@@ -66,30 +66,30 @@ def spawn_controller(zone: AiZone, kind: int) -> None:
 @kernel
 def remove_dead(zone: AiZone) -> None:
     """Those whom a death kills in turn are buried a tick later, so no chain holds up the step."""
-    clock, count, has_listeners = zone.clock, zone.clock.fallen_count, False
+    clock, count, has_listeners = zone.clock, zone.clock.pending_death_count, False
     for index in range(count):
-        fallen = zone.fallen[index]
-        row, entity = fallen.row, zone.entities[fallen.row]
-        if entity.id != fallen.id:
+        pending_deaths = zone.pending_deaths[index]
+        row, entity = pending_deaths.row, zone.entities[pending_deaths.row]
+        if entity.id != pending_deaths.id:
             continue  # it has left since
         dismiss_summons(zone, row)
-        events_before = clock.events_held - zone.minds[row].event_count
-        if fallen.died:
+        events_before = clock.events_held - zone.brain_states[row].event_count
+        if pending_deaths.died:
             zone.deaths[entity.kind] += 1
-            run_death_rules(zone, row, fallen.killer)
-            _raise_death_events(zone, fallen)
+            run_death_rules(zone, row, pending_deaths.killer)
+            _raise_death_events(zone, pending_deaths)
         if is_player(zone, row):
             continue
-        has_raised_events = clock.events_held - zone.minds[row].event_count > events_before
-        if has_raised_events or killer_listens(zone, fallen):
+        has_raised_events = clock.events_held - zone.brain_states[row].event_count > events_before
+        if has_raised_events or killer_listens(zone, pending_deaths):
             has_listeners = True
         else:
             _remove_body(zone, row)
     if has_listeners:
         _remove_after_death_events(zone, count)
-    clock.fallen_count -= count
-    for index in range(clock.fallen_count):
-        zone.fallen[index] = zone.fallen[count + index]
+    clock.pending_death_count -= count
+    for index in range(clock.pending_death_count):
+        zone.pending_deaths[index] = zone.pending_deaths[count + index]
 
 
 @kernel
@@ -102,7 +102,7 @@ def update_positions(zone: AiZone) -> None:
 def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
     """Returns the player's row. The caller has checked that there is room."""
     row = take_row(zone, kind, NONE)
-    zone.entities[row].id, zone.ties[row].name = character, name
+    zone.entities[row].id, zone.relations[row].name = character, name
     place_at_entry(zone, row)
     return row
 
@@ -143,7 +143,7 @@ def remove_player(zone: AiZone, row: int) -> None:
     player = zone.entities[row].id
     for place in range(zone.list_lengths[SUMMONS] - 1 if zone.entities[row].bonded else -1, -1, -1):
         summon = zone.lists[SUMMONS, place]
-        if zone.ties[summon].owner == player and zone.entities[summon].handle:
+        if zone.relations[summon].owner == player and zone.entities[summon].handle:
             despawn(zone, summon)
     despawn(zone, row)
 
@@ -152,38 +152,40 @@ def remove_player(zone: AiZone, row: int) -> None:
 def _remove_after_death_events(zone: AiZone, count: int) -> None:
     react_to_deaths(zone)
     for index in range(count):
-        fallen = zone.fallen[index]
-        if zone.entities[fallen.row].id == fallen.id and not is_player(zone, fallen.row):
-            _remove_body(zone, fallen.row)
+        pending_deaths = zone.pending_deaths[index]
+        if zone.entities[pending_deaths.row].id == pending_deaths.id and not is_player(
+            zone, pending_deaths.row
+        ):
+            _remove_body(zone, pending_deaths.row)
 
 
 @compiled
 def _remove_body(zone: AiZone, row: int) -> None:
     if (
         zone.entities[row].role == Role.MOB
-        and zone.entities[row].berth == NONE
-        and zone.ties[row].owner
+        and zone.entities[row].spawn_slot == NONE
+        and zone.relations[row].owner
     ):
         leave_belongings(zone, row)
     release_row(zone, row)
 
 
 @compiled
-def _raise_death_events(zone: AiZone, fallen: Fall) -> None:
-    name, killer = kind_of(zone, fallen.row).name, float(fallen.killer)
-    if is_player(zone, fallen.row):
-        raise_player_event(zone, fallen.row, DIED, name, killer)
+def _raise_death_events(zone: AiZone, pending_deaths: PendingDeath) -> None:
+    name, killer = kind_of(zone, pending_deaths.row).name, float(pending_deaths.killer)
+    if is_player(zone, pending_deaths.row):
+        raise_player_event(zone, pending_deaths.row, DIED, name, killer)
     else:
-        raise_in_triggers(zone, DIED, name, fallen.handle, killer)
-    credit_kill(zone, fallen)
-    if len(zone.ranks):
-        report_member_death(zone, fallen.row, fallen.handle, fallen.killer)
+        raise_in_triggers(zone, DIED, name, pending_deaths.handle, killer)
+    credit_kill(zone, pending_deaths)
+    if len(zone.member_states):
+        report_member_death(zone, pending_deaths.row, pending_deaths.handle, pending_deaths.killer)
 
 
 @compiled
 def _fire_timers(zone: AiZone, row: int) -> None:
-    zone.alarm_at[row] = zone.ties[row].due_at
-    if zone.ties[row].due_at > zone.clock.tick:
+    zone.alarm_at[row] = zone.relations[row].due_at
+    if zone.relations[row].due_at > zone.clock.tick:
         ring_timers(zone, row)
         pulse_effects(zone, row)
     elif is_player(zone, row):
@@ -205,22 +207,22 @@ def place_at_entry(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _spawn_in_slot(zone: AiZone, berth: int) -> None:
-    zone.berths[berth].due_at = NEVER
-    spawn = zone.catalog.spawns[zone.berths[berth].spawn]
+def _spawn_in_slot(zone: AiZone, spawn_slot: int) -> None:
+    zone.spawn_slots[spawn_slot].due_at = NEVER
+    spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
     kind = zone.catalog.kinds[spawn.kind]
     if kind.role == Role.PILE and item_named(zone, kind.name).single and room_for_singles(zone) < 1:
-        zone.berths[berth].due_at = zone.clock.tick + zone.catalog.settings.tick_rate
+        zone.spawn_slots[spawn_slot].due_at = zone.clock.tick + zone.catalog.settings.tick_rate
         return
-    row = take_row(zone, spawn.kind, berth)
+    row = take_row(zone, spawn.kind, spawn_slot)
     if zone.entities[row].role == Role.PILE:
         make_items(zone, row, kind_of(zone, row).name, 1, 0)
         zone.dirty[row] = 0
     if len(zone.grid.occupants):
-        zone.grid.occupants[berth] = row
+        zone.grid.occupants[spawn_slot] = row
     squad = squad_of(zone, row)
     if squad != NONE and squad != row:
-        squadron = zone.squadrons[0, squad]
+        squadron = zone.squad_states[0, squad]
         place_near(zone, row, squadron.base_x, squadron.base_y, nature_of(zone, squad).spacing)
     elif spawn.anywhere:
         place_at_random(zone, row, False)

@@ -7,7 +7,7 @@ from world.catalog import Catalog
 from world.content.creatures import MobSpec
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
-from world.table_specs import Needs
+from world.table_specs import TableNeeds
 from world.values import ValueType
 from world.zone import MAX_FACTS
 
@@ -16,7 +16,7 @@ SPARE_TIMERS = 4  # for those that only a script or a scenario starts
 
 def required_tables(
     compiler: WorldCompiler, zone_def: ZoneDef, roster: list[KindEntry], catalog: Catalog
-) -> Needs:
+) -> TableNeeds:
     listing, spec = compiler.listing, compiler.world.spec
     actions = {int(step["action"]) for step in listing.steps}
 
@@ -39,7 +39,7 @@ def required_tables(
     timers = max(each.timers for each in listing.brain_sources)
     timers += SPARE_TIMERS if spec.scripts or "start_timer" in zone_def.words else 0
     timers += len({each.name for each in listing.usages if each.type is ValueType.TIMER})
-    return Needs(
+    return TableNeeds(
         catalog=catalog,
         uses=uses,
         mobs=[

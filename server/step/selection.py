@@ -13,7 +13,7 @@ from world.entities import is_player, kind_of, row_of
 from world.events import LEFT, LEFT_GAME, anyone_listens_for
 from world.roles import Role
 from world.variables import stored, variable_in
-from world.zone import AHEAD
+from world.zone import PREFETCH_ROWS
 
 MAX_ALWAYS_SAVED = 400  # spawned mobs in a zone
 
@@ -62,7 +62,7 @@ def _mark_enemies(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
     has_any = False
     for index in range(len(saved)):
         row = saved[index]
-        for slot in range(zone.minds[row].threat_count):
+        for slot in range(zone.brain_states[row].threat_count):
             foe = row_of(zone, zone.threats[slot, row].handle)
             if foe != NONE:
                 is_foe[foe] = has_any = True
@@ -73,9 +73,9 @@ def _mark_enemies(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
 def _mark_combatants(zone: AiZone, is_foe: Table[bool], is_saved: Table[bool]) -> None:
     """A fight that one mob is saved in must go on for all, and not reset for some."""
     for row in range(len(is_foe)):
-        if zone.minds[row].threat_count and zone.entities[row].role == Role.MOB:
+        if zone.brain_states[row].threat_count and zone.entities[row].role == Role.MOB:
             is_saved[row] |= is_foe[row]
-            for slot in range(zone.minds[row].threat_count):
+            for slot in range(zone.brain_states[row].threat_count):
                 foe = row_of(zone, zone.threats[slot, row].handle)
                 is_saved[row] |= foe != NONE and is_foe[foe]
 
@@ -104,20 +104,20 @@ def _partition_rows(
     """Moves those who are saved whole to the front. Returns how many they and the wounded are."""
     whole = hurt = 0
     for index in range(len(rows)):
-        ahead = rows[min(index + AHEAD, len(rows) - 1)]
+        ahead = rows[min(index + PREFETCH_ROWS, len(rows) - 1)]
         prefetch(zone.entities[ahead])
         if zone.dirty[ahead] & MAYBE_DIRTY:
-            prefetch(zone.minds[ahead])
+            prefetch(zone.brain_states[ahead])
         row = rows[index]
         entity, is_plain = zone.entities[row], zone.dirty[row] == WOUNDED
         if is_stored[row] or (not is_plain and _is_needed(zone, row)):
             rows[whole], whole = row, whole + 1
         elif (
             entity.health < entity.max_health
-            and entity.berth != NONE
+            and entity.spawn_slot != NONE
             and (is_plain or not _is_fighting(zone, row))
         ):
-            wounded[hurt], healths[hurt], hurt = entity.berth, entity.health, hurt + 1
+            wounded[hurt], healths[hurt], hurt = entity.spawn_slot, entity.health, hurt + 1
     return whole, hurt
 
 
@@ -135,7 +135,7 @@ def _differs_from_spawn(zone: AiZone, row: int) -> bool:
     for slot in range(kind_of(zone, row).variable_count):
         if stored(zone, row, slot) != variable_in(zone, row, slot).default:
             return True
-    mind, memory = zone.minds[row], zone.memories[row]
+    mind, memory = zone.brain_states[row], zone.memories[row]
     if mind.spent_rules or (len(zone.facts) and memory.fact_count):
         return True
     if _is_fighting(zone, row):
@@ -148,7 +148,7 @@ def _differs_from_spawn(zone: AiZone, row: int) -> bool:
 @compiled
 def _is_fighting(zone: AiZone, row: int) -> bool:
     """Or is on its way home from a fight."""
-    return zone.minds[row].threat_count > 0 or zone.entities[row].evading
+    return zone.brain_states[row].threat_count > 0 or zone.entities[row].evading
 
 
 @compiled

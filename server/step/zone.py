@@ -86,7 +86,7 @@ from world.lists import DIRECTORS, PLAYERS
 from world.outcomes import Outcome, Refusal
 from world.parties import band_with, rank_in_party
 from world.roles import Role
-from world.table_specs import Room
+from world.table_specs import TableCapacity
 from world.values import string_id
 
 GM_SPAWN_SPREAD = 2  # of the mobs that an operator spawns
@@ -99,7 +99,7 @@ class ZoneInstance:
     """
 
     def __init__(
-        self, template: ZoneTemplate, zone_id: int, seed: int, room: Room | None = None
+        self, template: ZoneTemplate, zone_id: int, seed: int, room: TableCapacity | None = None
     ) -> None:
         self.template, self.room = template, room or template.room
         self.id = zone_id  # of this run of it: one blueprint can run many times over
@@ -116,7 +116,7 @@ class ZoneInstance:
                 len(nav_data.influence_grid.squares),
                 len(catalog.kinds),
                 len(fields["grid"].marks),
-                len(fields["drives"]) > 0,
+                len(fields["steering_states"]) > 0,
             ),
             fight=new_fight_scratch(fields, len(template.program.searches) > 0),
             sight=copy_navmesh(nav_data.sight),
@@ -234,11 +234,11 @@ class ZoneInstance:
     def close(self, report: StepReport) -> StepReport:
         """Hand over what has happened since the last report."""
         self.bridge.guard.end_step()
-        report.happenings, report.script_faults = (
+        report.outbound_events, report.script_faults = (
             self._drain_outbox(),
             self.bridge.collect_faults(),
         )
-        changes = self.tables.journal.changes[: self.tables.clock.rows_used]
+        changes = self.tables.outbox.changes[: self.tables.clock.rows_used]
         if changes.any():
             rows = np.flatnonzero(changes)
             ids = self.tables.entities["id"][rows]
@@ -266,8 +266,10 @@ class ZoneInstance:
 
     def party(self, row: int) -> list[int]:
         """The rows of its members, the leader's first; none outside a party."""
-        rows = [int(self.tables.ties[row].leader)]
-        while rows[0] >= 0 and (member := int(self.tables.ties[rows[-1]].next_member)) != rows[0]:
+        rows = [int(self.tables.relations[row].leader)]
+        while (
+            rows[0] >= 0 and (member := int(self.tables.relations[rows[-1]].next_member)) != rows[0]
+        ):
             rows.append(member)
         return rows if rows[0] >= 0 else []
 
@@ -283,13 +285,13 @@ class ZoneInstance:
         remove_player(self.tables, row)
 
     def _ids_on_piles(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        ties = np.asarray(self.tables.ties)[: self.tables.clock.rows_used]
-        return ties["owner"], ties["dropper"]
+        relations = np.asarray(self.tables.relations)[: self.tables.clock.rows_used]
+        return relations["owner"], relations["dropper"]
 
     def _apply_timing_input(self, given: LoadShedding | StopScript) -> None:
         """What the server has decided by the time that things took."""
         if isinstance(given, LoadShedding):
-            self.tables.clock.ease = given.level
+            self.tables.clock.lod_level = given.level
         else:
             self.bridge.guard.obey(given)
 
@@ -297,10 +299,12 @@ class ZoneInstance:
         match given:
             case PartyChange(member, mate):
                 self._set_party(member, mate)
-            case PartyRoster(characters, has_far_mates, has_far_leader):
+            case PartyRoster(characters, has_remote_members, has_remote_leader):
                 for rank, each in enumerate(characters):
                     row = self.players[each].row
-                    rank_in_party(self.tables, row, rank == 0, has_far_mates, has_far_leader)
+                    rank_in_party(
+                        self.tables, row, rank == 0, has_remote_members, has_remote_leader
+                    )
             case RemoteWhisper(character, text) if character in self.players:
                 row = self.players[character].row
                 receive_remote_whisper(self.tables, row, self.values.number_for(text))
@@ -357,14 +361,11 @@ class ZoneInstance:
 
     def _collect_texts(self) -> None:
         """Not at the end of the last step, whose report may have needed them."""
-        if (
-            len(self.values.runtime_texts) > self._text_limit
-            and not self.tables.journal.tally.count
-        ):
+        if len(self.values.runtime_texts) > self._text_limit and not self.tables.outbox.tally.count:
             self._text_limit = collect_unused_texts(self.values)
 
     def _drain_outbox(self) -> NDArray[np.void]:
-        journal = self.tables.journal
-        count, journal.tally.count = journal.tally.count, 0
-        happenings = np.asarray(journal.happenings)[:count]
-        return raw(happenings).copy().view(happenings.dtype)  # far faster than by field
+        outbox = self.tables.outbox
+        count, outbox.tally.count = outbox.tally.count, 0
+        outbound_events = np.asarray(outbox.outbound_events)[:count]
+        return raw(outbound_events).copy().view(outbound_events.dtype)  # far faster than by field

@@ -37,9 +37,12 @@ def update_interest_links(zone: AiZone, views: ViewTables) -> None:
     for place in range(count if count > views.limits[1] else 0):
         row = zone.lists[PLAYERS, place]
         links = views.links[row]
-        links.leader, links.target = zone.ties[row].leader, _handle_row(zone.minds[row].target)
+        links.leader, links.target = (
+            zone.relations[row].leader,
+            _handle_row(zone.brain_states[row].target),
+        )
         links.subject = (
-            _handle_row(zone.tasks[0, row].subject) if zone.agendas[row].task_count else NONE
+            _handle_row(zone.tasks[0, row].subject) if zone.task_queues[row].task_count else NONE
         )
 
 
@@ -221,17 +224,19 @@ def _priority(zone: AiZone, viewer: int, row: int, as_bystander: int) -> int:
     if zone.entities[row].role != Role.PILE:
         return priority
     return PRIORITIES + (
-        min(priority, ATTACKER) if zone.ties[row].owner == zone.entities[viewer].id else priority
+        min(priority, ATTACKER)
+        if zone.relations[row].owner == zone.entities[viewer].id
+        else priority
     )
 
 
 @compiled
 def _is_related(zone: AiZone, viewer: int, row: int) -> bool:
     """Of its party, its summon, or one whom it attacks, follows, trades or talks with."""
-    own, ties, handle = zone.ties[viewer], zone.ties[row], zone.entities[row].handle
+    own, relations, handle = zone.relations[viewer], zone.relations[row], zone.entities[row].handle
     if zone.entities[viewer].bonded:
-        is_summon = ties.summoner != 0 and ties.summoner == zone.entities[viewer].handle
-        if is_summon or (own.leader != NONE and ties.leader == own.leader):
+        is_summon = relations.summoner != 0 and relations.summoner == zone.entities[viewer].handle
+        if is_summon or (own.leader != NONE and relations.leader == own.leader):
             return True
     is_speaker = len(zone.conversations) > 0 and zone.conversations[0, viewer].speaker == handle
     is_partner = is_speaker or zone.trades[viewer].partner == handle
@@ -242,5 +247,5 @@ def _is_related(zone: AiZone, viewer: int, row: int) -> bool:
 def _is_targeting(zone: AiZone, row: int, other: int) -> bool:
     """A mob has a target; what a player is about is in its first task."""
     handle = zone.entities[other].handle
-    is_busy = zone.agendas[row].task_count > 0 and zone.tasks[0, row].subject == handle
-    return handle != 0 and (is_busy or zone.minds[row].target == handle)
+    is_busy = zone.task_queues[row].task_count > 0 and zone.tasks[0, row].subject == handle
+    return handle != 0 and (is_busy or zone.brain_states[row].target == handle)

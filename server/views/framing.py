@@ -210,7 +210,7 @@ def _pack_frame(
 def _pack_enter(zone: AiZone, views: ViewTables, slot: int, place: int, at: int) -> int:
     row, is_short = views.known[slot, place], views.viewers[slot].is_short
     out, entity, snapshot = views.out, zone.entities[row], views.snapshots[row]
-    owner = zone.ties[row].owner if entity.role == Role.PILE else 0
+    owner = zone.relations[row].owner if entity.role == Role.PILE else 0
     at = pack_array(out, at, ENTER_MEMBERS + (2 if owner else int(is_short)))
     at = pack_int(out, pack_int(out, at, entity.id), entity.kind)
     if is_player(zone, row):

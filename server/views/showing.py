@@ -31,7 +31,7 @@ from server.views.tables import (
 from world.compiled import Byte, Table, compiled, inlined, kernel, prefetch
 from world.records import Body
 from world.roles import Role
-from world.zone import AHEAD, Happening
+from world.zone import PREFETCH_ROWS, OutboundEvent
 
 HIT = tuple(msgpack.packb("hit"))
 HIT_BYTES = 32  # at most, apart from its cause
@@ -48,10 +48,10 @@ def encode_deltas(zone: AiZone, views: ViewTables, events: Table[FrameEvent]) ->
     at, has_variables = 0, len(views.visibles) > 0
     views.draft.spawns = views.draft.joins = 0
     for row in range(zone.clock.rows_used):
-        if row + AHEAD < zone.clock.rows_used:
-            prefetch(zone.entities[row + AHEAD])
-            prefetch(zone.bodies[row + AHEAD])
-            prefetch(views.snapshots[row + AHEAD])
+        if row + PREFETCH_ROWS < zone.clock.rows_used:
+            prefetch(zone.entities[row + PREFETCH_ROWS])
+            prefetch(zone.bodies[row + PREFETCH_ROWS])
+            prefetch(views.snapshots[row + PREFETCH_ROWS])
         entity, snapshot = zone.entities[row], views.snapshots[row]
         mark = max(views.marks[row] // SEEN - 1, 0) * SEEN + IS_PLAYER * (
             entity.role == Role.PLAYER
@@ -106,7 +106,7 @@ def _encode_delta(zone: AiZone, views: ViewTables, row: int, at: int) -> int:
 
 @kernel
 def encode_hits(
-    hits: Table[Happening],
+    hits: Table[OutboundEvent],
     causes: Table[Byte],
     starts: Table[int],
     events: Table[FrameEvent],

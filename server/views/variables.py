@@ -41,7 +41,7 @@ def detect_variable_changes(zone: AiZone, views: ViewTables) -> int:
         if not present:
             continue
         if is_new:
-            summoner = id_behind(zone, zone.ties[row].summoner)
+            summoner = id_behind(zone, zone.relations[row].summoner)
             state.owner = entity.id if is_player(zone, row) else summoner
         for place in range(run.count):
             visible, value = views.visibles[run.first + place], views.values[place, row]

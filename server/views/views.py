@@ -19,7 +19,7 @@ from server.views.variables import detect_variable_changes
 from world.compiled import Byte, Table, new_table, table_from
 from world.journal import What
 from world.values import string_id
-from world.zone import Happening
+from world.zone import OutboundEvent
 
 VIEWERS_PER_TICK = 64  # whose views are chosen afresh; more than that take turns,
 INTEREST_UPDATES_PER_SECOND = 5  # but have at least so many
@@ -55,7 +55,7 @@ class Replicator:
         self._viewers = np.asarray(self._tables.viewers)
         self._free_slots = list(reversed(range(max_viewers)))
         self._events: list[tuple[float, ...]] = []
-        self._hits, self._causes = new_table(Happening, 0)[:], list[bytes]()
+        self._hits, self._causes = new_table(OutboundEvent, 0)[:], list[bytes]()
         self._packed, self._pack = bytearray(), msgpack.Packer().pack
         rounds = zone.template.spec.tick_rate // INTEREST_UPDATES_PER_SECOND
         self._longest_period = min(max(rounds, 1), 0xFF // SEEN)
@@ -105,13 +105,13 @@ class Replicator:
         """Add an event to the next frame of each viewer who is that near the point."""
         self._add_event(EVERYONE, 0, event, speaker, (x, y, reach))
 
-    def filter_observed(self, happenings: NDArray[np.void]) -> NDArray[np.void]:
+    def filter_observed(self, outbound_events: NDArray[np.void]) -> NDArray[np.void]:
         """Without those for a subject's viewers, if it had none at the last tick and is not new."""
-        rows, tables = happenings["row"], self._tables
-        is_new = tables.snapshots["id"][rows] != happenings["subject"]
+        rows, tables = outbound_events["row"], self._tables
+        is_new = tables.snapshots["id"][rows] != outbound_events["subject"]
         seen = is_new | (np.asarray(tables.marks)[rows] >= SEEN)
-        is_for_others = (happenings["what"] > What.SAID) | (happenings["subject"] == 0)
-        return happenings[np.flatnonzero(seen | is_for_others)]
+        is_for_others = (outbound_events["what"] > What.SAID) | (outbound_events["subject"] == 0)
+        return outbound_events[np.flatnonzero(seen | is_for_others)]
 
     def broadcast_hits(self, hits: NDArray[np.void], text: Callable[[float], str]) -> None:
         """As `broadcast` would, and far sooner. Once a tick; they go after all other events."""

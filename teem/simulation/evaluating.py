@@ -20,7 +20,7 @@ from server.step.affairs import get_conversation
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import raw
-from world.records import ARGUMENTS
+from world.records import TASK_ARGUMENTS
 from world.singles import INDEX_BITS
 from world.values import FIRST_ID, ValueType
 
@@ -127,7 +127,7 @@ def _actions(zone: ZoneInstance, step: Fields, row: int) -> Iterator[BoundAction
         subjects = tables.entities["handle"][rows].tolist()
     for subject in subjects:
         tables.scratch.thought.it = subject
-        amount, x, y, choice = map(argument, ARGUMENTS[1:])
+        amount, x, y, choice = map(argument, TASK_ARGUMENTS[1:])
         is_exchange = step["action"] == ACTION_NUMBERS["_exchange"]
         extras = tables.scratch.extras[: int(amount) if is_exchange else 0].tolist()
         yield BoundAction(int(step["action"]), subject, int(choice), amount, x, y, tuple(extras))

@@ -322,13 +322,13 @@ class ScenarioRunner:
 
     def _process_report(self, zone: ZoneInstance, report: StepReport) -> None:
         self._record_errors(report.script_faults)
-        if len(report.happenings) or report.changes or report.departed:
+        if len(report.outbound_events) or report.changes or report.departed:
             self._record_events(zone, report)
 
     def _record_events(self, zone: ZoneInstance, report: StepReport) -> None:
         records, text = zone.bridge.records, zone.values.text
-        for what, row, subject, other, choice, amount, *_ in report.happenings[
-            report.happenings["what"] >= What.SAID
+        for what, row, subject, other, choice, amount, *_ in report.outbound_events[
+            report.outbound_events["what"] >= What.SAID
         ].tolist():
             if what <= What.CUE:
                 for record in (records[each] for each in {0, subject}):

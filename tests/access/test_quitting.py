@@ -31,7 +31,7 @@ async def fighter(server, name="ada", source="127.0.0.1", **hello):
 
 
 def end_the_fight(server):
-    server.realm.zones[0].tables.entities["fought_at"][:] -= 1000
+    server.realm.zones[0].tables.entities["last_combat_tick"][:] -= 1000
 
 
 async def say_nonsense(client):

@@ -158,7 +158,7 @@ def test_a_player_is_told_when_its_target_cannot_be_reached():
     hero = arena.join(25, 10)
     hero.do("attack", target=arena.wolf.id)
     arena.until(lambda: not hero.tasks, 3.2)
-    assert [each.other for _, each in arena.journal] == [Outcome.UNREACHABLE]
+    assert [each.other for _, each in arena.outbox] == [Outcome.UNREACHABLE]
 
 
 @pytest.mark.parametrize(
@@ -295,7 +295,7 @@ def test_a_kill_is_journalled_after_its_blow():
     arena = Arena(brain={}, wolf={"health": 15})
     hero, wolf = arena.join(11, 10), arena.wolf
     hero.do("attack", target=wolf.id)
-    told = [(each.what, each.subject, each.other) for _, each in arena.journal]
+    told = [(each.what, each.subject, each.other) for _, each in arena.outbox]
     assert told == [(What.HIT, wolf.id, hero.id), (What.DIED, wolf.id, hero.id)]
 
 

@@ -8,7 +8,7 @@ import shapely
 from server.step.inputs import Leave
 from server.step.reloading.renumbering import migrate_zone
 from teem import Simulation
-from tests.arena import Actor, Arena, bake, happenings, world_data, write_world
+from tests.arena import Actor, Arena, bake, outbound_events, world_data, write_world
 from world.journal import What
 from world.outcomes import Outcome
 
@@ -259,7 +259,7 @@ def test_a_timer_with_20_of_its_60_seconds_left_at_a_reload_fires_once_20_second
     rings = [
         zone.tick / arena.rate
         for _ in range(70 * arena.rate)
-        for each in happenings(zone.step())
+        for each in outbound_events(zone.step())
         if each.what == What.SAID
     ]
     assert rings == [60]
@@ -272,7 +272,7 @@ def piles(arena):
 
 
 def failures(arena):
-    failed = [each for _, each in arena.journal if each.what == What.TASK_FAILED]
+    failed = [each for _, each in arena.outbox if each.what == What.TASK_FAILED]
     return [(each.subject, Outcome(each.other).reason) for each in failed]
 
 
@@ -307,7 +307,7 @@ def test_a_gift_has_one_owner_whenever_either_party_dies_or_leaves(who, fate):
         arena.run(3)
         rows = [player.row for player in arena.zone.players.values()]
         melons = tuple(arena.zone.inventory(row)["melon"] for row in rows)
-        ledger = arena.tables.ledgers[0]
+        ledger = arena.tables.item_ledgers[0]
         assert sum(melons) == ledger.made - ledger.gone
         outcomes.add(melons)
     kept, given = (2, 2), (1, 3)

@@ -103,7 +103,7 @@ class Wilds:
             assert client.complaints == []
             for id, entity in client.replica.entities.items():
                 assert abs(complex(*entity.position) - truth[id]) < 0.03, f"{entity} at {zone.tick}"
-        busy = (new["handle"] != 0) & (zone.tables.agendas["task_count"] > 0)
+        busy = (new["handle"] != 0) & (zone.tables.task_queues["task_count"] > 0)
         actions = np.asarray(zone.tables.tasks)["action"][0, busy]
         self.tally.update(list(ACTIONS)[each] for each in set(actions))
 
@@ -119,7 +119,7 @@ def test_nothing_passes_a_wall_or_enters_lava_and_every_fight_ends():
     game.play(300)
     tables = game.host.zone.tables
     is_there = tables.entities["handle"] != 0
-    assert not tables.minds["threat_count"][is_there].any()
+    assert not tables.brain_states["threat_count"][is_there].any()
     assert not (tables.entities["role"][is_there] == Role.PROJECTILE).any()
 
 

@@ -161,7 +161,7 @@ def test_marks_outlast_a_crash_a_salvage_and_an_item_that_changes_its_sort():
     ada.do("drop", item="coin", count=3), ada.command("earn", what="coin")
     zone, _ = salvaged(table.zone)
     (pile,) = zone.list_rows(DROPS)
-    assert (zone.tables.ties[pile].owner, zone.characters.take(pile).marked) == (
+    assert (zone.tables.relations[pile].owner, zone.characters.take(pile).marked) == (
         ada.id,
         {"coin": 3},
     )

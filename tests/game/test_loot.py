@@ -343,7 +343,7 @@ def test_past_the_reserve_a_reward_fails_whole_and_is_logged(caplog):
         for _ in range(100):
             table.host.tick()
     log.on_tick(table.zone, 0)
-    assert table.zone.tables.clock.singles_held == 2 * 129  # of 128 + 258
+    assert table.zone.tables.clock.instances_held == 2 * 129  # of 128 + 258
     assert [(each.levelno, each.count) for each in caplog.records] == [(logging.ERROR, 2 * 129)]
 
 
@@ -355,5 +355,7 @@ def test_what_a_pet_has_come_by_is_left_for_its_player(end):
     hound.do(end)
     simulation.step(3)
     zone = simulation._play.zone
-    left = [(zone.inventory(row), zone.tables.ties[row].owner) for row in zone.list_rows(DROPS)]
+    left = [
+        (zone.inventory(row), zone.tables.relations[row].owner) for row in zone.list_rows(DROPS)
+    ]
     assert sorted(left, key=str) == [({"crown": 1}, hero.id), ({"tail": 5}, hero.id)]

@@ -64,7 +64,7 @@ def test_a_piles_time_goes_on_through_a_crash_and_a_reload_and_its_record_never_
     drop(table.join("ada", 5, 5), 1)
     first = stored()
     table.run(2)
-    assert stored() == first and {"ties", "stacks", "alarm_at"} <= first.keys()
+    assert stored() == first and {"relations", "stacks", "alarm_at"} <= first.keys()
     table.host.replace_zone(crashed(table.zone))
     table.run(2)
     table.reload("pile_lifetime: 600")

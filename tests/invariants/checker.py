@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from tests.arena import happenings
+from tests.arena import outbound_events
 from tests.invariants import items, variables
 from tests.invariants.dealings import check_interactions
 from tests.invariants.moments import HAIR, Content, StateCopy
@@ -73,7 +73,7 @@ class InvariantChecker:
 
     def check(self, report):
         self.before, self.now = self.now, StateCopy(self.host.zone, self._content)
-        self.happened = happenings(report)
+        self.happened = outbound_events(report)
         self.cues = [
             (self.now.text(each.choice), each.subject)
             for each in self.happened
@@ -134,7 +134,7 @@ class InvariantChecker:
             yield "evades", EVADING_SECONDS
         if now.routes["wanted"][row]:
             yield f"awaits the route of tick {now.routes['asked_at'][row]}", STALL_SECONDS
-        elif now.agendas["task_count"][row] and now.act_at[row] >= NEVER:
+        elif now.task_queues["task_count"][row] and now.act_at[row] >= NEVER:
             yield "has a task that is never due", 1
         if now.entries[row].stats.brain and now.think_at[row] >= NEVER:
             yield "is never due to think", 1
@@ -206,7 +206,7 @@ class InvariantChecker:
             courses = [
                 each.tasks[0, row][["action", "x", "y", "amount"]].item()
                 for each in (before, now)
-                if each.agendas["task_count"][row]
+                if each.task_queues["task_count"][row]
             ]
             is_steady = len(courses) == 2 and courses[0] == courses[1]
             if not is_steady or courses[0][0] != ACTION_NUMBERS["steer"] or now.ids[row] in jumped:
@@ -278,11 +278,13 @@ class InvariantChecker:
         self._require("bodies", characters == players, f"{characters} have the bodies {players}")
         is_counted = zone.tables.counters.mobs == len(by_role[Role.MOB])
         self._require("bodies", is_counted, "the count of mobs is wrong")
-        berths = now.entities["berth"].tolist()
+        spawn_slots = now.entities["spawn_slot"].tolist()
         for role, which in zip(Role, (PLAYERS, SUMMONS, DROPS, DIRECTORS), strict=False):
             list_rows = zone.list_rows(which)
-            is_whole = sorted(list_rows) == [row for row in by_role[role] if berths[row] == NONE]
-            is_ordered = now.ties["place"][list_rows].tolist() == list(range(len(list_rows)))
+            is_whole = sorted(list_rows) == [
+                row for row in by_role[role] if spawn_slots[row] == NONE
+            ]
+            is_ordered = now.relations["place"][list_rows].tolist() == list(range(len(list_rows)))
             self._require("bodies", is_whole and is_ordered, f"the {role.name} list is {list_rows}")
         most_piles = settings.max_drops + zone.tables.catalog.settings.loot_piles
         for which, most in (SUMMONS, settings.max_summons), (DROPS, most_piles):
@@ -291,26 +293,26 @@ class InvariantChecker:
         wanted = [entry.keys for entry in now.roster if entry.role is Role.CONTROLLER]
         is_staffed = Counter(directors) == Counter(wanted) and directors[0] == wanted[0]
         self._require("bodies", is_staffed, f"the directors are {directors}")
-        self._check_berths([row for row in taken if berths[row] != NONE])
+        self._check_berths([row for row in taken if spawn_slots[row] != NONE])
         self._check_ties(taken)
 
     def _check_berths(self, rows):
         now, zone = self.now, self.host.zone
         spawns = [spawn for spawn in zone.template.zone_def.zone.spawns for _ in range(spawn.count)]
-        holders = {int(now.entities["berth"][row]): row for row in rows}
+        holders = {int(now.entities["spawn_slot"][row]): row for row in rows}
         self._require("bodies", len(holders) == len(rows), "a spawn has two bodies")
-        for berth, due_at in enumerate(zone.tables.berths["due_at"].tolist()):
-            spawn = spawns[berth]
-            if berth in holders:
-                is_right = now.entries[holders[berth]].name == (spawn.mob or spawn.item)
-                self._require("bodies", is_right, f"berth {berth} holds another kind")
-                self._require("bodies", due_at == NEVER, f"berth {berth} is both full and due")
+        for spawn_slot, due_at in enumerate(zone.tables.spawn_slots["due_at"].tolist()):
+            spawn = spawns[spawn_slot]
+            if spawn_slot in holders:
+                is_right = now.entries[holders[spawn_slot]].name == (spawn.mob or spawn.item)
+                self._require("bodies", is_right, f"berth {spawn_slot} holds another kind")
+                self._require("bodies", due_at == NEVER, f"berth {spawn_slot} is both full and due")
             elif spawn.respawn != "never":
                 is_due = 0 <= due_at - now.tick <= math.ceil(spawn.respawn * self.rate)
-                self._require("bodies", is_due, f"berth {berth} is empty, and due at {due_at}")
+                self._require("bodies", is_due, f"berth {spawn_slot} is empty, and due at {due_at}")
 
     def _check_ties(self, taken):
-        now, leaders = self.now, self.now.ties["leader"].tolist()
+        now, leaders = self.now, self.now.relations["leader"].tolist()
         for row in taken:
             ring = now.ring(row)
             if leaders[row] == NONE:
@@ -320,8 +322,8 @@ class InvariantChecker:
                 is_sound &= set(ring) == {each for each in taken if leaders[each] == leaders[row]}
             self._require("bodies", is_sound, f"{now.label(row)} has the party {ring}")
         for row in now.mobs:  # those of a `death` rule outlive their summoner, but have an end
-            summoner = int(now.ties["summoner"][row])
-            if summoner and now.ties["due_at"][row] == NEVER:
+            summoner = int(now.relations["summoner"][row])
+            if summoner and now.relations["due_at"][row] == NEVER:
                 is_tied = summoner in now.living or summoner in self.before.living
                 self._require("bodies", is_tied, f"{now.label(row)} outlives its summoner")
 
@@ -345,7 +347,7 @@ class InvariantChecker:
         self._beats = {id: beat for id, beat in self._beats.items() if id in now.rows}
         for id, beat in self._beats.items():
             row = now.rows[id]
-            if now.minds["event_count"][row] >= MAX_SENT_EVENTS:
+            if now.brain_states["event_count"][row] >= MAX_SENT_EVENTS:
                 beat.clogged_at = now.tick
             if now.entities["stunned"][row] or not now.handles[row]:
                 beat.stunned_at = now.tick

@@ -30,10 +30,10 @@ def check_ledgers(now):
 
 def _check_singles(now):
     ids, chained = {each.id for each in now.singles.values()}, 0
-    if not len(ids) == len(now.singles) == now.singles_held:
-        now.fail("items", f"{len(now.singles)} singles of {now.singles_held} have {len(ids)} ids")
+    if not len(ids) == len(now.singles) == now.instances_held:
+        now.fail("items", f"{len(now.singles)} singles of {now.instances_held} have {len(ids)} ids")
     are_single = {name for name, item in now.spec.items.items() if item.is_single}
-    for row, link in enumerate(now.ties["newest_single"].tolist()):
+    for row, link in enumerate(now.relations["newest_instance"].tolist()):
         counted = {name: count for name, count in now.held[row].items() if name in are_single}
         if not (link or counted):
             continue
@@ -61,7 +61,7 @@ def check_identities(before, now, messages, checked):
             if old.item != single.item or not is_same:
                 now.fail("items", f"{old} became {single}")
             checked["singles passed on"] += old.holder != single.holder
-        elif single.id <= before.singles_made:
+        elif single.id <= before.instances_made:
             now.fail("items", f"{single} has an old id")
 
 
@@ -108,7 +108,7 @@ def _brought_by_newcomers(before, now):
         entry = now.entries[now.rows[id]]
         if entry.role is not Role.PILE:
             due += _belongings(entry.stats)
-        elif now.entities["berth"][now.rows[id]] != NONE:
+        elif now.entities["spawn_slot"][now.rows[id]] != NONE:
             due[entry.name] += 1
     return due
 
@@ -132,7 +132,7 @@ def _spendable(before, now, windfalls):
     """What was being eaten, and what those who have gone held or could have just been given."""
     total = Counter()
     for id, row in before.rows.items():
-        for task in before.tasks[: before.agendas["task_count"][row], row]:
+        for task in before.tasks[: before.task_queues["task_count"][row], row]:
             if task["action"] == ACTION_NUMBERS["eat"]:
                 single = before.single_behind(int(task["choice"]))
                 total[single.item if single else before.text(int(task["choice"]))] += 1

@@ -14,8 +14,17 @@ from world.values import FIRST_ID, ValueType
 HAIR = 1e-6
 
 _COPIED = (
-    *("entities", "bodies", "fighters", "ties", "minds", "agendas", "routes", "threats"),
-    *("tasks", "ledgers", "think_at", "act_at", "ready_at", "afflictions"),
+    *(
+        "entities",
+        "bodies",
+        "fighters",
+        "relations",
+        "brain_states",
+        "task_queues",
+        "routes",
+        "threats",
+    ),
+    *("tasks", "item_ledgers", "think_at", "act_at", "ready_at", "active_effects"),
     *("variables", "bases", "conversations", "replies", "trades", "offers"),
 )
 
@@ -43,8 +52,11 @@ class StateCopy:
 
     def __init__(self, zone, content):
         self.tick, self.spec, self.text = zone.tick, zone.template.spec, zone.values.text
-        self.roster, self.singles_held = zone.template.roster, int(zone.tables.clock.singles_held)
-        self.singles_made = int(zone.tables.clock.singles_made)
+        self.roster, self.instances_held = (
+            zone.template.roster,
+            int(zone.tables.clock.instances_held),
+        )
+        self.instances_made = int(zone.tables.clock.instances_made)
         for name in _COPIED:
             setattr(self, name, np.array(getattr(zone.tables, name)))
         self.ids, self.handles = self.entities["id"].tolist(), self.entities["handle"].tolist()
@@ -64,18 +76,22 @@ class StateCopy:
         for slot, row in zip(*np.nonzero(stacks["count"]), strict=True):
             name, count = stacks[slot, row].item()
             self.held[row][self.text(name)] += count
-        self.made = Counter(dict(zip(self.spec.items, self.ledgers["made"].tolist(), strict=True)))
-        self.gone = Counter(dict(zip(self.spec.items, self.ledgers["gone"].tolist(), strict=True)))
+        self.made = Counter(
+            dict(zip(self.spec.items, self.item_ledgers["made"].tolist(), strict=True))
+        )
+        self.gone = Counter(
+            dict(zip(self.spec.items, self.item_ledgers["gone"].tolist(), strict=True))
+        )
 
     def foes(self, row):
-        return self.threats[: self.minds["threat_count"][row], row]
+        return self.threats[: self.brain_states["threat_count"][row], row]
 
     def home(self, row):
         return self.entities["home_x"][row], self.entities["home_y"][row]
 
     def ring(self, row):
         """Its party, from itself onwards. A broken ring comes out too long."""
-        members, following = [row], self.ties["next_member"]
+        members, following = [row], self.relations["next_member"]
         while following[members[-1]] != row and len(members) <= len(self.ids):
             members.append(int(following[members[-1]]))
         return members
@@ -88,7 +104,7 @@ class StateCopy:
 
     def singles_of(self, row):
         """The oldest first. A broken chain comes out too long, or with a None."""
-        found, link = [], self.ties["newest_single"][row]
+        found, link = [], self.relations["newest_instance"][row]
         while link and len(found) <= len(self.singles):
             found.append(self.singles.get(link - 1))
             link = found[-1] and found[-1].older
@@ -137,7 +153,7 @@ class StateCopy:
         }
 
     def _read_singles(self, tables):
-        used, singles = int(tables.clock.singles_used), {}
+        used, singles = int(tables.clock.instances_used), {}
         numbers = np.asarray(tables.properties)[:, :used].T.tolist()
         for index, record in enumerate(np.asarray(tables.singles)[:used].tolist()):
             serial, name, holder, older, slot, _ = record

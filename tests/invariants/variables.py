@@ -14,7 +14,7 @@ def check_variables(now, checked):
         if now.roles[row] == Role.PILE:
             continue
         stats, declared = now.entries[row].stats, now.declared[row]
-        names = now.afflictions["name"][: counts[row], row].tolist() if counts[row] else ()
+        names = now.active_effects["name"][: counts[row], row].tolist() if counts[row] else ()
         effects = [now.spec.effects[now.text(name)] for name in names]
         adds, factors = _modifiers(now, effects, worn.get(row, ()))
         speed, max_health, health, stunned = built_in[row]

@@ -119,13 +119,13 @@ def _shown_of(now, row):
         if seen_by == "everyone":
             public[name] = whole[name]
     is_player = now.roles[row] == Role.PLAYER
-    owner = now.ids[row] if is_player else whole and now.id_behind(now.ties["summoner"][row])
+    owner = now.ids[row] if is_player else whole and now.id_behind(now.relations["summoner"][row])
     return owner, public, whole
 
 
 def _check_own_news(now, client):
     row = now.rows[client.id]
-    leader = int(now.ties["leader"][row])
+    leader = int(now.relations["leader"][row])
     truths = {
         "inventory": now.held[row],
         "party": [] if leader == NONE else [now.ids[each] for each in now.ring(leader)],

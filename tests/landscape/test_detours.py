@@ -24,7 +24,7 @@ def follow(seat):
     for _ in range(400):
         body = tables.bodies[seat.row]
         points.append(seat.at)
-        if not tables.agendas[seat.row].task_count:
+        if not tables.task_queues[seat.row].task_count:
             return shapely.LineString(points)
         if body.end <= seat.table.zone.tick + 1:
             points.append((float(body.to_x), float(body.to_y)))

@@ -140,4 +140,4 @@ def test_a_snapshot_has_the_doors_and_the_influence(seed):
             twin.step()
             table.run(0.05)
         assert state_hash(twin) == state_hash(table.zone)
-    assert table.zone.tables.stirred[0]
+    assert table.zone.tables.influence_active[0]

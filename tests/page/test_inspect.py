@@ -123,7 +123,7 @@ async def test_overlays_of_every_shape_change_the_picture(visit):
     async with serving(**settings) as server:
         tables = server.realm.zones[0].tables
         async with Bot.connect(server.url, "ada"):
-            await eventually(lambda: tables.minds["target"].any())
+            await eventually(lambda: tables.brain_states["target"].any())
             server.tick_loop.set_pace(True, 1)
             page = await visit(link_to(server))
             for name in ("Route", "Target"):

@@ -101,7 +101,7 @@ def test_tasks_whose_actions_this_engine_lacks_are_dropped_and_the_zone_plays_on
     saved, tables = opened(zone)
     for sort in ("actions", "states", "rules", "steps", "events"):
         saved["legend"][sort] = list(range(len(saved["legend"][sort])))
-    assert zone.tables.agendas["task_count"].any()
+    assert zone.tables.task_queues["task_count"].any()
     other = migrate_zone(restored(zone, saved, tables), zone.template)[0]
     before = other.tables.bodies["x"].copy()
     for _ in range(60):

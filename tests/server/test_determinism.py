@@ -11,7 +11,7 @@ from server.step.inputs import Join, Leave, PlayerCommand
 from server.step.realm import Realm
 from server.step.snapshots import copy_state, restore_snapshot, state_hash, take_snapshot
 from server.step.zone import ZoneInstance
-from tests.arena import Arena, bake, happenings, world_data
+from tests.arena import Arena, bake, outbound_events, world_data
 from tests.random_play import busy_blueprint, random_command
 from world.journal import What
 
@@ -40,10 +40,10 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash(seed):
     deaths = 0
     for inputs, report in play(original, seed, 400):
         again = copy.step(inputs)
-        assert (again.answers, happenings(again)) == (report.answers, happenings(report))
+        assert (again.answers, outbound_events(again)) == (report.answers, outbound_events(report))
         assert state_hash(copy) == state_hash(original)
         copy = restore_snapshot(busy_blueprint(), take_snapshot(copy))  # a copy of a copy of ...
-        deaths += sum(each.what == What.DIED for each in happenings(report))
+        deaths += sum(each.what == What.DIED for each in outbound_events(report))
     assert deaths > 10
     assert original.tables.counters.worst_route_wait > 0
 
@@ -110,14 +110,14 @@ def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_it
         assert shapely.contains_xy(ground, points[alive]).all()
         clearance = shapely.distance(ground.boundary, shapely.points(points[alive]))
         assert (clearance >= radii[entities["kind"][alive]] - 1e-9).all()
-        berths = entities["berth"][alive & (entities["kind"] > 0)]
-        assert len(set(berths)) == len(berths) == tables.counters.mobs
+        spawn_slots = entities["spawn_slot"][alive & (entities["kind"] > 0)]
+        assert len(set(spawn_slots)) == len(spawn_slots) == tables.counters.mobs
         if before:
             same = alive & (before[0]["handle"] == entities["handle"])
             steps = np.hypot(*(points - before[1]).T)
             assert (steps[same] <= entities["speed"][same] / 20 + 1e-6).all()
             places = dict(zip(before[0]["id"][same], before[1][same], strict=True))
-            for hit in happenings(report):
+            for hit in outbound_events(report):
                 if hit.what == What.HIT and {hit.subject, hit.other} <= set(places):
                     assert ground.covers(
                         shapely.LineString([places[hit.subject], places[hit.other]])

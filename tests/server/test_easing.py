@@ -102,7 +102,7 @@ async def test_a_recording_has_the_levels_and_replays_exactly(tmp_path):
     run = RecordingServer(tmp_path / "eased.rec")
     await run.join("ann")
     for level in (1, 3, 0):
-        run.server.tick_loop.ease = level
+        run.server.tick_loop.lod_level = level
         run.tick(40)
     eased = int(run.zone.tables.counters.thoughts_eased)
     await run.finish()

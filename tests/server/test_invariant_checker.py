@@ -27,7 +27,7 @@ def evade_for_ever(game, tables):
 
 def strand_a_mob(game, tables):
     row = actors(game, "dummy")[0].row
-    tables.agendas[row].task_count, tables.act_at[row] = 1, NEVER
+    tables.task_queues[row].task_count, tables.act_at[row] = 1, NEVER
 
 
 def stand_in_a_wall(game, tables):
@@ -40,19 +40,19 @@ def leap_a_wall(game, tables):
 
 def see_through_a_wall(game, tables):
     row, wolf = actors(game, "dummy")[0].row, actors(game, "shaman")[0]
-    tables.minds[row].threat_count = 1
+    tables.brain_states[row].threat_count = 1
     tables.threats[0, row].handle, tables.threats[0, row].seen = wolf.entity.handle, True
 
 
 def strike_through_a_wall(game, tables):
     dummy, wolf = actors(game, "dummy")[0], actors(game, "shaman")[0]
     bite = game.host.zone.values.number_for("bite")
-    tables.journal.happenings[0] = What.HIT, dummy.row, dummy.id, wolf.id, bite, 1.0, 0, 0, 0
-    tables.journal.tally.count = 1
+    tables.outbox.outbound_events[0] = What.HIT, dummy.row, dummy.id, wolf.id, bite, 1.0, 0, 0, 0
+    tables.outbox.tally.count = 1
 
 
 def fill_a_berth_twice(game, tables):
-    tables.berths[actors(game, "dummy")[0].entity.berth].due_at = 0
+    tables.spawn_slots[actors(game, "dummy")[0].entity.spawn_slot].due_at = 0
 
 
 def free_a_taken_row(game, tables):
@@ -65,11 +65,11 @@ def unlist_a_player(game, tables):
 
 
 def lead_a_party_from_outside(game, tables):
-    tables.ties[actors(game, "dummy")[0].row].leader = actors(game, "player")[0].row
+    tables.relations[actors(game, "dummy")[0].row].leader = actors(game, "player")[0].row
 
 
 def orphan_a_summon(game, tables):
-    tables.ties[actors(game, "dummy")[0].row].summoner = 1
+    tables.relations[actors(game, "dummy")[0].row].summoner = 1
 
 
 def misinform_a_client_of_health(game, tables):
@@ -98,12 +98,12 @@ def copy_an_item(game, tables):
 
 def make_an_item_for_no_cause(game, tables):
     copy_an_item(game, tables)
-    tables.ledgers[0].made += 1
+    tables.item_ledgers[0].made += 1
 
 
 def lose_an_item_for_no_cause(game, tables):
     tables.stacks[0, actors(game, "wolf")[0].row].count -= 1
-    tables.ledgers[0].gone += 1
+    tables.item_ledgers[0].gone += 1
 
 
 def hasten_a_timer(game, tables):
@@ -185,19 +185,19 @@ def give_two_singles_one_id(game, tables):
 
 
 def give_a_single_two_holders(game, tables):
-    tables.ties[actors(game, "dummy")[0].row].newest_single = adas(game, "sabre") + 1
+    tables.relations[actors(game, "dummy")[0].row].newest_instance = adas(game, "sabre") + 1
 
 
 def drop_a_single_from_its_chain(game, tables):
-    ties = tables.ties[game.checker.now.rows[1]]
-    ties.newest_single = tables.singles[ties.newest_single - 1].older
+    relations = tables.relations[game.checker.now.rows[1]]
+    relations.newest_instance = tables.singles[relations.newest_instance - 1].older
 
 
 def leave_a_single_with_no_holder(game, tables):
-    single = tables.singles[tables.clock.singles_used]
+    single = tables.singles[tables.clock.instances_used]
     single.serial, single.name = 9999, string_id("boots")
-    tables.clock.singles_used += 1
-    tables.clock.singles_held += 1
+    tables.clock.instances_used += 1
+    tables.clock.instances_held += 1
 
 
 def wear_a_single_in_the_wrong_slot(game, tables):
@@ -212,7 +212,7 @@ def wear_two_in_one_slot(game, tables):
 
 
 def use_an_id_again(game, tables):
-    game.checker.now.singles_made = tables.singles[adas(game, "boots")].serial = 9999
+    game.checker.now.instances_made = tables.singles[adas(game, "boots")].serial = 9999
 
 
 def alter_a_property_for_no_cause(game, tables):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from tests.arena import happenings
+from tests.arena import outbound_events
 from tests.melee import COMMANDS, MeleeGame, melee
 
 NEVER_REFUSED = "stop", "say", "shout", "end_talk", "cancel_trade"
@@ -55,7 +55,7 @@ def play_beside_a_chain_of_snapshots(seed, ticks):
         inputs.clear()
         game.stir()
         report, again = game.tick(), twin.step(inputs)
-        assert (again.answers, happenings(again)) == (report.answers, happenings(report))
+        assert (again.answers, outbound_events(again)) == (report.answers, outbound_events(report))
         assert state_hash(twin) == state_hash(original), f"at tick {original.tick}"
         twin = restore_snapshot(melee(), take_snapshot(twin))
     # The hash leaves out the rows that were never used, so they must be as they began.

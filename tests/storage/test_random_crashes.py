@@ -24,8 +24,8 @@ def living(zone):
     """By what tells an entity from the others on both sides of a crash."""
     entities = np.asarray(zone.tables.entities)
     rows = np.flatnonzero(entities["handle"]).tolist()
-    berths, handles = entities["berth"].tolist(), entities["handle"].tolist()
-    return {(berths[r], handles[r] if berths[r] == NONE else 0): r for r in rows}
+    spawn_slots, handles = entities["spawn_slot"].tolist(), entities["handle"].tolist()
+    return {(spawn_slots[r], handles[r] if spawn_slots[r] == NONE else 0): r for r in rows}
 
 
 def lasting(zone, row, is_fighting):
@@ -53,8 +53,8 @@ def lasting(zone, row, is_fighting):
             if not each.event & (ROUTINE | OF_A_FIGHT)
         ],
         "party": [who.get(each) for each in zone.party(row)],
-        "summoner": tables.ties[row].summoner,
-        "once": tables.minds[row].spent_rules,
+        "summoner": tables.relations[row].summoner,
+        "once": tables.brain_states[row].spent_rules,
         "life": has.life,
     }
     return found if is_fighting else found | {"health": has.health, "effects": has.effects}
@@ -63,17 +63,19 @@ def lasting(zone, row, is_fighting):
 def check_alike(before, after):
     """Returns how many entities were saved, and how many were spawned afresh."""
     old, new, tally = living(before), living(after), Counter()
-    is_due = before.tables.berths["due_at"] <= before.tick
+    is_due = before.tables.spawn_slots["due_at"] <= before.tick
     assert old.keys() == {key for key in new if key in old or not is_due[key[0]]}
     for key, row in old.items():
-        is_fighting = before.tables.minds[row].threat_count or before.tables.entities[row].evading
+        is_fighting = (
+            before.tables.brain_states[row].threat_count or before.tables.entities[row].evading
+        )
         assert lasting(after, new[key], is_fighting) == lasting(before, row, is_fighting), key
         is_same = after.tables.entities[new[key]].handle == before.tables.entities[row].handle
         tally["saved" if is_same else "afresh"] += 1
     assert after.players == before.players and after.tick == before.tick
     for name in ("doors", "deaths", "influence", "lessons"):
         assert np.array_equal(getattr(after.tables, name), getattr(before.tables, name)), name
-    waits = (np.where(is_due, NEVER, each.tables.berths["due_at"]) for each in (before, after))
+    waits = (np.where(is_due, NEVER, each.tables.spawn_slots["due_at"]) for each in (before, after))
     assert np.array_equal(*waits)
     return tally
 
@@ -116,7 +118,7 @@ def test_a_character_reads_the_same_from_a_checkpoint_as_from_its_zone():
 
 def held_by_spawns_and_piles(zone):
     entities = np.asarray(zone.tables.entities)
-    is_kept = (entities["role"] == Role.PILE) | (entities["berth"] != NONE)
+    is_kept = (entities["role"] == Role.PILE) | (entities["spawn_slot"] != NONE)
     rows = np.flatnonzero((entities["handle"] != 0) & is_kept).tolist()
     return sum((Counter(zone.inventory(row)) for row in rows), Counter())
 

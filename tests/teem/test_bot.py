@@ -33,7 +33,7 @@ async def test_on_den312d_a_wolf_notices_chases_round_corners_bites_and_goes_hom
 
     async with serving(templates) as server, Bot.connect(server.url, name="ada") as bot:
         (wolf,) = wolves(bot)
-        mind = server.realm.zones[0].tables.minds[0]
+        mind = server.realm.zones[0].tables.brain_states[0]
         states = [state.name for state in templates[0].listing.state_sources]
         trail = []
 

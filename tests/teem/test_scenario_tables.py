@@ -40,7 +40,7 @@ def test_a_scenario_has_the_tables_and_charts_of_its_served_zone(tmp_path):
     plain, wordy = (bake_zone(compiler, compiler.world.scenarios[n]) for n in ("plain", "wordy"))
     assert shapes(plain) == shapes(served)
     grown = {name for name, slots in wordy.room.slots.items() if slots != served.room.slots[name]}
-    assert grown == {"drives", "timers"}
+    assert grown == {"steering_states", "timers"}
     Simulation.play(tmp_path, "wordy")
 
 
@@ -59,7 +59,10 @@ def test_a_table_that_a_server_would_lack_fails_the_scenario(tmp_path, monkeypat
 
 def test_a_simulation_gets_a_table_when_a_command_first_needs_it():
     simulation, grey = alone()
-    assert [simulation._play.zone.room.slots[name] for name in ("drives", "timers")] == [0, 0]
+    assert [simulation._play.zone.room.slots[name] for name in ("steering_states", "timers")] == [
+        0,
+        0,
+    ]
     grey.start_timer("nap", 9)
     grey.do("seek(point(30, 10))")
     simulation.expect("grey.x > 20", within=5)

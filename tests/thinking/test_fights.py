@@ -142,7 +142,7 @@ def test_a_search_leaves_no_trace_in_the_zone():
         name: each for name, each in zone.own_bytes().items() if TABLES[name].reload is not EMPTIED
     }
     before = {name: bytes(each) for name, each in own.items()}
-    inquiry = zone.inquiries[0]
+    inquiry = zone.minimax_searches[0]
     inquiry.max_depth, inquiry.max_positions = 6, 10_000
     begin_fight_model(zone, *rows, 0)
     begin_search(zone, 0)
@@ -164,7 +164,7 @@ def test_a_crowd_shares_the_budget_and_none_is_starved():
         simulation.step()
         assert zone.counters.thought_work - spent <= 610
         spent = int(zone.counters.thought_work)
-    ticks = zone.conclusions["tick"][0][zone.conclusions["name"][0] != 0]
+    ticks = zone.minimax_results["tick"][0][zone.minimax_results["name"][0] != 0]
     assert len(ticks) == 41 and ticks.min() > 100 - 30 and zone.counters.thoughts_put_off > 100
 
 

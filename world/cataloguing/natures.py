@@ -88,7 +88,7 @@ def _squad_slot_tables(zone_def: ZoneDef) -> dict[str, Any]:
     spawns = zone_def.spawns()
     firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()
     squads = [index for index, (_, kind) in enumerate(spawns) if kind[0] == "squads"]
-    squad_slots, berths = new_table(SquadSlotDef, firsts[-1] if squads else 0), []
+    squad_slots, spawn_slots = new_table(SquadSlotDef, firsts[-1] if squads else 0), []
     squad_slots["squad"] = squad_slots["following"] = NONE
     for index in squads:
         members = zone_def.squads[str(spawns[index][1][1])].members
@@ -99,5 +99,5 @@ def _squad_slot_tables(zone_def: ZoneDef) -> dict[str, Any]:
                 squad_slots["role"][run] = string_id(member.role) if member.role else 0
                 chain += run
             squad_slots["squad"][chain], squad_slots["following"][chain[:-1]] = own, chain[1:]
-            berths.append({"berth": own})
-    return {"squad_slots": squad_slots, "squad_spawns": build_table(SquadSpawnDef, berths)}
+            spawn_slots.append({"spawn_slot": own})
+    return {"squad_slots": squad_slots, "squad_spawns": build_table(SquadSpawnDef, spawn_slots)}

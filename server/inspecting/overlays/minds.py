@@ -45,7 +45,7 @@ def route(viewport: Viewport, debug_draw: DebugDraw) -> None:
 def target(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """A line to whom it is after."""
     rows, row_of = subjects(viewport, debug_draw), viewport.zone.values.row
-    handles = viewport.zone.tables.minds["target"][rows].tolist()
+    handles = viewport.zone.tables.brain_states["target"][rows].tolist()
     pairs = [(row, row_of(handle)) for row, handle in zip(rows, handles, strict=True) if handle]
     x, y = viewport.x, viewport.y
     debug_draw.lines(

@@ -8,7 +8,7 @@ from server.inspecting.overlays.minds import MAX_MOBS, subjects
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from world.catalog import NONE
-from world.instincts import Order
+from world.instincts import SquadOrder
 from world.lists import SHOTS
 from world.roles import Role
 
@@ -27,7 +27,7 @@ def steering(viewport: Viewport, debug_draw: DebugDraw) -> None:
     for row in (
         each for each in subjects(viewport, debug_draw).tolist() if is_steering(tables, each)
     ):
-        at, drive = complex(viewport.x[row], viewport.y[row]), tables.drives[0, row]
+        at, drive = complex(viewport.x[row], viewport.y[row]), tables.steering_states[0, row]
         debug_draw.lines(_arrow(at, VELOCITY_SECONDS * complex(drive.vx, drive.vy)), width=1.5)
         for force, pull in steering_forces(tables, row).items() if row == viewport.picked else ():
             tip = at + UNITS_OF_A_FORCE * pull
@@ -43,17 +43,21 @@ def squads(viewport: Viewport, debug_draw: DebugDraw) -> None:
     rows = np.flatnonzero(viewport.entities["role"] == Role.SQUAD)
     debug_draw.note = "" if len(rows) else "the zone has none"
     for squad in rows[viewport.holds(x[rows], y[rows])][:MAX_MOBS].tolist():
-        leader = zone.values.row(tables.squadrons[0, squad].leader)
+        leader = zone.values.row(tables.squad_states[0, squad].leader)
         members = list_members(tables, squad)
         if leader == NONE:
             continue
         debug_draw.lines([(x[leader], y[leader], x[row], y[row]) for row in members], alpha=0.35)
-        ranks = [tables.ranks[0, row] for row in members]
-        placed = [each for each in ranks if each.order == Order.STAND or each.kept_at > 0]
+        member_states = [tables.member_states[0, row] for row in members]
+        placed = [
+            each for each in member_states if each.order == SquadOrder.STAND or each.kept_at > 0
+        ]
         debug_draw.circles(
             [(each.x, each.y, 0.5) for each in placed if not each.engaged], dashed=True
         )
-        roles = [tables.catalog.squad_slots[tables.entities[row].berth].role for row in members]
+        roles = [
+            tables.catalog.squad_slots[tables.entities[row].spawn_slot].role for row in members
+        ]
         debug_draw.labels(
             (x[row], y[row] - 1.8, "leader" if row == leader else zone.values.text(role))
             for row, role in zip(members, roles, strict=True)

@@ -67,7 +67,7 @@ def influence(viewport: Viewport, debug_draw: DebugDraw) -> None:
     tables, layers = viewport.zone.tables, viewport.zone.template.spec.influence
     cells, labels = tables.catalog.influence_cells, []
     for layer, (name, tint) in enumerate(zip(layers, cycle(TINTS))):
-        if tables.stirred[layer]:
+        if tables.influence_active[layer]:
             values = np.asarray(tables.influence)[layer]
             debug_draw.heat(cells, values, colour=tint)
             line, column = divmod(int(values.argmax()), int(cells.columns))

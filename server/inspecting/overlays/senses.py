@@ -20,7 +20,7 @@ def hearing(viewport: Viewport, debug_draw: DebugDraw) -> None:
     circles = np.column_stack([viewport.x[rows], viewport.y[rows], reaches])
     debug_draw.circles(circles[reaches > 0], dashed=True, alpha=0.7)
     for row in rows.tolist():
-        threats = np.asarray(tables.threats)[: tables.minds[row].threat_count, row]
+        threats = np.asarray(tables.threats)[: tables.brain_states[row].threat_count, row]
         for x, y in threats[["x", "y"]][~threats["seen"]].tolist():
             crosses += [(x - 0.4, y - side, x + 0.4, y + side) for side in (0.4, -0.4)]
             debug_draw.lines([(viewport.x[row], viewport.y[row], x, y)], dashed=True, alpha=0.4)
@@ -31,7 +31,7 @@ def hearing(viewport: Viewport, debug_draw: DebugDraw) -> None:
 def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """The trails of those in view, fading; and in white the steps that a mob would retrace."""
     tables = viewport.zone.tables
-    if not len(tables.spoors):
+    if not len(tables.trail_states):
         debug_draw.note = "no brain tracks or retraces"
         return
     lasts = tables.catalog.kind_extras["scent_ticks"][viewport.entities["kind"]]
@@ -43,7 +43,7 @@ def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
     for row in makers[np.argsort(away)][: MAX_TRAILS * bool(len(tables.crumbs))].tolist():
         _draw_trail(viewport, debug_draw, row)
     for row in subjects(viewport, debug_draw).tolist() if len(tables.footsteps) else ():
-        entity, count = tables.entities[row], tables.spoors[0, row].step_count
+        entity, count = tables.entities[row], tables.trail_states[0, row].step_count
         if entity.role == Role.MOB and count:
             steps = np.asarray(tables.footsteps)[["x", "y"]][:count, row].tolist()
             way = [(entity.home_x, entity.home_y), *steps, (viewport.x[row], viewport.y[row])]
@@ -53,7 +53,7 @@ def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
 def _draw_trail(viewport: Viewport, debug_draw: DebugDraw, row: int) -> None:
     tables = viewport.zone.tables
     shades: list[list[tuple[float, ...]]] = [[] for _ in range(SHADES + 1)]
-    for number in range(oldest_crumb(tables, row) + 1, tables.spoors[0, row].crumb_count):
+    for number in range(oldest_crumb(tables, row) + 1, tables.trail_states[0, row].crumb_count):
         before, crumb = get_crumb(tables, row, number - 1), get_crumb(tables, row, number)
         shade = int(np.ceil(SHADES * scent_strength(tables, row, number))) * bool(crumb.linked)
         shades[shade].append((before.x, before.y, crumb.x, crumb.y))

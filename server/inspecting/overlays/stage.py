@@ -39,7 +39,7 @@ def triggers(viewport: Viewport, debug_draw: DebugDraw) -> None:
         for area in areas:
             debug_draw.area(area, fill=0.12, dashed=True)
         places = [entry.at] if entry.at else [each.point_on_surface().coords[0] for each in areas]
-        text = entry.name + " (spent)" * bool(zone.tables.minds[row].spent_rules)
+        text = entry.name + " (spent)" * bool(zone.tables.brain_states[row].spent_rules)
         for place in places:
             labels.setdefault(place, []).append(text)
     debug_draw.circles([(x, y, 0) for x, y in labels], width=3)

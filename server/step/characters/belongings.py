@@ -27,7 +27,7 @@ class InventoryRestorer:
     def restore(self, row: int, has: Character) -> Character:
         """In place of what its kind starts with. Returns what does not fit. The caller then
         refreshes its stats."""
-        zone, tidings = self._zone, int(self._zone.clock.tiding_count)
+        zone, player_events = self._zone, int(self._zone.clock.player_event_count)
         destroy_belongings(zone, row)
         handles, aside = self._restore_instances(row, has)
         given = Counter(
@@ -35,7 +35,7 @@ class InventoryRestorer:
              for name, count in has.items.items() if name in self._items}
         )  # fmt: skip
         items, marked = (dict(Counter(each) - given) for each in (has.items, has.marked))
-        zone.clock.tiding_count = tidings  # it has not got these anew
+        zone.clock.player_event_count = player_events  # it has not got these anew
         entry = self._template.roster[zone.entities[row].kind]
         declared = entry.variables
         used, misfits = partition_variables(has, declared, entry.stats.stats, self._spec)
@@ -55,8 +55,10 @@ class InventoryRestorer:
         """Each keeps its id, unless another here has that. Returns their handles by saved id, and
         what does not fit."""
         zone, ids, handles = self._zone, [each["id"] for each in has.singles], {}
-        taken = set(np.intersect1d(ids, zone.singles["serial"][: zone.clock.singles_used]).tolist())
-        zone.clock.singles_made = max([int(zone.clock.singles_made), *ids])
+        taken = set(
+            np.intersect1d(ids, zone.singles["serial"][: zone.clock.instances_used]).tolist()
+        )
+        zone.clock.instances_made = max([int(zone.clock.instances_made), *ids])
         left, misfits = [], {k: v for k, v in has.aside_variables.items() if "#" in k}
         for single in has.singles:
             item = self._items.get(single["item"])

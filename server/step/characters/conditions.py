@@ -36,7 +36,7 @@ class TimedStateRestorer:
         if has.eats_in:
             zone.fighters[row].can_eat_at = self.tick_in(has.eats_in)
         if has.calms_in:
-            zone.entities[row].fought_at = self.tick_in(has.calms_in - CALM_SECONDS)
+            zone.entities[row].last_combat_tick = self.tick_in(has.calms_in - CALM_SECONDS)
         if has.life and len(zone.lives):
             life = zone.lives[0, row]
             life.has_begun, life.generation = True, int(has.life["generation"])
@@ -49,7 +49,7 @@ class TimedStateRestorer:
         """One that the world no longer has is over."""
         zone, tick = self._zone, int(self._zone.clock.tick)
         if saved["name"] in self._durations:
-            effect = zone.afflictions[zone.fighters[row].effect_count, row]
+            effect = zone.active_effects[zone.fighters[row].effect_count, row]
             effect.name, effect.source, effect.owner = saved["name"], source, saved["owner"]
             effect.ends_at = min(self.tick_in(saved["left"]), tick + self._durations[saved["name"]])
             effect.pulse_at = tick + saved["pulse"] * self._rate

@@ -29,7 +29,7 @@ class CapturedEntity(NamedTuple):
 
 def capture_entity(reader: TableReader, row: int, others: NDArray[Any]) -> CapturedEntity:
     """`others` are rows among which are all the zone's summons. Only a player's go with it."""
-    entity, ties = reader.tables["entities"][row], reader.tables["ties"]
+    entity, relations = reader.tables["entities"][row], reader.tables["relations"]
     has_summons = entity["role"] == Role.PLAYER and entity["bonded"]
     rows = _with_summons(reader, row, others) if has_summons else [row]
     numbers = {reader.handle_of(each): number for number, each in enumerate(rows)}
@@ -38,23 +38,23 @@ def capture_entity(reader: TableReader, row: int, others: NDArray[Any]) -> Captu
         {
             "mob": reader.kind_of(each).name,
             "number": number,
-            "summoner": numbers.get(int(ties[each]["summoner"]), 0),
-            "left": _seconds_until(reader, ties[each]["due_at"]),
+            "summoner": numbers.get(int(relations[each]["summoner"]), 0),
+            "left": _seconds_until(reader, relations[each]["due_at"]),
             "owner_at": has.at,
             "has": vars(_capture_one(reader, each, numbers)),
         }
         for number, each in enumerate(rows[1:], 1)
     ]
-    left = reader.seconds_to(ties[row]["due_at"])
+    left = reader.seconds_to(relations[row]["due_at"])
     return CapturedEntity(row, int(entity["id"]), left, replace(has, summons=summons))
 
 
 def _with_summons(reader: TableReader, row: int, others: NDArray[Any]) -> list[int]:
     """And theirs, each after its summoner, unless it has outlived that."""
-    entities, ties = reader.tables["entities"], reader.tables["ties"]
-    own = others[ties["owner"][others] == entities[row]["id"]]
+    entities, relations = reader.tables["entities"], reader.tables["relations"]
+    own = others[relations["owner"][others] == entities[row]["id"]]
     own = own[(entities["handle"][own] != 0) & (entities["role"][own] == Role.MOB)]
-    summoners = ties["summoner"][own]
+    summoners = relations["summoner"][own]
     rows = own[~np.isin(summoners, entities["handle"][own])].tolist()
     for each in rows:
         rows += own[summoners == reader.handle_of(each)].tolist()
@@ -63,8 +63,8 @@ def _with_summons(reader: TableReader, row: int, others: NDArray[Any]) -> list[i
 
 def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
     tables, kind, singles = reader.tables, reader.kind_of(row), _item_instances(reader, row)
-    entity, body, fighter, ties = (
-        tables[n][row] for n in ("entities", "bodies", "fighters", "ties")
+    entity, body, fighter, relations = (
+        tables[n][row] for n in ("entities", "bodies", "fighters", "relations")
     )
     stacks = tables["stacks"][:, row][["name", "count"]].tolist()
     held = {reader.text(name): count for name, count in stacks if count}
@@ -85,11 +85,11 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
         at=(float(body["x"]), float(body["y"])),
         health=float(entity["health"]) if entity["handle"] else None,
         defaults=kind.defaults,
-        effects=[_effect(reader, each, numbers) for each in reader.slots("afflictions", row)],
+        effects=[_effect(reader, each, numbers) for each in reader.slots("active_effects", row)],
         eats_in=max(reader.seconds_to(fighter["can_eat_at"]), 0.0),
-        calms_in=max(reader.seconds_to(entity["fought_at"]) + CALM_SECONDS, 0.0),
-        revives_in=None if entity["handle"] else reader.seconds_to(ties["due_at"]),
-        ignored=split_names(reader.text(ties["ignored"])),
+        calms_in=max(reader.seconds_to(entity["last_combat_tick"]) + CALM_SECONDS, 0.0),
+        revives_in=None if entity["handle"] else reader.seconds_to(relations["due_at"]),
+        ignored=split_names(reader.text(relations["ignored"])),
         life=_life(reader, row),
         mind=capture_brain_state(reader, row, numbers),
     )
@@ -97,7 +97,7 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
 
 def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
     """The oldest first."""
-    found, link = [], int(reader.tables["ties"][row]["newest_single"])
+    found, link = [], int(reader.tables["relations"][row]["newest_instance"])
     while link:
         single = reader.tables["singles"][link - 1]
         name, slot = reader.text(single["name"]), reader.text(single["worn_in"]) or None

@@ -21,7 +21,7 @@ from world.compiled import kernel
 from world.entities import NOBODY
 from world.events import EVENTS, OF_A_FIGHT, Standing, queue_event, wake_brain
 from world.memory import add_fact
-from world.records import ARGUMENTS
+from world.records import TASK_ARGUMENTS
 from world.roles import Role
 from world.tasks import ENTRY, add_task
 from world.tidings import TALK, add_tiding
@@ -43,7 +43,7 @@ def capture_brain_state(
         for slot, name, sort, table in kind.variables
         if sort == ValueType.ENTITY.name
     }
-    tidings = reader.player_events
+    player_events = reader.player_events
     mind = {
         "health_seen": float(tables["memories"][row]["health_seen"]),
         "entities": {name: numbers[each] for name, each in entities.items() if each in numbers},
@@ -55,25 +55,25 @@ def capture_brain_state(
         "events": _read_events(reader, row, numbers),
         "tidings": [
             _read_event(reader, each)
-            for each in tidings[tidings["player"] == reader.handle_of(row)]
+            for each in player_events[player_events["player"] == reader.handle_of(row)]
             if each["event"] != TALK
         ],
     }
     is_mob = tables["entities"][row]["role"] == Role.MOB
-    if is_mob and kind.brain and tables["minds"][row]["state"] != NONE:
+    if is_mob and kind.brain and tables["brain_states"][row]["state"] != NONE:
         mind["brain"] = _read_brain(reader, row, numbers, BrainSpan(*kind.brain))
     return {key: value for key, value in mind.items() if value}
 
 
 def _read_events(reader: TableReader, row: int, numbers: Mapping[int, int]) -> list[dict[str, Any]]:
-    found, link = [], int(reader.tables["minds"][row]["first_event"])
+    found, link = [], int(reader.tables["brain_states"][row]["first_event"])
     while link:
         notice, span = reader.tables["events"][link - 1], BrainSpan(*reader.kind_of(row).brain)
         link = int(notice["later"])
         if not notice["event"] & OF_A_FIGHT:
             event = _read_event(reader, notice) | {"source": numbers.get(int(notice["source"]))}
             event |= {key: int(notice[key]) for key in ("repeats", "next_rule")}
-            if notice["standing"] == Standing.POSTPONED:
+            if notice["status"] == Standing.POSTPONED:
                 event["postponed"] = [
                     int(notice["rule"]) - span.rule,
                     int(notice["step"]) - span.step,
@@ -94,7 +94,7 @@ def _read_event(reader: TableReader, event: np.void) -> dict[str, Any]:
 def _read_brain(
     reader: TableReader, row: int, numbers: Mapping[int, int], span: BrainSpan
 ) -> SavedBrainState:
-    mind, before = reader.tables["minds"][row], reader.tables["came_from"][:, row].tolist()
+    mind, before = reader.tables["brain_states"][row], reader.tables["came_from"][:, row].tolist()
     return {
         "digest": span.digest,
         "state": int(mind["state"]) - span.state,
@@ -114,7 +114,7 @@ def _read_task(
     subject, rule = int(task["subject"]), int(task["rule"])
     running = reader.tick - task["since"] if task["started"] else 0
     is_of_an_entity = 0 < subject < FIRST_ID or -FIRST_ID < subject < LEADER
-    arguments = {key: _number_or_text(reader, task[key]) for key in ARGUMENTS}
+    arguments = {key: _number_or_text(reader, task[key]) for key in TASK_ARGUMENTS}
     return {
         "action": reader.name_table.index_map["actions"][task["action"]],
         "rule": rule if rule == ENTRY else rule - span.rule,
@@ -162,12 +162,12 @@ class BrainStateRestorer:
         span, brain = BrainSpan(*names.brain) if names.brain else None, saved.get("brain")
         if span and brain and brain["digest"] == span.digest:
             self._restore_brain(row, brain, span)
-        if span and zone.minds[row].state != NONE:
+        if span and zone.brain_states[row].state != NONE:
             for each in saved.get("events", ()):
                 self._restore_event(row, each, span)
 
     def _restore_brain(self, row: int, saved: SavedBrainState, span: BrainSpan) -> None:
-        zone, mind = self._zone, self._zone.minds[row]
+        zone, mind = self._zone, self._zone.brain_states[row]
         mind.state, mind.spent_rules = span.state + saved["state"], saved["spent_rules"]
         mind.listens, mind.rest_until = zone.program.states[mind.state].listens, 0
         for depth, state in enumerate(saved["came_from"][: len(zone.came_from)]):
@@ -210,7 +210,7 @@ class BrainStateRestorer:
             notice = zone.events[index]
             notice.repeats, notice.next_rule = saved["repeats"], saved["next_rule"]
             if "postponed" in saved and zone.entities[row].role == Role.MOB:
-                notice.standing, notice.is_late = Standing.POSTPONED, True
+                notice.status, notice.is_late = Standing.POSTPONED, True
                 notice.rule, notice.step = np.add(saved["postponed"], (span.rule, span.step))
 
     def _bit(self, saved: SavedBrainState) -> int:
@@ -226,7 +226,7 @@ class BrainStateRestorer:
 
 @kernel
 def _append_task(zone: AiZone, row: int, action: int, rule: int) -> int:
-    slot = int(zone.agendas[row].task_count)
+    slot = int(zone.task_queues[row].task_count)
     add_task(zone, row, slot, action, rule)
     return slot
 

@@ -11,11 +11,11 @@ from server.step.formats.glossary import KindNames, NameTable
 from world.compiled.rows import dtype_of
 from world.entities import ROW_BITS
 from world.singles import INDEX_BITS
-from world.table_specs import Saved
+from world.table_specs import Persistence
 from world.values import FIRST_ID, MAX_NUMBER, ValueType
 from world.zone import TABLES
 
-CARRIED = [name for name, spec in TABLES.items() if spec.saved is Saved.CARRIED]
+CARRIED = [name for name, spec in TABLES.items() if spec.saved is Persistence.CARRIED]
 
 
 class TableReader:
@@ -30,7 +30,7 @@ class TableReader:
 
     @property
     def player_events(self) -> NDArray[Any]:
-        return self.tables["tidings"]
+        return self.tables["player_events"]
 
     def kind_of(self, row: int) -> KindNames:
         return self.name_table.kinds[int(self.tables["entities"][row]["kind"])]

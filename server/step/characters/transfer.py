@@ -44,8 +44,8 @@ class CharacterTransfer:
     def take(self, row: int) -> Character:
         """A copy. The entity stays."""
         zone, tables = self._zone, self._tables
-        tidings = {"tidings": tables["tidings"][: zone.clock.tiding_count]}
-        reader = TableReader(tables | tidings, self._name_table, int(zone.clock.tick))
+        player_events = {"player_events": tables["player_events"][: zone.clock.player_event_count]}
+        reader = TableReader(tables | player_events, self._name_table, int(zone.clock.tick))
         summons = np.asarray(zone.lists)[SUMMONS, : zone.list_lengths[SUMMONS]]
         return capture_entity(reader, row, summons).has
 
@@ -115,14 +115,14 @@ class CharacterTransfer:
     ) -> tuple[dict[int, int], Character]:
         """Returns all handles by number; and who does not fit, with what the rest cannot hold."""
         members, handles, left = self._summon(row, summons)
-        aside, minds = (
+        aside, brain_states = (
             Character(summons=left),
             BrainStateRestorer(self._template, self._values, handles),
         )
         for each, has in members:
             unheld = self._restore_body(each, has, handles)
             aside = aside.merged_with(Character(items=unheld.items, singles=unheld.singles))
-            minds.restore(each, has.mind)
+            brain_states.restore(each, has.mind)
         return handles, aside
 
     def _summon(
@@ -181,6 +181,6 @@ def _as_own_summon(summon: dict[str, Any]) -> dict[str, Any]:
 def _new_summon(zone: AiZone, kind: int, summoner: int, until: int) -> int:
     row = take_row(zone, kind, NONE)
     expire_at(zone, row, until)
-    zone.ties[row].summoner, zone.ties[row].owner = summoner, owner_behind(zone, summoner)
+    zone.relations[row].summoner, zone.relations[row].owner = summoner, owner_behind(zone, summoner)
     zone.entities[row].bonded = zone.entities[remains_of(zone, summoner)].bonded = True
     return row

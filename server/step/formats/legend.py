@@ -52,7 +52,9 @@ def remap_indexes(zone: AiZone, old: IndexMap, new: IndexMap) -> None:
                 )
             elif mark is Holds.EVENT and old["events"] != new["events"]:
                 _remap_bits(column, _numbers(old["events"], new["events"])[:-1].tolist())
-    zone.minds["spent_rules"][zone.minds["state"] == NONE] = 0  # they were that state's
+    zone.brain_states["spent_rules"][zone.brain_states["state"] == NONE] = (
+        0  # they were that state's
+    )
     kinds, deaths = _numbers(old["kinds"], new["kinds"])[:-1], np.asarray(zone.deaths)
     counts = dict(zip(kinds.tolist(), deaths.tolist(), strict=False))
     deaths[:] = [counts.get(kind, 0) for kind in range(len(deaths))]

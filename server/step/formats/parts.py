@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from server.step.formats.arrays import pack_dtype, unpack_array
 from world.compiled import raw
-from world.table_specs import MAX_SLOTS, Saved, TableSpec
+from world.table_specs import MAX_SLOTS, Persistence, TableSpec
 from world.zone import TABLES, Zone
 
-_LASTING = [spec for spec in TABLES.values() if spec.saved >= Saved.LASTING]
+_LASTING = [spec for spec in TABLES.values() if spec.saved >= Persistence.LASTING]
 
 _SLOTS = np.arange(MAX_SLOTS)[:, None]
 

@@ -13,7 +13,7 @@ from server.step.formats.arrays import PackedArray, pack_array
 from server.step.formats.upgrades import NewerFormatError
 from world.compiled import raw
 from world.compiled.rows import dtype_of
-from world.table_specs import Room, TableSpec
+from world.table_specs import TableCapacity, TableSpec
 from world.zone import TABLES
 
 _BY_STORED_NAME = {spec.stored_as: spec for spec in TABLES.values()}
@@ -41,12 +41,12 @@ def spec_for(stored_name: str) -> TableSpec:
     return _BY_STORED_NAME[stored_name]
 
 
-def pack_capacity(room: Room) -> Room:
+def pack_capacity(room: TableCapacity) -> TableCapacity:
     return room._replace(slots={TABLES[name].stored_as: each for name, each in room.slots.items()})
 
 
-def read_capacity(stored: list[Any], least: Room) -> Room:
-    room = Room(*stored)
+def read_capacity(stored: list[Any], least: TableCapacity) -> TableCapacity:
+    room = TableCapacity(*stored)
     slots = {
         name: max(each, room.slots.get(TABLES[name].stored_as, 0))
         for name, each in least.slots.items()

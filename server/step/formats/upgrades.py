@@ -50,11 +50,11 @@ def _add_dirty_flags(tables: StoredTables) -> StoredTables:
 
 
 def _add_vacancies(tables: StoredTables) -> StoredTables:
-    entities, berths = tables["entities"], tables["berths"]
-    is_empty = ~np.isin(np.arange(len(berths)), entities["berth"][entities["id"] != 0])
+    entities, spawn_slots = tables["entities"], tables["berths"]
+    is_empty = ~np.isin(np.arange(len(spawn_slots)), entities["berth"][entities["id"] != 0])
     top = np.array(entities["generation"].max(initial=0), np.int64)
     return tables | {
-        "berths": _with(berths, is_empty=is_empty),
+        "berths": _with(spawn_slots, is_empty=is_empty),
         "clock": _with(tables["clock"], top_generation=top),
     }
 

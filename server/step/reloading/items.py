@@ -33,7 +33,7 @@ def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
 def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
     """Returns what could not be, in words."""
     lost, items = dict[str, int](), new.template.spec.items
-    tidings = int(new.tables.clock.tiding_count)
+    player_events = int(new.tables.clock.player_event_count)
     for name, row, count, marked in taken:
         left = (
             _restore_items(new.tables, row, string_id(name), count, marked, items[name].is_single)
@@ -41,7 +41,7 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
             else count
         )
         lost[name] = lost.get(name, 0) + left
-    new.tables.clock.tiding_count = tidings  # nobody has got these anew
+    new.tables.clock.player_event_count = player_events  # nobody has got these anew
     return [
         f"{count} of {name!r} went, since "
         + (

@@ -21,7 +21,7 @@ def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:
     for index, name in enumerate(old.template.spec.influence):
         if name in layers and same_cells:
             np.asarray(new.tables.influence)[layers[name]] = np.asarray(old.tables.influence)[index]
-            new.tables.stirred[layers[name]] = old.tables.stirred[index]
-        elif old.tables.stirred[index]:
+            new.tables.influence_active[layers[name]] = old.tables.influence_active[index]
+        elif old.tables.influence_active[index]:
             losses.append(f"the influence {name!r} went, with its layer or its cells")
     return losses

@@ -47,7 +47,7 @@ class ContentMatch:
         self.kinds = match_indexes(
             (each.keys for each in old.roster), (each.keys for each in new.roster)
         )
-        self.berths = match_indexes(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
+        self.spawn_slots = match_indexes(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
         self.same_map = _routing_inputs(old) == _routing_inputs(new)
         self.brain = cache(self._match_brains)
 

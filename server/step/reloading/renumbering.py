@@ -30,13 +30,13 @@ from server.step.reloading.repairing import (
 from server.step.reloading.rescaling import rescale_ticks
 from server.step.reloading.variables import migrate_variables
 from server.step.zone import ZoneInstance
-from world.allocation import transients_in
+from world.allocation import max_transients
 from world.catalog import NEVER, NONE
 from world.compiled import Table
 from world.content.roster import KindEntry
 from world.fields import EDITED, GONE
 from world.lives import dismiss_summons, release_row
-from world.table_specs import Reload, Room
+from world.table_specs import ReloadPolicy, TableCapacity
 from world.trades import end_trade
 from world.values import string_id
 from world.zone import TABLES
@@ -94,11 +94,11 @@ def _rows_by_kind(zone: ZoneInstance) -> list[tuple[int, Numbers]]:
 def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
     """And stop the tasks that lean on what is about to change, while it is still there."""
     tables, new, losses = old.tables, matching.new, []
-    berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["nav"] != NONE
-    fallen = tables.fallen["row"][: tables.clock.fallen_count]
+    spawn_slots, has_chart = np.append(matching.spawn_slots, 0), new.catalog.kinds["nav"] != NONE
+    pending_deaths = tables.pending_deaths["row"][: tables.clock.pending_death_count]
     for kind, rows in _rows_by_kind(old):
         entry, new_kind = old.template.roster[kind], matching.kinds[kind]
-        is_lost = berths[tables.entities["berth"][rows]] == NONE
+        is_lost = spawn_slots[tables.entities["spawn_slot"][rows]] == NONE
         is_lost |= new_kind == NONE or not has_chart[new_kind]
         for row in rows[is_lost].tolist():
             dismiss_summons(tables, row)
@@ -110,7 +110,7 @@ def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
         if new_kind != NONE and not (
             matching.same_map and _behaves_the_same(entry, new.roster[new_kind])
         ):
-            for row in np.setdiff1d(rows[~is_lost], fallen).tolist():
+            for row in np.setdiff1d(rows[~is_lost], pending_deaths).tolist():
                 restart_first_task(tables, row)
     for name in (each for each in old.template.spec.effects if each not in new.spec.effects):
         if count := remove_effect_from_all(tables, string_id(name)):
@@ -133,42 +133,44 @@ def _behaves_the_same(old: KindEntry, new: KindEntry) -> bool:
     return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
 
 
-def _capacity_for(old: ZoneInstance, template: ZoneTemplate) -> Room:
+def _capacity_for(old: ZoneInstance, template: ZoneTemplate) -> TableCapacity:
     """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
     slots = {name: max(each, old.room.slots[name]) for name, each in template.room.slots.items()}
     players = max(template.room.players, old.room.players)
-    others = players + transients_in(template.catalog)
+    others = players + max_transients(template.catalog)
     rows = template.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
-    return Room(players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles))
+    return TableCapacity(
+        players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles)
+    )
 
 
 def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
     for spec in TABLES.values():
-        if spec.reload is Reload.COPIED:
+        if spec.reload is ReloadPolicy.COPIED:
             fill_table(spec.of(new.tables), spec.in_use(old.tables))
-    new.tables.routes["queued"] = new.tables.routes["lanes"] = 0
+    new.tables.routes["queued"] = new.tables.routes["route_queues"] = 0
 
 
 def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: ContentMatch) -> None:
     before, after = old.template, new.template
     _move(_column(old, "deaths"), _column(new, "deaths"), matching.kinds)
     _move(
-        _column(old, "ledgers"),
-        _column(new, "ledgers"),
+        _column(old, "item_ledgers"),
+        _column(new, "item_ledgers"),
         match_indexes(before.spec.items, after.spec.items),
     )
-    _move(old.tables.berths["due_at"], new.tables.berths["due_at"], matching.berths)
-    entities, due_at = _column(new, "entities"), new.tables.berths["due_at"]
-    rows = np.flatnonzero((entities["id"] != 0) & (entities["berth"] != NONE))
-    entities["berth"][rows] = matching.berths[entities["berth"][rows]]
-    is_empty = ~np.isin(np.arange(len(due_at)), entities["berth"][rows])
-    new.tables.berths["is_empty"] = is_empty
-    delays = after.catalog.spawns["respawn_ticks"][new.tables.berths["spawn"]]
-    is_new = ~np.isin(np.arange(len(due_at)), matching.berths)
+    _move(old.tables.spawn_slots["due_at"], new.tables.spawn_slots["due_at"], matching.spawn_slots)
+    entities, due_at = _column(new, "entities"), new.tables.spawn_slots["due_at"]
+    rows = np.flatnonzero((entities["id"] != 0) & (entities["spawn_slot"] != NONE))
+    entities["spawn_slot"][rows] = matching.spawn_slots[entities["spawn_slot"][rows]]
+    is_empty = ~np.isin(np.arange(len(due_at)), entities["spawn_slot"][rows])
+    new.tables.spawn_slots["is_empty"] = is_empty
+    delays = after.catalog.spawns["respawn_ticks"][new.tables.spawn_slots["spawn"]]
+    is_new = ~np.isin(np.arange(len(due_at)), matching.spawn_slots)
     sooner = is_empty & ~is_new  # a shorter `respawn` applies to those who are dead already
     due_at[sooner] = np.minimum(due_at, np.minimum(new.tick + delays, NEVER))[sooner]
     bits, regions = (
-        new.tables.ties["regions"],
+        new.tables.relations["regions"],
         match_indexes(before.zone_def.regions, after.zone_def.regions),
     )
     bits[:] = _moved_bits(bits, np.arange(len(regions)), regions)
@@ -198,7 +200,7 @@ def _renumber_kind(
         entities["health"][rows] *= after.stats.health / before.stats.health
         entities["max_health"][rows] = after.stats.health
     if after.keys[0] == "mobs":
-        new.tables.ties["name"][rows] = facts.label
+        new.tables.relations["name"][rows] = facts.label
     for slot, source in enumerate(match_indexes(after.stats.abilities, before.stats.abilities)):
         _column(new, "ready_at")[slot, rows] = (
             0 if source == NONE else _column(old, "ready_at")[source, rows]
@@ -212,21 +214,29 @@ def _renumber_kind(
 def _renumber_brains(
     old: ZoneInstance, new: ZoneInstance, brains: BrainMatch, rows: Numbers
 ) -> None:
-    minds = _column(new, "minds")
-    for state in np.unique(minds["state"][rows][minds["spent_rules"][rows] != 0]).tolist():
-        there, fields = rows[minds["state"][rows] == state], old.template.program.states[state]
+    brain_states = _column(new, "brain_states")
+    for state in np.unique(
+        brain_states["state"][rows][brain_states["spent_rules"][rows] != 0]
+    ).tolist():
+        there, fields = (
+            rows[brain_states["state"][rows] == state],
+            old.template.program.states[state],
+        )
         chain = (
             old.template.program.chain[fields.first_link :][: fields.rule_count]
             - brains.rules.first
         )
-        spent = minds["spent_rules"][there]
-        minds["spent_rules"][there] = _moved_bits(
+        spent = brain_states["spent_rules"][there]
+        brain_states["spent_rules"][there] = _moved_bits(
             spent, brains.positions[chain], brains.new_positions[chain]
         )
-    minds["state"][rows], minds["rest_until"][rows] = brains.states.of(minds["state"][rows]), 0
+    brain_states["state"][rows], brain_states["rest_until"][rows] = (
+        brains.states.of(brain_states["state"][rows]),
+        0,
+    )
     came_from, tasks, switches = (_column(new, name) for name in ("came_from", "tasks", "switches"))
     came_from[:, rows] = brains.states.of(came_from[:, rows])
-    tasks = tasks[: new.tables.agendas["task_count"][rows].max()]
+    tasks = tasks[: new.tables.task_queues["task_count"][rows].max()]
     tasks["rule"][:, rows] = brains.rules.of(tasks["rule"][:, rows], GONE)
     steps = tasks["step"][:, rows]
     lost = (

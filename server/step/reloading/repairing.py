@@ -42,7 +42,7 @@ def restart_first_task(zone: AiZone, row: int) -> None:
 
 @kernel
 def wake_all(zone: AiZone) -> None:
-    for row in range(zone.clock.rows_used * len(zone.dozes)):
+    for row in range(zone.clock.rows_used * len(zone.dormancies)):
         end_dormancy(zone, row)
 
 
@@ -52,7 +52,7 @@ def drop_plans(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used * len(zone.plans)):
         if zone.entities[row].handle:
             drop_plan(zone, row)
-            for slot in range(zone.agendas[row].task_count):
+            for slot in range(zone.task_queues[row].task_count):
                 if zone.tasks[slot, row].action == ACHIEVE:
                     zone.tasks[slot, row].y = zone.act_at[row] = 0.0
 
@@ -72,7 +72,7 @@ def remove_effect_from_all(zone: AiZone, effect: int) -> int:
 def reset_ability_choices(zone: AiZone, rows: Table[int]) -> None:
     """An attack's choice of abilities goes by their slots, which have changed."""
     for row in rows:
-        for slot in range(zone.agendas[row].task_count):
+        for slot in range(zone.task_queues[row].task_count):
             task = zone.tasks[slot, row]
             if task.action == ATTACK:
                 task.choice = -1
@@ -83,7 +83,7 @@ def reset_ability_choices(zone: AiZone, rows: Table[int]) -> None:
 def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
     """No brain may run before this has been done for all, and the zone has settled."""
     for row in range(zone.clock.rows_used):
-        entity, body, mind = zone.entities[row], zone.bodies[row], zone.minds[row]
+        entity, body, mind = zone.entities[row], zone.bodies[row], zone.brain_states[row]
         if entity.role == Role.PROJECTILE:
             place(zone, row, body.x, body.y)
         elif ground_changed and entity.id:
@@ -97,7 +97,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
             mark_by_kind(zone, row)
             refresh_stats(zone, row)
         if kind_of(zone, row).hostility == NONE:
-            zone.ties[row].enemy_count = 0
+            zone.relations[row].enemy_count = 0
         while timer_slot(zone, row, 0) != NONE:
             cancel_timer(zone, row, 0)
         if entity.handle:
@@ -111,9 +111,9 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
 @compiled
 def _limit_lifetime(zone: AiZone, row: int) -> None:
     """A shorter one applies to the piles that lie there already."""
-    if zone.entities[row].role == Role.PILE and zone.entities[row].berth == NONE:
+    if zone.entities[row].role == Role.PILE and zone.entities[row].spawn_slot == NONE:
         latest = zone.clock.tick + item_named(zone, kind_of(zone, row).name).lasts_ticks
-        expire_at(zone, row, min(zone.ties[row].due_at, latest))
+        expire_at(zone, row, min(zone.relations[row].due_at, latest))
 
 
 @kernel
@@ -125,7 +125,7 @@ def repair_brains(zone: AiZone) -> None:
 
 @compiled
 def _repair_brain(zone: AiZone, row: int) -> None:
-    mind, lost_depth = zone.minds[row], _drop_lost_tasks(zone, row)
+    mind, lost_depth = zone.brain_states[row], _drop_lost_tasks(zone, row)
     cause = ENGINE if is_returning_home(zone, row) else RELOAD
     begin_think(zone.scratch, row)
     if kind_of(zone, row).brain == NONE:
@@ -152,8 +152,10 @@ def _drop_lost_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
         notice = zone.events[index]
-        has_gone = notice.rule == GONE or notice.step == GONE or zone.minds[row].state == NONE
-        is_lost = notice.standing == Standing.POSTPONED and has_gone
+        has_gone = (
+            notice.rule == GONE or notice.step == GONE or zone.brain_states[row].state == NONE
+        )
+        is_lost = notice.status == Standing.POSTPONED and has_gone
         index = remove_event(zone, row, index) if is_lost else event_after(zone, index)
 
 
@@ -161,7 +163,7 @@ def _drop_lost_events(zone: AiZone, row: int) -> None:
 def _drop_lost_tasks(zone: AiZone, row: int) -> int:
     """Returns the depth of the outermost state whose entry was among them, or NEVER."""
     depth = NEVER
-    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+    for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         task = zone.tasks[slot, row]
         if task.rule == GONE or task.step <= GONE:
             if task.rule == ENTRY:

@@ -52,19 +52,19 @@ def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Chec
     Only this need hold up the ticks: it copies, and what it returns does the rest, in any thread.
     """
     tables = zone.tables
-    selection, berths = select_rows(tables, players), np.asarray(tables.berths)
-    empty = np.flatnonzero(berths["is_empty"].copy())
+    selection, spawn_slots = select_rows(tables, players), np.asarray(tables.spawn_slots)
+    empty = np.flatnonzero(spawn_slots["is_empty"].copy())
     head = {
         "tick": zone.tick,
         "id": zone.id,
         "room": zone.room,
-        "singles_made": int(tables.clock.singles_made),
+        "singles_made": int(tables.clock.instances_made),
     }
     copies = (
         zone.parts.copy(selection.rows),
         zone.values.runtime_texts.copy(),
         empty,
-        berths["due_at"][empty],
+        spawn_slots["due_at"][empty],
     )
     return partial(_finish, zone.template, head, selection, *copies)
 
@@ -79,10 +79,12 @@ def _finish(
     due_at: Indexes,
 ) -> Checkpoint:
     spec, entities = template.spec, parts["entities"].cells
-    keys, is_spawned = template.spawn_slot_keys, entities["berth"] != NONE
+    keys, is_spawned = template.spawn_slot_keys, entities["spawn_slot"] != NONE
     own_keys = np.zeros(len(entities), np.int64)
-    own_keys[is_spawned] = keys[entities["berth"][is_spawned]]
-    is_spent = (entities["role"] == Role.CONTROLLER) & (parts["minds"].cells["spent_rules"] != 0)
+    own_keys[is_spawned] = keys[entities["spawn_slot"][is_spawned]]
+    is_spent = (entities["role"] == Role.CONTROLLER) & (
+        parts["brain_states"].cells["spent_rules"] != 0
+    )
     texts = _texts_in(parts, template, runtime_texts)
     singles = np.unique(parts["singles"].cells["name"]).tolist() if "singles" in parts else []
     return head | {

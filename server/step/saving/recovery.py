@@ -41,7 +41,7 @@ def recover_zone(template: ZoneTemplate, checkpoint: OpenedCheckpoint) -> ZoneIn
     _recount(zone, rows)
     _schedule_spawns(zone, checkpoint)
     for row in zone.list_rows(PLAYERS):
-        name = zone.values.text(tables.ties[row].name)
+        name = zone.values.text(tables.relations[row].name)
         zone.players[int(tables.entities[row].id)] = ZonePlayer(row, name)
     sync_doors(tables)
     update_positions(tables)
@@ -52,13 +52,18 @@ def restore_mob_health(
     zone: ZoneInstance, before: ZoneTemplate, checkpoint: OpenedCheckpoint
 ) -> None:
     """Of the mobs that have been spawned afresh. Each keeps its share of its health."""
-    berths = unpack_array(checkpoint.head["wounded"]).cumsum()
-    spawns = np.repeat(np.asarray(before.catalog.spawns), before.catalog.spawns["count"])[berths]
+    spawn_slots = unpack_array(checkpoint.head["wounded"]).cumsum()
+    spawns = np.repeat(np.asarray(before.catalog.spawns), before.catalog.spawns["count"])[
+        spawn_slots
+    ]
     mosts = before.catalog.kinds["health"][spawns["kind"]]
     healths = unpack_array(checkpoint.head["healths"])
     tables, entities = zone.tables, np.asarray(zone.tables.entities)
-    rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
-    keys = before.spawn_slot_keys[berths], zone.template.spawn_slot_keys[entities["berth"][rows]]
+    rows = np.flatnonzero((entities["handle"] != 0) & (entities["spawn_slot"] != NONE))
+    keys = (
+        before.spawn_slot_keys[spawn_slots],
+        zone.template.spawn_slot_keys[entities["spawn_slot"][rows]],
+    )
     _, saved, found = np.intersect1d(*keys, return_indices=True)
     rows, new_mosts = rows[found], tables.catalog.kinds["health"][entities["kind"][rows[found]]]
     scaled = healths[saved] * (new_mosts / mosts[saved])
@@ -70,16 +75,16 @@ def restore_mob_health(
 
 def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
     """Each is past every generation, so that a stale handle finds nobody in it."""
-    clock, entities, ties = zone.clock, np.asarray(zone.entities), np.asarray(zone.ties)
+    clock, entities, relations = zone.clock, np.asarray(zone.entities), np.asarray(zone.relations)
     free = np.setdiff1d(np.arange(clock.rows_used), rows)[::-1]
     np.asarray(zone.free_rows)[: len(free)], clock.free_count = free, len(free)
-    entities["generation"][free], entities["berth"][free] = clock.top_generation, NONE
-    ties["leader"][free], ties["next_member"][free] = NONE, free
-    zone.minds["state"][free] = NONE
+    entities["generation"][free], entities["spawn_slot"][free] = clock.top_generation, NONE
+    relations["leader"][free], relations["next_member"][free] = NONE, free
+    zone.brain_states["state"][free] = NONE
     for column in (zone.think_at, zone.act_at, zone.alarm_at):
         np.asarray(column)[free] = NEVER
-    list_rows = rows[entities["berth"][rows] == NONE]
-    for row in list_rows[np.argsort(ties["place"][list_rows], kind="stable")].tolist():
+    list_rows = rows[entities["spawn_slot"][rows] == NONE]
+    for row in list_rows[np.argsort(relations["place"][list_rows], kind="stable")].tolist():
         relist(zone, row)
 
 
@@ -88,10 +93,10 @@ def _free_other_pool_slots(zone: Zone) -> None:
     clock, singles, events = zone.clock, *(TABLES[n].ever_used(zone) for n in ("singles", "events"))
     is_held = singles["serial"] != 0
     singles["holder"][~is_held] = NONE
-    clock.first_free_single = _chain(singles["older"], ~is_held)
-    clock.singles_held = int(is_held.sum())
-    is_queued, minds = np.zeros(len(events), bool), np.asarray(zone.minds)
-    for link in minds["first_event"][minds["first_event"] != 0].tolist():
+    clock.first_free_instance = _chain(singles["older"], ~is_held)
+    clock.instances_held = int(is_held.sum())
+    is_queued, brain_states = np.zeros(len(events), bool), np.asarray(zone.brain_states)
+    for link in brain_states["first_event"][brain_states["first_event"] != 0].tolist():
         while link:
             is_queued[link - 1], link = True, events["later"][link - 1]
     events["owner"][~is_queued] = NONE
@@ -111,17 +116,17 @@ def _recount(zone: ZoneInstance, rows: NDArray[np.int64]) -> None:
     tables = zone.tables
     tables.counters.mobs = int((tables.entities["role"][rows] == Role.MOB).sum())
     stacks = np.asarray(tables.stacks)[:, rows]
-    for ledger, item in zip(tables.ledgers, tables.catalog.items, strict=True):
+    for ledger, item in zip(tables.item_ledgers, tables.catalog.items, strict=True):
         ledger.gone = ledger.made - stacks["count"][stacks["name"] == item.name].sum()
 
 
 def _schedule_spawns(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
-    berths, rate = np.asarray(zone.tables.berths), checkpoint.name_table.tick_rate
+    spawn_slots, rate = np.asarray(zone.tables.spawn_slots), checkpoint.name_table.tick_rate
     empty, waits = (unpack_array(checkpoint.head[name]) for name in ("empty_berths", "waits"))
     keys = zone.template.spawn_slot_keys
     order = np.argsort(keys)
     due_at = np.minimum(zone.tick + np.rint(waits * rate), NEVER).astype(np.int64)
-    berths["due_at"][order[np.searchsorted(keys, empty, sorter=order)]] = due_at
-    filled = zone.tables.entities["berth"][checkpoint.rows]
-    berths["due_at"][filled[filled != NONE]] = NEVER
-    berths["is_empty"][filled[filled != NONE]] = False
+    spawn_slots["due_at"][order[np.searchsorted(keys, empty, sorter=order)]] = due_at
+    filled = zone.tables.entities["spawn_slot"][checkpoint.rows]
+    spawn_slots["due_at"][filled[filled != NONE]] = NEVER
+    spawn_slots["is_empty"][filled[filled != NONE]] = False

@@ -30,27 +30,27 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     """The zone is fresh, or from an older snapshot. It is left with no player, since they come back
     from their own saves. Returns what could not be put back, in words."""
     tables, head, lost = zone.tables, checkpoint.head, Counter[str]()
-    tables.clock.singles_made = max(tables.clock.singles_made, head["singles_made"])
+    tables.clock.instances_made = max(tables.clock.instances_made, head["singles_made"])
     _remove_duplicates(zone, head)
     _renumber_instances(zone)
     _restore_learning(zone, checkpoint)
     entities = np.asarray(tables.entities)
-    rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
-    keys = zone.template.spawn_slot_keys[entities["berth"][rows]]
+    rows = np.flatnonzero((entities["handle"] != 0) & (entities["spawn_slot"] != NONE))
+    keys = zone.template.spawn_slot_keys[entities["spawn_slot"][rows]]
     row_in = dict(zip(keys.tolist(), rows.tolist(), strict=True))
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
     for holder in checkpoint.holders(Role.CONTROLLER):
-        if not checkpoint.tables["ties"][holder.row]["place"]:  # the zone itself
+        if not checkpoint.tables["relations"][holder.row]["place"]:  # the zone itself
             lost += _restore_inventory(zone, zone.list_rows(DIRECTORS)[0], holder.has)
     for holder in checkpoint.holders(Role.MOB):
         row = row_in.get(key_of[holder.row])
         lost += _counts(holder.has) if row is None else _restore_inventory(zone, row, holder.has)
     for holder in checkpoint.holders(Role.PILE):
         if not key_of[holder.row] and _counts(holder.has):
-            lost += _counts(_restore_pile(zone, holder, checkpoint.tables["ties"][holder.row]))
+            lost += _counts(_restore_pile(zone, holder, checkpoint.tables["relations"][holder.row]))
     zone.populate()
     for row in zone.list_rows(DIRECTORS)[1:]:
-        tables.minds[row].spent_rules |= zone.kind_of(row).name in head["spent"]
+        tables.brain_states[row].spent_rules |= zone.kind_of(row).name in head["spent"]
     return [
         f"{count} of {name!r} went, with the item or the mob that had it"
         for name, count in lost.items()
@@ -67,27 +67,27 @@ def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
     empty, waits = (unpack_array(checkpoint[name]) for name in ("empty_berths", "waits"))
     is_empty = np.append(np.isin(keys, empty), True)  # NONE is the last
     has_life = tables.catalog.species["is_alive"]
-    must_go = is_empty[entities["berth"]] & ~has_life[entities["kind"]] | (
+    must_go = is_empty[entities["spawn_slot"]] & ~has_life[entities["kind"]] | (
         np.asarray(tables.dirty) & DIRTY != 0
     )
     for row in np.flatnonzero((entities["id"] != 0) & must_go).tolist():
         despawn(tables, row)
     zone.players.clear()
     due_at, wait_for = (
-        tables.berths["due_at"],
+        tables.spawn_slots["due_at"],
         dict(zip(empty.tolist(), waits.tolist(), strict=True)),
     )
     is_extinct = has_life & ~np.isin(
         np.arange(len(has_life)), entities["kind"][entities["id"] != 0]
     )
-    for berth in np.setdiff1d(
-        np.arange(len(keys)), entities["berth"][entities["id"] != 0]
+    for spawn_slot in np.setdiff1d(
+        np.arange(len(keys)), entities["spawn_slot"][entities["id"] != 0]
     ).tolist():
-        spawn = tables.catalog.spawns[tables.berths[berth].spawn]
-        seconds = 0 if is_extinct[spawn.kind] else wait_for.get(int(keys[berth]), 0)
+        spawn = tables.catalog.spawns[tables.spawn_slots[spawn_slot].spawn]
+        seconds = 0 if is_extinct[spawn.kind] else wait_for.get(int(keys[spawn_slot]), 0)
         delay = int(spawn.respawn_ticks)
         ticks = delay if seconds == np.inf else seconds_to_ticks(seconds, rate)
-        due_at[berth] = min(zone.tick + ticks, NEVER)
+        due_at[spawn_slot] = min(zone.tick + ticks, NEVER)
     zone.populate()
 
 
@@ -115,12 +115,12 @@ def _restore_learning(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
 def _renumber_instances(zone: ZoneInstance) -> None:
     """A spawn's own may have the id of one that it made before, which a player has by now."""
     clock, serials = zone.tables.clock, zone.tables.singles["serial"]
-    held = np.flatnonzero(serials[: clock.singles_used])
-    serials[held] = clock.singles_made + 1 + np.arange(len(held))
-    clock.singles_made += len(held)
+    held = np.flatnonzero(serials[: clock.instances_used])
+    serials[held] = clock.instances_made + 1 + np.arange(len(held))
+    clock.instances_made += len(held)
 
 
-def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, ties: np.void) -> Character:
+def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, relations: np.void) -> Character:
     """Returns what does not fit."""
     ((name, count),) = _counts(pile.has).items()
     tables, spec = zone.tables, zone.template.spec
@@ -129,8 +129,11 @@ def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, ties: np.void) -> Ch
     ticks = seconds_to_ticks(pile.seconds_left, spec.tick_rate)
     x, y = pile.has.at or (0, 0)
     row = _new_pile(tables, string_id(name), x, y, min(zone.tick + ticks, NEVER))
-    tables.ties[row].owner, tables.ties[row].dropper = ties["owner"], ties["dropper"]
-    tables.ties[row].dropper_row = 0
+    tables.relations[row].owner, tables.relations[row].dropper = (
+        relations["owner"],
+        relations["dropper"],
+    )
+    tables.relations[row].dropper_row = 0
     left = zone.characters.restore(row, pile.has)
     tables.entities[row].health = tables.entities[row].max_health = count - _counts(left)[name]
     if not tables.entities[row].health:
