@@ -14,12 +14,12 @@ from world.catalog import NONE, AbilityDef
 from world.compiled import compiled, kernel
 from world.entities import is_creature, row_of
 from world.facing import finish_turn
-from world.journal import What, record
-from world.legs import halt
-from world.neighbours import ALL, gather_near, scatter
+from world.journal import OutboundType, emit_event
+from world.legs import stop_moving
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.outcomes import Outcome
 from world.sides import are_allies, are_friends
-from world.tasks import break_cast
+from world.tasks import interrupt_cast
 
 RANGE_LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
 
@@ -38,11 +38,11 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
     )
     if not ability.cast_ticks:
         return _finish_cast(zone, row, victim)
-    halt(zone, row)
+    stop_moving(zone, row)
     zone.task_queues[row].casting, fighter.cast_ends_at = True, zone.clock.tick + ability.cast_ticks
     zone.act_at[row] = fighter.cast_ends_at
     ticks = float(ability.cast_ticks)
-    record(zone, What.CASTING, row, zone.entities[victim].id, ability.name, ticks)
+    emit_event(zone, OutboundType.CASTING, row, zone.entities[victim].id, ability.name, ticks)
     return Outcome.RUNNING
 
 
@@ -58,7 +58,7 @@ def continue_cast(zone: AiZone, row: int) -> int:
         victim == NONE
         or not can_reach_from(zone, row, body.x, body.y, victim, ability.range + RANGE_LEEWAY)
     ):
-        break_cast(zone, row)
+        interrupt_cast(zone, row)
         return Outcome.INTERRUPTED
     if ability.projectile != NONE and victim != row and not has_room_for_projectile(zone):
         zone.act_at[row] = zone.clock.tick + 1  # it holds its fire
@@ -66,7 +66,7 @@ def continue_cast(zone: AiZone, row: int) -> int:
     if victim != NONE and len(zone.target_motions):
         track_acceleration(zone, row, victim)
     if not can_pay(zone, row, fighter.cast_slot):
-        break_cast(zone, row)
+        interrupt_cast(zone, row)
         return Outcome.CANNOT_PAY
     zone.task_queues[row].casting, fighter.struck_at = False, zone.clock.tick
     return _finish_cast(zone, row, victim)
@@ -95,7 +95,7 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
 
 @compiled
 def _hit_area(zone: AiZone, row: int, ability: AbilityDef, x: float, y: float) -> None:
-    grid, first = zone.grid, gather_near(zone, x, y, ability.area, ALL)
+    grid, first = zone.grid, query_radius(zone, x, y, ability.area, ANY_MARK)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
         recheck_if_list_full(zone, row, other)
@@ -104,7 +104,7 @@ def _hit_area(zone: AiZone, row: int, ability: AbilityDef, x: float, y: float) -
             zone, x, y, zone.bodies[other].x, zone.bodies[other].y
         ):
             _hit_target(zone, row, ability, other)
-    scatter(zone, first)
+    release_results(zone, first)
 
 
 @kernel

@@ -5,7 +5,7 @@ from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_player, kind_of
-from world.legs import Stage, halt, now
+from world.legs import RouteStage, entity_time, stop_moving
 from world.outcomes import Outcome
 from world.vectors import length
 from world.zone import VIEW_HYSTERESIS
@@ -26,10 +26,10 @@ def is_out_of_view(zone: AiZone, row: int, other: int) -> bool:
 def chase(zone: AiZone, row: int, other: int) -> None:
     route, victim_body = zone.routes[row], zone.bodies[other]
     allowed = 0.0
-    if route.stage == Stage.WALKING:
+    if route.stage == RouteStage.WALKING:
         allowed = max(REPATH_DISTANCE, REPATH_SHARE * distance_between(zone, row, other))
     if (
-        route.stage == Stage.IDLE
+        route.stage == RouteStage.IDLE
         or length(victim_body.x - route.goal_x, victim_body.y - route.goal_y) > allowed
     ):
         set_destination(zone, row, victim_body.x, victim_body.y)
@@ -41,13 +41,13 @@ def move_into_range(zone: AiZone, row: int, other: int, gap: float) -> int:
     """DONE once their edges are this near, with no wall between."""
     route, body = zone.routes[row], zone.bodies[row]
     if can_reach_from(zone, row, body.x, body.y, other, gap):
-        halt(zone, row)
+        stop_moving(zone, row)
         return Outcome.DONE
     if zone.entities[row].speed == 0:
         return Outcome.IMMOBILE
-    had_arrived = route.stage == Stage.ARRIVED
+    had_arrived = route.stage == RouteStage.ARRIVED
     chase(zone, row, other)
-    zone.act_at[row] = now(zone, row)  # every tick
+    zone.act_at[row] = entity_time(zone, row)  # every tick
     is_stuck = (
         had_arrived
         and route.shortfall > 1e-3

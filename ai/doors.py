@@ -12,9 +12,9 @@ from world.catalog import DoorDef
 from world.compiled import compiled, kernel
 from world.entities import ROW_BITS, kind_of, last_handle
 from world.events import DOOR_CLOSED, DOOR_OPENED, anyone_listens_for
-from world.legs import Stage, now, place, position_at
-from world.lists import DIRECTORS
-from world.neighbours import ALL, gather, gather_near, scatter
+from world.legs import RouteStage, entity_time, position_at, set_position
+from world.lists import CONTROLLERS
+from world.neighbours import ANY_MARK, push_result, query_radius, release_results
 from world.roles import Role
 from world.vectors import cross, length
 
@@ -69,7 +69,7 @@ def _repath(zone: AiZone, row: int) -> None:
 def _may_have_shortcut(zone: AiZone, row: int, door: DoorDef) -> bool:
     """It can now get nearer to its goal, or the door lies where it might be a short cut."""
     route, body = zone.routes[row], zone.bodies[row]
-    if route.stage == Stage.IDLE:
+    if route.stage == RouteStage.IDLE:
         return False
     if route.shortfall > 1e-3:
         island = island_of(zone, row)
@@ -94,11 +94,11 @@ def _try_close(zone: AiZone, door: int) -> bool:
     """Those whose way leads by it are gathered first, each with the face that it stands on."""
     grid, first, can_shut = zone.grid, zone.grid.height.count, True
     for row in range(zone.clock.rows_used):
-        x, y = position_at(zone.bodies[row], now(zone, row))
+        x, y = position_at(zone.bodies[row], entity_time(zone, row))
         is_afoot = zone.entities[row].id and zone.entities[row].role != Role.PROJECTILE
         if is_afoot and _route_passes_door(zone, row, zone.catalog.doors[door], x, y):
             triangle = nearest_nav_point(zone, row, x, y, ANY_ISLAND).triangle
-            gather(
+            push_result(
                 zone, int(nav_data_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row
             )
     _set_open(zone, door, False)
@@ -107,7 +107,7 @@ def _try_close(zone: AiZone, door: int) -> bool:
     for index in range(first, grid.height.count if can_shut else first):
         x, y = _eject_position(zone, grid.gathered[index])
         _stop_at(zone, grid.gathered[index] & ((1 << ROW_BITS) - 1), x, y)
-    scatter(zone, first)
+    release_results(zone, first)
     _set_open(zone, door, not can_shut)
     return can_shut
 
@@ -117,7 +117,10 @@ def _eject_position(zone: AiZone, gathered: int) -> tuple[float, float]:
     """Where it stands; or if the door has shut on that, the nearest way out of its face that is
     neither through a wall nor through the door itself. x is infinite if there is none."""
     row, face = gathered & ((1 << ROW_BITS) - 1), gathered >> ROW_BITS
-    mesh, (x, y) = nav_data_of(zone, row).mesh, position_at(zone.bodies[row], now(zone, row))
+    mesh, (x, y) = (
+        nav_data_of(zone, row).mesh,
+        position_at(zone.bodies[row], entity_time(zone, row)),
+    )
     if mesh.faces[face].island != CLOSED:
         return x, y
     best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight, x, y).triangle == OFF_MESH
@@ -137,10 +140,10 @@ def _stop_at(zone: AiZone, row: int, x: float, y: float) -> None:
     """It waits there for its new route."""
     route, body = zone.routes[row], zone.bodies[row]
     if (x, y) != (body.to_x, body.to_y):
-        place(zone, row, x, y)
+        set_position(zone, row, x, y)
         zone.act_at[row] = 0.0
-    if route.stage == Stage.WALKING:
-        route.stage = Stage.IDLE.value
+    if route.stage == RouteStage.WALKING:
+        route.stage = RouteStage.IDLE.value
         _repath(zone, row)
 
 
@@ -152,7 +155,7 @@ def _route_passes_door(zone: AiZone, row: int, door: DoorDef, x: float, y: float
         return True
     x, y = body.to_x, body.to_y
     for slot in range(
-        route.next_waypoint, route.waypoint_count if route.stage == Stage.WALKING else 0
+        route.next_waypoint, route.waypoint_count if route.stage == RouteStage.WALKING else 0
     ):
         waypoint = zone.waypoints[slot, row]
         if _segment_touches_door(door, margin, x, y, waypoint.x, waypoint.y):
@@ -180,9 +183,9 @@ def _segment_touches_door(
 def _raise_door_event(zone: AiZone, door: DoorDef, event: int, doer: int) -> None:
     """A door is heard, so walls do not hide it."""
     grid = zone.grid
-    first = gather_near(zone, door.x, door.y, zone.catalog.settings.earshot, ALL)
+    first = query_radius(zone, door.x, door.y, zone.catalog.settings.earshot, ANY_MARK)
     for index in range(first, grid.height.count):
         offer_event(zone, grid.gathered[index], event, door.name, doer, 0.0)
-    scatter(zone, first)
-    for index in range(zone.list_lengths[DIRECTORS]):
-        offer_event(zone, zone.lists[DIRECTORS, index], event, door.name, doer, 0.0)
+    release_results(zone, first)
+    for index in range(zone.list_lengths[CONTROLLERS]):
+        offer_event(zone, zone.lists[CONTROLLERS, index], event, door.name, doer, 0.0)

@@ -8,17 +8,17 @@ from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import ScanOp
 from ai.zone import AiZone
 from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_by_name
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, is_creature, kind_of, last_handle, row_of
 from world.lists import PLAYERS, SUMMONS
-from world.neighbours import ALL, gather, gather_near, scatter
+from world.neighbours import ANY_MARK, push_result, query_radius, release_results
 from world.outcomes import Outcome
 from world.piles import is_kept_from
-from world.regions import is_inside
+from world.regions import is_in_region
 from world.roles import Role
 from world.sides import are_allies, is_enemy
-from world.squads import is_in_touch, member_after, squad_in_touch
+from world.squads import is_in_squad_range, next_squad_member, squad_in_range
 from world.values import FIRST_ID
 from world.vectors import length
 
@@ -81,9 +81,9 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
         if region == NONE:
             is_near = distance_between(zone, row, other) <= within
         else:
-            is_near = is_inside(zone, zone.catalog.regions[region], body.x, body.y)
+            is_near = is_in_region(zone, zone.catalog.regions[region], body.x, body.y)
         if is_near and (not needs_sight or can_see(zone, row, other)):
-            gather(zone, other)
+            push_result(zone, other)
     return first
 
 
@@ -93,7 +93,7 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
     if group == Group.THREATS:
         for slot in range(zone.brain_states[row].threat_count):
             if row_of(zone, zone.threats[slot, row].handle) != NONE:
-                gather(zone, row_of(zone, zone.threats[slot, row].handle))
+                push_result(zone, row_of(zone, zone.threats[slot, row].handle))
     elif group == Group.PARTY:
         _gather_party(zone, row)
     elif group == Group.MEMBERS:
@@ -101,39 +101,41 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
     elif group == Group.SUMMONS or (group == Group.PLAYERS and kind.role == Role.CONTROLLER):
         which = SUMMONS if group == Group.SUMMONS else PLAYERS
         for place in range(zone.list_lengths[which]):
-            gather(zone, zone.lists[which, place])
+            push_result(zone, zone.lists[which, place])
     elif group != Group.ENEMIES or kind.enemies or kind.hostility != NONE:
         x, y, reach = zone.bodies[row].x, zone.bodies[row].y, min(within, kind.sight)
         if region != NONE and kind.role == Role.CONTROLLER:
             box = zone.catalog.regions[region]
             x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
             reach = length(box.right - box.left, box.bottom - box.top) / 2 + 1e-6
-        gather_near(zone, x, y, reach, _group_mask(zone, row, group))
+        query_radius(zone, x, y, reach, _group_mask(zone, row, group))
 
 
 @compiled
 def _gather_party(zone: AiZone, row: int) -> None:
     member = zone.relations[row].next_member
     while member != row:
-        gather(zone, member)
+        push_result(zone, member)
         member = zone.relations[member].next_member
 
 
 @compiled
 def _gather_members(zone: AiZone, row: int) -> None:
-    squad = squad_in_touch(zone, row)
-    member = NONE if squad == NONE else member_after(zone, squad)
+    squad = squad_in_range(zone, row)
+    member = NONE if squad == NONE else next_squad_member(zone, squad)
     while member != NONE:
-        if is_in_touch(zone, squad, member):
-            gather(zone, member)
-        member = member_after(zone, member)
+        if is_in_squad_range(zone, squad, member):
+            push_result(zone, member)
+        member = next_squad_member(zone, member)
 
 
 @compiled
 def _group_mask(zone: AiZone, row: int, group: int) -> int:
     if group == Group.ENEMIES:
-        return kind_of(zone, row).enemies if kind_of(zone, row).hostility == NONE else ALL
-    return PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ALL
+        return kind_of(zone, row).enemies if kind_of(zone, row).hostility == NONE else ANY_MARK
+    return (
+        PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ANY_MARK
+    )
 
 
 @compiled
@@ -159,13 +161,13 @@ def _is_in_group(zone: AiZone, row: int, group: int, other: int) -> bool:
 def reduce_group(zone: AiZone, row: int, first: int, scan: int) -> float:
     """Make one value of those gathered, and scatter them."""
     grid, count = zone.grid, zone.grid.height.count - first
-    scatter(zone, first)
+    release_results(zone, first)
     if scan == ScanOp.ANY or scan == ScanOp.COUNT:
         return count if scan == ScanOp.COUNT else min(count, 1)
     if not count:
         return NOBODY
     if scan == ScanOp.RANDOM:
-        return zone.entities[grid.gathered[first + int(draw(zone, row) * count)]].handle
+        return zone.entities[grid.gathered[first + int(roll(zone, row) * count)]].handle
     best, least = NOBODY, math.inf
     for index in range(first, first + count):
         other = grid.gathered[index]

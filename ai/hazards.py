@@ -7,7 +7,7 @@ from world.compiled import compiled, kernel
 from world.effects import afflict, affliction_slot
 from world.entities import NOBODY
 from world.lists import PLAYERS
-from world.regions import Stretch
+from world.regions import WalkSegment
 from world.vectors import length, normalized
 
 EDGE_TOLERANCE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
@@ -24,7 +24,7 @@ def apply_hazards(zone: AiZone) -> None:
 
 
 @kernel
-def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
+def hazard_effect_along(zone: AiZone, row: int, stretch: WalkSegment) -> int:
     """The effect that it is due for that walk, or 0. A leg lies in one terrain."""
     x, y, to_x, to_y = stretch
     if not zone.catalog.settings.has_hazard_effects or length(to_x - x, to_y - y) < EDGE_TOLERANCE:

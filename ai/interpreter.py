@@ -16,13 +16,13 @@ from ai.terms.dispatch import TERM_NUMBERS, call_term
 from ai.workspace import COSTLY_CALL_WORK, TraceType, trace
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.chance import draw
+from world.chance import roll
 from world.compiled import call_python, compiled, inlined, kernel
-from world.entities import NOBODY, remains_of
+from world.entities import NOBODY, row_even_if_dead
 from world.items import count_of
 from world.outcomes import Outcome
 from world.values import MAX_AMOUNT
-from world.variables import least_of, variable_slot
+from world.variables import variable_min, variable_slot
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
 READY_TERM = TERM_NUMBERS["ready"]  # the one term that needs an expression worked out: the cost
@@ -139,7 +139,7 @@ def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
         zone.scratch.thought,
     )
     handle = subject_handle(zone, row, int(stack[at]))
-    other = remains_of(zone, handle)
+    other = row_even_if_dead(zone, handle)
     if other == NONE:
         return instruction.if_nobody if handle == NOBODY else instruction.if_dead
     if instruction.op == Op.TERM_OF and instruction.value != READY_TERM:
@@ -186,7 +186,7 @@ def can_pay(zone: AiZone, row: int, slot: int) -> bool:
         if variable == NONE:
             spare, amount = float(count_of(zone, row, cost.name)), amount - amount % 1
         else:
-            least = least_of(zone, row, variable)
+            least = variable_min(zone, row, variable)
             spare = zone.variables[variable, row] - (0.0 if math.isinf(least) else least)
         if not amount <= max(spare, 0.0):
             return False
@@ -253,7 +253,7 @@ def _weighted_pick(zone: AiZone, row: int, at: int, count: int) -> float:
 @compiled
 def reservoir_pick(zone: AiZone, row: int, weight: float, total_so_far: float) -> bool:
     """Whether a newcomer takes the place of the one drawn so far: a reservoir of one."""
-    return weight > 0 and draw(zone, row) * total_so_far < weight
+    return weight > 0 and roll(zone, row) * total_so_far < weight
 
 
 @inlined

@@ -21,10 +21,10 @@ from world.events import (
     listens_for,
     raise_event,
 )
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import are_allies
 from world.stats import share_let_through
-from world.tasks import break_cast
+from world.tasks import interrupt_cast
 from world.threat import taunt
 
 
@@ -75,7 +75,9 @@ def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) 
     """On all within its area of a projectile."""
     grid, flight, body = zone.grid, zone.projectile_states[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)
-    first = gather_near(zone, body.x, body.y, ability.area + zone.catalog.settings.widest_step, ALL)
+    first = query_radius(
+        zone, body.x, body.y, ability.area + zone.catalog.settings.widest_step, ANY_MARK
+    )
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
         x, y = zone.bodies[other].x, zone.bodies[other].y
@@ -88,7 +90,7 @@ def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) 
         is_meant = is_near and (helps_its_shooter or can_hit(zone, projectile, other))
         if is_meant and has_line_of_sight(zone, body.x, body.y, x, y):
             apply_projectile_hit(zone, projectile, ability, other)
-    scatter(zone, first)
+    release_results(zone, first)
 
 
 @compiled
@@ -96,7 +98,7 @@ def _interrupt_cast(zone: AiZone, row: int, by: int) -> None:
     slot = zone.fighters[row].cast_slot
     ability = zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
     if ability.interruptible:
-        break_cast(zone, row)
+        interrupt_cast(zone, row)
         zone.ready_at[slot, row] = zone.clock.tick + ability.cooldown_ticks
         raise_event(zone, row, INTERRUPTED, ability.name, by, 0.0)
 
@@ -107,7 +109,7 @@ def _alert_allies(zone: AiZone, victim: int, attacker: int) -> None:
     if not anyone_listens_for(zone, ALLY_HURT):
         return
     grid, body, handle = zone.grid, zone.bodies[victim], zone.entities[victim].handle
-    first = gather_near(zone, body.x, body.y, zone.catalog.settings.furthest_sight, ALL)
+    first = query_radius(zone, body.x, body.y, zone.catalog.settings.furthest_sight, ANY_MARK)
     for index in range(first, grid.height.count):
         row = grid.gathered[index]
         if (
@@ -118,4 +120,4 @@ def _alert_allies(zone: AiZone, victim: int, attacker: int) -> None:
             and can_see(zone, row, victim)
         ):
             raise_event(zone, row, ALLY_HURT, ANY, handle, float(attacker))
-    scatter(zone, first)
+    release_results(zone, first)

@@ -9,7 +9,7 @@ from world.catalog import NEVER, NONE, SpeciesDef
 from world.combat import wound
 from world.compiled import compiled, kernel
 from world.entities import NOBODY
-from world.journal import What, record
+from world.journal import OutboundType, emit_event
 from world.lives import fall
 from world.stats import set_variable
 from world.variables import variable_slot
@@ -32,7 +32,7 @@ def update_needs_and_age(zone: AiZone) -> None:
             if is_asleep(zone, row):
                 life.born_at, life.dies_at = life.born_at + rate, min(life.dies_at + rate, NEVER)
             elif zone.clock.tick >= life.dies_at:
-                record(zone, What.DIED, row, 0, 0, 0.0)
+                emit_event(zone, OutboundType.DIED, row, 0, 0, 0.0)
                 fall(zone, row, NOBODY, True)
             else:
                 _update_needs(zone, row)

@@ -12,10 +12,10 @@ from world.cells import window_around
 from world.compiled import compiled, kernel
 from world.entities import distance_between, gap_between, kind_of, row_of
 from world.events import ANY, ENEMY_LOST, ENEMY_SPOTTED, listens_for, raise_event
-from world.facing import is_in_field
+from world.facing import is_in_field_of_view
 from world.roles import Role
 from world.sides import is_enemy
-from world.squads import is_in_touch, member_after
+from world.squads import is_in_squad_range, next_squad_member
 from world.threat import (
     add_threat,
     choose_target,
@@ -63,23 +63,25 @@ def can_see_directly(zone: AiZone, row: int, other: int) -> bool:
     if distance_between(zone, row, other) > kind_of(zone, row).sight:
         return False
     body = zone.bodies[other]
-    is_noticed = is_in_field(zone, row, body.x, body.y) or gap_between(zone, row, other) <= 0
+    is_noticed = (
+        is_in_field_of_view(zone, row, body.x, body.y) or gap_between(zone, row, other) <= 0
+    )
     return is_noticed and has_line_of_sight_to(zone, row, other)
 
 
 @kernel
 def can_squad_see(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
     """A squad sees with the eyes of its members who are in touch."""
-    row = member_after(zone, squad)
+    row = next_squad_member(zone, squad)
     while row != NONE:
-        can_report = is_in_touch(zone, squad, row) and not zone.entities[row].evading
+        can_report = is_in_squad_range(zone, squad, row) and not zone.entities[row].evading
         if (
             can_report
             and (not as_enemy or is_enemy(zone, row, other))
             and can_see_directly(zone, row, other)
         ):
             return True
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     return False
 
 

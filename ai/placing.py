@@ -4,10 +4,10 @@ from ai.navigation.locating import ANY_ISLAND, island_at, sample_point, undo_ins
 from ai.walking import random_point_near
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.catalog import NONE
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled, kernel
 from world.facing import look_along, set_heading
-from world.legs import place
+from world.legs import set_position
 from world.sweeps import is_swept, restart_sweep
 
 
@@ -16,7 +16,7 @@ def place_at_random(zone: AiZone, row: int, on_main_island: bool) -> None:
     """And make that its home."""
     mesh = nav_data_of(zone, row).mesh
     area = mesh.area.main_island if on_main_island else mesh.area.whole
-    spot = sample_point(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
+    spot = sample_point(mesh, area * roll(zone, row), roll(zone, row), roll(zone, row))
     place_at_home(zone, row, spot.x, spot.y)
 
 
@@ -32,7 +32,7 @@ def place_near(zone: AiZone, row: int, x: float, y: float, spread: float) -> Non
 
 @compiled
 def place_at_home(zone: AiZone, row: int, x: float, y: float) -> None:
-    place(zone, row, x, y)
+    set_position(zone, row, x, y)
     zone.entities[row].home_x, zone.entities[row].home_y = x, y
     if is_swept(zone, row):
         restart_sweep(zone, row)
@@ -41,7 +41,7 @@ def place_at_home(zone: AiZone, row: int, x: float, y: float) -> None:
 @compiled
 def teleport_near(zone: AiZone, row: int, x: float, y: float) -> None:
     near_x, near_y = undo_inset(nearest_nav_point(zone, row, x, y, ANY_ISLAND), x, y)
-    place(zone, row, near_x, near_y)
+    set_position(zone, row, near_x, near_y)
 
 
 @compiled

@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
-from world.entities import remains_of
+from world.entities import row_even_if_dead
 
 
 class Problem(IntEnum):
@@ -55,7 +55,7 @@ def report_problem(
         if noted.index == index and noted.site == site and noted.problem == problem:
             return
     if tally.count < len(problems):
-        noted, it = problems[tally.count], remains_of(zone, zone.scratch.thought.it)
+        noted, it = problems[tally.count], row_even_if_dead(zone, zone.scratch.thought.it)
         noted.problem, noted.site, noted.index, noted.value = problem, site, index, value
         noted.kind = zone.entities[row].kind
         noted.kind_of_it = NONE if it == NONE else zone.entities[it].kind

@@ -24,7 +24,7 @@ from ai.walking import add_waypoint, add_waypoints, start_next_leg
 from ai.zone import AiZone, nav_data_of
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
-from world.legs import Stage, now, position_at
+from world.legs import RouteStage, entity_time, position_at
 from world.methods import RoutingMethod
 from world.vectors import length
 
@@ -70,7 +70,7 @@ def _search(zone: AiZone, row: int) -> int:
     """Set the body walking to the reachable point nearest its goal. Returns the work done."""
     nav, route = nav_data_of(zone, row), zone.routes[row]
     work_before = nav.mesh.stats.work
-    x, y = position_at(zone.bodies[row], now(zone, row))
+    x, y = position_at(zone.bodies[row], entity_time(zone, row))
     if _is_straight_route(zone, row, x, y) and not takes_detours(zone, row):
         bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
     else:
@@ -81,7 +81,7 @@ def _search(zone: AiZone, row: int) -> int:
     route.shortfall = length(route.goal_x - route.end_x, route.goal_y - route.end_y)
     route.partial = bends >= len(zone.waypoints)
     route.waypoint_count = min(add_waypoint(zone, row, bends, last_x, last_y), len(zone.waypoints))
-    route.stage, route.wanted, route.next_waypoint = Stage.WALKING, False, 0
+    route.stage, route.wanted, route.next_waypoint = RouteStage.WALKING, False, 0
     start_next_leg(zone, row)
 
     counters = zone.counters

@@ -12,7 +12,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import is_player, row_of
-from world.events import SENT
+from world.events import SENT_EVENTS
 
 BROADCAST_WORK = 2_000_000  # in one tick, beside one action for each entity
 ACTION_WORK = 128
@@ -23,7 +23,7 @@ MAX_REPEAT_FIRINGS = 2048  # in one tick, beyond the first of each rule in each 
 @compiled
 def is_relay(zone: AiZone, row: int, origin: int) -> bool:
     """Whether a mob's action is an answer to what another mob has sent. `origin` is its rule."""
-    if origin < 0 or not zone.program.rules[origin].events & SENT:
+    if origin < 0 or not zone.program.rules[origin].events & SENT_EVENTS:
         return False
     source = row_of(zone, zone.scratch.thought.source)
     return is_player(zone, row) or source == NONE or not is_player(zone, source)
@@ -48,12 +48,12 @@ def charge_as_relay(zone: AiZone, before: int) -> None:
 @compiled
 def can_fire_again(zone: AiZone, row: int, rule: RuleRow) -> bool:
     """Of a rule that has just fired. A player's rules are the game's, and never wait."""
-    is_limited = rule.events & SENT and not is_player(zone, row)
+    is_limited = rule.events & SENT_EVENTS and not is_player(zone, row)
     return not is_limited or zone.clock.repeat_answers < MAX_REPEAT_FIRINGS
 
 
 @compiled
 def charge_repeat(zone: AiZone, row: int, rule: RuleRow, reading: int) -> None:
     """A long answer counts as several; see `ai.budget.meter`."""
-    if rule.events & SENT:
+    if rule.events & SENT_EVENTS:
         zone.clock.repeat_answers += 1 + work_since(zone, row, reading)

@@ -11,7 +11,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_creature, kind_of, row_of
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import are_bonded, are_friends
 from world.threat import choose_target, drop_threat, lose_sight, threat_slot
 
@@ -99,7 +99,7 @@ def _add_visible_enemies(zone: AiZone, row: int) -> None:
     """Past the list's room, the nearest."""
     grid, body, relations = zone.grid, zone.bodies[row], zone.relations[row]
     first, fought = (
-        gather_near(zone, body.x, body.y, kind_of(zone, row).sight, ALL),
+        query_radius(zone, body.x, body.y, kind_of(zone, row).sight, ANY_MARK),
         relations.enemy_count,
     )
     for index in range(first, grid.height.count):
@@ -108,7 +108,7 @@ def _add_visible_enemies(zone: AiZone, row: int) -> None:
         if slot != NONE and _is_hostile(zone, row, other) and can_see(zone, row, other):
             zone.enemies[slot, row] = zone.entities[other].handle
             relations.enemy_count = max(relations.enemy_count, slot + 1)
-    scatter(zone, first)
+    release_results(zone, first)
     if zone.brain_states[row].threat_count:
         choose_target(zone, row)
 

@@ -8,8 +8,8 @@ import math
 
 from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import NOBODY, last_handle, remains_of, row_of
-from world.squads import leader_of, squad_of
+from world.entities import NOBODY, last_handle, row_even_if_dead, row_of
+from world.squads import squad_leader, squad_of
 from world.zone import Zone
 
 SELF = -1
@@ -29,7 +29,7 @@ def subject_handle(zone: Zone, row: int, subject: int) -> int:
     if subject == LEADER:
         leader = NONE if zone.relations[row].has_remote_leader else zone.relations[row].leader
         if leader < 0 and squad_of(zone, row) != NONE:
-            leader = leader_of(zone, squad_of(zone, row))
+            leader = squad_leader(zone, squad_of(zone, row))
         return NOBODY if leader < 0 or leader == row else zone.entities[leader].handle
     return last_handle(zone, row) if subject == SELF else subject
 
@@ -45,7 +45,9 @@ def subject_position(zone: Zone, row: int, subject: int) -> tuple[float, float]:
     """Where it is, or where it has just fallen; x is infinite if there is no such entity."""
     if subject <= -_POINTS:
         return unpack_point(subject)
-    other = remains_of(zone, -subject if subject < LEADER else subject_handle(zone, row, subject))
+    other = row_even_if_dead(
+        zone, -subject if subject < LEADER else subject_handle(zone, row, subject)
+    )
     if other == NONE:
         return math.inf, 0.0
     if subject < LEADER:

@@ -12,16 +12,16 @@ from world.events import (
     ANY,
     HEARD,
     anyone_listens_for,
-    has_room_among,
+    has_room_for_broadcast,
     has_room_for_event,
     listens_for,
     queue_event,
     raise_event,
 )
-from world.lists import DIRECTORS
-from world.neighbours import ALL, gather, gather_near, scatter
+from world.lists import CONTROLLERS
+from world.neighbours import ANY_MARK, push_result, query_radius, release_results
 from world.roles import Role
-from world.squads import occupant_of
+from world.squads import slot_occupant
 
 
 @compiled
@@ -89,15 +89,15 @@ def broadcast_event(
     first = _gather_listeners(
         zone, row, event, which, radius if _has_position(zone, row) else math.inf
     )
-    hearers, has_room = grid.height.count - first, True
-    clock.broadcast_work += DELIVERY_WORK * hearers
+    listeners, has_room = grid.height.count - first, True
+    clock.broadcast_work += DELIVERY_WORK * listeners
     for index in range(first, grid.height.count):
-        has_room = has_room and has_room_among(zone, grid.gathered[index], hearers)
+        has_room = has_room and has_room_for_broadcast(zone, grid.gathered[index], listeners)
     for index in range(first, grid.height.count):
         hearer = grid.gathered[index]
         if has_room or (is_exempt and has_room_for_event(zone, hearer)):
             queue_event(zone, hearer, event, which, last_handle(zone, row), detail)
-    scatter(zone, first)
+    release_results(zone, first)
     return has_room or is_exempt
 
 
@@ -105,20 +105,20 @@ def broadcast_event(
 def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: float) -> int:
     """As `world.neighbours.gather_near`. A trigger with no place is near to all."""
     grid, body = zone.grid, zone.bodies[row]
-    first = gather_near(zone, body.x, body.y, radius, ALL)
+    first = query_radius(zone, body.x, body.y, radius, ANY_MARK)
     for each in zone.catalog.squad_spawns:
-        squad = occupant_of(zone, each.spawn_slot)
+        squad = slot_occupant(zone, each.spawn_slot)
         if squad != NONE and distance_between(zone, row, squad) <= radius:
-            gather(zone, squad)
-    for place in range(zone.list_lengths[DIRECTORS]):
-        other = zone.lists[DIRECTORS, place]
+            push_result(zone, squad)
+    for place in range(zone.list_lengths[CONTROLLERS]):
+        other = zone.lists[CONTROLLERS, place]
         if not _has_position(zone, other) or distance_between(zone, row, other) <= radius:
-            gather(zone, other)
+            push_result(zone, other)
     stop, grid.height.count = grid.height.count, first
     zone.clock.broadcast_work += stop - first
     for index in range(first, stop):
         if grid.gathered[index] != row and wants_event(zone, grid.gathered[index], event, which):
-            gather(zone, grid.gathered[index])
+            push_result(zone, grid.gathered[index])
     return first
 
 

@@ -6,9 +6,9 @@ from ai.navigation.tolls import terrain_ahead
 from ai.navigation.trail import PathBuffer
 from ai.zone import AiZone
 from world.catalog import NEVER
-from world.chance import draw_in_disc
+from world.chance import roll_in_disc
 from world.compiled import compiled, kernel
-from world.legs import MOMENT, Stage, now, position_at, start_leg
+from world.legs import MOMENT, RouteStage, entity_time, position_at, start_leg
 from world.outcomes import Outcome
 from world.vectors import length
 from world.zone import Zone
@@ -31,20 +31,20 @@ def set_destination(zone: Zone, row: int, x: float, y: float) -> None:
 def follow_route(zone: AiZone, row: int) -> int:
     """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
     route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
-    while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
+    while route.stage == RouteStage.WALKING and body.end <= tick + MOMENT:
         if route.wanted and not route.queued:
             break
-        zone.task_queues[row].now = min(max(body.end, now(zone, row)), tick)
+        zone.task_queues[row].now = min(max(body.end, entity_time(zone, row)), tick)
         if route.next_waypoint == route.waypoint_count:
-            route.stage = Stage.ARRIVED
+            route.stage = RouteStage.ARRIVED
         else:
             start_next_leg(zone, row)
         runs_out = route.partial and route.waypoint_count - route.next_waypoint < LOOK_AHEAD
-        if runs_out or (route.has_via and route.stage == Stage.ARRIVED):
+        if runs_out or (route.has_via and route.stage == RouteStage.ARRIVED):
             set_destination(zone, row, route.goal_x, route.goal_y)
-    if route.stage == Stage.ARRIVED and not route.wanted:
+    if route.stage == RouteStage.ARRIVED and not route.wanted:
         return Outcome.DONE
-    zone.act_at[row] = body.end if route.stage == Stage.WALKING else NEVER
+    zone.act_at[row] = body.end if route.stage == RouteStage.WALKING else NEVER
     return Outcome.RUNNING
 
 
@@ -52,7 +52,7 @@ def follow_route(zone: AiZone, row: int) -> int:
 def move_towards(zone: AiZone, row: int, x: float, y: float) -> None:
     """By a route, which is sought afresh only when the point has moved."""
     route = zone.routes[row]
-    if (route.stage == Stage.IDLE and not route.wanted) or length(
+    if (route.stage == RouteStage.IDLE and not route.wanted) or length(
         route.goal_x - x, route.goal_y - y
     ) > 1.5:
         set_destination(zone, row, x, y)
@@ -80,7 +80,7 @@ def start_next_leg(zone: AiZone, row: int) -> None:
     x, y = zone.waypoints[route.next_waypoint, row].x, zone.waypoints[route.next_waypoint, row].y
     share = zone.entities[row].pace = 1.0
     if len(zone.catalog.terrains):
-        from_x, from_y = position_at(zone.bodies[row], now(zone, row))
+        from_x, from_y = position_at(zone.bodies[row], entity_time(zone, row))
         share = apply_terrain_speed(zone, row, from_x, from_y, x - from_x, y - from_y)
         if share < 1:
             x, y = from_x + (x - from_x) * share, from_y + (y - from_y) * share
@@ -103,7 +103,7 @@ def random_point_near(
     """A point within the radius, on that part of the mesh."""
     dx = dy = 0.0
     for _ in range(MAX_POINT_TRIES):
-        dx, dy = draw_in_disc(zone, row, radius)
+        dx, dy = roll_in_disc(zone, row, radius)
         if island_under(mesh, x + dx, y + dy) == part:
             return x + dx, y + dy
     # In a narrow place few draws land on the ground, so take the ground nearest to the last.

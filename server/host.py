@@ -41,23 +41,23 @@ from server.step.zone import ZoneInstance
 from server.telling import EventRouter, MessageFilter
 from server.views.tables import MAX_EVENT_BYTES
 from server.views.views import Replicator
-from world.journal import Changed
+from world.journal import PrivateChange
 from world.outcomes import Outcome
 
 MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
 MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for what its client sees
 MAX_QUEUED_CHAT = 10_000  # events for one client, past which no more talk is added to them
-ALL_CHANGES = sum(Changed)
+ALL_CHANGES = sum(PrivateChange)
 UNKNOWN = object()  # what a client that comes back was last told
 
 # These can be too large for a frame's events, so each is a message of its own, just before it.
 _PRIVATE_STATE: tuple[tuple[int, str, Callable[[ZoneInstance, int], object]], ...] = (
-    (Changed.SINGLES.value, "singles", get_item_instances),
-    (Changed.ITEMS.value, "bound", get_bound_items),
-    (Changed.TALK.value, "dialogue", get_conversation),
-    (Changed.TRADE.value, "trade", get_trade),
-    (Changed.SPEED.value, "speed", get_speed),
-    (Changed.IGNORED.value, "ignored", get_ignore_list),
+    (PrivateChange.ITEM_INSTANCES.value, "singles", get_item_instances),
+    (PrivateChange.ITEMS.value, "bound", get_bound_items),
+    (PrivateChange.TALK.value, "dialogue", get_conversation),
+    (PrivateChange.TRADE.value, "trade", get_trade),
+    (PrivateChange.SPEED.value, "speed", get_speed),
+    (PrivateChange.IGNORED.value, "ignored", get_ignore_list),
 )
 
 
@@ -73,7 +73,7 @@ class ZoneClient:
     wants_view: bool = True
     is_short: bool = False  # it takes short records; this and its line hold from its next view on
     writer: int = NO_WRITER  # a quicker way than `send`, for its frames; see `server.lines`
-    changed: int = 0  # bits of `Changed`
+    changed: int = 0  # bits of `PrivateChange`
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # likewise
     private_state: dict[str, object] = field(default_factory=dict)  # as it was last told of them
@@ -177,7 +177,7 @@ class ZoneHost:
     def resend_private_state(self, client: ZoneClient) -> None:
         """It may remember affairs that are over, so it is told even of those that are empty."""
         client.private_state = dict.fromkeys((name for _, name, _ in _PRIVATE_STATE), UNKNOWN)
-        client.changed |= Changed.PARTY
+        client.changed |= PrivateChange.PARTY
 
     def leave(self, client: ZoneClient, saving: bool = False, is_transfer: bool = False) -> None:
         del self.clients[client.character]
@@ -228,7 +228,7 @@ class ZoneHost:
             self._dirty_clients[character] = client
 
     def mark_changed(self, character: int, changed: int) -> None:
-        """Bits of `Changed`, for a client's next frame."""
+        """Bits of `PrivateChange`, for a client's next frame."""
         if client := self.clients.get(character):
             client.changed |= changed
             self._dirty_clients[character] = client
@@ -268,7 +268,7 @@ class ZoneHost:
         self._bind_zone(zone)
         for client in list(self.clients.values()):
             client.slot, client.wants_view = None, True
-            client.changed |= Changed.PARTY  # a member may have vanished
+            client.changed |= PrivateChange.PARTY  # a member may have vanished
             self._dirty_clients[client.character] = client
             client.send(encode("reloaded", self.zone_info.details(client.character)))
             if self.zone_info.map_message != old_map:
@@ -375,13 +375,13 @@ class ZoneHost:
                 self._replicator.tell(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:
             client.send(encode("doors", self._doors))
-        if changed & Changed.ITEMS:
+        if changed & PrivateChange.ITEMS:
             self._replicator.tell(slot, "inventory", zone.inventory(row))
         list_members = self._parties.list_members if self._parties else get_party
-        party = list_members(zone, row) if changed & Changed.PARTY else None
-        if party or client.changed & Changed.PARTY:
+        party = list_members(zone, row) if changed & PrivateChange.PARTY else None
+        if party or client.changed & PrivateChange.PARTY:
             self._replicator.tell(slot, "party", party)
-        if changed & Changed.IGNORED:
+        if changed & PrivateChange.IGNORED:
             client.ignored = frozenset(map(fold_name, get_ignore_list(zone, row)))
             self._replicator.ignore(slot, client.ignored)
         self._send_private_state(client, row, changed)

@@ -12,7 +12,7 @@ from server.step.commands import task_command_name
 from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from server.views.views import Replicator
-from world.journal import What
+from world.journal import OutboundType
 
 SendToClient = Callable[..., None]  # a character, then an event
 MessageFilter = Callable[
@@ -38,10 +38,10 @@ class EventRouter:
     def route(self, outbound_events: NDArray[np.void]) -> None:
         """Nearly all are hits on one to whom nothing else befell, whose order needs no care."""
         seen = self._replicator.filter_observed(outbound_events)
-        is_to_a_mob = (seen["what"] == What.WHISPERED.value) & (seen["other"] % 2 == 0)
+        is_to_a_mob = (seen["what"] == OutboundType.WHISPERED.value) & (seen["other"] % 2 == 0)
         if is_to_a_mob.any():
             seen = seen[np.flatnonzero(~is_to_a_mob)]
-        is_hit = seen["what"] == What.HIT.value
+        is_hit = seen["what"] == OutboundType.HIT.value
         if is_hit.any():
             is_hit &= ~np.isin(seen["row"], seen["row"][~is_hit])
             hits, seen = seen[np.flatnonzero(is_hit)], seen[np.flatnonzero(~is_hit)]
@@ -50,60 +50,66 @@ class EventRouter:
             self._route(outbound)
 
     def _route(self, outbound: ReportedEvent) -> None:
-        if outbound.what < What.SAID:
+        if outbound.what < OutboundType.SAID:
             self._replicator.broadcast(
                 outbound.row, outbound.subject, *self._combat_event(outbound)
             )
-        elif outbound.what <= What.CUE:
+        elif outbound.what <= OutboundType.CUE:
             self._route_speech(outbound)
-        elif outbound.what == What.TASK_FAILED:
+        elif outbound.what == OutboundType.TASK_FAILED:
             command = task_command_name(
                 self._zone.template.listing, outbound.choice, outbound.amount
             )
             refusal = self._zone.values.refusal(outbound.other)
             self._tell(outbound.subject, "task_failed", command, refusal.reason, refusal.text)
-        elif outbound.what == What.MESSAGE:
+        elif outbound.what == OutboundType.MESSAGE:
             name, fields = unpack_message(self._text(outbound.choice))
             self._send(outbound.subject, "message", self._zone.tick, name, fields)
-        elif outbound.what == What.TRADED:
+        elif outbound.what == OutboundType.TRADED:
             self._tell(outbound.subject, "traded", outbound.other)
         else:
-            name = "invited" if outbound.what == What.INVITED else "trade_offered"
+            name = "invited" if outbound.what == OutboundType.INVITED else "trade_offered"
             sender = outbound.other, self._text(outbound.choice)
             if not _is_player_id(outbound.other) or self._filter(outbound.subject, name, *sender):
                 self._tell(outbound.subject, name, *sender)
 
     def _combat_event(self, outbound: ReportedEvent) -> tuple[object, ...]:
         what, _, subject, other, choice, amount = outbound[:6]
-        if what in (What.HIT, What.HEALED):
+        if what in (OutboundType.HIT, OutboundType.HEALED):
             number = int(amount) if amount.is_integer() else amount
-            return What(what).name.lower(), subject, other, self._text(choice), number
-        if what == What.DIED:
+            return OutboundType(what).name.lower(), subject, other, self._text(choice), number
+        if what == OutboundType.DIED:
             return "died", subject, other
-        if what == What.CASTING:
+        if what == OutboundType.CASTING:
             return "casting", subject, self._text(choice), other, amount / self._rate
-        if what == What.INTERRUPTED:
+        if what == OutboundType.INTERRUPTED:
             return "interrupted", subject, self._text(choice)
         return "affected", subject, self._text(choice), amount / self._rate
 
     def _route_speech(self, outbound: ReportedEvent) -> None:
         template, what, subject = self._zone.template, outbound.what, outbound.subject
         event: tuple[object, ...] = (
-            "cue" if what == What.CUE else "said",
+            "cue" if what == OutboundType.CUE else "said",
             subject,
             self._text(outbound.choice),
         )
-        if what in (What.SHOUTED, What.WHISPERED):
-            manner = "shout" if what == What.SHOUTED else "whisper"
+        if what in (OutboundType.SHOUTED, OutboundType.WHISPERED):
+            manner = "shout" if what == OutboundType.SHOUTED else "whisper"
             event += manner, self._text(outbound.name) if subject else None
-        name = self._text(outbound.name) if _is_player_id(subject) and what != What.CUE else ""
-        if what == What.WHISPERED:
+        name = (
+            self._text(outbound.name) if _is_player_id(subject) and what != OutboundType.CUE else ""
+        )
+        if what == OutboundType.WHISPERED:
             if not name or self._filter(outbound.other, "said", subject, name):
                 self._tell(outbound.other, *event)
-        elif subject and what != What.SHOUTED:
+        elif subject and what != OutboundType.SHOUTED:
             self._replicator.broadcast(outbound.row, subject, *event, speaker=fold_name(name))
         else:
-            reach = template.spec.shout_range if what == What.SHOUTED else template.spec.player.view
+            reach = (
+                template.spec.shout_range
+                if what == OutboundType.SHOUTED
+                else template.spec.player.view
+            )
             has_place = subject or template.roster[self._zone.tables.entities[outbound.row].kind].at
             reach = reach if has_place else math.inf
             self._replicator.broadcast_in_range(

@@ -12,8 +12,8 @@ from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Join, Leave, PlayerCommand, ReportedEvent
 from server.step.population import update_positions
 from server.step.zone import ZoneInstance
-from world.journal import What
-from world.legs import place
+from world.journal import OutboundType
+from world.legs import set_position
 
 HUNTER = {
     "states": {
@@ -141,11 +141,17 @@ class Arena:
     @property
     def said(self):
         return [
-            self.zone.values.text(each.choice) for _, each in self.outbox if each.what == What.SAID
+            self.zone.values.text(each.choice)
+            for _, each in self.outbox
+            if each.what == OutboundType.SAID
         ]
 
     def hit_ticks(self, attacker):
-        return [t for t, each in self.outbox if each.what == What.HIT and each.other == attacker.id]
+        return [
+            t
+            for t, each in self.outbox
+            if each.what == OutboundType.HIT and each.other == attacker.id
+        ]
 
 
 class Actor:
@@ -166,7 +172,7 @@ class Actor:
         self.arena.step(Leave(self.id))
 
     def put(self, x, y):
-        place(self._tables, self.row, float(x), float(y))
+        set_position(self._tables, self.row, float(x), float(y))
         update_positions(self._tables)
 
     def distance(self, other):

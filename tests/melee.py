@@ -14,7 +14,7 @@ from tests.arena import outbound_events
 from tests.invariants.checker import PEACE_SECONDS, InvariantChecker
 from tests.invariants.views import Client
 from tests.support.paths import WORLDS
-from world.journal import What
+from world.journal import OutboundType
 
 MELEE = WORLDS / "melee"
 RATE = 20
@@ -215,19 +215,19 @@ class MeleeGame:
     def _count(self, report):
         tally, now = self.tally, self.checker.now
         for each in outbound_events(report):
-            what = What(each.what)
+            what = OutboundType(each.what)
             if what in (
-                What.HIT,
-                What.HEALED,
-                What.CASTING,
-                What.INTERRUPTED,
-                What.EFFECT,
-                What.CUE,
+                OutboundType.HIT,
+                OutboundType.HEALED,
+                OutboundType.CASTING,
+                OutboundType.INTERRUPTED,
+                OutboundType.EFFECT,
+                OutboundType.CUE,
             ):
                 tally[what.name.lower(), now.text(each.choice)] += 1
-                if what == What.HIT and each.other in now.rows:
+                if what == OutboundType.HIT and each.other in now.rows:
                     tally["hit by", now.entries[now.rows[each.other]].name] += 1
-            elif what == What.DIED:
+            elif what == OutboundType.DIED:
                 tally["died", self.checker.before.entries[each.row].name] += 1
         self.casters = {now.ids[row] for row in now.mobs if now.task_queues["casting"][row]}
         sources = self.host.zone.template.listing.state_sources

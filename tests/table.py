@@ -13,7 +13,7 @@ from server.step.population import update_positions
 from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from tests.sandbox import write
-from world.legs import place
+from world.legs import set_position
 
 
 def baked(more="", brain="", script=None):
@@ -111,7 +111,7 @@ class OfflineClient:
         return next(each for each in self.replica.entities.values() if each.kind == kind)
 
     def put(self, x, y):
-        place(self.table.zone.tables, self.row, float(x), float(y))
+        set_position(self.table.zone.tables, self.row, float(x), float(y))
         update_positions(self.table.zone.tables)
 
     def leave(self):

@@ -5,7 +5,7 @@ import math
 from world.catalog import NONE
 from world.compiled import compiled
 from world.stats import base_of, is_built_in
-from world.variables import stored, variable_slot
+from world.variables import stored_variable, variable_slot
 from world.zone import Zone
 
 
@@ -32,5 +32,5 @@ def base_named(zone: Zone, row: int, name: int) -> float:
     """A variable, or a stat without equipment and effects. Unknown if it has none such."""
     slot = variable_slot(zone, row, name)
     if slot != NONE:
-        return stored(zone, row, slot)
+        return stored_variable(zone, row, slot)
     return base_of(zone, row, name) if is_built_in(name) else math.nan

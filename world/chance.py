@@ -9,39 +9,42 @@ from world.zone import Zone
 
 
 @compiled
-def draw(zone: Zone, row: int) -> float:
+def roll(zone: Zone, row: int) -> float:
     """Uniform from 0 up to 1. No entity's draws disturb another's."""
     entity = zone.entities[row]
     entity.rolls += 1
-    bits = mix(np.uint64(0), zone.clock.seed)
-    bits = mix(mix(mix(bits, zone.clock.tick), entity.handle), entity.rolls)
+    bits = split_mix(np.uint64(0), zone.clock.seed)
+    bits = split_mix(split_mix(split_mix(bits, zone.clock.tick), entity.handle), entity.rolls)
     return float(bits >> np.uint64(11)) / 2.0**53
 
 
 @compiled
-def draw_by_key(key: int, first: int, second: int) -> float:
-    """As `draw`, but the same whenever these three are."""
-    return float(mix(mix(mix(np.uint64(0), key), first), second) >> np.uint64(11)) / 2.0**53
+def roll_by_key(key: int, first: int, second: int) -> float:
+    """As `roll`, but the same whenever these three are."""
+    return (
+        float(split_mix(split_mix(split_mix(np.uint64(0), key), first), second) >> np.uint64(11))
+        / 2.0**53
+    )
 
 
 @compiled
-def draw_normal(zone: Zone, row: int) -> float:
+def roll_normal(zone: Zone, row: int) -> float:
     """With a mean of 0 and a standard deviation of 1 (Box and Muller, 1958)."""
-    radius = math.sqrt(-2 * math.log(1 - draw(zone, row)))
-    return radius * math.cos(math.tau * draw(zone, row))
+    radius = math.sqrt(-2 * math.log(1 - roll(zone, row)))
+    return radius * math.cos(math.tau * roll(zone, row))
 
 
 @compiled
-def draw_in_disc(zone: Zone, row: int, radius: float) -> tuple[float, float]:
+def roll_in_disc(zone: Zone, row: int, radius: float) -> tuple[float, float]:
     for _ in range(32):  # four in five fall inside
-        x, y = 2 * draw(zone, row) - 1, 2 * draw(zone, row) - 1
+        x, y = 2 * roll(zone, row) - 1, 2 * roll(zone, row) - 1
         if x * x + y * y <= 1:
             return x * radius, y * radius
     return 0.0, 0.0
 
 
 @compiled
-def mix(bits: np.uint64, value: int) -> np.uint64:
+def split_mix(bits: np.uint64, value: int) -> np.uint64:
     """One round of SplitMix64 (Steele, Lea and Flood, 2014)."""
     bits = bits + np.uint64(value) + np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

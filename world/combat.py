@@ -5,12 +5,12 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_maybe_dirty
 from world.effects import afflict, relieve
-from world.entities import id_behind, is_creature, kind_of, last_handle, row_of
+from world.entities import client_id, is_creature, kind_of, last_handle, row_of
 from world.events import (
     ANY,
     ATTACKED,
+    HEALTH_EVENTS,
     KILL,
-    OF_HEALTH,
     USED,
     is_queued,
     listens_for,
@@ -18,19 +18,19 @@ from world.events import (
     wake_brain,
 )
 from world.items import destroy_items, item_named, particular
-from world.journal import What, record
+from world.journal import OutboundType, emit_event
 from world.legs import MOMENT
 from world.lists import SUMMONS
 from world.lives import fall
 from world.loot import give_loot
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.owners import earner_of, owner_of_kill
 from world.pausing import pause_clocks
 from world.roles import Role
-from world.squads import squad_in_touch, squad_of
+from world.squads import squad_in_range, squad_of
 from world.stats import effect_in, is_disabled, share_let_through
 from world.threat import add_threat, threat_slot
-from world.tidings import add_tiding
+from world.tidings import add_player_event
 from world.zone import Zone
 
 CALM_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
@@ -48,10 +48,10 @@ def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: floa
     is_foe = attacker != row and is_creature(zone, attacker)
     victim.health -= damage
     mark_maybe_dirty(zone, row)
-    record(zone, What.HIT, row, id_behind(zone, by), cause, damage)
+    emit_event(zone, OutboundType.HIT, row, client_id(zone, by), cause, damage)
     if is_foe:
         victim.last_combat_tick = zone.entities[attacker].last_combat_tick = zone.clock.tick
-        if len(zone.member_states) and squad_in_touch(zone, row) != NONE:
+        if len(zone.member_states) and squad_in_range(zone, row) != NONE:
             add_threat(zone, squad_of(zone, row), by, damage * threat)
             if not is_queued(zone, squad_of(zone, row), ATTACKED, ANY, by):
                 raise_event(zone, squad_of(zone, row), ATTACKED, ANY, by, damage)
@@ -61,7 +61,7 @@ def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: floa
             add_threat(zone, row, by, damage * threat)
             raise_event(zone, row, ATTACKED, ANY, by, damage)
         return
-    record(zone, What.DIED, row, id_behind(zone, by), 0, 0.0)
+    emit_event(zone, OutboundType.DIED, row, client_id(zone, by), 0, 0.0)
     owner = owner_of_kill(zone, row, by, cause)
     earner = earner_of(zone, row, by, owner)
     if earner != NONE or owner:
@@ -81,14 +81,14 @@ def mend(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float
     if not is_creature(zone, row) or amount <= 0:
         return
     heal(zone, row, amount)
-    record(zone, What.HEALED, row, id_behind(zone, by), cause, amount)
+    emit_event(zone, OutboundType.HEALED, row, client_id(zone, by), cause, amount)
     if threat and is_creature(zone, healer):
         body, grid = zone.bodies[row], zone.grid
-        first = gather_near(zone, body.x, body.y, HEAL_THREAT_RADIUS, ALL)
+        first = query_radius(zone, body.x, body.y, HEAL_THREAT_RADIUS, ANY_MARK)
         for index in range(first, grid.height.count):
             if threat_slot(zone, grid.gathered[index], entity.handle) != NONE:
                 add_threat(zone, grid.gathered[index], by, amount * HEAL_THREAT * threat)
-        scatter(zone, first)
+        release_results(zone, first)
 
 
 @compiled
@@ -106,7 +106,7 @@ def consume(zone: Zone, row: int, holder: int, eaten: int) -> None:
     item = item_named(zone, eaten)
     is_marked = count_marked(zone, holder, particular(zone, holder, eaten)) > 0
     destroy_items(zone, holder, eaten, 1)
-    add_tiding(zone, row, USED, item.name, ATE_MARKED if is_marked else 0.0)
+    add_player_event(zone, row, USED, item.name, ATE_MARKED if is_marked else 0.0)
     heal(zone, row, item.heals)
     afflict(zone, row, item.effect, zone.entities[row].handle)
 
@@ -152,12 +152,12 @@ def is_in_a_fight(zone: Zone, row: int) -> bool:
         summon = zone.lists[SUMMONS, place]
         if zone.relations[summon].owner == entity.id and not is_calm(zone, summon):
             return True
-    first, is_chased = gather_near(zone, body.x, body.y, CHASE_RADIUS, ALL), False
+    first, is_chased = query_radius(zone, body.x, body.y, CHASE_RADIUS, ANY_MARK), False
     for index in range(first, grid.height.count):
         mob, mind = zone.entities[grid.gathered[index]], zone.brain_states[grid.gathered[index]]
         has_fought = mob.role == Role.MOB and mob.last_combat_tick >= mind.engaged_at
         is_chased |= has_fought and mind.target == entity.handle
-    scatter(zone, first)
+    release_results(zone, first)
     return is_chased
 
 
@@ -174,5 +174,5 @@ def regenerate(zone: Zone) -> None:
 @compiled
 def _note_health(zone: Zone, row: int) -> None:
     """The think finds out which thresholds have been crossed."""
-    if listens_for(zone, row, OF_HEALTH):
+    if listens_for(zone, row, HEALTH_EVENTS):
         wake_brain(zone, row)

@@ -28,7 +28,7 @@ def mark_maybe_dirty(zone: Zone, row: int) -> None:
 
 
 @compiled
-def mark_by_kind(zone: Zone, row: int) -> None:
+def mark_dirty_by_kind(zone: Zone, row: int) -> None:
     """Of one that is new, or whose content is."""
     if _is_always_saved(zone, row):
         mark_dirty(zone, row)

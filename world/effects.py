@@ -4,7 +4,7 @@ from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.dirty import mark_maybe_dirty
 from world.entities import is_creature
-from world.journal import What, record
+from world.journal import OutboundType, emit_event
 from world.owners import owner_behind
 from world.stats import refresh_stats
 from world.zone import Zone
@@ -35,13 +35,13 @@ def afflict(zone: Zone, row: int, name: int, source: int) -> None:
     affliction.owner = owner_behind(zone, source)
     affliction.ends_at = tick + effect.duration_ticks
     zone.alarm_at[row] = min(zone.alarm_at[row], affliction.pulse_at, float(affliction.ends_at))
-    record(zone, What.EFFECT, row, 0, name, float(effect.duration_ticks))
+    emit_event(zone, OutboundType.EFFECT, row, 0, name, float(effect.duration_ticks))
     refresh_stats(zone, row)
 
 
 @kernel
 def relieve(zone: Zone, row: int, slot: int) -> None:
-    record(zone, What.EFFECT, row, 0, zone.active_effects[slot, row].name, 0.0)
+    emit_event(zone, OutboundType.EFFECT, row, 0, zone.active_effects[slot, row].name, 0.0)
     zone.fighters[row].effect_count -= 1
     for later in range(slot, zone.fighters[row].effect_count):
         zone.active_effects[later, row] = zone.active_effects[later + 1, row]

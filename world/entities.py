@@ -25,7 +25,7 @@ def row_of(zone: Zone, handle: int) -> int:
 
 
 @compiled
-def remains_of(zone: Zone, handle: int) -> int:
+def row_even_if_dead(zone: Zone, handle: int) -> int:
     """As `row_of`, but also of a player who lies dead, or of a mob that is not yet buried."""
     row = handle & ((1 << ROW_BITS) - 1)
     if handle <= NOBODY or row >= len(zone.entities) or last_handle(zone, row) != handle:
@@ -47,14 +47,14 @@ def renew_handle(zone: Zone, row: int) -> None:
 
 
 @compiled
-def id_behind(zone: Zone, handle: int) -> int:
+def client_id(zone: Zone, handle: int) -> int:
     """What clients call it; 0 if it has gone."""
-    row = remains_of(zone, handle)
+    row = row_even_if_dead(zone, handle)
     return 0 if row == NONE else zone.entities[row].id
 
 
 @compiled
-def fetch_row(zone: Zone, row: int) -> None:
+def prefetch_row(zone: Zone, row: int) -> None:
     """What nearly any work on an entity reads."""
     prefetch(zone.entities[row])
     prefetch(zone.brain_states[row])
@@ -69,7 +69,7 @@ def kind_of(zone: Zone, row: int) -> KindDef:
 
 
 @compiled
-def nature_of(zone: Zone, row: int) -> KindExtrasDef:
+def extras_of(zone: Zone, row: int) -> KindExtrasDef:
     return zone.catalog.kind_extras[zone.entities[row].kind]
 
 

@@ -16,14 +16,14 @@ from world.values import ValueType
 from world.zone import Zone
 
 
-class Event(NamedTuple):
+class EventType(NamedTuple):
     name: str
     bit: int
     help: str
     gives: tuple[str, ...]  # the terms that have a meaning in a rule that names it
     asks: ValueType | None  # what a rule may put in brackets, to take only some
     must_ask: bool
-    hearers: tuple[str, ...]  # of "mobs", "players" and "triggers"
+    listeners: tuple[str, ...]  # of "mobs", "players" and "triggers"
 
     def __str__(self) -> str:
         if self.asks is None:
@@ -31,7 +31,7 @@ class Event(NamedTuple):
         return f"{self.name}({self.asks.noun})" + ("" if self.must_ask else f", {self.name}")
 
 
-EVENTS: dict[str, Event] = {}
+EVENTS: dict[str, EventType] = {}
 
 
 def _event(
@@ -42,7 +42,7 @@ def _event(
     )
     bit = 1 << len(EVENTS)
     assert len(EVENTS) < 63, "a mind keeps their bits in one word"
-    EVENTS[name] = Event(
+    EVENTS[name] = EventType(
         name, bit, help, tuple(gives.split()), asks, must_ask, tuple(where.split())
     )
     return bit
@@ -152,24 +152,28 @@ TOLD = _event(
 MEMBER_DIED = _event("member_died", "`attacker` killed `source`, of its squad.", "source attacker")
 NEW_LEADER = _event("new_leader", "`source` has taken the lead of its squad.")
 
-OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING
-INCESSANT = OF_A_FIGHT | HEARD | INVITED  # what one source can go on raising, for nothing
-SENT = SIGNAL | HEARD | NOISE | CALLED | TOLD  # what mobs raise in each other; see `ai.sending`
-OF_HEALTH = HEALTH_BELOW | HEALTH_ABOVE
-OWED = OF_HEALTH | TIMER  # the mob's own, which wait for a state that names them
+COMBAT_EVENTS = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING
+REPEATING_EVENTS = COMBAT_EVENTS | HEARD | INVITED  # what one source can go on raising, for nothing
+SENT_EVENTS = (
+    SIGNAL | HEARD | NOISE | CALLED | TOLD
+)  # what mobs raise in each other; see `ai.sending`
+HEALTH_EVENTS = HEALTH_BELOW | HEALTH_ABOVE
+OWN_EVENTS = HEALTH_EVENTS | TIMER  # the mob's own, which wait for a state that names them
 # Those that are part of roaming and fighting. Any other makes its hearer dirty; see `world.dirty`.
-ROUTINE = OF_A_FIGHT | OF_HEALTH | INTERRUPTED | SPAWN | GOT_HOME | WAYPOINT | TASK_FAILED
+ROUTINE_EVENTS = (
+    COMBAT_EVENTS | HEALTH_EVENTS | INTERRUPTED | SPAWN | GOT_HOME | WAYPOINT | TASK_FAILED
+)
 ANY = 0  # as `which`
 THRESHOLD_SCALE = 1000  # `which` is a whole number, and a percentage need not be
 
 MAX_EVENTS = 4096  # in one queue
 MAX_SENT_EVENTS = 1024  # in one queue, for an action that can be refused to add another
 SHORT_QUEUE = 2  # one with fewer has room even while others have filled the pool
-PASSING_WORK = 6  # for each waiting event that a sent one is compared with; see `ai.sending`
+COMPARE_WORK = 6  # for each waiting event that a sent one is compared with; see `ai.sending`
 MERGE_FROM = 8  # waiting events; a shorter queue has each one apart
 
 
-class Standing(IntEnum):
+class EventStatus(IntEnum):
     """Of a waiting event, as of the last pass over the rules. See `ai.brains.notices`."""
 
     NEW = 0  # it came during the pass, or since
@@ -197,7 +201,7 @@ def first_event(zone: Zone, row: int) -> int:
 
 
 @compiled
-def event_after(zone: Zone, index: int) -> int:
+def next_event(zone: Zone, index: int) -> int:
     return zone.events[index].later - 1
 
 
@@ -205,17 +209,17 @@ def event_after(zone: Zone, index: int) -> int:
 def has_waiting_event(zone: Zone, row: int) -> bool:
     """One that the next pass over its rules will offer them."""
     index = first_event(zone, row)
-    while index != NONE and zone.events[index].status >= Standing.PARKED:
-        index = event_after(zone, index)
+    while index != NONE and zone.events[index].status >= EventStatus.PARKED:
+        index = next_event(zone, index)
     return index != NONE
 
 
-def events_of(zone: Zone, row: int) -> Iterator[QueuedEvent]:
+def queued_events(zone: Zone, row: int) -> Iterator[QueuedEvent]:
     """For Python: the oldest first."""
     index = first_event(zone, row)
     while index != NONE:
         yield zone.events[index]
-        index = event_after(zone, index)
+        index = next_event(zone, index)
 
 
 @compiled
@@ -229,9 +233,9 @@ def raise_event(zone: Zone, row: int, event: int, which: int, source: int, detai
 def queue_event(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> int:
     """Whatever its state. Returns its index, or NONE if it was merged with another or lost."""
     mind, clock = zone.brain_states[row], zone.clock
-    if not event & ROUTINE:
+    if not event & ROUTINE_EVENTS:
         mark_dirty(zone, row)
-    if mind.event_count >= MERGE_FROM and _merges(zone, row, event, which, source, detail):
+    if mind.event_count >= MERGE_FROM and _try_merge(zone, row, event, which, source, detail):
         return NONE
     if mind.event_count == MAX_EVENTS or clock.events_held == len(zone.events):
         zone.counters.events_dropped += 1
@@ -251,15 +255,15 @@ def queue_event(zone: Zone, row: int, event: int, which: int, source: int, detai
 @compiled
 def has_room_for_event(zone: Zone, row: int) -> bool:
     """For one that an action sends. The rest of the room is for what cannot be refused."""
-    return has_room_among(zone, row, 1)
+    return has_room_for_broadcast(zone, row, 1)
 
 
 @compiled
-def has_room_among(zone: Zone, row: int, hearers: int) -> bool:
+def has_room_for_broadcast(zone: Zone, row: int, listeners: int) -> bool:
     """Likewise, for one that goes to so many at once."""
     waiting = zone.brain_states[row].event_count
     eighths = 7 if waiting < SHORT_QUEUE else 6
-    is_in_pool = zone.clock.events_held + hearers <= len(zone.events) * eighths // 8
+    is_in_pool = zone.clock.events_held + listeners <= len(zone.events) * eighths // 8
     return is_in_pool and waiting < MAX_SENT_EVENTS
 
 
@@ -270,7 +274,7 @@ def find_event(zone: Zone, row: int, event: int, which: int, source: int) -> int
         notice = zone.events[index]
         if notice.event == event and notice.which == which and notice.source == source:
             break
-        index = event_after(zone, index)
+        index = next_event(zone, index)
     return index
 
 
@@ -283,7 +287,7 @@ def is_queued(zone: Zone, row: int, event: int, which: int, source: int) -> bool
 def remove_event(zone: Zone, row: int, index: int) -> int:
     """With its repeats. Returns the index of the one after it."""
     mind, notice, clock = zone.brain_states[row], zone.events[index], zone.clock
-    first, after = first_event(zone, row), event_after(zone, index)
+    first, after = first_event(zone, row), next_event(zone, index)
     zone.events[first if after == NONE else after].earlier = notice.earlier
     if index == first:
         mind.first_event = notice.later
@@ -307,9 +311,9 @@ def unpark_events(zone: Zone, row: int) -> None:
     """Its rules have changed."""
     index = first_event(zone, row)
     while index != NONE:
-        if zone.events[index].status == Standing.PARKED:
-            zone.events[index].status = Standing.NEW
-        index = event_after(zone, index)
+        if zone.events[index].status == EventStatus.PARKED:
+            zone.events[index].status = EventStatus.NEW
+        index = next_event(zone, index)
 
 
 @kernel
@@ -318,7 +322,7 @@ def drop_events(zone: Zone, row: int, events: int, which: int) -> None:
     while index != NONE:
         notice = zone.events[index]
         is_meant = notice.event & events and (which == ANY or notice.which == which)
-        index = remove_event(zone, row, index) if is_meant else event_after(zone, index)
+        index = remove_event(zone, row, index) if is_meant else next_event(zone, index)
 
 
 @compiled
@@ -343,24 +347,24 @@ def _append(zone: Zone, row: int) -> int:
 
 
 @compiled
-def _merges(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> bool:
+def _try_merge(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> bool:
     """With those that are held for a busy rule, so that a long wait fills no queue.
 
     One that is just like another becomes its repeat. Past `MERGE_FROM` from one source, a further
     blow adds its damage to the last one, and further words take the place of the last.
     """
     index, last, count = first_event(zone, row), NONE, 0
-    while index != NONE and zone.events[index].status != Standing.NEW:  # those come last
+    while index != NONE and zone.events[index].status != EventStatus.NEW:  # those come last
         notice = zone.events[index]
-        zone.clock.broadcast_work += PASSING_WORK if event & SENT else 0
+        zone.clock.broadcast_work += COMPARE_WORK if event & SENT_EVENTS else 0
         is_alike = notice.event == event and notice.which == which and notice.source == source
-        if is_alike and notice.status == Standing.HELD:
-            if notice.detail == detail and not event & INCESSANT:
+        if is_alike and notice.status == EventStatus.HELD:
+            if notice.detail == detail and not event & REPEATING_EVENTS:
                 notice.repeats += 1
                 return True
             last, count = index, count + 1
-        index = event_after(zone, index)
-    if count < MERGE_FROM or not event & INCESSANT:
+        index = next_event(zone, index)
+    if count < MERGE_FROM or not event & REPEATING_EVENTS:
         return False
     zone.events[last].detail = detail + (zone.events[last].detail if event == ATTACKED else 0.0)
     return True

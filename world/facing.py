@@ -2,7 +2,7 @@
 no heading is special. Since y grows downwards, a positive cross product is to the right."""
 
 from world.compiled import compiled, kernel
-from world.entities import nature_of
+from world.entities import extras_of
 from world.legs import MOMENT
 from world.vectors import cross, length, normalized, turned_towards
 from world.zone import Zone
@@ -19,7 +19,7 @@ def heading_of(zone: Zone, row: int) -> tuple[float, float]:
 
 
 @compiled
-def bearing_of(zone: Zone, row: int, x: float, y: float) -> tuple[float, float]:
+def bearing_to(zone: Zone, row: int, x: float, y: float) -> tuple[float, float]:
     """The cosine and the sine of the angle from its heading to a point. Its own place is ahead."""
     body, (heading_x, heading_y) = zone.bodies[row], heading_of(zone, row)
     dx, dy = normalized(x - body.x, y - body.y)
@@ -48,7 +48,7 @@ def set_heading(zone: Zone, row: int, dx: float, dy: float) -> None:
 @compiled
 def finish_turn(zone: Zone, row: int) -> None:
     """One that turns at once does so now, and not as the tick ends."""
-    if len(zone.facings) and nature_of(zone, row).turn_cos == -1:
+    if len(zone.facings) and extras_of(zone, row).turn_cos == -1:
         facing = zone.facings[0, row]
         facing.x, facing.y = facing.want_x, facing.want_y
 
@@ -56,19 +56,19 @@ def finish_turn(zone: Zone, row: int) -> None:
 @compiled
 def can_aim_at(zone: Zone, row: int, x: float, y: float) -> bool:
     """One that turns at once always can."""
-    if not len(zone.facings) or nature_of(zone, row).turn_cos == -1:
+    if not len(zone.facings) or extras_of(zone, row).turn_cos == -1:
         return True
-    return bearing_of(zone, row, x, y)[0] >= ON_TARGET
+    return bearing_to(zone, row, x, y)[0] >= ON_TARGET
 
 
 @compiled
-def is_in_field(zone: Zone, row: int, x: float, y: float) -> bool:
+def is_in_field_of_view(zone: Zone, row: int, x: float, y: float) -> bool:
     """Of view."""
-    return not len(zone.facings) or bearing_of(zone, row, x, y)[0] >= nature_of(zone, row).fov_cos
+    return not len(zone.facings) or bearing_to(zone, row, x, y)[0] >= extras_of(zone, row).fov_cos
 
 
 @kernel
-def turn_bodies(zone: Zone) -> None:
+def update_facings(zone: Zone) -> None:
     tick = zone.clock.tick
     for row in range(zone.clock.rows_used):
         facing, body = zone.facings[0, row], zone.bodies[row]
@@ -81,7 +81,7 @@ def turn_bodies(zone: Zone) -> None:
                 body.to_x - body.from_x, body.to_y - body.from_y
             )
         if facing.x != facing.want_x or facing.y != facing.want_y:
-            nature, (x, y) = nature_of(zone, row), heading_of(zone, row)
+            nature, (x, y) = extras_of(zone, row), heading_of(zone, row)
             facing.x, facing.y = turned_towards(
                 x, y, facing.want_x, facing.want_y, nature.turn_cos, nature.turn_sin
             )

@@ -11,7 +11,7 @@ from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
 from world.entities import kind_of
 from world.events import EQUIPPED, GOT_ITEM
-from world.journal import Changed, note_change
+from world.journal import PrivateChange, mark_changed
 from world.singles import (
     chain_single,
     count_singles,
@@ -28,7 +28,7 @@ from world.singles import (
     worn_in,
 )
 from world.stats import refresh_stats
-from world.tidings import add_tiding
+from world.tidings import add_player_event
 from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
@@ -141,7 +141,7 @@ def put_in(zone: Zone, taker: int, name: int, count: int, chain: int, marked: in
     elif count:
         _add(zone, taker, name, count, marked)
         if zone.entities[taker].id:
-            add_tiding(zone, taker, GOT_ITEM, name, float(count))
+            add_player_event(zone, taker, GOT_ITEM, name, float(count))
 
 
 @kernel
@@ -152,9 +152,9 @@ def wear(zone: Zone, row: int, index: int, is_on: bool) -> None:
         zone.singles[worn_in(zone, row, slot)].worn_in = 0
     zone.singles[index].worn_in = slot if is_on else 0
     refresh_stats(zone, row)
-    note_change(zone, row, Changed.SINGLES)
+    mark_changed(zone, row, PrivateChange.ITEM_INSTANCES)
     if is_on:
-        add_tiding(zone, row, EQUIPPED, zone.singles[index].name, 0.0)
+        add_player_event(zone, row, EQUIPPED, zone.singles[index].name, 0.0)
 
 
 @compiled
@@ -188,9 +188,9 @@ def _add(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
         add_marks(zone, row, name, marked)
     if zone.entities[row].id:  # which it has only once it has appeared
         mark_dirty(zone, row)
-    note_change(zone, row, Changed.ITEMS)
+    mark_changed(zone, row, PrivateChange.ITEMS)
     if len(zone.singles) and item_named(zone, name).single:
-        note_change(zone, row, Changed.SINGLES)
+        mark_changed(zone, row, PrivateChange.ITEM_INSTANCES)
 
 
 @compiled

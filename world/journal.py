@@ -7,7 +7,7 @@ from world.roles import Role
 from world.zone import Zone
 
 
-class What(IntEnum):
+class OutboundType(IntEnum):
     # For those who see the subject. `choice` is a name or a text.
     HIT = 0  # other: the attacker; choice: the ability or effect; amount: the damage
     HEALED = auto()  # likewise
@@ -28,26 +28,30 @@ class What(IntEnum):
     MESSAGE = auto()  # choice: its name and fields, as JSON
 
 
-class Changed(IntEnum):
+class PrivateChange(IntEnum):
     """Something of a player's that its client is told whole. Each is a bit."""
 
     ITEMS = 1
     PARTY = 2
     TALK = 4
     TRADE = 8
-    SINGLES = 16
+    ITEM_INSTANCES = 16
     SPEED = 32
-    ALLEGIANCE = 64  # it has itself accepted or left, which its party in other zones must learn
+    MEMBERSHIP = 64  # it has itself accepted or left, which its party in other zones must learn
     IGNORED = 128
 
 
 @compiled
-def record(zone: Zone, what: What, row: int, other: int, choice: int, amount: float) -> None:
+def emit_event(
+    zone: Zone, what: OutboundType, row: int, other: int, choice: int, amount: float
+) -> None:
     outbox, room = zone.outbox, len(zone.outbox.outbound_events)
     # Mobs can say many things in a tick, and their talk must not crowd out the rest.
-    if What.SAID <= what <= What.CUE and zone.entities[row].role != Role.PLAYER:
+    if OutboundType.SAID <= what <= OutboundType.CUE and zone.entities[row].role != Role.PLAYER:
         room //= 4
-    elif what < What.SAID and what != What.DIED:  # nor an area's many victims a player's own news
+    elif (
+        what < OutboundType.SAID and what != OutboundType.DIED
+    ):  # nor an area's many victims a player's own news
         room -= room // 4
     if outbox.tally.count >= room:
         zone.counters.happenings_dropped += 1
@@ -55,7 +59,7 @@ def record(zone: Zone, what: What, row: int, other: int, choice: int, amount: fl
     happening = outbox.outbound_events[outbox.tally.count]
     happening.what, happening.row, happening.subject = what, row, zone.entities[row].id
     happening.other, happening.choice, happening.amount = other, choice, amount
-    if What.SAID <= what <= What.CUE:
+    if OutboundType.SAID <= what <= OutboundType.CUE:
         happening.name, happening.x, happening.y = (
             zone.relations[row].name,
             zone.bodies[row].x,
@@ -73,13 +77,13 @@ def has_room_for_message(zone: Zone) -> bool:
 
 
 @compiled
-def tell_player(zone: Zone, what: What, row: int, other: int, choice: int) -> None:
+def emit_to_player(zone: Zone, what: OutboundType, row: int, other: int, choice: int) -> None:
     """Mobs have no client."""
     if zone.entities[row].role == Role.PLAYER:
-        record(zone, what, row, other, choice, 0.0)
+        emit_event(zone, what, row, other, choice, 0.0)
 
 
 @compiled
-def note_change(zone: Zone, row: int, what: Changed) -> None:
+def mark_changed(zone: Zone, row: int, what: PrivateChange) -> None:
     if zone.entities[row].role == Role.PLAYER:
         zone.outbox.changes[row] |= what.value

@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 
 from world.compiled import compiled
-from world.journal import Changed, note_change
+from world.journal import PrivateChange, mark_changed
 from world.records import Body, EntityState
 from world.roles import Role
 from world.sweeps import extend_sweep, is_swept
@@ -15,7 +15,7 @@ MIN_SPEED = 0.001  # which is what clients can be told
 MOMENT = 1e-9  # ticks; times closer than this are the same
 
 
-class Stage(IntEnum):
+class RouteStage(IntEnum):
     """Of a route."""
 
     IDLE = 0
@@ -24,7 +24,7 @@ class Stage(IntEnum):
 
 
 @compiled
-def now(zone: Zone, row: int) -> float:
+def entity_time(zone: Zone, row: int) -> float:
     """The moment that an entity's tasks have reached. What one leaves of a tick, the next gets."""
     return max(zone.clock.tick - 1.0, zone.task_queues[row].now)
 
@@ -60,7 +60,7 @@ def leg_speed(entity: EntityState) -> float:
 
 @compiled
 def start_leg(zone: Zone, row: int, x: float, y: float) -> None:
-    body, start = zone.bodies[row], now(zone, row)
+    body, start = zone.bodies[row], entity_time(zone, row)
     body.from_x, body.from_y = position_at(body, start)
     if is_swept(zone, row):
         extend_sweep(zone, row, body.from_x, body.from_y, False)
@@ -70,39 +70,39 @@ def start_leg(zone: Zone, row: int, x: float, y: float) -> None:
 
 
 @compiled
-def place(zone: Zone, row: int, x: float, y: float) -> None:
+def set_position(zone: Zone, row: int, x: float, y: float) -> None:
     """Stand at a point, at once."""
     body = zone.bodies[row]
     if is_swept(zone, row):
-        from_x, from_y = position_at(body, now(zone, row))
+        from_x, from_y = position_at(body, entity_time(zone, row))
         extend_sweep(zone, row, from_x, from_y, False)
         extend_sweep(zone, row, x, y, True)
     body.x = body.from_x = body.to_x = x
     body.y = body.from_y = body.to_y = y
-    body.start = body.end = now(zone, row)
+    body.start = body.end = entity_time(zone, row)
     zone.entities[row].pace = 1.0
 
 
 @compiled
-def halt(zone: Zone, row: int) -> None:
+def stop_moving(zone: Zone, row: int) -> None:
     """Stop, and give up the route. A projectile flies on."""
     route, body = zone.routes[row], zone.bodies[row]
-    route.stage, route.wanted, route.has_via = Stage.IDLE, False, False
-    if now(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.PROJECTILE:
-        x, y = position_at(body, now(zone, row))
-        place(zone, row, x, y)
+    route.stage, route.wanted, route.has_via = RouteStage.IDLE, False, False
+    if entity_time(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.PROJECTILE:
+        x, y = position_at(body, entity_time(zone, row))
+        set_position(zone, row, x, y)
 
 
 @compiled
 def change_speed(zone: Zone, row: int, speed: float) -> None:
     """The leg begins afresh, since clients work out positions from the present speed."""
     body = zone.bodies[row]
-    is_walking = now(zone, row) < body.end - MOMENT
+    is_walking = entity_time(zone, row) < body.end - MOMENT
     zone.entities[row].speed = speed
-    note_change(zone, row, Changed.SPEED)
+    mark_changed(zone, row, PrivateChange.SPEED)
     if is_walking and speed > 0:
         start_leg(zone, row, body.to_x, body.to_y)
     else:
-        x, y = position_at(body, now(zone, row))
-        place(zone, row, x, y)
+        x, y = position_at(body, entity_time(zone, row))
+        set_position(zone, row, x, y)
     zone.act_at[row] = 0.0

@@ -5,20 +5,20 @@ from world.zone import Zone
 
 PLAYERS = 0
 SUMMONS = 1  # with those that `spawn` made
-DROPS = 2
-DIRECTORS = 3  # the zone itself is first
-SHOTS = 4
+PILES = 2
+CONTROLLERS = 3  # the zone itself is first
+PROJECTILES = 4
 
 
 @compiled
-def enlist(zone: Zone, which: int, row: int) -> None:
+def add_to_list(zone: Zone, which: int, row: int) -> None:
     zone.relations[row].place = zone.list_lengths[which]
     zone.lists[which, zone.list_lengths[which]] = row
     zone.list_lengths[which] += 1
 
 
 @compiled
-def delist(zone: Zone, which: int, row: int) -> None:
+def remove_from_list(zone: Zone, which: int, row: int) -> None:
     """The last takes its place."""
     zone.list_lengths[which] -= 1
     last = zone.lists[which, zone.list_lengths[which]]

@@ -6,13 +6,21 @@ row until it is buried at the end of the step, after its last rules and the trig
 
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel, row_zeroer
-from world.dirty import mark_by_kind, mark_dirty
+from world.dirty import mark_dirty, mark_dirty_by_kind
 from world.effects import clear_effects
 from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
-from world.events import OF_A_FIGHT, clear_events, drop_events
+from world.events import COMBAT_EVENTS, clear_events, drop_events
 from world.items import destroy_belongings, give_belongings
-from world.journal import Changed, note_change
-from world.lists import DIRECTORS, DROPS, PLAYERS, SHOTS, SUMMONS, delist, enlist
+from world.journal import PrivateChange, mark_changed
+from world.lists import (
+    CONTROLLERS,
+    PILES,
+    PLAYERS,
+    PROJECTILES,
+    SUMMONS,
+    add_to_list,
+    remove_from_list,
+)
 from world.memory import clear_timers
 from world.parties import leave_party
 from world.roles import Role
@@ -45,9 +53,9 @@ def take_row(zone: Zone, kind: int, spawn_slot: int) -> int:
     relations.leader, relations.next_member, relations.regions, relations.owner = NONE, row, 0, 0
     relations.has_remote_members = relations.has_remote_leader = False
     relations.dropper = relations.ignored = 0
-    mark_by_kind(zone, row)
+    mark_dirty_by_kind(zone, row)
     if spawn_slot == NONE:
-        enlist(zone, _list_of(zone, row), row)
+        add_to_list(zone, _list_of(zone, row), row)
     else:
         zone.spawn_slots[spawn_slot].is_empty = False
     zone.counters.mobs += entity.role == Role.MOB
@@ -68,7 +76,7 @@ def begin_life(zone: Zone, row: int) -> None:
     _zero_row(zone, row)
     entity.speed, entity.rolls, fighter.can_eat_at = kind.speed, 0, 0
     entity.pace = 1.0
-    note_change(zone, row, Changed.SPEED)
+    mark_changed(zone, row, PrivateChange.SPEED)
     refresh_stats(zone, row)
     entity.health = entity.max_health
     entity.last_combat_tick = fighter.struck_at = -NEVER
@@ -127,7 +135,7 @@ def release_row(zone: Zone, row: int) -> None:
     _stop_thinking(zone, row)
     leave_party(zone, row)
     if entity.spawn_slot == NONE:
-        delist(zone, _list_of(zone, row), row)
+        remove_from_list(zone, _list_of(zone, row), row)
     else:
         spawn_slot = zone.spawn_slots[entity.spawn_slot]
         spawn_slot.is_empty = True
@@ -148,7 +156,7 @@ def release_row(zone: Zone, row: int) -> None:
 def reset(zone: Zone, row: int) -> None:
     """Forget an encounter."""
     clear_threat(zone, row)
-    drop_events(zone, row, OF_A_FIGHT, 0)
+    drop_events(zone, row, COMBAT_EVENTS, 0)
     clear_effects(zone, row)
     if not is_player(zone, row):
         clear_variables(zone, row, False)
@@ -171,7 +179,7 @@ def dismiss_summons(zone: Zone, row: int) -> None:
 @kernel
 def relist(zone: Zone, row: int) -> None:
     """One that is in no berth, and whose list is being made anew."""
-    enlist(zone, _list_of(zone, row), row)
+    add_to_list(zone, _list_of(zone, row), row)
 
 
 @compiled
@@ -180,8 +188,8 @@ def _list_of(zone: Zone, row: int) -> int:
     if role == Role.PLAYER:
         return PLAYERS
     if role == Role.PROJECTILE:
-        return SHOTS
-    return SUMMONS if role == Role.MOB else DROPS if role == Role.PILE else DIRECTORS
+        return PROJECTILES
+    return SUMMONS if role == Role.MOB else PILES if role == Role.PILE else CONTROLLERS
 
 
 @compiled

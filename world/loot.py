@@ -4,11 +4,11 @@ What a player has no room for falls at its feet, in piles that are kept for it.
 """
 
 from world.catalog import NONE
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_player, kind_of
 from world.items import NOWHERE, item_named, put_in, room_in_bag, take_out
-from world.lists import DROPS
+from world.lists import PILES
 from world.lives import expire_at
 from world.outcomes import Outcome
 from world.piles import (
@@ -36,7 +36,7 @@ def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
     spot, owner = (victim, owner) if taker == NONE else (taker, _id_if_player(zone, taker))
     for index in range(kind.first_drop, kind.first_drop + kind.drop_count):
         name = zone.catalog.drops[index].name
-        if draw(zone, victim) >= zone.catalog.drops[index].chance:
+        if roll(zone, victim) >= zone.catalog.drops[index].chance:
             continue
         can_be_made = not item_named(zone, name).single or spare_instances(zone) > 0
         if can_be_made and taker != NONE and room_in_bag(zone, taker, name) > 0:
@@ -83,8 +83,8 @@ def newest_gained(zone: Zone, row: int, name: int) -> int:
     that made one may go on to set its properties."""
     newest, tick = newest_named(zone, row, name), zone.clock.tick
     has_spilled = is_player(zone, row) and zone.relations[row].spilled_at == tick
-    for place in range(zone.list_lengths[DROPS] if has_spilled else 0):
-        pile = zone.lists[DROPS, place]
+    for place in range(zone.list_lengths[PILES] if has_spilled else 0):
+        pile = zone.lists[PILES, place]
         is_own = _is_pile_of(zone, pile, zone.entities[row].id, name)
         index = (
             newest_of(zone, pile) if is_own and zone.relations[pile].spilled_at == tick else NONE
@@ -154,8 +154,8 @@ def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
     """One that is near; or one that is anywhere, if the owner has as many as it may drop, or the
     zone has no room for another."""
     far, own = NONE, 0
-    for place in range(zone.list_lengths[DROPS] if owner else 0):
-        pile = zone.lists[DROPS, place]
+    for place in range(zone.list_lengths[PILES] if owner else 0):
+        pile = zone.lists[PILES, place]
         own += zone.relations[pile].owner == owner and is_loot(zone, pile)
         if _is_pile_of(zone, pile, owner, name) and room_in_bag(zone, pile, name) > 0:
             if distance_between(zone, row, pile) <= MERGE_DISTANCE:

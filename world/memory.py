@@ -3,17 +3,17 @@
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_dirty, mark_maybe_dirty
-from world.entities import NOBODY, remains_of, row_of
+from world.entities import NOBODY, row_even_if_dead, row_of
 from world.events import (
     TIMER,
-    Standing,
+    EventStatus,
     anyone_listens_for,
     drop_events,
-    event_after,
     find_event,
     first_event,
     has_room_for_event,
     listens_for,
+    next_event,
     queue_event,
     remove_event,
 )
@@ -64,15 +64,15 @@ def clear_timers(zone: Zone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
         is_lost = zone.events[index].event == TIMER and not zone.events[index].detail  # its `keep`
-        index = remove_event(zone, row, index) if is_lost else event_after(zone, index)
+        index = remove_event(zone, row, index) if is_lost else next_event(zone, index)
 
 
 @compiled
-def ring_timers(zone: Zone, row: int) -> None:
+def fire_timers(zone: Zone, row: int) -> None:
     slot = 0
     while slot < zone.memories[row].timer_count:
         timer = zone.timers[slot, row]
-        if timer.due_at <= zone.clock.tick + MOMENT and _ring(zone, row, timer):
+        if timer.due_at <= zone.clock.tick + MOMENT and _try_fire(zone, row, timer):
             if not timer.period:
                 _remove_timer(zone, row, slot)
                 continue
@@ -82,13 +82,13 @@ def ring_timers(zone: Zone, row: int) -> None:
 
 
 @compiled
-def _ring(zone: Zone, row: int, timer: Timer) -> bool:
+def _try_fire(zone: Zone, row: int, timer: Timer) -> bool:
     """False if it must stay due: the queue is full, or a rule has yet to take its last event."""
     if timer.silent or zone.brain_states[row].state == NONE or not anyone_listens_for(zone, TIMER):
         return True
     last = find_event(zone, row, TIMER, timer.name, NOBODY)
     if last != NONE:
-        return zone.events[last].status == Standing.PARKED or not listens_for(zone, row, TIMER)
+        return zone.events[last].status == EventStatus.PARKED or not listens_for(zone, row, TIMER)
     if not has_room_for_event(zone, row):
         return False
     queue_event(zone, row, TIMER, timer.name, NOBODY, 1.0 if timer.keep else 0.0)
@@ -120,7 +120,7 @@ def add_fact(zone: Zone, row: int, name: int, about: int) -> bool:
         memory.fact_count - 1 if memory.fact_count == len(zone.facts) else -1, -1, -1
     ):
         other = zone.facts[slot, row].about
-        if other != NOBODY and remains_of(zone, other) == NONE:
+        if other != NOBODY and row_even_if_dead(zone, other) == NONE:
             remove_fact(zone, row, slot)
     if memory.fact_count == len(zone.facts):
         zone.counters.facts_dropped += 1

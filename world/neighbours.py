@@ -11,18 +11,18 @@ from world.roles import Role
 from world.vectors import length
 from world.zone import PREFETCH_ROWS, Zone
 
-ALL = 0  # in place of marks
+ANY_MARK = 0  # in place of marks
 
 
 @compiled
-def index_neighbours(zone: Zone) -> None:
+def rebuild_grid(zone: Zone) -> None:
     """Bring every position to the end of the step, and sort them by cell: a counting sort, which
     keeps each cell's members in order of row. One sweep does both, as memory sets its pace."""
     grid, tick = zone.grid, float(zone.clock.tick)
     for cell in range(len(grid.marks)):
         grid.starts[cell] = grid.marks[cell] = 0
     if zone.catalog.settings.counts_population:
-        _take_census(zone)
+        _count_by_kind(zone)
     for row in range(zone.clock.rows_used):
         cell, entity, body, unsorted = (
             NONE,
@@ -65,7 +65,7 @@ def _sort(zone: Zone) -> None:
 
 
 @compiled
-def _take_census(zone: Zone) -> None:
+def _count_by_kind(zone: Zone) -> None:
     for kind in range(len(zone.grid.census)):
         zone.grid.census[kind] = 0
     for row in range(zone.clock.rows_used):
@@ -73,30 +73,30 @@ def _take_census(zone: Zone) -> None:
 
 
 @kernel
-def gather_near(zone: Zone, x: float, y: float, radius: float, marks: int) -> int:
+def query_radius(zone: Zone, x: float, y: float, radius: float, marks: int) -> int:
     """Push the rows of the living that are this near and bear one of the marks.
 
     Returns where they begin in `grid.gathered`. They end at its height, which the caller puts back
-    with `scatter` when it has done. So one gathering may be made within another.
+    with `release_results` when it has done. So one gathering may be made within another.
     """
     grid, first = zone.grid, zone.grid.height.count
     window = window_around(grid.cells, x, y, radius)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
-            if marks != ALL and not grid.marks[cell] & marks:
+            if marks != ANY_MARK and not grid.marks[cell] & marks:
                 continue
             for index in range(grid.starts[cell], grid.starts[cell + 1]):
                 row = grid.members[index].row
-                if marks != ALL and not grid.members[index].marks & marks:
+                if marks != ANY_MARK and not grid.members[index].marks & marks:
                     continue
                 is_near = length(zone.bodies[row].x - x, zone.bodies[row].y - y) <= radius
                 if is_near and zone.entities[row].handle and zone.entities[row].id:
-                    gather(zone, row)
+                    push_result(zone, row)
     return first
 
 
 @compiled
-def gather(zone: Zone, row: int) -> None:
+def push_result(zone: Zone, row: int) -> None:
     grid = zone.grid
     if grid.height.count < len(grid.gathered):
         grid.gathered[grid.height.count] = row
@@ -104,5 +104,5 @@ def gather(zone: Zone, row: int) -> None:
 
 
 @compiled
-def scatter(zone: Zone, first: int) -> None:
+def release_results(zone: Zone, first: int) -> None:
     zone.grid.height.count = first

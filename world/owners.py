@@ -6,19 +6,19 @@ it, or 0. Unlike a handle, that id outlasts the player's death and a new login.
 
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import is_player, remains_of
-from world.lists import PLAYERS, SHOTS
+from world.entities import is_player, row_even_if_dead
+from world.lists import PLAYERS, PROJECTILES
 from world.roles import Role
 from world.zone import Zone
 
 
 @kernel
 def owner_behind(zone: Zone, handle: int) -> int:
-    row = _root_of(zone, remains_of(zone, handle))
+    row = _root_of(zone, row_even_if_dead(zone, handle))
     if row != NONE:
         return zone.entities[row].id if is_player(zone, row) else zone.relations[row].owner
-    for place in range(zone.list_lengths[SHOTS] if handle else 0):
-        shot = zone.lists[SHOTS, place]
+    for place in range(zone.list_lengths[PROJECTILES] if handle else 0):
+        shot = zone.lists[PROJECTILES, place]
         if zone.projectile_states[0, shot].shooter == handle:
             return zone.relations[shot].owner
     return 0
@@ -63,13 +63,13 @@ def _root_of(zone: Zone, row: int) -> int:
     while row != NONE:
         is_shot = zone.entities[row].role == Role.PROJECTILE
         maker = zone.projectile_states[0, row].shooter if is_shot else zone.relations[row].summoner
-        root, row = row, remains_of(zone, maker)
+        root, row = row, row_even_if_dead(zone, maker)
     return root
 
 
 @compiled
 def _row_behind(zone: Zone, handle: int, owner: int) -> int:
-    root = _root_of(zone, remains_of(zone, handle))
+    root = _root_of(zone, row_even_if_dead(zone, handle))
     if not owner or (root != NONE and zone.entities[root].id == owner):
         return root
     for place in range(zone.list_lengths[PLAYERS]):

@@ -5,7 +5,7 @@ from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
 from world.entities import is_player, last_handle
 from world.events import ANY, INVITED, is_queued, wake_brain
-from world.journal import Changed, note_change
+from world.journal import PrivateChange, mark_changed
 from world.zone import Zone
 
 MAX_MEMBERS = 40
@@ -137,7 +137,7 @@ def note_allegiance(zone: Zone, row: int, host: int) -> None:
     relations, other = zone.relations[row], zone.relations[max(host, 0)]
     relations.has_remote_members = host != NONE and other.has_remote_members
     relations.has_remote_leader = host != NONE and other.has_remote_leader and is_player(zone, row)
-    note_change(zone, row, Changed.ALLEGIANCE)
+    mark_changed(zone, row, PrivateChange.MEMBERSHIP)
 
 
 @kernel
@@ -146,7 +146,7 @@ def rank_in_party(
 ) -> None:
     """For each of a party's players here, the senior first. That one leads, unless a mob does."""
     relations = zone.relations[row]
-    if zone.outbox.changes[row] & Changed.ALLEGIANCE:  # since the roster was made
+    if zone.outbox.changes[row] & PrivateChange.MEMBERSHIP:  # since the roster was made
         return
     is_led_by_mob = relations.leader != NONE and not is_player(zone, relations.leader)
     relations.has_remote_members, relations.has_remote_leader = (
@@ -178,6 +178,6 @@ def _settle(zone: Zone, first: int, leader: int) -> None:
     for _ in range(party_size(zone, first)):
         zone.relations[member].leader = leader
         mark_dirty(zone, member)
-        note_change(zone, member, Changed.PARTY)
+        mark_changed(zone, member, PrivateChange.PARTY)
         wake_brain(zone, member)
         member = zone.relations[member].next_member

@@ -13,8 +13,8 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, last_handle
 from world.items import item_named
-from world.legs import place
-from world.lists import DROPS
+from world.legs import set_position
+from world.lists import PILES
 from world.lives import expire_at, release_row, take_row
 from world.outcomes import Outcome
 from world.owners import player_behind
@@ -28,7 +28,7 @@ _ABSENT = -2  # likewise: the players who have left
 def room_for_kept_piles(zone: Zone) -> int:
     """They may also have whatever rows the dropped ones leave free."""
     settings = zone.catalog.settings
-    return settings.max_drops + settings.loot_piles - zone.list_lengths[DROPS]
+    return settings.max_drops + settings.loot_piles - zone.list_lengths[PILES]
 
 
 @compiled
@@ -46,7 +46,7 @@ def dropper_behind(zone: Zone, row: int) -> int:
 def check_drop(zone: Zone, dropper: int) -> int:
     """RUNNING if it may have another pile; or else why not."""
     most = zone.catalog.settings.max_drops_per_player
-    if dropper != WORLD and zone.list_lengths[DROPS] >= most and _count_own(zone, dropper) >= most:
+    if dropper != WORLD and zone.list_lengths[PILES] >= most and _count_own(zone, dropper) >= most:
         return Outcome.TOO_MANY_PILES.value
     is_stuck = _is_full(zone) and _pile_to_evict(zone, dropper) == NONE
     return Outcome.NO_ROOM.value if is_stuck else Outcome.RUNNING.value
@@ -64,7 +64,7 @@ def new_pile(zone: Zone, row: int, item: int, count: int, dropper: int) -> int:
     """Where that body is. The caller has made sure that there is room, and puts the items in."""
     kind, x, y = item_named(zone, item), zone.bodies[row].x, zone.bodies[row].y
     pile = take_row(zone, kind.pile, NONE)
-    place(zone, pile, x, y)
+    set_position(zone, pile, x, y)
     zone.entities[pile].home_x, zone.entities[pile].home_y = x, y
     zone.entities[pile].health = zone.entities[pile].max_health = count
     expire_at(zone, pile, zone.clock.tick + kind.lasts_ticks)
@@ -83,9 +83,9 @@ def is_kept_from(zone: Zone, pile: int, row: int) -> bool:
 
 @compiled
 def _is_full(zone: Zone) -> bool:
-    dropped, most = zone.list_lengths[DROPS], zone.catalog.settings.max_drops
+    dropped, most = zone.list_lengths[PILES], zone.catalog.settings.max_drops
     for index in range(dropped if dropped >= most else 0):
-        dropped -= is_loot(zone, zone.lists[DROPS, index])
+        dropped -= is_loot(zone, zone.lists[PILES, index])
     return dropped >= most or room_for_kept_piles(zone) <= 0
 
 
@@ -93,8 +93,8 @@ def _is_full(zone: Zone) -> bool:
 def _count_own(zone: Zone, dropper: int) -> int:
     """With those of its earlier visits."""
     own, count = 0 if dropper == WORLD else zone.entities[dropper].id, 0
-    for index in range(zone.list_lengths[DROPS]):
-        pile = zone.lists[DROPS, index]
+    for index in range(zone.list_lengths[PILES]):
+        pile = zone.lists[PILES, index]
         is_there = zone.entities[pile].handle != 0 and not is_loot(zone, pile)
         count += is_there and zone.relations[pile].dropper == own
     return count
@@ -117,17 +117,17 @@ def _pile_to_evict(zone: Zone, dropper: int) -> int:
     One that has been emptied in this step, and only waits to be buried, goes before any.
     """
     shares, chosen, most = zone.grid.shares, NONE, 0
-    count = zone.list_lengths[DROPS] if zone.catalog.settings.max_drops else 0
+    count = zone.list_lengths[PILES] if zone.catalog.settings.max_drops else 0
     for index in range(count):
-        pile = zone.lists[DROPS, index]
+        pile = zone.lists[PILES, index]
         if not (is_loot(zone, pile) or zone.entities[pile].handle):
             return pile
         shares[_share_of(zone, pile)] = 0
     for index in range(count):
-        pile = zone.lists[DROPS, index]
+        pile = zone.lists[PILES, index]
         shares[_share_of(zone, pile)] += not is_loot(zone, pile)
     for index in range(count):
-        pile = zone.lists[DROPS, index]
+        pile = zone.lists[PILES, index]
         size = 0 if is_loot(zone, pile) else shares[_share_of(zone, pile)]
         if size > most or (
             0 < size == most and zone.relations[pile].due_at < zone.relations[chosen].due_at

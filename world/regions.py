@@ -8,10 +8,10 @@ from world.compiled import compiled
 from world.vectors import cross, length, time_to_touch
 from world.zone import Zone
 
-HAIR = 1e-7  # units; borders nearer than this along a walk are at the same place
+EPSILON = 1e-7  # units; borders nearer than this along a walk are at the same place
 
 
-class Stretch(NamedTuple):
+class WalkSegment(NamedTuple):
     """A straight walk, or a point. A place on it is a share, from 0 to 1."""
 
     x: float
@@ -21,7 +21,7 @@ class Stretch(NamedTuple):
 
 
 @compiled
-def is_inside(zone: Zone, region: RegionDef, x: float, y: float) -> bool:
+def is_in_region(zone: Zone, region: RegionDef, x: float, y: float) -> bool:
     if not (region.left <= x <= region.right and region.top <= y <= region.bottom):
         return False
     if region.radius:
@@ -36,33 +36,37 @@ def is_inside(zone: Zone, region: RegionDef, x: float, y: float) -> bool:
 
 
 @compiled
-def next_border(zone: Zone, region: RegionDef, stretch: Stretch, was_inside: bool) -> float:
+def next_border_crossing(
+    zone: Zone, region: RegionDef, stretch: WalkSegment, was_inside: bool
+) -> float:
     """Where the walk first leaves the region, or else first enters it; or infinity."""
-    if not _meets_box(stretch, region.left, region.top, region.right, region.bottom):
+    if not _overlaps_box(stretch, region.left, region.top, region.right, region.bottom):
         return 0.0 if was_inside else math.inf
     x, y, to_x, to_y = stretch
-    share, hair = 0.0, HAIR / max(length(to_x - x, to_y - y), HAIR)
+    share, hair = 0.0, EPSILON / max(length(to_x - x, to_y - y), EPSILON)
     while share < 1:  # between two meetings with the outline, one point tells for all
-        meeting = _next_meeting(zone, region, stretch, share + hair)
+        meeting = _next_intersection(zone, region, stretch, share + hair)
         until = meeting if meeting < 1 - hair else 1.0
         half = (share + until) / 2
-        if is_inside(zone, region, x + (to_x - x) * half, y + (to_y - y) * half) != was_inside:
+        if is_in_region(zone, region, x + (to_x - x) * half, y + (to_y - y) * half) != was_inside:
             return share
         share = until
-    return 1.0 if is_inside(zone, region, to_x, to_y) != was_inside else math.inf
+    return 1.0 if is_in_region(zone, region, to_x, to_y) != was_inside else math.inf
 
 
 @compiled
-def first_portal(zone: Zone, stretch: Stretch, from_x: float, from_y: float) -> tuple[int, float]:
+def first_portal(
+    zone: Zone, stretch: WalkSegment, from_x: float, from_y: float
+) -> tuple[int, float]:
     """That it steps into from outside them all, and where; or NONE and infinity. It came from that
     point, which is the stretch's start unless it jumped."""
     x, y, to_x, to_y = stretch
     first, soonest = NONE, math.inf
     for index in range(len(zone.catalog.portals) * ((from_x, from_y) != (to_x, to_y))):
         portal = zone.catalog.portals[index]
-        reach = portal.radius + HAIR
+        reach = portal.radius + EPSILON
         if (
-            _meets_box(
+            _overlaps_box(
                 stretch, portal.x - reach, portal.y - reach, portal.x + reach, portal.y + reach
             )
             and length(from_x - portal.x, from_y - portal.y) > portal.radius
@@ -81,13 +85,15 @@ def first_portal(zone: Zone, stretch: Stretch, from_x: float, from_y: float) -> 
 def _is_in_portal(zone: Zone, x: float, y: float) -> bool:
     """And not merely on its rim."""
     for portal in zone.catalog.portals:
-        if length(x - portal.x, y - portal.y) < portal.radius - HAIR:
+        if length(x - portal.x, y - portal.y) < portal.radius - EPSILON:
             return True
     return False
 
 
 @compiled
-def _meets_box(stretch: Stretch, left: float, top: float, right: float, bottom: float) -> bool:
+def _overlaps_box(
+    stretch: WalkSegment, left: float, top: float, right: float, bottom: float
+) -> bool:
     """The box round the stretch does."""
     x, y, to_x, to_y = stretch
     is_across = min(x, to_x) <= right and max(x, to_x) >= left
@@ -95,7 +101,7 @@ def _meets_box(stretch: Stretch, left: float, top: float, right: float, bottom: 
 
 
 @compiled
-def _next_meeting(zone: Zone, region: RegionDef, stretch: Stretch, after: float) -> float:
+def _next_intersection(zone: Zone, region: RegionDef, stretch: WalkSegment, after: float) -> float:
     """Of the walk's line with the region's outline. A false one does no harm."""
     x, y, dx, dy = stretch.x, stretch.y, stretch.to_x - stretch.x, stretch.to_y - stretch.y
     soonest, square = math.inf, dx * dx + dy * dy
@@ -110,7 +116,7 @@ def _next_meeting(zone: Zone, region: RegionDef, stretch: Stretch, after: float)
         a = zone.catalog.corners[region.first_corner + index]
         b = zone.catalog.corners[region.first_corner + (index + 1) % region.corner_count]
         turn = cross(dx, dy, b.x - a.x, b.y - a.y)
-        if turn and -HAIR <= cross(a.x - x, a.y - y, dx, dy) / turn <= 1 + HAIR:
+        if turn and -EPSILON <= cross(a.x - x, a.y - y, dx, dy) / turn <= 1 + EPSILON:
             soonest = _sooner(soonest, cross(a.x - x, a.y - y, b.x - a.x, b.y - a.y) / turn, after)
     if dx:
         soonest = _sooner(soonest, (region.left - x) / dx, after)

@@ -6,12 +6,12 @@ follow its own, so belonging needs no state.
 
 from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import distance_between, nature_of, row_of
+from world.entities import distance_between, extras_of, row_of
 from world.zone import Zone
 
 
 @compiled
-def occupant_of(zone: Zone, spawn_slot: int) -> int:
+def slot_occupant(zone: Zone, spawn_slot: int) -> int:
     """Its living entity, or NONE."""
     row = zone.grid.occupants[spawn_slot]
     return (
@@ -29,41 +29,43 @@ def squad_of(zone: Zone, row: int) -> int:
         or zone.catalog.squad_slots[spawn_slot].squad == NONE
     ):
         return NONE
-    return occupant_of(zone, zone.catalog.squad_slots[spawn_slot].squad)
+    return slot_occupant(zone, zone.catalog.squad_slots[spawn_slot].squad)
 
 
 @compiled
-def member_after(zone: Zone, row: int) -> int:
+def next_squad_member(zone: Zone, row: int) -> int:
     """The next living one in order of rank, or NONE. The first is the one after the squad."""
     spawn_slot = zone.catalog.squad_slots[zone.entities[row].spawn_slot].following
-    while spawn_slot != NONE and occupant_of(zone, spawn_slot) == NONE:
+    while spawn_slot != NONE and slot_occupant(zone, spawn_slot) == NONE:
         spawn_slot = zone.catalog.squad_slots[spawn_slot].following
-    return NONE if spawn_slot == NONE else occupant_of(zone, spawn_slot)
+    return NONE if spawn_slot == NONE else slot_occupant(zone, spawn_slot)
 
 
 @compiled
-def leader_of(zone: Zone, squad: int) -> int:
+def squad_leader(zone: Zone, squad: int) -> int:
     return row_of(zone, zone.squad_states[0, squad].leader)
 
 
 @compiled
-def is_in_touch(zone: Zone, squad: int, row: int) -> bool:
+def is_in_squad_range(zone: Zone, squad: int, row: int) -> bool:
     """Within the squad's range of its leader."""
-    leader = leader_of(zone, squad)
+    leader = squad_leader(zone, squad)
     return (
         distance_between(zone, squad if leader == NONE else leader, row)
-        <= nature_of(zone, squad).range
+        <= extras_of(zone, squad).range
     )
 
 
 @compiled
-def squad_in_touch(zone: Zone, row: int) -> int:
+def squad_in_range(zone: Zone, row: int) -> int:
     squad = squad_of(zone, row)
-    return squad if squad != NONE and (squad == row or is_in_touch(zone, squad, row)) else NONE
+    return (
+        squad if squad != NONE and (squad == row or is_in_squad_range(zone, squad, row)) else NONE
+    )
 
 
 @compiled
-def voice_of(zone: Zone, row: int) -> int:
+def speaker_for(zone: Zone, row: int) -> int:
     """A squad speaks through its leader."""
-    is_led = squad_of(zone, row) == row and leader_of(zone, row) != NONE
-    return leader_of(zone, row) if is_led else row
+    is_led = squad_of(zone, row) == row and squad_leader(zone, row) != NONE
+    return squad_leader(zone, row) if is_led else row

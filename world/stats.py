@@ -7,12 +7,12 @@ from world.catalog import NONE, EffectDef, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.events import wake_brain
-from world.legs import MIN_SPEED, Stage, change_speed
+from world.legs import MIN_SPEED, RouteStage, change_speed
 from world.roles import Role
 from world.singles import newest_of, older_than
-from world.tasks import set_aside
+from world.tasks import suspend_task
 from world.values import MAX_AMOUNT, MAX_NUMBER, string_id
-from world.variables import keep_within_bounds, number_or_slot, store, variable_in
+from world.variables import clamp_variables, number_or_slot, store_variable, variable_def
 from world.zone import Zone
 
 MAX_SPEED = 1000.0
@@ -28,7 +28,7 @@ def effect_in(zone: Zone, row: int, slot: int) -> EffectDef:
 @kernel
 def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
     """Or a stat's base."""
-    store(zone, row, slot, value)
+    store_variable(zone, row, slot, value)
     if kind_of(zone, row).stat_count or kind_of(zone, row).has_bounds:
         refresh_declared(zone, row)
 
@@ -84,7 +84,7 @@ def refresh_stats(zone: Zone, row: int) -> None:
     if speed != kind.speed:
         speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed > 0 else 0.0
     if (stunned and not entity.stunned) or (entity.speed and not speed and _walks(zone, row)):
-        set_aside(zone, row)
+        suspend_task(zone, row)
     if speed != entity.speed:
         change_speed(zone, row, speed)
     if stunned != entity.stunned:
@@ -113,11 +113,11 @@ def regenerate_variables(zone: Zone) -> None:
 @compiled
 def regain(zone: Zone, row: int, seconds: float) -> None:
     for slot in range(kind_of(zone, row).variable_count):
-        variable = variable_in(zone, row, slot)
+        variable = variable_def(zone, row, slot)
         gain = number_or_slot(zone, row, variable.regen, variable.regen_slot)
         if gain:
             zone.variables[slot, row] = finite(zone.variables[slot, row] + gain * seconds)
-    keep_within_bounds(zone, row)
+    clamp_variables(zone, row)
 
 
 @kernel
@@ -140,10 +140,10 @@ def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
 def refresh_declared(zone: Zone, row: int) -> None:
     kind = kind_of(zone, row)
     for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
-        name = variable_in(zone, row, slot).name
+        name = variable_def(zone, row, slot).name
         zone.variables[slot, row] = modified(zone, row, name, zone.bases[slot, row])
     if kind.has_bounds:
-        keep_within_bounds(zone, row)
+        clamp_variables(zone, row)
 
 
 @kernel
@@ -184,4 +184,4 @@ def finite(number: float) -> float:
 
 @compiled
 def _walks(zone: Zone, row: int) -> bool:
-    return zone.routes[row].stage != Stage.IDLE or zone.routes[row].wanted
+    return zone.routes[row].stage != RouteStage.IDLE or zone.routes[row].wanted

@@ -48,7 +48,7 @@ def extend_sweep(zone: Zone, row: int, x: float, y: float, is_jump: bool) -> Non
 
 
 @compiled
-def drop_first_stretch(zone: Zone, row: int) -> None:
+def drop_first_segment(zone: Zone, row: int) -> None:
     sweep = zone.sweeps[0, row]
     sweep.count -= 1
     for slot in range(sweep.count):

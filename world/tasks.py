@@ -5,8 +5,8 @@ from enum import IntEnum
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, kind_of
-from world.journal import What, record
-from world.legs import MOMENT, halt, now
+from world.journal import OutboundType, emit_event
+from world.legs import MOMENT, entity_time, stop_moving
 from world.records import Task
 from world.zone import MAX_TASKS, Zone
 
@@ -29,7 +29,7 @@ class Insertion(IntEnum):
     AT_ONCE = 3  # of actions that take no time: the list is left alone
 
 
-class Errand(IntEnum):
+class SubtaskStatus(IntEnum):
     """Of a task that has put a sequence in front of itself."""
 
     NONE = 0
@@ -42,7 +42,7 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     """Put a task into a list that has room. The caller fills in its arguments."""
     agenda = zone.task_queues[row]
     if slot == 0:
-        set_aside(zone, row)
+        suspend_task(zone, row)
         zone.act_at[row] = 0.0
     for later in range(agenda.task_count, slot, -1):
         zone.tasks[later, row] = zone.tasks[later - 1, row]
@@ -51,26 +51,26 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     task.action, task.rule, task.step = action, rule, NONE
     task.bound, task.started, task.paid_marked, task.elapsed = True, False, False, 0.0
     task.subject = task.source = NOBODY
-    task.detail, task.which, task.choice, task.subtask = 0.0, 0, 0, Errand.NONE.value
+    task.detail, task.which, task.choice, task.subtask = 0.0, 0, 0, SubtaskStatus.NONE.value
     return task
 
 
 @compiled
-def has_room(zone: Zone, row: int, count: int) -> bool:
+def has_room_for_tasks(zone: Zone, row: int, count: int) -> bool:
     held = zone.task_queues[row].task_count
     return held + count <= MAX_TASKS + (held > 0 and zone.tasks[0, row].rule == ENGINE)
 
 
 @compiled
 def clear_tasks(zone: Zone, row: int) -> None:
-    set_aside(zone, row)
+    suspend_task(zone, row)
     zone.task_queues[row].task_count = 0
 
 
 @compiled
 def remove_task(zone: Zone, row: int, slot: int) -> None:
     if slot == 0:
-        set_aside(zone, row)
+        suspend_task(zone, row)
         zone.act_at[row] = 0.0
     zone.task_queues[row].task_count -= 1
     for later in range(slot, zone.task_queues[row].task_count):
@@ -78,32 +78,32 @@ def remove_task(zone: Zone, row: int, slot: int) -> None:
 
 
 @compiled
-def has_lasted(zone: Zone, row: int, task: Task, ticks: float) -> bool:
+def spend_time(zone: Zone, row: int, task: Task, ticks: float) -> bool:
     """Spend time on a task until it has had this many ticks in all."""
     end = task.since + ticks - task.elapsed
     if end > zone.clock.tick + MOMENT:
         zone.act_at[row] = end
         return False
-    zone.task_queues[row].now = min(max(end, now(zone, row)), zone.clock.tick)
+    zone.task_queues[row].now = min(max(end, entity_time(zone, row)), zone.clock.tick)
     return True
 
 
 @compiled
-def set_aside(zone: Zone, row: int) -> None:
+def suspend_task(zone: Zone, row: int) -> None:
     """Stop the first task so that it can start again, keeping the time it has had."""
     task = zone.tasks[0, row]
     if zone.task_queues[row].task_count and task.started:
         task.started = False
-        task.elapsed += now(zone, row) - task.since
+        task.elapsed += entity_time(zone, row) - task.since
         zone.entities[row].evading = False
-        halt(zone, row)
+        stop_moving(zone, row)
     if zone.task_queues[row].casting:
-        break_cast(zone, row)
+        interrupt_cast(zone, row)
 
 
 @compiled
-def break_cast(zone: Zone, row: int) -> None:
+def interrupt_cast(zone: Zone, row: int) -> None:
     zone.task_queues[row].casting = False
     zone.act_at[row] = 0.0
     slot = kind_of(zone, row).first_ability + zone.fighters[row].cast_slot
-    record(zone, What.INTERRUPTED, row, 0, zone.catalog.abilities[slot].name, 0.0)
+    emit_event(zone, OutboundType.INTERRUPTED, row, 0, zone.catalog.abilities[slot].name, 0.0)

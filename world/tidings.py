@@ -13,14 +13,14 @@ TALK = 0  # in place of an event: open the dialogue `which` with the speaker in 
 
 
 @compiled
-def has_room_for_tidings(zone: Zone) -> bool:
+def has_room_for_player_events(zone: Zone) -> bool:
     return zone.clock.player_event_count < len(zone.player_events) - PLAYER_EVENTS_PER_ROW * len(
         zone.entities
     )
 
 
 @compiled
-def add_tiding(zone: Zone, row: int, event: int, which: int, detail: float) -> None:
+def add_player_event(zone: Zone, row: int, event: int, which: int, detail: float) -> None:
     if not is_player(zone, row) or not (event == TALK or anyone_listens_for(zone, event)):
         return
     if zone.clock.player_event_count == len(zone.player_events):

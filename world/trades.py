@@ -6,15 +6,15 @@ offer takes back both confirmations.
 
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, remains_of
-from world.journal import Changed, note_change
+from world.entities import NOBODY, row_even_if_dead
+from world.journal import PrivateChange, mark_changed
 from world.zone import Zone
 
 
 @compiled
 def partner_of(zone: Zone, row: int) -> int:
     """The row of the other side of an open trade, or NONE."""
-    other = remains_of(zone, zone.trades[row].partner)
+    other = row_even_if_dead(zone, zone.trades[row].partner)
     is_open = other != NONE and zone.trades[other].partner == zone.trades[row].player
     return other if is_open else NONE
 
@@ -27,7 +27,7 @@ def revise_trade(zone: Zone, row: int) -> None:
     for side in (row, other):
         if side != NONE and zone.trades[side].partner:
             zone.trades[side].revision, zone.trades[side].confirmed = revision + 1, False
-            note_change(zone, side, Changed.TRADE)
+            mark_changed(zone, side, PrivateChange.TRADE)
 
 
 @kernel
@@ -36,7 +36,7 @@ def end_trade(zone: Zone, row: int) -> None:
         if side != NONE and zone.trades[side].partner:
             trade = zone.trades[side]
             trade.partner, trade.confirmed, trade.offer_count = NOBODY, False, 0
-            note_change(zone, side, Changed.TRADE)
+            mark_changed(zone, side, PrivateChange.TRADE)
 
 
 @compiled

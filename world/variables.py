@@ -7,14 +7,14 @@ from world.zone import Zone
 
 
 @compiled
-def variable_in(zone: Zone, row: int, slot: int) -> VariableDef:
+def variable_def(zone: Zone, row: int, slot: int) -> VariableDef:
     return zone.catalog.variables[kind_of(zone, row).first_variable + slot]
 
 
 @compiled
 def variable_slot(zone: Zone, row: int, name: int) -> int:
     for slot in range(kind_of(zone, row).variable_count):
-        if variable_in(zone, row, slot).name == name:
+        if variable_def(zone, row, slot).name == name:
             return slot
     return NONE
 
@@ -25,7 +25,7 @@ def is_stat(zone: Zone, row: int, slot: int) -> bool:
 
 
 @compiled
-def store(zone: Zone, row: int, slot: int, value: float) -> None:
+def store_variable(zone: Zone, row: int, slot: int, value: float) -> None:
     """A stat's base, or a variable's value. The caller then refreshes the stats."""
     if is_stat(zone, row, slot):
         zone.bases[slot, row] = value
@@ -34,15 +34,15 @@ def store(zone: Zone, row: int, slot: int, value: float) -> None:
 
 
 @compiled
-def stored(zone: Zone, row: int, slot: int) -> float:
+def stored_variable(zone: Zone, row: int, slot: int) -> float:
     return zone.bases[slot, row] if is_stat(zone, row, slot) else zone.variables[slot, row]
 
 
 @compiled
 def clear_variables(zone: Zone, row: int, even_kept: bool) -> None:
     for slot in range(kind_of(zone, row).variable_count):
-        if even_kept or not variable_in(zone, row, slot).keep:
-            store(zone, row, slot, variable_in(zone, row, slot).default)
+        if even_kept or not variable_def(zone, row, slot).keep:
+            store_variable(zone, row, slot, variable_def(zone, row, slot).default)
 
 
 @compiled
@@ -51,18 +51,18 @@ def number_or_slot(zone: Zone, row: int, number: float, slot: int) -> float:
 
 
 @compiled
-def least_of(zone: Zone, row: int, slot: int) -> float:
-    variable = variable_in(zone, row, slot)
+def variable_min(zone: Zone, row: int, slot: int) -> float:
+    variable = variable_def(zone, row, slot)
     return number_or_slot(zone, row, variable.least, variable.least_slot)
 
 
 @compiled
-def keep_within_bounds(zone: Zone, row: int) -> None:
+def clamp_variables(zone: Zone, row: int) -> None:
     """Those with plain numbers as bounds go first, since they may be the bounds of the rest."""
     for are_plain in (True, False):
         for slot in range(kind_of(zone, row).variable_count):
-            variable = variable_in(zone, row, slot)
+            variable = variable_def(zone, row, slot)
             if are_plain == (variable.least_slot == NONE and variable.most_slot == NONE):
                 most = number_or_slot(zone, row, variable.most, variable.most_slot)
                 value = min(zone.variables[slot, row], most)
-                zone.variables[slot, row] = max(value, least_of(zone, row, slot))
+                zone.variables[slot, row] = max(value, variable_min(zone, row, slot))

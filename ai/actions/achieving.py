@@ -28,7 +28,7 @@ from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import Errand
+from world.tasks import SubtaskStatus
 from world.thoughts import PlanFailure, ThinkResource
 from world.values import ValueType
 
@@ -60,13 +60,13 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
     if goal == NONE:
         return Outcome.NO_PLAN.value
     begin_think(zone.scratch, row)
-    plan, subtask, task.subtask = zone.plans[0, row], task.subtask, Errand.NONE.value
+    plan, subtask, task.subtask = zone.plans[0, row], task.subtask, SubtaskStatus.NONE.value
     zone.scratch.thought.tracing = False
     if not task.amount or task.amount != plan.serial:
         drop_plan(zone, row)
         plan.last_failure = PlanFailure.NONE.value
-    elif subtask != Errand.NONE:
-        end_own_step(zone, row, subtask == Errand.FAILED)
+    elif subtask != SubtaskStatus.NONE:
+        end_own_step(zone, row, subtask == SubtaskStatus.FAILED)
     outcome = Outcome.RUNNING.value
     if plan.step_count:
         validate_plan(zone, row, goal, task)

@@ -9,7 +9,7 @@ from world.catalog import NONE
 from world.combat import mend, wound
 from world.effects import afflict, affliction_slot, relieve
 from world.entities import last_handle
-from world.events import OF_A_FIGHT, drop_events
+from world.events import COMBAT_EVENTS, drop_events
 from world.outcomes import Outcome
 from world.records import Task
 from world.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
@@ -81,5 +81,5 @@ def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
 def forget(zone: AiZone, row: int, task: Task) -> Outcome:
     """Empty its threat table, and so give up the fight, with no reset."""
     clear_threat(zone, row)
-    drop_events(zone, row, OF_A_FIGHT, 0)
+    drop_events(zone, row, COMBAT_EVENTS, 0)
     return Outcome.DONE

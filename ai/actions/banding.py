@@ -7,7 +7,7 @@ from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle
 from world.events import ANY, INVITED, raise_event
-from world.journal import What, tell_player
+from world.journal import OutboundType, emit_to_player
 from world.outcomes import Outcome
 from world.parties import (
     MAX_MEMBERS,
@@ -41,7 +41,9 @@ def invite(zone: AiZone, row: int, task: Task) -> Outcome:
     """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
     guest = get_addressee(zone, row, task)
     add_invitation(zone, guest, row)
-    tell_player(zone, What.INVITED, guest, zone.entities[row].id, zone.relations[row].name)
+    emit_to_player(
+        zone, OutboundType.INVITED, guest, zone.entities[row].id, zone.relations[row].name
+    )
     raise_event(zone, guest, INVITED, ANY, last_handle(zone, row), 0.0)
     return Outcome.DONE
 

@@ -7,7 +7,7 @@ from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.census import base_named, head_count, is_living
-from world.chance import draw, draw_normal
+from world.chance import roll, roll_normal
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.lists import SUMMONS
@@ -62,8 +62,8 @@ def spawn_offspring(zone: AiZone, row: int, mate: int) -> None:
     place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, BIRTH_SPREAD)
     for index in range(species.first_trait, species.first_trait + species.trait_count):
         trait = zone.catalog.traits[index]
-        value = base_named(zone, row if draw(zone, young) < 0.5 else mate, trait.name)
-        value = min(max(value + trait.spread * draw_normal(zone, young), trait.least), trait.most)
+        value = base_named(zone, row if roll(zone, young) < 0.5 else mate, trait.name)
+        value = min(max(value + trait.spread * roll_normal(zone, young), trait.least), trait.most)
         slot = variable_slot(zone, young, trait.name)
         if slot == NONE:
             set_base(zone, young, trait.name, value)

@@ -12,15 +12,15 @@ from world.compiled import compiled
 from world.entities import NOBODY, is_creature
 from world.events import RECEIVED, TAKEN
 from world.items import can_hold, count_of, item_named, room_in_bag, transfer
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 from world.lives import fall
 from world.outcomes import Outcome
 from world.piles import check_drop, dropper_behind, is_kept_from, make_room_for_drop, new_pile
 from world.records import Task
 from world.roles import Role
 from world.singles import name_of
-from world.tasks import has_lasted
-from world.tidings import has_room_for_tidings
+from world.tasks import spend_time
+from world.tidings import has_room_for_player_events
 from world.values import ValueType
 
 GIVE_RANGE = 2.0  # between the bodies' edges
@@ -42,7 +42,7 @@ def eat(zone: AiZone, row: int, task: Task) -> Outcome:
     if count_of(zone, row, task.choice) == 0:  # it was dropped meanwhile
         return Outcome.NO_ITEM
     item = item_named(zone, task.choice)
-    if not has_lasted(zone, row, task, item.duration_ticks):
+    if not spend_time(zone, row, task, item.duration_ticks):
         return Outcome.RUNNING
     consume(zone, row, row, task.choice)
     zone.fighters[row].can_eat_at = zone.clock.tick + item.cooldown_ticks
@@ -66,7 +66,7 @@ def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
     if not can_hold(zone, taker, task.choice, int(task.amount)):
         return Outcome.HANDS_FULL
     is_heard = can_receive_event(zone, taker, RECEIVED, name_of(zone, task.choice))
-    return Outcome.RUNNING if is_heard and has_room_for_tidings(zone) else Outcome.NO_ROOM
+    return Outcome.RUNNING if is_heard and has_room_for_player_events(zone) else Outcome.NO_ROOM
 
 
 @action(
@@ -147,7 +147,7 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
         zone.entities[pile].health = zone.entities[pile].max_health = zone.stacks[0, pile].count
         if not zone.stacks[0, pile].count:
             fall(zone, pile, NOBODY, False)
-        for place in range(zone.list_lengths[DIRECTORS]):
-            trigger = zone.lists[DIRECTORS, place]
+        for place in range(zone.list_lengths[CONTROLLERS]):
+            trigger = zone.lists[CONTROLLERS, place]
             offer_event(zone, trigger, TAKEN, name, zone.entities[row].handle, float(count))
     return outcome

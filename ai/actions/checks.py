@@ -5,7 +5,7 @@ from ai.subjects import subject_handle, subject_row
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import is_creature, is_player, remains_of
+from world.entities import is_creature, is_player, row_even_if_dead
 from world.outcomes import Outcome
 from world.records import Task
 
@@ -28,4 +28,4 @@ def can_address(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def get_addressee(zone: AiZone, row: int, task: Task) -> int:
-    return remains_of(zone, subject_handle(zone, row, task.subject))
+    return row_even_if_dead(zone, subject_handle(zone, row, task.subject))

@@ -9,13 +9,13 @@ from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, distance_between, is_creature, nature_of, row_of
+from world.entities import NOBODY, distance_between, extras_of, is_creature, row_of
 from world.events import TOLD
 from world.instincts import SquadOrder
 from world.outcomes import Outcome
 from world.records import Task
 from world.sides import is_enemy
-from world.squads import member_after, squad_in_touch, squad_of, voice_of
+from world.squads import next_squad_member, speaker_for, squad_in_range, squad_of
 from world.threat import pass_on_threat, threat_slot
 from world.values import ValueType
 
@@ -25,7 +25,7 @@ _ROLE = ValueType.ROLE, "all"
 
 @compiled
 def can_command(zone: AiZone, row: int, task: Task) -> Outcome:
-    return Outcome.NO_SQUAD if squad_in_touch(zone, row) == NONE else Outcome.RUNNING
+    return Outcome.NO_SQUAD if squad_in_range(zone, row) == NONE else Outcome.RUNNING
 
 
 @action(_ORDER, can_command, formation=ValueType.FORMATION, spacing=(ValueType.AMOUNT, "0"))
@@ -93,7 +93,7 @@ def tell(zone: AiZone, row: int, task: Task) -> Outcome:
     leader is. If it is about a foe, they learn of that one just what the teller knows."""
     squad = squad_of(zone, row)
     about = subject_handle(zone, row, task.subject)
-    voice = voice_of(zone, row)
+    voice = speaker_for(zone, row)
     other, enemy = squad, row_of(zone, about)
     is_foe = is_creature(zone, enemy) and (
         threat_slot(zone, row, about) != NONE or is_enemy(zone, row, enemy)
@@ -101,11 +101,12 @@ def tell(zone: AiZone, row: int, task: Task) -> Outcome:
     while other != NONE:
         if (
             other != row
-            and distance_between(zone, voice, voice_of(zone, other)) <= nature_of(zone, squad).range
+            and distance_between(zone, voice, speaker_for(zone, other))
+            <= extras_of(zone, squad).range
         ):
             if is_foe:
                 pass_on_threat(zone, row, other, about)
             if try_listener(zone, other, TOLD):
                 offer_event(zone, other, TOLD, task.choice, about or zone.entities[row].handle, 0.0)
-        other = member_after(zone, other)
+        other = next_squad_member(zone, other)
     return Outcome.DONE

@@ -13,7 +13,7 @@ from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import Errand
+from world.tasks import SubtaskStatus
 from world.values import ValueType
 
 
@@ -21,7 +21,7 @@ from world.values import ValueType
 def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     """Do the choice that a [network](../topics/learning.md#neural-networks) rates highest, of those
     open."""
-    if task.subtask != Errand.NONE:
+    if task.subtask != SubtaskStatus.NONE:
         return Outcome.DONE
     if kind_of(zone, row).brain == NONE:
         return Outcome.UNTRAINED

@@ -10,11 +10,11 @@ from world.binding import ATE_MARKED
 from world.catalog import NONE
 from world.compiled import compiled
 from world.dirty import mark_dirty
-from world.entities import is_player, last_handle, remains_of, row_of
+from world.entities import is_player, last_handle, row_even_if_dead, row_of
 from world.events import DEATH, DIED, HEARD, INTERACT, RECEIVED, USED
 from world.exchange import ANY_PAYER, NO_PAYER, exchange, payer_after
 from world.items import NOWHERE, count_of, item_named, wear
-from world.journal import Changed, note_change
+from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome
 from world.owners import owner_behind, player_behind
 from world.records import Task
@@ -29,7 +29,7 @@ from world.singles import (
 )
 from world.stats import finite, refresh_stats
 from world.tasks import ENTRY
-from world.tidings import has_room_for_tidings
+from world.tidings import has_room_for_player_events
 from world.trades import offer_slot, partner_of, revise_trade
 from world.values import MAX_NUMBER, ValueType
 
@@ -80,7 +80,7 @@ def _current_payer(zone: AiZone, task: Task) -> int:
 @compiled
 def _can_receive(zone: AiZone, row: int, item: int) -> bool:
     if is_player(zone, row):
-        return has_room_for_tidings(zone)
+        return has_room_for_player_events(zone)
     return can_receive_event(zone, row, RECEIVED, name_of(zone, item))
 
 
@@ -109,7 +109,7 @@ def _is_changing_state(zone: AiZone, row: int, step: int) -> bool:
 def _reward_recipient(zone: AiZone, row: int, origin: int, subject: int, holder: int) -> int:
     """A player has its reward though it lies dead, and has those for its summons' kills too."""
     handle = subject_handle(zone, row, subject)
-    named = remains_of(zone, handle)
+    named = row_even_if_dead(zone, handle)
     if named != NONE and is_player(zone, named):
         return named
     is_for_a_kill = origin >= 0 and zone.program.rules[origin].events & (DEATH | DIED) != 0
@@ -132,7 +132,7 @@ def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
 def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
     if not count_of(zone, row, task.choice):
         return Outcome.NO_ITEM
-    if not has_room_for_tidings(zone):
+    if not has_room_for_player_events(zone):
         return Outcome.NO_ROOM
     return Outcome.RUNNING if item_named(zone, task.choice).slot else Outcome.NOT_WEARABLE
 
@@ -161,7 +161,7 @@ def _resend_offer(zone: AiZone, row: int) -> None:
     """It says which of its singles are worn."""
     for side in (row, partner_of(zone, row)):
         if side != NONE and zone.trades[side].partner:
-            note_change(zone, side, Changed.TRADE)
+            mark_changed(zone, side, PrivateChange.TRADE)
 
 
 @action(
@@ -181,10 +181,10 @@ def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
     holder, payer = zone.singles[index].holder, _current_payer(zone, task)
     if is_player(zone, holder) and (payer == ANY_PAYER or payer == zone.entities[holder].id):
         zone.singles[index].marked = True  # or another's sword could be honed with starting coins
-        note_change(zone, holder, Changed.ITEMS)
+        mark_changed(zone, holder, PrivateChange.ITEMS)
     mark_dirty(zone, holder)
     refresh_stats(zone, holder)
-    note_change(zone, holder, Changed.SINGLES)
+    mark_changed(zone, holder, PrivateChange.ITEM_INSTANCES)
     if offer_slot(zone, holder, task.subject) != NONE:  # it is no longer what the other agreed to
         revise_trade(zone, holder)
     return Outcome.DONE

@@ -36,7 +36,7 @@ from ai.zone import AiZone
 from world.catalog import index_by_name
 from world.compiled import compiled, kernel, switch
 from world.dirty import mark_dirty
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
@@ -108,6 +108,6 @@ def run_action(zone: AiZone, row: int, task: Task) -> int:
 def _is_exempt_from_limit(zone: AiZone, row: int, task: Task) -> bool:
     """A send to one mob that answers no other cannot make a storm. `do_step` checks `each(...)`."""
     is_to_one = task.action == WHISPER or (
-        task.action == SIGNAL and subject_row(zone, row, task.subject) != zone.lists[DIRECTORS, 0]
+        task.action == SIGNAL and subject_row(zone, row, task.subject) != zone.lists[CONTROLLERS, 0]
     )
     return is_to_one and not is_relay(zone, row, int(task.rule))

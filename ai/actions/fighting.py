@@ -32,8 +32,8 @@ from world.compiled import compiled, kernel
 from world.entities import gap_between, is_creature, is_player, kind_of, row_of
 from world.events import ANY, CALLED, listens_for, raise_event
 from world.facing import can_aim_at
-from world.legs import Stage, halt, now
-from world.neighbours import ALL, gather_near, scatter
+from world.legs import RouteStage, entity_time, stop_moving
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.outcomes import Outcome
 from world.records import Task
 from world.sides import are_allies, are_friends
@@ -122,7 +122,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if not affordable_abilities(zone, row, 1 << slot):
         return Outcome.CANNOT_PAY.value
     if get_ability(zone, row, slot).around_self and not _face_subject(zone, row, task, slot):
-        zone.act_at[row] = now(zone, row)  # every tick
+        zone.act_at[row] = entity_time(zone, row)  # every tick
         return Outcome.RUNNING.value
     if not (zone.entities[row].speed or is_player(zone, row)):
         other = _cast_target_in_reach(zone, row, task, slot, other)
@@ -200,14 +200,14 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
     gap, longest = gap_between(zone, row, other), longest_range(zone, row, abilities)
     reach = longest_range(zone, row, abilities & -abilities)  # that of the first
     can_strike = gap <= longest and has_line_of_sight_to(zone, row, other)
-    walking = zone.routes[row].stage == Stage.WALKING
+    walking = zone.routes[row].stage == RouteStage.WALKING
     if can_strike and gap <= (max(reach - RANGE_MARGIN, reach / 2) if walking else reach):
         _hold_position(zone, row, other, reach)
     elif zone.entities[row].speed > 0:
         chase(zone, row, other)
     if can_strike:
         face_target(zone, row, other)
-    zone.act_at[row] = now(zone, row)  # every tick
+    zone.act_at[row] = entity_time(zone, row)  # every tick
 
     if can_strike or _route_ends_in_range(zone, row, other, longest):
         zone.fighters[row].unreachable_at = 0
@@ -222,7 +222,7 @@ def _hold_position(zone: AiZone, row: int, other: int, reach: float) -> None:
     """A mob that finds its place taken steps round. A player goes only where it is told."""
     spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
     if not (spreads and is_repositioning(zone, row)):
-        halt(zone, row)
+        stop_moving(zone, row)
         if spreads and should_reposition(zone, row, other):
             move_to_free_spot(zone, row, other, reach)
 
@@ -252,14 +252,14 @@ def _is_waiting_to_move(zone: AiZone, row: int) -> bool:
     """It has lost its speed, or awaits its first route."""
     if not zone.entities[row].speed:
         return kind_of(zone, row).speed > 0 or is_rooted(zone, row)
-    return zone.routes[row].wanted and zone.routes[row].stage == Stage.IDLE
+    return zone.routes[row].wanted and zone.routes[row].stage == RouteStage.IDLE
 
 
 @compiled
 def _route_ends_in_range(zone: AiZone, row: int, other: int, reach: float) -> bool:
     """Whether it has a route, and that ends where a blow could be struck."""
     route = zone.routes[row]
-    return route.stage != Stage.IDLE and (
+    return route.stage != RouteStage.IDLE and (
         route.shortfall < TOLERANCE
         or can_reach_from(zone, row, route.end_x, route.end_y, other, reach)
     )
@@ -278,7 +278,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     grid, body, target = zone.grid, zone.bodies[row], zone.brain_states[row].target
     if row_of(zone, target) == NONE:
         return Outcome.DONE
-    first = gather_near(zone, body.x, body.y, task.amount, ALL)
+    first = query_radius(zone, body.x, body.y, task.amount, ANY_MARK)
     zone.clock.broadcast_work += grid.height.count - first
     for index in range(first, grid.height.count):
         ally = grid.gathered[index]
@@ -288,7 +288,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
             add_threat(zone, ally, target, 0.0)
             if try_listener(zone, ally, CALLED):
                 raise_event(zone, ally, CALLED, ANY, target, 0.0)
-    scatter(zone, first)
+    release_results(zone, first)
     return Outcome.DONE
 
 

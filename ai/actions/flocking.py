@@ -20,11 +20,11 @@ from ai.workspace import Force
 from ai.zone import AiZone, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import kind_of, nature_of
-from world.legs import Stage, velocity_of
+from world.entities import extras_of, kind_of
+from world.legs import RouteStage, velocity_of
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import has_lasted
+from world.tasks import spend_time
 from world.values import ValueType
 from world.vectors import length, normalized
 
@@ -52,7 +52,7 @@ def flock(zone: AiZone, row: int, task: Task) -> int:
     `nobody` for the place, it roams free. It ends only after `seconds`, if above 0."""
     if not zone.entities[row].speed:
         return Outcome.IMMOBILE.value
-    if task.x and has_lasted(zone, row, task, task.x * zone.catalog.settings.tick_rate):
+    if task.x and spend_time(zone, row, task, task.x * zone.catalog.settings.tick_rate):
         return Outcome.DONE.value
     until = zone.act_at[row] if task.x else math.inf
     start, (x, y) = current_nav_point(zone, row), subject_position(zone, row, task.subject)
@@ -78,7 +78,9 @@ def _is_lost(zone: AiZone, row: int, task: Task, start: NavPoint, x: float, y: f
     if zone.clock.tick - task.y <= LOST_SECONDS * zone.catalog.settings.tick_rate:
         return False
     goal, route = nearest_nav_point(zone, row, x, y, ANY_ISLAND), zone.routes[row]
-    if route.stage == Stage.ARRIVED and not route.wanted:  # there is no way back, so it flocks on
+    if (
+        route.stage == RouteStage.ARRIVED and not route.wanted
+    ):  # there is no way back, so it flocks on
         task.y = zone.clock.tick
         return False
     return not can_walk_straight(zone, row, start, goal.x, goal.y)
@@ -168,12 +170,12 @@ def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool)
     goal = nearest_nav_point(zone, row, x, y, ANY_ISLAND)
     distance = length(goal.x - start.x, goal.y - start.y)
     if not can_walk_straight(zone, row, start, goal.x, goal.y):
-        if route.stage == Stage.ARRIVED and not route.wanted and route.shortfall > within + 1:
+        if route.stage == RouteStage.ARRIVED and not route.wanted and route.shortfall > within + 1:
             return Outcome.UNREACHABLE.value
         move_towards(zone, row, goal.x, goal.y)
         schedule_steering(zone, row)
         return Outcome.RUNNING.value
-    stopping = max(speed / nature_of(zone, row).agility, 1.0) * 1.5
+    stopping = max(speed / extras_of(zone, row).agility, 1.0) * 1.5
     if distance <= max(within, 0.1) or (
         slows and task.started and _is_blocked(zone, row, task, distance, stopping)
     ):

@@ -30,11 +30,11 @@ from ai.walking import follow_route
 from ai.workspace import COSTLY_CALL_WORK, TraceType, begin_think, trace_if_watched
 from ai.zone import AiZone, brain_of
 from world.catalog import NEVER, NONE
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled, kernel
 from world.content.reasoning import MAX_SEARCH_DEPTH
 from world.entities import is_creature, kind_of, row_of
-from world.legs import Stage, halt, now
+from world.legs import RouteStage, entity_time, stop_moving
 from world.outcomes import Outcome
 from world.records import Task
 from world.thoughts import ThinkResource
@@ -82,7 +82,7 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
         task.amount, task.y = conclusion.move, conclusion.victim
         task.x = zone.clock.tick + zone.program.searches[index].round_ticks
         if conclusion.move == Tactic.RETREAT or conclusion.move == Tactic.HOLD:
-            halt(zone, row)
+            stop_moving(zone, row)
     return _perform_tactic(zone, row, task, int(task.amount), row_of(zone, int(task.y)))
 
 
@@ -94,12 +94,12 @@ def _perform_tactic(zone: AiZone, row: int, task: Task, tactic: int, enemy: int)
             zone, row, task, row if is_self_cast(zone, row, abilities) else enemy, abilities
         )
     if tactic == Tactic.RETREAT and zone.entities[row].speed:
-        if route.stage != Stage.WALKING and not route.wanted:
+        if route.stage != RouteStage.WALKING and not route.wanted:
             seconds = 1 + (task.x - zone.clock.tick) / zone.catalog.settings.tick_rate
             run = zone.entities[row].speed * max(seconds, 1.0)
             start_fleeing(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, run)
         follow_route(zone, row)
-    zone.act_at[row] = now(zone, row)  # every tick
+    zone.act_at[row] = entity_time(zone, row)  # every tick
     return Outcome.RUNNING.value
 
 
@@ -225,7 +225,7 @@ def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
 
 @compiled
 def _new_key(zone: AiZone, row: int, guesses: int) -> int:
-    return int(draw(zone, row) * 2.0**53) if guesses else 0
+    return int(roll(zone, row) * 2.0**53) if guesses else 0
 
 
 @compiled

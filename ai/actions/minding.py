@@ -8,7 +8,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.dirty import mark_dirty
-from world.entities import remains_of, row_of
+from world.entities import row_even_if_dead, row_of
 from world.events import wake_brain
 from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer
 from world.outcomes import Outcome
@@ -16,7 +16,7 @@ from world.records import Task
 from world.roles import Role
 from world.singles import single_at
 from world.stats import finite, is_built_in, set_base, set_variable
-from world.tasks import ENGINE, has_lasted, remove_task
+from world.tasks import ENGINE, remove_task, spend_time
 from world.values import ValueType
 from world.variables import variable_slot
 
@@ -35,7 +35,7 @@ _FACT: dict[str, ValueType] = {
 @action(WordFlag.NONE, seconds=ValueType.AMOUNT)
 def wait(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand still. If it is pushed aside, it resumes with the time that was left."""
-    done = has_lasted(zone, row, task, task.amount * zone.catalog.settings.tick_rate)
+    done = spend_time(zone, row, task, task.amount * zone.catalog.settings.tick_rate)
     return Outcome.DONE if done else Outcome.RUNNING
 
 
@@ -96,7 +96,7 @@ def forget_kills(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _resolve_holder(zone: AiZone, row: int, task: Task) -> int:
-    return remains_of(zone, subject_handle(zone, row, task.subject))
+    return row_even_if_dead(zone, subject_handle(zone, row, task.subject))
 
 
 @compiled

@@ -13,16 +13,16 @@ from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, random_point_near, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nav_point_of
 from world.catalog import NONE
-from world.chance import draw, draw_in_disc
+from world.chance import roll, roll_in_disc
 from world.combat import heal
 from world.compiled import compiled
 from world.entities import NOBODY, is_creature
 from world.events import ANY, GOT_HOME, raise_event
-from world.legs import Stage, now, position_at
+from world.legs import RouteStage, entity_time, position_at
 from world.lives import reset
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import has_lasted, set_aside
+from world.tasks import spend_time, suspend_task
 from world.values import ValueType
 from world.vectors import clamp_length, length, normalized
 
@@ -65,7 +65,7 @@ def wander(zone: AiZone, row: int, task: Task) -> int:
         for _ in range(WANDER_CANDIDATES if len(zone.catalog.attractors) else 1):
             to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)
             liking = attractor_score(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
-            liking += draw(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
+            liking += roll(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
             if liking > best:
                 best = liking
                 set_destination(zone, row, to_x, to_y)
@@ -98,7 +98,7 @@ def approach(zone: AiZone, row: int, task: Task) -> int:
     `seconds`, if above 0. It fails as `unreachable` if the nearest that it can get is behind a
     wall. `approach(home)` is no reset."""
     seconds = task.x
-    if seconds and has_lasted(zone, row, task, seconds * zone.catalog.settings.tick_rate):
+    if seconds and spend_time(zone, row, task, seconds * zone.catalog.settings.tick_rate):
         return Outcome.DONE.value
     other, body = subject_row(zone, row, task.subject), zone.bodies[row]
     if other != NONE:
@@ -114,7 +114,7 @@ def approach(zone: AiZone, row: int, task: Task) -> int:
     is_short = outcome == Outcome.DONE and route.shortfall > 1e-3
     if is_short and not has_line_to_point(zone, body.to_x, body.to_y, route.goal_x, route.goal_y):
         return Outcome.UNREACHABLE.value
-    zone.act_at[row] = now(zone, row) if task.amount or seconds else zone.act_at[row]
+    zone.act_at[row] = entity_time(zone, row) if task.amount or seconds else zone.act_at[row]
     return outcome
 
 
@@ -134,7 +134,7 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.DONE
     if is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
-    stands = zone.routes[row].stage == Stage.IDLE and not zone.routes[row].wanted
+    stands = zone.routes[row].stage == RouteStage.IDLE and not zone.routes[row].wanted
     move_into_range(
         zone,
         row,
@@ -142,7 +142,7 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
         task.amount if stands else max(task.amount - FOLLOW_SLACK, task.amount / 2),
     )
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
-    zone.act_at[row] = now(zone, row)
+    zone.act_at[row] = entity_time(zone, row)
     return Outcome.RUNNING
 
 
@@ -152,7 +152,7 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
 def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity at a point, or at the nearest where it fits. Its tasks go on from there."""
     other = subject_row(zone, row, task.subject)
-    set_aside(zone, other)
+    suspend_task(zone, other)
     teleport_near(zone, other, task.x, task.y)
     zone.act_at[other] = 0.0
     return Outcome.DONE
@@ -176,7 +176,7 @@ def start_fleeing(zone: AiZone, row: int, danger_x: float, danger_y: float, run:
     start = nav_point_of(zone, row)
     away_x, away_y = body.x - danger_x, body.y - danger_y
     if length(away_x, away_y) < 1e-6:
-        away_x, away_y = draw_in_disc(zone, row, 1.0)
+        away_x, away_y = roll_in_disc(zone, row, 1.0)
     if len(zone.catalog.attractors):  # they bend its flight, but never back towards the danger
         away_x, away_y = normalized(away_x, away_y)
         pull_x, pull_y = attractor_force(zone, row, body.x, body.y)
@@ -207,7 +207,9 @@ def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
         entity.evading = True
         if entity.speed > 0:
             set_destination(zone, row, entity.home_x, entity.home_y)
-    if (route.wanted or route.stage != Stage.IDLE) and follow_route(zone, row) == Outcome.RUNNING:
+    if (route.wanted or route.stage != RouteStage.IDLE) and follow_route(
+        zone, row
+    ) == Outcome.RUNNING:
         return Outcome.RUNNING
     body = zone.bodies[row]
     if length(body.to_x - entity.home_x, body.to_y - entity.home_y) > 1e-3:

@@ -19,11 +19,11 @@ from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, kind_of, row_of
 from world.instincts import SquadOrder
-from world.legs import halt
+from world.legs import stop_moving
 from world.outcomes import Outcome
 from world.records import Task
 from world.sides import are_friends
-from world.squads import is_in_touch, leader_of, member_after, squad_of
+from world.squads import is_in_squad_range, next_squad_member, squad_leader, squad_of
 from world.stats import is_rooted
 from world.threat import choose_target, threat_slot
 from world.vectors import cross, length, normalized
@@ -46,23 +46,23 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
     victim = _choose_victim(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
     if handle != rank.engaged:
-        halt(zone, row)
+        stop_moving(zone, row)
         ticks = FLANK_SECONDS * zone.catalog.settings.tick_rate * (rank.order == SquadOrder.FLANK)
         rank.engaged, rank.flank_until, rank.kept_at = handle, zone.clock.tick + ticks, 0
     if victim != NONE:
         return _fight(zone, row, task, squad, victim)
     schedule_steering(zone, row)
-    if not entity.speed or leader_of(zone, squad) == NONE:
+    if not entity.speed or squad_leader(zone, squad) == NONE:
         return Outcome.RUNNING.value
     if rank.order == SquadOrder.STAND and math.isfinite(
         subject_position(zone, squad, rank.subject)[0]
     ):
         _move_to_station(zone, row, squad)
-    elif is_in_touch(zone, squad, row):
+    elif is_in_squad_range(zone, squad, row):
         keep_formation(zone, row, squad)
         entity.home_x, entity.home_y = zone.bodies[row].x, zone.bodies[row].y
     else:
-        chase(zone, row, leader_of(zone, squad))
+        chase(zone, row, squad_leader(zone, squad))
         schedule_steering(zone, row)
     return Outcome.RUNNING.value
 
@@ -74,7 +74,7 @@ def _choose_victim(zone: AiZone, row: int, squad: int) -> int:
     if not (mind.threat_count and kind_of(zone, row).weapons):
         return NONE
     choose_target(zone, row)
-    is_on_its_own = kind_of(zone, squad).brain == NONE or not is_in_touch(zone, squad, row)
+    is_on_its_own = kind_of(zone, squad).brain == NONE or not is_in_squad_range(zone, squad, row)
     if zone.clock.tick >= zone.fighters[row].taunted_until:
         if threat_slot(zone, row, rank.victim) != NONE and not are_friends(
             zone, row, row_of(zone, rank.victim)
@@ -124,12 +124,12 @@ def _move_to_flank(zone: AiZone, row: int, squad: int, victim: int) -> bool:
 @compiled
 def _flank_side(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> float:
     """The half of those who flank that stand more to the right go right, so that no two cross."""
-    body, other, balance = zone.bodies[row], member_after(zone, squad), 0.0
+    body, other, balance = zone.bodies[row], next_squad_member(zone, squad), 0.0
     while other != NONE:
         if other != row and zone.member_states[0, other].order == SquadOrder.FLANK:
             aside = cross(dx, dy, body.x - zone.bodies[other].x, body.y - zone.bodies[other].y)
             balance += math.copysign(1.0, aside or row - other)
-        other = member_after(zone, other)
+        other = next_squad_member(zone, other)
     own = cross(dx, dy, body.x - zone.bodies[squad].x, body.y - zone.bodies[squad].y)
     return math.copysign(1.0, balance or own)
 

@@ -7,11 +7,11 @@ from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
 from world.catalog import NONE, PatrolDef, PatrolOrder, find_by_name
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled
 from world.entities import NOBODY
 from world.events import WAYPOINT, raise_event
-from world.legs import now, position_at
+from world.legs import entity_time, position_at
 from world.outcomes import Outcome
 from world.records import Task
 from world.values import ValueType
@@ -45,7 +45,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
         stop = zone.catalog.stops[route.first_stop + mind.waypoint]
         set_destination(zone, row, stop.x, stop.y)
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
-    zone.act_at[row] = now(zone, row)  # every tick, to bring home along
+    zone.act_at[row] = entity_time(zone, row)  # every tick, to bring home along
     return outcome
 
 
@@ -58,7 +58,7 @@ def _join_patrol(zone: AiZone, row: int, name: int) -> None:
     )
     if not beat.own and spawn_slot != NONE:
         spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
-        drawn = int(draw(zone, row) * spawn.route_count) if spawn.route_count > 1 else 0
+        drawn = int(roll(zone, row) * spawn.route_count) if spawn.route_count > 1 else 0
         beat.own = (
             zone.catalog.spawn_routes[spawn.first_route + drawn].name if spawn.route_count else 0
         )
@@ -82,6 +82,6 @@ def _next_stop(zone: AiZone, row: int, route: PatrolDef) -> int:
     if route.order == PatrolOrder.LOOP or count < 3:
         return (at + 1) % count
     if route.order == PatrolOrder.RANDOM:
-        return (at + 1 + int(draw(zone, row) * (count - 1))) % count
+        return (at + 1 + int(roll(zone, row) * (count - 1))) % count
     beat.backwards = at == count - 1 or (beat.backwards and at > 0)
     return at - 1 if beat.backwards else at + 1

@@ -13,7 +13,7 @@ from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, has_line_of_sight, nav_data_of
 from world.catalog import NONE
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.outcomes import Outcome
@@ -56,7 +56,7 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
             dx, dy = zone.projectile_states[0, other].dx, zone.projectile_states[0, other].dy
         aside = cross(dx, dy, off_x, off_y)
         run = min(task.amount, MAX_AMOUNT) * math.copysign(
-            1.0, aside if abs(aside) > 0.05 else draw(zone, row) - 0.5
+            1.0, aside if abs(aside) > 0.05 else roll(zone, row) - 0.5
         )
         near = raycast(mesh, start, -dy * run, dx * run)
         far = raycast(mesh, start, dy * run, -dx * run)

@@ -8,10 +8,10 @@ from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NEVER, NONE
 from world.entities import gap_between, row_of
-from world.legs import now
+from world.legs import entity_time
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import has_lasted
+from world.tasks import spend_time
 from world.values import ValueType
 
 STRIKE_RANGE = 1.0  # of a strike, since the one touched has had a tick in which to move
@@ -21,7 +21,7 @@ STRIKE_RANGE = 1.0  # of a strike, since the one touched has had a tick in which
 def fly(zone: AiZone, row: int, task: Task) -> Outcome:
     """Fly straight on, for `seconds` if above 0."""
     zone.act_at[row] = NEVER
-    is_over = task.amount and has_lasted(
+    is_over = task.amount and spend_time(
         zone, row, task, task.amount * zone.catalog.settings.tick_rate
     )
     return Outcome.DONE if is_over else Outcome.RUNNING
@@ -34,7 +34,7 @@ def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
     if other == NONE:
         return Outcome.DONE if task.started else Outcome.NO_TARGET
     flight.homing_target, flight.homed_at = zone.entities[other].handle, zone.clock.tick
-    zone.act_at[row] = now(zone, row)
+    zone.act_at[row] = entity_time(zone, row)
     return Outcome.RUNNING
 
 

@@ -10,11 +10,11 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.entities import last_handle
 from world.events import ANY, HEARD, SIGNAL, raise_event
-from world.journal import What, has_room_for_message, record, tell_player
-from world.lists import DIRECTORS
+from world.journal import OutboundType, emit_event, emit_to_player, has_room_for_message
+from world.lists import CONTROLLERS
 from world.outcomes import Outcome
 from world.records import Task
-from world.squads import voice_of
+from world.squads import speaker_for
 from world.values import ValueType
 
 _SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SENDS_EVENTS
@@ -23,24 +23,24 @@ _SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SEN
 @action(_SPEECH, text=ValueType.TEXT)
 def say(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to the players who have the mob in view, and to mobs within `earshot`."""
-    row = voice_of(zone, row)
+    row = speaker_for(zone, row)
     if not broadcast_event(
         zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.earshot
     ):
         return Outcome.NO_ROOM
-    record(zone, What.SAID, row, 0, task.choice, 0.0)
+    emit_event(zone, OutboundType.SAID, row, 0, task.choice, 0.0)
     return Outcome.DONE
 
 
 @action(_SPEECH, text=ValueType.TEXT)
 def shout(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to all within `shout_range`."""
-    row = voice_of(zone, row)
+    row = speaker_for(zone, row)
     if not broadcast_event(
         zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.shout_range
     ):
         return Outcome.NO_ROOM
-    record(zone, What.SHOUTED, row, 0, task.choice, 0.0)
+    emit_event(zone, OutboundType.SHOUTED, row, 0, task.choice, 0.0)
     return Outcome.DONE
 
 
@@ -50,7 +50,7 @@ def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
     other = get_addressee(zone, row, task)
     if not can_receive_event(zone, other, HEARD, ANY):
         return Outcome.NO_ROOM
-    record(zone, What.WHISPERED, row, zone.entities[other].id, task.choice, 0.0)
+    emit_event(zone, OutboundType.WHISPERED, row, zone.entities[other].id, task.choice, 0.0)
     raise_event(zone, other, HEARD, ANY, last_handle(zone, row), float(task.choice))
     return Outcome.DONE
 
@@ -66,7 +66,7 @@ def signal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `signal` in one entity; or in all the zone's other mobs and triggers, at any distance
     unless `within` is above 0."""
     other, within = subject_row(zone, row, task.subject), task.x
-    if other == zone.lists[DIRECTORS, 0]:
+    if other == zone.lists[CONTROLLERS, 0]:
         radius = within if within else math.inf
         if not broadcast_event(zone, row, SIGNAL, task.choice, task.amount, radius):
             return Outcome.NO_ROOM
@@ -80,7 +80,7 @@ def signal(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT, name=ValueType.CUE)
 def cue(zone: AiZone, row: int, task: Task) -> Outcome:
     """Send a name to the clients that would hear `say`, for a sound or an animation."""
-    record(zone, What.CUE, voice_of(zone, row), 0, task.choice, 0.0)
+    emit_event(zone, OutboundType.CUE, speaker_for(zone, row), 0, task.choice, 0.0)
     return Outcome.DONE
 
 
@@ -91,7 +91,7 @@ def _send(zone: AiZone, row: int, task: Task) -> Outcome:
     if other != NONE:
         if not has_room_for_message(zone):
             return Outcome.NO_ROOM
-        tell_player(zone, What.MESSAGE, other, 0, task.choice)
+        emit_to_player(zone, OutboundType.MESSAGE, other, 0, task.choice)
     return Outcome.DONE
 
 

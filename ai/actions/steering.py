@@ -7,7 +7,7 @@ from ai.vocabulary import WordFlag, action
 from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled
-from world.legs import MOMENT, halt, leg_speed, now, position_at, start_leg
+from world.legs import MOMENT, entity_time, leg_speed, position_at, start_leg, stop_moving
 from world.outcomes import Outcome
 from world.records import Task
 from world.values import ValueType
@@ -31,19 +31,19 @@ def steer(zone: AiZone, row: int, task: Task) -> Outcome:
     if not (task.x or task.y):
         return Outcome.DONE
     if not task.amount:  # the time at which it lapses, even if it is pushed aside meanwhile
-        task.amount = now(zone, row) + settings.steer_ticks
+        task.amount = entity_time(zone, row) + settings.steer_ticks
     for _ in range(MAX_LEGS):
         if body.end > min(task.amount, tick) + MOMENT:
             break
-        zone.task_queues[row].now = min(max(body.end, now(zone, row)), tick)
-        seconds = (task.amount - now(zone, row)) / settings.tick_rate
+        zone.task_queues[row].now = min(max(body.end, entity_time(zone, row)), tick)
+        seconds = (task.amount - entity_time(zone, row)) / settings.tick_rate
         if seconds * zone.entities[row].speed <= MOMENT or not _take_next_leg(
             zone, row, task, seconds
         ):
             return Outcome.DONE
     if task.amount <= tick + MOMENT:
-        zone.task_queues[row].now = min(max(task.amount, now(zone, row)), tick)
-        halt(zone, row)
+        zone.task_queues[row].now = min(max(task.amount, entity_time(zone, row)), tick)
+        stop_moving(zone, row)
         return Outcome.DONE
     zone.act_at[row] = min(body.end, task.amount)
     return Outcome.RUNNING
@@ -54,7 +54,7 @@ def _take_next_leg(zone: AiZone, row: int, task: Task, seconds: float) -> bool:
     entity, fastest = zone.entities[row], 1.0
     for label in range(1, len(zone.catalog.terrain_costs)):
         fastest = max(fastest, zone.catalog.terrain_costs[label, entity.kind].pace)
-    x, y = position_at(zone.bodies[row], now(zone, row))
+    x, y = position_at(zone.bodies[row], entity_time(zone, row))
     x, y = undo_inset(nearest_nav_point(zone, row, x, y, ANY_ISLAND), x, y)
     larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0
     dx, dy = task.x / larger, task.y / larger

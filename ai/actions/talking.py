@@ -13,13 +13,13 @@ from world.entities import (
     is_player,
     kind_of,
     last_handle,
-    remains_of,
+    row_even_if_dead,
 )
 from world.events import ANY, INTERACT, has_room_for_event, is_queued, listens_for, raise_event
-from world.journal import Changed, note_change
+from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome
 from world.records import Task
-from world.tidings import TALK, add_tiding, has_room_for_tidings
+from world.tidings import TALK, add_player_event, has_room_for_player_events
 from world.values import ValueType
 
 
@@ -41,7 +41,7 @@ def interact(zone: AiZone, row: int, task: Task) -> int:
         return outcome
     handle, dialogue = zone.entities[row].handle, kind_of(zone, other).dialogue
     if dialogue and not task.amount:
-        add_tiding(zone, row, TALK, dialogue, float(zone.entities[other].handle))
+        add_player_event(zone, row, TALK, dialogue, float(zone.entities[other].handle))
         task.amount = 1  # it has been opened
     if listens_for(zone, other, INTERACT) and not is_queued(zone, other, INTERACT, ANY, handle):
         if not has_room_for_event(zone, other):
@@ -67,9 +67,9 @@ def can_talk(zone: AiZone, row: int, task: Task) -> Outcome:
 def talk(zone: AiZone, row: int, task: Task) -> Outcome:
     """Open a dialogue with a player who is near, in place of any other that it has."""
     other = subject_row(zone, row, task.subject)
-    if not has_room_for_tidings(zone):
+    if not has_room_for_player_events(zone):
         return Outcome.NO_ROOM
-    add_tiding(zone, other, TALK, task.choice, float(last_handle(zone, row)))
+    add_player_event(zone, other, TALK, task.choice, float(last_handle(zone, row)))
     return Outcome.DONE
 
 
@@ -77,13 +77,13 @@ def talk(zone: AiZone, row: int, task: Task) -> Outcome:
 def end_conversation(zone: AiZone, row: int) -> None:
     if len(zone.conversations) and zone.conversations[0, row].speaker:
         zone.conversations[0, row].speaker, zone.conversations[0, row].shown_count = NOBODY, 0
-        note_change(zone, row, Changed.TALK)
+        mark_changed(zone, row, PrivateChange.TALK)
 
 
 @action(WordFlag.INSTANT, player=(ValueType.ENTITY, "self"))
 def end_talk(zone: AiZone, row: int, task: Task) -> Outcome:
     """End that player's conversation, if it has one."""
-    other = remains_of(zone, subject_handle(zone, row, task.subject))
+    other = row_even_if_dead(zone, subject_handle(zone, row, task.subject))
     if other != NONE:
         end_conversation(zone, other)
     return Outcome.DONE

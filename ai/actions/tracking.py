@@ -20,8 +20,8 @@ from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import is_creature, kind_of, nature_of
-from world.legs import now
+from world.entities import extras_of, is_creature, kind_of
+from world.legs import entity_time
 from world.outcomes import Outcome
 from world.records import Task
 from world.threat import notice_at, threat_slot
@@ -90,7 +90,7 @@ def _trail_point(zone: AiZone, other: int, number: int) -> tuple[float, float]:
 @compiled
 def _next_point(zone: AiZone, row: int, other: int, start: NavPoint, number: int) -> int:
     """The freshest in smell that it can walk straight to; or else the same, until it is there."""
-    spoor, smell = zone.trail_states[0, other], nature_of(zone, row).smell
+    spoor, smell = zone.trail_states[0, other], extras_of(zone, row).smell
     if number == NONE:
         number = find_freshest_crumb(zone, row, other)
     if number < oldest_crumb(zone, other) or (
@@ -139,5 +139,5 @@ def retrace(zone: AiZone, row: int, task: Task) -> Outcome:
         else:
             set_destination(zone, row, entity.home_x, entity.home_y)
         task.amount = 0.0 if spoor.step_count else math.inf  # the last stretch
-    zone.act_at[row] = now(zone, row)  # every tick, so that it notes no new steps
+    zone.act_at[row] = entity_time(zone, row)  # every tick, so that it notes no new steps
     return Outcome.RUNNING

@@ -9,7 +9,7 @@ from world.compiled import compiled, kernel
 from world.entities import is_player, row_of
 from world.exchange import NO_PAYER, exchange
 from world.items import count_bound, count_of, particular
-from world.journal import Changed, What, note_change, tell_player
+from world.journal import OutboundType, PrivateChange, emit_to_player, mark_changed
 from world.outcomes import Outcome
 from world.records import Task
 from world.trades import (
@@ -61,8 +61,12 @@ def trade(zone: AiZone, row: int, task: Task) -> Outcome:
         end_trade(zone, row)
         own.partner, own.player = zone.entities[other].handle, zone.entities[row].handle
         if partner_of(zone, row) == NONE:
-            tell_player(
-                zone, What.TRADE_OFFERED, other, zone.entities[row].id, zone.relations[row].name
+            emit_to_player(
+                zone,
+                OutboundType.TRADE_OFFERED,
+                other,
+                zone.entities[row].id,
+                zone.relations[row].name,
             )
     if task.choice:  # a single is offered as that very one, so the other knows what it would get
         set_offered(zone, row, particular(zone, row, task.choice), int(task.amount))
@@ -86,8 +90,8 @@ def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
     other, parts, count = partner_of(zone, row), zone.scratch.parts, 0
     if not zone.trades[other].confirmed:
         zone.trades[row].confirmed = True
-        note_change(zone, row, Changed.TRADE)
-        note_change(zone, other, Changed.TRADE)
+        mark_changed(zone, row, PrivateChange.TRADE)
+        mark_changed(zone, other, PrivateChange.TRADE)
         return Outcome.DONE.value
     for giver, taker in ((row, other), (other, row)):
         for slot in range(zone.trades[giver].offer_count):
@@ -102,8 +106,8 @@ def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
     outcome = exchange(zone, parts, count, False, NO_PAYER)
     if outcome == Outcome.DONE:
         end_trade(zone, row)
-        tell_player(zone, What.TRADED, row, zone.entities[other].id, 0)
-        tell_player(zone, What.TRADED, other, zone.entities[row].id, 0)
+        emit_to_player(zone, OutboundType.TRADED, row, zone.entities[other].id, 0)
+        emit_to_player(zone, OutboundType.TRADED, other, zone.entities[row].id, 0)
     return outcome
 
 

@@ -9,10 +9,10 @@ from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
 from world.catalog import NONE, find_by_name
 from world.compiled import compiled
-from world.legs import now, position_at
+from world.legs import entity_time, position_at
 from world.outcomes import Outcome
 from world.records import Task
-from world.regions import is_inside
+from world.regions import is_in_region
 from world.values import ValueType
 from world.vectors import length
 
@@ -30,7 +30,7 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.RUNNING
     elif point == NONE:
         body = zone.bodies[row]
-        is_there = is_inside(zone, zone.catalog.regions[goal], body.to_x, body.to_y)
+        is_there = is_in_region(zone, zone.catalog.regions[goal], body.to_x, body.to_y)
         return Outcome.DONE if is_there else Outcome.UNREACHABLE
     elif _is_cut_off(zone, row):
         return Outcome.UNREACHABLE
@@ -76,12 +76,12 @@ def _point_after(zone: AiZone, point: int, goal: int) -> int:
 def _point_to_join(zone: AiZone, row: int, goal: int) -> int:
     """The end of the nearest stretch that leads there, so that it goes on from where it left off.
     If it is in no region with a way, and the goal is nearer than any, it goes straight there."""
-    catalog, (x, y) = zone.catalog, position_at(zone.bodies[row], now(zone, row))
-    if is_inside(zone, catalog.regions[goal], x, y):
+    catalog, (x, y) = zone.catalog, position_at(zone.bodies[row], entity_time(zone, row))
+    if is_in_region(zone, catalog.regions[goal], x, y):
         return NONE
     best, nearest = NONE, length(catalog.regions[goal].x - x, catalog.regions[goal].y - y)
     for region in range(len(catalog.next_ways)):
-        if catalog.next_ways[region, goal] != NONE and is_inside(
+        if catalog.next_ways[region, goal] != NONE and is_in_region(
             zone, catalog.regions[region], x, y
         ):
             nearest = math.inf

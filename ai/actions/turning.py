@@ -8,10 +8,10 @@ from ai.telling import try_listener
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.compiled import compiled
-from world.entities import nature_of
+from world.entities import extras_of
 from world.events import NOISE
 from world.facing import heading_of, look_along
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
@@ -54,7 +54,7 @@ def turn(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def _turn_to(zone: AiZone, row: int, dx: float, dy: float) -> Outcome:
     """It is done once this tick's turn will bring it round."""
-    (x, y), cos = heading_of(zone, row), nature_of(zone, row).turn_cos
+    (x, y), cos = heading_of(zone, row), extras_of(zone, row).turn_cos
     look_along(zone, row, dx, dy)
     zone.act_at[row] = zone.clock.tick + 1
     if cos == -1 or x * dx + y * dy >= cos:
@@ -76,11 +76,11 @@ def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
     grid, (x, y) = zone.grid, subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
-    first = gather_near(zone, x, y, task.amount, ALL)
+    first = query_radius(zone, x, y, task.amount, ANY_MARK)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
-        can_hear = nature_of(zone, other).hearing and not zone.entities[other].evading
+        can_hear = extras_of(zone, other).hearing and not zone.entities[other].evading
         if try_listener(zone, other, NOISE) and other != row and can_hear:
             hear_noise(zone, other, row, x, y, True)
-    scatter(zone, first)
+    release_results(zone, first)
     return Outcome.DONE

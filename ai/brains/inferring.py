@@ -8,8 +8,8 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY
-from world.lists import DIRECTORS
-from world.neighbours import scatter
+from world.lists import CONTROLLERS
+from world.neighbours import release_results
 from world.tasks import ENTRY
 
 MAX_PASSES = 16  # over a brain's inferences, in one think
@@ -47,13 +47,13 @@ def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
             thought.tracing = tracing and _hash_facts(zone, row) != before
             trace(zone.scratch, row, TraceType.INFERRED, index, float(thought.it))
             thought.tracing = False
-    scatter(zone, first)
+    release_results(zone, first)
 
 
 @compiled
 def _hash_facts(zone: AiZone, row: int) -> int:
     """Of the mob's facts and the zone's, whatever their order. It wraps round."""
-    total, keeper = 0, zone.lists[DIRECTORS, 0]
+    total, keeper = 0, zone.lists[CONTROLLERS, 0]
     for holder in (row, keeper):
         for slot in range(zone.memories[holder].fact_count):
             fact = zone.facts[slot, holder]

@@ -11,7 +11,7 @@ from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined
 from world.memory import timer_slot
-from world.tasks import ENTRY, Insertion, has_room
+from world.tasks import ENTRY, Insertion, has_room_for_tasks
 
 
 class Verdict(IntEnum):
@@ -105,4 +105,4 @@ def _tasks_fit(zone: AiZone, row: int, rule: RuleRow) -> bool:
     longest = 0
     for index in range(rule.first_sequence, rule.first_sequence + rule.sequence_count):
         longest = max(longest, zone.program.sequences[index].step_count)
-    return rule.insertion == Insertion.AT_ONCE or has_room(zone, row, longest)
+    return rule.insertion == Insertion.AT_ONCE or has_room_for_tasks(zone, row, longest)

@@ -9,7 +9,7 @@ from ai.program import LearnerRow
 from ai.workspace import TraceType, trace_if_watched
 from ai.zone import AiZone, brain_of
 from world.catalog import NONE
-from world.chance import mix
+from world.chance import split_mix
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 
@@ -104,7 +104,7 @@ def find_lesson_cell(
     zone: AiZone, kind: int, name: int, against: int, choice: int, begins: bool
 ) -> int:
     """NONE if there is none, unless it `begins` one. With no room, the stalest makes way."""
-    bits = mix(mix(mix(mix(np.uint64(0), kind), name), against), choice)
+    bits = split_mix(split_mix(split_mix(split_mix(np.uint64(0), kind), name), against), choice)
     first = stalest = int(np.int64(bits % np.uint64(len(zone.lessons))))
     for probe in range(PROBES):
         cell = (first + probe) % len(zone.lessons)

@@ -5,8 +5,8 @@ from ai.senses.dozing import defer_dormant_think
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import is_player, remains_of, row_of
-from world.events import KILL, Standing, listens_for
+from world.entities import is_player, row_even_if_dead, row_of
+from world.events import KILL, EventStatus, listens_for
 from world.records import PendingDeath
 
 
@@ -22,7 +22,7 @@ def react_to_deaths(zone: AiZone) -> None:
     for index in range(zone.clock.events_used):
         queued = zone.events[index]
         row = int(queued.owner)
-        if row == NONE or queued.status != Standing.NEW or zone.think_at[row] > zone.clock.tick:
+        if row == NONE or queued.status != EventStatus.NEW or zone.think_at[row] > zone.clock.tick:
             continue
         if _is_pending_removal(zone, queued.source) and not defer_dormant_think(zone, row):
             think_now(zone, row)
@@ -30,5 +30,5 @@ def react_to_deaths(zone: AiZone) -> None:
 
 @compiled
 def _is_pending_removal(zone: AiZone, handle: int) -> bool:
-    row = remains_of(zone, handle)
+    row = row_even_if_dead(zone, handle)
     return row != NONE and not zone.entities[row].handle and not is_player(zone, row)

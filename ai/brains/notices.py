@@ -17,11 +17,11 @@ from world.events import (
     ATTACKED,
     CALLED,
     ENEMY_SPOTTED,
-    OF_HEALTH,
-    OWED,
-    Standing,
-    event_after,
+    HEALTH_EVENTS,
+    OWN_EVENTS,
+    EventStatus,
     first_event,
+    next_event,
     remove_event,
     wake_brain,
 )
@@ -32,25 +32,27 @@ from world.records import QueuedEvent
 def open_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
-        if zone.events[index].status < Standing.PARKED:
-            zone.events[index].status = Standing.OPEN
-        index = event_after(zone, index)
+        if zone.events[index].status < EventStatus.PARKED:
+            zone.events[index].status = EventStatus.OPEN
+        index = next_event(zone, index)
 
 
 @kernel
 def close_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
-        queued, after = zone.events[index], event_after(zone, index)
-        if queued.status != Standing.OPEN:
+        queued, after = zone.events[index], next_event(zone, index)
+        if queued.status != EventStatus.OPEN:
             if _is_already_handled(zone, row, queued):
                 remove_event(zone, row, index)
         elif (
-            queued.event & OWED and not queued.was_taken and _is_for_other_state(zone, row, queued)
+            queued.event & OWN_EVENTS
+            and not queued.was_taken
+            and _is_for_other_state(zone, row, queued)
         ):
-            queued.status, queued.is_late = Standing.PARKED, True
+            queued.status, queued.is_late = EventStatus.PARKED, True
         # A threshold that no rule here takes may be for the next state.
-        elif not (queued.event & OF_HEALTH and _may_change_state(zone, row)):
+        elif not (queued.event & HEALTH_EVENTS and _may_change_state(zone, row)):
             _discard_one(zone, row, index)
             if queued.owner == row:  # its next repeat has yet to be offered
                 wake_brain(zone, row)
@@ -61,7 +63,7 @@ def close_events(zone: AiZone, row: int) -> None:
 def has_event_for(zone: AiZone, row: int, rule: RuleRow) -> bool:
     index = first_event(zone, row)
     while index != NONE and not _matches_rule(zone, rule, zone.events[index]):
-        index = event_after(zone, index)
+        index = next_event(zone, index)
     return index != NONE
 
 
@@ -70,8 +72,8 @@ def hold_events(zone: AiZone, row: int, rule: RuleRow) -> None:
     index = first_event(zone, row)
     while index != NONE:
         if _matches_rule(zone, rule, zone.events[index]):
-            zone.events[index].status = Standing.HELD
-        index = event_after(zone, index)
+            zone.events[index].status = EventStatus.HELD
+        index = next_event(zone, index)
 
 
 @compiled
@@ -83,7 +85,7 @@ def select_matching_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
             set_current_event(zone, index)
             if check_condition(zone, row, rule.condition):
                 return True
-        index = event_after(zone, index)
+        index = next_event(zone, index)
     return False
 
 
@@ -108,14 +110,14 @@ def _discard_one(zone: AiZone, row: int, index: int) -> None:
     """A repeat takes its place, and waits for the next pass so that earlier rules see it first."""
     queued = zone.events[index]
     if queued.repeats:
-        queued.repeats, queued.next_rule, queued.status = queued.repeats - 1, 0, Standing.HELD
+        queued.repeats, queued.next_rule, queued.status = queued.repeats - 1, 0, EventStatus.HELD
     else:
         remove_event(zone, row, index)
 
 
 @compiled
 def _matches_rule(zone: AiZone, rule: RuleRow, queued: QueuedEvent) -> bool:
-    is_free = queued.status == Standing.OPEN and queued.next_rule <= rule.position
+    is_free = queued.status == EventStatus.OPEN and queued.next_rule <= rule.position
     return is_free and rule_listens_for(zone, rule, queued.event, queued.which)
 
 
@@ -136,9 +138,9 @@ def _may_change_state(zone: AiZone, row: int) -> bool:
     """Whether it is on its way to another state, or has yet to answer a blow."""
     index = first_event(zone, row)
     while index != NONE:
-        if zone.events[index].status == Standing.HELD and zone.events[index].event == ATTACKED:
+        if zone.events[index].status == EventStatus.HELD and zone.events[index].event == ATTACKED:
             return True
-        index = event_after(zone, index)
+        index = next_event(zone, index)
     for slot in range(zone.task_queues[row].task_count):  # noqa: SIM110
         if zone.tasks[slot, row].action == GOTO:
             return True
@@ -151,7 +153,7 @@ def _is_already_handled(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
 
     If such events waited, each blow of a fight would start that fight again after its end.
     """
-    if queued.status == Standing.HELD and queued.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
+    if queued.status == EventStatus.HELD and queued.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
         for slot in range(zone.task_queues[row].task_count):
             task = zone.tasks[slot, row]
             about = task.subject == queued.source or task.subject == TARGET

@@ -17,11 +17,11 @@ from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.events import (
     ANY,
-    INCESSANT,
+    REPEATING_EVENTS,
     TASK_FAILED,
-    Standing,
-    event_after,
+    EventStatus,
     first_event,
+    next_event,
     queue_event,
     remove_event,
 )
@@ -47,12 +47,12 @@ def postpone(zone: AiZone, row: int, task: Task) -> None:
         return
     index = _find_duplicate(zone, row, task, event)
     if index != NONE:  # a fight's many blows ask for one answer, and so do failures
-        zone.events[index].repeats += not event & (INCESSANT | TASK_FAILED)
+        zone.events[index].repeats += not event & (REPEATING_EVENTS | TASK_FAILED)
         return
     index = queue_event(zone, row, event, task.which, task.source, task.detail)
     if index != NONE:
         queued = zone.events[index]
-        queued.status, queued.rule, queued.step = Standing.POSTPONED, task.rule, task.step
+        queued.status, queued.rule, queued.step = EventStatus.POSTPONED, task.rule, task.step
         queued.is_late = True
 
 
@@ -61,8 +61,8 @@ def resume_postponed(zone: AiZone, row: int) -> int:
     """Returns the tick at which one that must go on waiting may be able to start, or NEVER."""
     index, is_waiting = first_event(zone, row), False
     while index != NONE:
-        queued, after = zone.events[index], event_after(zone, index)
-        if queued.status == Standing.POSTPONED:
+        queued, after = zone.events[index], next_event(zone, index)
+        if queued.status == EventStatus.POSTPONED:
             set_current_event(zone, index)
             if not check_condition(zone, row, zone.program.rules[queued.rule].while_condition):
                 remove_event(zone, row, index)
@@ -88,11 +88,15 @@ def _find_duplicate(zone: AiZone, row: int, task: Task, event: int) -> int:
     index = first_event(zone, row)
     while index != NONE:
         queued = zone.events[index]
-        is_same_step = queued.status == Standing.POSTPONED and queued.step == task.step
+        is_same_step = queued.status == EventStatus.POSTPONED and queued.step == task.step
         is_same_event = queued.which == task.which and queued.detail == task.detail
-        if is_same_step and queued.source == task.source and (event & INCESSANT or is_same_event):
+        if (
+            is_same_step
+            and queued.source == task.source
+            and (event & REPEATING_EVENTS or is_same_event)
+        ):
             break
-        index = event_after(zone, index)
+        index = next_event(zone, index)
     return index
 
 

@@ -18,14 +18,14 @@ from ai.workspace import begin_think
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel, prefetch
-from world.entities import fetch_row, is_player, kind_of
+from world.entities import is_player, kind_of, prefetch_row
 from world.events import has_waiting_event, wake_brain
 from world.exchange import ANY_PAYER, NO_PAYER
-from world.legs import MOMENT, now
+from world.legs import MOMENT, entity_time
 from world.outcomes import Outcome
 from world.owners import owner_behind
 from world.records import Task
-from world.tasks import COMMAND, ENGINE, Errand, add_task, remove_task
+from world.tasks import COMMAND, ENGINE, SubtaskStatus, add_task, remove_task
 from world.zone import PREFETCH_ROWS
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
@@ -43,7 +43,7 @@ def run_tasks(zone: AiZone) -> None:
 
 @compiled
 def _prefetch(zone: AiZone, row: int) -> None:
-    fetch_row(zone, row)
+    prefetch_row(zone, row)
     prefetch(zone.routes[row])
     prefetch(zone.waypoints[0, row])
     prefetch(zone.threats[0, row])
@@ -87,7 +87,7 @@ def _run(zone: AiZone, row: int) -> None:
 @inlined
 def _perform(zone: AiZone, row: int, task: Task) -> int:
     if not task.started:
-        task.since, zone.scratch.thought.payer = now(zone, row), NO_PAYER
+        task.since, zone.scratch.thought.payer = entity_time(zone, row), NO_PAYER
         if not task.bound:
             _restore_event_context(zone, row, task)
             if not bind_arguments(zone, row, task):
@@ -145,7 +145,7 @@ def _get_payer(zone: AiZone, row: int, task: Task) -> int:
 def _start_subtask(zone: AiZone, row: int) -> None:
     """Its tasks go in front of the one that named it, as the same rule's."""
     begin_think(zone.scratch, row)
-    zone.tasks[0, row].subtask = Errand.SENT.value
+    zone.tasks[0, row].subtask = SubtaskStatus.SENT.value
     begin_sequence(zone, row, zone.scratch.thought.subtask, zone.tasks[0, row].rule, 0)
 
 
@@ -177,7 +177,7 @@ def _handle_outcome(
 @compiled
 def _is_same_sequence(zone: AiZone, task: Task, rule: int, step: int) -> bool:
     """In the same sequence. One state's exit and the next one's entry are two."""
-    if task.subtask != Errand.NONE:
+    if task.subtask != SubtaskStatus.NONE:
         return False
     if task.rule != rule or step == NONE or task.step == NONE:
         return task.rule == rule

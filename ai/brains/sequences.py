@@ -26,11 +26,11 @@ from world.dirty import mark_dirty
 from world.entities import NOBODY, is_player
 from world.events import TASK_FAILED, raise_event, wake_brain
 from world.exchange import NO_PAYER
-from world.journal import What, record
-from world.neighbours import scatter
+from world.journal import OutboundType, emit_event
+from world.neighbours import release_results
 from world.outcomes import Outcome, reason_id
 from world.records import Task
-from world.tasks import COMMAND, ENTRY, Errand, add_task, has_room
+from world.tasks import COMMAND, ENTRY, SubtaskStatus, add_task, has_room_for_tasks
 
 MIN_BACKOFF_TICKS = 4
 STAY = 0  # in place of a state to go to
@@ -103,7 +103,7 @@ def run_instant_step(zone: AiZone, row: int, number: int) -> int:
         if scratch.thought.it:
             _run_step_for(zone, row, number, scratch.thought.it)
     scratch.thought.it = it
-    scatter(zone, first)
+    release_results(zone, first)
     return failure if failure else Outcome.DONE.value
 
 
@@ -140,7 +140,7 @@ def bind_arguments(zone: AiZone, row: int, task: Task) -> bool:
 @compiled
 def queue_steps(zone: AiZone, row: int, first: int, stop: int) -> None:
     thought = zone.scratch.thought
-    if not has_room(zone, row, stop - first):
+    if not has_room_for_tasks(zone, row, stop - first):
         _report_overflow(zone, row, first, stop - first)
         action = zone.program.steps[first].action
         report_failure(zone, row, thought.origin, action, Outcome.TOO_MANY_TASKS.value)
@@ -182,7 +182,7 @@ def run_or_queue_order(zone: AiZone, row: int) -> int:
         return run_action(zone, row, order)
     if not zone.entities[row].handle:
         return Outcome.TOO_MANY_TASKS
-    if not has_room(zone, row, 1):
+    if not has_room_for_tasks(zone, row, 1):
         _report_overflow(zone, row, int(thought.step), 1)
         return Outcome.TOO_MANY_TASKS
     task = _queue(zone, row, order.action)
@@ -196,14 +196,14 @@ def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: in
     trace(zone.scratch, row, TraceType.FAILED, action, float(outcome))
     for slot in range(zone.task_queues[row].task_count):
         task = zone.tasks[slot, row]
-        if task.subtask == Errand.SENT and task.rule == origin:
-            task.subtask = Errand.FAILED.value
+        if task.subtask == SubtaskStatus.SENT and task.rule == origin:
+            task.subtask = SubtaskStatus.FAILED.value
             if task.action in (ACHIEVE, OBEY):  # the plan will answer for it
                 return
             break
     is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].is_command)
     if is_ordered:
-        record(zone, What.TASK_FAILED, row, outcome, action, float(origin))
+        emit_event(zone, OutboundType.TASK_FAILED, row, outcome, action, float(origin))
     if zone.entities[row].handle and not (is_ordered and is_player(zone, row)):
         if origin >= 0 and not is_player(zone, row):
             _back_off_rule(zone, row, origin)

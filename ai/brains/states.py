@@ -8,13 +8,13 @@ from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_maybe_dirty
-from world.entities import id_behind
+from world.entities import client_id
 from world.events import (
-    OWED,
-    Standing,
-    event_after,
+    OWN_EVENTS,
+    EventStatus,
     first_event,
     listens_for,
+    next_event,
     remove_event,
     unpark_events,
 )
@@ -84,7 +84,7 @@ def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
     kept = states[state].parent  # the innermost state that the mob stays in
     while kept != NONE and not (before != NONE and is_in_state(zone, before, kept)):
         kept = states[kept].parent
-    source = id_behind(zone, zone.scratch.thought.source)
+    source = client_id(zone, zone.scratch.thought.source)
     clear_tasks(zone, row)
     leaving = before
     while leaving != kept and leaving != NONE and zone.entities[row].handle:
@@ -147,10 +147,10 @@ def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
     while index != NONE:
         queued = zone.events[index]
         queued.next_rule = min(queued.next_rule, kept_rules)
-        is_owed = queued.event & OWED != 0 and not queued.was_taken
+        is_owed = queued.event & OWN_EVENTS != 0 and not queued.was_taken
         stays = is_owed or listens_for(zone, row, queued.event)
-        if queued.status == Standing.POSTPONED:  # with its rule
+        if queued.status == EventStatus.POSTPONED:  # with its rule
             stays = zone.program.rules[queued.rule].position < kept_rules
-        index = event_after(zone, index) if stays else remove_event(zone, row, index)
+        index = next_event(zone, index) if stays else remove_event(zone, row, index)
     for slot in range(mind.threat_count):  # a new state notices afresh those in plain sight
         zone.threats[slot, row].spotted = False

@@ -13,7 +13,7 @@ from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel
-from world.entities import NOBODY, fetch_row, kind_of
+from world.entities import NOBODY, kind_of, prefetch_row
 from world.events import (
     ANY,
     CALLED,
@@ -41,7 +41,7 @@ def run_brains(zone: AiZone) -> None:
             row + PREFETCH_ROWS < zone.clock.rows_used
             and zone.think_at[row + PREFETCH_ROWS] <= tick
         ):
-            fetch_row(zone, row + PREFETCH_ROWS)
+            prefetch_row(zone, row + PREFETCH_ROWS)
         if zone.think_at[row] > tick or (is_easing and defer_low_detail_think(zone, row)):
             continue
         if not defer_dormant_think(zone, row):

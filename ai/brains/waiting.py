@@ -8,7 +8,7 @@ from world.events import ANY, TASK_FAILED, listens_for
 from world.outcomes import Outcome, reason_id
 from world.records import Task
 from world.stats import is_rooted
-from world.tasks import set_aside
+from world.tasks import suspend_task
 
 
 @kernel
@@ -29,7 +29,7 @@ def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
                 fails = not rule_listens_for(zone, rule, TASK_FAILED, ANY)
                 break
     if not fails:
-        set_aside(zone, row)
+        suspend_task(zone, row)
         zone.act_at[row] = 0.0
     return not fails
 

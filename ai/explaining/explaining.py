@@ -25,7 +25,7 @@ from world.catalog import NONE
 from world.compiled import kernel, raw
 from world.content.inheritance import StateTree
 from world.content.roster import KindEntry
-from world.events import EVENTS, events_of
+from world.events import EVENTS, queued_events
 from world.fields import EDITED
 from world.records import StateChange, Task
 from world.roles import Role
@@ -87,7 +87,7 @@ def explain(tracer: DecisionTracer, roster: list[KindEntry], handle: int) -> Exp
             tracer.display(each.handle, ValueType.ENTITY): round(float(each.amount), 2)
             for each in threats
         },
-        events=[_EVENT_NAMES[each.event] for each in events_of(zone, row) if each.event],
+        events=[_EVENT_NAMES[each.event] for each in queued_events(zone, row) if each.event],
         events_lost=int(zone.memories[row].events_lost),
         variables=view.variables(),
         timers=view.timers(),

@@ -13,7 +13,7 @@ from world.catalog import NONE
 from world.facing import heading_of
 from world.instincts import SquadOrder
 from world.roles import Role
-from world.squads import is_in_touch, member_after, squad_of
+from world.squads import is_in_squad_range, next_squad_member, squad_of
 from world.values import ValueType
 
 ReportLines = Iterator[tuple[str, str]]
@@ -46,7 +46,7 @@ def steering_forces(zone: AiZone, row: int) -> dict[Force, complex]:
 
 def list_members(zone: AiZone, squad: int) -> list[int]:
     rows = [squad]
-    while (row := member_after(zone, rows[-1])) != NONE:
+    while (row := next_squad_member(zone, rows[-1])) != NONE:
         rows.append(row)
     return rows[1:]
 
@@ -93,7 +93,7 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
             if (role := zone.catalog.squad_slots[zone.entities[each].spawn_slot].role)
             else "": role,
             "leader": zone.entities[each].handle == zone.squad_states[0, squad].leader,
-            "out of touch": not is_in_touch(zone, squad, each),
+            "out of touch": not is_in_squad_range(zone, squad, each),
         }
         said = ", ".join(note for note, applies in notes.items() if applies)
         return f" ({said})" if said else ""

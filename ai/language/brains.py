@@ -20,7 +20,7 @@ from world.content.behaviour import MAX_RULES, MAX_STATES, RuleSpec
 from world.content.inheritance import ROOT, Located, ResolvedBrain, StateTree
 from world.content.loading import World
 from world.content.reasoning import MAX_LEARNERS, REASONING_LIMITS
-from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
+from world.events import HEALTH_BELOW, HEALTH_EVENTS, TASK_FAILED
 from world.faults import unknown_name
 from world.tasks import Insertion
 from world.values import ValueType, string_id
@@ -257,7 +257,9 @@ def _queues_tasks(rule: Fields) -> bool:
 
 def _health_thresholds(patterns: list[Fields]) -> list[Fields]:
     """Falling ones from the top down, and rising ones from the bottom up."""
-    found = {(each["event"], each["which"]) for each in patterns if int(each["event"]) & OF_HEALTH}
+    found = {
+        (each["event"], each["which"]) for each in patterns if int(each["event"]) & HEALTH_EVENTS
+    }
     order = sorted(found, key=lambda each: -each[1] if each[0] == HEALTH_BELOW else each[1])
     return [{"event": event, "which": which} for event, which in order]
 

@@ -17,7 +17,7 @@ from world.catalog import NONE
 from world.content.behaviour import InferenceSpec, RuleSpec
 from world.content.inheritance import Located
 from world.content.reasoning import LearningSpec
-from world.events import ANY, DEATH, EVENTS, OF_HEALTH, THRESHOLD_SCALE, Event
+from world.events import ANY, DEATH, EVENTS, HEALTH_EVENTS, THRESHOLD_SCALE, EventType
 from world.faults import KeyPath, unknown_name
 from world.tasks import Insertion
 from world.values import ValueType, string_id
@@ -181,7 +181,7 @@ def _add_learner(code: ExpressionCompiler, learning: LearningSpec, keys: KeyPath
     return len(listing.learners) - 1
 
 
-def _add_patterns(code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath) -> Iterator[Event]:
+def _add_patterns(code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath) -> Iterator[EventType]:
     for index, text in enumerate(rule.event):
         found = None
         with code.scope.catch_errors((*keys, "event", index)):
@@ -191,15 +191,15 @@ def _add_patterns(code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath) -> It
             yield found
 
 
-def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, int]:
+def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventType, int]:
     scope, name = code.scope, head_name(node) or ast.unparse(node)
     if isinstance(node, ast.Tuple | ast.BoolOp):
         raise BrainError("write several events as a list: [enemy_spotted, attacked]")
     if name not in EVENTS:
         raise BrainError(unknown_name("event", name, EVENTS))
     event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
-    if scope.listener not in event.hearers:
-        whom = " and ".join(event.hearers)
+    if scope.listener not in event.listeners:
+        whom = " and ".join(event.listeners)
         raise BrainError(
             f"only {whom} get the event {name}{_INSTEAD.get((name, scope.listener), '')}"
         )
@@ -213,11 +213,11 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, i
     value = constant_value(scope, given[0], event.asks)
     if isinstance(value, str):
         return event, code.listing.text(value)
-    if event.bit & OF_HEALTH and not 1 / THRESHOLD_SCALE <= value <= 100:
+    if event.bit & HEALTH_EVENTS and not 1 / THRESHOLD_SCALE <= value <= 100:
         raise BrainError(f"{name} takes a percentage above 0, up to 100")
-    if not event.bit & OF_HEALTH and not (value >= 1 and value.is_integer()):
+    if not event.bit & HEALTH_EVENTS and not (value >= 1 and value.is_integer()):
         raise BrainError(f"{name} takes a whole number, from 1")
-    return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)
+    return event, round(value * THRESHOLD_SCALE) if event.bit & HEALTH_EVENTS else int(value)
 
 
 def _must_be_instant(rule: RuleSpec, keys: KeyPath, events: int) -> str:

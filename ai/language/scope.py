@@ -9,7 +9,7 @@ from ai.language.lexicon import SymbolTable
 from ai.language.parsing import BrainError
 from world.content.inheritance import Located
 from world.content.reasoning import FuzzySpec, NetworkSpec
-from world.events import Event
+from world.events import EventType
 from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType
@@ -61,7 +61,7 @@ class Scope:
     keys: KeyPath = ()
     state: str = ""
     depth: int = 0  # of that state
-    events: Collection[Event] = ()
+    events: Collection[EventType] = ()
     word: str = ""
     has_it: bool = False
     uses_of_it: int = 0  # so far; a filter must add to them

@@ -5,8 +5,8 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.records import Task
-from world.squads import member_after, squad_of
-from world.tasks import Errand, remove_task
+from world.squads import next_squad_member, squad_of
+from world.tasks import SubtaskStatus, remove_task
 from world.thoughts import MAX_PLAN_STEPS, StepProgress
 
 ANYONE = 0
@@ -14,30 +14,30 @@ ANYONE = 0
 
 @compiled
 def has_member_for_role(zone: AiZone, squad: int, role: int) -> bool:
-    row = member_after(zone, squad) if squad_of(zone, squad) == squad else NONE
+    row = next_squad_member(zone, squad) if squad_of(zone, squad) == squad else NONE
     while row != NONE and not _has_role(zone, row, role):
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     return row != NONE
 
 
 @compiled
 def find_assignee(zone: AiZone, squad: int, step: int) -> int:
-    row = member_after(zone, squad)
+    row = next_squad_member(zone, squad)
     while row != NONE:
         if _has_assignment(zone, squad, row) and zone.plan_assignments[0, row].step == step:
             break
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     return row
 
 
 @compiled
 def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
     """To the lowest in rank who is free, so that the leader is the last to leave."""
-    row, found = member_after(zone, squad), NONE
+    row, found = next_squad_member(zone, squad), NONE
     while row != NONE:
         is_free = _is_obeying(zone, row) and not _has_assignment(zone, squad, row)
         found = row if is_free and _has_role(zone, row, role) else found
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     if found != NONE:
         duty, zone.act_at[found] = zone.plan_assignments[0, found], 0.0
         duty.serial, duty.step = zone.plans[0, squad].serial, step
@@ -47,20 +47,24 @@ def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
 @kernel
 def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
     """Report a step that has ended, or name the errand of one to begin. True in that case."""
-    duty, subtask, task.subtask = zone.plan_assignments[0, row], task.subtask, Errand.NONE.value
+    duty, subtask, task.subtask = (
+        zone.plan_assignments[0, row],
+        task.subtask,
+        SubtaskStatus.NONE.value,
+    )
     duty.obeyed_at = zone.clock.tick
     if not _has_assignment(zone, squad, row):
         duty.serial = 0
         return False
     step, mark = zone.plan_steps[duty.step, squad], duty.serial * MAX_PLAN_STEPS + duty.step
-    if subtask == Errand.NONE or task.amount != mark:
+    if subtask == SubtaskStatus.NONE or task.amount != mark:
         task.amount, zone.scratch.thought.subtask = (
             mark,
             get_operator(zone, squad, step.operator).sequence,
         )
         return True
     step.progress = (
-        StepProgress.FAILED.value if subtask == Errand.FAILED else StepProgress.ENDED.value
+        StepProgress.FAILED.value if subtask == SubtaskStatus.FAILED else StepProgress.ENDED.value
     )
     duty.serial, zone.act_at[squad] = 0, 0.0
     return False

@@ -15,7 +15,7 @@ from ai.planning.duties import has_member_for_role
 from ai.subjects import pack_point, subject_position, unpack_point
 from ai.zone import AiZone, brain_of
 from world.catalog import NONE
-from world.chance import mix
+from world.chance import split_mix
 from world.compiled import compiled, kernel
 from world.thoughts import MAX_PLAN_STEPS, PlanSearch
 from world.vectors import length
@@ -127,7 +127,7 @@ def _find_hash_cell(zone: AiZone, draft: PlanSearch, last: int) -> int:
     """That has that state, or else is empty."""
     units, bits, size = zone.scratch.units, np.uint64(0), 2 * draft.room
     for number in range(last + 1):
-        bits = mix(bits, int(np.float64(units[NEXT_STATE, number]).view(np.int64)))
+        bits = split_mix(bits, int(np.float64(units[NEXT_STATE, number]).view(np.int64)))
     offset = int(np.int64(bits % np.uint64(size)))
     while zone.node_index[2 * draft.first + offset]:
         node, is_same = zone.node_index[2 * draft.first + offset] - 1, True

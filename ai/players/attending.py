@@ -11,11 +11,11 @@ from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import is_player, kind_of, last_handle, remains_of
+from world.entities import is_player, kind_of, last_handle, row_even_if_dead
 from world.events import KILLED, anyone_listens_for, clear_events, listens_for, raise_event
-from world.lists import DIRECTORS, PLAYERS
+from world.lists import CONTROLLERS, PLAYERS
 from world.loot import shares_credit
-from world.neighbours import gather, scatter
+from world.neighbours import push_result, release_results
 from world.records import PendingDeath
 from world.tidings import TALK
 
@@ -39,7 +39,7 @@ def deliver_player_events(zone: AiZone) -> None:
     clock, count = zone.clock, zone.clock.player_event_count
     for index in range(count):
         tiding = zone.player_events[index]
-        row = remains_of(zone, tiding.player)
+        row = row_even_if_dead(zone, tiding.player)
         if row != NONE and tiding.event == TALK:
             open_dialogue(zone, row, int(tiding.detail), tiding.which)
         elif row != NONE:
@@ -60,29 +60,29 @@ def raise_player_event(zone: AiZone, row: int, event: int, which: int, detail: f
 @kernel
 def raise_in_triggers(zone: AiZone, event: int, which: int, source: int, detail: float) -> None:
     if anyone_listens_for(zone, event):
-        for place in range(zone.list_lengths[DIRECTORS]):
-            if offer_event(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
-                think_now(zone, zone.lists[DIRECTORS, place])
+        for place in range(zone.list_lengths[CONTROLLERS]):
+            if offer_event(zone, zone.lists[CONTROLLERS, place], event, which, source, detail):
+                think_now(zone, zone.lists[CONTROLLERS, place])
 
 
 @compiled
 def credit_kill(zone: AiZone, pending_deaths: PendingDeath) -> None:
     """To whoever earned it, and to the living players of its party who are near."""
-    killer = remains_of(zone, pending_deaths.earner or pending_deaths.killer)
+    killer = row_even_if_dead(zone, pending_deaths.earner or pending_deaths.killer)
     if killer == NONE or killer == pending_deaths.row or not anyone_listens_for(zone, KILLED):
         return
     grid, first, member = zone.grid, zone.grid.height.count, killer
     while True:  # the party is noted first, since a rule may change it
         shares = member == killer or shares_credit(zone, member, pending_deaths.row)
         if shares and is_player(zone, member):
-            gather(zone, member)
+            push_result(zone, member)
         member = zone.relations[member].next_member
         if member == killer:
             break
     for index in range(first, grid.height.count):
         name = kind_of(zone, pending_deaths.row).name
         raise_player_event(zone, grid.gathered[index], KILLED, name, float(pending_deaths.handle))
-    scatter(zone, first)
+    release_results(zone, first)
 
 
 @compiled

@@ -16,8 +16,8 @@ from world.effects import afflict
 from world.entities import NOBODY
 from world.events import ENTERED, LEFT, anyone_listens_for
 from world.lists import PLAYERS
-from world.regions import HAIR, Stretch, first_portal, next_border
-from world.sweeps import drop_first_stretch, extend_sweep, sweep_point
+from world.regions import EPSILON, WalkSegment, first_portal, next_border_crossing
+from world.sweeps import drop_first_segment, extend_sweep, sweep_point
 from world.vectors import length
 
 
@@ -64,11 +64,11 @@ def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
     while sweep.count > 1 and sweep.portal == NONE and zone.entities[row].handle:
         start, end = sweep_point(zone, row, 0), sweep_point(zone, row, 1)
         x, y = (end.x, end.y) if end.is_jump else (start.x, start.y)
-        stretch = Stretch(x, y, end.x, end.y)
+        stretch = WalkSegment(x, y, end.x, end.y)
         harm = hazard_effect_along(zone, row, stretch)
         region, share = _first_border(zone, row, stretch)
         portal, portal_share = first_portal(zone, stretch, start.x, start.y)
-        hair = HAIR / max(length(end.x - x, end.y - y), HAIR)
+        hair = EPSILON / max(length(end.x - x, end.y - y), EPSILON)
         is_border = region != NONE and share <= portal_share + hair
         if share >= 1 and sweep.count == 2 and (body.to_x, body.to_y) != (end.x, end.y):
             is_border = False  # it is on the very line, and may be about to leave a neighbour
@@ -89,17 +89,17 @@ def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
             _advance(zone, row, portal_share + hair)
         else:
             sweep.portal = portal
-            drop_first_stretch(zone, row)
+            drop_first_segment(zone, row)
 
 
 @compiled
-def _first_border(zone: AiZone, row: int, stretch: Stretch) -> tuple[int, float]:
+def _first_border(zone: AiZone, row: int, stretch: WalkSegment) -> tuple[int, float]:
     """The region, or NONE, and the share of the stretch. Where two meet, one is left first."""
     first, first_share, soonest = NONE, math.inf, math.inf
-    hair = HAIR / max(length(stretch.to_x - stretch.x, stretch.to_y - stretch.y), HAIR)
+    hair = EPSILON / max(length(stretch.to_x - stretch.x, stretch.to_y - stretch.y), EPSILON)
     for index in range(len(zone.catalog.regions) * anyone_listens_for(zone, ENTERED | LEFT)):
         was_inside = zone.relations[row].regions >> index & 1 == 1
-        share = next_border(zone, zone.catalog.regions[index], stretch, was_inside)
+        share = next_border_crossing(zone, zone.catalog.regions[index], stretch, was_inside)
         if share - hair * was_inside < soonest:
             first, first_share, soonest = index, share, share - hair * was_inside
     return first, first_share

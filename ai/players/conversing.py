@@ -10,7 +10,7 @@ from ai.zone import AiZone
 from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import row_of
-from world.journal import Changed, note_change
+from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome
 from world.tasks import ENTRY
 
@@ -109,4 +109,4 @@ def _show_page(zone: AiZone, row: int, index: int) -> None:
             shown = zone.replies[conversation.shown_count, row]
             shown.reply, shown.text = place, int(evaluate(zone, speaker, reply.text))
             conversation.shown_count += 1
-    note_change(zone, row, Changed.TALK)
+    mark_changed(zone, row, PrivateChange.TALK)

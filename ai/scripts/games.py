@@ -9,7 +9,7 @@ from typing import Any
 from ai.scripts.bridge import ScriptBridge
 from ai.scripts.routines import Routine
 from ai.search.games import GameQuery
-from world.chance import draw_by_key
+from world.chance import roll_by_key
 from world.compiled import PythonFunction, kernel
 from world.content.reasoning import MAX_GUESSES, MAX_SEARCH_DEPTH
 from world.outcomes import Outcome
@@ -122,4 +122,4 @@ class GameAdapter:
 
 @kernel
 def _roll(key: int, guess: int, number: int) -> float:
-    return draw_by_key(key, guess, number)
+    return roll_by_key(key, guess, number)

@@ -9,7 +9,7 @@ from world.catalog import NONE
 from world.faults import unknown_name
 from world.singles import INDEX_BITS, single_at
 from world.values import ValueType
-from world.variables import stored
+from world.variables import stored_variable
 
 
 class Item(str):
@@ -54,7 +54,7 @@ class VariableMap(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         call, of_type = self._call, self._type_of(name)
-        held = stored(call.values.zone, self._row, list(self._declared).index(name))
+        held = stored_variable(call.values.zone, self._row, list(self._declared).index(name))
         return call.decode(float(call.writes.get((self._handle, name), held)), of_type)
 
     def __setitem__(self, name: str, value: Any) -> None:

@@ -10,7 +10,7 @@ from ai.subjects import pack_point, subject_position
 from ai.zone import AiZone
 from world.catalog import DoorDef, RegionDef
 from world.compiled import kernel
-from world.entities import remains_of
+from world.entities import row_even_if_dead
 from world.faults import unknown_name
 from world.outcomes import CustomRefusal, Outcome, Refusal
 from world.singles import name_of
@@ -135,7 +135,7 @@ class ValueCodec:
 
 @kernel
 def _remains_of(zone: AiZone, handle: int) -> int:
-    return remains_of(zone, handle)
+    return row_even_if_dead(zone, handle)
 
 
 @kernel

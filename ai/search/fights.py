@@ -11,7 +11,7 @@ from ai.search.posing import load_position, save_position
 from ai.search.rounds import count_living_enemies, is_fight_over, play_round
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.chance import draw_by_key
+from world.chance import roll_by_key
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.thoughts import MinimaxTurn
@@ -119,7 +119,7 @@ def sample_enemy_cooldowns(zone: AiZone, key: int, guess: int) -> None:
             ticks = get_ability(zone, row, slot).cooldown_ticks
             if ticks > zone.program.searches[fight.setup.search].round_ticks:
                 strata = zone.minimax_searches[0].guesses  # so that even two guesses differ
-                share = (draw_by_key(key, who, slot) + guess / strata) % 1
+                share = (roll_by_key(key, who, slot) + guess / strata) % 1
                 fight.ready_at[who, slot] = tick + math.ceil(max(2 * share - 1, 0.0) * ticks)
 
 

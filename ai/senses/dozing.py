@@ -8,12 +8,12 @@ from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.cells import cell_at, window_around
 from world.compiled import compiled, kernel
-from world.entities import nature_of
+from world.entities import extras_of
 from world.events import wake_brain
 from world.lists import PLAYERS
 from world.roles import Role
-from world.squads import member_after, squad_of
-from world.tasks import set_aside
+from world.squads import next_squad_member, squad_of
+from world.tasks import suspend_task
 
 CHECKS_PER_SECOND = 2
 
@@ -107,14 +107,14 @@ def _can_go_dormant(zone: AiZone, row: int) -> bool:
     is_busy = (
         entity.evading or zone.brain_states[row].threat_count or zone.fighters[row].effect_count
     )
-    return not (is_busy or nature_of(zone, row).always_awake or zone.relations[row].due_at != NEVER)
+    return not (is_busy or extras_of(zone, row).always_awake or zone.relations[row].due_at != NEVER)
 
 
 @compiled
 def _can_squad_go_dormant(zone: AiZone, squad: int) -> bool:
     row = squad
     while row != NONE and _can_go_dormant(zone, row):
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     return row == NONE
 
 
@@ -123,7 +123,7 @@ def _begin_dormancy(zone: AiZone, row: int) -> None:
     doze, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
     doze.is_far, doze.since = True, zone.clock.tick
     if ticks == NEVER:
-        set_aside(zone, row)
+        suspend_task(zone, row)
         zone.alarm_at[row] = NEVER
     else:
         doze.since -= row % ticks  # so that they take turns

@@ -9,7 +9,7 @@ from ai.zone import AiZone
 from world.catalog import PLAYER_KIND
 from world.cells import cell_at
 from world.compiled import compiled
-from world.entities import nature_of
+from world.entities import extras_of
 from world.events import has_waiting_event
 from world.roles import Role
 
@@ -40,7 +40,7 @@ def is_low_detail(zone: AiZone, row: int) -> bool:
         return False
     is_busy = mind.threat_count or has_waiting_event(zone, row) or entity.evading
     is_mob = entity.role == Role.MOB and entity.handle != 0
-    return is_mob and not (is_busy or nature_of(zone, row).always_awake)
+    return is_mob and not (is_busy or extras_of(zone, row).always_awake)
 
 
 @compiled

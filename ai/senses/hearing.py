@@ -6,10 +6,10 @@ from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, distance_between, is_creature, kind_of, nature_of
+from world.entities import NOBODY, distance_between, extras_of, is_creature, kind_of
 from world.events import ANY, NOISE, raise_event
 from world.legs import velocity_of
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import is_enemy
 from world.threat import notice_at, threat_slot
 
@@ -19,13 +19,13 @@ def listen_for_enemies(zone: AiZone) -> None:
     """Mobs take turns, and each hears the nearest enemy that it cannot see."""
     grid, period = zone.grid, scan_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
-        body, kind, hearing = zone.bodies[row], kind_of(zone, row), nature_of(zone, row).hearing
+        body, kind, hearing = zone.bodies[row], kind_of(zone, row), extras_of(zone, row).hearing
         if not (hearing and zone.entities[row].handle and (kind.enemies or kind.hostility != NONE)):
             continue
         if zone.entities[row].evading or is_asleep(zone, row):
             continue
-        first = gather_near(
-            zone, body.x, body.y, hearing, kind.enemies if kind.hostility == NONE else ALL
+        first = query_radius(
+            zone, body.x, body.y, hearing, kind.enemies if kind.hostility == NONE else ANY_MARK
         )
         nearest, least = NONE, hearing
         for index in range(first, grid.height.count):
@@ -33,7 +33,7 @@ def listen_for_enemies(zone: AiZone) -> None:
             distance = distance_between(zone, row, other)
             if distance <= least and _can_hear(zone, row, other, distance / hearing):
                 nearest, least = other, distance
-        scatter(zone, first)
+        release_results(zone, first)
         if nearest != NONE:
             hear_noise(zone, row, nearest, zone.bodies[nearest].x, zone.bodies[nearest].y, False)
 
@@ -62,5 +62,5 @@ def _can_hear(zone: AiZone, row: int, other: int, share: float) -> bool:
     has_struck = zone.clock.tick - zone.fighters[other].struck_at <= scan_period(zone)
     if not (vx or vy or has_struck) or can_see(zone, row, other):
         return False
-    nature = nature_of(zone, other)
+    nature = extras_of(zone, other)
     return share <= formula_or_zero(zone, other, nature.noise_formula, nature.noise, NOBODY)

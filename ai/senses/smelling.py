@@ -5,7 +5,7 @@ from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.compiled import kernel
-from world.entities import nature_of
+from world.entities import extras_of
 from world.vectors import length
 
 
@@ -13,7 +13,7 @@ from world.vectors import length
 def find_freshest_crumb(zone: AiZone, row: int, other: int) -> int:
     """The number of the crumb at the end of the freshest stretch of that one's trail that is within
     the mob's smell, and behind no wall; or NONE."""
-    body, smell = zone.bodies[row], nature_of(zone, row).smell
+    body, smell = zone.bodies[row], extras_of(zone, row).smell
     if not len(zone.crumbs):
         return NONE
     oldest = oldest_crumb(zone, other)

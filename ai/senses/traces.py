@@ -4,7 +4,7 @@ home, which do not. A squad's own trail is where its formation follows."""
 from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
-from world.entities import nature_of
+from world.entities import extras_of
 from world.instincts import Breadcrumb
 from world.roles import Role
 from world.vectors import cross, length, normalized
@@ -22,7 +22,7 @@ def update_trails(zone: AiZone) -> None:
         entity = zone.entities[row]
         if not entity.handle:
             continue
-        if len(zone.crumbs) and (nature_of(zone, row).scent_ticks or entity.role == Role.SQUAD):
+        if len(zone.crumbs) and (extras_of(zone, row).scent_ticks or entity.role == Role.SQUAD):
             _leave_scent(zone, row)
         if len(zone.footsteps) and entity.role == Role.MOB:
             _record_footsteps(zone, row)
@@ -41,7 +41,7 @@ def oldest_crumb(zone: AiZone, row: int) -> int:
 @compiled
 def scent_strength(zone: AiZone, row: int, number: int) -> float:
     """From 1 as it is left, to 0."""
-    lasts = nature_of(zone, row).scent_ticks
+    lasts = extras_of(zone, row).scent_ticks
     return (
         max(1 - (zone.clock.tick - get_crumb(zone, row, number).tick) / lasts, 0.0)
         if lasts
@@ -64,7 +64,7 @@ def _leave_scent(zone: AiZone, row: int) -> None:
     if is_lost:
         return
     last = get_crumb(zone, row, spoor.crumb_count - 1)
-    whole = entity.speed * nature_of(zone, row).scent_ticks / rate
+    whole = entity.speed * extras_of(zone, row).scent_ticks / rate
     gap = max(CRUMB_GAP * (2 if is_squad else 1), whole / (STRAIGHT_TRAIL_SHARE * len(zone.crumbs)))
     if spoor.broken or length(body.x - last.x, body.y - last.y) >= gap:
         has_turned = not spoor.broken and _has_turned(

@@ -16,13 +16,13 @@ from ai.shots.threats import WARNING_SECONDS, can_hit, is_on_course_for, project
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, kind_of, nature_of, row_of
+from world.entities import NOBODY, extras_of, kind_of, row_of
 from world.events import ANY, INCOMING, TOUCHED, listens_for, raise_event
 from world.facing import set_heading
-from world.legs import place, position_at, start_leg
-from world.lists import SHOTS
+from world.legs import position_at, set_position, start_leg
+from world.lists import PROJECTILES
 from world.lives import fall
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.roles import Role
 from world.vectors import length, normalized, time_to_touch, turned_towards
 
@@ -32,8 +32,8 @@ HOMING_TOLERANCE = 0.9995  # the cosine within which one that homes in keeps its
 
 @kernel
 def update_projectiles(zone: AiZone) -> None:
-    for index in range(zone.list_lengths[SHOTS]):
-        row = zone.lists[SHOTS, index]
+    for index in range(zone.list_lengths[PROJECTILES]):
+        row = zone.lists[PROJECTILES, index]
         if zone.entities[row].handle:
             _update_projectile(zone, row)
 
@@ -65,7 +65,7 @@ def _update_projectile(zone: AiZone, row: int) -> None:
     if other != NONE or free < stride:
         run = share * stride if other != NONE else max(free - SKIN_WIDTH * (free < run), 0.0)
         flight.left -= run
-        place(zone, row, body.x + flight.dx * run, body.y + flight.dy * run)
+        set_position(zone, row, body.x + flight.dx * run, body.y + flight.dy * run)
         _handle_impact(zone, row, other)
         return
     if has_turned or body.end < tick:
@@ -77,7 +77,7 @@ def _update_projectile(zone: AiZone, row: int) -> None:
 
 @compiled
 def _home_in(zone: AiZone, row: int) -> bool:
-    flight, body, nature = zone.projectile_states[0, row], zone.bodies[row], nature_of(zone, row)
+    flight, body, nature = zone.projectile_states[0, row], zone.bodies[row], extras_of(zone, row)
     homing_target = row_of(zone, flight.homing_target)
     if homing_target == NONE:
         return False
@@ -95,7 +95,7 @@ def _begin_leg(zone: AiZone, row: int, start: NavPoint) -> None:
     flight, body = zone.projectile_states[0, row], zone.bodies[row]
     dx, dy = flight.dx * flight.left, flight.dy * flight.left
     share = raycast(zone.sight, start, dx, dy)
-    place(zone, row, body.x, body.y)
+    set_position(zone, row, body.x, body.y)
     start_leg(zone, row, body.x + dx * share, body.y + dy * share)
     set_heading(zone, row, flight.dx, flight.dy)
 
@@ -112,7 +112,9 @@ def _find_first_hit(zone: AiZone, row: int, stride: float, most: float) -> tuple
     )
     half = stride * most / 2
     reach = half + kind_of(zone, row).radius + zone.catalog.settings.widest_step
-    first = gather_near(zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ALL)
+    first = query_radius(
+        zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ANY_MARK
+    )
     for index in range(first, grid.height.count):
         share = _time_of_impact(zone, row, grid.gathered[index], stride)
         if share <= most:
@@ -121,7 +123,7 @@ def _find_first_hit(zone: AiZone, row: int, stride: float, most: float) -> tuple
         other = grid.gathered[index]
         if other != first_met and _time_of_impact(zone, row, other, stride) <= most + TICK_EPSILON:
             raise_event(zone, row, TOUCHED, ANY, zone.entities[other].handle, 0.0)
-    scatter(zone, first)
+    release_results(zone, first)
     return first_met, most
 
 
@@ -177,8 +179,8 @@ def _warn_targets(zone: AiZone, row: int) -> None:
         zone.entities[row].speed * WARNING_SECONDS, length(body.to_x - body.x, body.to_y - body.y)
     )
     x, y = body.x + flight.dx * run / 2, body.y + flight.dy * run / 2
-    first = gather_near(
-        zone, x, y, run / 2 + 2 * zone.catalog.settings.widest_step + math.sqrt(run), ALL
+    first = query_radius(
+        zone, x, y, run / 2 + 2 * zone.catalog.settings.widest_step + math.sqrt(run), ANY_MARK
     )
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
@@ -189,4 +191,4 @@ def _warn_targets(zone: AiZone, row: int) -> None:
         if is_news and can_hit(zone, row, other) and can_see(zone, other, row):
             zone.senses[0, other].warned_of = zone.entities[row].handle
             raise_event(zone, other, INCOMING, ANY, zone.entities[row].handle, 0.0)
-    scatter(zone, first)
+    release_results(zone, first)

@@ -6,12 +6,12 @@ from ai.landing import compute_amounts
 from ai.shots.aiming import aim_point, projectile_range
 from ai.zone import AiZone
 from world.catalog import NONE, AbilityDef
-from world.chance import draw
+from world.chance import roll
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
 from world.facing import heading_of
-from world.legs import place
-from world.lists import SHOTS
+from world.legs import set_position
+from world.lists import PROJECTILES
 from world.lives import take_row
 from world.owners import owner_behind
 from world.vectors import length, normalized, rotated
@@ -19,7 +19,7 @@ from world.vectors import length, normalized, rotated
 
 @compiled
 def has_room_for_projectile(zone: AiZone) -> bool:
-    return zone.list_lengths[SHOTS] < zone.catalog.settings.max_projectiles
+    return zone.list_lengths[PROJECTILES] < zone.catalog.settings.max_projectiles
 
 
 @kernel
@@ -35,7 +35,7 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
     dx, dy = normalized(x - body.x, y - body.y)
     dx, dy = (dx, dy) if dx or dy else heading_of(zone, row)
     if ability.spread:
-        angle = ability.spread * (2 * draw(zone, row) - 1)
+        angle = ability.spread * (2 * roll(zone, row) - 1)
         dx, dy = rotated(dx, dy, math.cos(angle), math.sin(angle))
 
     noted = zone.scratch.problem_count.count
@@ -46,7 +46,7 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
         damage, heals, zone.scratch.problem_count.count = 0.0, 0.0, noted  # see `land_shot`
 
     projectile = take_row(zone, ability.projectile, NONE)
-    place(zone, projectile, body.x, body.y)
+    set_position(zone, projectile, body.x, body.y)
     zone.entities[projectile].home_x, zone.entities[projectile].home_y = body.x, body.y
     zone.relations[projectile].owner = owner_behind(zone, zone.entities[row].handle)
     flight = zone.projectile_states[0, projectile]

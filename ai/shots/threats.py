@@ -3,7 +3,7 @@
 from ai.zone import AiZone
 from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
-from world.entities import is_creature, kind_of, remains_of
+from world.entities import is_creature, kind_of, row_even_if_dead
 from world.legs import velocity_of
 from world.sides import are_allies
 from world.vectors import time_to_touch
@@ -22,7 +22,7 @@ def projectile_ability(zone: AiZone, projectile: int) -> int:
 def can_hit(zone: AiZone, projectile: int, row: int) -> bool:
     """A helpful one touches only the shooter's allies, and any other passes through them."""
     flight = zone.projectile_states[0, projectile]
-    shooter = remains_of(zone, flight.shooter)
+    shooter = row_even_if_dead(zone, flight.shooter)
     if not is_creature(zone, row) or row == shooter or zone.entities[row].evading:
         return False
     if shooter == NONE:

@@ -21,9 +21,9 @@ from ai.steering.driving import (
 from ai.walking import move_towards
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
-from world.entities import nature_of
+from world.entities import extras_of
 from world.facing import look_along
-from world.legs import Stage, halt, velocity_of
+from world.legs import RouteStage, stop_moving, velocity_of
 from world.values import string_id
 from world.vectors import clamp_length, length, normalized
 
@@ -36,7 +36,7 @@ SLOT_TOLERANCE = 0.25
 
 @compiled
 def spacing_of(zone: AiZone, squad: int) -> float:
-    return zone.squad_states[0, squad].spacing or nature_of(zone, squad).spacing
+    return zone.squad_states[0, squad].spacing or extras_of(zone, squad).spacing
 
 
 @kernel
@@ -52,7 +52,7 @@ def keep_formation(zone: AiZone, row: int, squad: int) -> None:
     elif march < 0.05:
         begin_steering(zone, row)
         if distance <= SLOT_TOLERANCE:
-            halt(zone, row)
+            stop_moving(zone, row)
             look_along(zone, row, dx, dy)
         elif (
             length(body.to_x - rank.x, body.to_y - rank.y) > SLOT_TOLERANCE
@@ -91,7 +91,7 @@ def _update_slot_position(zone: AiZone, row: int, squad: int, march: float) -> t
         zone.squad_states[0, squad],
         spacing_of(zone, squad),
     )
-    formation, place = squadron.formation or nature_of(zone, squad).formation, int(rank.place)
+    formation, place = squadron.formation or extras_of(zone, squad).formation, int(rank.place)
     back, side = _slot_offset(formation, place, max(squadron.count, place + 1), spacing)
     room = (
         _side_clearance(
@@ -157,7 +157,9 @@ def _point_along_path(zone: AiZone, squad: int, back: float) -> tuple[float, flo
     newest = zone.trail_states[0, squad].crumb_count - 1
     count = newest + 1 - oldest_crumb(zone, squad)
     if back <= 0:
-        count = (1 + route.waypoint_count - route.next_waypoint) * (route.stage == Stage.WALKING)
+        count = (1 + route.waypoint_count - route.next_waypoint) * (
+            route.stage == RouteStage.WALKING
+        )
     for index in range(count):
         to_x, to_y = body.to_x, body.to_y
         if back > 0:

@@ -12,14 +12,20 @@ from world.catalog import NONE
 from world.combat import heal
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, kind_of
-from world.events import ANY, MEMBER_DIED, NEW_LEADER, OF_A_FIGHT, TOLD, drop_events, raise_event
+from world.events import ANY, COMBAT_EVENTS, MEMBER_DIED, NEW_LEADER, TOLD, drop_events, raise_event
 from world.instincts import SquadOrder
 from world.legs import MIN_SPEED, change_speed, velocity_of
 from world.lives import reset
 from world.pausing import pause_clocks
-from world.squads import is_in_touch, leader_of, member_after, occupant_of, squad_in_touch
+from world.squads import (
+    is_in_squad_range,
+    next_squad_member,
+    slot_occupant,
+    squad_in_range,
+    squad_leader,
+)
 from world.stats import is_disabled
-from world.tasks import BIRTH, set_aside
+from world.tasks import BIRTH, suspend_task
 from world.threat import clear_threat
 from world.vectors import length, normalized
 
@@ -31,14 +37,14 @@ LOST_SPACINGS = 4.0
 def update_squads(zone: AiZone) -> None:
     period = steer_period(zone)
     for each in zone.catalog.squad_spawns:
-        squad = occupant_of(zone, each.spawn_slot)
+        squad = slot_occupant(zone, each.spawn_slot)
         if squad == NONE or is_asleep(zone, squad):
             continue
         if zone.brain_states[squad].threat_count and is_leader_disabled(zone, squad):
             pause_clocks(zone, squad)
         if (
             zone.entities[squad].evading
-            or leader_of(zone, squad) == NONE
+            or squad_leader(zone, squad) == NONE
             or (zone.clock.tick + squad) % period == 0
         ):
             if choose_leader(zone, squad):
@@ -61,27 +67,27 @@ def init_squad(zone: AiZone, squad: int) -> None:
 @kernel
 def report_member_death(zone: AiZone, row: int, handle: int, killer: int) -> None:
     """If it was the last, the squad starts afresh and is not told."""
-    squad = squad_in_touch(zone, row)
-    if squad != NONE and squad != row and member_after(zone, squad) != NONE:
+    squad = squad_in_range(zone, row)
+    if squad != NONE and squad != row and next_squad_member(zone, squad) != NONE:
         _raise_in_all(zone, squad, MEMBER_DIED, handle, float(killer))
 
 
 @compiled
 def is_leader_disabled(zone: AiZone, squad: int) -> bool:
     """It goes only where its leader does."""
-    return leader_of(zone, squad) != NONE and is_disabled(zone, leader_of(zone, squad))
+    return squad_leader(zone, squad) != NONE and is_disabled(zone, squad_leader(zone, squad))
 
 
 @compiled
 def choose_leader(zone: AiZone, squad: int) -> bool:
     """Give the lead to the first in rank of those in touch. A living leader keeps it through a
     fight. Returns True if the last member has just died, so that the squad must disband."""
-    squadron, before = zone.squad_states[0, squad], leader_of(zone, squad)
+    squadron, before = zone.squad_states[0, squad], squad_leader(zone, squad)
     if before != NONE and zone.brain_states[squad].threat_count:
         return False
-    first = leader = member_after(zone, squad)
-    while leader != NONE and not is_in_touch(zone, squad, leader):
-        leader = member_after(zone, leader)
+    first = leader = next_squad_member(zone, squad)
+    while leader != NONE and not is_in_squad_range(zone, squad, leader):
+        leader = next_squad_member(zone, leader)
     leader = first if leader == NONE else leader
     was_led = squadron.leader
     squadron.leader = NOBODY if leader == NONE else zone.entities[leader].handle
@@ -94,19 +100,19 @@ def choose_leader(zone: AiZone, squad: int) -> bool:
 def share_resets(zone: AiZone, squad: int) -> None:
     """When its leader goes home, the squad gives up the fight. When the squad does, all do, and
     they are healed."""
-    leader, is_homing = leader_of(zone, squad), zone.entities[squad].evading
+    leader, is_homing = squad_leader(zone, squad), zone.entities[squad].evading
     if not (is_homing or (leader != NONE and zone.entities[leader].evading)):
         return
     if is_homing:
         give_order(zone, squad, SquadOrder.KEEP.value, NOBODY, EVERY_ROLE)
     row = squad
     while row != NONE:
-        if row == squad or is_in_touch(zone, squad, row):
+        if row == squad or is_in_squad_range(zone, squad, row):
             clear_threat(zone, row)
-            drop_events(zone, row, OF_A_FIGHT, ANY)
+            drop_events(zone, row, COMBAT_EVENTS, ANY)
             if is_homing:
                 heal(zone, row, zone.entities[row].max_health)
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
 
 
 @compiled
@@ -115,7 +121,7 @@ def disband(zone: AiZone, squad: int) -> None:
     squadron = zone.squad_states[0, squad]
     reset(zone, squad)
     drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
-    set_aside(zone, squad)
+    suspend_task(zone, squad)
     place_at_home(zone, squad, squadron.base_x, squadron.base_y)
     init_squad(zone, squad)
     zone.brain_states[squad].waypoint = zone.patrol_states[squad].route = zone.patrol_states[
@@ -134,20 +140,20 @@ def _restart_brain(zone: AiZone, squad: int) -> None:
 def _raise_in_all(zone: AiZone, squad: int, event: int, source: int, detail: float) -> None:
     row = squad
     while row != NONE:
-        if row == squad or is_in_touch(zone, squad, row):
+        if row == squad or is_in_squad_range(zone, squad, row):
             raise_event(zone, row, event, ANY, source, detail)
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
 
 
 @compiled
 def assign_formation_slots(zone: AiZone, squad: int) -> None:
-    row, leader, count = member_after(zone, squad), leader_of(zone, squad), 1
+    row, leader, count = next_squad_member(zone, squad), squad_leader(zone, squad), 1
     while row != NONE:
-        if is_in_touch(zone, squad, row):
+        if is_in_squad_range(zone, squad, row):
             zone.member_states[0, row].place = 0 if row == leader else count
             count += row != leader
             deliver_order(zone, squad, row)
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     zone.squad_states[0, squad].count = 0 if leader == NONE else count
 
 
@@ -155,12 +161,12 @@ def assign_formation_slots(zone: AiZone, squad: int) -> None:
 def set_march_speed(zone: AiZone, squad: int) -> None:
     """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
     squadron = zone.squad_states[0, squad]
-    leader = leader_of(zone, squad)
+    leader = squad_leader(zone, squad)
     spacing = spacing_of(zone, squad)
     vx, vy = velocity_of(zone, squad)
     if vx or vy:
         squadron.heading_x, squadron.heading_y = normalized(vx, vy)
-    share, row = 0.0 if leader == NONE else 1.0, member_after(zone, squad)
+    share, row = 0.0 if leader == NONE else 1.0, next_squad_member(zone, squad)
     while row != NONE:
         rank, body = zone.member_states[0, row], zone.bodies[row]
         if (
@@ -168,12 +174,12 @@ def set_march_speed(zone: AiZone, squad: int) -> None:
             and length(rank.x - body.x, rank.y - body.y) > LAG_SPACINGS * spacing
         ):
             share = min(share, 0.0 if row == leader else 0.5)
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
     if leader != NONE:
         apart = distance_between(zone, squad, leader)
         share = share if _is_in_formation(zone, leader) or apart < spacing else 0.0
         if apart > (LOST_SPACINGS if _is_in_formation(zone, leader) else 1.0) * spacing:
-            set_aside(zone, squad)
+            suspend_task(zone, squad)
             teleport_near(zone, squad, zone.bodies[leader].x, zone.bodies[leader].y)
             zone.act_at[squad], zone.trail_states[0, squad].broken = 0.0, True
     speed = kind_of(zone, squad).speed

@@ -6,7 +6,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, row_of
 from world.instincts import SquadOrder
-from world.squads import is_in_touch, member_after
+from world.squads import is_in_squad_range, next_squad_member
 from world.threat import pass_on_threat
 
 EVERY_ROLE = 0
@@ -24,11 +24,11 @@ def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) ->
             zone.orders[count, squad], count = zone.orders[slot, squad], count + 1
     standing, squadron.order_count = zone.orders[count, squad], count + 1
     standing.order, standing.subject, standing.role = order, subject, role
-    row = member_after(zone, squad)
+    row = next_squad_member(zone, squad)
     while row != NONE:
-        if is_in_touch(zone, squad, row):
+        if is_in_squad_range(zone, squad, row):
             deliver_order(zone, squad, row)
-        row = member_after(zone, row)
+        row = next_squad_member(zone, row)
 
 
 @compiled

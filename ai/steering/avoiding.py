@@ -19,8 +19,8 @@ from ai.walking import start_next_leg
 from ai.zone import AiZone, nav_data_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import kind_of, nature_of
-from world.legs import Stage, now, place, velocity_of
+from world.entities import extras_of, kind_of
+from world.legs import RouteStage, entity_time, set_position, velocity_of
 from world.vectors import length, normalized, rotated, time_to_touch
 
 CHECKS_PER_SECOND = 10
@@ -47,7 +47,7 @@ def avoid_collisions(zone: AiZone) -> None:
     tick, period = zone.clock.tick, max(zone.catalog.settings.tick_rate // CHECKS_PER_SECOND, 1)
     for row in range(zone.clock.rows_used):
         entity, route = zone.entities[row], zone.routes[row]
-        if entity.handle and nature_of(zone, row).gives_way and route.stage == Stage.WALKING:
+        if entity.handle and extras_of(zone, row).gives_way and route.stage == RouteStage.WALKING:
             is_due = (tick + row) % period == 0 or zone.bodies[row].start >= tick - 1
             if is_due and entity.speed and not (entity.evading or route.wanted):
                 _choose_velocity(zone, row, period / zone.catalog.settings.tick_rate)
@@ -68,11 +68,11 @@ def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
     x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
     count = _find_bodies_ahead(zone, row, x, y)
     if aim == route.waypoint_count - 1 and _is_crowded_out(zone, row, count):
-        place(zone, row, start.x, start.y)
-        route.stage, route.end_x, route.end_y = Stage.ARRIVED, start.x, start.y
+        set_position(zone, row, start.x, start.y)
+        route.stage, route.end_x, route.end_y = RouteStage.ARRIVED, start.x, start.y
         return
     (dx, dy), (vx, vy) = normalized(x - start.x, y - start.y), velocity_of(zone, row)
-    speed, is_fresh = zone.entities[row].speed, body.start >= now(zone, row)
+    speed, is_fresh = zone.entities[row].speed, body.start >= entity_time(zone, row)
     if _penalty(zone, row, count, dx * speed, dy * speed, dx, dy) < 0.01:
         drive.stuck = 0.0
         if not (is_on_route and aim == first):
@@ -140,7 +140,7 @@ def _is_crowded_out(zone: AiZone, row: int, count: int) -> bool:
     for index in range(count):
         near = zone.scratch.nearest[index]
         theirs = zone.routes[near.row]
-        has_stopped = theirs.stage != Stage.WALKING and not (near.vx or near.vy)
+        has_stopped = theirs.stage != RouteStage.WALKING and not (near.vx or near.vy)
         is_bound_there = length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 0.5
         if has_stopped and is_bound_there and near.square < (near.radii + 0.3) ** 2:
             return True
@@ -193,7 +193,7 @@ def _take_best_velocity(zone: AiZone, row: int, start: NavPoint, aim: int, to_be
         elif pace:
             start_straight_leg(zone, row, start.x + ux, start.y + uy, pace)
         elif body.end <= zone.clock.tick or (body.to_x, body.to_y) != (body.from_x, body.from_y):
-            place(zone, row, start.x, start.y)
+            set_position(zone, row, start.x, start.y)
             body.end = body.start + 2 * PATIENCE_SECONDS * zone.catalog.settings.tick_rate
         return
 
@@ -225,5 +225,5 @@ def _update_stuck_time(
         is_alike = (
             towards > 0 or length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 1
         )
-        is_a_queue &= theirs.stage == Stage.WALKING and is_alike
+        is_a_queue &= theirs.stage == RouteStage.WALKING and is_alike
     drive.stuck += seconds / 20 if is_a_queue else seconds

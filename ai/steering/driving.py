@@ -12,8 +12,16 @@ from ai.navigation.sliding import SKIN_WIDTH, slide_move
 from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
-from world.entities import nature_of
-from world.legs import MOMENT, Stage, halt, now, position_at, start_leg, velocity_of
+from world.entities import extras_of
+from world.legs import (
+    MOMENT,
+    RouteStage,
+    entity_time,
+    position_at,
+    start_leg,
+    stop_moving,
+    velocity_of,
+)
 from world.vectors import length, normalized
 
 STEERS_PER_SECOND = 5
@@ -36,7 +44,7 @@ def schedule_steering(zone: AiZone, row: int) -> None:
 
 @compiled
 def current_nav_point(zone: AiZone, row: int) -> NavPoint:
-    x, y = position_at(zone.bodies[row], now(zone, row))
+    x, y = position_at(zone.bodies[row], entity_time(zone, row))
     return nearest_nav_point(zone, row, x, y, ANY_ISLAND)
 
 
@@ -51,7 +59,7 @@ def can_walk_straight(zone: AiZone, row: int, start: NavPoint, x: float, y: floa
 def start_straight_leg(zone: AiZone, row: int, x: float, y: float, pace: float) -> None:
     """Begin a leg that is known to be clear, at that share of full speed. It ends at any border."""
     entity, share = zone.entities[row], 1.0
-    from_x, from_y = position_at(zone.bodies[row], now(zone, row))
+    from_x, from_y = position_at(zone.bodies[row], entity_time(zone, row))
     entity.pace = 1.0
     if len(zone.catalog.terrains):
         share = apply_terrain_speed(zone, row, from_x, from_y, x - from_x, y - from_y)
@@ -64,11 +72,11 @@ def begin_steering(zone: AiZone, row: int) -> float:
     """Give up any route, with no halt. Returns the seconds that this steering stands for."""
     drive, route, period = zone.steering_states[0, row], zone.routes[row], steer_period(zone)
     ticks, drive.steered_at = zone.clock.tick - drive.steered_at, zone.clock.tick
-    if ticks > 2 * period or ticks == zone.clock.tick or route.stage != Stage.IDLE:
+    if ticks > 2 * period or ticks == zone.clock.tick or route.stage != RouteStage.IDLE:
         drive.vx, drive.vy = velocity_of(zone, row)
         drive.drift_x = drive.drift_y = drive.stuck = 0.0
         ticks = period
-    route.stage, route.wanted, route.has_via = Stage.IDLE, False, False
+    route.stage, route.wanted, route.has_via = RouteStage.IDLE, False, False
     return ticks / zone.catalog.settings.tick_rate
 
 
@@ -86,7 +94,7 @@ def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reac
     leg_speed = full * steering_pace(zone, row) if is_walking else 0.0
     drive.drift_x += (drive.vx - leg_x * leg_speed) * seconds
     drive.drift_y += (drive.vy - leg_y * leg_speed) * seconds
-    is_on_course = length(drive.drift_x, drive.drift_y) <= nature_of(zone, row).tolerance
+    is_on_course = length(drive.drift_x, drive.drift_y) <= extras_of(zone, row).tolerance
     pace = min(math.floor(speed / full * SPEED_STEPS + 0.5) / SPEED_STEPS, 1.0)
     if not (is_walking and is_on_course):
         drive.drift_x = drive.drift_y = 0.0
@@ -95,7 +103,7 @@ def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reac
             pace
             and _start_steered_leg(zone, row, start, run, pace, speed * steer_period(zone) / rate)
         ):
-            halt(zone, row)
+            stop_moving(zone, row)
     is_stopped = length(body.to_x - start.x, body.to_y - start.y) < 0.01
     drive.stuck = drive.stuck + seconds if is_stopped else 0.0
 
@@ -112,7 +120,10 @@ def _start_steered_leg(
 ) -> bool:
     """If a wall is nearer than `least`, it slides along that."""
     drive, mesh = zone.steering_states[0, row], nav_data_of(zone, row).mesh
-    (dx, dy), (x, y) = normalized(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
+    (dx, dy), (x, y) = (
+        normalized(drive.vx, drive.vy),
+        position_at(zone.bodies[row], entity_time(zone, row)),
+    )
     x, y = undo_inset(start, x, y)
     free = run * raycast(mesh, start, dx * run, dy * run)
     if free == run or free > max(least / 4, 4 * SKIN_WIDTH):

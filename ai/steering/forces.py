@@ -8,9 +8,9 @@ from ai.steering.driving import apply_velocity
 from ai.steering.fields import attractor_force
 from ai.workspace import Force
 from ai.zone import AiZone, nav_data_of
-from world.chance import draw_in_disc
+from world.chance import roll_in_disc
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, kind_of, nature_of
+from world.entities import NOBODY, extras_of, kind_of
 from world.sides import are_allies
 from world.vectors import clamp_length, length, normalized, turned_towards
 
@@ -30,7 +30,7 @@ def steer_by_forces(
         zone.entities[row].speed,
     )
     if flocks and length(drive.vx, drive.vy) < 0.01 * speed:
-        drive.vx, drive.vy = draw_in_disc(zone, row, speed)
+        drive.vx, drive.vy = roll_in_disc(zone, row, speed)
     _add_flocking_forces(zone, row, flocks)
     _add_wall_force(zone, row, start, reach)
     pull_x, pull_y = attractor_force(zone, row, start.x, start.y)
@@ -47,7 +47,7 @@ def steer_by_forces(
 
 @compiled
 def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
-    nature, kind, own = nature_of(zone, row), kind_of(zone, row), zone.entities[row].kind
+    nature, kind, own = extras_of(zone, row), kind_of(zone, row), zone.entities[row].kind
     radius = kind.radius
     trusts_its_kind = not (zone.catalog.settings.has_hostility_rules or kind.faction & kind.enemies)
     apart_x = apart_y = along_x = along_y = middle_x = middle_y = allies = 0.0
@@ -62,7 +62,7 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
             dx, dy = (
                 normalized(near.dx, near.dy)
                 if near.square > 1e-12
-                else draw_in_disc(zone, row, 1.0)
+                else roll_in_disc(zone, row, 1.0)
             )
             push = REPULSION * (1 - max(gap, 0.0) / nature.spacing) ** 2
             apart_x, apart_y = apart_x - dx * push, apart_y - dy * push
@@ -84,7 +84,7 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
 @compiled
 def _add_wall_force(zone: AiZone, row: int, start: NavPoint, reach: float) -> None:
     """It is pushed off the wall, and along it to the side that it already leans to."""
-    drive, nature = zone.steering_states[0, row], nature_of(zone, row)
+    drive, nature = zone.steering_states[0, row], extras_of(zone, row)
     (dx, dy), feeler = normalized(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
     feeler, weight, x, y = min(feeler, reach), 0.0, 0.0, 0.0
     if feeler > 0.01:
@@ -107,7 +107,7 @@ def _set_force(zone: AiZone, force: int, x: float, y: float, weight: float) -> N
 @compiled
 def _accelerate(zone: AiZone, row: int, vx: float, vy: float, seconds: float) -> None:
     """Within its agility, and no faster round than its `turn_rate`."""
-    drive, nature = zone.steering_states[0, row], nature_of(zone, row)
+    drive, nature = zone.steering_states[0, row], extras_of(zone, row)
     dx, dy = clamp_length(
         vx - drive.vx, vy - drive.vy, nature.agility * zone.entities[row].speed * seconds
     )

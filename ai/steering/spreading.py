@@ -7,8 +7,8 @@ from ai.steering.driving import can_walk_straight, current_nav_point, start_stra
 from ai.zone import AiZone, has_line_of_sight
 from world.compiled import compiled, kernel
 from world.entities import kind_of
-from world.legs import Stage, now
-from world.neighbours import ALL, gather_near, scatter
+from world.legs import RouteStage, entity_time
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.vectors import length, normalized, rotated
 
 RANGE_MARGIN = 0.15  # of its range, so that rounding does not put it out
@@ -27,8 +27,8 @@ def move_to_free_spot(zone: AiZone, row: int, victim: int, reach: float) -> None
     dx, dy = normalized(body.x - victim_body.x, body.y - victim_body.y)
     dx, dy = (dx * ring, dy * ring) if dx or dy else (ring, 0.0)
     step, start = 1.05 * max(radius, 0.1) / ring, current_nav_point(zone, row)
-    first = gather_near(
-        zone, body.x, body.y, min(2 * ring, MAX_SEARCH_DISTANCE) + 2 * radius + 1, ALL
+    first = query_radius(
+        zone, body.x, body.y, min(2 * ring, MAX_SEARCH_DISTANCE) + 2 * radius + 1, ANY_MARK
     )
     for number in range(1, 2 * int(min(math.pi, MAX_SEARCH_DISTANCE / ring) / step) + 2):
         angle = step * (number // 2) * (1 if (number + row) % 2 else -1)
@@ -44,7 +44,7 @@ def move_to_free_spot(zone: AiZone, row: int, victim: int, reach: float) -> None
             ):
                 start_straight_leg(zone, row, victim_body.x + way_x, victim_body.y + way_y, 1.0)
                 break
-    scatter(zone, first)
+    release_results(zone, first)
 
 
 @compiled
@@ -58,7 +58,9 @@ def should_reposition(zone: AiZone, row: int, victim: int) -> bool:
 
 @compiled
 def is_repositioning(zone: AiZone, row: int) -> bool:
-    return zone.routes[row].stage == Stage.IDLE and zone.bodies[row].end > now(zone, row)
+    return zone.routes[row].stage == RouteStage.IDLE and zone.bodies[row].end > entity_time(
+        zone, row
+    )
 
 
 @compiled
@@ -81,7 +83,9 @@ def _is_free(zone: AiZone, row: int, victim: int, first: int, x: float, y: float
     for index in range(first, min(grid.height.count, first + MAX_BODIES_CHECKED)):
         other = grid.gathered[index]
         body, room = zone.bodies[other], kind_of(zone, row).radius + kind_of(zone, other).radius
-        is_staying = other != row and other != victim and zone.routes[other].stage != Stage.WALKING
+        is_staying = (
+            other != row and other != victim and zone.routes[other].stage != RouteStage.WALKING
+        )
         if is_staying and length(body.to_x - x, body.to_y - y) < room:
             return False
     return True

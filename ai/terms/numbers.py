@@ -4,20 +4,20 @@ import numpy as np
 
 from ai.vocabulary import term
 from ai.zone import AiZone
-from world.chance import draw
+from world.chance import roll
 from world.values import ValueType
 
 
 @term(ValueType.NUMBER, low=ValueType.NUMBER, high=ValueType.NUMBER)
 def random(zone: AiZone, row: int, low: float, high: float) -> float:
     """A seeded random number between the two, not rounded."""
-    return low + (high - low) * draw(zone, row)
+    return low + (high - low) * roll(zone, row)
 
 
 @term(ValueType.TRUTH, share=ValueType.AMOUNT)
 def chance(zone: AiZone, row: int, share: float, _: float) -> float:
     """True that share of the times it is asked, from 0 to 1."""
-    return draw(zone, row) < share
+    return roll(zone, row) < share
 
 
 @term(ValueType.NUMBER, a=ValueType.NUMBER, b=ValueType.NUMBER)

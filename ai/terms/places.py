@@ -9,7 +9,7 @@ from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
 from world.catalog import NONE, find_by_name
 from world.entities import NOBODY, last_handle
-from world.regions import is_inside
+from world.regions import is_in_region
 from world.values import ValueType
 from world.vectors import length
 
@@ -84,7 +84,7 @@ def in_reach(zone: AiZone, row: int, place: float, within: float) -> float:
 def inside(zone: AiZone, row: int, region: float, _: float) -> float:
     """Its centre is in that region of the zone."""
     index, body = find_by_name(zone.catalog.regions, int(region)), zone.bodies[row]
-    return index != NONE and is_inside(zone, zone.catalog.regions[index], body.x, body.y)
+    return index != NONE and is_in_region(zone, zone.catalog.regions[index], body.x, body.y)
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, entity=ValueType.ENTITY)

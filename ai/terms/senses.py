@@ -12,7 +12,7 @@ from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.entities import NOBODY, is_creature, row_of
-from world.facing import ON_TARGET, bearing_of
+from world.facing import ON_TARGET, bearing_to
 from world.roles import Role
 from world.threat import threat_slot, ticks_lost
 from world.values import ValueType
@@ -26,7 +26,7 @@ def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
     """Degrees between the way that it faces and a place, from 0 to 180.
     `target.angle_to(self) > 120` holds behind the target's back."""
     x, y = subject_position(zone, row, int(place))
-    cos, sin = bearing_of(zone, row, x, y)
+    cos, sin = bearing_to(zone, row, x, y)
     return math.nan if math.isinf(x) else math.degrees(math.atan2(abs(sin), cos))
 
 
@@ -34,7 +34,7 @@ def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
 def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
     """1 if the place is to its right, -1 to its left, and 0 straight ahead or behind."""
     x, y = subject_position(zone, row, int(place))
-    sin = bearing_of(zone, row, x, y)[1]
+    sin = bearing_to(zone, row, x, y)[1]
     return math.nan if math.isinf(x) else 0.0 if abs(sin) < 1e-6 else math.copysign(1.0, sin)
 
 
@@ -42,7 +42,7 @@ def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
 def faces(zone: AiZone, row: int, place: float, _: float) -> float:
     """The place is within 10 degrees of straight ahead."""
     x, y = subject_position(zone, row, int(place))
-    return math.isfinite(x) and bearing_of(zone, row, x, y)[0] >= ON_TARGET
+    return math.isfinite(x) and bearing_to(zone, row, x, y)[0] >= ON_TARGET
 
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)

@@ -4,7 +4,7 @@ from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.entities import NOBODY
-from world.squads import leader_of, squad_in_touch, squad_of
+from world.squads import squad_in_range, squad_leader, squad_of
 from world.values import ValueType
 
 _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
@@ -13,7 +13,7 @@ _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 @term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def squad(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its squad, for its blackboard: `squad.alarm`. Nobody while it is out of touch."""
-    own = squad_in_touch(zone, row)
+    own = squad_in_range(zone, row)
     return NOBODY if own == NONE else zone.entities[own].handle
 
 
@@ -29,4 +29,4 @@ def has_role(zone: AiZone, row: int, role: float, _: float) -> float:
 @term(ValueType.TRUTH, _SHADOWABLE_BODY)
 def leads(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is its squad's leader."""
-    return squad_of(zone, row) != NONE and leader_of(zone, squad_of(zone, row)) == row
+    return squad_of(zone, row) != NONE and squad_leader(zone, squad_of(zone, row)) == row

@@ -12,8 +12,8 @@ from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle, row_of
 from world.items import count_of
-from world.lists import DIRECTORS
-from world.neighbours import gather
+from world.lists import CONTROLLERS
+from world.neighbours import push_result
 from world.threat import threat_slot
 from world.values import ValueType
 
@@ -38,7 +38,7 @@ def nobody(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.ENTITY)
 def zone_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The zone itself, for its variables and facts: `zone.wave`. It sees everything."""
-    return zone.entities[zone.lists[DIRECTORS, 0]].handle
+    return zone.entities[zone.lists[CONTROLLERS, 0]].handle
 
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
@@ -111,7 +111,7 @@ def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     stop, grid.height.count = grid.height.count, first
     for index in range(first, stop):
         if count_of(zone, grid.gathered[index], int(item)):
-            gather(zone, grid.gathered[index])
+            push_result(zone, grid.gathered[index])
     return reduce_group(zone, row, first, ScanOp.NEAREST.value)
 
 

@@ -22,7 +22,7 @@ from server.step.finding import (
 from server.step.zone import ZoneInstance
 from server.timing import work_by_brain
 from world.faults import unknown_name
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 
 Index = Annotated[int, Field(ge=0)]
 Key = Annotated[int, Field(ge=-(2**53), le=2**53)]  # see `server.step.finding`
@@ -68,7 +68,7 @@ class InspectorQueries:
             "states": [each.name for each in template.listing.state_sources],
             "directors": [
                 (entity_key(found, row), found.kind_of(row).name)
-                for row in found.list_rows(DIRECTORS)
+                for row in found.list_rows(CONTROLLERS)
             ],
             "overlays": [
                 {"name": name, "title": each.title, "colour": each.colour, "help": each.help}

@@ -12,7 +12,7 @@ from server.step.finding import actor_rows, entity_key
 from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from world.catalog import NONE, PLAYER_KIND
-from world.journal import What
+from world.journal import OutboundType
 from world.roles import Role
 
 MAX_BODIES = 1500  # beyond that, mobs are shown as a density
@@ -21,7 +21,12 @@ MAX_EVENTS = 100
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_SHOWN_EVENTS = {What.HIT: "hit", What.HEALED: "healed", What.SAID: "said", What.SHOUTED: "said"}
+_SHOWN_EVENTS = {
+    OutboundType.HIT: "hit",
+    OutboundType.HEALED: "healed",
+    OutboundType.SAID: "said",
+    OutboundType.SHOUTED: "said",
+}
 
 
 class Viewport:
@@ -88,7 +93,7 @@ class Viewport:
         text = self.zone.values.text
         return [
             (
-                _SHOWN_EVENTS[What(each.what)],
+                _SHOWN_EVENTS[OutboundType(each.what)],
                 each.subject,
                 each.other,
                 text(each.choice),

@@ -17,7 +17,7 @@ from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
 from world.catalog import NEVER
-from world.journal import What
+from world.journal import OutboundType
 from world.records import TASK_ARGUMENTS
 from world.values import string_id
 
@@ -180,7 +180,7 @@ _OUTCOMES = (
 def _said(report: StepReport) -> set[tuple[int, ...]]:
     news = report.outbound_events
     return set(
-        news[(news["what"] >= What.SAID) & (news["what"] <= What.CUE)][
+        news[(news["what"] >= OutboundType.SAID) & (news["what"] <= OutboundType.CUE)][
             ["row", "what", "choice"]
         ].tolist()
     )

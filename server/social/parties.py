@@ -17,7 +17,7 @@ from server.step.affairs import get_party
 from server.step.inputs import PartyChange, PartyRoster, StepInput, StepReport
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
-from world.journal import Changed
+from world.journal import PrivateChange
 from world.outcomes import Outcome
 from world.parties import MAX_MEMBERS
 
@@ -151,12 +151,12 @@ class PartyManager:
 
     def after_step(self, zone: ZoneInstance, report: StepReport) -> None:
         """Whoever has accepted or left now belongs with those that the step has put it with."""
-        changed_here = (c for c, changed in report.changes.items() if changed & Changed.PARTY)
+        changed_here = (c for c, changed in report.changes.items() if changed & PrivateChange.PARTY)
         self._unchecked |= {self.here[each].party for each in changed_here if each in self.here}
         moved = [
             character
             for character, changed in report.changes.items()
-            if changed & Changed.ALLEGIANCE and character in self.here
+            if changed & PrivateChange.MEMBERSHIP and character in self.here
         ]
         while moved:
             character = moved.pop()
@@ -225,7 +225,7 @@ class PartyManager:
         self._unranked.add(party)
         for character in self._by_party.get(party, ()):
             for host in self._hosts:
-                host.mark_changed(character, Changed.PARTY)
+                host.mark_changed(character, PrivateChange.PARTY)
 
 
 def _may_be_out_of_date(zone: ZoneInstance, members: list[int]) -> bool:

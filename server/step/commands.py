@@ -21,7 +21,7 @@ from world.compiled import kernel
 from world.content.models import WorldSpec
 from world.events import wake_brain
 from world.outcomes import CustomRefusal, Outcome, Refusal
-from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room
+from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room_for_tasks
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
 _AT_ONCE, _REPLACE = Insertion.AT_ONCE.value, Insertion.REPLACE.value
@@ -161,7 +161,7 @@ def _execute_order(zone: AiZone, row: int, insertion: int) -> int:
         return outcome
     if insertion == Insertion.REPLACE:
         clear_tasks(zone, row)
-    elif insertion == Insertion.FRONT and has_room(zone, row, 1):
+    elif insertion == Insertion.FRONT and has_room_for_tasks(zone, row, 1):
         drop_command_tasks(zone, row)
     return _add_order(
         zone, row, zone.task_queues[row].task_count if insertion == Insertion.BACK else 0
@@ -175,7 +175,7 @@ def _append_order(zone: AiZone, row: int) -> int:
 
 @kernel
 def _add_order(zone: AiZone, row: int, slot: int) -> int:
-    if not has_room(zone, row, 1):
+    if not has_room_for_tasks(zone, row, 1):
         return Outcome.TOO_MANY_TASKS
     order = zone.scratch.order
     task = add_task(zone, row, slot, order.action, COMMAND)

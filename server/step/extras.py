@@ -13,8 +13,8 @@ from ai.steering.avoiding import avoid_collisions
 from ai.steering.company import cache_headings
 from ai.zone import AiZone
 from world.compiled import kernel
-from world.facing import turn_bodies
-from world.lists import SHOTS
+from world.facing import update_facings
+from world.lists import PROJECTILES
 
 
 @kernel
@@ -45,11 +45,11 @@ def finish_movement(zone: AiZone) -> None:
     """A new projectile's brain starts before it flies, since it may meet something at once."""
     if zone.catalog.settings.gives_way:
         avoid_collisions(zone)
-    if zone.list_lengths[SHOTS]:
+    if zone.list_lengths[PROJECTILES]:
         start_new_brains(zone)
         update_projectiles(zone)
     if len(zone.facings):
-        turn_bodies(zone)
+        update_facings(zone)
     expire_player_targets(zone)
 
 

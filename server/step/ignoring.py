@@ -13,7 +13,7 @@ from protocol.commands import Ignore, Unignore
 from protocol.hello import fold_name
 from protocol.wire import MAX_IGNORED
 from server.step.inputs import ZonePlayer
-from world.journal import Changed
+from world.journal import PrivateChange
 from world.outcomes import CustomRefusal, Outcome, Refusal
 
 SEPARATOR = "\n"  # which no name has
@@ -49,7 +49,7 @@ def edit_ignore_list(
     if isinstance(command, Ignore) and len(others) >= MAX_IGNORED:
         return _FULL
     set_ignored(values, row, [*others, name] if isinstance(command, Ignore) else others)
-    values.zone.outbox.changes[row] |= Changed.IGNORED.value
+    values.zone.outbox.changes[row] |= PrivateChange.IGNORED.value
     return None
 
 

@@ -11,7 +11,7 @@ from world.outcomes import Outcome
 from world.piles import WORLD, check_drop, make_room_for_drop
 from world.roles import Role
 from world.singles import room_for_singles
-from world.tasks import set_aside
+from world.tasks import suspend_task
 
 
 @kernel
@@ -20,7 +20,7 @@ def gm_teleport(zone: AiZone, handle: int, x: float, y: float) -> int:
     row = row_of(zone, handle)
     if row == NONE or zone.entities[row].role >= Role.PROJECTILE:
         return Outcome.NO_TARGET
-    set_aside(zone, row)
+    suspend_task(zone, row)
     teleport_near(zone, row, x, y)
     zone.act_at[row] = 0.0
     return Outcome.DONE

@@ -17,21 +17,21 @@ from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.combat import pulse_effects, regenerate
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, is_player, kind_of, nature_of
+from world.entities import NOBODY, extras_of, is_player, kind_of
 from world.events import ANY, DIED, JOINED, LEFT_GAME, REVIVED
 from world.items import item_named, make_items
 from world.legs import MOMENT
 from world.lists import SUMMONS
 from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
 from world.loot import leave_belongings
-from world.memory import ring_timers
-from world.neighbours import index_neighbours
+from world.memory import fire_timers
+from world.neighbours import rebuild_grid
 from world.records import PendingDeath
 from world.roles import Role
 from world.singles import room_for_singles
 from world.squads import squad_of
 from world.stats import regenerate_variables
-from world.tidings import add_tiding
+from world.tidings import add_player_event
 from world.trades import end_trade
 
 
@@ -95,7 +95,7 @@ def remove_dead(zone: AiZone) -> None:
 @kernel
 def update_positions(zone: AiZone) -> None:
     """Bring positions, and their index, to the end of the step. Doing it twice is harmless."""
-    index_neighbours(zone)
+    rebuild_grid(zone)
 
 
 @kernel
@@ -186,13 +186,13 @@ def _raise_death_events(zone: AiZone, pending_deaths: PendingDeath) -> None:
 def _fire_timers(zone: AiZone, row: int) -> None:
     zone.alarm_at[row] = zone.relations[row].due_at
     if zone.relations[row].due_at > zone.clock.tick:
-        ring_timers(zone, row)
+        fire_timers(zone, row)
         pulse_effects(zone, row)
     elif is_player(zone, row):
         begin_life(zone, row)
         place_at_entry(zone, row)
         start_new_brains(zone)  # so that its rules hear of the regions that it has come into
-        add_tiding(zone, row, REVIVED, ANY, 0.0)
+        add_player_event(zone, row, REVIVED, ANY, 0.0)
     else:
         fall(zone, row, NOBODY, False)
 
@@ -223,7 +223,7 @@ def _spawn_in_slot(zone: AiZone, spawn_slot: int) -> None:
     squad = squad_of(zone, row)
     if squad != NONE and squad != row:
         squadron = zone.squad_states[0, squad]
-        place_near(zone, row, squadron.base_x, squadron.base_y, nature_of(zone, squad).spacing)
+        place_near(zone, row, squadron.base_x, squadron.base_y, extras_of(zone, squad).spacing)
     elif spawn.anywhere:
         place_at_random(zone, row, False)
     else:

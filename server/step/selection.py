@@ -12,7 +12,7 @@ from world.dirty import DIRTY, MAYBE_DIRTY, WOUNDED
 from world.entities import is_player, kind_of, row_of
 from world.events import LEFT, LEFT_GAME, anyone_listens_for
 from world.roles import Role
-from world.variables import stored, variable_in
+from world.variables import stored_variable, variable_def
 from world.zone import PREFETCH_ROWS
 
 MAX_ALWAYS_SAVED = 400  # spawned mobs in a zone
@@ -133,7 +133,7 @@ def _is_needed(zone: AiZone, row: int) -> bool:
 def _differs_from_spawn(zone: AiZone, row: int) -> bool:
     """In more than its health. What a fight in progress has done to its state does not count."""
     for slot in range(kind_of(zone, row).variable_count):
-        if stored(zone, row, slot) != variable_in(zone, row, slot).default:
+        if stored_variable(zone, row, slot) != variable_def(zone, row, slot).default:
             return True
     mind, memory = zone.brain_states[row], zone.memories[row]
     if mind.spent_rules or (len(zone.facts) and memory.fact_count):

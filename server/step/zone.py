@@ -82,7 +82,7 @@ from world.compiled import raw
 from world.content.roster import KindEntry
 from world.content.zones import PortalSpec
 from world.entities import NOBODY, row_of
-from world.lists import DIRECTORS, PLAYERS
+from world.lists import CONTROLLERS, PLAYERS
 from world.outcomes import Outcome, Refusal
 from world.parties import band_with, rank_in_party
 from world.roles import Role
@@ -201,7 +201,7 @@ class ZoneInstance:
         """Fill the berths that are due, and add the directors that the zone lacks."""
         tables = self.tables
         respawn_due(tables)
-        present = {tables.entities[row].kind for row in self.list_rows(DIRECTORS)}
+        present = {tables.entities[row].kind for row in self.list_rows(CONTROLLERS)}
         for kind, entry in enumerate(self.template.roster):
             if entry.role is Role.CONTROLLER and kind not in present:
                 spawn_controller(tables, kind)
@@ -326,7 +326,7 @@ class ZoneInstance:
             spawn = BoundAction(
                 ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
             )
-            return self._dispatcher.execute_sequence(self.list_rows(DIRECTORS)[0], [spawn])
+            return self._dispatcher.execute_sequence(self.list_rows(CONTROLLERS)[0], [spawn])
         elif given.name in self.template.spec.items:
             outcome = gm_spawn_pile(self.tables, string_id(given.name), given.number, x, y)
         else:

@@ -26,7 +26,7 @@ from server.views.tables import (
 from server.views.variables import ALL_VARIABLES, add_variables, pack_variables, variables_checksum
 from world.compiled import Byte, Table, compiled, inlined, kernel
 from world.entities import is_player
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 from world.roles import Role
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
@@ -71,7 +71,7 @@ def _draft_frame(zone: AiZone, views: ViewTables, events: Table[FrameEvent], slo
     if viewer.needs_full_view:
         viewer.places = 0
     if len(views.visibles):
-        controller = zone.lists[DIRECTORS, 0]
+        controller = zone.lists[CONTROLLERS, 0]
         bits = (
             ALL_VARIABLES if viewer.needs_full_view else views.variable_states[controller].changed
         )

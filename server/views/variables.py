@@ -20,8 +20,8 @@ from server.views.packing import (
 )
 from server.views.tables import ViewTables, VisibleVariable, WireType, vacant_row
 from world.compiled import Byte, Table, compiled, kernel
-from world.entities import id_behind, is_player
-from world.lists import DIRECTORS
+from world.entities import client_id, is_player
+from world.lists import CONTROLLERS
 from world.singles import name_of
 
 ALL_VARIABLES = -1  # as the bits of an entity's visible variables
@@ -30,7 +30,7 @@ ALL_VARIABLES = -1  # as the bits of an entity's visible variables
 @kernel
 def detect_variable_changes(zone: AiZone, views: ViewTables) -> int:
     """Returns how many texts need spelling; they are listed in `views.unspelt`."""
-    unencoded, controller = 0, zone.lists[DIRECTORS, 0]
+    unencoded, controller = 0, zone.lists[CONTROLLERS, 0]
     for row in range(zone.clock.rows_used):
         entity, state = zone.entities[row], views.variable_states[row]
         run, state.changed = views.kind_variables[entity.kind], 0
@@ -41,7 +41,7 @@ def detect_variable_changes(zone: AiZone, views: ViewTables) -> int:
         if not present:
             continue
         if is_new:
-            summoner = id_behind(zone, zone.relations[row].summoner)
+            summoner = client_id(zone, zone.relations[row].summoner)
             state.owner = entity.id if is_player(zone, row) else summoner
         for place in range(run.count):
             visible, value = views.visibles[run.first + place], views.values[place, row]
@@ -87,7 +87,7 @@ def pack_variables(zone: AiZone, views: ViewTables, texts: Table[Byte], at: int)
 def variables_checksum(zone: AiZone, views: ViewTables, slot: int) -> int:
     """The server's side of `protocol.replica.Replica.variables_checksum`."""
     viewer = views.viewers[slot].row
-    total = _entity_checksum(zone, views, viewer, zone.lists[DIRECTORS, 0])
+    total = _entity_checksum(zone, views, viewer, zone.lists[CONTROLLERS, 0])
     for place in range(views.viewers[slot].places):
         if views.known[slot, place] != vacant_row(views):
             total += _entity_checksum(zone, views, viewer, views.known[slot, place])
@@ -105,7 +105,7 @@ def _visible_bits(zone: AiZone, views: ViewTables, viewer: int, row: int) -> int
 def _wire_value(zone: AiZone, visible: VisibleVariable, number: float) -> float:
     if visible.is_item:
         return name_of(zone, int(number))
-    return id_behind(zone, int(number)) if visible.wire_type == WireType.ID else number
+    return client_id(zone, int(number)) if visible.wire_type == WireType.ID else number
 
 
 @compiled

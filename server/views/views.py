@@ -17,7 +17,7 @@ from server.views.spelling import TextCache
 from server.views.tables import EVERYONE, NO_FRAME_EVENT, SEEN, FrameEvent, new_view_tables
 from server.views.variables import detect_variable_changes
 from world.compiled import Byte, Table, new_table, table_from
-from world.journal import What
+from world.journal import OutboundType
 from world.values import string_id
 from world.zone import OutboundEvent
 
@@ -110,7 +110,9 @@ class Replicator:
         rows, tables = outbound_events["row"], self._tables
         is_new = tables.snapshots["id"][rows] != outbound_events["subject"]
         seen = is_new | (np.asarray(tables.marks)[rows] >= SEEN)
-        is_for_others = (outbound_events["what"] > What.SAID) | (outbound_events["subject"] == 0)
+        is_for_others = (outbound_events["what"] > OutboundType.SAID) | (
+            outbound_events["subject"] == 0
+        )
         return outbound_events[np.flatnonzero(seen | is_for_others)]
 
     def broadcast_hits(self, hits: NDArray[np.void], text: Callable[[float], str]) -> None:

@@ -15,7 +15,7 @@ from world.catalog import NONE, index_by_name
 from world.content.inheritance import Located
 from world.content.scenarios import ActorSpec
 from world.entities import last_handle
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 from world.values import string_id
 
 FIRST_REMOTE_HANDLE = (
@@ -66,7 +66,7 @@ class ActorRegistry:
             is_new = name not in self._mobs and name not in self.characters
             if is_new and (actor.zone or first) == zone.template.name:
                 self._add_player(zone, name, report) if actor.player else self._add_mob(zone, name)
-        for row in zone.list_rows(DIRECTORS):
+        for row in zone.list_rows(CONTROLLERS):
             self._watch(zone, row)
         zone.populate()
         return zone.close(report)

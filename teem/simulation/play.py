@@ -30,8 +30,8 @@ from world.catalog import NONE, PLAYER_KIND, seconds_to_ticks
 from world.content.stages import words_in
 from world.entities import last_handle
 from world.faults import Diagnostic
-from world.journal import Changed, What
-from world.lists import DIRECTORS
+from world.journal import OutboundType, PrivateChange
+from world.lists import CONTROLLERS
 from world.outcomes import Outcome
 from world.values import ValueType
 
@@ -102,7 +102,7 @@ class ScenarioRunner:
             found = self.cast.zone_of(who) or self.zone
             return found, self.cast.handles_in(found)[who]
         found = self.realm.host(zone).zone if zone else self.zone
-        director = found.tables.entities[found.list_rows(DIRECTORS)[0]]
+        director = found.tables.entities[found.list_rows(CONTROLLERS)[0]]
         return found, who if isinstance(who, int) else int(director.handle)
 
     def continue_with(self, template: ZoneTemplate) -> None:
@@ -189,7 +189,7 @@ class ScenarioRunner:
         self, zone: ZoneInstance, text: str, wanted: ValueType | None = None
     ) -> tuple[float, ValueType]:
         snippet = self._snippet(zone, text, wanted)
-        number = evaluate_snippet(zone, snippet, zone.list_rows(DIRECTORS)[0])
+        number = evaluate_snippet(zone, snippet, zone.list_rows(CONTROLLERS)[0])
         self._record_errors(zone.bridge.collect_faults())
         return number, snippet.type or ValueType.TRUTH
 
@@ -244,7 +244,7 @@ class ScenarioRunner:
         for name in list(self.cast.actors)[:MAX_SHOWN]:
             parts.append(self._heading(self.locate(name)[0]) + str(self.explain(name)))
         for zone in self.realm.zones:
-            for row in zone.list_rows(DIRECTORS):
+            for row in zone.list_rows(CONTROLLERS):
                 found = self.explain(int(zone.tables.entities[row].handle), zone.template.name)
                 if found.decisions or found.facts or found.variables:
                     parts.append(self._heading(zone) + str(found))
@@ -298,7 +298,7 @@ class ScenarioRunner:
                 (home, operand) if zone else localize(self.cast, operand, home, self.value_in)
             )
             snippet = self._snippet(where, text, ValueType.TRUTH)
-            values = trace_snippet(where, snippet, where.list_rows(DIRECTORS)[0])
+            values = trace_snippet(where, snippet, where.list_rows(CONTROLLERS)[0])
             yield from (f"  {word} = {value}" for word, value in values.items() if word != value)
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
@@ -328,18 +328,18 @@ class ScenarioRunner:
     def _record_events(self, zone: ZoneInstance, report: StepReport) -> None:
         records, text = zone.bridge.records, zone.values.text
         for what, row, subject, other, choice, amount, *_ in report.outbound_events[
-            report.outbound_events["what"] >= What.SAID
+            report.outbound_events["what"] >= OutboundType.SAID
         ].tolist():
-            if what <= What.CUE:
+            if what <= OutboundType.CUE:
                 for record in (records[each] for each in {0, subject}):
-                    (record.cues if what == What.CUE else record.said).append(text(choice))
-            elif what == What.TASK_FAILED:
+                    (record.cues if what == OutboundType.CUE else record.said).append(text(choice))
+            elif what == OutboundType.TASK_FAILED:
                 command = task_command_name(zone.template.listing, choice, amount)
                 self.on_task_failure(zone, row, command, zone.values.refusal(other))
-            elif what == What.MESSAGE:
+            elif what == OutboundType.MESSAGE:
                 for record in (records[each] for each in {0, subject}):
                     record.messages.append(unpack_message(text(choice)))
-        talking = (each for each, changed in report.changes.items() if changed & Changed.TALK)
+        talking = (each for each, changed in report.changes.items() if changed & PrivateChange.TALK)
         for character in (*talking, *report.departed):
             host = self.realm.host_of(character)
             told = host and get_conversation(host.zone, host.zone.players[character].row)

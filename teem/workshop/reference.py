@@ -201,7 +201,7 @@ def _argument(parameter: inspect.Parameter) -> str:
 
 def _events() -> list[Sequence[str]]:
     return [
-        (f"`{event}`".replace(", ", "`, `"), ", ".join(event.hearers), event.help)
+        (f"`{event}`".replace(", ", "`, `"), ", ".join(event.listeners), event.help)
         for event in EVENTS.values()
     ]
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from tests.arena import HUNTER, Arena
-from world.journal import What
+from world.journal import OutboundType
 from world.outcomes import Outcome
 
 BOW = {
@@ -296,7 +296,7 @@ def test_a_kill_is_journalled_after_its_blow():
     hero, wolf = arena.join(11, 10), arena.wolf
     hero.do("attack", target=wolf.id)
     told = [(each.what, each.subject, each.other) for _, each in arena.outbox]
-    assert told == [(What.HIT, wolf.id, hero.id), (What.DIED, wolf.id, hero.id)]
+    assert told == [(OutboundType.HIT, wolf.id, hero.id), (OutboundType.DIED, wolf.id, hero.id)]
 
 
 def test_patience_spent_on_one_foe_is_whole_again_for_a_later_one():

@@ -9,7 +9,7 @@ from server.step.inputs import Leave
 from server.step.reloading.renumbering import migrate_zone
 from teem import Simulation
 from tests.arena import Actor, Arena, bake, outbound_events, world_data, write_world
-from world.journal import What
+from world.journal import OutboundType
 from world.outcomes import Outcome
 
 FIGHT = [
@@ -260,7 +260,7 @@ def test_a_timer_with_20_of_its_60_seconds_left_at_a_reload_fires_once_20_second
         zone.tick / arena.rate
         for _ in range(70 * arena.rate)
         for each in outbound_events(zone.step())
-        if each.what == What.SAID
+        if each.what == OutboundType.SAID
     ]
     assert rings == [60]
 
@@ -272,7 +272,7 @@ def piles(arena):
 
 
 def failures(arena):
-    failed = [each for _, each in arena.outbox if each.what == What.TASK_FAILED]
+    failed = [each for _, each in arena.outbox if each.what == OutboundType.TASK_FAILED]
     return [(each.subject, Outcome(each.other).reason) for each in failed]
 
 

@@ -8,7 +8,7 @@ from server.step.inputs import Character, Join, RestoreSetAside
 from tests.sandbox import merged, parsed, simulate
 from tests.storage.crashing import crashed, salvaged
 from tests.table import OfflineZone
-from world.lists import DROPS
+from world.lists import PILES
 
 WORLD = """
 slots: [hand]
@@ -160,7 +160,7 @@ def test_marks_outlast_a_crash_a_salvage_and_an_item_that_changes_its_sort():
     table, ada, _ = pair()
     ada.do("drop", item="coin", count=3), ada.command("earn", what="coin")
     zone, _ = salvaged(table.zone)
-    (pile,) = zone.list_rows(DROPS)
+    (pile,) = zone.list_rows(PILES)
     assert (zone.tables.relations[pile].owner, zone.characters.take(pile).marked) == (
         ada.id,
         {"coin": 3},

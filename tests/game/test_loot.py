@@ -7,7 +7,7 @@ import pytest
 from server.loot_log import LostItemLog
 from tests.sandbox import merged, parsed, simulate
 from tests.table import OfflineZone
-from world.lists import DROPS
+from world.lists import PILES
 
 WORLD = """
 player:
@@ -179,7 +179,7 @@ def test_loot_joins_its_owners_piles_so_that_there_are_always_enough(step, most,
         ada.put(1 + number % 30 * step, 1 + number // 30 * step)
         assert ada.command("slay") is None
         table.run(0.15)
-    counts = [table.zone.inventory(each)["crown"] for each in table.zone.list_rows(DROPS)]
+    counts = [table.zone.inventory(each)["crown"] for each in table.zone.list_rows(PILES)]
     assert (sum(counts), len(counts)) == (300, piles)
 
 
@@ -356,6 +356,6 @@ def test_what_a_pet_has_come_by_is_left_for_its_player(end):
     simulation.step(3)
     zone = simulation._play.zone
     left = [
-        (zone.inventory(row), zone.tables.relations[row].owner) for row in zone.list_rows(DROPS)
+        (zone.inventory(row), zone.tables.relations[row].owner) for row in zone.list_rows(PILES)
     ]
     assert sorted(left, key=str) == [({"crown": 1}, hero.id), ({"tail": 5}, hero.id)]

@@ -8,7 +8,7 @@ import pytest
 from server.step.inputs import GmSpawn
 from tests.storage.crashing import crashed, saved_checkpoint
 from tests.table import OfflineZone
-from world.lists import DROPS
+from world.lists import PILES
 
 WORLD = """
 player: {items: {melon: 500, pelt: 500}}
@@ -25,7 +25,7 @@ def drop(seat, times, item="melon"):
 
 def piles(table):
     """How many there are of each item."""
-    return Counter(table.zone.kind_of(row).name for row in table.zone.list_rows(DROPS))
+    return Counter(table.zone.kind_of(row).name for row in table.zone.list_rows(PILES))
 
 
 def relog(table, seat):
@@ -55,7 +55,7 @@ def test_a_pile_lasts_for_its_items_time_or_the_worlds_and_a_spawns_for_ever():
 
 def test_a_piles_time_goes_on_through_a_crash_and_a_reload_and_its_record_never_changes():
     def stored():
-        checkpoint, (row,) = saved_checkpoint(table.zone), table.zone.list_rows(DROPS)
+        checkpoint, (row,) = saved_checkpoint(table.zone), table.zone.list_rows(PILES)
         rows = len(checkpoint.tables["entities"])
         by_row = {n: t for n, t in checkpoint.tables.items() if t.ndim and t.shape[-1] == rows}
         return {name: np.asarray(each[..., row]).tolist() for name, each in by_row.items()}

@@ -16,8 +16,8 @@ from tests.invariants.moments import HAIR, Content, StateCopy
 from tests.invariants.views import check_views
 from world.catalog import NEVER, NONE
 from world.events import MAX_SENT_EVENTS
-from world.journal import What
-from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS
+from world.journal import OutboundType
+from world.lists import CONTROLLERS, PILES, PLAYERS, SUMMONS
 from world.roles import Role
 
 GRUDGE_SECONDS = 3  # for which one who has gone may stay on a threat table
@@ -77,12 +77,12 @@ class InvariantChecker:
         self.cues = [
             (self.now.text(each.choice), each.subject)
             for each in self.happened
-            if each.what == What.CUE
+            if each.what == OutboundType.CUE
         ]
         self.messages = [
             json.loads(self.now.text(each.choice))
             for each in self.happened
-            if each.what == What.MESSAGE
+            if each.what == OutboundType.MESSAGE
         ]
         before, now, checked = self.before, self.now, self.checked
         self._check_bodies()
@@ -174,7 +174,11 @@ class InvariantChecker:
         """Returns the ids of those who did not walk to where they are."""
         before, now, jumped = self.before, self.now, set()
         speeds = np.maximum(before.entities["speed"], now.entities["speed"])
-        changed = [each.subject for each in self.happened if each.what in (What.EFFECT, What.DIED)]
+        changed = [
+            each.subject
+            for each in self.happened
+            if each.what in (OutboundType.EFFECT, OutboundType.DIED)
+        ]
         for id in now.rows.keys() & {*changed, *report.changes}:  # it may have had a third speed
             speeds[now.rows[id]] = self._top_speed(now.entries[now.rows[id]].stats)
         blinks = sum(name == "blink" for name, _ in self.cues)
@@ -245,11 +249,14 @@ class InvariantChecker:
     def _check_blows(self, jumped):
         """Pulses of effects, `hurt` and `heal` need no line, and are not abilities."""
         for each in self.happened:
-            if each.what == What.CASTING:
+            if each.what == OutboundType.CASTING:
                 self._centres[each.subject] = (
                     [] if each.other in jumped else self._places(each.other)
                 )
-            if each.what not in (What.HIT, What.HEALED) or jumped & {each.subject, each.other}:
+            if each.what not in (OutboundType.HIT, OutboundType.HEALED) or jumped & {
+                each.subject,
+                each.other,
+            }:
                 continue
             name = self.now.text(each.choice)
             if not (ability := self.now.spec.abilities.get(name)):
@@ -279,7 +286,7 @@ class InvariantChecker:
         is_counted = zone.tables.counters.mobs == len(by_role[Role.MOB])
         self._require("bodies", is_counted, "the count of mobs is wrong")
         spawn_slots = now.entities["spawn_slot"].tolist()
-        for role, which in zip(Role, (PLAYERS, SUMMONS, DROPS, DIRECTORS), strict=False):
+        for role, which in zip(Role, (PLAYERS, SUMMONS, PILES, CONTROLLERS), strict=False):
             list_rows = zone.list_rows(which)
             is_whole = sorted(list_rows) == [
                 row for row in by_role[role] if spawn_slots[row] == NONE
@@ -287,9 +294,9 @@ class InvariantChecker:
             is_ordered = now.relations["place"][list_rows].tolist() == list(range(len(list_rows)))
             self._require("bodies", is_whole and is_ordered, f"the {role.name} list is {list_rows}")
         most_piles = settings.max_drops + zone.tables.catalog.settings.loot_piles
-        for which, most in (SUMMONS, settings.max_summons), (DROPS, most_piles):
+        for which, most in (SUMMONS, settings.max_summons), (PILES, most_piles):
             self._require("bodies", len(zone.list_rows(which)) <= most, f"list {which} is too long")
-        directors = [now.entries[row].keys for row in zone.list_rows(DIRECTORS)]
+        directors = [now.entries[row].keys for row in zone.list_rows(CONTROLLERS)]
         wanted = [entry.keys for entry in now.roster if entry.role is Role.CONTROLLER]
         is_staffed = Counter(directors) == Counter(wanted) and directors[0] == wanted[0]
         self._require("bodies", is_staffed, f"the directors are {directors}")

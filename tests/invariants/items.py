@@ -5,7 +5,7 @@ from collections import Counter
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from world.catalog import NONE
-from world.journal import What
+from world.journal import OutboundType
 from world.roles import Role
 
 REACH = 9  # within which one can be handed something, by gift, trade, dialogue or theft
@@ -77,7 +77,7 @@ def check_causes(before, now, happened, messages, passers, unseen, checked):
     for _ in range(passers):
         fleeting += _belongings(now.spec.player)
     for each in happened:
-        if each.what == What.DIED and each.subject % 2 == 0:
+        if each.what == OutboundType.DIED and each.subject % 2 == 0:
             stats = (before if each.subject in before.rows else now).entries[each.row].stats
             loot.update(list(stats.loot))
             if each.subject not in before.rows and each.subject not in now.rows:

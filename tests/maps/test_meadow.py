@@ -6,7 +6,7 @@ from server.step.blueprint import bake_world, check_world
 from teem import Navigator
 from tests.arena import Arena
 from tests.support.paths import ROOT
-from world.journal import What
+from world.journal import OutboundType
 
 MEADOW = ROOT / "maps" / "meadow"
 
@@ -31,7 +31,7 @@ def test_a_player_can_walk_to_every_spawn(template):
 
 def test_left_alone_it_lives_and_no_limit_is_reached(meadow):
     meadow.run(600)
-    assert any(each.what == What.DIED for _, each in meadow.outbox)  # wolves catch deer
+    assert any(each.what == OutboundType.DIED for _, each in meadow.outbox)  # wolves catch deer
     counters = meadow.counters
     assert counters.mobs > 50
     assert counters.events_dropped == counters.switches_capped == counters.tasks_dropped == 0

@@ -13,7 +13,7 @@ from server.step.snapshots import copy_state, restore_snapshot, state_hash, take
 from server.step.zone import ZoneInstance
 from tests.arena import Arena, bake, outbound_events, world_data
 from tests.random_play import busy_blueprint, random_command
-from world.journal import What
+from world.journal import OutboundType
 
 
 def play(zone, seed, ticks):
@@ -43,7 +43,7 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash(seed):
         assert (again.answers, outbound_events(again)) == (report.answers, outbound_events(report))
         assert state_hash(copy) == state_hash(original)
         copy = restore_snapshot(busy_blueprint(), take_snapshot(copy))  # a copy of a copy of ...
-        deaths += sum(each.what == What.DIED for each in outbound_events(report))
+        deaths += sum(each.what == OutboundType.DIED for each in outbound_events(report))
     assert deaths > 10
     assert original.tables.counters.worst_route_wait > 0
 
@@ -118,7 +118,7 @@ def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_it
             assert (steps[same] <= entities["speed"][same] / 20 + 1e-6).all()
             places = dict(zip(before[0]["id"][same], before[1][same], strict=True))
             for hit in outbound_events(report):
-                if hit.what == What.HIT and {hit.subject, hit.other} <= set(places):
+                if hit.what == OutboundType.HIT and {hit.subject, hit.other} <= set(places):
                     assert ground.covers(
                         shapely.LineString([places[hit.subject], places[hit.other]])
                     )

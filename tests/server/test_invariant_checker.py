@@ -9,7 +9,7 @@ from tests.invariants.moments import Violation
 from tests.invariants.views import Client
 from tests.melee import RATE, MeleeGame, melee
 from world.catalog import NEVER
-from world.journal import What
+from world.journal import OutboundType
 from world.lists import PLAYERS
 from world.values import string_id
 
@@ -47,7 +47,17 @@ def see_through_a_wall(game, tables):
 def strike_through_a_wall(game, tables):
     dummy, wolf = actors(game, "dummy")[0], actors(game, "shaman")[0]
     bite = game.host.zone.values.number_for("bite")
-    tables.outbox.outbound_events[0] = What.HIT, dummy.row, dummy.id, wolf.id, bite, 1.0, 0, 0, 0
+    tables.outbox.outbound_events[0] = (
+        OutboundType.HIT,
+        dummy.row,
+        dummy.id,
+        wolf.id,
+        bite,
+        1.0,
+        0,
+        0,
+        0,
+    )
     tables.outbox.tally.count = 1
 
 

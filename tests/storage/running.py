@@ -18,7 +18,7 @@ from server.step.realm import account_character_id
 from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from tests.support.paths import WORLDS
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 from world.roles import Role
 
 WORLD = WORLDS / "keep"
@@ -109,7 +109,7 @@ class ManualServer:
         return self.zone.inventory(self.row(name))
 
     def zone_variables(self):
-        return self.zone.characters.take(self.zone.list_rows(DIRECTORS)[0]).variables
+        return self.zone.characters.take(self.zone.list_rows(CONTROLLERS)[0]).variables
 
     def piles(self, item):
         """By id, what each has."""

@@ -15,7 +15,7 @@ from tests.melee import MeleeGame
 from tests.storage.crashing import crashed, salvaged, saved_checkpoint
 from world.catalog import NEVER, NONE
 from world.entities import row_of
-from world.events import OF_A_FIGHT, ROUTINE, events_of
+from world.events import COMBAT_EVENTS, ROUTINE_EVENTS, queued_events
 from world.roles import Role
 from world.values import ValueType
 
@@ -49,8 +49,8 @@ def lasting(zone, row, is_fighting):
         "facts": tables.facts[:][: tables.memories[row].fact_count, row].tolist(),
         "events": [
             (each.event, each.which, each.detail, each.repeats)
-            for each in events_of(tables, row)
-            if not each.event & (ROUTINE | OF_A_FIGHT)
+            for each in queued_events(tables, row)
+            if not each.event & (ROUTINE_EVENTS | COMBAT_EVENTS)
         ],
         "party": [who.get(each) for each in zone.party(row)],
         "summoner": tables.relations[row].summoner,

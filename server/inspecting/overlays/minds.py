@@ -15,7 +15,7 @@ from server.inspecting.survey import Viewport
 from server.step.charting import mesh_walls
 from world.catalog import NONE
 from world.content.creatures import MobSpec
-from world.legs import Stage
+from world.legs import RouteStage
 from world.maps.areas import to_polygons
 from world.roles import Role
 
@@ -29,7 +29,7 @@ def route(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """The rest of the walk, and where it is meant to end."""
     tables, lines, goals = viewport.zone.tables, [], []
     rows = subjects(viewport, debug_draw)
-    rows = rows[tables.routes["stage"][rows] == Stage.WALKING]
+    rows = rows[tables.routes["stage"][rows] == RouteStage.WALKING]
     columns = ["next_waypoint", "waypoint_count", "goal_x", "goal_y"]
     routes, waypoints = np.asarray(tables.routes)[columns][rows], np.asarray(tables.waypoints)
     legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()

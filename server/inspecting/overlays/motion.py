@@ -9,7 +9,7 @@ from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from world.catalog import NONE
 from world.instincts import SquadOrder
-from world.lists import SHOTS
+from world.lists import PROJECTILES
 from world.roles import Role
 
 UNITS_OF_A_FORCE = 3
@@ -68,7 +68,7 @@ def squads(viewport: Viewport, debug_draw: DebugDraw) -> None:
 @overlay("Shots", "#ffc078")
 def shots(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Each projectile's path, from where it was shot to the wall or the end of its range."""
-    tables, rows = viewport.zone.tables, viewport.zone.list_rows(SHOTS)
+    tables, rows = viewport.zone.tables, viewport.zone.list_rows(PROJECTILES)
     homes = np.asarray(tables.entities)[["home_x", "home_y"]][rows].tolist()
     legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()
     debug_draw.lines([(*home, *leg[:2]) for home, leg in zip(homes, legs, strict=True)], alpha=0.4)

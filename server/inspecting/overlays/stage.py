@@ -5,7 +5,7 @@ from shapely.geometry.base import BaseGeometry
 
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
-from world.lists import DIRECTORS
+from world.lists import CONTROLLERS
 from world.maps import ShapeSpec
 from world.values import ValueType
 
@@ -28,7 +28,7 @@ def regions(viewport: Viewport, debug_draw: DebugDraw) -> None:
 def triggers(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Where each stands, and the regions that it names."""
     zone, labels = viewport.zone, dict[tuple[float, ...], list[str]]()
-    template, rows = zone.template, zone.list_rows(DIRECTORS)[1:]
+    template, rows = zone.template, zone.list_rows(CONTROLLERS)[1:]
     for row in rows:
         entry, kind = zone.kind_of(row), template.catalog.kinds[zone.tables.entities[row].kind]
         usages = template.listing.brain_sources[kind.brain].usages

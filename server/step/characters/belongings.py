@@ -16,7 +16,7 @@ from world.compiled import kernel
 from world.items import can_hold, destroy_belongings, item_named, make_items
 from world.singles import INDEX_BITS, count_singles, newest_of, spare_instances, worn_in
 from world.values import MAX_INSTANCES_HELD, ValueType, string_id
-from world.variables import store
+from world.variables import store_variable
 
 
 class InventoryRestorer:
@@ -41,7 +41,9 @@ class InventoryRestorer:
         used, misfits = partition_variables(has, declared, entry.stats.stats, self._spec)
         for slot, (name, variable) in enumerate(declared.items()):
             if name in used:
-                store(zone, row, slot, self._number_for(used[name], variable.value_type, handles))
+                store_variable(
+                    zone, row, slot, self._number_for(used[name], variable.value_type, handles)
+                )
         return replace(aside, variables=aside.variables | misfits, items=items, marked=marked)
 
     def _number_for(self, value: Any, of_type: ValueType, handles: dict[int, int]) -> float:

@@ -19,12 +19,12 @@ from server.step.formats.glossary import BrainSpan
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import NOBODY
-from world.events import EVENTS, OF_A_FIGHT, Standing, queue_event, wake_brain
+from world.events import COMBAT_EVENTS, EVENTS, EventStatus, queue_event, wake_brain
 from world.memory import add_fact
 from world.records import TASK_ARGUMENTS
 from world.roles import Role
 from world.tasks import ENTRY, add_task
-from world.tidings import TALK, add_tiding
+from world.tidings import TALK, add_player_event
 from world.values import FIRST_ID, ValueType
 
 # The events whose detail is a second entity.
@@ -70,10 +70,10 @@ def _read_events(reader: TableReader, row: int, numbers: Mapping[int, int]) -> l
     while link:
         notice, span = reader.tables["events"][link - 1], BrainSpan(*reader.kind_of(row).brain)
         link = int(notice["later"])
-        if not notice["event"] & OF_A_FIGHT:
+        if not notice["event"] & COMBAT_EVENTS:
             event = _read_event(reader, notice) | {"source": numbers.get(int(notice["source"]))}
             event |= {key: int(notice[key]) for key in ("repeats", "next_rule")}
-            if notice["status"] == Standing.POSTPONED:
+            if notice["status"] == EventStatus.POSTPONED:
                 event["postponed"] = [
                     int(notice["rule"]) - span.rule,
                     int(notice["step"]) - span.step,
@@ -210,7 +210,7 @@ class BrainStateRestorer:
             notice = zone.events[index]
             notice.repeats, notice.next_rule = saved["repeats"], saved["next_rule"]
             if "postponed" in saved and zone.entities[row].role == Role.MOB:
-                notice.status, notice.is_late = Standing.POSTPONED, True
+                notice.status, notice.is_late = EventStatus.POSTPONED, True
                 notice.rule, notice.step = np.add(saved["postponed"], (span.rule, span.step))
 
     def _bit(self, saved: SavedBrainState) -> int:
@@ -233,7 +233,7 @@ def _append_task(zone: AiZone, row: int, action: int, rule: int) -> int:
 
 @kernel
 def _add_player_event(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
-    add_tiding(zone, row, event, which, detail)
+    add_player_event(zone, row, event, which, detail)
 
 
 @kernel

@@ -23,7 +23,7 @@ from server.step.ignoring import set_ignored
 from server.step.inputs import Character
 from world.catalog import NONE, PLAYER_KIND
 from world.compiled import kernel
-from world.entities import last_handle, remains_of
+from world.entities import last_handle, row_even_if_dead
 from world.lists import SUMMONS
 from world.lives import expire_at, lie_dead, take_row
 from world.owners import owner_behind
@@ -182,5 +182,5 @@ def _new_summon(zone: AiZone, kind: int, summoner: int, until: int) -> int:
     row = take_row(zone, kind, NONE)
     expire_at(zone, row, until)
     zone.relations[row].summoner, zone.relations[row].owner = summoner, owner_behind(zone, summoner)
-    zone.entities[row].bonded = zone.entities[remains_of(zone, summoner)].bonded = True
+    zone.entities[row].bonded = zone.entities[row_even_if_dead(zone, summoner)].bonded = True
     return row

@@ -10,25 +10,25 @@ from ai.workspace import begin_think
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import Table, compiled, kernel
-from world.dirty import mark_by_kind
+from world.dirty import mark_dirty_by_kind
 from world.effects import affliction_slot, relieve
 from world.entities import kind_of
 from world.events import (
-    Standing,
+    EventStatus,
     clear_events,
-    event_after,
     first_event,
+    next_event,
     remove_event,
     unpark_events,
 )
 from world.fields import GONE
 from world.items import item_named
-from world.legs import place
+from world.legs import set_position
 from world.lives import expire_at
 from world.memory import cancel_timer, timer_slot
 from world.roles import Role
 from world.stats import refresh_stats
-from world.tasks import ENGINE, ENTRY, RELOAD, remove_task, set_aside
+from world.tasks import ENGINE, ENTRY, RELOAD, remove_task, suspend_task
 
 ATTACK = ACTION_NUMBERS["attack"]
 
@@ -36,7 +36,7 @@ ATTACK = ACTION_NUMBERS["attack"]
 @kernel
 def restart_first_task(zone: AiZone, row: int) -> None:
     """Its first task is checked and started afresh."""
-    set_aside(zone, row)
+    suspend_task(zone, row)
     zone.act_at[row] = 0.0
 
 
@@ -85,7 +85,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
     for row in range(zone.clock.rows_used):
         entity, body, mind = zone.entities[row], zone.bodies[row], zone.brain_states[row]
         if entity.role == Role.PROJECTILE:
-            place(zone, row, body.x, body.y)
+            set_position(zone, row, body.x, body.y)
         elif ground_changed and entity.id:
             restart_first_task(zone, row)
             x, y = body.x, body.y
@@ -94,7 +94,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
             teleport_near(zone, row, x, y)
         mind.listens = 0 if mind.state == NONE else zone.program.states[mind.state].listens
         if entity.id or entity.handle:
-            mark_by_kind(zone, row)
+            mark_dirty_by_kind(zone, row)
             refresh_stats(zone, row)
         if kind_of(zone, row).hostility == NONE:
             zone.relations[row].enemy_count = 0
@@ -104,7 +104,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
             if zone.routes[row].wanted:
                 zone.act_at[row] = 0.0
             if entity.role == Role.CONTROLLER:
-                place(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
+                set_position(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
             _limit_lifetime(zone, row)
 
 
@@ -155,8 +155,8 @@ def _drop_lost_events(zone: AiZone, row: int) -> None:
         has_gone = (
             notice.rule == GONE or notice.step == GONE or zone.brain_states[row].state == NONE
         )
-        is_lost = notice.status == Standing.POSTPONED and has_gone
-        index = remove_event(zone, row, index) if is_lost else event_after(zone, index)
+        is_lost = notice.status == EventStatus.POSTPONED and has_gone
+        index = remove_event(zone, row, index) if is_lost else next_event(zone, index)
 
 
 @compiled

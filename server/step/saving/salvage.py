@@ -20,7 +20,7 @@ from world.catalog import NEVER, NONE, seconds_to_ticks
 from world.compiled import kernel
 from world.dirty import DIRTY
 from world.items import item_named
-from world.lists import DIRECTORS, DROPS
+from world.lists import CONTROLLERS, PILES
 from world.lives import expire_at, take_row
 from world.roles import Role
 from world.values import string_id
@@ -41,7 +41,7 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
     for holder in checkpoint.holders(Role.CONTROLLER):
         if not checkpoint.tables["relations"][holder.row]["place"]:  # the zone itself
-            lost += _restore_inventory(zone, zone.list_rows(DIRECTORS)[0], holder.has)
+            lost += _restore_inventory(zone, zone.list_rows(CONTROLLERS)[0], holder.has)
     for holder in checkpoint.holders(Role.MOB):
         row = row_in.get(key_of[holder.row])
         lost += _counts(holder.has) if row is None else _restore_inventory(zone, row, holder.has)
@@ -49,7 +49,7 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
         if not key_of[holder.row] and _counts(holder.has):
             lost += _counts(_restore_pile(zone, holder, checkpoint.tables["relations"][holder.row]))
     zone.populate()
-    for row in zone.list_rows(DIRECTORS)[1:]:
+    for row in zone.list_rows(CONTROLLERS)[1:]:
         tables.brain_states[row].spent_rules |= zone.kind_of(row).name in head["spent"]
     return [
         f"{count} of {name!r} went, with the item or the mob that had it"
@@ -124,7 +124,7 @@ def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, relations: np.void) 
     """Returns what does not fit."""
     ((name, count),) = _counts(pile.has).items()
     tables, spec = zone.tables, zone.template.spec
-    if name not in spec.items or tables.list_lengths[DROPS] >= tables.catalog.settings.max_drops:
+    if name not in spec.items or tables.list_lengths[PILES] >= tables.catalog.settings.max_drops:
         return pile.has
     ticks = seconds_to_ticks(pile.seconds_left, spec.tick_rate)
     x, y = pile.has.at or (0, 0)
