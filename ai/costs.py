@@ -5,7 +5,7 @@ from ai.zone import AiZone
 from world.catalog import NONE, AbilityDef
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
-from world.items import count_of, destroy_items
+from world.items import count_items, destroy_items
 from world.stats import set_variable
 from world.variables import variable_slot
 
@@ -36,6 +36,6 @@ def pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
         name = zone.catalog.costs[ability.first_cost + index].name
         slot = variable_slot(zone, row, name)
         if slot == NONE:
-            destroy_items(zone, row, name, min(int(amounts[index]), count_of(zone, row, name)))
+            destroy_items(zone, row, name, min(int(amounts[index]), count_items(zone, row, name)))
         else:
             set_variable(zone, row, slot, zone.variables[slot, row] - amounts[index])

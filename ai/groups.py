@@ -14,7 +14,7 @@ from world.entities import NOBODY, distance_between, is_creature, kind_of, last_
 from world.lists import PLAYERS, SUMMONS
 from world.neighbours import ANY_MARK, push_result, query_radius, release_results
 from world.outcomes import Outcome
-from world.piles import is_kept_from
+from world.piles import is_reserved_for_another
 from world.regions import is_in_region
 from world.roles import Role
 from world.sides import are_allies, is_enemy
@@ -143,7 +143,7 @@ def _is_in_group(zone: AiZone, row: int, group: int, other: int) -> bool:
     role = zone.entities[other].role
     if group == Group.ITEMS:
         is_body = zone.entities[row].role <= Role.MOB
-        return role == Role.PILE and not (is_body and is_kept_from(zone, other, row))
+        return role == Role.PILE and not (is_body and is_reserved_for_another(zone, other, row))
     if not is_creature(zone, other):
         return False
     if group == Group.ENEMIES:

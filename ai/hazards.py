@@ -4,7 +4,7 @@ from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
 from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
-from world.effects import afflict, affliction_slot
+from world.effects import apply_effect, effect_slot
 from world.entities import NOBODY
 from world.lists import PLAYERS
 from world.regions import WalkSegment
@@ -20,7 +20,7 @@ def apply_hazards(zone: AiZone) -> None:
         row = zone.lists[PLAYERS, place]
         effect = _effect_at(zone, row, zone.bodies[row].x, zone.bodies[row].y)
         if effect and zone.entities[row].handle:
-            afflict(zone, row, effect, NOBODY)
+            apply_effect(zone, row, effect, NOBODY)
 
 
 @kernel
@@ -33,7 +33,7 @@ def hazard_effect_along(zone: AiZone, row: int, stretch: WalkSegment) -> int:
     effect = _effect_at(zone, row, x - dy * EDGE_TOLERANCE, y + dx * EDGE_TOLERANCE)
     if not (effect and _effect_at(zone, row, x + dy * EDGE_TOLERANCE, y - dx * EDGE_TOLERANCE)):
         return 0
-    slot = affliction_slot(zone, row, effect)
+    slot = effect_slot(zone, row, effect)
     if slot == NONE:
         return effect
     duration = zone.catalog.effects[find_by_name(zone.catalog.effects, effect)].duration_ticks

@@ -19,7 +19,7 @@ from world.catalog import NONE
 from world.chance import roll
 from world.compiled import call_python, compiled, inlined, kernel
 from world.entities import NOBODY, row_even_if_dead
-from world.items import count_of
+from world.items import count_items
 from world.outcomes import Outcome
 from world.values import MAX_AMOUNT
 from world.variables import variable_min, variable_slot
@@ -184,7 +184,7 @@ def can_pay(zone: AiZone, row: int, slot: int) -> bool:
         amount = formula_or_nan(zone, row, cost.formula, cost.amount, NOBODY)
         variable = variable_slot(zone, row, cost.name)
         if variable == NONE:
-            spare, amount = float(count_of(zone, row, cost.name)), amount - amount % 1
+            spare, amount = float(count_items(zone, row, cost.name)), amount - amount % 1
         else:
             least = variable_min(zone, row, variable)
             spare = zone.variables[variable, row] - (0.0 if math.isinf(least) else least)

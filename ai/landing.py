@@ -8,9 +8,9 @@ from ai.shots.threats import can_hit
 from ai.stances import recheck_if_list_full
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE, AbilityDef
-from world.combat import mend, wound
+from world.combat import apply_damage, restore_health
 from world.compiled import compiled, kernel
-from world.effects import afflict
+from world.effects import apply_effect
 from world.entities import kind_of, row_of
 from world.events import (
     ALLY_HURT,
@@ -23,7 +23,7 @@ from world.events import (
 )
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import are_allies
-from world.stats import share_let_through
+from world.stats import damage_multiplier
 from world.tasks import interrupt_cast
 from world.threat import taunt
 
@@ -43,20 +43,20 @@ def apply_ability(
     zone: AiZone, user: int, ability: AbilityDef, other: int, damage: float, heals: float
 ) -> None:
     """`user` is a handle, and may have died. The damage has yet to meet armour."""
-    damage *= share_let_through(zone, other, ability.damage_type)
+    damage *= damage_multiplier(zone, other, ability.damage_type)
     if not ability.helpful:
         _alert_allies(zone, other, user)
     if damage or not ability.helpful:
-        wound(zone, other, user, ability.name, damage, ability.threat)
+        apply_damage(zone, other, user, ability.name, damage, ability.threat)
     healed = other if ability.helpful else row_of(zone, user)
     if heals and healed != NONE:
-        mend(zone, healed, user, ability.name, heals, ability.threat)
+        restore_health(zone, healed, user, ability.name, heals, ability.threat)
     if ability.taunt_ticks and zone.entities[other].handle:
         taunt(zone, other, user, ability.taunt_ticks)
     if ability.interrupts and zone.task_queues[other].casting:
         _interrupt_cast(zone, other, user)
     if ability.effect:
-        afflict(zone, other, ability.effect, user)
+        apply_effect(zone, other, ability.effect, user)
 
 
 @kernel

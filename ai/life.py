@@ -6,11 +6,11 @@ from ai.interpreter import formula_or_zero
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE, SpeciesDef
-from world.combat import wound
+from world.combat import apply_damage
 from world.compiled import compiled, kernel
 from world.entities import NOBODY
 from world.journal import OutboundType, emit_event
-from world.lives import fall
+from world.lives import die
 from world.stats import set_variable
 from world.variables import variable_slot
 
@@ -33,7 +33,7 @@ def update_needs_and_age(zone: AiZone) -> None:
                 life.born_at, life.dies_at = life.born_at + rate, min(life.dies_at + rate, NEVER)
             elif zone.clock.tick >= life.dies_at:
                 emit_event(zone, OutboundType.DIED, row, 0, 0, 0.0)
-                fall(zone, row, NOBODY, True)
+                die(zone, row, NOBODY, True)
             else:
                 _update_needs(zone, row)
 
@@ -59,4 +59,4 @@ def _update_needs(zone: AiZone, row: int) -> None:
             )
             set_variable(zone, row, slot, level)
             if level >= need.limit and need.damage:
-                wound(zone, row, NOBODY, need.name, need.damage, 0.0)
+                apply_damage(zone, row, NOBODY, need.name, need.damage, 0.0)

@@ -21,9 +21,9 @@ from world.threat import (
     choose_target,
     drop_threat,
     lose_sight,
-    notice_at,
+    set_last_seen,
     threat_slot,
-    ticks_lost,
+    ticks_since_seen,
 )
 from world.vectors import length
 
@@ -104,11 +104,11 @@ def update_threats(zone: AiZone, row: int) -> None:
             continue
         threat.unreachable = threat.unreachable and not can_reach(zone, row, other)
         if can_see(zone, row, other):
-            notice_at(zone, row, slot, zone.bodies[other].x, zone.bodies[other].y)
+            set_last_seen(zone, row, slot, zone.bodies[other].x, zone.bodies[other].y)
             threat.seen = True
         else:
             lose_sight(zone, row, slot)
-            if ticks_lost(zone, row, slot) > kind.memory_ticks:
+            if ticks_since_seen(zone, row, slot) > kind.memory_ticks:
                 drop_threat(zone, row, slot)
     choose_target(zone, row)
 

@@ -16,7 +16,7 @@ from world.compiled import (
     new_slots,
     new_table,
 )
-from world.exchange import MAX_PARTS, Part
+from world.exchange import MAX_PARTS, ExchangeRow
 from world.records import Task
 from world.values import MAX_ARGUMENTS, MAX_COSTS
 from world.zone import Count
@@ -140,7 +140,7 @@ class Scratch(Tables):
     order: Task  # one from a command or a script
     arguments: Table[float]
     extras: Table[float]  # of an action with more arguments than a task has fields
-    parts: Table[Part]
+    parts: Table[ExchangeRow]
     costs: Table[float]  # of the ability that is being paid for
     beliefs: Table[float]  # the beliefs that an operator or a goal is being asked about
     units: Slots[float]  # [0 or 1, unit]: a network's layers in turn; or other short lists
@@ -171,7 +171,7 @@ def new_scratch(
         order=new_row(Task),
         arguments=new_table(float, MAX_ARGUMENTS),
         extras=new_table(float, 4 * MAX_PARTS),
-        parts=new_table(Part, MAX_PARTS),
+        parts=new_table(ExchangeRow, MAX_PARTS),
         costs=new_table(float, MAX_COSTS),
         beliefs=new_table(float, MAX_UNITS),
         units=new_slots(float, 2, MAX_UNITS),

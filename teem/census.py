@@ -9,7 +9,7 @@ from server.step.blueprint import ZoneTemplate
 from server.step.realm import zone_seed
 from server.step.zone import ZoneInstance
 from teem.plots import Panel, plot
-from world.census import base_named
+from world.census import base_value
 from world.content.creatures import MobSpec
 from world.roles import Role
 from world.values import string_id
@@ -53,7 +53,7 @@ def take_census(template: ZoneTemplate, seconds: float, seed: int) -> Census:
             rows = np.flatnonzero((names == string_id(name)) & (tables.entities["handle"] != 0))
             census.populations.setdefault(name, []).append(len(rows))
             for trait in mobs[name].traits if name in mobs else ():
-                values = [base_named(tables, row, string_id(trait)) for row in rows.tolist()]
+                values = [base_value(tables, row, string_id(trait)) for row in rows.tolist()]
                 mean = float(np.mean(values)) if values else np.nan
                 census.traits.setdefault(f"{name} {trait}", []).append(mean)
             if name in mobs:

@@ -10,7 +10,7 @@ Only a player, or a pile that is kept for one, ever holds a marked item. So a ma
 from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import is_player
-from world.singles import name_of, newest_of, older_than, single_at
+from world.singles import first_instance, instance_index, item_name, next_instance
 from world.values import FIRST_ID
 from world.zone import Zone
 
@@ -19,7 +19,7 @@ ATE_MARKED = -1.0  # as the detail of a `used` event
 
 @compiled
 def is_bound_by_kind(zone: Zone, row: int, item: int) -> bool:
-    index = find_by_name(zone.catalog.items, name_of(zone, item))
+    index = find_by_name(zone.catalog.items, item_name(zone, item))
     return index != NONE and zone.catalog.items[index].bound and is_player(zone, row)
 
 
@@ -28,10 +28,10 @@ def count_marked(zone: Zone, row: int, item: int) -> int:
     if not zone.catalog.settings.binds_items:
         return 0
     if item < FIRST_ID:
-        index = single_at(zone, item)
+        index = instance_index(zone, item)
         return index != NONE and zone.singles[index].holder == row and zone.singles[index].marked
-    _, spare, worn = _count_singles(zone, row, item)
-    slot = _stack_of(zone, row, item)
+    _, spare, worn = _count_instances(zone, row, item)
+    slot = _stack_slot(zone, row, item)
     return spare + worn + (0 if slot == NONE else zone.marked_counts[slot, row])
 
 
@@ -44,15 +44,15 @@ def marked_among(zone: Zone, row: int, item: int, count: int) -> int:
     marked = count_marked(zone, row, item)
     if not marked or item < FIRST_ID:
         return min(marked, count)
-    free, spare, worn = _count_singles(zone, row, item)
+    free, spare, worn = _count_instances(zone, row, item)
     if spare + worn:
         return min(max(count - free, 0), spare) + (worn if count > free + spare else 0)
-    has_others = count <= zone.stacks[_stack_of(zone, row, item), row].count - marked
+    has_others = count <= zone.stacks[_stack_slot(zone, row, item), row].count - marked
     return 0 if has_others else min(marked, count)
 
 
 @compiled
-def would_part_with_bound(zone: Zone, row: int, item: int, count: int) -> bool:
+def would_give_bound(zone: Zone, row: int, item: int, count: int) -> bool:
     return is_bound_by_kind(zone, row, item) or marked_among(zone, row, item, count) > 0
 
 
@@ -67,7 +67,7 @@ def add_marks(zone: Zone, row: int, name: int, count: int) -> None:
 
 
 @compiled
-def _stack_of(zone: Zone, row: int, name: int) -> int:
+def _stack_slot(zone: Zone, row: int, name: int) -> int:
     for slot in range(len(zone.stacks)):
         if zone.stacks[slot, row].count and zone.stacks[slot, row].name == name:
             return slot
@@ -75,12 +75,12 @@ def _stack_of(zone: Zone, row: int, name: int) -> int:
 
 
 @compiled
-def _count_singles(zone: Zone, row: int, name: int) -> tuple[int, int, int]:
+def _count_instances(zone: Zone, row: int, name: int) -> tuple[int, int, int]:
     """Those that are neither worn nor marked, those only marked, and those that are both."""
     free = spare = worn = 0
-    index = newest_of(zone, row)
+    index = first_instance(zone, row)
     while index != NONE:
-        single, index = zone.singles[index], older_than(zone, index)
+        single, index = zone.singles[index], next_instance(zone, index)
         if single.name == name:
             free += not (single.marked or single.worn_in)
             spare += single.marked and not single.worn_in

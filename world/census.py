@@ -4,33 +4,33 @@ import math
 
 from world.catalog import NONE
 from world.compiled import compiled
-from world.stats import base_of, is_built_in
+from world.stats import base_stat, is_built_in_stat
 from world.variables import stored_variable, variable_slot
 from world.zone import Zone
 
 
 @compiled
-def head_count(zone: Zone, name: int) -> int:
+def count_population(zone: Zone, name: int) -> int:
     total = 0
     if zone.catalog.settings.counts_population:
         for kind in range(len(zone.catalog.kinds)):
             total += zone.grid.census[kind] * (zone.catalog.kinds[kind].name == name)
     else:
         for row in range(zone.clock.rows_used):
-            total += is_living(zone, row, name)
+            total += is_living_kind(zone, row, name)
     return total
 
 
 @compiled
-def is_living(zone: Zone, row: int, kind_name: int) -> bool:
+def is_living_kind(zone: Zone, row: int, kind_name: int) -> bool:
     entity = zone.entities[row]
     return entity.handle != 0 and zone.catalog.kinds[entity.kind].name == kind_name
 
 
 @compiled
-def base_named(zone: Zone, row: int, name: int) -> float:
+def base_value(zone: Zone, row: int, name: int) -> float:
     """A variable, or a stat without equipment and effects. Unknown if it has none such."""
     slot = variable_slot(zone, row, name)
     if slot != NONE:
         return stored_variable(zone, row, slot)
-    return base_of(zone, row, name) if is_built_in(name) else math.nan
+    return base_stat(zone, row, name) if is_built_in_stat(name) else math.nan

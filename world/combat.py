@@ -4,7 +4,7 @@ from world.binding import ATE_MARKED, count_marked
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_maybe_dirty
-from world.effects import afflict, relieve
+from world.effects import apply_effect, remove_effect
 from world.entities import client_id, is_creature, kind_of, last_handle, row_of
 from world.events import (
     ANY,
@@ -17,30 +17,30 @@ from world.events import (
     raise_event,
     wake_brain,
 )
-from world.items import destroy_items, item_named, particular
+from world.items import destroy_items, item_def, resolve_instance
 from world.journal import OutboundType, emit_event
 from world.legs import MOMENT
 from world.lists import SUMMONS
-from world.lives import fall
+from world.lives import die
 from world.loot import give_loot
 from world.neighbours import ANY_MARK, query_radius, release_results
-from world.owners import earner_of, owner_of_kill
-from world.pausing import pause_clocks
+from world.owners import kill_earner, kill_owner_id
+from world.pausing import pause_combat_timers
 from world.roles import Role
 from world.squads import squad_in_range, squad_of
-from world.stats import effect_in, is_disabled, share_let_through
+from world.stats import damage_multiplier, effect_def, is_disabled
 from world.threat import add_threat, threat_slot
 from world.tidings import add_player_event
 from world.zone import Zone
 
-CALM_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
+OUT_OF_COMBAT_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
 CHASE_RADIUS = 60.0  # a mob that is further off keeps no player in a fight
 HEAL_THREAT = 0.5  # for each point healed
 HEAL_THREAT_RADIUS = 60.0  # round the one who is healed
 
 
 @kernel
-def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: float) -> None:
+def apply_damage(zone: Zone, row: int, by: int, cause: int, damage: float, threat: float) -> None:
     """Take damage that has already met armour. `by` is a handle, and `cause` a name."""
     victim, attacker = zone.entities[row], row_of(zone, by)
     if not is_creature(zone, row) or victim.evading:
@@ -56,31 +56,31 @@ def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: floa
             if not is_queued(zone, squad_of(zone, row), ATTACKED, ANY, by):
                 raise_event(zone, squad_of(zone, row), ATTACKED, ANY, by, damage)
     if victim.health > 1e-9:  # ten blows of 0.1 end a health of 1
-        _note_health(zone, row)
+        _on_health_changed(zone, row)
         if is_foe:
             add_threat(zone, row, by, damage * threat)
             raise_event(zone, row, ATTACKED, ANY, by, damage)
         return
     emit_event(zone, OutboundType.DIED, row, client_id(zone, by), 0, 0.0)
-    owner = owner_of_kill(zone, row, by, cause)
-    earner = earner_of(zone, row, by, owner)
+    owner = kill_owner_id(zone, row, by, cause)
+    earner = kill_earner(zone, row, by, owner)
     if earner != NONE or owner:
         give_loot(zone, row, earner, owner)
     if is_foe:
         raise_event(zone, attacker, KILL, kind_of(zone, row).name, victim.handle, 0.0)
-    fall(zone, row, by, True)
+    die(zone, row, by, True)
     if earner != NONE:
         zone.pending_deaths[zone.clock.pending_death_count - 1].earner = last_handle(zone, earner)
 
 
 @kernel
-def mend(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float) -> None:
+def restore_health(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float) -> None:
     """Be healed. Those who are fighting the one healed take it ill of the healer."""
     entity, healer = zone.entities[row], row_of(zone, by)
     amount = min(amount, entity.max_health - entity.health)
     if not is_creature(zone, row) or amount <= 0:
         return
-    heal(zone, row, amount)
+    add_health(zone, row, amount)
     emit_event(zone, OutboundType.HEALED, row, client_id(zone, by), cause, amount)
     if threat and is_creature(zone, healer):
         body, grid = zone.bodies[row], zone.grid
@@ -92,44 +92,44 @@ def mend(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float
 
 
 @compiled
-def heal(zone: Zone, row: int, amount: float) -> None:
+def add_health(zone: Zone, row: int, amount: float) -> None:
     """With no word to clients beyond the new health."""
     entity = zone.entities[row]
     if amount and entity.health < entity.max_health:
         entity.health = min(entity.health + amount, entity.max_health)
-        _note_health(zone, row)
+        _on_health_changed(zone, row)
 
 
 @compiled
-def consume(zone: Zone, row: int, holder: int, eaten: int) -> None:
+def consume_item(zone: Zone, row: int, holder: int, eaten: int) -> None:
     """Eat one of the holder's."""
-    item = item_named(zone, eaten)
-    is_marked = count_marked(zone, holder, particular(zone, holder, eaten)) > 0
+    item = item_def(zone, eaten)
+    is_marked = count_marked(zone, holder, resolve_instance(zone, holder, eaten)) > 0
     destroy_items(zone, holder, eaten, 1)
     add_player_event(zone, row, USED, item.name, ATE_MARKED if is_marked else 0.0)
-    heal(zone, row, item.heals)
-    afflict(zone, row, item.effect, zone.entities[row].handle)
+    add_health(zone, row, item.heals)
+    apply_effect(zone, row, item.effect, zone.entities[row].handle)
 
 
 @compiled
-def pulse_effects(zone: Zone, row: int) -> None:
+def tick_effects(zone: Zone, row: int) -> None:
     """An effect's last pulse may fall on the tick at which it ends."""
     slot, tick = 0, zone.clock.tick
     if is_disabled(zone, row):
-        pause_clocks(zone, row)
+        pause_combat_timers(zone, row)
         zone.alarm_at[row] = min(zone.alarm_at[row], tick + 1.0)
     while slot < zone.fighters[row].effect_count:
-        affliction, effect = zone.active_effects[slot, row], effect_in(zone, row, slot)
+        affliction, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
         if affliction.pulse_at <= tick + MOMENT:
             affliction.pulse_at += effect.period
-            mend(zone, row, affliction.source, effect.name, effect.heals, 1.0)
+            restore_health(zone, row, affliction.source, effect.name, effect.heals, 1.0)
             if effect.damage:
-                damage = effect.damage * share_let_through(zone, row, effect.damage_type)
-                wound(zone, row, affliction.source, effect.name, damage, 1.0)
+                damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
+                apply_damage(zone, row, affliction.source, effect.name, damage, 1.0)
         if not zone.entities[row].handle:
             return
         if affliction.ends_at <= tick:
-            relieve(zone, row, slot)
+            remove_effect(zone, row, slot)
         else:
             next_at = min(affliction.pulse_at, float(affliction.ends_at))
             zone.alarm_at[row] = min(zone.alarm_at[row], next_at)
@@ -137,20 +137,20 @@ def pulse_effects(zone: Zone, row: int) -> None:
 
 
 @compiled
-def is_calm(zone: Zone, row: int) -> bool:
+def is_out_of_combat(zone: Zone, row: int) -> bool:
     since = zone.clock.tick - zone.entities[row].last_combat_tick
-    return since >= CALM_SECONDS * zone.catalog.settings.tick_rate
+    return since >= OUT_OF_COMBAT_SECONDS * zone.catalog.settings.tick_rate
 
 
 @kernel
-def is_in_a_fight(zone: Zone, row: int) -> bool:
+def is_in_combat(zone: Zone, row: int) -> bool:
     """Of a player: it or a summon of its is not calm, or a mob that has fought is after it."""
     entity, body, grid = zone.entities[row], zone.bodies[row], zone.grid
-    if not entity.handle or not is_calm(zone, row):
+    if not entity.handle or not is_out_of_combat(zone, row):
         return entity.handle != 0
     for place in range(zone.list_lengths[SUMMONS] if entity.bonded else 0):
         summon = zone.lists[SUMMONS, place]
-        if zone.relations[summon].owner == entity.id and not is_calm(zone, summon):
+        if zone.relations[summon].owner == entity.id and not is_out_of_combat(zone, summon):
             return True
     first, is_chased = query_radius(zone, body.x, body.y, CHASE_RADIUS, ANY_MARK), False
     for index in range(first, grid.height.count):
@@ -162,17 +162,17 @@ def is_in_a_fight(zone: Zone, row: int) -> bool:
 
 
 @compiled
-def regenerate(zone: Zone) -> None:
+def regenerate_health(zone: Zone) -> None:
     """Once a second for each entity, spread over the second's ticks."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         entity = zone.entities[row]
-        if entity.handle and entity.health < entity.max_health and is_calm(zone, row):
-            heal(zone, row, kind_of(zone, row).regen)
+        if entity.handle and entity.health < entity.max_health and is_out_of_combat(zone, row):
+            add_health(zone, row, kind_of(zone, row).regen)
 
 
 @compiled
-def _note_health(zone: Zone, row: int) -> None:
+def _on_health_changed(zone: Zone, row: int) -> None:
     """The think finds out which thresholds have been crossed."""
     if listens_for(zone, row, HEALTH_EVENTS):
         wake_brain(zone, row)

@@ -14,11 +14,11 @@ from world.binding import is_bound_by_kind, marked_among
 from world.catalog import NONE, find_by_name
 from world.compiled import Row, Table, compiled, kernel
 from world.entities import is_player
-from world.items import NOWHERE, count_of, item_named, put_in, take_out
-from world.loot import award, piles_for
+from world.items import NOWHERE, add_items, count_items, item_def, remove_items
+from world.loot import award_items, piles_needed
 from world.outcomes import Outcome
-from world.piles import room_for_kept_piles
-from world.singles import count_singles, name_of, room_for_singles, spare_instances
+from world.piles import room_for_reserved_piles
+from world.singles import count_instances, item_name, room_for_instances, spare_instances
 from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
@@ -27,7 +27,7 @@ MAX_PARTS = 16
 NO_PAYER, ANY_PAYER, SEVERAL_PAYERS = 0, -1, -2
 
 
-class Part(Row):
+class ExchangeRow(Row):
     what: int  # an item
     count: int
     giver: int  # a row, or NOWHERE
@@ -39,11 +39,13 @@ class Part(Row):
 
 
 @kernel
-def exchange(zone: Zone, parts: Table[Part], count: int, is_reward: bool, payer: int) -> int:
+def exchange_items(
+    zone: Zone, parts: Table[ExchangeRow], count: int, is_reward: bool, payer: int
+) -> int:
     """Of the first `count` parts; `payer` is that of what led to it. Returns DONE, or why nothing
     was done."""
     for index in range(count):
-        parts[index].name = name_of(zone, parts[index].what)
+        parts[index].name = item_name(zone, parts[index].what)
         if find_by_name(zone.catalog.items, parts[index].name) == NONE:
             return Outcome.NO_ITEM
     for index in range(count):
@@ -58,18 +60,18 @@ def exchange(zone: Zone, parts: Table[Part], count: int, is_reward: bool, payer:
         if part.taker != NOWHERE and not _has_room(zone, parts, count, part):
             if not _is_awarded(zone, part, is_reward):
                 return Outcome.HANDS_FULL
-            piles += piles_for(zone, part.name, part.count)
-    room = spare_instances(zone) if awarded else max(room_for_singles(zone), 0)
-    lacks_piles = piles > max(room_for_kept_piles(zone), 0)
-    if lacks_piles or _singles_moved(zone, parts, count, NOWHERE)[1] > room:
+            piles += piles_needed(zone, part.name, part.count)
+    room = spare_instances(zone) if awarded else max(room_for_instances(zone), 0)
+    lacks_piles = piles > max(room_for_reserved_piles(zone), 0)
+    if lacks_piles or _instances_moved(zone, parts, count, NOWHERE)[1] > room:
         zone.counters.items_not_made += awarded
         return Outcome.NO_ROOM
-    _carry_out(zone, parts, count, is_reward)
+    _apply_exchange(zone, parts, count, is_reward)
     return Outcome.DONE
 
 
 @compiled
-def payer_after(zone: Zone, parts: Table[Part], count: int, payer: int) -> int:
+def payer_after(zone: Zone, parts: Table[ExchangeRow], count: int, payer: int) -> int:
     """Of an exchange, and so of what it leads to."""
     for index in range(count):
         if parts[index].marked:
@@ -79,7 +81,7 @@ def payer_after(zone: Zone, parts: Table[Part], count: int, payer: int) -> int:
 
 
 @compiled
-def _spend_bound(zone: Zone, parts: Table[Part], count: int) -> bool:
+def _spend_bound(zone: Zone, parts: Table[ExchangeRow], count: int) -> bool:
     """A payment with any bound item in it goes nowhere. False if one would be given away."""
     for index in range(count):
         part = parts[index]
@@ -99,7 +101,7 @@ def _spend_bound(zone: Zone, parts: Table[Part], count: int) -> bool:
 
 
 @compiled
-def _mark_gains(zone: Zone, parts: Table[Part], count: int, payer: int) -> bool:
+def _mark_gains(zone: Zone, parts: Table[ExchangeRow], count: int, payer: int) -> bool:
     """False if the marked items would pay for another's gain."""
     payer = payer_after(zone, parts, count, payer)
     for index in range(count):
@@ -115,7 +117,9 @@ def _mark_gains(zone: Zone, parts: Table[Part], count: int, payer: int) -> bool:
 
 
 @compiled
-def _is_made_for_another(zone: Zone, parts: Table[Part], count: int, spent: Part) -> bool:
+def _is_made_for_another(
+    zone: Zone, parts: Table[ExchangeRow], count: int, spent: ExchangeRow
+) -> bool:
     """To destroy an item here and create it there is to move it."""
     for index in range(count):
         part = parts[index]
@@ -134,7 +138,7 @@ def _is_with_players(zone: Zone, row: int) -> bool:
 
 
 @compiled
-def _given(parts: Table[Part], count: int, row: int, name: int) -> int:
+def _given(parts: Table[ExchangeRow], count: int, row: int, name: int) -> int:
     given = 0
     for index in range(count):
         given += parts[index].count * (parts[index].giver == row and parts[index].name == name)
@@ -142,7 +146,7 @@ def _given(parts: Table[Part], count: int, row: int, name: int) -> int:
 
 
 @compiled
-def _gets_any(parts: Table[Part], count: int, row: int) -> bool:
+def _gets_any(parts: Table[ExchangeRow], count: int, row: int) -> bool:
     gained = 0
     for index in range(count):
         gained += parts[index].count * (parts[index].taker == row)
@@ -150,41 +154,43 @@ def _gets_any(parts: Table[Part], count: int, row: int) -> bool:
 
 
 @compiled
-def _is_awarded(zone: Zone, part: Part, is_reward: bool) -> bool:
+def _is_awarded(zone: Zone, part: ExchangeRow, is_reward: bool) -> bool:
     return is_reward and part.taker != NOWHERE and is_player(zone, part.taker)
 
 
 @compiled
-def _carry_out(zone: Zone, parts: Table[Part], count: int, is_reward: bool) -> None:
+def _apply_exchange(zone: Zone, parts: Table[ExchangeRow], count: int, is_reward: bool) -> None:
     for by_name in (False, True):  # or a name might take the very one that another part asks for
         for index in range(count):
             part = parts[index]
             if by_name == (part.what >= FIRST_ID):
                 item = part.name if part.giver == NOWHERE else part.what
-                part.chain = take_out(zone, part.giver, item, part.count, part.marked)
+                part.chain = remove_items(zone, part.giver, item, part.count, part.marked)
     for index in range(count):
         part = parts[index]
         if _is_awarded(zone, part, is_reward):
-            award(zone, part.taker, part.name, part.count, part.chain, part.gets_marked)
+            award_items(zone, part.taker, part.name, part.count, part.chain, part.gets_marked)
         else:
             marked = part.count * part.gets_marked
-            put_in(zone, part.taker, part.name, part.count, part.chain, marked)
+            add_items(zone, part.taker, part.name, part.count, part.chain, marked)
 
 
 @compiled
-def _is_held(zone: Zone, parts: Table[Part], count: int, part: Part) -> bool:
+def _is_held(zone: Zone, parts: Table[ExchangeRow], count: int, part: ExchangeRow) -> bool:
     if part.giver == NOWHERE:
         return True
     same = 0
     for index in range(count):
         if parts[index].giver == part.giver:
             same += parts[index].count if parts[index].what == part.what else 0
-    has_alike = _given(parts, count, part.giver, part.name) <= count_of(zone, part.giver, part.name)
-    return has_alike and same <= count_of(zone, part.giver, part.what)
+    has_alike = _given(parts, count, part.giver, part.name) <= count_items(
+        zone, part.giver, part.name
+    )
+    return has_alike and same <= count_items(zone, part.giver, part.what)
 
 
 @compiled
-def _has_room(zone: Zone, parts: Table[Part], count: int, part: Part) -> bool:
+def _has_room(zone: Zone, parts: Table[ExchangeRow], count: int, part: ExchangeRow) -> bool:
     row, kinds = part.taker, 0
     for slot in range(len(zone.stacks)):
         stack = zone.stacks[slot, row]
@@ -192,17 +198,17 @@ def _has_room(zone: Zone, parts: Table[Part], count: int, part: Part) -> bool:
     for index in range(count):
         name = parts[index].name
         is_first_gain = _gain(parts, index, row, name) == 0 < _gain(parts, index + 1, row, name)
-        kinds += is_first_gain and not count_of(zone, row, name)
-    gained, lost = _singles_moved(zone, parts, count, row)
+        kinds += is_first_gain and not count_items(zone, row, name)
+    gained, lost = _instances_moved(zone, parts, count, row)
     return (
         kinds <= len(zone.stacks)
-        and count_singles(zone, row) + gained - lost <= MAX_INSTANCES_HELD
-        and count_of(zone, row, part.name) + _gain(parts, count, row, part.name) <= MAX_NUMBER
+        and count_instances(zone, row) + gained - lost <= MAX_INSTANCES_HELD
+        and count_items(zone, row, part.name) + _gain(parts, count, row, part.name) <= MAX_NUMBER
     )
 
 
 @compiled
-def _gain(parts: Table[Part], count: int, row: int, name: int) -> int:
+def _gain(parts: Table[ExchangeRow], count: int, row: int, name: int) -> int:
     gain = 0
     for index in range(count):
         part = parts[index]
@@ -212,12 +218,14 @@ def _gain(parts: Table[Part], count: int, row: int, name: int) -> int:
 
 
 @compiled
-def _singles_moved(zone: Zone, parts: Table[Part], count: int, row: int) -> tuple[int, int]:
+def _instances_moved(
+    zone: Zone, parts: Table[ExchangeRow], count: int, row: int
+) -> tuple[int, int]:
     """To that holder, and from it."""
     gained = lost = 0
     for index in range(count):
         part = parts[index]
-        if item_named(zone, part.name).single:
+        if item_def(zone, part.name).single:
             gained += part.count if part.taker == row else 0
             lost += part.count if part.giver == row else 0
     return gained, lost

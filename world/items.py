@@ -1,7 +1,7 @@
 """Inventories: a few stacks for each entity. A stack whose count is 0 is a free slot.
 
 An *item* here is a name, or the handle of one of `world.singles`. Items leave a holder only by
-`take_out`, and reach one only by `put_in`. Whatever is made or destroyed on the way is entered in
+`remove_items`, and reach one only by `add_items`. Whatever is made or destroyed on the way is entered in
 the zone's ledgers, so that a checker can hold that none is copied or lost.
 """
 
@@ -13,19 +13,19 @@ from world.entities import kind_of
 from world.events import EQUIPPED, GOT_ITEM
 from world.journal import PrivateChange, mark_changed
 from world.singles import (
-    chain_single,
-    count_singles,
-    free_single,
-    handle_of_single,
-    name_of,
-    new_single,
-    newest_of,
-    older_than,
-    single_at,
-    single_meant,
+    count_instances,
+    equipped_in,
+    first_instance,
+    free_instance,
+    instance_handle,
+    instance_index,
+    item_name,
+    link_instance,
+    new_instance,
+    next_instance,
+    pick_instance,
     spare_instances,
-    unchain_single,
-    worn_in,
+    unlink_instance,
 )
 from world.stats import refresh_stats
 from world.tidings import add_player_event
@@ -36,15 +36,18 @@ NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
 
 
 @compiled
-def item_named(zone: Zone, item: int) -> ItemDef:
+def item_def(zone: Zone, item: int) -> ItemDef:
     """Of an item that exists."""
-    return zone.catalog.items[find_by_name(zone.catalog.items, name_of(zone, item))]
+    return zone.catalog.items[find_by_name(zone.catalog.items, item_name(zone, item))]
 
 
 @kernel
-def count_of(zone: Zone, row: int, item: int) -> int:
+def count_items(zone: Zone, row: int, item: int) -> int:
     if item < FIRST_ID:
-        return single_at(zone, item) != NONE and zone.singles[single_at(zone, item)].holder == row
+        return (
+            instance_index(zone, item) != NONE
+            and zone.singles[instance_index(zone, item)].holder == row
+        )
     slot = _slot_for(zone, row, item)
     return 0 if slot == NONE else zone.stacks[slot, row].count
 
@@ -52,47 +55,47 @@ def count_of(zone: Zone, row: int, item: int) -> int:
 @compiled
 def count_bound(zone: Zone, row: int, item: int) -> int:
     is_all = is_bound_by_kind(zone, row, item)
-    return count_of(zone, row, item) if is_all else count_marked(zone, row, item)
+    return count_items(zone, row, item) if is_all else count_marked(zone, row, item)
 
 
 @compiled
-def particular(zone: Zone, row: int, item: int) -> int:
+def resolve_instance(zone: Zone, row: int, item: int) -> int:
     """The single that the name stands for, if the body holds one; else the item as it is."""
-    if count_of(zone, row, item) and item_named(zone, item).single:
-        return handle_of_single(zone, single_meant(zone, row, item))
+    if count_items(zone, row, item) and item_def(zone, item).single:
+        return instance_handle(zone, pick_instance(zone, row, item))
     return item
 
 
 @kernel
-def room_in_bag(zone: Zone, row: int, item: int) -> int:
+def inventory_space(zone: Zone, row: int, item: int) -> int:
     """For how many more of them."""
-    slot = _slot_for(zone, row, name_of(zone, item))
+    slot = _slot_for(zone, row, item_name(zone, item))
     if slot == NONE:
         return 0
-    if item_named(zone, item).single:
-        return MAX_INSTANCES_HELD - count_singles(zone, row)
+    if item_def(zone, item).single:
+        return MAX_INSTANCES_HELD - count_instances(zone, row)
     return int(MAX_NUMBER) - zone.stacks[slot, row].count
 
 
 @compiled
 def can_hold(zone: Zone, row: int, item: int, count: int) -> bool:
-    return count <= room_in_bag(zone, row, item)
+    return count <= inventory_space(zone, row, item)
 
 
 @kernel
-def transfer(zone: Zone, giver: int, taker: int, item: int, count: int) -> None:
+def transfer_items(zone: Zone, giver: int, taker: int, item: int, count: int) -> None:
     """The giver has that many, and the taker can hold them. They keep their marks."""
-    name, marked = name_of(zone, item), marked_among(zone, giver, item, count)
-    chain = take_out(zone, giver, item, count, marked)
-    put_in(zone, taker, name, count, chain, 0 if chain else marked)
+    name, marked = item_name(zone, item), marked_among(zone, giver, item, count)
+    chain = remove_items(zone, giver, item, count, marked)
+    add_items(zone, taker, name, count, chain, 0 if chain else marked)
 
 
 @compiled
-def make_items(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
+def create_items(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
     """For a holder that is known to have room. What even the zone's reserve lacks is counted."""
-    fits = not item_named(zone, name).single or count <= spare_instances(zone)
+    fits = not item_def(zone, name).single or count <= spare_instances(zone)
     if fits and can_hold(zone, row, name, count):
-        put_in(zone, row, name, count, take_out(zone, NOWHERE, name, count, 0), marked)
+        add_items(zone, row, name, count, remove_items(zone, NOWHERE, name, count, 0), marked)
     else:
         zone.counters.items_not_made += count
 
@@ -100,32 +103,32 @@ def make_items(zone: Zone, row: int, name: int, count: int, marked: int) -> None
 @compiled
 def destroy_items(zone: Zone, row: int, item: int, count: int) -> None:
     """Of a stack, the marked ones first."""
-    name = name_of(zone, item)
-    put_in(zone, NOWHERE, name, count, take_out(zone, row, item, count, count), 0)
+    name = item_name(zone, item)
+    add_items(zone, NOWHERE, name, count, remove_items(zone, row, item, count, count), 0)
 
 
 @kernel
-def take_out(zone: Zone, giver: int, item: int, count: int, marked: int) -> int:
+def remove_items(zone: Zone, giver: int, item: int, count: int, marked: int) -> int:
     """With up to so many of a stack's marked ones. Returns the singles among them, as the link to a
     chain of their own."""
-    name, chain, was_worn = name_of(zone, item), 0, False
-    for _ in range(count if item_named(zone, name).single else 0):
-        index = new_single(zone, name) if giver == NOWHERE else single_meant(zone, giver, item)
+    name, chain, was_worn = item_name(zone, item), 0, False
+    for _ in range(count if item_def(zone, name).single else 0):
+        index = new_instance(zone, name) if giver == NOWHERE else pick_instance(zone, giver, item)
         if giver != NOWHERE:
             was_worn |= zone.singles[index].worn_in != 0
-            unchain_single(zone, index)
+            unlink_instance(zone, index)
         zone.singles[index].older, chain = chain, index + 1
     if giver == NOWHERE:
         zone.item_ledgers[find_by_name(zone.catalog.items, name)].made += count
     elif count:
-        _add(zone, giver, name, -count, -marked)
+        _add_to_stack(zone, giver, name, -count, -marked)
     if was_worn:
         refresh_stats(zone, giver)
     return chain
 
 
 @kernel
-def put_in(zone: Zone, taker: int, name: int, count: int, chain: int, marked: int) -> None:
+def add_items(zone: Zone, taker: int, name: int, count: int, chain: int, marked: int) -> None:
     """So many of them get a mark, if the world has marks."""
     marked = min(marked, count) * zone.catalog.settings.binds_items
     for _ in range(count if chain else 0):
@@ -133,23 +136,23 @@ def put_in(zone: Zone, taker: int, name: int, count: int, chain: int, marked: in
         if marked:
             zone.singles[index].marked, marked = True, marked - 1
         if taker == NOWHERE:
-            free_single(zone, index)
+            free_instance(zone, index)
         else:
-            chain_single(zone, taker, index)
+            link_instance(zone, taker, index)
     if taker == NOWHERE:
         zone.item_ledgers[find_by_name(zone.catalog.items, name)].gone += count
     elif count:
-        _add(zone, taker, name, count, marked)
+        _add_to_stack(zone, taker, name, count, marked)
         if zone.entities[taker].id:
             add_player_event(zone, taker, GOT_ITEM, name, float(count))
 
 
 @kernel
-def wear(zone: Zone, row: int, index: int, is_on: bool) -> None:
+def set_equipped(zone: Zone, row: int, index: int, is_on: bool) -> None:
     """Put on one of its singles, in place of whatever is in that slot; or take it off."""
-    slot = item_named(zone, zone.singles[index].name).slot
-    if is_on and worn_in(zone, row, slot) != NONE:
-        zone.singles[worn_in(zone, row, slot)].worn_in = 0
+    slot = item_def(zone, zone.singles[index].name).slot
+    if is_on and equipped_in(zone, row, slot) != NONE:
+        zone.singles[equipped_in(zone, row, slot)].worn_in = 0
     zone.singles[index].worn_in = slot if is_on else 0
     refresh_stats(zone, row)
     mark_changed(zone, row, PrivateChange.ITEM_INSTANCES)
@@ -158,21 +161,21 @@ def wear(zone: Zone, row: int, index: int, is_on: bool) -> None:
 
 
 @compiled
-def give_belongings(zone: Zone, row: int) -> None:
+def give_starting_items(zone: Zone, row: int) -> None:
     """What its kind starts with."""
     kind = kind_of(zone, row)
     for index in range(kind.first_item, kind.first_item + kind.item_count):
-        belonging, newest = zone.catalog.starting_items[index], newest_of(zone, row)
-        make_items(zone, row, belonging.name, belonging.count, belonging.count * kind.binds_items)
-        if belonging.worn and newest_of(zone, row) != newest:
-            zone.singles[newest_of(zone, row)].worn_in = item_named(zone, belonging.name).slot
+        belonging, newest = zone.catalog.starting_items[index], first_instance(zone, row)
+        create_items(zone, row, belonging.name, belonging.count, belonging.count * kind.binds_items)
+        if belonging.worn and first_instance(zone, row) != newest:
+            zone.singles[first_instance(zone, row)].worn_in = item_def(zone, belonging.name).slot
 
 
 @kernel
-def destroy_belongings(zone: Zone, row: int) -> None:
-    index = newest_of(zone, row)
+def destroy_inventory(zone: Zone, row: int) -> None:
+    index = first_instance(zone, row)
     while index != NONE:  # so that a body which is going has no stats worked out for it
-        zone.singles[index].worn_in, index = 0, older_than(zone, index)
+        zone.singles[index].worn_in, index = 0, next_instance(zone, index)
     for slot in range(len(zone.stacks)):
         stack = zone.stacks[slot, row]
         if stack.count:
@@ -180,7 +183,7 @@ def destroy_belongings(zone: Zone, row: int) -> None:
 
 
 @compiled
-def _add(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
+def _add_to_stack(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
     stack = zone.stacks[_slot_for(zone, row, name), row]
     stack.name = name
     stack.count += count
@@ -189,7 +192,7 @@ def _add(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
     if zone.entities[row].id:  # which it has only once it has appeared
         mark_dirty(zone, row)
     mark_changed(zone, row, PrivateChange.ITEMS)
-    if len(zone.singles) and item_named(zone, name).single:
+    if len(zone.singles) and item_def(zone, name).single:
         mark_changed(zone, row, PrivateChange.ITEM_INSTANCES)
 
 

@@ -10,7 +10,7 @@ from world.dirty import mark_dirty, mark_dirty_by_kind
 from world.effects import clear_effects
 from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
 from world.events import COMBAT_EVENTS, clear_events, drop_events
-from world.items import destroy_belongings, give_belongings
+from world.items import destroy_inventory, give_starting_items
 from world.journal import PrivateChange, mark_changed
 from world.lists import (
     CONTROLLERS,
@@ -24,7 +24,7 @@ from world.lists import (
 from world.memory import clear_timers
 from world.parties import leave_party
 from world.roles import Role
-from world.stats import clear_gains, refresh_stats
+from world.stats import clear_stat_gains, refresh_stats
 from world.tasks import clear_tasks
 from world.threat import clear_threat
 from world.variables import clear_variables
@@ -34,7 +34,7 @@ _zero_row = row_zeroer([name for name, spec in TABLES.items() if spec.reset is Z
 
 
 @kernel
-def take_row(zone: Zone, kind: int, spawn_slot: int) -> int:
+def create_entity(zone: Zone, kind: int, spawn_slot: int) -> int:
     """A row with a living entity in it. The caller gives it a place, and a player its id."""
     clock = zone.clock
     if clock.free_count:
@@ -60,9 +60,9 @@ def take_row(zone: Zone, kind: int, spawn_slot: int) -> int:
         zone.spawn_slots[spawn_slot].is_empty = False
     zone.counters.mobs += entity.role == Role.MOB
     clear_variables(zone, row, True)
-    clear_gains(zone, row)
+    clear_stat_gains(zone, row)
     zone.memories[row].timer_count = 0
-    give_belongings(zone, row)
+    give_starting_items(zone, row)
     begin_life(zone, row)
     if entity.role != Role.PLAYER and entity.role != Role.CONTROLLER:
         entity.id = 2 * entity.handle
@@ -94,7 +94,7 @@ def begin_life(zone: Zone, row: int) -> None:
 
 
 @kernel
-def fall(zone: Zone, row: int, killer: int, died: bool) -> None:
+def die(zone: Zone, row: int, killer: int, died: bool) -> None:
     """A player lies where it fell until it revives."""
     entity = zone.entities[row]
     if not entity.handle:
@@ -109,15 +109,15 @@ def fall(zone: Zone, row: int, killer: int, died: bool) -> None:
     pending_deaths.id, pending_deaths.earner = entity.id, NOBODY
     zone.clock.pending_death_count += 1
     mark_dirty(zone, row)  # its burial may be a tick away
-    _go_still(zone, row)
+    _deactivate(zone, row)
     if is_player(zone, row):
         expire_at(zone, row, zone.clock.tick + kind_of(zone, row).revival_ticks)
 
 
 @kernel
-def lie_dead(zone: Zone, row: int, until: int) -> None:
+def start_dead(zone: Zone, row: int, until: int) -> None:
     """Of a player who died before it came, so that nobody hears of that again."""
-    _go_still(zone, row)
+    _deactivate(zone, row)
     expire_at(zone, row, until)
 
 
@@ -128,10 +128,10 @@ def expire_at(zone: Zone, row: int, tick: int) -> None:
 
 
 @kernel
-def release_row(zone: Zone, row: int) -> None:
+def destroy_entity(zone: Zone, row: int) -> None:
     """Its berth, if it has one, falls due."""
     entity = zone.entities[row]
-    _go_still(zone, row)
+    _deactivate(zone, row)
     _stop_thinking(zone, row)
     leave_party(zone, row)
     if entity.spawn_slot == NONE:
@@ -144,7 +144,7 @@ def release_row(zone: Zone, row: int) -> None:
         )
     zone.counters.mobs -= entity.role == Role.MOB
     entity.id = zone.dirty[row] = 0
-    destroy_belongings(zone, row)
+    destroy_inventory(zone, row)
     for slot in range(len(zone.invitations)):
         if zone.invitations[slot, row].until:  # to write would be to page the table in
             zone.invitations[slot, row].until = 0
@@ -153,7 +153,7 @@ def release_row(zone: Zone, row: int) -> None:
 
 
 @kernel
-def reset(zone: Zone, row: int) -> None:
+def reset_encounter(zone: Zone, row: int) -> None:
     """Forget an encounter."""
     clear_threat(zone, row)
     drop_events(zone, row, COMBAT_EVENTS, 0)
@@ -161,7 +161,7 @@ def reset(zone: Zone, row: int) -> None:
     if not is_player(zone, row):
         clear_variables(zone, row, False)
         if not zone.catalog.species[zone.entities[row].kind].trait_count:  # they may be its traits
-            clear_gains(zone, row)
+            clear_stat_gains(zone, row)
         refresh_stats(zone, row)
     clear_timers(zone, row)
     dismiss_summons(zone, row)
@@ -173,11 +173,11 @@ def dismiss_summons(zone: Zone, row: int) -> None:
         for place in range(zone.list_lengths[SUMMONS]):
             summon = zone.lists[SUMMONS, place]
             if zone.relations[summon].summoner == last_handle(zone, row):
-                fall(zone, summon, NOBODY, False)
+                die(zone, summon, NOBODY, False)
 
 
 @kernel
-def relist(zone: Zone, row: int) -> None:
+def restore_to_list(zone: Zone, row: int) -> None:
     """One that is in no berth, and whose list is being made anew."""
     add_to_list(zone, _list_of(zone, row), row)
 
@@ -193,7 +193,7 @@ def _list_of(zone: Zone, row: int) -> int:
 
 
 @compiled
-def _go_still(zone: Zone, row: int) -> None:
+def _deactivate(zone: Zone, row: int) -> None:
     clear_tasks(zone, row)
     clear_effects(zone, row)
     zone.entities[row].handle, zone.entities[row].health = NOBODY, 0.0

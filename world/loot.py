@@ -7,7 +7,7 @@ from world.catalog import NONE
 from world.chance import roll
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_player, kind_of
-from world.items import NOWHERE, item_named, put_in, room_in_bag, take_out
+from world.items import NOWHERE, add_items, inventory_space, item_def, remove_items
 from world.lists import PILES
 from world.lives import expire_at
 from world.outcomes import Outcome
@@ -17,9 +17,9 @@ from world.piles import (
     is_loot,
     make_room_for_drop,
     new_pile,
-    room_for_kept_piles,
+    room_for_reserved_piles,
 )
-from world.singles import newest_named, newest_of, spare_instances
+from world.singles import find_newest_instance, first_instance, spare_instances
 from world.values import MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
@@ -32,32 +32,34 @@ def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
 
     What a mob has no room for is dropped for anyone.
     """
-    kind, taker = kind_of(zone, victim), _taker_for(zone, victim, earner)
+    kind, taker = kind_of(zone, victim), _loot_recipient(zone, victim, earner)
     spot, owner = (victim, owner) if taker == NONE else (taker, _id_if_player(zone, taker))
     for index in range(kind.first_drop, kind.first_drop + kind.drop_count):
         name = zone.catalog.drops[index].name
         if roll(zone, victim) >= zone.catalog.drops[index].chance:
             continue
-        can_be_made = not item_named(zone, name).single or spare_instances(zone) > 0
-        if can_be_made and taker != NONE and room_in_bag(zone, taker, name) > 0:
-            put_in(zone, taker, name, 1, take_out(zone, NOWHERE, name, 1, 0), 0)
-        elif can_be_made and _can_spill(zone, spot, owner, name):
-            _spill(zone, spot, owner, name, 1, take_out(zone, NOWHERE, name, 1, 0), False)
+        can_be_made = not item_def(zone, name).single or spare_instances(zone) > 0
+        if can_be_made and taker != NONE and inventory_space(zone, taker, name) > 0:
+            add_items(zone, taker, name, 1, remove_items(zone, NOWHERE, name, 1, 0), 0)
+        elif can_be_made and _can_drop_overflow(zone, spot, owner, name):
+            _drop_overflow(
+                zone, spot, owner, name, 1, remove_items(zone, NOWHERE, name, 1, 0), False
+            )
         else:
             zone.counters.items_not_made += 1
 
 
 @kernel
-def award(zone: Zone, row: int, name: int, count: int, chain: int, are_marked: bool) -> None:
+def award_items(zone: Zone, row: int, name: int, count: int, chain: int, are_marked: bool) -> None:
     """As `world.items.put_in`, to a player. The caller has checked that the piles have room."""
-    share = min(count, room_in_bag(zone, row, name))
+    share = min(count, inventory_space(zone, row, name))
     rest = _cut_chain(zone, chain, share)
-    put_in(zone, row, name, share, chain if share else 0, share * are_marked)
-    _spill(zone, row, zone.entities[row].id, name, count - share, rest, are_marked)
+    add_items(zone, row, name, share, chain if share else 0, share * are_marked)
+    _drop_overflow(zone, row, zone.entities[row].id, name, count - share, rest, are_marked)
 
 
 @kernel
-def leave_belongings(zone: Zone, row: int) -> None:
+def drop_inventory(zone: Zone, row: int) -> None:
     """Of a player's summon that is going: all beyond what its kind starts with."""
     owner, kind = zone.relations[row].owner, kind_of(zone, row)
     for slot in range(len(zone.stacks) - 1, -1, -1):
@@ -65,14 +67,16 @@ def leave_belongings(zone: Zone, row: int) -> None:
         for index in range(kind.first_item, kind.first_item + kind.item_count):
             if zone.catalog.starting_items[index].name == name:
                 count -= int(zone.catalog.starting_items[index].count)
-        if count > 0 and room_for_kept_piles(zone) >= piles_for(zone, name, count):
-            _spill(zone, row, owner, name, count, take_out(zone, row, name, count, 0), False)
+        if count > 0 and room_for_reserved_piles(zone) >= piles_needed(zone, name, count):
+            _drop_overflow(
+                zone, row, owner, name, count, remove_items(zone, row, name, count, 0), False
+            )
         elif count > 0:
             zone.counters.items_not_made += count
 
 
 @compiled
-def piles_for(zone: Zone, name: int, count: int) -> int:
+def piles_needed(zone: Zone, name: int, count: int) -> int:
     """The most that an award of so many can make."""
     return -(-count // _most_in_a_pile(zone, name))
 
@@ -81,13 +85,15 @@ def piles_for(zone: Zone, name: int, count: int) -> int:
 def newest_gained(zone: Zone, row: int, name: int) -> int:
     """As `world.singles.newest_named`, but with those that fell at its feet in this tick: the rule
     that made one may go on to set its properties."""
-    newest, tick = newest_named(zone, row, name), zone.clock.tick
+    newest, tick = find_newest_instance(zone, row, name), zone.clock.tick
     has_spilled = is_player(zone, row) and zone.relations[row].spilled_at == tick
     for place in range(zone.list_lengths[PILES] if has_spilled else 0):
         pile = zone.lists[PILES, place]
         is_own = _is_pile_of(zone, pile, zone.entities[row].id, name)
         index = (
-            newest_of(zone, pile) if is_own and zone.relations[pile].spilled_at == tick else NONE
+            first_instance(zone, pile)
+            if is_own and zone.relations[pile].spilled_at == tick
+            else NONE
         )
         if index != NONE and (
             newest == NONE or zone.singles[index].serial > zone.singles[newest].serial
@@ -97,7 +103,7 @@ def newest_gained(zone: Zone, row: int, name: int) -> int:
 
 
 @compiled
-def _taker_for(zone: Zone, victim: int, earner: int) -> int:
+def _loot_recipient(zone: Zone, victim: int, earner: int) -> int:
     """A mob in a party leaves loot to the first of its players who shares the credit."""
     if earner == NONE or is_player(zone, earner) or zone.relations[earner].leader == NONE:
         return earner
@@ -122,14 +128,14 @@ def _id_if_player(zone: Zone, row: int) -> int:
 
 
 @compiled
-def _can_spill(zone: Zone, row: int, owner: int, name: int) -> bool:
+def _can_drop_overflow(zone: Zone, row: int, owner: int, name: int) -> bool:
     if not owner:
         return check_drop(zone, WORLD) == Outcome.RUNNING
-    return room_for_kept_piles(zone) > 0 or _pile_to_join(zone, row, owner, name) != NONE
+    return room_for_reserved_piles(zone) > 0 or _pile_to_join(zone, row, owner, name) != NONE
 
 
 @kernel
-def _spill(
+def _drop_overflow(
     zone: Zone, row: int, owner: int, name: int, count: int, chain: int, are_marked: bool
 ) -> None:
     """Where that body is. A pile that is added to lasts as long as a new one would."""
@@ -139,12 +145,12 @@ def _spill(
             if not owner:
                 make_room_for_drop(zone, WORLD)
             pile = new_pile(zone, row, name, 0, WORLD)
-        share = min(count, room_in_bag(zone, pile, name))
+        share = min(count, inventory_space(zone, pile, name))
         rest = _cut_chain(zone, chain, share)
-        put_in(zone, pile, name, share, chain, share * are_marked)
+        add_items(zone, pile, name, share, chain, share * are_marked)
         count, chain = count - share, rest
         zone.entities[pile].health = zone.entities[pile].max_health = zone.stacks[0, pile].count
-        expire_at(zone, pile, zone.clock.tick + item_named(zone, name).lasts_ticks)
+        expire_at(zone, pile, zone.clock.tick + item_def(zone, name).lasts_ticks)
         zone.relations[pile].owner = owner
         zone.relations[pile].spilled_at = zone.relations[row].spilled_at = zone.clock.tick
 
@@ -157,11 +163,11 @@ def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
     for place in range(zone.list_lengths[PILES] if owner else 0):
         pile = zone.lists[PILES, place]
         own += zone.relations[pile].owner == owner and is_loot(zone, pile)
-        if _is_pile_of(zone, pile, owner, name) and room_in_bag(zone, pile, name) > 0:
+        if _is_pile_of(zone, pile, owner, name) and inventory_space(zone, pile, name) > 0:
             if distance_between(zone, row, pile) <= MERGE_DISTANCE:
                 return pile
             far = pile if far == NONE else far
-    is_any = own >= zone.catalog.settings.max_drops_per_player or room_for_kept_piles(zone) <= 0
+    is_any = own >= zone.catalog.settings.max_drops_per_player or room_for_reserved_piles(zone) <= 0
     return far if is_any else NONE
 
 
@@ -173,7 +179,7 @@ def _is_pile_of(zone: Zone, pile: int, owner: int, name: int) -> bool:
 
 @compiled
 def _most_in_a_pile(zone: Zone, name: int) -> int:
-    return MAX_INSTANCES_HELD if item_named(zone, name).single else int(MAX_NUMBER)
+    return MAX_INSTANCES_HELD if item_def(zone, name).single else int(MAX_NUMBER)
 
 
 @compiled

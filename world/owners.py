@@ -13,8 +13,8 @@ from world.zone import Zone
 
 
 @kernel
-def owner_behind(zone: Zone, handle: int) -> int:
-    row = _root_of(zone, row_even_if_dead(zone, handle))
+def owner_id(zone: Zone, handle: int) -> int:
+    row = _root_summoner(zone, row_even_if_dead(zone, handle))
     if row != NONE:
         return zone.entities[row].id if is_player(zone, row) else zone.relations[row].owner
     for place in range(zone.list_lengths[PROJECTILES] if handle else 0):
@@ -25,11 +25,11 @@ def owner_behind(zone: Zone, handle: int) -> int:
 
 
 @kernel
-def owner_of_kill(zone: Zone, victim: int, killer: int, cause: int) -> int:
+def kill_owner_id(zone: Zone, victim: int, killer: int, cause: int) -> int:
     """`killer` is a handle, and `cause` a name. Ask while the victim still has its effects."""
     if killer == zone.entities[victim].handle:
         return 0
-    owner = owner_behind(zone, killer)
+    owner = owner_id(zone, killer)
     for slot in range(zone.fighters[victim].effect_count):
         affliction = zone.active_effects[slot, victim]
         if affliction.name == cause and affliction.source == killer and affliction.owner:
@@ -38,26 +38,26 @@ def owner_of_kill(zone: Zone, victim: int, killer: int, cause: int) -> int:
 
 
 @kernel
-def earner_of(zone: Zone, victim: int, killer: int, owner: int) -> int:
+def kill_earner(zone: Zone, victim: int, killer: int, owner: int) -> int:
     """A row, which may be that of the dead; or NONE."""
     if killer == zone.entities[victim].handle:
         return NONE
-    earner = _row_behind(zone, killer, owner)
+    earner = _credited_row(zone, killer, owner)
     if earner == NONE and (killer or owner):  # it has left
-        earner = _chief_foe(zone, victim)
+        earner = _top_threat_owner(zone, victim)
     is_body = earner != NONE and zone.entities[earner].role <= Role.MOB
     return earner if is_body and earner != victim else NONE
 
 
 @kernel
-def player_behind(zone: Zone, handle: int) -> int:
+def owning_player(zone: Zone, handle: int) -> int:
     """Its row, living or dead; or NONE."""
-    owner = owner_behind(zone, handle)
-    return _row_behind(zone, handle, owner) if owner else NONE
+    owner = owner_id(zone, handle)
+    return _credited_row(zone, handle, owner) if owner else NONE
 
 
 @compiled
-def _root_of(zone: Zone, row: int) -> int:
+def _root_summoner(zone: Zone, row: int) -> int:
     """The last of its summoners and shooters that is still here; or itself. NONE gives NONE."""
     root = NONE
     while row != NONE:
@@ -68,8 +68,8 @@ def _root_of(zone: Zone, row: int) -> int:
 
 
 @compiled
-def _row_behind(zone: Zone, handle: int, owner: int) -> int:
-    root = _root_of(zone, row_even_if_dead(zone, handle))
+def _credited_row(zone: Zone, handle: int, owner: int) -> int:
+    root = _root_summoner(zone, row_even_if_dead(zone, handle))
     if not owner or (root != NONE and zone.entities[root].id == owner):
         return root
     for place in range(zone.list_lengths[PLAYERS]):
@@ -79,12 +79,12 @@ def _row_behind(zone: Zone, handle: int, owner: int) -> int:
 
 
 @compiled
-def _chief_foe(zone: Zone, victim: int) -> int:
+def _top_threat_owner(zone: Zone, victim: int) -> int:
     """The one behind its greatest threat, of those who are still here."""
     chief, most = NONE, -1.0
     for slot in range(zone.brain_states[victim].threat_count):
         threat = zone.threats[slot, victim]
-        foe = _row_behind(zone, threat.handle, owner_behind(zone, threat.handle))
+        foe = _credited_row(zone, threat.handle, owner_id(zone, threat.handle))
         if foe != NONE and threat.amount > most:
             chief, most = foe, threat.amount
     return chief

@@ -93,9 +93,12 @@ def join_party(zone: Zone, row: int, host: int) -> None:
     if zone.relations[host].leader == NONE:
         zone.relations[host].leader = host
     leader = zone.relations[row].leader = zone.relations[host].leader
-    zone.relations[_before(zone, leader)].next_member, zone.relations[row].next_member = row, leader
+    zone.relations[_previous_member(zone, leader)].next_member, zone.relations[row].next_member = (
+        row,
+        leader,
+    )
     zone.entities[row].bonded = zone.entities[host].bonded = True
-    _settle(zone, leader, leader)
+    _set_leader(zone, leader, leader)
 
 
 @kernel
@@ -104,8 +107,11 @@ def leave_party(zone: Zone, row: int) -> None:
     leader, rest = zone.relations[row].leader, zone.relations[row].next_member
     if leader == NONE:
         return
-    zone.relations[_before(zone, row)].next_member, zone.relations[row].next_member = rest, row
-    _settle(zone, row, NONE)
+    zone.relations[_previous_member(zone, row)].next_member, zone.relations[row].next_member = (
+        rest,
+        row,
+    )
+    _set_leader(zone, row, NONE)
     if zone.relations[rest].next_member == rest:
         leader = NONE
     elif leader == row:
@@ -114,16 +120,18 @@ def leave_party(zone: Zone, row: int) -> None:
             leader = zone.relations[leader].next_member
         leader = leader if is_player(zone, leader) else rest
         if leader != rest:  # it moves to the head of the ring, so that the others keep their order
-            zone.relations[_before(zone, leader)].next_member = zone.relations[leader].next_member
-            zone.relations[_before(zone, rest)].next_member, zone.relations[leader].next_member = (
-                leader,
-                rest,
-            )
-    _settle(zone, rest, leader)
+            zone.relations[_previous_member(zone, leader)].next_member = zone.relations[
+                leader
+            ].next_member
+            (
+                zone.relations[_previous_member(zone, rest)].next_member,
+                zone.relations[leader].next_member,
+            ) = leader, rest
+    _set_leader(zone, rest, leader)
 
 
 @kernel
-def band_with(zone: Zone, row: int, mate: int) -> None:
+def force_join_party(zone: Zone, row: int, mate: int) -> None:
     """With no invitation. With NONE for a mate, or if its party is full, it is left in none."""
     if mate == NONE or not share_a_party(zone, row, mate):
         leave_party(zone, row)
@@ -132,7 +140,7 @@ def band_with(zone: Zone, row: int, mate: int) -> None:
 
 
 @compiled
-def note_allegiance(zone: Zone, row: int, host: int) -> None:
+def mark_membership_changed(zone: Zone, row: int, host: int) -> None:
     """By its own act it has joined that one's party, or with NONE left its own."""
     relations, other = zone.relations[row], zone.relations[max(host, 0)]
     relations.has_remote_members = host != NONE and other.has_remote_members
@@ -141,7 +149,7 @@ def note_allegiance(zone: Zone, row: int, host: int) -> None:
 
 
 @kernel
-def rank_in_party(
+def set_party_rank(
     zone: Zone, row: int, is_senior: bool, has_remote_members: bool, has_remote_leader: bool
 ) -> None:
     """For each of a party's players here, the senior first. That one leads, unless a mob does."""
@@ -155,17 +163,17 @@ def rank_in_party(
     )
     wake_brain(zone, row)
     if relations.leader != NONE and relations.leader != row:
-        zone.relations[_before(zone, row)].next_member = relations.next_member
-        zone.relations[_before(zone, relations.leader)].next_member, relations.next_member = (
-            row,
-            relations.leader,
-        )
+        zone.relations[_previous_member(zone, row)].next_member = relations.next_member
+        (
+            zone.relations[_previous_member(zone, relations.leader)].next_member,
+            relations.next_member,
+        ) = row, relations.leader
         if is_senior and not is_led_by_mob:
-            _settle(zone, row, row)
+            _set_leader(zone, row, row)
 
 
 @compiled
-def _before(zone: Zone, row: int) -> int:
+def _previous_member(zone: Zone, row: int) -> int:
     member = row
     while zone.relations[member].next_member != row:
         member = zone.relations[member].next_member
@@ -173,7 +181,7 @@ def _before(zone: Zone, row: int) -> int:
 
 
 @compiled
-def _settle(zone: Zone, first: int, leader: int) -> None:
+def _set_leader(zone: Zone, first: int, leader: int) -> None:
     member = first
     for _ in range(party_size(zone, first)):
         zone.relations[member].leader = leader

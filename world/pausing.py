@@ -8,7 +8,7 @@ from world.zone import Zone
 
 
 @kernel
-def pause_clocks(zone: Zone, row: int) -> None:
+def pause_combat_timers(zone: Zone, row: int) -> None:
     """For this one tick: its `leash_time`, `memory` and `patience`, and its way round a flank."""
     mind, fighter, tick = zone.brain_states[row], zone.fighters[row], zone.clock.tick
     if mind.engaged_at:

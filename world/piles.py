@@ -12,12 +12,12 @@ gains nothing.
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, last_handle
-from world.items import item_named
+from world.items import item_def
 from world.legs import set_position
 from world.lists import PILES
-from world.lives import expire_at, release_row, take_row
+from world.lives import create_entity, destroy_entity, expire_at
 from world.outcomes import Outcome
-from world.owners import player_behind
+from world.owners import owning_player
 from world.zone import Zone
 
 WORLD = NONE  # in place of a player's row: mobs, the operator, and whoever is not known
@@ -25,7 +25,7 @@ _ABSENT = -2  # likewise: the players who have left
 
 
 @compiled
-def room_for_kept_piles(zone: Zone) -> int:
+def room_for_reserved_piles(zone: Zone) -> int:
     """They may also have whatever rows the dropped ones leave free."""
     settings = zone.catalog.settings
     return settings.max_drops + settings.loot_piles - zone.list_lengths[PILES]
@@ -37,9 +37,9 @@ def is_loot(zone: Zone, pile: int) -> bool:
 
 
 @compiled
-def dropper_behind(zone: Zone, row: int) -> int:
+def dropping_player(zone: Zone, row: int) -> int:
     """The row of the player whose allowance that body's drops count against, or WORLD."""
-    return row if is_player(zone, row) else player_behind(zone, last_handle(zone, row))
+    return row if is_player(zone, row) else owning_player(zone, last_handle(zone, row))
 
 
 @kernel
@@ -56,14 +56,14 @@ def check_drop(zone: Zone, dropper: int) -> int:
 def make_room_for_drop(zone: Zone, dropper: int) -> None:
     """Once `check_drop` has allowed it."""
     if _is_full(zone):
-        release_row(zone, _pile_to_evict(zone, dropper))
+        destroy_entity(zone, _pile_to_evict(zone, dropper))
 
 
 @kernel
 def new_pile(zone: Zone, row: int, item: int, count: int, dropper: int) -> int:
     """Where that body is. The caller has made sure that there is room, and puts the items in."""
-    kind, x, y = item_named(zone, item), zone.bodies[row].x, zone.bodies[row].y
-    pile = take_row(zone, kind.pile, NONE)
+    kind, x, y = item_def(zone, item), zone.bodies[row].x, zone.bodies[row].y
+    pile = create_entity(zone, kind.pile, NONE)
     set_position(zone, pile, x, y)
     zone.entities[pile].home_x, zone.entities[pile].home_y = x, y
     zone.entities[pile].health = zone.entities[pile].max_health = count
@@ -77,7 +77,7 @@ def new_pile(zone: Zone, row: int, item: int, count: int, dropper: int) -> int:
 
 
 @compiled
-def is_kept_from(zone: Zone, pile: int, row: int) -> bool:
+def is_reserved_for_another(zone: Zone, pile: int, row: int) -> bool:
     return zone.relations[pile].owner != 0 and zone.relations[pile].owner != zone.entities[row].id
 
 
@@ -86,7 +86,7 @@ def _is_full(zone: Zone) -> bool:
     dropped, most = zone.list_lengths[PILES], zone.catalog.settings.max_drops
     for index in range(dropped if dropped >= most else 0):
         dropped -= is_loot(zone, zone.lists[PILES, index])
-    return dropped >= most or room_for_kept_piles(zone) <= 0
+    return dropped >= most or room_for_reserved_piles(zone) <= 0
 
 
 @compiled

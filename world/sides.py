@@ -13,7 +13,9 @@ def are_friends(zone: Zone, row: int, other: int) -> bool:
     kind = kind_of(zone, row)
     of_one_faction = kind.faction & kind_of(zone, other).faction & ~kind.enemies != 0
     if of_one_faction and zone.catalog.settings.has_hostility_rules:
-        of_one_faction = not (_has_judged(zone, row, other) or _has_judged(zone, other, row))
+        of_one_faction = not (
+            _is_marked_hostile(zone, row, other) or _is_marked_hostile(zone, other, row)
+        )
     return row == other or of_one_faction or are_bonded(zone, row, other)
 
 
@@ -22,24 +24,26 @@ def are_allies(zone: Zone, row: int, other: int) -> bool:
     """Friends, and mobs of one kind that has no faction. Nobody is its own ally."""
     kind, others_kind = kind_of(zone, row), kind_of(zone, other)
     alike = not kind.faction and not others_kind.faction and kind.name == others_kind.name
-    alike = alike and not (_has_judged(zone, row, other) or _has_judged(zone, other, row))
+    alike = alike and not (
+        _is_marked_hostile(zone, row, other) or _is_marked_hostile(zone, other, row)
+    )
     return row != other and (alike or are_friends(zone, row, other))
 
 
 @compiled
 def is_enemy(zone: Zone, row: int, other: int) -> bool:
     judges = kind_of(zone, row).hostility != NONE
-    hated = _has_judged(zone, row, other) if judges else is_of_hated_faction(zone, row, other)
+    hated = _is_marked_hostile(zone, row, other) if judges else is_enemy_faction(zone, row, other)
     return hated and row != other and not are_bonded(zone, row, other)
 
 
 @compiled
-def is_of_hated_faction(zone: Zone, row: int, other: int) -> bool:
+def is_enemy_faction(zone: Zone, row: int, other: int) -> bool:
     return kind_of(zone, other).faction & kind_of(zone, row).enemies != 0
 
 
 @compiled
-def _has_judged(zone: Zone, row: int, other: int) -> bool:
+def _is_marked_hostile(zone: Zone, row: int, other: int) -> bool:
     """To be an enemy, by its kind's conditions. See `ai.stances`."""
     for slot in range(zone.relations[row].enemy_count):
         if zone.enemies[slot, row] == zone.entities[other].handle:

@@ -9,83 +9,83 @@ from world.compiled import compiled
 from world.values import FIRST_ID
 from world.zone import Zone
 
-INDEX_BITS = 20
+INSTANCE_INDEX_BITS = 20
 
 
 @compiled
-def single_at(zone: Zone, item: int) -> int:
+def instance_index(zone: Zone, item: int) -> int:
     """The index behind a handle. NONE for a name, or for one that has been destroyed."""
-    index = item & ((1 << INDEX_BITS) - 1)
+    index = item & ((1 << INSTANCE_INDEX_BITS) - 1)
     if not 0 < item < FIRST_ID or index >= len(zone.singles):
         return NONE
-    return index if zone.singles[index].serial == item >> INDEX_BITS != 0 else NONE
+    return index if zone.singles[index].serial == item >> INSTANCE_INDEX_BITS != 0 else NONE
 
 
 @compiled
-def handle_of_single(zone: Zone, index: int) -> int:
-    return 0 if index == NONE else zone.singles[index].serial << INDEX_BITS | index
+def instance_handle(zone: Zone, index: int) -> int:
+    return 0 if index == NONE else zone.singles[index].serial << INSTANCE_INDEX_BITS | index
 
 
 @compiled
-def name_of(zone: Zone, item: int) -> int:
+def item_name(zone: Zone, item: int) -> int:
     """Of an item given by its name or by its handle; 0 for nothing."""
-    index = single_at(zone, item)
+    index = instance_index(zone, item)
     return zone.singles[index].name if index != NONE else item if item >= FIRST_ID else 0
 
 
 @compiled
-def newest_of(zone: Zone, row: int) -> int:
+def first_instance(zone: Zone, row: int) -> int:
     return zone.relations[row].newest_instance - 1
 
 
 @compiled
-def older_than(zone: Zone, index: int) -> int:
+def next_instance(zone: Zone, index: int) -> int:
     return zone.singles[index].older - 1
 
 
 @compiled
-def count_singles(zone: Zone, row: int) -> int:
-    count, index = 0, newest_of(zone, row)
+def count_instances(zone: Zone, row: int) -> int:
+    count, index = 0, first_instance(zone, row)
     while index != NONE:
-        count, index = count + 1, older_than(zone, index)
+        count, index = count + 1, next_instance(zone, index)
     return count
 
 
 @compiled
-def newest_named(zone: Zone, row: int, name: int) -> int:
-    index = newest_of(zone, row)
+def find_newest_instance(zone: Zone, row: int, name: int) -> int:
+    index = first_instance(zone, row)
     while index != NONE and zone.singles[index].name != name:
-        index = older_than(zone, index)
+        index = next_instance(zone, index)
     return index
 
 
 @compiled
-def single_meant(zone: Zone, row: int, item: int) -> int:
+def pick_instance(zone: Zone, row: int, item: int) -> int:
     """That very one; or by name the holder's newest that is not worn, or else its worn one. Of
     those that are not worn, the marked come last."""
     if item < FIRST_ID:
-        return single_at(zone, item)
-    index, marked = newest_of(zone, row), NONE
+        return instance_index(zone, item)
+    index, marked = first_instance(zone, row), NONE
     while index != NONE:
         single = zone.singles[index]
         if single.name == item and not single.worn_in:
             if not single.marked:
                 return index
             marked = index if marked == NONE else marked
-        index = older_than(zone, index)
-    return newest_named(zone, row, item) if marked == NONE else marked
+        index = next_instance(zone, index)
+    return find_newest_instance(zone, row, item) if marked == NONE else marked
 
 
 @compiled
-def worn_in(zone: Zone, row: int, slot: int) -> int:
-    index = newest_of(zone, row)
+def equipped_in(zone: Zone, row: int, slot: int) -> int:
+    index = first_instance(zone, row)
     while index != NONE and zone.singles[index].worn_in != slot:
-        index = older_than(zone, index)
+        index = next_instance(zone, index)
     return index
 
 
 @compiled
-def room_for_singles(zone: Zone) -> int:
+def room_for_instances(zone: Zone) -> int:
     return zone.catalog.settings.max_singles - zone.clock.instances_held
 
 
@@ -97,7 +97,7 @@ def spare_instances(zone: Zone) -> int:
 
 
 @compiled
-def new_single(zone: Zone, name: int) -> int:
+def new_instance(zone: Zone, name: int) -> int:
     """With its defaults, and no holder yet. The caller has checked that there is room."""
     clock, item = zone.clock, zone.catalog.items[find_by_name(zone.catalog.items, name)]
     if clock.first_free_instance:
@@ -116,7 +116,7 @@ def new_single(zone: Zone, name: int) -> int:
 
 
 @compiled
-def free_single(zone: Zone, index: int) -> None:
+def free_instance(zone: Zone, index: int) -> None:
     """It has no holder."""
     single, clock = zone.singles[index], zone.clock
     single.serial, single.name, single.older = 0, 0, clock.first_free_instance
@@ -125,20 +125,20 @@ def free_single(zone: Zone, index: int) -> None:
 
 
 @compiled
-def chain_single(zone: Zone, row: int, index: int) -> None:
+def link_instance(zone: Zone, row: int, index: int) -> None:
     zone.singles[index].holder, zone.singles[index].older = row, zone.relations[row].newest_instance
     zone.relations[row].newest_instance = index + 1
 
 
 @compiled
-def unchain_single(zone: Zone, index: int) -> None:
+def unlink_instance(zone: Zone, index: int) -> None:
     single = zone.singles[index]
-    newer = newest_of(zone, single.holder)
+    newer = first_instance(zone, single.holder)
     if newer == index:
         zone.relations[single.holder].newest_instance = single.older
     else:
-        while older_than(zone, newer) != index:
-            newer = older_than(zone, newer)
+        while next_instance(zone, newer) != index:
+            newer = next_instance(zone, newer)
         zone.singles[newer].older = single.older
     single.holder, single.older, single.worn_in = NONE, 0, 0
 
@@ -146,7 +146,7 @@ def unchain_single(zone: Zone, index: int) -> None:
 @compiled
 def property_slot(zone: Zone, item: int, name: int) -> int:
     """Among the properties of that item's kind, or NONE."""
-    kind = find_by_name(zone.catalog.items, name_of(zone, item))
+    kind = find_by_name(zone.catalog.items, item_name(zone, item))
     for slot in range(0 if kind == NONE else zone.catalog.items[kind].property_count):
         if zone.catalog.properties[zone.catalog.items[kind].first_property + slot].name == name:
             return slot

@@ -9,7 +9,7 @@ from world.entities import kind_of
 from world.events import wake_brain
 from world.legs import MIN_SPEED, RouteStage, change_speed
 from world.roles import Role
-from world.singles import newest_of, older_than
+from world.singles import first_instance, next_instance
 from world.tasks import suspend_task
 from world.values import MAX_AMOUNT, MAX_NUMBER, string_id
 from world.variables import clamp_variables, number_or_slot, store_variable, variable_def
@@ -20,7 +20,7 @@ SPEED, MAX_HEALTH, POWER = string_id("speed"), string_id("max_health"), string_i
 
 
 @compiled
-def effect_in(zone: Zone, row: int, slot: int) -> EffectDef:
+def effect_def(zone: Zone, row: int, slot: int) -> EffectDef:
     effects = zone.catalog.effects
     return effects[find_by_name(effects, zone.active_effects[slot, row].name)]
 
@@ -30,16 +30,16 @@ def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
     """Or a stat's base."""
     store_variable(zone, row, slot, value)
     if kind_of(zone, row).stat_count or kind_of(zone, row).has_bounds:
-        refresh_declared(zone, row)
+        refresh_declared_stats(zone, row)
 
 
 @compiled
-def is_built_in(name: int) -> bool:
+def is_built_in_stat(name: int) -> bool:
     return name in (SPEED, MAX_HEALTH, POWER)
 
 
 @compiled
-def base_of(zone: Zone, row: int, built_in: int) -> float:
+def base_stat(zone: Zone, row: int, built_in: int) -> float:
     fighter, kind = zone.fighters[row], kind_of(zone, row)
     if built_in == SPEED:
         return kind.speed + fighter.gained_speed
@@ -51,7 +51,7 @@ def is_rooted(zone: Zone, row: int) -> bool:
     """Its speed is 0 by an effect, and so only for now."""
     if zone.entities[row].speed or not zone.fighters[row].effect_count:
         return False
-    return base_of(zone, row, SPEED) > 0
+    return base_stat(zone, row, SPEED) > 0
 
 
 @compiled
@@ -60,9 +60,9 @@ def is_disabled(zone: Zone, row: int) -> bool:
 
 
 @compiled
-def set_base(zone: Zone, row: int, built_in: int, value: float) -> None:
+def set_base_stat(zone: Zone, row: int, built_in: int, value: float) -> None:
     """It is kept as a gain, so that an edit to the kind's own number still counts."""
-    fighter, gain = zone.fighters[row], value - base_of(zone, row, built_in)
+    fighter, gain = zone.fighters[row], value - base_stat(zone, row, built_in)
     fighter.gained_speed += gain if built_in == SPEED else 0.0
     fighter.gained_health += gain if built_in == MAX_HEALTH else 0.0
     fighter.gained_power += gain if built_in == POWER else 0.0
@@ -70,7 +70,7 @@ def set_base(zone: Zone, row: int, built_in: int, value: float) -> None:
 
 
 @compiled
-def clear_gains(zone: Zone, row: int) -> None:
+def clear_stat_gains(zone: Zone, row: int) -> None:
     fighter = zone.fighters[row]
     fighter.gained_speed = fighter.gained_health = fighter.gained_power = 0.0
 
@@ -79,11 +79,11 @@ def clear_gains(zone: Zone, row: int) -> None:
 def refresh_stats(zone: Zone, row: int) -> None:
     entity, kind, stunned = zone.entities[row], kind_of(zone, row), False
     for slot in range(zone.fighters[row].effect_count):
-        stunned |= effect_in(zone, row, slot).stuns
-    speed = modified(zone, row, SPEED, base_of(zone, row, SPEED))
+        stunned |= effect_def(zone, row, slot).stuns
+    speed = modified_stat(zone, row, SPEED, base_stat(zone, row, SPEED))
     if speed != kind.speed:
         speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed > 0 else 0.0
-    if (stunned and not entity.stunned) or (entity.speed and not speed and _walks(zone, row)):
+    if (stunned and not entity.stunned) or (entity.speed and not speed and _is_walking(zone, row)):
         suspend_task(zone, row)
     if speed != entity.speed:
         change_speed(zone, row, speed)
@@ -93,12 +93,14 @@ def refresh_stats(zone: Zone, row: int) -> None:
     entity.stunned = stunned
     if is_disabled(zone, row):  # see `world.combat.pulse_effects`
         zone.alarm_at[row] = min(zone.alarm_at[row], zone.clock.tick + 1.0)
-    zone.fighters[row].power = max(modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
+    zone.fighters[row].power = max(
+        modified_stat(zone, row, POWER, base_stat(zone, row, POWER)), 0.0
+    )
     if entity.role != Role.PILE or not entity.id:  # a pile's health is its count
-        most = modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH))
+        most = modified_stat(zone, row, MAX_HEALTH, base_stat(zone, row, MAX_HEALTH))
         entity.max_health = min(max(most, min(kind.health, 1.0)), MAX_AMOUNT)
         entity.health = min(entity.health, entity.max_health)
-    refresh_declared(zone, row)
+    refresh_declared_stats(zone, row)
 
 
 @kernel
@@ -107,63 +109,69 @@ def regenerate_variables(zone: Zone) -> None:
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         if zone.entities[row].handle and kind_of(zone, row).has_bounds:
-            regain(zone, row, 1.0)
+            regenerate_entity_variables(zone, row, 1.0)
 
 
 @compiled
-def regain(zone: Zone, row: int, seconds: float) -> None:
+def regenerate_entity_variables(zone: Zone, row: int, seconds: float) -> None:
     for slot in range(kind_of(zone, row).variable_count):
         variable = variable_def(zone, row, slot)
         gain = number_or_slot(zone, row, variable.regen, variable.regen_slot)
         if gain:
-            zone.variables[slot, row] = finite(zone.variables[slot, row] + gain * seconds)
+            zone.variables[slot, row] = clamp_number(zone.variables[slot, row] + gain * seconds)
     clamp_variables(zone, row)
 
 
 @kernel
-def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
+def damage_multiplier(zone: Zone, row: int, damage_type: int) -> float:
     catalog = zone.catalog
     share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
     for slot in range(zone.fighters[row].effect_count):
         index = find_by_name(catalog.effects, zone.active_effects[slot, row].name)
         share *= 1 - catalog.effect_armour[damage_type, index]
-    single = newest_of(zone, row)
+    single = first_instance(zone, row)
     while single != NONE:
         if zone.singles[single].worn_in:
             index = find_by_name(catalog.items, zone.singles[single].name)
             share *= 1 - catalog.item_armour[damage_type, index]
-        single = older_than(zone, single)
+        single = next_instance(zone, single)
     return share
 
 
 @compiled
-def refresh_declared(zone: Zone, row: int) -> None:
+def refresh_declared_stats(zone: Zone, row: int) -> None:
     kind = kind_of(zone, row)
     for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
         name = variable_def(zone, row, slot).name
-        zone.variables[slot, row] = modified(zone, row, name, zone.bases[slot, row])
+        zone.variables[slot, row] = modified_stat(zone, row, name, zone.bases[slot, row])
     if kind.has_bounds:
         clamp_variables(zone, row)
 
 
 @kernel
-def modified(zone: Zone, row: int, stat: int, base: float) -> float:
-    total, factor, single = base, 1.0, newest_of(zone, row)
+def modified_stat(zone: Zone, row: int, stat: int, base: float) -> float:
+    total, factor, single = base, 1.0, first_instance(zone, row)
     for slot in range(zone.fighters[row].effect_count):
-        effect = effect_in(zone, row, slot)
-        added, times = _sum(zone, effect.first_modifier, effect.modifier_count, stat, NONE)
-        total, factor = total + added, finite(factor * times)
+        effect = effect_def(zone, row, slot)
+        added, times = _sum_modifiers(
+            zone, effect.first_modifier, effect.modifier_count, stat, NONE
+        )
+        total, factor = total + added, clamp_number(factor * times)
     while single != NONE:
         if zone.singles[single].worn_in:
             item = zone.catalog.items[find_by_name(zone.catalog.items, zone.singles[single].name)]
-            added, times = _sum(zone, item.first_modifier, item.modifier_count, stat, single)
-            total, factor = total + added, finite(factor * times)
-        single = older_than(zone, single)
-    return finite(total * factor)
+            added, times = _sum_modifiers(
+                zone, item.first_modifier, item.modifier_count, stat, single
+            )
+            total, factor = total + added, clamp_number(factor * times)
+        single = next_instance(zone, single)
+    return clamp_number(total * factor)
 
 
 @compiled
-def _sum(zone: Zone, first: int, count: int, stat: int, single: int) -> tuple[float, float]:
+def _sum_modifiers(
+    zone: Zone, first: int, count: int, stat: int, single: int
+) -> tuple[float, float]:
     added, times = 0.0, 1.0
     for index in range(first, first + count):
         modifier = zone.catalog.modifiers[index]
@@ -177,11 +185,11 @@ def _sum(zone: Zone, first: int, count: int, stat: int, single: int) -> tuple[fl
 
 
 @compiled
-def finite(number: float) -> float:
+def clamp_number(number: float) -> float:
     """As a variable holds it."""
     return min(max(number, -MAX_NUMBER), MAX_NUMBER)
 
 
 @compiled
-def _walks(zone: Zone, row: int) -> bool:
+def _is_walking(zone: Zone, row: int) -> bool:
     return zone.routes[row].stage != RouteStage.IDLE or zone.routes[row].wanted

@@ -27,7 +27,7 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
     """An amount of 0 just makes it known. On a full table, a blow displaces the least rival."""
     mind, slot, entity = zone.brain_states[row], threat_slot(zone, row, handle), zone.entities[row]
     bears_grudges = entity.role == Role.MOB or entity.role == Role.SQUAD
-    if not bears_grudges or entity.evading or not _can_be_foe(zone, row, handle):
+    if not bears_grudges or entity.evading or not _can_be_enemy(zone, row, handle):
         return
     if not mind.engaged_at:
         mind.engaged_at = max(zone.clock.tick, 1)
@@ -36,7 +36,7 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
             slot = mind.threat_count
             mind.threat_count += 1
         elif amount > 0:
-            slot = _least_rival(zone, row)
+            slot = _lowest_threat_slot(zone, row)
         else:
             return
         fresh = zone.threats[slot, row]
@@ -44,25 +44,25 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
         fresh.spotted = fresh.seen = fresh.unreachable = False
     zone.threats[slot, row].amount = max(zone.threats[slot, row].amount + amount, 0.0)
     foe = zone.bodies[row_of(zone, handle)]
-    notice_at(zone, row, slot, foe.x, foe.y)
+    set_last_seen(zone, row, slot, foe.x, foe.y)
     choose_target(zone, row)
 
 
 @compiled
-def notice_at(zone: Zone, row: int, slot: int, x: float, y: float) -> None:
+def set_last_seen(zone: Zone, row: int, slot: int, x: float, y: float) -> None:
     threat = zone.threats[slot, row]
     threat.noticed_at, threat.x, threat.y, threat.paused_ticks = zone.clock.tick, x, y, 0
 
 
 @compiled
-def ticks_lost(zone: Zone, row: int, slot: int) -> int:
+def ticks_since_seen(zone: Zone, row: int, slot: int) -> int:
     """Since it last had news of that foe, less those in which it could not go looking."""
     threat = zone.threats[slot, row]
     return max(zone.clock.tick - threat.noticed_at - threat.paused_ticks, 0)
 
 
 @kernel
-def pass_on_threat(zone: Zone, teller: int, row: int, handle: int) -> None:
+def share_threat(zone: Zone, teller: int, row: int, handle: int) -> None:
     """It learns no more than the teller knows, if the teller has that one on its table."""
     told, slot = threat_slot(zone, teller, handle), threat_slot(zone, row, handle)
     if (
@@ -132,7 +132,7 @@ def choose_target(zone: Zone, row: int) -> None:
         if row_of(zone, zone.threats[slot, row].handle) == NONE:
             lose_sight(zone, row, slot)
             drop_threat(zone, row, slot)
-        elif not _can_be_foe(zone, row, zone.threats[slot, row].handle):
+        elif not _can_be_enemy(zone, row, zone.threats[slot, row].handle):
             drop_threat(zone, row, slot)
         else:
             any_reachable |= not zone.threats[slot, row].unreachable
@@ -152,13 +152,13 @@ def choose_target(zone: Zone, row: int) -> None:
 
 
 @compiled
-def _can_be_foe(zone: Zone, row: int, handle: int) -> bool:
+def _can_be_enemy(zone: Zone, row: int, handle: int) -> bool:
     other = row_of(zone, handle)
     return is_creature(zone, other) and not are_friends(zone, row, other)
 
 
 @compiled
-def _least_rival(zone: Zone, row: int) -> int:
+def _lowest_threat_slot(zone: Zone, row: int) -> int:
     least = NONE
     for slot in range(zone.brain_states[row].threat_count):
         threat = zone.threats[slot, row]

@@ -12,7 +12,7 @@ from world.zone import Zone
 
 
 @compiled
-def partner_of(zone: Zone, row: int) -> int:
+def trade_partner(zone: Zone, row: int) -> int:
     """The row of the other side of an open trade, or NONE."""
     other = row_even_if_dead(zone, zone.trades[row].partner)
     is_open = other != NONE and zone.trades[other].partner == zone.trades[row].player
@@ -21,7 +21,7 @@ def partner_of(zone: Zone, row: int) -> int:
 
 @kernel
 def revise_trade(zone: Zone, row: int) -> None:
-    other, revision = partner_of(zone, row), zone.trades[row].revision
+    other, revision = trade_partner(zone, row), zone.trades[row].revision
     if other != NONE:
         revision = max(revision, zone.trades[other].revision)
     for side in (row, other):
@@ -32,7 +32,7 @@ def revise_trade(zone: Zone, row: int) -> None:
 
 @kernel
 def end_trade(zone: Zone, row: int) -> None:
-    for side in (partner_of(zone, row), row):
+    for side in (trade_partner(zone, row), row):
         if side != NONE and zone.trades[side].partner:
             trade = zone.trades[side]
             trade.partner, trade.confirmed, trade.offer_count = NOBODY, False, 0

@@ -6,8 +6,8 @@ from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.combat import mend, wound
-from world.effects import afflict, affliction_slot, relieve
+from world.combat import apply_damage, restore_health
+from world.effects import apply_effect, effect_slot, remove_effect
 from world.entities import last_handle
 from world.events import COMBAT_EVENTS, drop_events
 from world.outcomes import Outcome
@@ -22,7 +22,7 @@ ON_SELF = ValueType.ENTITY, "self"
 @action(WordFlag.INSTANT, has_creature, effect=ValueType.EFFECT, on=ON_SELF)
 def apply(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an effect on an entity."""
-    afflict(zone, subject_row(zone, row, task.subject), task.choice, last_handle(zone, row))
+    apply_effect(zone, subject_row(zone, row, task.subject), task.choice, last_handle(zone, row))
     return Outcome.DONE
 
 
@@ -30,16 +30,16 @@ def apply(zone: AiZone, row: int, task: Task) -> Outcome:
 def cure(zone: AiZone, row: int, task: Task) -> Outcome:
     """End an effect, if the entity bears it."""
     other = subject_row(zone, row, task.subject)
-    slot = affliction_slot(zone, other, task.choice)
+    slot = effect_slot(zone, other, task.choice)
     if slot != NONE:
-        relieve(zone, other, slot)
+        remove_effect(zone, other, slot)
     return Outcome.DONE
 
 
 @action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
     """Deal that damage, whatever the armour or the side."""
-    wound(
+    apply_damage(
         zone, subject_row(zone, row, task.subject), last_handle(zone, row), HURT, task.amount, 1.0
     )
     return Outcome.DONE
@@ -48,7 +48,9 @@ def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def heal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Give that much health."""
-    mend(zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0)
+    restore_health(
+        zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0
+    )
     return Outcome.DONE
 
 

@@ -16,7 +16,7 @@ from world.parties import (
     has_party,
     join_party,
     leave_party,
-    note_allegiance,
+    mark_membership_changed,
     party_size,
     share_a_party,
     slot_for_invitation,
@@ -72,7 +72,7 @@ def accept(zone: AiZone, row: int, task: Task) -> Outcome:
     invitation = zone.invitations[_resolve_invitation(zone, row, task), row]
     invitation.until = 0
     join_party(zone, row, invitation.row)
-    note_allegiance(zone, row, invitation.row)
+    mark_membership_changed(zone, row, invitation.row)
     return Outcome.DONE
 
 
@@ -85,5 +85,5 @@ def can_leave(zone: AiZone, row: int, task: Task) -> Outcome:
 def leave(zone: AiZone, row: int, task: Task) -> Outcome:
     """Leave the party. A party of one is no party."""
     leave_party(zone, row)
-    note_allegiance(zone, row, NONE)
+    mark_membership_changed(zone, row, NONE)
     return Outcome.DONE

@@ -6,16 +6,16 @@ from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.census import base_named, head_count, is_living
+from world.census import base_value, count_population, is_living_kind
 from world.chance import roll, roll_normal
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.lists import SUMMONS
-from world.lives import take_row
+from world.lives import create_entity
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
-from world.stats import set_base, set_variable
+from world.stats import set_base_stat, set_variable
 from world.values import ValueType
 from world.variables import variable_slot
 
@@ -27,7 +27,7 @@ def can_breed(zone: AiZone, row: int, task: Task) -> Outcome:
     if zone.entities[row].role != Role.MOB or not zone.entities[row].handle:
         return Outcome.NOT_ALLOWED
     mate = subject_row(zone, row, task.subject)
-    if mate == NONE or not is_living(zone, mate, kind_of(zone, row).name):
+    if mate == NONE or not is_living_kind(zone, mate, kind_of(zone, row).name):
         return Outcome.NO_TARGET
     return Outcome.RUNNING if offspring_capacity(zone, row) > 0 else Outcome.NO_ROOM
 
@@ -52,21 +52,21 @@ def offspring_capacity(zone: AiZone, row: int) -> int:
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
     if not species_of(zone, row).is_alive:
         return room
-    return min(room, species_of(zone, row).cap - head_count(zone, kind_of(zone, row).name))
+    return min(room, species_of(zone, row).cap - count_population(zone, kind_of(zone, row).name))
 
 
 @kernel
 def spawn_offspring(zone: AiZone, row: int, mate: int) -> None:
-    young, species = take_row(zone, zone.entities[row].kind, NONE), species_of(zone, row)
+    young, species = create_entity(zone, zone.entities[row].kind, NONE), species_of(zone, row)
     zone.grid.census[zone.entities[row].kind] += 1
     place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, BIRTH_SPREAD)
     for index in range(species.first_trait, species.first_trait + species.trait_count):
         trait = zone.catalog.traits[index]
-        value = base_named(zone, row if roll(zone, young) < 0.5 else mate, trait.name)
+        value = base_value(zone, row if roll(zone, young) < 0.5 else mate, trait.name)
         value = min(max(value + trait.spread * roll_normal(zone, young), trait.least), trait.most)
         slot = variable_slot(zone, young, trait.name)
         if slot == NONE:
-            set_base(zone, young, trait.name, value)
+            set_base_stat(zone, young, trait.name, value)
         else:
             set_variable(zone, young, slot, value)
     zone.entities[young].health = zone.entities[young].max_health

@@ -5,20 +5,26 @@ from ai.subjects import subject_row
 from ai.telling import can_receive_event, offer_event
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.binding import would_part_with_bound
+from world.binding import would_give_bound
 from world.catalog import NONE
-from world.combat import consume
+from world.combat import consume_item
 from world.compiled import compiled
 from world.entities import NOBODY, is_creature
 from world.events import RECEIVED, TAKEN
-from world.items import can_hold, count_of, item_named, room_in_bag, transfer
+from world.items import can_hold, count_items, inventory_space, item_def, transfer_items
 from world.lists import CONTROLLERS
-from world.lives import fall
+from world.lives import die
 from world.outcomes import Outcome
-from world.piles import check_drop, dropper_behind, is_kept_from, make_room_for_drop, new_pile
+from world.piles import (
+    check_drop,
+    dropping_player,
+    is_reserved_for_another,
+    make_room_for_drop,
+    new_pile,
+)
 from world.records import Task
 from world.roles import Role
-from world.singles import name_of
+from world.singles import item_name
 from world.tasks import spend_time
 from world.tidings import has_room_for_player_events
 from world.values import ValueType
@@ -29,9 +35,9 @@ PICKUP_RANGE = 0.25
 
 @compiled
 def can_eat(zone: AiZone, row: int, task: Task) -> Outcome:
-    if count_of(zone, row, task.choice) == 0:
+    if count_items(zone, row, task.choice) == 0:
         return Outcome.NO_ITEM
-    if not item_named(zone, task.choice).edible:
+    if not item_def(zone, task.choice).edible:
         return Outcome.NOT_EDIBLE
     return Outcome.COOLDOWN if zone.clock.tick < zone.fighters[row].can_eat_at else Outcome.RUNNING
 
@@ -39,19 +45,19 @@ def can_eat(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.NEEDS_BODY, can_eat, item=ValueType.ITEM)
 def eat(zone: AiZone, row: int, task: Task) -> Outcome:
     """Spend the item's duration, then use one up for its health and its effect."""
-    if count_of(zone, row, task.choice) == 0:  # it was dropped meanwhile
+    if count_items(zone, row, task.choice) == 0:  # it was dropped meanwhile
         return Outcome.NO_ITEM
-    item = item_named(zone, task.choice)
+    item = item_def(zone, task.choice)
     if not spend_time(zone, row, task, item.duration_ticks):
         return Outcome.RUNNING
-    consume(zone, row, row, task.choice)
+    consume_item(zone, row, row, task.choice)
     zone.fighters[row].can_eat_at = zone.clock.tick + item.cooldown_ticks
     return Outcome.DONE
 
 
 @compiled
 def _has_enough(zone: AiZone, row: int, task: Task) -> bool:
-    return 1 <= int(task.amount) <= count_of(zone, row, task.choice)
+    return 1 <= int(task.amount) <= count_items(zone, row, task.choice)
 
 
 @compiled
@@ -61,11 +67,11 @@ def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.NO_TARGET
     if not _has_enough(zone, row, task):
         return Outcome.NO_ITEM
-    if would_part_with_bound(zone, row, task.choice, int(task.amount)):
+    if would_give_bound(zone, row, task.choice, int(task.amount)):
         return Outcome.ITEM_BOUND
     if not can_hold(zone, taker, task.choice, int(task.amount)):
         return Outcome.HANDS_FULL
-    is_heard = can_receive_event(zone, taker, RECEIVED, name_of(zone, task.choice))
+    is_heard = can_receive_event(zone, taker, RECEIVED, item_name(zone, task.choice))
     return Outcome.RUNNING if is_heard and has_room_for_player_events(zone) else Outcome.NO_ROOM
 
 
@@ -82,8 +88,8 @@ def give(zone: AiZone, row: int, task: Task) -> int:
     if outcome == Outcome.RUNNING:
         outcome = move_into_range(zone, row, taker, GIVE_RANGE)
     if outcome == Outcome.DONE:
-        transfer(zone, row, taker, task.choice, int(task.amount))
-        name = name_of(zone, task.choice)
+        transfer_items(zone, row, taker, task.choice, int(task.amount))
+        name = item_name(zone, task.choice)
         offer_event(zone, taker, RECEIVED, name, zone.entities[row].handle, float(int(task.amount)))
     return outcome
 
@@ -92,7 +98,7 @@ def give(zone: AiZone, row: int, task: Task) -> int:
 def can_drop(zone: AiZone, row: int, task: Task) -> int:
     if not _has_enough(zone, row, task):
         return Outcome.NO_ITEM.value
-    return check_drop(zone, dropper_behind(zone, row))
+    return check_drop(zone, dropping_player(zone, row))
 
 
 @action(
@@ -103,21 +109,21 @@ def can_drop(zone: AiZone, row: int, task: Task) -> int:
 )
 def drop(zone: AiZone, row: int, task: Task) -> Outcome:
     """Leave them in a pile where the mob stands. One with bound items is kept for its player."""
-    count, dropper = int(task.amount), dropper_behind(zone, row)
+    count, dropper = int(task.amount), dropping_player(zone, row)
     make_room_for_drop(zone, dropper)
     pile = new_pile(zone, row, task.choice, count, dropper)
-    if would_part_with_bound(zone, row, task.choice, count):
+    if would_give_bound(zone, row, task.choice, count):
         zone.relations[pile].owner = zone.entities[row].id
-    transfer(zone, row, pile, task.choice, count)
+    transfer_items(zone, row, pile, task.choice, count)
     return Outcome.DONE
 
 
 @compiled
 def _count_to_take(zone: AiZone, row: int, pile: int) -> int:
     name, count = zone.stacks[0, pile].name, zone.stacks[0, pile].count
-    if item_named(zone, name).eaten_on_pickup:
+    if item_def(zone, name).eaten_on_pickup:
         return 1
-    room = room_in_bag(zone, row, name)
+    room = inventory_space(zone, row, name)
     return min(count, room) if count <= room or zone.relations[pile].owner else 0
 
 
@@ -126,7 +132,7 @@ def can_pick_up(zone: AiZone, row: int, task: Task) -> Outcome:
     pile = subject_row(zone, row, task.subject)
     if pile == NONE or zone.entities[pile].role != Role.PILE or is_out_of_view(zone, row, pile):
         return Outcome.NO_TARGET
-    if is_kept_from(zone, pile, row):
+    if is_reserved_for_another(zone, pile, row):
         return Outcome.KEPT_FOR_ANOTHER
     return Outcome.RUNNING if _count_to_take(zone, row, pile) > 0 else Outcome.HANDS_FULL
 
@@ -140,13 +146,13 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
         outcome = move_into_range(zone, row, pile, PICKUP_RANGE)
     if outcome == Outcome.DONE:
         name, count = zone.stacks[0, pile].name, _count_to_take(zone, row, pile)
-        if item_named(zone, name).eaten_on_pickup:
-            consume(zone, row, pile, name)
+        if item_def(zone, name).eaten_on_pickup:
+            consume_item(zone, row, pile, name)
         else:
-            transfer(zone, pile, row, name, count)
+            transfer_items(zone, pile, row, name, count)
         zone.entities[pile].health = zone.entities[pile].max_health = zone.stacks[0, pile].count
         if not zone.stacks[0, pile].count:
-            fall(zone, pile, NOBODY, False)
+            die(zone, pile, NOBODY, False)
         for place in range(zone.list_lengths[CONTROLLERS]):
             trigger = zone.lists[CONTROLLERS, place]
             offer_event(zone, trigger, TAKEN, name, zone.entities[row].handle, float(count))

@@ -16,7 +16,7 @@ from world.outcomes import Outcome
 from world.records import Task
 from world.sides import is_enemy
 from world.squads import next_squad_member, speaker_for, squad_in_range, squad_of
-from world.threat import pass_on_threat, threat_slot
+from world.threat import share_threat, threat_slot
 from world.values import ValueType
 
 _ORDER = WordFlag.INSTANT | WordFlag.SQUADS_TOO
@@ -105,7 +105,7 @@ def tell(zone: AiZone, row: int, task: Task) -> Outcome:
             <= extras_of(zone, squad).range
         ):
             if is_foe:
-                pass_on_threat(zone, row, other, about)
+                share_threat(zone, row, other, about)
             if try_listener(zone, other, TOLD):
                 offer_event(zone, other, TOLD, task.choice, about or zone.entities[row].handle, 0.0)
         other = next_squad_member(zone, other)

@@ -12,25 +12,25 @@ from world.compiled import compiled
 from world.dirty import mark_dirty
 from world.entities import is_player, last_handle, row_even_if_dead, row_of
 from world.events import DEATH, DIED, HEARD, INTERACT, RECEIVED, USED
-from world.exchange import ANY_PAYER, NO_PAYER, exchange, payer_after
-from world.items import NOWHERE, count_of, item_named, wear
+from world.exchange import ANY_PAYER, NO_PAYER, exchange_items, payer_after
+from world.items import NOWHERE, count_items, item_def, set_equipped
 from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome
-from world.owners import owner_behind, player_behind
+from world.owners import owner_id, owning_player
 from world.records import Task
 from world.roles import Role
 from world.singles import (
-    handle_of_single,
-    name_of,
+    equipped_in,
+    instance_handle,
+    instance_index,
+    item_name,
+    pick_instance,
     property_slot,
-    single_at,
-    single_meant,
-    worn_in,
 )
-from world.stats import finite, refresh_stats
+from world.stats import clamp_number, refresh_stats
 from world.tasks import ENTRY
 from world.tidings import has_room_for_player_events
-from world.trades import offer_slot, partner_of, revise_trade
+from world.trades import offer_slot, revise_trade, trade_partner
 from world.values import MAX_NUMBER, ValueType
 
 PART_SIZE = 4  # in `Scratch.extras`: the item, the count, the giver and the taker
@@ -56,7 +56,7 @@ def _exchange(zone: AiZone, row: int, task: Task) -> int:
         if part.taker != NOWHERE and not _can_receive(zone, part.taker, part.what):
             return Outcome.NO_ROOM.value
     payer = _current_payer(zone, task)
-    outcome = exchange(zone, parts, count, is_reward, payer)
+    outcome = exchange_items(zone, parts, count, is_reward, payer)
     if outcome == Outcome.DONE:
         zone.scratch.thought.payer = payer_after(zone, parts, count, payer)
     for index in range(count if outcome == Outcome.DONE else 0):
@@ -73,7 +73,7 @@ def _current_payer(zone: AiZone, task: Task) -> int:
     thought = zone.scratch.thought
     is_for_eating = task.rule >= 0 and zone.program.rules[task.rule].events & USED != 0
     if thought.payer == NO_PAYER and is_for_eating and thought.detail == ATE_MARKED:
-        return owner_behind(zone, thought.source)
+        return owner_id(zone, thought.source)
     return thought.payer
 
 
@@ -81,7 +81,7 @@ def _current_payer(zone: AiZone, task: Task) -> int:
 def _can_receive(zone: AiZone, row: int, item: int) -> bool:
     if is_player(zone, row):
         return has_room_for_player_events(zone)
-    return can_receive_event(zone, row, RECEIVED, name_of(zone, item))
+    return can_receive_event(zone, row, RECEIVED, item_name(zone, item))
 
 
 @compiled
@@ -113,7 +113,7 @@ def _reward_recipient(zone: AiZone, row: int, origin: int, subject: int, holder:
     if named != NONE and is_player(zone, named):
         return named
     is_for_a_kill = origin >= 0 and zone.program.rules[origin].events & (DEATH | DIED) != 0
-    player = player_behind(zone, handle) if is_for_a_kill else NONE
+    player = owning_player(zone, handle) if is_for_a_kill else NONE
     return holder if player == NONE else player
 
 
@@ -130,17 +130,17 @@ def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
 
 @compiled
 def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
-    if not count_of(zone, row, task.choice):
+    if not count_items(zone, row, task.choice):
         return Outcome.NO_ITEM
     if not has_room_for_player_events(zone):
         return Outcome.NO_ROOM
-    return Outcome.RUNNING if item_named(zone, task.choice).slot else Outcome.NOT_WEARABLE
+    return Outcome.RUNNING if item_def(zone, task.choice).slot else Outcome.NOT_WEARABLE
 
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
 def equip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put it on, in place of whatever is in its slot."""
-    wear(zone, row, single_meant(zone, row, task.choice), True)
+    set_equipped(zone, row, pick_instance(zone, row, task.choice), True)
     _resend_offer(zone, row)
     return Outcome.DONE
 
@@ -148,10 +148,10 @@ def equip(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
 def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Take it off, if it is on: `unequip(worn(hand))`."""
-    index = worn_in(zone, row, item_named(zone, task.choice).slot)
-    worn = handle_of_single(zone, index)
-    if task.choice == worn or task.choice == name_of(zone, worn):
-        wear(zone, row, index, False)
+    index = equipped_in(zone, row, item_def(zone, task.choice).slot)
+    worn = instance_handle(zone, index)
+    if task.choice == worn or task.choice == item_name(zone, worn):
+        set_equipped(zone, row, index, False)
         _resend_offer(zone, row)
     return Outcome.DONE
 
@@ -159,7 +159,7 @@ def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def _resend_offer(zone: AiZone, row: int) -> None:
     """It says which of its singles are worn."""
-    for side in (row, partner_of(zone, row)):
+    for side in (row, trade_partner(zone, row)):
         if side != NONE and zone.trades[side].partner:
             mark_changed(zone, side, PrivateChange.TRADE)
 
@@ -172,12 +172,12 @@ def _resend_offer(zone: AiZone, row: int) -> None:
     is_number=ValueType.TRUTH,
 )
 def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
-    index, slot = single_at(zone, task.subject), property_slot(zone, task.subject, task.choice)
+    index, slot = instance_index(zone, task.subject), property_slot(zone, task.subject, task.choice)
     if index == NONE or slot == NONE:
         return Outcome.NO_ITEM
     if task.x and not math.isfinite(task.amount):
         return Outcome.UNKNOWN_NUMBER
-    zone.properties[slot, index] = finite(task.amount) if task.x else task.amount
+    zone.properties[slot, index] = clamp_number(task.amount) if task.x else task.amount
     holder, payer = zone.singles[index].holder, _current_payer(zone, task)
     if is_player(zone, holder) and (payer == ANY_PAYER or payer == zone.entities[holder].id):
         zone.singles[index].marked = True  # or another's sword could be honed with starting coins

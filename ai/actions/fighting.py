@@ -27,7 +27,7 @@ from ai.telling import try_listener
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.combat import CALM_SECONDS
+from world.combat import OUT_OF_COMBAT_SECONDS
 from world.compiled import compiled, kernel
 from world.entities import gap_between, is_creature, is_player, kind_of, row_of
 from world.events import ANY, CALLED, listens_for, raise_event
@@ -181,7 +181,7 @@ def _set_player_target(zone: AiZone, row: int, other: int) -> None:
 def _extend_player_target(zone: AiZone, row: int, task: Task) -> None:
     """A cast may be over in a tick, which is too soon for any rule to have seen its target."""
     if task.subject == TARGET or task.subject == zone.brain_states[row].target:
-        ticks = CALM_SECONDS * zone.catalog.settings.tick_rate
+        ticks = OUT_OF_COMBAT_SECONDS * zone.catalog.settings.tick_rate
         zone.fighters[row].taunted_until = zone.clock.tick + ticks
 
 

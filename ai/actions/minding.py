@@ -14,8 +14,8 @@ from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_tim
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
-from world.singles import single_at
-from world.stats import finite, is_built_in, set_base, set_variable
+from world.singles import instance_index
+from world.stats import clamp_number, is_built_in_stat, set_base_stat, set_variable
 from world.tasks import ENGINE, remove_task, spend_time
 from world.values import ValueType
 from world.variables import variable_slot
@@ -104,7 +104,7 @@ def has_variable(zone: AiZone, row: int, task: Task) -> Outcome:
     holder = _resolve_holder(zone, row, task)
     if holder == NONE:
         return Outcome.NO_TARGET
-    has_stat = is_built_in(task.choice) and zone.entities[holder].role <= Role.MOB
+    has_stat = is_built_in_stat(task.choice) and zone.entities[holder].role <= Role.MOB
     if not has_stat and variable_slot(zone, holder, task.choice) == NONE:
         return Outcome.NO_TARGET
     is_unknown = task.x and not math.isfinite(task.amount)  # `xp += nobody.xp` must not wipe xp
@@ -113,10 +113,13 @@ def has_variable(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, has_variable, **_ASSIGNMENT, is_number=ValueType.TRUTH)
 def _set(zone: AiZone, row: int, task: Task) -> Outcome:
-    holder, value = _resolve_holder(zone, row, task), finite(task.amount) if task.x else task.amount
+    holder, value = (
+        _resolve_holder(zone, row, task),
+        clamp_number(task.amount) if task.x else task.amount,
+    )
     slot = variable_slot(zone, holder, task.choice)
     if slot == NONE:
-        set_base(zone, holder, task.choice, value)
+        set_base_stat(zone, holder, task.choice, value)
     else:
         set_variable(zone, holder, slot, value)
     if not task.x:
@@ -127,7 +130,7 @@ def _set(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def _mark_referent(zone: AiZone, value: float) -> None:
     """So that a variable still finds that entity, or that single item, after a crash."""
-    single = single_at(zone, int(value))
+    single = instance_index(zone, int(value))
     mark_dirty(zone, row_of(zone, int(value)))
     mark_dirty(zone, NONE if single == NONE else zone.singles[single].holder)
 

@@ -14,12 +14,12 @@ from ai.walking import follow_route, random_point_near, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nav_point_of
 from world.catalog import NONE
 from world.chance import roll, roll_in_disc
-from world.combat import heal
+from world.combat import add_health
 from world.compiled import compiled
 from world.entities import NOBODY, is_creature
 from world.events import ANY, GOT_HOME, raise_event
 from world.legs import RouteStage, entity_time, position_at
-from world.lives import reset
+from world.lives import reset_encounter
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import spend_time, suspend_task
@@ -203,7 +203,7 @@ def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
     """Reset, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
     entity, route = zone.entities[row], zone.routes[row]
     if not task.started:
-        reset(zone, row)
+        reset_encounter(zone, row)
         entity.evading = True
         if entity.speed > 0:
             set_destination(zone, row, entity.home_x, entity.home_y)
@@ -216,7 +216,7 @@ def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
         teleport_near(
             zone, row, entity.home_x, entity.home_y
         )  # beside it, if a door has shut on it
-    heal(zone, row, entity.max_health)
+    add_health(zone, row, entity.max_health)
     restore_spawn_facing(zone, row, False)
     raise_event(zone, row, GOT_HOME, ANY, NOBODY, 0.0)
     return Outcome.DONE

@@ -10,9 +10,9 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, last_handle, row_of
 from world.lists import SUMMONS
-from world.lives import expire_at, fall, take_row
+from world.lives import create_entity, die, expire_at
 from world.outcomes import Outcome
-from world.owners import owner_behind
+from world.owners import owner_id
 from world.records import Task
 from world.roles import Role
 from world.threat import add_threat
@@ -50,7 +50,7 @@ def _spawn_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
     if kind == NONE or count > room:
         return Outcome.NO_ROOM
     for _ in range(count):
-        made = take_row(zone, kind, NONE)
+        made = create_entity(zone, kind, NONE)
         place_near(zone, made, x, y, spread)
         if seconds:
             ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
@@ -58,7 +58,7 @@ def _spawn_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
         if summoner:
             zone.relations[made].summoner, zone.relations[made].owner = (
                 summoner,
-                owner_behind(zone, summoner),
+                owner_id(zone, summoner),
             )
             zone.entities[made].bonded = zone.entities[row].bonded = True
             if row_of(zone, zone.brain_states[row].target) != NONE:
@@ -83,5 +83,5 @@ def despawn(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
     role = Role.PLAYER.value if other == NONE else zone.entities[other].role
     if role == Role.MOB or role == Role.PILE or role == Role.PROJECTILE:
-        fall(zone, other, NOBODY, False)
+        die(zone, other, NOBODY, False)
     return Outcome.DONE

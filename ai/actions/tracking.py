@@ -24,7 +24,7 @@ from world.entities import extras_of, is_creature, kind_of
 from world.legs import entity_time
 from world.outcomes import Outcome
 from world.records import Task
-from world.threat import notice_at, threat_slot
+from world.threat import set_last_seen, threat_slot
 from world.values import ValueType
 from world.vectors import length, normalized
 
@@ -71,7 +71,7 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
         task.x, task.y = number, deadline if number != before or not drive.stuck else task.y
     slot = threat_slot(zone, row, zone.entities[other].handle)
     if slot != NONE:
-        notice_at(zone, row, slot, x, y)
+        set_last_seen(zone, row, slot, x, y)
     seconds, (dx, dy) = begin_steering(zone, row), normalized(x - start.x, y - start.y)
     drive.vx, drive.vy = dx * speed, dy * speed
     apply_velocity(zone, row, start, seconds, distance)

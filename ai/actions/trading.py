@@ -7,36 +7,36 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, row_of
-from world.exchange import NO_PAYER, exchange
-from world.items import count_bound, count_of, particular
+from world.exchange import NO_PAYER, exchange_items
+from world.items import count_bound, count_items, resolve_instance
 from world.journal import OutboundType, PrivateChange, emit_to_player, mark_changed
 from world.outcomes import Outcome
 from world.records import Task
 from world.trades import (
     end_trade,
     offer_slot,
-    partner_of,
     revise_trade,
     set_offered,
+    trade_partner,
 )
 from world.values import ValueType
 
 
 @compiled
 def _tradable_count(zone: AiZone, row: int, item: int) -> int:
-    return count_of(zone, row, item) - count_bound(zone, row, item)
+    return count_items(zone, row, item) - count_bound(zone, row, item)
 
 
 @compiled
 def can_trade(zone: AiZone, row: int, task: Task) -> Outcome:
-    other, item = subject_row(zone, row, task.subject), particular(zone, row, task.choice)
+    other, item = subject_row(zone, row, task.subject), resolve_instance(zone, row, task.choice)
     if other == NONE or not (other != row and is_player(zone, row) and is_player(zone, other)):
         return Outcome.NO_TARGET
     if not is_in_talk_range(zone, row, other):
         return Outcome.TOO_FAR
     if not item or not int(task.amount):
         return Outcome.RUNNING
-    if count_of(zone, row, item) < int(task.amount):
+    if count_items(zone, row, item) < int(task.amount):
         return Outcome.NO_ITEM
     if _tradable_count(zone, row, item) < int(task.amount):
         return Outcome.ITEM_BOUND
@@ -60,7 +60,7 @@ def trade(zone: AiZone, row: int, task: Task) -> Outcome:
     if own.partner != zone.entities[other].handle or own.player != zone.entities[row].handle:
         end_trade(zone, row)
         own.partner, own.player = zone.entities[other].handle, zone.entities[row].handle
-        if partner_of(zone, row) == NONE:
+        if trade_partner(zone, row) == NONE:
             emit_to_player(
                 zone,
                 OutboundType.TRADE_OFFERED,
@@ -69,7 +69,7 @@ def trade(zone: AiZone, row: int, task: Task) -> Outcome:
                 zone.relations[row].name,
             )
     if task.choice:  # a single is offered as that very one, so the other knows what it would get
-        set_offered(zone, row, particular(zone, row, task.choice), int(task.amount))
+        set_offered(zone, row, resolve_instance(zone, row, task.choice), int(task.amount))
     revise_trade(zone, row)
     return Outcome.DONE
 
@@ -77,9 +77,11 @@ def trade(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def can_confirm(zone: AiZone, row: int, task: Task) -> Outcome:
     own = zone.trades[row]
-    if partner_of(zone, row) == NONE or row_of(zone, own.partner) == NONE:
+    if trade_partner(zone, row) == NONE or row_of(zone, own.partner) == NONE:
         return Outcome.NO_TRADE
-    if not is_in_talk_range(zone, row, partner_of(zone, row)):  # a door has shut in this very tick
+    if not is_in_talk_range(
+        zone, row, trade_partner(zone, row)
+    ):  # a door has shut in this very tick
         return Outcome.TOO_FAR
     return Outcome.CHANGED if task.amount and task.amount != own.revision else Outcome.RUNNING
 
@@ -87,7 +89,7 @@ def can_confirm(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_confirm, revision=(ValueType.AMOUNT, "0"))
 def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
     """Agree to both offers, as of that revision or as they stand. Once both have, they swap."""
-    other, parts, count = partner_of(zone, row), zone.scratch.parts, 0
+    other, parts, count = trade_partner(zone, row), zone.scratch.parts, 0
     if not zone.trades[other].confirmed:
         zone.trades[row].confirmed = True
         mark_changed(zone, row, PrivateChange.TRADE)
@@ -103,7 +105,7 @@ def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
                 taker,
             )
             count += 1
-    outcome = exchange(zone, parts, count, False, NO_PAYER)
+    outcome = exchange_items(zone, parts, count, False, NO_PAYER)
     if outcome == Outcome.DONE:
         end_trade(zone, row)
         emit_to_player(zone, OutboundType.TRADED, row, zone.entities[other].id, 0)

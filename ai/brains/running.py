@@ -23,7 +23,7 @@ from world.events import has_waiting_event, wake_brain
 from world.exchange import ANY_PAYER, NO_PAYER
 from world.legs import MOMENT, entity_time
 from world.outcomes import Outcome
-from world.owners import owner_behind
+from world.owners import owner_id
 from world.records import Task
 from world.tasks import COMMAND, ENGINE, SubtaskStatus, add_task, remove_task
 from world.zone import PREFETCH_ROWS
@@ -137,7 +137,7 @@ def _do_first_step(zone: AiZone, row: int) -> None:
 @compiled
 def _get_payer(zone: AiZone, row: int, task: Task) -> int:
     """A task has no room for the id. It is the player who acts, or whom the rule answers."""
-    payer = zone.entities[row].id if is_player(zone, row) else owner_behind(zone, task.source)
+    payer = zone.entities[row].id if is_player(zone, row) else owner_id(zone, task.source)
     return payer if payer else ANY_PAYER
 
 

@@ -17,7 +17,7 @@ from ai.program import BrainRow
 from ai.search.moves import MAX_TACTICS, Tactic
 from ai.zone import brain_of
 from world.catalog import NEVER, NONE
-from world.census import base_named
+from world.census import base_value
 from world.entities import kind_of
 from world.squads import squad_of
 from world.thoughts import StepProgress
@@ -52,7 +52,7 @@ def _moods(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
             f"{one_line(row_sources['fuzzy_rules', index].text)} ({degree:.2f})"
             for index, degree in degrees.items()
         )
-        value = tracer.display(base_named(zone, row, mood.name), ValueType.NUMBER)
+        value = tracer.display(base_value(zone, row, mood.name), ValueType.NUMBER)
         yield f"mood {tracer.values.text(mood.name)}", f"{value}, from {fuzzy_rules}"
 
 
@@ -166,7 +166,7 @@ def _life(tracer: DecisionTracer, row: int) -> ReportLines:
     species = zone.catalog.species[zone.entities[row].kind]
     traits = zone.catalog.traits["name"][species.first_trait :][: species.trait_count].tolist()
     if traits:
-        values = {tracer.values.text(n): base_named(zone, row, n) for n in traits}
+        values = {tracer.values.text(n): base_value(zone, row, n) for n in traits}
         yield (
             "traits",
             format_values(

@@ -12,7 +12,7 @@ from ai.players.attending import raise_player_event
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.effects import afflict
+from world.effects import apply_effect
 from world.entities import NOBODY
 from world.events import ENTERED, LEFT, anyone_listens_for
 from world.lists import PLAYERS
@@ -75,7 +75,7 @@ def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
         if (harm or is_border) and not may_act:
             return
         if harm:
-            afflict(zone, row, harm, NOBODY)
+            apply_effect(zone, row, harm, NOBODY)
         if is_border:
             _advance(zone, row, share)
             here_x, here_y = body.x, body.y

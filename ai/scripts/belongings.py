@@ -12,7 +12,7 @@ from world.catalog import NONE
 from world.compiled import Table, kernel, new_table
 from world.content.powers import ItemSpec
 from world.items import count_bound
-from world.singles import INDEX_BITS, newest_of, older_than
+from world.singles import INSTANCE_INDEX_BITS, first_instance, next_instance
 from world.values import MAX_INSTANCES_HELD
 
 
@@ -27,7 +27,7 @@ class HeldItem(NamedTuple):
 
     @property
     def id(self) -> int:
-        return self.handle >> INDEX_BITS
+        return self.handle >> INSTANCE_INDEX_BITS
 
     def to_wire(self) -> dict[str, Any]:
         told = {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
@@ -70,7 +70,7 @@ def _read_instances(
         properties = {n: values.plain(v, t) for (n, t), v in zip(types, own, strict=False)}
         found.append(
             HeldItem(
-                serial << INDEX_BITS | index,
+                serial << INSTANCE_INDEX_BITS | index,
                 values.text(name),
                 values.text(slot) or None,
                 properties,
@@ -87,8 +87,8 @@ def _count_bound(zone: AiZone, row: int, name: int) -> int:
 
 @kernel
 def _list_instances(zone: AiZone, row: int, indexes: Table[int]) -> int:
-    count, index = 0, newest_of(zone, row)
+    count, index = 0, first_instance(zone, row)
     while index != NONE and count < len(indexes):
         indexes[count] = index
-        count, index = count + 1, older_than(zone, index)
+        count, index = count + 1, next_instance(zone, index)
     return count

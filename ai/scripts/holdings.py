@@ -7,7 +7,7 @@ from ai.scripts.belongings import read_item_instance
 from ai.scripts.deeds import CallBuffer
 from world.catalog import NONE
 from world.faults import unknown_name
-from world.singles import INDEX_BITS, single_at
+from world.singles import INSTANCE_INDEX_BITS, instance_index
 from world.values import ValueType
 from world.variables import stored_variable
 
@@ -28,8 +28,8 @@ class Item(str):
         """As clients know it."""
         return (
             0
-            if single_at(self._call.values.zone, self._number) == NONE
-            else self._number >> INDEX_BITS
+            if instance_index(self._call.values.zone, self._number) == NONE
+            else self._number >> INSTANCE_INDEX_BITS
         )
 
     @property
@@ -90,7 +90,7 @@ class PropertyMap(Mapping[str, Any]):
         if (-number, name) in call.writes:
             return call.decode(float(call.writes[-number, name]), of_type)
         return read_item_instance(
-            call.values, call.items, single_at(call.values.zone, number)
+            call.values, call.items, instance_index(call.values.zone, number)
         ).properties[name]
 
     def __setitem__(self, name: str, value: Any) -> None:

@@ -13,7 +13,7 @@ from world.compiled import kernel
 from world.entities import row_even_if_dead
 from world.faults import unknown_name
 from world.outcomes import CustomRefusal, Outcome, Refusal
-from world.singles import name_of
+from world.singles import item_name
 from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, ValueType, is_one_line, string_id
 
 
@@ -140,7 +140,7 @@ def _remains_of(zone: AiZone, handle: int) -> int:
 
 @kernel
 def _name_of(zone: AiZone, item: int) -> int:
-    return name_of(zone, item)
+    return item_name(zone, item)
 
 
 @kernel

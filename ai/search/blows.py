@@ -7,19 +7,19 @@ from ai.search.bout import Luck
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE, AbilityDef, find_by_name
 from world.compiled import compiled, kernel
-from world.effects import affliction_slot
+from world.effects import effect_slot
 from world.entities import distance_between
 from world.legs import MOMENT
 from world.stats import (
     MAX_HEALTH,
     POWER,
     SPEED,
-    base_of,
-    effect_in,
-    modified,
-    refresh_declared,
+    base_stat,
+    damage_multiplier,
+    effect_def,
+    modified_stat,
+    refresh_declared_stats,
     set_variable,
-    share_let_through,
 )
 from world.variables import variable_slot
 
@@ -62,7 +62,7 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
         )
         damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
         heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
-    damage *= zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
+    damage *= zone.fighters[row].power * damage_multiplier(zone, other, ability.damage_type)
     _change_health(zone, other, -damage)
     _change_health(zone, other if ability.helpful else row, heals)
     if ability.interrupts and zone.task_queues[other].casting:
@@ -105,7 +105,7 @@ def _simulate_effect(zone: AiZone, row: int, name: int) -> None:
         zone.catalog.effects[find_by_name(zone.catalog.effects, name)],
         zone.fighters[row],
     )
-    slot = affliction_slot(zone, row, name)
+    slot = effect_slot(zone, row, name)
     if slot == NONE:
         slot = min(fighter.effect_count, len(zone.active_effects) - 1)
         fighter.effect_count = slot + 1
@@ -120,10 +120,10 @@ def simulate_effect_ticks(zone: AiZone, row: int) -> float:
     """Its effects that are due. Returns when the next is."""
     fighter, tick, next_at = zone.fighters[row], zone.clock.tick, float(NEVER)
     for slot in range(fighter.effect_count - 1, -1, -1):
-        affliction, effect = zone.active_effects[slot, row], effect_in(zone, row, slot)
+        affliction, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
         if affliction.pulse_at <= tick + MOMENT:
             affliction.pulse_at += effect.period
-            damage = effect.damage * share_let_through(zone, row, effect.damage_type)
+            damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
             _change_health(zone, row, effect.heals - damage)
         if affliction.ends_at > tick:
             next_at = min(next_at, affliction.pulse_at, float(affliction.ends_at))
@@ -139,10 +139,14 @@ def _refresh_stats(zone: AiZone, row: int) -> None:
     entity = zone.entities[row]
     entity.stunned = False
     for slot in range(zone.fighters[row].effect_count):
-        entity.stunned |= effect_in(zone, row, slot).stuns
+        entity.stunned |= effect_def(zone, row, slot).stuns
     zone.task_queues[row].casting &= not entity.stunned
-    entity.speed = max(modified(zone, row, SPEED, base_of(zone, row, SPEED)), 0.0)
-    zone.fighters[row].power = max(modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
-    entity.max_health = max(modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH)), 1e-3)
+    entity.speed = max(modified_stat(zone, row, SPEED, base_stat(zone, row, SPEED)), 0.0)
+    zone.fighters[row].power = max(
+        modified_stat(zone, row, POWER, base_stat(zone, row, POWER)), 0.0
+    )
+    entity.max_health = max(
+        modified_stat(zone, row, MAX_HEALTH, base_stat(zone, row, MAX_HEALTH)), 1e-3
+    )
     entity.health = min(entity.health, entity.max_health)
-    refresh_declared(zone, row)
+    refresh_declared_stats(zone, row)

@@ -9,7 +9,7 @@ from ai.search.bout import MAX_FIGHTERS
 from ai.zone import AiZone
 from world.compiled import compiled
 from world.entities import kind_of
-from world.stats import effect_in
+from world.stats import effect_def
 
 
 class Tactic(IntEnum):
@@ -113,7 +113,7 @@ def _available_abilities(zone: AiZone, row: int, until: int, only_answers: bool)
 def _is_busy_until(zone: AiZone, row: int, until: int) -> bool:
     is_tied_up = zone.task_queues[row].casting and zone.fighters[row].cast_ends_at >= until - 1
     for slot in range(zone.fighters[row].effect_count):
-        stuns = effect_in(zone, row, slot).stuns
+        stuns = effect_def(zone, row, slot).stuns
         is_tied_up |= stuns and zone.active_effects[slot, row].ends_at >= until
     return is_tied_up
 

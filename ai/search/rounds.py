@@ -25,7 +25,7 @@ from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.legs import MOMENT
-from world.stats import regain
+from world.stats import regenerate_entity_variables
 
 MIN_SUBSTEPS = 5  # to a round, at least, while anyone is walking
 SUBSTEPS_PER_UNIT = 4  # of work
@@ -54,7 +54,9 @@ def play_round(zone: AiZone, position: FightPosition) -> None:
             _walk(zone, position, jump)
         clock.tick, jumps = clock.tick + jump, jumps + 1
     for who in range(fight.setup.count if zone.catalog.settings.has_regen else 0):
-        regain(zone, fight.combatants[who].row, ticks / zone.catalog.settings.tick_rate)
+        regenerate_entity_variables(
+            zone, fight.combatants[who].row, ticks / zone.catalog.settings.tick_rate
+        )
     zone.scratch.thought.extra_work += jumps // SUBSTEPS_PER_UNIT
 
 

@@ -11,7 +11,7 @@ from world.events import ANY, NOISE, raise_event
 from world.legs import velocity_of
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import is_enemy
-from world.threat import notice_at, threat_slot
+from world.threat import set_last_seen, threat_slot
 
 
 @kernel
@@ -44,7 +44,7 @@ def hear_noise(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden
     senses, handle, tick = zone.senses[0, row], zone.entities[maker].handle, zone.clock.tick
     senses.noise_from, senses.noise_x, senses.noise_y, senses.noise_at = handle, x, y, tick
     if threat_slot(zone, row, handle) != NONE:
-        notice_at(zone, row, threat_slot(zone, row, handle), x, y)
+        set_last_seen(zone, row, threat_slot(zone, row, handle), x, y)
     if (
         is_sudden
         or not senses.alerted_at

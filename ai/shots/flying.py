@@ -21,7 +21,7 @@ from world.events import ANY, INCOMING, TOUCHED, listens_for, raise_event
 from world.facing import set_heading
 from world.legs import position_at, set_position, start_leg
 from world.lists import PROJECTILES
-from world.lives import fall
+from world.lives import die
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.roles import Role
 from world.vectors import length, normalized, time_to_touch, turned_towards
@@ -46,7 +46,7 @@ def detonate(zone: AiZone, row: int, touched: int) -> None:
         apply_projectile_splash(zone, row, zone.catalog.abilities[index])
     elif index != NONE and touched != NONE:
         apply_projectile_hit(zone, row, zone.catalog.abilities[index], touched)
-    fall(zone, row, NOBODY, False)
+    die(zone, row, NOBODY, False)
 
 
 @kernel
@@ -54,7 +54,7 @@ def _update_projectile(zone: AiZone, row: int) -> None:
     flight, body = zone.projectile_states[0, row], zone.bodies[row]
     start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
     if flight.is_spent or start.triangle == OFF_MESH:  # or a door has shut on it
-        fall(zone, row, NOBODY, False)
+        die(zone, row, NOBODY, False)
         return
     zone.task_queues[row].now = tick - 1.0  # it has all of the tick, whatever its tasks have taken
     has_turned = flight.homed_at == tick and _home_in(zone, row)

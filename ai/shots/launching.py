@@ -12,8 +12,8 @@ from world.entities import NOBODY, kind_of
 from world.facing import heading_of
 from world.legs import set_position
 from world.lists import PROJECTILES
-from world.lives import take_row
-from world.owners import owner_behind
+from world.lives import create_entity
+from world.owners import owner_id
 from world.vectors import length, normalized, rotated
 
 
@@ -45,10 +45,10 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
             return False
         damage, heals, zone.scratch.problem_count.count = 0.0, 0.0, noted  # see `land_shot`
 
-    projectile = take_row(zone, ability.projectile, NONE)
+    projectile = create_entity(zone, ability.projectile, NONE)
     set_position(zone, projectile, body.x, body.y)
     zone.entities[projectile].home_x, zone.entities[projectile].home_y = body.x, body.y
-    zone.relations[projectile].owner = owner_behind(zone, zone.entities[row].handle)
+    zone.relations[projectile].owner = owner_id(zone, zone.entities[row].handle)
     flight = zone.projectile_states[0, projectile]
     zone.brain_states[projectile].target = flight.victim = it
     flight.shooter, flight.side = zone.entities[row].handle, kind.faction & ~kind.enemies

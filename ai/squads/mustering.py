@@ -9,14 +9,14 @@ from ai.steering.driving import steer_period
 from ai.workspace import begin_think
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.combat import heal
+from world.combat import add_health
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, kind_of
 from world.events import ANY, COMBAT_EVENTS, MEMBER_DIED, NEW_LEADER, TOLD, drop_events, raise_event
 from world.instincts import SquadOrder
 from world.legs import MIN_SPEED, change_speed, velocity_of
-from world.lives import reset
-from world.pausing import pause_clocks
+from world.lives import reset_encounter
+from world.pausing import pause_combat_timers
 from world.squads import (
     is_in_squad_range,
     next_squad_member,
@@ -41,7 +41,7 @@ def update_squads(zone: AiZone) -> None:
         if squad == NONE or is_asleep(zone, squad):
             continue
         if zone.brain_states[squad].threat_count and is_leader_disabled(zone, squad):
-            pause_clocks(zone, squad)
+            pause_combat_timers(zone, squad)
         if (
             zone.entities[squad].evading
             or squad_leader(zone, squad) == NONE
@@ -111,7 +111,7 @@ def share_resets(zone: AiZone, squad: int) -> None:
             clear_threat(zone, row)
             drop_events(zone, row, COMBAT_EVENTS, ANY)
             if is_homing:
-                heal(zone, row, zone.entities[row].max_health)
+                add_health(zone, row, zone.entities[row].max_health)
         row = next_squad_member(zone, row)
 
 
@@ -119,7 +119,7 @@ def share_resets(zone: AiZone, squad: int) -> None:
 def disband(zone: AiZone, squad: int) -> None:
     """All have died. It waits where it began, for those who respawn."""
     squadron = zone.squad_states[0, squad]
-    reset(zone, squad)
+    reset_encounter(zone, squad)
     drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
     suspend_task(zone, squad)
     place_at_home(zone, squad, squadron.base_x, squadron.base_y)

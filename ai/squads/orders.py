@@ -7,7 +7,7 @@ from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, row_of
 from world.instincts import SquadOrder
 from world.squads import is_in_squad_range, next_squad_member
-from world.threat import pass_on_threat
+from world.threat import share_threat
 
 EVERY_ROLE = 0
 
@@ -62,4 +62,4 @@ def deliver_order(zone: AiZone, squad: int, row: int) -> None:
     if victim != rank.victim:
         rank.victim, zone.act_at[row] = victim, 0.0
     if row_of(zone, victim) != NONE and kind_of(zone, row).weapons:
-        pass_on_threat(zone, squad, row, victim)
+        share_threat(zone, squad, row, victim)

@@ -7,14 +7,14 @@ from ai.subjects import LEADER, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.combat import is_calm
-from world.effects import affliction_slot
+from world.combat import is_out_of_combat
+from world.effects import effect_slot
 from world.entities import kind_of
 from world.legs import MOMENT
 from world.parties import has_party
 from world.roles import Role
-from world.sides import is_of_hated_faction
-from world.trades import partner_of
+from world.sides import is_enemy_faction
+from world.trades import trade_partner
 from world.values import ValueType
 
 
@@ -84,7 +84,7 @@ def moving(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, effect=ValueType.EFFECT)
 def has_effect(zone: AiZone, row: int, effect: float, _: float) -> float:
     """It bears that effect."""
-    return affliction_slot(zone, row, int(effect)) != NONE
+    return effect_slot(zone, row, int(effect)) != NONE
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
@@ -116,7 +116,7 @@ def _ability_bit(zone: AiZone, row: int, ability: float, _: float) -> float:
 def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
     """A mob has a foe on its threat table; a player has dealt or taken a blow within 5 s."""
     if zone.entities[row].role == Role.PLAYER:
-        return not is_calm(zone, row)
+        return not is_out_of_combat(zone, row)
     return zone.brain_states[row].threat_count > 0
 
 
@@ -135,9 +135,9 @@ def in_dialogue(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_trade(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player whose trade another has taken up."""
-    return partner_of(zone, row) != NONE
+    return trade_partner(zone, row) != NONE
 
 
 @term(ValueType.TRUTH, other=ValueType.ENTITY)
 def _hates_faction(zone: AiZone, row: int, other: float, _: float) -> float:
-    return is_of_hated_faction(zone, row, subject_row(zone, row, int(other)))
+    return is_enemy_faction(zone, row, subject_row(zone, row, int(other)))

@@ -6,22 +6,22 @@ from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
-from world.items import count_bound, count_of, item_named
+from world.items import count_bound, count_items, item_def
 from world.loot import newest_gained
-from world.singles import handle_of_single, name_of, property_slot, single_at, worn_in
+from world.singles import equipped_in, instance_handle, instance_index, item_name, property_slot
 from world.values import FIRST_ID, ValueType
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def has(zone: AiZone, row: int, item: float, _: float) -> float:
     """It holds at least one."""
-    return count_of(zone, row, int(item)) > 0
+    return count_items(zone, row, int(item)) > 0
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def held(zone: AiZone, row: int, item: float, _: float) -> float:
     """How many it holds, worn or not."""
-    return count_of(zone, row, int(item))
+    return count_items(zone, row, int(item))
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, item=ValueType.ITEM)
@@ -33,13 +33,13 @@ def held_bound(zone: AiZone, row: int, item: float, _: float) -> float:
 @term(ValueType.ITEM, WordFlag.NEEDS_BODY, slot=ValueType.SLOT)
 def worn(zone: AiZone, row: int, slot: float, _: float) -> float:
     """What it has on in that slot: `worn(hand) == sabre`, `worn(hand).edge`."""
-    return handle_of_single(zone, worn_in(zone, row, int(slot)))
+    return instance_handle(zone, equipped_in(zone, row, int(slot)))
 
 
 @term(ValueType.ITEM, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def newest(zone: AiZone, row: int, item: float, _: float) -> float:
     """Of its single items of that name, the one that it got last."""
-    return handle_of_single(zone, newest_gained(zone, row, name_of(zone, int(item))))
+    return instance_handle(zone, newest_gained(zone, row, item_name(zone, int(item))))
 
 
 @term(ValueType.ITEM)
@@ -56,23 +56,25 @@ def item_(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ITEM, item=ValueType.ITEM)
 def _name_of(zone: AiZone, row: int, item: float, _: float) -> float:
-    return name_of(zone, int(item))
+    return item_name(zone, int(item))
 
 
 @term(ValueType.TRUTH, item=ValueType.ITEM, other=ValueType.ITEM)
 def _same_item(zone: AiZone, row: int, item: float, other: float) -> float:
     """A single item equals its name, but no other single."""
     are_singles = 0 < item < FIRST_ID and 0 < other < FIRST_ID
-    return item == other if are_singles else name_of(zone, int(item)) == name_of(zone, int(other))
+    return (
+        item == other if are_singles else item_name(zone, int(item)) == item_name(zone, int(other))
+    )
 
 
 @compiled
 def _property(zone: AiZone, item: int, name: int, otherwise: float) -> float:
-    slot, index = property_slot(zone, item, name), single_at(zone, item)
+    slot, index = property_slot(zone, item, name), instance_index(zone, item)
     if slot == NONE:
         return otherwise
     if index == NONE:
-        return zone.catalog.properties[item_named(zone, item).first_property + slot].default
+        return zone.catalog.properties[item_def(zone, item).first_property + slot].default
     return zone.properties[slot, index]
 
 

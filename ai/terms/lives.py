@@ -4,7 +4,7 @@ import math
 
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.census import base_named, head_count, is_living
+from world.census import base_value, count_population, is_living_kind
 from world.values import ValueType
 
 _SHADOWABLE_BODY = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY
@@ -27,7 +27,7 @@ def generation(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.NUMBER, WordFlag.SHADOWABLE, mob=ValueType.KIND)
 def population(zone: AiZone, row: int, mob: float, _: float) -> float:
     """How many of that kind, or piles of that item, the zone had when this tick began."""
-    return head_count(zone, int(mob))
+    return count_population(zone, int(mob))
 
 
 @term(ValueType.NUMBER, WordFlag.SHADOWABLE, mob=ValueType.KIND, stat=ValueType.VARIABLE)
@@ -36,6 +36,6 @@ def average(zone: AiZone, row: int, mob: float, stat: float) -> float:
     trigger or a scenario may ask."""
     total, count = 0.0, 0
     for other in range(zone.clock.rows_used):
-        if is_living(zone, other, int(mob)):
-            total, count = total + base_named(zone, other, int(stat)), count + 1
+        if is_living_kind(zone, other, int(mob)):
+            total, count = total + base_value(zone, other, int(stat)), count + 1
     return total / count if count else math.nan

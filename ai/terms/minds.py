@@ -6,7 +6,7 @@ from ai.subjects import subject_handle
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.census import base_named
+from world.census import base_value
 from world.compiled import compiled
 from world.memory import fact_slot, timer_slot
 from world.values import ValueType, string_id
@@ -73,7 +73,7 @@ def _variable(zone: AiZone, row: int, name: float, otherwise: float) -> float:
 @term(ValueType.NUMBER, stat=ValueType.VARIABLE)
 def base(zone: AiZone, row: int, stat: float, _: float) -> float:
     """One of its `stats`, or `speed`, `max_health` or `power`, without equipment and effects."""
-    return base_named(zone, row, int(stat))
+    return base_value(zone, row, int(stat))
 
 
 @term(ValueType.NUMBER, place=ValueType.NUMBER)

@@ -14,7 +14,7 @@ from world.catalog import NONE
 from world.entities import NOBODY, is_creature, row_of
 from world.facing import ON_TARGET, bearing_to
 from world.roles import Role
-from world.threat import threat_slot, ticks_lost
+from world.threat import threat_slot, ticks_since_seen
 from world.values import ValueType
 
 _DEFAULT_TARGET = ValueType.ENTITY, "target"
@@ -75,7 +75,7 @@ def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
     slot = threat_slot(zone, row, subject_handle(zone, row, int(entity)))
     if slot == NONE:
         return math.inf
-    return ticks_lost(zone, row, slot) / zone.catalog.settings.tick_rate
+    return ticks_since_seen(zone, row, slot) / zone.catalog.settings.tick_rate
 
 
 @term(ValueType.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)

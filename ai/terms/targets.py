@@ -11,7 +11,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle, row_of
-from world.items import count_of
+from world.items import count_items
 from world.lists import CONTROLLERS
 from world.neighbours import push_result
 from world.threat import threat_slot
@@ -110,7 +110,7 @@ def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     grid, first = zone.grid, gather_group(zone, row, Group.ITEMS.value, math.inf)
     stop, grid.height.count = grid.height.count, first
     for index in range(first, stop):
-        if count_of(zone, grid.gathered[index], int(item)):
+        if count_items(zone, grid.gathered[index], int(item)):
             push_result(zone, grid.gathered[index])
     return reduce_group(zone, row, first, ScanOp.NEAREST.value)
 

@@ -19,7 +19,7 @@ from server.step.inputs import Character, ReassignGuest
 from server.step.realm import character_account_id
 from server.storage.keeper import Autosave
 from server.storage.resuming import RestoredRealm, SavedSession
-from world.combat import is_in_a_fight
+from world.combat import is_in_combat
 
 ZONE_FULL_TEXT = "the zone has no room for another player"
 IDLE_SECONDS = 300.0  # after which a guest in a full zone loses its place
@@ -60,7 +60,7 @@ class SessionManager:
     def is_in_combat(self, session: Session) -> bool:
         zone = self._registry.get_host(session).zone
         player = zone.players.get(session.client.character)
-        return player is not None and is_in_a_fight(zone.tables, player.row)
+        return player is not None and is_in_combat(zone.tables, player.row)
 
     def adopt(self, hosts: list[ZoneHost], resumed: RestoredRealm) -> None:
         """Those who were playing when these zones last stopped, or were killed."""

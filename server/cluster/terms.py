@@ -28,7 +28,7 @@ def describe_compatibility(template: ZoneTemplate) -> Compatibility:
         },
         "carried": {
             **{
-                f"the item {name!r}": "single" if each.is_single else "stacked"
+                f"the item {name!r}": "single" if each.is_instanced else "stacked"
                 for name, each in spec.items.items()
             },
             **{

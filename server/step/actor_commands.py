@@ -9,7 +9,7 @@ from ai.subjects import SELF, TARGET, subject_handle
 from protocol.commands import Attack, Cast, ConfirmTrade
 from server.step.bindings import BINDINGS_BY_ACTION, BoundField
 from world.catalog import NONE, AbilityDef
-from world.singles import INDEX_BITS
+from world.singles import INSTANCE_INDEX_BITS
 from world.values import FIRST_ID, ValueType
 
 _NAMES = tuple(
@@ -78,5 +78,5 @@ def _wire_value(values: ValueCodec, row: int, action: BoundAction, field: BoundF
             [values.text(each.name) for n, each in slots if value >> n & 1] if value > 0 else None
         )
     if of_type is ValueType.ITEM and 0 < value < FIRST_ID:
-        return value >> INDEX_BITS
+        return value >> INSTANCE_INDEX_BITS
     return values.text(value)

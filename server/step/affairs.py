@@ -8,8 +8,8 @@ from ai.scripts.belongings import read_bound_items, read_item_instance, read_ite
 from server.step.ignoring import get_ignored
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
-from world.singles import single_at
-from world.trades import partner_of
+from world.singles import instance_index
+from world.trades import trade_partner
 from world.values import ValueType
 
 
@@ -89,7 +89,7 @@ def get_conversation(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
 def get_trade(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
     if not zone.tables.trades["partner"][row]:
         return None
-    trade, other = zone.tables.trades[row], partner_of(zone.tables, row)
+    trade, other = zone.tables.trades[row], trade_partner(zone.tables, row)
     return {
         "partner": zone.values.plain(trade.partner, ValueType.ENTITY),
         "revision": int(trade.revision),
@@ -101,7 +101,7 @@ def get_trade(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
 def _get_offer(zone: ZoneInstance, row: int) -> dict[str, Any]:
     trade, items, singles = zone.tables.trades[row], {}, []
     for item, count in np.asarray(zone.tables.offers)[: trade.offer_count, row].tolist():
-        if (index := single_at(zone.tables, item)) == NONE:
+        if (index := instance_index(zone.tables, item)) == NONE:
             items[zone.values.text(item)] = count
         else:
             singles.append(

@@ -5,12 +5,12 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import row_of
-from world.items import item_named, make_items
-from world.lives import expire_at, take_row
+from world.items import create_items, item_def
+from world.lives import create_entity, expire_at
 from world.outcomes import Outcome
 from world.piles import WORLD, check_drop, make_room_for_drop
 from world.roles import Role
-from world.singles import room_for_singles
+from world.singles import room_for_instances
 from world.tasks import suspend_task
 
 
@@ -29,14 +29,14 @@ def gm_teleport(zone: AiZone, handle: int, x: float, y: float) -> int:
 @kernel
 def gm_spawn_pile(zone: AiZone, name: int, count: int, x: float, y: float) -> int:
     """As if someone had dropped it."""
-    item = item_named(zone, name)
+    item = item_def(zone, name)
     is_full = check_drop(zone, WORLD) != Outcome.RUNNING
-    if is_full or (item.single and (count > 1 or room_for_singles(zone) < 1)):
+    if is_full or (item.single and (count > 1 or room_for_instances(zone) < 1)):
         return Outcome.NO_ROOM
     make_room_for_drop(zone, WORLD)
-    pile = take_row(zone, item.pile, NONE)
+    pile = create_entity(zone, item.pile, NONE)
     place_near(zone, pile, x, y, 0.0)
-    make_items(zone, pile, name, count, 0)
+    create_items(zone, pile, name, count, 0)
     zone.entities[pile].health = zone.entities[pile].max_health = count
     expire_at(zone, pile, zone.clock.tick + item.lasts_ticks)
     return Outcome.DONE

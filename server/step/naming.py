@@ -9,8 +9,8 @@ from server.step.inputs import ZonePlayer
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import last_handle, row_of
-from world.items import count_of, particular
-from world.singles import handle_of_single, newest_of, older_than
+from world.items import count_items, resolve_instance
+from world.singles import first_instance, instance_handle, next_instance
 from world.values import string_id
 
 INVALID_HANDLE = 1  # a handle that nothing has, and that is not NOBODY
@@ -40,7 +40,7 @@ def is_in_view(zone: AiZone, row: int, handle: int) -> bool:
 @kernel
 def held_item(zone: AiZone, row: int, item: int) -> int:
     """GONE unless the body holds it. A single's name becomes the very one that it stands for."""
-    return particular(zone, row, item) if count_of(zone, row, item) else INVALID_HANDLE
+    return resolve_instance(zone, row, item) if count_items(zone, row, item) else INVALID_HANDLE
 
 
 @kernel
@@ -52,7 +52,7 @@ def _find_handle(zone: AiZone, entity_id: int, player_row: int) -> int:
 
 @kernel
 def _find_own_instance(zone: AiZone, row: int, serial: int) -> int:
-    index = newest_of(zone, row)
+    index = first_instance(zone, row)
     while index != NONE and zone.singles[index].serial != serial:
-        index = older_than(zone, index)
-    return INVALID_HANDLE if index == NONE else handle_of_single(zone, index)
+        index = next_instance(zone, index)
+    return INVALID_HANDLE if index == NONE else instance_handle(zone, index)

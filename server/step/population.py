@@ -15,20 +15,20 @@ from ai.players.borders import leave_regions, process_border_crossings, sweep_pa
 from ai.squads.mustering import init_squad, report_member_death
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
-from world.combat import pulse_effects, regenerate
+from world.combat import regenerate_health, tick_effects
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, extras_of, is_player, kind_of
 from world.events import ANY, DIED, JOINED, LEFT_GAME, REVIVED
-from world.items import item_named, make_items
+from world.items import create_items, item_def
 from world.legs import MOMENT
 from world.lists import SUMMONS
-from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
-from world.loot import leave_belongings
+from world.lives import begin_life, create_entity, destroy_entity, die, dismiss_summons
+from world.loot import drop_inventory
 from world.memory import fire_timers
 from world.neighbours import rebuild_grid
 from world.records import PendingDeath
 from world.roles import Role
-from world.singles import room_for_singles
+from world.singles import room_for_instances
 from world.squads import squad_of
 from world.stats import regenerate_variables
 from world.tidings import add_player_event
@@ -43,7 +43,7 @@ def run_timers(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used):
         if zone.alarm_at[row] <= due:
             _fire_timers(zone, row)
-    regenerate(zone)
+    regenerate_health(zone)
     if zone.catalog.settings.has_regen:
         regenerate_variables(zone)
     if len(zone.sweeps):
@@ -59,7 +59,7 @@ def respawn_due(zone: AiZone) -> None:
 
 @kernel
 def spawn_controller(zone: AiZone, kind: int) -> None:
-    row = take_row(zone, kind, NONE)
+    row = create_entity(zone, kind, NONE)
     place_at_home(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
 
 
@@ -101,7 +101,7 @@ def update_positions(zone: AiZone) -> None:
 @kernel
 def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
     """Returns the player's row. The caller has checked that there is room."""
-    row = take_row(zone, kind, NONE)
+    row = create_entity(zone, kind, NONE)
     zone.entities[row].id, zone.relations[row].name = character, name
     place_at_entry(zone, row)
     return row
@@ -134,7 +134,7 @@ def despawn(zone: AiZone, row: int) -> None:
     end_trade(zone, row)
     end_conversation(zone, row)
     dismiss_summons(zone, row)
-    release_row(zone, row)
+    destroy_entity(zone, row)
 
 
 @kernel
@@ -166,8 +166,8 @@ def _remove_body(zone: AiZone, row: int) -> None:
         and zone.entities[row].spawn_slot == NONE
         and zone.relations[row].owner
     ):
-        leave_belongings(zone, row)
-    release_row(zone, row)
+        drop_inventory(zone, row)
+    destroy_entity(zone, row)
 
 
 @compiled
@@ -187,14 +187,14 @@ def _fire_timers(zone: AiZone, row: int) -> None:
     zone.alarm_at[row] = zone.relations[row].due_at
     if zone.relations[row].due_at > zone.clock.tick:
         fire_timers(zone, row)
-        pulse_effects(zone, row)
+        tick_effects(zone, row)
     elif is_player(zone, row):
         begin_life(zone, row)
         place_at_entry(zone, row)
         start_new_brains(zone)  # so that its rules hear of the regions that it has come into
         add_player_event(zone, row, REVIVED, ANY, 0.0)
     else:
-        fall(zone, row, NOBODY, False)
+        die(zone, row, NOBODY, False)
 
 
 @compiled
@@ -211,12 +211,12 @@ def _spawn_in_slot(zone: AiZone, spawn_slot: int) -> None:
     zone.spawn_slots[spawn_slot].due_at = NEVER
     spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
     kind = zone.catalog.kinds[spawn.kind]
-    if kind.role == Role.PILE and item_named(zone, kind.name).single and room_for_singles(zone) < 1:
+    if kind.role == Role.PILE and item_def(zone, kind.name).single and room_for_instances(zone) < 1:
         zone.spawn_slots[spawn_slot].due_at = zone.clock.tick + zone.catalog.settings.tick_rate
         return
-    row = take_row(zone, spawn.kind, spawn_slot)
+    row = create_entity(zone, spawn.kind, spawn_slot)
     if zone.entities[row].role == Role.PILE:
-        make_items(zone, row, kind_of(zone, row).name, 1, 0)
+        create_items(zone, row, kind_of(zone, row).name, 1, 0)
         zone.dirty[row] = 0
     if len(zone.grid.occupants):
         zone.grid.occupants[spawn_slot] = row

@@ -84,7 +84,7 @@ from world.content.zones import PortalSpec
 from world.entities import NOBODY, row_of
 from world.lists import CONTROLLERS, PLAYERS
 from world.outcomes import Outcome, Refusal
-from world.parties import band_with, rank_in_party
+from world.parties import force_join_party, set_party_rank
 from world.roles import Role
 from world.table_specs import TableCapacity
 from world.values import string_id
@@ -302,7 +302,7 @@ class ZoneInstance:
             case PartyRoster(characters, has_remote_members, has_remote_leader):
                 for rank, each in enumerate(characters):
                     row = self.players[each].row
-                    rank_in_party(
+                    set_party_rank(
                         self.tables, row, rank == 0, has_remote_members, has_remote_leader
                     )
             case RemoteWhisper(character, text) if character in self.players:
@@ -312,7 +312,9 @@ class ZoneInstance:
     def _set_party(self, member: int, mate: int) -> None:
         row = self.players[member].row if member % 2 else row_of(self.tables, member // 2)
         if row != NONE:
-            band_with(self.tables, row, self.players[mate].row if mate in self.players else NONE)
+            force_join_party(
+                self.tables, row, self.players[mate].row if mate in self.players else NONE
+            )
 
     def _run_gm_command(self, given: GmSpawn | GmTeleport) -> Refusal | None:
         x, y = float(given.x), float(given.y)

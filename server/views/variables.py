@@ -22,7 +22,7 @@ from server.views.tables import ViewTables, VisibleVariable, WireType, vacant_ro
 from world.compiled import Byte, Table, compiled, kernel
 from world.entities import client_id, is_player
 from world.lists import CONTROLLERS
-from world.singles import name_of
+from world.singles import item_name
 
 ALL_VARIABLES = -1  # as the bits of an entity's visible variables
 
@@ -104,7 +104,7 @@ def _visible_bits(zone: AiZone, views: ViewTables, viewer: int, row: int) -> int
 @compiled
 def _wire_value(zone: AiZone, visible: VisibleVariable, number: float) -> float:
     if visible.is_item:
-        return name_of(zone, int(number))
+        return item_name(zone, int(number))
     return client_id(zone, int(number)) if visible.wire_type == WireType.ID else number
 
 

@@ -21,7 +21,7 @@ from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import raw
 from world.records import TASK_ARGUMENTS
-from world.singles import INDEX_BITS
+from world.singles import INSTANCE_INDEX_BITS
 from world.values import FIRST_ID, ValueType
 
 
@@ -103,9 +103,13 @@ def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
     declared = zone.template.spec.commands[request.name].args if request.is_world_command else {}
     for name, (address, of_type) in request.arguments.items():
         number = evaluate(zone.tables, row, address)
-        is_single = of_type is ValueType.ITEM and 0 < number < FIRST_ID
-        is_single = is_single and declared[name].type == "own_item"
-        given[name] = int(number) >> INDEX_BITS if is_single else zone.values.plain(number, of_type)
+        is_instanced = of_type is ValueType.ITEM and 0 < number < FIRST_ID
+        is_instanced = is_instanced and declared[name].type == "own_item"
+        given[name] = (
+            int(number) >> INSTANCE_INDEX_BITS
+            if is_instanced
+            else zone.values.plain(number, of_type)
+        )
         if of_type is ValueType.ENTITY and number:
             given[name] = zone.values.client_id(int(number))
     return (

@@ -8,7 +8,7 @@ from server.access import seats
 from tests.access.helpers import PASSWORD, RawClient, eventually, outcome, players, serving, ticks
 from tests.arena import bake, world_data
 from tests.table import OfflineZone
-from world.combat import CALM_SECONDS, is_in_a_fight
+from world.combat import OUT_OF_COMBAT_SECONDS, is_in_combat
 
 
 @cache
@@ -59,7 +59,7 @@ async def test_a_body_stays_until_its_fight_is_over(hello, leave):
 
 async def test_it_goes_at_the_bound_though_the_fight_goes_on(monkeypatch):
     monkeypatch.setattr(seats, "RESUME_SECONDS", 0.2)
-    monkeypatch.setattr(seats, "is_in_a_fight", lambda zone, row: True)
+    monkeypatch.setattr(seats, "is_in_combat", lambda zone, row: True)
     async with serving(world=world()) as server:
         ada, _rival = await fighter(server)
         await ada.close()
@@ -103,12 +103,12 @@ def test_a_fight_goes_on_while_a_mob_that_was_struck_is_after_the_player():
     table = OfflineZone(more, "rules: [{event: [enemy_spotted, attacked], do: attack(target)}]")
     ada = table.join("ada", 10, 10)
     table.run(1)
-    assert not is_in_a_fight(table.zone.tables, ada.row)  # it has only been seen
+    assert not is_in_combat(table.zone.tables, ada.row)  # it has only been seen
     ada.do("cast", ability="sword", target=ada.mob("wolf").id)
-    table.run(CALM_SECONDS + 1)
-    assert is_in_a_fight(table.zone.tables, ada.row)
+    table.run(OUT_OF_COMBAT_SECONDS + 1)
+    assert is_in_combat(table.zone.tables, ada.row)
     ada.put(90, 10)
-    assert not is_in_a_fight(table.zone.tables, ada.row)
+    assert not is_in_combat(table.zone.tables, ada.row)
 
 
 def test_a_summons_fight_is_its_players():
@@ -121,6 +121,6 @@ def test_a_summons_fight_is_its_players():
     ada = table.join("ada", 10, 10)
     ada.command("whistle")
     table.run(3)
-    assert is_in_a_fight(table.zone.tables, ada.row)
-    table.run(CALM_SECONDS)
-    assert not is_in_a_fight(table.zone.tables, ada.row)
+    assert is_in_combat(table.zone.tables, ada.row)
+    table.run(OUT_OF_COMBAT_SECONDS)
+    assert not is_in_combat(table.zone.tables, ada.row)

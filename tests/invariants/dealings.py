@@ -74,7 +74,7 @@ def _check_offer(now, row, trade, earlier):
     mine, theirs = trade["mine"], trade["theirs"]
     own = [each.as_told() for each in now.singles_of(row)]
     is_held = all(0 < count <= now.held[row][name] for name, count in mine["items"].items())
-    is_held &= not any(now.spec.items[name].is_single for name in mine["items"])
+    is_held &= not any(now.spec.items[name].is_instanced for name in mine["items"])
     if not (is_held and all(each in own for each in mine["singles"])):
         now.fail("dealings", f"{now.label(row)} offers what it does not hold as such: {mine}")
     if theirs and mine["confirmed"] and theirs["confirmed"]:

@@ -32,7 +32,7 @@ def _check_singles(now):
     ids, chained = {each.id for each in now.singles.values()}, 0
     if not len(ids) == len(now.singles) == now.instances_held:
         now.fail("items", f"{len(now.singles)} singles of {now.instances_held} have {len(ids)} ids")
-    are_single = {name for name, item in now.spec.items.items() if item.is_single}
+    are_single = {name for name, item in now.spec.items.items() if item.is_instanced}
     for row, link in enumerate(now.relations["newest_instance"].tolist()):
         counted = {name: count for name, count in now.held[row].items() if name in are_single}
         if not (link or counted):
@@ -155,7 +155,7 @@ def check_items_carried_over(before, now):
         own = {each.id: each for each in now.singles_of(row)}
         for old in before.singles_of(row):
             item = now.spec.items.get(old.item)
-            if item and item.is_single:
+            if item and item.is_instanced:
                 alike = set(now.property_types[old.item]) & set(before.property_types[old.item])
                 properties = item.properties | {name: old.properties[name] for name, _ in alike}
                 wanted = old._replace(properties=properties).as_told()

@@ -8,7 +8,7 @@ import numpy as np
 
 from world.entities import ROW_BITS
 from world.roles import Role
-from world.singles import INDEX_BITS
+from world.singles import INSTANCE_INDEX_BITS
 from world.values import FIRST_ID, ValueType
 
 HAIR = 1e-6
@@ -111,8 +111,8 @@ class StateCopy:
         return found[::-1]
 
     def single_behind(self, handle):
-        single = self.singles.get(handle % 2**INDEX_BITS)
-        return single if single and single.id == handle >> INDEX_BITS else None
+        single = self.singles.get(handle % 2**INSTANCE_INDEX_BITS)
+        return single if single and single.id == handle >> INSTANCE_INDEX_BITS else None
 
     def row_behind(self, handle):
         """Also of a player who lies dead."""

@@ -102,7 +102,8 @@ def _settings(
         max_summons=zone_def.zone.max_summons,
         max_drops=zone_def.zone.max_drops,
         max_drops_per_player=zone_def.zone.max_drops_per_player,
-        max_singles=zone_def.zone.max_singles * any(each.is_single for each in spec.items.values()),
+        max_singles=zone_def.zone.max_singles
+        * any(each.is_instanced for each in spec.items.values()),
         loot_piles=loot_piles(spec, zone_def),
         spare_instances=spare_instances(spec, zone_def, roster),
         has_hostility_rules=any((entry.keys, HOSTILITY) in program.formulas for entry in roster),

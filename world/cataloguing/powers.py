@@ -130,7 +130,7 @@ def _item(name: str, item: ItemSpec, pile: int, spec: WorldSpec) -> Fields:
         "duration_ticks": item.duration * rate,
         "cooldown_ticks": seconds_to_ticks(item.cooldown, rate),
         "lasts_ticks": seconds_to_ticks(item.lasts or spec.pile_lifetime, rate),
-        "single": item.is_single,
+        "single": item.is_instanced,
         "bound": item.bound,
         "slot": string_id(item.slot) if item.slot else 0,
     }

@@ -4,7 +4,7 @@ from world.content.models import WorldSpec
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
 from world.roles import Role
-from world.singles import INDEX_BITS
+from world.singles import INSTANCE_INDEX_BITS
 from world.values import MAX_INSTANCES_HELD, MAX_STACKS
 
 LOOT_PILES = 256
@@ -30,13 +30,15 @@ def spare_instances(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry])
         + zone_def.zone.max_summons * max(gear.values(), default=0)
         + loot_piles(spec, zone_def)
     )
-    return min(wanted, (1 << INDEX_BITS) - zone_def.zone.max_singles)
+    return min(wanted, (1 << INSTANCE_INDEX_BITS) - zone_def.zone.max_singles)
 
 
 def _has_item_instances(spec: WorldSpec) -> bool:
-    return any(each.is_single for each in spec.items.values())
+    return any(each.is_instanced for each in spec.items.values())
 
 
 def _starting_instances(spec: WorldSpec, mob: KindEntry) -> int:
     held = mob.stats.items.items()
-    return len(mob.stats.wears) + sum(count for name, count in held if spec.items[name].is_single)
+    return len(mob.stats.wears) + sum(
+        count for name, count in held if spec.items[name].is_instanced
+    )

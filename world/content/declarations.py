@@ -112,7 +112,7 @@ def _check_bounds(name: str, variables: dict[str, VariableSpec], keys: KeyPath) 
 def _check_starting_items(spec: WorldSpec, entry: KindEntry) -> Problems:
     stats, worn_in = entry.stats, dict[str, str]()
     held = [*stats.items.items(), *((name, 1) for name in stats.wears)]
-    singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_single)
+    singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_instanced)
     if singles > MAX_INSTANCES_HELD:
         limit = f"{MAX_INSTANCES_HELD} single items, not {singles}"
         yield (*entry.keys, "items"), f"a body holds at most {limit}"

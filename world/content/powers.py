@@ -191,7 +191,7 @@ class ItemSpec(ModifierSourceSpec):
         }
 
     @property
-    def is_single(self) -> bool:
+    def is_instanced(self) -> bool:
         return self.single or self.slot is not None
 
     @property

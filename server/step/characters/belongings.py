@@ -13,8 +13,14 @@ from server.step.characters.fitting import partition_properties, partition_varia
 from server.step.inputs import Character
 from world.catalog import NONE
 from world.compiled import kernel
-from world.items import can_hold, destroy_belongings, item_named, make_items
-from world.singles import INDEX_BITS, count_singles, newest_of, spare_instances, worn_in
+from world.items import can_hold, create_items, destroy_inventory, item_def
+from world.singles import (
+    INSTANCE_INDEX_BITS,
+    count_instances,
+    equipped_in,
+    first_instance,
+    spare_instances,
+)
 from world.values import MAX_INSTANCES_HELD, ValueType, string_id
 from world.variables import store_variable
 
@@ -28,7 +34,7 @@ class InventoryRestorer:
         """In place of what its kind starts with. Returns what does not fit. The caller then
         refreshes its stats."""
         zone, player_events = self._zone, int(self._zone.clock.player_event_count)
-        destroy_belongings(zone, row)
+        destroy_inventory(zone, row)
         handles, aside = self._restore_instances(row, has)
         given = Counter(
             {name: _give(zone, row, string_id(name), count, has.marked.get(name, 0))
@@ -71,8 +77,8 @@ class InventoryRestorer:
             used, unused = partition_properties(single, misfits, self._spec)
             prefix = f"{single['item']}#{single['id']}."
             misfits = {k: v for k, v in misfits.items() if not k.startswith(prefix)} | unused
-            if item.is_single:
-                index = int(newest_of(zone, row))
+            if item.is_instanced:
+                index = int(first_instance(zone, row))
                 made = zone.singles[index]
                 made.serial = made.serial if single["id"] in taken else single["id"]
                 slot = string_id(item.slot) if item.slot and item.slot == single["slot"] else 0
@@ -81,21 +87,21 @@ class InventoryRestorer:
                     if name in used:
                         zone.properties[place, index] = self._number_for(used[name], of_type, {})
                 taken.add(single["id"])
-                handles[single["id"]] = int(made.serial) << INDEX_BITS | index
+                handles[single["id"]] = int(made.serial) << INSTANCE_INDEX_BITS | index
         return handles, Character(variables=misfits, singles=left)
 
 
 @kernel
 def _give(zone: AiZone, row: int, name: int, count: int, marked: int) -> int:
     """Returns how many fitted."""
-    if item_named(zone, name).single:
-        count = min(count, MAX_INSTANCES_HELD - count_singles(zone, row), spare_instances(zone))
+    if item_def(zone, name).single:
+        count = min(count, MAX_INSTANCES_HELD - count_instances(zone, row), spare_instances(zone))
     if count < 1 or not can_hold(zone, row, name, count):
         return 0
-    make_items(zone, row, name, count, marked)
+    create_items(zone, row, name, count, marked)
     return count
 
 
 @kernel
 def _is_equipped(zone: AiZone, row: int, slot: int) -> bool:
-    return worn_in(zone, row, slot) != NONE
+    return equipped_in(zone, row, slot) != NONE

@@ -7,7 +7,7 @@ from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character
 from world.catalog import NEVER, NONE, seconds_to_ticks
-from world.combat import CALM_SECONDS
+from world.combat import OUT_OF_COMBAT_SECONDS
 from world.entities import NOBODY
 from world.memory import set_timer
 
@@ -36,7 +36,7 @@ class TimedStateRestorer:
         if has.eats_in:
             zone.fighters[row].can_eat_at = self.tick_in(has.eats_in)
         if has.calms_in:
-            zone.entities[row].last_combat_tick = self.tick_in(has.calms_in - CALM_SECONDS)
+            zone.entities[row].last_combat_tick = self.tick_in(has.calms_in - OUT_OF_COMBAT_SECONDS)
         if has.life and len(zone.lives):
             life = zone.lives[0, row]
             life.has_begun, life.generation = True, int(has.life["generation"])

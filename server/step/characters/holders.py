@@ -11,7 +11,7 @@ from server.step.characters.reader import TableReader
 from server.step.ignoring import split_names
 from server.step.inputs import Character
 from world.catalog import NEVER
-from world.combat import CALM_SECONDS
+from world.combat import OUT_OF_COMBAT_SECONDS
 from world.roles import Role
 from world.values import ValueType
 
@@ -87,7 +87,7 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
         defaults=kind.defaults,
         effects=[_effect(reader, each, numbers) for each in reader.slots("active_effects", row)],
         eats_in=max(reader.seconds_to(fighter["can_eat_at"]), 0.0),
-        calms_in=max(reader.seconds_to(entity["last_combat_tick"]) + CALM_SECONDS, 0.0),
+        calms_in=max(reader.seconds_to(entity["last_combat_tick"]) + OUT_OF_COMBAT_SECONDS, 0.0),
         revives_in=None if entity["handle"] else reader.seconds_to(relations["due_at"]),
         ignored=split_names(reader.text(relations["ignored"])),
         life=_life(reader, row),

@@ -10,7 +10,7 @@ from ai.subjects import unpack_point
 from server.step.formats.glossary import KindNames, NameTable
 from world.compiled.rows import dtype_of
 from world.entities import ROW_BITS
-from world.singles import INDEX_BITS
+from world.singles import INSTANCE_INDEX_BITS
 from world.table_specs import Persistence
 from world.values import FIRST_ID, MAX_NUMBER, ValueType
 from world.zone import TABLES
@@ -66,15 +66,17 @@ class TableReader:
         text = self.text(number)
         if of_type is ValueType.ITEM and 0 < number < FIRST_ID:
             text = text or self._instance_name(int(number))
-            return [text, int(number) >> INDEX_BITS] if text else None
+            return [text, int(number) >> INSTANCE_INDEX_BITS] if text else None
         if of_type is ValueType.ITEM:
             return [text, 0] if text else None
         return text if of_type is ValueType.TEXT else text or None
 
     def _instance_name(self, handle: int) -> str:
         """It may be another's by now, or have been destroyed."""
-        index, singles = handle & ((1 << INDEX_BITS) - 1), self.tables["singles"]
-        is_there = index < len(singles) and singles[index]["serial"] == handle >> INDEX_BITS
+        index, singles = handle & ((1 << INSTANCE_INDEX_BITS) - 1), self.tables["singles"]
+        is_there = (
+            index < len(singles) and singles[index]["serial"] == handle >> INSTANCE_INDEX_BITS
+        )
         return self.text(singles[index]["name"]) if is_there else ""
 
 

@@ -25,8 +25,8 @@ from world.catalog import NONE, PLAYER_KIND
 from world.compiled import kernel
 from world.entities import last_handle, row_even_if_dead
 from world.lists import SUMMONS
-from world.lives import expire_at, lie_dead, take_row
-from world.owners import owner_behind
+from world.lives import create_entity, expire_at, start_dead
+from world.owners import owner_id
 from world.roles import Role
 from world.stats import refresh_stats
 from world.trades import end_trade
@@ -83,7 +83,7 @@ class CharacterTransfer:
         set_ignored(self._values, row, character.ignored)
         if character.revives_in is not None:
             longest = zone.clock.tick + zone.catalog.kinds[zone.entities[row].kind].revival_ticks
-            lie_dead(zone, row, min(self._timed_state.tick_in(character.revives_in), longest))
+            start_dead(zone, row, min(self._timed_state.tick_in(character.revives_in), longest))
         return aside
 
     def give_back(self, row: int, aside: Character) -> Character:
@@ -179,8 +179,8 @@ def _as_own_summon(summon: dict[str, Any]) -> dict[str, Any]:
 
 @kernel
 def _new_summon(zone: AiZone, kind: int, summoner: int, until: int) -> int:
-    row = take_row(zone, kind, NONE)
+    row = create_entity(zone, kind, NONE)
     expire_at(zone, row, until)
-    zone.relations[row].summoner, zone.relations[row].owner = summoner, owner_behind(zone, summoner)
+    zone.relations[row].summoner, zone.relations[row].owner = summoner, owner_id(zone, summoner)
     zone.entities[row].bonded = zone.entities[row_even_if_dead(zone, summoner)].bonded = True
     return row

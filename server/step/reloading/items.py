@@ -10,10 +10,10 @@ from world.binding import count_marked
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import NOBODY
-from world.items import count_of, destroy_items, make_items
-from world.lives import fall
+from world.items import count_items, create_items, destroy_items
+from world.lives import die
 from world.roles import Role
-from world.singles import count_singles, spare_instances
+from world.singles import count_instances, spare_instances
 from world.values import MAX_INSTANCES_HELD, encode_value, string_id
 
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
@@ -23,7 +23,7 @@ def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
     """All of each item that has gone from the world, or has become single, or has ceased to be."""
     stacks, after, taken = np.asarray(old.tables.stacks), template.spec.items, []
     for name, item in old.template.spec.items.items():
-        if name not in after or after[name].is_single != item.is_single:
+        if name not in after or after[name].is_instanced != item.is_instanced:
             is_held = (stacks["name"] == string_id(name)) & (stacks["count"] > 0)
             rows = np.sort(np.nonzero(is_held)[1]).tolist()
             taken += [(name, row, *_remove_items(old.tables, row, string_id(name))) for row in rows]
@@ -36,7 +36,9 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
     player_events = int(new.tables.clock.player_event_count)
     for name, row, count, marked in taken:
         left = (
-            _restore_items(new.tables, row, string_id(name), count, marked, items[name].is_single)
+            _restore_items(
+                new.tables, row, string_id(name), count, marked, items[name].is_instanced
+            )
             if name in items
             else count
         )
@@ -58,7 +60,7 @@ def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
     """Their properties go by name and type. One whose slot has changed comes off."""
     singles, before = np.asarray(new.tables.singles), old.template.spec.items
     for name, item in new.template.spec.items.items():
-        if not (item.is_single and name in before):
+        if not (item.is_instanced and name in before):
             continue
         indexes = np.flatnonzero(singles["name"] == string_id(name))
         sources = match_indexes(item.property_types.items(), before[name].property_types.items())
@@ -76,7 +78,7 @@ def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
 
 @kernel
 def _remove_items(zone: AiZone, row: int, name: int) -> tuple[int, int]:
-    count, marked = count_of(zone, row, name), count_marked(zone, row, name)
+    count, marked = count_items(zone, row, name), count_marked(zone, row, name)
     destroy_items(zone, row, name, count)
     return count, marked
 
@@ -86,11 +88,11 @@ def _restore_items(
     zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool
 ) -> int:
     """Returns how many did not fit."""
-    room = min(MAX_INSTANCES_HELD - count_singles(zone, row), spare_instances(zone))
+    room = min(MAX_INSTANCES_HELD - count_instances(zone, row), spare_instances(zone))
     fitting = min(count, room) if are_single else count
-    make_items(zone, row, name, fitting, marked)
+    create_items(zone, row, name, fitting, marked)
     if zone.entities[row].role == Role.PILE:
         zone.entities[row].health = zone.entities[row].max_health = fitting
         if not fitting:
-            fall(zone, row, NOBODY, False)
+            die(zone, row, NOBODY, False)
     return count - fitting

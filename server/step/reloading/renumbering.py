@@ -35,7 +35,7 @@ from world.catalog import NEVER, NONE
 from world.compiled import Table
 from world.content.roster import KindEntry
 from world.fields import EDITED, GONE
-from world.lives import dismiss_summons, release_row
+from world.lives import destroy_entity, dismiss_summons
 from world.table_specs import ReloadPolicy, TableCapacity
 from world.trades import end_trade
 from world.values import string_id
@@ -102,7 +102,7 @@ def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
         is_lost |= new_kind == NONE or not has_chart[new_kind]
         for row in rows[is_lost].tolist():
             dismiss_summons(tables, row)
-            release_row(tables, row)
+            destroy_entity(tables, row)
         if is_lost.any():
             losses.append(
                 f"{is_lost.sum()} of {entry.name!r} vanished, with their kind or their spawn"

@@ -11,7 +11,7 @@ from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import Table, compiled, kernel
 from world.dirty import mark_dirty_by_kind
-from world.effects import affliction_slot, relieve
+from world.effects import effect_slot, remove_effect
 from world.entities import kind_of
 from world.events import (
     EventStatus,
@@ -22,7 +22,7 @@ from world.events import (
     unpark_events,
 )
 from world.fields import GONE
-from world.items import item_named
+from world.items import item_def
 from world.legs import set_position
 from world.lives import expire_at
 from world.memory import cancel_timer, timer_slot
@@ -62,9 +62,9 @@ def remove_effect_from_all(zone: AiZone, effect: int) -> int:
     """Take it from everyone. Returns how many bore it."""
     total = 0
     for row in range(zone.clock.rows_used):
-        if affliction_slot(zone, row, effect) != NONE:
+        if effect_slot(zone, row, effect) != NONE:
             total += 1
-            relieve(zone, row, affliction_slot(zone, row, effect))
+            remove_effect(zone, row, effect_slot(zone, row, effect))
     return total
 
 
@@ -112,7 +112,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
 def _limit_lifetime(zone: AiZone, row: int) -> None:
     """A shorter one applies to the piles that lie there already."""
     if zone.entities[row].role == Role.PILE and zone.entities[row].spawn_slot == NONE:
-        latest = zone.clock.tick + item_named(zone, kind_of(zone, row).name).lasts_ticks
+        latest = zone.clock.tick + item_def(zone, kind_of(zone, row).name).lasts_ticks
         expire_at(zone, row, min(zone.relations[row].due_at, latest))
 
 

@@ -22,7 +22,7 @@ from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE
 from world.dirty import MAYBE_DIRTY
 from world.lists import PLAYERS
-from world.lives import relist
+from world.lives import restore_to_list
 from world.roles import Role
 from world.zone import TABLES, Zone
 
@@ -85,7 +85,7 @@ def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
         np.asarray(column)[free] = NEVER
     list_rows = rows[entities["spawn_slot"][rows] == NONE]
     for row in list_rows[np.argsort(relations["place"][list_rows], kind="stable")].tolist():
-        relist(zone, row)
+        restore_to_list(zone, row)
 
 
 def _free_other_pool_slots(zone: Zone) -> None:

@@ -19,9 +19,9 @@ from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE, seconds_to_ticks
 from world.compiled import kernel
 from world.dirty import DIRTY
-from world.items import item_named
+from world.items import item_def
 from world.lists import CONTROLLERS, PILES
-from world.lives import expire_at, take_row
+from world.lives import create_entity, expire_at
 from world.roles import Role
 from world.values import string_id
 
@@ -143,7 +143,7 @@ def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, relations: np.void) 
 
 @kernel
 def _new_pile(zone: AiZone, name: int, x: float, y: float, until: int) -> int:
-    row = take_row(zone, item_named(zone, name).pile, NONE)
+    row = create_entity(zone, item_def(zone, name).pile, NONE)
     place_near(zone, row, x, y, 0.0)
     expire_at(zone, row, until)
     return row
