@@ -5,13 +5,15 @@ import math
 from ai.costs import compute_costs, pay_costs
 from ai.interpreter import can_pay
 from ai.landing import apply_ability, compute_amounts
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.reach import can_reach_from, get_ability
 from ai.shots.aiming import track_acceleration
-from ai.shots.launching import has_room_for_projectile, launch_projectile
+from ai.shots.flying import has_room_for_projectile, launch_projectile
 from ai.stances import recheck_if_list_full
-from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NONE, AbilityDef
+from ai.zone import AiZone
+from world.catalog.defs.abilities import AbilityDef
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_creature, row_of
 from world.facing import finish_turn
 from world.journal import OutboundType, emit_event

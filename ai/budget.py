@@ -6,7 +6,7 @@ timed, so a run is the same on any machine. Those who have waited longest are se
 
 from ai.zone import AiZone
 from world.compiled import compiled
-from world.thoughts import ThinkResource
+from world.state.records.think_budget import ThinkResource
 
 INSTRUCTIONS_PER_UNIT = 32  # to a unit
 

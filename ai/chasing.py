@@ -4,22 +4,14 @@ from ai.reach import can_reach_from
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
-from world.entities import distance_between, is_player, kind_of
+from world.entities import distance_between
 from world.legs import RouteStage, entity_time, stop_moving
 from world.outcomes import Outcome
 from world.vectors import length
-from world.zone import VIEW_HYSTERESIS
 
 # A chase is re-routed once its target has left the route's goal by this much:
 REPATH_DISTANCE = 1.0
 REPATH_SHARE = 0.2  # of the distance still to go, if that is more
-
-
-@compiled
-def is_out_of_view(zone: AiZone, row: int, other: int) -> bool:
-    """A player can deal only with what its client is told about."""
-    limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
-    return is_player(zone, row) and distance_between(zone, row, other) > limit
 
 
 @compiled

@@ -2,8 +2,9 @@
 
 from ai.interpreter import can_pay, formula_or_zero
 from ai.zone import AiZone
-from world.catalog import NONE, AbilityDef
+from world.catalog.defs.abilities import AbilityDef
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, kind_of
 from world.items import count_items, destroy_items
 from world.stats import set_variable

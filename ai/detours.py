@@ -12,11 +12,10 @@ from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, island_at, ne
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.tolls import terrain_ahead
 from ai.navigation.trail import PathBuffer, point_or_goal
-from ai.steering.driving import can_walk_straight
-from ai.walking import add_waypoint, add_waypoints
+from ai.walking import add_waypoint, add_waypoints, can_walk_straight
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player, kind_of
 from world.vectors import length, normalized, time_to_touch
 

@@ -5,13 +5,15 @@ import math
 from ai.navigation.doors import toggle_door, toggle_mesh_door
 from ai.navigation.locating import ANY_ISLAND, OFF_MESH, locate, nearest_on_segment
 from ai.navigation.mesh import CLOSED
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.telling import offer_event
 from ai.walking import set_destination
-from ai.zone import AiZone, has_line_of_sight, island_of, nav_data_of, nearest_nav_point
-from world.catalog import DoorDef
+from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
+from world.catalog.defs.places import DoorDef
 from world.compiled import compiled, kernel
 from world.entities import ROW_BITS, kind_of, last_handle
-from world.events import DOOR_CLOSED, DOOR_OPENED, anyone_listens_for
+from world.events import DOOR_CLOSED, DOOR_OPENED
+from world.events.event_queue import anyone_listens_for
 from world.legs import RouteStage, entity_time, position_at, set_position
 from world.lists import CONTROLLERS
 from world.neighbours import ANY_MARK, push_result, query_radius, release_results

@@ -3,13 +3,15 @@
 import math
 from enum import IntEnum, auto
 
-from ai.perception import can_see
 from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import ScanOp
+from ai.queries.line_of_sight import can_see
 from ai.zone import AiZone
-from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_by_name
+from world.catalog import find_by_name
+from world.catalog.defs.kinds import PILE_MARK, PLAYER_MARK
 from world.chance import roll
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, distance_between, is_creature, kind_of, last_handle, row_of
 from world.lists import PLAYERS, SUMMONS
 from world.neighbours import ANY_MARK, push_result, query_radius, release_results

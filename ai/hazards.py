@@ -2,8 +2,9 @@
 
 from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.effects import apply_effect, effect_slot
 from world.entities import NOBODY
 from world.lists import PLAYERS

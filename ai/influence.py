@@ -6,9 +6,15 @@ on how open the ground is, as it would if it were shared out.
 
 import math
 
-from ai.navigation.lattice import DIAGONALS, NO_SQUARE, STEPS, nearest_square, neighbour_square
+from ai.navigation.lattice import (
+    DIAGONALS,
+    NO_SQUARE,
+    STEPS,
+    can_spread,
+    nearest_square,
+    neighbour_square,
+)
 from ai.navigation.locating import ANY_ISLAND, OFF_MESH, nearest_point
-from ai.navigation.seeping import can_spread
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.values import MAX_AMOUNT

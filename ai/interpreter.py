@@ -15,9 +15,9 @@ from ai.subjects import subject_handle
 from ai.terms.dispatch import TERM_NUMBERS, call_term
 from ai.workspace import COSTLY_CALL_WORK, TraceType, trace
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.chance import roll
 from world.compiled import call_python, compiled, inlined, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, row_even_if_dead
 from world.items import count_items
 from world.outcomes import Outcome

@@ -3,24 +3,18 @@
 import math
 
 from ai.interpreter import formula_or_nan
-from ai.perception import can_see
+from ai.queries.line_of_sight import can_see, has_line_of_sight
 from ai.shots.threats import can_hit
 from ai.stances import recheck_if_list_full
-from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NONE, AbilityDef
+from ai.zone import AiZone
+from world.catalog.defs.abilities import AbilityDef
 from world.combat import apply_damage, restore_health
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.effects import apply_effect
 from world.entities import kind_of, row_of
-from world.events import (
-    ALLY_HURT,
-    ANY,
-    INTERRUPTED,
-    anyone_listens_for,
-    is_queued,
-    listens_for,
-    raise_event,
-)
+from world.events import ALLY_HURT, ANY, INTERRUPTED
+from world.events.event_queue import anyone_listens_for, is_queued, listens_for, raise_event
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import are_allies
 from world.stats import damage_multiplier

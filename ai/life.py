@@ -5,9 +5,10 @@ import math
 from ai.interpreter import formula_or_zero
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE, SpeciesDef
+from world.catalog.defs.kinds import SpeciesDef
 from world.combat import apply_damage
 from world.compiled import compiled, kernel
+from world.core.constants import NEVER, NONE
 from world.entities import NOBODY
 from world.journal import OutboundType, emit_event
 from world.lives import die

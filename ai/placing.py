@@ -3,9 +3,9 @@
 from ai.navigation.locating import ANY_ISLAND, island_at, sample_point, undo_inset
 from ai.walking import random_point_near
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.catalog import NONE
 from world.chance import roll
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.facing import look_along, set_heading
 from world.legs import set_position
 from world.sweeps import is_swept, restart_sweep

@@ -7,8 +7,8 @@ The notes are scratch: they change no state, and `ai.explaining.problems` emptie
 from enum import IntEnum, auto
 
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import row_even_if_dead
 
 

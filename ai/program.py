@@ -6,8 +6,8 @@ An *address* is an index into `code`; NONE stands for an expression that was lef
 from enum import IntEnum, auto
 from typing import Any
 
-from world.catalog import NONE
 from world.compiled import Int32, Row, Table, Tables, compiled
+from world.core.constants import NONE
 
 SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
 OPENING_PAGE = -2  # in place of a page: the one that its dialogue would open with now

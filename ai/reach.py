@@ -1,15 +1,13 @@
 """Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
 
-from ai.navigation.locating import OFF_MESH, locate
-from ai.navigation.rays import raycast
-from ai.zone import AiZone, has_line_of_sight, island_of, nearest_nav_point
-from world.catalog import NONE, AbilityDef, DoorDef
+from ai.queries.line_of_sight import has_line_of_sight, has_line_to_point
+from ai.zone import AiZone, island_of, nearest_nav_point
+from world.catalog.defs.abilities import AbilityDef
 from world.compiled import compiled, kernel
-from world.entities import kind_of, row_of
-from world.threat import choose_target, threat_slot
+from world.core.constants import NONE
+from world.entities import distance_between, is_player, kind_of
 from world.vectors import length
-
-DOOR_SLACK = 0.01  # more than a shut door is grown by, or a place is rounded by
+from world.zone import VIEW_HYSTERESIS
 
 
 @compiled
@@ -49,28 +47,6 @@ def is_in_talk_range(zone: AiZone, row: int, other: int) -> bool:
     return other != NONE and can_reach_from(zone, row, body.x, body.y, other, reach)
 
 
-@kernel
-def has_line_to_point(zone: AiZone, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """To a place. For one in a shut door, the line need only reach that door. No line reaches one
-    in an obstacle, so none is asked for."""
-    start = locate(zone.sight, x, y)
-    if start.triangle == OFF_MESH or locate(zone.sight, to_x, to_y).triangle != OFF_MESH:
-        return has_line_of_sight(zone, x, y, to_x, to_y)
-    share, is_in_door = raycast(zone.sight, start, to_x - x, to_y - y), False
-    for index in range(len(zone.doors)):
-        door = zone.catalog.doors[index]
-        if not zone.doors[index] and _is_in_door(door, to_x, to_y):
-            if _is_in_door(door, x + (to_x - x) * share, y + (to_y - y) * share):
-                return True
-            is_in_door = True
-    return not is_in_door
-
-
-@compiled
-def _is_in_door(door: DoorDef, x: float, y: float) -> bool:
-    return max(door.left - x, x - door.right, door.top - y, y - door.bottom) <= DOOR_SLACK
-
-
 @compiled
 def is_near_point(zone: AiZone, row: int, x: float, y: float, within: float) -> bool:
     """From its centre, by a clear line."""
@@ -94,30 +70,7 @@ def can_reach(zone: AiZone, row: int, enemy: int) -> bool:
 
 
 @compiled
-def tick_patience(zone: AiZone, row: int) -> bool:
-    """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
-    fighter, tick = zone.fighters[row], zone.clock.tick
-    patience = kind_of(zone, row).patience_ticks
-    if fighter.unreachable_at == 0 or tick - fighter.unreachable_at > max(patience, 1):
-        fighter.unreachable_since = tick
-    has_lost = tick - fighter.unreachable_since >= patience
-    fighter.unreachable_at = 0 if has_lost else tick
-    return has_lost
-
-
-@compiled
-def switch_to_reachable_target(zone: AiZone, row: int, victim: int) -> bool:
-    """Mark the foes that are out of reach. Returns whether another is worth staying for."""
-    choose_target(zone, row)  # which drops the dead
-    given_up = threat_slot(zone, row, zone.entities[victim].handle)
-    if given_up != NONE and zone.threats[given_up, row].unreachable:
-        return False  # its brain has sent it back to the same one
-    stays = False
-    for slot in range(zone.brain_states[row].threat_count):
-        threat = zone.threats[slot, row]
-        threat.unreachable = slot == given_up or not can_reach(
-            zone, row, row_of(zone, threat.handle)
-        )
-        stays |= not threat.unreachable
-    choose_target(zone, row)
-    return stays
+def is_out_of_view(zone: AiZone, row: int, other: int) -> bool:
+    """A player can deal only with what its client is told about."""
+    limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
+    return is_player(zone, row) and distance_between(zone, row, other) > limit

@@ -9,8 +9,8 @@ which the events wait. A unit of work is about what it costs to look at one enti
 from ai.budget import work_since
 from ai.program import RuleRow
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import is_player, row_of
 from world.events import SENT_EVENTS
 

@@ -5,11 +5,12 @@ on whose side run no expression, and the answer is plain data.
 """
 
 from ai.interpreter import check_condition, formula_or_zero
-from ai.perception import can_see, scan_period
+from ai.perception import scan_period
+from ai.queries.line_of_sight import can_see
 from ai.workspace import begin_think
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import distance_between, is_creature, kind_of, row_of
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import are_bonded, are_friends

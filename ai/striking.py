@@ -5,11 +5,13 @@ import math
 from ai.abilities import use_ability
 from ai.costs import affordable_abilities
 from ai.reach import can_reach_from, get_ability, longest_range
-from ai.shots.aiming import intercept_seconds, track_acceleration
-from ai.shots.launching import has_room_for_projectile
+from ai.shots.aiming import track_acceleration
+from ai.shots.flying import has_room_for_projectile
+from ai.shots.threats import intercept_seconds
 from ai.zone import AiZone
-from world.catalog import NONE, AimMode
+from world.catalog.defs.abilities import AimMode
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import gap_between, kind_of, row_of
 from world.facing import can_aim_at, look_along
 from world.sides import are_friends

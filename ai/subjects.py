@@ -6,8 +6,8 @@ its negative; or, below all those, a point.
 
 import math
 
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY, last_handle, row_even_if_dead, row_of
 from world.squads import squad_leader, squad_of
 from world.zone import Zone

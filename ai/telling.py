@@ -5,12 +5,11 @@ import math
 from ai.program import RuleRow
 from ai.sending import DELIVERY_WORK
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, distance_between, is_player, kind_of, last_handle
-from world.events import (
-    ANY,
-    HEARD,
+from world.events import ANY, HEARD
+from world.events.event_queue import (
     anyone_listens_for,
     has_room_for_broadcast,
     has_room_for_event,

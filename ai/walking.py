@@ -1,14 +1,16 @@
 """Following a route. An action says where it wants to go; `ai.routing` finds the way."""
 
-from ai.navigation.locating import island_under, nearest_point
+from ai.navigation.locating import ANY_ISLAND, NavPoint, island_under, nearest_point
 from ai.navigation.mesh import NavMesh
+from ai.navigation.rays import raycast
 from ai.navigation.tolls import terrain_ahead
 from ai.navigation.trail import PathBuffer
-from ai.zone import AiZone
-from world.catalog import NEVER
+from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.chance import roll_in_disc
 from world.compiled import compiled, kernel
-from world.legs import MOMENT, RouteStage, entity_time, position_at, start_leg
+from world.core.constants import NEVER
+from world.core.ticks import MOMENT
+from world.legs import RouteStage, entity_time, position_at, start_leg
 from world.outcomes import Outcome
 from world.vectors import length
 from world.zone import Zone
@@ -109,3 +111,16 @@ def random_point_near(
     # In a narrow place few draws land on the ground, so take the ground nearest to the last.
     spot = nearest_point(mesh, x + dx, y + dy, part)
     return (spot.x, spot.y) if length(spot.x - x, spot.y - y) <= radius else (x, y)
+
+
+@compiled
+def current_nav_point(zone: AiZone, row: int) -> NavPoint:
+    x, y = position_at(zone.bodies[row], entity_time(zone, row))
+    return nearest_nav_point(zone, row, x, y, ANY_ISLAND)
+
+
+@kernel
+def can_walk_straight(zone: AiZone, row: int, start: NavPoint, x: float, y: float) -> bool:
+    """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
+    dx, dy = x - start.x, y - start.y
+    return (1 - raycast(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4

@@ -2,8 +2,8 @@
 
 from enum import IntEnum, auto
 
-from ai.navigation.seeping import MAX_FLOODED
-from world.catalog import Waypoint
+from ai.navigation.lattice import MAX_FLOODED
+from world.catalog.defs.places import Waypoint
 from world.compiled import (
     Float32,
     Int32,
@@ -17,7 +17,7 @@ from world.compiled import (
     new_table,
 )
 from world.exchange import MAX_PARTS, ExchangeRow
-from world.records import Task
+from world.state.records.brains import Task
 from world.values import MAX_ARGUMENTS, MAX_COSTS
 from world.zone import Count
 

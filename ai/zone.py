@@ -11,7 +11,6 @@ from ai.navigation.locating import (
     open_island,
 )
 from ai.navigation.mesh import NavMesh
-from ai.navigation.rays import is_visible
 from ai.navigation.tolls import AreaCosts
 from ai.program import BrainRow, Program
 from ai.search.bout import FightScratch
@@ -65,9 +64,3 @@ def nearest_nav_point(zone: AiZone, row: int, x: float, y: float, part: int) -> 
 @kernel
 def _nearest_point(mesh: NavMesh, x: float, y: float, part: int) -> NavPoint:
     return nearest_point(mesh, x, y, part)
-
-
-@kernel
-def has_line_of_sight(zone: AiZone, x: float, y: float, other_x: float, other_y: float) -> bool:
-    """Whether no wall stands between two points."""
-    return is_visible(zone.sight, x, y, other_x, other_y)

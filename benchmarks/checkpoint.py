@@ -17,9 +17,10 @@ import numpy as np
 from benchmarks.crowd_world import SIZE, world
 from benchmarks.rig import print_columns, written
 from protocol.commands import read_request
+from server.sim.data.character import Character
 from server.step.blueprint import bake_world, check_world
 from server.step.characters.holders import CapturedEntity
-from server.step.inputs import Character, Join, PlayerCommand
+from server.step.inputs import Join, PlayerCommand
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _restore_pile
 from server.step.zone import ZoneInstance

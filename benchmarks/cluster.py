@@ -23,10 +23,10 @@ from pathlib import Path
 
 import psutil
 
+from harness.processes import metric, spawn_teem
 from teem import Bot, Refused
 from teem.engine import find_world
 from tests.cluster.rig import LocalCluster, admin, eventually
-from tests.serving import metric, spawn_teem
 from tests.storage.postgres import find_programs, private_postgres
 
 SIDE = 600

@@ -1,1 +1,43 @@
 """Seeded duels between the gallery's fighters."""
+
+from dataclasses import replace
+from functools import cache
+
+from ai.checks.whole import check_added_scenario
+from server.step.blueprint import bake_zone, check_world
+from teem.engine import find_world, prepare_kernels
+from teem.simulation.play import ScenarioRunner
+from world.content.findings import Findings
+from world.content.loading import with_scenario
+from world.content.scenarios import ScenarioSpec
+
+SECONDS = 90  # after which it is no win
+
+
+@cache
+def gallery():
+    prepare_kernels()
+    return check_world(find_world("gallery"))
+
+
+def count_wins(kind, seeds):
+    """All have the same body. It stands first in half of the duels, since the first acts first."""
+    return _wins(kind, seeds[::2], 1) + _wins(kind, seeds[1::2], -1)
+
+
+def _wins(kind, seeds, order):
+    sides = [("one", kind, "red", "blue", 8), ("other", "brawler", "blue", "red", 12)][::order]
+    actors = {
+        name: {"mob": mob, "at": [x, 10], "faction": own, "enemies": [foes], "regen": 0}
+        for name, mob, own, foes, x in sides
+    }
+    world = gallery().world
+    scenario = ScenarioSpec.model_validate({"map": {"size": [20, 20]}, "actors": actors})
+    world = with_scenario(replace(world, findings=Findings(world.sources, [], [])), "", scenario)
+    template, wins = bake_zone(check_added_scenario(gallery(), world, ""), world.scenarios[""]), 0
+    for seed in seeds:
+        play = ScenarioRunner(template, seed, watching=False)
+        while play.time < SECONDS and play.value("one.alive and other.alive")[0]:
+            play.run(0.5)
+        wins += int(play.value("one.alive and not other.alive")[0])
+    return wins

@@ -12,12 +12,12 @@ from protocol.wire import VERSION, encode
 from server.step.blueprint import ZoneTemplate
 from server.step.charting import mesh_walls
 from server.step.zone import ZoneInstance
-from world.catalog import PLAYER_KIND
 from world.content.commands import CommandSpec
 from world.content.creatures import MobSpec
 from world.content.models import WorldSpec
 from world.content.powers import AbilitySpec
 from world.content.roster import KindEntry
+from world.core.constants import PLAYER_KIND
 from world.looks.choosing import ResolvedLook, resolve_look
 from world.looks.models import Look, merge_looks
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES

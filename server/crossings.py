@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from server.common.signals import Signal
 from server.host import ZoneClient, ZoneHost
+from server.sim.data.character import Character
+from server.sim.data.report import StepReport
 from server.social.parties import PartyManager
-from server.step.inputs import Character, StepReport
 from world.content.zones import PortalSpec
 
 _REFUSAL_TEXTS = {

@@ -16,6 +16,8 @@ from server.briefing import ZoneInfo
 from server.cooldowns import CooldownTracker
 from server.ledger import CommandDedup
 from server.lines import NO_WRITER, send_frames
+from server.sim.data.character import Character
+from server.sim.data.report import CommandResult, StepReport
 from server.social.parties import PartyManager
 from server.step.affairs import (
     get_bound_items,
@@ -28,15 +30,7 @@ from server.step.affairs import (
     get_speed,
     get_trade,
 )
-from server.step.inputs import (
-    Character,
-    CommandResult,
-    Join,
-    Leave,
-    PlayerCommand,
-    StepInput,
-    StepReport,
-)
+from server.step.inputs import Join, Leave, PlayerCommand, StepInput
 from server.step.zone import ZoneInstance
 from server.telling import EventRouter, MessageFilter
 from server.views.tables import MAX_EVENT_BYTES

@@ -1,9 +1,5 @@
 """When each tick is due."""
 
-import asyncio
-import time
-from contextlib import suppress
-
 MAX_CATCH_UP = 2  # ticks that may be run late, back to back; older ones are given up
 
 
@@ -43,10 +39,3 @@ class Pacer:
     def share_of_tick(self, now: float) -> float:
         """How far the next tick has come, from 0 to 1."""
         return min(max(1 - (self.due - now) / self.period, 0.0), 1.0)
-
-
-async def wait_until(event: asyncio.Event, deadline: float) -> None:
-    """Wait for it, but not past that time on the monotonic clock."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(deadline - time.monotonic()):
-            await event.wait()

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ai.scripts.messages import unpack_message
 from protocol.hello import fold_name
+from server.sim.data.report import ReportedEvent
 from server.step.commands import task_command_name
-from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from server.views.views import Replicator
 from world.journal import OutboundType

@@ -17,9 +17,10 @@ from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
 from server.script_log import ScriptErrorLog
+from server.sim.data.report import StepReport
 from server.social.parties import PartyManager
 from server.step.blueprint import ZoneTemplate, bake_world, check_world
-from server.step.inputs import LoadShedding, StepInput, StepReport
+from server.step.inputs import LoadShedding, StepInput
 from server.step.realm import Realm
 from server.step.zone import ZoneInstance
 from server.storage.keeper import Autosave

@@ -9,9 +9,9 @@ from server.step.blueprint import ZoneTemplate
 from server.step.realm import zone_seed
 from server.step.zone import ZoneInstance
 from teem.plots import Panel, plot
-from world.census import base_value
 from world.content.creatures import MobSpec
 from world.roles import Role
+from world.stats import base_value
 from world.values import string_id
 
 SAMPLES = 360  # at most, after the first

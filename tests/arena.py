@@ -8,9 +8,10 @@ from pathlib import Path
 
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
+from server.sim.data.report import ReportedEvent
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Join, Leave, PlayerCommand, ReportedEvent
-from server.step.population import update_positions
+from server.step.extras import update_positions
+from server.step.inputs import Join, Leave, PlayerCommand
 from server.step.zone import ZoneInstance
 from world.journal import OutboundType
 from world.legs import set_position

@@ -9,7 +9,7 @@ from protocol.commands import read_request
 from protocol.replica import Replica
 from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
-from server.step.population import update_positions
+from server.step.extras import update_positions
 from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from tests.sandbox import write

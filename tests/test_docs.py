@@ -9,6 +9,7 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
+from harness.processes import serving_process, teem
 from protocol.replica import Replica
 from protocol.sliding import WallCollider
 from server.step.blueprint import bake_world, check_world
@@ -17,21 +18,13 @@ from teem.workshop.descriptions import all_models
 from teem.workshop.reference import SECTIONS, reference_page
 from tests.arena import Arena
 from tests.sandbox import merged, parsed
-from tests.serving import serving_process, teem
+from tests.support.docs import examples, page
 from tests.support.paths import ROOT
 from world.outcomes import EXPLANATIONS
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}
 ONLY_MOBS |= {"no_plan", "no_move", "untrained"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def page(name):
-    return (ROOT / name).read_text()
-
-
-def examples(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
 def test_the_first_worlds_wolves_bite(tmp_path):

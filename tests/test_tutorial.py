@@ -5,7 +5,7 @@ import shlex
 import subprocess
 import sys
 
-from tests.serving import serving_process, teem
+from harness.processes import serving_process, teem
 from tests.support.paths import ROOT
 
 

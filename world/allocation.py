@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import NEVER, Catalog
+from world.catalog import Catalog
 from world.cells import cell_count, make_cell_grid
 from world.compiled import Byte, Int32, new_row, new_slots, new_table
+from world.core.constants import NEVER
+from world.state.records.goap import LONG_STATES, QUICK_STATES
 from world.table_specs import TableCapacity, TableNeeds, TableSpec, ZoneSize
-from world.thoughts import LONG_STATES, QUICK_STATES
 from world.zone import (
     MAX_NESTED_QUERIES,
     MESSAGES_PER_PLAYER,

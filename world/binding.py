@@ -7,8 +7,9 @@ see `world.exchange`. A single item has its own, and a stack has a count of mark
 Only a player, or a pile that is kept for one, ever holds a marked item. So a mark names no owner.
 """
 
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player
 from world.singles import first_instance, instance_index, item_name, next_instance
 from world.values import FIRST_ID

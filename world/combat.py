@@ -1,31 +1,21 @@
 """Damage, healing and regeneration. The caller has already looked for walls."""
 
 from world.binding import ATE_MARKED, count_marked
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
+from world.core.ticks import MOMENT
 from world.dirty import mark_maybe_dirty
-from world.effects import apply_effect, remove_effect
+from world.effects import apply_effect, pause_combat_timers, remove_effect
 from world.entities import client_id, is_creature, kind_of, last_handle, row_of
-from world.events import (
-    ANY,
-    ATTACKED,
-    HEALTH_EVENTS,
-    KILL,
-    USED,
-    is_queued,
-    listens_for,
-    raise_event,
-    wake_brain,
-)
+from world.events import ANY, ATTACKED, HEALTH_EVENTS, KILL, USED
+from world.events.event_queue import is_queued, listens_for, raise_event, wake_brain
 from world.items import destroy_items, item_def, resolve_instance
 from world.journal import OutboundType, emit_event
-from world.legs import MOMENT
 from world.lists import SUMMONS
 from world.lives import die
 from world.loot import give_loot
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.owners import kill_earner, kill_owner_id
-from world.pausing import pause_combat_timers
 from world.roles import Role
 from world.squads import squad_in_range, squad_of
 from world.stats import damage_multiplier, effect_def, is_disabled

@@ -4,8 +4,8 @@ A spawn's mob that nothing lasting has happened to is left out of it, and is spa
 crash. So a crowd that only roams and fights costs a checkpoint nothing.
 """
 
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import kind_of
 from world.roles import Role
 from world.zone import Zone

@@ -5,8 +5,9 @@ of one life, so a stale one finds nothing. An *id* is for clients: a mob's is tw
 a player's is an odd number that the server chose, which outlasts death and owes nothing to a zone.
 """
 
-from world.catalog import NONE, KindDef, KindExtrasDef
+from world.catalog.defs.kinds import KindDef, KindExtrasDef
 from world.compiled import compiled, prefetch
+from world.core.constants import NONE
 from world.roles import Role
 from world.vectors import length
 from world.zone import Zone

@@ -11,8 +11,9 @@ no other player may gain by it.
 """
 
 from world.binding import is_bound_by_kind, marked_among
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import Row, Table, compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player
 from world.items import NOWHERE, add_items, count_items, item_def, remove_items
 from world.loot import award_items, piles_needed

@@ -2,8 +2,8 @@
 no heading is special. Since y grows downwards, a positive cross product is to the right."""
 
 from world.compiled import compiled, kernel
+from world.core.ticks import MOMENT
 from world.entities import extras_of
-from world.legs import MOMENT
 from world.vectors import cross, length, normalized, turned_towards
 from world.zone import Zone
 

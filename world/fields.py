@@ -13,9 +13,9 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 import numpy as np
 
-from world.catalog import NONE
 from world.compiled import Row
 from world.compiled.rows import dtype_of
+from world.core.constants import NONE
 
 GONE = -100  # as a task's rule or step, during a reload: the content no longer has it
 EDITED = -7  # as the cause of a change of state: a rule that a reload has since changed

@@ -4,11 +4,10 @@ A zone has each of these tables only if its content needs it: one slot, or none.
 zeros mean that nothing has happened yet.
 """
 
-from enum import IntEnum
 from typing import Annotated
 
-from world.compiled import Byte, Float32, Int32, Row
-from world.fields import StoredAs, Ticks
+from world.compiled import Byte, Int32, Row
+from world.fields import FloatTicks, StoredAs, Ticks
 
 
 class Facing(Row):
@@ -31,113 +30,6 @@ class SteeringState(Row):
     stuck: float  # seconds for which it has got nowhere
 
 
-class SenseState(Row):
-    noise_from: int  # a handle
-    noise_x: float
-    noise_y: float
-    noise_at: Ticks
-    # When a noise last raised its event:
-    alerted_at: Annotated[Ticks, StoredAs("roused_at")]
-    warned_of: int  # a shot's handle
-
-
-class TargetMotion(Row):
-    """What a shooter has seen of how its victim moves."""
-
-    of: int  # a handle
-    at: Ticks  # when its velocity last changed
-    vx: float
-    vy: float
-    ax: float  # units a second, each second
-    ay: float
-    until: Ticks  # the tick from which that is taken to be 0
-
-
-class Dormancy(Row):
-    is_far: bool  # from every player
-    since: Ticks  # when it fell asleep; or, if it only thinks less, when it last did
-
-
-class Breadcrumb(Row):
-    """A point of a trail of scent."""
-
-    x: Float32
-    y: Float32
-    tick: Ticks
-    linked: bool  # the trail runs here from the one before
-
-
-class TrailState(Row):
-    crumb_count: int  # ever, so the newest is at this less 1, in its ring
-    broken: bool  # the next crumb begins a new trail
-    x: float  # where it was at the last tick
-    y: float
-    step_count: int
-    thinnings: int  # how often its steps have been halved, for want of room
-    retraced_at: Ticks
-
-
-class ProjectileState(Row):
-    shooter: int  # a handle
-    victim: int  # whom it was aimed at
-    ability: int  # a name
-    helps: bool
-    damage: float  # these two as they were worked out at the launch
-    heals: float
-    side: int  # the shooter's faction, for after its death
-    dx: float  # of length 1
-    dy: float
-    left: float  # units of its range
-    launched_at: Ticks
-    # Whom it homes in on in the tick `homed_at`:
-    homing_target: Annotated[int, StoredAs("quarry")]
-    homed_at: Ticks
-    touched: int  # the last body that it met, which it passes through
-    is_spent: bool  # it has met a wall or its range, and its brain has one think
-
-
-class SquadOrder(IntEnum):
-    KEEP = 0  # to its place in the formation
-    ATTACK = 1
-    FLANK = 2
-    STAND = 3
-
-
-class StandingOrder(Row):
-    order: Byte
-    subject: int
-    role: int  # a name, or 0 for all
-
-
-class SquadMemberState(Row):
-    """Of a squad's member."""
-
-    order: Byte
-    place: Int32  # in the formation; the leader's is 0
-    subject: int  # of its order; see `ai.subjects`
-    victim: int  # a handle, as it was last told
-    engaged: int  # whom it was going for at the last tick
-    flank_until: Ticks
-    kept_at: Ticks  # when it last made for its place; -1 as it goes round a flank
-    back: float  # how far behind the head of the squad that was
-    x: float  # its place; or as it goes round, its direction from its victim
-    y: float
-
-
-class SquadState(Row):
-    """Of a squad. Its body is the head of its formation, which walks for all."""
-
-    leader: int  # a handle
-    count: int  # of those in touch
-    order_count: int
-    formation: int  # a name, or 0 for its kind's
-    spacing: float  # likewise
-    base_x: float  # where it was mustered
-    base_y: float
-    heading_x: float
-    heading_y: float
-
-
 class PatrolState(Row):
     """Of a patrol."""
 
@@ -158,3 +50,43 @@ class SweepPoint(Row):
     x: float
     y: float
     is_jump: bool  # it came here at once, through nothing in between
+
+
+class Body(Row):
+    """A position, and the leg that gives it: one straight walk. At rest, from and to are equal."""
+
+    x: float
+    y: float
+    from_x: float
+    from_y: float
+    to_x: float
+    to_y: float
+    start: FloatTicks
+    end: FloatTicks
+
+
+class RouteState(Row):
+    stage: int
+    wanted: bool  # a search is due. Until it is made, the old route is still walked.
+    queued: bool  # for its present goal
+    route_queues: Annotated[Byte, StoredAs("lanes")]  # a bit for each that it has a place in
+    asked_at: Ticks
+    goal_x: float
+    goal_y: float
+    end_x: float  # the goal, or the nearest reachable point to it
+    end_y: float
+    shortfall: float  # how far apart those two were
+    partial: bool
+    has_via: bool  # it ends at a doorway, from which the next piece will be sought
+    via_x: float
+    via_y: float
+    next_waypoint: int
+    waypoint_count: int
+
+
+class RouteQueue(Row):
+    """A ring of rows that wait for a search, and what is left of this tick's budget for them."""
+
+    head: int
+    count: int
+    work_left: int

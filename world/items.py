@@ -6,8 +6,10 @@ the zone's ledgers, so that a checker can hold that none is copied or lost.
 """
 
 from world.binding import add_marks, count_marked, is_bound_by_kind, marked_among
-from world.catalog import NONE, ItemDef, find_by_name
+from world.catalog import find_by_name
+from world.catalog.defs.items import ItemDef
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.dirty import mark_dirty
 from world.entities import kind_of
 from world.events import EQUIPPED, GOT_ITEM

@@ -4,15 +4,16 @@ import math
 from enum import IntEnum
 
 from world.compiled import compiled
+from world.core.ticks import MOMENT
+from world.instincts import Body
 from world.journal import PrivateChange, mark_changed
-from world.records import Body, EntityState
+from world.records import EntityState
 from world.roles import Role
 from world.sweeps import extend_sweep, is_swept
 from world.vectors import length
 from world.zone import Zone
 
 MIN_SPEED = 0.001  # which is what clients can be told
-MOMENT = 1e-9  # ticks; times closer than this are the same
 
 
 class RouteStage(IntEnum):

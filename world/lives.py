@@ -4,12 +4,13 @@ An entity that dies or vanishes *falls* at once, and can no longer act or be act
 row until it is buried at the end of the step, after its last rules and the triggers have had it.
 """
 
-from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel, row_zeroer
+from world.core.constants import NEVER, NONE
 from world.dirty import mark_dirty, mark_dirty_by_kind
 from world.effects import clear_effects
 from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
-from world.events import COMBAT_EVENTS, clear_events, drop_events
+from world.events import COMBAT_EVENTS
+from world.events.event_queue import clear_events, drop_events
 from world.items import destroy_inventory, give_starting_items
 from world.journal import PrivateChange, mark_changed
 from world.lists import (

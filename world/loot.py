@@ -3,9 +3,9 @@
 What a player has no room for falls at its feet, in piles that are kept for it.
 """
 
-from world.catalog import NONE
 from world.chance import roll
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import distance_between, is_player, kind_of
 from world.items import NOWHERE, add_items, inventory_space, item_def, remove_items
 from world.lists import PILES

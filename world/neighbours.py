@@ -3,9 +3,9 @@
 During the next step a member may have died or left, so look at its entity before trusting it.
 """
 
-from world.catalog import NONE
 from world.cells import cell_at, window_around
 from world.compiled import compiled, kernel, prefetch
+from world.core.constants import NONE
 from world.legs import position_at
 from world.roles import Role
 from world.vectors import length

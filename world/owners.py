@@ -4,8 +4,8 @@ Each of those may outlast whoever made it. So it also notes its *owner*: the id 
 it, or 0. Unlike a handle, that id outlasts the player's death and a new login.
 """
 
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player, row_even_if_dead
 from world.lists import PLAYERS, PROJECTILES
 from world.roles import Role

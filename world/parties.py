@@ -1,10 +1,11 @@
 """Parties and invitations. They go by row, and so outlast a player's death."""
 
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.dirty import mark_dirty
 from world.entities import is_player, last_handle
-from world.events import ANY, INVITED, is_queued, wake_brain
+from world.events import ANY, INVITED
+from world.events.event_queue import is_queued, wake_brain
 from world.journal import PrivateChange, mark_changed
 from world.zone import Zone
 

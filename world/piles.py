@@ -9,8 +9,8 @@ share, and so has the world itself. All who have left have one between them, so 
 gains nothing.
 """
 
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player, last_handle
 from world.items import item_def
 from world.legs import set_position

@@ -3,8 +3,9 @@
 import math
 from typing import NamedTuple
 
-from world.catalog import NONE, RegionDef
+from world.catalog.defs.places import RegionDef
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.vectors import cross, length, time_to_touch
 from world.zone import Zone
 

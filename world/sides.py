@@ -1,7 +1,7 @@
 """Who is on whose side."""
 
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import kind_of, last_handle
 from world.parties import share_a_party
 from world.zone import Zone

@@ -4,12 +4,11 @@ A holder's singles form a chain, the newest first. A *link* is an index plus 1, 
 *handle* is an index with the item's serial number, so a stale one finds nothing.
 """
 
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import compiled
-from world.values import FIRST_ID
+from world.core.constants import NONE
+from world.values import FIRST_ID, INSTANCE_INDEX_BITS
 from world.zone import Zone
-
-INSTANCE_INDEX_BITS = 20
 
 
 @compiled

@@ -3,16 +3,27 @@
 They are worked out whenever a base, an effect or the equipment changes, so reading one is free.
 """
 
-from world.catalog import NONE, EffectDef, find_by_name
+import math
+
+from world.catalog import find_by_name
+from world.catalog.defs.abilities import EffectDef
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import kind_of
-from world.events import wake_brain
+from world.events.event_queue import wake_brain
 from world.legs import MIN_SPEED, RouteStage, change_speed
 from world.roles import Role
 from world.singles import first_instance, next_instance
 from world.tasks import suspend_task
 from world.values import MAX_AMOUNT, MAX_NUMBER, string_id
-from world.variables import clamp_variables, number_or_slot, store_variable, variable_def
+from world.variables import (
+    clamp_variables,
+    number_or_slot,
+    store_variable,
+    stored_variable,
+    variable_def,
+    variable_slot,
+)
 from world.zone import Zone
 
 MAX_SPEED = 1000.0
@@ -193,3 +204,12 @@ def clamp_number(number: float) -> float:
 @compiled
 def _is_walking(zone: Zone, row: int) -> bool:
     return zone.routes[row].stage != RouteStage.IDLE or zone.routes[row].wanted
+
+
+@compiled
+def base_value(zone: Zone, row: int, name: int) -> float:
+    """A variable, or a stat without equipment and effects. Unknown if it has none such."""
+    slot = variable_slot(zone, row, name)
+    if slot != NONE:
+        return stored_variable(zone, row, slot)
+    return base_stat(zone, row, name) if is_built_in_stat(name) else math.nan

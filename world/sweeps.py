@@ -4,8 +4,8 @@ A test of one point a tick would let a fast runner tunnel through a thin one. `w
 the path, and `ai.players.borders` tests it and takes it off again.
 """
 
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.instincts import SweepPoint
 from world.roles import Role
 from world.zone import Zone

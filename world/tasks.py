@@ -2,12 +2,13 @@
 
 from enum import IntEnum
 
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
+from world.core.ticks import MOMENT
 from world.entities import NOBODY, kind_of
 from world.journal import OutboundType, emit_event
-from world.legs import MOMENT, entity_time, stop_moving
-from world.records import Task
+from world.legs import entity_time, stop_moving
+from world.state.records.brains import Task
 from world.zone import MAX_TASKS, Zone
 
 # Where a task came from, if not from a rule. Rules count from 0, and a lower number outranks.

@@ -1,10 +1,11 @@
 """Each mob's threat table, which picks its target."""
 
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.dirty import mark_maybe_dirty
 from world.entities import NOBODY, gap_between, is_creature, row_of
-from world.events import ANY, ENEMY_LOST, raise_event
+from world.events import ANY, ENEMY_LOST
+from world.events.event_queue import raise_event
 from world.roles import Role
 from world.sides import are_friends
 from world.zone import Zone

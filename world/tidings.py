@@ -6,7 +6,7 @@ Actions that could fill it at will are refused while it is long, and the rest of
 
 from world.compiled import compiled
 from world.entities import is_player, last_handle
-from world.events import anyone_listens_for
+from world.events.event_queue import anyone_listens_for
 from world.zone import PLAYER_EVENTS_PER_ROW, Zone
 
 TALK = 0  # in place of an event: open the dialogue `which` with the speaker in `detail`

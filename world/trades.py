@@ -4,8 +4,8 @@ Each side names its partner, and the trade is *open* once both name each other. 
 offer takes back both confirmations.
 """
 
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, row_even_if_dead
 from world.journal import PrivateChange, mark_changed
 from world.zone import Zone

@@ -21,6 +21,11 @@ MAX_COSTS = 4  # of an ability
 MAX_REPLIES = 16  # on a page of a dialogue
 
 
+_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+INSTANCE_INDEX_BITS = 20
+
+
 class ValueType(Enum):
     NUMBER = "a number"
     AMOUNT = "a number, 0 or more"
@@ -66,7 +71,6 @@ class ValueType(Enum):
         return "mob" if self is ValueType.KIND else self.name.lower()
 
 
-_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 _NAMES = frozenset(list(ValueType)[list(ValueType).index(ValueType.ITEM) :])
 
 

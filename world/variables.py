@@ -1,7 +1,8 @@
 """An entity's declared variables, found by the id of the name. `world.stats` sets them."""
 
-from world.catalog import NONE, VariableDef
+from world.catalog.defs.kinds import VariableDef
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import kind_of
 from world.zone import Zone
 

@@ -7,55 +7,57 @@ declared here once, with its size and what saves, resets and reloads it; see `wo
 
 from collections import Counter
 
-from world.catalog import Catalog, ItemStack, Waypoint
+from world.catalog import Catalog
+from world.catalog.defs.places import Waypoint
 from world.cells import CellGrid, cell_count
 from world.compiled import Byte, Int32, Row, Slots, Table, Tables
 from world.fields import FloatTicks, StateIndex, Ticks, Value
 from world.instincts import (
-    Breadcrumb,
-    Dormancy,
+    Body,
     Facing,
     PatrolState,
-    ProjectileState,
-    SenseState,
-    SquadMemberState,
-    SquadState,
-    StandingOrder,
+    RouteQueue,
+    RouteState,
     SteeringState,
     Sweep,
     SweepPoint,
-    TargetMotion,
-    TrailState,
 )
-from world.records import (
-    ActiveEffect,
-    Body,
+from world.records import EntityState, Relations
+from world.state.records.brains import (
     BrainMemory,
     BrainState,
-    Clock,
-    CombatState,
-    Conversation,
-    Counters,
-    EntityState,
     Fact,
-    Invitation,
-    ItemInstance,
-    ItemLedger,
-    PendingDeath,
-    PlayerEvent,
-    QueuedEvent,
-    Relations,
-    RouteQueue,
-    RouteState,
-    ShownReply,
-    SpawnSlot,
     StateChange,
     Task,
     TaskQueue,
-    ThreatEntry,
     Timer,
-    TradeState,
 )
+from world.state.records.clock import Clock, Counters
+from world.state.records.combat import ActiveEffect, CombatState, ProjectileState, ThreatEntry
+from world.state.records.events import PlayerEvent, QueuedEvent
+from world.state.records.goap import (
+    LONG_STATES,
+    MAX_PLAN_STEPS,
+    QUICK_STATES,
+    Plan,
+    PlanAssignment,
+    PlanNode,
+    PlanSearch,
+    PlanStep,
+)
+from world.state.records.items import ItemInstance, ItemLedger, ItemStack, TradeState
+from world.state.records.learning import MAX_LESSONS, LearningTrial, Lesson
+from world.state.records.perception import (
+    Breadcrumb,
+    Dormancy,
+    SenseState,
+    TargetMotion,
+    TrailState,
+)
+from world.state.records.social import Conversation, Invitation, ShownReply
+from world.state.records.spawning import LifeState, PendingDeath, SpawnSlot
+from world.state.records.squads import SquadMemberState, SquadState, StandingOrder
+from world.state.records.think_budget import BudgetQueue, BudgetWait, ThinkBudget, ThinkResource
 from world.table_specs import (
     Persistence,
     ReloadPolicy,
@@ -68,28 +70,12 @@ from world.table_specs import (
 )
 from world.thoughts import (
     GAME_SEARCH_SLOTS,
-    LONG_STATES,
-    MAX_LESSONS,
     MAX_MOVES,
-    MAX_PLAN_STEPS,
     MAX_PLIES,
-    QUICK_STATES,
-    BudgetQueue,
-    BudgetWait,
-    LearningTrial,
-    Lesson,
-    LifeState,
     MinimaxFrame,
     MinimaxResult,
     MinimaxSearch,
-    Plan,
-    PlanAssignment,
-    PlanNode,
-    PlanSearch,
-    PlanStep,
     RootMove,
-    ThinkBudget,
-    ThinkResource,
 )
 from world.values import MAX_REPLIES, MAX_STACKS
 

@@ -16,20 +16,20 @@ from ai.planning.following import adopt_plan, begin_steps, drop_plan, end_own_st
 from ai.planning.searching import (
     begin_plan_search,
     continue_plan_search,
+    find_goal,
     is_search_finished,
     is_search_full,
 )
-from ai.program import find_by_name
 from ai.vocabulary import WordFlag, action
 from ai.workspace import begin_think
-from ai.zone import AiZone, brain_of
-from world.catalog import NEVER, NONE
+from ai.zone import AiZone
 from world.compiled import compiled, kernel
-from world.entities import kind_of
+from world.core.constants import NEVER, NONE
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
+from world.state.records.goap import PlanFailure
+from world.state.records.think_budget import ThinkResource
 from world.tasks import SubtaskStatus
-from world.thoughts import PlanFailure, ThinkResource
 from world.values import ValueType
 
 QUICK_SLOT, LONG_SLOT = 0, 1  # desks
@@ -42,14 +42,6 @@ class PlanningPhase(IntEnum):
     QUICK = 0
     QUEUING = auto()  # for the long desk, since the quick one was not enough
     LONG = auto()
-
-
-@compiled
-def find_goal(zone: AiZone, row: int, name: int) -> int:
-    if kind_of(zone, row).brain == NONE:
-        return NONE
-    brain = brain_of(zone, row)
-    return find_by_name(zone.program.goals, brain.first_goal, brain.goal_count, name)
 
 
 @action(WordFlag.NONE, goal=ValueType.GOAL)

@@ -5,13 +5,14 @@ from ai.stances import recheck_hostility
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.combat import apply_damage, restore_health
+from world.core.constants import NONE
 from world.effects import apply_effect, effect_slot, remove_effect
 from world.entities import last_handle
-from world.events import COMBAT_EVENTS, drop_events
+from world.events import COMBAT_EVENTS
+from world.events.event_queue import drop_events
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
 from world.values import ValueType, string_id
 

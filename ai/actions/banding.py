@@ -3,10 +3,11 @@
 from ai.actions.checks import can_address, get_addressee
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY, last_handle
-from world.events import ANY, INVITED, raise_event
+from world.events import ANY, INVITED
+from world.events.event_queue import raise_event
 from world.journal import OutboundType, emit_to_player
 from world.outcomes import Outcome
 from world.parties import (
@@ -21,7 +22,7 @@ from world.parties import (
     share_a_party,
     slot_for_invitation,
 )
-from world.records import Task
+from world.state.records.brains import Task
 from world.values import ValueType
 
 

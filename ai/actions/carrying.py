@@ -1,17 +1,26 @@
 """Actions on items."""
 
-from ai.chasing import is_out_of_view, move_into_range
+from ai.chasing import move_into_range
+from ai.reach import is_out_of_view
 from ai.subjects import subject_row
 from ai.telling import can_receive_event, offer_event
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.binding import would_give_bound
-from world.catalog import NONE
 from world.combat import consume_item
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY, is_creature
 from world.events import RECEIVED, TAKEN
-from world.items import can_hold, count_items, inventory_space, item_def, transfer_items
+from world.items import (
+    can_hold,
+    count_items,
+    inventory_space,
+    item_def,
+    set_equipped,
+    transfer_items,
+)
+from world.journal import PrivateChange, mark_changed
 from world.lists import CONTROLLERS
 from world.lives import die
 from world.outcomes import Outcome
@@ -22,11 +31,12 @@ from world.piles import (
     make_room_for_drop,
     new_pile,
 )
-from world.records import Task
 from world.roles import Role
-from world.singles import item_name
+from world.singles import equipped_in, instance_handle, item_name, pick_instance
+from world.state.records.brains import Task
 from world.tasks import spend_time
 from world.tidings import has_room_for_player_events
+from world.trades import trade_partner
 from world.values import ValueType
 
 GIVE_RANGE = 2.0  # between the bodies' edges
@@ -157,3 +167,39 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
             trigger = zone.lists[CONTROLLERS, place]
             offer_event(zone, trigger, TAKEN, name, zone.entities[row].handle, float(count))
     return outcome
+
+
+@compiled
+def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
+    if not count_items(zone, row, task.choice):
+        return Outcome.NO_ITEM
+    if not has_room_for_player_events(zone):
+        return Outcome.NO_ROOM
+    return Outcome.RUNNING if item_def(zone, task.choice).slot else Outcome.NOT_WEARABLE
+
+
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
+def equip(zone: AiZone, row: int, task: Task) -> Outcome:
+    """Put it on, in place of whatever is in its slot."""
+    set_equipped(zone, row, pick_instance(zone, row, task.choice), True)
+    _resend_offer(zone, row)
+    return Outcome.DONE
+
+
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
+def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
+    """Take it off, if it is on: `unequip(worn(hand))`."""
+    index = equipped_in(zone, row, item_def(zone, task.choice).slot)
+    worn = instance_handle(zone, index)
+    if task.choice == worn or task.choice == item_name(zone, worn):
+        set_equipped(zone, row, index, False)
+        _resend_offer(zone, row)
+    return Outcome.DONE
+
+
+@compiled
+def _resend_offer(zone: AiZone, row: int) -> None:
+    """It says which of its singles are worn."""
+    for side in (row, trade_partner(zone, row)):
+        if side != NONE and zone.trades[side].partner:
+            mark_changed(zone, side, PrivateChange.TRADE)

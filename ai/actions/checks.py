@@ -1,13 +1,13 @@
 """Checks that several actions share."""
 
-from ai.chasing import is_out_of_view
+from ai.reach import is_out_of_view
 from ai.subjects import subject_handle, subject_row
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import is_creature, is_player, row_even_if_dead
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 
 
 @compiled

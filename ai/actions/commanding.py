@@ -7,15 +7,15 @@ from ai.subjects import TARGET, subject_handle, subject_position
 from ai.telling import offer_event, try_listener
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, distance_between, extras_of, is_creature, row_of
 from world.events import TOLD
-from world.instincts import SquadOrder
 from world.outcomes import Outcome
-from world.records import Task
 from world.sides import is_enemy
 from world.squads import next_squad_member, speaker_for, squad_in_range, squad_of
+from world.state.records.brains import Task
+from world.state.records.squads import SquadOrder
 from world.threat import share_threat, threat_slot
 from world.values import ValueType
 

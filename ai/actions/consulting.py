@@ -8,11 +8,11 @@ from ai.program import NetworkRow, find_by_name
 from ai.vocabulary import WordFlag, action
 from ai.workspace import TraceType, begin_think, trace_if_watched
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import kind_of
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.tasks import SubtaskStatus
 from world.values import ValueType
 

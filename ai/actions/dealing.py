@@ -7,30 +7,23 @@ from ai.telling import can_receive_event, offer_event
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.binding import ATE_MARKED
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.dirty import mark_dirty
 from world.entities import is_player, last_handle, row_even_if_dead, row_of
 from world.events import DEATH, DIED, HEARD, INTERACT, RECEIVED, USED
 from world.exchange import ANY_PAYER, NO_PAYER, exchange_items, payer_after
-from world.items import NOWHERE, count_items, item_def, set_equipped
+from world.items import NOWHERE
 from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome
 from world.owners import owner_id, owning_player
-from world.records import Task
 from world.roles import Role
-from world.singles import (
-    equipped_in,
-    instance_handle,
-    instance_index,
-    item_name,
-    pick_instance,
-    property_slot,
-)
+from world.singles import instance_index, item_name, property_slot
+from world.state.records.brains import Task
 from world.stats import clamp_number, refresh_stats
 from world.tasks import ENTRY
 from world.tidings import has_room_for_player_events
-from world.trades import offer_slot, revise_trade, trade_partner
+from world.trades import offer_slot, revise_trade
 from world.values import MAX_NUMBER, ValueType
 
 PART_SIZE = 4  # in `Scratch.extras`: the item, the count, the giver and the taker
@@ -126,42 +119,6 @@ def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
     holder = row if handle == last_handle(zone, row) else row_of(zone, handle)
     role = Role.PILE.value if holder == NONE else zone.entities[holder].role
     return _ABSENT if role == Role.PILE or role >= Role.PROJECTILE else holder
-
-
-@compiled
-def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
-    if not count_items(zone, row, task.choice):
-        return Outcome.NO_ITEM
-    if not has_room_for_player_events(zone):
-        return Outcome.NO_ROOM
-    return Outcome.RUNNING if item_def(zone, task.choice).slot else Outcome.NOT_WEARABLE
-
-
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
-def equip(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put it on, in place of whatever is in its slot."""
-    set_equipped(zone, row, pick_instance(zone, row, task.choice), True)
-    _resend_offer(zone, row)
-    return Outcome.DONE
-
-
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
-def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Take it off, if it is on: `unequip(worn(hand))`."""
-    index = equipped_in(zone, row, item_def(zone, task.choice).slot)
-    worn = instance_handle(zone, index)
-    if task.choice == worn or task.choice == item_name(zone, worn):
-        set_equipped(zone, row, index, False)
-        _resend_offer(zone, row)
-    return Outcome.DONE
-
-
-@compiled
-def _resend_offer(zone: AiZone, row: int) -> None:
-    """It says which of its singles are worn."""
-    for side in (row, trade_partner(zone, row)):
-        if side != NONE and zone.trades[side].partner:
-            mark_changed(zone, side, PrivateChange.TRADE)
 
 
 @action(

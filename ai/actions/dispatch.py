@@ -33,13 +33,13 @@ from ai.sending import ACTION_WORK, can_send, charge_as_relay, is_relay
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, collect_words
 from ai.zone import AiZone
-from world.catalog import index_by_name
 from world.compiled import compiled, kernel, switch
+from world.core.table_builder import index_by_name
 from world.dirty import mark_dirty
 from world.lists import CONTROLLERS
 from world.outcomes import Outcome
-from world.records import Task
 from world.roles import Role
+from world.state.records.brains import Task
 
 
 @compiled

@@ -4,26 +4,19 @@ import math
 
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_ISLAND, NavPoint
-from ai.steering.driving import (
-    begin_steering,
-    can_walk_straight,
-    current_nav_point,
-    schedule_steering,
-    steer_period,
-    steering_pace,
-)
+from ai.steering.driving import begin_steering, schedule_steering, steer_period, steering_pace
 from ai.steering.forces import steer_by_forces
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import move_towards
+from ai.walking import can_walk_straight, current_nav_point, move_towards
 from ai.workspace import Force
 from ai.zone import AiZone, nearest_nav_point
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import extras_of, kind_of
 from world.legs import RouteStage, velocity_of
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.tasks import spend_time
 from world.values import ValueType
 from world.vectors import length, normalized

@@ -29,15 +29,15 @@ from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route
 from ai.workspace import COSTLY_CALL_WORK, TraceType, begin_think, trace_if_watched
 from ai.zone import AiZone, brain_of
-from world.catalog import NEVER, NONE
 from world.chance import roll
 from world.compiled import compiled, kernel
 from world.content.reasoning import MAX_SEARCH_DEPTH
+from world.core.constants import NEVER, NONE
 from world.entities import is_creature, kind_of, row_of
 from world.legs import RouteStage, entity_time, stop_moving
 from world.outcomes import Outcome
-from world.records import Task
-from world.thoughts import ThinkResource
+from world.state.records.brains import Task
+from world.state.records.think_budget import ThinkResource
 from world.threat import choose_target
 from world.values import ValueType
 

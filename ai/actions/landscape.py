@@ -8,10 +8,11 @@ from ai.navigation.lattice import NO_SQUARE
 from ai.subjects import subject_position
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.values import ValueType
 
 

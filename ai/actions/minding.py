@@ -5,16 +5,17 @@ import math
 from ai.subjects import subject_handle
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
+from world.agents.facts import add_fact, fact_slot, remove_fact
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.dirty import mark_dirty
 from world.entities import row_even_if_dead, row_of
-from world.events import wake_brain
-from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer
+from world.events.event_queue import wake_brain
+from world.memory import cancel_timer, set_timer
 from world.outcomes import Outcome
-from world.records import Task
 from world.roles import Role
 from world.singles import instance_index
+from world.state.records.brains import Task
 from world.stats import clamp_number, is_built_in_stat, set_base_stat, set_variable
 from world.tasks import ENGINE, remove_task, spend_time
 from world.values import ValueType

@@ -3,25 +3,27 @@
 import math
 
 from ai.actions.checks import has_creature
-from ai.chasing import is_out_of_view, move_into_range
+from ai.chasing import move_into_range
 from ai.navigation.rays import raycast
 from ai.placing import restore_spawn_facing, teleport_near
-from ai.reach import can_reach_from, has_line_to_point, is_near_point
+from ai.queries.line_of_sight import has_line_to_point
+from ai.reach import can_reach_from, is_near_point, is_out_of_view
 from ai.steering.fields import attractor_force, attractor_score
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, random_point_near, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nav_point_of
-from world.catalog import NONE
 from world.chance import roll, roll_in_disc
 from world.combat import add_health
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY, is_creature
-from world.events import ANY, GOT_HOME, raise_event
+from world.events import ANY, GOT_HOME
+from world.events.event_queue import raise_event
 from world.legs import RouteStage, entity_time, position_at
 from world.lives import reset_encounter
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.tasks import spend_time, suspend_task
 from world.values import ValueType
 from world.vectors import clamp_length, length, normalized

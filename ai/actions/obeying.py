@@ -15,15 +15,15 @@ from ai.subjects import subject_position
 from ai.vocabulary import WordFlag, action
 from ai.walking import move_towards
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY, kind_of, row_of
-from world.instincts import SquadOrder
 from world.legs import stop_moving
 from world.outcomes import Outcome
-from world.records import Task
 from world.sides import are_friends
 from world.squads import is_in_squad_range, next_squad_member, squad_leader, squad_of
+from world.state.records.brains import Task
+from world.state.records.squads import SquadOrder
 from world.stats import is_rooted
 from world.threat import choose_target, threat_slot
 from world.vectors import cross, length, normalized

@@ -6,14 +6,17 @@ from ai.actions.moving import can_move
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
-from world.catalog import NONE, PatrolDef, PatrolOrder, find_by_name
+from world.catalog import find_by_name
+from world.catalog.defs.spawns import PatrolDef, PatrolOrder
 from world.chance import roll
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY
-from world.events import WAYPOINT, raise_event
+from world.events import WAYPOINT
+from world.events.event_queue import raise_event
 from world.legs import entity_time, position_at
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.values import ValueType
 from world.vectors import length
 

@@ -7,18 +7,18 @@ from ai.navigation.locating import OFF_MESH, NavPoint, island_at, locate
 from ai.navigation.methods.choosing import NO_ROUTE, find_shortest_route
 from ai.navigation.rays import raycast
 from ai.navigation.trail import path_length
-from ai.steering.driving import current_nav_point
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import follow_route, set_destination
-from ai.zone import AiZone, has_line_of_sight, nav_data_of
-from world.catalog import NONE
+from ai.walking import current_nav_point, follow_route, set_destination
+from ai.zone import AiZone, nav_data_of
 from world.chance import roll
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import kind_of
 from world.outcomes import Outcome
-from world.records import Task
 from world.roles import Role
+from world.state.records.brains import Task
 from world.values import MAX_AMOUNT, ValueType
 from world.vectors import cross, length, normalized
 

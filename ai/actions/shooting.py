@@ -1,16 +1,17 @@
 """What a projectile's brain can do. It flies on by itself, whatever its tasks."""
 
 from ai.landing import apply_projectile_hit
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.shots.flying import detonate
 from ai.shots.threats import can_hit, projectile_ability
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NEVER, NONE
+from ai.zone import AiZone
+from world.core.constants import NEVER, NONE
 from world.entities import gap_between, row_of
 from world.legs import entity_time
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.tasks import spend_time
 from world.values import ValueType
 

@@ -3,18 +3,21 @@
 import math
 
 from ai.actions.checks import can_address, get_addressee
-from ai.subjects import subject_row
-from ai.telling import broadcast_event, can_receive_event, offer_event
+from ai.senses.hearing import hear_noise
+from ai.subjects import subject_position, subject_row
+from ai.telling import broadcast_event, can_receive_event, offer_event, try_listener
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
-from world.entities import last_handle
-from world.events import ANY, HEARD, SIGNAL, raise_event
+from world.core.constants import NONE
+from world.entities import extras_of, last_handle
+from world.events import ANY, HEARD, NOISE, SIGNAL
+from world.events.event_queue import raise_event
 from world.journal import OutboundType, emit_event, emit_to_player, has_room_for_message
 from world.lists import CONTROLLERS
+from world.neighbours import ANY_MARK, query_radius, release_results
 from world.outcomes import Outcome
-from world.records import Task
 from world.squads import speaker_for
+from world.state.records.brains import Task
 from world.values import ValueType
 
 _SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SENDS_EVENTS
@@ -99,3 +102,24 @@ def _send(zone: AiZone, row: int, task: Task) -> Outcome:
 def refuse(zone: AiZone, row: int, task: Task) -> int:
     """Fail, for one of the world's `refusals` or a built-in reason."""
     return task.choice
+
+
+@action(
+    WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SENDS_EVENTS,
+    radius=ValueType.AMOUNT,
+    at=(ValueType.PLACE, "self"),
+)
+def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
+    """Raise `noise` in each other mob with any `hearing` that is within the radius of a place. That
+    place is then the `last_known` of whoever made it."""
+    grid, (x, y) = zone.grid, subject_position(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET
+    first = query_radius(zone, x, y, task.amount, ANY_MARK)
+    for index in range(first, grid.height.count):
+        other = grid.gathered[index]
+        can_hear = extras_of(zone, other).hearing and not zone.entities[other].evading
+        if try_listener(zone, other, NOISE) and other != row and can_hear:
+            hear_noise(zone, other, row, x, y, True)
+    release_results(zone, first)
+    return Outcome.DONE

@@ -7,9 +7,10 @@ from ai.vocabulary import WordFlag, action
 from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled
-from world.legs import MOMENT, entity_time, leg_speed, position_at, start_leg, stop_moving
+from world.core.ticks import MOMENT
+from world.legs import entity_time, leg_speed, position_at, start_leg, stop_moving
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.values import ValueType
 from world.vectors import length
 

@@ -6,15 +6,15 @@ from ai.placing import place_near
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, last_handle, row_of
 from world.lists import SUMMONS
 from world.lives import create_entity, die, expire_at
 from world.outcomes import Outcome
 from world.owners import owner_id
-from world.records import Task
 from world.roles import Role
+from world.state.records.brains import Task
 from world.threat import add_threat
 from world.values import ValueType
 

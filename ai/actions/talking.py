@@ -1,12 +1,12 @@
 """Addressing a body, and beginning and ending a conversation."""
 
-from ai.chasing import is_out_of_view, move_into_range
-from ai.reach import is_in_talk_range
+from ai.chasing import move_into_range
+from ai.reach import is_in_talk_range, is_out_of_view
 from ai.subjects import subject_handle, subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import (
     NOBODY,
     is_creature,
@@ -15,10 +15,11 @@ from world.entities import (
     last_handle,
     row_even_if_dead,
 )
-from world.events import ANY, INTERACT, has_room_for_event, is_queued, listens_for, raise_event
+from world.events import ANY, INTERACT
+from world.events.event_queue import has_room_for_event, is_queued, listens_for, raise_event
 from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.tidings import TALK, add_player_event, has_room_for_player_events
 from world.values import ValueType
 

@@ -5,25 +5,18 @@ import math
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_ISLAND, NavPoint
 from ai.reach import can_reach_from
-from ai.senses.smelling import find_freshest_crumb
-from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
-from ai.steering.driving import (
-    apply_velocity,
-    begin_steering,
-    can_walk_straight,
-    current_nav_point,
-    schedule_steering,
-)
+from ai.senses.smelling import find_freshest_crumb, get_crumb, oldest_crumb, scent_strength
+from ai.steering.driving import apply_velocity, begin_steering, schedule_steering
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import follow_route, set_destination
+from ai.walking import can_walk_straight, current_nav_point, follow_route, set_destination
 from ai.zone import AiZone, nearest_nav_point
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import extras_of, is_creature, kind_of
 from world.legs import entity_time
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.threat import set_last_seen, threat_slot
 from world.values import ValueType
 from world.vectors import length, normalized

@@ -4,14 +4,14 @@ from ai.reach import is_in_talk_range
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player, row_of
 from world.exchange import NO_PAYER, exchange_items
 from world.items import count_bound, count_items, resolve_instance
 from world.journal import OutboundType, PrivateChange, emit_to_player, mark_changed
 from world.outcomes import Outcome
-from world.records import Task
+from world.state.records.brains import Task
 from world.trades import (
     end_trade,
     offer_slot,

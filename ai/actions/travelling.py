@@ -7,12 +7,13 @@ from ai.navigation.locating import ANY_ISLAND, island_at, nearest_on_segment
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.legs import entity_time, position_at
 from world.outcomes import Outcome
-from world.records import Task
 from world.regions import is_in_region
+from world.state.records.brains import Task
 from world.values import ValueType
 from world.vectors import length
 

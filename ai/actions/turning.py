@@ -2,19 +2,15 @@
 
 import math
 
-from ai.senses.hearing import hear_noise
 from ai.subjects import subject_position
-from ai.telling import try_listener
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.compiled import compiled
 from world.entities import extras_of
-from world.events import NOISE
 from world.facing import heading_of, look_along
-from world.neighbours import ANY_MARK, query_radius, release_results
 from world.outcomes import Outcome
-from world.records import Task
 from world.roles import Role
+from world.state.records.brains import Task
 from world.values import ValueType
 from world.vectors import normalized, rotated
 
@@ -63,24 +59,3 @@ def _turn_to(zone: AiZone, row: int, dx: float, dy: float) -> Outcome:
         zone.task_queues[row].now = zone.task_queues[row].now if cos == -1 else zone.clock.tick
         return Outcome.DONE
     return Outcome.RUNNING
-
-
-@action(
-    WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SENDS_EVENTS,
-    radius=ValueType.AMOUNT,
-    at=(ValueType.PLACE, "self"),
-)
-def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Raise `noise` in each other mob with any `hearing` that is within the radius of a place. That
-    place is then the `last_known` of whoever made it."""
-    grid, (x, y) = zone.grid, subject_position(zone, row, task.subject)
-    if math.isinf(x):
-        return Outcome.NO_TARGET
-    first = query_radius(zone, x, y, task.amount, ANY_MARK)
-    for index in range(first, grid.height.count):
-        other = grid.gathered[index]
-        can_hear = extras_of(zone, other).hearing and not zone.entities[other].evading
-        if try_listener(zone, other, NOISE) and other != row and can_hear:
-            hear_noise(zone, other, row, x, y, True)
-    release_results(zone, first)
-    return Outcome.DONE

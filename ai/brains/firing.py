@@ -19,8 +19,8 @@ from ai.interpreter import evaluate, evaluate_cooldown, reservoir_pick
 from ai.sending import can_fire_again, charge_repeat
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, inlined, kernel
+from world.core.constants import NONE
 from world.dirty import mark_maybe_dirty
 from world.memory import set_timer
 from world.outcomes import Outcome

@@ -1,36 +1,15 @@
 """Changes of state that no rule makes: by the states' own conditions, the leash and patience."""
 
 from ai.actions.dispatch import GO_HOME
-from ai.brains.states import ancestor_at, enter_state, is_in_state, root_state, select_child
-from ai.reach import can_reach, switch_to_reachable_target, tick_patience
-from ai.workspace import TraceType, trace
+from ai.brains.states import enter_state, is_returning_home, root_state
+from ai.combat.patience import switch_to_reachable_target, tick_patience
+from ai.reach import can_reach
 from ai.zone import AiZone
-from world.catalog import NONE
-from world.compiled import compiled, kernel
+from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, kind_of, row_of
-from world.tasks import ENGINE, SELECTION, add_task
+from world.tasks import ENGINE, add_task
 from world.vectors import length
-
-
-@kernel
-def select_state(zone: AiZone, row: int) -> None:
-    """From the outside in, move to the first state whose condition holds, if that is another."""
-    leaf = int(zone.brain_states[row].state)
-    if is_returning_home(zone, row):
-        return
-    for depth in range(zone.program.states[leaf].depth):
-        parent = ancestor_at(zone, leaf, depth)
-        child = select_child(zone, row, parent) if zone.program.states[parent].selects else NONE
-        if child != NONE and not is_in_state(zone, leaf, child):
-            zone.scratch.thought.source = NOBODY
-            trace(zone.scratch, row, TraceType.SELECTED, child, 0.0)
-            enter_state(zone, row, child, SELECTION)
-            return
-
-
-@compiled
-def is_returning_home(zone: AiZone, row: int) -> bool:
-    return zone.task_queues[row].task_count > 0 and zone.tasks[0, row].rule == ENGINE
 
 
 @kernel

@@ -5,8 +5,8 @@ from ai.interpreter import check_condition, evaluate
 from ai.program import BrainRow
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.lists import CONTROLLERS
 from world.neighbours import release_results

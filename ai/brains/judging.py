@@ -8,8 +8,8 @@ from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined
+from world.core.constants import NEVER, NONE
 from world.memory import timer_slot
 from world.tasks import ENTRY, Insertion, has_room_for_tasks
 

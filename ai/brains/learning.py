@@ -8,9 +8,9 @@ from ai.interpreter import evaluate, reservoir_pick
 from ai.program import LearnerRow
 from ai.workspace import TraceType, trace_if_watched
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.chance import split_mix
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import kind_of
 
 PROBES = 32  # cells in which one lesson may lie

@@ -11,21 +11,11 @@ from ai.program import RuleRow
 from ai.subjects import TARGET
 from ai.telling import rule_listens_for, state_listens_for
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.events import (
-    ATTACKED,
-    CALLED,
-    ENEMY_SPOTTED,
-    HEALTH_EVENTS,
-    OWN_EVENTS,
-    EventStatus,
-    first_event,
-    next_event,
-    remove_event,
-    wake_brain,
-)
-from world.records import QueuedEvent
+from world.core.constants import NONE
+from world.events import ATTACKED, CALLED, ENEMY_SPOTTED, HEALTH_EVENTS, OWN_EVENTS
+from world.events.event_queue import EventStatus, first_event, next_event, remove_event, wake_brain
+from world.state.records.events import QueuedEvent
 
 
 @compiled

@@ -12,21 +12,14 @@ from ai.brains.sequences import bind_arguments, queue_steps, set_sequence_contex
 from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NEVER, NONE
 from world.entities import kind_of
-from world.events import (
-    ANY,
-    REPEATING_EVENTS,
-    TASK_FAILED,
-    EventStatus,
-    first_event,
-    next_event,
-    queue_event,
-    remove_event,
-)
+from world.events import ANY, REPEATING_EVENTS, TASK_FAILED
+from world.events.event_queue import EventStatus, first_event, next_event, queue_event, remove_event
 from world.outcomes import Outcome
-from world.records import QueuedEvent, Task
+from world.state.records.brains import Task
+from world.state.records.events import QueuedEvent
 from world.tasks import Insertion, clear_tasks
 
 

@@ -1,4 +1,7 @@
-"""Runs the task lists of those entities that have something due this tick."""
+"""Runs the task lists of those entities that have something due this tick.
+
+What becomes of a task that a root has stopped.
+"""
 
 from ai.actions.dispatch import GO_HOME, GOTO, run_action
 from ai.brains.postponed import is_temporary, postpone
@@ -11,21 +14,24 @@ from ai.brains.sequences import (
     set_sequence_context,
 )
 from ai.brains.states import MAX_TRANSITIONS, enter_state, resolve_state, root_state
-from ai.brains.waiting import wait_if_rooted
 from ai.routing import request_route
 from ai.senses.dozing import is_asleep
+from ai.telling import rule_listens_for
 from ai.workspace import begin_think
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel, prefetch
+from world.core.constants import NEVER, NONE
+from world.core.ticks import MOMENT
 from world.entities import is_player, kind_of, prefetch_row
-from world.events import has_waiting_event, wake_brain
+from world.events import ANY, TASK_FAILED
+from world.events.event_queue import has_waiting_event, listens_for, wake_brain
 from world.exchange import ANY_PAYER, NO_PAYER
-from world.legs import MOMENT, entity_time
-from world.outcomes import Outcome
+from world.legs import entity_time
+from world.outcomes import Outcome, reason_id
 from world.owners import owner_id
-from world.records import Task
-from world.tasks import COMMAND, ENGINE, SubtaskStatus, add_task, remove_task
+from world.state.records.brains import Task
+from world.stats import is_rooted
+from world.tasks import COMMAND, ENGINE, SubtaskStatus, add_task, remove_task, suspend_task
 from world.zone import PREFETCH_ROWS
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
@@ -202,3 +208,39 @@ def _run_goto(zone: AiZone, row: int) -> None:
     else:
         enter_state(zone, row, state, rule)
         wake_brain(zone, row)
+
+
+@kernel
+def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
+    """Keep the first task, which has found the body immobile, to be tried again in each tick.
+
+    But let it fail if a rule asks for just that failure; or if nothing is lost by it, so that later
+    rules have their turn. A rule for failures in general would take a root for a defeat.
+    """
+    if not is_rooted(zone, row):
+        return False
+    fails = _would_fire_again(zone, task)
+    if listens_for(zone, row, TASK_FAILED):
+        state = zone.program.states[zone.brain_states[row].state]
+        for link in range(state.first_link, state.first_link + state.rule_count):
+            rule = zone.program.rules[zone.program.chain[link]]
+            if rule_listens_for(zone, rule, TASK_FAILED, reason_id(Outcome.IMMOBILE.value)):
+                fails = not rule_listens_for(zone, rule, TASK_FAILED, ANY)
+                break
+    if not fails:
+        suspend_task(zone, row)
+        zone.act_at[row] = 0.0
+    return not fails
+
+
+@compiled
+def _would_fire_again(zone: AiZone, task: Task) -> bool:
+    """It is the first action of a rule that needs only its condition."""
+    if task.rule < 0 or task.step < 0:
+        return False
+    rule, sequence = zone.program.rules[task.rule], zone.program.steps[task.step].sequence
+    return (
+        not (rule.events or rule.once or rule.cooldown != NONE)
+        and rule.first_sequence <= sequence < rule.first_sequence + rule.sequence_count
+        and task.step == zone.program.sequences[sequence].first_step
+    )

@@ -20,16 +20,17 @@ from ai.sending import can_send
 from ai.subjects import TARGET
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.dirty import mark_dirty
 from world.entities import NOBODY, is_player
-from world.events import TASK_FAILED, raise_event, wake_brain
+from world.events import TASK_FAILED
+from world.events.event_queue import raise_event, wake_brain
 from world.exchange import NO_PAYER
 from world.journal import OutboundType, emit_event
 from world.neighbours import release_results
 from world.outcomes import Outcome, reason_id
-from world.records import Task
+from world.state.records.brains import Task
 from world.tasks import COMMAND, ENTRY, SubtaskStatus, add_task, has_room_for_tasks
 
 MIN_BACKOFF_TICKS = 4

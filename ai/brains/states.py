@@ -5,12 +5,12 @@ from ai.brains.sequences import begin_sequence
 from ai.interpreter import check_condition
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.dirty import mark_maybe_dirty
-from world.entities import client_id
-from world.events import (
-    OWN_EVENTS,
+from world.entities import NOBODY, client_id
+from world.events import OWN_EVENTS
+from world.events.event_queue import (
     EventStatus,
     first_event,
     listens_for,
@@ -18,7 +18,7 @@ from world.events import (
     remove_event,
     unpark_events,
 )
-from world.tasks import ENGINE, ENTRY, add_task, clear_tasks
+from world.tasks import ENGINE, ENTRY, SELECTION, add_task, clear_tasks
 
 MAX_TRANSITIONS = 8  # in one think, and again in one run of the task list
 
@@ -154,3 +154,24 @@ def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
         index = next_event(zone, index) if stays else remove_event(zone, row, index)
     for slot in range(mind.threat_count):  # a new state notices afresh those in plain sight
         zone.threats[slot, row].spotted = False
+
+
+@kernel
+def select_state(zone: AiZone, row: int) -> None:
+    """From the outside in, move to the first state whose condition holds, if that is another."""
+    leaf = int(zone.brain_states[row].state)
+    if is_returning_home(zone, row):
+        return
+    for depth in range(zone.program.states[leaf].depth):
+        parent = ancestor_at(zone, leaf, depth)
+        child = select_child(zone, row, parent) if zone.program.states[parent].selects else NONE
+        if child != NONE and not is_in_state(zone, leaf, child):
+            zone.scratch.thought.source = NOBODY
+            trace(zone.scratch, row, TraceType.SELECTED, child, 0.0)
+            enter_state(zone, row, child, SELECTION)
+            return
+
+
+@compiled
+def is_returning_home(zone: AiZone, row: int) -> bool:
+    return zone.task_queues[row].task_count > 0 and zone.tasks[0, row].rule == ENGINE

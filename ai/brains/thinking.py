@@ -1,30 +1,32 @@
-"""When mobs think, and what one think is made of."""
+"""When mobs think, and what one think is made of.
+
+Mobs that are told of a death think before the burial, while its victim can be asked about.
+"""
 
 from ai.brains.chores import check_health_thresholds, run_upkeep
 from ai.brains.firing import EVERY_RULE, PassResult, try_rules
-from ai.brains.herding import check_leash, check_patience, select_state
+from ai.brains.herding import check_leash, check_patience
 from ai.brains.learning import score_finished_trials
 from ai.brains.postponed import resume_postponed
-from ai.brains.states import MAX_TRANSITIONS, enter_state, root_state
+from ai.brains.states import MAX_TRANSITIONS, enter_state, root_state, select_state
 from ai.perception import update_threats
 from ai.senses.dozing import defer_dormant_think
 from ai.senses.easing import defer_low_detail_think, mark_full_detail_cells
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel
-from world.entities import NOBODY, kind_of, prefetch_row
-from world.events import (
-    ANY,
-    CALLED,
-    DEATH,
-    SPAWN,
+from world.core.constants import NEVER, NONE
+from world.entities import NOBODY, is_player, kind_of, prefetch_row, row_even_if_dead, row_of
+from world.events import ANY, CALLED, DEATH, KILL, SPAWN
+from world.events.event_queue import (
+    EventStatus,
     clear_events,
     has_waiting_event,
     listens_for,
     raise_event,
 )
 from world.roles import Role
+from world.state.records.spawning import PendingDeath
 from world.tasks import BIRTH
 from world.zone import PREFETCH_ROWS
 
@@ -165,3 +167,27 @@ def run_death_rules(zone: AiZone, row: int, killer: int) -> None:
         begin_think(zone.scratch, row)
         trace(zone.scratch, row, TraceType.THINK, zone.brain_states[row].state, 0.0)
         try_rules(zone, row, DEATH)
+
+
+@compiled
+def killer_listens(zone: AiZone, pending_deaths: PendingDeath) -> bool:
+    killer = row_of(zone, pending_deaths.killer)
+    return killer != NONE and listens_for(zone, killer, KILL)
+
+
+@kernel
+def react_to_deaths(zone: AiZone) -> None:
+    """A think marks all of a mob's events as seen, so one that heard of a crowd thinks once."""
+    for index in range(zone.clock.events_used):
+        queued = zone.events[index]
+        row = int(queued.owner)
+        if row == NONE or queued.status != EventStatus.NEW or zone.think_at[row] > zone.clock.tick:
+            continue
+        if _is_pending_removal(zone, queued.source) and not defer_dormant_think(zone, row):
+            think_now(zone, row)
+
+
+@compiled
+def _is_pending_removal(zone: AiZone, handle: int) -> bool:
+    row = row_even_if_dead(zone, handle)
+    return row != NONE and not zone.entities[row].handle and not is_player(zone, row)

@@ -8,7 +8,8 @@ from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.loading import World
 from world.content.overriding import clash_of
-from world.faults import KeyPath
+from world.faults import KeyPath, did_you_mean
+from world.values import ValueType
 
 
 def check_names(world: World, scripts: Scripts) -> None:
@@ -81,3 +82,41 @@ def _used_outside_rules(world: World) -> Iterator[str]:
         yield from ability.cost
     for each in (*spec.items.values(), *spec.effects.values()):
         yield from (*each.adds, *each.multiplies)
+
+
+def check_unmatched_names(
+    usages: list[Usage], in_scenarios: str, scripts: Scripts, findings: Findings
+) -> None:
+    """Timers and signals are declared by use, so a misspelt one shows as a use with no partner."""
+
+    def lone(of_type: ValueType, word: str, by_that_word: bool) -> Iterator[tuple[Usage, str]]:
+        named = [each for each in usages if each.type is of_type]
+        partners = sorted({each.name for each in named if (each.word == word) != by_that_word})
+        for each in named:
+            is_used = (
+                each.name in partners
+                or scripts.may_reference(each.name)
+                or each.name in in_scenarios
+            )
+            if (each.word == word) == by_that_word and not is_used:
+                yield each, f"{each.name!r}{did_you_mean(each.name, partners)}"
+
+    for usage, name in lone(ValueType.TIMER, "start_timer", False):
+        if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
+            findings.add(usage.keys, f"nothing starts the timer {name}")
+    tested = sorted({each.name for each in usages if each.word == "test"})
+    for each in () if findings.faults else usages:
+        is_read = (
+            each.name in tested or scripts.may_reference(each.name) or each.name in in_scenarios
+        )
+        if each.word == "assert" and each.type is ValueType.FACT and not is_read:
+            findings.warn(
+                each.keys, f"nothing tests the fact {each.name!r}{did_you_mean(each.name, tested)}"
+            )
+    for lack, unanswered in (
+        ("listens for the signal", lone(ValueType.SIGNAL, "signal", True)),
+        ("sends the signal", lone(ValueType.SIGNAL, "signal", False)),
+        ("tells", lone(ValueType.NEWS, "tell", False)),
+    ):
+        for usage, name in unanswered:
+            findings.warn(usage.keys, f"nothing {lack} {name}")

@@ -19,11 +19,11 @@ from ai.language.resolution import (
     visible_routines,
 )
 from ai.language.scope import Scope
-from world.catalog import NONE
 from world.content.behaviour import RuleSpec
 from world.content.powers import AbilitySpec
 from world.content.roster import KindEntry
 from world.content.variables import BUILT_IN_STATS
+from world.core.constants import NONE
 from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ai.language.compiler import WorldCompiler
 from ai.language.scope import Usage
-from world.catalog import NONE
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
+from world.core.constants import NONE
 from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType

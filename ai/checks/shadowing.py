@@ -7,8 +7,8 @@ from ai.language.listing import BrainSource, Fields, Listing
 from ai.language.parsing import parse_statements
 from ai.language.sequences import action_name
 from ai.scripts.loading import Scripts
-from world.catalog import NONE
 from world.content.findings import Findings
+from world.core.constants import NONE
 from world.events import ANY, DEATH, HEALTH_BELOW, INTERRUPTED, TASK_FAILED
 from world.faults import KeyPath
 from world.tasks import Insertion

@@ -17,8 +17,8 @@ from ai.language.parsing import bind_arguments, head_name, split_owner
 from ai.language.sequences import step_action
 from ai.program import Op
 from ai.vocabulary import Word
-from world.catalog import NONE
 from world.content.findings import Findings
+from world.core.constants import NONE
 from world.events import ANY, EVENTS
 
 _RAISES = {"signal": "signal", "say": "heard", "shout": "heard", "make_noise": "noise"}

@@ -2,14 +2,9 @@
 
 from ai.checks.dealings import check_exchanges
 from ai.checks.evolution import check_evolution, check_population_caps
-from ai.checks.fitness import (
-    check_capabilities,
-    check_kind_in_zone,
-    check_squad_or_projectile,
-    check_unmatched_names,
-)
+from ai.checks.fitness import check_capabilities, check_kind_in_zone, check_squad_or_projectile
 from ai.checks.ground import check_walkability
-from ai.checks.names import check_comparisons, check_names
+from ai.checks.names import check_comparisons, check_names, check_unmatched_names
 from ai.checks.numbers import check_missing_stats
 from ai.checks.places import check_points
 from ai.checks.presence import ZoneContents, find_present_kinds
@@ -22,12 +17,12 @@ from ai.language.lexicon import build_symbol_table
 from ai.language.listing import Listing
 from ai.language.scope import Usage
 from ai.scripts.loading import Scripts, load_scripts
-from world.catalog import NONE
 from world.content.creatures import MobSpec
 from world.content.loading import World
 from world.content.portals import check_own_portals
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
+from world.core.constants import NONE
 from world.faults import KeyPath
 from world.roles import Role
 

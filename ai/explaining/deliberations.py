@@ -9,9 +9,9 @@ from ai.explaining.reports import Decision
 from ai.reach import get_ability
 from ai.search.moves import MAX_TACTICS, Tactic
 from ai.workspace import TraceType
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.faults import KeyPath
-from world.thoughts import PlanFailure
+from world.state.records.goap import PlanFailure
 from world.values import ValueType
 
 PREMISES = {TraceType.SCORED, TraceType.BOUNDED, TraceType.INPUT}

@@ -21,14 +21,15 @@ from ai.subjects import subject_handle
 from ai.workspace import begin_think
 from ai.zone import AiZone
 from world import tasks
-from world.catalog import NONE
 from world.compiled import kernel, raw
 from world.content.inheritance import StateTree
 from world.content.roster import KindEntry
-from world.events import EVENTS, queued_events
+from world.core.constants import NONE
+from world.events import EVENTS
+from world.events.event_queue import queued_events
 from world.fields import EDITED
-from world.records import StateChange, Task
 from world.roles import Role
+from world.state.records.brains import StateChange, Task
 from world.values import ValueType
 
 _CAUSES = {

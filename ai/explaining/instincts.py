@@ -9,11 +9,11 @@ from ai.senses.easing import is_low_detail, lod_think_seconds, mark_full_detail_
 from ai.steering.driving import steer_period
 from ai.workspace import Force
 from ai.zone import AiZone
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.facing import heading_of
-from world.instincts import SquadOrder
 from world.roles import Role
 from world.squads import is_in_squad_range, next_squad_member, squad_of
+from world.state.records.squads import SquadOrder
 from world.values import ValueType
 
 ReportLines = Iterator[tuple[str, str]]

@@ -7,11 +7,10 @@ from functools import lru_cache
 from ai.language.listing import Listing
 from ai.problems import MESSAGES, Problem, ProblemSite
 from ai.workspace import ProblemEntry, Scratch
-from world.catalog import NONE
-from world.content.roster import KindEntry
+from world.content.roster import KindEntry, kind_label
 from world.content.sources import WorldSources
+from world.core.constants import NONE
 from world.faults import Diagnostic, KeyPath
-from world.roles import Role
 
 
 class RuntimeErrorReader:
@@ -51,7 +50,3 @@ class RuntimeErrorReader:
             return listing.step_sources[index].keys, listing.step_sources[index].statement
         check = (snippet if snippet and index >= snippet.first_address else listing).checks[index]
         return check.keys, check.node
-
-
-def kind_label(entry: KindEntry) -> str:
-    return "the zone" if entry.role is Role.CONTROLLER else entry.name

@@ -16,11 +16,11 @@ from ai.planning.duties import find_assignee
 from ai.program import BrainRow
 from ai.search.moves import MAX_TACTICS, Tactic
 from ai.zone import brain_of
-from world.catalog import NEVER, NONE
-from world.census import base_value
+from world.core.constants import NEVER, NONE
 from world.entities import kind_of
 from world.squads import squad_of
-from world.thoughts import StepProgress
+from world.state.records.goap import StepProgress
+from world.stats import base_value
 from world.values import ValueType
 
 MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first

@@ -15,11 +15,12 @@ from ai.language.scope import Scope
 from ai.language.sequences import action_name, add_sequence, has_goto, sequence_steps
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
-from world.catalog import NONE, seconds_to_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, RuleSpec
 from world.content.inheritance import ROOT, Located, ResolvedBrain, StateTree
 from world.content.loading import World
 from world.content.reasoning import MAX_LEARNERS, REASONING_LIMITS
+from world.core.constants import NONE
+from world.core.ticks import seconds_to_ticks
 from world.events import HEALTH_BELOW, HEALTH_EVENTS, TASK_FAILED
 from world.faults import unknown_name
 from world.tasks import Insertion

@@ -2,10 +2,10 @@
 
 from ai.language.expressions import ExpressionCompiler
 from ai.language.rules import add_stateless_rule
-from world.catalog import NONE
 from world.content.behaviour import RuleSpec
 from world.content.commands import CommandSpec
 from world.content.inheritance import Located
+from world.core.constants import NONE
 from world.faults import KeyPath
 from world.values import ValueType, string_id
 

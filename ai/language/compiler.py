@@ -14,12 +14,12 @@ from ai.language.lexicon import SymbolTable, all_mob_variables, asserted_facts, 
 from ai.language.listing import Listing
 from ai.language.scope import Scope
 from ai.language.sequences import add_sequence
-from world.catalog import NONE
 from world.cataloguing.kinds import HOSTILITY
 from world.content.inheritance import ROOT, ResolvedBrain, StateTree
 from world.content.loading import World
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
+from world.core.constants import NONE
 from world.faults import KeyPath
 from world.roles import Role
 

@@ -1,18 +1,35 @@
-"""Code for the arguments of `exchange` and `send`, which are more than a task has fields for."""
+"""Code for the arguments of `exchange` and `send`, which are more than a task has fields for.
+
+Code for `note` and `teach`, which record examples for `teem collect`.
+"""
 
 import ast
+from collections.abc import Iterator
 
 from ai.actions.dealing import PART_SIZE, VOID
 from ai.language.arguments import push_argument
 from ai.language.expressions import ExpressionCompiler
 from ai.language.forms import EXCHANGE_PARTS, MAX_MESSAGE_FIELDS
-from ai.language.parsing import BrainError, bind_arguments, head_name
+from ai.language.parsing import (
+    BrainError,
+    bind_arguments,
+    head_name,
+    match_name,
+    parse_expression,
+    parse_statements,
+)
 from ai.language.resolution import constant_value, type_of_name
+from ai.language.scope import Scope
 from ai.program import Op, RangeCheck
-from ai.scripts.routines import message_routine
+from ai.scripts.routines import example_routine, message_routine
 from ai.subjects import SELF
+from world.content.reasoning import CHOICE, MAX_SENSES, OWN_COLUMNS
 from world.exchange import MAX_PARTS
+from world.faults import unknown_name
 from world.values import ValueType
+
+NOTE = "note(name, field=value, ...)"
+MAX_COLUMNS = MAX_SENSES + 1
 
 
 def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
@@ -55,3 +72,38 @@ def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:
             code.emit.push(VOID)
     if word.name == "move" and given["giver"][1] is None and given["to"][1] is None:
         raise BrainError(f"{ast.unparse(part)} needs a `giver` or a `to` that is another")
+
+
+def push_example(code: ExpressionCompiler, call: ast.expr) -> None:
+    if not isinstance(call, ast.Call) or len(call.args) != 1 or not call.keywords:
+        raise BrainError(f"{ast.unparse(call)} does not fit the form {NOTE}")
+    names = [each.arg or "" for each in call.keywords]
+    if len({*names} - {"", *OWN_COLUMNS}) != len(names) or len(names) > MAX_COLUMNS:
+        taken = " or ".join(OWN_COLUMNS)
+        raise BrainError(f"a note has up to {MAX_COLUMNS} different fields, none called {taken}")
+    name = str(constant_value(code.scope, call.args[0], ValueType.CUE))
+    code.emit.push(SELF)
+    types = {each.arg or "": code.number_or_other(each.value) for each in call.keywords}
+    if {ValueType.PLACE, ValueType.ENTITY} & {*types.values()}:
+        raise BrainError("a note's fields are numbers, conditions, texts or names")
+    code.emit.call(example_routine(name, types))
+
+
+def expand_teach(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
+    """What `teach` stands for: a note of the network's senses, and then that choice."""
+    call = getattr(statement, "value", None)
+    if not isinstance(call, ast.Call) or len(call.args) != 2 or call.keywords:
+        raise BrainError(f"{ast.unparse(statement)} does not fit the form teach(network, choice)")
+    name = str(constant_value(scope, call.args[0], ValueType.NETWORK))
+    if name not in scope.networks:
+        raise BrainError("only a brain that has the network can teach it")
+    network, written = (
+        scope.networks[name].value,
+        str(constant_value(scope, call.args[1], ValueType.CUE)),
+    )
+    if (choice := match_name(written, network.choices)) is None:
+        raise BrainError(unknown_name(f"choice of {name}", written, network.choices))
+    fields = [ast.keyword(sense, parse_expression(text)) for sense, text in network.senses.items()]
+    fields.append(ast.keyword(CHOICE, ast.Constant(choice)))
+    yield ast.Expr(ast.Call(ast.Name("note"), [ast.Name(name)], fields))
+    yield from parse_statements(network.choices[choice].do)

@@ -5,9 +5,9 @@ import ast
 from ai.language.expressions import ExpressionCompiler
 from ai.language.rules import add_stateless_rule
 from ai.program import OPENING_PAGE
-from world.catalog import NONE
 from world.content.behaviour import RuleSpec
 from world.content.dialogues import START, PageSpec, ReplySpec
+from world.core.constants import NONE
 from world.events import EVENTS
 from world.faults import KeyPath
 from world.values import ValueType

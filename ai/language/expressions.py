@@ -20,7 +20,7 @@ from ai.language.resolution import (
 from ai.language.scope import Scope
 from ai.language.words import compile_reference
 from ai.program import Op, RangeCheck
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.faults import KeyPath
 from world.values import ValueType
 

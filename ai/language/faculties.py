@@ -10,9 +10,10 @@ from ai.language.listing import Fields, RowSource
 from ai.language.parsing import BrainError, parse_expression
 from ai.language.sequences import add_statements, has_goto, read_statements
 from ai.program import RangeCheck
-from world.catalog import NONE, seconds_to_ticks
 from world.content.reasoning import FuzzySpec, NetworkSpec, SearchSpec
 from world.content.weights import NetworkWeights
+from world.core.constants import NONE
+from world.core.ticks import seconds_to_ticks
 from world.faults import KeyPath, unknown_name
 from world.values import ValueType
 

@@ -10,11 +10,11 @@ from ai import program
 from ai.language.scope import Usage
 from ai.program import SPARE_INSTRUCTIONS, Op
 from ai.scripts.routines import Routine
-from world.catalog import Fields as Fields
-from world.catalog import build_table
 from world.compiled import table_from
 from world.content.behaviour import InferenceSpec, RuleSpec
 from world.content.inheritance import Located, ResolvedBrain, StateTree
+from world.core.table_builder import Fields as Fields
+from world.core.table_builder import build_table
 from world.faults import KeyPath
 from world.values import ValueType, string_id
 

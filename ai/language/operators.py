@@ -13,10 +13,10 @@ from ai.language.parsing import BrainError, match_name, parse_expression, parse_
 from ai.language.sequences import sequence_steps, step_action
 from ai.planning.duties import ANYONE
 from ai.program import RangeCheck
-from world.catalog import NONE
 from world.content.inheritance import ResolvedBrain
 from world.content.loading import World
 from world.content.reasoning import OperatorSpec
+from world.core.constants import NONE
 from world.faults import KeyPath, unknown_name
 from world.roles import Role
 from world.values import ValueType

@@ -13,10 +13,10 @@ from ai.language.scans import compile_scan
 from ai.language.sequences import add_sequence, add_statements, sequence_steps, step_action
 from ai.program import RangeCheck
 from ai.vocabulary import WordFlag
-from world.catalog import NONE
 from world.content.behaviour import InferenceSpec, RuleSpec
 from world.content.inheritance import Located
 from world.content.reasoning import LearningSpec
+from world.core.constants import NONE
 from world.events import ANY, DEATH, EVENTS, HEALTH_EVENTS, THRESHOLD_SCALE, EventType
 from world.faults import KeyPath, unknown_name
 from world.tasks import Insertion

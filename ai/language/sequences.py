@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
 from ai.language.arguments import push_argument, push_arguments, push_fact_subject, push_holder
-from ai.language.dealings import push_exchange, push_message
+from ai.language.dealings import expand_teach, push_example, push_exchange, push_message
 from ai.language.emitting import LIVE_WORDS
-from ai.language.examples import expand_teach, push_example
 from ai.language.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
 from ai.language.forms import EXCHANGE_PARTS
 from ai.language.hints import unknown_variable_hint
@@ -37,11 +36,11 @@ from ai.language.words import spelling
 from ai.program import RangeCheck, SubjectHint
 from ai.subjects import SELF
 from ai.vocabulary import Parameter, Word, WordFlag, public_words
-from world.catalog import NONE
 from world.content.variables import BUILT_IN_STATS
+from world.core.constants import NONE
 from world.faults import KeyPath, closest_name, unknown_name
-from world.records import TASK_ARGUMENTS
 from world.roles import Role
+from world.state.records.brains import TASK_ARGUMENTS
 from world.values import ValueType
 from world.zone import MAX_TASKS
 

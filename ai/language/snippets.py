@@ -20,8 +20,8 @@ from ai.language.parsing import BrainError, bind_arguments, parse_expression
 from ai.language.sequences import ALIASES, action_name, compile_statement, read_statements
 from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.vocabulary import Parameter, Word
-from world.catalog import build_table
 from world.content.roster import KindEntry
+from world.core.table_builder import build_table
 from world.faults import KeyPath
 from world.values import ValueType
 

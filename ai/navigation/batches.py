@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.navigation.chart import NavData
-from ai.navigation.locating import OFF_MESH, locate
+from ai.navigation.locating import OFF_MESH, PathPoint, locate
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.tolls import AreaCosts
-from ai.navigation.trail import PathPoint
 from world.compiled import Row, Table, kernel, new_table
 
 BAD_START, BAD_GOAL = -2, -3

@@ -5,10 +5,11 @@ from ai.navigation.frontier import OpenList, new_open_list
 from ai.navigation.graph import VisibilityGraph
 from ai.navigation.labels import HubLabels
 from ai.navigation.lattice import STEPS, NavGrid
+from ai.navigation.locating import PathPoint
 from ai.navigation.mesh import NavMesh
 from ai.navigation.network import WaypointGraph
 from ai.navigation.rooms import Rooms
-from ai.navigation.trail import PathBuffer, PathPoint, new_path_buffer
+from ai.navigation.trail import PathBuffer, new_path_buffer
 from ai.navigation.visibility import VisibilityScratch, new_visibility_scratch
 from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
 

@@ -1,4 +1,7 @@
-"""Ground cut along the outlines of shapes, so that each face is wholly in a shape or out of it."""
+"""Ground cut along the outlines of shapes, so that each face is wholly in a shape or out of it.
+
+A polygon's constrained Delaunay triangles, with no vertex added.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,3 +36,30 @@ def _split_along(part: BaseGeometry, cutters: list[BaseGeometry]) -> list[BaseGe
     pieces = shapely.get_parts(shapely.polygonize([shapely.set_precision(lines, 0)]))
     shapely.prepare(part)
     return list(pieces[shapely.contains(part, shapely.point_on_surface(pieces))])
+
+
+def triangulate(polygon: BaseGeometry) -> BaseGeometry:
+    """GEOS first joins the holes to the outline, which can fail where many touch at their corners,
+    as scattered tiles do. It is then given the polygon in small pieces."""
+    try:
+        return shapely.constrained_delaunay_triangles(polygon)
+    except shapely.errors.GEOSException:
+        triangles = shapely.constrained_delaunay_triangles(_split_small(polygon))
+        return shapely.GeometryCollection(list(shapely.get_parts(triangles)))
+
+
+def _split_small(polygon: BaseGeometry) -> list[BaseGeometry]:
+    """Cut along each side of the plain Delaunay triangles that crosses no wall."""
+    points, ring_of = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
+    ends = np.stack([points[:-1], points[1:]], axis=1)[ring_of[:-1] == ring_of[1:]]
+    walls = np.asarray(shapely.linestrings(ends))
+    sides = shapely.get_parts(shapely.delaunay_triangles(polygon, only_edges=True))
+    tree = shapely.STRtree(walls)
+    barred = [tree.query(sides, predicate=each)[0] for each in ("crosses", "covers")]
+    lines = [*walls, *np.delete(sides, np.concatenate(barred))]
+    pieces = shapely.get_parts(shapely.polygonize(lines))
+    shapely.prepare(polygon)
+    # A point is far quicker to test, but rounding may put a sliver's own point outside it.
+    points_in = shapely.point_on_surface(pieces)
+    samples = np.where(shapely.contains(pieces, points_in), points_in, pieces)
+    return list(pieces[shapely.covers(polygon, samples)])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ai.navigation.mesh import CLOSED, MIXED, NavMesh, next_edge
 from world.cells import cell_at, window_around, window_over
-from world.compiled import compiled, kernel
+from world.compiled import Row, compiled, kernel
 from world.vectors import cross, length
 
 OFF_MESH = -1
@@ -173,3 +173,8 @@ def _nearest_edge(
                 if dx * dx + dy * dy < best_square:
                     best, best_x, best_y, best_square = triangle, x + dx, y + dy, dx * dx + dy * dy
     return best, best_x, best_y
+
+
+class PathPoint(Row):
+    x: float
+    y: float

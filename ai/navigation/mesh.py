@@ -12,10 +12,9 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ai.navigation.faces import CutFaces
+from ai.navigation.faces import CutFaces, triangulate
 from ai.navigation.hindrances import DoorBlocks, new_door_blocks
 from ai.navigation.rasterising import rasterise
-from ai.navigation.triangulating import triangulate
 from world.cells import CellGrid, make_cell_grid
 from world.compiled import (
     Int32,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ai.navigation.hindrances import DoorBlocks, new_door_blocks
-from ai.navigation.trail import PathPoint
+from ai.navigation.locating import PathPoint
 from world.compiled import Int32, Row, Table, Tables, new_table
 
 

@@ -1,16 +1,11 @@
 """The bends of a route as it is put together, without its two ends."""
 
 from ai.navigation.frontier import UsedCount
-from ai.navigation.locating import NavPoint
-from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from ai.navigation.locating import NavPoint, PathPoint
+from world.compiled import Table, Tables, compiled, new_row, new_table
 from world.vectors import cross, length
 
 COLLINEAR = 5e-7  # a point this near the line between its neighbours is no bend
-
-
-class PathPoint(Row):
-    x: float
-    y: float
 
 
 class PathBuffer(Tables):

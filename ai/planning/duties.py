@@ -2,12 +2,12 @@
 
 from ai.planning.beliefs import get_operator
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.records import Task
+from world.core.constants import NONE
 from world.squads import next_squad_member, squad_of
+from world.state.records.brains import Task
+from world.state.records.goap import MAX_PLAN_STEPS, StepProgress
 from world.tasks import SubtaskStatus, remove_task
-from world.thoughts import MAX_PLAN_STEPS, StepProgress
 
 ANYONE = 0
 

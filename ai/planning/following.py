@@ -22,10 +22,10 @@ from ai.planning.duties import (
 from ai.program import OperatorRow
 from ai.workspace import TraceType, trace_if_watched
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.records import Task
-from world.thoughts import PlanFailure, PlanSearch, StepProgress
+from world.core.constants import NONE
+from world.state.records.brains import Task
+from world.state.records.goap import PlanFailure, PlanSearch, StepProgress
 
 
 @kernel

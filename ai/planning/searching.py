@@ -12,12 +12,14 @@ from ai.budget import read_work_meter, work_since
 from ai.interpreter import check_condition, evaluate
 from ai.planning.beliefs import NEXT_STATE, PLACES, get_operator, preview_operator
 from ai.planning.duties import has_member_for_role
+from ai.program import find_by_name
 from ai.subjects import pack_point, subject_position, unpack_point
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.chance import split_mix
 from world.compiled import compiled, kernel
-from world.thoughts import MAX_PLAN_STEPS, PlanSearch
+from world.core.constants import NONE
+from world.entities import kind_of
+from world.state.records.goap import MAX_PLAN_STEPS, PlanSearch
 from world.vectors import length
 
 UNAVAILABLE = 1.0  # in place of an operator's place, which is a point or else 0
@@ -167,3 +169,11 @@ def _pop(zone: AiZone, draft: PlanSearch) -> int:
         heap[first + at], at = heap[first + child], child
     heap[first + at] = last
     return int(top)
+
+
+@compiled
+def find_goal(zone: AiZone, row: int, name: int) -> int:
+    if kind_of(zone, row).brain == NONE:
+        return NONE
+    brain = brain_of(zone, row)
+    return find_by_name(zone.program.goals, brain.first_goal, brain.goal_count, name)

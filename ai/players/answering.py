@@ -13,10 +13,10 @@ from ai.interpreter import check_condition, evaluate_cooldown
 from ai.program import CommandRow
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.events import wake_brain
-from world.legs import MOMENT
+from world.core.constants import NONE
+from world.core.ticks import MOMENT
+from world.events.event_queue import wake_brain
 from world.memory import set_timer, timer_slot
 from world.outcomes import Outcome
 from world.tasks import clear_tasks, remove_task

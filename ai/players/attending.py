@@ -9,14 +9,15 @@ from ai.players.conversing import is_conversation_valid, open_dialogue
 from ai.telling import offer_event
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_player, kind_of, last_handle, row_even_if_dead
-from world.events import KILLED, anyone_listens_for, clear_events, listens_for, raise_event
+from world.events import KILLED
+from world.events.event_queue import anyone_listens_for, clear_events, listens_for, raise_event
 from world.lists import CONTROLLERS, PLAYERS
 from world.loot import shares_credit
 from world.neighbours import push_result, release_results
-from world.records import PendingDeath
+from world.state.records.spawning import PendingDeath
 from world.tidings import TALK
 
 MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait for the next

@@ -10,11 +10,12 @@ import math
 from ai.hazards import hazard_effect_along
 from ai.players.attending import raise_player_event
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.effects import apply_effect
 from world.entities import NOBODY
-from world.events import ENTERED, LEFT, anyone_listens_for
+from world.events import ENTERED, LEFT
+from world.events.event_queue import anyone_listens_for
 from world.lists import PLAYERS
 from world.regions import EPSILON, WalkSegment, first_portal, next_border_crossing
 from world.sweeps import drop_first_segment, extend_sweep, sweep_point

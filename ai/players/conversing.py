@@ -7,8 +7,9 @@ from ai.program import OPENING_PAGE
 from ai.reach import is_in_talk_range
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import row_of
 from world.journal import PrivateChange, mark_changed
 from world.outcomes import Outcome

@@ -3,8 +3,8 @@
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.subjects import subject_handle
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, row_of
 from world.lists import PLAYERS
 from world.sides import are_friends

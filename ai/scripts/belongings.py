@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import Table, kernel, new_table
-from world.content.powers import ItemSpec
+from world.content.specs.items import ItemSpec
+from world.core.constants import NONE
 from world.items import count_bound
-from world.singles import INSTANCE_INDEX_BITS, first_instance, next_instance
-from world.values import MAX_INSTANCES_HELD
+from world.singles import first_instance, next_instance
+from world.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD
 
 
 class HeldItem(NamedTuple):

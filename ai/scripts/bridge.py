@@ -8,7 +8,6 @@ from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import run_or_queue_order
-from ai.explaining.problems import kind_label
 from ai.scripts.guard import ScriptGuard, ScriptStopped
 from ai.scripts.handles import Event, Mob, ScriptCall
 from ai.scripts.loading import error_line, format_error
@@ -18,7 +17,7 @@ from ai.scripts.values import ValueCodec
 from ai.scripts.watchdog import ScriptTimeout
 from ai.zone import AiZone
 from world.compiled import PythonFunction, kernel
-from world.content.roster import KindEntry
+from world.content.roster import KindEntry, kind_label
 from world.entities import last_handle
 from world.events import EVENTS
 from world.faults import Diagnostic

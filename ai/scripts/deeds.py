@@ -8,9 +8,9 @@ from typing import Any, cast
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import BoundAction
 from ai.scripts.values import ValueCodec
-from world.catalog import NONE
-from world.content.powers import ItemSpec as ItemSpec
 from world.content.roster import KindEntry
+from world.content.specs.items import ItemSpec as ItemSpec
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.values import MAX_NUMBER, ValueType, string_id
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from ai.scripts.belongings import read_item_instance
 from ai.scripts.deeds import CallBuffer
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.faults import unknown_name
-from world.singles import INSTANCE_INDEX_BITS, instance_index
-from world.values import ValueType
+from world.singles import instance_index
+from world.values import INSTANCE_INDEX_BITS, ValueType
 from world.variables import stored_variable
 
 

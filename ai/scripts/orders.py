@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.vocabulary import Parameter, Word
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.values import MAX_AMOUNT, MAX_NUMBER, ValueType
 

@@ -8,7 +8,7 @@ from typing import cast
 from ai.reach import find_ability_slot
 from ai.subjects import pack_point, subject_position
 from ai.zone import AiZone
-from world.catalog import DoorDef, RegionDef
+from world.catalog.defs.places import DoorDef, RegionDef
 from world.compiled import kernel
 from world.entities import row_even_if_dead
 from world.faults import unknown_name

@@ -5,11 +5,13 @@ from ai.interpreter import formula_or_zero
 from ai.reach import get_ability
 from ai.search.bout import Luck
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE, AbilityDef, find_by_name
+from world.catalog import find_by_name
+from world.catalog.defs.abilities import AbilityDef
 from world.compiled import compiled, kernel
+from world.core.constants import NEVER, NONE
+from world.core.ticks import MOMENT
 from world.effects import effect_slot
 from world.entities import distance_between
-from world.legs import MOMENT
 from world.stats import (
     MAX_HEALTH,
     POWER,

@@ -3,10 +3,10 @@
 from enum import IntEnum, auto
 from typing import Any
 
-from world.catalog import ItemStack
 from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
 from world.content.reasoning import MAX_SEARCH_ENEMIES
-from world.records import ActiveEffect
+from world.state.records.combat import ActiveEffect
+from world.state.records.items import ItemStack
 from world.thoughts import MAX_MOVES, MAX_PLIES
 
 MAX_FIGHTERS = 1 + MAX_SEARCH_ENEMIES  # the thinker has the first

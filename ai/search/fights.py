@@ -10,9 +10,9 @@ from ai.search.moves import abilities_for_round, list_moves, move_tactic
 from ai.search.posing import load_position, save_position
 from ai.search.rounds import count_living_enemies, is_fight_over, play_round
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.chance import roll_by_key
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import kind_of
 from world.thoughts import MinimaxTurn
 

@@ -6,8 +6,8 @@ does. Nothing may be changed there that `save_position` and `load_position` do n
 
 from ai.search.bout import MAX_FIGHTERS
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import kind_of
 
 

@@ -21,10 +21,10 @@ from ai.search.moves import (
 )
 from ai.search.posing import load_position
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NEVER, NONE
+from world.core.ticks import MOMENT
 from world.entities import kind_of
-from world.legs import MOMENT
 from world.stats import regenerate_entity_variables
 
 MIN_SUBSTEPS = 5  # to a round, at least, while anyone is walking

@@ -9,8 +9,8 @@ from ai.search.blows import LUCK_COUNT
 from ai.search.bout import REAL_PLY, SAMPLES, Luck
 from ai.search.posing import load_position, save_position
 from ai.zone import AiZone, nav_data_of, nav_point_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import gap_between, is_creature, kind_of, row_of
 from world.vectors import normalized, rotated
 

@@ -5,11 +5,11 @@ slept. One that fights, goes home, bears an effect or is due to vanish does not 
 """
 
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.cells import cell_at, window_around
 from world.compiled import compiled, kernel
+from world.core.constants import NEVER, NONE
 from world.entities import extras_of
-from world.events import wake_brain
+from world.events.event_queue import wake_brain
 from world.lists import PLAYERS
 from world.roles import Role
 from world.squads import next_squad_member, squad_of

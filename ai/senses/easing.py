@@ -6,11 +6,11 @@ makes the pause longer. No mob misses an event, and none is eased in a fight.
 
 from ai.senses.dozing import CHECKS_PER_SECOND, mark_cells_near_players
 from ai.zone import AiZone
-from world.catalog import PLAYER_KIND
 from world.cells import cell_at
 from world.compiled import compiled
+from world.core.constants import PLAYER_KIND
 from world.entities import extras_of
-from world.events import has_waiting_event
+from world.events.event_queue import has_waiting_event
 from world.roles import Role
 
 MAX_LOD_LEVEL = 3

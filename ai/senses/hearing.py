@@ -1,13 +1,15 @@
 """Footsteps and fights. Walls do not stop them, and hearing one makes no foe of it."""
 
 from ai.interpreter import formula_or_zero
-from ai.perception import can_see, scan_period
+from ai.perception import scan_period
+from ai.queries.line_of_sight import can_see
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, distance_between, extras_of, is_creature, kind_of
-from world.events import ANY, NOISE, raise_event
+from world.events import ANY, NOISE
+from world.events.event_queue import raise_event
 from world.legs import velocity_of
 from world.neighbours import ANY_MARK, query_radius, release_results
 from world.sides import is_enemy

@@ -1,11 +1,12 @@
 """Picking up a trail."""
 
 from ai.navigation.locating import nearest_on_segment
-from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
-from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NONE
-from world.compiled import kernel
+from ai.queries.line_of_sight import has_line_of_sight
+from ai.zone import AiZone
+from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import extras_of
+from world.state.records.perception import Breadcrumb
 from world.vectors import length
 
 
@@ -29,3 +30,24 @@ def find_freshest_crumb(zone: AiZone, row: int, other: int) -> int:
         ):
             return number
     return NONE
+
+
+@compiled
+def get_crumb(zone: AiZone, row: int, number: int) -> Breadcrumb:
+    return zone.crumbs[number % len(zone.crumbs), row]
+
+
+@compiled
+def oldest_crumb(zone: AiZone, row: int) -> int:
+    return max(zone.trail_states[0, row].crumb_count - len(zone.crumbs), 0)
+
+
+@compiled
+def scent_strength(zone: AiZone, row: int, number: int) -> float:
+    """From 1 as it is left, to 0."""
+    lasts = extras_of(zone, row).scent_ticks
+    return (
+        max(1 - (zone.clock.tick - get_crumb(zone, row, number).tick) / lasts, 0.0)
+        if lasts
+        else 0.0
+    )

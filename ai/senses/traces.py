@@ -2,10 +2,10 @@
 home, which do not. A squad's own trail is where its formation follows."""
 
 from ai.navigation.tolls import terrain_ahead
+from ai.senses.smelling import get_crumb
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import extras_of
-from world.instincts import Breadcrumb
 from world.roles import Role
 from world.vectors import cross, length, normalized
 
@@ -26,27 +26,6 @@ def update_trails(zone: AiZone) -> None:
             _leave_scent(zone, row)
         if len(zone.footsteps) and entity.role == Role.MOB:
             _record_footsteps(zone, row)
-
-
-@compiled
-def get_crumb(zone: AiZone, row: int, number: int) -> Breadcrumb:
-    return zone.crumbs[number % len(zone.crumbs), row]
-
-
-@compiled
-def oldest_crumb(zone: AiZone, row: int) -> int:
-    return max(zone.trail_states[0, row].crumb_count - len(zone.crumbs), 0)
-
-
-@compiled
-def scent_strength(zone: AiZone, row: int, number: int) -> float:
-    """From 1 as it is left, to 0."""
-    lasts = extras_of(zone, row).scent_ticks
-    return (
-        max(1 - (zone.clock.tick - get_crumb(zone, row, number).tick) / lasts, 0.0)
-        if lasts
-        else 0.0
-    )
 
 
 @compiled

@@ -2,46 +2,14 @@
 
 import math
 
+from ai.shots.threats import intercept_seconds
 from ai.zone import AiZone
-from world.catalog import AbilityDef, AimMode
-from world.compiled import compiled, kernel
-from world.entities import kind_of
+from world.catalog.defs.abilities import AbilityDef, AimMode
+from world.compiled import kernel
 from world.legs import velocity_of
 from world.vectors import length
 
-OVERSHOOT = 1.5  # a projectile's range, in those of its ability
 QUICKEST_TURN = 0.15  # seconds
-
-
-@compiled
-def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) -> float:
-    """The first time at which a shot from the origin can be where a point at x, y with that
-    velocity is; or infinity. This form of the root holds when the two speeds are equal."""
-    apart, receding = x * x + y * y, x * vx + y * vy
-    square = receding * receding - (vx * vx + vy * vy - speed * speed) * apart
-    if apart == 0:
-        return 0.0
-    if square < 0 or math.sqrt(square) <= receding:
-        return math.inf
-    return apart / (math.sqrt(square) - receding)
-
-
-@compiled
-def projectile_range(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
-    own = zone.catalog.kind_extras[ability.projectile].range
-    reach = ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
-    return max(own, reach) if own else OVERSHOOT * reach
-
-
-@kernel
-def intercept_seconds(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
-    """Seconds of flight to the exact intercept. Infinite if there is none within range."""
-    body = zone.bodies[row]
-    victim_body = zone.bodies[victim]
-    speed = zone.catalog.kinds[ability.projectile].speed
-    vx, vy = velocity_of(zone, victim)
-    seconds = time_to_intercept(victim_body.x - body.x, victim_body.y - body.y, vx, vy, speed)
-    return seconds if seconds * speed <= projectile_range(zone, row, ability, victim) else math.inf
 
 
 @kernel

@@ -1,8 +1,12 @@
 """Whom a projectile can touch, and whom it is on course for."""
 
+import math
+
 from ai.zone import AiZone
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
+from world.catalog.defs.abilities import AbilityDef
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_creature, kind_of, row_even_if_dead
 from world.legs import velocity_of
 from world.sides import are_allies
@@ -10,6 +14,8 @@ from world.vectors import time_to_touch
 
 WARNING_SECONDS = 1.5
 NEAR_MISS = 0.3
+
+OVERSHOOT = 1.5  # a projectile's range, in those of its ability
 
 
 @compiled
@@ -45,3 +51,34 @@ def is_on_course_for(zone: AiZone, projectile: int, row: int) -> bool:
         a.x - b.x, a.y - b.y, flight.dx * speed - vx, flight.dy * speed - vy, room
     )
     return seconds <= min(WARNING_SECONDS, flight.left / speed) and not flight.helps
+
+
+@compiled
+def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) -> float:
+    """The first time at which a shot from the origin can be where a point at x, y with that
+    velocity is; or infinity. This form of the root holds when the two speeds are equal."""
+    apart, receding = x * x + y * y, x * vx + y * vy
+    square = receding * receding - (vx * vx + vy * vy - speed * speed) * apart
+    if apart == 0:
+        return 0.0
+    if square < 0 or math.sqrt(square) <= receding:
+        return math.inf
+    return apart / (math.sqrt(square) - receding)
+
+
+@compiled
+def projectile_range(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
+    own = zone.catalog.kind_extras[ability.projectile].range
+    reach = ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
+    return max(own, reach) if own else OVERSHOOT * reach
+
+
+@kernel
+def intercept_seconds(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
+    """Seconds of flight to the exact intercept. Infinite if there is none within range."""
+    body = zone.bodies[row]
+    victim_body = zone.bodies[victim]
+    speed = zone.catalog.kinds[ability.projectile].speed
+    vx, vy = velocity_of(zone, victim)
+    seconds = time_to_intercept(victim_body.x - body.x, victim_body.y - body.y, vx, vy, speed)
+    return seconds if seconds * speed <= projectile_range(zone, row, ability, victim) else math.inf

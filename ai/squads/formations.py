@@ -9,16 +9,14 @@ import math
 
 from ai.navigation.locating import ANY_ISLAND, NavPoint
 from ai.navigation.rays import raycast
-from ai.senses.traces import get_crumb, oldest_crumb
+from ai.senses.smelling import get_crumb, oldest_crumb
 from ai.steering.driving import (
     apply_velocity,
     begin_steering,
-    can_walk_straight,
-    current_nav_point,
     schedule_steering,
     start_straight_leg,
 )
-from ai.walking import move_towards
+from ai.walking import can_walk_straight, current_nav_point, move_towards
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
 from world.entities import extras_of

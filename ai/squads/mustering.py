@@ -1,58 +1,27 @@
 """Who leads a squad, who has which place, and how fast it marches."""
 
-from ai.brains.states import enter_state, root_state
 from ai.placing import place_at_home, teleport_near
-from ai.senses.dozing import is_asleep
 from ai.squads.formations import spacing_of
 from ai.squads.orders import EVERY_ROLE, deliver_order, give_order
 from ai.steering.driving import steer_period
-from ai.workspace import begin_think
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.combat import add_health
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, distance_between, kind_of
-from world.events import ANY, COMBAT_EVENTS, MEMBER_DIED, NEW_LEADER, TOLD, drop_events, raise_event
-from world.instincts import SquadOrder
+from world.events import ANY, COMBAT_EVENTS, MEMBER_DIED, NEW_LEADER, TOLD
+from world.events.event_queue import drop_events, raise_event
 from world.legs import MIN_SPEED, change_speed, velocity_of
 from world.lives import reset_encounter
-from world.pausing import pause_combat_timers
-from world.squads import (
-    is_in_squad_range,
-    next_squad_member,
-    slot_occupant,
-    squad_in_range,
-    squad_leader,
-)
+from world.squads import is_in_squad_range, next_squad_member, squad_in_range, squad_leader
+from world.state.records.squads import SquadOrder
 from world.stats import is_disabled
-from world.tasks import BIRTH, suspend_task
+from world.tasks import suspend_task
 from world.threat import clear_threat
 from world.vectors import length, normalized
 
 LAG_SPACINGS = 1.5  # in spacings from its place
 LOST_SPACINGS = 4.0
-
-
-@kernel
-def update_squads(zone: AiZone) -> None:
-    period = steer_period(zone)
-    for each in zone.catalog.squad_spawns:
-        squad = slot_occupant(zone, each.spawn_slot)
-        if squad == NONE or is_asleep(zone, squad):
-            continue
-        if zone.brain_states[squad].threat_count and is_leader_disabled(zone, squad):
-            pause_combat_timers(zone, squad)
-        if (
-            zone.entities[squad].evading
-            or squad_leader(zone, squad) == NONE
-            or (zone.clock.tick + squad) % period == 0
-        ):
-            if choose_leader(zone, squad):
-                disband(zone, squad)
-                _restart_brain(zone, squad)
-            share_resets(zone, squad)
-            assign_formation_slots(zone, squad)
-            set_march_speed(zone, squad)
 
 
 @kernel
@@ -127,13 +96,6 @@ def disband(zone: AiZone, squad: int) -> None:
     zone.brain_states[squad].waypoint = zone.patrol_states[squad].route = zone.patrol_states[
         squad
     ].backwards = False
-
-
-@compiled
-def _restart_brain(zone: AiZone, squad: int) -> None:
-    if zone.brain_states[squad].state != NONE:
-        begin_think(zone.scratch, squad)
-        enter_state(zone, squad, root_state(zone, squad), BIRTH)
 
 
 @compiled

@@ -2,11 +2,11 @@
 
 from ai.subjects import subject_handle
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import NOBODY, kind_of, row_of
-from world.instincts import SquadOrder
 from world.squads import is_in_squad_range, next_squad_member
+from world.state.records.squads import SquadOrder
 from world.threat import share_threat
 
 EVERY_ROLE = 0

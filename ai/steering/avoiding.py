@@ -13,12 +13,12 @@ import math
 
 from ai.navigation.locating import OFF_MESH, NavPoint, locate
 from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
-from ai.steering.driving import can_walk_straight, current_nav_point, start_straight_leg
+from ai.steering.driving import start_straight_leg
 from ai.subjects import subject_row
-from ai.walking import start_next_leg
+from ai.walking import can_walk_straight, current_nav_point, start_next_leg
 from ai.zone import AiZone, nav_data_of
-from world.catalog import NONE
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import extras_of, kind_of
 from world.legs import RouteStage, entity_time, set_position, velocity_of
 from world.vectors import length, normalized, rotated, time_to_touch

@@ -1,9 +1,9 @@
 """The bodies nearest to one. Heeding only a few keeps the cost of a crowd in step with its size."""
 
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.cells import window_around
 from world.compiled import compiled, kernel
+from world.core.constants import NONE
 from world.entities import is_creature
 from world.legs import velocity_of
 from world.vectors import normalized

@@ -6,22 +6,15 @@ that its wanted velocity would have brought it to, and a new leg begins only whe
 
 import math
 
-from ai.navigation.locating import ANY_ISLAND, NavPoint, undo_inset
+from ai.navigation.locating import NavPoint, undo_inset
 from ai.navigation.rays import raycast
 from ai.navigation.sliding import SKIN_WIDTH, slide_move
 from ai.walking import apply_terrain_speed
-from ai.zone import AiZone, nav_data_of, nearest_nav_point
+from ai.zone import AiZone, nav_data_of
 from world.compiled import compiled, kernel
+from world.core.ticks import MOMENT
 from world.entities import extras_of
-from world.legs import (
-    MOMENT,
-    RouteStage,
-    entity_time,
-    position_at,
-    start_leg,
-    stop_moving,
-    velocity_of,
-)
+from world.legs import RouteStage, entity_time, position_at, start_leg, stop_moving, velocity_of
 from world.vectors import length, normalized
 
 STEERS_PER_SECOND = 5
@@ -40,19 +33,6 @@ def schedule_steering(zone: AiZone, row: int) -> None:
     period, tick, end = steer_period(zone), zone.clock.tick, zone.bodies[row].end
     turn = float(tick + period - (tick + row) % period)
     zone.act_at[row] = min(turn, end) if end > tick else turn
-
-
-@compiled
-def current_nav_point(zone: AiZone, row: int) -> NavPoint:
-    x, y = position_at(zone.bodies[row], entity_time(zone, row))
-    return nearest_nav_point(zone, row, x, y, ANY_ISLAND)
-
-
-@kernel
-def can_walk_straight(zone: AiZone, row: int, start: NavPoint, x: float, y: float) -> bool:
-    """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
-    dx, dy = x - start.x, y - start.y
-    return (1 - raycast(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
 
 
 @kernel

@@ -2,9 +2,11 @@
 
 import math
 
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
-from ai.steering.driving import can_walk_straight, current_nav_point, start_straight_leg
-from ai.zone import AiZone, has_line_of_sight
+from ai.steering.driving import start_straight_leg
+from ai.walking import can_walk_straight, current_nav_point
+from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.legs import RouteStage, entity_time

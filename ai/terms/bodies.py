@@ -6,11 +6,11 @@ from ai.reach import find_ability_slot
 from ai.subjects import LEADER, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.combat import is_out_of_combat
+from world.core.constants import NONE
+from world.core.ticks import MOMENT
 from world.effects import effect_slot
 from world.entities import kind_of
-from world.legs import MOMENT
 from world.parties import has_party
 from world.roles import Role
 from world.sides import is_enemy_faction

@@ -14,8 +14,8 @@ from ai.terms import (
 )
 from ai.vocabulary import collect_words
 from ai.zone import AiZone
-from world.catalog import index_by_name
 from world.compiled import kernel, switch
+from world.core.table_builder import index_by_name
 
 TERMS = collect_words(
     bodies, items, landscape, lives, minds, numbers, places, senses, squads, targets

@@ -4,8 +4,8 @@ import math
 
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.items import count_bound, count_items, item_def
 from world.loot import newest_gained
 from world.singles import equipped_in, instance_handle, instance_index, item_name, property_slot

@@ -8,19 +8,14 @@ from ai.navigation.lattice import NO_SQUARE, square_centre, square_point
 from ai.navigation.locating import ANY_ISLAND, island_at
 from ai.navigation.rooms import NO_ROOM, room_at
 from ai.navigation.tolls import NO_TERRAIN, terrain_ahead
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.subjects import pack_point, subject_position
 from ai.vocabulary import WordFlag, term
-from ai.zone import (
-    AiZone,
-    has_line_of_sight,
-    island_of,
-    nav_data_of,
-    nav_point_of,
-    nearest_nav_point,
-)
-from world.catalog import NONE, find_by_name
+from ai.zone import AiZone, island_of, nav_data_of, nav_point_of, nearest_nav_point
+from world.catalog import find_by_name
 from world.cells import window_around
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.values import ValueType
 from world.vectors import length

@@ -4,7 +4,8 @@ import math
 
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.census import base_value, count_population, is_living_kind
+from world.census import count_population, is_living_kind
+from world.stats import base_value
 from world.values import ValueType
 
 _SHADOWABLE_BODY = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY

@@ -5,10 +5,11 @@ import math
 from ai.subjects import subject_handle
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE
-from world.census import base_value
+from world.agents.facts import fact_slot
 from world.compiled import compiled
-from world.memory import fact_slot, timer_slot
+from world.core.constants import NONE
+from world.memory import timer_slot
+from world.stats import base_value
 from world.values import ValueType, string_id
 from world.variables import variable_slot
 

@@ -2,12 +2,13 @@
 
 import math
 
-from ai.perception import can_see
+from ai.queries.line_of_sight import can_see
 from ai.reach import is_near_point
 from ai.subjects import pack_point, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE, find_by_name
+from world.catalog import find_by_name
+from world.core.constants import NONE
 from world.entities import NOBODY, last_handle
 from world.regions import is_in_region
 from world.values import ValueType

@@ -2,15 +2,14 @@
 
 import math
 
+from ai.queries.line_of_sight import has_line_of_sight
 from ai.reach import find_ability_slot, get_ability
-from ai.senses.smelling import find_freshest_crumb
-from ai.senses.traces import scent_strength
-from ai.shots.aiming import intercept_seconds
-from ai.shots.threats import is_on_course_for
+from ai.senses.smelling import find_freshest_crumb, scent_strength
+from ai.shots.threats import intercept_seconds, is_on_course_for
 from ai.subjects import pack_point, subject_handle, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone, has_line_of_sight
-from world.catalog import NONE
+from ai.zone import AiZone
+from world.core.constants import NONE
 from world.entities import NOBODY, is_creature, row_of
 from world.facing import ON_TARGET, bearing_to
 from world.roles import Role

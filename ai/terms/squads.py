@@ -2,7 +2,7 @@
 
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.squads import squad_in_range, squad_leader, squad_of
 from world.values import ValueType

@@ -3,13 +3,13 @@
 import math
 
 from ai.groups import Group, gather_group, reduce_group
-from ai.perception import find_nearest_enemy
 from ai.program import ScanOp
+from ai.queries.nearest_enemy import find_nearest_enemy
 from ai.subjects import LEADER, subject_handle
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import compiled
+from world.core.constants import NONE
 from world.entities import NOBODY, last_handle, row_of
 from world.items import count_items
 from world.lists import CONTROLLERS

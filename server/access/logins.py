@@ -17,7 +17,7 @@ from server.access.seats import ZONE_FULL_TEXT, SessionManager
 from server.access.tokens import token_stamp
 from server.connection import Connection
 from server.settings import ServerSettings
-from server.step.inputs import Character
+from server.sim.data.character import Character
 from server.step.realm import Realm, character_account_id
 from server.storage.accounts import NAME_TAKEN, NameTakenError
 from server.storage.keeper import Autosave

@@ -15,7 +15,8 @@ from server.connection import Connection
 from server.host import ZoneClient, ZoneHost, discard_message
 from server.ledger import CommandDedup
 from server.settings import ServerSettings
-from server.step.inputs import Character, ReassignGuest
+from server.sim.data.character import Character
+from server.step.inputs import ReassignGuest
 from server.step.realm import character_account_id
 from server.storage.keeper import Autosave
 from server.storage.resuming import RestoredRealm, SavedSession

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from server.cluster.bus import Bus
 from server.cluster.keeper import ClusterAutosave
-from server.pacing import wait_until
+from server.common.deadlines import wait_until
 from server.step.realm import Realm
 from server.storage.opening import StoreError
 from server.storage.resuming import RestoredRealm, StoredSaves, read_saves, restore_from_saves

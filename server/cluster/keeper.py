@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from server.access.registry import SessionRegistry
 from server.common.signals import Signal
 from server.metrics import Metrics
-from server.step.inputs import Character
+from server.sim.data.character import Character
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint
 from server.step.snapshots import StateCopy, copy_state

@@ -19,8 +19,8 @@ from server.cluster.gate import LoginGate
 from server.cluster.keeper import ClusterAutosave, PendingHandoff
 from server.connection import Connection
 from server.settings import ServerSettings
+from server.sim.data.character import Character
 from server.social.talk import RemotePlayers
-from server.step.inputs import Character
 from server.step.realm import Realm, character_account_id
 from server.storage.accounts import NameTakenError
 from server.storage.keeper import LATE_SECONDS

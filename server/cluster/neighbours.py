@@ -12,7 +12,7 @@ from protocol.hello import fold_name
 from server.access.registry import SessionRegistry
 from server.cluster.bus import Bus
 from server.cluster.keeper import ClusterAutosave
-from server.pacing import wait_until
+from server.common.deadlines import wait_until
 from server.social.parties import PartyMember
 from server.social.talk import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
 from server.storage.opening import StoreError

@@ -10,7 +10,7 @@ from server.step.formats import upgrades
 from server.step.saving import checkpoints
 from server.storage.characters import CHARACTER_FORMAT
 from server.storage.sharing.directory import Compatibility, NodeInfo
-from world.catalog import PLAYER_KIND
+from world.core.constants import PLAYER_KIND
 
 CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used
 

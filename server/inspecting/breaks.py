@@ -6,7 +6,7 @@ import numpy as np
 
 from server.step.finding import entity_key
 from server.step.zone import ZoneInstance
-from world.catalog import NONE
+from world.core.constants import NONE
 
 MAX_BREAKPOINTS = 16
 

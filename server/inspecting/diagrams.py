@@ -5,8 +5,8 @@ from typing import Any
 
 from ai.explaining.watching import format_rule
 from server.step.zone import ZoneInstance
-from world.catalog import NONE
 from world.content.inheritance import StateTree
+from world.core.constants import NONE
 from world.faults import KeyPath
 
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 from server.inspecting.shows import InspectorSource
-from server.step.inputs import StepInput, StepReport
+from server.sim.data.report import StepReport
+from server.step.inputs import StepInput
 from server.step.zone import ZoneInstance
 from server.ticking import TickLoop
 from server.timing import TickProfiler

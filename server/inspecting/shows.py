@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.inspecting.breaks import Breakpoints
-from server.step.inputs import StepInput, StepReport
+from server.sim.data.report import StepReport
+from server.step.inputs import StepInput
 from server.step.zone import ZoneInstance
 from server.timing import TickProfiler
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from server.sim.data.report import ReportedEvent
 from server.step.finding import actor_rows, entity_key
-from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
-from world.catalog import NONE, PLAYER_KIND
+from world.core.constants import NONE, PLAYER_KIND
 from world.journal import OutboundType
 from world.roles import Role
 

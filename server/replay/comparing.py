@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from ai.explaining.reports import Explanation
 from server.replay.playback import Playback, watch
 from server.replay.records import RecordingError
+from server.sim.data.report import StepReport
 from server.step.blueprint import ZoneTemplate
 from server.step.finding import explain_entity, handle_at_row
-from server.step.inputs import StepReport
 from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
-from world.catalog import NEVER
+from world.core.constants import NEVER
 from world.journal import OutboundType
-from world.records import TASK_ARGUMENTS
+from world.state.records.brains import TASK_ARGUMENTS
 from world.values import string_id
 
 Pair = tuple[ZoneInstance, ZoneInstance]  # as recorded, and as edited

@@ -5,8 +5,8 @@ from typing import Any
 from ai.scripts.guard import StopScript
 from ai.senses.easing import MAX_LOD_LEVEL
 from protocol.commands import Command, read_request
+from server.sim.data.character import Character
 from server.step.inputs import (
-    Character,
     GmSpawn,
     GmTeleport,
     Join,

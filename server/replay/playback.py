@@ -9,10 +9,11 @@ from ai.explaining.reports import Explanation
 from server.replay.inputs import decode_input
 from server.replay.recorder import engine_id
 from server.replay.records import FORMAT, RecordEntry, Recording, RecordingError, RecordType
+from server.sim.data.report import StepReport
 from server.step.blueprint import ZoneTemplate, bake_world
 from server.step.contents import unpack_content
 from server.step.finding import explain_entity, find_entity, handle_at_row
-from server.step.inputs import StepInput, StepReport
+from server.step.inputs import StepInput
 from server.step.realm import hash_zones
 from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import copy_state, restore_snapshot, snapshot_fingerprint

@@ -13,10 +13,11 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from server.common.signals import Signal
+from server.sim.data.report import StepReport
 from server.step.affairs import get_party
-from server.step.inputs import PartyChange, PartyRoster, StepInput, StepReport
+from server.step.inputs import PartyChange, PartyRoster, StepInput
 from server.step.zone import ZoneInstance
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.journal import PrivateChange
 from world.outcomes import Outcome
 from world.parties import MAX_MEMBERS

@@ -8,9 +8,9 @@ from ai.scripts.values import ValueCodec
 from ai.subjects import SELF, TARGET, subject_handle
 from protocol.commands import Attack, Cast, ConfirmTrade
 from server.step.bindings import BINDINGS_BY_ACTION, BoundField
-from world.catalog import NONE, AbilityDef
-from world.singles import INSTANCE_INDEX_BITS
-from world.values import FIRST_ID, ValueType
+from world.catalog.defs.abilities import AbilityDef
+from world.core.constants import NONE
+from world.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
 
 _NAMES = tuple(
     BINDINGS_BY_ACTION[number].command.spec.name if number in BINDINGS_BY_ACTION else name

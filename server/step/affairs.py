@@ -7,7 +7,7 @@ import numpy as np
 from ai.scripts.belongings import read_bound_items, read_item_instance, read_item_instances
 from server.step.ignoring import get_ignored
 from server.step.zone import ZoneInstance
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.singles import instance_index
 from world.trades import trade_partner
 from world.values import ValueType

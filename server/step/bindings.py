@@ -17,8 +17,8 @@ from protocol.commands import REQUESTS, Request
 from protocol.declarations import ActionCall
 from server.step.inputs import ZonePlayer
 from server.step.naming import resolve_entity, resolve_item
-from world.catalog import NONE
 from world.content.overriding import BuiltInCommand, BuiltInField
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.values import ValueType, string_id
 

@@ -23,11 +23,11 @@ from ai.navigation.lattice import NavGrid, empty_grid
 from ai.navigation.mesh import WALL, NavMesh
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import ROOM_TERMS
-from world.catalog import NONE, PLAYER_KIND
 from world.cataloguing.going import influence_cells
 from world.content.creatures import CreatureSpec
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
+from world.core.constants import NONE, PLAYER_KIND
 from world.maps.written import HAZARD_COST
 from world.methods import ROUTING_METHODS
 from world.roles import Role

@@ -19,7 +19,7 @@ from server.step.inputs import ZonePlayer
 from server.step.world_commands import WorldCommands
 from world.compiled import kernel
 from world.content.models import WorldSpec
-from world.events import wake_brain
+from world.events.event_queue import wake_brain
 from world.outcomes import CustomRefusal, Outcome, Refusal
 from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room_for_tasks
 

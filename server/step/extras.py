@@ -1,5 +1,6 @@
 """The parts of a step that only some zones have. Each costs the others a test or two."""
 
+from ai.brains.squad_update import update_squads
 from ai.brains.thinking import start_new_brains
 from ai.hazards import apply_hazards
 from ai.life import update_needs_and_age
@@ -8,13 +9,13 @@ from ai.senses.dozing import update_dormancy
 from ai.senses.hearing import listen_for_enemies
 from ai.senses.traces import update_trails
 from ai.shots.flying import update_projectiles
-from ai.squads.mustering import update_squads
 from ai.steering.avoiding import avoid_collisions
 from ai.steering.company import cache_headings
 from ai.zone import AiZone
 from world.compiled import kernel
 from world.facing import update_facings
 from world.lists import PROJECTILES
+from world.neighbours import rebuild_grid
 
 
 @kernel
@@ -57,3 +58,9 @@ def finish_movement(zone: AiZone) -> None:
 def record_trails(zone: AiZone) -> None:
     if len(zone.trail_states):
         update_trails(zone)
+
+
+@kernel
+def update_positions(zone: AiZone) -> None:
+    """Bring positions, and their index, to the end of the step. Doing it twice is harmless."""
+    rebuild_grid(zone)

@@ -1,80 +1,13 @@
 """What a step takes, and what it gives back."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from ai.scripts.guard import StopScript
 from ai.scripts.orders import BoundAction
 from protocol.commands import Command
-from world.catalog import PLAYER_KIND
-from world.content.zones import PortalSpec
-from world.faults import Diagnostic
-from world.outcomes import Refusal
-
-
-@dataclass(frozen=True)
-class Character:
-    """All of a player that goes with it when it leaves a zone, by names. Times are in seconds, and
-    stand still while it is away. See `server.step.characters`.
-
-    A *number* stands for one of those who travel together: 0 for the player, and then its summons.
-    """
-
-    variables: dict[str, Any] = field(default_factory=dict)  # the saved ones, and stats' bases
-    items: dict[str, int] = field(default_factory=dict)
-    singles: list[dict[str, Any]] = field(default_factory=list)
-    gains: dict[str, float] = field(default_factory=dict)  # in the built-in stats
-    timers: list[dict[str, Any]] = field(default_factory=list)  # its rules'
-    cooldowns: dict[str, float] = field(default_factory=dict)  # its abilities'
-    at: tuple[float, float] | None = None  # None for the zone's entry
-    health: float | None = None  # None for all of it, or if it lies dead
-    zone: str | None = None  # that it was stored from, or is bound for
-    defaults: dict[str, float] = field(default_factory=dict)  # that its stats' bases grew from
-    effects: list[dict[str, Any]] = field(default_factory=list)
-    eats_in: float = 0.0
-    calms_in: float = 0.0
-    revives_in: float | None = None  # if it lies dead
-    life: dict[str, float] = field(default_factory=dict)  # of a summon that ages
-    mind: dict[str, Any] = field(default_factory=dict)  # see `server.step.characters.minds`
-    # Each has its `mob`, `number`, `summoner`, time `left`, and as `has` the fields of this class.
-    summons: list[dict[str, Any]] = field(default_factory=list)
-    marked: dict[str, int] = field(default_factory=dict)  # of its `items`; see `world.binding`
-    ignored: list[str] = field(default_factory=list)  # players' names
-    # In a join: values that had been set aside, to be used where they fit again.
-    aside_variables: dict[str, Any] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return any(vars(self).values())
-
-    def merged_with(self, aside: "Character") -> "Character":
-        """Where both have a variable, its own value's name gets a `~`, so that none is lost."""
-        variables = dict(aside.variables)
-        for name, value in self.variables.items():
-            while variables.setdefault(name, value) != value:
-                name += "~"
-        return replace(
-            self,
-            variables=variables,
-            items=dict(Counter(self.items) + Counter(aside.items)),
-            marked=dict(Counter(self.marked) + Counter(aside.marked)),
-            singles=self.singles + aside.singles,
-            summons=self.summons + aside.summons,
-        )
-
-    def with_set_aside(self, aside: "Character") -> "Character":
-        """With all that was set aside, for a zone to use what fits."""
-        whole = self.merged_with(aside)
-        return replace(whole, variables=self.variables, aside_variables=aside.variables)
-
-    def names(self) -> set[str]:
-        """Of what it has, for the log of what is set aside."""
-        singles, mobs = (s["item"] for s in self.singles), (s["mob"] for s in self.summons)
-        return {*self.items, *singles, *mobs, *(name.rstrip("~") for name in self.variables)}
+from server.sim.data.character import Character
+from world.core.constants import PLAYER_KIND
 
 
 class Join(NamedTuple):
@@ -188,35 +121,3 @@ StepInput = (
 class ZonePlayer(NamedTuple):
     row: int
     name: str
-
-
-class CommandResult(NamedTuple):
-    character: int
-    sequence: int
-    refusal: Refusal | None
-
-
-class ReportedEvent(NamedTuple):
-    """A `world.zone.Happening`, for those few that Python looks at."""
-
-    what: int
-    row: int
-    subject: int
-    other: int
-    choice: int
-    amount: float
-    name: int
-    x: float
-    y: float
-
-
-@dataclass
-class StepReport:
-    answers: list[CommandResult] = field(default_factory=list)
-    script_faults: list[Diagnostic] = field(default_factory=list)
-    departed: dict[int, Character] = field(default_factory=dict)
-    set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit
-    changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
-    portals: dict[int, PortalSpec] = field(default_factory=dict)  # stepped into, by character
-    # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
-    outbound_events: NDArray[np.void] = field(init=False)

@@ -2,8 +2,8 @@
 
 from ai.placing import place_near, teleport_near
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import row_of
 from world.items import create_items, item_def
 from world.lives import create_entity, expire_at

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from ai.chasing import is_out_of_view
+from ai.reach import is_out_of_view
 from ai.zone import AiZone
 from protocol.hello import fold_name
 from server.step.inputs import ZonePlayer
-from world.catalog import NONE
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import last_handle, row_of
 from world.items import count_items, resolve_instance
 from world.singles import first_instance, instance_handle, next_instance

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import count
 
 from ai.language.compiler import WorldCompiler
+from server.sim.data.character import Character
 from server.step.blueprint import ZoneTemplate
-from server.step.inputs import Character
 from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.zone import AiZone, brain_of
-from world.catalog import NONE
 from world.compiled import Int32, Table, compiled, kernel, prefetch
+from world.core.constants import NONE
 from world.dirty import DIRTY, MAYBE_DIRTY, WOUNDED
 from world.entities import is_player, kind_of, row_of
-from world.events import LEFT, LEFT_GAME, anyone_listens_for
+from world.events import LEFT, LEFT_GAME
+from world.events.event_queue import anyone_listens_for
 from world.roles import Role
 from world.variables import stored_variable, variable_def
 from world.zone import PREFETCH_ROWS

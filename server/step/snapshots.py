@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from ai.doors import sync_doors
 from server.step.blueprint import ZoneTemplate
+from server.step.extras import update_positions
 from server.step.formats.arrays import PackedArray, unpack_array, unpack_dtype
 from server.step.formats.legend import remap_indexes, rename_timers
 from server.step.formats.stored_names import (
@@ -29,7 +30,6 @@ from server.step.formats.stored_names import (
 )
 from server.step.formats.upgrades import FORMAT, check_format, upgrade_tables
 from server.step.inputs import ZonePlayer
-from server.step.population import update_positions
 from server.step.zone import ZoneInstance
 from world.entities import ROW_BITS
 from world.table_specs import MAX_SLOTS

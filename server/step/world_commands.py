@@ -10,11 +10,11 @@ from protocol.commands import REQUESTS, Command, WorldCommand
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.inputs import ZonePlayer
 from server.step.naming import INVALID_HANDLE, held_item, is_in_view, resolve_entity, resolve_item
-from world.catalog import index_by_name
 from world.content.arguments import argument_error
 from world.content.commands import ArgumentSpec
 from world.content.models import WorldSpec
 from world.content.overriding import arguments_for
+from world.core.table_builder import index_by_name
 from world.entities import NOBODY
 from world.outcomes import CustomRefusal, Outcome, Refusal
 from world.values import ValueType

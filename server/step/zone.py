@@ -32,6 +32,16 @@ from ai.subjects import pack_point
 from ai.telling import receive_remote_whisper
 from ai.workspace import new_scratch
 from ai.zone import AiZone
+from server.sim.data.character import Character
+from server.sim.data.report import CommandResult, StepReport
+from server.sim.lifecycle.death import remove_dead
+from server.sim.lifecycle.join_leave import (
+    add_player,
+    raise_join_events,
+    raise_leave_events,
+    remove_player,
+)
+from server.sim.lifecycle.timers import run_timers
 from server.step.blueprint import ZoneTemplate
 from server.step.characters.transfer import CharacterTransfer
 from server.step.commands import CommandDispatcher
@@ -41,11 +51,10 @@ from server.step.extras import (
     record_trails,
     update_hazards_dormancy_and_needs,
     update_hearing_and_squads,
+    update_positions,
 )
 from server.step.formats.parts import SliceCopier
 from server.step.inputs import (
-    Character,
-    CommandResult,
     GmSpawn,
     GmTeleport,
     Join,
@@ -59,28 +68,17 @@ from server.step.inputs import (
     RestoreSetAside,
     ScenarioCommand,
     StepInput,
-    StepReport,
     ZonePlayer,
 )
 from server.step.meddling import gm_spawn_pile, gm_teleport
 from server.step.phrases import MIN_TEXTS, collect_unused_texts
-from server.step.population import (
-    add_player,
-    raise_join_events,
-    raise_leave_events,
-    remove_dead,
-    remove_player,
-    respawn_due,
-    run_timers,
-    spawn_controller,
-    update_positions,
-)
+from server.step.population import respawn_due, spawn_controller
 from server.step.selection import clear_stale_dirty_flags
 from world.allocation import empty_zone
-from world.catalog import NONE
 from world.compiled import raw
 from world.content.roster import KindEntry
 from world.content.zones import PortalSpec
+from world.core.constants import NONE
 from world.entities import NOBODY, row_of
 from world.lists import CONTROLLERS, PLAYERS
 from world.outcomes import Outcome, Refusal

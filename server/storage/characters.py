@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from server.step.inputs import Character
+from server.sim.data.character import Character
 from server.step.realm import character_account_id
 from server.storage import schema
 from server.storage.opening import StoreError

@@ -13,9 +13,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
+from server.common.deadlines import wait_until
 from server.metrics import Metrics
-from server.pacing import wait_until
-from server.step.inputs import Character, Join, Leave, RestoreSetAside, StepInput, StepReport
+from server.sim.data.character import Character
+from server.sim.data.report import StepReport
+from server.step.inputs import Join, Leave, RestoreSetAside, StepInput
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import StateCopy, copy_state

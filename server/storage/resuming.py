@@ -8,10 +8,10 @@ from functools import cache
 from typing import NamedTuple
 
 from ai.language.compiler import WorldCompiler
+from server.sim.data.character import Character
 from server.step.blueprint import ZoneTemplate, bake_zone
 from server.step.contents import unpack_content
 from server.step.formats.upgrades import NewerFormatError
-from server.step.inputs import Character
 from server.step.realm import Realm, migrate_zone_and_players, new_zone
 from server.step.saving.checkpoints import OpenedCheckpoint, open_checkpoint
 from server.step.saving.recovery import recover_zone, restore_mob_health

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
 
 from server.names import SKELETON_VERSION, skeleton
-from server.step.inputs import Character
+from server.sim.data.character import Character
 from server.step.realm import character_account_id
 from server.storage import accounts, schema
 from server.storage.accounts import Account

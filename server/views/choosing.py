@@ -19,9 +19,9 @@ from server.views.tables import (
     SpawnPoint,
     ViewTables,
 )
-from world.catalog import NONE
 from world.cells import window_around
 from world.compiled import Table, compiled, inlined, prefetch
+from world.core.constants import NONE
 from world.entities import ROW_BITS, kind_of
 from world.lists import PLAYERS
 from world.roles import Role

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from protocol.wire import FIELD_PREFIX
 from server.views.fields import ReplicatedField
 from server.views.tables import KindVariables, VisibleVariable, WireType
-from world.catalog import Fields, build_table, index_by_name
 from world.compiled import Table
 from world.content.roster import KindEntry
+from world.core.table_builder import Fields, build_table, index_by_name
 from world.values import MAX_TEXT_CHARS, ValueType
 
 _WIRE_TYPES = {

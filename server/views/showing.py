@@ -29,7 +29,7 @@ from server.views.tables import (
     ViewTables,
 )
 from world.compiled import Byte, Table, compiled, inlined, kernel, prefetch
-from world.records import Body
+from world.instincts import Body
 from world.roles import Role
 from world.zone import PREFETCH_ROWS, OutboundEvent
 

@@ -7,13 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from ai.scripts.routines import ActorLog
-from server.step.inputs import Character, Join, Leave, StepInput, StepReport
+from server.sim.data.character import Character
+from server.sim.data.report import StepReport
+from server.step.inputs import Join, Leave, StepInput
 from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.realm import SimulatedRealm
-from world.catalog import NONE, index_by_name
 from world.content.inheritance import Located
 from world.content.scenarios import ActorSpec
+from world.core.constants import NONE
+from world.core.table_builder import index_by_name
 from world.entities import last_handle
 from world.lists import CONTROLLERS
 from world.values import string_id

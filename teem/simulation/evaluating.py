@@ -18,11 +18,10 @@ from protocol.affairs import Dialogue
 from protocol.commands import Choose, Command, WorldCommand
 from server.step.affairs import get_conversation
 from server.step.zone import ZoneInstance
-from world.catalog import NONE
 from world.compiled import raw
-from world.records import TASK_ARGUMENTS
-from world.singles import INSTANCE_INDEX_BITS
-from world.values import FIRST_ID, ValueType
+from world.core.constants import NONE
+from world.state.records.brains import TASK_ARGUMENTS
+from world.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from ai.language.snippets import Snippet, compile_commands, compile_expression
 from ai.scripts.messages import unpack_message
 from ai.scripts.orders import BoundAction
 from protocol.commands import Command
+from server.sim.data.report import StepReport
 from server.step.affairs import get_conversation
 from server.step.blueprint import ZoneTemplate
 from server.step.commands import task_command_name
-from server.step.inputs import Join, ScenarioCommand, StepInput, StepReport
+from server.step.inputs import Join, ScenarioCommand, StepInput
 from server.step.zone import ZoneInstance
 from teem.simulation.cast import ActorRegistry
 from teem.simulation.evaluating import (
@@ -26,8 +27,9 @@ from teem.simulation.far_talk import CrossZoneChat, Work
 from teem.simulation.realm import SimulatedRealm
 from teem.simulation.spanning import actions_by_zone, localize
 from world import outcomes
-from world.catalog import NONE, PLAYER_KIND, seconds_to_ticks
 from world.content.stages import words_in
+from world.core.constants import NONE, PLAYER_KIND
+from world.core.ticks import seconds_to_ticks
 from world.entities import last_handle
 from world.faults import Diagnostic
 from world.journal import OutboundType, PrivateChange

@@ -13,15 +13,17 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple, Protocol
 
+from server.sim.data.character import Character
+from server.sim.data.report import StepReport
 from server.social.parties import PartyManager
 from server.step.blueprint import ZoneTemplate
-from server.step.inputs import Character, Join, Leave, StepInput, StepReport
+from server.step.inputs import Join, Leave, StepInput
 from server.step.realm import zone_seed
 from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
-from world.catalog import NONE
 from world.compiled import sparse_tables
 from world.content.zones import PortalSpec
+from world.core.constants import NONE
 from world.outcomes import ZONE_FULL, CustomRefusal, Refusal
 from world.zone import TABLES
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from server.inspecting.reel import ReplaySource, TimelineMark
 from server.replay.playback import PlayedTick
+from server.sim.data.report import StepReport
 from server.step.blueprint import ZoneTemplate
-from server.step.inputs import StepInput, StepReport
+from server.step.inputs import StepInput
 from server.step.naming import INVALID_HANDLE
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance

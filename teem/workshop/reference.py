@@ -29,9 +29,9 @@ from world.content import (
     variables,
     zones,
 )
-from world.content.companies import ProjectileSpec
 from world.content.models import ViewLimitsSpec, WorldSpec
-from world.content.powers import ItemSpec
+from world.content.specs.items import ItemSpec
+from world.content.specs.projectiles import ProjectileSpec
 from world.events import EVENTS
 from world.looks import models as looks
 from world.maps import MapSpec, ShapeSpec, shapes

@@ -11,6 +11,7 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from harness.processes import RUN_TOKEN
 from protocol.wire import encode
 from server.app import GameServer
 from server.settings import LOOPBACK, ServerSettings
@@ -18,7 +19,6 @@ from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from teem import Bot, Refused
 from tests.arena import bake, world_data
-from tests.serving import RUN_TOKEN
 
 TIMEOUT_SECONDS = 20  # seconds, after which a test has hung
 TOKEN = "the-operators-own-token"

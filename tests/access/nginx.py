@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from harness.ports import free_port
 from tests.access.helpers import eventually
-from tests.serving import free_port
 from tests.support.paths import ROOT
 
 # What most guides to websockets give, and no more.

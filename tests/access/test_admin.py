@@ -6,6 +6,7 @@ import signal
 import pytest
 from typer.testing import CliRunner
 
+from harness.processes import serving_process, spawn_teem
 from server.access import sanctions
 from server.admin import COMMANDS
 from server.replay.recorder import Recorder
@@ -28,7 +29,6 @@ from tests.access.helpers import (
     ticks,
 )
 from tests.arena import write_world
-from tests.serving import serving_process, spawn_teem
 from tests.support.paths import ROOT
 
 OPERATING = (ROOT / "docs/how-to/run-a-server.md").read_text()

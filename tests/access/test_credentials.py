@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from harness.processes import teem
 from teem import Bot, Disconnected, Refused
 from tests.access.helpers import (
     PASSWORD,
@@ -17,7 +18,6 @@ from tests.access.helpers import (
     refusal,
     serving,
 )
-from tests.serving import teem
 
 NEW = "battery staple"
 

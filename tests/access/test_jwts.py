@@ -3,29 +3,22 @@
 import base64
 import hmac
 import json
-import time
 from datetime import UTC, datetime
 
-import jwt
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
+from harness.processes import teem
 from protocol.wire import ProtocolError
 from server.access.jwts import JwtVerifier
 from teem import Bot, Refused
 from tests.access.helpers import PASSWORD, TOKEN, admin, outcome, refusal, serving
-from tests.serving import teem
+from tests.support.net.jwts import SECRET, signed
 
-SECRET = b"the-studios-own-secret-of-good-length"
 CURVE = ec.generate_private_key(ec.SECP256R1())
-
-
-def signed(key=SECRET, algorithm="HS256", **claims):
-    given = {"sub": "user-1", "exp": time.time() + 600} | claims
-    return jwt.encode({k: v for k, v in given.items() if v is not None}, key, algorithm)
 
 
 def public(key, encoding=Encoding.PEM):

@@ -8,13 +8,13 @@ from ipaddress import ip_network
 import pytest
 from websockets.asyncio.client import connect
 
+from harness.processes import teem
 from protocol.wire import encode
 from server import gateway
 from teem import Bot, Refused
 from teem.cli.process import raise_file_limit
 from tests.access.helpers import PASSWORD, TOKEN, admin, get, serving
 from tests.access.nginx import HURRIED, documented, nginx
-from tests.serving import teem
 
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 

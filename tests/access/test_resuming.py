@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
+from harness.processes import serving_process
 from server import limits
 from server.access import seats
 from server.ledger import MAX_REMEMBERED, CommandDedup
@@ -24,7 +25,6 @@ from tests.access.helpers import (
     ticks,
 )
 from tests.arena import write_world
-from tests.serving import serving_process
 
 
 class Crash(Exception):

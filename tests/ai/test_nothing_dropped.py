@@ -3,7 +3,8 @@
 import pytest
 
 from tests.sandbox import alone, duel, simulate
-from world.events import MAX_SENT_EVENTS, SIGNAL, queue_event
+from world.events import SIGNAL
+from world.events.event_queue import MAX_SENT_EVENTS, queue_event
 from world.values import string_id
 
 SPELL = """

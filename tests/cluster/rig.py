@@ -12,8 +12,9 @@ from contextlib import contextmanager
 
 import psycopg
 
+from harness.ports import free_port
+from harness.processes import teem
 from tests.forking import ForkedProcess
-from tests.serving import free_port, teem
 from tests.storage.postgres import replicated
 
 NATS_SERVER = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")

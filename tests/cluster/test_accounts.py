@@ -3,8 +3,8 @@
 import pytest
 
 from teem import Bot, Disconnected, Refused
-from tests.access.test_jwts import SECRET, signed
 from tests.cluster.rig import admin, cross
+from tests.support.net.jwts import SECRET, signed
 
 PASSWORD, NEW = "correct horse", "battery staple"
 

@@ -5,6 +5,7 @@ import signal
 from contextlib import AsyncExitStack
 from functools import partial
 
+from harness.ports import free_port
 from server.admin import AdminCommands
 from server.cluster.node import ClusterConfig, ClusterNode
 from server.settings import ServerSettings
@@ -12,8 +13,7 @@ from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.cluster import rig as rigs
 from tests.cluster.rig import TOKEN, admin, cross, eventually
-from tests.cluster.test_talk import heard, refusal
-from tests.serving import free_port
+from tests.support.net.bots import heard, refusal
 
 
 async def use_every_command(stack, first, other, take_away):

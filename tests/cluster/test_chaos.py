@@ -1,4 +1,4 @@
-from benchmarks.chaos import run
+from harness.chaos import run
 
 
 async def test_through_kills_and_failovers_each_character_is_in_one_zone_with_every_item(rig):

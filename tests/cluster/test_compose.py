@@ -12,10 +12,11 @@ from ipaddress import ip_network
 
 import pytest
 
+from harness.ports import free_port
+from harness.processes import fetch, teem
 from teem import Bot
 from teem.cli.admin_tokens import IMAGE_LABEL
 from tests.cluster.rig import TOKEN, Node, admin, eventually
-from tests.serving import fetch, free_port, teem
 from tests.support.paths import ROOT
 
 PATH = f"{os.environ['PATH']}:/usr/sbin:{sys.prefix}/compose/bin"

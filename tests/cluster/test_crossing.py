@@ -7,13 +7,13 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.asyncio.client import connect
 
+from harness.processes import metric, serving_process, teem
 from server.cluster.node import ClusterConfig, ClusterNode
 from server.step.blueprint import bake_world, check_world
 from server.storage.store import StoreError
 from teem import Bot, Refused, TaskFailed
 from tests.cluster.audit import audit
 from tests.cluster.rig import admin, cross, eventually, portal_to
-from tests.serving import metric, serving_process, teem
 
 
 async def hello(url, **fields):

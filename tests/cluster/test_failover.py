@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 import pytest
 
 from server.cluster.node import ClusterConfig, ClusterNode
+from server.sim.data.character import Character
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Character
 from server.step.realm import account_character_id
 from server.storage.batches import SaveBatch
 from server.storage.characters import SavedCharacter
@@ -18,7 +18,7 @@ from server.storage.store import RewoundError, StoreError, SupersededError
 from teem import Bot
 from tests.cluster.audit import audit
 from tests.cluster.rig import ZONES, cross, eventually
-from tests.storage.test_failures import refuse_row_of
+from tests.support.persistence.sql import refuse_row_of
 
 
 async def test_a_process_writes_its_lost_saves_again_unless_a_handoff_was_among_them(rig):

@@ -7,6 +7,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from harness.processes import fetch, metric, teem
 from server.storage.batches import SaveBatch
 from server.storage.sharing.leases import LEASE_SECONDS
 from server.storage.sharing.store import ClusterBatch, SharedStore
@@ -14,7 +15,6 @@ from server.storage.store import SupersededError
 from teem import Bot, Hit
 from tests.cluster.audit import audit
 from tests.cluster.rig import admin, cross, eventually
-from tests.serving import fetch, metric, teem
 
 ARMED = "speed: 20", "speed: 20\n  abilities: [swat]"
 OGRE = (

@@ -5,11 +5,13 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from harness.processes import metric
 from server.step.blueprint import bake_world, check_world
-from teem import Bot, Invited, Refused, Said, TaskFailed
+from teem import Bot, Invited, TaskFailed
 from tests.access.helpers import RawClient
 from tests.cluster.rig import WORLD, ZONES, admin, cross, eventually, portal_to
-from tests.serving import metric, serving
+from tests.serving import serving
+from tests.support.net.bots import heard, refusal
 
 
 @pytest.fixture(params=["one process", "three"])
@@ -28,16 +30,6 @@ async def spread_out(stack, url):
     ann, bob, cy = [await stack.enter_async_context(Bot.connect(url, *each)) for each in logins]
     await asyncio.gather(cross(bob, "cave"), cross(cy, "attic"))
     return ann, bob, cy
-
-
-def heard(bot, manner):
-    return [(e.name, e.text) for e in bot.events if isinstance(e, Said) and e.manner == manner]
-
-
-async def refusal(command):
-    with pytest.raises(Refused) as refused:
-        await command
-    return refused.value.reason
 
 
 async def mates_near(bot):

@@ -6,8 +6,8 @@ from server.step.finding import explain_entity, handle_at_row
 from server.step.snapshots import state_hash
 from teem import Bot
 from tests.access.helpers import serving
-from tests.creatures.test_random_play import Wilds, wilds
 from tests.inspecting.helpers import EVERYWHERE
+from tests.support.ai.wilds import Wilds, wilds
 from world.roles import Role
 
 DRAWN = {"sight", "hearing", "scent", "steering", "squads", "shots", "attractors", "spawns"}

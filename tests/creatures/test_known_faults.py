@@ -5,9 +5,9 @@
 import numpy as np
 import pytest
 
-from tests.creatures.test_projectiles import archery
-from tests.creatures.test_squads import FIGHT, SHAPES, cubs, pack
 from tests.creatures.watching import clearance, on_map, places, track_positions, with_wolf
+from tests.support.ai.archery import archery
+from tests.support.ai.squads import FIGHT, SHAPES, cubs, pack
 
 DOOR = (20, 8, 1, 4)
 SHUT_OFF = {"obstacles": [(20, 0, 1, 8), (20, 12, 1, 28)], "doors": {"gate": {"rect": DOOR}}}

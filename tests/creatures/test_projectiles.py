@@ -8,23 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.shots.aiming import time_to_intercept
-from tests.creatures.watching import on_map, places, track_positions
+from ai.shots.threats import time_to_intercept
+from tests.creatures.watching import places, track_positions
 from tests.sandbox import merged, parsed, simulate
+from tests.support.ai.archery import ARCHERY, archery
 from world.roles import Role
-
-ARCHERY = """
-projectiles: {arrow: {speed: 20}}
-abilities: {shoot: {range: 30, damage: 10, cooldown: 0, projectile: arrow}}
-player: {abilities: [sword, shoot]}
-mobs: {wolf: {abilities: [shoot], sight: 60, speed: 0}}
-"""
-
-
-def archery(brain="", shoot=None, arrow=None, more="", wolf=None, **setting):
-    own = {"abilities": {"shoot": shoot or {}}, "projectiles": {"arrow": arrow or {}}}
-    own["mobs"] = {"wolf": wolf or {}}
-    return on_map(brain, repr(merged(merged(parsed(ARCHERY), own), parsed(more))), **setting)
 
 
 def pair(hero_at=(30, 20), **options):

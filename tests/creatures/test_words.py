@@ -11,9 +11,9 @@ from ai.terms.dispatch import TERMS
 from ai.vocabulary import public_words
 from server.step.blueprint import check_world
 from teem import Simulation, WorldError
-from tests.creatures.test_squads import cubs, pack
 from tests.creatures.watching import places
 from tests.sandbox import duel, simulate, write
+from tests.support.ai.squads import cubs, pack
 from world.roles import Role
 from world.values import ValueType
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from server.step.inputs import Character, Join, RestoreSetAside
+from server.sim.data.character import Character
+from server.step.inputs import Join, RestoreSetAside
 from tests.sandbox import merged, parsed, simulate
 from tests.storage.crashing import crashed, salvaged
 from tests.table import OfflineZone

@@ -5,12 +5,14 @@ import json
 import numpy as np
 import pytest
 
+from server.sim.data.character import Character
 from server.step.characters.holders import capture_entity
 from server.step.characters.reader import CARRIED, TableReader
-from server.step.inputs import Character, Join, Leave
+from server.step.inputs import Join, Leave
 from tests.melee import MeleeGame
 from tests.sandbox import simulate
-from world.events import TIMER, queue_event
+from world.events import TIMER
+from world.events.event_queue import queue_event
 from world.lists import SUMMONS
 
 WORLD = """

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.processes import fetch, serving_process, teem
 from server.access.doorman import Admission
 from server.inspecting import session
 from server.settings import ServerSettings
@@ -18,7 +19,6 @@ from server.web.files import page_files
 from teem.cli.links import print_links
 from tests.access.helpers import TOKEN, RawClient, eventually, serving
 from tests.inspecting.helpers import EVERYWHERE, RequestFailed, inspecting, socket_to
-from tests.serving import fetch, serving_process, teem
 from tests.support.paths import GLADE
 
 LOOK = ["look", 1, {"zone": 0, "box": EVERYWHERE}]

@@ -1,47 +1,16 @@
 """What the inspector says after an edit of the world, and while others are looking too."""
 
-from contextlib import asynccontextmanager
-
 import pytest
 
 from server.inspecting.reel import ReplaySource
-from server.step.blueprint import bake_world, check_world
 from tests.access.helpers import TOKEN, eventually, serving
 from tests.arena import bake, world_data
 from tests.inspecting.helpers import inspecting, inspecting_replay
 from tests.replay.recording import open_recording, record_session
+from tests.support.net.inspected_worlds import WORLD, paused
 
-WORLD = """\
-mobs: {wolf: {brain: wolf}}
-zones: {field: {map: {size: [30, 30]}, spawns: [{mob: wolf, at: [9, 9]}]}}
-brains:
-  wolf:
-    states:
-      roam:
-        rules:
-          - {when: time > 9000, do: cue(yawn)}
-          - {when: time > 0.5, do: goto(hunt)}
-      hunt:
-        rules:
-          - {do: wait(100)}
-"""
 FIRST_RULE = "          - {when: time > 9000, do: cue(yawn)}\n"
 NEW_RULE = "          - {when: time > 9500, do: cue(howl)}\n"
-
-
-@asynccontextmanager
-async def paused(folder, text=WORLD):
-    """At the first tick. Gives the server, and a function that replaces a text in its world."""
-
-    async def edit(old, new):
-        file.write_text(file.read_text().replace(old, new))
-        await server.tick_loop.reload_from_files()
-
-    (file := folder / "world.yaml").write_text(text)
-    world = bake_world(check_world(folder))
-    async with serving(world=world, admin_token=TOKEN, is_dev_mode=True) as server:
-        server.tick_loop.set_pace(True, 1)
-        yield server, edit
 
 
 async def hunting(glass):

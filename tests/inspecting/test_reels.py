@@ -9,19 +9,8 @@ from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
 from tests.arena import world_data, write_world
 from tests.inspecting.helpers import RequestFailed, inspecting_replay, places
 from tests.replay.recording import encode_records, open_recording, read_records, record_session
+from tests.support.net.inspected_worlds import SCENARIO
 from tests.support.paths import ROOT
-
-STEPS = [
-    {"do": "hurt(5, grey)"},
-    {"wait": 31},
-    {"as": "hero", "do": "say('Here, boy'); move_to(12, 10)"},
-    {"expect": "grey.state == retreat", "within": 9},
-]
-SCENARIO = {
-    "map": {"size": [60, 20]},
-    "actors": {"grey": {"mob": "wolf", "at": [10, 10]}, "hero": {"player": True, "at": [40, 10]}},
-    "steps": STEPS,
-}
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from tests.invariants import items, variables
 from tests.invariants.dealings import check_interactions
 from tests.invariants.moments import HAIR, Content, StateCopy
 from tests.invariants.views import check_views
-from world.catalog import NEVER, NONE
-from world.events import MAX_SENT_EVENTS
+from world.core.constants import NEVER, NONE
+from world.events.event_queue import MAX_SENT_EVENTS
 from world.journal import OutboundType
 from world.lists import CONTROLLERS, PILES, PLAYERS, SUMMONS
 from world.roles import Role

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.journal import OutboundType
 from world.roles import Role
 

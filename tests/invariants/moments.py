@@ -8,8 +8,7 @@ import numpy as np
 
 from world.entities import ROW_BITS
 from world.roles import Role
-from world.singles import INSTANCE_INDEX_BITS
-from world.values import FIRST_ID, ValueType
+from world.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
 
 HAIR = 1e-6
 

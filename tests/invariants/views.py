@@ -8,7 +8,7 @@ import numpy as np
 from protocol.replica import Replica
 from tests.invariants.dealings import conversation_of, trade_of
 from tests.invariants.moments import HAIR
-from world.catalog import NONE
+from world.core.constants import NONE
 from world.roles import Role
 
 

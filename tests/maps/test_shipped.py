@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from harness.processes import teem
 from teem import Simulation
-from tests.serving import teem
 from tests.support.paths import ROOT
 
 SHIPPED = sorted(path.parent for path in (ROOT / "maps").glob("*/world.yaml"))

@@ -4,7 +4,6 @@ from playwright.async_api import expect
 
 from teem import Bot
 from tests.access.helpers import PASSWORD, RawClient, outcome, serving
-from tests.access.test_jwts import SECRET, signed
 from tests.page.browsing import (
     button,
     chat,
@@ -15,6 +14,7 @@ from tests.page.browsing import (
     type_twice,
     until,
 )
+from tests.support.net.jwts import SECRET, signed
 
 NEW = "battery staple"
 

@@ -14,11 +14,10 @@ from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
 from tests.arena import bake, world_data, write_world
 from tests.forking import ForkedProcess
-from tests.inspecting.test_edits import paused
-from tests.inspecting.test_reels import SCENARIO
 from tests.page.browsing import TIMEOUT_SECONDS, until
 from tests.replay.recording import record_session
 from tests.storage.running import WORLD
+from tests.support.net.inspected_worlds import SCENARIO, paused
 from tests.support.paths import ROOT
 
 MAIN = "import('./page/inspect/main.js')"

@@ -9,9 +9,10 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from harness.processes import fetch, metric
 from server import connection, gateway
 from teem import Bot, Refused
-from tests.serving import fetch, metric, serving
+from tests.serving import serving
 
 HELLO = msgpack.packb(["hello", {"protocol": 1, "name": "mallory"}])
 

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from ai.explaining.instincts import describe_status
+from harness.processes import metric
 from server import app
 from server.easing import LoadShedder
 from server.settings import ServerSettings
@@ -14,7 +15,7 @@ from teem import Bot
 from tests.access.helpers import RawClient
 from tests.arena import Arena
 from tests.replay.recording import RecordingServer, open_recording, play_to_end
-from tests.serving import metric, serving
+from tests.serving import serving
 
 COUNTER = {"think_every": 0.5, "vars": {"count": 0}, "rules": [{"do": "count += 1"}]}
 

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
+from harness.processes import metric, serving_process, teem
 from server import descriptors
 from server.descriptors import RESERVE
 from server.step.blueprint import bake_world, check_world
@@ -18,7 +19,6 @@ from teem import Bot
 from tests.access.helpers import eventually
 from tests.forking import ForkedProcess
 from tests.sandbox import write
-from tests.serving import metric, serving_process, teem
 
 STUCK = """
 from teem import condition

@@ -8,7 +8,7 @@ from tests.invariants.dealings import check_interactions
 from tests.invariants.moments import Violation
 from tests.invariants.views import Client
 from tests.melee import RATE, MeleeGame, melee
-from world.catalog import NEVER
+from world.core.constants import NEVER
 from world.journal import OutboundType
 from world.lists import PLAYERS
 from world.values import string_id

@@ -10,9 +10,9 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from harness.processes import serving_process
 from protocol.as_json import from_json
 from protocol.wire import ProtocolError
-from tests.serving import serving_process
 
 WORLD = """
 format: 1

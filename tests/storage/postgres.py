@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from tests.serving import free_port
+from harness.ports import free_port
 
 
 def find_programs():

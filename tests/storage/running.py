@@ -23,6 +23,13 @@ from world.roles import Role
 
 WORLD = WORLDS / "keep"
 
+DIG = '"exchange(create(gem, 100), create(idol)); newest(idol).age = 900; luck = 7"'
+POORER = (
+    (DIG, "wait(0)"),
+    ("  gem: {lasts: 600}\n  idol: {single: true, properties: {age: 1}}\n", ""),
+    ("    luck: 0\n", ""),
+)
+
 
 def write_world(folder, *edits):
     """Each edit is a text, and what to put in its place in whichever file has it."""

@@ -5,8 +5,9 @@ import random
 import msgpack
 import pytest
 
+from server.sim.data.character import Character
 from server.step.characters.holders import CapturedEntity
-from server.step.inputs import Character, Join
+from server.step.inputs import Join
 from server.step.realm import new_zone
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _restore_pile

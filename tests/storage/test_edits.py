@@ -2,14 +2,8 @@
 
 import pytest
 
-from tests.storage.running import world
+from tests.storage.running import DIG, POORER, world
 
-DIG = '"exchange(create(gem, 100), create(idol)); newest(idol).age = 900; luck = 7"'
-POORER = (
-    (DIG, "wait(0)"),
-    ("  gem: {lasts: 600}\n  idol: {single: true, properties: {age: 1}}\n", ""),
-    ("    luck: 0\n", ""),
-)
 SHUFFLED = (
     ("mobs:\n", "mobs:\n  ant: {health: 1}\n"),
     ("    xp: 0\n", "    age: 3\n    xp: 0\n"),

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import NullPool, create_engine
 
+from harness.processes import TEEM, fetch
 from server.app import GameServer
 from server.storage import schema
 from server.storage.batches import SaveBatch
@@ -21,37 +21,15 @@ from server.storage.sanctions import SanctionChange
 from server.storage.store import Sanction, Store, StoreError, SupersededError
 from teem import Bot, Refused
 from teem.cli.databases import default_database
-from tests.serving import TEEM, fetch
 from tests.storage.running import ManualServer, world
 from tests.support.paths import ROOT
-
-
-def outside(db):
-    """A connection that is no server's."""
-    url = db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}"
-    return create_engine(url, poolclass=NullPool).begin()
-
-
-def execute(db, *statements):
-    with outside(db) as connection:
-        for each in statements:
-            connection.exec_driver_sql(each)
+from tests.support.persistence.sql import execute, outside, refuse_row_of
 
 
 async def health_becomes(port, status):
     async with asyncio.timeout(30):
         while (await asyncio.to_thread(fetch, port, "/healthz"))[0] != status:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-
-
-def refuse_row_of(db, account):
-    """Returns the statement that undoes it."""
-    if "://" in db:
-        execute(db, f"ALTER TABLE characters ADD CONSTRAINT no_bob CHECK (account <> {account})")
-        return "ALTER TABLE characters DROP CONSTRAINT no_bob"
-    trigger = f"BEFORE INSERT ON characters WHEN new.account = {account}"
-    execute(db, f"CREATE TRIGGER no_bob {trigger} BEGIN SELECT RAISE(FAIL, 'no_bob'); END")
-    return "DROP TRIGGER no_bob"
 
 
 async def test_a_refused_row_holds_up_no_other_and_is_kept_through_a_crash(db, start, caplog):

@@ -1,4 +1,4 @@
-from benchmarks.kills import measure
+from harness.crash_recovery import measure
 
 
 def test_killing_a_real_server_loses_no_account_and_copies_or_loses_no_item(db):

@@ -7,8 +7,7 @@ from server.replay.recorder import Recorder
 from server.step.blueprint import bake_world, check_world
 from server.step.finding import find_entity
 from tests.replay.recording import open_recording
-from tests.storage.running import world
-from tests.storage.test_edits import POORER
+from tests.storage.running import POORER, world
 from tests.support.paths import CASES
 
 CASE = CASES / "patch-day"

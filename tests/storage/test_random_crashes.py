@@ -6,16 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from server.sim.data.character import Character
 from server.step import selection
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Character, Join
+from server.step.inputs import Join
 from server.step.zone import ZoneInstance
 from teem.engine import find_world
 from tests.melee import MeleeGame
 from tests.storage.crashing import crashed, salvaged, saved_checkpoint
-from world.catalog import NEVER, NONE
+from world.core.constants import NEVER, NONE
 from world.entities import row_of
-from world.events import COMBAT_EVENTS, ROUTINE_EVENTS, queued_events
+from world.events import COMBAT_EVENTS, ROUTINE_EVENTS
+from world.events.event_queue import queued_events
 from world.roles import Role
 from world.values import ValueType
 

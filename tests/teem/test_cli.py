@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
+from harness.processes import fetch, metric, serving_process, spawn_teem, teem
 from teem import Bot, Disconnected
 from tests.arena import world_data, write_world
-from tests.serving import fetch, metric, serving_process, spawn_teem, teem
 from tests.support.paths import GLADE, ROOT
 
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from harness.processes import serving_process
 from teem import Bot, Hit, Said
-from tests.serving import serving_process
 from tests.support.paths import ROOT
 
 EXAMPLE = ROOT / "examples" / "follower.py"

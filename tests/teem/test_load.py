@@ -6,10 +6,11 @@ import signal
 
 import pytest
 
+from harness.processes import serving_process, spawn_teem, teem
 from protocol.commands import Steer
 from teem.load.tally import LoadStats, find_warnings
 from tests.arena import world_data, write_world
-from tests.serving import serving, serving_process, spawn_teem, teem
+from tests.serving import serving
 from tests.support.paths import GLADE, ROOT
 
 LENIENT = "--max-latency-ms", 10_000, "--min-tick-hz", 0

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.serving import serving_process
+from harness.processes import serving_process
 from tests.support.paths import ROOT
 
 EXAMPLE = ROOT / "examples" / "node"

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from harness.processes import teem
 from teem.cli.app import app
 from teem.routes import picture, queries
 from tests.ai.navigation.oracle import write_map
-from tests.serving import teem
 from world.methods import ROUTING_METHODS
 
 KEEP = {

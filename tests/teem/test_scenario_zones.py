@@ -8,7 +8,7 @@ from teem import ExpectationError, Simulation, WorldError
 from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
 from tests.inspecting.helpers import inspecting_replay
 from tests.sandbox import simulate, write
-from tests.test_docs import examples
+from tests.support.docs import examples
 
 WORLD = """
 player:

@@ -6,8 +6,9 @@ import stat
 
 import pytest
 
+from harness.ports import free_port
+from harness.processes import serving_process, teem
 from teem.tokens import find_local_server, publish_token, runtime_folder
-from tests.serving import free_port, serving_process, teem
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import textwrap
 import jsonschema
 import pytest
 
+from harness.processes import metric, serving_process, teem
 from teem import Bot, Said
 from teem.workshop.json_schema import world_schema
 from tests.sandbox import parsed, write
-from tests.serving import metric, serving_process, teem
 from tests.support.paths import GLADE, ROOT
 
 

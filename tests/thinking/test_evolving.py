@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from PIL import Image
 
+from harness.processes import teem
 from server.step.blueprint import check_world
 from teem import Simulation
 from teem.evolving.genomes import Species
 from teem.evolving.judging import FitnessEvaluator
 from tests.forking import ForkedProcess
-from tests.serving import teem
 from tests.thinking.helpers import faults
 
 WORLD = """

@@ -4,7 +4,7 @@ import pytest
 
 from ai.search.seating import begin_fight_model, end_fight_model
 from ai.search.tree import begin_search, continue_search
-from benchmarks.duels import count_wins
+from harness.duels import count_wins
 from tests.sandbox import duel, simulate
 from tests.thinking.helpers import decisions, faults, tables
 from world.zone import EMPTIED, TABLES

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from harness.processes import teem
 from teem import Simulation
 from tests.sandbox import simulate
-from tests.serving import teem
 from tests.storage.crashing import crashed, salvaged
 from tests.thinking.helpers import faults
 from world.roles import Role

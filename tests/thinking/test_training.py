@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pytest
 
+from harness.processes import teem
 from teem import Simulation, WorldError
 from teem.training.examples import format_csv, read_examples
 from teem.training.networks import ratings
 from tests.sandbox import alone, write
-from tests.serving import teem
 from tests.thinking.helpers import decisions
 from world.content.weights import NetworkWeights
 

@@ -3,16 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from world.catalog import (
-    NEVER,
-    Catalog,
-    PortalDef,
-    RegionDef,
-    ZoneSettings,
-    build_table,
-    index_by_name,
-    seconds_to_ticks,
-)
+from world.catalog import Catalog
+from world.catalog.defs.places import PortalDef, RegionDef
+from world.catalog.defs.settings import ZoneSettings
 from world.cataloguing.going import spread_ticks, terrain_tables
 from world.cataloguing.kinds import HOSTILITY, kind_tables
 from world.cataloguing.lives import species_tables
@@ -24,6 +17,9 @@ from world.compiled import new_row
 from world.content.models import WorldSpec
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
+from world.core.constants import NEVER
+from world.core.table_builder import build_table, index_by_name
+from world.core.ticks import seconds_to_ticks
 from world.faults import KeyPath
 from world.roles import Role
 

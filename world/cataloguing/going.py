@@ -7,17 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import (
-    NONE,
-    Fields,
-    NameDef,
-    TerrainCostDef,
-    WayNodeDef,
-    build_table,
-    index_by_name,
-)
-from world.catalog import DoorDef as DoorDef
-from world.catalog import InfluenceLayerDef as InfluenceLayerDef
+from world.catalog.defs.places import DoorDef as DoorDef
+from world.catalog.defs.places import InfluenceLayerDef as InfluenceLayerDef
+from world.catalog.defs.places import NameDef, TerrainCostDef, WayNodeDef
 from world.cataloguing.places import interior_point
 from world.cells import CellGrid, make_capped_cell_grid
 from world.compiled import Int32, Slots, new_slots
@@ -25,6 +17,8 @@ from world.content.models import WorldSpec
 from world.content.roster import KindEntry
 from world.content.routing import InfluenceLayerSpec
 from world.content.stages import ZoneDef
+from world.core.constants import NONE
+from world.core.table_builder import Fields, build_table, index_by_name
 from world.maps.features import MapDoor, MapTerrain
 from world.roles import Role
 from world.values import string_id

@@ -4,27 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from world.catalog import (
-    NEVER,
-    NONE,
-    PILE_MARK,
-    PLAYER_MARK,
-    Fields,
-    KindDef,
-    LootDef,
-    StartingItemDef,
-    build_table,
-    index_by_name,
-    seconds_to_ticks,
-    set_ranges,
-)
-from world.catalog import VariableDef as VariableDef
+from world.catalog.defs.items import LootDef, StartingItemDef
+from world.catalog.defs.kinds import PILE_MARK, PLAYER_MARK, KindDef
+from world.catalog.defs.kinds import VariableDef as VariableDef
 from world.cataloguing.powers import Formulas
 from world.content.creatures import MobSpec, PlayerSpec
 from world.content.models import WorldSpec
 from world.content.references import faction_names
 from world.content.roster import KindEntry
 from world.content.variables import VariableSpec
+from world.core.constants import NEVER, NONE
+from world.core.table_builder import Fields, build_table, index_by_name, set_ranges
+from world.core.ticks import seconds_to_ticks
 from world.methods import ROUTING_METHODS
 from world.roles import Role
 from world.values import ValueType, encode_value, string_id

@@ -3,19 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from world.catalog import (
-    NEVER,
-    NONE,
-    Fields,
-    NeedDef,
-    SpeciesDef,
-    TraitDef,
-    build_table,
-    set_ranges,
-)
+from world.catalog.defs.kinds import NeedDef, SpeciesDef, TraitDef
 from world.cataloguing.powers import Formulas
 from world.content.creatures import MobSpec
 from world.content.roster import KindEntry
+from world.core.constants import NEVER, NONE
+from world.core.table_builder import Fields, build_table, set_ranges
 from world.faults import KeyPath
 from world.values import string_id
 

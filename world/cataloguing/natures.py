@@ -6,16 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import (
-    NONE,
-    AttractorDef,
-    Fields,
-    KindExtrasDef,
-    SquadSlotDef,
-    SquadSpawnDef,
-    build_table,
-    seconds_to_ticks,
-)
+from world.catalog.defs.kinds import KindExtrasDef
+from world.catalog.defs.places import AttractorDef
+from world.catalog.defs.spawns import SquadSlotDef, SquadSpawnDef
 from world.cataloguing.powers import Formulas
 from world.compiled import new_slots, new_table
 from world.content.creatures import MobSpec
@@ -23,6 +16,9 @@ from world.content.models import WorldSpec
 from world.content.moving import STEERING_WEIGHTS
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
+from world.core.constants import NONE
+from world.core.table_builder import Fields, build_table
+from world.core.ticks import seconds_to_ticks
 from world.faults import KeyPath
 from world.values import string_id
 

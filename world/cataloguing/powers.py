@@ -6,25 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import (
-    NONE,
-    AbilityDef,
-    AimMode,
-    CostDef,
-    Fields,
-    ItemPropertyDef,
-    ModifierDef,
-    build_table,
-    index_by_name,
-    seconds_to_ticks,
-    set_ranges,
-)
-from world.catalog import EffectDef as EffectDef
-from world.catalog import ItemDef as ItemDef
+from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, ModifierDef
+from world.catalog.defs.abilities import EffectDef as EffectDef
+from world.catalog.defs.items import ItemDef as ItemDef
+from world.catalog.defs.items import ItemPropertyDef
 from world.compiled import Slots, new_slots
 from world.content.models import WorldSpec
-from world.content.powers import ALL_TYPES, EffectSpec, ItemSpec
+from world.content.powers import ALL_TYPES, EffectSpec
 from world.content.roster import KindEntry
+from world.content.specs.items import ItemSpec
+from world.core.constants import NONE
+from world.core.table_builder import Fields, build_table, index_by_name, set_ranges
+from world.core.ticks import seconds_to_ticks
 from world.faults import KeyPath
 from world.values import encode_value, string_id
 

@@ -4,8 +4,7 @@ from world.content.models import WorldSpec
 from world.content.roster import KindEntry
 from world.content.stages import ZoneDef
 from world.roles import Role
-from world.singles import INSTANCE_INDEX_BITS
-from world.values import MAX_INSTANCES_HELD, MAX_STACKS
+from world.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, MAX_STACKS
 
 LOOT_PILES = 256
 LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`

@@ -4,9 +4,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from world.content.creatures import MobSpec, TurnRate
+from world.content.creatures import MobSpec
 from world.content.variables import Parameters, VariableSpecs
-from world.looks.models import BodyLook, Cosmetic
 from world.schema import Integer, Name, Number, Reach, Seconds, Spec
 
 MAX_MEMBERS = 64
@@ -29,25 +28,6 @@ class BrainHolderSpec(Spec):
     def _as_mob(self, **stats: Any) -> MobSpec:
         own = {"brain": self.brain, "params": self.params, "vars": self.vars}
         return MobSpec().model_copy(update=own | stats)
-
-
-class ProjectileSpec(BrainHolderSpec):
-    speed: Annotated[Number, Field(ge=0.1, le=1000)] = 20
-    """Units a second."""
-    radius: Annotated[Number, Field(ge=0, le=10)] = 0.1
-    """For touching bodies. Walls stop its centre."""
-    range: Annotated[Reach, Field(gt=0)] | None = None
-    """How far it flies: no less than its ability reaches. By default, half as far again."""
-    turn_rate: TurnRate = 180
-    """Degrees a second, for `home_in`."""
-    sight: Reach = 10
-    """For its brain's groups, such as `players`."""
-    look: Cosmetic[BodyLook | None] = None
-    """How it is [drawn](../topics/looks.md)."""
-
-    def stats(self) -> MobSpec:
-        keys = "speed", "radius", "turn_rate", "sight", "look"
-        return self._as_mob(**{key: getattr(self, key) for key in keys})
 
 
 class SquadMemberSpec(Spec):

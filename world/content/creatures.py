@@ -7,8 +7,9 @@ from pydantic import AfterValidator, Field, model_validator
 from world.content.behaviour import MAX_RULES, ReactionSpec
 from world.content.living import NeedSpecs, TraitSpecs
 from world.content.moving import SteeringSpec
-from world.content.powers import MAX_EQUIPMENT_SLOTS, Armour, Formula
+from world.content.powers import Armour, Formula
 from world.content.routing import MAX_LAYERS, Radius
+from world.content.specs.items import MAX_EQUIPMENT_SLOTS
 from world.content.variables import Parameters, StatSpecs, VariableSpecs
 from world.looks.models import BodyLook, Cosmetic
 from world.maps.features import MAX_TERRAINS

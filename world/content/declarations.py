@@ -11,8 +11,9 @@ from world.content.creatures import MobSpec
 from world.content.dialogues import START, PageSpec
 from world.content.findings import Findings, Problems, check_known
 from world.content.models import WorldSpec
-from world.content.powers import ItemSpec, ModifierSourceSpec
+from world.content.powers import ModifierSourceSpec
 from world.content.roster import KindEntry
+from world.content.specs.items import ItemSpec
 from world.content.variables import (
     BUILT_IN_STATS,
     MAX_PUBLIC_VARIABLES,

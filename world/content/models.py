@@ -6,12 +6,14 @@ from pydantic import AfterValidator, Field
 
 from world.content.behaviour import BrainSpec
 from world.content.commands import MAX_COMMANDS, CommandSpec
-from world.content.companies import ProjectileSpec, SquadSpec
+from world.content.companies import SquadSpec
 from world.content.creatures import MobSpec, PlayerSpec
 from world.content.dialogues import DialogueSpec
-from world.content.powers import MAX_EQUIPMENT_SLOTS, PHYSICAL, AbilitySpec, EffectSpec, ItemSpec
+from world.content.powers import PHYSICAL, AbilitySpec, EffectSpec
 from world.content.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
 from world.content.scenarios import ScenarioSpec
+from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
+from world.content.specs.projectiles import ProjectileSpec
 from world.content.zones import SceneSpec, ZoneSpec
 from world.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
 from world.values import MAX_AMOUNT

@@ -121,3 +121,7 @@ def _as_players_rule(reaction: ReactionSpec) -> RuleSpec:
     """A mob's `once` ends with its life. A cooldown outlasts a player's, and is saved."""
     cooldown = str(MAX_AMOUNT) if reaction.once else reaction.cooldown
     return _as_rule(reaction, continue_=True, once=False, cooldown=cooldown)
+
+
+def kind_label(entry: KindEntry) -> str:
+    return "the zone" if entry.role is Role.CONTROLLER else entry.name

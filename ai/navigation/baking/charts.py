@@ -18,12 +18,11 @@ from ai.navigation.faces import cut_faces
 from ai.navigation.graph import VisibilityGraph, build_visibility_graph
 from ai.navigation.growing import inflate_door, inflate_portal, walkable_area
 from ai.navigation.labels import HubLabels, empty_hub_labels
-from ai.navigation.lattice import NavGrid, build_nav_grid, empty_grid
+from ai.navigation.lattice import MAX_FLOODED, NavGrid, build_nav_grid, empty_grid, link_indirect
 from ai.navigation.mesh import NavMesh, build_navmesh
 from ai.navigation.network import WaypointGraph, empty_waypoint_graph
 from ai.navigation.pockets import mark_dead_ends
 from ai.navigation.rooms import Rooms, empty_rooms
-from ai.navigation.seeping import MAX_FLOODED, link_indirect
 from ai.navigation.tolls import build_terrain_mesh
 from world.cells import CellGrid, make_capped_cell_grid
 from world.compiled import Tables, new_table, table_from

@@ -11,12 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from ai.navigation.batches import find_routes
 from ai.navigation.chart import NavData
 from ai.navigation.hindrances import find_door_blocks
-from ai.navigation.locating import ANY_ISLAND, nearest_point, undo_inset
+from ai.navigation.locating import ANY_ISLAND, PathPoint, nearest_point, undo_inset
 from ai.navigation.mesh import NavMesh
 from ai.navigation.network import WaypointGraph, WaypointLink, empty_waypoint_graph
 from ai.navigation.rooms import Rooms
 from ai.navigation.tolls import terrain_costs
-from ai.navigation.trail import PathPoint
 from world.compiled import Table, kernel, new_table, run_starts
 from world.maps.features import WaypointLine
 from world.methods import RoutingMethod

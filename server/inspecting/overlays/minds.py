@@ -13,8 +13,8 @@ from ai.language.parsing import parse_expression
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from server.step.charting import mesh_walls
-from world.catalog import NONE
 from world.content.creatures import MobSpec
+from world.core.constants import NONE
 from world.legs import RouteStage
 from world.maps.areas import to_polygons
 from world.roles import Role

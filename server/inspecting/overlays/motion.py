@@ -7,10 +7,10 @@ from ai.workspace import Force
 from server.inspecting.overlays.minds import MAX_MOBS, subjects
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
-from world.catalog import NONE
-from world.instincts import SquadOrder
+from world.core.constants import NONE
 from world.lists import PROJECTILES
 from world.roles import Role
+from world.state.records.squads import SquadOrder
 
 UNITS_OF_A_FORCE = 3
 LEAST_NAMED = 0.3  # the label of a weaker one would hide the mob

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
+from ai.senses.smelling import get_crumb, oldest_crumb, scent_strength
 from server.inspecting.overlays.minds import subjects
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport

@@ -8,20 +8,14 @@ import numpy as np
 
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
+from server.sim.data.character import Character
 from server.step.blueprint import ZoneTemplate
 from server.step.characters.fitting import partition_properties, partition_variables
-from server.step.inputs import Character
-from world.catalog import NONE
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.items import can_hold, create_items, destroy_inventory, item_def
-from world.singles import (
-    INSTANCE_INDEX_BITS,
-    count_instances,
-    equipped_in,
-    first_instance,
-    spare_instances,
-)
-from world.values import MAX_INSTANCES_HELD, ValueType, string_id
+from world.singles import count_instances, equipped_in, first_instance, spare_instances
+from world.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, ValueType, string_id
 from world.variables import store_variable
 
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ai.zone import AiZone
+from server.sim.data.character import Character
 from server.step.blueprint import ZoneTemplate
-from server.step.inputs import Character
-from world.catalog import NEVER, NONE, seconds_to_ticks
 from world.combat import OUT_OF_COMBAT_SECONDS
+from world.core.constants import NEVER, NONE
+from world.core.ticks import seconds_to_ticks
 from world.entities import NOBODY
 from world.memory import set_timer
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from server.step.inputs import Character
+from server.sim.data.character import Character
 from world.content.models import WorldSpec
 from world.content.variables import VariableSpec
 from world.values import ValueType

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from server.sim.data.character import Character
 from server.step.characters.minds import capture_brain_state
 from server.step.characters.reader import TableReader
 from server.step.ignoring import split_names
-from server.step.inputs import Character
-from world.catalog import NEVER
 from world.combat import OUT_OF_COMBAT_SECONDS
+from world.core.constants import NEVER
 from world.roles import Role
 from world.values import ValueType
 

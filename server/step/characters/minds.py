@@ -16,13 +16,14 @@ from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
 from server.step.characters.reader import TableReader
 from server.step.formats.glossary import BrainSpan
-from world.catalog import NONE
+from world.agents.facts import add_fact
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import NOBODY
-from world.events import COMBAT_EVENTS, EVENTS, EventStatus, queue_event, wake_brain
-from world.memory import add_fact
-from world.records import TASK_ARGUMENTS
+from world.events import COMBAT_EVENTS, EVENTS
+from world.events.event_queue import EventStatus, queue_event, wake_brain
 from world.roles import Role
+from world.state.records.brains import TASK_ARGUMENTS
 from world.tasks import ENTRY, add_task
 from world.tidings import TALK, add_player_event
 from world.values import FIRST_ID, ValueType

@@ -10,9 +10,8 @@ from ai.subjects import unpack_point
 from server.step.formats.glossary import KindNames, NameTable
 from world.compiled.rows import dtype_of
 from world.entities import ROW_BITS
-from world.singles import INSTANCE_INDEX_BITS
 from world.table_specs import Persistence
-from world.values import FIRST_ID, MAX_NUMBER, ValueType
+from world.values import FIRST_ID, INSTANCE_INDEX_BITS, MAX_NUMBER, ValueType
 from world.zone import TABLES
 
 CARRIED = [name for name, spec in TABLES.items() if spec.saved is Persistence.CARRIED]

@@ -11,6 +11,7 @@ from ai.brains.thinking import start_new_brains
 from ai.placing import place_near
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
+from server.sim.data.character import Character
 from server.step.blueprint import ZoneTemplate
 from server.step.characters.belongings import InventoryRestorer
 from server.step.characters.conditions import TimedStateRestorer
@@ -20,9 +21,8 @@ from server.step.characters.minds import BrainStateRestorer
 from server.step.characters.reader import CARRIED, TableReader
 from server.step.formats.glossary import NameTable, property_names
 from server.step.ignoring import set_ignored
-from server.step.inputs import Character
-from world.catalog import NONE, PLAYER_KIND
 from world.compiled import kernel
+from world.core.constants import NONE, PLAYER_KIND
 from world.entities import last_handle, row_even_if_dead
 from world.lists import SUMMONS
 from world.lives import create_entity, expire_at, start_dead

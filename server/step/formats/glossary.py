@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ai.language.listing import Listing
 from server.step.formats.legend import IndexMap
-from world.catalog import NONE
 from world.content.models import WorldSpec
 from world.content.roster import KindEntry
+from world.core.constants import NONE
 from world.values import string_id
 
 

@@ -13,8 +13,8 @@ import numpy as np
 from ai.actions.dispatch import ACTIONS
 from ai.language.listing import Listing
 from ai.zone import AiZone
-from world.catalog import NONE
 from world.content.roster import KindEntry
+from world.core.constants import NONE
 from world.events import EVENTS
 from world.fields import GONE, Holds, IndexOf
 from world.values import string_id

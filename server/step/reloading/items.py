@@ -7,8 +7,8 @@ from server.step.blueprint import ZoneTemplate
 from server.step.reloading.matching import match_indexes
 from server.step.zone import ZoneInstance
 from world.binding import count_marked
-from world.catalog import NONE
 from world.compiled import kernel
+from world.core.constants import NONE
 from world.entities import NOBODY
 from world.items import count_items, create_items, destroy_items
 from world.lives import die

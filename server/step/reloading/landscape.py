@@ -4,7 +4,7 @@ import numpy as np
 
 from ai.doors import sync_doors
 from server.step.zone import ZoneInstance
-from world.catalog import index_by_name
+from world.core.table_builder import index_by_name
 
 
 def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ai.language.brains import MAX_STATE_DEPTH
 from server.step.blueprint import ZoneTemplate
-from world.catalog import NONE
+from world.core.constants import NONE
 
 Numbers = NDArray[np.int64]
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from ai.actions.talking import end_conversation
 from ai.brains.thinking import start_new_brains
 from server.step.blueprint import ZoneTemplate
+from server.step.extras import update_positions
 from server.step.formats.legend import rename_timers
 from server.step.formats.stored_names import fill_table
-from server.step.population import update_positions
 from server.step.reloading.items import (
     remove_changed_items,
     renumber_item_instances,
@@ -31,9 +31,9 @@ from server.step.reloading.rescaling import rescale_ticks
 from server.step.reloading.variables import migrate_variables
 from server.step.zone import ZoneInstance
 from world.allocation import max_transients
-from world.catalog import NEVER, NONE
 from world.compiled import Table
 from world.content.roster import KindEntry
+from world.core.constants import NEVER, NONE
 from world.fields import EDITED, GONE
 from world.lives import destroy_entity, dismiss_summons
 from world.table_specs import ReloadPolicy, TableCapacity

@@ -1,19 +1,18 @@
 """What is left to put right in each entity, before and after its tables are renumbered."""
 
 from ai.actions.dispatch import ACHIEVE, ACTION_NUMBERS
-from ai.brains.herding import is_returning_home
-from ai.brains.states import ancestor_at, enter_state, root_state
+from ai.brains.states import ancestor_at, enter_state, is_returning_home, root_state
 from ai.placing import teleport_near
 from ai.planning.following import drop_plan
 from ai.senses.dozing import end_dormancy
 from ai.workspace import begin_think
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE
 from world.compiled import Table, compiled, kernel
+from world.core.constants import NEVER, NONE
 from world.dirty import mark_dirty_by_kind
 from world.effects import effect_slot, remove_effect
 from world.entities import kind_of
-from world.events import (
+from world.events.event_queue import (
     EventStatus,
     clear_events,
     first_event,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from world.catalog import NEVER
+from world.core.constants import NEVER
 from world.fields import Holds
 from world.zone import TABLES, Zone
 

@@ -24,7 +24,7 @@ from server.step.phrases import text_ids_in
 from server.step.saving.first_checkpoints import upgrade_format_1
 from server.step.selection import CheckpointSelection, select_rows
 from server.step.zone import ZoneInstance
-from world.catalog import NEVER, NONE
+from world.core.constants import NEVER, NONE
 from world.roles import Role
 
 FORMAT = 2

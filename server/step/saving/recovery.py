@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from ai.doors import sync_doors
 from server.step.blueprint import ZoneTemplate
+from server.step.extras import update_positions
 from server.step.formats.arrays import unpack_array
 from server.step.formats.legend import remap_indexes
 from server.step.formats.stored_names import fill_table
 from server.step.inputs import ZonePlayer
-from server.step.population import update_positions
 from server.step.saving.checkpoints import OpenedCheckpoint
 from server.step.snapshots import empty_like
 from server.step.zone import ZoneInstance
-from world.catalog import NEVER, NONE
+from world.core.constants import NEVER, NONE
 from world.dirty import MAYBE_DIRTY
 from world.lists import PLAYERS
 from world.lives import restore_to_list

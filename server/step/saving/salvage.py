@@ -10,14 +10,15 @@ import numpy as np
 from ai.brains.learning import find_lesson_cell
 from ai.placing import place_near
 from ai.zone import AiZone
+from server.sim.data.character import Character
+from server.sim.lifecycle.join_leave import despawn
 from server.step.characters.holders import CapturedEntity
 from server.step.formats.arrays import unpack_array
-from server.step.inputs import Character
-from server.step.population import despawn
 from server.step.saving.checkpoints import Checkpoint, OpenedCheckpoint
 from server.step.zone import ZoneInstance
-from world.catalog import NEVER, NONE, seconds_to_ticks
 from world.compiled import kernel
+from world.core.constants import NEVER, NONE
+from world.core.ticks import seconds_to_ticks
 from world.dirty import DIRTY
 from world.items import item_def
 from world.lists import CONTROLLERS, PILES

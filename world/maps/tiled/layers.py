@@ -20,9 +20,8 @@ from world.maps.tiled.library import TilesetLibrary
 from world.maps.tiled.looks import LookCollector, RawLook, raw_look
 from world.maps.tiled.marks import PATHS, MapObjectCollector, object_type
 from world.maps.tiled.models import TiledLayer, TiledMap, TiledObject
-from world.maps.tiled.obstacles import ObstacleCollector
+from world.maps.tiled.obstacles import WHOLE_CELL, CollisionShapes, ObstacleCollector
 from world.maps.tiled.outlines import object_outline, object_path
-from world.maps.tiled.solids import WHOLE_CELL, CollisionShapes
 from world.maps.tiled.terrain import STRIP_WIDTH, TerrainCollector
 from world.maps.tiled.traits import PropertyValues, ResolvedProperties
 

@@ -11,7 +11,7 @@ from world.files import is_stored_copy
 from world.maps.areas import to_polygons
 from world.maps.features import MapFeatures
 from world.maps.reading import MapData
-from world.maps.tiled.doors import read_doors
+from world.maps.tiled.doors import read_doors, read_waypoint_lines
 from world.maps.tiled.files import read_tiled_file
 from world.maps.tiled.labels import CollisionLabels
 from world.maps.tiled.layers import LayerContext, LayerReader
@@ -19,7 +19,6 @@ from world.maps.tiled.library import TilesetLibrary
 from world.maps.tiled.looks import raw_look
 from world.maps.tiled.models import TiledMap, parse_tiled
 from world.maps.tiled.terrain import TerrainCollector
-from world.maps.tiled.waypoints import read_waypoint_lines
 
 SNAP = 2**-20  # tiles. Turned shapes that were drawn to touch, do; and pixels stay exact.
 

@@ -1,0 +1,38 @@
+"""TODO."""
+
+from ai.reach import can_reach
+from ai.zone import AiZone
+from world.compiled import compiled
+from world.core.constants import NONE
+from world.entities import kind_of, row_of
+from world.threat import choose_target, threat_slot
+
+
+@compiled
+def tick_patience(zone: AiZone, row: int) -> bool:
+    """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
+    fighter, tick = zone.fighters[row], zone.clock.tick
+    patience = kind_of(zone, row).patience_ticks
+    if fighter.unreachable_at == 0 or tick - fighter.unreachable_at > max(patience, 1):
+        fighter.unreachable_since = tick
+    has_lost = tick - fighter.unreachable_since >= patience
+    fighter.unreachable_at = 0 if has_lost else tick
+    return has_lost
+
+
+@compiled
+def switch_to_reachable_target(zone: AiZone, row: int, victim: int) -> bool:
+    """Mark the foes that are out of reach. Returns whether another is worth staying for."""
+    choose_target(zone, row)  # which drops the dead
+    given_up = threat_slot(zone, row, zone.entities[victim].handle)
+    if given_up != NONE and zone.threats[given_up, row].unreachable:
+        return False  # its brain has sent it back to the same one
+    stays = False
+    for slot in range(zone.brain_states[row].threat_count):
+        threat = zone.threats[slot, row]
+        threat.unreachable = slot == given_up or not can_reach(
+            zone, row, row_of(zone, threat.handle)
+        )
+        stays |= not threat.unreachable
+    choose_target(zone, row)
+    return stays

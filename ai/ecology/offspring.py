@@ -1,0 +1,44 @@
+"""TODO."""
+
+from ai.life import species_of, start_ageing
+from ai.placing import place_near
+from ai.zone import AiZone
+from world.census import count_population
+from world.chance import roll, roll_normal
+from world.compiled import compiled, kernel
+from world.core.constants import NONE
+from world.entities import kind_of
+from world.lists import SUMMONS
+from world.lives import create_entity
+from world.stats import base_value, set_base_stat, set_variable
+from world.variables import variable_slot
+
+BIRTH_SPREAD = 2.0  # of the young, round their parent
+
+
+@compiled
+def offspring_capacity(zone: AiZone, row: int) -> int:
+    room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
+    if not species_of(zone, row).is_alive:
+        return room
+    return min(room, species_of(zone, row).cap - count_population(zone, kind_of(zone, row).name))
+
+
+@kernel
+def spawn_offspring(zone: AiZone, row: int, mate: int) -> None:
+    young, species = create_entity(zone, zone.entities[row].kind, NONE), species_of(zone, row)
+    zone.grid.census[zone.entities[row].kind] += 1
+    place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, BIRTH_SPREAD)
+    for index in range(species.first_trait, species.first_trait + species.trait_count):
+        trait = zone.catalog.traits[index]
+        value = base_value(zone, row if roll(zone, young) < 0.5 else mate, trait.name)
+        value = min(max(value + trait.spread * roll_normal(zone, young), trait.least), trait.most)
+        slot = variable_slot(zone, young, trait.name)
+        if slot == NONE:
+            set_base_stat(zone, young, trait.name, value)
+        else:
+            set_variable(zone, young, slot, value)
+    zone.entities[young].health = zone.entities[young].max_health
+    if len(zone.lives):
+        zone.lives[0, young].generation = zone.lives[0, row].generation + 1
+        start_ageing(zone, young)

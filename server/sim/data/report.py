@@ -1,0 +1,44 @@
+"""TODO."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from server.sim.data.character import Character
+from world.content.zones import PortalSpec
+from world.faults import Diagnostic
+from world.outcomes import Refusal
+
+
+class CommandResult(NamedTuple):
+    character: int
+    sequence: int
+    refusal: Refusal | None
+
+
+class ReportedEvent(NamedTuple):
+    """A `world.zone.Happening`, for those few that Python looks at."""
+
+    what: int
+    row: int
+    subject: int
+    other: int
+    choice: int
+    amount: float
+    name: int
+    x: float
+    y: float
+
+
+@dataclass
+class StepReport:
+    answers: list[CommandResult] = field(default_factory=list)
+    script_faults: list[Diagnostic] = field(default_factory=list)
+    departed: dict[int, Character] = field(default_factory=dict)
+    set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit
+    changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
+    portals: dict[int, PortalSpec] = field(default_factory=dict)  # stepped into, by character
+    # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
+    outbound_events: NDArray[np.void] = field(init=False)

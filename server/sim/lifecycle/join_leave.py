@@ -1,0 +1,65 @@
+"""TODO."""
+
+from ai.actions.talking import end_conversation
+from ai.brains.thinking import start_new_brains
+from ai.players.attending import MAX_ROUNDS, deliver_player_events, raise_player_event
+from ai.players.borders import leave_regions, sweep_path
+from ai.zone import AiZone
+from server.sim.lifecycle.death import remove_dead
+from server.step.population import place_at_entry
+from world.compiled import kernel
+from world.core.constants import NONE
+from world.events import ANY, JOINED, LEFT_GAME
+from world.lists import SUMMONS
+from world.lives import create_entity, destroy_entity, dismiss_summons
+from world.trades import end_trade
+
+
+@kernel
+def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
+    """Returns the player's row. The caller has checked that there is room."""
+    row = create_entity(zone, kind, NONE)
+    zone.entities[row].id, zone.relations[row].name = character, name
+    place_at_entry(zone, row)
+    return row
+
+
+@kernel
+def raise_join_events(zone: AiZone, row: int, is_transfer: bool) -> None:
+    """Once the player has its place and all that it brings, and before its first command."""
+    start_new_brains(zone)
+    if not is_transfer:
+        raise_player_event(zone, row, JOINED, ANY, 0.0)
+
+
+@kernel
+def raise_leave_events(zone: AiZone, row: int, is_transfer: bool) -> None:
+    """The rules have all their say, before anything of the player's is saved."""
+    if len(zone.sweeps) and not is_transfer:
+        sweep_path(zone, row, True)
+    for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
+        deliver_player_events(zone)
+        remove_dead(zone)
+    leave_regions(zone, row)
+    if not is_transfer:
+        raise_player_event(zone, row, LEFT_GAME, ANY, 0.0)
+    deliver_player_events(zone)
+
+
+@kernel
+def despawn(zone: AiZone, row: int) -> None:
+    end_trade(zone, row)
+    end_conversation(zone, row)
+    dismiss_summons(zone, row)
+    destroy_entity(zone, row)
+
+
+@kernel
+def remove_player(zone: AiZone, row: int) -> None:
+    """They are gone at once, so that a player who comes straight back finds room for them."""
+    player = zone.entities[row].id
+    for place in range(zone.list_lengths[SUMMONS] - 1 if zone.entities[row].bonded else -1, -1, -1):
+        summon = zone.lists[SUMMONS, place]
+        if zone.relations[summon].owner == player and zone.entities[summon].handle:
+            despawn(zone, summon)
+    despawn(zone, row)

@@ -1,0 +1,63 @@
+"""TODO."""
+
+from enum import IntEnum
+
+from world.compiled import Row
+
+
+class AimMode(IntEnum):
+    STRAIGHT = 0
+    ESTIMATE = 1
+    EXACT = 2
+
+
+class AbilityDef(Row):
+    name: int
+    range: float
+    damage: float
+    damage_formula: int  # an address, which stands in place of the number; or NONE
+    damage_type: int
+    heals: float
+    heals_formula: int
+    first_cost: int
+    cost_count: int
+    effect: int  # a name, or 0
+    helpful: bool
+    only_self: bool
+    around_self: bool
+    area: float
+    cooldown_ticks: int
+    cast_ticks: int
+    interruptible: bool
+    interrupts: bool
+    taunt_ticks: int
+    threat: float
+    projectile: int  # a kind, or NONE
+    aim: int
+    acceleration: bool
+    spread: float  # radians
+
+
+class CostDef(Row):
+    name: int  # of one of the user's variables, or else of an item
+    amount: float
+    formula: int
+
+
+class ModifierDef(Row):
+    stat: int  # a name
+    multiplies: bool
+    amount: float
+    property: int  # the slot of the item's that stands in place of the amount, or NONE
+
+
+class EffectDef(Row):
+    name: int
+    duration_ticks: int
+    period: float
+    damage: float
+    damage_type: int
+    heals: float
+    stuns: bool
+    first_modifier: int
+    modifier_count: int

@@ -1,0 +1,38 @@
+"""TODO."""
+
+from world.compiled import Row
+
+
+class ItemDef(Row):
+    name: int
+    pile: int  # the kind that it has on the ground
+    edible: bool
+    eaten_on_pickup: bool
+    heals: float
+    effect: int
+    duration_ticks: float
+    cooldown_ticks: int
+    lasts_ticks: int
+    single: bool
+    bound: bool
+    slot: int  # a name, or 0
+    first_modifier: int
+    modifier_count: int
+    first_property: int
+    property_count: int
+
+
+class ItemPropertyDef(Row):
+    name: int
+    default: float
+
+
+class StartingItemDef(Row):
+    name: int
+    count: int
+    worn: bool
+
+
+class LootDef(Row):
+    name: int
+    chance: float

@@ -1,0 +1,52 @@
+"""TODO."""
+
+from typing import Annotated
+
+from world.compiled import Row
+from world.fields import StoredAs, Ticks
+
+
+class Clock(Row):
+    tick: Ticks
+    seed: int
+    rows_used: int  # no entity has ever had a row at or beyond this
+    free_count: int
+    top_generation: int  # no row's is higher
+    pending_death_count: Annotated[int, StoredAs("fallen_count")]
+    newborn_count: int
+    player_event_count: Annotated[int, StoredAs("tiding_count")]
+    paths_used: int  # as `rows_used`; see `world.sweeps`
+    instances_made: Annotated[int, StoredAs("singles_made")]
+    instances_used: Annotated[int, StoredAs("singles_used")]  # as `rows_used`
+    instances_held: Annotated[int, StoredAs("singles_held")]
+    # A link; see `world.singles`:
+    first_free_instance: Annotated[int, StoredAs("first_free_single")]
+    lod_level: Annotated[int, StoredAs("ease")]  # see `ai.senses.easing`
+    events_used: int  # as `rows_used`
+    events_held: int
+    first_free_event: int  # a link; see `world.events`
+    broadcast_work: int  # these three are of this step; see `ai.sending`
+    relay_work: int
+    repeat_answers: int
+
+
+class Counters(Row):
+    """Totals since the zone began, apart from `mobs`."""
+
+    mobs: int
+    thoughts: int
+    routes: int
+    worst_route_wait: int
+    events_dropped: int
+    switches_capped: int
+    tasks_dropped: int
+    happenings_dropped: int
+    inferences_capped: int
+    groups_capped: int
+    facts_dropped: int
+    script_errors: int
+    items_not_made: int
+    thought_work: int
+    thoughts_put_off: int
+    lessons_dropped: int
+    thoughts_eased: int

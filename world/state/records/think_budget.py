@@ -1,0 +1,34 @@
+"""TODO."""
+
+from enum import IntEnum, auto
+
+from world.compiled import Row
+from world.fields import Ticks
+
+
+class ThinkResource(IntEnum):
+    """What a thinker can queue for."""
+
+    WORK = 0
+    GAME_SLOT = auto()
+    PLAN_SLOT = auto()
+
+
+class BudgetQueue(Row):
+    """Those who have been refused one `ThinkResource`. See `ai.budget`."""
+
+    tick: Ticks
+    oldest: Ticks  # the tick since which the first in line have waited
+    owed: int  # to them
+    next_oldest: Ticks  # these two are gathered for the next tick
+    next_owed: int
+
+
+class BudgetWait(Row):
+    since: Ticks
+    refused_at: Ticks
+
+
+class ThinkBudget(Row):
+    tick: Ticks
+    left: int  # of the world's `thought_budget`
