@@ -1,6 +1,6 @@
 """What each sort of thought costs, in a crowd of one of the gallery's mobs.
 
-python benchmarks/thoughts.py
+python benchmarks/ai_techniques.py
 """
 
 import time

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from teem import Navigator
-from world.compiled import load_kernels
+from world.jit import load_kernels
 
 RADIUS = 0.5
 

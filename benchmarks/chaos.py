@@ -18,8 +18,8 @@ import tempfile
 from pathlib import Path
 
 from harness.chaos import run
-from tests.cluster.rig import LocalCluster
-from tests.storage.postgres import find_programs, private_postgres
+from harness.cluster import LocalCluster
+from harness.postgres import find_programs, private_postgres
 
 
 def main():

@@ -14,23 +14,23 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.crowd_world import SIZE, world
-from benchmarks.rig import print_columns, written
+from benchmarks.measurement import print_columns, written
+from harness.crowd_world import SIZE, world
+from harness.postgres import find_programs, private_postgres
 from protocol.commands import read_request
+from server.persistence.queries.checkpoint_deltas import CheckpointEncoder
+from server.persistence.queries.save_batch import SaveBatch
+from server.persistence.store import Store
+from server.sim.characters.capture import CapturedEntity
 from server.sim.data.character import Character
-from server.step.blueprint import bake_world, check_world
-from server.step.characters.holders import CapturedEntity
-from server.step.inputs import Join, PlayerCommand
-from server.step.saving.checkpoints import take_checkpoint
-from server.step.saving.salvage import _restore_pile
-from server.step.zone import ZoneInstance
-from server.storage.batches import SaveBatch
-from server.storage.deltas import CheckpointEncoder
-from server.storage.store import Store
-from teem.engine import prepare_kernels
-from tests.storage.postgres import find_programs, private_postgres
-from world.dirty import DIRTY
-from world.roles import Role
+from server.sim.data.inputs import Join, PlayerCommand
+from server.sim.saves.checkpoints import take_checkpoint
+from server.sim.saves.salvage import _restore_pile
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from teem.common.engine import prepare_kernels
+from world.core.roles import Role
+from world.entities.dirty_flags import DIRTY
 
 PLAYERS, PILES = 1000, 50_000
 WARM_TICKS = 700  # as far into play as the crowd benchmark ends

@@ -23,11 +23,11 @@ from pathlib import Path
 
 import psutil
 
+from harness.cluster import LocalCluster, admin, eventually
+from harness.postgres import find_programs, private_postgres
 from harness.processes import metric, spawn_teem
 from teem import Bot, Refused
-from teem.engine import find_world
-from tests.cluster.rig import LocalCluster, admin, eventually
-from tests.storage.postgres import find_programs, private_postgres
+from teem.common.engine import find_world
 
 SIDE = 600
 PORTALS_A_SIDE = 12

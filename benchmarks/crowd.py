@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.crowd_world import world
-from benchmarks.rig import WARM_UP_SECONDS, as_players_saw, figures, print_columns, served
+from benchmarks.measurement import WARM_UP_SECONDS, as_players_saw, figures, print_columns, served
+from harness.crowd_world import world
 
 
 def of_teem(mobs, players, seconds, options):

@@ -2,11 +2,11 @@
 
 import time
 
-from benchmarks.rig import print_columns, written
-from server.host import ZoneHost
-from server.step.blueprint import bake_world, check_world
-from server.step.realm import new_zone
-from world.compiled import load_kernels
+from benchmarks.measurement import print_columns, written
+from server.sim.realm import new_zone
+from server.sim.template.zone_template import bake_world, check_world
+from server.zones.host import ZoneHost
+from world.jit import load_kernels
 
 MOBS, TICKS = 1000, 200
 # The event that each mob answers, and its answer, which also sets the storm off.

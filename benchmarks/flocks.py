@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from server.step.blueprint import bake_world, check_world
-from server.step.zone import ZoneInstance
-from world.compiled import load_kernels
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from world.jit import load_kernels
 
 AREA_OF_A_MOB, AREA_OF_A_ROCK = 16, 1600
 WARM_UP_TICKS, TICKS, SAMPLED_TICKS = 400, 400, 40

@@ -25,8 +25,8 @@ from typing import Any
 import psutil
 from websockets.frames import Frame, Opcode
 
-from benchmarks.rig import metrics_of
-from benchmarks.rude import Client, Griefer
+from benchmarks.griefer import Client, Griefer
+from benchmarks.measurement import metrics_of
 from protocol.wire import encode
 from teem import Bot, Invited, Refused, Said, TradeOffered
 

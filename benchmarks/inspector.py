@@ -10,8 +10,8 @@ import time
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.crowd_world import world
-from benchmarks.rig import figures, served
+from benchmarks.measurement import figures, served
+from harness.crowd_world import world
 
 # Counts for some seconds, while the camera pans as a hand would.
 WATCH = """async (seconds) => {

@@ -18,7 +18,7 @@ from urllib.request import Request
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
-from teem.tokens import find_local_server
+from teem.client.local_token import find_local_server
 
 TEEM = [sys.executable, "-m", "teem"]
 WARM_UP_SECONDS = 5

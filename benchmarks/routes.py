@@ -28,10 +28,10 @@ import shapely
 from numpy.typing import ArrayLike
 
 from teem import Navigator, Route
-from teem.routes.comparing import LENGTH_TOLERANCE, compare, format_table
-from teem.routes.queries import Queries, read_queries
-from teem.routes.setup import NavigatorConfig
-from world.compiled import load_kernels
+from teem.tools.path.comparison import LENGTH_TOLERANCE, compare, format_table
+from teem.tools.path.queries import Queries, read_queries
+from teem.tools.path.setup import NavigatorConfig
+from world.jit import load_kernels
 from world.maps import load_map
 
 RUNS = 5

@@ -4,12 +4,12 @@ import json
 import subprocess
 import sys
 
-from benchmarks.crowd_world import world
-from benchmarks.rig import TEEM, print_columns, written
-from server.step.blueprint import bake_world, check_world
-from server.step.zone import ZoneInstance
-from server.timing import TickProfiler
-from teem.engine import prepare_kernels
+from benchmarks.measurement import TEEM, print_columns, written
+from harness.crowd_world import world
+from server.monitoring.tick_profiler import TickProfiler
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from teem.common.engine import prepare_kernels
 
 TICKS = 800
 

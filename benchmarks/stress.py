@@ -6,8 +6,15 @@ import subprocess
 import sys
 import time
 
-from benchmarks.crowd_world import SIZE, world
-from benchmarks.rig import WARM_UP_SECONDS, as_players_saw, figures, pin, print_columns, served
+from benchmarks.measurement import (
+    WARM_UP_SECONDS,
+    as_players_saw,
+    figures,
+    pin,
+    print_columns,
+    served,
+)
+from harness.crowd_world import SIZE, world
 from teem import Bot
 
 SECONDS = 30

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import psycopg
 
-from server.step.saving.checkpoints import open_checkpoint
-from server.storage.deltas import decode
-from world.roles import Role
+from server.persistence.queries.checkpoint_deltas import decode
+from server.sim.saves.checkpoints import open_checkpoint
+from world.core.roles import Role
 
 
 class Audit(NamedTuple):

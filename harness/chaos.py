@@ -10,10 +10,10 @@ from itertools import product
 
 import psycopg
 
+from harness.audit import audit
+from harness.cluster import ZONES, admin, cross, eventually, portal_to
 from harness.trading import piles_seen_by, try_item_transfer
 from teem import Bot, Disconnected, Refused
-from tests.cluster.audit import audit
-from tests.cluster.rig import ZONES, admin, cross, eventually, portal_to
 
 ACCOUNTS, GUESTS = 8, 4
 FAULTS = [

@@ -12,10 +12,10 @@ from contextlib import contextmanager
 
 import psycopg
 
+from harness.forkserver import ForkedProcess
 from harness.ports import free_port
+from harness.postgres import replicated
 from harness.processes import teem
-from tests.forking import ForkedProcess
-from tests.storage.postgres import replicated
 
 NATS_SERVER = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")
 TOKEN = "the token of the operator"

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import cache
 
-from ai.checks.whole import check_added_scenario
-from server.step.blueprint import bake_zone, check_world
-from teem.engine import find_world, prepare_kernels
-from teem.simulation.play import ScenarioRunner
-from world.content.findings import Findings
-from world.content.loading import with_scenario
-from world.content.scenarios import ScenarioSpec
+from ai.lint.linter import check_added_scenario
+from server.sim.template.zone_template import bake_zone, check_world
+from teem.common.engine import find_world, prepare_kernels
+from teem.simulation.runner import ScenarioRunner
+from world.content.loader import with_scenario
+from world.content.specs.scenarios import ScenarioSpec
+from world.parsing.findings import Findings
 
 SECONDS = 90  # after which it is no win
 

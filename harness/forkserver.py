@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from teem.__main__ import main
 
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["tests.warm"])
+FORKS.set_forkserver_preload(["harness.preload"])
 
 
 class ForkedProcess:

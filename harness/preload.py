@@ -1,8 +1,8 @@
 """Importing this loads the engine and all its kernels, and compiles those that need it."""
 
-import server.app  # noqa: F401
-import teem.navigator
+import server.app.game_server  # noqa: F401
 import teem.simulation  # noqa: F401
-from world.compiled import load_kernels
+import teem.tools.path.navigator
+from world.jit import load_kernels
 
 load_kernels(lambda: None)

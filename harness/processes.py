@@ -7,8 +7,8 @@ import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
-from teem.tokens import find_local_server
-from tests.forking import ForkedProcess, run_forked
+from harness.forkserver import ForkedProcess, run_forked
+from teem.client.local_token import find_local_server
 
 TEEM = [sys.executable, "-m", "teem"]
 RUN_TOKEN = "of a server in this process"

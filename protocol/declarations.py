@@ -2,7 +2,7 @@
 
 One declaration gives the wire form, the checks, the rate limit, the action that the command
 becomes, the `Bot` method and the entry in the reference. This package imports nothing of the
-engine, so the action is named as data; `server.step.bindings` looks it up.
+engine, so the action is named as data; `server.sim.commands.bindings` looks it up.
 """
 
 import inspect
@@ -78,7 +78,7 @@ def command(
 
     name         on the wire, in `Bot`, and in scenarios
     action       what it becomes. A world may replace such a command with one of its own.
-                 A `Command` with no action needs a handler in `server.step.commands`.
+                 A `Command` with no action needs a handler in `server.sim.commands.dispatcher`.
     rate         applies on top of the limit on all of a player's commands
     needs_body   False if a dead or stunned player may do its action
     is_chat      a muted player may not send it

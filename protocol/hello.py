@@ -86,7 +86,7 @@ def is_printable(name: str) -> bool:
 
 
 def check_name(name: str) -> str:
-    """Any name that an account may ever have been given passes. `server.names` checks new ones."""
+    """Any name that an account may ever have been given passes. `server.common.player_names` checks new ones."""
     if len(name) > MAX_NAME_CHARS or not (
         is_printable(name) and name == name.strip() and fold_name(name)
     ):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from protocol.sliding import ROUNDING, WallCollider
+from protocol.wall_collision import ROUNDING, WallCollider
 
 Point = tuple[float, float]
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from protocol.terrain import TerrainSpeeds
+from protocol.terrain_speed import TerrainSpeeds
 
 SKIN_WIDTH = 1e-3
 TOLERANCE = 1e-4

@@ -1,5 +1,5 @@
 """Time and I/O: the tick loop, connections, views and the web endpoints.
 
-`server.step` is the pure part, and is the same offline as online. This package may import `ai`,
+`server.sim` is the pure part, and is the same offline as online. This package may import `ai`,
 `world` and `protocol`.
 """

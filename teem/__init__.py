@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 from teem.shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
-    from ai.explaining.reports import Explanation
-    from ai.scripts.decorators import action, condition, game, on
-    from ai.scripts.handles import Event, Mob
-    from ai.scripts.holdings import Item
-    from ai.scripts.parts import create, destroy, move
-    from protocol.affairs import Answer, Dialogue, Offer, Online, Present, Single, Trade
+    from ai.explain.reports import Explanation
+    from ai.scripting.decorators import action, condition, game, on
+    from ai.scripting.exchange_parts import create, destroy, move
+    from ai.scripting.handles import Event, Mob
+    from ai.scripting.proxies import Item
     from protocol.events import (
         Affected,
         Casting,
@@ -30,13 +29,14 @@ if TYPE_CHECKING:
         Traded,
         TradeOffered,
     )
+    from protocol.private_state import Answer, Dialogue, Offer, Online, Present, Single, Trade
     from protocol.replica import Entity
-    from teem.bot import Bot
-    from teem.errors import Disconnected, Refused
-    from teem.navigator import Navigator, Route
-    from teem.pilot import Pilot
+    from teem.client.bot import Bot
+    from teem.client.errors import Disconnected, Refused
+    from teem.client.pilot import Pilot
     from teem.simulation import Actor, ExpectationError, Simulation
-    from world.faults import WorldError
+    from teem.tools.path.navigator import Navigator, Route
+    from world.parsing.diagnostics import WorldError
 
 __all__ = [
     "Actor",
@@ -84,29 +84,29 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
-    "ai.explaining.reports": "Explanation",
-    "ai.scripts.decorators": "action condition game on",
-    "ai.scripts.handles": "Event Mob",
-    "ai.scripts.holdings": "Item",
-    "ai.scripts.parts": "create destroy move",
-    "protocol.affairs": "Answer Dialogue Offer Online Present Single Trade",
+    "ai.explain.reports": "Explanation",
+    "ai.scripting.decorators": "action condition game on",
+    "ai.scripting.handles": "Event Mob",
+    "ai.scripting.proxies": "Item",
+    "ai.scripting.exchange_parts": "create destroy move",
+    "protocol.private_state": "Answer Dialogue Offer Online Present Single Trade",
     "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Said "
     "TaskFailed Traded TradeOffered",
     "protocol.replica": "Entity",
-    "teem.bot": "Bot",
-    "teem.errors": "Disconnected Refused",
-    "teem.pilot": "Pilot",
-    "teem.navigator": "Navigator Route",
+    "teem.client.bot": "Bot",
+    "teem.client.errors": "Disconnected Refused",
+    "teem.client.pilot": "Pilot",
+    "teem.tools.path.navigator": "Navigator Route",
     "teem.simulation": "Actor ExpectationError Simulation",
-    "world.faults": "WorldError",
+    "world.parsing.diagnostics": "WorldError",
 }
 _PACKAGES_BEHIND = {
-    "protocol.affairs": ("protocol",),
+    "protocol.private_state": ("protocol",),
     "protocol.events": ("protocol",),
     "protocol.replica": ("protocol",),
-    "teem.bot": ("protocol",),
-    "teem.errors": (),
-    "teem.pilot": ("protocol",),
+    "teem.client.bot": ("protocol",),
+    "teem.client.errors": (),
+    "teem.client.pilot": ("protocol",),
     "teem.simulation": ("protocol", "world", "ai", "server"),
 }
 

@@ -42,7 +42,7 @@ def shared():
 @pytest.fixture(scope="session")
 def postgres():
     """Each worker has its own."""
-    from tests.storage.postgres import find_programs, private_postgres
+    from harness.postgres import find_programs, private_postgres
 
     if not (programs := find_programs()):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's initdb is absent")
@@ -61,7 +61,7 @@ def db(request, tmp_path):
 @pytest.fixture
 def rig(postgres, tmp_path):
     """For the processes of a shared world."""
-    from tests.cluster.rig import NATS_SERVER, LocalCluster
+    from harness.cluster import NATS_SERVER, LocalCluster
 
     if not NATS_SERVER:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nats-server is absent")
@@ -72,7 +72,7 @@ def rig(postgres, tmp_path):
 @pytest.fixture
 def frozen_rate_limits(monkeypatch):
     """No token bucket refills, so what gets through does not depend on how long a test takes."""
-    from server.limits import TokenBucket
+    from server.net.rate_limits import TokenBucket
 
     now = time.monotonic()
     clock = SimpleNamespace(monotonic=lambda: now)
@@ -97,4 +97,4 @@ def _is_slow(path, function):
 
 def pytest_sessionstart():
     """Compile once, before the workers start and before any test's own time limit begins to run."""
-    import tests.warm  # noqa: F401
+    import harness.preload  # noqa: F401

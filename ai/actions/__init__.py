@@ -1,4 +1,4 @@
 """What tasks do. Players and mobs act through the same actions and checks.
 
-To add one, declare it with `ai.vocabulary.action` in one of the modules that `dispatch` lists.
+To add one, declare it with `ai.core.vocabulary.action` in one of the modules that `dispatch` lists.
 """

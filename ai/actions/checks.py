@@ -1,12 +1,12 @@
 """Checks that several actions share."""
 
-from ai.reach import is_out_of_view
-from ai.subjects import subject_handle, subject_row
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.subjects import subject_handle, subject_row
+from ai.core.zone import AiZone
+from ai.queries.reach import is_out_of_view
 from world.core.constants import NONE
-from world.entities import is_creature, is_player, row_even_if_dead
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.entities.handles import is_creature, is_player, row_even_if_dead
+from world.jit import compiled
 from world.state.records.brains import Task
 
 

@@ -1,44 +1,31 @@
 """Every action, by name and by number."""
 
-from ai.actions import (
-    achieving,
-    affecting,
-    banding,
-    breeding,
-    carrying,
-    commanding,
-    consulting,
-    dealing,
-    fighting,
-    flocking,
-    foreseeing,
-    landscape,
-    minding,
-    moving,
-    obeying,
-    patrolling,
-    sheltering,
-    shooting,
-    speaking,
-    steering,
-    summoning,
-    talking,
+from ai.actions.combat import attacks, effects, projectiles
+from ai.actions.decisions import brain_state, goap, minimax, neural_network
+from ai.actions.environment import breeding, doors_and_influence, summons
+from ai.actions.items import exchange, inventory, trade
+from ai.actions.movement import (
+    basic_moves,
+    cover,
+    direct_input,
+    facing,
+    patrol,
+    steering_behaviours,
     tracking,
-    trading,
-    travelling,
-    turning,
+    travel,
 )
-from ai.problems import Problem, ProblemSite, report_problem
-from ai.sending import ACTION_WORK, can_send, charge_as_relay, is_relay
-from ai.subjects import subject_row
-from ai.vocabulary import WordFlag, collect_words
-from ai.zone import AiZone
-from world.compiled import compiled, kernel, switch
+from ai.actions.social import interaction, party, speech, squad_member, squad_orders
+from ai.core.event_limits import ACTION_WORK, can_send, charge_as_relay, is_relay
+from ai.core.problems import Problem, ProblemSite, report_problem
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, collect_words
+from ai.core.zone import AiZone
+from world.core.outcomes import Outcome
+from world.core.roles import Role
 from world.core.table_builder import index_by_name
-from world.dirty import mark_dirty
-from world.lists import CONTROLLERS
-from world.outcomes import Outcome
-from world.roles import Role
+from world.entities.dirty_flags import mark_dirty
+from world.entities.role_lists import CONTROLLERS
+from world.jit import compiled, kernel, switch
 from world.state.records.brains import Task
 
 
@@ -48,10 +35,19 @@ def _no_check(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 ACTIONS = collect_words(
-    *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
-    *(landscape, steering, summoning, trading, travelling),
-    *(commanding, flocking, obeying, patrolling, sheltering, shooting, tracking, turning),
-    *(achieving, breeding, consulting, foreseeing),
+    *(interaction, effects, party, inventory, exchange, attacks, brain_state, basic_moves, speech),
+    *(doors_and_influence, direct_input, summons, trade, travel),
+    *(
+        squad_orders,
+        steering_behaviours,
+        squad_member,
+        patrol,
+        cover,
+        projectiles,
+        tracking,
+        facing,
+    ),
+    *(goap, breeding, neural_network, minimax),
 )
 ACTION_NUMBERS = index_by_name(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())

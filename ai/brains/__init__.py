@@ -1,4 +1,4 @@
-"""Brains at work, in compiled code. `ai.language` has turned their text into tables.
+"""Brains at work, in compiled code. `ai.compiler` has turned their text into tables.
 
     thinking   when mobs think, and what one think is made of
     mourning   thinking of a death before the burial
@@ -15,5 +15,5 @@
     running    doing the tasks
     waiting    which tasks wait out a root
 
-Actions are in `ai.actions`, terms in `ai.terms`, and events in `world.events`.
+Actions are in `ai.actions`, terms in `ai.expressions.terms`, and events in `world.events.event_types`.
 """

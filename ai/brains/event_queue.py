@@ -6,15 +6,15 @@ present state does not name is parked, and offered again in the next state.
 """
 
 from ai.actions.dispatch import GOTO
-from ai.interpreter import check_condition
-from ai.program import RuleRow
-from ai.subjects import TARGET
-from ai.telling import rule_listens_for, state_listens_for
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
+from ai.core.event_delivery import rule_listens_for, state_listens_for
+from ai.core.program import RuleRow
+from ai.core.subjects import TARGET
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import check_condition
 from world.core.constants import NONE
-from world.events import ATTACKED, CALLED, ENEMY_SPOTTED, HEALTH_EVENTS, OWN_EVENTS
 from world.events.event_queue import EventStatus, first_event, next_event, remove_event, wake_brain
+from world.events.event_types import ATTACKED, CALLED, ENEMY_SPOTTED, HEALTH_EVENTS, OWN_EVENTS
+from world.jit import compiled, kernel
 from world.state.records.events import QueuedEvent
 
 

@@ -1,12 +1,12 @@
 """From fuzzy rules to one number, by Mamdani's method (1975)."""
 
-from ai.fuzzy.sets import membership
-from ai.interpreter import evaluate
-from ai.program import MoodRow
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
-from world.stats import set_variable
-from world.variables import variable_slot
+from ai.core.program import MoodRow
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.fuzzy_sets import membership
+from ai.expressions.interpreter import evaluate
+from world.agents.variables import variable_slot
+from world.gameplay.stats import set_variable
+from world.jit import compiled, kernel
 
 SLICES = 64  # of a mood's range, in finding a centroid
 

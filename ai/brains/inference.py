@@ -1,16 +1,16 @@
 """The production system: a brain's inferences, chained forwards."""
 
 from ai.brains.sequences import begin_sequence
-from ai.interpreter import check_condition, evaluate
-from ai.program import BrainRow
-from ai.workspace import TraceType, trace
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.program import BrainRow
+from ai.core.scratch import TraceType, trace
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import check_condition, evaluate
+from world.agents.task_queue import ENTRY
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.lists import CONTROLLERS
-from world.neighbours import release_results
-from world.tasks import ENTRY
+from world.entities.handles import NOBODY
+from world.entities.role_lists import CONTROLLERS
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import release_results
 
 MAX_PASSES = 16  # over a brain's inferences, in one think
 

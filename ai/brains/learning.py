@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from ai.interpreter import evaluate, reservoir_pick
-from ai.program import LearnerRow
-from ai.workspace import TraceType, trace_if_watched
-from ai.zone import AiZone, brain_of
-from world.chance import split_mix
-from world.compiled import compiled, kernel
+from ai.core.program import LearnerRow
+from ai.core.scratch import TraceType, trace_if_watched
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import evaluate, reservoir_pick
 from world.core.constants import NONE
-from world.entities import kind_of
+from world.entities.handles import kind_of
+from world.entities.random_rolls import split_mix
+from world.jit import compiled, kernel
 
 PROBES = 32  # cells in which one lesson may lie
 WEIGHTS, VALUES = 0, 1  # of `Scratch.units`

@@ -1,15 +1,15 @@
 """Changes of state that no rule makes: by the states' own conditions, the leash and patience."""
 
 from ai.actions.dispatch import GO_HOME
-from ai.brains.states import enter_state, is_returning_home, root_state
+from ai.brains.state_machine import enter_state, is_returning_home, root_state
 from ai.combat.patience import switch_to_reachable_target, tick_patience
-from ai.reach import can_reach
-from ai.zone import AiZone
-from world.compiled import kernel
+from ai.core.zone import AiZone
+from ai.queries.reach import can_reach
+from world.agents.task_queue import ENGINE, add_task
 from world.core.constants import NONE
-from world.entities import NOBODY, kind_of, row_of
-from world.tasks import ENGINE, add_task
-from world.vectors import length
+from world.core.vectors import length
+from world.entities.handles import NOBODY, kind_of, row_of
+from world.jit import kernel
 
 
 @kernel

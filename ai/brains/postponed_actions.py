@@ -6,21 +6,21 @@ sequence is taken up as soon as that step can start.
 """
 
 from ai.actions.dispatch import check_action
-from ai.brains.judging import RuleGate, Verdict, check_task_conflicts
-from ai.brains.notices import set_current_event
+from ai.brains.event_queue import set_current_event
+from ai.brains.rule_checks import RuleGate, Verdict, check_task_conflicts
 from ai.brains.sequences import bind_arguments, queue_steps, set_sequence_context
-from ai.interpreter import check_condition
-from ai.program import RuleRow
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.program import RuleRow
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import check_condition
+from world.agents.task_queue import Insertion, clear_tasks
 from world.core.constants import NEVER, NONE
-from world.entities import kind_of
-from world.events import ANY, REPEATING_EVENTS, TASK_FAILED
+from world.core.outcomes import Outcome
+from world.entities.handles import kind_of
 from world.events.event_queue import EventStatus, first_event, next_event, queue_event, remove_event
-from world.outcomes import Outcome
+from world.events.event_types import ANY, REPEATING_EVENTS, TASK_FAILED
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
 from world.state.records.events import QueuedEvent
-from world.tasks import Insertion, clear_tasks
 
 
 @compiled

@@ -2,16 +2,16 @@
 
 from enum import IntEnum, auto
 
-from ai.brains.notices import has_event_for, hold_events, select_matching_event
-from ai.brains.states import is_in_state
-from ai.interpreter import check_condition
-from ai.program import RuleRow
-from ai.workspace import TraceType, trace
-from ai.zone import AiZone
-from world.compiled import compiled, inlined
+from ai.brains.event_queue import has_event_for, hold_events, select_matching_event
+from ai.brains.state_machine import is_in_state
+from ai.core.program import RuleRow
+from ai.core.scratch import TraceType, trace
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import check_condition
+from world.agents.task_queue import ENTRY, Insertion, has_room_for_tasks
+from world.agents.timers import timer_slot
 from world.core.constants import NEVER, NONE
-from world.memory import timer_slot
-from world.tasks import ENTRY, Insertion, has_room_for_tasks
+from world.jit import compiled, inlined
 
 
 class Verdict(IntEnum):

@@ -3,28 +3,28 @@
 from enum import IntEnum, auto
 
 from ai.actions.dispatch import GOTO
-from ai.brains.judging import RuleGate, Verdict, check_rule, is_reaction
-from ai.brains.learning import pick_learned_sequence
-from ai.brains.notices import (
+from ai.brains.event_queue import (
     close_events,
     consume_event,
     hold_events,
     open_events,
     set_current_event,
 )
+from ai.brains.learning import pick_learned_sequence
+from ai.brains.rule_checks import RuleGate, Verdict, check_rule, is_reaction
 from ai.brains.sequences import STAY, begin_sequence, fail_rule, report_failure
-from ai.brains.states import enter_state, resolve_state
-from ai.budget import read_work_meter
-from ai.interpreter import evaluate, evaluate_cooldown, reservoir_pick
-from ai.sending import can_fire_again, charge_repeat
-from ai.workspace import TraceType, trace
-from ai.zone import AiZone
-from world.compiled import compiled, inlined, kernel
+from ai.brains.state_machine import enter_state, resolve_state
+from ai.core.event_limits import can_fire_again, charge_repeat
+from ai.core.scratch import TraceType, trace
+from ai.core.work_budget import read_work_meter
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import evaluate, evaluate_cooldown, reservoir_pick
+from world.agents.task_queue import Insertion, clear_tasks
+from world.agents.timers import set_timer
 from world.core.constants import NONE
-from world.dirty import mark_maybe_dirty
-from world.memory import set_timer
-from world.outcomes import Outcome
-from world.tasks import Insertion, clear_tasks
+from world.core.outcomes import Outcome
+from world.entities.dirty_flags import mark_maybe_dirty
+from world.jit import compiled, inlined, kernel
 
 EVERY_RULE = 0  # in place of an event's bit
 

@@ -13,25 +13,25 @@ from ai.actions.dispatch import (
     SENDS_EVENTS,
     run_action,
 )
-from ai.interpreter import evaluate_or_zero
-from ai.problems import Problem, ProblemSite, report_problem
-from ai.program import SubjectHint
-from ai.sending import can_send
-from ai.subjects import TARGET
-from ai.workspace import TraceType, trace
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.event_limits import can_send
+from ai.core.problems import Problem, ProblemSite, report_problem
+from ai.core.program import SubjectHint
+from ai.core.scratch import TraceType, trace
+from ai.core.subjects import TARGET
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import evaluate_or_zero
+from world.agents.task_queue import COMMAND, ENTRY, SubtaskStatus, add_task, has_room_for_tasks
 from world.core.constants import NONE
-from world.dirty import mark_dirty
-from world.entities import NOBODY, is_player
-from world.events import TASK_FAILED
+from world.core.outcomes import Outcome, reason_id
+from world.entities.dirty_flags import mark_dirty
+from world.entities.handles import NOBODY, is_player
 from world.events.event_queue import raise_event, wake_brain
-from world.exchange import NO_PAYER
-from world.journal import OutboundType, emit_event
-from world.neighbours import release_results
-from world.outcomes import Outcome, reason_id
+from world.events.event_types import TASK_FAILED
+from world.events.outbox import OutboundType, emit_event
+from world.gameplay.item_exchange import NO_PAYER
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import release_results
 from world.state.records.brains import Task
-from world.tasks import COMMAND, ENTRY, SubtaskStatus, add_task, has_room_for_tasks
 
 MIN_BACKOFF_TICKS = 4
 STAY = 0  # in place of a state to go to

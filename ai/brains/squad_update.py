@@ -1,8 +1,10 @@
 """TODO."""
 
-from ai.brains.states import enter_state, root_state
-from ai.senses.dozing import is_asleep
-from ai.squads.mustering import (
+from ai.brains.state_machine import enter_state, root_state
+from ai.core.scratch import begin_think
+from ai.core.zone import AiZone
+from ai.lod.dormancy import is_asleep
+from ai.squads.leadership import (
     assign_formation_slots,
     choose_leader,
     disband,
@@ -10,14 +12,12 @@ from ai.squads.mustering import (
     set_march_speed,
     share_resets,
 )
-from ai.steering.driving import steer_period
-from ai.workspace import begin_think
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.steering.locomotion import steer_period
+from world.agents.task_queue import BIRTH
 from world.core.constants import NONE
-from world.effects import pause_combat_timers
-from world.squads import slot_occupant, squad_leader
-from world.tasks import BIRTH
+from world.entities.squad_membership import slot_occupant, squad_leader
+from world.gameplay.effects import pause_combat_timers
+from world.jit import compiled, kernel
 
 
 @kernel

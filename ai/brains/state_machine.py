@@ -2,14 +2,13 @@
 
 from ai.actions.dispatch import GO_HOME
 from ai.brains.sequences import begin_sequence
-from ai.interpreter import check_condition
-from ai.workspace import TraceType, trace
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
+from ai.core.scratch import TraceType, trace
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import check_condition
+from world.agents.task_queue import ENGINE, ENTRY, SELECTION, add_task, clear_tasks
 from world.core.constants import NONE
-from world.dirty import mark_maybe_dirty
-from world.entities import NOBODY, client_id
-from world.events import OWN_EVENTS
+from world.entities.dirty_flags import mark_maybe_dirty
+from world.entities.handles import NOBODY, client_id
 from world.events.event_queue import (
     EventStatus,
     first_event,
@@ -18,7 +17,8 @@ from world.events.event_queue import (
     remove_event,
     unpark_events,
 )
-from world.tasks import ENGINE, ENTRY, SELECTION, add_task, clear_tasks
+from world.events.event_types import OWN_EVENTS
+from world.jit import compiled, kernel
 
 MAX_TRANSITIONS = 8  # in one think, and again in one run of the task list
 

@@ -4,7 +4,7 @@ What becomes of a task that a root has stopped.
 """
 
 from ai.actions.dispatch import GO_HOME, GOTO, run_action
-from ai.brains.postponed import is_temporary, postpone
+from ai.brains.postponed_actions import is_temporary, postpone
 from ai.brains.sequences import (
     begin_sequence,
     bind_arguments,
@@ -13,26 +13,33 @@ from ai.brains.sequences import (
     run_instant_step,
     set_sequence_context,
 )
-from ai.brains.states import MAX_TRANSITIONS, enter_state, resolve_state, root_state
-from ai.routing import request_route
-from ai.senses.dozing import is_asleep
-from ai.telling import rule_listens_for
-from ai.workspace import begin_think
-from ai.zone import AiZone
-from world.compiled import compiled, inlined, kernel, prefetch
+from ai.brains.state_machine import MAX_TRANSITIONS, enter_state, resolve_state, root_state
+from ai.core.event_delivery import rule_listens_for
+from ai.core.scratch import begin_think
+from ai.core.zone import AiZone
+from ai.lod.dormancy import is_asleep
+from ai.movement.path_requests import request_route
+from world.agents.task_queue import (
+    COMMAND,
+    ENGINE,
+    SubtaskStatus,
+    add_task,
+    remove_task,
+    suspend_task,
+)
 from world.core.constants import NEVER, NONE
+from world.core.outcomes import Outcome, reason_id
 from world.core.ticks import MOMENT
-from world.entities import is_player, kind_of, prefetch_row
-from world.events import ANY, TASK_FAILED
+from world.entities.handles import is_player, kind_of, prefetch_row
 from world.events.event_queue import has_waiting_event, listens_for, wake_brain
-from world.exchange import ANY_PAYER, NO_PAYER
-from world.legs import entity_time
-from world.outcomes import Outcome, reason_id
-from world.owners import owner_id
+from world.events.event_types import ANY, TASK_FAILED
+from world.gameplay.item_exchange import ANY_PAYER, NO_PAYER
+from world.gameplay.kill_credit import owner_id
+from world.gameplay.stats import is_rooted
+from world.jit import compiled, inlined, kernel, prefetch
+from world.movement.legs import entity_time
 from world.state.records.brains import Task
-from world.stats import is_rooted
-from world.tasks import COMMAND, ENGINE, SubtaskStatus, add_task, remove_task, suspend_task
-from world.zone import PREFETCH_ROWS
+from world.state.zone import PREFETCH_ROWS
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
 

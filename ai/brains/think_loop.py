@@ -3,21 +3,28 @@
 Mobs that are told of a death think before the burial, while its victim can be asked about.
 """
 
-from ai.brains.chores import check_health_thresholds, run_upkeep
-from ai.brains.firing import EVERY_RULE, PassResult, try_rules
-from ai.brains.herding import check_leash, check_patience
 from ai.brains.learning import score_finished_trials
-from ai.brains.postponed import resume_postponed
-from ai.brains.states import MAX_TRANSITIONS, enter_state, root_state, select_state
-from ai.perception import update_threats
-from ai.senses.dozing import defer_dormant_think
-from ai.senses.easing import defer_low_detail_think, mark_full_detail_cells
-from ai.workspace import TraceType, begin_think, trace
-from ai.zone import AiZone
-from world.compiled import compiled, inlined, kernel
+from ai.brains.leash import check_leash, check_patience
+from ai.brains.postponed_actions import resume_postponed
+from ai.brains.rules import EVERY_RULE, PassResult, try_rules
+from ai.brains.state_machine import MAX_TRANSITIONS, enter_state, root_state, select_state
+from ai.brains.upkeep import check_health_thresholds, run_upkeep
+from ai.core.scratch import TraceType, begin_think, trace
+from ai.core.zone import AiZone
+from ai.lod.dormancy import defer_dormant_think
+from ai.lod.think_rate import defer_low_detail_think, mark_full_detail_cells
+from ai.perception.aggro import update_threats
+from world.agents.task_queue import BIRTH
 from world.core.constants import NEVER, NONE
-from world.entities import NOBODY, is_player, kind_of, prefetch_row, row_even_if_dead, row_of
-from world.events import ANY, CALLED, DEATH, KILL, SPAWN
+from world.core.roles import Role
+from world.entities.handles import (
+    NOBODY,
+    is_player,
+    kind_of,
+    prefetch_row,
+    row_even_if_dead,
+    row_of,
+)
 from world.events.event_queue import (
     EventStatus,
     clear_events,
@@ -25,10 +32,10 @@ from world.events.event_queue import (
     listens_for,
     raise_event,
 )
-from world.roles import Role
+from world.events.event_types import ANY, CALLED, DEATH, KILL, SPAWN
+from world.jit import compiled, inlined, kernel
 from world.state.records.spawning import PendingDeath
-from world.tasks import BIRTH
-from world.zone import PREFETCH_ROWS
+from world.state.zone import PREFETCH_ROWS
 
 LEASH_CHECKS_PER_SECOND = 4
 

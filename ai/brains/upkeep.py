@@ -1,20 +1,20 @@
 """What a think does before it tries rules. Most brains need none of it."""
 
 from ai.actions.dispatch import ACHIEVE
-from ai.brains.inferring import run_inferences
+from ai.brains.fuzzy_logic import update_moods
+from ai.brains.inference import run_inferences
 from ai.brains.learning import score_finished_trials
-from ai.fuzzy.moods import update_moods
-from ai.interpreter import check_condition
-from ai.planning.following import drop_plan, validate_plan
-from ai.planning.searching import find_goal
-from ai.workspace import TraceType, trace
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
+from ai.core.scratch import TraceType, trace
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import check_condition
+from ai.goap.execution import drop_plan, validate_plan
+from ai.goap.planner import find_goal
+from world.agents.task_queue import remove_task
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.events import HEALTH_BELOW, THRESHOLD_SCALE
+from world.entities.handles import NOBODY
 from world.events.event_queue import find_event, queue_event, remove_event
-from world.tasks import remove_task
+from world.events.event_types import HEALTH_BELOW, THRESHOLD_SCALE
+from world.jit import compiled, kernel
 
 
 @kernel

@@ -2,19 +2,19 @@
 
 import math
 
-from ai.abilities import use_ability
-from ai.costs import affordable_abilities
-from ai.reach import can_reach_from, get_ability, longest_range
-from ai.shots.aiming import track_acceleration
-from ai.shots.flying import has_room_for_projectile
-from ai.shots.threats import intercept_seconds
-from ai.zone import AiZone
+from ai.combat.aiming import track_acceleration
+from ai.combat.casting import use_ability
+from ai.combat.costs import affordable_abilities
+from ai.combat.projectiles import has_room_for_projectile
+from ai.core.zone import AiZone
+from ai.queries.ballistics import intercept_seconds
+from ai.queries.reach import can_reach_from, get_ability, longest_range
 from world.catalog.defs.abilities import AimMode
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import gap_between, kind_of, row_of
-from world.facing import can_aim_at, look_along
-from world.sides import are_friends
+from world.entities.handles import gap_between, kind_of, row_of
+from world.gameplay.factions import are_friends
+from world.jit import compiled, kernel
+from world.movement.facing import can_aim_at, look_along
 
 
 @compiled

@@ -2,12 +2,12 @@
 
 import math
 
-from ai.shots.threats import intercept_seconds
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.queries.ballistics import intercept_seconds
 from world.catalog.defs.abilities import AbilityDef, AimMode
-from world.compiled import kernel
-from world.legs import velocity_of
-from world.vectors import length
+from world.core.vectors import length
+from world.jit import kernel
+from world.movement.legs import velocity_of
 
 QUICKEST_TURN = 0.15  # seconds
 

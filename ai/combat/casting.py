@@ -2,26 +2,26 @@
 
 import math
 
-from ai.costs import compute_costs, pay_costs
-from ai.interpreter import can_pay
-from ai.landing import apply_ability, compute_amounts
+from ai.combat.aiming import track_acceleration
+from ai.combat.costs import compute_costs, pay_costs
+from ai.combat.damage import apply_ability, compute_amounts
+from ai.combat.projectiles import has_room_for_projectile, launch_projectile
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import can_pay
+from ai.perception.hostility import recheck_if_list_full
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.reach import can_reach_from, get_ability
-from ai.shots.aiming import track_acceleration
-from ai.shots.flying import has_room_for_projectile, launch_projectile
-from ai.stances import recheck_if_list_full
-from ai.zone import AiZone
+from ai.queries.reach import can_reach_from, get_ability
+from world.agents.task_queue import interrupt_cast
 from world.catalog.defs.abilities import AbilityDef
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import is_creature, row_of
-from world.facing import finish_turn
-from world.journal import OutboundType, emit_event
-from world.legs import stop_moving
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.outcomes import Outcome
-from world.sides import are_allies, are_friends
-from world.tasks import interrupt_cast
+from world.core.outcomes import Outcome
+from world.entities.handles import is_creature, row_of
+from world.events.outbox import OutboundType, emit_event
+from world.gameplay.factions import are_allies, are_friends
+from world.jit import compiled, kernel
+from world.movement.facing import finish_turn
+from world.movement.legs import stop_moving
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 RANGE_LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
 

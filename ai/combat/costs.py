@@ -1,14 +1,14 @@
-"""Paying for an ability. Whether one can is in `ai.interpreter`, since a condition may ask it."""
+"""Paying for an ability. Whether one can is in `ai.expressions.interpreter`, since a condition may ask it."""
 
-from ai.interpreter import can_pay, formula_or_zero
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import can_pay, formula_or_zero
+from world.agents.variables import variable_slot
 from world.catalog.defs.abilities import AbilityDef
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import NOBODY, kind_of
-from world.items import count_items, destroy_items
-from world.stats import set_variable
-from world.variables import variable_slot
+from world.entities.handles import NOBODY, kind_of
+from world.gameplay.inventory import count_items, destroy_items
+from world.gameplay.stats import set_variable
+from world.jit import compiled, kernel
 
 
 @compiled

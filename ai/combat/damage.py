@@ -2,24 +2,24 @@
 
 import math
 
-from ai.interpreter import formula_or_nan
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import formula_or_nan
+from ai.perception.hostility import recheck_if_list_full
+from ai.queries.ballistics import can_hit
 from ai.queries.line_of_sight import can_see, has_line_of_sight
-from ai.shots.threats import can_hit
-from ai.stances import recheck_if_list_full
-from ai.zone import AiZone
+from world.agents.task_queue import interrupt_cast
 from world.catalog.defs.abilities import AbilityDef
-from world.combat import apply_damage, restore_health
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.effects import apply_effect
-from world.entities import kind_of, row_of
-from world.events import ALLY_HURT, ANY, INTERRUPTED
+from world.entities.handles import kind_of, row_of
 from world.events.event_queue import anyone_listens_for, is_queued, listens_for, raise_event
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.sides import are_allies
-from world.stats import damage_multiplier
-from world.tasks import interrupt_cast
-from world.threat import taunt
+from world.events.event_types import ALLY_HURT, ANY, INTERRUPTED
+from world.gameplay.combat import apply_damage, restore_health
+from world.gameplay.effects import apply_effect
+from world.gameplay.factions import are_allies
+from world.gameplay.stats import damage_multiplier
+from world.gameplay.threat import taunt
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
 @compiled

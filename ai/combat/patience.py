@@ -1,11 +1,11 @@
 """TODO."""
 
-from ai.reach import can_reach
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.zone import AiZone
+from ai.queries.reach import can_reach
 from world.core.constants import NONE
-from world.entities import kind_of, row_of
-from world.threat import choose_target, threat_slot
+from world.entities.handles import kind_of, row_of
+from world.gameplay.threat import choose_target, threat_slot
+from world.jit import compiled
 
 
 @compiled

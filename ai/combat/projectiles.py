@@ -9,36 +9,36 @@ Letting a projectile go.
 
 import math
 
-from ai.landing import apply_projectile_hit, apply_projectile_splash, compute_amounts
-from ai.navigation.locating import OFF_MESH, NavPoint, locate
-from ai.navigation.rays import raycast
-from ai.navigation.sliding import SKIN_WIDTH
-from ai.perception import scan_period
-from ai.queries.line_of_sight import can_see, has_line_of_sight
-from ai.shots.aiming import aim_point
-from ai.shots.threats import (
+from ai.combat.aiming import aim_point
+from ai.combat.damage import apply_projectile_hit, apply_projectile_splash, compute_amounts
+from ai.core.zone import AiZone
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate
+from ai.navigation.mesh.raycast import raycast
+from ai.navigation.mesh.wall_slide import SKIN_WIDTH
+from ai.perception.aggro import scan_period
+from ai.queries.ballistics import (
     WARNING_SECONDS,
     can_hit,
     is_on_course_for,
     projectile_ability,
     projectile_range,
 )
-from ai.zone import AiZone
+from ai.queries.line_of_sight import can_see, has_line_of_sight
 from world.catalog.defs.abilities import AbilityDef
-from world.chance import roll
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import NOBODY, extras_of, kind_of, row_of
-from world.events import ANY, INCOMING, TOUCHED
+from world.core.roles import Role
+from world.core.vectors import length, normalized, rotated, time_to_touch, turned_towards
+from world.entities.handles import NOBODY, extras_of, kind_of, row_of
+from world.entities.random_rolls import roll
+from world.entities.role_lists import PROJECTILES
 from world.events.event_queue import listens_for, raise_event
-from world.facing import heading_of, set_heading
-from world.legs import position_at, set_position, start_leg
-from world.lists import PROJECTILES
-from world.lives import create_entity, die
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.owners import owner_id
-from world.roles import Role
-from world.vectors import length, normalized, rotated, time_to_touch, turned_towards
+from world.events.event_types import ANY, INCOMING, TOUCHED
+from world.gameplay.kill_credit import owner_id
+from world.gameplay.lifecycle import create_entity, die
+from world.jit import compiled, kernel
+from world.movement.facing import heading_of, set_heading
+from world.movement.legs import position_at, set_position, start_leg
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 TICK_EPSILON = 1e-6  # of a tick
 HOMING_TOLERANCE = 0.9995  # the cosine within which one that homes in keeps its leg

@@ -6,17 +6,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
-from ai import program
-from ai.language.scope import Usage
-from ai.program import SPARE_INSTRUCTIONS, Op
-from ai.scripts.routines import Routine
-from world.compiled import table_from
-from world.content.behaviour import InferenceSpec, RuleSpec
-from world.content.inheritance import Located, ResolvedBrain, StateTree
+from ai.compiler.symbols.scope import Usage
+from ai.core import program
+from ai.core.program import SPARE_INSTRUCTIONS, Op
+from ai.scripting.routines import Routine
+from world.content.resolved.inheritance import Located, ResolvedBrain, StateTree
+from world.content.specs.brains import InferenceSpec, RuleSpec
 from world.core.table_builder import Fields as Fields
 from world.core.table_builder import build_table
-from world.faults import KeyPath
-from world.values import ValueType, string_id
+from world.core.values import ValueType, string_id
+from world.jit import table_from
+from world.parsing.diagnostics import KeyPath
 
 
 class ValueLabel(NamedTuple):

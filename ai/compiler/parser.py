@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ai.vocabulary import Parameter, Word
+from ai.core.vocabulary import Parameter, Word
 
 _RESERVED = set(keyword.kwlist) - {"and", "or", "not", "if", "else", "assert", "True", "False"}
 _HEDGE_PATTERN = re.compile(r"\bis (?:not )?(very|somewhat) (\w+)")

@@ -13,17 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.language.compiler import WorldCompiler
-from ai.language.expressions import ExpressionCompiler
-from ai.language.listing import Fields, Listing
-from ai.language.parsing import BrainError, bind_arguments, parse_expression
-from ai.language.sequences import ALIASES, action_name, compile_statement, read_statements
-from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
-from ai.vocabulary import Parameter, Word
-from world.content.roster import KindEntry
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.statements import ALIASES, action_name, compile_statement, read_statements
+from ai.compiler.listing import Fields, Listing
+from ai.compiler.parser import BrainError, bind_arguments, parse_expression
+from ai.compiler.world_compiler import WorldCompiler
+from ai.core.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
+from ai.core.vocabulary import Parameter, Word
+from world.content.resolved.kinds import KindEntry
 from world.core.table_builder import build_table
-from world.faults import KeyPath
-from world.values import ValueType
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 
 
 class ClientRequest(NamedTuple):

@@ -6,22 +6,27 @@ of mob gives it. Each zone forks the world's listing, and adds its triggers and 
 
 from dataclasses import dataclass, replace
 
-from ai.language.brains import BrainCompiler
-from ai.language.dialogues import add_dialogue
-from ai.language.expressions import ExpressionCompiler
-from ai.language.formulas import add_formulas, has_hostility_rules, list_formulas
-from ai.language.lexicon import SymbolTable, all_mob_variables, asserted_facts, brain_symbols
-from ai.language.listing import Listing
-from ai.language.scope import Scope
-from ai.language.sequences import add_sequence
-from world.cataloguing.kinds import HOSTILITY
-from world.content.inheritance import ROOT, ResolvedBrain, StateTree
-from world.content.loading import World
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
+from ai.compiler.codegen.brains import BrainCompiler
+from ai.compiler.codegen.dialogues import add_dialogue
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.formulas import add_formulas, has_hostility_rules, list_formulas
+from ai.compiler.codegen.statements import add_sequence
+from ai.compiler.listing import Listing
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.symbol_table import (
+    SymbolTable,
+    all_mob_variables,
+    asserted_facts,
+    brain_symbols,
+)
+from world.catalog.builders.kinds import HOSTILITY
+from world.content.loader import World
+from world.content.resolved.inheritance import ROOT, ResolvedBrain, StateTree
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
 from world.core.constants import NONE
-from world.faults import KeyPath
-from world.roles import Role
+from world.core.roles import Role
+from world.parsing.diagnostics import KeyPath
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 import math
 
-from ai.program import RuleRow
-from ai.sending import DELIVERY_WORK
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.event_limits import DELIVERY_WORK
+from ai.core.program import RuleRow
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import NOBODY, distance_between, is_player, kind_of, last_handle
-from world.events import ANY, HEARD
+from world.core.roles import Role
+from world.entities.handles import NOBODY, distance_between, is_player, kind_of, last_handle
+from world.entities.role_lists import CONTROLLERS
+from world.entities.squad_membership import slot_occupant
 from world.events.event_queue import (
     anyone_listens_for,
     has_room_for_broadcast,
@@ -17,10 +18,9 @@ from world.events.event_queue import (
     queue_event,
     raise_event,
 )
-from world.lists import CONTROLLERS
-from world.neighbours import ANY_MARK, push_result, query_radius, release_results
-from world.roles import Role
-from world.squads import slot_occupant
+from world.events.event_types import ANY, HEARD
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import ANY_MARK, push_result, query_radius, release_results
 
 
 @compiled
@@ -102,7 +102,7 @@ def broadcast_event(
 
 @compiled
 def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: float) -> int:
-    """As `world.neighbours.gather_near`. A trigger with no place is near to all."""
+    """As `world.movement.spatial_grid.query_radius`. A trigger with no place is near to all."""
     grid, body = zone.grid, zone.bodies[row]
     first = query_radius(zone, body.x, body.y, radius, ANY_MARK)
     for each in zone.catalog.squad_spawns:

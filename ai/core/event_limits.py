@@ -6,13 +6,13 @@ of their own, so that a storm among some mobs silences no others. Answering has 
 which the events wait. A unit of work is about what it costs to look at one entity.
 """
 
-from ai.budget import work_since
-from ai.program import RuleRow
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.program import RuleRow
+from ai.core.work_budget import work_since
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import is_player, row_of
-from world.events import SENT_EVENTS
+from world.entities.handles import is_player, row_of
+from world.events.event_types import SENT_EVENTS
+from world.jit import compiled
 
 BROADCAST_WORK = 2_000_000  # in one tick, beside one action for each entity
 ACTION_WORK = 128
@@ -54,6 +54,6 @@ def can_fire_again(zone: AiZone, row: int, rule: RuleRow) -> bool:
 
 @compiled
 def charge_repeat(zone: AiZone, row: int, rule: RuleRow, reading: int) -> None:
-    """A long answer counts as several; see `ai.budget.meter`."""
+    """A long answer counts as several; see `ai.core.work_budget.read_work_meter`."""
     if rule.events & SENT_EVENTS:
         zone.clock.repeat_answers += 1 + work_since(zone, row, reading)

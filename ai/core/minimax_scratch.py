@@ -3,11 +3,11 @@
 from enum import IntEnum, auto
 from typing import Any
 
-from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
-from world.content.reasoning import MAX_SEARCH_ENEMIES
+from world.content.specs.reasoning import MAX_SEARCH_ENEMIES
+from world.jit import Row, Slots, Table, Tables, new_row, new_slots, new_table
 from world.state.records.combat import ActiveEffect
 from world.state.records.items import ItemStack
-from world.thoughts import MAX_MOVES, MAX_PLIES
+from world.state.records.minimax import MAX_MOVES, MAX_PLIES
 
 MAX_FIGHTERS = 1 + MAX_SEARCH_ENEMIES  # the thinker has the first
 REAL_PLY = MAX_PLIES  # in place of a ply: the moment as it really is

@@ -1,15 +1,15 @@
 """Run-time errors in a world's rules. A kernel notes one, and the step's report has it by line.
 
 To add a sort, give it a member of `Problem` and a line in `MESSAGES`, and call `report_problem`.
-The notes are scratch: they change no state, and `ai.explaining.problems` empties them each step.
+The notes are scratch: they change no state, and `ai.explain.runtime_errors` empties them each step.
 """
 
 from enum import IntEnum, auto
 
-from ai.zone import AiZone
-from world.compiled import kernel
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import row_even_if_dead
+from world.entities.handles import row_even_if_dead
+from world.jit import kernel
 
 
 class Problem(IntEnum):
@@ -23,7 +23,7 @@ class Problem(IntEnum):
 
 
 class ProblemSite(IntEnum):
-    """The table of `ai.program` that a problem's index is into. With an index below 0, as that of
+    """The table of `ai.core.program` that a problem's index is into. With an index below 0, as that of
     a client's command or of a state's entry, the line is that of the entity's kind."""
 
     RULE = 0  # as `Task.rule` and `ThinkContext.origin`

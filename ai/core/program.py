@@ -6,15 +6,15 @@ An *address* is an index into `code`; NONE stands for an expression that was lef
 from enum import IntEnum, auto
 from typing import Any
 
-from world.compiled import Int32, Row, Table, Tables, compiled
 from world.core.constants import NONE
+from world.jit import Int32, Row, Table, Tables, compiled
 
 SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
 OPENING_PAGE = -2  # in place of a page: the one that its dialogue would open with now
 
 
 class Op(IntEnum):
-    """Expressions run on a stack of floats. See `world.values` for what a float stands for."""
+    """Expressions run on a stack of floats. See `world.core.values` for what a float stands for."""
 
     RETURN = 0
     PUSH = auto()
@@ -152,7 +152,7 @@ class StateRow(Row):
     first_link: int  # in `Program.chain`
     rule_count: int  # with its parents'
     think_ticks: int
-    needs_upkeep: bool  # see `ai.brains.chores`
+    needs_upkeep: bool  # see `ai.brains.upkeep`
     selects: bool  # its children's conditions decide which of them the mob is in
     recovers: bool  # some rule can fire after a failure with no outside event
     listens: int

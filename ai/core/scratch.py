@@ -2,9 +2,11 @@
 
 from enum import IntEnum, auto
 
-from ai.navigation.lattice import MAX_FLOODED
+from ai.navigation.graphs.grid import MAX_FLOODED
 from world.catalog.defs.places import Waypoint
-from world.compiled import (
+from world.core.values import MAX_ARGUMENTS, MAX_COSTS
+from world.gameplay.item_exchange import MAX_PARTS, ExchangeRow
+from world.jit import (
     Float32,
     Int32,
     Row,
@@ -16,10 +18,8 @@ from world.compiled import (
     new_slots,
     new_table,
 )
-from world.exchange import MAX_PARTS, ExchangeRow
 from world.state.records.brains import Task
-from world.values import MAX_ARGUMENTS, MAX_COSTS
-from world.zone import Count
+from world.state.zone import Count
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
 MAX_CANDIDATES = 32  # neighbours, or velocities
@@ -43,25 +43,27 @@ class ThinkContext(Row):
     failed: int  # why a script or an `Op.CHECK` has, as an `Outcome`; or 0
     tracing: bool
     is_command_fresh: bool  # `arguments` are those of a command that has just come
-    work: int  # members gathered within another gathering; see `ai.groups`
+    work: int  # members gathered within another gathering; see `ai.queries.groups`
     steer_target: int  # the row of whom the body that is steering makes for
     subtask: int  # a sequence; see `Outcome.ERRAND`
-    python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
-    game_callback: int  # and of `ai.scripts.games.Referee`'s
-    extra_work: int  # the work of all that is more than instructions, ever; see `ai.budget`
+    python: int  # the address of `ai.scripting.bridge.ScriptBridge`'s callback
+    game_callback: int  # and of `ai.scripting.game_adapter.GameAdapter`'s
+    extra_work: (
+        int  # the work of all that is more than instructions, ever; see `ai.core.work_budget`
+    )
     # Of the sequence that is being begun:
     origin: int
     step: int
     slot: int  # where its next task goes
     eager: bool  # nothing of it has had to wait yet
     acted: bool  # something of it has been done
-    payer: int  # who has paid it in marked items; see `world.exchange`
+    payer: int  # who has paid it in marked items; see `world.gameplay.item_exchange`
 
 
 class TraceType(IntEnum):
     THINK = 0
     VALUE = auto()  # number: an address
-    VERDICT = auto()  # number: a rule; value: an `ai.brains.judging.Verdict`
+    VERDICT = auto()  # number: a rule; value: an `ai.brains.rule_checks.Verdict`
     FIRED = auto()  # number: a rule; value: the sequence
     ENDED = auto()  # number: a rule, whose `while` has stopped holding
     STATE_TRIED = auto()  # number: a state; value: whether its condition held
@@ -74,7 +76,9 @@ class TraceType(IntEnum):
     CONSULTED = auto()  # number: an output; value: its network
     INPUT = auto()  # number: a sense or a belief; value: what it is
     PLANNED = auto()  # number: a goal; value: the cost. Its steps have come as WEIGHED.
-    PLAN_FAILED = auto()  # number: an operator's name; value: a `world.thoughts.Setback`
+    PLAN_FAILED = (
+        auto()
+    )  # number: an operator's name; value: a `world.state.records.goap.PlanFailure`
     LEARNT = auto()  # number: a lesson; value: the outcome
 
 
@@ -86,7 +90,7 @@ class TraceEntry(Row):
 
 
 class ProblemEntry(Row):
-    """See `ai.problems`."""
+    """See `ai.core.problems`."""
 
     problem: int
     site: int
@@ -144,9 +148,9 @@ class Scratch(Tables):
     costs: Table[float]  # of the ability that is being paid for
     beliefs: Table[float]  # the beliefs that an operator or a goal is being asked about
     units: Slots[float]  # [0 or 1, unit]: a network's layers in turn; or other short lists
-    is_shut: Table[bool]  # by door, as the meshes have it; see `ai.doors`
+    is_shut: Table[bool]  # by door, as the meshes have it; see `ai.movement.doors`
     spread: Table[float]  # by cell of influence; all 0 between spreadings
-    flooded: Table[int]  # for `ai.navigation.seeping`
+    flooded: Table[int]  # for `ai.navigation.graphs.grid`
     headings: Table[BodyHeading]  # by row, in a zone where any steers or gives way
     nearest: Table[NearbyBody]
     penalties: Table[float]  # of the velocities that a body might give way by

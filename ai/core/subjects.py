@@ -6,11 +6,11 @@ its negative; or, below all those, a point.
 
 import math
 
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import NOBODY, last_handle, row_even_if_dead, row_of
-from world.squads import squad_leader, squad_of
-from world.zone import Zone
+from world.entities.handles import NOBODY, last_handle, row_even_if_dead, row_of
+from world.entities.squad_membership import squad_leader, squad_of
+from world.jit import compiled
+from world.state.zone import Zone
 
 SELF = -1
 TARGET = -2

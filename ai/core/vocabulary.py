@@ -12,9 +12,9 @@ from enum import Flag, auto
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from world.compiled import compiled
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.jit import compiled
 
 
 class WordFlag(Flag):
@@ -28,7 +28,9 @@ class WordFlag(Flag):
     SQUADS_TOO = auto()  # a bodily action that a squad can do too
     PROJECTILE_ONLY = auto()  # an action for a projectile, and nobody else
     TRANSIENT = auto()  # an instant action that leaves nothing lasting
-    SENDS_EVENTS = auto()  # an action that raises one of `world.events.SENT` in others
+    SENDS_EVENTS = (
+        auto()
+    )  # an action that raises one of `world.events.event_types.SENT_EVENTS` in others
 
 
 class Parameter(NamedTuple):
@@ -64,7 +66,7 @@ class Word:
 
     @property
     def is_transient(self) -> bool:
-        """Of an action. Any other makes its doer and its subject dirty; see `world.dirty`."""
+        """Of an action. Any other makes its doer and its subject dirty; see `world.entities.dirty_flags`."""
         return not self.is_instant or WordFlag.TRANSIENT in self.traits
 
     def allows_role(self, role: Role) -> bool:

@@ -4,8 +4,8 @@ A unit is one position, or one operator tried, with up to 32 instructions. It is
 timed, so a run is the same on any machine. Those who have waited longest are served first.
 """
 
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.zone import AiZone
+from world.jit import compiled
 from world.state.records.think_budget import ThinkResource
 
 INSTRUCTIONS_PER_UNIT = 32  # to a unit

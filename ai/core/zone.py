@@ -1,8 +1,11 @@
 """A zone together with what its mobs think and navigate by. These add no state."""
 
-from ai.navigation.chart import NavData
-from ai.navigation.lattice import NavGrid
-from ai.navigation.locating import (
+from ai.core.minimax_scratch import FightScratch
+from ai.core.program import BrainRow, Program
+from ai.core.scratch import Scratch
+from ai.navigation.graphs.grid import NavGrid
+from ai.navigation.mesh.navmesh import NavMesh
+from ai.navigation.mesh.point_queries import (
     ANY_ISLAND,
     OFF_MESH,
     NavPoint,
@@ -10,14 +13,11 @@ from ai.navigation.locating import (
     nearest_point,
     open_island,
 )
-from ai.navigation.mesh import NavMesh
-from ai.navigation.tolls import AreaCosts
-from ai.program import BrainRow, Program
-from ai.search.bout import FightScratch
-from ai.workspace import Scratch
-from world.compiled import compiled, kernel
-from world.entities import kind_of
-from world.zone import Zone
+from ai.navigation.search.area_costs import AreaCosts
+from ai.navigation.search.nav_data import NavData
+from world.entities.handles import kind_of
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 
 class AiZone(Zone):

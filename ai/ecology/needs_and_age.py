@@ -2,18 +2,18 @@
 
 import math
 
-from ai.interpreter import formula_or_zero
-from ai.senses.dozing import is_asleep
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import formula_or_zero
+from ai.lod.dormancy import is_asleep
+from world.agents.variables import variable_slot
 from world.catalog.defs.kinds import SpeciesDef
-from world.combat import apply_damage
-from world.compiled import compiled, kernel
 from world.core.constants import NEVER, NONE
-from world.entities import NOBODY
-from world.journal import OutboundType, emit_event
-from world.lives import die
-from world.stats import set_variable
-from world.variables import variable_slot
+from world.entities.handles import NOBODY
+from world.events.outbox import OutboundType, emit_event
+from world.gameplay.combat import apply_damage
+from world.gameplay.lifecycle import die
+from world.gameplay.stats import set_variable
+from world.jit import compiled, kernel
 
 
 @compiled

@@ -1,17 +1,17 @@
 """TODO."""
 
-from ai.life import species_of, start_ageing
-from ai.placing import place_near
-from ai.zone import AiZone
-from world.census import count_population
-from world.chance import roll, roll_normal
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from ai.ecology.needs_and_age import species_of, start_ageing
+from ai.movement.placement import place_near
+from world.agents.variables import variable_slot
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.lists import SUMMONS
-from world.lives import create_entity
-from world.stats import base_value, set_base_stat, set_variable
-from world.variables import variable_slot
+from world.entities.handles import kind_of
+from world.entities.random_rolls import roll, roll_normal
+from world.entities.role_lists import SUMMONS
+from world.gameplay.lifecycle import create_entity
+from world.gameplay.population import count_population
+from world.gameplay.stats import base_value, set_base_stat, set_variable
+from world.jit import compiled, kernel
 
 BIRTH_SPREAD = 2.0  # of the young, round their parent
 

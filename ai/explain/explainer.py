@@ -9,36 +9,36 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.actions.dispatch import ACTIONS
-from ai.brains.judging import RuleGate, Verdict, check_rule, is_reaction
-from ai.brains.notices import open_events
-from ai.brains.states import ancestor_at, select_child
-from ai.explaining.instincts import describe_status
-from ai.explaining.reports import Explanation, RuleReport, Transition
-from ai.explaining.thoughts import describe_reasoning
-from ai.explaining.watching import DecisionTracer, ThinkTrace, format_rule
-from ai.interpreter import check_condition
-from ai.subjects import subject_handle
-from ai.workspace import begin_think
-from ai.zone import AiZone
-from world import tasks
-from world.compiled import kernel, raw
-from world.content.inheritance import StateTree
-from world.content.roster import KindEntry
+from ai.brains.event_queue import open_events
+from ai.brains.rule_checks import RuleGate, Verdict, check_rule, is_reaction
+from ai.brains.state_machine import ancestor_at, select_child
+from ai.core.scratch import begin_think
+from ai.core.subjects import subject_handle
+from ai.core.zone import AiZone
+from ai.explain.reasoning import describe_reasoning
+from ai.explain.reports import Explanation, RuleReport, Transition
+from ai.explain.status import describe_status
+from ai.explain.tracer import DecisionTracer, ThinkTrace, format_rule
+from ai.expressions.interpreter import check_condition
+from world.agents import task_queue
+from world.content.resolved.inheritance import StateTree
+from world.content.resolved.kinds import KindEntry
 from world.core.constants import NONE
-from world.events import EVENTS
+from world.core.roles import Role
+from world.core.values import ValueType
 from world.events.event_queue import queued_events
-from world.fields import EDITED
-from world.roles import Role
+from world.events.event_types import EVENTS
+from world.jit import kernel, raw
+from world.state.fields import EDITED
 from world.state.records.brains import StateChange, Task
-from world.values import ValueType
 
 _CAUSES = {
-    tasks.BIRTH: "it appeared",
-    tasks.SELECTION: "that state's `when` came first of those that held",
-    tasks.ENGINE: "it was sent home, by its leash or for want of a foe in reach",
-    tasks.ENTRY: "the goto in `enter`",
-    tasks.COMMAND: "a command",
-    tasks.RELOAD: "the world was reloaded",
+    task_queue.BIRTH: "it appeared",
+    task_queue.SELECTION: "that state's `when` came first of those that held",
+    task_queue.ENGINE: "it was sent home, by its leash or for want of a foe in reach",
+    task_queue.ENTRY: "the goto in `enter`",
+    task_queue.COMMAND: "a command",
+    task_queue.RELOAD: "the world was reloaded",
     EDITED: "a rule that has since been edited",
 }
 LOST_STATE = "(a state since renamed or removed)"
@@ -221,7 +221,7 @@ class _MobView:
                 LOST_STATE if n == NONE else listing.state_sources[n].name
                 for n in (switch.before, switch.after)
             )
-            is_first = switch.before == NONE and (index == 0 or switch.cause == tasks.BIRTH)
+            is_first = switch.before == NONE and (index == 0 or switch.cause == task_queue.BIRTH)
             text, place, about = self._cause_source(switch)
             whom = f", about {about}" if about else ""
             reason = f"{text}{whom}  [{place}]" if text else _CAUSES[int(switch.cause)]
@@ -237,7 +237,7 @@ class _MobView:
             source = self.tracer.listing.rule_sources[switch.cause]
             about = self._entity_name(int(switch.source)) if switch.source else None
             return format_rule(source.rule), self.tracer.location(source.keys), about
-        left = self._ancestors(int(switch.before)) if switch.cause == tasks.ENTRY else []
+        left = self._ancestors(int(switch.before)) if switch.cause == task_queue.ENTRY else []
         # A switch does not record whose `enter` it was, so it is the innermost that leads here.
         # After an edit, there may be none.
         for ends in ({each.name for each in self._ancestors(int(switch.after))}, {"previous"}):

@@ -1,11 +1,11 @@
 """What an explanation calls a value, a place in a file and the present moment."""
 
-from ai.explaining.reports import Decision
-from ai.language.listing import Listing
-from ai.scripts.values import ValueCodec
-from world.content.sources import WorldSources
-from world.faults import KeyPath
-from world.values import ValueType
+from ai.compiler.listing import Listing
+from ai.explain.reports import Decision
+from ai.scripting.value_codec import ValueCodec
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
+from world.parsing.sources import WorldSources
 
 
 class Formatter:

@@ -4,24 +4,24 @@ from collections import defaultdict
 
 import numpy as np
 
-from ai.actions.consulting import choose_output
-from ai.explaining.deliberations import format_move, format_plan_failure, format_search
-from ai.explaining.instincts import ReportLines
-from ai.explaining.naming import one_line
-from ai.explaining.reports import format_values
-from ai.explaining.watching import DecisionTracer, ThinkTrace
-from ai.interpreter import evaluate
-from ai.planning.beliefs import get_operator, load_beliefs
-from ai.planning.duties import find_assignee
-from ai.program import BrainRow
-from ai.search.moves import MAX_TACTICS, Tactic
-from ai.zone import brain_of
+from ai.actions.decisions.neural_network import choose_output
+from ai.core.program import BrainRow
+from ai.core.zone import brain_of
+from ai.explain.formatter import one_line
+from ai.explain.reasoning_trace import format_move, format_plan_failure, format_search
+from ai.explain.reports import format_values
+from ai.explain.status import ReportLines
+from ai.explain.tracer import DecisionTracer, ThinkTrace
+from ai.expressions.interpreter import evaluate
+from ai.goap.beliefs import get_operator, load_beliefs
+from ai.goap.squad_assignments import find_assignee
+from ai.minimax.fight_moves import MAX_TACTICS, Tactic
 from world.core.constants import NEVER, NONE
-from world.entities import kind_of
-from world.squads import squad_of
+from world.core.values import ValueType
+from world.entities.handles import kind_of
+from world.entities.squad_membership import squad_of
+from world.gameplay.stats import base_value
 from world.state.records.goap import StepProgress
-from world.stats import base_value
-from world.values import ValueType
 
 MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first
 

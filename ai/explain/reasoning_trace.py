@@ -3,16 +3,16 @@
 import math
 from dataclasses import dataclass, field
 
-from ai.actions.foreseeing import find_search
-from ai.explaining.naming import Formatter, one_line
-from ai.explaining.reports import Decision
-from ai.reach import get_ability
-from ai.search.moves import MAX_TACTICS, Tactic
-from ai.workspace import TraceType
+from ai.actions.decisions.minimax import find_search
+from ai.core.scratch import TraceType
+from ai.explain.formatter import Formatter, one_line
+from ai.explain.reports import Decision
+from ai.minimax.fight_moves import MAX_TACTICS, Tactic
+from ai.queries.reach import get_ability
 from world.core.constants import NONE
-from world.faults import KeyPath
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 from world.state.records.goap import PlanFailure
-from world.values import ValueType
 
 PREMISES = {TraceType.SCORED, TraceType.BOUNDED, TraceType.INPUT}
 CONCLUSIONS = {

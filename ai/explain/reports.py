@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from world.faults import KeyPath
+from world.parsing.diagnostics import KeyPath
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ai.language.listing import Listing
-from ai.problems import MESSAGES, Problem, ProblemSite
-from ai.workspace import ProblemEntry, Scratch
-from world.content.roster import KindEntry, kind_label
-from world.content.sources import WorldSources
+from ai.compiler.listing import Listing
+from ai.core.problems import MESSAGES, Problem, ProblemSite
+from ai.core.scratch import ProblemEntry, Scratch
+from world.content.resolved.kinds import KindEntry, kind_label
 from world.core.constants import NONE
-from world.faults import Diagnostic, KeyPath
+from world.parsing.diagnostics import Diagnostic, KeyPath
+from world.parsing.sources import WorldSources
 
 
 class RuntimeErrorReader:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from world.faults import KeyPath
+from world.parsing.diagnostics import KeyPath
 
 
 def remap_keys(keys: KeyPath, old: Any, new: Any) -> KeyPath | None:

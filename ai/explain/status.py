@@ -3,18 +3,18 @@
 import math
 from collections.abc import Iterator
 
-from ai.explaining.watching import DecisionTracer
-from ai.senses.dozing import is_asleep, is_dormant
-from ai.senses.easing import is_low_detail, lod_think_seconds, mark_full_detail_cells
-from ai.steering.driving import steer_period
-from ai.workspace import Force
-from ai.zone import AiZone
+from ai.core.scratch import Force
+from ai.core.zone import AiZone
+from ai.explain.tracer import DecisionTracer
+from ai.lod.dormancy import is_asleep, is_dormant
+from ai.lod.think_rate import is_low_detail, lod_think_seconds, mark_full_detail_cells
+from ai.steering.locomotion import steer_period
 from world.core.constants import NONE
-from world.facing import heading_of
-from world.roles import Role
-from world.squads import is_in_squad_range, next_squad_member, squad_of
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.squad_membership import is_in_squad_range, next_squad_member, squad_of
+from world.movement.facing import heading_of
 from world.state.records.squads import SquadOrder
-from world.values import ValueType
 
 ReportLines = Iterator[tuple[str, str]]
 

@@ -9,18 +9,18 @@ from typing import TypeVar
 import numpy as np
 
 from ai.actions.dispatch import ACTIONS
-from ai.brains.judging import Verdict
-from ai.explaining.deliberations import CONCLUSIONS, PREMISES, ReasoningTrace
-from ai.explaining.naming import Formatter, one_line
-from ai.explaining.places import remap_keys
-from ai.explaining.reports import Decision, RuleReport
-from ai.language.listing import Listing, ValueLabel
-from ai.language.parsing import head_name
-from ai.scripts.values import ValueCodec
-from ai.workspace import TraceType
-from world.content.behaviour import RuleSpec
-from world.content.sources import WorldSources
-from world.values import ValueType
+from ai.brains.rule_checks import Verdict
+from ai.compiler.listing import Listing, ValueLabel
+from ai.compiler.parser import head_name
+from ai.core.scratch import TraceType
+from ai.explain.formatter import Formatter, one_line
+from ai.explain.reasoning_trace import CONCLUSIONS, PREMISES, ReasoningTrace
+from ai.explain.reports import Decision, RuleReport
+from ai.explain.source_remap import remap_keys
+from ai.scripting.value_codec import ValueCodec
+from world.content.specs.brains import RuleSpec
+from world.core.values import ValueType
+from world.parsing.sources import WorldSources
 
 MAX_DECISIONS = 20  # kept for each watched mob
 EDITED = "since edited"  # as the place of what the files no longer have
@@ -49,7 +49,7 @@ _DECISION_TYPES = {
     *CONCLUSIONS,
 }
 
-TraceRow = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
+TraceRow = tuple[int, int, int, float]  # the fields of `ai.core.scratch.TraceEntry`
 Placed = TypeVar("Placed", Decision, RuleReport)
 
 

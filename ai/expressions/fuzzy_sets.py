@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from world.compiled import Table, compiled
+from world.jit import Table, compiled
 
 Corners = tuple[float, float, float, float]
 

@@ -6,23 +6,23 @@ Where it would be put to use, an `Op.CHECK` notes a problem and sets `ThinkConte
 
 import math
 
-from ai.fuzzy.sets import hedged_membership
-from ai.groups import gather_group, reduce_group
-from ai.problems import Problem, ProblemSite, report_problem
-from ai.program import Op, RangeCheck, ScanOp
-from ai.reach import find_ability_slot, get_ability
-from ai.subjects import subject_handle
-from ai.terms.dispatch import TERM_NUMBERS, call_term
-from ai.workspace import COSTLY_CALL_WORK, TraceType, trace
-from ai.zone import AiZone
-from world.chance import roll
-from world.compiled import call_python, compiled, inlined, kernel
+from ai.core.problems import Problem, ProblemSite, report_problem
+from ai.core.program import Op, RangeCheck, ScanOp
+from ai.core.scratch import COSTLY_CALL_WORK, TraceType, trace
+from ai.core.subjects import subject_handle
+from ai.core.zone import AiZone
+from ai.expressions.fuzzy_sets import hedged_membership
+from ai.expressions.terms.dispatch import TERM_NUMBERS, call_term
+from ai.queries.groups import gather_group, reduce_group
+from ai.queries.reach import find_ability_slot, get_ability
+from world.agents.variables import variable_min, variable_slot
 from world.core.constants import NONE
-from world.entities import NOBODY, row_even_if_dead
-from world.items import count_items
-from world.outcomes import Outcome
-from world.values import MAX_AMOUNT
-from world.variables import variable_min, variable_slot
+from world.core.outcomes import Outcome
+from world.core.values import MAX_AMOUNT
+from world.entities.handles import NOBODY, row_even_if_dead
+from world.entities.random_rolls import roll
+from world.gameplay.inventory import count_items
+from world.jit import call_python, compiled, inlined, kernel
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
 READY_TERM = TERM_NUMBERS["ready"]  # the one term that needs an expression worked out: the cost

@@ -1,9 +1,9 @@
 """A planner's beliefs. Operators and goals are asked about those in `Scratch.beliefs`."""
 
-from ai.interpreter import evaluate
-from ai.program import OperatorRow
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
+from ai.core.program import OperatorRow
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import evaluate
+from world.jit import compiled, kernel
 
 PLACES = 0  # of `Scratch.units`: where each operator is done
 NEXT_STATE = 1  # and the beliefs after an operator, or the live ones

@@ -4,26 +4,20 @@ The task that it is for keeps the plan's serial in `amount`, and in `y` a bit fo
 has let it down.
 """
 
-from ai.interpreter import check_condition
-from ai.planning.beliefs import (
-    NEXT_STATE,
-    apply_operator,
-    get_operator,
-    load_beliefs,
-    preview_operator,
-)
-from ai.planning.duties import (
+from ai.core.program import OperatorRow
+from ai.core.scratch import TraceType, trace_if_watched
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import check_condition
+from ai.goap.beliefs import NEXT_STATE, apply_operator, get_operator, load_beliefs, preview_operator
+from ai.goap.squad_assignments import (
     assign_step,
     cancel_sequence,
     find_assignee,
     has_member_for_role,
     is_abandoned,
 )
-from ai.program import OperatorRow
-from ai.workspace import TraceType, trace_if_watched
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
 from world.state.records.goap import PlanFailure, PlanSearch, StepProgress
 

@@ -8,19 +8,19 @@ import math
 
 import numpy as np
 
-from ai.budget import read_work_meter, work_since
-from ai.interpreter import check_condition, evaluate
-from ai.planning.beliefs import NEXT_STATE, PLACES, get_operator, preview_operator
-from ai.planning.duties import has_member_for_role
-from ai.program import find_by_name
-from ai.subjects import pack_point, subject_position, unpack_point
-from ai.zone import AiZone, brain_of
-from world.chance import split_mix
-from world.compiled import compiled, kernel
+from ai.core.program import find_by_name
+from ai.core.subjects import pack_point, subject_position, unpack_point
+from ai.core.work_budget import read_work_meter, work_since
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import check_condition, evaluate
+from ai.goap.beliefs import NEXT_STATE, PLACES, get_operator, preview_operator
+from ai.goap.squad_assignments import has_member_for_role
 from world.core.constants import NONE
-from world.entities import kind_of
+from world.core.vectors import length
+from world.entities.handles import kind_of
+from world.entities.random_rolls import split_mix
+from world.jit import compiled, kernel
 from world.state.records.goap import MAX_PLAN_STEPS, PlanSearch
-from world.vectors import length
 
 UNAVAILABLE = 1.0  # in place of an operator's place, which is a point or else 0
 

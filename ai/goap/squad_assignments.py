@@ -1,13 +1,13 @@
 """The steps of a squad's plan that its members do, through `obey`."""
 
-from ai.planning.beliefs import get_operator
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from ai.goap.beliefs import get_operator
+from world.agents.task_queue import SubtaskStatus, remove_task
 from world.core.constants import NONE
-from world.squads import next_squad_member, squad_of
+from world.entities.squad_membership import next_squad_member, squad_of
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
 from world.state.records.goap import MAX_PLAN_STEPS, StepProgress
-from world.tasks import SubtaskStatus, remove_task
 
 ANYONE = 0
 

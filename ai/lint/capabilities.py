@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ai.language.scope import Usage
-from world.content.findings import Findings
-from world.content.loading import World
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
-from world.roles import Role
-from world.values import ValueType
+from ai.compiler.symbols.scope import Usage
+from world.content.loader import World
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.parsing.findings import Findings
 
 _MOVEMENT_ACTIONS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
 _MOVEMENT_ACTIONS |= {

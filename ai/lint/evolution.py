@@ -1,11 +1,11 @@
 """What a brain's `evolve` names, and whether a zone has room for its breeders."""
 
-from ai.language.parsing import BrainError, parse_expression, parse_statements
-from world.content.findings import Findings, check_known
-from world.content.loading import World
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
-from world.faults import unknown_name
+from ai.compiler.parser import BrainError, parse_expression, parse_statements
+from world.content.loader import World
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.parsing.diagnostics import unknown_name
+from world.parsing.findings import Findings, check_known
 
 
 def check_evolution(world: World) -> None:

@@ -2,9 +2,9 @@
 
 import ast
 
-from ai.language.listing import Listing
-from ai.language.parsing import head_name
-from world.content.findings import Findings
+from ai.compiler.listing import Listing
+from ai.compiler.parser import head_name
+from world.parsing.findings import Findings
 
 
 def check_exchanges(listing: Listing, findings: Findings) -> None:

@@ -5,8 +5,8 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
-from ai.language.parsing import head_name, parse_expression
-from ai.scripts.loading import Scripts
+from ai.compiler.parser import head_name, parse_expression
+from ai.scripting.loader import Scripts
 
 _RANDOM_TERMS = {"random", "chance", "one_of", "anyone", "random_threat"}
 _BOUNDS: dict[type, tuple[int, bool]] = {  # the direction, and whether it is strict

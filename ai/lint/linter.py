@@ -1,30 +1,30 @@
 """Compiling and checking all of a world: its brains, zones and scenarios."""
 
-from ai.checks.dealings import check_exchanges
-from ai.checks.evolution import check_evolution, check_population_caps
-from ai.checks.fitness import check_capabilities, check_kind_in_zone, check_squad_or_projectile
-from ai.checks.ground import check_walkability
-from ai.checks.names import check_comparisons, check_names, check_unmatched_names
-from ai.checks.numbers import check_missing_stats
-from ai.checks.places import check_points
-from ai.checks.presence import ZoneContents, find_present_kinds
-from ai.checks.reachability import check_unreachable_states
-from ai.checks.scenarios import check_scenario
-from ai.checks.shadowing import check_shadowed_rules
-from ai.checks.storms import check_signal_storms
-from ai.language.compiler import WorldCompiler
-from ai.language.lexicon import build_symbol_table
-from ai.language.listing import Listing
-from ai.language.scope import Usage
-from ai.scripts.loading import Scripts, load_scripts
-from world.content.creatures import MobSpec
-from world.content.loading import World
-from world.content.portals import check_own_portals
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
+from ai.compiler.listing import Listing
+from ai.compiler.symbols.scope import Usage
+from ai.compiler.symbols.symbol_table import build_symbol_table
+from ai.compiler.world_compiler import WorldCompiler
+from ai.lint.capabilities import check_capabilities, check_kind_in_zone, check_squad_or_projectile
+from ai.lint.evolution import check_evolution, check_population_caps
+from ai.lint.exchanges import check_exchanges
+from ai.lint.missing_stats import check_missing_stats
+from ai.lint.names import check_comparisons, check_names, check_unmatched_names
+from ai.lint.points import check_points
+from ai.lint.scenarios import check_scenario
+from ai.lint.shadowed_rules import check_shadowed_rules
+from ai.lint.signal_storms import check_signal_storms
+from ai.lint.unreachable_states import check_unreachable_states
+from ai.lint.walkability import check_walkability
+from ai.lint.zone_contents import ZoneContents, find_present_kinds
+from ai.scripting.loader import Scripts, load_scripts
+from world.content.checks.portals import check_own_portals
+from world.content.loader import World
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.creatures import MobSpec
 from world.core.constants import NONE
-from world.faults import KeyPath
-from world.roles import Role
+from world.core.roles import Role
+from world.parsing.diagnostics import KeyPath
 
 
 def compile_world(

@@ -7,26 +7,26 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from ai.language.compiler import WorldCompiler
-from ai.language.formulas import list_formulas
-from ai.language.listing import BrainSource
-from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
-from ai.language.resolution import (
+from ai.compiler.codegen.formulas import list_formulas
+from ai.compiler.listing import BrainSource
+from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
+from ai.compiler.symbols.resolution import (
     find_variable,
     is_built_in,
     is_known,
     may_shadow,
     visible_routines,
 )
-from ai.language.scope import Scope
-from world.content.behaviour import RuleSpec
-from world.content.powers import AbilitySpec
-from world.content.roster import KindEntry
-from world.content.variables import BUILT_IN_STATS
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.world_compiler import WorldCompiler
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.abilities import AbilitySpec
+from world.content.specs.brains import RuleSpec
+from world.content.specs.variables import BUILT_IN_STATS
 from world.core.constants import NONE
-from world.faults import KeyPath
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 
 MAX_KINDS_LISTED = 5  # kinds, in one message
 

@@ -3,13 +3,13 @@
 import keyword
 from collections.abc import Iterable, Iterator
 
-from ai.language.scope import UNEQUAL_TEXTS, Usage
-from ai.scripts.loading import Scripts
-from world.content.findings import Findings
-from world.content.loading import World
-from world.content.overriding import clash_of
-from world.faults import KeyPath, did_you_mean
-from world.values import ValueType
+from ai.compiler.symbols.scope import UNEQUAL_TEXTS, Usage
+from ai.scripting.loader import Scripts
+from world.content.checks.command_overrides import clash_of
+from world.content.loader import World
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath, did_you_mean
+from world.parsing.findings import Findings
 
 
 def check_names(world: World, scripts: Scripts) -> None:

@@ -4,14 +4,14 @@ from collections import defaultdict
 
 import shapely
 
-from ai.checks.presence import ZoneContents, dialogue_usages
-from ai.language.compiler import WorldCompiler
-from ai.language.scope import ConstantPoint, Usage
-from world.content.findings import Findings
-from world.content.loading import World
-from world.content.scenarios import StepSpec
-from world.content.stages import ZoneDef
-from world.faults import KeyPath
+from ai.compiler.symbols.scope import ConstantPoint, Usage
+from ai.compiler.world_compiler import WorldCompiler
+from ai.lint.zone_contents import ZoneContents, dialogue_usages
+from world.content.loader import World
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.scenarios import StepSpec
+from world.parsing.diagnostics import KeyPath
+from world.parsing.findings import Findings
 
 TOLERANCE = 1e-6  # as for a spawn's place
 

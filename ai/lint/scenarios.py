@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ai.language.compiler import WorldCompiler
-from ai.language.parsing import BrainError
-from ai.language.scope import Usage
-from ai.language.snippets import compile_commands, compile_expression
-from world.content.roster import KindEntry
-from world.content.scenarios import ScenarioSpec, StepSpec
-from world.content.stages import ZoneDef
-from world.faults import KeyPath, unknown_name
-from world.values import ValueType
+from ai.compiler.parser import BrainError
+from ai.compiler.snippets import compile_commands, compile_expression
+from ai.compiler.symbols.scope import Usage
+from ai.compiler.world_compiler import WorldCompiler
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.scenarios import ScenarioSpec, StepSpec
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath, unknown_name
 
 
 def check_scenario(

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ai.checks.implication import is_implied
-from ai.language.listing import BrainSource, Fields, Listing
-from ai.language.parsing import parse_statements
-from ai.language.sequences import action_name
-from ai.scripts.loading import Scripts
-from world.content.findings import Findings
+from ai.compiler.codegen.statements import action_name
+from ai.compiler.listing import BrainSource, Fields, Listing
+from ai.compiler.parser import parse_statements
+from ai.lint.implication import is_implied
+from ai.scripting.loader import Scripts
+from world.agents.task_queue import Insertion
 from world.core.constants import NONE
-from world.events import ANY, DEATH, HEALTH_BELOW, INTERRUPTED, TASK_FAILED
-from world.faults import KeyPath
-from world.tasks import Insertion
+from world.events.event_types import ANY, DEATH, HEALTH_BELOW, INTERRUPTED, TASK_FAILED
+from world.parsing.diagnostics import KeyPath
+from world.parsing.findings import Findings
 
 
 def check_shadowed_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:

@@ -11,15 +11,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ai.checks.presence import PresentKind
-from ai.language.listing import Listing
-from ai.language.parsing import bind_arguments, head_name, split_owner
-from ai.language.sequences import step_action
-from ai.program import Op
-from ai.vocabulary import Word
-from world.content.findings import Findings
+from ai.compiler.codegen.statements import step_action
+from ai.compiler.listing import Listing
+from ai.compiler.parser import bind_arguments, head_name, split_owner
+from ai.core.program import Op
+from ai.core.vocabulary import Word
+from ai.lint.zone_contents import PresentKind
 from world.core.constants import NONE
-from world.events import ANY, EVENTS
+from world.events.event_types import ANY, EVENTS
+from world.parsing.findings import Findings
 
 _RAISES = {"signal": "signal", "say": "heard", "shout": "heard", "make_noise": "noise"}
 _RAISES |= {"call_for_help": "called"}
@@ -44,7 +44,7 @@ class RelayRule(NamedTuple):
 
 
 def check_signal_storms(listing: Listing, present: list[PresentKind], findings: Findings) -> None:
-    """It is only a warning, since the step bounds what a storm can cost; see `ai.sending`."""
+    """It is only a warning, since the step bounds what a storm can cost; see `ai.core.event_limits`."""
     populations = Counter[int]()
     for each in (each for each in present if each.brain != NONE):
         populations[each.brain] += int(min(each.most, 3))  # with any more the answer is the same

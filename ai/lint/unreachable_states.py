@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from ai.checks.implication import is_implied
-from ai.language.listing import BrainSource
-from ai.scripts.loading import Scripts
-from world.content.findings import Findings
-from world.content.inheritance import StateTree
-from world.faults import KeyPath
-from world.values import ValueType
+from ai.compiler.listing import BrainSource
+from ai.lint.implication import is_implied
+from ai.scripting.loader import Scripts
+from world.content.resolved.inheritance import StateTree
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
+from world.parsing.findings import Findings
 
 
 def check_unreachable_states(

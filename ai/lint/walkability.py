@@ -7,14 +7,14 @@ from functools import cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.growing import SNAP, walkable_area
-from world.content.findings import Findings
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
-from world.faults import KeyPath
-from world.roles import Role
-from world.sizes import choose_size_classes, size_class_for
+from ai.navigation.mesh.inflation import SNAP, walkable_area
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.world import WorldSpec
+from world.core.roles import Role
+from world.core.size_classes import choose_size_classes, size_class_for
+from world.parsing.diagnostics import KeyPath
+from world.parsing.findings import Findings
 
 
 def required_radii(zone_def: ZoneDef, roster: Iterable[KindEntry]) -> set[float]:

@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
-from ai.language.compiler import WorldCompiler
-from ai.language.scope import Usage
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
+from ai.compiler.symbols.scope import Usage
+from ai.compiler.world_compiler import WorldCompiler
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
 from world.core.constants import NONE
-from world.faults import KeyPath
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 
 
 class PresentKind(NamedTuple):

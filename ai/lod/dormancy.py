@@ -4,16 +4,16 @@ A sleeper's time stands still: its task is set aside, and its timers are put bac
 slept. One that fights, goes home, bears an effect or is due to vanish does not rest.
 """
 
-from ai.zone import AiZone
-from world.cells import cell_at, window_around
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from world.agents.task_queue import suspend_task
+from world.core.cell_grid import cell_at, window_around
 from world.core.constants import NEVER, NONE
-from world.entities import extras_of
+from world.core.roles import Role
+from world.entities.handles import extras_of
+from world.entities.role_lists import PLAYERS
+from world.entities.squad_membership import next_squad_member, squad_of
 from world.events.event_queue import wake_brain
-from world.lists import PLAYERS
-from world.roles import Role
-from world.squads import next_squad_member, squad_of
-from world.tasks import suspend_task
+from world.jit import compiled, kernel
 
 CHECKS_PER_SECOND = 2
 

@@ -4,14 +4,14 @@ The zone's `lod_level` is an input, so a recording has it. Each level brings the
 makes the pause longer. No mob misses an event, and none is eased in a fight.
 """
 
-from ai.senses.dozing import CHECKS_PER_SECOND, mark_cells_near_players
-from ai.zone import AiZone
-from world.cells import cell_at
-from world.compiled import compiled
+from ai.core.zone import AiZone
+from ai.lod.dormancy import CHECKS_PER_SECOND, mark_cells_near_players
+from world.core.cell_grid import cell_at
 from world.core.constants import PLAYER_KIND
-from world.entities import extras_of
+from world.core.roles import Role
+from world.entities.handles import extras_of
 from world.events.event_queue import has_waiting_event
-from world.roles import Role
+from world.jit import compiled
 
 MAX_LOD_LEVEL = 3
 

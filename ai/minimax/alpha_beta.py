@@ -6,8 +6,9 @@ dice is worth its expected value. Neither that nor a further foe's move uses up 
 
 import math
 
-from ai.budget import read_work_meter, work_since
-from ai.search.games import (
+from ai.core.work_budget import read_work_meter, work_since
+from ai.core.zone import AiZone
+from ai.minimax.game_interface import (
     FIGHT_SLOT,
     count_moves,
     is_quiet,
@@ -17,9 +18,8 @@ from ai.search.games import (
     score_at,
     turn_at,
 )
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
-from world.thoughts import MAX_PLIES, MinimaxFrame, MinimaxTurn
+from world.jit import compiled, kernel
+from world.state.records.minimax import MAX_PLIES, MinimaxFrame, MinimaxTurn
 
 TIE_MARGIN = 1e-8
 

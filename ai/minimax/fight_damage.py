@@ -1,18 +1,18 @@
-"""What abilities and effects would do in a posed moment: `ai.landing`, with no word to anyone."""
+"""What abilities and effects would do in a posed moment: `ai.combat.damage`, with no word to anyone."""
 
-from ai.costs import compute_costs
-from ai.interpreter import formula_or_zero
-from ai.reach import get_ability
-from ai.search.bout import Luck
-from ai.zone import AiZone
-from world.catalog import find_by_name
+from ai.combat.costs import compute_costs
+from ai.core.minimax_scratch import Luck
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import formula_or_zero
+from ai.queries.reach import get_ability
+from world.agents.variables import variable_slot
 from world.catalog.defs.abilities import AbilityDef
-from world.compiled import compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
-from world.effects import effect_slot
-from world.entities import distance_between
-from world.stats import (
+from world.entities.handles import distance_between
+from world.gameplay.effects import effect_slot
+from world.gameplay.stats import (
     MAX_HEALTH,
     POWER,
     SPEED,
@@ -23,7 +23,7 @@ from world.stats import (
     refresh_declared_stats,
     set_variable,
 )
-from world.variables import variable_slot
+from world.jit import compiled, kernel
 
 LUCK_COUNT = len(Luck)
 

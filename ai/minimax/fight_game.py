@@ -3,18 +3,18 @@ matter, and then the round is played."""
 
 import math
 
-from ai.interpreter import evaluate
-from ai.reach import get_ability
-from ai.search.bout import MAX_FIGHTERS, REAL_PLY, FightPosition, Luck
-from ai.search.moves import abilities_for_round, list_moves, move_tactic
-from ai.search.posing import load_position, save_position
-from ai.search.rounds import count_living_enemies, is_fight_over, play_round
-from ai.zone import AiZone
-from world.chance import roll_by_key
-from world.compiled import compiled, kernel
+from ai.core.minimax_scratch import MAX_FIGHTERS, REAL_PLY, FightPosition, Luck
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import evaluate
+from ai.minimax.fight_moves import abilities_for_round, list_moves, move_tactic
+from ai.minimax.fight_positions import load_position, save_position
+from ai.minimax.fight_rounds import count_living_enemies, is_fight_over, play_round
+from ai.queries.reach import get_ability
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.thoughts import MinimaxTurn
+from world.entities.handles import kind_of
+from world.entities.random_rolls import roll_by_key
+from world.jit import compiled, kernel
+from world.state.records.minimax import MinimaxTurn
 
 ODDS = (0.2, 0.6, 0.2)  # by `Luck`
 ROLLS = len(ODDS)

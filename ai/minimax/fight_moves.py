@@ -2,14 +2,14 @@
 
 from enum import IntEnum, auto
 
-from ai.costs import affordable_abilities
-from ai.interpreter import can_pay
-from ai.reach import get_ability
-from ai.search.bout import MAX_FIGHTERS
-from ai.zone import AiZone
-from world.compiled import compiled
-from world.entities import kind_of
-from world.stats import effect_def
+from ai.combat.costs import affordable_abilities
+from ai.core.minimax_scratch import MAX_FIGHTERS
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import can_pay
+from ai.queries.reach import get_ability
+from world.entities.handles import kind_of
+from world.gameplay.stats import effect_def
+from world.jit import compiled
 
 
 class Tactic(IntEnum):

@@ -4,11 +4,11 @@ One is worked out in the fighters' own rows, so every term, formula and cost mea
 does. Nothing may be changed there that `save_position` and `load_position` do not cover.
 """
 
-from ai.search.bout import MAX_FIGHTERS
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.minimax_scratch import MAX_FIGHTERS
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import kind_of
+from world.entities.handles import kind_of
+from world.jit import compiled, kernel
 
 
 @kernel

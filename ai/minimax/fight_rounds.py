@@ -6,12 +6,12 @@ left out: each foe is just a gap from the thinker.
 
 import math
 
-from ai.abilities import RANGE_LEEWAY
-from ai.interpreter import can_pay
-from ai.reach import get_ability, longest_range
-from ai.search.blows import simulate_ability, simulate_effect_ticks
-from ai.search.bout import MAX_FIGHTERS, FightPosition
-from ai.search.moves import (
+from ai.combat.casting import RANGE_LEEWAY
+from ai.core.minimax_scratch import MAX_FIGHTERS, FightPosition
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import can_pay
+from ai.minimax.fight_damage import simulate_ability, simulate_effect_ticks
+from ai.minimax.fight_moves import (
     Tactic,
     abilities_for_round,
     abilities_for_tick,
@@ -19,13 +19,13 @@ from ai.search.moves import (
     move_tactic,
     move_victim,
 )
-from ai.search.posing import load_position
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.minimax.fight_positions import load_position
+from ai.queries.reach import get_ability, longest_range
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
-from world.entities import kind_of
-from world.stats import regenerate_entity_variables
+from world.entities.handles import kind_of
+from world.gameplay.stats import regenerate_entity_variables
+from world.jit import compiled, kernel
 
 MIN_SUBSTEPS = 5  # to a round, at least, while anyone is walking
 SUBSTEPS_PER_UNIT = 4  # of work

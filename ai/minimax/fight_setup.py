@@ -2,17 +2,17 @@
 
 import math
 
-from ai.interpreter import formula_or_zero
-from ai.navigation.rays import raycast
-from ai.reach import get_ability
-from ai.search.blows import LUCK_COUNT
-from ai.search.bout import REAL_PLY, SAMPLES, Luck
-from ai.search.posing import load_position, save_position
-from ai.zone import AiZone, nav_data_of, nav_point_of
-from world.compiled import compiled, kernel
+from ai.core.minimax_scratch import REAL_PLY, SAMPLES, Luck
+from ai.core.zone import AiZone, nav_data_of, nav_point_of
+from ai.expressions.interpreter import formula_or_zero
+from ai.minimax.fight_damage import LUCK_COUNT
+from ai.minimax.fight_positions import load_position, save_position
+from ai.navigation.mesh.raycast import raycast
+from ai.queries.reach import get_ability
 from world.core.constants import NONE
-from world.entities import gap_between, is_creature, kind_of, row_of
-from world.vectors import normalized, rotated
+from world.core.vectors import normalized, rotated
+from world.entities.handles import gap_between, is_creature, kind_of, row_of
+from world.jit import compiled, kernel
 
 TAIL = SAMPLES // 5
 RETREAT_TURNS = tuple(

@@ -5,7 +5,9 @@ A game keeps one position for each ply, and numbers the moves of each from 0.
 
 from enum import IntEnum, auto
 
-from ai.search.fights import (
+from ai.core.scratch import COSTLY_CALL_WORK
+from ai.core.zone import AiZone
+from ai.minimax.fight_game import (
     count_fight_moves,
     fight_move_probability,
     fight_turn,
@@ -13,16 +15,14 @@ from ai.search.fights import (
     sample_enemy_cooldowns,
     score_fight,
 )
-from ai.workspace import COSTLY_CALL_WORK
-from ai.zone import AiZone
-from world.compiled import call_python, compiled
-from world.thoughts import MAX_MOVES
+from world.jit import call_python, compiled
+from world.state.records.minimax import MAX_MOVES
 
 FIGHT_SLOT = 0  # a desk
 
 
 class GameQuery(IntEnum):
-    """For `ai.scripts.games.Referee`."""
+    """For `ai.scripting.game_adapter.GameAdapter`."""
 
     OPEN = 0  # the inquiry at that desk
     GUESS = auto()

@@ -1,13 +1,13 @@
 """Walking to an entity, which may itself be on the move."""
 
-from ai.reach import can_reach_from
-from ai.walking import follow_route, set_destination
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
-from world.entities import distance_between
-from world.legs import RouteStage, entity_time, stop_moving
-from world.outcomes import Outcome
-from world.vectors import length
+from ai.core.zone import AiZone
+from ai.movement.path_following import follow_route, set_destination
+from ai.queries.reach import can_reach_from
+from world.core.outcomes import Outcome
+from world.core.vectors import length
+from world.entities.handles import distance_between
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time, stop_moving
 
 # A chase is re-routed once its target has left the route's goal by this much:
 REPATH_DISTANCE = 1.0

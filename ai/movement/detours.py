@@ -7,17 +7,23 @@ zone's list: one without hazards and portals, and then one without portals alone
 
 import math
 
-from ai.navigation.chart import Circle, NavData
-from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, island_at, nearest_point
-from ai.navigation.methods.choosing import NO_ROUTE, find_route
-from ai.navigation.tolls import terrain_ahead
-from ai.navigation.trail import PathBuffer, point_or_goal
-from ai.walking import add_waypoint, add_waypoints, can_walk_straight
-from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
+from ai.movement.path_following import add_waypoint, add_waypoints, can_walk_straight
+from ai.navigation.mesh.point_queries import (
+    ANY_ISLAND,
+    OFF_MESH,
+    NavPoint,
+    island_at,
+    nearest_point,
+)
+from ai.navigation.search.area_costs import terrain_ahead
+from ai.navigation.search.nav_data import Circle, NavData
+from ai.navigation.search.path_buffer import PathBuffer, point_or_goal
+from ai.navigation.search.pathfinder import NO_ROUTE, find_route
 from world.core.constants import NONE
-from world.entities import is_player, kind_of
-from world.vectors import length, normalized, time_to_touch
+from world.core.vectors import length, normalized, time_to_touch
+from world.entities.handles import is_player, kind_of
+from world.jit import compiled, kernel
 
 EPSILON = 1e-6
 MAX_JOIN_GAP = (

@@ -2,23 +2,23 @@
 
 import math
 
+from ai.core.event_delivery import offer_event
+from ai.core.zone import AiZone, island_of, nav_data_of, nearest_nav_point
+from ai.movement.path_following import set_destination
 from ai.navigation.doors import toggle_door, toggle_mesh_door
-from ai.navigation.locating import ANY_ISLAND, OFF_MESH, locate, nearest_on_segment
-from ai.navigation.mesh import CLOSED
+from ai.navigation.mesh.navmesh import CLOSED
+from ai.navigation.mesh.point_queries import ANY_ISLAND, OFF_MESH, locate, nearest_on_segment
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.telling import offer_event
-from ai.walking import set_destination
-from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
 from world.catalog.defs.places import DoorDef
-from world.compiled import compiled, kernel
-from world.entities import ROW_BITS, kind_of, last_handle
-from world.events import DOOR_CLOSED, DOOR_OPENED
+from world.core.roles import Role
+from world.core.vectors import cross, length
+from world.entities.handles import ROW_BITS, kind_of, last_handle
+from world.entities.role_lists import CONTROLLERS
 from world.events.event_queue import anyone_listens_for
-from world.legs import RouteStage, entity_time, position_at, set_position
-from world.lists import CONTROLLERS
-from world.neighbours import ANY_MARK, push_result, query_radius, release_results
-from world.roles import Role
-from world.vectors import cross, length
+from world.events.event_types import DOOR_CLOSED, DOOR_OPENED
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time, position_at, set_position
+from world.movement.spatial_grid import ANY_MARK, push_result, query_radius, release_results
 
 DETOUR_FACTOR = (
     3  # times its length that a route may cost, or wind where it has yet to be worked out

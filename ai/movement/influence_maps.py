@@ -6,7 +6,8 @@ on how open the ground is, as it would if it were shared out.
 
 import math
 
-from ai.navigation.lattice import (
+from ai.core.zone import AiZone
+from ai.navigation.graphs.grid import (
     DIAGONALS,
     NO_SQUARE,
     STEPS,
@@ -14,10 +15,9 @@ from ai.navigation.lattice import (
     nearest_square,
     neighbour_square,
 )
-from ai.navigation.locating import ANY_ISLAND, OFF_MESH, nearest_point
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
-from world.values import MAX_AMOUNT
+from ai.navigation.mesh.point_queries import ANY_ISLAND, OFF_MESH, nearest_point
+from world.core.values import MAX_AMOUNT
+from world.jit import compiled, kernel
 
 MIN_INFLUENCE = 0.01  # less than this is 0, so that a layer at rest costs nothing
 

@@ -1,19 +1,19 @@
-"""Following a route. An action says where it wants to go; `ai.routing` finds the way."""
+"""Following a route. An action says where it wants to go; `ai.movement.path_requests` finds the way."""
 
-from ai.navigation.locating import ANY_ISLAND, NavPoint, island_under, nearest_point
-from ai.navigation.mesh import NavMesh
-from ai.navigation.rays import raycast
-from ai.navigation.tolls import terrain_ahead
-from ai.navigation.trail import PathBuffer
-from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.chance import roll_in_disc
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
+from ai.navigation.mesh.navmesh import NavMesh
+from ai.navigation.mesh.point_queries import ANY_ISLAND, NavPoint, island_under, nearest_point
+from ai.navigation.mesh.raycast import raycast
+from ai.navigation.search.area_costs import terrain_ahead
+from ai.navigation.search.path_buffer import PathBuffer
 from world.core.constants import NEVER
+from world.core.outcomes import Outcome
 from world.core.ticks import MOMENT
-from world.legs import RouteStage, entity_time, position_at, start_leg
-from world.outcomes import Outcome
-from world.vectors import length
-from world.zone import Zone
+from world.core.vectors import length
+from world.entities.random_rolls import roll_in_disc
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time, position_at, start_leg
+from world.state.zone import Zone
 
 LOOK_AHEAD = 4  # waypoints left of a partial route when the rest is asked for
 MAX_POINT_TRIES = 8

@@ -5,8 +5,10 @@ served. One search is never split, so a tick can pass its budget by one. Players
 short way and mobs that go far have a lane and a budget each, so that none can starve another.
 """
 
-from ai.detours import find_detour, takes_detours
-from ai.navigation.locating import (
+from ai.core.zone import AiZone, nav_data_of
+from ai.movement.detours import find_detour, takes_detours
+from ai.movement.path_following import add_waypoint, add_waypoints, start_next_leg
+from ai.navigation.mesh.point_queries import (
     ANY_ISLAND,
     OFF_MESH,
     NavPoint,
@@ -16,17 +18,15 @@ from ai.navigation.locating import (
     open_island,
     undo_inset,
 )
-from ai.navigation.methods.choosing import NO_ROUTE, find_route
-from ai.navigation.methods.stops import plan_by_doorways
-from ai.navigation.rays import is_line_clear
-from ai.navigation.tolls import update_cost_summary
-from ai.walking import add_waypoint, add_waypoints, start_next_leg
-from ai.zone import AiZone, nav_data_of
-from world.compiled import compiled, kernel
-from world.entities import is_player, kind_of
-from world.legs import RouteStage, entity_time, position_at
-from world.methods import RoutingMethod
-from world.vectors import length
+from ai.navigation.mesh.raycast import is_line_clear
+from ai.navigation.search.area_costs import update_cost_summary
+from ai.navigation.search.hierarchical import plan_by_doorways
+from ai.navigation.search.pathfinder import NO_ROUTE, find_route
+from world.core.routing_methods import RoutingMethod
+from world.core.vectors import length
+from world.entities.handles import is_player, kind_of
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time, position_at
 
 WORK_PER_SEARCH = 16  # for finding its two ends
 MOBS, PLAYERS, LONG_ROUTES = range(3)  # the lanes

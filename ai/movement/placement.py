@@ -1,14 +1,14 @@
 """Finding a body somewhere to stand."""
 
-from ai.navigation.locating import ANY_ISLAND, island_at, sample_point, undo_inset
-from ai.walking import random_point_near
-from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.chance import roll
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
+from ai.movement.path_following import random_point_near
+from ai.navigation.mesh.point_queries import ANY_ISLAND, island_at, sample_point, undo_inset
 from world.core.constants import NONE
-from world.facing import look_along, set_heading
-from world.legs import set_position
-from world.sweeps import is_swept, restart_sweep
+from world.entities.random_rolls import roll
+from world.jit import compiled, kernel
+from world.movement.facing import look_along, set_heading
+from world.movement.legs import set_position
+from world.movement.sweeps import is_swept, restart_sweep
 
 
 @kernel

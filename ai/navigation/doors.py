@@ -6,10 +6,10 @@ doors. The graphs keep their links, and searches pass over those that a shut doo
 
 from dataclasses import replace
 
-from ai.navigation.chart import NavData
-from ai.navigation.hindrances import DoorBlocks, is_blocked, update_blocks
-from ai.navigation.mesh import CLOSED, WALL, NavMesh
-from world.compiled import Int32, compiled, kernel, table_from
+from ai.navigation.mesh.door_blocks import DoorBlocks, is_blocked, update_blocks
+from ai.navigation.mesh.navmesh import CLOSED, WALL, NavMesh
+from ai.navigation.search.nav_data import NavData
+from world.jit import Int32, compiled, kernel, table_from
 
 
 def copy_navmesh(mesh: NavMesh) -> NavMesh:

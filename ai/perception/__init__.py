@@ -1,4 +1,4 @@
-"""What mobs notice beyond sight, which is in `ai.perception`; and when they notice nothing.
+"""What mobs notice beyond sight, which is in `ai.perception.aggro`; and when they notice nothing.
 
 hearing   footsteps and fights
 traces    the trails that bodies leave: scent, and a mob's own steps

@@ -4,17 +4,16 @@ A look first tests a bit mask in each cell within sight, so far from any enemy i
 and its cost follows encounters rather than population.
 """
 
+from ai.core.zone import AiZone
+from ai.lod.dormancy import is_asleep
 from ai.queries.line_of_sight import can_see
 from ai.queries.nearest_enemy import find_nearest_enemy
-from ai.reach import can_reach
-from ai.senses.dozing import is_asleep
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.queries.reach import can_reach
 from world.core.constants import NONE
-from world.entities import kind_of, row_of
-from world.events import ANY, ENEMY_LOST, ENEMY_SPOTTED
+from world.entities.handles import kind_of, row_of
 from world.events.event_queue import listens_for, raise_event
-from world.threat import (
+from world.events.event_types import ANY, ENEMY_LOST, ENEMY_SPOTTED
+from world.gameplay.threat import (
     add_threat,
     choose_target,
     drop_threat,
@@ -23,6 +22,7 @@ from world.threat import (
     threat_slot,
     ticks_since_seen,
 )
+from world.jit import compiled, kernel
 
 SCANS_PER_SECOND = 5
 

@@ -1,19 +1,19 @@
 """Footsteps and fights. Walls do not stop them, and hearing one makes no foe of it."""
 
-from ai.interpreter import formula_or_zero
-from ai.perception import scan_period
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import formula_or_zero
+from ai.lod.dormancy import is_asleep
+from ai.perception.aggro import scan_period
 from ai.queries.line_of_sight import can_see
-from ai.senses.dozing import is_asleep
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import NOBODY, distance_between, extras_of, is_creature, kind_of
-from world.events import ANY, NOISE
+from world.entities.handles import NOBODY, distance_between, extras_of, is_creature, kind_of
 from world.events.event_queue import raise_event
-from world.legs import velocity_of
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.sides import is_enemy
-from world.threat import set_last_seen, threat_slot
+from world.events.event_types import ANY, NOISE
+from world.gameplay.factions import is_enemy
+from world.gameplay.threat import set_last_seen, threat_slot
+from world.jit import compiled, kernel
+from world.movement.legs import velocity_of
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
 @kernel

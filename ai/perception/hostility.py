@@ -4,22 +4,22 @@ It judges those in sight at each look, and keeps the enemies in a list. So the m
 on whose side run no expression, and the answer is plain data.
 """
 
-from ai.interpreter import check_condition, formula_or_zero
-from ai.perception import scan_period
+from ai.core.scratch import begin_think
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import check_condition, formula_or_zero
+from ai.perception.aggro import scan_period
 from ai.queries.line_of_sight import can_see
-from ai.workspace import begin_think
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import distance_between, is_creature, kind_of, row_of
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.sides import are_bonded, are_friends
-from world.threat import choose_target, drop_threat, lose_sight, threat_slot
+from world.entities.handles import distance_between, is_creature, kind_of, row_of
+from world.gameplay.factions import are_bonded, are_friends
+from world.gameplay.threat import choose_target, drop_threat, lose_sight, threat_slot
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
 @kernel
 def update_hostility(zone: AiZone) -> None:
-    """In the same turns as `ai.perception.perceive`, and just before it."""
+    """In the same turns as `ai.perception.aggro.scan_for_enemies`, and just before it."""
     period = scan_period(zone)
     rows = zone.clock.rows_used if zone.catalog.settings.has_hostility_rules else 0
     for row in range(zone.clock.tick % period, rows, period):

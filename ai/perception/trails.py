@@ -1,13 +1,13 @@
 """What bodies leave behind them: a trail of scent, which fades; and the corners of a mob's way from
 home, which do not. A squad's own trail is where its formation follows."""
 
-from ai.navigation.tolls import terrain_ahead
-from ai.senses.smelling import get_crumb
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
-from world.entities import extras_of
-from world.roles import Role
-from world.vectors import cross, length, normalized
+from ai.core.zone import AiZone
+from ai.navigation.search.area_costs import terrain_ahead
+from ai.queries.scent import get_crumb
+from world.core.roles import Role
+from world.core.vectors import cross, length, normalized
+from world.entities.handles import extras_of
+from world.jit import compiled, kernel
 
 CRUMB_GAP = 1.0  # at least
 STRAIGHT_TRAIL_SHARE = 0.7  # the share of the ring that a straight trail fills

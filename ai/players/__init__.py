@@ -6,6 +6,6 @@
     borders     the regions, portals and hazards along a player's path
     attending   the events about players, and what must be seen to at the end of a step
 
-Most of these run rules, so none may be called from within an action. `world.tidings` is the way
+Most of these run rules, so none may be called from within an action. `world.events.player_events` is the way
 round that.
 """

@@ -1,19 +1,19 @@
 """Dialogues. A conversation is the player's, so one mob can hold any number and go on as it was."""
 
-from ai.actions.talking import end_conversation
-from ai.interpreter import evaluate
-from ai.players.answering import check_rule_condition, run_rule_now
-from ai.program import OPENING_PAGE
-from ai.reach import is_in_talk_range
-from ai.workspace import TraceType, begin_think, trace
-from ai.zone import AiZone
-from world.catalog import find_by_name
-from world.compiled import compiled, kernel
+from ai.actions.social.interaction import end_conversation
+from ai.core.program import OPENING_PAGE
+from ai.core.scratch import TraceType, begin_think, trace
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import evaluate
+from ai.players.world_commands import check_rule_condition, run_rule_now
+from ai.queries.reach import is_in_talk_range
+from world.agents.task_queue import ENTRY
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import row_of
-from world.journal import PrivateChange, mark_changed
-from world.outcomes import Outcome
-from world.tasks import ENTRY
+from world.core.outcomes import Outcome
+from world.entities.handles import row_of
+from world.events.outbox import PrivateChange, mark_changed
+from world.jit import compiled, kernel
 
 
 @kernel

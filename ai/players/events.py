@@ -1,24 +1,24 @@
 """The events about players. Their rules and the triggers hear each there and then, so that a
 crowd's events cannot overflow a queue."""
 
-from ai.actions.talking import end_conversation
-from ai.actions.trading import validate_trade
-from ai.brains.firing import try_rules
-from ai.brains.thinking import think_now
-from ai.players.conversing import is_conversation_valid, open_dialogue
-from ai.telling import offer_event
-from ai.workspace import TraceType, begin_think, trace
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.actions.items.trade import validate_trade
+from ai.actions.social.interaction import end_conversation
+from ai.brains.rules import try_rules
+from ai.brains.think_loop import think_now
+from ai.core.event_delivery import offer_event
+from ai.core.scratch import TraceType, begin_think, trace
+from ai.core.zone import AiZone
+from ai.players.dialogues import is_conversation_valid, open_dialogue
 from world.core.constants import NONE
-from world.entities import is_player, kind_of, last_handle, row_even_if_dead
-from world.events import KILLED
+from world.entities.handles import is_player, kind_of, last_handle, row_even_if_dead
+from world.entities.role_lists import CONTROLLERS, PLAYERS
 from world.events.event_queue import anyone_listens_for, clear_events, listens_for, raise_event
-from world.lists import CONTROLLERS, PLAYERS
-from world.loot import shares_credit
-from world.neighbours import push_result, release_results
+from world.events.event_types import KILLED
+from world.events.player_events import TALK
+from world.gameplay.loot import shares_credit
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import push_result, release_results
 from world.state.records.spawning import PendingDeath
-from world.tidings import TALK
 
 MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait for the next
 

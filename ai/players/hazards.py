@@ -1,15 +1,15 @@
 """What a hazard does to a player who is in it. No mob that it could harm is ever there."""
 
-from ai.navigation.tolls import terrain_ahead
-from ai.zone import AiZone
-from world.catalog import find_by_name
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from ai.navigation.search.area_costs import terrain_ahead
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.effects import apply_effect, effect_slot
-from world.entities import NOBODY
-from world.lists import PLAYERS
-from world.regions import WalkSegment
-from world.vectors import length, normalized
+from world.core.vectors import length, normalized
+from world.entities.handles import NOBODY
+from world.entities.role_lists import PLAYERS
+from world.gameplay.effects import apply_effect, effect_slot
+from world.jit import compiled, kernel
+from world.movement.regions import WalkSegment
 
 EDGE_TOLERANCE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
 

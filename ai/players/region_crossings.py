@@ -7,19 +7,19 @@ the path: a rule about that may yet turn the player back.
 
 import math
 
-from ai.hazards import hazard_effect_along
-from ai.players.attending import raise_player_event
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from ai.players.events import raise_player_event
+from ai.players.hazards import hazard_effect_along
 from world.core.constants import NONE
-from world.effects import apply_effect
-from world.entities import NOBODY
-from world.events import ENTERED, LEFT
+from world.core.vectors import length
+from world.entities.handles import NOBODY
+from world.entities.role_lists import PLAYERS
 from world.events.event_queue import anyone_listens_for
-from world.lists import PLAYERS
-from world.regions import EPSILON, WalkSegment, first_portal, next_border_crossing
-from world.sweeps import drop_first_segment, extend_sweep, sweep_point
-from world.vectors import length
+from world.events.event_types import ENTERED, LEFT
+from world.gameplay.effects import apply_effect
+from world.jit import compiled, kernel
+from world.movement.regions import EPSILON, WalkSegment, first_portal, next_border_crossing
+from world.movement.sweeps import drop_first_segment, extend_sweep, sweep_point
 
 
 @kernel

@@ -1,13 +1,13 @@
 """A player has no threat table. Its `target` is set as it begins an attack, and ends here."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.subjects import subject_handle
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.subjects import subject_handle
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import NOBODY, row_of
-from world.lists import PLAYERS
-from world.sides import are_friends
+from world.entities.handles import NOBODY, row_of
+from world.entities.role_lists import PLAYERS
+from world.gameplay.factions import are_friends
+from world.jit import compiled, kernel
 
 ATTACK, CAST = ACTION_NUMBERS["attack"], ACTION_NUMBERS["cast"]
 

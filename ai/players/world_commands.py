@@ -1,7 +1,7 @@
 """A world's commands. Each is a few rules of the players' brain, which no state lists."""
 
 from ai.actions.dispatch import check_action
-from ai.brains.judging import Verdict
+from ai.brains.rule_checks import Verdict
 from ai.brains.sequences import (
     bind_arguments,
     queue_steps,
@@ -9,17 +9,17 @@ from ai.brains.sequences import (
     run_instant_step,
     set_sequence_context,
 )
-from ai.interpreter import check_condition, evaluate_cooldown
-from ai.program import CommandRow
-from ai.workspace import TraceType, begin_think, trace
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
+from ai.core.program import CommandRow
+from ai.core.scratch import TraceType, begin_think, trace
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import check_condition, evaluate_cooldown
+from world.agents.task_queue import clear_tasks, remove_task
+from world.agents.timers import set_timer, timer_slot
 from world.core.constants import NONE
+from world.core.outcomes import Outcome
 from world.core.ticks import MOMENT
 from world.events.event_queue import wake_brain
-from world.memory import set_timer, timer_slot
-from world.outcomes import Outcome
-from world.tasks import clear_tasks, remove_task
+from world.jit import compiled, kernel
 
 
 @kernel

@@ -2,15 +2,15 @@
 
 import math
 
-from ai.zone import AiZone
-from world.catalog import find_by_name
+from ai.core.zone import AiZone
 from world.catalog.defs.abilities import AbilityDef
-from world.compiled import compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import is_creature, kind_of, row_even_if_dead
-from world.legs import velocity_of
-from world.sides import are_allies
-from world.vectors import time_to_touch
+from world.core.vectors import time_to_touch
+from world.entities.handles import is_creature, kind_of, row_even_if_dead
+from world.gameplay.factions import are_allies
+from world.jit import compiled, kernel
+from world.movement.legs import velocity_of
 
 WARNING_SECONDS = 1.5
 NEAR_MISS = 0.3

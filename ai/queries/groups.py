@@ -3,26 +3,33 @@
 import math
 from enum import IntEnum, auto
 
-from ai.problems import Problem, ProblemSite, report_problem
-from ai.program import ScanOp
+from ai.core.problems import Problem, ProblemSite, report_problem
+from ai.core.program import ScanOp
+from ai.core.zone import AiZone
 from ai.queries.line_of_sight import can_see
-from ai.zone import AiZone
-from world.catalog import find_by_name
 from world.catalog.defs.kinds import PILE_MARK, PLAYER_MARK
-from world.chance import roll
-from world.compiled import compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import NOBODY, distance_between, is_creature, kind_of, last_handle, row_of
-from world.lists import PLAYERS, SUMMONS
-from world.neighbours import ANY_MARK, push_result, query_radius, release_results
-from world.outcomes import Outcome
-from world.piles import is_reserved_for_another
-from world.regions import is_in_region
-from world.roles import Role
-from world.sides import are_allies, is_enemy
-from world.squads import is_in_squad_range, next_squad_member, squad_in_range
-from world.values import FIRST_ID
-from world.vectors import length
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import FIRST_ID
+from world.core.vectors import length
+from world.entities.handles import (
+    NOBODY,
+    distance_between,
+    is_creature,
+    kind_of,
+    last_handle,
+    row_of,
+)
+from world.entities.random_rolls import roll
+from world.entities.role_lists import PLAYERS, SUMMONS
+from world.entities.squad_membership import is_in_squad_range, next_squad_member, squad_in_range
+from world.gameplay.factions import are_allies, is_enemy
+from world.gameplay.piles import is_reserved_for_another
+from world.jit import compiled, kernel
+from world.movement.regions import is_in_region
+from world.movement.spatial_grid import ANY_MARK, push_result, query_radius, release_results
 
 # Groups within filters multiply. Past this many members in one think, the expression fails.
 MAX_NESTED_WORK = 20_000
@@ -58,7 +65,7 @@ GROUP_HELP = {
 
 @kernel
 def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
-    """As `world.neighbours.gather_near`. `within` is a distance, or the name of a region."""
+    """As `world.movement.spatial_grid.query_radius`. `within` is a distance, or the name of a region."""
     grid, first = zone.grid, zone.grid.height.count
     region = (
         find_by_name(zone.catalog.regions, int(within)) if FIRST_ID <= within < math.inf else NONE

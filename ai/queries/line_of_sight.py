@@ -1,16 +1,16 @@
 """TODO."""
 
-from ai.navigation.locating import OFF_MESH, locate
-from ai.navigation.rays import is_visible, raycast
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.navigation.mesh.point_queries import OFF_MESH, locate
+from ai.navigation.mesh.raycast import is_visible, raycast
 from world.catalog.defs.places import DoorDef
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import distance_between, gap_between, kind_of
-from world.facing import is_in_field_of_view
-from world.roles import Role
-from world.sides import is_enemy
-from world.squads import is_in_squad_range, next_squad_member
+from world.core.roles import Role
+from world.entities.handles import distance_between, gap_between, kind_of
+from world.entities.squad_membership import is_in_squad_range, next_squad_member
+from world.gameplay.factions import is_enemy
+from world.jit import compiled, kernel
+from world.movement.facing import is_in_field_of_view
 
 DOOR_SLACK = 0.01  # more than a shut door is grown by, or a place is rounded by
 

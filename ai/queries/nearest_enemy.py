@@ -1,15 +1,15 @@
 """TODO."""
 
+from ai.core.zone import AiZone
 from ai.queries.line_of_sight import can_see_directly, can_squad_see
-from ai.zone import AiZone
-from world.cells import window_around
-from world.compiled import compiled, kernel
+from world.core.cell_grid import window_around
 from world.core.constants import NONE
-from world.entities import distance_between, kind_of, row_of
-from world.roles import Role
-from world.sides import is_enemy
-from world.threat import threat_slot
-from world.vectors import length
+from world.core.roles import Role
+from world.core.vectors import length
+from world.entities.handles import distance_between, kind_of, row_of
+from world.gameplay.factions import is_enemy
+from world.gameplay.threat import threat_slot
+from world.jit import compiled, kernel
 
 
 @kernel

@@ -1,13 +1,13 @@
 """Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
 
+from ai.core.zone import AiZone, island_of, nearest_nav_point
 from ai.queries.line_of_sight import has_line_of_sight, has_line_to_point
-from ai.zone import AiZone, island_of, nearest_nav_point
 from world.catalog.defs.abilities import AbilityDef
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import distance_between, is_player, kind_of
-from world.vectors import length
-from world.zone import VIEW_HYSTERESIS
+from world.core.vectors import length
+from world.entities.handles import distance_between, is_player, kind_of
+from world.jit import compiled, kernel
+from world.state.zone import VIEW_HYSTERESIS
 
 
 @compiled

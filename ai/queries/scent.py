@@ -1,13 +1,13 @@
 """Picking up a trail."""
 
-from ai.navigation.locating import nearest_on_segment
+from ai.core.zone import AiZone
+from ai.navigation.mesh.point_queries import nearest_on_segment
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import extras_of
+from world.core.vectors import length
+from world.entities.handles import extras_of
+from world.jit import compiled, kernel
 from world.state.records.perception import Breadcrumb
-from world.vectors import length
 
 
 @kernel

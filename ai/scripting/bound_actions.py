@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.vocabulary import Parameter, Word
-from ai.zone import AiZone
-from world.compiled import kernel
+from ai.core.vocabulary import Parameter, Word
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.values import MAX_AMOUNT, MAX_NUMBER, ValueType
+from world.core.values import MAX_AMOUNT, MAX_NUMBER, ValueType
+from world.entities.handles import NOBODY
+from world.jit import kernel
 
 
 class BoundAction(NamedTuple):

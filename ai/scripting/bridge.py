@@ -8,21 +8,21 @@ from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import run_or_queue_order
-from ai.scripts.guard import ScriptGuard, ScriptStopped
-from ai.scripts.handles import Event, Mob, ScriptCall
-from ai.scripts.loading import error_line, format_error
-from ai.scripts.orders import stage_action
-from ai.scripts.routines import ActorLog, Routine, RoutineType, TrainingExample
-from ai.scripts.values import ValueCodec
-from ai.scripts.watchdog import ScriptTimeout
-from ai.zone import AiZone
-from world.compiled import PythonFunction, kernel
-from world.content.roster import KindEntry, kind_label
-from world.entities import last_handle
-from world.events import EVENTS
-from world.faults import Diagnostic
-from world.outcomes import Outcome
-from world.values import ValueType
+from ai.core.zone import AiZone
+from ai.scripting.bound_actions import stage_action
+from ai.scripting.guard import ScriptGuard, ScriptStopped
+from ai.scripting.handles import Event, Mob, ScriptCall
+from ai.scripting.loader import error_line, format_error
+from ai.scripting.routines import ActorLog, Routine, RoutineType, TrainingExample
+from ai.scripting.value_codec import ValueCodec
+from ai.scripting.watchdog import ScriptTimeout
+from world.content.resolved.kinds import KindEntry, kind_label
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import last_handle
+from world.events.event_types import EVENTS
+from world.jit import PythonFunction, kernel
+from world.parsing.diagnostics import Diagnostic
 
 MAX_FAULTS = 100  # kept from one step; past that, only the first of each line
 _EVENT_TYPES = {

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.scripts.orders import BoundAction
-from ai.scripts.values import ValueCodec
-from world.content.roster import KindEntry
+from ai.scripting.bound_actions import BoundAction
+from ai.scripting.value_codec import ValueCodec
+from world.content.resolved.kinds import KindEntry
 from world.content.specs.items import ItemSpec as ItemSpec
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.values import MAX_NUMBER, ValueType, string_id
+from world.core.values import MAX_NUMBER, ValueType, string_id
+from world.entities.handles import NOBODY
 
 
 @dataclass

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from itertools import count, islice
 from typing import Any
 
-from ai.scripts.bridge import ScriptBridge
-from ai.scripts.routines import Routine
-from ai.search.games import GameQuery
-from world.chance import roll_by_key
-from world.compiled import PythonFunction, kernel
-from world.content.reasoning import MAX_GUESSES, MAX_SEARCH_DEPTH
-from world.outcomes import Outcome
-from world.thoughts import MAX_MOVES, MAX_PLIES, MinimaxTurn
+from ai.minimax.game_interface import GameQuery
+from ai.scripting.bridge import ScriptBridge
+from ai.scripting.routines import Routine
+from world.content.specs.reasoning import MAX_GUESSES, MAX_SEARCH_DEPTH
+from world.core.outcomes import Outcome
+from world.entities.random_rolls import roll_by_key
+from world.jit import PythonFunction, kernel
+from world.state.records.minimax import MAX_MOVES, MAX_PLIES, MinimaxTurn
 
 
 class GameAdapter:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from ai.scripts.routines import Routine
-from ai.scripts.watchdog import MIN_SECONDS, CallTimer, ScriptTimeout, call_seconds, now
-from ai.zone import AiZone
-from world.compiled import raw
+from ai.core.zone import AiZone
+from ai.scripting.routines import Routine
+from ai.scripting.watchdog import MIN_SECONDS, CallTimer, ScriptTimeout, call_seconds, now
+from world.jit import raw
 
 Result = TypeVar("Result")
 

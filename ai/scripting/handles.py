@@ -7,24 +7,24 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any
 
-from ai.actions.dealing import VOID
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, IS_INSTANT
-from ai.groups import Group, gather_group
-from ai.interpreter import is_ability_ready
-from ai.scripts import parts
-from ai.scripts.belongings import read_item_instances
-from ai.scripts.deeds import CallBuffer
-from ai.scripts.holdings import Item, VariableMap
-from ai.scripts.messages import pack_message
-from ai.scripts.orders import BoundAction, bind_action
-from ai.subjects import LEADER, SELF, TARGET
-from ai.terms.dispatch import TERM_NUMBERS, TERMS, call_term
-from ai.vocabulary import Parameter, Word, WordFlag, public_words
-from world.entities import NOBODY
-from world.exchange import MAX_PARTS
-from world.faults import unknown_name
-from world.roles import Role
-from world.values import ValueType, string_id
+from ai.actions.items.exchange import VOID
+from ai.core.subjects import LEADER, SELF, TARGET
+from ai.core.vocabulary import Parameter, Word, WordFlag, public_words
+from ai.expressions.interpreter import is_ability_ready
+from ai.expressions.terms.dispatch import TERM_NUMBERS, TERMS, call_term
+from ai.queries.groups import Group, gather_group
+from ai.scripting import exchange_parts
+from ai.scripting.bound_actions import BoundAction, bind_action
+from ai.scripting.call_buffer import CallBuffer
+from ai.scripting.inventory import read_item_instances
+from ai.scripting.messages import pack_message
+from ai.scripting.proxies import Item, VariableMap
+from world.core.roles import Role
+from world.core.values import ValueType, string_id
+from world.entities.handles import NOBODY
+from world.gameplay.item_exchange import MAX_PARTS
+from world.parsing.diagnostics import unknown_name
 
 MAX_ACTIONS = 64  # actions from one call
 
@@ -133,11 +133,11 @@ class Mob:
         held = read_item_instances(call.values, call.items, row) if row >= 0 else []
         return [Item(call, each.handle) for each in held]
 
-    def exchange(self, *given: parts.ScriptPart) -> None:
+    def exchange(self, *given: exchange_parts.ScriptPart) -> None:
         """Do all of these, or fail and do none."""
         call, row, extras = self._call, self._row(), list[float]()
         if not 0 < len(given) <= MAX_PARTS or not all(
-            isinstance(p, parts.ScriptPart) for p in given
+            isinstance(p, exchange_parts.ScriptPart) for p in given
         ):
             raise TypeError(f"exchange takes 1 to {MAX_PARTS} parts: move, create or destroy")
         if not all(IS_INSTANT[order.action] for order in call.orders):
@@ -147,9 +147,11 @@ class Mob:
                 call.encode(item, ValueType.ITEM, row),
                 call.encode(count, ValueType.NUMBER, row),
             )
-            for holder in (self if each is parts.ITSELF else each for each in holders):
+            for holder in (self if each is exchange_parts.ITSELF else each for each in holders):
                 extras.append(
-                    VOID if holder is parts.VOID else call.encode(holder, ValueType.ENTITY, row)
+                    VOID
+                    if holder is exchange_parts.VOID
+                    else call.encode(holder, ValueType.ENTITY, row)
                 )
         self._order(
             "exchange",

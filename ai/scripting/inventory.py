@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.scripts.values import ValueCodec
-from ai.zone import AiZone
-from world.compiled import Table, kernel, new_table
+from ai.core.zone import AiZone
+from ai.scripting.value_codec import ValueCodec
 from world.content.specs.items import ItemSpec
 from world.core.constants import NONE
-from world.items import count_bound
-from world.singles import first_instance, next_instance
-from world.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD
+from world.core.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD
+from world.gameplay.inventory import count_bound
+from world.gameplay.item_instances import first_instance, next_instance
+from world.jit import Table, kernel, new_table
 
 
 class HeldItem(NamedTuple):

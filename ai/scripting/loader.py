@@ -9,21 +9,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from ai.scripts.decorators import MARKS, ScriptMark
-from ai.scripts.handles import Mob
-from ai.scripts.holdings import Item
-from ai.scripts.routines import Routine, RoutineType
-from ai.scripts.watchdog import SCRIPT_MODULE, CallTimer, ScriptTimeout, call_seconds
-from ai.vocabulary import Parameter, Word, declare_word
-from world.content.behaviour import RuleSpec
-from world.content.inheritance import MAX_ANCESTORS, Located
-from world.content.loading import World
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.faults import Diagnostic, KeyPath, WorldError, unknown_name
-from world.files import is_file, read_file
-from world.roles import Role
-from world.values import ValueType
+from ai.core.vocabulary import Parameter, Word, declare_word
+from ai.scripting.decorators import MARKS, ScriptMark
+from ai.scripting.handles import Mob
+from ai.scripting.proxies import Item
+from ai.scripting.routines import Routine, RoutineType
+from ai.scripting.watchdog import SCRIPT_MODULE, CallTimer, ScriptTimeout, call_seconds
+from world.content.loader import World
+from world.content.resolved.inheritance import MAX_ANCESTORS, Located
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.brains import RuleSpec
+from world.content.specs.world import WorldSpec
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError, unknown_name
+from world.parsing.files import is_file, read_file
 
 MAX_PARAMETERS = 8
 LOAD_TIME_FACTOR = 10  # times the limit on one call: the limit on loading a file, with its imports

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ai.scripts.belongings import read_item_instance
-from ai.scripts.deeds import CallBuffer
+from ai.scripting.call_buffer import CallBuffer
+from ai.scripting.inventory import read_item_instance
+from world.agents.variables import stored_variable
 from world.core.constants import NONE
-from world.faults import unknown_name
-from world.singles import instance_index
-from world.values import INSTANCE_INDEX_BITS, ValueType
-from world.variables import stored_variable
+from world.core.values import INSTANCE_INDEX_BITS, ValueType
+from world.gameplay.item_instances import instance_index
+from world.parsing.diagnostics import unknown_name
 
 
 class Item(str):

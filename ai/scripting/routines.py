@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ai.scripts.messages import pack_message
-from ai.vocabulary import Parameter, ParameterSpec, Word, build_parameters, declare_word
-from world.values import MAX_TEXT_CHARS, ValueType
+from ai.core.vocabulary import Parameter, ParameterSpec, Word, build_parameters, declare_word
+from ai.scripting.messages import pack_message
+from world.core.values import MAX_TEXT_CHARS, ValueType
 
 
 class RoutineType(Enum):
@@ -25,7 +25,7 @@ class RoutineType(Enum):
     CONDITION = auto()  # a `Mob`
     ACTION = auto()  # a `Mob` that can act
     HANDLER = auto()  # that, and an `Event`
-    GAME = auto()  # it is a class; see `ai.scripts.games`
+    GAME = auto()  # it is a class; see `ai.scripting.game_adapter`
 
 
 @dataclass(frozen=True)

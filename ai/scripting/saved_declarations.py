@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ai.scripts.decorators import ScriptMark
-from ai.scripts.loading import ScriptDeclaration, Scripts, add_declaration, script_files
-from ai.vocabulary import Parameter, Word
-from world.content.loading import World
-from world.files import read_file
-from world.values import ValueType
+from ai.core.vocabulary import Parameter, Word
+from ai.scripting.decorators import ScriptMark
+from ai.scripting.loader import ScriptDeclaration, Scripts, add_declaration, script_files
+from world.content.loader import World
+from world.core.values import ValueType
+from world.parsing.files import read_file
 
 
 def dump_declarations(scripts: Scripts) -> list[dict[str, Any]]:

@@ -5,16 +5,23 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import cast
 
-from ai.reach import find_ability_slot
-from ai.subjects import pack_point, subject_position
-from ai.zone import AiZone
+from ai.core.subjects import pack_point, subject_position
+from ai.core.zone import AiZone
+from ai.queries.reach import find_ability_slot
 from world.catalog.defs.places import DoorDef, RegionDef
-from world.compiled import kernel
-from world.entities import row_even_if_dead
-from world.faults import unknown_name
-from world.outcomes import CustomRefusal, Outcome, Refusal
-from world.singles import item_name
-from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, ValueType, is_one_line, string_id
+from world.core.outcomes import CustomRefusal, Outcome, Refusal
+from world.core.values import (
+    FIRST_ID,
+    MAX_NUMBER,
+    MAX_TEXT_CHARS,
+    ValueType,
+    is_one_line,
+    string_id,
+)
+from world.entities.handles import row_even_if_dead
+from world.gameplay.item_instances import item_name
+from world.jit import kernel
+from world.parsing.diagnostics import unknown_name
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Stopping a script that runs too long.
 
-This is the only clock within the step. `ai.scripts.guard` notes what it stops, for a recording.
+This is the only clock within the step. `ai.scripting.guard` notes what it stops, for a recording.
 
 A thread samples which scripts are running. It counts its samples and not the time between them, so
 a process that was suspended or swapped out is not taken for a loop. An overdue script is stopped by
@@ -27,7 +27,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
 
-from world.background import run_in_background
+from world.core.background import run_in_background
 
 Result = TypeVar("Result")
 

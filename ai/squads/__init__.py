@@ -1,4 +1,4 @@
-"""One brain for several mobs. `world.squads` says who belongs to which.
+"""One brain for several mobs. `world.entities.squad_membership` says who belongs to which.
 
     mustering    who leads, who has which place, and the pace of the march
     orders       the standing orders, and telling members of them

@@ -7,23 +7,23 @@ that it would have in a column, and fans out again once it is through.
 
 import math
 
-from ai.navigation.locating import ANY_ISLAND, NavPoint
-from ai.navigation.rays import raycast
-from ai.senses.smelling import get_crumb, oldest_crumb
-from ai.steering.driving import (
+from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
+from ai.movement.path_following import can_walk_straight, current_nav_point, move_towards
+from ai.navigation.mesh.point_queries import ANY_ISLAND, NavPoint
+from ai.navigation.mesh.raycast import raycast
+from ai.queries.scent import get_crumb, oldest_crumb
+from ai.steering.locomotion import (
     apply_velocity,
     begin_steering,
     schedule_steering,
     start_straight_leg,
 )
-from ai.walking import can_walk_straight, current_nav_point, move_towards
-from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.compiled import compiled, kernel
-from world.entities import extras_of
-from world.facing import look_along
-from world.legs import RouteStage, stop_moving, velocity_of
-from world.values import string_id
-from world.vectors import clamp_length, length, normalized
+from world.core.values import string_id
+from world.core.vectors import clamp_length, length, normalized
+from world.entities.handles import extras_of
+from world.jit import compiled, kernel
+from world.movement.facing import look_along
+from world.movement.legs import RouteStage, stop_moving, velocity_of
 
 LINE, COLUMN, WEDGE = string_id("line"), string_id("column"), string_id("wedge")
 SAMPLES = 5  # of the room beside the way

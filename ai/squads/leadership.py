@@ -1,24 +1,29 @@
 """Who leads a squad, who has which place, and how fast it marches."""
 
-from ai.placing import place_at_home, teleport_near
+from ai.core.zone import AiZone
+from ai.movement.placement import place_at_home, teleport_near
 from ai.squads.formations import spacing_of
 from ai.squads.orders import EVERY_ROLE, deliver_order, give_order
-from ai.steering.driving import steer_period
-from ai.zone import AiZone
-from world.combat import add_health
-from world.compiled import compiled, kernel
+from ai.steering.locomotion import steer_period
+from world.agents.task_queue import suspend_task
 from world.core.constants import NONE
-from world.entities import NOBODY, distance_between, kind_of
-from world.events import ANY, COMBAT_EVENTS, MEMBER_DIED, NEW_LEADER, TOLD
+from world.core.vectors import length, normalized
+from world.entities.handles import NOBODY, distance_between, kind_of
+from world.entities.squad_membership import (
+    is_in_squad_range,
+    next_squad_member,
+    squad_in_range,
+    squad_leader,
+)
 from world.events.event_queue import drop_events, raise_event
-from world.legs import MIN_SPEED, change_speed, velocity_of
-from world.lives import reset_encounter
-from world.squads import is_in_squad_range, next_squad_member, squad_in_range, squad_leader
+from world.events.event_types import ANY, COMBAT_EVENTS, MEMBER_DIED, NEW_LEADER, TOLD
+from world.gameplay.combat import add_health
+from world.gameplay.lifecycle import reset_encounter
+from world.gameplay.stats import is_disabled
+from world.gameplay.threat import clear_threat
+from world.jit import compiled, kernel
+from world.movement.legs import MIN_SPEED, change_speed, velocity_of
 from world.state.records.squads import SquadOrder
-from world.stats import is_disabled
-from world.tasks import suspend_task
-from world.threat import clear_threat
-from world.vectors import length, normalized
 
 LAG_SPACINGS = 1.5  # in spacings from its place
 LOST_SPACINGS = 4.0

@@ -1,13 +1,13 @@
 """A squad keeps its last order to each role, so one who comes into touch learns of it."""
 
-from ai.subjects import subject_handle
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.subjects import subject_handle
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import NOBODY, kind_of, row_of
-from world.squads import is_in_squad_range, next_squad_member
+from world.entities.handles import NOBODY, kind_of, row_of
+from world.entities.squad_membership import is_in_squad_range, next_squad_member
+from world.gameplay.threat import share_threat
+from world.jit import compiled, kernel
 from world.state.records.squads import SquadOrder
-from world.threat import share_threat
 
 EVERY_ROLE = 0
 

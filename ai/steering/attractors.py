@@ -1,8 +1,8 @@
 """Attractors and repulsors."""
 
-from ai.zone import AiZone
-from world.compiled import kernel
-from world.vectors import length
+from ai.core.zone import AiZone
+from world.core.vectors import length
+from world.jit import kernel
 
 
 @kernel

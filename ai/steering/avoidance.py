@@ -11,17 +11,17 @@ A detour is a leg from whose end the next waypoint is in the clear, so the route
 
 import math
 
-from ai.navigation.locating import OFF_MESH, NavPoint, locate
-from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
-from ai.steering.driving import start_straight_leg
-from ai.subjects import subject_row
-from ai.walking import can_walk_straight, current_nav_point, start_next_leg
-from ai.zone import AiZone, nav_data_of
-from world.compiled import compiled, kernel
+from ai.core.subjects import subject_row
+from ai.core.zone import AiZone, nav_data_of
+from ai.movement.path_following import can_walk_straight, current_nav_point, start_next_leg
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate
+from ai.steering.locomotion import start_straight_leg
+from ai.steering.neighbours import MAX_NEIGHBOURS, find_neighbours
 from world.core.constants import NONE
-from world.entities import extras_of, kind_of
-from world.legs import RouteStage, entity_time, set_position, velocity_of
-from world.vectors import length, normalized, rotated, time_to_touch
+from world.core.vectors import length, normalized, rotated, time_to_touch
+from world.entities.handles import extras_of, kind_of
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time, set_position, velocity_of
 
 CHECKS_PER_SECOND = 10
 HORIZON_SECONDS = 1.2  # seconds, beyond which a meeting costs nothing

@@ -1,18 +1,18 @@
 """What bends a body's course. Each force is a vector, in which a length of 1 is full speed."""
 
-from ai.interpreter import formula_or_zero
-from ai.navigation.locating import NavPoint
-from ai.navigation.rays import raycast_wall
-from ai.steering.company import find_neighbours
-from ai.steering.driving import apply_velocity
-from ai.steering.fields import attractor_force
-from ai.workspace import Force
-from ai.zone import AiZone, nav_data_of
-from world.chance import roll_in_disc
-from world.compiled import compiled, kernel
-from world.entities import NOBODY, extras_of, kind_of
-from world.sides import are_allies
-from world.vectors import clamp_length, length, normalized, turned_towards
+from ai.core.scratch import Force
+from ai.core.zone import AiZone, nav_data_of
+from ai.expressions.interpreter import formula_or_zero
+from ai.navigation.mesh.point_queries import NavPoint
+from ai.navigation.mesh.raycast import raycast_wall
+from ai.steering.attractors import attractor_force
+from ai.steering.locomotion import apply_velocity
+from ai.steering.neighbours import find_neighbours
+from world.core.vectors import clamp_length, length, normalized, turned_towards
+from world.entities.handles import NOBODY, extras_of, kind_of
+from world.entities.random_rolls import roll_in_disc
+from world.gameplay.factions import are_allies
+from world.jit import compiled, kernel
 
 FLOCK_NEIGHBOURS = 7  # as starlings do: Ballerini and others, PNAS 105 (2008)
 REPULSION = 2.0  # between two that touch

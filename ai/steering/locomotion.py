@@ -6,16 +6,23 @@ that its wanted velocity would have brought it to, and a new leg begins only whe
 
 import math
 
-from ai.navigation.locating import NavPoint, undo_inset
-from ai.navigation.rays import raycast
-from ai.navigation.sliding import SKIN_WIDTH, slide_move
-from ai.walking import apply_terrain_speed
-from ai.zone import AiZone, nav_data_of
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone, nav_data_of
+from ai.movement.path_following import apply_terrain_speed
+from ai.navigation.mesh.point_queries import NavPoint, undo_inset
+from ai.navigation.mesh.raycast import raycast
+from ai.navigation.mesh.wall_slide import SKIN_WIDTH, slide_move
 from world.core.ticks import MOMENT
-from world.entities import extras_of
-from world.legs import RouteStage, entity_time, position_at, start_leg, stop_moving, velocity_of
-from world.vectors import length, normalized
+from world.core.vectors import length, normalized
+from world.entities.handles import extras_of
+from world.jit import compiled, kernel
+from world.movement.legs import (
+    RouteStage,
+    entity_time,
+    position_at,
+    start_leg,
+    stop_moving,
+    velocity_of,
+)
 
 STEERS_PER_SECOND = 5
 LEG_SECONDS = 3.0  # the longest

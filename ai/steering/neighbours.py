@@ -1,12 +1,12 @@
 """The bodies nearest to one. Heeding only a few keeps the cost of a crowd in step with its size."""
 
-from ai.zone import AiZone
-from world.cells import window_around
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from world.core.cell_grid import window_around
 from world.core.constants import NONE
-from world.entities import is_creature
-from world.legs import velocity_of
-from world.vectors import normalized
+from world.core.vectors import normalized
+from world.entities.handles import is_creature
+from world.jit import compiled, kernel
+from world.movement.legs import velocity_of
 
 MAX_NEIGHBOURS = 12
 MAX_PER_CELL = 256  # of a fuller one, only a sample is looked at

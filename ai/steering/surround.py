@@ -2,16 +2,16 @@
 
 import math
 
+from ai.core.zone import AiZone
+from ai.movement.path_following import can_walk_straight, current_nav_point
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
-from ai.steering.driving import start_straight_leg
-from ai.walking import can_walk_straight, current_nav_point
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
-from world.entities import kind_of
-from world.legs import RouteStage, entity_time
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.vectors import length, normalized, rotated
+from ai.steering.locomotion import start_straight_leg
+from ai.steering.neighbours import MAX_NEIGHBOURS, find_neighbours
+from world.core.vectors import length, normalized, rotated
+from world.entities.handles import kind_of
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 RANGE_MARGIN = 0.15  # of its range, so that rounding does not put it out
 WIDEST_TURN = math.radians(100)  # a longer way round takes two steps, to miss the victim

@@ -13,10 +13,10 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import async_playwright
 
-from server.app import GameServer
-from server.step.blueprint import bake_world, check_world
-from server.step.inputs import GmSpawn
-from server.step.realm import Realm
+from server.app.game_server import GameServer
+from server.sim.data.inputs import GmSpawn
+from server.sim.realm import Realm
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
 
 HERE = Path(__file__).parent

@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Route, sync_playwright
 
-from server.web.files import page_files
+from server.web.static_files import page_files
 from world.looks import shapes
 
 COLUMNS, CELL_PIXELS = 15, 64

@@ -19,20 +19,20 @@ from websockets.frames import CloseCode
 from protocol.commands import Coordinate, Name, Text
 from protocol.hello import check_name, fold_name, is_printable
 from protocol.wire import ProtocolError, decode, encode
-from server.access.doorman import subscriber_network
-from server.access.logins import LoginService
-from server.access.sanctions import BAN, BY_ADDRESS, MUTE
-from server.access.seat import Session
-from server.connection import Connection
-from server.step.finding import explain_entity, find_entity, handle_at_row
-from server.step.inputs import GmSpawn
-from server.storage.accounts import Account
-from server.storage.keeper import Autosave
-from server.storage.sanctions import Sanction, SanctionChange
-from server.storage.store import StoreError
-from server.ticking import TickLoop
-from world.faults import unknown_name
-from world.outcomes import Outcome
+from server.auth.bans import BAN, BY_ADDRESS, MUTE
+from server.loop.tick_loop import TickLoop
+from server.net.admission import subscriber_network
+from server.net.connection import Connection
+from server.persistence.autosave import Autosave
+from server.persistence.queries.accounts import Account
+from server.persistence.queries.sanctions import Sanction, SanctionChange
+from server.persistence.store import StoreError
+from server.sessions.login import LoginService
+from server.sessions.session import Session
+from server.sim.data.inputs import GmSpawn
+from server.sim.queries.entity_lookup import explain_entity, find_entity, handle_at_row
+from world.core.outcomes import Outcome
+from world.parsing.diagnostics import unknown_name
 
 REQUEST_SECONDS = 10
 SENDING_SECONDS = 120  # for an answer, which may list every player

@@ -6,34 +6,34 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from server import listening
-from server.access.account_commands import AccountCommands
-from server.access.doorman import Admission
-from server.access.logins import LoginService
-from server.access.registry import SessionRegistry
-from server.admin import AdminCommands
-from server.connection import Connection
-from server.descriptors import FileLimitGuard
-from server.easing import LoadShedder
-from server.gateway import Gateway
-from server.host import ZoneHost
-from server.inspecting import session
-from server.inspecting.live import LiveSource
-from server.metrics import Metrics
-from server.pacing import Pacer
+from server.app.admin_commands import AdminCommands
+from server.common.settings import ServerSettings
+from server.inspector import endpoint
+from server.inspector.sources.live import LiveSource
+from server.loop.load_shedding import LoadShedder
+from server.loop.pacing import Pacer
+from server.loop.tick_loop import TickLoop
+from server.monitoring.metrics import Metrics
+from server.net import listener as listening
+from server.net.admission import Admission
+from server.net.connection import Connection
+from server.net.file_limit import FileLimitGuard
+from server.persistence.autosave import SAVE_SECONDS, Autosave
+from server.persistence.database.engine import IN_MEMORY, StoreError
+from server.persistence.restore import RestoredRealm
+from server.persistence.store import Store
 from server.replay.recorder import Recorder
-from server.settings import ServerSettings
-from server.social.parties import PartyManager
-from server.social.talk import ChatService, RemotePlayers
-from server.step.blueprint import ZoneTemplate
-from server.step.realm import Realm
-from server.storage.keeper import SAVE_SECONDS, Autosave
-from server.storage.opening import IN_MEMORY, StoreError
-from server.storage.resuming import RestoredRealm
-from server.storage.store import Store
-from server.ticking import TickLoop
-from server.web.files import request_path
+from server.sessions.account_commands import AccountCommands
+from server.sessions.chat import ChatService, RemotePlayers
+from server.sessions.gateway import Gateway
+from server.sessions.login import LoginService
+from server.sessions.registry import SessionRegistry
+from server.sim.realm import Realm
+from server.sim.template.zone_template import ZoneTemplate
 from server.web.routes import HttpRoutes
+from server.web.static_files import request_path
+from server.zones.host import ZoneHost
+from server.zones.parties import PartyManager
 
 IDLE_SECONDS = 0.02
 SESSION_SWEEP_SECONDS = (
@@ -89,7 +89,7 @@ class GameServer:
         self._sockets = {
             "/ws": self._gateway.handle_connection,
             "/admin": self._new_admin().handle_connection,
-            session.PATH: session.InspectorEndpoint(
+            endpoint.PATH: endpoint.InspectorEndpoint(
                 self.inspector_source, self._admission
             ).handle_connection,
         }

@@ -5,12 +5,10 @@ It knows nothing of who is playing. Every refusal is a `ProtocolError`.
 
 from protocol.hello import MIN_PASSWORD_CHARS, fold_name
 from protocol.wire import ProtocolError
-from server import limits
-from server.access.doorman import Admission, Peer, subscriber_network
-from server.access.guesses import LoginRateLimiter
-from server.access.jwts import JwtClaims, JwtVerifier
-from server.access.passwords import PasswordHashPool
-from server.access.tokens import (
+from server.auth.jwts import JwtClaims, JwtVerifier
+from server.auth.login_rate_limits import LoginRateLimiter
+from server.auth.passwords import PasswordHashPool
+from server.auth.tokens import (
     device_token,
     matches_digest,
     new_recovery_code,
@@ -18,10 +16,12 @@ from server.access.tokens import (
     normalise_code,
     token_digest,
 )
-from server.settings import ServerSettings
-from server.storage.accounts import Account
-from server.storage.keeper import Autosave
-from server.storage.store import GuestUpgrade
+from server.common.settings import ServerSettings
+from server.net import rate_limits
+from server.net.admission import Admission, Peer, subscriber_network
+from server.persistence.autosave import Autosave
+from server.persistence.queries.accounts import Account
+from server.persistence.store import GuestUpgrade
 
 
 class Accounts:
@@ -30,7 +30,7 @@ class Accounts:
         self._store, self.passwords = autosave.store, PasswordHashPool()
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
         self._jwts = JwtVerifier(key, audience, issuer) if key else None
-        self._registering = admission.new_limiter(limits.REGISTRATIONS)
+        self._registering = admission.new_limiter(rate_limits.REGISTRATIONS)
         self._login_limiter = LoginRateLimiter(admission)
 
     async def named(self, key: str) -> Account | None:
@@ -105,7 +105,7 @@ class Accounts:
         return after, code
 
     async def _check(
-        self, account: Account, password: str, taken: list[limits.TokenBucket]
+        self, account: Account, password: str, taken: list[rate_limits.TokenBucket]
     ) -> None:
         is_wrong = False
         try:

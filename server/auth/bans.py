@@ -3,8 +3,8 @@
 import time
 from ipaddress import ip_network
 
-from server.access.doorman import Address
-from server.storage.store import Sanction
+from server.net.admission import Address
+from server.persistence.store import Sanction
 
 BAN, MUTE = "ban", "mute"
 BY_ADDRESS = {BAN: "ban_address", MUTE: "mute_address"}

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ipaddress import ip_network
 
 from protocol.wire import ProtocolError
-from server import limits
-from server.access.doorman import Admission, Peer, subscriber_network
-from server.access.tokens import device_token
-from server.storage.accounts import Account
+from server.auth.tokens import device_token
+from server.net import rate_limits
+from server.net.admission import Admission, Peer, subscriber_network
+from server.persistence.queries.accounts import Account
 
 FROM_THE_ADDRESS = "too many wrong passwords have come"
 FOR_THE_ACCOUNT = (
@@ -20,22 +20,22 @@ SITE_PREFIXES = {4: 32, 6: 48}  # one subscriber can have a whole /48 of IPv6
 class LoginRateLimiter:
     def __init__(self, admission: Admission) -> None:
         self._admission = admission
-        self._by_address = admission.new_limiter(limits.FAILED_LOGINS)
-        self._by_source = limits.RateLimiter(limits.FAILED_LOGINS_PER_SOURCE)
-        self._by_account = limits.RateLimiter(limits.FAILED_LOGINS_PER_ACCOUNT)
-        self._first_by_site = limits.RateLimiter(limits.RESERVE_LOGINS_PER_SITE)
-        self._first_by_account = limits.RateLimiter(limits.RESERVE_LOGINS_PER_ACCOUNT)
+        self._by_address = admission.new_limiter(rate_limits.FAILED_LOGINS)
+        self._by_source = rate_limits.RateLimiter(rate_limits.FAILED_LOGINS_PER_SOURCE)
+        self._by_account = rate_limits.RateLimiter(rate_limits.FAILED_LOGINS_PER_ACCOUNT)
+        self._first_by_site = rate_limits.RateLimiter(rate_limits.RESERVE_LOGINS_PER_SITE)
+        self._first_by_account = rate_limits.RateLimiter(rate_limits.RESERVE_LOGINS_PER_ACCOUNT)
 
     def take_for_login(
         self, account: Account, peer: Peer, device: str | None
-    ) -> list[limits.TokenBucket]:
+    ) -> list[rate_limits.TokenBucket]:
         """Returns what it took, to be given back for a right password. Raises `ProtocolError`."""
         for buckets in self._bucket_sets(account, peer, device):
-            if limits.take_from_all(buckets):
+            if rate_limits.take_from_all(buckets):
                 return buckets
         raise self._refusal(peer)
 
-    def take_for_player(self, account: Account) -> list[limits.TokenBucket]:
+    def take_for_player(self, account: Account) -> list[rate_limits.TokenBucket]:
         """Likewise, of one who is playing it. A stolen session then uses up no login's tries."""
         bucket = self._by_source[account.id, "in play"]
         if not bucket.take():
@@ -48,7 +48,7 @@ class LoginRateLimiter:
 
     def _bucket_sets(
         self, account: Account, peer: Peer, device: str | None
-    ) -> Iterator[list[limits.TokenBucket]]:
+    ) -> Iterator[list[rate_limits.TokenBucket]]:
         known = device_token(account.password).encode()
         if account.password and hmac.compare_digest((device or "").encode(), known):
             yield [self._by_source[account.id, known]]

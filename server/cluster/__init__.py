@@ -14,6 +14,6 @@
     neighbours  talk and parties, over that
     admin       the operator's commands, likewise
 
-PostgreSQL alone decides who owns what; see `server.storage.sharing`. Nothing that the bus carries
+PostgreSQL alone decides who owns what; see `server.persistence.shared`. Nothing that the bus carries
 is needed for that, so any message may be lost.
 """

@@ -10,18 +10,18 @@ from typing import Any
 
 from protocol.commands import Name
 from protocol.hello import fold_name
-from server.access.logins import LoginService
-from server.access.sanctions import SanctionList
-from server.admin import AdminCommands, Result, Seconds
+from server.app.admin_commands import AdminCommands, Result, Seconds
+from server.auth.bans import SanctionList
+from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus, UnreachableError
-from server.cluster.heirs import Standbys
-from server.cluster.keeper import ClusterAutosave
 from server.cluster.peers import NodeStatus, PeerNodes
-from server.storage.opening import StoreError
-from server.storage.sanctions import Sanction, SanctionChange, latest_changes
-from server.storage.sharing.directory import ClusterDirectory, NodeInfo
-from server.ticking import TickLoop
-from world.faults import unknown_name
+from server.cluster.standbys import Standbys
+from server.loop.tick_loop import TickLoop
+from server.persistence.database.engine import StoreError
+from server.persistence.queries.sanctions import Sanction, SanctionChange, latest_changes
+from server.persistence.shared.directory import ClusterDirectory, NodeInfo
+from server.sessions.login import LoginService
+from world.parsing.diagnostics import unknown_name
 
 ANSWER_SECONDS = {"reload": 590, "explain": 70}
 USUAL_SECONDS = 30

@@ -12,24 +12,24 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from server.access.registry import SessionRegistry
 from server.common.signals import Signal
-from server.metrics import Metrics
+from server.monitoring.metrics import Metrics
+from server.persistence.autosave import LATE_SECONDS, Autosave
+from server.persistence.database.engine import StoreError
+from server.persistence.pending.journal import SaveJournal
+from server.persistence.queries.characters import CharacterRow, SavedCharacter
+from server.persistence.queries.save_batch import SaveBatch, SaveResult
+from server.persistence.shared.directory import ClusterDirectory
+from server.persistence.shared.leases import outdated
+from server.persistence.shared.presences import Presence
+from server.persistence.shared.store import ClusterBatch, Handoff, SharedStore
+from server.persistence.shared.tickets import TransferTicket
+from server.sessions.registry import SessionRegistry
 from server.sim.data.character import Character
-from server.step.realm import Realm
-from server.step.saving.checkpoints import Checkpoint
-from server.step.snapshots import StateCopy, copy_state
-from server.step.zone import ZoneInstance
-from server.storage.batches import SaveBatch, SaveResult
-from server.storage.characters import CharacterRow, SavedCharacter
-from server.storage.journal import SaveJournal
-from server.storage.keeper import LATE_SECONDS, Autosave
-from server.storage.opening import StoreError
-from server.storage.sharing.directory import ClusterDirectory
-from server.storage.sharing.leases import outdated
-from server.storage.sharing.residents import Presence
-from server.storage.sharing.store import ClusterBatch, Handoff, SharedStore
-from server.storage.sharing.tickets import TransferTicket
+from server.sim.realm import Realm
+from server.sim.saves.checkpoints import Checkpoint
+from server.sim.saves.snapshots import StateCopy, copy_state
+from server.sim.zone.instance import ZoneInstance
 
 
 @dataclass

@@ -5,11 +5,11 @@ may add to what a character can carry, since an older process keeps aside what i
 """
 
 from protocol.wire import VERSION
-from server.step.blueprint import ZoneTemplate
-from server.step.formats import upgrades
-from server.step.saving import checkpoints
-from server.storage.characters import CHARACTER_FORMAT
-from server.storage.sharing.directory import Compatibility, NodeInfo
+from server.persistence.queries.characters import CHARACTER_FORMAT
+from server.persistence.shared.directory import Compatibility, NodeInfo
+from server.sim.saves import checkpoints
+from server.sim.serialization import upgrades
+from server.sim.template.zone_template import ZoneTemplate
 from world.core.constants import PLAYER_KIND
 
 CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used

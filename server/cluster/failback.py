@@ -12,17 +12,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from server.access.registry import SessionRegistry
-from server.access.seat import Session
-from server.access.seats import SessionManager
-from server.cluster.gate import LoginGate
-from server.cluster.heirs import MovingClient, Standbys
-from server.cluster.keeper import ClusterAutosave
+from server.cluster.autosave import ClusterAutosave
+from server.cluster.login_gate import LoginGate
 from server.cluster.peers import PeerNodes
-from server.storage.keeper import SAVE_SECONDS
-from server.storage.opening import StoreError
-from server.storage.sharing.directory import NodeInfo
-from server.ticking import TickLoop
+from server.cluster.standbys import MovingClient, Standbys
+from server.loop.tick_loop import TickLoop
+from server.persistence.autosave import SAVE_SECONDS
+from server.persistence.database.engine import StoreError
+from server.persistence.shared.directory import NodeInfo
+from server.sessions.manager import SessionManager
+from server.sessions.registry import SessionRegistry
+from server.sessions.session import Session
 
 POLL_SECONDS = 0.5
 SETTLE_SECONDS = 3.0  # for which a process must have been there

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus
-from server.cluster.keeper import ClusterAutosave
 from server.common.deadlines import wait_until
-from server.step.realm import Realm
-from server.storage.opening import StoreError
-from server.storage.resuming import RestoredRealm, StoredSaves, read_saves, restore_from_saves
-from server.storage.sharing.directory import ClusterDirectory
-from server.storage.sharing.leases import Lease, superseded
+from server.persistence.database.engine import StoreError
+from server.persistence.restore import RestoredRealm, StoredSaves, read_saves, restore_from_saves
+from server.persistence.shared.directory import ClusterDirectory
+from server.persistence.shared.leases import Lease, superseded
+from server.sim.realm import Realm
 
 POLL_SECONDS = 0.25
 SLOW_SECONDS = 1.5  # an answer that takes longer means that the database has been away

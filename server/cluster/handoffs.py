@@ -12,21 +12,21 @@ from functools import partial
 from prometheus_client import Histogram
 
 from protocol.wire import Moved
-from server.access.registry import SessionRegistry
-from server.access.seat import Session
-from server.access.seats import SessionManager
-from server.access.tokens import new_secret, token_digest
-from server.cluster.keeper import ClusterAutosave, PendingHandoff
-from server.connection import Connection
-from server.crossings import refuse_transfer
-from server.host import ZoneHost
-from server.metrics import Metrics
-from server.storage.opening import StoreError
-from server.storage.sharing.directory import ClusterDirectory
-from server.storage.sharing.residents import Presence
-from server.storage.sharing.tickets import TransferTicket
-from server.ticking import TickLoop
-from world.content.zones import PortalSpec
+from server.auth.tokens import new_secret, token_digest
+from server.cluster.autosave import ClusterAutosave, PendingHandoff
+from server.loop.tick_loop import TickLoop
+from server.monitoring.metrics import Metrics
+from server.net.connection import Connection
+from server.persistence.database.engine import StoreError
+from server.persistence.shared.directory import ClusterDirectory
+from server.persistence.shared.presences import Presence
+from server.persistence.shared.tickets import TransferTicket
+from server.sessions.manager import SessionManager
+from server.sessions.registry import SessionRegistry
+from server.sessions.session import Session
+from server.zones.host import ZoneHost
+from server.zones.transfers import refuse_transfer
+from world.content.specs.zones import PortalSpec
 
 PREPARE_SECONDS = 4  # for the lookup, and for the player's talk to be answered
 BUCKETS = (0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)

@@ -10,25 +10,25 @@ from typing import NoReturn
 
 from protocol.hello import Hello, fold_name
 from protocol.wire import Moved, ProtocolError
-from server.access.doorman import Admission
-from server.access.logins import EXPIRED, LoginService
-from server.access.registry import SessionRegistry
-from server.access.seat import Identity, Session
-from server.access.tokens import matches_digest, new_secret, token_digest, token_stamp
-from server.cluster.gate import LoginGate
-from server.cluster.keeper import ClusterAutosave, PendingHandoff
-from server.connection import Connection
-from server.settings import ServerSettings
+from server.auth.tokens import matches_digest, new_secret, token_digest, token_stamp
+from server.cluster.autosave import ClusterAutosave, PendingHandoff
+from server.cluster.login_gate import LoginGate
+from server.common.settings import ServerSettings
+from server.net.admission import Admission
+from server.net.connection import Connection
+from server.persistence.autosave import LATE_SECONDS
+from server.persistence.queries.accounts import NameTakenError
+from server.persistence.restore import SavedSession
+from server.persistence.shared.directory import ClusterDirectory
+from server.persistence.shared.presences import Presence
+from server.persistence.shared.tickets import TransferTicket
+from server.persistence.store import SavedCharacter
+from server.sessions.chat import RemotePlayers
+from server.sessions.login import EXPIRED, LoginService
+from server.sessions.registry import SessionRegistry
+from server.sessions.session import Identity, Session
 from server.sim.data.character import Character
-from server.social.talk import RemotePlayers
-from server.step.realm import Realm, character_account_id
-from server.storage.accounts import NameTakenError
-from server.storage.keeper import LATE_SECONDS
-from server.storage.resuming import SavedSession
-from server.storage.sharing.directory import ClusterDirectory
-from server.storage.sharing.residents import Presence
-from server.storage.sharing.tickets import TransferTicket
-from server.storage.store import SavedCharacter
+from server.sim.realm import Realm, character_account_id
 
 
 class ClusterLoginService(LoginService):

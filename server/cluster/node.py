@@ -9,26 +9,26 @@ from functools import partial
 
 from prometheus_client import Counter, Gauge
 
-from server.app import GameServer
-from server.cluster.admin import ClusterAdminCommands
+from server.app.game_server import GameServer
+from server.cluster.admin_commands import ClusterAdminCommands
+from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus
-from server.cluster.claims import Failover
+from server.cluster.compatibility import describe_compatibility, find_incompatibility
 from server.cluster.failback import Failback
+from server.cluster.failover import Failover
 from server.cluster.handoffs import Handoffs
-from server.cluster.heirs import Standbys
-from server.cluster.keeper import ClusterAutosave
-from server.cluster.logins import ClusterLoginService
-from server.cluster.neighbours import ClusterPlayers, receive_remote_chat
+from server.cluster.login import ClusterLoginService
 from server.cluster.peers import NodeStatus, PeerNodes
-from server.cluster.terms import describe_compatibility, find_incompatibility
+from server.cluster.remote_players import ClusterPlayers, receive_remote_chat
+from server.cluster.standbys import Standbys
+from server.common.settings import ServerSettings
+from server.persistence.restore import RestoredRealm, check_same_world
+from server.persistence.shared.directory import ClusterDirectory, IncompatibleError, NodeInfo
+from server.persistence.shared.store import SharedStore
+from server.persistence.store import Store, StoreError
 from server.replay.recorder import Recorder
-from server.settings import ServerSettings
-from server.step.blueprint import ZoneTemplate
-from server.step.realm import Realm
-from server.storage.resuming import RestoredRealm, check_same_world
-from server.storage.sharing.directory import ClusterDirectory, IncompatibleError, NodeInfo
-from server.storage.sharing.store import SharedStore
-from server.storage.store import Store, StoreError
+from server.sim.realm import Realm
+from server.sim.template.zone_template import ZoneTemplate
 
 PAUSE_SECONDS = 3.0  # with no renewal; well within a lease, so that two never run one zone
 HOUSEKEEPING_SECONDS = 2.0  # between readings of the sanctions, and sweeps of what has expired

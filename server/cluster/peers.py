@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from server.cluster.bus import Bus, UnreachableError
-from server.storage.opening import StoreError
-from server.storage.sharing.directory import ClusterDirectory, NodeInfo
+from server.persistence.database.engine import StoreError
+from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 
 LOOKUP_SECONDS = 1.0  # after which the database counts as away; a frozen one never answers
 STALE_SECONDS = 3.0  # with no listing, after which it is not even tried; a round makes one

@@ -9,16 +9,16 @@ from typing import Any
 
 from protocol.commands import BadRequest
 from protocol.hello import fold_name
-from server.access.registry import SessionRegistry
+from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus
-from server.cluster.keeper import ClusterAutosave
 from server.common.deadlines import wait_until
-from server.social.parties import PartyMember
-from server.social.talk import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
-from server.storage.opening import StoreError
-from server.storage.sharing.directory import ClusterDirectory
-from server.storage.sharing.residents import Presence
-from server.storage.threads import BatchedQuery
+from server.persistence.database.engine import StoreError
+from server.persistence.database.worker import BatchedQuery
+from server.persistence.shared.directory import ClusterDirectory
+from server.persistence.shared.presences import Presence
+from server.sessions.chat import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
+from server.sessions.registry import SessionRegistry
+from server.zones.parties import PartyMember
 
 ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
 RETRY_SECONDS = 0.1  # before another look for one who may be logging in, or crossing

@@ -7,15 +7,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from protocol.wire import Moved
-from server.access.registry import SessionRegistry
-from server.access.tokens import new_secret, token_digest
+from server.auth.tokens import new_secret, token_digest
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.peers import PeerNodes
-from server.connection import Connection
-from server.host import ZoneHost
-from server.storage.opening import StoreError
-from server.storage.sharing.directory import ClusterDirectory, NodeInfo
-from server.storage.sharing.tickets import TransferTicket
+from server.net.connection import Connection
+from server.persistence.database.engine import StoreError
+from server.persistence.shared.directory import ClusterDirectory, NodeInfo
+from server.persistence.shared.tickets import TransferTicket
+from server.sessions.registry import SessionRegistry
+from server.zones.host import ZoneHost
 
 TAKEOVER_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
 POLL_SECONDS = 0.02

@@ -12,8 +12,8 @@ LOOPBACK = ip_network("127.0.0.0/8"), ip_network("::1")
 class ServerSettings:
     guests: bool = True
     registration: bool = True
-    reserved_names: tuple[str, ...] = ()  # besides those of `server.names`
-    jwt_key: bytes | None = field(default=None, repr=False)  # see `server.access.jwts`
+    reserved_names: tuple[str, ...] = ()  # besides those of `server.common.player_names`
+    jwt_key: bytes | None = field(default=None, repr=False)  # see `server.auth.jwts`
     jwt_audience: str | None = None
     jwt_issuer: str | None = None
     max_connections: int = 10_000
@@ -26,4 +26,4 @@ class ServerSettings:
     admin_token: str | None = field(default=None, repr=False)  # that the operator chose
     # Works as that does. It is made for one run, and too long to guess, so it is never throttled.
     run_token: str | None = field(default=None, repr=False)
-    sheds_load: bool = True  # under overload; see `server.easing`
+    sheds_load: bool = True  # under overload; see `server.loop.load_shedding`

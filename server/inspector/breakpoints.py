@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from server.step.finding import entity_key
-from server.step.zone import ZoneInstance
+from server.sim.queries.entity_lookup import entity_key
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NONE
 
 MAX_BREAKPOINTS = 16

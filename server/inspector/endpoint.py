@@ -16,13 +16,13 @@ from pydantic import ConfigDict, ValidationError, validate_call
 
 from protocol.commands import read_sequence
 from protocol.wire import ProtocolError, decode, encode
-from server.access.doorman import Admission
-from server.connection import Connection
-from server.inspecting.controls import InspectorControls
-from server.inspecting.looking import InspectorQueries
-from server.inspecting.shows import InspectorSource
-from server.limits import LOG_LINES, TokenBucket
-from world.faults import unknown_name
+from server.inspector.requests.controls import InspectorControls
+from server.inspector.requests.queries import InspectorQueries
+from server.inspector.sources.base import InspectorSource
+from server.net.admission import Admission
+from server.net.connection import Connection
+from server.net.rate_limits import LOG_LINES, TokenBucket
+from world.parsing.diagnostics import unknown_name
 
 PATH = "/inspect/ws"
 HELLO_SECONDS = 5

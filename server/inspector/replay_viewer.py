@@ -7,13 +7,13 @@ from http import HTTPStatus
 
 from websockets.http11 import Request, Response
 
-from server import listening
-from server.access.doorman import Admission
-from server.connection import Connection
-from server.inspecting.reel import ReplaySource
-from server.inspecting.session import PATH, InspectorEndpoint
-from server.settings import ServerSettings
-from server.web.files import page_files, request_path
+from server.common.settings import ServerSettings
+from server.inspector.endpoint import PATH, InspectorEndpoint
+from server.inspector.sources.replay import ReplaySource
+from server.net import listener as listening
+from server.net.admission import Admission
+from server.net.connection import Connection
+from server.web.static_files import page_files, request_path
 
 
 @asynccontextmanager

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.sim.data.report import ReportedEvent
-from server.step.finding import actor_rows, entity_key
-from server.step.zone import ZoneInstance
+from server.sim.queries.entity_lookup import actor_rows, entity_key
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NONE, PLAYER_KIND
-from world.journal import OutboundType
-from world.roles import Role
+from world.core.roles import Role
+from world.events.outbox import OutboundType
 
 MAX_BODIES = 1500  # beyond that, mobs are shown as a density
 MAX_CELLS_A_SIDE = 144

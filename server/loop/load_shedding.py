@@ -1,4 +1,4 @@
-"""When an overloaded server slows distant thinking; see `ai.senses.easing`.
+"""When an overloaded server slows distant thinking; see `ai.lod.think_rate`.
 
 The clock is read here alone: a zone is given its level as an input.
 """
@@ -6,7 +6,7 @@ The clock is read here alone: a zone is given its level as an input.
 import logging
 from statistics import median
 
-from ai.senses.easing import MAX_LOD_LEVEL
+from ai.lod.think_rate import MAX_LOD_LEVEL
 
 LATE_SHARE = 0.5  # of a second's ticks, which raises the level
 CALM_SHARE = 0.85  # of the period, that the median tick may take in a calm second

@@ -7,25 +7,25 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from ai.scripts.guard import CircuitBreaker
-from server.bake_log import log_bake_progress
+from ai.scripting.guard import CircuitBreaker
 from server.common.signals import Signal
-from server.crossings import ZoneTransfers
-from server.host import ZoneHost
-from server.loot_log import LostItemLog
-from server.metrics import Metrics
-from server.pacing import Pacer
+from server.loop.pacing import Pacer
+from server.monitoring.bake_log import log_bake_progress
+from server.monitoring.lost_item_log import LostItemLog
+from server.monitoring.metrics import Metrics
+from server.monitoring.script_error_log import ScriptErrorLog
+from server.persistence.autosave import Autosave
 from server.replay.recorder import Recorder
-from server.script_log import ScriptErrorLog
+from server.replication.event_router import MessageFilter
+from server.sim.data.inputs import LoadShedding, StepInput
 from server.sim.data.report import StepReport
-from server.social.parties import PartyManager
-from server.step.blueprint import ZoneTemplate, bake_world, check_world
-from server.step.inputs import LoadShedding, StepInput
-from server.step.realm import Realm
-from server.step.zone import ZoneInstance
-from server.storage.keeper import Autosave
-from server.telling import MessageFilter
-from world.background import run_in_background
+from server.sim.realm import Realm
+from server.sim.template.zone_template import ZoneTemplate, bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from server.zones.host import ZoneHost
+from server.zones.parties import PartyManager
+from server.zones.transfers import ZoneTransfers
+from world.core.background import run_in_background
 
 log = logging.getLogger("teem")
 
@@ -61,7 +61,7 @@ class TickLoop:
         self._waiting: list[asyncio.Future[list[StepReport]]] = []
         self.ticked = Signal[[list[StepReport]]]()  # with a report for each zone
         self.is_paused, self.speed = False, 1.0
-        self.lod_level = 0  # a level of `server.easing`
+        self.lod_level = 0  # a level of `server.loop.load_shedding`
         self.reload_errors: str | None = None  # of the last edit, until a good one
         self.is_halted = False  # not by an inspector, so not even one tick may be run
         self._add_hosts(realm.zones)

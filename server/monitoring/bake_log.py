@@ -13,7 +13,7 @@ log = logging.getLogger("teem")
 
 @contextmanager
 def log_bake_progress() -> Iterator[Callable[[str, float], None]]:
-    """Gives an `ai.navigation.baking.charts.Report`. A thread writes the lines, since one call
+    """Gives an `ai.navigation.bake.baker.BakeProgress`. A thread writes the lines, since one call
     into the geometry library may outlast several of them."""
     latest, is_over = ("", 0.0), threading.Event()
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from server.step.zone import ZoneInstance
+from server.sim.zone.instance import ZoneInstance
 
 QUIET_SECONDS = 10
 

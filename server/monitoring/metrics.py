@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from ai.senses.dozing import count_sleepers
-from server.pauses import GcPauses
-from server.step.realm import Realm
-from server.timing import TickProfiler, work_by_brain
+from ai.lod.dormancy import count_sleepers
+from server.monitoring.gc_pauses import GcPauses
+from server.monitoring.tick_profiler import TickProfiler, work_by_brain
+from server.sim.realm import Realm
 
 TICK_MS = 1, 2, 3, 5, 7.5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 75, 100, 150, 250, 1000
 TICK_BUCKETS = tuple(each / 1000 for each in TICK_MS)

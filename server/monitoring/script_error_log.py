@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from pathlib import Path
 
-from world.faults import Diagnostic
+from world.parsing.diagnostics import Diagnostic
 
 QUIET_SECONDS = 10  # after a line has been reported
 

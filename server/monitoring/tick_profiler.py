@@ -4,7 +4,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from server.step.zone import ZoneInstance
+from server.sim.zone.instance import ZoneInstance
 
 TICKS_KEPT = 400
 
@@ -34,7 +34,7 @@ class TickProfiler:
 
 
 def work_by_brain(zones: Iterable[ZoneInstance], field: str) -> dict[str, int]:
-    """One of `ai.workspace.Effort`, since each zone was made or last reloaded."""
+    """One of `ai.core.scratch.BrainCost`, since each zone was made or last reloaded."""
     totals = defaultdict[str, int](int)
     for zone in zones:
         brain_costs = zone.tables.scratch.brain_costs[field].tolist()

@@ -14,8 +14,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from websockets.datastructures import Headers
 
-from server import limits
-from server.settings import Network, ServerSettings
+from server.common.settings import Network, ServerSettings
+from server.net import rate_limits
 
 Address = IPv4Address | IPv6Address
 
@@ -41,15 +41,15 @@ class Admission:
         self._counts = Counter[str | None]()
         self._admin_connections = Counter[Address]()  # connections that have shown the token
         self._operator_left_at: dict[Address, float] = {}  # when the last of those ended
-        self._connecting = self.new_limiter(limits.CONNECTIONS)
-        self._guessing = self.new_limiter(limits.FAILED_LOGINS)
-        self._warnings = limits.RateLimiter(limits.WARNINGS)
-        self._log_lines = limits.TokenBucket(limits.LOG_LINES)
+        self._connecting = self.new_limiter(rate_limits.CONNECTIONS)
+        self._guessing = self.new_limiter(rate_limits.FAILED_LOGINS)
+        self._warnings = rate_limits.RateLimiter(rate_limits.WARNINGS)
+        self._log_lines = rate_limits.TokenBucket(rate_limits.LOG_LINES)
 
-    def new_limiter(self, rate: limits.Rate) -> limits.RateLimiter:
+    def new_limiter(self, rate: rate_limits.Rate) -> rate_limits.RateLimiter:
         """For a limit by address. An address that may have more players gets more of everything."""
         factor = self._settings.max_per_address / ServerSettings.max_per_address
-        return limits.RateLimiter(rate.times(max(factor, 1)))
+        return rate_limits.RateLimiter(rate.times(max(factor, 1)))
 
     def on_connect(self, peer_name: str) -> Peer:
         """As the socket is accepted, so that one which never speaks is counted too."""
@@ -111,7 +111,7 @@ class Admission:
         if _token_matches(word, self._settings.run_token):
             return True
         guesses = [self._guessing[peer.group]] if peer.group else []
-        if limits.take_from_all(guesses) and _token_matches(word, self._settings.admin_token):
+        if rate_limits.take_from_all(guesses) and _token_matches(word, self._settings.admin_token):
             for each in guesses:
                 each.refund()
             return True

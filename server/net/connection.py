@@ -13,12 +13,12 @@ from websockets.protocol import Event, State
 from websockets.speedups import apply_mask
 from websockets.typing import Subprotocol
 
-from protocol.as_json import SUBPROTOCOL, from_json, to_json
-from protocol.frames import BINARY, MASK_BYTES, MASKED, payload_span
+from protocol.json_codec import SUBPROTOCOL, from_json, to_json
+from protocol.websocket_frames import BINARY, MASK_BYTES, MASKED, payload_span
 from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
-from server.access.doorman import Admission, Peer
-from server.limits import FRAMES, TokenBucket
-from server.lines import NO_WRITER, close_writer, open_writer, set_writable
+from server.net.admission import Admission, Peer
+from server.net.rate_limits import FRAMES, TokenBucket
+from server.net.socket_writer import NO_WRITER, close_writer, open_writer, set_writable
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
 MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
@@ -43,7 +43,7 @@ class Connection(ServerConnection):
     """Messages are handed over as they are parsed, which spares waking a task for each."""
 
     map_bytes = 0
-    writer = NO_WRITER  # see `server.lines`
+    writer = NO_WRITER  # see `server.net.socket_writer`
     uses_json = False
     batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 

@@ -12,9 +12,9 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from protocol.wire import MAX_MESSAGE_BYTES
-from server.access.doorman import Admission
-from server.connection import CLOSE_SECONDS, Connection, select_subprotocol
-from server.descriptors import FileLimitGuard
+from server.net.admission import Admission
+from server.net.connection import CLOSE_SECONDS, Connection, select_subprotocol
+from server.net.file_limit import FileLimitGuard
 
 HANDSHAKE_SECONDS = 5
 KEEPALIVE_SECONDS = 15  # between pings, and again for the answer

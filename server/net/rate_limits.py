@@ -15,7 +15,7 @@ class Rate(NamedTuple):
 
 
 COMMANDS = Rate(50, 100)  # all together; `protocol.commands` has the limits of each
-# Whispers, invitations and trade offers together, for each recipient; see `server.social.inboxes`:
+# Whispers, invitations and trade offers together, for each recipient; see `server.sessions.spam_filter`:
 FROM_A_CONTACT = Rate(2, 20)
 FROM_A_STRANGER = Rate(1, 10)
 FROM_AN_ADDRESS = Rate(1.5, 15)

@@ -16,8 +16,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.frames import MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES, prepend_header
-from world.compiled import Byte, Table, inlined, kernel, new_table
+from protocol.websocket_frames import MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES, prepend_header
+from world.jit import Byte, Table, inlined, kernel, new_table
 
 NO_WRITER = 0
 HEADROOM = MAX_HEADER_BYTES  # bytes that must be free before a frame, for its websocket header

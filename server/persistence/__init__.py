@@ -18,5 +18,5 @@
     journal              what the last saves had, in case a failover loses them
     sharing/             the same database, for several processes at once
 
-The forms of the saved state itself are in `server.step`: `characters`, `saving`, `snapshots`.
+The forms of the saved state itself are in `server.sim`: `characters`, `saving`, `snapshots`.
 """

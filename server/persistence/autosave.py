@@ -14,21 +14,21 @@ from functools import partial
 from itertools import count
 
 from server.common.deadlines import wait_until
-from server.metrics import Metrics
+from server.monitoring.metrics import Metrics
+from server.persistence.database.worker import DatabaseThread
+from server.persistence.pending.backlog import SaveBacklog
+from server.persistence.pending.content_copies import ContentCopies
+from server.persistence.queries.characters import CharacterRow, SavedCharacter
+from server.persistence.queries.save_batch import ContentCopy, SaveBatch, SaveResult
+from server.persistence.restore import RestoredRealm, SavedSession
+from server.persistence.store import RewoundError, Store, StoreError, SupersededError
 from server.sim.data.character import Character
+from server.sim.data.inputs import Join, Leave, RestoreSetAside, StepInput
 from server.sim.data.report import StepReport
-from server.step.inputs import Join, Leave, RestoreSetAside, StepInput
-from server.step.realm import Realm
-from server.step.saving.checkpoints import Checkpoint, take_checkpoint
-from server.step.snapshots import StateCopy, copy_state
-from server.step.zone import ZoneInstance
-from server.storage.backlog import SaveBacklog
-from server.storage.batches import ContentCopy, SaveBatch, SaveResult
-from server.storage.characters import CharacterRow, SavedCharacter
-from server.storage.copies import ContentCopies
-from server.storage.resuming import RestoredRealm, SavedSession
-from server.storage.store import RewoundError, Store, StoreError, SupersededError
-from server.storage.threads import DatabaseThread
+from server.sim.realm import Realm
+from server.sim.saves.checkpoints import Checkpoint, take_checkpoint
+from server.sim.saves.snapshots import StateCopy, copy_state
+from server.sim.zone.instance import ZoneInstance
 
 SAVE_SECONDS = 0.5
 MIN_SAVE_SECONDS = 0.025  # at least, from the start of one save to the next

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
-from ai.language.compiler import WorldCompiler
+from ai.compiler.world_compiler import WorldCompiler
+from server.persistence.queries.characters import SavedCharacter
+from server.persistence.queries.zones import StoredZone
+from server.persistence.store import Store, StoreError
 from server.sim.data.character import Character
-from server.step.blueprint import ZoneTemplate, bake_zone
-from server.step.contents import unpack_content
-from server.step.formats.upgrades import NewerFormatError
-from server.step.realm import Realm, migrate_zone_and_players, new_zone
-from server.step.saving.checkpoints import OpenedCheckpoint, open_checkpoint
-from server.step.saving.recovery import recover_zone, restore_mob_health
-from server.step.saving.salvage import salvage_checkpoint
-from server.step.snapshots import restore_snapshot, snapshot_fingerprint
-from server.step.zone import ZoneInstance
-from server.storage.characters import SavedCharacter
-from server.storage.store import Store, StoreError
-from server.storage.zones import StoredZone
-from world.roles import Role
+from server.sim.realm import Realm, migrate_zone_and_players, new_zone
+from server.sim.saves.checkpoints import OpenedCheckpoint, open_checkpoint
+from server.sim.saves.content_archive import unpack_content
+from server.sim.saves.crash_recovery import recover_zone, restore_mob_health
+from server.sim.saves.salvage import salvage_checkpoint
+from server.sim.saves.snapshots import restore_snapshot, snapshot_fingerprint
+from server.sim.serialization.upgrades import NewerFormatError
+from server.sim.template.zone_template import ZoneTemplate, bake_zone
+from server.sim.zone.instance import ZoneInstance
+from world.core.roles import Role
 
 log = logging.getLogger("teem")
 
@@ -32,7 +32,7 @@ class SavedSession(NamedTuple):
     character: int
     digest: bytes  # of its token
     applied: int  # the last sequence that the same checkpoint has the effects of
-    party: int = 0  # as in `server.social.parties`
+    party: int = 0  # as in `server.zones.parties`
     rank: int = 0
 
 

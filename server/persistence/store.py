@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
 
-from server.names import SKELETON_VERSION, skeleton
+from server.common.player_names import SKELETON_VERSION, skeleton
+from server.persistence.database import schema
+from server.persistence.database.engine import StoreError, as_store_errors, open_engine
+from server.persistence.database.ids import new_id
+from server.persistence.database.statements import upsert
+from server.persistence.database.urls import redact_url
+from server.persistence.queries import accounts
+from server.persistence.queries.accounts import Account
+from server.persistence.queries.characters import CharacterRow, SavedCharacter, accounts_characters
+from server.persistence.queries.checkpoint_deltas import CheckpointEncoder, EncodedCheckpoint
+from server.persistence.queries.sanctions import Sanction, SanctionChange, read_changes
+from server.persistence.queries.save_batch import SaveBatch, SaveResult, put_characters, put_zones
+from server.persistence.queries.zones import StoredZone, read_zones
 from server.sim.data.character import Character
-from server.step.realm import character_account_id
-from server.storage import accounts, schema
-from server.storage.accounts import Account
-from server.storage.batches import SaveBatch, SaveResult, put_characters, put_zones
-from server.storage.characters import CharacterRow, SavedCharacter, accounts_characters
-from server.storage.deltas import CheckpointEncoder, EncodedCheckpoint
-from server.storage.ids import new_id
-from server.storage.opening import StoreError, as_store_errors, open_engine
-from server.storage.sanctions import Sanction, SanctionChange, read_changes
-from server.storage.statements import upsert
-from server.storage.urls import redact_url
-from server.storage.zones import StoredZone, read_zones
+from server.sim.realm import character_account_id
 
 __all__ = [
     "RewoundError",

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.explaining.reports import Explanation
+from ai.explain.reports import Explanation
+from server.replay.file_format import RecordingError
 from server.replay.playback import Playback, watch
-from server.replay.records import RecordingError
 from server.sim.data.report import StepReport
-from server.step.blueprint import ZoneTemplate
-from server.step.finding import explain_entity, handle_at_row
-from server.step.reloading.renumbering import migrate_zone
-from server.step.snapshots import restore_snapshot, take_snapshot
-from server.step.zone import ZoneInstance
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.queries.entity_lookup import explain_entity, handle_at_row
+from server.sim.saves.snapshots import restore_snapshot, take_snapshot
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NEVER
-from world.journal import OutboundType
+from world.core.values import string_id
+from world.events.outbox import OutboundType
 from world.state.records.brains import TASK_ARGUMENTS
-from world.values import string_id
 
 Pair = tuple[ZoneInstance, ZoneInstance]  # as recorded, and as edited
 

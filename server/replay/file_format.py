@@ -4,7 +4,7 @@ Before each stands its sort (1 byte), its tick (8), its length (4), its CRC-32 (
 (16), all big-endian. Reading ends at the first that is cut short or damaged.
 
     HEADER    {format, version, engine, world, tick_rate}; the first
-    CONTENT   as `server.step.contents` packs it. Any after the first is a reload.
+    CONTENT   as `server.sim.saves.content_archive` packs it. Any after the first is a reload.
     KEYFRAME  [state hash, {zone: snapshot}], after its tick
     TICKS     [the inputs of each tick up to its own, by zone; the state hash after it, or nil]
     FAILURE   [the inputs of the tick after its own, for the zones that began it; what that tick
@@ -30,7 +30,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import msgpack
 
-from world.cache import cache_root
+from world.jit.cache_dir import cache_root
 
 FORMAT = 1
 MAGIC = b"TEEM recording\n"

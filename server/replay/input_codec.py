@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ai.scripts.guard import StopScript
-from ai.senses.easing import MAX_LOD_LEVEL
+from ai.lod.think_rate import MAX_LOD_LEVEL
+from ai.scripting.guard import StopScript
 from protocol.commands import Command, read_request
 from server.sim.data.character import Character
-from server.step.inputs import (
+from server.sim.data.inputs import (
     GmSpawn,
     GmTeleport,
     Join,

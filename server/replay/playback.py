@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from ai.explaining.reports import Explanation
-from server.replay.inputs import decode_input
+from ai.explain.reports import Explanation
+from server.replay.file_format import FORMAT, RecordEntry, Recording, RecordingError, RecordType
+from server.replay.input_codec import decode_input
 from server.replay.recorder import engine_id
-from server.replay.records import FORMAT, RecordEntry, Recording, RecordingError, RecordType
+from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
-from server.step.blueprint import ZoneTemplate, bake_world
-from server.step.contents import unpack_content
-from server.step.finding import explain_entity, find_entity, handle_at_row
-from server.step.inputs import StepInput
-from server.step.realm import hash_zones
-from server.step.reloading.renumbering import migrate_zone
-from server.step.snapshots import copy_state, restore_snapshot, snapshot_fingerprint
-from server.step.zone import ZoneInstance
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.queries.entity_lookup import explain_entity, find_entity, handle_at_row
+from server.sim.realm import hash_zones
+from server.sim.saves.content_archive import unpack_content
+from server.sim.saves.snapshots import copy_state, restore_snapshot, snapshot_fingerprint
+from server.sim.template.zone_template import ZoneTemplate, bake_world
+from server.sim.zone.instance import ZoneInstance
 
 READING = "reading"  # the phase before each tick: decoding its inputs, and checking a hash
 WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained

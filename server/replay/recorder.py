@@ -17,14 +17,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from server.replay.inputs import encode_input
-from server.replay.records import FORMAT, MAGIC, RecordFramer, RecordingError, RecordType
-from server.step.contents import pack_content
-from server.step.inputs import StepInput
-from server.step.realm import Realm, hash_zones
-from server.step.snapshots import StateCopy, copy_state
-from server.step.zone import ZoneInstance
-from world.compiled.kernels import source_digest
+from server.replay.file_format import FORMAT, MAGIC, RecordFramer, RecordingError, RecordType
+from server.replay.input_codec import encode_input
+from server.sim.data.inputs import StepInput
+from server.sim.realm import Realm, hash_zones
+from server.sim.saves.content_archive import pack_content
+from server.sim.saves.snapshots import StateCopy, copy_state
+from server.sim.zone.instance import ZoneInstance
+from world.jit.kernels import source_digest
 
 KEYFRAME_SECONDS = 30
 MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, and not each second
@@ -38,7 +38,7 @@ log = logging.getLogger("teem")
 def engine_id() -> str:
     """Equal for two engines that are sure to reach the same hashes."""
     parts = (
-        source_digest("server.step.realm"),
+        source_digest("server.sim.realm"),
         version("numba"),
         version("shapely"),
         platform.machine(),

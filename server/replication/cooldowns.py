@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from server.step.zone import ZoneInstance
+from server.sim.zone.instance import ZoneInstance
 
 
 class CooldownTracker:

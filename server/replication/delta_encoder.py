@@ -5,7 +5,7 @@ Changes are found by comparing, so the step need not remember to flag them.
 
 import msgpack
 
-from ai.zone import AiZone
+from ai.core.zone import AiZone
 from protocol.wire import (
     CHECKSUM_MODULUS,
     CHECKSUM_MULTIPLIER,
@@ -13,10 +13,16 @@ from protocol.wire import (
     RECORD_FIELDS,
     TIME_SCALE,
 )
-from server.views.choosing import update_interest_links
-from server.views.fields import make_record_reader, to_fixed_point
-from server.views.packing import copy_packed, pack_array, pack_constant, pack_int, pack_number
-from server.views.tables import (
+from server.replication.fields import make_record_reader, to_fixed_point
+from server.replication.interest import update_interest_links
+from server.replication.msgpack_writer import (
+    copy_packed,
+    pack_array,
+    pack_constant,
+    pack_int,
+    pack_number,
+)
+from server.replication.tables import (
     DIRTY,
     EVERYONE,
     IS_PLAYER,
@@ -28,10 +34,10 @@ from server.views.tables import (
     FrameEvent,
     ViewTables,
 )
-from world.compiled import Byte, Table, compiled, inlined, kernel, prefetch
-from world.instincts import Body
-from world.roles import Role
-from world.zone import PREFETCH_ROWS, OutboundEvent
+from world.core.roles import Role
+from world.jit import Byte, Table, compiled, inlined, kernel, prefetch
+from world.state.records.movement import Body
+from world.state.zone import PREFETCH_ROWS, OutboundEvent
 
 HIT = tuple(msgpack.packb("hit"))
 HIT_BYTES = 32  # at most, apart from its cause

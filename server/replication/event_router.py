@@ -6,13 +6,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.scripts.messages import unpack_message
+from ai.scripting.messages import unpack_message
 from protocol.hello import fold_name
+from server.replication.replicator import Replicator
+from server.sim.commands.dispatcher import task_command_name
 from server.sim.data.report import ReportedEvent
-from server.step.commands import task_command_name
-from server.step.zone import ZoneInstance
-from server.views.views import Replicator
-from world.journal import OutboundType
+from server.sim.zone.instance import ZoneInstance
+from world.events.outbox import OutboundType
 
 SendToClient = Callable[..., None]  # a character, then an event
 MessageFilter = Callable[

@@ -18,12 +18,12 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from ai.zone import AiZone
+from ai.core.zone import AiZone
 from protocol.wire import RECORD_FIELDS, SPEED_SCALE
-from world.compiled import Slots, compiled, inlined, kernel
-from world.legs import leg_speed
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.jit import Slots, compiled, inlined, kernel
+from world.movement.legs import leg_speed
 
 FieldReader = Callable[[AiZone, int], float]
 FieldSampler = Callable[[AiZone, Slots[float], int], None]

@@ -5,13 +5,13 @@ The layout of each record is in docs/reference/protocol.md.
 
 import msgpack
 
-from ai.zone import AiZone
+from ai.core.zone import AiZone
 from protocol.wire import CHECKSUM_MODULUS, RECORD_FIELDS, SHORT_MOVE
-from server.lines import HEADROOM
-from server.views.choosing import is_interest_due, update_interest
-from server.views.packing import NIL, copy_packed, pack_array, pack_constant, pack_int
-from server.views.showing import LEG_MEMBERS, pack_fields, pack_leg
-from server.views.tables import (
+from server.net.socket_writer import HEADROOM
+from server.replication.delta_encoder import LEG_MEMBERS, pack_fields, pack_leg
+from server.replication.interest import is_interest_due, update_interest
+from server.replication.msgpack_writer import NIL, copy_packed, pack_array, pack_constant, pack_int
+from server.replication.tables import (
     DIRTY,
     MAX_EVENT_BYTES,
     NO_FRAME_EVENT,
@@ -23,11 +23,16 @@ from server.views.tables import (
     ViewTables,
     vacant_row,
 )
-from server.views.variables import ALL_VARIABLES, add_variables, pack_variables, variables_checksum
-from world.compiled import Byte, Table, compiled, inlined, kernel
-from world.entities import is_player
-from world.lists import CONTROLLERS
-from world.roles import Role
+from server.replication.variables import (
+    ALL_VARIABLES,
+    add_variables,
+    pack_variables,
+    variables_checksum,
+)
+from world.core.roles import Role
+from world.entities.handles import is_player
+from world.entities.role_lists import CONTROLLERS
+from world.jit import Byte, Table, compiled, inlined, kernel
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
 ENTER_MEMBERS = 3 + len(RECORD_FIELDS) + LEG_MEMBERS  # without a place or an owner

@@ -7,8 +7,8 @@ Piles are ranked in the same way, but all after everything else.
 
 import math
 
-from ai.zone import AiZone
-from server.views.tables import (
+from ai.core.zone import AiZone
+from server.replication.tables import (
     IS_PLAYER,
     MAX_SPAWN_POINTS,
     PRIORITIES,
@@ -19,13 +19,13 @@ from server.views.tables import (
     SpawnPoint,
     ViewTables,
 )
-from world.cells import window_around
-from world.compiled import Table, compiled, inlined, prefetch
+from world.core.cell_grid import window_around
 from world.core.constants import NONE
-from world.entities import ROW_BITS, kind_of
-from world.lists import PLAYERS
-from world.roles import Role
-from world.zone import VIEW_HYSTERESIS
+from world.core.roles import Role
+from world.entities.handles import ROW_BITS, kind_of
+from world.entities.role_lists import PLAYERS
+from world.jit import Table, compiled, inlined, prefetch
+from world.state.zone import VIEW_HYSTERESIS
 
 SELF, RELATED, ATTACKER, BYSTANDER = 0, 1, 2, 4  # the first rank of each
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from world.compiled import Byte, Table, compiled
+from world.jit import Byte, Table, compiled
 
 NIL, FALSE, TRUE = 0xC0, 0xC2, 0xC3
 

@@ -8,18 +8,18 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.zone import ZoneInstance
-from server.views.declaring import build_variable_layout
-from server.views.fields import NAMED_FIELDS
-from server.views.framing import write_frames
-from server.views.showing import HIT_BYTES, encode_deltas, encode_hits
-from server.views.spelling import TextCache
-from server.views.tables import EVERYONE, NO_FRAME_EVENT, SEEN, FrameEvent, new_view_tables
-from server.views.variables import detect_variable_changes
-from world.compiled import Byte, Table, new_table, table_from
-from world.journal import OutboundType
-from world.values import string_id
-from world.zone import OutboundEvent
+from server.replication.delta_encoder import HIT_BYTES, encode_deltas, encode_hits
+from server.replication.fields import NAMED_FIELDS
+from server.replication.frame_writer import write_frames
+from server.replication.tables import EVERYONE, NO_FRAME_EVENT, SEEN, FrameEvent, new_view_tables
+from server.replication.text_cache import TextCache
+from server.replication.variable_layout import build_variable_layout
+from server.replication.variables import detect_variable_changes
+from server.sim.zone.instance import ZoneInstance
+from world.core.values import string_id
+from world.events.outbox import OutboundType
+from world.jit import Byte, Table, new_table, table_from
+from world.state.zone import OutboundEvent
 
 VIEWERS_PER_TICK = 64  # whose views are chosen afresh; more than that take turns,
 INTEREST_UPDATES_PER_SECOND = 5  # but have at least so many

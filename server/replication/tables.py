@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from protocol.wire import MAX_IGNORED, MAX_NAME_CHARS, RECORD_FIELDS
-from world.compiled import (
+from world.jit import (
     Byte,
     Int32,
     Row,
@@ -26,14 +26,14 @@ RECORD_BYTES = (
     128  # more than an entity's numbers can take, as an enter or as all its `EntityDelta`
 )
 BUFFER_BYTES = 1024 * 1024  # of frames, before they are handed over
-PRIORITIES = 260  # and as many again for piles; see `server.views.choosing`
+PRIORITIES = 260  # and as many again for piles; see `server.replication.interest`
 NO_FRAME_EVENT = -1
 EVERYONE = -1
 
 
 # The bits of an entity's mark. It is all that a viewer reads of most of those near it, and at a
 # byte each, the marks of a whole zone stay in the cache.
-# `server.views.choosing` reckons with the first as with a truth.
+# `server.replication.interest` reckons with the first as with a truth.
 KNOWN = 1  # these two are of the viewer in hand: it had the entity in its last frame,
 WANTED = 2  # and is to have it in this one
 IS_PLAYER = 4
@@ -133,7 +133,7 @@ class VariableState(Row):
 
 class SentValue(Row):
     number: float
-    start: Int32  # these three of a text; see `server.views.spelling`
+    start: Int32  # these three of a text; see `server.replication.text_cache`
     end: Int32
     digest: int
 
@@ -185,7 +185,7 @@ class ViewTables(Tables):
     encoded: Table[Byte]
     kind_variables: Table[KindVariables]  # by kind
     visibles: Table[VisibleVariable]
-    samples: Slots[float]  # [named field, row]; see `server.views.fields`
+    samples: Slots[float]  # [named field, row]; see `server.replication.fields`
     variable_states: Table[VariableState]  # by row
     values: Slots[SentValue]  # [place in the run, row]
     unencoded: Table[int]  # places among all the values

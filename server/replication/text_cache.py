@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protocol.wire import text_digest
-from server.views.tables import ViewTables
-from world.compiled import Byte, new_table
-from world.values import FIRST_ID
+from server.replication.tables import ViewTables
+from world.core.values import FIRST_ID
+from world.jit import Byte, new_table
 
 MIN_BYTES = 64 * 1024
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from protocol.wire import FIELD_PREFIX
-from server.views.fields import ReplicatedField
-from server.views.tables import KindVariables, VisibleVariable, WireType
-from world.compiled import Table
-from world.content.roster import KindEntry
+from server.replication.fields import ReplicatedField
+from server.replication.tables import KindVariables, VisibleVariable, WireType
+from world.content.resolved.kinds import KindEntry
 from world.core.table_builder import Fields, build_table, index_by_name
-from world.values import MAX_TEXT_CHARS, ValueType
+from world.core.values import MAX_TEXT_CHARS, ValueType
+from world.jit import Table
 
 _WIRE_TYPES = {
     ValueType.NUMBER: WireType.NUMBER,

@@ -5,10 +5,10 @@ What a viewer may see is decided here and nowhere else, by `_visible_bits`.
 
 import math
 
-from ai.subjects import subject_position
-from ai.zone import AiZone
+from ai.core.subjects import subject_position
+from ai.core.zone import AiZone
 from protocol.wire import CHECKSUM_MODULUS, CHECKSUM_MULTIPLIER, VALUE_SCALE
-from server.views.packing import (
+from server.replication.msgpack_writer import (
     FALSE,
     NIL,
     TRUE,
@@ -18,11 +18,11 @@ from server.views.packing import (
     pack_int,
     pack_number,
 )
-from server.views.tables import ViewTables, VisibleVariable, WireType, vacant_row
-from world.compiled import Byte, Table, compiled, kernel
-from world.entities import client_id, is_player
-from world.lists import CONTROLLERS
-from world.singles import item_name
+from server.replication.tables import ViewTables, VisibleVariable, WireType, vacant_row
+from world.entities.handles import client_id, is_player
+from world.entities.role_lists import CONTROLLERS
+from world.gameplay.item_instances import item_name
+from world.jit import Byte, Table, compiled, kernel
 
 ALL_VARIABLES = -1  # as the bits of an entity's visible variables
 

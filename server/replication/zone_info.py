@@ -7,25 +7,25 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ai.navigation.growing import inflate_door
+from ai.navigation.mesh.inflation import inflate_door
 from protocol.wire import VERSION, encode
-from server.step.blueprint import ZoneTemplate
-from server.step.charting import mesh_walls
-from server.step.zone import ZoneInstance
-from world.content.commands import CommandSpec
-from world.content.creatures import MobSpec
-from world.content.models import WorldSpec
-from world.content.powers import AbilitySpec
-from world.content.roster import KindEntry
+from server.sim.template.nav_data import mesh_walls
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.abilities import AbilitySpec
+from world.content.specs.commands import CommandSpec
+from world.content.specs.creatures import MobSpec
+from world.content.specs.world import WorldSpec
 from world.core.constants import PLAYER_KIND
-from world.looks.choosing import ResolvedLook, resolve_look
-from world.looks.models import Look, merge_looks
+from world.core.polygon_rings import polygon_rings
+from world.core.roles import Role
+from world.looks.defaults import ResolvedLook, resolve_look
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
+from world.looks.specs import Look, merge_looks
 from world.maps import Map
-from world.maps.features import MapTerrain
-from world.maps.scenery import solid_patches, surface_patches
-from world.rings import polygon_rings
-from world.roles import Role
+from world.maps.model.features import MapTerrain
+from world.maps.model.scenery import solid_patches, surface_patches
 
 
 class ZoneInfo:

@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 from protocol.accounts import AccountRequest, ChangePassword, DeleteAccount, NewRecoveryCode, SignUp
 from protocol.wire import ProtocolError, encode
-from server import limits
-from server.access.accounts import check_new_password, client_credentials
-from server.access.logins import LoginService, store_errors_as_refusals
-from server.access.seat import Session
-from server.connection import Connection
-from server.metrics import Metrics
-from server.rates import take_token
-from server.storage.accounts import Account
-from server.storage.keeper import Autosave
-from server.storage.store import GuestUpgrade
+from server.auth.accounts import check_new_password, client_credentials
+from server.monitoring.metrics import Metrics
+from server.net import rate_limits
+from server.net.connection import Connection
+from server.persistence.autosave import Autosave
+from server.persistence.queries.accounts import Account
+from server.persistence.store import GuestUpgrade
+from server.sessions.command_rate_limits import take_token
+from server.sessions.login import LoginService, store_errors_as_refusals
+from server.sessions.session import Session
 
 log = logging.getLogger("teem")
 
@@ -24,7 +24,7 @@ class AccountCommands:
     def __init__(self, logins: LoginService, autosave: Autosave, metrics: Metrics) -> None:
         self._logins, self._autosave, self._metrics = logins, autosave, metrics
         self._accounts, self._sessions, self._names = logins.accounts, logins.sessions, logins.names
-        self._rates = limits.RateLimiter(limits.ACCOUNT_COMMANDS)
+        self._rates = rate_limits.RateLimiter(rate_limits.ACCOUNT_COMMANDS)
         self._tasks = set[asyncio.Task[None]]()
 
     def take(self, session: Session, sequence: int, request: AccountRequest) -> None:

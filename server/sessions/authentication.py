@@ -2,11 +2,11 @@
 
 from protocol.hello import Hello, check_name, fold_name
 from protocol.wire import ProtocolError, encode
-from server.access.accounts import Accounts, check_new_password, client_credentials
-from server.access.jwts import JwtClaims
-from server.access.name_claims import NameReservations
-from server.connection import Connection
-from server.storage.accounts import Account, NameTakenError
+from server.auth.accounts import Accounts, check_new_password, client_credentials
+from server.auth.jwts import JwtClaims
+from server.net.connection import Connection
+from server.persistence.queries.accounts import Account, NameTakenError
+from server.sessions.name_reservations import NameReservations
 
 NO_ACCOUNT = "no account has that name"
 

@@ -11,18 +11,18 @@ from protocol import commands
 from protocol.commands import BadRequest
 from protocol.hello import fold_name
 from protocol.wire import encode
-from server.access.registry import SessionRegistry
-from server.access.seat import Session
-from server.host import ZoneHost
-from server.metrics import Metrics
-from server.social.inboxes import Sender, SpamFilter
-from server.social.parties import PartyMember
-from server.step.affairs import get_invitations, get_trade_partner_id
-from server.step.inputs import RemoteWhisper
-from world.events import HEARD
-from world.outcomes import EXPLANATIONS, Outcome
-from world.parties import INVITATION_SECONDS
-from world.zone import MAX_INVITATIONS
+from server.monitoring.metrics import Metrics
+from server.sessions.registry import SessionRegistry
+from server.sessions.session import Session
+from server.sessions.spam_filter import Sender, SpamFilter
+from server.sim.data.inputs import RemoteWhisper
+from server.sim.queries.private_state import get_invitations, get_trade_partner_id
+from server.zones.host import ZoneHost
+from server.zones.parties import PartyMember
+from world.core.outcomes import EXPLANATIONS, Outcome
+from world.events.event_types import HEARD
+from world.gameplay.parties import INVITATION_SECONDS
+from world.state.zone import MAX_INVITATIONS
 
 ANSWER_SECONDS = 3
 MAX_LISTED = 100

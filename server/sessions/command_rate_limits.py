@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from protocol.commands import REQUESTS, BadRequest, Request, WorldCommand
 from protocol.declarations import CommandDeclaration, RateLimit
-from server import limits
-from world.content.commands import CommandSpec
+from server.net import rate_limits
+from world.content.specs.commands import CommandSpec
 
 
 def effective_spec(request: Request) -> CommandDeclaration:
@@ -23,9 +23,9 @@ def is_replaced(request: Request, declared: Mapping[str, CommandSpec]) -> bool:
 
 class CommandRateLimiter:
     def __init__(self) -> None:
-        self._all = limits.TokenBucket(limits.COMMANDS)
-        self._built_in: dict[RateLimit, limits.TokenBucket] = {}
-        self._world_commands: dict[tuple[str, limits.Rate], limits.TokenBucket] = {}
+        self._all = rate_limits.TokenBucket(rate_limits.COMMANDS)
+        self._built_in: dict[RateLimit, rate_limits.TokenBucket] = {}
+        self._world_commands: dict[tuple[str, rate_limits.Rate], rate_limits.TokenBucket] = {}
 
     def charge_any(self) -> None:
         take_token(self._all)
@@ -35,16 +35,18 @@ class CommandRateLimiter:
         spec = effective_spec(request)
         if rate := spec.rate:
             if rate not in self._built_in:
-                self._built_in[rate] = limits.TokenBucket(limits.Rate(rate.per_second, rate.burst))
+                self._built_in[rate] = rate_limits.TokenBucket(
+                    rate_limits.Rate(rate.per_second, rate.burst)
+                )
             take_token(self._built_in[rate])
         name = request.name if isinstance(request, WorldCommand) else spec.action and spec.name
         if name and (command := declared.get(name)):
-            key = name, limits.Rate(command.rate, command.burst)  # a reload may change it
+            key = name, rate_limits.Rate(command.rate, command.burst)  # a reload may change it
             if key not in self._world_commands:
-                self._world_commands[key] = limits.TokenBucket(key[1])
+                self._world_commands[key] = rate_limits.TokenBucket(key[1])
             take_token(self._world_commands[key])
 
 
-def take_token(bucket: limits.TokenBucket) -> None:
+def take_token(bucket: rate_limits.TokenBucket) -> None:
     if not bucket.take():
         raise BadRequest("too_fast", "too many of these in a short time")

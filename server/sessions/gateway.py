@@ -20,16 +20,16 @@ from protocol.commands import (
 )
 from protocol.hello import Hello, read_hello
 from protocol.wire import ProtocolError, decode, encode
-from server import limits
-from server.access.account_commands import AccountCommands
-from server.access.logins import LoginService
-from server.access.sanctions import MUTE
-from server.access.seat import Session
-from server.connection import Connection
-from server.host import ZoneHost
-from server.metrics import Metrics
-from server.rates import effective_spec, is_replaced
-from server.social.talk import REQUESTS, ChatService
+from server.auth.bans import MUTE
+from server.monitoring.metrics import Metrics
+from server.net import rate_limits
+from server.net.connection import Connection
+from server.sessions.account_commands import AccountCommands
+from server.sessions.chat import REQUESTS, ChatService
+from server.sessions.command_rate_limits import effective_spec, is_replaced
+from server.sessions.login import LoginService
+from server.sessions.session import Session
+from server.zones.host import ZoneHost
 
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
@@ -53,7 +53,7 @@ class Gateway:
         self.is_closed = False  # after the last tick, when no command could be answered
         self.batch: list[Connection] = []
         self.logging_in = set[asyncio.Task[None]]()
-        self._log_lines = limits.TokenBucket(limits.LOG_LINES)
+        self._log_lines = rate_limits.TokenBucket(rate_limits.LOG_LINES)
 
     def parse_batch(self) -> None:
         """Take in what clients have sent since the last tick."""

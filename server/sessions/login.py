@@ -5,24 +5,24 @@ from contextlib import contextmanager
 
 from protocol.hello import Hello, fold_name
 from protocol.wire import ProtocolError
-from server import limits
-from server.access.accounts import Accounts
-from server.access.authentication import Authenticator
-from server.access.doorman import Admission, Peer
-from server.access.name_claims import NameReservations
-from server.access.registry import SessionRegistry
-from server.access.sanctions import BAN, SanctionList
-from server.access.seat import Identity, Session
-from server.access.seats import ZONE_FULL_TEXT, SessionManager
-from server.access.tokens import token_stamp
-from server.connection import Connection
-from server.settings import ServerSettings
+from server.auth.accounts import Accounts
+from server.auth.bans import BAN, SanctionList
+from server.auth.tokens import token_stamp
+from server.common.settings import ServerSettings
+from server.net import rate_limits
+from server.net.admission import Admission, Peer
+from server.net.connection import Connection
+from server.persistence.autosave import Autosave
+from server.persistence.database.worker import BatchedQuery
+from server.persistence.queries.accounts import NAME_TAKEN, NameTakenError
+from server.persistence.store import Sanction, StoreError
+from server.sessions.authentication import Authenticator
+from server.sessions.manager import ZONE_FULL_TEXT, SessionManager
+from server.sessions.name_reservations import NameReservations
+from server.sessions.registry import SessionRegistry
+from server.sessions.session import Identity, Session
 from server.sim.data.character import Character
-from server.step.realm import Realm, character_account_id
-from server.storage.accounts import NAME_TAKEN, NameTakenError
-from server.storage.keeper import Autosave
-from server.storage.store import Sanction, StoreError
-from server.storage.threads import BatchedQuery
+from server.sim.realm import Realm, character_account_id
 
 EXPIRED = "the character can no longer be resumed"
 
@@ -54,7 +54,7 @@ class LoginService:
         self.names = NameReservations(registry, self.accounts, settings.reserved_names)
         self.sanctions = SanctionList(autosave.store.sanctions())
         self._authenticator = Authenticator(self.accounts, self.names)
-        self._new_guests = admission.new_limiter(limits.REGISTRATIONS)
+        self._new_guests = admission.new_limiter(rate_limits.REGISTRATIONS)
         self._stamps = BatchedQuery(self._read_stamps)
 
     async def admit(self, hello: Hello, connection: Connection) -> Session:

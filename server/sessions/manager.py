@@ -7,20 +7,20 @@ from itertools import chain, islice, takewhile
 
 from protocol.hello import Hello, fold_name
 from protocol.wire import ProtocolError
-from server.access.registry import RESUME_SECONDS, SessionRegistry
-from server.access.seat import Identity, Session
-from server.access.tokens import matches_digest, new_secret, token_digest, token_stamp
+from server.auth.tokens import matches_digest, new_secret, token_digest, token_stamp
+from server.common.settings import ServerSettings
 from server.common.signals import Signal
-from server.connection import Connection
-from server.host import ZoneClient, ZoneHost, discard_message
-from server.ledger import CommandDedup
-from server.settings import ServerSettings
+from server.net.connection import Connection
+from server.persistence.autosave import Autosave
+from server.persistence.restore import RestoredRealm, SavedSession
+from server.sessions.registry import RESUME_SECONDS, SessionRegistry
+from server.sessions.session import Identity, Session
 from server.sim.data.character import Character
-from server.step.inputs import ReassignGuest
-from server.step.realm import character_account_id
-from server.storage.keeper import Autosave
-from server.storage.resuming import RestoredRealm, SavedSession
-from world.combat import is_in_combat
+from server.sim.data.inputs import ReassignGuest
+from server.sim.realm import character_account_id
+from server.zones.command_dedup import CommandDedup
+from server.zones.host import ZoneClient, ZoneHost, discard_message
+from world.gameplay.combat import is_in_combat
 
 ZONE_FULL_TEXT = "the zone has no room for another player"
 IDLE_SECONDS = 300.0  # after which a guest in a full zone loses its place

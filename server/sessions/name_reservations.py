@@ -7,11 +7,11 @@ from weakref import WeakValueDictionary
 
 from protocol.hello import fold_name
 from protocol.wire import ProtocolError
-from server.access.accounts import Accounts
-from server.access.registry import RESUME_SECONDS, SessionRegistry
-from server.access.seat import Session
-from server.names import check_new_name, skeleton
-from server.storage.accounts import NAME_TAKEN
+from server.auth.accounts import Accounts
+from server.common.player_names import check_new_name, skeleton
+from server.persistence.queries.accounts import NAME_TAKEN
+from server.sessions.registry import RESUME_SECONDS, SessionRegistry
+from server.sessions.session import Session
 
 
 class NameReservations:

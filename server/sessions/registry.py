@@ -1,19 +1,19 @@
 """Who is in play in this process, and who may still come back to resume.
 
 The registry only answers questions. It is built first, so that saving, chat and logins can all be
-given it; `server.access.seats` opens and closes the sessions in it.
+given it; `server.sessions.manager` opens and closes the sessions in it.
 """
 
 import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from server.access.seat import Session
-from server.access.tokens import matches_digest
-from server.host import ZoneHost, find_host
-from server.names import skeleton
-from server.social.parties import PartyManager
-from server.storage.resuming import SavedSession
+from server.auth.tokens import matches_digest
+from server.common.player_names import skeleton
+from server.persistence.restore import SavedSession
+from server.sessions.session import Session
+from server.zones.host import ZoneHost, find_host
+from server.zones.parties import PartyManager
 
 RESUME_SECONDS = 30.0
 

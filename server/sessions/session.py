@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from protocol.hello import Hello
-from server.access.doorman import Address
-from server.access.tokens import matches_digest, token_stamp
-from server.connection import Connection
-from server.host import ZoneClient
-from server.rates import CommandRateLimiter
-from server.step.realm import character_account_id
+from server.auth.tokens import matches_digest, token_stamp
+from server.net.admission import Address
+from server.net.connection import Connection
+from server.sessions.command_rate_limits import CommandRateLimiter
+from server.sim.realm import character_account_id
+from server.zones.host import ZoneClient
 
 
 class Identity(NamedTuple):
     character: int
     name: str
-    stamp: str = ""  # that its proof is of; see `server.access.tokens`
+    stamp: str = ""  # that its proof is of; see `server.auth.tokens`
 
 
 @dataclass(eq=False)

@@ -13,10 +13,10 @@ from weakref import WeakKeyDictionary
 
 from protocol.commands import BadRequest
 from protocol.hello import fold_name
-from server import limits
-from server.access.seat import Session
-from world.outcomes import Outcome
-from world.parties import INVITATION_SECONDS
+from server.net import rate_limits
+from server.sessions.session import Session
+from world.core.outcomes import Outcome
+from world.gameplay.parties import INVITATION_SECONDS
 
 MAX_CONTACTS = 100
 MAX_INVITATIONS = 64  # that wait for one player, from strangers
@@ -42,11 +42,11 @@ class SpamFilter:
     def __init__(self) -> None:
         self._inboxes = WeakKeyDictionary[Session, _Inbox]()
         # These go by names, so that logging in again renews nothing.
-        self._from_contact = limits.RateLimiter(limits.FROM_A_CONTACT)
-        self._from_stranger = limits.RateLimiter(limits.FROM_A_STRANGER)
-        self._from_address = limits.RateLimiter(limits.FROM_AN_ADDRESS)
-        self._from_all = limits.RateLimiter(limits.FROM_ALL_STRANGERS)
-        self._first_contact = limits.RateLimiter(limits.FIRST_CONTACT)
+        self._from_contact = rate_limits.RateLimiter(rate_limits.FROM_A_CONTACT)
+        self._from_stranger = rate_limits.RateLimiter(rate_limits.FROM_A_STRANGER)
+        self._from_address = rate_limits.RateLimiter(rate_limits.FROM_AN_ADDRESS)
+        self._from_all = rate_limits.RateLimiter(rate_limits.FROM_ALL_STRANGERS)
+        self._first_contact = rate_limits.RateLimiter(rate_limits.FIRST_CONTACT)
 
     def add_contact(self, session: Session, character: int) -> None:
         """It has addressed that one, and so expects an answer."""
@@ -68,8 +68,8 @@ class SpamFilter:
                 _check_invitations(inbox, sender, party)
             own = [self._from_stranger[pair]]
             own += [self._from_address[session.key, sender.group]] if sender.group else []
-            has_room = limits.take_from_all([*own, self._from_all[session.key]]) or (
-                limits.take_from_all([*own, self._first_contact[pair]])
+            has_room = rate_limits.take_from_all([*own, self._from_all[session.key]]) or (
+                rate_limits.take_from_all([*own, self._first_contact[pair]])
             )
             if has_room and event == "invited":
                 until = time.monotonic() + INVITATION_SECONDS

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
-from ai.language.compiler import WorldCompiler
+from ai.compiler.world_compiler import WorldCompiler
 from server.sim.data.character import Character
-from server.step.blueprint import ZoneTemplate
-from server.step.reloading.renumbering import migrate_zone
-from server.step.snapshots import StateCopy, copy_state
-from server.step.zone import ZoneInstance
-from world.content.models import WorldSpec
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.saves.snapshots import StateCopy, copy_state
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from world.content.specs.world import WorldSpec
 
 GUEST_STRIDE = 4  # from one guest's id to the next
 
@@ -78,7 +78,7 @@ class Realm:
         return [loss for _, _, losses in carried for loss in losses]
 
     def total(self, counter: str) -> int:
-        """One of `world.zone.Counters`, over all zones."""
+        """One of `world.state.zone.Counters`, over all zones."""
         return sum(int(getattr(zone.tables.counters, counter)) for zone in self.zones)
 
     def state_hash(self) -> str:

@@ -8,12 +8,12 @@ from http import HTTPStatus
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from websockets.http11 import Request, Response
 
-from server.access.doorman import Address, Admission
-from server.connection import Connection
-from server.metrics import Metrics
-from server.settings import ServerSettings
-from server.step.realm import Realm
-from server.web.files import StaticFile, page_files, request_path
+from server.common.settings import ServerSettings
+from server.monitoring.metrics import Metrics
+from server.net.admission import Address, Admission
+from server.net.connection import Connection
+from server.sim.realm import Realm
+from server.web.static_files import StaticFile, page_files, request_path
 
 PUBLIC_SOCKETS = "/ws", "/inspect/ws"  # websockets that begin with no token
 REFUSALS = {

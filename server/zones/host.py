@@ -12,14 +12,16 @@ import numpy as np
 from protocol.commands import Command, Steer
 from protocol.hello import fold_name
 from protocol.wire import encode
-from server.briefing import ZoneInfo
-from server.cooldowns import CooldownTracker
-from server.ledger import CommandDedup
-from server.lines import NO_WRITER, send_frames
+from server.net.socket_writer import NO_WRITER, send_frames
+from server.replication.cooldowns import CooldownTracker
+from server.replication.event_router import EventRouter, MessageFilter
+from server.replication.replicator import Replicator
+from server.replication.tables import MAX_EVENT_BYTES
+from server.replication.zone_info import ZoneInfo
 from server.sim.data.character import Character
+from server.sim.data.inputs import Join, Leave, PlayerCommand, StepInput
 from server.sim.data.report import CommandResult, StepReport
-from server.social.parties import PartyManager
-from server.step.affairs import (
+from server.sim.queries.private_state import (
     get_bound_items,
     get_conversation,
     get_doors,
@@ -30,13 +32,11 @@ from server.step.affairs import (
     get_speed,
     get_trade,
 )
-from server.step.inputs import Join, Leave, PlayerCommand, StepInput
-from server.step.zone import ZoneInstance
-from server.telling import EventRouter, MessageFilter
-from server.views.tables import MAX_EVENT_BYTES
-from server.views.views import Replicator
-from world.journal import PrivateChange
-from world.outcomes import Outcome
+from server.sim.zone.instance import ZoneInstance
+from server.zones.command_dedup import CommandDedup
+from server.zones.parties import PartyManager
+from world.core.outcomes import Outcome
+from world.events.outbox import PrivateChange
 
 MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
 MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for what its client sees
@@ -66,7 +66,9 @@ class ZoneClient:
     slot: int | None = None  # its view, from the tick at which it joins
     wants_view: bool = True
     is_short: bool = False  # it takes short records; this and its line hold from its next view on
-    writer: int = NO_WRITER  # a quicker way than `send`, for its frames; see `server.lines`
+    writer: int = (
+        NO_WRITER  # a quicker way than `send`, for its frames; see `server.net.socket_writer`
+    )
     changed: int = 0  # bits of `PrivateChange`
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # likewise

@@ -13,14 +13,14 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from server.common.signals import Signal
+from server.sim.data.inputs import PartyChange, PartyRoster, StepInput
 from server.sim.data.report import StepReport
-from server.step.affairs import get_party
-from server.step.inputs import PartyChange, PartyRoster, StepInput
-from server.step.zone import ZoneInstance
+from server.sim.queries.private_state import get_party
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NONE
-from world.journal import PrivateChange
-from world.outcomes import Outcome
-from world.parties import MAX_MEMBERS
+from world.core.outcomes import Outcome
+from world.events.outbox import PrivateChange
+from world.gameplay.parties import MAX_MEMBERS
 
 
 class PartyMember(NamedTuple):
@@ -31,7 +31,7 @@ class PartyMember(NamedTuple):
 
 
 class PartyHost(Protocol):
-    """As `server.host.Host`, or a simulation's."""
+    """As `server.zones.host.ZoneHost`, or a simulation's."""
 
     zone: ZoneInstance
 

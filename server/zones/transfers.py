@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from server.common.signals import Signal
-from server.host import ZoneClient, ZoneHost
 from server.sim.data.character import Character
 from server.sim.data.report import StepReport
-from server.social.parties import PartyManager
-from world.content.zones import PortalSpec
+from server.zones.host import ZoneClient, ZoneHost
+from server.zones.parties import PartyManager
+from world.content.specs.zones import PortalSpec
 
 _REFUSAL_TEXTS = {
     "full": "{} has no room for another player",

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.admin import app as admin_app
 from teem.cli.commands.content.check import check
 from teem.cli.commands.content.explain import explain
 from teem.cli.commands.content.new import new
+from teem.cli.commands.content.path import path
 from teem.cli.commands.content.reference import reference
 from teem.cli.commands.content.schema import schema
 from teem.cli.commands.content.simulate import simulate
@@ -18,12 +18,12 @@ from teem.cli.commands.learning.collect import collect
 from teem.cli.commands.learning.evolve import evolve
 from teem.cli.commands.learning.fit import fit
 from teem.cli.commands.learning.train import train
+from teem.cli.commands.operations.admin import app as admin_app
 from teem.cli.commands.operations.backup import backup
 from teem.cli.commands.operations.compile import compile_kernels
+from teem.cli.commands.operations.load import load
 from teem.cli.commands.operations.replay import replay
 from teem.cli.commands.operations.serve import serve
-from teem.cli.load import load
-from teem.cli.path import path
 
 app = typer.Typer(
     help="An authoritative MMO server whose NPCs think on the server.",

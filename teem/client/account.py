@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from teem.commands import BotCommands
-from teem.connecting import JOIN_SECONDS, ClientLogin
-from teem.errors import Disconnected, Refused
+from teem.client.commands import BotCommands
+from teem.client.errors import Disconnected, Refused
+from teem.client.login import JOIN_SECONDS, ClientLogin
 
 
 class BotAccountCommands(BotCommands):

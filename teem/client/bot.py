@@ -14,17 +14,17 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
-from protocol.affairs import Answer, Dialogue, Single, Trade
 from protocol.events import EVENTS, ClientEvent, Message
-from protocol.frames import frame_size
 from protocol.prediction import Prediction
+from protocol.private_state import Answer, Dialogue, Single, Trade
 from protocol.replica import Entity, Replica
-from protocol.sliding import WallCollider
+from protocol.wall_collision import WallCollider
+from protocol.websocket_frames import frame_size
 from protocol.wire import encode
-from teem.account import BotAccountCommands
-from teem.connecting import JOIN_SECONDS, ClientLogin, close_reason, encode_command
-from teem.errors import Disconnected, Refused
-from teem.pilot import Pilot
+from teem.client.account import BotAccountCommands
+from teem.client.errors import Disconnected, Refused
+from teem.client.login import JOIN_SECONDS, ClientLogin, close_reason, encode_command
+from teem.client.pilot import Pilot
 
 MAX_EVENTS = 1000
 CLOCK_SAMPLES = 5

@@ -9,10 +9,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from protocol.affairs import Answer, Dialogue, Online, Single, Trade
+from protocol.private_state import Answer, Dialogue, Online, Single, Trade
 from protocol.replica import Entity
 from protocol.wire import Insertion
-from teem.errors import Refused
+from teem.client.errors import Refused
 
 Target = int | Entity  # or its id
 Addressee = Target | str  # or a player's name

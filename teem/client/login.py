@@ -14,8 +14,8 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus, InvalidURI
 
 from protocol.wire import MAX_MEMBERS, MAX_MESSAGE_BYTES, NESTING, VERSION, encode, is_too_nested
-from teem.errors import Disconnected, Refused
-from teem.tokens import admin_connect_options
+from teem.client.errors import Disconnected, Refused
+from teem.client.local_token import admin_connect_options
 
 MAX_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024
 JOIN_SECONDS = 20

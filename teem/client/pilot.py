@@ -4,10 +4,10 @@ import math
 from collections.abc import Awaitable
 from typing import Protocol
 
-from protocol.affairs import Answer
 from protocol.prediction import Point, Prediction
+from protocol.private_state import Answer
 from protocol.replica import Entity
-from teem.errors import Refused
+from teem.client.errors import Refused
 
 
 class Steerable(Protocol):

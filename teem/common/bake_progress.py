@@ -8,8 +8,8 @@ from functools import cache
 from rich.console import Console
 from rich.progress import Progress, TaskID
 
-from ai.navigation.baking.charts import BakeProgress
-from server.bake_log import log_bake_progress
+from ai.navigation.bake.baker import BakeProgress
+from server.monitoring.bake_log import log_bake_progress
 
 
 @contextmanager

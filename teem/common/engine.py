@@ -4,10 +4,10 @@ import os
 import sys
 from pathlib import Path
 
-import server.views.views  # noqa: F401 (kernels register on import; these two complete the set)
+import server.replication.replicator  # noqa: F401 (kernels register on import; these two complete the set)
 from teem.shadowing import INSTALL_ROOT
-from world.compiled import load_kernels
-from world.content.loading import MAIN_FILE
+from world.content.loader import MAIN_FILE
+from world.jit import load_kernels
 
 SHIPPED = INSTALL_ROOT / "maps"
 

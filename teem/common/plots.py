@@ -8,7 +8,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from teem.files import write_atomically
+from teem.common.atomic_write import write_atomically
 
 MARKED = 20  # a line of no more points than this shows each
 

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from teem.bot import Bot
+from teem.client.bot import Bot
 
 Behaviour = Callable[[Bot], Awaitable[object]]
 

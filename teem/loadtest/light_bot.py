@@ -13,11 +13,11 @@ from websockets.asyncio.client import ClientConnection
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
-from protocol.frames import BINARY, frame_size, payload_span
 from protocol.replica import Entity, Replica
+from protocol.websocket_frames import BINARY, frame_size, payload_span
 from protocol.wire import POSITION_SCALE, SHORT_MOVE
-from teem.bot import Bot
-from teem.errors import Disconnected
+from teem.client.bot import Bot
+from teem.client.errors import Disconnected
 
 DELTA, MAP, ACCEPTED, REFUSED = map(msgpack.packb, ("delta", "map", "accepted", "refused"))
 MAX_DEFERRED = 100  # frames

@@ -3,9 +3,9 @@
 import math
 import random
 
-from teem.bot import Bot
-from teem.errors import Refused
-from teem.load.light import LightBot
+from teem.client.bot import Bot
+from teem.client.errors import Refused
+from teem.loadtest.light_bot import LightBot
 
 COMMANDS_PER_SECOND = 2
 STEERS_PER_SECOND = 10

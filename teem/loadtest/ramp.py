@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from teem.load.run import LoadRun
-from teem.load.tally import Figures, find_warnings, format_summary
+from teem.loadtest.run import LoadRun
+from teem.loadtest.stats import Figures, find_warnings, format_summary
 
 SHARE_OF_TICK_RATE = 0.95
 SETTLING_SHARE = 0.2  # of a step's time, which is waited before it, once its players are in

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from html import escape
 
-from teem.load.tally import Figures
-from teem.plots import Panel, draw
+from teem.common.plots import Panel, draw
+from teem.loadtest.stats import Figures
 
 COLUMNS = {
     "players": "Players",

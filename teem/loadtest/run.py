@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from teem.load.apart import SwarmProcess
-from teem.load.swarm import Swarm, SwarmConfig
-from teem.load.tally import Figures, LoadStats, find_warnings, format_summary
+from teem.loadtest.stats import Figures, LoadStats, find_warnings, format_summary
+from teem.loadtest.swarm import Swarm, SwarmConfig
+from teem.loadtest.swarm_process import SwarmProcess
 
 POLL_SECONDS = 0.1  # between looks at how many have joined
 MAX_SAMPLES = 600  # of a steady run that are kept, for its plots

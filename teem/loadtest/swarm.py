@@ -12,12 +12,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from teem.bot import RECONNECT_SECONDS, Bot
-from teem.errors import Disconnected, Refused
-from teem.load.behaviours import Behaviour
-from teem.load.light import LightBot
-from teem.load.player import FightingPlayer, SteeringPlayer
-from teem.load.tally import LoadStats
+from teem.client.bot import RECONNECT_SECONDS, Bot
+from teem.client.errors import Disconnected, Refused
+from teem.loadtest.custom_behaviour import Behaviour
+from teem.loadtest.light_bot import LightBot
+from teem.loadtest.players import FightingPlayer, SteeringPlayer
+from teem.loadtest.stats import LoadStats
 
 JOINING_AT_ONCE = 500  # a join takes many turns of the loop, and a crowd makes each turn long
 ANSWER_SECONDS = 10

@@ -8,8 +8,8 @@ from typing import Any
 
 import uvloop
 
-from teem.load.swarm import Swarm, SwarmConfig
-from teem.load.tally import LoadStats
+from teem.loadtest.stats import LoadStats
+from teem.loadtest.swarm import Swarm, SwarmConfig
 
 
 class GeneratorError(Exception):

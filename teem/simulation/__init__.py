@@ -10,8 +10,8 @@ simulation  `Simulation`
 scenarios   playing those of a world's files
 """
 
-from teem.simulation.actors import Actor
-from teem.simulation.play import ExpectationError
+from teem.simulation.actor import Actor
+from teem.simulation.runner import ExpectationError
 from teem.simulation.simulation import Simulation
 
 __all__ = ["Actor", "ExpectationError", "Simulation"]

@@ -5,18 +5,23 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any
 
-from ai.explaining.reports import Explanation
-from ai.language.parsing import BrainError
-from ai.scripts.handles import Mob, ScriptCall
-from ai.scripts.parts import ScriptPart
-from protocol.affairs import Dialogue, Single, Trade
+from ai.compiler.parser import BrainError
+from ai.explain.reports import Explanation
+from ai.scripting.exchange_parts import ScriptPart
+from ai.scripting.handles import Mob, ScriptCall
 from protocol.commands import Command, WorldCommand
-from server.step.affairs import get_bound_items, get_conversation, get_item_instances, get_trade
-from server.step.naming import INVALID_HANDLE
-from server.step.zone import ZoneInstance
-from teem.simulation.evaluating import choose_command
-from teem.simulation.play import ActorCommand, ScenarioRunner
-from world.values import ValueType
+from protocol.private_state import Dialogue, Single, Trade
+from server.sim.commands.targets import INVALID_HANDLE
+from server.sim.queries.private_state import (
+    get_bound_items,
+    get_conversation,
+    get_item_instances,
+    get_trade,
+)
+from server.sim.zone.instance import ZoneInstance
+from teem.simulation.evaluation import choose_command
+from teem.simulation.runner import ActorCommand, ScenarioRunner
+from world.core.values import ValueType
 
 
 class SpokenLines(list[str]):

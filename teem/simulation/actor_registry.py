@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ai.scripts.routines import ActorLog
+from ai.scripting.routines import ActorLog
+from server.sim.commands.targets import INVALID_HANDLE
 from server.sim.data.character import Character
+from server.sim.data.inputs import Join, Leave, StepInput
 from server.sim.data.report import StepReport
-from server.step.inputs import Join, Leave, StepInput
-from server.step.naming import INVALID_HANDLE
-from server.step.zone import ZoneInstance
+from server.sim.zone.instance import ZoneInstance
 from teem.simulation.realm import SimulatedRealm
-from world.content.inheritance import Located
-from world.content.scenarios import ActorSpec
+from world.content.resolved.inheritance import Located
+from world.content.specs.scenarios import ActorSpec
 from world.core.constants import NONE
 from world.core.table_builder import index_by_name
-from world.entities import last_handle
-from world.lists import CONTROLLERS
-from world.values import string_id
+from world.core.values import string_id
+from world.entities.handles import last_handle
+from world.entities.role_lists import CONTROLLERS
 
 FIRST_REMOTE_HANDLE = (
     INVALID_HANDLE + 1

@@ -1,18 +1,18 @@
-"""Whispers and invitations between actors in different zones, as in `server.social.talk`."""
+"""Whispers and invitations between actors in different zones, as in `server.sessions.chat`."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.scripts.orders import BoundAction
-from server.step.affairs import get_invitations
-from server.step.inputs import RemoteWhisper
-from server.step.zone import ZoneInstance
-from teem.simulation.cast import ActorRegistry
+from ai.scripting.bound_actions import BoundAction
+from server.sim.data.inputs import RemoteWhisper
+from server.sim.queries.private_state import get_invitations
+from server.sim.zone.instance import ZoneInstance
+from teem.simulation.actor_registry import ActorRegistry
 from teem.simulation.realm import SimulatedRealm
-from world.outcomes import Outcome
-from world.parties import INVITATION_SECONDS
+from world.core.outcomes import Outcome
+from world.gameplay.parties import INVITATION_SECONDS
 
 Work = Callable[[], Outcome | None]  # it gives the refusal
 

@@ -5,10 +5,10 @@ import copy
 import math
 from collections.abc import Callable
 
-from ai.language.parsing import BrainError, parse_expression, parse_statements
-from server.step.zone import ZoneInstance
-from teem.simulation.cast import ActorRegistry
-from world.values import ValueType
+from ai.compiler.parser import BrainError, parse_expression, parse_statements
+from server.sim.zone.instance import ZoneInstance
+from teem.simulation.actor_registry import ActorRegistry
+from world.core.values import ValueType
 
 Evaluate = Callable[[ZoneInstance, str], tuple[float, ValueType]]
 

@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.explaining.explaining import no_side_effects
-from ai.interpreter import evaluate
-from ai.language.listing import Fields
-from ai.language.parsing import parse_expression
-from ai.language.snippets import ClientRequest, Snippet
-from ai.scripts.orders import BoundAction
-from protocol.affairs import Dialogue
+from ai.compiler.listing import Fields
+from ai.compiler.parser import parse_expression
+from ai.compiler.snippets import ClientRequest, Snippet
+from ai.explain.explainer import no_side_effects
+from ai.expressions.interpreter import evaluate
+from ai.scripting.bound_actions import BoundAction
 from protocol.commands import Choose, Command, WorldCommand
-from server.step.affairs import get_conversation
-from server.step.zone import ZoneInstance
-from world.compiled import raw
+from protocol.private_state import Dialogue
+from server.sim.queries.private_state import get_conversation
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NONE
+from world.core.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
+from world.jit import raw
 from world.state.records.brains import TASK_ARGUMENTS
-from world.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
 
 
 @contextmanager

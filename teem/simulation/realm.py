@@ -14,18 +14,18 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from server.sim.data.character import Character
+from server.sim.data.inputs import Join, Leave, StepInput
 from server.sim.data.report import StepReport
-from server.social.parties import PartyManager
-from server.step.blueprint import ZoneTemplate
-from server.step.inputs import Join, Leave, StepInput
-from server.step.realm import zone_seed
-from server.step.reloading.renumbering import migrate_zone
-from server.step.zone import ZoneInstance
-from world.compiled import sparse_tables
-from world.content.zones import PortalSpec
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.realm import zone_seed
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from server.zones.parties import PartyManager
+from world.content.specs.zones import PortalSpec
 from world.core.constants import NONE
-from world.outcomes import ZONE_FULL, CustomRefusal, Refusal
-from world.zone import TABLES
+from world.core.outcomes import ZONE_FULL, CustomRefusal, Refusal
+from world.jit import sparse_tables
+from world.state.zone import TABLES
 
 
 class RealmListener(Protocol):
@@ -39,7 +39,7 @@ class RealmListener(Protocol):
 
 
 class SimulatedHost:
-    """A `server.social.parties.Host`. It takes more inputs only between `begin` and `finish`."""
+    """A `server.zones.parties.PartyHost`. It takes more inputs only between `begin` and `finish`."""
 
     def __init__(self, zone: ZoneInstance, listener: RealmListener) -> None:
         self.zone, self._listener = zone, listener

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from server.inspecting.reel import ReplaySource, TimelineMark
+from server.inspector.sources.replay import ReplaySource, TimelineMark
 from server.replay.playback import PlayedTick
+from server.sim.commands.targets import INVALID_HANDLE
+from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
-from server.step.blueprint import ZoneTemplate
-from server.step.inputs import StepInput
-from server.step.naming import INVALID_HANDLE
-from server.step.snapshots import restore_snapshot, take_snapshot
-from server.step.zone import ZoneInstance
-from teem.simulation.play import ExpectationError, ScenarioRunner
+from server.sim.saves.snapshots import restore_snapshot, take_snapshot
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from teem.simulation.runner import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 
 KEYFRAME_TICKS = 600
 
 
 class RecordedScenario(ScenarioRunner):
-    """With the methods of a `server.inspecting.reel.Tape`, for once it has ended."""
+    """With the methods of a `server.inspector.sources.replay.SeekableRecording`, for once it has ended."""
 
     first_tick = last_tick = 0
 

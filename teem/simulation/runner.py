@@ -4,38 +4,38 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ai.explaining.explaining import explain
-from ai.explaining.reports import Explanation
-from ai.language.snippets import Snippet, compile_commands, compile_expression
-from ai.scripts.messages import unpack_message
-from ai.scripts.orders import BoundAction
+from ai.compiler.snippets import Snippet, compile_commands, compile_expression
+from ai.explain.explainer import explain
+from ai.explain.reports import Explanation
+from ai.scripting.bound_actions import BoundAction
+from ai.scripting.messages import unpack_message
 from protocol.commands import Command
+from server.sim.commands.dispatcher import task_command_name
+from server.sim.data.inputs import Join, ScenarioCommand, StepInput
 from server.sim.data.report import StepReport
-from server.step.affairs import get_conversation
-from server.step.blueprint import ZoneTemplate
-from server.step.commands import task_command_name
-from server.step.inputs import Join, ScenarioCommand, StepInput
-from server.step.zone import ZoneInstance
-from teem.simulation.cast import ActorRegistry
-from teem.simulation.evaluating import (
+from server.sim.queries.private_state import get_conversation
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from teem.simulation.actor_registry import ActorRegistry
+from teem.simulation.cross_zone_chat import CrossZoneChat, Work
+from teem.simulation.cross_zone_expressions import actions_by_zone, localize
+from teem.simulation.evaluation import (
     boolean_operands,
     evaluate_actions,
     evaluate_snippet,
     trace_snippet,
 )
-from teem.simulation.far_talk import CrossZoneChat, Work
 from teem.simulation.realm import SimulatedRealm
-from teem.simulation.spanning import actions_by_zone, localize
-from world import outcomes
-from world.content.stages import words_in
+from world.content.resolved.zone_defs import words_in
+from world.core import outcomes
 from world.core.constants import NONE, PLAYER_KIND
+from world.core.outcomes import Outcome
 from world.core.ticks import seconds_to_ticks
-from world.entities import last_handle
-from world.faults import Diagnostic
-from world.journal import OutboundType, PrivateChange
-from world.lists import CONTROLLERS
-from world.outcomes import Outcome
-from world.values import ValueType
+from world.core.values import ValueType
+from world.entities.handles import last_handle
+from world.entities.role_lists import CONTROLLERS
+from world.events.outbox import OutboundType, PrivateChange
+from world.parsing.diagnostics import Diagnostic
 
 MAX_SHOWN = 8  # of the actors in a failure's report, and of its refusals
 MAX_SNIPPETS = 1000  # kept compiled

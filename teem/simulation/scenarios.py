@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ai.language.compiler import WorldCompiler
-from server.step.blueprint import ZoneTemplate, bake_zone
-from teem.simulation.play import ZONE, ExpectationError, ScenarioRunner
-from world.content.scenarios import StepSpec
+from ai.compiler.world_compiler import WorldCompiler
+from server.sim.template.zone_template import ZoneTemplate, bake_zone
+from teem.simulation.runner import ZONE, ExpectationError, ScenarioRunner
+from world.content.specs.scenarios import StepSpec
 
 
 @dataclass

@@ -7,22 +7,22 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from ai.checks.whole import check_added_scenario
-from ai.language.parsing import BrainError
-from ai.scripts.handles import ScriptCall
-from ai.terms.dispatch import TERMS
-from server.step.blueprint import ZoneTemplate, bake_zone, check_world
-from server.step.realm import hash_zones
-from server.step.snapshots import copy_state, state_hash
-from teem.engine import find_world, prepare_kernels
-from teem.simulation.actors import Actor, to_public
-from teem.simulation.play import ZONE, RefusedCommand, ScenarioRunner
+from ai.compiler.parser import BrainError
+from ai.expressions.terms.dispatch import TERMS
+from ai.lint.linter import check_added_scenario
+from ai.scripting.handles import ScriptCall
+from server.sim.realm import hash_zones
+from server.sim.saves.snapshots import copy_state, state_hash
+from server.sim.template.zone_template import ZoneTemplate, bake_zone, check_world
+from teem.common.engine import find_world, prepare_kernels
+from teem.simulation.actor import Actor, to_public
+from teem.simulation.runner import ZONE, RefusedCommand, ScenarioRunner
 from teem.simulation.scenarios import play_steps
-from world.content.findings import Findings
-from world.content.loading import with_scenario
-from world.content.scenarios import MAX_STEP_SECONDS, ScenarioSpec
-from world.faults import Diagnostic, WorldError, unknown_name
-from world.validation import validate
+from world.content.loader import with_scenario
+from world.content.specs.scenarios import MAX_STEP_SECONDS, ScenarioSpec
+from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
+from world.parsing.findings import Findings
+from world.parsing.validation import validate
 
 World = str | os.PathLike[str]  # a folder, or the name of a shipped world
 Point = tuple[float, float]

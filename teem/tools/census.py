@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from server.step.blueprint import ZoneTemplate
-from server.step.realm import zone_seed
-from server.step.zone import ZoneInstance
-from teem.plots import Panel, plot
-from world.content.creatures import MobSpec
-from world.roles import Role
-from world.stats import base_value
-from world.values import string_id
+from server.sim.realm import zone_seed
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from teem.common.plots import Panel, plot
+from world.content.specs.creatures import MobSpec
+from world.core.roles import Role
+from world.core.values import string_id
+from world.gameplay.stats import base_value
 
 SAMPLES = 360  # at most, after the first
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from server.step.blueprint import bake_world, check_world
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Navigator
-from tests.arena import Arena
+from tests.support.arena import Arena
 from tests.support.paths import ROOT
-from world.journal import OutboundType
+from world.events.outbox import OutboundType
 
 MEADOW = ROOT / "maps" / "meadow"
 

@@ -3,7 +3,7 @@
 import pytest
 from websockets.frames import Frame, Opcode
 
-from protocol.frames import (
+from protocol.websocket_frames import (
     MAX_HEADER_BYTES,
     MAX_PAYLOAD_BYTES,
     frame_size,

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
+from server.sim.data.inputs import Join, Leave, PlayerCommand
 from server.sim.data.report import ReportedEvent
-from server.step.blueprint import bake_world, check_world
-from server.step.extras import update_positions
-from server.step.inputs import Join, Leave, PlayerCommand
-from server.step.zone import ZoneInstance
-from world.journal import OutboundType
-from world.legs import set_position
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.phases import update_positions
+from world.events.outbox import OutboundType
+from world.movement.legs import set_position
 
 HUNTER = {
     "states": {

@@ -6,15 +6,15 @@ from functools import cache
 from itertools import count
 
 from protocol.commands import REQUESTS, read_request
-from server.host import ZoneHost
-from server.step.blueprint import bake_world, check_world
-from server.step.reloading.renumbering import migrate_zone
-from server.step.zone import ZoneInstance
-from tests.arena import outbound_events
-from tests.invariants.checker import PEACE_SECONDS, InvariantChecker
-from tests.invariants.views import Client
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from server.zones.host import ZoneHost
+from tests.support.arena import outbound_events
+from tests.support.invariants.checker import PEACE_SECONDS, InvariantChecker
+from tests.support.invariants.replication import Client
 from tests.support.paths import WORLDS
-from world.journal import OutboundType
+from world.events.outbox import OutboundType
 
 MELEE = WORLDS / "melee"
 RATE = 20

@@ -7,13 +7,13 @@ import msgpack
 
 from protocol.commands import read_request
 from protocol.replica import Replica
-from server.host import ZoneHost
-from server.step.blueprint import bake_world, check_world
-from server.step.extras import update_positions
-from server.step.reloading.renumbering import migrate_zone
-from server.step.zone import ZoneInstance
-from tests.sandbox import write
-from world.legs import set_position
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.phases import update_positions
+from server.zones.host import ZoneHost
+from tests.support.sandbox import write
+from world.movement.legs import set_position
 
 
 def baked(more="", brain="", script=None):

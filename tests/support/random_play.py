@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 from protocol.commands import read_request
-from tests.arena import HUNTER, bake, world_data
+from tests.support.arena import HUNTER, bake, world_data
 
 
 @cache

@@ -4,10 +4,10 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from harness.processes import RUN_TOKEN
-from server.app import GameServer
-from server.settings import LOOPBACK, ServerSettings
-from server.step.realm import Realm
-from tests.arena import bake, world_data
+from server.app.game_server import GameServer
+from server.common.settings import LOOPBACK, ServerSettings
+from server.sim.realm import Realm
+from tests.support.arena import bake, world_data
 
 
 @asynccontextmanager

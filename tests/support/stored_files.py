@@ -1,6 +1,6 @@
 """Write a database and a recording for later versions to open.
 
-    python -m tests.stored.write NAME
+    python -m tests.support.stored_files NAME
 
 Add a pair whenever a format changes. Never rewrite one that is here.
 """
@@ -11,11 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from server.access.passwords import PasswordHashPool
+from server.auth.passwords import PasswordHashPool
 from server.replay.recorder import Recorder
-from server.step.blueprint import bake_world, check_world
-from tests.storage.running import ManualServer, write_world
+from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import STORED
+from tests.support.persistence.manual_server import ManualServer, write_world
 
 PASSWORD = "open sesame"
 

@@ -5,8 +5,8 @@ from itertools import count
 import msgpack
 
 from protocol.replica import Replica
-from server.host import ZoneHost
-from tests.arena import Actor, Arena
+from server.zones.host import ZoneHost
+from tests.support.arena import Actor, Arena
 
 
 class ViewClient:

@@ -1,10 +1,10 @@
 """TODO."""
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.dirty import mark_dirty, mark_maybe_dirty
-from world.entities import NOBODY, row_even_if_dead, row_of
-from world.zone import Zone
+from world.entities.dirty_flags import mark_dirty, mark_maybe_dirty
+from world.entities.handles import NOBODY, row_even_if_dead, row_of
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 
 @compiled

@@ -2,14 +2,14 @@
 
 from enum import IntEnum
 
-from world.compiled import compiled
 from world.core.constants import NONE
 from world.core.ticks import MOMENT
-from world.entities import NOBODY, kind_of
-from world.journal import OutboundType, emit_event
-from world.legs import entity_time, stop_moving
+from world.entities.handles import NOBODY, kind_of
+from world.events.outbox import OutboundType, emit_event
+from world.jit import compiled
+from world.movement.legs import entity_time, stop_moving
 from world.state.records.brains import Task
-from world.zone import MAX_TASKS, Zone
+from world.state.zone import MAX_TASKS, Zone
 
 # Where a task came from, if not from a rule. Rules count from 0, and a lower number outranks.
 COMMAND = -3
@@ -19,7 +19,7 @@ ENTRY = -1
 SELECTION = -4
 BIRTH = -5
 RELOAD = -6
-# And `EDITED`; with `GONE`, it is in `world.fields`. A step that has gone from a state's entry is
+# And `EDITED`; with `GONE`, it is in `world.state.fields`. A step that has gone from a state's entry is
 # `GONE` less that state's depth.
 
 

@@ -1,11 +1,9 @@
 """What an entity remembers: timers and facts. Each is found by its name's id."""
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
 from world.core.ticks import MOMENT
-from world.dirty import mark_maybe_dirty
-from world.entities import NOBODY
-from world.events import TIMER
+from world.entities.dirty_flags import mark_maybe_dirty
+from world.entities.handles import NOBODY
 from world.events.event_queue import (
     EventStatus,
     anyone_listens_for,
@@ -18,8 +16,10 @@ from world.events.event_queue import (
     queue_event,
     remove_event,
 )
+from world.events.event_types import TIMER
+from world.jit import compiled, kernel
 from world.state.records.brains import Timer
-from world.zone import Zone
+from world.state.zone import Zone
 
 
 @compiled

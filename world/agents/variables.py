@@ -1,10 +1,10 @@
-"""An entity's declared variables, found by the id of the name. `world.stats` sets them."""
+"""An entity's declared variables, found by the id of the name. `world.gameplay.stats` sets them."""
 
 from world.catalog.defs.kinds import VariableDef
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.zone import Zone
+from world.entities.handles import kind_of
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 @compiled

@@ -1,6 +1,6 @@
 """A world's content as flat tables for one zone. Names are ids, and times are ticks.
 
-`world.cataloguing` fills them.
+`world.catalog.builders` fills them.
 """
 
 from typing import Any
@@ -34,9 +34,9 @@ from world.catalog.defs.spawns import (
     SquadSlotDef,
     SquadSpawnDef,
 )
-from world.cells import CellGrid
-from world.compiled import Int32, Slots, Table, Tables, compiled
+from world.core.cell_grid import CellGrid
 from world.core.constants import NONE
+from world.jit import Int32, Slots, Table, Tables, compiled
 
 
 class Catalog(Tables):

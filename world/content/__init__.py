@@ -13,5 +13,5 @@
     stages       what one zone is run from
     loading      all of that in turn
 
-Brains stay text here: `ai.language` compiles them, and reports to the same `Findings`.
+Brains stay text here: `ai.compiler` compiles them, and reports to the same `Findings`.
 """

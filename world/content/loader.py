@@ -5,27 +5,27 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from world.content.behaviour import BrainSpec
-from world.content.creatures import MobSpec
-from world.content.declarations import check_declarations, check_kinds
-from world.content.drawn import content_from_map
-from world.content.findings import Findings
-from world.content.going import check_routing
-from world.content.inheritance import Located, ResolvedBrain, resolve_brains, resolve_mobs
-from world.content.models import FORMAT, WorldSpec
-from world.content.overriding import BuiltInCommand
-from world.content.portals import check_portals
-from world.content.reasoning import NetworkSpec
-from world.content.references import check_names, check_zone_def
-from world.content.roster import KindEntry, body_kinds, controller_kinds
-from world.content.scenarios import ActorSpec, ScenarioSpec
-from world.content.sources import WorldSources
-from world.content.stages import ZoneDef, actor_kinds, words_in
-from world.content.weights import NetworkWeights, read_weights
-from world.content.zones import ZoneContentSpec, ZoneSpec
-from world.faults import KeyPath, WorldError, unknown_name
+from world.content.checks.command_overrides import BuiltInCommand
+from world.content.checks.declarations import check_declarations, check_kinds
+from world.content.checks.portals import check_portals
+from world.content.checks.references import check_names, check_zone_def
+from world.content.checks.routing import check_routing
+from world.content.resolved.inheritance import Located, ResolvedBrain, resolve_brains, resolve_mobs
+from world.content.resolved.kinds import KindEntry, body_kinds, controller_kinds
+from world.content.resolved.map_objects import content_from_map
+from world.content.resolved.network_weights import NetworkWeights, read_weights
+from world.content.resolved.zone_defs import ZoneDef, actor_kinds, words_in
+from world.content.specs.brains import BrainSpec
+from world.content.specs.creatures import MobSpec
+from world.content.specs.reasoning import NetworkSpec
+from world.content.specs.scenarios import ActorSpec, ScenarioSpec
+from world.content.specs.world import FORMAT, WorldSpec
+from world.content.specs.zones import ZoneContentSpec, ZoneSpec
 from world.maps import Map, MapSpec, map_from_spec
-from world.validation import validate_partially
+from world.parsing.diagnostics import KeyPath, WorldError, unknown_name
+from world.parsing.findings import Findings
+from world.parsing.sources import WorldSources
+from world.parsing.validation import validate_partially
 
 MAIN_FILE = "world.yaml"
 

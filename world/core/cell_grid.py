@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from world.compiled import Row, compiled, new_row
+from world.jit import Row, compiled, new_row
 
 
 class CellGrid(Row):

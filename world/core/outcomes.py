@@ -3,8 +3,8 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from world.compiled import compiled
-from world.values import FIRST_ID, string_id
+from world.core.values import FIRST_ID, string_id
+from world.jit import compiled
 
 
 class Outcome(IntEnum):

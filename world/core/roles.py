@@ -1,4 +1,4 @@
-"""The sorts of entity. `world.content.roster` lists the kinds of each."""
+"""The sorts of entity. `world.content.resolved.kinds` lists the kinds of each."""
 
 from enum import IntEnum
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from world.compiled import Table, new_table
+from world.jit import Table, new_table
 
 Cell = TypeVar("Cell")
 Fields = dict[str, float]  # of one row

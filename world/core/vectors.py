@@ -2,7 +2,7 @@
 
 import math
 
-from world.compiled import compiled
+from world.jit import compiled
 
 
 @compiled

@@ -4,13 +4,13 @@ A spawn's mob that nothing lasting has happened to is left out of it, and is spa
 crash. So a crowd that only roams and fights costs a checkpoint nothing.
 """
 
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.roles import Role
-from world.zone import Zone
+from world.core.roles import Role
+from world.entities.handles import kind_of
+from world.jit import compiled
+from world.state.zone import Zone
 
-MAYBE_DIRTY = 1  # it may differ from a new one for now; see `server.step.selection`
+MAYBE_DIRTY = 1  # it may differ from a new one for now; see `server.sim.zone.checkpoint_selection`
 DIRTY = 2  # for the rest of its life
 WOUNDED = 4  # alone, this says that nothing but its health differs
 

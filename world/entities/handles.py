@@ -6,11 +6,11 @@ a player's is an odd number that the server chose, which outlasts death and owes
 """
 
 from world.catalog.defs.kinds import KindDef, KindExtrasDef
-from world.compiled import compiled, prefetch
 from world.core.constants import NONE
-from world.roles import Role
-from world.vectors import length
-from world.zone import Zone
+from world.core.roles import Role
+from world.core.vectors import length
+from world.jit import compiled, prefetch
+from world.state.zone import Zone
 
 ROW_BITS = 20
 NOBODY = 0  # the handle of no entity

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from world.compiled import compiled
-from world.zone import Zone
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 @compiled

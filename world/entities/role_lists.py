@@ -1,7 +1,7 @@
 """Lists of the rows of a few sorts, so that finding them takes no sweep of every mob."""
 
-from world.compiled import compiled
-from world.zone import Zone
+from world.jit import compiled
+from world.state.zone import Zone
 
 PLAYERS = 0
 SUMMONS = 1  # with those that `spawn` made

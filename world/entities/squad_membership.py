@@ -4,10 +4,10 @@ A squad is an entity that no client or mob can see. Its members are whoever fill
 follow its own, so belonging needs no state.
 """
 
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import distance_between, extras_of, row_of
-from world.zone import Zone
+from world.entities.handles import distance_between, extras_of, row_of
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 @compiled

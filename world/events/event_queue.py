@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from enum import IntEnum, auto
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.dirty import mark_dirty
-from world.events import ANY, ATTACKED, REPEATING_EVENTS, ROUTINE_EVENTS, SENT_EVENTS
+from world.entities.dirty_flags import mark_dirty
+from world.events.event_types import ANY, ATTACKED, REPEATING_EVENTS, ROUTINE_EVENTS, SENT_EVENTS
+from world.jit import compiled, kernel
 from world.state.records.events import QueuedEvent
-from world.zone import Zone
+from world.state.zone import Zone
 
 MAX_EVENTS = 4096  # in one queue
 MAX_SENT_EVENTS = 1024  # in one queue, for an action that can be refused to add another
 SHORT_QUEUE = 2  # one with fewer has room even while others have filled the pool
-COMPARE_WORK = 6  # for each waiting event that a sent one is compared with; see `ai.sending`
+COMPARE_WORK = (
+    6  # for each waiting event that a sent one is compared with; see `ai.core.event_limits`
+)
 MERGE_FROM = 8  # waiting events; a shorter queue has each one apart
 
 
 class EventStatus(IntEnum):
-    """Of a waiting event, as of the last pass over the rules. See `ai.brains.notices`."""
+    """Of a waiting event, as of the last pass over the rules. See `ai.brains.event_queue`."""
 
     NEW = 0  # it came during the pass, or since
     OPEN = auto()

@@ -6,7 +6,7 @@ into the pool plus 1, or 0 at the end of a chain.
 
 from typing import NamedTuple
 
-from world.values import ValueType
+from world.core.values import ValueType
 
 
 class EventType(NamedTuple):
@@ -149,10 +149,10 @@ COMBAT_EVENTS = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOI
 REPEATING_EVENTS = COMBAT_EVENTS | HEARD | INVITED  # what one source can go on raising, for nothing
 SENT_EVENTS = (
     SIGNAL | HEARD | NOISE | CALLED | TOLD
-)  # what mobs raise in each other; see `ai.sending`
+)  # what mobs raise in each other; see `ai.core.event_limits`
 HEALTH_EVENTS = HEALTH_BELOW | HEALTH_ABOVE
 OWN_EVENTS = HEALTH_EVENTS | TIMER  # the mob's own, which wait for a state that names them
-# Those that are part of roaming and fighting. Any other makes its hearer dirty; see `world.dirty`.
+# Those that are part of roaming and fighting. Any other makes its hearer dirty; see `world.entities.dirty_flags`.
 ROUTINE_EVENTS = (
     COMBAT_EVENTS | HEALTH_EVENTS | INTERRUPTED | SPAWN | GOT_HOME | WAYPOINT | TASK_FAILED
 )

@@ -2,9 +2,9 @@
 
 from enum import IntEnum, auto
 
-from world.compiled import compiled
-from world.roles import Role
-from world.zone import Zone
+from world.core.roles import Role
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 class OutboundType(IntEnum):

@@ -1,13 +1,13 @@
 """What has befallen a player in the middle of an action, where no rule can be run.
 
-It waits in one queue for the whole zone, and `ai.players.attending` passes it on in the same step.
+It waits in one queue for the whole zone, and `ai.players.events` passes it on in the same step.
 Actions that could fill it at will are refused while it is long, and the rest of it is for loot.
 """
 
-from world.compiled import compiled
-from world.entities import is_player, last_handle
+from world.entities.handles import is_player, last_handle
 from world.events.event_queue import anyone_listens_for
-from world.zone import PLAYER_EVENTS_PER_ROW, Zone
+from world.jit import compiled
+from world.state.zone import PLAYER_EVENTS_PER_ROW, Zone
 
 TALK = 0  # in place of an event: open the dialogue `which` with the speaker in `detail`
 

@@ -1,27 +1,27 @@
 """Damage, healing and regeneration. The caller has already looked for walls."""
 
-from world.binding import ATE_MARKED, count_marked
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
+from world.core.roles import Role
 from world.core.ticks import MOMENT
-from world.dirty import mark_maybe_dirty
-from world.effects import apply_effect, pause_combat_timers, remove_effect
-from world.entities import client_id, is_creature, kind_of, last_handle, row_of
-from world.events import ANY, ATTACKED, HEALTH_EVENTS, KILL, USED
+from world.entities.dirty_flags import mark_maybe_dirty
+from world.entities.handles import client_id, is_creature, kind_of, last_handle, row_of
+from world.entities.role_lists import SUMMONS
+from world.entities.squad_membership import squad_in_range, squad_of
 from world.events.event_queue import is_queued, listens_for, raise_event, wake_brain
-from world.items import destroy_items, item_def, resolve_instance
-from world.journal import OutboundType, emit_event
-from world.lists import SUMMONS
-from world.lives import die
-from world.loot import give_loot
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.owners import kill_earner, kill_owner_id
-from world.roles import Role
-from world.squads import squad_in_range, squad_of
-from world.stats import damage_multiplier, effect_def, is_disabled
-from world.threat import add_threat, threat_slot
-from world.tidings import add_player_event
-from world.zone import Zone
+from world.events.event_types import ANY, ATTACKED, HEALTH_EVENTS, KILL, USED
+from world.events.outbox import OutboundType, emit_event
+from world.events.player_events import add_player_event
+from world.gameplay.effects import apply_effect, pause_combat_timers, remove_effect
+from world.gameplay.inventory import destroy_items, item_def, resolve_instance
+from world.gameplay.item_binding import ATE_MARKED, count_marked
+from world.gameplay.kill_credit import kill_earner, kill_owner_id
+from world.gameplay.lifecycle import die
+from world.gameplay.loot import give_loot
+from world.gameplay.stats import damage_multiplier, effect_def, is_disabled
+from world.gameplay.threat import add_threat, threat_slot
+from world.jit import compiled, kernel
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
+from world.state.zone import Zone
 
 OUT_OF_COMBAT_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
 CHASE_RADIUS = 60.0  # a mob that is further off keeps no player in a fight

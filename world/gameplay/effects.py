@@ -1,19 +1,19 @@
-"""The effects that a body bears. Their pulses are in `world.combat`.
+"""The effects that a body bears. Their pulses are in `world.gameplay.combat`.
 
 The clocks by which a body gives up stand still while it is stunned or rooted.
 
 Each is a tick at which something began or falls due, so to stop one is to move that on by a tick.
 """
 
-from world.catalog import find_by_name
-from world.compiled import compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.dirty import mark_maybe_dirty
-from world.entities import is_creature
-from world.journal import OutboundType, emit_event
-from world.owners import owner_id
-from world.stats import refresh_stats
-from world.zone import Zone
+from world.entities.dirty_flags import mark_maybe_dirty
+from world.entities.handles import is_creature
+from world.events.outbox import OutboundType, emit_event
+from world.gameplay.kill_credit import owner_id
+from world.gameplay.stats import refresh_stats
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 
 @kernel

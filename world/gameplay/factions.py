@@ -1,10 +1,10 @@
 """Who is on whose side."""
 
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import kind_of, last_handle
-from world.parties import share_a_party
-from world.zone import Zone
+from world.entities.handles import kind_of, last_handle
+from world.gameplay.parties import share_a_party
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 @compiled
@@ -44,7 +44,7 @@ def is_enemy_faction(zone: Zone, row: int, other: int) -> bool:
 
 @compiled
 def _is_marked_hostile(zone: Zone, row: int, other: int) -> bool:
-    """To be an enemy, by its kind's conditions. See `ai.stances`."""
+    """To be an enemy, by its kind's conditions. See `ai.perception.hostility`."""
     for slot in range(zone.relations[row].enemy_count):
         if zone.enemies[slot, row] == zone.entities[other].handle:
             return True

@@ -1,20 +1,21 @@
 """Inventories: a few stacks for each entity. A stack whose count is 0 is a free slot.
 
-An *item* here is a name, or the handle of one of `world.singles`. Items leave a holder only by
+An *item* here is a name, or the handle of one of `world.gameplay.item_instances`. Items leave a holder only by
 `remove_items`, and reach one only by `add_items`. Whatever is made or destroyed on the way is entered in
 the zone's ledgers, so that a checker can hold that none is copied or lost.
 """
 
-from world.binding import add_marks, count_marked, is_bound_by_kind, marked_among
-from world.catalog import find_by_name
 from world.catalog.defs.items import ItemDef
-from world.compiled import compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.dirty import mark_dirty
-from world.entities import kind_of
-from world.events import EQUIPPED, GOT_ITEM
-from world.journal import PrivateChange, mark_changed
-from world.singles import (
+from world.core.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
+from world.entities.dirty_flags import mark_dirty
+from world.entities.handles import kind_of
+from world.events.event_types import EQUIPPED, GOT_ITEM
+from world.events.outbox import PrivateChange, mark_changed
+from world.events.player_events import add_player_event
+from world.gameplay.item_binding import add_marks, count_marked, is_bound_by_kind, marked_among
+from world.gameplay.item_instances import (
     count_instances,
     equipped_in,
     first_instance,
@@ -29,10 +30,9 @@ from world.singles import (
     spare_instances,
     unlink_instance,
 )
-from world.stats import refresh_stats
-from world.tidings import add_player_event
-from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
-from world.zone import Zone
+from world.gameplay.stats import refresh_stats
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
 

@@ -2,18 +2,18 @@
 
 All of an item that is declared `bound` are so while a player holds them. Any other is bound by a
 *mark*, which starting items have under `bind_items`, and which spreads to whatever they pay for;
-see `world.exchange`. A single item has its own, and a stack has a count of marked ones.
+see `world.gameplay.item_exchange`. A single item has its own, and a stack has a count of marked ones.
 
 Only a player, or a pile that is kept for one, ever holds a marked item. So a mark names no owner.
 """
 
-from world.catalog import find_by_name
-from world.compiled import compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import is_player
-from world.singles import first_instance, instance_index, item_name, next_instance
-from world.values import FIRST_ID
-from world.zone import Zone
+from world.core.values import FIRST_ID
+from world.entities.handles import is_player
+from world.gameplay.item_instances import first_instance, instance_index, item_name, next_instance
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 ATE_MARKED = -1.0  # as the detail of a `used` event
 

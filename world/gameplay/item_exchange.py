@@ -10,18 +10,23 @@ them. One who parts with marked items is the *payer*. All that it gains by that 
 no other player may gain by it.
 """
 
-from world.binding import is_bound_by_kind, marked_among
-from world.catalog import find_by_name
-from world.compiled import Row, Table, compiled, kernel
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import is_player
-from world.items import NOWHERE, add_items, count_items, item_def, remove_items
-from world.loot import award_items, piles_needed
-from world.outcomes import Outcome
-from world.piles import room_for_reserved_piles
-from world.singles import count_instances, item_name, room_for_instances, spare_instances
-from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
-from world.zone import Zone
+from world.core.outcomes import Outcome
+from world.core.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
+from world.entities.handles import is_player
+from world.gameplay.inventory import NOWHERE, add_items, count_items, item_def, remove_items
+from world.gameplay.item_binding import is_bound_by_kind, marked_among
+from world.gameplay.item_instances import (
+    count_instances,
+    item_name,
+    room_for_instances,
+    spare_instances,
+)
+from world.gameplay.loot import award_items, piles_needed
+from world.gameplay.piles import room_for_reserved_piles
+from world.jit import Row, Table, compiled, kernel
+from world.state.zone import Zone
 
 MAX_PARTS = 16
 # In place of a payer's id:

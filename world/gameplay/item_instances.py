@@ -1,14 +1,14 @@
-"""The zone's single items. They are counted in their holders' stacks too; see `world.items`.
+"""The zone's single items. They are counted in their holders' stacks too; see `world.gameplay.inventory`.
 
 A holder's singles form a chain, the newest first. A *link* is an index plus 1, or 0 at the end. A
 *handle* is an index with the item's serial number, so a stale one finds nothing.
 """
 
-from world.catalog import find_by_name
-from world.compiled import compiled
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.values import FIRST_ID, INSTANCE_INDEX_BITS
-from world.zone import Zone
+from world.core.values import FIRST_ID, INSTANCE_INDEX_BITS
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 @compiled

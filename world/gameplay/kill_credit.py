@@ -4,12 +4,12 @@ Each of those may outlast whoever made it. So it also notes its *owner*: the id 
 it, or 0. Unlike a handle, that id outlasts the player's death and a new login.
 """
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import is_player, row_even_if_dead
-from world.lists import PLAYERS, PROJECTILES
-from world.roles import Role
-from world.zone import Zone
+from world.core.roles import Role
+from world.entities.handles import is_player, row_even_if_dead
+from world.entities.role_lists import PLAYERS, PROJECTILES
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 
 @kernel

@@ -4,16 +4,14 @@ An entity that dies or vanishes *falls* at once, and can no longer act or be act
 row until it is buried at the end of the step, after its last rules and the triggers have had it.
 """
 
-from world.compiled import compiled, kernel, row_zeroer
+from world.agents.task_queue import clear_tasks
+from world.agents.timers import clear_timers
+from world.agents.variables import clear_variables
 from world.core.constants import NEVER, NONE
-from world.dirty import mark_dirty, mark_dirty_by_kind
-from world.effects import clear_effects
-from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
-from world.events import COMBAT_EVENTS
-from world.events.event_queue import clear_events, drop_events
-from world.items import destroy_inventory, give_starting_items
-from world.journal import PrivateChange, mark_changed
-from world.lists import (
+from world.core.roles import Role
+from world.entities.dirty_flags import mark_dirty, mark_dirty_by_kind
+from world.entities.handles import NOBODY, is_player, kind_of, last_handle, renew_handle
+from world.entities.role_lists import (
     CONTROLLERS,
     PILES,
     PLAYERS,
@@ -22,14 +20,16 @@ from world.lists import (
     add_to_list,
     remove_from_list,
 )
-from world.memory import clear_timers
-from world.parties import leave_party
-from world.roles import Role
-from world.stats import clear_stat_gains, refresh_stats
-from world.tasks import clear_tasks
-from world.threat import clear_threat
-from world.variables import clear_variables
-from world.zone import TABLES, ZEROED, Zone
+from world.events.event_queue import clear_events, drop_events
+from world.events.event_types import COMBAT_EVENTS
+from world.events.outbox import PrivateChange, mark_changed
+from world.gameplay.effects import clear_effects
+from world.gameplay.inventory import destroy_inventory, give_starting_items
+from world.gameplay.parties import leave_party
+from world.gameplay.stats import clear_stat_gains, refresh_stats
+from world.gameplay.threat import clear_threat
+from world.jit import compiled, kernel, row_zeroer
+from world.state.zone import TABLES, ZEROED, Zone
 
 _zero_row = row_zeroer([name for name, spec in TABLES.items() if spec.reset is ZEROED])
 

@@ -3,15 +3,16 @@
 What a player has no room for falls at its feet, in piles that are kept for it.
 """
 
-from world.chance import roll
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import distance_between, is_player, kind_of
-from world.items import NOWHERE, add_items, inventory_space, item_def, remove_items
-from world.lists import PILES
-from world.lives import expire_at
-from world.outcomes import Outcome
-from world.piles import (
+from world.core.outcomes import Outcome
+from world.core.values import MAX_INSTANCES_HELD, MAX_NUMBER
+from world.entities.handles import distance_between, is_player, kind_of
+from world.entities.random_rolls import roll
+from world.entities.role_lists import PILES
+from world.gameplay.inventory import NOWHERE, add_items, inventory_space, item_def, remove_items
+from world.gameplay.item_instances import find_newest_instance, first_instance, spare_instances
+from world.gameplay.lifecycle import expire_at
+from world.gameplay.piles import (
     WORLD,
     check_drop,
     is_loot,
@@ -19,9 +20,8 @@ from world.piles import (
     new_pile,
     room_for_reserved_piles,
 )
-from world.singles import find_newest_instance, first_instance, spare_instances
-from world.values import MAX_INSTANCES_HELD, MAX_NUMBER
-from world.zone import Zone
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 MERGE_DISTANCE = 2.0  # within it, loot joins its owner's pile of the same item
 
@@ -51,7 +51,7 @@ def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
 
 @kernel
 def award_items(zone: Zone, row: int, name: int, count: int, chain: int, are_marked: bool) -> None:
-    """As `world.items.put_in`, to a player. The caller has checked that the piles have room."""
+    """As `world.gameplay.inventory.add_items`, to a player. The caller has checked that the piles have room."""
     share = min(count, inventory_space(zone, row, name))
     rest = _cut_chain(zone, chain, share)
     add_items(zone, row, name, share, chain if share else 0, share * are_marked)
@@ -83,7 +83,7 @@ def piles_needed(zone: Zone, name: int, count: int) -> int:
 
 @kernel
 def newest_gained(zone: Zone, row: int, name: int) -> int:
-    """As `world.singles.newest_named`, but with those that fell at its feet in this tick: the rule
+    """As `world.gameplay.item_instances.find_newest_instance`, but with those that fell at its feet in this tick: the rule
     that made one may go on to set its properties."""
     newest, tick = find_newest_instance(zone, row, name), zone.clock.tick
     has_spilled = is_player(zone, row) and zone.relations[row].spilled_at == tick

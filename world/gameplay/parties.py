@@ -1,13 +1,13 @@
 """Parties and invitations. They go by row, and so outlast a player's death."""
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.dirty import mark_dirty
-from world.entities import is_player, last_handle
-from world.events import ANY, INVITED
+from world.entities.dirty_flags import mark_dirty
+from world.entities.handles import is_player, last_handle
 from world.events.event_queue import is_queued, wake_brain
-from world.journal import PrivateChange, mark_changed
-from world.zone import Zone
+from world.events.event_types import ANY, INVITED
+from world.events.outbox import PrivateChange, mark_changed
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 MAX_MEMBERS = 40
 INVITATION_SECONDS = 60

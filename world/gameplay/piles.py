@@ -9,16 +9,16 @@ share, and so has the world itself. All who have left have one between them, so 
 gains nothing.
 """
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import is_player, last_handle
-from world.items import item_def
-from world.legs import set_position
-from world.lists import PILES
-from world.lives import create_entity, destroy_entity, expire_at
-from world.outcomes import Outcome
-from world.owners import owning_player
-from world.zone import Zone
+from world.core.outcomes import Outcome
+from world.entities.handles import is_player, last_handle
+from world.entities.role_lists import PILES
+from world.gameplay.inventory import item_def
+from world.gameplay.kill_credit import owning_player
+from world.gameplay.lifecycle import create_entity, destroy_entity, expire_at
+from world.jit import compiled, kernel
+from world.movement.legs import set_position
+from world.state.zone import Zone
 
 WORLD = NONE  # in place of a player's row: mobs, the operator, and whoever is not known
 _ABSENT = -2  # likewise: the players who have left

@@ -1,7 +1,7 @@
 """How many of a kind there are, and what they are like. A scenario's actors count as their kind."""
 
-from world.compiled import compiled
-from world.zone import Zone
+from world.jit import compiled
+from world.state.zone import Zone
 
 
 @compiled

@@ -5,18 +5,8 @@ They are worked out whenever a base, an effect or the equipment changes, so read
 
 import math
 
-from world.catalog import find_by_name
-from world.catalog.defs.abilities import EffectDef
-from world.compiled import compiled, kernel
-from world.core.constants import NONE
-from world.entities import kind_of
-from world.events.event_queue import wake_brain
-from world.legs import MIN_SPEED, RouteStage, change_speed
-from world.roles import Role
-from world.singles import first_instance, next_instance
-from world.tasks import suspend_task
-from world.values import MAX_AMOUNT, MAX_NUMBER, string_id
-from world.variables import (
+from world.agents.task_queue import suspend_task
+from world.agents.variables import (
     clamp_variables,
     number_or_slot,
     store_variable,
@@ -24,7 +14,17 @@ from world.variables import (
     variable_def,
     variable_slot,
 )
-from world.zone import Zone
+from world.catalog.defs.abilities import EffectDef
+from world.catalog.tables import find_by_name
+from world.core.constants import NONE
+from world.core.roles import Role
+from world.core.values import MAX_AMOUNT, MAX_NUMBER, string_id
+from world.entities.handles import kind_of
+from world.events.event_queue import wake_brain
+from world.gameplay.item_instances import first_instance, next_instance
+from world.jit import compiled, kernel
+from world.movement.legs import MIN_SPEED, RouteStage, change_speed
+from world.state.zone import Zone
 
 MAX_SPEED = 1000.0
 SPEED, MAX_HEALTH, POWER = string_id("speed"), string_id("max_health"), string_id("power")
@@ -102,7 +102,7 @@ def refresh_stats(zone: Zone, row: int) -> None:
         zone.act_at[row] = 0.0
         wake_brain(zone, row)
     entity.stunned = stunned
-    if is_disabled(zone, row):  # see `world.combat.pulse_effects`
+    if is_disabled(zone, row):  # see `world.gameplay.combat.tick_effects`
         zone.alarm_at[row] = min(zone.alarm_at[row], zone.clock.tick + 1.0)
     zone.fighters[row].power = max(
         modified_stat(zone, row, POWER, base_stat(zone, row, POWER)), 0.0

@@ -1,14 +1,14 @@
 """Each mob's threat table, which picks its target."""
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.dirty import mark_maybe_dirty
-from world.entities import NOBODY, gap_between, is_creature, row_of
-from world.events import ANY, ENEMY_LOST
+from world.core.roles import Role
+from world.entities.dirty_flags import mark_maybe_dirty
+from world.entities.handles import NOBODY, gap_between, is_creature, row_of
 from world.events.event_queue import raise_event
-from world.roles import Role
-from world.sides import are_friends
-from world.zone import Zone
+from world.events.event_types import ANY, ENEMY_LOST
+from world.gameplay.factions import are_friends
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 # A rival must pass this much of the target's threat, so that a mob does not flit between two.
 MELEE_PERCENT = 110

@@ -4,11 +4,11 @@ Each side names its partner, and the trade is *open* once both name each other. 
 offer takes back both confirmations.
 """
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import NOBODY, row_even_if_dead
-from world.journal import PrivateChange, mark_changed
-from world.zone import Zone
+from world.entities.handles import NOBODY, row_even_if_dead
+from world.events.outbox import PrivateChange, mark_changed
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 
 @compiled

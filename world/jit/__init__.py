@@ -19,10 +19,11 @@ Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch 
 numba cannot type `if name := ...`, and its message does not say so.
 """
 
-from world.compiled.fetching import prefetch
-from world.compiled.kernels import compiled, inlined, kernel, load_kernels, long_kernel
-from world.compiled.linking import PythonFunction, call_python
-from world.compiled.rows import (
+from world.jit.kernels import compiled, inlined, kernel, load_kernels, long_kernel
+from world.jit.linker import PythonFunction, call_python
+from world.jit.prefetch_hint import prefetch
+from world.jit.row_reset import row_zeroer
+from world.jit.rows import (
     Byte,
     Float32,
     Int32,
@@ -37,9 +38,8 @@ from world.compiled.rows import (
     sparse_tables,
     table_from,
 )
-from world.compiled.switch import switch
-from world.compiled.tables import Tables
-from world.compiled.zeroing import row_zeroer
+from world.jit.switch import switch
+from world.jit.tables import Tables
 
 __all__ = [
     "Byte",

@@ -13,11 +13,11 @@ import numba
 from numba.core import config
 from numba.extending import register_jitable
 
-from world.cache import cache_root
-from world.compiled.caching import CacheFile, KernelCache
-from world.compiled.linking import KernelLink
-from world.compiled.sharing import run_in_processes
-from world.compiled.tables import numba_type
+from world.jit.cache_dir import cache_root
+from world.jit.code_cache import CacheFile, KernelCache
+from world.jit.linker import KernelLink
+from world.jit.parallel_build import run_in_processes
+from world.jit.tables import numba_type
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")

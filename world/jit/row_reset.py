@@ -6,7 +6,7 @@ from typing import Any, cast
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from world.compiled.tables import WORD, load_field
+from world.jit.tables import WORD, load_field
 
 
 def row_zeroer(names: Sequence[str]) -> Callable[[Any, int], None]:

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from world.compiled.linking import call_through
+from world.jit.linker import call_through
 
 
 def switch(functions: Sequence[Callable[..., Any]], result: type) -> Callable[..., Any]:

@@ -31,7 +31,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import type_callable
 from numba.np.arrayobj import populate_array
 
-from world.compiled.rows import Row, Slots, Table, dtype_of
+from world.jit.rows import Row, Slots, Table, dtype_of
 
 WORD = ir.IntType(64)
 

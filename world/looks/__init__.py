@@ -4,5 +4,5 @@
     models    `look`, as a world's files give it
     choosing  a whole look, from as much as is given
 
-A map's looks are laid out in `world.maps.scenery`. The drawing itself is the page's.
+A map's looks are laid out in `world.maps.model.scenery`. The drawing itself is the page's.
 """

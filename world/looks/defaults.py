@@ -4,8 +4,8 @@ import colorsys
 import re
 import zlib
 
-from world.looks.models import BodyLook, Look
 from world.looks.shapes import SHAPE_HINTS, ShapeColours
+from world.looks.specs import BodyLook, Look
 
 ResolvedLook = dict[str, str | float]  # shape, colour, trim; and for a body, size
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeVar
 from PIL import ImageColor
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
-from world.faults import did_you_mean, unknown_name
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES, ShapeColours
-from world.schema import Name, Number, Spec
+from world.parsing.diagnostics import did_you_mean, unknown_name
+from world.parsing.schema import Name, Number, Spec
 
 Value = TypeVar("Value")
 

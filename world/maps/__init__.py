@@ -14,7 +14,7 @@
 Growing obstacles and finding routes belong to `ai.navigation`.
 """
 
-from world.maps.loading import Map, load_map, map_from_spec
-from world.maps.shapes import MapSpec, ShapeSpec
+from world.maps.loader import Map, load_map, map_from_spec
+from world.maps.model.specs import MapSpec, ShapeSpec
 
 __all__ = ["Map", "MapSpec", "ShapeSpec", "load_map", "map_from_spec"]

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import MAX_DIAGNOSTICS_SHOWN
-from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS, MapFeatures
-from world.maps.reading import MapData
-from world.schema import MAX_COORDINATE
+from world.maps.model.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS, MapFeatures
+from world.maps.model.map_data import MapData
+from world.parsing.diagnostics import MAX_DIAGNOSTICS_SHOWN
+from world.parsing.schema import MAX_COORDINATE
 
 MAX_VERTICES = 200_000  # of the ground; and again, of the doors and terrain together
 MAX_PAINTED_VERTICES = 200_000

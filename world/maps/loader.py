@@ -8,22 +8,22 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.documents import YamlDocument
-from world.faults import Diagnostic, WorldError
-from world.files import read_json
-from world.maps.areas import to_polygons
 from world.maps.checks import map_errors, map_warnings
-from world.maps.features import MapFeatures
-from world.maps.geojson import read_geojson
-from world.maps.masks import read_mask
-from world.maps.movingai import read_grid
-from world.maps.reading import MapData, MapObject
-from world.maps.scenery import Scenery, with_looks
-from world.maps.shapes import MapSpec
-from world.maps.simplifying import simplify_ground
-from world.maps.tiled.reading import read_tiled
-from world.maps.written import apply_overrides
-from world.validation import validate
+from world.maps.formats.geojson import read_geojson
+from world.maps.formats.movingai import read_grid
+from world.maps.formats.png_mask import read_mask
+from world.maps.geometry.polygons import to_polygons
+from world.maps.geometry.simplification import simplify_ground
+from world.maps.model.features import MapFeatures
+from world.maps.model.map_data import MapData, MapObject
+from world.maps.model.overrides import apply_overrides
+from world.maps.model.scenery import Scenery, with_looks
+from world.maps.model.specs import MapSpec
+from world.maps.tiled.reader import read_tiled
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.files import read_json
+from world.parsing.validation import validate
+from world.parsing.yaml_document import YamlDocument
 
 SUFFIXES = ".yaml", ".yml", ".tmx", ".tmj", ".png", ".geojson", ".json", ".map"
 

@@ -1,11 +1,11 @@
 """Which way a body faces. It is a vector, and is turned and compared by dot and cross products, so
 no heading is special. Since y grows downwards, a positive cross product is to the right."""
 
-from world.compiled import compiled, kernel
 from world.core.ticks import MOMENT
-from world.entities import extras_of
-from world.vectors import cross, length, normalized, turned_towards
-from world.zone import Zone
+from world.core.vectors import cross, length, normalized, turned_towards
+from world.entities.handles import extras_of
+from world.jit import compiled, kernel
+from world.state.zone import Zone
 
 ON_TARGET = 0.9848  # the cosine of 10 degrees
 

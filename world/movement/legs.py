@@ -3,15 +3,15 @@
 import math
 from enum import IntEnum
 
-from world.compiled import compiled
+from world.core.roles import Role
 from world.core.ticks import MOMENT
-from world.instincts import Body
-from world.journal import PrivateChange, mark_changed
-from world.records import EntityState
-from world.roles import Role
-from world.sweeps import extend_sweep, is_swept
-from world.vectors import length
-from world.zone import Zone
+from world.core.vectors import length
+from world.events.outbox import PrivateChange, mark_changed
+from world.jit import compiled
+from world.movement.sweeps import extend_sweep, is_swept
+from world.state.records.entities import EntityState
+from world.state.records.movement import Body
+from world.state.zone import Zone
 
 MIN_SPEED = 0.001  # which is what clients can be told
 

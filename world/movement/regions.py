@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from world.catalog.defs.places import RegionDef
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.vectors import cross, length, time_to_touch
-from world.zone import Zone
+from world.core.vectors import cross, length, time_to_touch
+from world.jit import compiled
+from world.state.zone import Zone
 
 EPSILON = 1e-7  # units; borders nearer than this along a walk are at the same place
 

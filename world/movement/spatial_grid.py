@@ -3,13 +3,13 @@
 During the next step a member may have died or left, so look at its entity before trusting it.
 """
 
-from world.cells import cell_at, window_around
-from world.compiled import compiled, kernel, prefetch
+from world.core.cell_grid import cell_at, window_around
 from world.core.constants import NONE
-from world.legs import position_at
-from world.roles import Role
-from world.vectors import length
-from world.zone import PREFETCH_ROWS, Zone
+from world.core.roles import Role
+from world.core.vectors import length
+from world.jit import compiled, kernel, prefetch
+from world.movement.legs import position_at
+from world.state.zone import PREFETCH_ROWS, Zone
 
 ANY_MARK = 0  # in place of marks
 

@@ -1,14 +1,14 @@
 """The path that a player has taken since it was last tested against regions, portals and hazards.
 
-A test of one point a tick would let a fast runner tunnel through a thin one. `world.legs` records
-the path, and `ai.players.borders` tests it and takes it off again.
+A test of one point a tick would let a fast runner tunnel through a thin one. `world.movement.legs` records
+the path, and `ai.players.region_crossings` tests it and takes it off again.
 """
 
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.instincts import SweepPoint
-from world.roles import Role
-from world.zone import Zone
+from world.core.roles import Role
+from world.jit import compiled, kernel
+from world.state.records.movement import SweepPoint
+from world.state.zone import Zone
 
 
 @compiled

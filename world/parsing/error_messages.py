@@ -5,7 +5,7 @@ import reprlib
 
 from pydantic_core import ErrorDetails
 
-from world.faults import did_you_mean
+from world.parsing.diagnostics import did_you_mean
 
 # By the first word of the error's type, as in `float_parsing` or `dict_type`.
 _TYPES = {

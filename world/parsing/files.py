@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from world.faults import Diagnostic, WorldError
+from world.parsing.diagnostics import Diagnostic, WorldError
 
 MAX_FILE_BYTES = 16_000_000
 

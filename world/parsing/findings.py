@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from world.content.sources import WorldSources
-from world.faults import Diagnostic, KeyPath, WorldError, unknown_name
+from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError, unknown_name
+from world.parsing.sources import WorldSources
 
 MAX_DIAGNOSTICS = 1000  # checking stops here
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.fields import FieldInfo
 
-from world.values import MAX_AMOUNT
+from world.core.values import MAX_AMOUNT
 
 MAX_COORDINATE = 100_000
 MAX_SECONDS = 10_000_000

@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from world.documents import YamlDocument
-from world.faults import Diagnostic, KeyPath, WorldError
-from world.files import is_file
+from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError
+from world.parsing.files import is_file
+from world.parsing.yaml_document import YamlDocument
 
 MAX_FILES = 256
 # Several files may add to these.

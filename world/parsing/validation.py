@@ -9,9 +9,15 @@ from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_typ
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from world.error_messages import describe_error, describe_value
-from world.faults import MAX_DIAGNOSTICS_SHOWN, Diagnostic, KeyPath, WorldError, unknown_name
-from world.schema import SPLIT_AT_COMMA, Spec
+from world.parsing.diagnostics import (
+    MAX_DIAGNOSTICS_SHOWN,
+    Diagnostic,
+    KeyPath,
+    WorldError,
+    unknown_name,
+)
+from world.parsing.error_messages import describe_error, describe_value
+from world.parsing.schema import SPLIT_AT_COMMA, Spec
 
 MAX_REPAIRS = 4  # rounds: leaving out one value can make what holds it wrong in turn
 

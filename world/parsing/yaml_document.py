@@ -9,8 +9,8 @@ from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from world.faults import Diagnostic, KeyPath, WorldError
-from world.files import read_file
+from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError
+from world.parsing.files import read_file
 
 MAX_DEPTH = 32
 MAX_SCALAR_CHARS = 2000

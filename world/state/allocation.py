@@ -1,16 +1,16 @@
-"""Making a zone's tables, as large as their declarations in `world.zone` say."""
+"""Making a zone's tables, as large as their declarations in `world.state.zone` say."""
 
 from typing import Any
 
 import numpy as np
 
-from world.catalog import Catalog
-from world.cells import cell_count, make_cell_grid
-from world.compiled import Byte, Int32, new_row, new_slots, new_table
+from world.catalog.tables import Catalog
+from world.core.cell_grid import cell_count, make_cell_grid
 from world.core.constants import NEVER
+from world.jit import Byte, Int32, new_row, new_slots, new_table
 from world.state.records.goap import LONG_STATES, QUICK_STATES
-from world.table_specs import TableCapacity, TableNeeds, TableSpec, ZoneSize
-from world.zone import (
+from world.state.table_specs import TableCapacity, TableNeeds, TableSpec, ZoneSize
+from world.state.zone import (
     MAX_NESTED_QUERIES,
     MESSAGES_PER_PLAYER,
     OUTBOUND_EVENTS_PER_ROW,

@@ -13,9 +13,9 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 import numpy as np
 
-from world.compiled import Row
-from world.compiled.rows import dtype_of
 from world.core.constants import NONE
+from world.jit import Row
+from world.jit.rows import dtype_of
 
 GONE = -100  # as a task's rule or step, during a reload: the content no longer has it
 EDITED = -7  # as the cause of a change of state: a rule that a reload has since changed
@@ -41,7 +41,7 @@ class StoredAs:
 
 
 Text = Annotated[int, np.int64, Holds.TEXT]
-Value = Annotated[float, np.float64, Holds.TEXT]  # of any type; see `world.values`
+Value = Annotated[float, np.float64, Holds.TEXT]  # of any type; see `world.core.values`
 Ticks = Annotated[int, np.int64, Holds.TICKS]
 Ticks32 = Annotated[int, np.int32, Holds.TICKS]
 FloatTicks = Annotated[float, np.float64, Holds.TICKS]

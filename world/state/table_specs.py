@@ -1,7 +1,7 @@
-"""How a table of `world.zone.Zone` is declared: its size, and what becomes of it.
+"""How a table of `world.state.zone.Zone` is declared: its size, and what becomes of it.
 
 Allocating, resetting, saving, carrying and reloading all read these declarations, and none of them
-keeps a list of tables. What each field holds is declared on its record; see `world.fields`.
+keeps a list of tables. What each field holds is declared on its record; see `world.state.fields`.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from world.catalog import Catalog
-from world.compiled import Slots, Table, Tables, raw
-from world.fields import field_annotations, stored_dtype
+from world.catalog.tables import Catalog
+from world.jit import Slots, Table, Tables, raw
+from world.state.fields import field_annotations, stored_dtype
 
 MAX_SLOTS = 1024  # of one entity, in any table
 
@@ -35,23 +35,23 @@ class ResetPolicy(Enum):
     """What a new life does to its row of a table that has no `count`."""
 
     ZEROED = auto()
-    WRITTEN = auto()  # by `world.lives`, or by whatever first uses it
+    WRITTEN = auto()  # by `world.gameplay.lifecycle`, or by whatever first uses it
 
 
 class ReloadPolicy(Enum):
     """What edited content does to a table of the whole zone. Those by row are all copied."""
 
     COPIED = auto()
-    BY_NAME = auto()  # its places stand for content, so `server.step.reloading` moves them
+    BY_NAME = auto()  # its places stand for content, so `server.sim.hot_reload` moves them
     EMPTIED = auto()  # it is work in hand, which begins again
 
 
 class TableNeeds(NamedTuple):
-    """What a zone's content asks of its tables. See `server.step.rooming`."""
+    """What a zone's content asks of its tables. See `server.sim.template.table_capacity`."""
 
     catalog: Catalog
     uses: Callable[[str], bool]  # whether it may use any of these words of the brain language
-    mobs: Sequence[Any]  # each `world.content.creatures.Mob` that can be in the zone
+    mobs: Sequence[Any]  # each `world.content.specs.creatures.MobSpec` that can be in the zone
     timers: int  # these six are the most that one entity has
     facts: int
     state_depth: int

@@ -2,27 +2,17 @@
 
 A zone's own tables are its whole state: a snapshot is their bytes. What hangs off it as nested
 `Tables` is content, scratch, or rebuilt from the state at the end of each step. Each table is
-declared here once, with its size and what saves, resets and reloads it; see `world.table_specs`.
+declared here once, with its size and what saves, resets and reloads it; see `world.state.table_specs`.
 """
 
 from collections import Counter
 
-from world.catalog import Catalog
 from world.catalog.defs.places import Waypoint
-from world.cells import CellGrid, cell_count
-from world.compiled import Byte, Int32, Row, Slots, Table, Tables
-from world.fields import FloatTicks, StateIndex, Ticks, Value
-from world.instincts import (
-    Body,
-    Facing,
-    PatrolState,
-    RouteQueue,
-    RouteState,
-    SteeringState,
-    Sweep,
-    SweepPoint,
-)
-from world.records import EntityState, Relations
+from world.catalog.tables import Catalog
+from world.core.cell_grid import CellGrid, cell_count
+from world.core.values import MAX_REPLIES, MAX_STACKS
+from world.jit import Byte, Int32, Row, Slots, Table, Tables
+from world.state.fields import FloatTicks, StateIndex, Ticks, Value
 from world.state.records.brains import (
     BrainMemory,
     BrainState,
@@ -34,6 +24,7 @@ from world.state.records.brains import (
 )
 from world.state.records.clock import Clock, Counters
 from world.state.records.combat import ActiveEffect, CombatState, ProjectileState, ThreatEntry
+from world.state.records.entities import EntityState, Relations
 from world.state.records.events import PlayerEvent, QueuedEvent
 from world.state.records.goap import (
     LONG_STATES,
@@ -47,6 +38,25 @@ from world.state.records.goap import (
 )
 from world.state.records.items import ItemInstance, ItemLedger, ItemStack, TradeState
 from world.state.records.learning import MAX_LESSONS, LearningTrial, Lesson
+from world.state.records.minimax import (
+    GAME_SEARCH_SLOTS,
+    MAX_MOVES,
+    MAX_PLIES,
+    MinimaxFrame,
+    MinimaxResult,
+    MinimaxSearch,
+    RootMove,
+)
+from world.state.records.movement import (
+    Body,
+    Facing,
+    PatrolState,
+    RouteQueue,
+    RouteState,
+    SteeringState,
+    Sweep,
+    SweepPoint,
+)
 from world.state.records.perception import (
     Breadcrumb,
     Dormancy,
@@ -58,7 +68,7 @@ from world.state.records.social import Conversation, Invitation, ShownReply
 from world.state.records.spawning import LifeState, PendingDeath, SpawnSlot
 from world.state.records.squads import SquadMemberState, SquadState, StandingOrder
 from world.state.records.think_budget import BudgetQueue, BudgetWait, ThinkBudget, ThinkResource
-from world.table_specs import (
+from world.state.table_specs import (
     Persistence,
     ReloadPolicy,
     ResetPolicy,
@@ -68,16 +78,6 @@ from world.table_specs import (
     per_zone,
     table_specs,
 )
-from world.thoughts import (
-    GAME_SEARCH_SLOTS,
-    MAX_MOVES,
-    MAX_PLIES,
-    MinimaxFrame,
-    MinimaxResult,
-    MinimaxSearch,
-    RootMove,
-)
-from world.values import MAX_REPLIES, MAX_STACKS
 
 MAX_TASKS = 16
 MIN_THREATS, MAX_THREATS = 16, 128  # of one mob
@@ -91,9 +91,9 @@ PLAYER_EVENTS_PER_PLAYER = 32
 PLAYER_EVENTS_PER_ROW = 32  # for the loot of all, should all die at once
 MAX_STATE_CHANGES_KEPT = 8
 MAX_WAYPOINTS = 16  # of a route; a longer one is found again as its end nears
-MAX_NESTED_QUERIES = 8  # within each other; see `world.neighbours`
+MAX_NESTED_QUERIES = 8  # within each other; see `world.movement.spatial_grid`
 ROUTE_QUEUES = 3
-LISTS = 5  # see `world.lists`
+LISTS = 5  # see `world.entities.role_lists`
 OUTBOUND_EVENTS_PER_ROW = 4  # a blow, a death, its loot and a word
 MESSAGES_PER_PLAYER = 32  # in one tick, beside those
 VIEW_HYSTERESIS = 1.1  # an entity leaves a view this much further out than it enters
@@ -126,7 +126,7 @@ class Count(Row):
 
 
 class SpatialGrid(Tables):
-    """Who was where when the last step ended. See `world.neighbours`."""
+    """Who was where when the last step ended. See `world.movement.spatial_grid`."""
 
     cells: CellGrid
     starts: Table[Int32]  # cell c holds members[starts[c]:starts[c + 1]]
@@ -135,9 +135,9 @@ class SpatialGrid(Tables):
     unsorted: Table[UnsortedMember]  # by row
     gathered: Table[int]  # a stack of rows
     height: Count
-    occupants: Table[int]  # by berth, if the zone has squads; see `world.squads`
+    occupants: Table[int]  # by berth, if the zone has squads; see `world.entities.squad_membership`
     census: Table[int]  # the living, by kind; with those who have been bred since
-    shares: Table[Int32]  # scratch, for counting piles by dropper; see `world.piles`
+    shares: Table[Int32]  # scratch, for counting piles by dropper; see `world.gameplay.piles`
 
 
 class OutboundEvent(Row):
@@ -153,7 +153,7 @@ class OutboundEvent(Row):
 
 
 class Outbox(Tables):
-    """What this step has to tell. See `world.journal`."""
+    """What this step has to tell. See `world.events.outbox`."""
 
     tally: Count
     outbound_events: Table[OutboundEvent]
@@ -242,13 +242,13 @@ class Zone(Tables):
     think_at: Table[Ticks] = per_row(LASTING, WRITTEN)
     act_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
     alarm_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
-    dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.dirty`
+    dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.entities.dirty_flags`
     # A list has one more slot, for a walk home that the engine adds.
     tasks: Slots[Task] = per_row(CARRIED, ("task_queues", "task_count"), MAX_TASKS + 1)
     waypoints: Slots[Waypoint] = per_row(LASTING, ("routes", "waypoint_count"), MAX_WAYPOINTS)
     threats: Slots[ThreatEntry] = per_row(LASTING, ("brain_states", "threat_count"), _threat_slots)
     stacks: Slots[ItemStack] = per_row(CARRIED, WRITTEN, _stack_slots)
-    marked_counts: Slots[int] = per_row(  # of each stack; see `world.binding`
+    marked_counts: Slots[int] = per_row(  # of each stack; see `world.gameplay.item_binding`
         CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
     )
     ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
@@ -404,7 +404,7 @@ class Zone(Tables):
     )
     route_queues: Table[RouteQueue] = per_zone(
         SNAPSHOT, EMPTIED, lambda _: ROUTE_QUEUES, stored_as="lanes"
-    )  # see `ai.routing`
+    )  # see `ai.movement.path_requests`
     waiting: Slots[int] = per_zone(  # [lane, place in its ring]
         SNAPSHOT, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows)
     )

@@ -1,40 +1,46 @@
 """Attacking, using an ability, and calling for help."""
 
-from ai.abilities import continue_cast, use_ability
-from ai.chasing import chase
-from ai.combat.patience import switch_to_reachable_target, tick_patience
-from ai.costs import affordable_abilities
-from ai.navigation.locating import TOLERANCE
-from ai.queries.line_of_sight import has_line_of_sight_to
-from ai.reach import can_reach_from, find_ability_slot, get_ability, is_out_of_view, longest_range
-from ai.stances import is_friend_now, recheck_hostility, recheck_if_list_full
-from ai.steering.spreading import is_repositioning, move_to_free_spot, should_reposition
-from ai.striking import (
+from ai.combat.ability_choice import (
     attack_enemy_in_reach,
     cannot_intercept,
     face_target,
     find_enemy_in_reach,
     first_usable_ability,
 )
-from ai.subjects import TARGET, subject_row
-from ai.telling import try_listener
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.combat import OUT_OF_COMBAT_SECONDS
-from world.compiled import compiled, kernel
+from ai.combat.casting import continue_cast, use_ability
+from ai.combat.costs import affordable_abilities
+from ai.combat.patience import switch_to_reachable_target, tick_patience
+from ai.core.event_delivery import try_listener
+from ai.core.subjects import TARGET, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.movement.chase import chase
+from ai.navigation.mesh.point_queries import TOLERANCE
+from ai.perception.hostility import is_friend_now, recheck_hostility, recheck_if_list_full
+from ai.queries.line_of_sight import has_line_of_sight_to
+from ai.queries.reach import (
+    can_reach_from,
+    find_ability_slot,
+    get_ability,
+    is_out_of_view,
+    longest_range,
+)
+from ai.steering.surround import is_repositioning, move_to_free_spot, should_reposition
 from world.core.constants import NONE
-from world.entities import gap_between, is_creature, is_player, kind_of, row_of
-from world.events import ANY, CALLED
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import gap_between, is_creature, is_player, kind_of, row_of
 from world.events.event_queue import listens_for, raise_event
-from world.facing import can_aim_at
-from world.legs import RouteStage, entity_time, stop_moving
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.outcomes import Outcome
-from world.sides import are_allies, are_friends
+from world.events.event_types import ANY, CALLED
+from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
+from world.gameplay.factions import are_allies, are_friends
+from world.gameplay.stats import is_rooted
+from world.gameplay.threat import add_threat, choose_target, threat_slot
+from world.jit import compiled, kernel
+from world.movement.facing import can_aim_at
+from world.movement.legs import RouteStage, entity_time, stop_moving
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 from world.state.records.brains import Task
-from world.stats import is_rooted
-from world.threat import add_threat, choose_target, threat_slot
-from world.values import ValueType
 
 RANGE_MARGIN = (
     0.5  # a chaser stops this far inside its range, so that it does not stop at every step

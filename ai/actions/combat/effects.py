@@ -1,20 +1,20 @@
 """Actions that change a body or a threat table directly, with no ability, range or sight."""
 
 from ai.actions.checks import has_creature
-from ai.stances import recheck_hostility
-from ai.subjects import subject_row
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.combat import apply_damage, restore_health
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.perception.hostility import recheck_hostility
 from world.core.constants import NONE
-from world.effects import apply_effect, effect_slot, remove_effect
-from world.entities import last_handle
-from world.events import COMBAT_EVENTS
+from world.core.outcomes import Outcome
+from world.core.values import ValueType, string_id
+from world.entities.handles import last_handle
 from world.events.event_queue import drop_events
-from world.outcomes import Outcome
+from world.events.event_types import COMBAT_EVENTS
+from world.gameplay.combat import apply_damage, restore_health
+from world.gameplay.effects import apply_effect, effect_slot, remove_effect
+from world.gameplay.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
 from world.state.records.brains import Task
-from world.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
-from world.values import ValueType, string_id
 
 HURT, HEAL = string_id("hurt"), string_id("heal")  # what clients are told in place of an ability
 ON_SELF = ValueType.ENTITY, "self"

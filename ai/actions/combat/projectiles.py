@@ -1,19 +1,19 @@
 """What a projectile's brain can do. It flies on by itself, whatever its tasks."""
 
-from ai.landing import apply_projectile_hit
+from ai.combat.damage import apply_projectile_hit
+from ai.combat.projectiles import detonate
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.queries.ballistics import can_hit, projectile_ability
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.shots.flying import detonate
-from ai.shots.threats import can_hit, projectile_ability
-from ai.subjects import subject_row
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
+from world.agents.task_queue import spend_time
 from world.core.constants import NEVER, NONE
-from world.entities import gap_between, row_of
-from world.legs import entity_time
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import gap_between, row_of
+from world.movement.legs import entity_time
 from world.state.records.brains import Task
-from world.tasks import spend_time
-from world.values import ValueType
 
 STRIKE_RANGE = 1.0  # of a strike, since the one touched has had a tick in which to move
 

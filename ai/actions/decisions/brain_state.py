@@ -2,24 +2,24 @@
 
 import math
 
-from ai.subjects import subject_handle
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
+from ai.core.subjects import subject_handle
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
 from world.agents.facts import add_fact, fact_slot, remove_fact
-from world.compiled import compiled
+from world.agents.task_queue import ENGINE, remove_task, spend_time
+from world.agents.timers import cancel_timer, set_timer
+from world.agents.variables import variable_slot
 from world.core.constants import NONE
-from world.dirty import mark_dirty
-from world.entities import row_even_if_dead, row_of
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.dirty_flags import mark_dirty
+from world.entities.handles import row_even_if_dead, row_of
 from world.events.event_queue import wake_brain
-from world.memory import cancel_timer, set_timer
-from world.outcomes import Outcome
-from world.roles import Role
-from world.singles import instance_index
+from world.gameplay.item_instances import instance_index
+from world.gameplay.stats import clamp_number, is_built_in_stat, set_base_stat, set_variable
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.stats import clamp_number, is_built_in_stat, set_base_stat, set_variable
-from world.tasks import ENGINE, remove_task, spend_time
-from world.values import ValueType
-from world.variables import variable_slot
 
 _ASSIGNMENT: dict[str, ValueType] = {
     "of": ValueType.ENTITY,

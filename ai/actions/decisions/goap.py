@@ -2,7 +2,9 @@
 
 from enum import IntEnum, auto
 
-from ai.budget import (
+from ai.core.scratch import begin_think
+from ai.core.vocabulary import WordFlag, action
+from ai.core.work_budget import (
     is_slot_free,
     read_work_meter,
     request_work,
@@ -10,27 +12,25 @@ from ai.budget import (
     try_acquire,
     work_since,
 )
-from ai.interpreter import check_condition
-from ai.planning.beliefs import load_beliefs
-from ai.planning.following import adopt_plan, begin_steps, drop_plan, end_own_step, validate_plan
-from ai.planning.searching import (
+from ai.core.zone import AiZone
+from ai.expressions.interpreter import check_condition
+from ai.goap.beliefs import load_beliefs
+from ai.goap.execution import adopt_plan, begin_steps, drop_plan, end_own_step, validate_plan
+from ai.goap.planner import (
     begin_plan_search,
     continue_plan_search,
     find_goal,
     is_search_finished,
     is_search_full,
 )
-from ai.vocabulary import WordFlag, action
-from ai.workspace import begin_think
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from world.agents.task_queue import SubtaskStatus
 from world.core.constants import NEVER, NONE
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
 from world.state.records.goap import PlanFailure
 from world.state.records.think_budget import ThinkResource
-from world.tasks import SubtaskStatus
-from world.values import ValueType
 
 QUICK_SLOT, LONG_SLOT = 0, 1  # desks
 QUICK_WORK = 2000

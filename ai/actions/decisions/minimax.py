@@ -1,9 +1,13 @@
 """Actions that look ahead: in a fight, or in a script's game."""
 
-from ai.abilities import continue_cast
-from ai.actions.fighting import keep_attacking
-from ai.actions.moving import start_fleeing
-from ai.budget import (
+from ai.actions.combat.attacks import keep_attacking
+from ai.actions.movement.basic_moves import start_fleeing
+from ai.combat.casting import continue_cast
+from ai.core.program import find_by_name
+from ai.core.scratch import COSTLY_CALL_WORK, TraceType, begin_think, trace_if_watched
+from ai.core.subjects import TARGET, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.work_budget import (
     is_slot_free,
     read_work_meter,
     request_work,
@@ -11,9 +15,9 @@ from ai.budget import (
     try_acquire,
     work_since,
 )
-from ai.program import find_by_name
-from ai.search.games import FIGHT_SLOT, GameQuery, query_script_game
-from ai.search.moves import (
+from ai.core.zone import AiZone, brain_of
+from ai.minimax.alpha_beta import begin_search, continue_search, finish_search, restore_search
+from ai.minimax.fight_moves import (
     MAX_TACTICS,
     Tactic,
     abilities_for_tick,
@@ -21,25 +25,21 @@ from ai.search.moves import (
     move_tactic,
     move_victim,
 )
-from ai.search.seating import begin_fight_model, end_fight_model
-from ai.search.tree import begin_search, continue_search, finish_search, restore_search
-from ai.stances import is_friend_now
-from ai.subjects import TARGET, subject_row
-from ai.vocabulary import WordFlag, action
-from ai.walking import follow_route
-from ai.workspace import COSTLY_CALL_WORK, TraceType, begin_think, trace_if_watched
-from ai.zone import AiZone, brain_of
-from world.chance import roll
-from world.compiled import compiled, kernel
-from world.content.reasoning import MAX_SEARCH_DEPTH
+from ai.minimax.fight_setup import begin_fight_model, end_fight_model
+from ai.minimax.game_interface import FIGHT_SLOT, GameQuery, query_script_game
+from ai.movement.path_following import follow_route
+from ai.perception.hostility import is_friend_now
+from world.content.specs.reasoning import MAX_SEARCH_DEPTH
 from world.core.constants import NEVER, NONE
-from world.entities import is_creature, kind_of, row_of
-from world.legs import RouteStage, entity_time, stop_moving
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import is_creature, kind_of, row_of
+from world.entities.random_rolls import roll
+from world.gameplay.threat import choose_target
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, entity_time, stop_moving
 from world.state.records.brains import Task
 from world.state.records.think_budget import ThinkResource
-from world.threat import choose_target
-from world.values import ValueType
 
 
 @compiled

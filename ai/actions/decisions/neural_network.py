@@ -2,19 +2,19 @@
 
 import math
 
-from ai.budget import read_work_meter, request_work, spend_work, work_since
-from ai.interpreter import MAX_ARGUMENT, check_condition, evaluate
-from ai.program import NetworkRow, find_by_name
-from ai.vocabulary import WordFlag, action
-from ai.workspace import TraceType, begin_think, trace_if_watched
-from ai.zone import AiZone, brain_of
-from world.compiled import compiled, kernel
+from ai.core.program import NetworkRow, find_by_name
+from ai.core.scratch import TraceType, begin_think, trace_if_watched
+from ai.core.vocabulary import WordFlag, action
+from ai.core.work_budget import read_work_meter, request_work, spend_work, work_since
+from ai.core.zone import AiZone, brain_of
+from ai.expressions.interpreter import MAX_ARGUMENT, check_condition, evaluate
+from world.agents.task_queue import SubtaskStatus
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import kind_of
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
-from world.tasks import SubtaskStatus
-from world.values import ValueType
 
 
 @action(WordFlag.NONE, network=ValueType.NETWORK)

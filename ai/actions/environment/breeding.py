@@ -1,17 +1,17 @@
 """Having young."""
 
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
 from ai.ecology.offspring import offspring_capacity, spawn_offspring
-from ai.subjects import subject_row
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.census import is_living_kind
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.outcomes import Outcome
-from world.roles import Role
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.handles import kind_of
+from world.gameplay.population import is_living_kind
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.values import ValueType
 
 
 @compiled

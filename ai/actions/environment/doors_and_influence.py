@@ -2,18 +2,18 @@
 
 import math
 
-from ai.doors import set_door
-from ai.influence import add_influence, influence_cell_at
-from ai.navigation.lattice import NO_SQUARE
-from ai.subjects import subject_position
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.catalog import find_by_name
-from world.compiled import compiled
+from ai.core.subjects import subject_position
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.movement.doors import set_door
+from ai.movement.influence_maps import add_influence, influence_cell_at
+from ai.navigation.graphs.grid import NO_SQUARE
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.values import ValueType
 
 
 @compiled

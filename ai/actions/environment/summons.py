@@ -2,21 +2,21 @@
 
 import math
 
-from ai.placing import place_near
-from ai.subjects import subject_position, subject_row
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.subjects import subject_position, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.movement.placement import place_near
 from world.core.constants import NONE
-from world.entities import NOBODY, last_handle, row_of
-from world.lists import SUMMONS
-from world.lives import create_entity, die, expire_at
-from world.outcomes import Outcome
-from world.owners import owner_id
-from world.roles import Role
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.handles import NOBODY, last_handle, row_of
+from world.entities.role_lists import SUMMONS
+from world.gameplay.kill_credit import owner_id
+from world.gameplay.lifecycle import create_entity, die, expire_at
+from world.gameplay.threat import add_threat
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
-from world.threat import add_threat
-from world.values import ValueType
 
 _PARAMETERS: dict[str, ValueType | tuple[ValueType, str]] = {
     "mob": ValueType.KIND,

@@ -2,29 +2,29 @@
 
 import math
 
-from ai.subjects import subject_handle
-from ai.telling import can_receive_event, offer_event
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.binding import ATE_MARKED
-from world.compiled import compiled
+from ai.core.event_delivery import can_receive_event, offer_event
+from ai.core.subjects import subject_handle
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from world.agents.task_queue import ENTRY
 from world.core.constants import NONE
-from world.dirty import mark_dirty
-from world.entities import is_player, last_handle, row_even_if_dead, row_of
-from world.events import DEATH, DIED, HEARD, INTERACT, RECEIVED, USED
-from world.exchange import ANY_PAYER, NO_PAYER, exchange_items, payer_after
-from world.items import NOWHERE
-from world.journal import PrivateChange, mark_changed
-from world.outcomes import Outcome
-from world.owners import owner_id, owning_player
-from world.roles import Role
-from world.singles import instance_index, item_name, property_slot
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import MAX_NUMBER, ValueType
+from world.entities.dirty_flags import mark_dirty
+from world.entities.handles import is_player, last_handle, row_even_if_dead, row_of
+from world.events.event_types import DEATH, DIED, HEARD, INTERACT, RECEIVED, USED
+from world.events.outbox import PrivateChange, mark_changed
+from world.events.player_events import has_room_for_player_events
+from world.gameplay.inventory import NOWHERE
+from world.gameplay.item_binding import ATE_MARKED
+from world.gameplay.item_exchange import ANY_PAYER, NO_PAYER, exchange_items, payer_after
+from world.gameplay.item_instances import instance_index, item_name, property_slot
+from world.gameplay.kill_credit import owner_id, owning_player
+from world.gameplay.stats import clamp_number, refresh_stats
+from world.gameplay.trades import offer_slot, revise_trade
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.stats import clamp_number, refresh_stats
-from world.tasks import ENTRY
-from world.tidings import has_room_for_player_events
-from world.trades import offer_slot, revise_trade
-from world.values import MAX_NUMBER, ValueType
 
 PART_SIZE = 4  # in `Scratch.extras`: the item, the count, the giver and the taker
 VOID = math.inf  # there, in place of a giver or a taker. Nobody is no such thing, and fails.

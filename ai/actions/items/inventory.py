@@ -1,18 +1,23 @@
 """Actions on items."""
 
-from ai.chasing import move_into_range
-from ai.reach import is_out_of_view
-from ai.subjects import subject_row
-from ai.telling import can_receive_event, offer_event
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.binding import would_give_bound
-from world.combat import consume_item
-from world.compiled import compiled
+from ai.core.event_delivery import can_receive_event, offer_event
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.movement.chase import move_into_range
+from ai.queries.reach import is_out_of_view
+from world.agents.task_queue import spend_time
 from world.core.constants import NONE
-from world.entities import NOBODY, is_creature
-from world.events import RECEIVED, TAKEN
-from world.items import (
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.handles import NOBODY, is_creature
+from world.entities.role_lists import CONTROLLERS
+from world.events.event_types import RECEIVED, TAKEN
+from world.events.outbox import PrivateChange, mark_changed
+from world.events.player_events import has_room_for_player_events
+from world.gameplay.combat import consume_item
+from world.gameplay.inventory import (
     can_hold,
     count_items,
     inventory_space,
@@ -20,24 +25,19 @@ from world.items import (
     set_equipped,
     transfer_items,
 )
-from world.journal import PrivateChange, mark_changed
-from world.lists import CONTROLLERS
-from world.lives import die
-from world.outcomes import Outcome
-from world.piles import (
+from world.gameplay.item_binding import would_give_bound
+from world.gameplay.item_instances import equipped_in, instance_handle, item_name, pick_instance
+from world.gameplay.lifecycle import die
+from world.gameplay.piles import (
     check_drop,
     dropping_player,
     is_reserved_for_another,
     make_room_for_drop,
     new_pile,
 )
-from world.roles import Role
-from world.singles import equipped_in, instance_handle, item_name, pick_instance
+from world.gameplay.trades import trade_partner
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.tasks import spend_time
-from world.tidings import has_room_for_player_events
-from world.trades import trade_partner
-from world.values import ValueType
 
 GIVE_RANGE = 2.0  # between the bodies' edges
 PICKUP_RANGE = 0.25

@@ -1,25 +1,19 @@
-"""What a player does in a trade. See `world.trades`."""
+"""What a player does in a trade. See `world.gameplay.trades`."""
 
-from ai.reach import is_in_talk_range
-from ai.subjects import subject_row
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.queries.reach import is_in_talk_range
 from world.core.constants import NONE
-from world.entities import is_player, row_of
-from world.exchange import NO_PAYER, exchange_items
-from world.items import count_bound, count_items, resolve_instance
-from world.journal import OutboundType, PrivateChange, emit_to_player, mark_changed
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import is_player, row_of
+from world.events.outbox import OutboundType, PrivateChange, emit_to_player, mark_changed
+from world.gameplay.inventory import count_bound, count_items, resolve_instance
+from world.gameplay.item_exchange import NO_PAYER, exchange_items
+from world.gameplay.trades import end_trade, offer_slot, revise_trade, set_offered, trade_partner
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
-from world.trades import (
-    end_trade,
-    offer_slot,
-    revise_trade,
-    set_offered,
-    trade_partner,
-)
-from world.values import ValueType
 
 
 @compiled

@@ -3,30 +3,30 @@
 import math
 
 from ai.actions.checks import has_creature
-from ai.chasing import move_into_range
-from ai.navigation.rays import raycast
-from ai.placing import restore_spawn_facing, teleport_near
+from ai.core.subjects import subject_position, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone, island_of, nav_data_of, nav_point_of
+from ai.movement.chase import move_into_range
+from ai.movement.path_following import follow_route, random_point_near, set_destination
+from ai.movement.placement import restore_spawn_facing, teleport_near
+from ai.navigation.mesh.raycast import raycast
 from ai.queries.line_of_sight import has_line_to_point
-from ai.reach import can_reach_from, is_near_point, is_out_of_view
-from ai.steering.fields import attractor_force, attractor_score
-from ai.subjects import subject_position, subject_row
-from ai.vocabulary import WordFlag, action
-from ai.walking import follow_route, random_point_near, set_destination
-from ai.zone import AiZone, island_of, nav_data_of, nav_point_of
-from world.chance import roll, roll_in_disc
-from world.combat import add_health
-from world.compiled import compiled
+from ai.queries.reach import can_reach_from, is_near_point, is_out_of_view
+from ai.steering.attractors import attractor_force, attractor_score
+from world.agents.task_queue import spend_time, suspend_task
 from world.core.constants import NONE
-from world.entities import NOBODY, is_creature
-from world.events import ANY, GOT_HOME
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.core.vectors import clamp_length, length, normalized
+from world.entities.handles import NOBODY, is_creature
+from world.entities.random_rolls import roll, roll_in_disc
 from world.events.event_queue import raise_event
-from world.legs import RouteStage, entity_time, position_at
-from world.lives import reset_encounter
-from world.outcomes import Outcome
+from world.events.event_types import ANY, GOT_HOME
+from world.gameplay.combat import add_health
+from world.gameplay.lifecycle import reset_encounter
+from world.jit import compiled
+from world.movement.legs import RouteStage, entity_time, position_at
 from world.state.records.brains import Task
-from world.tasks import spend_time, suspend_task
-from world.values import ValueType
-from world.vectors import clamp_length, length, normalized
 
 # Straight away first, then further and further to each side.
 FLEE_TURNS = tuple(

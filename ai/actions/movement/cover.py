@@ -2,25 +2,25 @@
 
 import math
 
-from ai.actions.moving import can_move
-from ai.navigation.locating import OFF_MESH, NavPoint, island_at, locate
-from ai.navigation.methods.choosing import NO_ROUTE, find_shortest_route
-from ai.navigation.rays import raycast
-from ai.navigation.trail import path_length
+from ai.actions.movement.basic_moves import can_move
+from ai.core.subjects import subject_position, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone, nav_data_of
+from ai.movement.path_following import current_nav_point, follow_route, set_destination
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, island_at, locate
+from ai.navigation.mesh.raycast import raycast
+from ai.navigation.search.path_buffer import path_length
+from ai.navigation.search.pathfinder import NO_ROUTE, find_shortest_route
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.subjects import subject_position, subject_row
-from ai.vocabulary import WordFlag, action
-from ai.walking import current_nav_point, follow_route, set_destination
-from ai.zone import AiZone, nav_data_of
-from world.chance import roll
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import kind_of
-from world.outcomes import Outcome
-from world.roles import Role
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import MAX_AMOUNT, ValueType
+from world.core.vectors import cross, length, normalized
+from world.entities.handles import kind_of
+from world.entities.random_rolls import roll
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
-from world.values import MAX_AMOUNT, ValueType
-from world.vectors import cross, length, normalized
 
 RINGS, SPOKES = 12, 24  # of the points that are tried for cover
 MAX_ROUTES = 8  # of those, to which the way is measured

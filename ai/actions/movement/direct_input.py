@@ -1,18 +1,18 @@
 """Walking by direction, for keyboards and sticks."""
 
-from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_ISLAND, undo_inset
-from ai.navigation.sliding import slide_move
-from ai.vocabulary import WordFlag, action
-from ai.walking import apply_terrain_speed
-from ai.zone import AiZone, nav_data_of, nearest_nav_point
-from world.compiled import compiled
+from ai.actions.movement.basic_moves import can_move
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
+from ai.movement.path_following import apply_terrain_speed
+from ai.navigation.mesh.point_queries import ANY_ISLAND, undo_inset
+from ai.navigation.mesh.wall_slide import slide_move
+from world.core.outcomes import Outcome
 from world.core.ticks import MOMENT
-from world.legs import entity_time, leg_speed, position_at, start_leg, stop_moving
-from world.outcomes import Outcome
+from world.core.values import ValueType
+from world.core.vectors import length
+from world.jit import compiled
+from world.movement.legs import entity_time, leg_speed, position_at, start_leg, stop_moving
 from world.state.records.brains import Task
-from world.values import ValueType
-from world.vectors import length
 
 MAX_LEGS = 64  # in one tick
 

@@ -2,17 +2,17 @@
 
 import math
 
-from ai.subjects import subject_position
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.compiled import compiled
-from world.entities import extras_of
-from world.facing import heading_of, look_along
-from world.outcomes import Outcome
-from world.roles import Role
+from ai.core.subjects import subject_position
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.core.vectors import normalized, rotated
+from world.entities.handles import extras_of
+from world.jit import compiled
+from world.movement.facing import heading_of, look_along
 from world.state.records.brains import Task
-from world.values import ValueType
-from world.vectors import normalized, rotated
 
 
 @compiled

@@ -2,23 +2,23 @@
 
 import math
 
-from ai.actions.moving import can_move
-from ai.vocabulary import WordFlag, action
-from ai.walking import follow_route, set_destination
-from ai.zone import AiZone
-from world.catalog import find_by_name
+from ai.actions.movement.basic_moves import can_move
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.movement.path_following import follow_route, set_destination
 from world.catalog.defs.spawns import PatrolDef, PatrolOrder
-from world.chance import roll
-from world.compiled import compiled
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.events import WAYPOINT
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.core.vectors import length
+from world.entities.handles import NOBODY
+from world.entities.random_rolls import roll
 from world.events.event_queue import raise_event
-from world.legs import entity_time, position_at
-from world.outcomes import Outcome
+from world.events.event_types import WAYPOINT
+from world.jit import compiled
+from world.movement.legs import entity_time, position_at
 from world.state.records.brains import Task
-from world.values import ValueType
-from world.vectors import length
 
 
 @action(

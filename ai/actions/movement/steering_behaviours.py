@@ -2,24 +2,24 @@
 
 import math
 
-from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_ISLAND, NavPoint
-from ai.steering.driving import begin_steering, schedule_steering, steer_period, steering_pace
+from ai.actions.movement.basic_moves import can_move
+from ai.core.scratch import Force
+from ai.core.subjects import subject_position, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone, nearest_nav_point
+from ai.movement.path_following import can_walk_straight, current_nav_point, move_towards
+from ai.navigation.mesh.point_queries import ANY_ISLAND, NavPoint
 from ai.steering.forces import steer_by_forces
-from ai.subjects import subject_position, subject_row
-from ai.vocabulary import WordFlag, action
-from ai.walking import can_walk_straight, current_nav_point, move_towards
-from ai.workspace import Force
-from ai.zone import AiZone, nearest_nav_point
-from world.compiled import compiled, kernel
+from ai.steering.locomotion import begin_steering, schedule_steering, steer_period, steering_pace
+from world.agents.task_queue import spend_time
 from world.core.constants import NONE
-from world.entities import extras_of, kind_of
-from world.legs import RouteStage, velocity_of
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.core.vectors import length, normalized
+from world.entities.handles import extras_of, kind_of
+from world.jit import compiled, kernel
+from world.movement.legs import RouteStage, velocity_of
 from world.state.records.brains import Task
-from world.tasks import spend_time
-from world.values import ValueType
-from world.vectors import length, normalized
 
 TETHER = 5.0  # beyond `within`, at which the pull back is at its strongest
 PREDICTION_SECONDS = 2.0

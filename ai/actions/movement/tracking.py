@@ -2,24 +2,29 @@
 
 import math
 
-from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_ISLAND, NavPoint
-from ai.reach import can_reach_from
-from ai.senses.smelling import find_freshest_crumb, get_crumb, oldest_crumb, scent_strength
-from ai.steering.driving import apply_velocity, begin_steering, schedule_steering
-from ai.subjects import subject_row
-from ai.vocabulary import WordFlag, action
-from ai.walking import can_walk_straight, current_nav_point, follow_route, set_destination
-from ai.zone import AiZone, nearest_nav_point
-from world.compiled import compiled
+from ai.actions.movement.basic_moves import can_move
+from ai.core.subjects import subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone, nearest_nav_point
+from ai.movement.path_following import (
+    can_walk_straight,
+    current_nav_point,
+    follow_route,
+    set_destination,
+)
+from ai.navigation.mesh.point_queries import ANY_ISLAND, NavPoint
+from ai.queries.reach import can_reach_from
+from ai.queries.scent import find_freshest_crumb, get_crumb, oldest_crumb, scent_strength
+from ai.steering.locomotion import apply_velocity, begin_steering, schedule_steering
 from world.core.constants import NONE
-from world.entities import extras_of, is_creature, kind_of
-from world.legs import entity_time
-from world.outcomes import Outcome
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.core.vectors import length, normalized
+from world.entities.handles import extras_of, is_creature, kind_of
+from world.gameplay.threat import set_last_seen, threat_slot
+from world.jit import compiled
+from world.movement.legs import entity_time
 from world.state.records.brains import Task
-from world.threat import set_last_seen, threat_slot
-from world.values import ValueType
-from world.vectors import length, normalized
 
 GIVE_UP_SECONDS = 1.5  # longer than the walk to a point of the trail should take
 

@@ -2,20 +2,20 @@
 
 import math
 
-from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_ISLAND, island_at, nearest_on_segment
-from ai.vocabulary import WordFlag, action
-from ai.walking import follow_route, set_destination
-from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
-from world.catalog import find_by_name
-from world.compiled import compiled
+from ai.actions.movement.basic_moves import can_move
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone, island_of, nav_data_of, nearest_nav_point
+from ai.movement.path_following import follow_route, set_destination
+from ai.navigation.mesh.point_queries import ANY_ISLAND, island_at, nearest_on_segment
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.legs import entity_time, position_at
-from world.outcomes import Outcome
-from world.regions import is_in_region
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.core.vectors import length
+from world.jit import compiled
+from world.movement.legs import entity_time, position_at
+from world.movement.regions import is_in_region
 from world.state.records.brains import Task
-from world.values import ValueType
-from world.vectors import length
 
 
 @action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_move, region=ValueType.REGION)

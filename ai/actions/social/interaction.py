@@ -1,13 +1,14 @@
 """Addressing a body, and beginning and ending a conversation."""
 
-from ai.chasing import move_into_range
-from ai.reach import is_in_talk_range, is_out_of_view
-from ai.subjects import subject_handle, subject_row
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.subjects import subject_handle, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.movement.chase import move_into_range
+from ai.queries.reach import is_in_talk_range, is_out_of_view
 from world.core.constants import NONE
-from world.entities import (
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import (
     NOBODY,
     is_creature,
     is_player,
@@ -15,13 +16,12 @@ from world.entities import (
     last_handle,
     row_even_if_dead,
 )
-from world.events import ANY, INTERACT
 from world.events.event_queue import has_room_for_event, is_queued, listens_for, raise_event
-from world.journal import PrivateChange, mark_changed
-from world.outcomes import Outcome
+from world.events.event_types import ANY, INTERACT
+from world.events.outbox import PrivateChange, mark_changed
+from world.events.player_events import TALK, add_player_event, has_room_for_player_events
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.tidings import TALK, add_player_event, has_room_for_player_events
-from world.values import ValueType
 
 
 @compiled

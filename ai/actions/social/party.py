@@ -1,16 +1,16 @@
 """Forming and leaving parties."""
 
 from ai.actions.checks import can_address, get_addressee
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import NOBODY, last_handle
-from world.events import ANY, INVITED
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import NOBODY, last_handle
 from world.events.event_queue import raise_event
-from world.journal import OutboundType, emit_to_player
-from world.outcomes import Outcome
-from world.parties import (
+from world.events.event_types import ANY, INVITED
+from world.events.outbox import OutboundType, emit_to_player
+from world.gameplay.parties import (
     MAX_MEMBERS,
     add_invitation,
     find_invitation,
@@ -22,8 +22,8 @@ from world.parties import (
     share_a_party,
     slot_for_invitation,
 )
+from world.jit import compiled
 from world.state.records.brains import Task
-from world.values import ValueType
 
 
 @compiled

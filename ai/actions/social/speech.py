@@ -3,22 +3,22 @@
 import math
 
 from ai.actions.checks import can_address, get_addressee
-from ai.senses.hearing import hear_noise
-from ai.subjects import subject_position, subject_row
-from ai.telling import broadcast_event, can_receive_event, offer_event, try_listener
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
+from ai.core.event_delivery import broadcast_event, can_receive_event, offer_event, try_listener
+from ai.core.subjects import subject_position, subject_row
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.perception.hearing import hear_noise
 from world.core.constants import NONE
-from world.entities import extras_of, last_handle
-from world.events import ANY, HEARD, NOISE, SIGNAL
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import extras_of, last_handle
+from world.entities.role_lists import CONTROLLERS
+from world.entities.squad_membership import speaker_for
 from world.events.event_queue import raise_event
-from world.journal import OutboundType, emit_event, emit_to_player, has_room_for_message
-from world.lists import CONTROLLERS
-from world.neighbours import ANY_MARK, query_radius, release_results
-from world.outcomes import Outcome
-from world.squads import speaker_for
+from world.events.event_types import ANY, HEARD, NOISE, SIGNAL
+from world.events.outbox import OutboundType, emit_event, emit_to_player, has_room_for_message
+from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 from world.state.records.brains import Task
-from world.values import ValueType
 
 _SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SENDS_EVENTS
 

@@ -2,31 +2,36 @@
 
 import math
 
-from ai.abilities import continue_cast
-from ai.actions.commanding import has_squad
-from ai.actions.fighting import keep_attacking
-from ai.chasing import chase
-from ai.costs import affordable_abilities
-from ai.planning.duties import run_assigned_step
-from ai.reach import longest_range
+from ai.actions.combat.attacks import keep_attacking
+from ai.actions.social.squad_orders import has_squad
+from ai.combat.casting import continue_cast
+from ai.combat.costs import affordable_abilities
+from ai.core.subjects import subject_position
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
+from ai.goap.squad_assignments import run_assigned_step
+from ai.movement.chase import chase
+from ai.movement.path_following import move_towards
+from ai.queries.reach import longest_range
 from ai.squads.formations import keep_formation, spacing_of
-from ai.steering.driving import schedule_steering
-from ai.subjects import subject_position
-from ai.vocabulary import WordFlag, action
-from ai.walking import move_towards
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.steering.locomotion import schedule_steering
 from world.core.constants import NONE
-from world.entities import NOBODY, kind_of, row_of
-from world.legs import stop_moving
-from world.outcomes import Outcome
-from world.sides import are_friends
-from world.squads import is_in_squad_range, next_squad_member, squad_leader, squad_of
+from world.core.outcomes import Outcome
+from world.core.vectors import cross, length, normalized
+from world.entities.handles import NOBODY, kind_of, row_of
+from world.entities.squad_membership import (
+    is_in_squad_range,
+    next_squad_member,
+    squad_leader,
+    squad_of,
+)
+from world.gameplay.factions import are_friends
+from world.gameplay.stats import is_rooted
+from world.gameplay.threat import choose_target, threat_slot
+from world.jit import compiled
+from world.movement.legs import stop_moving
 from world.state.records.brains import Task
 from world.state.records.squads import SquadOrder
-from world.stats import is_rooted
-from world.threat import choose_target, threat_slot
-from world.vectors import cross, length, normalized
 
 FLANK_SECONDS = 6  # after which it attacks from wherever it has got to
 FLANK_WIDTH = 3.0  # beyond its reach

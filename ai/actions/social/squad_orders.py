@@ -2,22 +2,22 @@
 
 import math
 
+from ai.core.event_delivery import offer_event, try_listener
+from ai.core.subjects import TARGET, subject_handle, subject_position
+from ai.core.vocabulary import WordFlag, action
+from ai.core.zone import AiZone
 from ai.squads.orders import give_order
-from ai.subjects import TARGET, subject_handle, subject_position
-from ai.telling import offer_event, try_listener
-from ai.vocabulary import WordFlag, action
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
 from world.core.constants import NONE
-from world.entities import NOBODY, distance_between, extras_of, is_creature, row_of
-from world.events import TOLD
-from world.outcomes import Outcome
-from world.sides import is_enemy
-from world.squads import next_squad_member, speaker_for, squad_in_range, squad_of
+from world.core.outcomes import Outcome
+from world.core.values import ValueType
+from world.entities.handles import NOBODY, distance_between, extras_of, is_creature, row_of
+from world.entities.squad_membership import next_squad_member, speaker_for, squad_in_range, squad_of
+from world.events.event_types import TOLD
+from world.gameplay.factions import is_enemy
+from world.gameplay.threat import share_threat, threat_slot
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
 from world.state.records.squads import SquadOrder
-from world.threat import share_threat, threat_slot
-from world.values import ValueType
 
 _ORDER = WordFlag.INSTANT | WordFlag.SQUADS_TOO
 _ROLE = ValueType.ROLE, "all"

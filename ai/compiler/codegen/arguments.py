@@ -2,13 +2,13 @@
 
 import ast
 
-from ai.language.emitting import LIVE_WORDS, OperandCompiler
-from ai.language.parsing import BrainError, bind_arguments, parse_expression
-from ai.program import RangeCheck
-from ai.subjects import SELF
-from ai.vocabulary import Parameter, Word
-from world.entities import NOBODY
-from world.values import ValueType
+from ai.compiler.codegen.emitter import LIVE_WORDS, OperandCompiler
+from ai.compiler.parser import BrainError, bind_arguments, parse_expression
+from ai.core.program import RangeCheck
+from ai.core.subjects import SELF
+from ai.core.vocabulary import Parameter, Word
+from world.core.values import ValueType
+from world.entities.handles import NOBODY
 
 
 def push_holder(code: OperandCompiler, owner: ast.expr | None) -> None:

@@ -4,28 +4,28 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ai.language.commands import add_commands, count_cooldowns
-from ai.language.expressions import ExpressionCompiler
-from ai.language.faculties import add_fuzzy, add_network, add_search
-from ai.language.listing import BrainSource, Fields, Listing
-from ai.language.operators import add_goap
-from ai.language.parsing import BrainError, head_name, parse_statements
-from ai.language.rules import add_inference, add_rule
-from ai.language.scope import Scope
-from ai.language.sequences import action_name, add_sequence, has_goto, sequence_steps
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import WordFlag
-from world.content.behaviour import MAX_RULES, MAX_STATES, RuleSpec
-from world.content.inheritance import ROOT, Located, ResolvedBrain, StateTree
-from world.content.loading import World
-from world.content.reasoning import MAX_LEARNERS, REASONING_LIMITS
+from ai.compiler.codegen.commands import add_commands, count_cooldowns
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.goap import add_goap
+from ai.compiler.codegen.reasoning import add_fuzzy, add_network, add_search
+from ai.compiler.codegen.rules import add_inference, add_rule
+from ai.compiler.codegen.statements import action_name, add_sequence, has_goto, sequence_steps
+from ai.compiler.listing import BrainSource, Fields, Listing
+from ai.compiler.parser import BrainError, head_name, parse_statements
+from ai.compiler.symbols.scope import Scope
+from ai.core.vocabulary import WordFlag
+from ai.expressions.terms.dispatch import TERMS
+from world.agents.task_queue import Insertion
+from world.content.loader import World
+from world.content.resolved.inheritance import ROOT, Located, ResolvedBrain, StateTree
+from world.content.specs.brains import MAX_RULES, MAX_STATES, RuleSpec
+from world.content.specs.reasoning import MAX_LEARNERS, REASONING_LIMITS
 from world.core.constants import NONE
 from world.core.ticks import seconds_to_ticks
-from world.events import HEALTH_BELOW, HEALTH_EVENTS, TASK_FAILED
-from world.faults import unknown_name
-from world.tasks import Insertion
-from world.values import ValueType, string_id
-from world.zone import MAX_TASKS
+from world.core.values import ValueType, string_id
+from world.events.event_types import HEALTH_BELOW, HEALTH_EVENTS, TASK_FAILED
+from world.parsing.diagnostics import unknown_name
+from world.state.zone import MAX_TASKS
 
 MAX_STATE_DEPTH = 8  # of states within states
 MAX_TIMERS = 64  # of one brain, with its rules that have a cooldown

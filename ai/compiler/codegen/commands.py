@@ -1,13 +1,13 @@
 """Code for a world's commands. They belong to the players' brain."""
 
-from ai.language.expressions import ExpressionCompiler
-from ai.language.rules import add_stateless_rule
-from world.content.behaviour import RuleSpec
-from world.content.commands import CommandSpec
-from world.content.inheritance import Located
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.rules import add_stateless_rule
+from world.content.resolved.inheritance import Located
+from world.content.specs.brains import RuleSpec
+from world.content.specs.commands import CommandSpec
 from world.core.constants import NONE
-from world.faults import KeyPath
-from world.values import ValueType, string_id
+from world.core.values import ValueType, string_id
+from world.parsing.diagnostics import KeyPath
 
 
 def add_commands(code: ExpressionCompiler, commands: dict[str, CommandSpec]) -> None:

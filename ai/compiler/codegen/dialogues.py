@@ -2,15 +2,15 @@
 
 import ast
 
-from ai.language.expressions import ExpressionCompiler
-from ai.language.rules import add_stateless_rule
-from ai.program import OPENING_PAGE
-from world.content.behaviour import RuleSpec
-from world.content.dialogues import START, PageSpec, ReplySpec
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.rules import add_stateless_rule
+from ai.core.program import OPENING_PAGE
+from world.content.specs.brains import RuleSpec
+from world.content.specs.dialogues import START, PageSpec, ReplySpec
 from world.core.constants import NONE
-from world.events import EVENTS
-from world.faults import KeyPath
-from world.values import ValueType
+from world.core.values import ValueType
+from world.events.event_types import EVENTS
+from world.parsing.diagnostics import KeyPath
 
 
 def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, PageSpec]) -> None:

@@ -4,15 +4,15 @@ import ast
 import math
 from typing import Protocol
 
-from ai.language.listing import CheckSource, Fields, Listing
-from ai.language.parsing import BrainError
-from ai.language.scope import Scope
-from ai.program import Op, RangeCheck
-from ai.scripts.routines import Routine
-from ai.subjects import LEADER, SELF, TARGET
-from ai.terms.dispatch import TERM_NUMBERS, TERMS
-from ai.vocabulary import WordFlag
-from world.values import MAX_AMOUNT, MAX_NUMBER, ValueType
+from ai.compiler.listing import CheckSource, Fields, Listing
+from ai.compiler.parser import BrainError
+from ai.compiler.symbols.scope import Scope
+from ai.core.program import Op, RangeCheck
+from ai.core.subjects import LEADER, SELF, TARGET
+from ai.core.vocabulary import WordFlag
+from ai.expressions.terms.dispatch import TERM_NUMBERS, TERMS
+from ai.scripting.routines import Routine
+from world.core.values import MAX_AMOUNT, MAX_NUMBER, ValueType
 
 MAX_INSTRUCTIONS = 1_000_000
 

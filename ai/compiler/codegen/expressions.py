@@ -4,25 +4,25 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from ai.language.degrees import compile_degree, compile_fuzzy_test, is_fuzzy
-from ai.language.emitting import Emitter
-from ai.language.forms import MAX_OPTIONS
-from ai.language.listing import Listing, ValueLabel
-from ai.language.literals import compile_literal
-from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
-from ai.language.resolution import (
+from ai.compiler.codegen.emitter import Emitter
+from ai.compiler.codegen.fuzzy import compile_degree, compile_fuzzy_test, is_fuzzy
+from ai.compiler.codegen.literals import compile_literal
+from ai.compiler.codegen.references import compile_reference
+from ai.compiler.listing import Listing, ValueLabel
+from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
+from ai.compiler.symbols.resolution import (
     check_choice,
     expand_parameter,
     is_built_in,
     type_of_name,
     yields_name,
 )
-from ai.language.scope import Scope
-from ai.language.words import compile_reference
-from ai.program import Op, RangeCheck
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.special_forms import MAX_OPTIONS
+from ai.core.program import Op, RangeCheck
 from world.core.constants import NONE
-from world.faults import KeyPath
-from world.values import ValueType
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 
 MAX_NESTING = 32
 MAX_PARTS = 2000

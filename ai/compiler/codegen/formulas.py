@@ -3,16 +3,16 @@
 import ast
 from collections.abc import Iterator
 
-from ai.language.expressions import ExpressionCompiler
-from ai.language.parsing import parse_expression
-from ai.program import Op, RangeCheck
-from world.cataloguing.kinds import HOSTILITY
-from world.cataloguing.lives import species_formulas
-from world.cataloguing.natures import kind_formulas
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.faults import KeyPath
-from world.values import ValueType
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.parser import parse_expression
+from ai.core.program import Op, RangeCheck
+from world.catalog.builders.kind_extras import kind_formulas
+from world.catalog.builders.kinds import HOSTILITY
+from world.catalog.builders.species import species_formulas
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.world import WorldSpec
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 
 
 def list_formulas(spec: WorldSpec, entry: KindEntry) -> Iterator[tuple[KeyPath, str]]:

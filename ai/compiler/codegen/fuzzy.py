@@ -2,13 +2,13 @@
 
 import ast
 
-from ai.fuzzy.sets import Hedge, trapezoid_corners
-from ai.language.emitting import OperandCompiler
-from ai.language.listing import ValueLabel
-from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
-from ai.program import Op
-from world.faults import unknown_name
-from world.values import ValueType
+from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.listing import ValueLabel
+from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
+from ai.core.program import Op
+from ai.expressions.fuzzy_sets import Hedge, trapezoid_corners
+from world.core.values import ValueType
+from world.parsing.diagnostics import unknown_name
 
 HEDGES = {"very": Hedge.VERY, "somewhat": Hedge.SOMEWHAT}
 ENOUGH = 0.5  # for one to hold, where true or false is wanted

@@ -5,21 +5,21 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from ai.language.expressions import ExpressionCompiler
-from ai.language.faculties import add_subtask, add_value
-from ai.language.lexicon import all_mob_variables
-from ai.language.listing import Fields, RowSource
-from ai.language.parsing import BrainError, match_name, parse_expression, parse_statements
-from ai.language.sequences import sequence_steps, step_action
-from ai.planning.duties import ANYONE
-from ai.program import RangeCheck
-from world.content.inheritance import ResolvedBrain
-from world.content.loading import World
-from world.content.reasoning import OperatorSpec
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.reasoning import add_subtask, add_value
+from ai.compiler.codegen.statements import sequence_steps, step_action
+from ai.compiler.listing import Fields, RowSource
+from ai.compiler.parser import BrainError, match_name, parse_expression, parse_statements
+from ai.compiler.symbols.symbol_table import all_mob_variables
+from ai.core.program import RangeCheck
+from ai.goap.squad_assignments import ANYONE
+from world.content.loader import World
+from world.content.resolved.inheritance import ResolvedBrain
+from world.content.specs.reasoning import OperatorSpec
 from world.core.constants import NONE
-from world.faults import KeyPath, unknown_name
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath, unknown_name
 
 ARRIVAL_DISTANCE = 1  # to an operator's place
 

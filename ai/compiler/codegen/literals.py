@@ -3,13 +3,19 @@
 import ast
 import re
 
-from ai.language.emitting import OperandCompiler
-from ai.language.parsing import BrainError, head_name, parse_expression
-from ai.language.resolution import constant_value, find_region, is_known, resolve_name, yields_name
-from ai.program import Op, RangeCheck
-from ai.scripts.routines import template_routine
-from ai.subjects import SELF
-from world.values import MAX_TEXT_CHARS, ValueType, is_chat_character
+from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.parser import BrainError, head_name, parse_expression
+from ai.compiler.symbols.resolution import (
+    constant_value,
+    find_region,
+    is_known,
+    resolve_name,
+    yields_name,
+)
+from ai.core.program import Op, RangeCheck
+from ai.core.subjects import SELF
+from ai.scripting.routines import template_routine
+from world.core.values import MAX_TEXT_CHARS, ValueType, is_chat_character
 
 MAX_PLACEHOLDERS = 8
 

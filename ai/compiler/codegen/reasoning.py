@@ -2,20 +2,20 @@
 
 import ast
 
-from ai.budget import INSTRUCTIONS_PER_UNIT
-from ai.fuzzy.sets import trapezoid_corners
-from ai.language.degrees import is_fuzzy
-from ai.language.expressions import ExpressionCompiler
-from ai.language.listing import Fields, RowSource
-from ai.language.parsing import BrainError, parse_expression
-from ai.language.sequences import add_statements, has_goto, read_statements
-from ai.program import RangeCheck
-from world.content.reasoning import FuzzySpec, NetworkSpec, SearchSpec
-from world.content.weights import NetworkWeights
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.fuzzy import is_fuzzy
+from ai.compiler.codegen.statements import add_statements, has_goto, read_statements
+from ai.compiler.listing import Fields, RowSource
+from ai.compiler.parser import BrainError, parse_expression
+from ai.core.program import RangeCheck
+from ai.core.work_budget import INSTRUCTIONS_PER_UNIT
+from ai.expressions.fuzzy_sets import trapezoid_corners
+from world.content.resolved.network_weights import NetworkWeights
+from world.content.specs.reasoning import FuzzySpec, NetworkSpec, SearchSpec
 from world.core.constants import NONE
 from world.core.ticks import seconds_to_ticks
-from world.faults import KeyPath, unknown_name
-from world.values import ValueType
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath, unknown_name
 
 DEFAULT_EXTRA_DEPTH = 2  # unless a search says
 MAX_SUBTASK_ACTIONS = 12  # actions, which must fit the task list beside the rule's own

@@ -2,14 +2,14 @@
 
 import ast
 
-from ai.language.arguments import push_arguments, push_fact_subject, push_holder, push_owner
-from ai.language.emitting import OperandCompiler, unknown_value
-from ai.language.forms import EVENT_TERMS, SCANS
-from ai.language.hints import unknown_word_hint
-from ai.language.listing import ValueLabel
-from ai.language.parsing import BrainError, head_name, match_name, split_owner
-from ai.language.points import record_point
-from ai.language.resolution import (
+from ai.compiler.codegen.arguments import push_arguments, push_fact_subject, push_holder, push_owner
+from ai.compiler.codegen.emitter import OperandCompiler, unknown_value
+from ai.compiler.codegen.scans import compile_scan, push_it
+from ai.compiler.listing import ValueLabel
+from ai.compiler.parser import BrainError, head_name, match_name, split_owner
+from ai.compiler.symbols.constant_points import record_point
+from ai.compiler.symbols.error_hints import unknown_word_hint
+from ai.compiler.symbols.resolution import (
     find_property,
     find_variable,
     is_built_in,
@@ -19,15 +19,15 @@ from ai.language.resolution import (
     may_shadow,
     visible_routines,
 )
-from ai.language.scans import compile_scan, push_it
-from ai.language.scope import Scope, Usage
-from ai.program import ScanOp
-from ai.scripts.routines import RoutineType
-from ai.subjects import SELF
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import WordFlag
-from world.content.variables import BUILT_IN_STATS
-from world.values import ValueType
+from ai.compiler.symbols.scope import Scope, Usage
+from ai.compiler.symbols.special_forms import EVENT_TERMS, SCANS
+from ai.core.program import ScanOp
+from ai.core.subjects import SELF
+from ai.core.vocabulary import WordFlag
+from ai.expressions.terms.dispatch import TERMS
+from ai.scripting.routines import RoutineType
+from world.content.specs.variables import BUILT_IN_STATS
+from world.core.values import ValueType
 
 
 def compile_reference(code: OperandCompiler, node: ast.expr) -> ValueType:

@@ -4,23 +4,23 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ai.language.expressions import ExpressionCompiler
-from ai.language.forms import EVENT_TERMS
-from ai.language.listing import Fields, RowSource, RuleSource
-from ai.language.parsing import BrainError, head_name, parse_expression
-from ai.language.resolution import constant_value
-from ai.language.scans import compile_scan
-from ai.language.sequences import add_sequence, add_statements, sequence_steps, step_action
-from ai.program import RangeCheck
-from ai.vocabulary import WordFlag
-from world.content.behaviour import InferenceSpec, RuleSpec
-from world.content.inheritance import Located
-from world.content.reasoning import LearningSpec
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.scans import compile_scan
+from ai.compiler.codegen.statements import add_sequence, add_statements, sequence_steps, step_action
+from ai.compiler.listing import Fields, RowSource, RuleSource
+from ai.compiler.parser import BrainError, head_name, parse_expression
+from ai.compiler.symbols.resolution import constant_value
+from ai.compiler.symbols.special_forms import EVENT_TERMS
+from ai.core.program import RangeCheck
+from ai.core.vocabulary import WordFlag
+from world.agents.task_queue import Insertion
+from world.content.resolved.inheritance import Located
+from world.content.specs.brains import InferenceSpec, RuleSpec
+from world.content.specs.reasoning import LearningSpec
 from world.core.constants import NONE
-from world.events import ANY, DEATH, EVENTS, HEALTH_EVENTS, THRESHOLD_SCALE, EventType
-from world.faults import KeyPath, unknown_name
-from world.tasks import Insertion
-from world.values import ValueType, string_id
+from world.core.values import ValueType, string_id
+from world.events.event_types import ANY, DEATH, EVENTS, HEALTH_EVENTS, THRESHOLD_SCALE, EventType
+from world.parsing.diagnostics import KeyPath, unknown_name
 
 # Stands for an event whose name is faulty, so that the use of its values is no second fault.
 _MISSPELT = EVENTS["attacked"]._replace(gives=EVENT_TERMS)

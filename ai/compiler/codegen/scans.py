@@ -3,14 +3,14 @@
 import ast
 import math
 
-from ai.language.arguments import push_owner
-from ai.language.emitting import OperandCompiler, allow_for_absence
-from ai.language.forms import GROUPS, SCANS
-from ai.language.parsing import BrainError, bind_arguments, head_name
-from ai.language.resolution import find_region, is_known
-from ai.program import Op, RangeCheck
-from world.faults import unknown_name
-from world.values import ValueType
+from ai.compiler.codegen.arguments import push_owner
+from ai.compiler.codegen.emitter import OperandCompiler, allow_for_absence
+from ai.compiler.parser import BrainError, bind_arguments, head_name
+from ai.compiler.symbols.resolution import find_region, is_known
+from ai.compiler.symbols.special_forms import GROUPS, SCANS
+from ai.core.program import Op, RangeCheck
+from world.core.values import ValueType
+from world.parsing.diagnostics import unknown_name
 
 MAX_SCANS_NESTED = 3
 

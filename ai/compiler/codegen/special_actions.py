@@ -6,11 +6,10 @@ Code for `note` and `teach`, which record examples for `teem collect`.
 import ast
 from collections.abc import Iterator
 
-from ai.actions.dealing import PART_SIZE, VOID
-from ai.language.arguments import push_argument
-from ai.language.expressions import ExpressionCompiler
-from ai.language.forms import EXCHANGE_PARTS, MAX_MESSAGE_FIELDS
-from ai.language.parsing import (
+from ai.actions.items.exchange import PART_SIZE, VOID
+from ai.compiler.codegen.arguments import push_argument
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.parser import (
     BrainError,
     bind_arguments,
     head_name,
@@ -18,15 +17,16 @@ from ai.language.parsing import (
     parse_expression,
     parse_statements,
 )
-from ai.language.resolution import constant_value, type_of_name
-from ai.language.scope import Scope
-from ai.program import Op, RangeCheck
-from ai.scripts.routines import example_routine, message_routine
-from ai.subjects import SELF
-from world.content.reasoning import CHOICE, MAX_SENSES, OWN_COLUMNS
-from world.exchange import MAX_PARTS
-from world.faults import unknown_name
-from world.values import ValueType
+from ai.compiler.symbols.resolution import constant_value, type_of_name
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.special_forms import EXCHANGE_PARTS, MAX_MESSAGE_FIELDS
+from ai.core.program import Op, RangeCheck
+from ai.core.subjects import SELF
+from ai.scripting.routines import example_routine, message_routine
+from world.content.specs.reasoning import CHOICE, MAX_SENSES, OWN_COLUMNS
+from world.core.values import ValueType
+from world.gameplay.item_exchange import MAX_PARTS
+from world.parsing.diagnostics import unknown_name
 
 NOTE = "note(name, field=value, ...)"
 MAX_COLUMNS = MAX_SENSES + 1

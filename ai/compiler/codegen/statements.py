@@ -5,14 +5,24 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
-from ai.language.arguments import push_argument, push_arguments, push_fact_subject, push_holder
-from ai.language.dealings import expand_teach, push_example, push_exchange, push_message
-from ai.language.emitting import LIVE_WORDS
-from ai.language.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
-from ai.language.forms import EXCHANGE_PARTS
-from ai.language.hints import unknown_variable_hint
-from ai.language.listing import Fields, Listing, StepSource
-from ai.language.parsing import (
+from ai.compiler.codegen.arguments import (
+    push_argument,
+    push_arguments,
+    push_fact_subject,
+    push_holder,
+)
+from ai.compiler.codegen.emitter import LIVE_WORDS
+from ai.compiler.codegen.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
+from ai.compiler.codegen.references import spelling
+from ai.compiler.codegen.scans import compile_scan
+from ai.compiler.codegen.special_actions import (
+    expand_teach,
+    push_example,
+    push_exchange,
+    push_message,
+)
+from ai.compiler.listing import Fields, Listing, StepSource
+from ai.compiler.parser import (
     BrainError,
     bind_arguments,
     head_name,
@@ -20,8 +30,9 @@ from ai.language.parsing import (
     parse_statements,
     split_owner,
 )
-from ai.language.points import mark_destination, record_point
-from ai.language.resolution import (
+from ai.compiler.symbols.constant_points import mark_destination, record_point
+from ai.compiler.symbols.error_hints import unknown_variable_hint
+from ai.compiler.symbols.resolution import (
     check_choice,
     find_property,
     find_variable,
@@ -30,19 +41,18 @@ from ai.language.resolution import (
     is_item,
     yields_name,
 )
-from ai.language.scans import compile_scan
-from ai.language.scope import Scope
-from ai.language.words import spelling
-from ai.program import RangeCheck, SubjectHint
-from ai.subjects import SELF
-from ai.vocabulary import Parameter, Word, WordFlag, public_words
-from world.content.variables import BUILT_IN_STATS
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.special_forms import EXCHANGE_PARTS
+from ai.core.program import RangeCheck, SubjectHint
+from ai.core.subjects import SELF
+from ai.core.vocabulary import Parameter, Word, WordFlag, public_words
+from world.content.specs.variables import BUILT_IN_STATS
 from world.core.constants import NONE
-from world.faults import KeyPath, closest_name, unknown_name
-from world.roles import Role
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath, closest_name, unknown_name
 from world.state.records.brains import TASK_ARGUMENTS
-from world.values import ValueType
-from world.zone import MAX_TASKS
+from world.state.zone import MAX_TASKS
 
 _WORDS, _WRITTEN = list(ACTIONS.values()), public_words(ACTIONS)
 ALIASES = {"use": "eat"}  # what players call it

@@ -6,9 +6,9 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ai.language.parsing import bind_arguments, parse_expression
-from ai.language.scope import ConstantPoint, Scope, Usage
-from ai.vocabulary import Word
+from ai.compiler.parser import bind_arguments, parse_expression
+from ai.compiler.symbols.scope import ConstantPoint, Scope, Usage
+from ai.core.vocabulary import Word
 
 # The actions that put a body at their place, each with the argument that lets it stop short.
 _DESTINATIONS = dict.fromkeys(("approach", "seek", "arrive", "flock"), "within")

@@ -1,11 +1,11 @@
 """What to say of a word that has no meaning where it stands."""
 
-from ai.language.forms import GROUPS
-from ai.language.scope import Scope
-from ai.terms.dispatch import TERMS
-from world.events import EVENTS
-from world.faults import unknown_name
-from world.values import ValueType
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.special_forms import GROUPS
+from ai.expressions.terms.dispatch import TERMS
+from world.core.values import ValueType
+from world.events.event_types import EVENTS
+from world.parsing.diagnostics import unknown_name
 
 
 def unknown_word_hint(scope: Scope, owner: str | None, name: str, known: list[str]) -> str:

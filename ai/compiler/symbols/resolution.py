@@ -5,15 +5,15 @@ A name that the world defines shadows a built-in word, so that adding a word bre
 
 import ast
 
-from ai.language.forms import EVENT_TERMS, SCANS
-from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
-from ai.language.scope import Scope
-from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import WordFlag, public_words
-from world.faults import unknown_name
-from world.schema import MAX_NAME_CHARS
-from world.values import ValueType
+from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.special_forms import EVENT_TERMS, SCANS
+from ai.core.vocabulary import WordFlag, public_words
+from ai.expressions.terms.dispatch import TERMS
+from ai.scripting.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
+from world.core.values import ValueType
+from world.parsing.diagnostics import unknown_name
+from world.parsing.schema import MAX_NAME_CHARS
 
 
 def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str, ValueType] | None:

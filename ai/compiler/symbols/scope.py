@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ai.language.lexicon import SymbolTable
-from ai.language.parsing import BrainError
-from world.content.inheritance import Located
-from world.content.reasoning import FuzzySpec, NetworkSpec
-from world.events import EventType
-from world.faults import KeyPath
-from world.roles import Role
-from world.values import ValueType
+from ai.compiler.parser import BrainError
+from ai.compiler.symbols.symbol_table import SymbolTable
+from world.content.resolved.inheritance import Located
+from world.content.specs.reasoning import FuzzySpec, NetworkSpec
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.events.event_types import EventType
+from world.parsing.diagnostics import KeyPath
 
 DiagnosticSink = Callable[[KeyPath, str], None]
 
@@ -79,7 +79,7 @@ class Scope:
 
     @property
     def listener(self) -> str:
-        """As `world.events` has it."""
+        """As `world.events.event_types` has it."""
         return "triggers" if self.is_controller else "players" if self.is_player else "mobs"
 
     def record_usage(self, of_type: ValueType | None = None, name: str = "") -> None:

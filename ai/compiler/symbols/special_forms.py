@@ -1,9 +1,9 @@
 """The words that the compiler deals with itself, since their arguments are not plain values."""
 
-from ai.groups import Group
-from ai.program import ScanOp
-from ai.vocabulary import Parameter, Word
-from world.values import ValueType
+from ai.core.program import ScanOp
+from ai.core.vocabulary import Parameter, Word
+from ai.queries.groups import Group
+from world.core.values import ValueType
 
 GROUPS = {group.name.lower(): group for group in Group}
 EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"

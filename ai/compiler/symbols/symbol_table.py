@@ -5,24 +5,24 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ai.language.parsing import (
+from ai.compiler.parser import (
     BrainError,
     head_name,
     parse_expression,
     parse_statements,
     split_owner,
 )
-from ai.scripts.loading import Scripts
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import WordFlag
-from world.content.companies import FORMATIONS
-from world.content.inheritance import ResolvedBrain
-from world.content.loading import World
-from world.content.roster import KindEntry
-from world.content.variables import BUILT_IN_STATS
-from world.outcomes import EXPLANATIONS, ZONE_FULL
-from world.roles import Role
-from world.values import ValueType
+from ai.core.vocabulary import WordFlag
+from ai.expressions.terms.dispatch import TERMS
+from ai.scripting.loader import Scripts
+from world.content.loader import World
+from world.content.resolved.inheritance import ResolvedBrain
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.squads import FORMATIONS
+from world.content.specs.variables import BUILT_IN_STATS
+from world.core.outcomes import EXPLANATIONS, ZONE_FULL
+from world.core.roles import Role
+from world.core.values import ValueType
 
 
 @dataclass(frozen=True)

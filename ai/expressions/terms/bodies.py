@@ -2,20 +2,20 @@
 
 import math
 
-from ai.reach import find_ability_slot
-from ai.subjects import LEADER, subject_position, subject_row
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
-from world.combat import is_out_of_combat
+from ai.core.subjects import LEADER, subject_position, subject_row
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
+from ai.queries.reach import find_ability_slot
 from world.core.constants import NONE
+from world.core.roles import Role
 from world.core.ticks import MOMENT
-from world.effects import effect_slot
-from world.entities import kind_of
-from world.parties import has_party
-from world.roles import Role
-from world.sides import is_enemy_faction
-from world.trades import trade_partner
-from world.values import ValueType
+from world.core.values import ValueType
+from world.entities.handles import kind_of
+from world.gameplay.combat import is_out_of_combat
+from world.gameplay.effects import effect_slot
+from world.gameplay.factions import is_enemy_faction
+from world.gameplay.parties import has_party
+from world.gameplay.trades import trade_partner
 
 
 @term(ValueType.TRUTH, entity=ValueType.PLACE)

@@ -2,16 +2,16 @@
 
 import math
 
-from ai.subjects import subject_handle
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
+from ai.core.subjects import subject_handle
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
 from world.agents.facts import fact_slot
-from world.compiled import compiled
+from world.agents.timers import timer_slot
+from world.agents.variables import variable_slot
 from world.core.constants import NONE
-from world.memory import timer_slot
-from world.stats import base_value
-from world.values import ValueType, string_id
-from world.variables import variable_slot
+from world.core.values import ValueType, string_id
+from world.gameplay.stats import base_value
+from world.jit import compiled
 
 NO_TEXT = string_id("")
 

@@ -1,24 +1,24 @@
 """Every term, by name and by number."""
 
-from ai.terms import (
+from ai.core.vocabulary import collect_words
+from ai.core.zone import AiZone
+from ai.expressions.terms import (
     bodies,
+    brain_state,
+    ecology,
     items,
-    landscape,
-    lives,
-    minds,
     numbers,
-    places,
+    positions,
     senses,
     squads,
     targets,
+    terrain,
 )
-from ai.vocabulary import collect_words
-from ai.zone import AiZone
-from world.compiled import kernel, switch
 from world.core.table_builder import index_by_name
+from world.jit import kernel, switch
 
 TERMS = collect_words(
-    bodies, items, landscape, lives, minds, numbers, places, senses, squads, targets
+    bodies, items, terrain, ecology, brain_state, numbers, positions, senses, squads, targets
 )
 TERM_NUMBERS = index_by_name(TERMS)
 

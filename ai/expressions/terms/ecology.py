@@ -2,11 +2,11 @@
 
 import math
 
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
-from world.census import count_population, is_living_kind
-from world.stats import base_value
-from world.values import ValueType
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
+from world.core.values import ValueType
+from world.gameplay.population import count_population, is_living_kind
+from world.gameplay.stats import base_value
 
 _SHADOWABLE_BODY = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY
 

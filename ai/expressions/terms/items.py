@@ -2,14 +2,20 @@
 
 import math
 
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
-from world.compiled import compiled
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.items import count_bound, count_items, item_def
-from world.loot import newest_gained
-from world.singles import equipped_in, instance_handle, instance_index, item_name, property_slot
-from world.values import FIRST_ID, ValueType
+from world.core.values import FIRST_ID, ValueType
+from world.gameplay.inventory import count_bound, count_items, item_def
+from world.gameplay.item_instances import (
+    equipped_in,
+    instance_handle,
+    instance_index,
+    item_name,
+    property_slot,
+)
+from world.gameplay.loot import newest_gained
+from world.jit import compiled
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, item=ValueType.ITEM)

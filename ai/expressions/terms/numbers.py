@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ai.vocabulary import term
-from ai.zone import AiZone
-from world.chance import roll
-from world.values import ValueType
+from ai.core.vocabulary import term
+from ai.core.zone import AiZone
+from world.core.values import ValueType
+from world.entities.random_rolls import roll
 
 
 @term(ValueType.NUMBER, low=ValueType.NUMBER, high=ValueType.NUMBER)

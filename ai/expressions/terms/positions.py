@@ -2,17 +2,17 @@
 
 import math
 
+from ai.core.subjects import pack_point, subject_position, subject_row
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
 from ai.queries.line_of_sight import can_see
-from ai.reach import is_near_point
-from ai.subjects import pack_point, subject_position, subject_row
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
-from world.catalog import find_by_name
+from ai.queries.reach import is_near_point
+from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.entities import NOBODY, last_handle
-from world.regions import is_in_region
-from world.values import ValueType
-from world.vectors import length
+from world.core.values import ValueType
+from world.core.vectors import length
+from world.entities.handles import NOBODY, last_handle
+from world.movement.regions import is_in_region
 
 
 @term(ValueType.PLACE, WordFlag.NEEDS_BODY)

@@ -2,19 +2,19 @@
 
 import math
 
+from ai.core.subjects import pack_point, subject_handle, subject_position, subject_row
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
+from ai.queries.ballistics import intercept_seconds, is_on_course_for
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.reach import find_ability_slot, get_ability
-from ai.senses.smelling import find_freshest_crumb, scent_strength
-from ai.shots.threats import intercept_seconds, is_on_course_for
-from ai.subjects import pack_point, subject_handle, subject_position, subject_row
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
+from ai.queries.reach import find_ability_slot, get_ability
+from ai.queries.scent import find_freshest_crumb, scent_strength
 from world.core.constants import NONE
-from world.entities import NOBODY, is_creature, row_of
-from world.facing import ON_TARGET, bearing_to
-from world.roles import Role
-from world.threat import threat_slot, ticks_since_seen
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.handles import NOBODY, is_creature, row_of
+from world.gameplay.threat import threat_slot, ticks_since_seen
+from world.movement.facing import ON_TARGET, bearing_to
 
 _DEFAULT_TARGET = ValueType.ENTITY, "target"
 _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE

@@ -1,11 +1,11 @@
 """A mob's squad."""
 
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.squads import squad_in_range, squad_leader, squad_of
-from world.values import ValueType
+from world.core.values import ValueType
+from world.entities.handles import NOBODY
+from world.entities.squad_membership import squad_in_range, squad_leader, squad_of
 
 _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 

@@ -2,20 +2,20 @@
 
 import math
 
-from ai.groups import Group, gather_group, reduce_group
-from ai.program import ScanOp
+from ai.core.program import ScanOp
+from ai.core.subjects import LEADER, subject_handle
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone
+from ai.queries.groups import Group, gather_group, reduce_group
 from ai.queries.nearest_enemy import find_nearest_enemy
-from ai.subjects import LEADER, subject_handle
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone
-from world.compiled import compiled
 from world.core.constants import NONE
-from world.entities import NOBODY, last_handle, row_of
-from world.items import count_items
-from world.lists import CONTROLLERS
-from world.neighbours import push_result
-from world.threat import threat_slot
-from world.values import ValueType
+from world.core.values import ValueType
+from world.entities.handles import NOBODY, last_handle, row_of
+from world.entities.role_lists import CONTROLLERS
+from world.gameplay.inventory import count_items
+from world.gameplay.threat import threat_slot
+from world.jit import compiled
+from world.movement.spatial_grid import push_result
 
 
 @compiled

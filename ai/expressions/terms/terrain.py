@@ -2,23 +2,23 @@
 
 import math
 
-from ai.influence import influence_cell_at
-from ai.navigation.exits import best_entrance, best_exit, doorway_point
-from ai.navigation.lattice import NO_SQUARE, square_centre, square_point
-from ai.navigation.locating import ANY_ISLAND, island_at
-from ai.navigation.rooms import NO_ROOM, room_at
-from ai.navigation.tolls import NO_TERRAIN, terrain_ahead
+from ai.core.subjects import pack_point, subject_position
+from ai.core.vocabulary import WordFlag, term
+from ai.core.zone import AiZone, island_of, nav_data_of, nav_point_of, nearest_nav_point
+from ai.movement.influence_maps import influence_cell_at
+from ai.navigation.graphs.grid import NO_SQUARE, square_centre, square_point
+from ai.navigation.graphs.rooms import NO_ROOM, room_at
+from ai.navigation.mesh.point_queries import ANY_ISLAND, island_at
+from ai.navigation.search.area_costs import NO_TERRAIN, terrain_ahead
+from ai.navigation.search.room_exits import best_entrance, best_exit, doorway_point
 from ai.queries.line_of_sight import has_line_of_sight
-from ai.subjects import pack_point, subject_position
-from ai.vocabulary import WordFlag, term
-from ai.zone import AiZone, island_of, nav_data_of, nav_point_of, nearest_nav_point
-from world.catalog import find_by_name
-from world.cells import window_around
-from world.compiled import kernel
+from world.catalog.tables import find_by_name
+from world.core.cell_grid import window_around
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.values import ValueType
-from world.vectors import length
+from world.core.values import ValueType
+from world.core.vectors import length
+from world.entities.handles import NOBODY
+from world.jit import kernel
 
 DOOR_BIAS = 1 / 32  # of a shut door's middle towards the asker, whose side is then the nearer
 ROOM_TERMS = (

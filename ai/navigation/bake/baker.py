@@ -7,27 +7,33 @@ from functools import cached_property, partial
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.baking.cache import Baked, load_or_bake
-from ai.navigation.baking.dividing import find_rooms
-from ai.navigation.baking.labelling import bake_hub_labels
-from ai.navigation.baking.networks import link_doorways, link_waypoints
-from ai.navigation.baking.sampling import estimate_hub_speedup
-from ai.navigation.chart import Circle, NavData, new_nav_data
-from ai.navigation.convex import ConvexCells, empty_convex_cells, merge_triangles
-from ai.navigation.faces import cut_faces
-from ai.navigation.graph import VisibilityGraph, build_visibility_graph
-from ai.navigation.growing import inflate_door, inflate_portal, walkable_area
-from ai.navigation.labels import HubLabels, empty_hub_labels
-from ai.navigation.lattice import MAX_FLOODED, NavGrid, build_nav_grid, empty_grid, link_indirect
-from ai.navigation.mesh import NavMesh, build_navmesh
-from ai.navigation.network import WaypointGraph, empty_waypoint_graph
-from ai.navigation.pockets import mark_dead_ends
-from ai.navigation.rooms import Rooms, empty_rooms
-from ai.navigation.tolls import build_terrain_mesh
-from world.cells import CellGrid, make_capped_cell_grid
-from world.compiled import Tables, new_table, table_from
+from ai.navigation.bake.cache import Baked, load_or_bake
+from ai.navigation.bake.hub_speedup import estimate_hub_speedup
+from ai.navigation.bake.label_builder import bake_hub_labels
+from ai.navigation.bake.room_detection import find_rooms
+from ai.navigation.bake.waypoint_links import link_doorways, link_waypoints
+from ai.navigation.graphs.convex_cells import ConvexCells, empty_convex_cells, merge_triangles
+from ai.navigation.graphs.grid import (
+    MAX_FLOODED,
+    NavGrid,
+    build_nav_grid,
+    empty_grid,
+    link_indirect,
+)
+from ai.navigation.graphs.hub_labels import HubLabels, empty_hub_labels
+from ai.navigation.graphs.rooms import Rooms, empty_rooms
+from ai.navigation.graphs.visibility_graph import VisibilityGraph, build_visibility_graph
+from ai.navigation.graphs.waypoint_graph import WaypointGraph, empty_waypoint_graph
+from ai.navigation.mesh.dead_ends import mark_dead_ends
+from ai.navigation.mesh.inflation import inflate_door, inflate_portal, walkable_area
+from ai.navigation.mesh.navmesh import NavMesh, build_navmesh
+from ai.navigation.mesh.triangulation import cut_faces
+from ai.navigation.search.area_costs import build_terrain_mesh
+from ai.navigation.search.nav_data import Circle, NavData, new_nav_data
+from world.core.cell_grid import CellGrid, make_capped_cell_grid
+from world.core.routing_methods import RoutingMethod
+from world.jit import Tables, new_table, table_from
 from world.maps import Map
-from world.methods import RoutingMethod
 
 MAX_SQUARES = 1 << 21  # of the lattice
 MIN_CORNERS_FOR_HUBS = 100  # for `auto`; with fewer, A* is as quick
@@ -52,7 +58,7 @@ class BakeSettings:
     avoids: bool = False  # some body weighs influence
     hazards: frozenset[str] = frozenset()  # terrains that are walls to it
     portals: tuple[tuple[float, float, float], ...] = ()  # x, y and radius; walls to it as well
-    is_detour: bool = False  # it is no body's own; see `ai.detours`
+    is_detour: bool = False  # it is no body's own; see `ai.movement.detours`
     afresh: bool = False  # the cache is neither read nor written
 
 

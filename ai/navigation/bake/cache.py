@@ -17,9 +17,9 @@ from zipfile import ZipFile
 import numpy as np
 import shapely
 
-from world.cache import cache_root
-from world.compiled import Tables
-from world.compiled.kernels import source_digest
+from world.jit import Tables
+from world.jit.cache_dir import cache_root
+from world.jit.kernels import source_digest
 
 MAX_BYTES = 2_000_000_000  # past this, the files that were used longest ago go
 
@@ -28,7 +28,7 @@ Baked = TypeVar("Baked", bound=Tables)
 
 def load_or_bake(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
     """`inputs` has a `repr` that tells it from any others."""
-    code = source_digest("ai.navigation.baking.charts"), shapely.geos_version, np.__version__
+    code = source_digest("ai.navigation.bake.baker"), shapely.geos_version, np.__version__
     key = hashlib.sha256(repr((sort.__name__, inputs, code)).encode()).hexdigest()
     file = cache_root() / "charts" / f"{key}.npz"
     with suppress(Exception), ZipFile(file) as archive:  # damage raises all manner of things

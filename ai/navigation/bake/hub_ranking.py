@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.navigation.frontier import OpenList, new_open_list, pop, push
-from ai.navigation.graph import VisibilityGraph
-from world.compiled import (
+from ai.navigation.graphs.visibility_graph import VisibilityGraph
+from ai.navigation.search.open_list import OpenList, new_open_list, pop, push
+from world.jit import (
     Int32,
     Row,
     Slots,

@@ -6,10 +6,10 @@ between. Among scattered obstacles on open ground that search is short, while th
 
 import math
 
-from ai.navigation.chart import NavData
-from ai.navigation.locating import island_at, sample_point
-from ai.navigation.methods.astar import Heuristic, connect_endpoints, search_graph
-from world.compiled import kernel
+from ai.navigation.mesh.point_queries import island_at, sample_point
+from ai.navigation.search.astar import Heuristic, connect_endpoints, search_graph
+from ai.navigation.search.nav_data import NavData
+from world.jit import kernel
 
 SAMPLE_ROUTES = 64
 _STRIDES = math.sqrt(2), math.sqrt(3)  # their multiples spread evenly, with no random numbers

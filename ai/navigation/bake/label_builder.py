@@ -10,20 +10,18 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.navigation.baking.ranking import rank_corners
-from ai.navigation.frontier import OpenList, new_open_list, pop, push
-from ai.navigation.graph import VisibilityGraph
-from ai.navigation.labels import AT_HUB, HubLabel, HubLabels, LabelEntry, LabelHop, empty_hub_labels
-from world.compiled import (
-    Int32,
-    Row,
-    Table,
-    Tables,
-    compiled,
-    long_kernel,
-    new_row,
-    new_table,
+from ai.navigation.bake.hub_ranking import rank_corners
+from ai.navigation.graphs.hub_labels import (
+    AT_HUB,
+    HubLabel,
+    HubLabels,
+    LabelEntry,
+    LabelHop,
+    empty_hub_labels,
 )
+from ai.navigation.graphs.visibility_graph import VisibilityGraph
+from ai.navigation.search.open_list import OpenList, new_open_list, pop, push
+from world.jit import Int32, Row, Table, Tables, compiled, long_kernel, new_row, new_table
 
 MAX_CORNERS = 50_000
 MAX_ENTRIES = 6_000_000  # of 28 bytes each
@@ -167,7 +165,7 @@ def _relax_links(graph: VisibilityGraph, scratch: LabelScratch, corner: int, hop
 def _sort_labels(
     graph: VisibilityGraph, entries: NDArray[np.void], hops: NDArray[np.void]
 ) -> HubLabels:
-    """Into the order that `ai.navigation.labels` describes."""
+    """Into the order that `ai.navigation.graphs.hub_labels` describes."""
     corners, inward, is_own = hops["corner"], _inward(graph), hops["onward"] == AT_HUB
     points = graph.corners["x"] + 1j * graph.corners["y"]
     ways = np.where(is_own, 1, points[corners[hops["onward"]]] - points[corners])

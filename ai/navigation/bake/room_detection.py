@@ -12,10 +12,10 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.faces import cut_faces
-from ai.navigation.mesh import WALL, NavMesh, build_navmesh
-from ai.navigation.rooms import Doorway, Rooms
-from world.compiled import Int32, new_table, run_starts, table_from
+from ai.navigation.graphs.rooms import Doorway, Rooms
+from ai.navigation.mesh.navmesh import WALL, NavMesh, build_navmesh
+from ai.navigation.mesh.triangulation import cut_faces
+from world.jit import Int32, new_table, run_starts, table_from
 
 DOORWAY_RATIO = 0.6  # a doorway is at most this share of the widest place in each of its two rooms
 SEGMENT_LENGTH = 1.0  # of a wall, in map units; longer, if there would be more than MAX_PIECES

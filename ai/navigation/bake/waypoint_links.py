@@ -8,17 +8,17 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.batches import find_routes
-from ai.navigation.chart import NavData
-from ai.navigation.hindrances import find_door_blocks
-from ai.navigation.locating import ANY_ISLAND, PathPoint, nearest_point, undo_inset
-from ai.navigation.mesh import NavMesh
-from ai.navigation.network import WaypointGraph, WaypointLink, empty_waypoint_graph
-from ai.navigation.rooms import Rooms
-from ai.navigation.tolls import terrain_costs
-from world.compiled import Table, kernel, new_table, run_starts
-from world.maps.features import WaypointLine
-from world.methods import RoutingMethod
+from ai.navigation.graphs.rooms import Rooms
+from ai.navigation.graphs.waypoint_graph import WaypointGraph, WaypointLink, empty_waypoint_graph
+from ai.navigation.mesh.door_blocks import find_door_blocks
+from ai.navigation.mesh.navmesh import NavMesh
+from ai.navigation.mesh.point_queries import ANY_ISLAND, PathPoint, nearest_point, undo_inset
+from ai.navigation.search.area_costs import terrain_costs
+from ai.navigation.search.batch import find_routes
+from ai.navigation.search.nav_data import NavData
+from world.core.routing_methods import RoutingMethod
+from world.jit import Table, kernel, new_table, run_starts
+from world.maps.model.features import WaypointLine
 
 MAX_LINKS = 24  # from one doorway across one room: to the nearest others
 # A line of waypoints may graze a corner. Where the way round is longer than this, it is no link.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ai.navigation.mesh import WALL, NavMesh
-from world.compiled import Int32, Table, Tables, new_table, run_starts, table_from
+from ai.navigation.mesh.navmesh import WALL, NavMesh
+from world.jit import Int32, Table, Tables, new_table, run_starts, table_from
 
 
 class ConvexCells(Tables):

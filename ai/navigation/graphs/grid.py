@@ -15,12 +15,12 @@ from collections.abc import Sequence
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, locate, nearest_within
-from ai.navigation.mesh import WALL, NavMesh, next_edge
-from ai.navigation.rays import is_line_clear
-from world.cells import CellGrid, make_cell_grid, window_around
-from world.compiled import Byte, Row, Table, Tables, compiled, kernel, long_kernel, new_table
-from world.vectors import cross, length
+from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge
+from ai.navigation.mesh.point_queries import ANY_ISLAND, OFF_MESH, NavPoint, locate, nearest_within
+from ai.navigation.mesh.raycast import is_line_clear
+from world.core.cell_grid import CellGrid, make_cell_grid, window_around
+from world.core.vectors import cross, length
+from world.jit import Byte, Row, Table, Tables, compiled, kernel, long_kernel, new_table
 
 NO_SQUARE = -1
 MAX_OFFSET = 0.45  # of a side: how far from its centre a square may stand

@@ -6,7 +6,7 @@ on the left. Each side is sorted by how far that link leans towards the obstacle
 arrives at a corner can go on only by leaning further, so a query reads the head of one side.
 """
 
-from world.compiled import Float32, Int32, Row, Table, Tables, new_table
+from world.jit import Float32, Int32, Row, Table, Tables, new_table
 
 AT_HUB = -1
 

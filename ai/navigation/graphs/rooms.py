@@ -1,9 +1,9 @@
 """The rooms that a map falls into, and the doorways between them. `baking.dividing` finds them."""
 
-from ai.navigation.faces import cut_faces
-from ai.navigation.locating import ANY_ISLAND, OFF_MESH, nearest_point
-from ai.navigation.mesh import NavMesh, build_navmesh
-from world.compiled import Int32, Row, Table, Tables, compiled, new_table
+from ai.navigation.mesh.navmesh import NavMesh, build_navmesh
+from ai.navigation.mesh.point_queries import ANY_ISLAND, OFF_MESH, nearest_point
+from ai.navigation.mesh.triangulation import cut_faces
+from world.jit import Int32, Row, Table, Tables, compiled, new_table
 
 NO_ROOM = -1
 

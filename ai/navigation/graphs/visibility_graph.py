@@ -7,10 +7,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.hindrances import DoorBlocks, find_door_blocks
-from ai.navigation.mesh import WALL, NavMesh, next_edge, previous_edge
-from ai.navigation.visibility import VisibilityScratch, new_visibility_scratch, visible_from_corner
-from world.compiled import (
+from ai.navigation.mesh.door_blocks import DoorBlocks, find_door_blocks
+from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge, previous_edge
+from ai.navigation.mesh.visibility import (
+    VisibilityScratch,
+    new_visibility_scratch,
+    visible_from_corner,
+)
+from world.core.vectors import cross, length
+from world.jit import (
     Float32,
     Int32,
     Row,
@@ -22,7 +27,6 @@ from world.compiled import (
     new_table,
     run_starts,
 )
-from world.vectors import cross, length
 
 # Radians. Near-ties count as tangent: a spare link costs nothing, and a missing one loses a route.
 ANGLE_TOLERANCE = 1e-6

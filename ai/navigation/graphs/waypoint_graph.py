@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ai.navigation.hindrances import DoorBlocks, new_door_blocks
-from ai.navigation.locating import PathPoint
-from world.compiled import Int32, Row, Table, Tables, new_table
+from ai.navigation.mesh.door_blocks import DoorBlocks, new_door_blocks
+from ai.navigation.mesh.point_queries import PathPoint
+from world.jit import Int32, Row, Table, Tables, new_table
 
 
 class WaypointLink(Row):

@@ -5,8 +5,8 @@ the rest. On a map drawn in tiles that is about half of all the triangles that i
 Those edges are the bridges of the graph of triangles, found by Tarjan's depth-first search.
 """
 
-from ai.navigation.mesh import WALL, HalfEdge, NavMesh
-from world.compiled import Row, Table, compiled, kernel, new_table
+from ai.navigation.mesh.navmesh import WALL, HalfEdge, NavMesh
+from world.jit import Row, Table, compiled, kernel, new_table
 
 ANY_GOAL = -1  # as a place: every pocket counts
 _MASK = (1 << 31) - 1  # places are counted round a circle of this many and one

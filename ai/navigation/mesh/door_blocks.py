@@ -7,8 +7,8 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.growing import SNAP
-from world.compiled import Int32, Table, Tables, compiled, new_table, run_starts, table_from
+from ai.navigation.mesh.inflation import SNAP
+from world.jit import Int32, Table, Tables, compiled, new_table, run_starts, table_from
 
 DOOR_TOLERANCE = 4 * SNAP  # a line that goes no deeper into a door only runs along it
 

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import drop_collinear_points
+from world.maps.geometry.polygons import drop_collinear_points
 
 SNAP = 1e-6  # coordinates snap to this, which closes hairline seams and removes slivers
 MARGIN = 2 * SNAP  # extra growth, so that snapping never brings a body nearer than its radius

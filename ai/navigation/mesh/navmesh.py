@@ -12,11 +12,11 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ai.navigation.faces import CutFaces, triangulate
-from ai.navigation.hindrances import DoorBlocks, new_door_blocks
-from ai.navigation.rasterising import rasterise
-from world.cells import CellGrid, make_cell_grid
-from world.compiled import (
+from ai.navigation.mesh.door_blocks import DoorBlocks, new_door_blocks
+from ai.navigation.mesh.rasterisation import rasterise
+from ai.navigation.mesh.triangulation import CutFaces, triangulate
+from world.core.cell_grid import CellGrid, make_cell_grid
+from world.jit import (
     Int32,
     Row,
     Table,

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ai.navigation.mesh import CLOSED, MIXED, NavMesh, next_edge
-from world.cells import cell_at, window_around, window_over
-from world.compiled import Row, compiled, kernel
-from world.vectors import cross, length
+from ai.navigation.mesh.navmesh import CLOSED, MIXED, NavMesh, next_edge
+from world.core.cell_grid import cell_at, window_around, window_over
+from world.core.vectors import cross, length
+from world.jit import Row, compiled, kernel
 
 OFF_MESH = -1
 ANY_ISLAND = -1

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from world.cells import CellGrid
+from world.core.cell_grid import CellGrid
 
 PADDING = 1e-9  # of a cell's side, so that rounding never loses a cell that is only touched
 

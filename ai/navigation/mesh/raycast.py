@@ -1,9 +1,9 @@
 """Straight lines, followed from triangle to triangle until they meet a wall."""
 
-from ai.navigation.locating import OFF_MESH, NavPoint, locate, open_island
-from ai.navigation.mesh import WALL, NavMesh, next_edge, previous_edge
-from world.compiled import compiled
-from world.vectors import cross, normalized
+from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge, previous_edge
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate, open_island
+from world.core.vectors import cross, normalized
+from world.jit import compiled
 
 NO_WALL = -1
 

@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.growing import SNAP
+from ai.navigation.mesh.inflation import SNAP
 
 
 class CutFaces(NamedTuple):

@@ -7,11 +7,11 @@ behind another is not seen, and a route reaches it by way of the nearer one.
 import math
 from typing import NamedTuple
 
-from ai.navigation.locating import NavPoint, nearest_on_segment
-from ai.navigation.mesh import WALL, NavMesh, next_edge, previous_edge
-from ai.navigation.pockets import ANY_GOAL, twin_towards
-from world.compiled import Row, Table, Tables, compiled, inlined, new_table
-from world.vectors import cross, length
+from ai.navigation.mesh.dead_ends import ANY_GOAL, twin_towards
+from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge, previous_edge
+from ai.navigation.mesh.point_queries import NavPoint, nearest_on_segment
+from world.core.vectors import cross, length
+from world.jit import Row, Table, Tables, compiled, inlined, new_table
 
 
 class ViewCone(Row):

@@ -1,14 +1,14 @@
 """Walking in a direction, and along any wall that is in the way.
 
-docs/reference/protocol.md specifies this for clients that predict it, and `protocol.sliding` is
+docs/reference/protocol.md specifies this for clients that predict it, and `protocol.wall_collision` is
 their side. A body stops a hair short of a wall and slides a hair past its end, so that it never
 stands on a corner, where every test would be a tie.
 """
 
-from ai.navigation.mesh import WALL, NavMesh, next_edge
-from world.cells import window_around
-from world.compiled import compiled, kernel
-from world.vectors import cross, length
+from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge
+from world.core.cell_grid import window_around
+from world.core.vectors import cross, length
+from world.jit import compiled, kernel
 
 SKIN_WIDTH = 1e-3
 HIT_TOLERANCE = 1e-4  # how far behind a wall, or beyond its end, still counts as meeting it

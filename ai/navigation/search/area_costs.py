@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import shapely
 
-from ai.navigation.faces import cut_faces
-from ai.navigation.locating import OFF_MESH, NavPoint, locate
-from ai.navigation.mesh import WALL, NavMesh, build_navmesh
-from ai.navigation.rays import first_exit_edge, hit_fraction, next_exit_edge
-from ai.navigation.trail import PathBuffer, point_or_goal
-from world.cells import CellGrid, cell_at, make_cell_grid
-from world.compiled import (
+from ai.navigation.mesh.navmesh import WALL, NavMesh, build_navmesh
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate
+from ai.navigation.mesh.raycast import first_exit_edge, hit_fraction, next_exit_edge
+from ai.navigation.mesh.triangulation import cut_faces
+from ai.navigation.search.path_buffer import PathBuffer, point_or_goal
+from world.core.cell_grid import CellGrid, cell_at, make_cell_grid
+from world.core.vectors import length
+from world.jit import (
     Row,
     Slots,
     Table,
@@ -24,8 +25,7 @@ from world.compiled import (
     new_table,
     table_from,
 )
-from world.maps.features import MapTerrain
-from world.vectors import length
+from world.maps.model.features import MapTerrain
 
 NO_TERRAIN = 0  # the label of ground with no terrain; the map's terrains follow
 NUDGE = 1e-5  # a walk that begins on a border is in the terrain that lies this far ahead

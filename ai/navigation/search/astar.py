@@ -8,7 +8,12 @@ within that bound is the shortest of all, since any other that leaves it is long
 import math
 from enum import IntEnum, auto
 
-from ai.navigation.chart import (
+from ai.navigation.graphs.visibility_graph import is_tangent, is_taut, turn_side
+from ai.navigation.mesh.door_blocks import is_blocked
+from ai.navigation.mesh.point_queries import NavPoint
+from ai.navigation.mesh.visibility import bounding_ellipse, visible_from_point
+from ai.navigation.search.hub_search import hub_distance
+from ai.navigation.search.nav_data import (
     NO_PARENT,
     NavData,
     begin_search,
@@ -16,15 +21,10 @@ from ai.navigation.chart import (
     is_cheaper,
     update_node,
 )
-from ai.navigation.frontier import pop, push
-from ai.navigation.graph import is_tangent, is_taut, turn_side
-from ai.navigation.hindrances import is_blocked
-from ai.navigation.locating import NavPoint
-from ai.navigation.methods.hubs import hub_distance
-from ai.navigation.trail import add_point, remove_collinear, reverse_path
-from ai.navigation.visibility import bounding_ellipse, visible_from_point
-from world.compiled import compiled, kernel
-from world.vectors import length
+from ai.navigation.search.open_list import pop, push
+from ai.navigation.search.path_buffer import add_point, remove_collinear, reverse_path
+from world.core.vectors import length
+from world.jit import compiled, kernel
 
 NOT_FOUND = -1
 MAX_BOUNDED_DISTANCE = (

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.navigation.chart import NavData
-from ai.navigation.locating import OFF_MESH, PathPoint, locate
-from ai.navigation.methods.choosing import NO_ROUTE, find_route
-from ai.navigation.tolls import AreaCosts
-from world.compiled import Row, Table, kernel, new_table
+from ai.navigation.mesh.point_queries import OFF_MESH, PathPoint, locate
+from ai.navigation.search.area_costs import AreaCosts
+from ai.navigation.search.nav_data import NavData
+from ai.navigation.search.pathfinder import NO_ROUTE, find_route
+from world.jit import Row, Table, kernel, new_table
 
 BAD_START, BAD_GOAL = -2, -3
 BENDS_PER_QUERY = 64  # the room offered at first; a batch that needs more takes a second call

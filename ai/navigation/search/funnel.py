@@ -4,7 +4,9 @@ The route is the shortest through the cells that A* chose. Those may not be the 
 portal is costed at one point.
 """
 
-from ai.navigation.chart import (
+from ai.navigation.mesh.navmesh import WALL, next_edge
+from ai.navigation.mesh.point_queries import NavPoint
+from ai.navigation.search.nav_data import (
     NO_PARENT,
     NavData,
     begin_search,
@@ -12,12 +14,10 @@ from ai.navigation.chart import (
     is_cheaper,
     update_node,
 )
-from ai.navigation.frontier import pop, push
-from ai.navigation.locating import NavPoint
-from ai.navigation.mesh import WALL, next_edge
-from ai.navigation.trail import add_point, remove_collinear
-from world.compiled import compiled, kernel
-from world.vectors import cross, length
+from ai.navigation.search.open_list import pop, push
+from ai.navigation.search.path_buffer import add_point, remove_collinear
+from world.core.vectors import cross, length
+from world.jit import compiled, kernel
 
 
 @kernel

@@ -2,16 +2,7 @@
 
 import math
 
-from ai.navigation.chart import (
-    NO_PARENT,
-    NavData,
-    begin_search,
-    close_node,
-    is_cheaper,
-    update_node,
-)
-from ai.navigation.frontier import pop, push
-from ai.navigation.lattice import (
+from ai.navigation.graphs.grid import (
     NO_SQUARE,
     STEPS,
     can_step,
@@ -21,11 +12,25 @@ from ai.navigation.lattice import (
     square_point,
     step_length,
 )
-from ai.navigation.locating import OFF_MESH, NavPoint, locate, undo_inset
-from ai.navigation.rays import is_line_clear
-from ai.navigation.tolls import AreaCosts, influence_cost, segment_cost
-from ai.navigation.trail import add_point, point_or_goal, remove_collinear, reverse_path
-from world.compiled import compiled, kernel
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate, undo_inset
+from ai.navigation.mesh.raycast import is_line_clear
+from ai.navigation.search.area_costs import AreaCosts, influence_cost, segment_cost
+from ai.navigation.search.nav_data import (
+    NO_PARENT,
+    NavData,
+    begin_search,
+    close_node,
+    is_cheaper,
+    update_node,
+)
+from ai.navigation.search.open_list import pop, push
+from ai.navigation.search.path_buffer import (
+    add_point,
+    point_or_goal,
+    remove_collinear,
+    reverse_path,
+)
+from world.jit import compiled, kernel
 
 TIE_BREAK = (
     1e-11  # of equal estimates, which rounding alone tells apart, the further along goes first

@@ -2,7 +2,13 @@
 
 import math
 
-from ai.navigation.chart import (
+from ai.navigation.graphs.rooms import NO_ROOM, room_at
+from ai.navigation.graphs.waypoint_graph import WaypointGraph
+from ai.navigation.mesh.door_blocks import is_blocked
+from ai.navigation.mesh.point_queries import NavPoint, island_at, locate, nearest_on_segment
+from ai.navigation.mesh.raycast import is_line_clear
+from ai.navigation.search.astar import astar_search
+from ai.navigation.search.nav_data import (
     NO_PARENT,
     NavData,
     begin_search,
@@ -10,16 +16,10 @@ from ai.navigation.chart import (
     is_cheaper,
     update_node,
 )
-from ai.navigation.frontier import pop, push
-from ai.navigation.hindrances import is_blocked
-from ai.navigation.locating import NavPoint, island_at, locate, nearest_on_segment
-from ai.navigation.methods.astar import astar_search
-from ai.navigation.network import WaypointGraph
-from ai.navigation.rays import is_line_clear
-from ai.navigation.rooms import NO_ROOM, room_at
-from ai.navigation.trail import add_point, remove_collinear, reverse_path
-from world.compiled import compiled, kernel
-from world.vectors import length
+from ai.navigation.search.open_list import pop, push
+from ai.navigation.search.path_buffer import add_point, remove_collinear, reverse_path
+from world.core.vectors import length
+from world.jit import compiled, kernel
 
 DOORWAY_STRIDE = 4  # a route passes the middle of only each such doorway, and cuts the corners
 TOLERANCE = 1e-6

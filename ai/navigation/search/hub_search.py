@@ -6,15 +6,15 @@ shut door blocks it; otherwise their distances guide A*, for which they are stil
 
 import math
 
-from ai.navigation.chart import NavData
-from ai.navigation.graph import is_tangent
-from ai.navigation.hindrances import is_blocked
-from ai.navigation.labels import AT_HUB
-from ai.navigation.locating import NavPoint
-from ai.navigation.trail import add_point, remove_collinear, reverse_path
-from ai.navigation.visibility import UNBOUNDED, visible_from_point
-from world.compiled import compiled, kernel
-from world.vectors import cross, length
+from ai.navigation.graphs.hub_labels import AT_HUB
+from ai.navigation.graphs.visibility_graph import is_tangent
+from ai.navigation.mesh.door_blocks import is_blocked
+from ai.navigation.mesh.point_queries import NavPoint
+from ai.navigation.mesh.visibility import UNBOUNDED, visible_from_point
+from ai.navigation.search.nav_data import NavData
+from ai.navigation.search.path_buffer import add_point, remove_collinear, reverse_path
+from world.core.vectors import cross, length
+from world.jit import compiled, kernel
 
 NO_ENTRY = -1
 LEAN_TOLERANCE = 1e-3  # a spare entry costs nothing, and a missing one loses a route

@@ -6,13 +6,13 @@ round. It rises by a share instead, and the last round goes on until it has the 
 
 import math
 
-from ai.navigation.chart import NO_PARENT, NavData, update_node
-from ai.navigation.graph import is_tangent, is_taut, turn_side
-from ai.navigation.hindrances import is_blocked
-from ai.navigation.locating import NavPoint
-from ai.navigation.methods.astar import connect_endpoints, node_position, reconstruct_path
-from world.compiled import compiled, kernel
-from world.vectors import length
+from ai.navigation.graphs.visibility_graph import is_tangent, is_taut, turn_side
+from ai.navigation.mesh.door_blocks import is_blocked
+from ai.navigation.mesh.point_queries import NavPoint
+from ai.navigation.search.astar import connect_endpoints, node_position, reconstruct_path
+from ai.navigation.search.nav_data import NO_PARENT, NavData, update_node
+from world.core.vectors import length
+from world.jit import compiled, kernel
 
 MAX_WORK = 200_000  # triangles and links looked at
 FIRST_DETOUR = 0.02  # of the straight line; it doubles each round

@@ -1,17 +1,17 @@
 """All that routing needs for one size of body on one map."""
 
-from ai.navigation.convex import ConvexCells
-from ai.navigation.frontier import OpenList, new_open_list
-from ai.navigation.graph import VisibilityGraph
-from ai.navigation.labels import HubLabels
-from ai.navigation.lattice import STEPS, NavGrid
-from ai.navigation.locating import PathPoint
-from ai.navigation.mesh import NavMesh
-from ai.navigation.network import WaypointGraph
-from ai.navigation.rooms import Rooms
-from ai.navigation.trail import PathBuffer, new_path_buffer
-from ai.navigation.visibility import VisibilityScratch, new_visibility_scratch
-from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
+from ai.navigation.graphs.convex_cells import ConvexCells
+from ai.navigation.graphs.grid import STEPS, NavGrid
+from ai.navigation.graphs.hub_labels import HubLabels
+from ai.navigation.graphs.rooms import Rooms
+from ai.navigation.graphs.visibility_graph import VisibilityGraph
+from ai.navigation.graphs.waypoint_graph import WaypointGraph
+from ai.navigation.mesh.navmesh import NavMesh
+from ai.navigation.mesh.point_queries import PathPoint
+from ai.navigation.mesh.visibility import VisibilityScratch, new_visibility_scratch
+from ai.navigation.search.open_list import OpenList, new_open_list
+from ai.navigation.search.path_buffer import PathBuffer, new_path_buffer
+from world.jit import Int32, Row, Table, Tables, compiled, new_row, new_table
 
 NO_PARENT = -1  # as a parent
 
@@ -62,7 +62,7 @@ class NavData(Tables):
     rooms: Rooms
     doorways: WaypointGraph
     waypoints: WaypointGraph
-    # What is cut out of a player's detour chart; see `ai.detours`.
+    # What is cut out of a player's detour chart; see `ai.movement.detours`.
     portals: Table[Circle]
     hazards: Table[bool]  # by the terrain's label; empty if none is
     # The rest is scratch: no search depends on what an earlier one left there.

@@ -1,6 +1,6 @@
 """A binary heap of numbered nodes, cheapest first."""
 
-from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from world.jit import Row, Table, Tables, compiled, new_row, new_table
 
 
 class OpenNode(Row):

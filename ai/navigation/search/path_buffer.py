@@ -1,9 +1,9 @@
 """The bends of a route as it is put together, without its two ends."""
 
-from ai.navigation.frontier import UsedCount
-from ai.navigation.locating import NavPoint, PathPoint
-from world.compiled import Table, Tables, compiled, new_row, new_table
-from world.vectors import cross, length
+from ai.navigation.mesh.point_queries import NavPoint, PathPoint
+from ai.navigation.search.open_list import UsedCount
+from world.core.vectors import cross, length
+from world.jit import Table, Tables, compiled, new_row, new_table
 
 COLLINEAR = 5e-7  # a point this near the line between its neighbours is no bend
 

@@ -3,20 +3,20 @@ route is found whenever there is one."""
 
 import math
 
-from ai.navigation.chart import NavData
-from ai.navigation.locating import NavPoint, island_at
-from ai.navigation.methods.astar import DETOURS, Heuristic, astar_search, search_graph
-from ai.navigation.methods.grid import grid_search, smooth_path
-from ai.navigation.methods.hubs import clear_goal_costs, hub_search, load_goal_costs
-from ai.navigation.methods.idastar import idastar_search
-from ai.navigation.methods.navmesh import navmesh_search
-from ai.navigation.methods.stops import plan_by_doorways, plan_by_waypoints, refine_route
-from ai.navigation.rays import is_line_clear
-from ai.navigation.tolls import AreaCosts, path_cost
-from ai.navigation.trail import path_length, remove_collinear
-from world.compiled import compiled, kernel
-from world.methods import RoutingMethod
-from world.vectors import length
+from ai.navigation.mesh.point_queries import NavPoint, island_at
+from ai.navigation.mesh.raycast import is_line_clear
+from ai.navigation.search.area_costs import AreaCosts, path_cost
+from ai.navigation.search.astar import DETOURS, Heuristic, astar_search, search_graph
+from ai.navigation.search.funnel import navmesh_search
+from ai.navigation.search.grid_search import grid_search, smooth_path
+from ai.navigation.search.hierarchical import plan_by_doorways, plan_by_waypoints, refine_route
+from ai.navigation.search.hub_search import clear_goal_costs, hub_search, load_goal_costs
+from ai.navigation.search.idastar import idastar_search
+from ai.navigation.search.nav_data import NavData
+from ai.navigation.search.path_buffer import path_length, remove_collinear
+from world.core.routing_methods import RoutingMethod
+from world.core.vectors import length
+from world.jit import compiled, kernel
 
 NO_ROUTE = -1
 NEARBY = 24.0  # map units in a straight line, within which bounded A* is tried before the labels

@@ -2,14 +2,14 @@
 
 import math
 
-from ai.navigation.chart import NavData
-from ai.navigation.locating import OFF_MESH, NavPoint, island_at, locate
-from ai.navigation.methods.choosing import NO_ROUTE, find_shortest_route
-from ai.navigation.rays import raycast
-from ai.navigation.rooms import NO_ROOM
-from ai.navigation.trail import path_length
-from world.compiled import compiled, kernel
-from world.vectors import length
+from ai.navigation.graphs.rooms import NO_ROOM
+from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, island_at, locate
+from ai.navigation.mesh.raycast import raycast
+from ai.navigation.search.nav_data import NavData
+from ai.navigation.search.path_buffer import path_length
+from ai.navigation.search.pathfinder import NO_ROUTE, find_shortest_route
+from world.core.vectors import length
+from world.jit import compiled, kernel
 
 NO_DOORWAY = -1
 DOORWAY_OFFSET = 1.5  # from a doorway's middle to a place just inside or beyond it

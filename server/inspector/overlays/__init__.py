@@ -11,7 +11,7 @@ An overlay is one function with `@overlay`. The page lists and draws it with no 
 """
 
 # Each declares its own, and the page lists them in this order.
-from server.inspecting.overlays import minds, senses, motion, routing, stage  # noqa: F401, I001
-from server.inspecting.overlays.sketch import OVERLAYS, Overlay, DebugDraw
+from server.inspector.overlays import brains, perception, movement, navigation, placements  # noqa: F401, I001
+from server.inspector.overlays.debug_draw import OVERLAYS, Overlay, DebugDraw
 
 __all__ = ["OVERLAYS", "DebugDraw", "Overlay"]

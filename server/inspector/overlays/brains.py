@@ -9,15 +9,15 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ai.language.parsing import parse_expression
-from server.inspecting.overlays.sketch import DebugDraw, overlay
-from server.inspecting.survey import Viewport
-from server.step.charting import mesh_walls
-from world.content.creatures import MobSpec
+from ai.compiler.parser import parse_expression
+from server.inspector.overlays.debug_draw import DebugDraw, overlay
+from server.inspector.viewport import Viewport
+from server.sim.template.nav_data import mesh_walls
+from world.content.specs.creatures import MobSpec
 from world.core.constants import NONE
-from world.legs import RouteStage
-from world.maps.areas import to_polygons
-from world.roles import Role
+from world.core.roles import Role
+from world.maps.geometry.polygons import to_polygons
+from world.movement.legs import RouteStage
 
 MAX_MOBS = 300
 RAYS = 120

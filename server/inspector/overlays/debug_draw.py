@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
-from server.inspecting.survey import Viewport
-from world.cells import CellGrid
-from world.rings import polygon_rings
+from server.inspector.viewport import Viewport
+from world.core.cell_grid import CellGrid
+from world.core.polygon_rings import polygon_rings
 
 MAX_SHAPES = 20_000  # lines or circles in one call
 MAX_LABELS = 300

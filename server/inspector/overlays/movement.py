@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ai.explaining.instincts import is_steering, list_members, steering_forces
-from ai.workspace import Force
-from server.inspecting.overlays.minds import MAX_MOBS, subjects
-from server.inspecting.overlays.sketch import DebugDraw, overlay
-from server.inspecting.survey import Viewport
+from ai.core.scratch import Force
+from ai.explain.status import is_steering, list_members, steering_forces
+from server.inspector.overlays.brains import MAX_MOBS, subjects
+from server.inspector.overlays.debug_draw import DebugDraw, overlay
+from server.inspector.viewport import Viewport
 from world.core.constants import NONE
-from world.lists import PROJECTILES
-from world.roles import Role
+from world.core.roles import Role
+from world.entities.role_lists import PROJECTILES
 from world.state.records.squads import SquadOrder
 
 UNITS_OF_A_FORCE = 3

@@ -5,13 +5,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ai.navigation.baking.charts import BakeSettings, bake_rooms
-from ai.navigation.chart import NavData
-from ai.navigation.rooms import Rooms
-from server.inspecting.overlays.sketch import DebugDraw, overlay
-from server.inspecting.survey import Viewport
-from server.step.charting import mesh_walls
-from server.step.zone import ZoneInstance
+from ai.navigation.bake.baker import BakeSettings, bake_rooms
+from ai.navigation.graphs.rooms import Rooms
+from ai.navigation.search.nav_data import NavData
+from server.inspector.overlays.debug_draw import DebugDraw, overlay
+from server.inspector.viewport import Viewport
+from server.sim.template.nav_data import mesh_walls
+from server.sim.zone.instance import ZoneInstance
 
 TINTS = "#ff6b6b", "#4dabf7", "#ffd43b", "#b197fc", "#38d9a9", "#ffa94d", "#f783ac"
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ai.senses.smelling import get_crumb, oldest_crumb, scent_strength
-from server.inspecting.overlays.minds import subjects
-from server.inspecting.overlays.sketch import DebugDraw, overlay
-from server.inspecting.survey import Viewport
-from world.roles import Role
+from ai.queries.scent import get_crumb, oldest_crumb, scent_strength
+from server.inspector.overlays.brains import subjects
+from server.inspector.overlays.debug_draw import DebugDraw, overlay
+from server.inspector.viewport import Viewport
+from world.core.roles import Role
 
 SHADES = 4  # of a trail, by its strength
 MAX_TRAILS = 50

@@ -3,11 +3,11 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from server.inspecting.overlays.sketch import DebugDraw, overlay
-from server.inspecting.survey import Viewport
-from world.lists import CONTROLLERS
+from server.inspector.overlays.debug_draw import DebugDraw, overlay
+from server.inspector.viewport import Viewport
+from world.core.values import ValueType
+from world.entities.role_lists import CONTROLLERS
 from world.maps import ShapeSpec
-from world.values import ValueType
 
 
 @overlay("Regions", "#69db7c", fixed=True)

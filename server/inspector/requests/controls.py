@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from protocol.commands import Coordinate, Name
-from server.inspecting.breaks import Breakpoint
-from server.inspecting.looking import Index, Key, get_zone
-from server.inspecting.shows import InspectorSource
-from server.step.inputs import GmSpawn, GmTeleport
-from world.faults import unknown_name
-from world.outcomes import Outcome
+from server.inspector.breakpoints import Breakpoint
+from server.inspector.requests.queries import Index, Key, get_zone
+from server.inspector.sources.base import InspectorSource
+from server.sim.data.inputs import GmSpawn, GmTeleport
+from world.core.outcomes import Outcome
+from world.parsing.diagnostics import unknown_name
 
 NEEDS_DEVELOPMENT = "that works only on a server that was started with --dev"
 

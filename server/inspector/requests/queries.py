@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from server.briefing import describe_kind, describe_map
-from server.inspecting.diagrams import state_diagram
-from server.inspecting.overlays import OVERLAYS, DebugDraw, Overlay
-from server.inspecting.shows import InspectorSource
-from server.inspecting.survey import Box, Viewport
-from server.step.affairs import get_doors
-from server.step.finding import (
+from server.inspector.overlays import OVERLAYS, DebugDraw, Overlay
+from server.inspector.requests.state_diagram import state_diagram
+from server.inspector.sources.base import InspectorSource
+from server.inspector.viewport import Box, Viewport
+from server.monitoring.tick_profiler import work_by_brain
+from server.replication.zone_info import describe_kind, describe_map
+from server.sim.queries.entity_lookup import (
     entity_key,
     explain_entity,
     find_entity,
@@ -19,13 +19,13 @@ from server.step.finding import (
     handle_for_key,
     row_for_key,
 )
-from server.step.zone import ZoneInstance
-from server.timing import work_by_brain
-from world.faults import unknown_name
-from world.lists import CONTROLLERS
+from server.sim.queries.private_state import get_doors
+from server.sim.zone.instance import ZoneInstance
+from world.entities.role_lists import CONTROLLERS
+from world.parsing.diagnostics import unknown_name
 
 Index = Annotated[int, Field(ge=0)]
-Key = Annotated[int, Field(ge=-(2**53), le=2**53)]  # see `server.step.finding`
+Key = Annotated[int, Field(ge=-(2**53), le=2**53)]  # see `server.sim.queries.entity_lookup`
 Edge = Annotated[float, Field(ge=-1e9, le=1e9)]
 Result = dict[str, Any]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ai.explaining.watching import format_rule
-from server.step.zone import ZoneInstance
-from world.content.inheritance import StateTree
+from ai.explain.tracer import format_rule
+from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.inheritance import StateTree
 from world.core.constants import NONE
-from world.faults import KeyPath
+from world.parsing.diagnostics import KeyPath
 
 
 def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:

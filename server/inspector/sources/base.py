@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.inspecting.breaks import Breakpoints
+from server.inspector.breakpoints import Breakpoints
+from server.monitoring.tick_profiler import TickProfiler
+from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
-from server.step.inputs import StepInput
-from server.step.zone import ZoneInstance
-from server.timing import TickProfiler
+from server.sim.zone.instance import ZoneInstance
 
 EVENT_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from server.inspecting.shows import InspectorSource
+from server.inspector.sources.base import InspectorSource
+from server.loop.tick_loop import TickLoop
+from server.monitoring.tick_profiler import TickProfiler
+from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
-from server.step.inputs import StepInput
-from server.step.zone import ZoneInstance
-from server.ticking import TickLoop
-from server.timing import TickProfiler
+from server.sim.zone.instance import ZoneInstance
 
 MAX_ERROR_CHARS = 4000  # they go with every frame
 

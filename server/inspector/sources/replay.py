@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from ai.explaining.reports import Decision
-from server.inspecting.shows import InspectorSource
+from ai.explain.reports import Decision
+from server.inspector.sources.base import InspectorSource
+from server.monitoring.tick_profiler import TickProfiler
 from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
-from server.step.finding import handle_at_row, handle_for_key, row_for_key
-from server.step.zone import ZoneInstance
-from server.timing import TickProfiler
+from server.sim.queries.entity_lookup import handle_at_row, handle_for_key, row_for_key
+from server.sim.zone.instance import ZoneInstance
 
 SLICE_SECONDS = 0.02  # of winding, between two turns of the loop
 MAX_WATCHED = 8

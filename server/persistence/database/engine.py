@@ -26,8 +26,8 @@ from sqlalchemy import (
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 
-from server.storage.schema import VERSION_TABLE, metadata
-from server.storage.urls import parse_url
+from server.persistence.database.schema import VERSION_TABLE, metadata
+from server.persistence.database.urls import parse_url
 
 IN_MEMORY = ":memory:"
 WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network

@@ -10,7 +10,7 @@ import time
 
 from sqlalchemy import BigInteger, Connection, cast, func, select
 
-from server.storage.opening import ADVISORY_LOCK
+from server.persistence.database.engine import ADVISORY_LOCK
 
 PER_SECOND = 100_000
 

@@ -38,9 +38,9 @@ accounts = Table(
     Column("home", Text, nullable=False),  # the network that it last logged in from
     Column("made_at", Double, nullable=False),  # seconds since 1970
     Column("recovery", LargeBinary),  # the digest of its recovery code
-    Column("stamp", Text, nullable=False, server_default=""),  # see `server.access.tokens`
+    Column("stamp", Text, nullable=False, server_default=""),  # see `server.auth.tokens`
     Column("subject", Text, index=True, unique=True),  # the `sub` of a studio's own login
-    Column("skeleton", Text, index=True),  # see `server.names`
+    Column("skeleton", Text, index=True),  # see `server.common.player_names`
     Column("skeleton_version", Text),
 )
 
@@ -106,7 +106,7 @@ processes = Table(
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("url", Text, nullable=False),
     Column("zones", JSON, nullable=False),  # that it holds, or stands by for
-    Column("terms", JSON, nullable=False),  # see `server.cluster.terms`
+    Column("terms", JSON, nullable=False),  # see `server.cluster.compatibility`
 )
 
 leases = Table(

@@ -7,10 +7,10 @@ import logging
 import time
 from collections.abc import Collection
 
-from server.storage.batches import SaveBatch, SaveResult
-from server.storage.characters import CharacterRow, SavedCharacter, describe_owner
-from server.storage.journal import SaveJournal
-from server.storage.sanctions import Key, Sanction, SanctionChange
+from server.persistence.pending.journal import SaveJournal
+from server.persistence.queries.characters import CharacterRow, SavedCharacter, describe_owner
+from server.persistence.queries.sanctions import Key, Sanction, SanctionChange
+from server.persistence.queries.save_batch import SaveBatch, SaveResult
 
 RETRY_SECONDS = 30.0  # between two tries of a character that the database refuses
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Set
 
-from ai.language.compiler import WorldCompiler
-from server.step.contents import pack_content
-from server.storage.batches import ContentCopy
+from ai.compiler.world_compiler import WorldCompiler
+from server.persistence.queries.save_batch import ContentCopy
+from server.sim.saves.content_archive import pack_content
 
 
 class ContentCopies:

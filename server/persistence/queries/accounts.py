@@ -6,11 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, or_, select, update
 
 from protocol.hello import fold_name
-from server.names import SKELETON_VERSION, skeleton
-from server.step.realm import account_character_id, character_account_id
-from server.storage.opening import StoreError
-from server.storage.schema import accounts, characters
-from server.storage.statements import inline
+from server.common.player_names import SKELETON_VERSION, skeleton
+from server.persistence.database.engine import StoreError
+from server.persistence.database.schema import accounts, characters
+from server.persistence.database.statements import inline
+from server.sim.realm import account_character_id, character_account_id
 
 NAME_TAKEN = "someone has that name, or one that looks like it"
 

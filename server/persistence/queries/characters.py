@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from server.persistence.database import schema
+from server.persistence.database.engine import StoreError
+from server.persistence.database.statements import inline
 from server.sim.data.character import Character
-from server.step.realm import character_account_id
-from server.storage import schema
-from server.storage.opening import StoreError
-from server.storage.statements import inline
+from server.sim.realm import character_account_id
 
 CHARACTER_FORMAT = 3  # each has added fields, whose defaults are right for the earlier ones
 

@@ -18,8 +18,9 @@ from zstandard import (
     ZstdDecompressor,
 )
 
-from server.step.formats.arrays import pack_array, unpack_array
-from server.step.formats.differences import (
+from server.sim.saves.checkpoints import Checkpoint
+from server.sim.serialization.arrays import pack_array, unpack_array
+from server.sim.serialization.table_deltas import (
     NO_KEYS,
     KeyedSlice,
     KeyMatch,
@@ -29,8 +30,7 @@ from server.step.formats.differences import (
     symmetric_difference,
     to_keyed,
 )
-from server.step.formats.parts import Indexes
-from server.step.saving.checkpoints import Checkpoint
+from server.sim.serialization.table_slices import Indexes
 
 
 class EncodedCheckpoint(NamedTuple):

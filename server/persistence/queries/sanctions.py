@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from server.storage.schema import sanctions
-from server.storage.statements import upsert
+from server.persistence.database.schema import sanctions
+from server.persistence.database.statements import upsert
 
 LIFTED_SECONDS = 7 * 24 * 3600  # for which the row of a lifted one outranks late, earlier changes
 

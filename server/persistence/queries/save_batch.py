@@ -10,14 +10,19 @@ from typing import Any, NamedTuple
 import msgpack
 from sqlalchemy import Connection, bindparam, delete, exists, or_, update
 
-from server.step.realm import character_account_id
-from server.step.saving.checkpoints import Checkpoint
-from server.storage import schema
-from server.storage.characters import CharacterRow, SavedCharacter, describe_owner, without_accounts
-from server.storage.deltas import EncodedCheckpoint
-from server.storage.refusals import write_each
-from server.storage.sanctions import SanctionChange, put_changes
-from server.storage.statements import upsert
+from server.persistence.database import schema
+from server.persistence.database.rejected_rows import write_each
+from server.persistence.database.statements import upsert
+from server.persistence.queries.characters import (
+    CharacterRow,
+    SavedCharacter,
+    describe_owner,
+    without_accounts,
+)
+from server.persistence.queries.checkpoint_deltas import EncodedCheckpoint
+from server.persistence.queries.sanctions import SanctionChange, put_changes
+from server.sim.realm import character_account_id
+from server.sim.saves.checkpoints import Checkpoint
 
 
 class ContentCopy(NamedTuple):

@@ -8,11 +8,11 @@ import msgpack
 import zstandard
 from sqlalchemy import Connection, select
 
-from server.step.saving.checkpoints import Checkpoint
-from server.storage import schema
-from server.storage.characters import CharacterRow
-from server.storage.deltas import decode
-from server.storage.opening import StoreError
+from server.persistence.database import schema
+from server.persistence.database.engine import StoreError
+from server.persistence.queries.characters import CharacterRow
+from server.persistence.queries.checkpoint_deltas import decode
+from server.sim.saves.checkpoints import Checkpoint
 
 
 class StoredZone(NamedTuple):

@@ -11,16 +11,17 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, delete, event, func, select
 
-from server.storage import accounts, schema
-from server.storage.characters import CharacterRow
-from server.storage.opening import StoreError, as_store_errors, open_shared_engine
-from server.storage.sharing import leases, residents, tickets
-from server.storage.sharing.leases import Lease
-from server.storage.sharing.residents import Presence, among
-from server.storage.sharing.tickets import TransferTicket
-from server.storage.statements import upsert
-from server.storage.store import raise_tenure
-from server.storage.threads import BatchedQuery, DatabaseThread
+from server.persistence.database import schema
+from server.persistence.database.engine import StoreError, as_store_errors, open_shared_engine
+from server.persistence.database.statements import upsert
+from server.persistence.database.worker import BatchedQuery, DatabaseThread
+from server.persistence.queries import accounts
+from server.persistence.queries.characters import CharacterRow
+from server.persistence.shared import leases, presences, tickets
+from server.persistence.shared.leases import Lease
+from server.persistence.shared.presences import Presence, among
+from server.persistence.shared.tickets import TransferTicket
+from server.persistence.store import raise_tenure
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -38,7 +39,7 @@ class NodeInfo(NamedTuple):
     zones: list[str]
 
 
-Compatibility = dict[str, Any]  # see `server.cluster.terms`
+Compatibility = dict[str, Any]  # see `server.cluster.compatibility`
 CompatibilityCheck = Callable[[NodeInfo, Compatibility], str | None]
 
 
@@ -54,7 +55,7 @@ class ClusterDirectory:
         self._named = BatchedQuery[str, Presence](partial(self._residents_by, "key"))
         self._numbered = BatchedQuery[int, Presence](partial(self._residents_by, "character"))
         self._characters = BatchedQuery[int, CharacterRow | None](
-            lambda keys: self._ask(residents.characters, keys)
+            lambda keys: self._ask(presences.characters, keys)
         )
         self._issuing = BatchedQuery(self._issue)
         self._redeeming = BatchedQuery[bytes, TransferTicket](
@@ -117,7 +118,7 @@ class ClusterDirectory:
             select(func.count().over(), _RESIDENT.character, _RESIDENT.name, _RESIDENT.zone)
             .select_from(schema.residents)
             .join(schema.leases, schema.leases.c.zone == _RESIDENT.zone)
-            .where(residents.IS_PRESENT, schema.leases.c.until > leases.NOW)
+            .where(presences.IS_PRESENT, schema.leases.c.until > leases.NOW)
             .where(_RESIDENT.key.startswith(prefix, autoescape=True))
             .order_by(_RESIDENT.key.collate("C"))
             .limit(most)
@@ -127,7 +128,7 @@ class ClusterDirectory:
 
     async def census(self) -> dict[str, int]:
         """How many players each zone has, or expects."""
-        query = select(_RESIDENT.zone, func.count()).where(residents.IS_PRESENT)
+        query = select(_RESIDENT.zone, func.count()).where(presences.IS_PRESENT)
         rows = await self._ask(lambda c: c.execute(query.group_by(_RESIDENT.zone)).all())
         return {row[0]: row[1] for row in rows}
 
@@ -145,7 +146,7 @@ class ClusterDirectory:
         self.reconnected_at = time.monotonic()
 
     async def _residents_by(self, column: str, wanted: Collection[Any]) -> dict[Any, Presence]:
-        found = await self._ask(residents.find, among(_RESIDENT[column], wanted))
+        found = await self._ask(presences.find, among(_RESIDENT[column], wanted))
         return {getattr(each, column): each for each in found}
 
     async def _issue(self, issued: set[TransferTicket]) -> dict[TransferTicket, None]:
@@ -189,7 +190,7 @@ def _with_holders(connection: Connection, condition: Any) -> list[tuple[Presence
         select(*(_RESIDENT[name] for name in Presence._fields), schema.leases.c.holder)
         .select_from(schema.residents)
         .outerjoin(schema.leases, is_held)
-        .where(residents.IS_PRESENT, condition)
+        .where(presences.IS_PRESENT, condition)
         .order_by(_RESIDENT.character)
     )
     return [(Presence(*row[:-1]), row[-1]) for row in connection.execute(query)]

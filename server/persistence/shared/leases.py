@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Double, bindparam, cast, column, func, select, table, update
 from sqlalchemy.dialects.postgresql import insert
 
-from server.storage.schema import leases, processes
-from server.storage.store import SupersededError
+from server.persistence.database.schema import leases, processes
+from server.persistence.store import SupersededError
 
 LEASE_SECONDS = 5.0
 FIRST_LEASE_SECONDS = 8.0  # in which a claimed zone must be loaded and saved

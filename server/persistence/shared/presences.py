@@ -21,13 +21,13 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from protocol.hello import fold_name
-from server.names import skeleton
-from server.storage import accounts
-from server.storage.accounts import NameTakenError
-from server.storage.characters import CharacterRow, accounts_characters, describe_owner
-from server.storage.opening import ADVISORY_LOCK
-from server.storage.schema import residents
-from server.storage.sharing.leases import NOW
+from server.common.player_names import skeleton
+from server.persistence.database.engine import ADVISORY_LOCK
+from server.persistence.database.schema import residents
+from server.persistence.queries import accounts
+from server.persistence.queries.accounts import NameTakenError
+from server.persistence.queries.characters import CharacterRow, accounts_characters, describe_owner
+from server.persistence.shared.leases import NOW
 
 EXPECTED_SECONDS = 30.0
 

@@ -9,19 +9,24 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, select
 
-from server.step.realm import character_account_id, guest_character_id
-from server.storage import schema
-from server.storage.batches import SaveBatch, SaveResult, put_characters, put_zones
-from server.storage.characters import CharacterRow, SavedCharacter, describe_owner, without_accounts
-from server.storage.ids import new_id
-from server.storage.opening import StoreError, open_shared_engine
-from server.storage.refusals import write_each
-from server.storage.sharing import leases, residents, tickets
-from server.storage.sharing.leases import LeaseClaim
-from server.storage.sharing.residents import Presence
-from server.storage.sharing.tickets import TransferTicket
-from server.storage.store import GuestUpgrade, RewoundError, Store
-from server.storage.zones import read_refused
+from server.persistence.database import schema
+from server.persistence.database.engine import StoreError, open_shared_engine
+from server.persistence.database.ids import new_id
+from server.persistence.database.rejected_rows import write_each
+from server.persistence.queries.characters import (
+    CharacterRow,
+    SavedCharacter,
+    describe_owner,
+    without_accounts,
+)
+from server.persistence.queries.save_batch import SaveBatch, SaveResult, put_characters, put_zones
+from server.persistence.queries.zones import read_refused
+from server.persistence.shared import leases, presences, tickets
+from server.persistence.shared.leases import LeaseClaim
+from server.persistence.shared.presences import Presence
+from server.persistence.shared.tickets import TransferTicket
+from server.persistence.store import GuestUpgrade, RewoundError, Store
+from server.sim.realm import character_account_id, guest_character_id
 
 
 class Handoff(NamedTuple):
@@ -58,7 +63,7 @@ class SharedStore(Store):
         """Returns those that it has got."""
         with self._transaction() as connection:
             claims = leases.claim(connection, self.process, zones)
-            residents.mark_disconnected(connection, claims)
+            presences.mark_disconnected(connection, claims)
         self.claims |= claims
         for zone in claims:  # another has saved it since any earlier turn of this one's
             self._encoders.pop(zone, None)
@@ -73,7 +78,7 @@ class SharedStore(Store):
 
     def characters(self, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
         with self._transaction() as connection:
-            return residents.characters(connection, wanted)
+            return presences.characters(connection, wanted)
 
     def zone_names(self) -> list[str]:
         """Of all that have been saved."""
@@ -82,10 +87,10 @@ class SharedStore(Store):
 
     def add_guest(self, key: str, name: str, zone: str) -> int:
         with self._transaction() as connection:
-            residents.reserve(connection, name)
+            presences.reserve(connection, name)
             self._check(connection, [zone])
             guest = Presence(guest_character_id(new_id(connection)), key, name, zone)
-            residents.put(connection, [guest], is_seated=False)
+            presences.put(connection, [guest], is_seated=False)
         return guest.character
 
     def commit_with(self, batch: SaveBatch, roll: ClusterBatch) -> SaveResult:
@@ -102,7 +107,7 @@ class SharedStore(Store):
             _put_presences(connection, roll, handoffs, outcome)
             put_zones(connection, batch, checkpoints, outcome.refused)
             if batch.gone:
-                residents.remove(connection, batch.gone - roll.rooms.keys())
+                presences.remove(connection, batch.gone - roll.rooms.keys())
             if roll.rooms:
                 leases.renew(connection, roll.rooms, batch.serial, batch.is_last)
             return outcome
@@ -111,7 +116,7 @@ class SharedStore(Store):
         """The rows that have expired: these zones' residents, and any tickets."""
         with self._transaction() as connection:
             self._check(connection, zones)
-            residents.remove(connection, zones, schema.residents.c.until < leases.NOW)
+            presences.remove(connection, zones, schema.residents.c.until < leases.NOW)
             tickets.sweep(connection)
 
     def _check(self, connection: Connection, zones: Collection[str]) -> int:
@@ -124,7 +129,7 @@ class SharedStore(Store):
         return open_shared_engine(where, held, f"{leases.NAME_PREFIX}{self.process}")
 
     def _reserve(self, connection: Connection, name: str, guest: GuestUpgrade | None) -> None:
-        residents.reserve(connection, name, guest.character if guest else 0)
+        presences.reserve(connection, name, guest.character if guest else 0)
 
     def _writing(self) -> AbstractContextManager[Connection]:
         """Accounts are of no zone, so they need no lease."""
@@ -136,7 +141,7 @@ def _check_arrivals(connection: Connection, roll: ClusterBatch, last: int) -> No
     arrived = [character for character, serial in roll.arrived.items() if serial > last]
     strangers = [
         character
-        for character, zone in residents.owning_zones(connection, arrived).items()
+        for character, zone in presences.owning_zones(connection, arrived).items()
         if (zone if zone in roll.world else roll.world[0]) not in roll.rooms
     ]
     if set(strangers) - without_accounts(connection, strangers):
@@ -165,10 +170,10 @@ def _put_presences(
     guests = {key: each for key, each in outcome.written.items() if not character_account_id(key)}
 
     def put_unseated(keys: list[int]) -> None:
-        residents.put(connection, [leaving[c].presence for c in keys if c in leaving], False)
-        residents.save_guests(connection, {each: guests[each] for each in keys if each in guests})
+        presences.put(connection, [leaving[c].presence for c in keys if c in leaving], False)
+        presences.save_guests(connection, {each: guests[each] for each in keys if each in guests})
 
-    why = write_each(connection, present, partial(residents.put, connection, is_seated=True))
+    why = write_each(connection, present, partial(presences.put, connection, is_seated=True))
     unsaved = write_each(connection, {each: each for each in (*leaving, *guests)}, put_unseated)
     outcome.refused.update({each: outcome.written.pop(each) for each in unsaved if each in guests})
     issued = {key: each.ticket for key, each in leaving.items() if key not in outcome.refused}
@@ -181,10 +186,10 @@ def _put_presences(
             connection, handoffs[character], min(roll.rooms)
         )
     if roll.left:
-        residents.remove(connection, roll.rooms, residents.among(columns.character, roll.left))
+        presences.remove(connection, roll.rooms, presences.among(columns.character, roll.left))
     if roll.has_all_present:
-        others = ~residents.among(columns.character, present)
-        residents.remove(connection, roll.rooms, columns.until.is_(None), others)
+        others = ~presences.among(columns.character, present)
+        presences.remove(connection, roll.rooms, columns.until.is_(None), others)
 
 
 def _revert_handoffs(connection: Connection, handoff: Handoff, zone: str) -> CharacterRow:
@@ -192,5 +197,5 @@ def _revert_handoffs(connection: Connection, handoff: Handoff, zone: str) -> Cha
     comes back when its ticket fails."""
     (has, aside), character = handoff.saved, handoff.presence.character
     row = {character: handoff.presence._replace(zone=zone)}
-    write_each(connection, row, partial(residents.put, connection, is_seated=False))
+    write_each(connection, row, partial(presences.put, connection, is_seated=False))
     return CharacterRow.of(character, SavedCharacter(replace(has, zone=zone, at=None), aside))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from server.storage.schema import tickets
-from server.storage.sharing.leases import NOW
+from server.persistence.database.schema import tickets
+from server.persistence.shared.leases import NOW
 
 TICKET_SECONDS = 10.0
 

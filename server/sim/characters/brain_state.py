@@ -10,23 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from ai.scripts.values import ValueCodec
-from ai.subjects import LEADER
-from ai.zone import AiZone
-from server.step.blueprint import ZoneTemplate
-from server.step.characters.reader import TableReader
-from server.step.formats.glossary import BrainSpan
+from ai.core.subjects import LEADER
+from ai.core.zone import AiZone
+from ai.scripting.value_codec import ValueCodec
+from server.sim.characters.table_reader import TableReader
+from server.sim.serialization.name_table import BrainSpan
+from server.sim.template.zone_template import ZoneTemplate
 from world.agents.facts import add_fact
-from world.compiled import kernel
+from world.agents.task_queue import ENTRY, add_task
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.events import COMBAT_EVENTS, EVENTS
+from world.core.roles import Role
+from world.core.values import FIRST_ID, ValueType
+from world.entities.handles import NOBODY
 from world.events.event_queue import EventStatus, queue_event, wake_brain
-from world.roles import Role
+from world.events.event_types import COMBAT_EVENTS, EVENTS
+from world.events.player_events import TALK, add_player_event
+from world.jit import kernel
 from world.state.records.brains import TASK_ARGUMENTS
-from world.tasks import ENTRY, add_task
-from world.tidings import TALK, add_player_event
-from world.values import FIRST_ID, ValueType
 
 # The events whose detail is a second entity.
 _OF_TWO = sum(each.bit for each in EVENTS.values() if {"attacker", "victim"} & {*each.gives})

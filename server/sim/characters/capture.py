@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from server.sim.characters.brain_state import capture_brain_state
+from server.sim.characters.table_reader import TableReader
+from server.sim.commands.ignore_list import split_names
 from server.sim.data.character import Character
-from server.step.characters.minds import capture_brain_state
-from server.step.characters.reader import TableReader
-from server.step.ignoring import split_names
-from world.combat import OUT_OF_COMBAT_SECONDS
 from world.core.constants import NEVER
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
 
 GAINS = {"speed": "gained_speed", "max_health": "gained_health", "power": "gained_power"}
 

@@ -9,9 +9,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from server.sim.data.character import Character
-from world.content.models import WorldSpec
-from world.content.variables import VariableSpec
-from world.values import ValueType
+from world.content.specs.variables import VariableSpec
+from world.content.specs.world import WorldSpec
+from world.core.values import ValueType
 
 
 def fits_type(value: Any, of_type: ValueType, items: Collection[str]) -> bool:

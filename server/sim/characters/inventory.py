@@ -6,17 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ai.scripts.values import ValueCodec
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.scripting.value_codec import ValueCodec
+from server.sim.characters.compatibility import partition_properties, partition_variables
 from server.sim.data.character import Character
-from server.step.blueprint import ZoneTemplate
-from server.step.characters.fitting import partition_properties, partition_variables
-from world.compiled import kernel
+from server.sim.template.zone_template import ZoneTemplate
+from world.agents.variables import store_variable
 from world.core.constants import NONE
-from world.items import can_hold, create_items, destroy_inventory, item_def
-from world.singles import count_instances, equipped_in, first_instance, spare_instances
-from world.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, ValueType, string_id
-from world.variables import store_variable
+from world.core.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, ValueType, string_id
+from world.gameplay.inventory import can_hold, create_items, destroy_inventory, item_def
+from world.gameplay.item_instances import (
+    count_instances,
+    equipped_in,
+    first_instance,
+    spare_instances,
+)
+from world.jit import kernel
 
 
 class InventoryRestorer:

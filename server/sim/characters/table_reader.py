@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.subjects import unpack_point
-from server.step.formats.glossary import KindNames, NameTable
-from world.compiled.rows import dtype_of
-from world.entities import ROW_BITS
-from world.table_specs import Persistence
-from world.values import FIRST_ID, INSTANCE_INDEX_BITS, MAX_NUMBER, ValueType
-from world.zone import TABLES
+from ai.core.subjects import unpack_point
+from server.sim.serialization.name_table import KindNames, NameTable
+from world.core.values import FIRST_ID, INSTANCE_INDEX_BITS, MAX_NUMBER, ValueType
+from world.entities.handles import ROW_BITS
+from world.jit.rows import dtype_of
+from world.state.table_specs import Persistence
+from world.state.zone import TABLES
 
 CARRIED = [name for name, spec in TABLES.items() if spec.saved is Persistence.CARRIED]
 

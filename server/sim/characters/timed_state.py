@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ai.zone import AiZone
+from ai.core.zone import AiZone
 from server.sim.data.character import Character
-from server.step.blueprint import ZoneTemplate
-from world.combat import OUT_OF_COMBAT_SECONDS
+from server.sim.template.zone_template import ZoneTemplate
+from world.agents.timers import set_timer
 from world.core.constants import NEVER, NONE
 from world.core.ticks import seconds_to_ticks
-from world.entities import NOBODY
-from world.memory import set_timer
+from world.entities.handles import NOBODY
+from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
 
 
 class TimedStateRestorer:

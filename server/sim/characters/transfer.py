@@ -7,30 +7,30 @@ from typing import Any
 
 import numpy as np
 
-from ai.brains.thinking import start_new_brains
-from ai.placing import place_near
-from ai.scripts.values import ValueCodec
-from ai.zone import AiZone
+from ai.brains.think_loop import start_new_brains
+from ai.core.zone import AiZone
+from ai.movement.placement import place_near
+from ai.scripting.value_codec import ValueCodec
+from server.sim.characters.brain_state import BrainStateRestorer
+from server.sim.characters.capture import GAINS, capture_entity
+from server.sim.characters.compatibility import partition_properties, partition_variables
+from server.sim.characters.inventory import InventoryRestorer
+from server.sim.characters.table_reader import CARRIED, TableReader
+from server.sim.characters.timed_state import TimedStateRestorer
+from server.sim.commands.ignore_list import set_ignored
 from server.sim.data.character import Character
-from server.step.blueprint import ZoneTemplate
-from server.step.characters.belongings import InventoryRestorer
-from server.step.characters.conditions import TimedStateRestorer
-from server.step.characters.fitting import partition_properties, partition_variables
-from server.step.characters.holders import GAINS, capture_entity
-from server.step.characters.minds import BrainStateRestorer
-from server.step.characters.reader import CARRIED, TableReader
-from server.step.formats.glossary import NameTable, property_names
-from server.step.ignoring import set_ignored
-from world.compiled import kernel
+from server.sim.serialization.name_table import NameTable, property_names
+from server.sim.template.zone_template import ZoneTemplate
 from world.core.constants import NONE, PLAYER_KIND
-from world.entities import last_handle, row_even_if_dead
-from world.lists import SUMMONS
-from world.lives import create_entity, expire_at, start_dead
-from world.owners import owner_id
-from world.roles import Role
-from world.stats import refresh_stats
-from world.trades import end_trade
-from world.zone import TABLES
+from world.core.roles import Role
+from world.entities.handles import last_handle, row_even_if_dead
+from world.entities.role_lists import SUMMONS
+from world.gameplay.kill_credit import owner_id
+from world.gameplay.lifecycle import create_entity, expire_at, start_dead
+from world.gameplay.stats import refresh_stats
+from world.gameplay.trades import end_trade
+from world.jit import kernel
+from world.state.zone import TABLES
 
 SPREAD = 2.0  # of summons, round a player who has come to a new place
 

@@ -8,19 +8,19 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, get_type_hints
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
-from ai.reach import find_ability_slot
-from ai.scripts.orders import BoundAction
-from ai.scripts.values import ValueCodec
-from ai.subjects import SELF
-from ai.vocabulary import Parameter
+from ai.core.subjects import SELF
+from ai.core.vocabulary import Parameter
+from ai.queries.reach import find_ability_slot
+from ai.scripting.bound_actions import BoundAction
+from ai.scripting.value_codec import ValueCodec
 from protocol.commands import REQUESTS, Request
 from protocol.declarations import ActionCall
-from server.step.inputs import ZonePlayer
-from server.step.naming import resolve_entity, resolve_item
-from world.content.overriding import BuiltInCommand, BuiltInField
+from server.sim.commands.targets import resolve_entity, resolve_item
+from server.sim.data.inputs import ZonePlayer
+from world.content.checks.command_overrides import BuiltInCommand, BuiltInField
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.values import ValueType, string_id
+from world.core.values import ValueType, string_id
+from world.entities.handles import NOBODY
 
 Players = Mapping[int, ZonePlayer]
 Convert = Callable[[ValueCodec, Players, int, Any], float]

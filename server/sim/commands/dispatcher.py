@@ -4,24 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_action
-from ai.language.listing import Listing
-from ai.players.answering import drop_command_tasks
-from ai.players.conversing import choose_reply
-from ai.scripts.orders import BoundAction, stage_action
-from ai.scripts.values import ValueCodec
-from ai.workspace import begin_think
-from ai.zone import AiZone
+from ai.compiler.listing import Listing
+from ai.core.scratch import begin_think
+from ai.core.zone import AiZone
+from ai.players.dialogues import choose_reply
+from ai.players.world_commands import drop_command_tasks
+from ai.scripting.bound_actions import BoundAction, stage_action
+from ai.scripting.value_codec import ValueCodec
 from protocol import commands
-from server.step.actor_commands import client_arguments, command_name, needs_server_only_argument
-from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION
-from server.step.ignoring import edit_ignore_list, latest_inviter
-from server.step.inputs import ZonePlayer
-from server.step.world_commands import WorldCommands
-from world.compiled import kernel
-from world.content.models import WorldSpec
+from server.sim.commands.bindings import BINDINGS, BINDINGS_BY_ACTION
+from server.sim.commands.ignore_list import edit_ignore_list, latest_inviter
+from server.sim.commands.scenario_commands import (
+    client_arguments,
+    command_name,
+    needs_server_only_argument,
+)
+from server.sim.commands.world_commands import WorldCommands
+from server.sim.data.inputs import ZonePlayer
+from world.agents.task_queue import COMMAND, Insertion, add_task, clear_tasks, has_room_for_tasks
+from world.content.specs.world import WorldSpec
+from world.core.outcomes import CustomRefusal, Outcome, Refusal
 from world.events.event_queue import wake_brain
-from world.outcomes import CustomRefusal, Outcome, Refusal
-from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room_for_tasks
+from world.jit import kernel
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
 _AT_ONCE, _REPLACE = Insertion.AT_ONCE.value, Insertion.REPLACE.value

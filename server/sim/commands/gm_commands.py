@@ -1,17 +1,17 @@
 """What an operator or a designer does to a zone from outside."""
 
-from ai.placing import place_near, teleport_near
-from ai.zone import AiZone
-from world.compiled import kernel
+from ai.core.zone import AiZone
+from ai.movement.placement import place_near, teleport_near
+from world.agents.task_queue import suspend_task
 from world.core.constants import NONE
-from world.entities import row_of
-from world.items import create_items, item_def
-from world.lives import create_entity, expire_at
-from world.outcomes import Outcome
-from world.piles import WORLD, check_drop, make_room_for_drop
-from world.roles import Role
-from world.singles import room_for_instances
-from world.tasks import suspend_task
+from world.core.outcomes import Outcome
+from world.core.roles import Role
+from world.entities.handles import row_of
+from world.gameplay.inventory import create_items, item_def
+from world.gameplay.item_instances import room_for_instances
+from world.gameplay.lifecycle import create_entity, expire_at
+from world.gameplay.piles import WORLD, check_drop, make_room_for_drop
+from world.jit import kernel
 
 
 @kernel

@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ai.scripts.values import ValueCodec
+from ai.scripting.value_codec import ValueCodec
 from protocol.commands import Ignore, Unignore
 from protocol.hello import fold_name
 from protocol.wire import MAX_IGNORED
-from server.step.inputs import ZonePlayer
-from world.journal import PrivateChange
-from world.outcomes import CustomRefusal, Outcome, Refusal
+from server.sim.data.inputs import ZonePlayer
+from world.core.outcomes import CustomRefusal, Outcome, Refusal
+from world.events.outbox import PrivateChange
 
 SEPARATOR = "\n"  # which no name has
 

@@ -3,14 +3,14 @@
 from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.scripts.orders import BoundAction
-from ai.scripts.values import ValueCodec
-from ai.subjects import SELF, TARGET, subject_handle
+from ai.core.subjects import SELF, TARGET, subject_handle
+from ai.scripting.bound_actions import BoundAction
+from ai.scripting.value_codec import ValueCodec
 from protocol.commands import Attack, Cast, ConfirmTrade
-from server.step.bindings import BINDINGS_BY_ACTION, BoundField
+from server.sim.commands.bindings import BINDINGS_BY_ACTION, BoundField
 from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
-from world.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
+from world.core.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
 
 _NAMES = tuple(
     BINDINGS_BY_ACTION[number].command.spec.name if number in BINDINGS_BY_ACTION else name

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from ai.reach import is_out_of_view
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.queries.reach import is_out_of_view
 from protocol.hello import fold_name
-from server.step.inputs import ZonePlayer
-from world.compiled import kernel
+from server.sim.data.inputs import ZonePlayer
 from world.core.constants import NONE
-from world.entities import last_handle, row_of
-from world.items import count_items, resolve_instance
-from world.singles import first_instance, instance_handle, next_instance
-from world.values import string_id
+from world.core.values import string_id
+from world.entities.handles import last_handle, row_of
+from world.gameplay.inventory import count_items, resolve_instance
+from world.gameplay.item_instances import first_instance, instance_handle, next_instance
+from world.jit import kernel
 
 INVALID_HANDLE = 1  # a handle that nothing has, and that is not NOBODY
 

@@ -4,20 +4,26 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-from ai.players.answering import run_command
-from ai.scripts.values import ValueCodec
+from ai.players.world_commands import run_command
+from ai.scripting.value_codec import ValueCodec
 from protocol.commands import REQUESTS, Command, WorldCommand
-from server.step.bindings import BUILT_IN_COMMANDS
-from server.step.inputs import ZonePlayer
-from server.step.naming import INVALID_HANDLE, held_item, is_in_view, resolve_entity, resolve_item
-from world.content.arguments import argument_error
-from world.content.commands import ArgumentSpec
-from world.content.models import WorldSpec
-from world.content.overriding import arguments_for
+from server.sim.commands.bindings import BUILT_IN_COMMANDS
+from server.sim.commands.targets import (
+    INVALID_HANDLE,
+    held_item,
+    is_in_view,
+    resolve_entity,
+    resolve_item,
+)
+from server.sim.data.inputs import ZonePlayer
+from world.content.checks.command_arguments import argument_error
+from world.content.checks.command_overrides import arguments_for
+from world.content.specs.commands import ArgumentSpec
+from world.content.specs.world import WorldSpec
+from world.core.outcomes import CustomRefusal, Outcome, Refusal
 from world.core.table_builder import index_by_name
-from world.entities import NOBODY
-from world.outcomes import CustomRefusal, Outcome, Refusal
-from world.values import ValueType
+from world.core.values import ValueType
+from world.entities.handles import NOBODY
 
 
 class WorldCommands:

@@ -8,7 +8,7 @@ from typing import Any
 @dataclass(frozen=True)
 class Character:
     """All of a player that goes with it when it leaves a zone, by names. Times are in seconds, and
-    stand still while it is away. See `server.step.characters`.
+    stand still while it is away. See `server.sim.characters`.
 
     A *number* stands for one of those who travel together: 0 for the player, and then its summons.
     """
@@ -28,10 +28,12 @@ class Character:
     calms_in: float = 0.0
     revives_in: float | None = None  # if it lies dead
     life: dict[str, float] = field(default_factory=dict)  # of a summon that ages
-    mind: dict[str, Any] = field(default_factory=dict)  # see `server.step.characters.minds`
+    mind: dict[str, Any] = field(default_factory=dict)  # see `server.sim.characters.brain_state`
     # Each has its `mob`, `number`, `summoner`, time `left`, and as `has` the fields of this class.
     summons: list[dict[str, Any]] = field(default_factory=list)
-    marked: dict[str, int] = field(default_factory=dict)  # of its `items`; see `world.binding`
+    marked: dict[str, int] = field(
+        default_factory=dict
+    )  # of its `items`; see `world.gameplay.item_binding`
     ignored: list[str] = field(default_factory=list)  # players' names
     # In a join: values that had been set aside, to be used where they fit again.
     aside_variables: dict[str, Any] = field(default_factory=dict)

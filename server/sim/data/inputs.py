@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ai.scripts.guard import StopScript
-from ai.scripts.orders import BoundAction
+from ai.scripting.bound_actions import BoundAction
+from ai.scripting.guard import StopScript
 from protocol.commands import Command
 from server.sim.data.character import Character
 from world.core.constants import PLAYER_KIND
 
 
 class Join(NamedTuple):
-    character: int  # an odd number; see `world.entities`
+    character: int  # an odd number; see `world.entities.handles`
     name: str
     kind: int = PLAYER_KIND
     at: tuple[float, float] | None = None  # in place of the saved place, or the zone's entry
@@ -96,7 +96,7 @@ class GmTeleport(NamedTuple):
 
 
 class LoadShedding(NamedTuple):
-    """The server is overloaded, or less so. See `ai.senses.easing`."""
+    """The server is overloaded, or less so. See `ai.lod.think_rate`."""
 
     level: int
 

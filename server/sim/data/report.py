@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.sim.data.character import Character
-from world.content.zones import PortalSpec
-from world.faults import Diagnostic
-from world.outcomes import Refusal
+from world.content.specs.zones import PortalSpec
+from world.core.outcomes import Refusal
+from world.parsing.diagnostics import Diagnostic
 
 
 class CommandResult(NamedTuple):
@@ -19,7 +19,7 @@ class CommandResult(NamedTuple):
 
 
 class ReportedEvent(NamedTuple):
-    """A `world.zone.Happening`, for those few that Python looks at."""
+    """A `world.state.zone.OutboundEvent`, for those few that Python looks at."""
 
     what: int
     row: int
@@ -38,7 +38,9 @@ class StepReport:
     script_faults: list[Diagnostic] = field(default_factory=list)
     departed: dict[int, Character] = field(default_factory=dict)
     set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit
-    changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
+    changes: dict[int, int] = field(
+        default_factory=dict
+    )  # `world.events.outbox.PrivateChange`, by character
     portals: dict[int, PortalSpec] = field(default_factory=dict)  # stepped into, by character
-    # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
+    # Rows of `world.state.zone.OutboundEvent`. Most have no witness, so they are not made into objects.
     outbound_events: NDArray[np.void] = field(init=False)

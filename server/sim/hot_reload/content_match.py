@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.language.brains import MAX_STATE_DEPTH
-from server.step.blueprint import ZoneTemplate
+from ai.compiler.codegen.brains import MAX_STATE_DEPTH
+from server.sim.template.zone_template import ZoneTemplate
 from world.core.constants import NONE
 
 Numbers = NDArray[np.int64]

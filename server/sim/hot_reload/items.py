@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from ai.zone import AiZone
-from server.step.blueprint import ZoneTemplate
-from server.step.reloading.matching import match_indexes
-from server.step.zone import ZoneInstance
-from world.binding import count_marked
-from world.compiled import kernel
+from ai.core.zone import AiZone
+from server.sim.hot_reload.content_match import match_indexes
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NONE
-from world.entities import NOBODY
-from world.items import count_items, create_items, destroy_items
-from world.lives import die
-from world.roles import Role
-from world.singles import count_instances, spare_instances
-from world.values import MAX_INSTANCES_HELD, encode_value, string_id
+from world.core.roles import Role
+from world.core.values import MAX_INSTANCES_HELD, encode_value, string_id
+from world.entities.handles import NOBODY
+from world.gameplay.inventory import count_items, create_items, destroy_items
+from world.gameplay.item_binding import count_marked
+from world.gameplay.item_instances import count_instances, spare_instances
+from world.gameplay.lifecycle import die
+from world.jit import kernel
 
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ai.doors import sync_doors
-from server.step.zone import ZoneInstance
+from ai.movement.doors import sync_doors
+from server.sim.zone.instance import ZoneInstance
 from world.core.table_builder import index_by_name
 
 

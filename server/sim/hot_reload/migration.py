@@ -5,20 +5,16 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.actions.talking import end_conversation
-from ai.brains.thinking import start_new_brains
-from server.step.blueprint import ZoneTemplate
-from server.step.extras import update_positions
-from server.step.formats.legend import rename_timers
-from server.step.formats.stored_names import fill_table
-from server.step.reloading.items import (
+from ai.actions.social.interaction import end_conversation
+from ai.brains.think_loop import start_new_brains
+from server.sim.hot_reload.content_match import BrainMatch, ContentMatch, Numbers, match_indexes
+from server.sim.hot_reload.items import (
     remove_changed_items,
     renumber_item_instances,
     restore_changed_items,
 )
-from server.step.reloading.landscape import migrate_map_state
-from server.step.reloading.matching import BrainMatch, ContentMatch, Numbers, match_indexes
-from server.step.reloading.repairing import (
+from server.sim.hot_reload.map_state import migrate_map_state
+from server.sim.hot_reload.repairs import (
     drop_plans,
     remove_effect_from_all,
     repair_bodies,
@@ -27,19 +23,23 @@ from server.step.reloading.repairing import (
     restart_first_task,
     wake_all,
 )
-from server.step.reloading.rescaling import rescale_ticks
-from server.step.reloading.variables import migrate_variables
-from server.step.zone import ZoneInstance
-from world.allocation import max_transients
-from world.compiled import Table
-from world.content.roster import KindEntry
+from server.sim.hot_reload.tick_rate import rescale_ticks
+from server.sim.hot_reload.variables import migrate_variables
+from server.sim.serialization.index_map import rename_timers
+from server.sim.serialization.stored_names import fill_table
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.phases import update_positions
+from world.content.resolved.kinds import KindEntry
 from world.core.constants import NEVER, NONE
-from world.fields import EDITED, GONE
-from world.lives import destroy_entity, dismiss_summons
-from world.table_specs import ReloadPolicy, TableCapacity
-from world.trades import end_trade
-from world.values import string_id
-from world.zone import TABLES
+from world.core.values import string_id
+from world.gameplay.lifecycle import destroy_entity, dismiss_summons
+from world.gameplay.trades import end_trade
+from world.jit import Table
+from world.state.allocation import max_transients
+from world.state.fields import EDITED, GONE
+from world.state.table_specs import ReloadPolicy, TableCapacity
+from world.state.zone import TABLES
 
 
 def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstance, list[str]]:

@@ -1,17 +1,18 @@
 """What is left to put right in each entity, before and after its tables are renumbered."""
 
 from ai.actions.dispatch import ACHIEVE, ACTION_NUMBERS
-from ai.brains.states import ancestor_at, enter_state, is_returning_home, root_state
-from ai.placing import teleport_near
-from ai.planning.following import drop_plan
-from ai.senses.dozing import end_dormancy
-from ai.workspace import begin_think
-from ai.zone import AiZone
-from world.compiled import Table, compiled, kernel
+from ai.brains.state_machine import ancestor_at, enter_state, is_returning_home, root_state
+from ai.core.scratch import begin_think
+from ai.core.zone import AiZone
+from ai.goap.execution import drop_plan
+from ai.lod.dormancy import end_dormancy
+from ai.movement.placement import teleport_near
+from world.agents.task_queue import ENGINE, ENTRY, RELOAD, remove_task, suspend_task
+from world.agents.timers import cancel_timer, timer_slot
 from world.core.constants import NEVER, NONE
-from world.dirty import mark_dirty_by_kind
-from world.effects import effect_slot, remove_effect
-from world.entities import kind_of
+from world.core.roles import Role
+from world.entities.dirty_flags import mark_dirty_by_kind
+from world.entities.handles import kind_of
 from world.events.event_queue import (
     EventStatus,
     clear_events,
@@ -20,14 +21,13 @@ from world.events.event_queue import (
     remove_event,
     unpark_events,
 )
-from world.fields import GONE
-from world.items import item_def
-from world.legs import set_position
-from world.lives import expire_at
-from world.memory import cancel_timer, timer_slot
-from world.roles import Role
-from world.stats import refresh_stats
-from world.tasks import ENGINE, ENTRY, RELOAD, remove_task, suspend_task
+from world.gameplay.effects import effect_slot, remove_effect
+from world.gameplay.inventory import item_def
+from world.gameplay.lifecycle import expire_at
+from world.gameplay.stats import refresh_stats
+from world.jit import Table, compiled, kernel
+from world.movement.legs import set_position
+from world.state.fields import GONE
 
 ATTACK = ACTION_NUMBERS["attack"]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from world.core.constants import NEVER
-from world.fields import Holds
-from world.zone import TABLES, Zone
+from world.state.fields import Holds
+from world.state.zone import TABLES, Zone
 
 
 def rescale_ticks(zone: Zone, factor: float) -> None:

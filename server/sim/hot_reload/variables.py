@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.reloading.matching import Numbers
-from server.step.zone import ZoneInstance
-from world.content.variables import VariableSpec
-from world.roles import Role
-from world.values import FIRST_ID, ValueType, string_id
+from server.sim.hot_reload.content_match import Numbers
+from server.sim.zone.instance import ZoneInstance
+from world.content.specs.variables import VariableSpec
+from world.core.roles import Role
+from world.core.values import FIRST_ID, ValueType, string_id
 
 
 def migrate_variables(

@@ -1,16 +1,16 @@
 """TODO."""
 
-from ai.brains.thinking import killer_listens, react_to_deaths, run_death_rules
-from ai.players.attending import credit_kill, raise_in_triggers, raise_player_event
-from ai.squads.mustering import report_member_death
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.brains.think_loop import killer_listens, react_to_deaths, run_death_rules
+from ai.core.zone import AiZone
+from ai.players.events import credit_kill, raise_in_triggers, raise_player_event
+from ai.squads.leadership import report_member_death
 from world.core.constants import NONE
-from world.entities import is_player, kind_of
-from world.events import DIED
-from world.lives import destroy_entity, dismiss_summons
-from world.loot import drop_inventory
-from world.roles import Role
+from world.core.roles import Role
+from world.entities.handles import is_player, kind_of
+from world.events.event_types import DIED
+from world.gameplay.lifecycle import destroy_entity, dismiss_summons
+from world.gameplay.loot import drop_inventory
+from world.jit import compiled, kernel
 from world.state.records.spawning import PendingDeath
 
 

@@ -1,18 +1,18 @@
 """TODO."""
 
-from ai.actions.talking import end_conversation
-from ai.brains.thinking import start_new_brains
-from ai.players.attending import MAX_ROUNDS, deliver_player_events, raise_player_event
-from ai.players.borders import leave_regions, sweep_path
-from ai.zone import AiZone
+from ai.actions.social.interaction import end_conversation
+from ai.brains.think_loop import start_new_brains
+from ai.core.zone import AiZone
+from ai.players.events import MAX_ROUNDS, deliver_player_events, raise_player_event
+from ai.players.region_crossings import leave_regions, sweep_path
 from server.sim.lifecycle.death import remove_dead
-from server.step.population import place_at_entry
-from world.compiled import kernel
+from server.sim.lifecycle.spawning import place_at_entry
 from world.core.constants import NONE
-from world.events import ANY, JOINED, LEFT_GAME
-from world.lists import SUMMONS
-from world.lives import create_entity, destroy_entity, dismiss_summons
-from world.trades import end_trade
+from world.entities.role_lists import SUMMONS
+from world.events.event_types import ANY, JOINED, LEFT_GAME
+from world.gameplay.lifecycle import create_entity, destroy_entity, dismiss_summons
+from world.gameplay.trades import end_trade
+from world.jit import kernel
 
 
 @kernel

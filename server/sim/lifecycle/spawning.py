@@ -1,16 +1,16 @@
 """Who is in the zone: berths fill, players come and go, and the fallen are buried."""
 
-from ai.placing import place_at_home, place_at_random, place_near, restore_spawn_facing
-from ai.squads.mustering import init_squad
-from ai.zone import AiZone
-from world.compiled import compiled, kernel
+from ai.core.zone import AiZone
+from ai.movement.placement import place_at_home, place_at_random, place_near, restore_spawn_facing
+from ai.squads.leadership import init_squad
 from world.core.constants import NEVER, NONE
-from world.entities import extras_of, kind_of
-from world.items import create_items, item_def
-from world.lives import create_entity
-from world.roles import Role
-from world.singles import room_for_instances
-from world.squads import squad_of
+from world.core.roles import Role
+from world.entities.handles import extras_of, kind_of
+from world.entities.squad_membership import squad_of
+from world.gameplay.inventory import create_items, item_def
+from world.gameplay.item_instances import room_for_instances
+from world.gameplay.lifecycle import create_entity
+from world.jit import compiled, kernel
 
 
 @kernel

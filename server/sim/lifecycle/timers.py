@@ -1,18 +1,18 @@
 """TODO."""
 
-from ai.brains.thinking import start_new_brains
-from ai.players.borders import process_border_crossings
-from ai.zone import AiZone
-from server.step.population import place_at_entry, respawn_due
-from world.combat import regenerate_health, tick_effects
-from world.compiled import compiled, kernel
+from ai.brains.think_loop import start_new_brains
+from ai.core.zone import AiZone
+from ai.players.region_crossings import process_border_crossings
+from server.sim.lifecycle.spawning import place_at_entry, respawn_due
+from world.agents.timers import fire_timers
 from world.core.ticks import MOMENT
-from world.entities import NOBODY, is_player
-from world.events import ANY, REVIVED
-from world.lives import begin_life, die
-from world.memory import fire_timers
-from world.stats import regenerate_variables
-from world.tidings import add_player_event
+from world.entities.handles import NOBODY, is_player
+from world.events.event_types import ANY, REVIVED
+from world.events.player_events import add_player_event
+from world.gameplay.combat import regenerate_health, tick_effects
+from world.gameplay.lifecycle import begin_life, die
+from world.gameplay.stats import regenerate_variables
+from world.jit import compiled, kernel
 
 
 @kernel

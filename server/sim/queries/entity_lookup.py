@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ai.explaining.explaining import explain
-from ai.explaining.reports import Explanation
+from ai.explain.explainer import explain
+from ai.explain.reports import Explanation
 from protocol.hello import fold_name
-from server.step.zone import ZoneInstance
-from world.entities import last_handle
-from world.faults import did_you_mean
-from world.roles import Role
+from server.sim.zone.instance import ZoneInstance
+from world.core.roles import Role
+from world.entities.handles import last_handle
+from world.parsing.diagnostics import did_you_mean
 
 MAX_SHOWN_CHARS = 40
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ai.scripts.belongings import read_bound_items, read_item_instance, read_item_instances
-from server.step.ignoring import get_ignored
-from server.step.zone import ZoneInstance
+from ai.scripting.inventory import read_bound_items, read_item_instance, read_item_instances
+from server.sim.commands.ignore_list import get_ignored
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NONE
-from world.singles import instance_index
-from world.trades import trade_partner
-from world.values import ValueType
+from world.core.values import ValueType
+from world.gameplay.item_instances import instance_index
+from world.gameplay.trades import trade_partner
 
 
 def get_party(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:

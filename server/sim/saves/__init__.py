@@ -5,6 +5,6 @@
     recovery           making the zone again from one
     salvage            or else, putting back what can be
 
-`server.step.selection` chooses whom a checkpoint has, and `server.step.snapshots` has the whole
+`server.sim.zone.checkpoint_selection` chooses whom a checkpoint has, and `server.sim.saves.snapshots` has the whole
 state. Nothing here touches a file or a database.
 """

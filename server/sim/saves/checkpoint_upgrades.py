@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from server.step.formats.arrays import pack_array, unpack_array
+from server.sim.serialization.arrays import pack_array, unpack_array
 
 _BY_ROW = (
     *("entities", "bodies", "fighters", "ties", "memories"),

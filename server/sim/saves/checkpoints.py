@@ -1,7 +1,7 @@
 """All that is lasting in a zone, at one tick.
 
-A checkpoint is one msgpack map. Its `tables` are the parts that `server.step.selection` chooses, of
-those that `world.zone` declares as lasting. With the zone's own content, `saving.recovery` makes
+A checkpoint is one msgpack map. Its `tables` are the parts that `server.sim.zone.checkpoint_selection` chooses, of
+those that `world.state.zone` declares as lasting. With the zone's own content, `saving.recovery` makes
 the zone again from them. It also has a glossary, so characters can be read from it with no content.
 """
 
@@ -12,20 +12,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.blueprint import ZoneTemplate
-from server.step.characters.holders import CapturedEntity, capture_entity
-from server.step.characters.reader import TableReader
-from server.step.formats import upgrades
-from server.step.formats.arrays import pack_array, unpack_array
-from server.step.formats.glossary import KindNames, NameTable, property_names
-from server.step.formats.parts import Indexes, TableSlice, pack_slices, whole_table
-from server.step.formats.stored_names import pack_capacity, read_tables
-from server.step.phrases import text_ids_in
-from server.step.saving.first_checkpoints import upgrade_format_1
-from server.step.selection import CheckpointSelection, select_rows
-from server.step.zone import ZoneInstance
+from server.sim.characters.capture import CapturedEntity, capture_entity
+from server.sim.characters.table_reader import TableReader
+from server.sim.saves.checkpoint_upgrades import upgrade_format_1
+from server.sim.serialization import upgrades
+from server.sim.serialization.arrays import pack_array, unpack_array
+from server.sim.serialization.name_table import KindNames, NameTable, property_names
+from server.sim.serialization.stored_names import pack_capacity, read_tables
+from server.sim.serialization.table_slices import Indexes, TableSlice, pack_slices, whole_table
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.checkpoint_selection import CheckpointSelection, select_rows
+from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.text_gc import text_ids_in
 from world.core.constants import NEVER, NONE
-from world.roles import Role
+from world.core.roles import Role
 
 FORMAT = 2
 

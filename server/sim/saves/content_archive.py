@@ -9,13 +9,13 @@ from pathlib import Path
 
 import msgpack
 
-from ai.checks.whole import compile_world
-from ai.language.compiler import WorldCompiler
-from ai.scripts.declared import dump_declarations, load_declarations
-from ai.scripts.loading import load_scripts
-from server.step.bindings import BUILT_IN_COMMANDS
-from world.content.loading import read_world
-from world.files import track_reads
+from ai.compiler.world_compiler import WorldCompiler
+from ai.lint.linter import compile_world
+from ai.scripting.loader import load_scripts
+from ai.scripting.saved_declarations import dump_declarations, load_declarations
+from server.sim.commands.bindings import BUILT_IN_COMMANDS
+from world.content.loader import read_world
+from world.parsing.files import track_reads
 
 FORMAT = 1
 

@@ -9,22 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.doors import sync_doors
-from server.step.blueprint import ZoneTemplate
-from server.step.extras import update_positions
-from server.step.formats.arrays import unpack_array
-from server.step.formats.legend import remap_indexes
-from server.step.formats.stored_names import fill_table
-from server.step.inputs import ZonePlayer
-from server.step.saving.checkpoints import OpenedCheckpoint
-from server.step.snapshots import empty_like
-from server.step.zone import ZoneInstance
+from ai.movement.doors import sync_doors
+from server.sim.data.inputs import ZonePlayer
+from server.sim.saves.checkpoints import OpenedCheckpoint
+from server.sim.saves.snapshots import empty_like
+from server.sim.serialization.arrays import unpack_array
+from server.sim.serialization.index_map import remap_indexes
+from server.sim.serialization.stored_names import fill_table
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.phases import update_positions
 from world.core.constants import NEVER, NONE
-from world.dirty import MAYBE_DIRTY
-from world.lists import PLAYERS
-from world.lives import restore_to_list
-from world.roles import Role
-from world.zone import TABLES, Zone
+from world.core.roles import Role
+from world.entities.dirty_flags import MAYBE_DIRTY
+from world.entities.role_lists import PLAYERS
+from world.gameplay.lifecycle import restore_to_list
+from world.state.zone import TABLES, Zone
 
 
 def recover_zone(template: ZoneTemplate, checkpoint: OpenedCheckpoint) -> ZoneInstance:

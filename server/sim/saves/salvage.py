@@ -8,23 +8,23 @@ from collections import Counter
 import numpy as np
 
 from ai.brains.learning import find_lesson_cell
-from ai.placing import place_near
-from ai.zone import AiZone
+from ai.core.zone import AiZone
+from ai.movement.placement import place_near
+from server.sim.characters.capture import CapturedEntity
 from server.sim.data.character import Character
 from server.sim.lifecycle.join_leave import despawn
-from server.step.characters.holders import CapturedEntity
-from server.step.formats.arrays import unpack_array
-from server.step.saving.checkpoints import Checkpoint, OpenedCheckpoint
-from server.step.zone import ZoneInstance
-from world.compiled import kernel
+from server.sim.saves.checkpoints import Checkpoint, OpenedCheckpoint
+from server.sim.serialization.arrays import unpack_array
+from server.sim.zone.instance import ZoneInstance
 from world.core.constants import NEVER, NONE
+from world.core.roles import Role
 from world.core.ticks import seconds_to_ticks
-from world.dirty import DIRTY
-from world.items import item_def
-from world.lists import CONTROLLERS, PILES
-from world.lives import create_entity, expire_at
-from world.roles import Role
-from world.values import string_id
+from world.core.values import string_id
+from world.entities.dirty_flags import DIRTY
+from world.entities.role_lists import CONTROLLERS, PILES
+from world.gameplay.inventory import item_def
+from world.gameplay.lifecycle import create_entity, expire_at
+from world.jit import kernel
 
 
 def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list[str]:

@@ -16,24 +16,24 @@ from typing import Any
 import msgpack
 from numpy.typing import NDArray
 
-from ai.doors import sync_doors
-from server.step.blueprint import ZoneTemplate
-from server.step.extras import update_positions
-from server.step.formats.arrays import PackedArray, unpack_array, unpack_dtype
-from server.step.formats.legend import remap_indexes, rename_timers
-from server.step.formats.stored_names import (
+from ai.movement.doors import sync_doors
+from server.sim.data.inputs import ZonePlayer
+from server.sim.serialization.arrays import PackedArray, unpack_array, unpack_dtype
+from server.sim.serialization.index_map import remap_indexes, rename_timers
+from server.sim.serialization.stored_names import (
     fill_table,
     pack_capacity,
     pack_tables,
     read_capacity,
     read_tables,
 )
-from server.step.formats.upgrades import FORMAT, check_format, upgrade_tables
-from server.step.inputs import ZonePlayer
-from server.step.zone import ZoneInstance
-from world.entities import ROW_BITS
-from world.table_specs import MAX_SLOTS
-from world.zone import TABLES
+from server.sim.serialization.upgrades import FORMAT, check_format, upgrade_tables
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.phases import update_positions
+from world.entities.handles import ROW_BITS
+from world.state.table_specs import MAX_SLOTS
+from world.state.zone import TABLES
 
 MAX_GROWTH = 4  # how many times larger a table may have been in the engine that wrote it
 

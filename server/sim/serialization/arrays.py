@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from world.compiled import raw
+from world.jit import raw
 
 PackedArray = list[Any]
 

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from ai.actions.dispatch import ACTIONS
-from ai.language.listing import Listing
-from ai.zone import AiZone
-from world.content.roster import KindEntry
+from ai.compiler.listing import Listing
+from ai.core.zone import AiZone
+from world.content.resolved.kinds import KindEntry
 from world.core.constants import NONE
-from world.events import EVENTS
-from world.fields import GONE, Holds, IndexOf
-from world.values import string_id
-from world.zone import TABLES
+from world.core.values import string_id
+from world.events.event_types import EVENTS
+from world.state.fields import GONE, Holds, IndexOf
+from world.state.zone import TABLES
 
 IndexMap = dict[str, list[int]]
 

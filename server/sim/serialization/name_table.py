@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from ai.language.listing import Listing
-from server.step.formats.legend import IndexMap
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
+from ai.compiler.listing import Listing
+from server.sim.serialization.index_map import IndexMap
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
-from world.values import string_id
+from world.core.values import string_id
 
 
 class BrainSpan(NamedTuple):

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.formats.arrays import PackedArray, pack_array
-from server.step.formats.upgrades import NewerFormatError
-from world.compiled import raw
-from world.compiled.rows import dtype_of
-from world.table_specs import TableCapacity, TableSpec
-from world.zone import TABLES
+from server.sim.serialization.arrays import PackedArray, pack_array
+from server.sim.serialization.upgrades import NewerFormatError
+from world.jit import raw
+from world.jit.rows import dtype_of
+from world.state.table_specs import TableCapacity, TableSpec
+from world.state.zone import TABLES
 
 _BY_STORED_NAME = {spec.stored_as: spec for spec in TABLES.values()}
 

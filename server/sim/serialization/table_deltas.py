@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.formats.arrays import pack_array, unpack_array
-from server.step.formats.parts import Indexes
+from server.sim.serialization.arrays import pack_array, unpack_array
+from server.sim.serialization.table_slices import Indexes
 
 SLOT_SHIFT = 32  # in the key of a cell that has a slot and a row
 NO_KEYS: Indexes = np.zeros(0, np.int64)

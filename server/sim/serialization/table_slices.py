@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.formats.arrays import pack_dtype, unpack_array
-from world.compiled import raw
-from world.table_specs import MAX_SLOTS, Persistence, TableSpec
-from world.zone import TABLES, Zone
+from server.sim.serialization.arrays import pack_dtype, unpack_array
+from world.jit import raw
+from world.state.table_specs import MAX_SLOTS, Persistence, TableSpec
+from world.state.zone import TABLES, Zone
 
 _LASTING = [spec for spec in TABLES.values() if spec.saved >= Persistence.LASTING]
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.checks.ground import required_radii
-from ai.language.compiler import WorldCompiler
-from ai.navigation.baking.charts import (
+from ai.compiler.world_compiler import WorldCompiler
+from ai.expressions.terms.dispatch import TERM_NUMBERS
+from ai.expressions.terms.terrain import ROOM_TERMS
+from ai.lint.walkability import required_radii
+from ai.navigation.bake.baker import (
     BakeProgress,
     BakeSettings,
     bake_influence_grid,
@@ -17,22 +19,20 @@ from ai.navigation.baking.charts import (
     bake_terrain_mesh,
     build_nav_data,
 )
-from ai.navigation.chart import NavData
-from ai.navigation.growing import SNAP
-from ai.navigation.lattice import NavGrid, empty_grid
-from ai.navigation.mesh import WALL, NavMesh
-from ai.terms.dispatch import TERM_NUMBERS
-from ai.terms.landscape import ROOM_TERMS
-from world.cataloguing.going import influence_cells
-from world.content.creatures import CreatureSpec
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
+from ai.navigation.graphs.grid import NavGrid, empty_grid
+from ai.navigation.mesh.inflation import SNAP
+from ai.navigation.mesh.navmesh import WALL, NavMesh
+from ai.navigation.search.nav_data import NavData
+from world.catalog.builders.terrain import influence_cells
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.creatures import CreatureSpec
 from world.core.constants import NONE, PLAYER_KIND
-from world.maps.written import HAZARD_COST
-from world.methods import ROUTING_METHODS
-from world.roles import Role
-from world.sizes import MAX_SIZES, choose_size_classes, size_class_for
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.routing_methods import ROUTING_METHODS
+from world.core.size_classes import MAX_SIZES, choose_size_classes, size_class_for
+from world.core.values import ValueType
+from world.maps.model.overrides import HAZARD_COST
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def nav_data_needed(
 def _detour_needs(
     zone_def: ZoneDef, own: BakeSettings, players: Sequence[CreatureSpec]
 ) -> Iterator[BakeSettings]:
-    """In the order of `ai.detours`. A hazard that a world has made cheaper goes by its cost."""
+    """In the order of `ai.movement.detours`. A hazard that a world has made cheaper goes by its cost."""
     features = zone_def.map.features
     portals = tuple(
         (float(x), float(y), float(each.radius))

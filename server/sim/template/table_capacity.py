@@ -1,15 +1,15 @@
 """What a zone's content asks of its tables. One that uses no such word or key pays for none."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.language.compiler import WorldCompiler
-from ai.terms.dispatch import TERM_NUMBERS
-from world.catalog import Catalog
-from world.content.creatures import MobSpec
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
-from world.table_specs import TableNeeds
-from world.values import ValueType
-from world.zone import MAX_FACTS
+from ai.compiler.world_compiler import WorldCompiler
+from ai.expressions.terms.dispatch import TERM_NUMBERS
+from world.catalog.tables import Catalog
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.creatures import MobSpec
+from world.core.values import ValueType
+from world.state.table_specs import TableNeeds
+from world.state.zone import MAX_FACTS
 
 SPARE_TIMERS = 4  # for those that only a script or a scenario starts
 

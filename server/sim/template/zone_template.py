@@ -11,30 +11,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
-from ai.checks.whole import compile_world
-from ai.language.compiler import WorldCompiler
-from ai.language.listing import Listing
-from ai.navigation.baking.charts import BakeProgress, no_progress
-from ai.program import Program
-from ai.terms.dispatch import TERM_NUMBERS
-from ai.zone import AiZone
-from server.step.bindings import BUILT_IN_COMMANDS
-from server.step.charting import ZoneNavData, bake_nav_data, nav_data_needed
-from server.step.formats.arrays import PackedArray, pack_array
-from server.step.formats.glossary import KindNames, kind_names_for
-from server.step.formats.legend import IndexMap, build_index_map
-from server.step.rooming import required_tables
-from world.allocation import slots_needed
-from world.catalog import Catalog
-from world.cataloguing.building import NavFits, ProgramInfo, build_catalog
-from world.content.loading import read_world
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
-from world.files import track_reads
+from ai.compiler.listing import Listing
+from ai.compiler.world_compiler import WorldCompiler
+from ai.core.program import Program
+from ai.core.zone import AiZone
+from ai.expressions.terms.dispatch import TERM_NUMBERS
+from ai.lint.linter import compile_world
+from ai.navigation.bake.baker import BakeProgress, no_progress
+from server.sim.commands.bindings import BUILT_IN_COMMANDS
+from server.sim.serialization.arrays import PackedArray, pack_array
+from server.sim.serialization.index_map import IndexMap, build_index_map
+from server.sim.serialization.name_table import KindNames, kind_names_for
+from server.sim.template.nav_data import ZoneNavData, bake_nav_data, nav_data_needed
+from server.sim.template.table_capacity import required_tables
+from world.catalog.builders.catalog_builder import NavFits, ProgramInfo, build_catalog
+from world.catalog.tables import Catalog
+from world.content.loader import read_world
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.world import WorldSpec
+from world.core.values import string_id
 from world.maps import Map
-from world.table_specs import TableCapacity
-from world.values import string_id
+from world.parsing.files import track_reads
+from world.state.allocation import slots_needed
+from world.state.table_specs import TableCapacity
 
 MIN_SPARE_PLAYER_SLOTS = 32
 

@@ -1,20 +1,20 @@
-"""Which entities a checkpoint has. See `world.dirty`."""
+"""Which entities a checkpoint has. See `world.entities.dirty_flags`."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.zone import AiZone, brain_of
-from world.compiled import Int32, Table, compiled, kernel, prefetch
+from ai.core.zone import AiZone, brain_of
+from world.agents.variables import stored_variable, variable_def
 from world.core.constants import NONE
-from world.dirty import DIRTY, MAYBE_DIRTY, WOUNDED
-from world.entities import is_player, kind_of, row_of
-from world.events import LEFT, LEFT_GAME
+from world.core.roles import Role
+from world.entities.dirty_flags import DIRTY, MAYBE_DIRTY, WOUNDED
+from world.entities.handles import is_player, kind_of, row_of
 from world.events.event_queue import anyone_listens_for
-from world.roles import Role
-from world.variables import stored_variable, variable_def
-from world.zone import PREFETCH_ROWS
+from world.events.event_types import LEFT, LEFT_GAME
+from world.jit import Int32, Table, compiled, kernel, prefetch
+from world.state.zone import PREFETCH_ROWS
 
 MAX_ALWAYS_SAVED = 400  # spawned mobs in a zone
 

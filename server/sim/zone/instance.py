@@ -7,54 +7,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.brains.running import run_tasks
-from ai.brains.thinking import run_brains, start_new_brains
-from ai.doors import sync_doors
-from ai.explaining.problems import RuntimeErrorReader
-from ai.explaining.watching import DecisionTracer
-from ai.influence import spread_influence
+from ai.brains.task_runner import run_tasks
+from ai.brains.think_loop import run_brains, start_new_brains
+from ai.core.event_delivery import receive_remote_whisper
+from ai.core.minimax_scratch import new_fight_scratch
+from ai.core.scratch import new_scratch
+from ai.core.subjects import pack_point
+from ai.core.zone import AiZone
+from ai.explain.runtime_errors import RuntimeErrorReader
+from ai.explain.tracer import DecisionTracer
+from ai.movement.doors import sync_doors
+from ai.movement.influence_maps import spread_influence
+from ai.movement.path_requests import process_route_requests
+from ai.movement.placement import place_near
 from ai.navigation.doors import copy_nav_data, copy_navmesh
-from ai.navigation.tolls import new_area_costs
-from ai.perception import scan_for_enemies
-from ai.placing import place_near
-from ai.players.attending import update_players
-from ai.players.borders import find_portals
-from ai.routing import process_route_requests
-from ai.scripts.belongings import read_inventory
-from ai.scripts.bridge import ScriptBridge
-from ai.scripts.games import GameAdapter
-from ai.scripts.guard import StopScript
-from ai.scripts.orders import BoundAction
-from ai.scripts.values import ValueCodec
-from ai.search.bout import new_fight_scratch
-from ai.stances import update_hostility
-from ai.subjects import pack_point
-from ai.telling import receive_remote_whisper
-from ai.workspace import new_scratch
-from ai.zone import AiZone
+from ai.navigation.search.area_costs import new_area_costs
+from ai.perception.aggro import scan_for_enemies
+from ai.perception.hostility import update_hostility
+from ai.players.events import update_players
+from ai.players.region_crossings import find_portals
+from ai.scripting.bound_actions import BoundAction
+from ai.scripting.bridge import ScriptBridge
+from ai.scripting.game_adapter import GameAdapter
+from ai.scripting.guard import StopScript
+from ai.scripting.inventory import read_inventory
+from ai.scripting.value_codec import ValueCodec
+from server.sim.characters.transfer import CharacterTransfer
+from server.sim.commands.dispatcher import CommandDispatcher
+from server.sim.commands.gm_commands import gm_spawn_pile, gm_teleport
 from server.sim.data.character import Character
-from server.sim.data.report import CommandResult, StepReport
-from server.sim.lifecycle.death import remove_dead
-from server.sim.lifecycle.join_leave import (
-    add_player,
-    raise_join_events,
-    raise_leave_events,
-    remove_player,
-)
-from server.sim.lifecycle.timers import run_timers
-from server.step.blueprint import ZoneTemplate
-from server.step.characters.transfer import CharacterTransfer
-from server.step.commands import CommandDispatcher
-from server.step.extras import (
-    begin_movement,
-    finish_movement,
-    record_trails,
-    update_hazards_dormancy_and_needs,
-    update_hearing_and_squads,
-    update_positions,
-)
-from server.step.formats.parts import SliceCopier
-from server.step.inputs import (
+from server.sim.data.inputs import (
     GmSpawn,
     GmTeleport,
     Join,
@@ -70,28 +52,46 @@ from server.step.inputs import (
     StepInput,
     ZonePlayer,
 )
-from server.step.meddling import gm_spawn_pile, gm_teleport
-from server.step.phrases import MIN_TEXTS, collect_unused_texts
-from server.step.population import respawn_due, spawn_controller
-from server.step.selection import clear_stale_dirty_flags
-from world.allocation import empty_zone
-from world.compiled import raw
-from world.content.roster import KindEntry
-from world.content.zones import PortalSpec
+from server.sim.data.report import CommandResult, StepReport
+from server.sim.lifecycle.death import remove_dead
+from server.sim.lifecycle.join_leave import (
+    add_player,
+    raise_join_events,
+    raise_leave_events,
+    remove_player,
+)
+from server.sim.lifecycle.spawning import respawn_due, spawn_controller
+from server.sim.lifecycle.timers import run_timers
+from server.sim.serialization.table_slices import SliceCopier
+from server.sim.template.zone_template import ZoneTemplate
+from server.sim.zone.checkpoint_selection import clear_stale_dirty_flags
+from server.sim.zone.phases import (
+    begin_movement,
+    finish_movement,
+    record_trails,
+    update_hazards_dormancy_and_needs,
+    update_hearing_and_squads,
+    update_positions,
+)
+from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.zones import PortalSpec
 from world.core.constants import NONE
-from world.entities import NOBODY, row_of
-from world.lists import CONTROLLERS, PLAYERS
-from world.outcomes import Outcome, Refusal
-from world.parties import force_join_party, set_party_rank
-from world.roles import Role
-from world.table_specs import TableCapacity
-from world.values import string_id
+from world.core.outcomes import Outcome, Refusal
+from world.core.roles import Role
+from world.core.values import string_id
+from world.entities.handles import NOBODY, row_of
+from world.entities.role_lists import CONTROLLERS, PLAYERS
+from world.gameplay.parties import force_join_party, set_party_rank
+from world.jit import raw
+from world.state.allocation import empty_zone
+from world.state.table_specs import TableCapacity
 
 GM_SPAWN_SPREAD = 2  # of the mobs that an operator spawns
 
 
 class ZoneInstance:
-    """Its state is its own tables, `players` and its phrases; see `server.step.snapshots`.
+    """Its state is its own tables, `players` and its phrases; see `server.sim.saves.snapshots`.
 
     Given a `room`, it starts empty, for the caller to fill.
     """
@@ -246,7 +246,7 @@ class ZoneInstance:
         return report
 
     def list_rows(self, which: int) -> list[int]:
-        """The rows on one of `world.lists`."""
+        """The rows on one of `world.entities.role_lists`."""
         rows: list[int] = np.asarray(self.tables.lists)[
             which, : self.tables.list_lengths[which]
         ].tolist()

@@ -1,21 +1,21 @@
 """The parts of a step that only some zones have. Each costs the others a test or two."""
 
 from ai.brains.squad_update import update_squads
-from ai.brains.thinking import start_new_brains
-from ai.hazards import apply_hazards
-from ai.life import update_needs_and_age
+from ai.brains.think_loop import start_new_brains
+from ai.combat.projectiles import update_projectiles
+from ai.core.zone import AiZone
+from ai.ecology.needs_and_age import update_needs_and_age
+from ai.lod.dormancy import update_dormancy
+from ai.perception.hearing import listen_for_enemies
+from ai.perception.trails import update_trails
+from ai.players.hazards import apply_hazards
 from ai.players.targeting import expire_player_targets
-from ai.senses.dozing import update_dormancy
-from ai.senses.hearing import listen_for_enemies
-from ai.senses.traces import update_trails
-from ai.shots.flying import update_projectiles
-from ai.steering.avoiding import avoid_collisions
-from ai.steering.company import cache_headings
-from ai.zone import AiZone
-from world.compiled import kernel
-from world.facing import update_facings
-from world.lists import PROJECTILES
-from world.neighbours import rebuild_grid
+from ai.steering.avoidance import avoid_collisions
+from ai.steering.neighbours import cache_headings
+from world.entities.role_lists import PROJECTILES
+from world.jit import kernel
+from world.movement.facing import update_facings
+from world.movement.spatial_grid import rebuild_grid
 
 
 @kernel

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.scripts.values import ValueCodec
-from world.fields import Holds
-from world.table_specs import TableSpec
-from world.values import FIRST_ID
-from world.zone import TABLES, Zone
+from ai.scripting.value_codec import ValueCodec
+from world.core.values import FIRST_ID
+from world.state.fields import Holds
+from world.state.table_specs import TableSpec
+from world.state.zone import TABLES, Zone
 
 MIN_TEXTS = 4096  # before it is worth sweeping every row
 TEXT_FIELDS = {

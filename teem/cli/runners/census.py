@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from server.step.blueprint import bake_zone
-from teem.census import Census, counted_kinds, plot_censuses, take_census
-from teem.cli.options import CommandOutput
-from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
-from teem.workers import worker_pool
+from server.sim.template.zone_template import bake_zone
+from teem.cli.support.options import CommandOutput
+from teem.cli.support.worlds import exit_on_world_errors, load_compiler, require_known
+from teem.tools.census import Census, counted_kinds, plot_censuses, take_census
+from teem.tools.worker_pool import worker_pool
 
 
 def run_census(

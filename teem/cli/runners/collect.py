@@ -4,18 +4,18 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from teem.cli.options import CommandOutput
-from teem.cli.replaying import make_playback, open_recording
-from teem.files import write_atomically
+from teem.cli.runners.replay import make_playback, open_recording
+from teem.cli.support.options import CommandOutput
+from teem.common.atomic_write import write_atomically
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
-    from teem.training.collecting import Collected
+    from teem.tools.train.collector import Collected
 
 
 def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path) -> CommandOutput:
     with open_recording(file) as recording:
         playback, _ = make_playback(recording, scripts)
-        from teem.training.collecting import from_recording
+        from teem.tools.train.collector import from_recording
 
         if playback.zones[0].template.spec.scripts and not scripts:
             sys.exit(f"{file}: its world has scripts; give --scripts WORLD, which will run them")
@@ -28,8 +28,8 @@ def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path
 
 
 def collect_from_world(world: str, only: str, seeds: range, name: str, out: Path) -> CommandOutput:
-    from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
-    from teem.training.collecting import from_scenarios
+    from teem.cli.support.worlds import exit_on_world_errors, load_compiler, require_known
+    from teem.tools.train.collector import from_scenarios
 
     compiler = load_compiler(world)
     titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
@@ -40,7 +40,7 @@ def collect_from_world(world: str, only: str, seeds: range, name: str, out: Path
 
 
 def _rows_of(collected: "Collected", name: str) -> list[tuple[str, dict[str, Any]]]:
-    from teem.training.examples import MAX_EXAMPLES
+    from teem.tools.train.examples import MAX_EXAMPLES
 
     others, rows = set[str](), []
     for run, example in collected:
@@ -56,7 +56,7 @@ def _rows_of(collected: "Collected", name: str) -> list[tuple[str, dict[str, Any
 
 
 def _write(rows: list[tuple[str, dict[str, Any]]], out: Path) -> CommandOutput:
-    from teem.training.examples import format_csv
+    from teem.tools.train.examples import format_csv
 
     data, count = format_csv(list(dict.fromkeys(key for _, fields in rows for key in fields)), rows)
     write_atomically(out, data)

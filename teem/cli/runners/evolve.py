@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import typer
 
-from ai.language.compiler import WorldCompiler
-from teem.cli.options import CommandOutput
-from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
-from teem.evolving.breeding import FIRST_UNSEEN_SEED, Breeder, EvolutionRun, load_run
-from teem.evolving.genomes import Species
-from teem.evolving.judging import FitnessEvaluator
-from teem.evolving.writing import write_winner
-from teem.plots import Panel, plot
-from teem.workers import worker_pool
+from ai.compiler.world_compiler import WorldCompiler
+from teem.cli.support.options import CommandOutput
+from teem.cli.support.worlds import exit_on_world_errors, load_compiler, require_known
+from teem.common.plots import Panel, plot
+from teem.tools.evolve.export import write_winner
+from teem.tools.evolve.fitness import FitnessEvaluator
+from teem.tools.evolve.generations import FIRST_UNSEEN_SEED, Breeder, EvolutionRun, load_run
+from teem.tools.evolve.genomes import Species
+from teem.tools.worker_pool import worker_pool
 
 
 class EvolveOptions(NamedTuple):

@@ -4,10 +4,10 @@ import math
 
 import typer
 
-from ai.explaining.reports import Explanation
-from server.step.finding import explain_entity, find_entity, handle_at_row
-from server.step.realm import Realm
-from teem.cli.worlds import load_world
+from ai.explain.reports import Explanation
+from server.sim.queries.entity_lookup import explain_entity, find_entity, handle_at_row
+from server.sim.realm import Realm
+from teem.cli.support.worlds import load_world
 
 
 def explain_mob(world: str, name: str, seconds: float, seed: int) -> Explanation:

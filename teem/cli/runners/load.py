@@ -15,14 +15,14 @@ from rich.progress import BarColumn, Progress, TextColumn
 from websockets.exceptions import InvalidURI
 from websockets.uri import parse_uri
 
-from teem.cli.process import raise_file_limit
-from teem.files import write_atomically
-from teem.load.apart import GeneratorError, SwarmProcess
-from teem.load.behaviours import load_behaviour
-from teem.load.ramp import Ramp
-from teem.load.run import LoadRun, ShowProgress
-from teem.load.swarm import SwarmConfig
-from teem.load.tally import Figures
+from teem.cli.support.process import raise_file_limit
+from teem.common.atomic_write import write_atomically
+from teem.loadtest.custom_behaviour import load_behaviour
+from teem.loadtest.ramp import Ramp
+from teem.loadtest.run import LoadRun, ShowProgress
+from teem.loadtest.stats import Figures
+from teem.loadtest.swarm import SwarmConfig
+from teem.loadtest.swarm_process import GeneratorError, SwarmProcess
 
 LOG_EVERY = 5  # updates, where standard error is not a terminal
 FULL_REPLICAS = 20  # about so many players keep one
@@ -124,7 +124,7 @@ def _progress(is_logged: bool) -> Iterator[ShowProgress]:
 
 def _write_report(url: str, file: Path, result: Figures, samples: list[Figures]) -> None:
     """If it cannot be written, the figures are still printed."""
-    from teem.load.report import render_report  # matplotlib takes a second to load
+    from teem.loadtest.report import render_report  # matplotlib takes a second to load
 
     address = parse_uri(url)  # without any password in it
     try:

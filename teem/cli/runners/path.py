@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from teem.navigator import Point
-from teem.routes.comparing import MethodComparison, compare, format_table
-from teem.routes.picture import draw_picture
-from teem.routes.queries import read_queries
-from teem.routes.setup import NavigatorConfig
-from world.compiled import load_kernels
+from teem.tools.path.comparison import MethodComparison, compare, format_table
+from teem.tools.path.navigator import Point
+from teem.tools.path.picture import draw_picture
+from teem.tools.path.queries import read_queries
+from teem.tools.path.setup import NavigatorConfig
+from world.jit import load_kernels
 
 MAX_LINES_NAMED = 5
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from protocol.commands import BadRequest
-from server.replay.records import Recording, RecordingError, read_recording
-from teem.cli.options import CommandOutput, redirect_script_output
-from world.faults import WorldError
+from server.replay.file_format import Recording, RecordingError, read_recording
+from teem.cli.support.options import CommandOutput, redirect_script_output
+from world.parsing.diagnostics import WorldError
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
-    from server.replay.comparing import Divergence
+    from server.replay.comparison import Divergence
     from server.replay.playback import FailedTick, Playback
 
 _MALFORMED = (
@@ -51,8 +51,8 @@ def replay_file(
 def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port: int) -> None:
     with open_recording(file) as recording:
         playback, folder = make_playback(recording, scripts)
-        from server.inspecting.reel import ReplaySource
-        from teem.cli.viewing import serve_viewer
+        from server.inspector.sources.replay import ReplaySource
+        from teem.cli.support.viewer import serve_viewer
 
         serve_viewer(
             ReplaySource(playback, file.name, tick or 0, _notes(playback, folder)), host, port
@@ -80,7 +80,7 @@ def make_playback(recording: Recording, scripts: str | None) -> tuple["Playback"
     if not recording.is_own:
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     from server.replay.playback import Playback
-    from teem.cli.worlds import find_world, prepare_kernels
+    from teem.cli.support.worlds import find_world, prepare_kernels
 
     folder = find_world(scripts) if scripts else None
     prepare_kernels()
@@ -165,7 +165,7 @@ def _printable(line: str) -> str:
 
 def _explained(playback: "Playback", mob: str, tick: int) -> CommandOutput:
     playback.seek(tick)
-    from server.step.finding import find_entity
+    from server.sim.queries.entity_lookup import find_entity
 
     try:
         find_entity(playback.zones, mob)
@@ -176,8 +176,8 @@ def _explained(playback: "Playback", mob: str, tick: int) -> CommandOutput:
 
 
 def _compared(playback: "Playback", world: str, tick: int | None) -> CommandOutput:
-    from server.replay.comparing import compare
-    from teem.cli.worlds import load_world
+    from server.replay.comparison import compare
+    from teem.cli.support.worlds import load_world
 
     found = compare(playback, load_world(world), playback.first_tick if tick is None else tick)
     lines = [f"The edit changes no decision up to tick {playback.last_tick}."]

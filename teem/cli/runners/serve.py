@@ -13,21 +13,21 @@ from pathlib import Path
 
 import uvloop
 
-from server.app import GameServer
+from server.app.game_server import GameServer
 from server.cluster.node import ClusterConfig, ClusterNode
+from server.common.settings import ServerSettings
+from server.persistence.database.urls import redact_url
+from server.persistence.restore import restore_realm
+from server.persistence.shared.directory import IncompatibleError
+from server.persistence.store import Store, StoreError, SupersededError
+from server.replay.file_format import RecordingError
 from server.replay.recorder import Recorder
-from server.replay.records import RecordingError
-from server.settings import ServerSettings
-from server.storage.resuming import restore_realm
-from server.storage.sharing.directory import IncompatibleError
-from server.storage.store import Store, StoreError, SupersededError
-from server.storage.urls import redact_url
-from teem.cli.databases import default_database
-from teem.cli.links import format_address, is_loopback, new_token, page_link, print_links
-from teem.cli.process import prompt_shutdown, raise_file_limit, report_hangs
-from teem.cli.watching import reload_on_edits
-from teem.cli.worlds import find_world, load_world
-from teem.tokens import publish_token
+from teem.cli.support.databases import default_database
+from teem.cli.support.file_watcher import reload_on_edits
+from teem.cli.support.links import format_address, is_loopback, new_token, page_link, print_links
+from teem.cli.support.process import prompt_shutdown, raise_file_limit, report_hangs
+from teem.cli.support.worlds import find_world, load_world
+from teem.client.local_token import publish_token
 
 GOOD_TOKEN_CHARS = 16
 # Play makes no cycles, and keeps fewer objects than this, so only logins bring on a collection.

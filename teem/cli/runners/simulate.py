@@ -4,9 +4,9 @@ import sys
 import time
 from collections import Counter
 
-from server.step.realm import Realm
-from teem.cli.worlds import load_world
-from world.faults import MAX_DIAGNOSTICS_SHOWN, Diagnostic
+from server.sim.realm import Realm
+from teem.cli.support.worlds import load_world
+from world.parsing.diagnostics import MAX_DIAGNOSTICS_SHOWN, Diagnostic
 
 
 def simulate_world(world: str, ticks: int, seed: int) -> dict[str, object]:

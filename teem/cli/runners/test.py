@@ -7,14 +7,14 @@ from dataclasses import asdict
 
 import typer
 
-from ai.language.compiler import WorldCompiler
-from server.step.blueprint import bake_zone
-from teem.cli.options import redirect_script_output
-from teem.cli.viewing import serve_viewer
-from teem.cli.worlds import exit_on_world_errors, load_compiler
+from ai.compiler.world_compiler import WorldCompiler
+from server.sim.template.zone_template import bake_zone
+from teem.cli.support.options import redirect_script_output
+from teem.cli.support.viewer import serve_viewer
+from teem.cli.support.worlds import exit_on_world_errors, load_compiler
+from teem.simulation.recording import record_scenario
 from teem.simulation.scenarios import ScenarioResult, play_scenarios
-from teem.simulation.tape import record_scenario
-from world.faults import unknown_name
+from world.parsing.diagnostics import unknown_name
 
 
 def test_world(

@@ -3,14 +3,14 @@
 import sys
 from pathlib import Path
 
-from server.step.blueprint import check_world
-from teem.cli.options import CommandOutput
-from teem.cli.worlds import exit_on_world_errors, find_world, require_known
-from teem.files import write_atomically
-from teem.training.examples import read_examples
-from teem.training.networks import train
-from teem.training.thresholds import fit, with_parameter
-from world.content.weights import weights_file
+from server.sim.template.zone_template import check_world
+from teem.cli.support.options import CommandOutput
+from teem.cli.support.worlds import exit_on_world_errors, find_world, require_known
+from teem.common.atomic_write import write_atomically
+from teem.tools.train.examples import read_examples
+from teem.tools.train.networks import train
+from teem.tools.train.thresholds import fit, with_parameter
+from world.content.resolved.network_weights import weights_file
 
 
 def train_network(

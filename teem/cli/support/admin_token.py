@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from teem.tokens import LOCALHOST, find_local_server
+from teem.client.local_token import LOCALHOST, find_local_server
 
 IMAGE_LABEL = "org.opencontainers.image.title=Teem"  # as in the Dockerfile
 DOCKER_SECONDS = 10

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from watchfiles import DefaultFilter, awatch
 
-from server.app import GameServer
-from world.maps.loading import SUFFIXES as MAP_SUFFIXES
+from server.app.game_server import GameServer
+from world.maps.loader import SUFFIXES as MAP_SUFFIXES
 
 SUFFIXES = {*MAP_SUFFIXES, ".py", ".tsx", ".tsj", ".tx", ".tj"}  # the last four are Tiled's too
 SETTLE_MS = 100  # an editor may save in several writes

@@ -4,7 +4,7 @@ import secrets
 import sys
 from urllib.parse import quote
 
-from server.access.doorman import parse_address
+from server.net.admission import parse_address
 
 
 def is_loopback(host: str) -> bool:

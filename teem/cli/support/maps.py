@@ -8,17 +8,17 @@ from pathlib import Path
 
 import typer
 
-from teem.navigator import MAX_RADIUS
-from teem.routes.setup import NavigatorConfig
-from world.content.loading import MAIN_FILE, read_world
-from world.content.routing import RoutingSpec
-from world.faults import Diagnostic, WorldError, unknown_name
+from teem.tools.path.navigator import MAX_RADIUS
+from teem.tools.path.setup import NavigatorConfig
+from world.content.loader import MAIN_FILE, read_world
+from world.content.specs.routing import RoutingSpec
+from world.core.routing_methods import ROUTING_METHODS
+from world.core.size_classes import size_class_for
 from world.maps import Map, MapSpec, load_map
-from world.maps.loading import SUFFIXES
-from world.methods import ROUTING_METHODS
-from world.schema import Spec
-from world.sizes import size_class_for
-from world.validation import validate
+from world.maps.loader import SUFFIXES
+from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
+from world.parsing.schema import Spec
+from world.parsing.validation import validate
 
 
 def open_map(
@@ -87,7 +87,9 @@ def _find(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map,
 
 
 def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, RoutingSpec]:
-    from teem.engine import find_world  # which loads the whole engine, as a map file need not
+    from teem.common.engine import (
+        find_world,  # which loads the whole engine, as a map file need not
+    )
 
     try:
         folder = find_world(name)

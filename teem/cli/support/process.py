@@ -13,7 +13,7 @@ from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from world.background import has_background_work, run_in_background
+from world.core.background import has_background_work, run_in_background
 
 MAX_FILES = 24_576
 STDERR = 2

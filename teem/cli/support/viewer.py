@@ -6,9 +6,9 @@ import sys
 
 import uvloop
 
-from server.inspecting.reel import ReplaySource
-from server.inspecting.viewer import serve_replay
-from teem.cli.links import new_token, page_link, print_links
+from server.inspector.replay_viewer import serve_replay
+from server.inspector.sources.replay import ReplaySource
+from teem.cli.support.links import new_token, page_link, print_links
 
 
 def serve_viewer(reel: ReplaySource, host: str, port: int) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import typer
 
-from ai.language.compiler import WorldCompiler
-from server.step.blueprint import ZoneTemplate, bake_world, check_world
-from teem import engine
-from teem.progress import bake_progress_bar
-from world.faults import Diagnostic, WorldError, unknown_name
+from ai.compiler.world_compiler import WorldCompiler
+from server.sim.template.zone_template import ZoneTemplate, bake_world, check_world
+from teem.common import engine
+from teem.common.bake_progress import bake_progress_bar
+from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
 
 
 def find_world(name: str) -> Path:

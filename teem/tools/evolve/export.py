@@ -7,11 +7,11 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from teem.evolving.genomes import Genome, Species
-from teem.evolving.judging import apply_genome
-from teem.files import write_atomically
-from world.content.loading import World
-from world.content.weights import NetworkWeights, weights_file
+from teem.common.atomic_write import write_atomically
+from teem.tools.evolve.fitness import apply_genome
+from teem.tools.evolve.genomes import Genome, Species
+from world.content.loader import World
+from world.content.resolved.network_weights import NetworkWeights, weights_file
 
 BRAIN_FILE = "brain.yaml"
 _OPTIONAL = "params", "networks", "evolve", "rules", "states"

@@ -6,18 +6,18 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ai.checks.whole import compile_remaining
-from ai.language.compiler import WorldCompiler
-from ai.language.listing import Listing
-from server.step.blueprint import ZoneTemplate, bake_zone
-from teem.evolving.genomes import Genome, Species
-from teem.simulation.play import ExpectationError, ScenarioRunner
+from ai.compiler.listing import Listing
+from ai.compiler.world_compiler import WorldCompiler
+from ai.lint.linter import compile_remaining
+from server.sim.template.zone_template import ZoneTemplate, bake_zone
+from teem.simulation.runner import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
-from world.content.behaviour import BrainSpec
-from world.content.loading import with_brain
-from world.content.weights import NetworkWeights
-from world.faults import KeyPath, WorldError
-from world.values import ValueType
+from teem.tools.evolve.genomes import Genome, Species
+from world.content.loader import with_brain
+from world.content.resolved.network_weights import NetworkWeights
+from world.content.specs.brains import BrainSpec
+from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath, WorldError
 
 Trial = tuple[Genome, range]  # with its seeds
 Scores = list[float] | None  # by seed

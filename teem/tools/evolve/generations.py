@@ -14,11 +14,11 @@ from statistics import fmean
 
 from pydantic import TypeAdapter, ValidationError
 
-from teem.evolving.genomes import Genome, Species
-from teem.evolving.judging import Scores, Trial
-from teem.evolving.rewiring import FIRST_STATE, list_rules, list_states, remove_state
-from teem.files import write_atomically
-from world.faults import Diagnostic, WorldError
+from teem.common.atomic_write import write_atomically
+from teem.tools.evolve.fitness import Scores, Trial
+from teem.tools.evolve.genomes import Genome, Species
+from teem.tools.evolve.rule_mutation import FIRST_STATE, list_rules, list_states, remove_state
+from world.parsing.diagnostics import Diagnostic, WorldError
 
 FORMAT = 1
 ELITE = 2

@@ -8,11 +8,11 @@ from typing import Any
 
 from typing_extensions import TypedDict  # before Python 3.12, pydantic takes no other
 
-from teem.evolving.rewiring import RuleMutator, cross_rules
-from world.content.living import GeneSpec
-from world.content.loading import World
-from world.content.reasoning import NetworkSpec
-from world.content.weights import FORMAT, LayerWeights, NetworkWeights
+from teem.tools.evolve.rule_mutation import RuleMutator, cross_rules
+from world.content.loader import World
+from world.content.resolved.network_weights import FORMAT, LayerWeights, NetworkWeights
+from world.content.specs.evolution import GeneSpec
+from world.content.specs.reasoning import NetworkSpec
 
 SPREAD = 0.15  # of a parameter's mutation, as a share of its range
 WEIGHT_SPREAD = 0.4

@@ -9,7 +9,7 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from world.content.living import EvolutionSpec
+from world.content.specs.evolution import EvolutionSpec
 
 State = dict[str, Any]  # or a whole brain
 Rule = dict[str, Any]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from teem.navigator import Route
-from teem.routes.queries import Queries
-from teem.routes.setup import NavigatorConfig
+from teem.tools.path.navigator import Route
+from teem.tools.path.queries import Queries
+from teem.tools.path.setup import NavigatorConfig
 
 LENGTH_TOLERANCE = 0.001  # map units
 ENOUGH_SECONDS, MAX_RUNS = 0.2, 5  # a quick batch is timed again, and its best time counts

@@ -12,17 +12,17 @@ from typing import Self, get_args, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ai.navigation.baking.charts import BakeSettings, bake_terrain_mesh, build_nav_data
-from ai.navigation.batches import BAD_START, BatchResults, find_routes
-from ai.navigation.chart import NavData
+from ai.navigation.bake.baker import BakeSettings, bake_terrain_mesh, build_nav_data
 from ai.navigation.doors import copy_nav_data, toggle_door
-from ai.navigation.methods.choosing import NO_ROUTE
-from ai.navigation.tolls import segment_cost, terrain_costs
-from teem.progress import bake_progress_bar
-from world.faults import unknown_name
+from ai.navigation.search.area_costs import segment_cost, terrain_costs
+from ai.navigation.search.batch import BAD_START, BatchResults, find_routes
+from ai.navigation.search.nav_data import NavData
+from ai.navigation.search.pathfinder import NO_ROUTE
+from teem.common.bake_progress import bake_progress_bar
+from world.core.routing_methods import ROUTING_METHODS, BodyOutline, RoutingMethod
+from world.core.size_classes import size_class_for, swept_radius
 from world.maps import Map, load_map
-from world.methods import ROUTING_METHODS, BodyOutline, RoutingMethod
-from world.sizes import size_class_for, swept_radius
+from world.parsing.diagnostics import unknown_name
 
 Point = tuple[float, float]
 MAX_RADIUS = 1000

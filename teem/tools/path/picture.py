@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import shapely
 from PIL.Image import Image
 
-from ai.navigation.growing import inflate_door, walkable_area
-from teem.navigator import Navigator, Point, Route
-from teem.routes.canvas import INK, PAPER, Canvas
-from teem.routes.searched import draw_search_space
-from teem.routes.setup import NavigatorConfig
+from ai.navigation.mesh.inflation import inflate_door, walkable_area
+from teem.tools.path.canvas import INK, PAPER, Canvas
+from teem.tools.path.navigator import Navigator, Point, Route
+from teem.tools.path.search_overlay import draw_search_space
+from teem.tools.path.setup import NavigatorConfig
 
 OBSTACLE, GROWN, GROUND = (72, 74, 82, 255), (196, 190, 180, 255), (250, 249, 244, 255)
 OPEN, SHUT = (0, 170, 160, 130), (140, 60, 170, 255)

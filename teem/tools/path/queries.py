@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from world.faults import Diagnostic, WorldError
-from world.files import read_file
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.files import read_file
 
 MAX_QUERIES = 100_000
 ENDS = "sx", "sy", "gx", "gy"

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.navigation.chart import NavData
-from ai.navigation.hindrances import DoorBlocks
-from ai.navigation.mesh import WALL
-from ai.navigation.network import WaypointGraph
-from teem.routes.canvas import Canvas, Colour
+from ai.navigation.graphs.waypoint_graph import WaypointGraph
+from ai.navigation.mesh.door_blocks import DoorBlocks
+from ai.navigation.mesh.navmesh import WALL
+from ai.navigation.search.nav_data import NavData
+from teem.tools.path.canvas import Canvas, Colour
 
 BLUE = 30, 100, 200
 SOLID: Colour = (*BLUE, 255)

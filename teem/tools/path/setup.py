@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from teem.navigator import Navigator
+from teem.tools.path.navigator import Navigator
+from world.core.routing_methods import ROUTING_METHODS
 from world.maps import Map
-from world.methods import ROUTING_METHODS
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import ast
 import inspect
 from itertools import pairwise
 
-from world.schema import Spec
+from world.parsing.schema import Spec
 
 
 def own_descriptions(model: type[Spec]) -> dict[str, str]:

@@ -5,13 +5,13 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from ai.actions.dispatch import ACTIONS
-from ai.language.forms import SCANS
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import public_words
-from teem.workshop.descriptions import all_models, descriptions
-from world.content.models import WorldSpec
-from world.events import EVENTS
-from world.looks.models import Look
+from ai.compiler.symbols.special_forms import SCANS
+from ai.core.vocabulary import public_words
+from ai.expressions.terms.dispatch import TERMS
+from teem.tools.scaffold.descriptions import all_models, descriptions
+from world.content.specs.world import WorldSpec
+from world.events.event_types import EVENTS
+from world.looks.specs import Look
 
 Schema = dict[str, Any]
 

@@ -7,36 +7,43 @@ from collections.abc import Iterable, Sequence
 from pydantic.fields import FieldInfo
 
 from ai.actions.dispatch import ACTIONS
-from ai.groups import GROUP_HELP
-from ai.language.forms import EXCHANGE_PARTS, OTHER_ACTIONS, OTHER_TERMS, SCANS, SCENARIO_ACTIONS
-from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import Word, WordFlag, public_words
+from ai.compiler.symbols.special_forms import (
+    EXCHANGE_PARTS,
+    OTHER_ACTIONS,
+    OTHER_TERMS,
+    SCANS,
+    SCENARIO_ACTIONS,
+)
+from ai.core.vocabulary import Word, WordFlag, public_words
+from ai.expressions.terms.dispatch import TERMS
+from ai.queries.groups import GROUP_HELP
+from ai.scripting.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from protocol.commands import REQUESTS
-from teem.workshop.descriptions import own_descriptions
-from world.content import (
-    behaviour,
+from teem.tools.scaffold.descriptions import own_descriptions
+from world.content.specs import (
+    abilities,
+    brains,
     commands,
-    companies,
     creatures,
     dialogues,
-    living,
-    moving,
-    powers,
+    evolution,
+    movement,
     reasoning,
     routing,
     scenarios,
+    squads,
     variables,
     zones,
 )
-from world.content.models import ViewLimitsSpec, WorldSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
-from world.events import EVENTS
-from world.looks import models as looks
-from world.maps import MapSpec, ShapeSpec, shapes
-from world.outcomes import EXPLANATIONS
-from world.schema import Spec
+from world.content.specs.world import ViewLimitsSpec, WorldSpec
+from world.core.outcomes import EXPLANATIONS
+from world.events.event_types import EVENTS
+from world.looks import specs as looks
+from world.maps import MapSpec, ShapeSpec
+from world.maps.model import specs
+from world.parsing.schema import Spec
 
 SECTIONS: dict[str, type[Spec]] = {
     "World": WorldSpec,
@@ -44,12 +51,12 @@ SECTIONS: dict[str, type[Spec]] = {
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,
     "Mob": creatures.MobSpec,
-    "Steering": moving.SteeringSpec,
-    "Need": living.NeedSpec,
-    "Trait": living.TraitSpec,
-    "Squad or projectile": companies.BrainHolderSpec,
-    "Squad": companies.SquadSpec,
-    "Member": companies.SquadMemberSpec,
+    "Steering": movement.SteeringSpec,
+    "Need": evolution.NeedSpec,
+    "Trait": evolution.TraitSpec,
+    "Squad or projectile": squads.BrainHolderSpec,
+    "Squad": squads.SquadSpec,
+    "Member": squads.SquadMemberSpec,
     "Projectile": ProjectileSpec,
     "Variable": variables.VariableSpec,
     "Stat": variables.StatSpec,
@@ -58,18 +65,18 @@ SECTIONS: dict[str, type[Spec]] = {
     "Rule of a command": commands.CommandRuleSpec,
     "Page": dialogues.PageSpec,
     "Reply": dialogues.ReplySpec,
-    "Ability": powers.AbilitySpec,
-    "Effect or equipment": powers.ModifierSourceSpec,
-    "Effect": powers.EffectSpec,
+    "Ability": abilities.AbilitySpec,
+    "Effect or equipment": abilities.ModifierSourceSpec,
+    "Effect": abilities.EffectSpec,
     "Item": ItemSpec,
-    "Brain or state": behaviour.BehaviourSpec,
-    "Brain": behaviour.BrainSpec,
-    "State": behaviour.StateSpec,
-    "Rule or trigger": behaviour.ReactionSpec,
-    "Rule": behaviour.RuleSpec,
-    "Trigger": behaviour.TriggerSpec,
-    "Choice": behaviour.ChoiceSpec,
-    "Inference": behaviour.InferenceSpec,
+    "Brain or state": brains.BehaviourSpec,
+    "Brain": brains.BrainSpec,
+    "State": brains.StateSpec,
+    "Rule or trigger": brains.ReactionSpec,
+    "Rule": brains.RuleSpec,
+    "Trigger": brains.TriggerSpec,
+    "Choice": brains.ChoiceSpec,
+    "Inference": brains.InferenceSpec,
     "Fuzzy value": reasoning.FuzzySpec,
     "Fuzzy rule": reasoning.FuzzyRuleSpec,
     "Search": reasoning.SearchSpec,
@@ -77,19 +84,19 @@ SECTIONS: dict[str, type[Spec]] = {
     "Learning": reasoning.LearningSpec,
     "Network": reasoning.NetworkSpec,
     "Choice of a network": reasoning.OutputSpec,
-    "Evolution": living.EvolutionSpec,
-    "Parameter that evolves": living.GeneSpec,
+    "Evolution": evolution.EvolutionSpec,
+    "Parameter that evolves": evolution.GeneSpec,
     "Zone, scene or scenario": zones.ZoneContentSpec,
     "Zone": zones.ZoneSpec,
     "Scene": zones.SceneSpec,
     "Map": MapSpec,
     "Shape": ShapeSpec,
-    "Obstacle": shapes.ObstacleSpec,
-    "Scenery": shapes.ScenerySpec,
-    "Door": shapes.DoorSpec,
-    "Going": shapes.TerrainCostSpec,
-    "Terrain": shapes.TerrainSpec,
-    "Line of waypoints": shapes.LineSpec,
+    "Obstacle": specs.ObstacleSpec,
+    "Scenery": specs.ScenerySpec,
+    "Door": specs.DoorSpec,
+    "Going": specs.TerrainCostSpec,
+    "Terrain": specs.TerrainSpec,
+    "Line of waypoints": specs.LineSpec,
     "Look": looks.Look,
     "Look of a player or mob": looks.BodyLook,
     "Look of an item or ability": looks.IconLook,
@@ -101,10 +108,10 @@ SECTIONS: dict[str, type[Spec]] = {
     "Routing": routing.RoutingSpec,
     "Layer of influence": routing.InfluenceLayerSpec,
     "Way": routing.WaySpec,
-    "Route": moving.PatrolSpec,
-    "Waypoint": moving.PatrolStopSpec,
-    "Attractor or repulsor": moving.AttractorSpec,
-    "Far mobs": moving.FarMobsSpec,
+    "Route": movement.PatrolSpec,
+    "Waypoint": movement.PatrolStopSpec,
+    "Attractor or repulsor": movement.AttractorSpec,
+    "Far mobs": movement.FarMobsSpec,
     "Spawn": zones.SpawnSpec,
     "Portal": zones.PortalSpec,
     "Scenario": scenarios.ScenarioSpec,

@@ -5,7 +5,7 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
-from teem.workshop.json_schema import world_schema
+from teem.tools.scaffold.json_schema import world_schema
 
 SCHEMA_FILE = "world.schema.json"
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ai.language.compiler import WorldCompiler
-from ai.scripts.routines import TrainingExample
+from ai.compiler.world_compiler import WorldCompiler
+from ai.scripting.routines import TrainingExample
 from server.replay.playback import Playback
-from server.step.blueprint import bake_zone
-from teem.simulation.play import ExpectationError, ScenarioRunner
+from server.sim.template.zone_template import bake_zone
+from teem.simulation.runner import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
-from world.faults import WorldError
+from world.parsing.diagnostics import WorldError
 
 RUN_SECONDS = 60  # of a recording
 

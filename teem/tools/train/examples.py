@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from world.faults import Diagnostic, WorldError, unknown_name
-from world.files import MAX_FILE_BYTES, read_file
-from world.values import MAX_AMOUNT
+from world.core.values import MAX_AMOUNT
+from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
+from world.parsing.files import MAX_FILE_BYTES, read_file
 
 FORMAT = 1
 MAX_EXAMPLES = 200_000

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teem.training.examples import ExampleFile, Numbers
-from world.content.reasoning import CHOICE, NetworkSpec
-from world.content.weights import FORMAT, LayerWeights, NetworkWeights
-from world.faults import unknown_name
-from world.values import MAX_AMOUNT
+from teem.tools.train.examples import ExampleFile, Numbers
+from world.content.resolved.network_weights import FORMAT, LayerWeights, NetworkWeights
+from world.content.specs.reasoning import CHOICE, NetworkSpec
+from world.core.values import MAX_AMOUNT
+from world.parsing.diagnostics import unknown_name
 
 DIGITS = 5  # of a weight, after the point
 NEVER_CHOSEN = -1e6  # the bias of a choice that no example has

@@ -6,10 +6,10 @@ import numpy as np
 from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, ScalarNode
 
-from teem.training.examples import MIN_EXAMPLES, ExampleFile, Numbers
-from world.content.sources import WorldSources
-from world.faults import WorldError, unknown_name
-from world.files import read_file
+from teem.tools.train.examples import MIN_EXAMPLES, ExampleFile, Numbers
+from world.parsing.diagnostics import WorldError, unknown_name
+from world.parsing.files import read_file
+from world.parsing.sources import WorldSources
 
 
 class ThresholdFit(NamedTuple):

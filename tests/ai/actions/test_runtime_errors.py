@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from ai.problems import MESSAGES, Problem, ProblemSite, report_problem
-from server.script_log import QUIET_SECONDS, ScriptErrorLog
-from server.step.blueprint import check_world
+from ai.core.problems import MESSAGES, Problem, ProblemSite, report_problem
+from server.monitoring.script_error_log import QUIET_SECONDS, ScriptErrorLog
+from server.sim.template.zone_template import check_world
 from teem import Simulation
 from teem.simulation.scenarios import play_scenarios
-from tests.sandbox import alone, duel, simulate
-from tests.table import OfflineZone
-from world.faults import Diagnostic
+from tests.support.offline_zone import OfflineZone
+from tests.support.sandbox import alone, duel, simulate
+from world.parsing.diagnostics import Diagnostic
 
 MANA = "mobs: {dummy: {vars: {mana: 5}}, wolf: {vars: {after: 0, failed: 0}}}\n"
 FAILED = "{event: task_failed(unknown_number), do: failed += 1}"

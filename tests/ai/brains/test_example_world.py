@@ -3,7 +3,7 @@
 import pytest
 from ruamel.yaml import YAML
 
-from tests.arena import Arena, bake
+from tests.support.arena import Arena, bake
 from tests.support.paths import GLADE
 
 

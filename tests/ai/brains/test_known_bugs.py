@@ -5,12 +5,12 @@ import math
 import pytest
 import shapely
 
-from server.step.inputs import Leave
-from server.step.reloading.renumbering import migrate_zone
+from server.sim.data.inputs import Leave
+from server.sim.hot_reload.migration import migrate_zone
 from teem import Simulation
-from tests.arena import Actor, Arena, bake, outbound_events, world_data, write_world
-from world.journal import OutboundType
-from world.outcomes import Outcome
+from tests.support.arena import Actor, Arena, bake, outbound_events, world_data, write_world
+from world.core.outcomes import Outcome
+from world.events.outbox import OutboundType
 
 FIGHT = [
     {"event": ["enemy_spotted", "attacked"], "do": "attack(target)"},

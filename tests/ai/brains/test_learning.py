@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from tests.sandbox import simulate
-from tests.storage.crashing import crashed, salvaged
-from tests.thinking.helpers import decisions, faults, tables
+from tests.support.ai.decisions import decisions, faults, tables
+from tests.support.persistence.crashes import crashed, salvaged
+from tests.support.sandbox import simulate
 
 BRAIN = """
     vars: {mark: nobody}

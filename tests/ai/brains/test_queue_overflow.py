@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.sandbox import alone, duel, simulate
-from world.events import SIGNAL
+from tests.support.sandbox import alone, duel, simulate
+from world.core.values import string_id
 from world.events.event_queue import MAX_SENT_EVENTS, queue_event
-from world.values import string_id
+from world.events.event_types import SIGNAL
 
 SPELL = """
 abilities: {zap: {heals: 1, cooldown: 5, cost: {mana: 2}}}

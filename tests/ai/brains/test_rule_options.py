@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.sandbox import alone, duel
+from tests.support.sandbox import alone, duel
 
 
 def test_a_rule_that_takes_no_time_leaves_the_task_list_alone():

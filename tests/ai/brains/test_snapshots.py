@@ -4,15 +4,15 @@ from functools import cache
 
 import numpy as np
 
-from ai.checks.whole import check_added_scenario
-from ai.explaining.explaining import explain
-from server.step.blueprint import bake_zone, check_world
-from server.step.reloading.renumbering import migrate_zone
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from teem.engine import find_world
-from teem.simulation.play import ScenarioRunner
-from world.content.loading import with_scenario
-from world.content.scenarios import ScenarioSpec
+from ai.explain.explainer import explain
+from ai.lint.linter import check_added_scenario
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
+from server.sim.template.zone_template import bake_zone, check_world
+from teem.common.engine import find_world
+from teem.simulation.runner import ScenarioRunner
+from world.content.loader import with_scenario
+from world.content.specs.scenarios import ScenarioSpec
 
 ACTORS = {
     "host": {"find": "innkeeper"},

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sandbox import alone, duel, simulate
+from tests.support.sandbox import alone, duel, simulate
 
 NESTED = """
 rules: [{event: signal(out), do: goto(away)}]

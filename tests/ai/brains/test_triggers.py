@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sandbox import parsed, simulate
+from tests.support.sandbox import parsed, simulate
 
 REGIONS = """
 box: {rect: [10, 10, 10, 10]}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sandbox import duel
+from tests.support.sandbox import duel
 
 POWERS = """
 player: {abilities: [sword, kick, mend, jeer, bash, sting, net, flame]}

@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from tests.arena import HUNTER, Arena
-from world.journal import OutboundType
-from world.outcomes import Outcome
+from tests.support.arena import HUNTER, Arena
+from world.core.outcomes import Outcome
+from world.events.outbox import OutboundType
 
 BOW = {
     "abilities": {"bow": {"range": 15, "damage": 5, "cooldown": 1}},
@@ -110,7 +110,7 @@ def test_a_boss_keeps_the_threat_of_a_whole_raid():
 
 
 def test_a_blow_from_beyond_a_full_threat_table_is_still_remembered(monkeypatch):
-    monkeypatch.setattr("world.zone.MAX_THREATS", 16)
+    monkeypatch.setattr("world.state.zone.MAX_THREATS", 16)
     arena = Arena(brain={}, wolf={"health": 9999})
     crowd = [arena.join(11, 10) for _ in range(17)]
     for hero in crowd:

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.sandbox import merged, parsed, simulate
+from tests.support.sandbox import merged, parsed, simulate
 
 CONTENT = """
     player: {health: 1000, abilities: [sword, dart]}

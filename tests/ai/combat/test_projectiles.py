@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.shots.threats import time_to_intercept
-from tests.creatures.watching import places, track_positions
-from tests.sandbox import merged, parsed, simulate
+from ai.queries.ballistics import time_to_intercept
 from tests.support.ai.archery import ARCHERY, archery
-from world.roles import Role
+from tests.support.ai.movement import places, track_positions
+from tests.support.sandbox import merged, parsed, simulate
+from world.core.roles import Role
 
 
 def pair(hero_at=(30, 20), **options):

@@ -6,16 +6,16 @@ import re
 import pytest
 
 from ai.actions.dispatch import ACTIONS
-from ai.language.forms import EVENT_TERMS
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import public_words
-from server.step.blueprint import check_world
+from ai.compiler.symbols.special_forms import EVENT_TERMS
+from ai.core.vocabulary import public_words
+from ai.expressions.terms.dispatch import TERMS
+from server.sim.template.zone_template import check_world
 from teem import Simulation, WorldError
-from tests.creatures.watching import places
-from tests.sandbox import duel, simulate, write
+from tests.support.ai.movement import places
 from tests.support.ai.squads import cubs, pack
-from world.roles import Role
-from world.values import ValueType
+from tests.support.sandbox import duel, simulate, write
+from world.core.roles import Role
+from world.core.values import ValueType
 
 ODD = """
 projectiles: {orb: {speed: 0.1, radius: 0.3, brain: orb}}

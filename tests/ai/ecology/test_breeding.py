@@ -6,11 +6,11 @@ from PIL import Image
 
 from harness.processes import teem
 from teem import Simulation
-from tests.sandbox import simulate
-from tests.storage.crashing import crashed, salvaged
-from tests.thinking.helpers import faults
-from world.roles import Role
-from world.zone import TABLES
+from tests.support.ai.decisions import faults
+from tests.support.persistence.crashes import crashed, salvaged
+from tests.support.sandbox import simulate
+from world.core.roles import Role
+from world.state.zone import TABLES
 
 MORE = """
     mobs:

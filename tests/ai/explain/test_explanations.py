@@ -1,7 +1,7 @@
 import json
 import re
 
-from tests.sandbox import alone, duel
+from tests.support.sandbox import alone, duel
 
 BRAIN = """
 vars: {bites: 0}

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.sandbox import alone, simulate
-from tests.thinking.helpers import faults
+from tests.support.ai.decisions import faults
+from tests.support.sandbox import alone, simulate
 
 BRAIN = """
     vars: {heat: 0, wet: 0, seen: 0}

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from teem import Simulation
-from tests.sandbox import alone, simulate
-from tests.thinking.helpers import decisions, faults, tables
+from tests.support.ai.decisions import decisions, faults, tables
+from tests.support.sandbox import alone, simulate
 
 NAMES = "abc"
 

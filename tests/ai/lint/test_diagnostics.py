@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from server.step.blueprint import check_world
-from tests.sandbox import write
+from server.sim.template.zone_template import check_world
 from tests.support.paths import GLADE
-from world.faults import WorldError
+from tests.support.sandbox import write
+from world.parsing.diagnostics import WorldError
 
 
 def findings(folder):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from server.step.blueprint import check_world
+from server.sim.template.zone_template import check_world
 from teem import WorldError
-from tests.sandbox import merged, parsed, write
+from tests.support.sandbox import merged, parsed, write
 
 GAME = """
 slots: [hand]

@@ -4,11 +4,11 @@ import keyword
 
 import pytest
 
-from server.step.blueprint import check_world
-from server.step.contents import pack_content, unpack_content
-from tests.sandbox import write
+from server.sim.saves.content_archive import pack_content, unpack_content
+from server.sim.template.zone_template import check_world
 from tests.support.paths import CASES
-from world.faults import WorldError
+from tests.support.sandbox import write
+from world.parsing.diagnostics import WorldError
 
 
 def found_in(folder):

@@ -2,12 +2,12 @@
 
 import pytest
 
-from ai.search.seating import begin_fight_model, end_fight_model
-from ai.search.tree import begin_search, continue_search
+from ai.minimax.alpha_beta import begin_search, continue_search
+from ai.minimax.fight_setup import begin_fight_model, end_fight_model
 from harness.duels import count_wins
-from tests.sandbox import duel, simulate
-from tests.thinking.helpers import decisions, faults, tables
-from world.zone import EMPTIED, TABLES
+from tests.support.ai.decisions import decisions, faults, tables
+from tests.support.sandbox import duel, simulate
+from world.state.zone import EMPTIED, TABLES
 
 
 def fighter(search, victim="nearest_enemy"):

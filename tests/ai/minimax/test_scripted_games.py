@@ -7,9 +7,9 @@ from itertools import pairwise
 import pytest
 
 from teem import Simulation
-from tests.sandbox import alone, simulate
+from tests.support.ai.decisions import decisions, faults, tables
 from tests.support.paths import ROOT
-from tests.thinking.helpers import decisions, faults, tables
+from tests.support.sandbox import alone, simulate
 
 TREES = """
     import zlib

@@ -6,7 +6,7 @@ import random
 import pytest
 import shapely
 
-from tests.table import OfflineZone
+from tests.support.offline_zone import OfflineZone
 
 
 def world(portals, ground=None, **more):

@@ -4,11 +4,11 @@ import random
 import pytest
 
 from protocol.prediction import Prediction
-from protocol.sliding import WallCollider
+from protocol.wall_collision import WallCollider
 from teem import Bot, WorldError
-from tests.sandbox import simulate
-from tests.serving import serving
-from tests.table import OfflineZone, baked
+from tests.support.offline_zone import OfflineZone, baked
+from tests.support.sandbox import simulate
+from tests.support.servers import serving
 
 # A wall down the middle, with a door in it and a gap far to the south.
 MAP = {

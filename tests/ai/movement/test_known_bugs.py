@@ -1,12 +1,12 @@
 """Situations with shots, doors, formations and sleep, in which other game servers have gone wrong.
 
-`tests/ai/test_known_faults.py` has the rest."""
+`tests/ai/brains/test_known_bugs.py` has the rest."""
 
 import numpy as np
 import pytest
 
-from tests.creatures.watching import clearance, on_map, places, track_positions, with_wolf
 from tests.support.ai.archery import archery
+from tests.support.ai.movement import clearance, on_map, places, track_positions, with_wolf
 from tests.support.ai.squads import FIGHT, SHAPES, cubs, pack
 
 DOOR = (20, 8, 1, 4)

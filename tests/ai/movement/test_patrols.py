@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from tests.creatures.watching import on_map, places, with_wolf
-from tests.sandbox import simulate
+from tests.support.ai.movement import on_map, places, with_wolf
+from tests.support.sandbox import simulate
 
 BRAIN = "rules: [{event: waypoint, do: 'say(\"{amount}\")', tasks: keep}, {do: patrol()}]"
 SQUARE = [[10, 10], [16, 10], [16, 16], [10, 16]]

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import shapely
 
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from tests.table import OfflineZone
-from world.methods import ROUTING_METHODS
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
+from tests.support.offline_zone import OfflineZone
+from world.core.routing_methods import ROUTING_METHODS
 
 BRAIN = """
 rules:

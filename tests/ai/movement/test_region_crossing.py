@@ -5,8 +5,8 @@ import random
 import pytest
 import shapely
 
-from tests.sandbox import simulate
-from tests.storage.crashing import crashed
+from tests.support.persistence.crashes import crashed
+from tests.support.sandbox import simulate
 
 
 def diarist(regions, more=""):

@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 
 from teem import WorldError
-from tests.sandbox import simulate
-from tests.table import OfflineZone, baked
-from world.methods import ROUTING_METHODS
+from tests.support.offline_zone import OfflineZone, baked
+from tests.support.sandbox import simulate
+from world.core.routing_methods import ROUTING_METHODS
 
 GAP = {"size": [30, 20], "obstacles": [{"rect": [0, 8, 14, 1]}, {"rect": [15, 8, 15, 1]}]}
 # Twenty rooms in a row, each 9 by 20, whose doorways are at the top and the bottom in turn.

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.arena import Arena
+from tests.support.arena import Arena
 
 
 def walker(speed=20, radius=0, **world):

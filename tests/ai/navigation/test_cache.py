@@ -9,10 +9,10 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from ai.navigation.baking import cache
-from ai.navigation.hindrances import DoorBlocks, new_door_blocks
+from ai.navigation.bake import cache
+from ai.navigation.mesh.door_blocks import DoorBlocks, new_door_blocks
 from teem import Navigator
-from tests.ai.navigation.oracle import write_map
+from tests.support.maps.oracle import write_map
 
 PILLARS = [{"rect": [4 * x + 2, 4 * y + 2 + x % 2, 1, 1]} for x in range(7) for y in range(7)]
 STARTS, GOALS = [(1, y) for y in range(1, 30)], [(31, 30 - y) for y in range(1, 30)]
@@ -43,7 +43,7 @@ def load(hall, monkeypatch):
         def bar():
             yield lambda what, share: baked.add(what)
 
-        monkeypatch.setattr("teem.navigator.baking_bar", bar)
+        monkeypatch.setattr("teem.tools.path.navigator.bake_progress_bar", bar)
         navigator = Navigator.load(hall, method=method, **options)
         return list(navigator.paths(STARTS, GOALS)), len(baked)
 

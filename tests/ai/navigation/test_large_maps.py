@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 import shapely
 
-from ai.navigation.baking import charts, labelling
-from ai.navigation.baking.charts import BakeSettings, build_nav_data
-from ai.navigation.baking.ranking import rank_corners
-from ai.navigation.rasterising import rasterise
-from server import bake_log
-from teem.progress import bake_progress_bar
-from world.cells import make_cell_grid
+from ai.navigation.bake import baker, label_builder
+from ai.navigation.bake.baker import BakeSettings, build_nav_data
+from ai.navigation.bake.hub_ranking import rank_corners
+from ai.navigation.mesh.rasterisation import rasterise
+from server.monitoring import bake_log
+from teem.common.bake_progress import bake_progress_bar
+from world.core.cell_grid import make_cell_grid
+from world.core.routing_methods import RoutingMethod
 from world.maps import Map
-from world.maps.areas import drop_collinear_points
-from world.methods import RoutingMethod
+from world.maps.geometry.polygons import drop_collinear_points
 
 
 @pytest.mark.parametrize("corners", [2, 3])
@@ -56,14 +56,14 @@ def test_labels_that_would_not_fit_are_foreseen_and_never_begun(field, monkeypat
     entries, foreseen = len(nav.labels.entries), rank_corners(nav.graph, lambda _: None)
     assert foreseen.label_length == pytest.approx(entries / len(nav.graph.corners), rel=0.4)
     assert sorted(foreseen.order[:]) == list(range(len(nav.graph.corners)))
-    monkeypatch.setattr(labelling, "MAX_ENTRIES", entries // 3)
-    monkeypatch.delattr(labelling, "_add_hubs")
+    monkeypatch.setattr(label_builder, "MAX_ENTRIES", entries // 3)
+    monkeypatch.delattr(label_builder, "_add_hubs")
     assert not len(baked(field, RoutingMethod.HUBS).labels.entries)
 
 
 @pytest.mark.parametrize(("longest", "has_labels"), [(10, False), (500, True)])
 def test_auto_has_labels_only_if_they_are_short_enough(field, monkeypatch, longest, has_labels):
-    monkeypatch.setattr(charts, "_max_useful_label_length", lambda basis: longest)
+    monkeypatch.setattr(baker, "_max_useful_label_length", lambda basis: longest)
     assert bool(len(baked(field, RoutingMethod.AUTO).labels.entries)) == has_labels
 
 

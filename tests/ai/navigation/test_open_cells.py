@@ -3,9 +3,9 @@ import random
 import pytest
 import shapely
 
-from ai.navigation.locating import OFF_MESH, open_island
-from benchmarks.crowd_world import obstacle
-from tests.arena import Arena
+from ai.navigation.mesh.point_queries import OFF_MESH, open_island
+from harness.crowd_world import obstacle
+from tests.support.arena import Arena
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from teem import Navigator
-from tests.ai.navigation.oracle import EXACT, lengths_of
+from tests.support.maps.oracle import EXACT, lengths_of
 from tests.support.paths import ROOT
 from world.maps import load_map
 

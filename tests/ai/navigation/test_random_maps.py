@@ -8,8 +8,8 @@ import pytest
 import shapely
 
 from teem import Navigator
-from tests.ai.navigation import oracle
-from tests.ai.navigation.oracle import ERROR, EXACT, INEXACT, lengths_of, strays
+from tests.support.maps import oracle
+from tests.support.maps.oracle import ERROR, EXACT, INEXACT, lengths_of, strays
 from world.maps import Map, MapSpec, map_from_spec
 
 BODIES = [(0, "octagon"), (0.4, "octagon"), (0.7, "hexagon")]

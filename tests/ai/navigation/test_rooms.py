@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from ai.navigation.rooms import room_at
+from ai.navigation.graphs.rooms import room_at
 from teem import Navigator
-from tests.ai.navigation.oracle import write_map
+from tests.support.maps.oracle import write_map
 
 
 def rooms_of(file, radius):

@@ -8,8 +8,8 @@ import pytest
 import shapely
 
 from teem import Navigator
-from tests.ai.navigation import oracle
-from tests.ai.navigation.oracle import SIDE, polygon_of, write_map
+from tests.support.maps import oracle
+from tests.support.maps.oracle import SIDE, polygon_of, write_map
 
 
 def random_terrain(chance, shape):

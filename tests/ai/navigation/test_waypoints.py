@@ -1,7 +1,7 @@
 import pytest
 
 from teem import Navigator
-from tests.ai.navigation.oracle import write_map
+from tests.support.maps.oracle import write_map
 
 RING = [[2, 2], [18, 2], [18, 18], [2, 18], [2, 2]]
 

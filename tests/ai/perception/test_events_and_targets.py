@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.sandbox import alone, duel, simulate
+from tests.support.sandbox import alone, duel, simulate
 
 WALL = {"size": [100, 40], "obstacles": [{"rect": [20, 0, 1, 30]}]}
 

@@ -1,8 +1,8 @@
 import pytest
 
 from teem import WorldError
-from tests.sandbox import simulate
-from tests.table import OfflineZone
+from tests.support.offline_zone import OfflineZone
+from tests.support.sandbox import simulate
 
 LAYERS = "influence: {fear: {spread: 4, half_life: 0}, scent: {spread: 0, half_life: 2}}"
 WALLED = {

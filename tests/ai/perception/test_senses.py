@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.creatures.watching import on_map, tables_of, track_positions, with_wolf
+from tests.support.ai.movement import on_map, tables_of, track_positions, with_wolf
 
 ALERT = "rules: [{event: enemy_spotted, do: say('seen')}, {event: noise, do: say('heard')}]"
 FIGHTER = "rules: [{when: exists(target), do: attack(target)}]"

@@ -3,14 +3,14 @@
 import pytest
 
 from protocol.commands import BadRequest, Say, WorldCommand, read_request
-from server.rates import CommandRateLimiter, effective_spec, is_replaced
-from server.step.bindings import BUILT_IN_COMMANDS
-from server.step.blueprint import bake_world, check_world
-from tests.sandbox import duel, write
+from server.sessions.command_rate_limits import CommandRateLimiter, effective_spec, is_replaced
+from server.sim.commands.bindings import BUILT_IN_COMMANDS
+from server.sim.template.zone_template import bake_world, check_world
+from tests.support.offline_zone import OfflineZone
 from tests.support.paths import CASES
-from tests.table import OfflineZone
-from world.content.commands import CommandSpec
-from world.faults import WorldError
+from tests.support.sandbox import duel, write
+from world.content.specs.commands import CommandSpec
+from world.parsing.diagnostics import WorldError
 
 REPLACEABLE = {name: e.fields for name, e in BUILT_IN_COMMANDS.items() if e.fields is not None}
 RESERVED = [name for name, each in BUILT_IN_COMMANDS.items() if each.is_reserved]

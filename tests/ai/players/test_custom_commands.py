@@ -1,10 +1,10 @@
 import pytest
 
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
 from teem import Bot, Message, Refused
-from tests.sandbox import duel, simulate
-from tests.serving import serving
-from tests.table import OfflineZone, baked
+from tests.support.offline_zone import OfflineZone, baked
+from tests.support.sandbox import duel, simulate
+from tests.support.servers import serving
 
 ECHO = """
 items: {ring: {single: true}}

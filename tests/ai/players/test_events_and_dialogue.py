@@ -3,11 +3,11 @@
 import pytest
 
 from protocol.commands import WorldCommand
-from server.step.inputs import Leave, PlayerCommand
+from server.sim.data.inputs import Leave, PlayerCommand
 from teem import Bot, Refused, Traded, TradeOffered
-from tests.sandbox import alone, duel, simulate
-from tests.serving import serving
-from tests.table import OfflineClient, OfflineZone, baked
+from tests.support.offline_zone import OfflineClient, OfflineZone, baked
+from tests.support.sandbox import alone, duel, simulate
+from tests.support.servers import serving
 
 EVERY_EVENT = """
 player:

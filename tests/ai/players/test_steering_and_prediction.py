@@ -8,12 +8,12 @@ import pytest
 import shapely
 
 from protocol.prediction import Prediction
-from protocol.sliding import WallCollider
-from server.step.blueprint import bake_world, check_world
+from protocol.wall_collision import WallCollider
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.serving import serving
+from tests.support.offline_zone import OfflineZone, baked
 from tests.support.paths import ROOT
-from tests.table import OfflineZone, baked
+from tests.support.servers import serving
 
 WALL = "zones: {field: {map: {obstacles: [{rect: [20, 5, 2, 20]}, {circle: [60, 20, 5]}]}}}"
 MUD = """

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sandbox import simulate
+from tests.support.sandbox import simulate
 
 MORE = """
     player: {abilities: [sword, dart, mend]}

@@ -1,7 +1,7 @@
 import pytest
 
 from teem import Simulation, WorldError
-from tests.sandbox import alone, duel, simulate, write
+from tests.support.sandbox import alone, duel, simulate, write
 
 HEAD = "from teem import Event, Mob, action, condition, on\n"
 

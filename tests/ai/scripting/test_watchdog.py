@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ai.scripts import guard, loading, watchdog
-from server.step.blueprint import check_world
+from ai.scripting import guard, loader, watchdog
+from server.sim.template.zone_template import check_world
 from teem import WorldError
-from tests.sandbox import alone, write
+from tests.support.sandbox import alone, write
 
 HEAD = "import contextlib, logging, re, threading, time\nfrom teem import action, condition, game\n"
 LOOPS = {
@@ -132,7 +132,7 @@ def test_time_in_a_debugger_does_not_count():
     [("while True: pass", False), ("while True: pass", True), ("time.sleep(5)", True)],
 )
 def test_a_file_that_never_loads_is_a_fault(tmp_path, monkeypatch, body, is_apart):
-    monkeypatch.setattr(loading, "LOAD_TIME_FACTOR", 1)
+    monkeypatch.setattr(loader, "LOAD_TIME_FACTOR", 1)
     monkeypatch.setattr(watchdog, "ABANDON_SECONDS", 0.3)
     folder, told = write(tmp_path, script=HEAD + body), r"script.py:3: stopped here, as loading"
     with pytest.raises(WorldError, match=told), ThreadPoolExecutor(1) as pool:

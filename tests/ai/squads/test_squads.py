@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.creatures.watching import clearance, gaps, places, reversals, track_positions
+from tests.support.ai.movement import clearance, gaps, places, reversals, track_positions
 from tests.support.ai.squads import FIGHT, SHAPES, cubs, pack
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.creatures.watching import (
+from tests.support.ai.movement import (
     clearance,
     gaps,
     on_map,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.creatures.watching import (
+from tests.support.ai.movement import (
     bodies_of,
     clearance,
     gaps,

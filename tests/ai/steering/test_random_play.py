@@ -1,9 +1,9 @@
 """Over seeded random play in the wilds: walls, hazards, speeds, views, snapshots and reloads."""
 
-from server.step.reloading.renumbering import migrate_zone
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
 from tests.support.ai.wilds import Wilds, wilds
-from world.roles import Role
+from world.core.roles import Role
 
 USED = "flock evade seek arrive pursue patrol obey dodge take_cover track retrace face turn home_in"
 

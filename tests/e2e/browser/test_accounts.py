@@ -3,8 +3,7 @@
 from playwright.async_api import expect
 
 from teem import Bot
-from tests.access.helpers import PASSWORD, RawClient, outcome, serving
-from tests.page.browsing import (
+from tests.support.net.browser import (
     button,
     chat,
     enter,
@@ -14,6 +13,7 @@ from tests.page.browsing import (
     type_twice,
     until,
 )
+from tests.support.net.clients import PASSWORD, RawClient, outcome, serving
 from tests.support.net.jwts import SECRET, signed
 
 NEW = "battery staple"

@@ -7,18 +7,18 @@ from contextlib import contextmanager
 import pytest
 from playwright.async_api import expect
 
-from server.inspecting.overlays import OVERLAYS
-from server.inspecting.survey import MAX_BODIES
-from server.step.blueprint import bake_world, check_world
+from harness.forkserver import ForkedProcess
+from server.inspector.overlays import OVERLAYS
+from server.inspector.viewport import MAX_BODIES
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.access.helpers import TOKEN, eventually, serving
-from tests.arena import bake, world_data, write_world
-from tests.forking import ForkedProcess
-from tests.page.browsing import TIMEOUT_SECONDS, until
-from tests.replay.recording import record_session
-from tests.storage.running import WORLD
+from tests.support.arena import bake, world_data, write_world
+from tests.support.net.browser import TIMEOUT_SECONDS, until
+from tests.support.net.clients import TOKEN, eventually, serving
 from tests.support.net.inspected_worlds import SCENARIO, paused
 from tests.support.paths import ROOT
+from tests.support.persistence.manual_server import WORLD
+from tests.support.persistence.recordings import record_session
 
 MAIN = "import('./page/inspect/main.js')"
 # The first update may answer a request that was sent before the test's last click.

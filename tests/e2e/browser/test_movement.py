@@ -8,11 +8,20 @@ from functools import cache
 import pytest
 from playwright.async_api import expect
 
-from protocol.sliding import WallCollider
+from protocol.wall_collision import WallCollider
 from teem import Bot
-from tests.arena import bake, world_data
-from tests.page.browsing import button, chat, drawn_at, enter, log_in, playing, screen_point, until
-from tests.serving import serving
+from tests.support.arena import bake, world_data
+from tests.support.net.browser import (
+    button,
+    chat,
+    drawn_at,
+    enter,
+    log_in,
+    playing,
+    screen_point,
+    until,
+)
+from tests.support.servers import serving
 
 HERE = "game.me.positionAt(game.replica.tick)"
 # Each steer's error, if it and all since the last answer came in time. A late one is the fault of

@@ -4,12 +4,11 @@ from functools import cache
 
 from playwright.async_api import expect
 
-from server.settings import ServerSettings
-from server.step.blueprint import bake_world, check_world
+from server.common.settings import ServerSettings
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.access.helpers import TOKEN, admin
-from tests.arena import bake, world_data
-from tests.page.browsing import (
+from tests.support.arena import bake, world_data
+from tests.support.net.browser import (
     TIMEOUT_SECONDS,
     body_point,
     button,
@@ -21,8 +20,9 @@ from tests.page.browsing import (
     screen_point,
     until,
 )
-from tests.serving import serving
+from tests.support.net.clients import TOKEN, admin
 from tests.support.paths import ROOT
+from tests.support.servers import serving
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}

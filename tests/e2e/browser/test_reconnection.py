@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.access.helpers import LossyProxy, eventually, players, serving
-from tests.page.browsing import button, chat, enter, playing, until
+from tests.support.net.browser import button, chat, enter, playing, until
+from tests.support.net.clients import LossyProxy, eventually, players, serving
 
 BUMPS = "game.me.vars.get('bumps')"
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from server.briefing import describe_map
-from server.web.files import POLICY
-from tests.arena import bake, world_data
-from tests.serving import serving
+from server.replication.zone_info import describe_map
+from server.web.static_files import POLICY
+from tests.support.arena import bake, world_data
+from tests.support.servers import serving
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
 
 COLOURS = {"colour": "#c040c0", "trim": "#40c0c0"}

@@ -9,9 +9,9 @@ import pytest
 
 from harness.processes import metric, serving_process, teem
 from teem import Bot, Said
-from teem.workshop.json_schema import world_schema
-from tests.sandbox import parsed, write
+from teem.tools.scaffold.json_schema import world_schema
 from tests.support.paths import GLADE, ROOT
+from tests.support.sandbox import parsed, write
 
 
 def test_the_example_worlds_scenarios_pass_as_they_stand(shared):

@@ -5,13 +5,13 @@ from random import Random
 import pytest
 from PIL import Image
 
+from harness.forkserver import ForkedProcess
 from harness.processes import teem
-from server.step.blueprint import check_world
+from server.sim.template.zone_template import check_world
 from teem import Simulation
-from teem.evolving.genomes import Species
-from teem.evolving.judging import FitnessEvaluator
-from tests.forking import ForkedProcess
-from tests.thinking.helpers import faults
+from teem.tools.evolve.fitness import FitnessEvaluator
+from teem.tools.evolve.genomes import Species
+from tests.support.ai.decisions import faults
 
 WORLD = """
 mobs: {archer: {brain: archer}}

@@ -8,10 +8,10 @@ import pytest
 
 from harness.processes import serving_process, spawn_teem, teem
 from protocol.commands import Steer
-from teem.load.tally import LoadStats, find_warnings
-from tests.arena import world_data, write_world
-from tests.serving import serving
+from teem.loadtest.stats import LoadStats, find_warnings
+from tests.support.arena import world_data, write_world
 from tests.support.paths import GLADE, ROOT
+from tests.support.servers import serving
 
 LENIENT = "--max-latency-ms", 10_000, "--min-tick-hz", 0
 

@@ -8,7 +8,7 @@ import pytest
 
 from harness.ports import free_port
 from harness.processes import serving_process, teem
-from teem.tokens import find_local_server, publish_token, runtime_folder
+from teem.client.local_token import find_local_server, publish_token, runtime_folder
 
 
 @pytest.mark.parametrize(

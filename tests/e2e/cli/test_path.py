@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from harness.processes import teem
 from teem.cli.app import app
-from teem.routes import picture, queries
-from tests.ai.navigation.oracle import write_map
-from world.methods import ROUTING_METHODS
+from teem.tools.path import picture, queries
+from tests.support.maps.oracle import write_map
+from world.core.routing_methods import ROUTING_METHODS
 
 KEEP = {
     "size": [20, 20],

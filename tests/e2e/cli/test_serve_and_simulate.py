@@ -10,7 +10,7 @@ import pytest
 
 from harness.processes import fetch, metric, serving_process, spawn_teem, teem
 from teem import Bot, Disconnected
-from tests.arena import world_data, write_world
+from tests.support.arena import world_data, write_world
 from tests.support.paths import GLADE, ROOT
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from harness.processes import teem
 from teem import Simulation, WorldError
-from teem.training.examples import format_csv, read_examples
-from teem.training.networks import ratings
-from tests.sandbox import alone, write
-from tests.thinking.helpers import decisions
-from world.content.weights import NetworkWeights
+from teem.tools.train.examples import format_csv, read_examples
+from teem.tools.train.networks import ratings
+from tests.support.ai.decisions import decisions
+from tests.support.sandbox import alone, write
+from world.content.resolved.network_weights import NetworkWeights
 
 BRAIN = """
     vars: {a: 0, b: 0, picked: ""}

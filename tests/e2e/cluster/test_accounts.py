@@ -2,8 +2,8 @@
 
 import pytest
 
+from harness.cluster import admin, cross
 from teem import Bot, Disconnected, Refused
-from tests.cluster.rig import admin, cross
 from tests.support.net.jwts import SECRET, signed
 
 PASSWORD, NEW = "correct horse", "battery staple"

@@ -5,14 +5,14 @@ import signal
 from contextlib import AsyncExitStack
 from functools import partial
 
+from harness import cluster as rigs
+from harness.cluster import TOKEN, admin, cross, eventually
 from harness.ports import free_port
-from server.admin import AdminCommands
+from server.app.admin_commands import AdminCommands
 from server.cluster.node import ClusterConfig, ClusterNode
-from server.settings import ServerSettings
-from server.step.blueprint import bake_world, check_world
+from server.common.settings import ServerSettings
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.cluster import rig as rigs
-from tests.cluster.rig import TOKEN, admin, cross, eventually
 from tests.support.net.bots import heard, refusal
 
 

@@ -5,13 +5,13 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from harness.cluster import WORLD, ZONES, admin, cross, eventually, portal_to
 from harness.processes import metric
-from server.step.blueprint import bake_world, check_world
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot, Invited, TaskFailed
-from tests.access.helpers import RawClient
-from tests.cluster.rig import WORLD, ZONES, admin, cross, eventually, portal_to
-from tests.serving import serving
 from tests.support.net.bots import heard, refusal
+from tests.support.net.clients import RawClient
+from tests.support.servers import serving
 
 
 @pytest.fixture(params=["one process", "three"])

@@ -12,11 +12,11 @@ from ipaddress import ip_network
 
 import pytest
 
+from harness.cluster import TOKEN, Node, admin, eventually
 from harness.ports import free_port
 from harness.processes import fetch, teem
 from teem import Bot
-from teem.cli.admin_tokens import IMAGE_LABEL
-from tests.cluster.rig import TOKEN, Node, admin, eventually
+from teem.cli.support.admin_token import IMAGE_LABEL
 from tests.support.paths import ROOT
 
 PATH = f"{os.environ['PATH']}:/usr/sbin:{sys.prefix}/compose/bin"

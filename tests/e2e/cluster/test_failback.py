@@ -3,12 +3,12 @@
 import asyncio
 from types import SimpleNamespace
 
+from harness.cluster import admin, cross
 from harness.processes import teem
 from harness.trading import piles_seen_by
 from server.cluster import failback
-from server.storage.sharing.directory import NodeInfo
+from server.persistence.shared.directory import NodeInfo
 from teem import Bot
-from tests.cluster.rig import admin, cross
 
 
 async def test_a_standby_that_started_first_hands_each_zone_back_with_no_play_lost(rig, tmp_path):

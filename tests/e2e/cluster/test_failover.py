@@ -5,19 +5,19 @@ from contextlib import closing, suppress
 
 import pytest
 
+from harness.audit import audit
+from harness.cluster import ZONES, cross, eventually
 from server.cluster.node import ClusterConfig, ClusterNode
+from server.persistence.queries.characters import SavedCharacter
+from server.persistence.queries.save_batch import SaveBatch
+from server.persistence.shared.presences import Presence
+from server.persistence.shared.store import ClusterBatch, Handoff, SharedStore
+from server.persistence.shared.tickets import TransferTicket
+from server.persistence.store import RewoundError, StoreError, SupersededError
 from server.sim.data.character import Character
-from server.step.blueprint import bake_world, check_world
-from server.step.realm import account_character_id
-from server.storage.batches import SaveBatch
-from server.storage.characters import SavedCharacter
-from server.storage.sharing.residents import Presence
-from server.storage.sharing.store import ClusterBatch, Handoff, SharedStore
-from server.storage.sharing.tickets import TransferTicket
-from server.storage.store import RewoundError, StoreError, SupersededError
+from server.sim.realm import account_character_id
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.cluster.audit import audit
-from tests.cluster.rig import ZONES, cross, eventually
 from tests.support.persistence.sql import refuse_row_of
 
 

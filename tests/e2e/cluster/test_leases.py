@@ -7,14 +7,14 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from harness.audit import audit
+from harness.cluster import admin, cross, eventually
 from harness.processes import fetch, metric, teem
-from server.storage.batches import SaveBatch
-from server.storage.sharing.leases import LEASE_SECONDS
-from server.storage.sharing.store import ClusterBatch, SharedStore
-from server.storage.store import SupersededError
+from server.persistence.queries.save_batch import SaveBatch
+from server.persistence.shared.leases import LEASE_SECONDS
+from server.persistence.shared.store import ClusterBatch, SharedStore
+from server.persistence.store import SupersededError
 from teem import Bot, Hit
-from tests.cluster.audit import audit
-from tests.cluster.rig import admin, cross, eventually
 
 ARMED = "speed: 20", "speed: 20\n  abilities: [swat]"
 OGRE = (

@@ -7,13 +7,13 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.asyncio.client import connect
 
+from harness.audit import audit
+from harness.cluster import admin, cross, eventually, portal_to
 from harness.processes import metric, serving_process, teem
 from server.cluster.node import ClusterConfig, ClusterNode
-from server.step.blueprint import bake_world, check_world
-from server.storage.store import StoreError
+from server.persistence.store import StoreError
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot, Refused, TaskFailed
-from tests.cluster.audit import audit
-from tests.cluster.rig import admin, cross, eventually, portal_to
 
 
 async def hello(url, **fields):

@@ -11,16 +11,16 @@ from ruamel.yaml import YAML
 
 from harness.processes import serving_process, teem
 from protocol.replica import Replica
-from protocol.sliding import WallCollider
-from server.step.blueprint import bake_world, check_world
+from protocol.wall_collision import WallCollider
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Simulation
-from teem.workshop.descriptions import all_models
-from teem.workshop.reference import SECTIONS, reference_page
-from tests.arena import Arena
-from tests.sandbox import merged, parsed
+from teem.tools.scaffold.descriptions import all_models
+from teem.tools.scaffold.reference import SECTIONS, reference_page
+from tests.support.arena import Arena
 from tests.support.docs import examples, page
 from tests.support.paths import ROOT
-from world.outcomes import EXPLANATIONS
+from tests.support.sandbox import merged, parsed
+from world.core.outcomes import EXPLANATIONS
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}
 ONLY_MOBS |= {"no_plan", "no_move", "untrained"}

@@ -2,9 +2,9 @@
 
 import pytest
 
-from server.storage.store import Sanction, Store, StoreError, SupersededError
-from tests.storage.postgres import replicated
-from tests.storage.running import ManualServer, world
+from harness.postgres import replicated
+from server.persistence.store import Sanction, Store, StoreError, SupersededError
+from tests.support.persistence.manual_server import ManualServer, world
 
 
 @pytest.fixture

@@ -9,16 +9,16 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
+from harness.forkserver import ForkedProcess
 from harness.processes import metric, serving_process, teem
-from server import descriptors
-from server.descriptors import RESERVE
-from server.step.blueprint import bake_world, check_world
-from server.storage.resuming import restore_realm
-from server.storage.store import Store
+from server.net import file_limit
+from server.net.file_limit import RESERVE
+from server.persistence.restore import restore_realm
+from server.persistence.store import Store
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.access.helpers import eventually
-from tests.forking import ForkedProcess
-from tests.sandbox import write
+from tests.support.net.clients import eventually
+from tests.support.sandbox import write
 
 STUCK = """
 from teem import condition
@@ -109,8 +109,8 @@ async def test_running_out_of_descriptors_is_logged_and_passes(tmp_path):
 
 
 async def test_a_shortage_that_no_connection_caused_is_logged_too(monkeypatch, caplog):
-    monkeypatch.setattr(descriptors, "PROBE_SECONDS", 0)
-    monkeypatch.setattr(descriptors, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(file_limit, "PROBE_SECONDS", 0)
+    monkeypatch.setattr(file_limit, "QUIET_SECONDS", 0)
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
 
     async def logged(event):
@@ -118,7 +118,7 @@ async def test_a_shortage_that_no_connection_caused_is_logged_too(monkeypatch, c
             await asyncio.sleep(0)
 
     with caplog.at_level("INFO", "teem"):
-        watching = asyncio.create_task(descriptors.FileLimitGuard(1000).monitor())
+        watching = asyncio.create_task(file_limit.FileLimitGuard(1000).monitor())
         resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
         try:
             await logged("out_of_files")

@@ -10,11 +10,11 @@ from websockets.asyncio.client import connect
 
 from harness.processes import teem
 from protocol.wire import encode
-from server import gateway
+from server.sessions import gateway
 from teem import Bot, Refused
-from teem.cli.process import raise_file_limit
-from tests.access.helpers import PASSWORD, TOKEN, admin, get, serving
-from tests.access.nginx import HURRIED, documented, nginx
+from teem.cli.support.process import raise_file_limit
+from tests.support.net.clients import PASSWORD, TOKEN, admin, get, serving
+from tests.support.net.nginx import HURRIED, documented, nginx
 
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 

@@ -7,13 +7,14 @@ import pytest
 from typer.testing import CliRunner
 
 from harness.processes import serving_process, spawn_teem
-from server.access import sanctions
-from server.admin import COMMANDS
+from server.app.admin_commands import COMMANDS
+from server.auth import bans
 from server.replay.recorder import Recorder
-from server.step.blueprint import bake_world, check_world
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot, Refused, Said
-from teem.cli.admin import app
-from tests.access.helpers import (
+from teem.cli.commands.operations.admin import app
+from tests.support.arena import write_world
+from tests.support.net.clients import (
     PASSWORD,
     TIMEOUT_SECONDS,
     TOKEN,
@@ -28,7 +29,6 @@ from tests.access.helpers import (
     serving,
     ticks,
 )
-from tests.arena import write_world
 from tests.support.paths import ROOT
 
 OPERATING = (ROOT / "docs/how-to/run-a-server.md").read_text()
@@ -120,7 +120,7 @@ async def test_a_ban_runs_out(monkeypatch):
     async with serving(admin_token=TOKEN) as server:
         until = (await done(server, "ban", "mal", "--minutes", 1, "--json"))["until"]
         assert await outcome(server, "mal") == "banned"
-        monkeypatch.setattr(sanctions.time, "time", lambda: until + 1)
+        monkeypatch.setattr(bans.time, "time", lambda: until + 1)
         assert await outcome(server, "mal") == "welcome"
 
 

@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.processes import fetch, serving_process, teem
-from server.access.doorman import Admission
-from server.inspecting import session
-from server.settings import ServerSettings
-from server.web.files import page_files
-from teem.cli.links import print_links
-from tests.access.helpers import TOKEN, RawClient, eventually, serving
-from tests.inspecting.helpers import EVERYWHERE, RequestFailed, inspecting, socket_to
+from server.common.settings import ServerSettings
+from server.inspector import endpoint
+from server.net.admission import Admission
+from server.web.static_files import page_files
+from teem.cli.support.links import print_links
+from tests.support.net.clients import TOKEN, RawClient, eventually, serving
+from tests.support.net.inspector import EVERYWHERE, RequestFailed, inspecting, socket_to
 from tests.support.paths import GLADE
 
 LOOK = ["look", 1, {"zone": 0, "box": EVERYWHERE}]
@@ -75,15 +75,15 @@ async def test_without_dev_it_can_look_and_no_more():
 
 
 async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
-    monkeypatch.setattr(session, "HELLO_SECONDS", 1)
+    monkeypatch.setattr(endpoint, "HELLO_SECONDS", 1)
     async with serving(admin_token=TOKEN) as server, AsyncExitStack() as others:
         assert (await all_heard(server.port))[0][1] == "no_hello"
         monkeypatch.undo()
-        for _ in range(session.MAX_INSPECTORS):
+        for _ in range(endpoint.MAX_INSPECTORS):
             last = await others.enter_async_context(inspecting(server.port))
         assert (await all_heard(server.port, ["hello", {"token": TOKEN}]))[0][1] == "full"
         await last.socket.close()
-        await eventually(lambda: server.inspector_source.client_count < session.MAX_INSPECTORS)
+        await eventually(lambda: server.inspector_source.client_count < endpoint.MAX_INSPECTORS)
         async with inspecting(server.port) as glass:
             assert (await glass.look())["mobs"] == 1
 

@@ -1,14 +1,14 @@
 """What the inspector draws and says of them, and what a bot sees of a shot."""
 
-from server.inspecting.overlays import OVERLAYS, DebugDraw
-from server.inspecting.survey import Viewport
-from server.step.finding import explain_entity, handle_at_row
-from server.step.snapshots import state_hash
+from server.inspector.overlays import OVERLAYS, DebugDraw
+from server.inspector.viewport import Viewport
+from server.sim.queries.entity_lookup import explain_entity, handle_at_row
+from server.sim.saves.snapshots import state_hash
 from teem import Bot
-from tests.access.helpers import serving
-from tests.inspecting.helpers import EVERYWHERE
 from tests.support.ai.wilds import Wilds, wilds
-from world.roles import Role
+from tests.support.net.clients import serving
+from tests.support.net.inspector import EVERYWHERE
+from world.core.roles import Role
 
 DRAWN = {"sight", "hearing", "scent", "steering", "squads", "shots", "attractors", "spawns"}
 SAID = {"facing", "last heard", "last known", "far from players", "steering", "forces", "patrol"}

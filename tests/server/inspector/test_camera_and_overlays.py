@@ -5,16 +5,16 @@ import math
 import pytest
 import shapely
 
-from server.inspecting import survey
-from server.inspecting.diagrams import state_diagram
-from server.inspecting.overlays import OVERLAYS, DebugDraw
-from server.inspecting.survey import Viewport
-from server.step.blueprint import bake_world, check_world
-from server.step.realm import Realm
+from server.inspector import viewport
+from server.inspector.overlays import OVERLAYS, DebugDraw
+from server.inspector.requests.state_diagram import state_diagram
+from server.inspector.viewport import Viewport
+from server.sim.realm import Realm
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.access.helpers import TOKEN, serving
-from tests.arena import Arena, bake, world_data, write_world
-from tests.inspecting.helpers import EVERYWHERE, RequestFailed, inspecting, places, rows, shipped
+from tests.support.arena import Arena, bake, world_data, write_world
+from tests.support.net.clients import TOKEN, serving
+from tests.support.net.inspector import EVERYWHERE, RequestFailed, inspecting, places, rows, shipped
 
 WALL = [14, 5, 1, 10]
 
@@ -69,12 +69,12 @@ async def test_looking_at_everything_changes_no_state(world):
 
 
 async def test_a_crowd_is_a_density_until_the_camera_comes_close():
-    crowd = bake(world_data(spawn={"at": "anywhere", "count": 2 * survey.MAX_BODIES}))
+    crowd = bake(world_data(spawn={"at": "anywhere", "count": 2 * viewport.MAX_BODIES}))
     async with serving(world=crowd, admin_token=TOKEN) as server, inspecting(server.port) as glass:
         wolf = await glass.find("wolf")
         far, near = await glass.look(wolf, "sight"), await glass.look(box=[0, 0, 20, 20])
-    bodies, grid = server.realm.zones[0].tables.bodies[: 2 * survey.MAX_BODIES], far["density"]
-    assert list(places(far)) == [wolf] and sum(grid["values"]) == 2 * survey.MAX_BODIES
+    bodies, grid = server.realm.zones[0].tables.bodies[: 2 * viewport.MAX_BODIES], far["density"]
+    assert list(places(far)) == [wolf] and sum(grid["values"]) == 2 * viewport.MAX_BODIES
     is_first = (bodies["x"] < grid["left"] + grid["side"]) & (
         bodies["y"] < grid["top"] + grid["side"]
     )

@@ -7,13 +7,14 @@ from unittest.mock import Mock
 import pytest
 from websockets.frames import Opcode
 
-from server import gateway, listening
+from server.net import listener
 from server.replay.recorder import Recorder
+from server.sessions import gateway
 from teem import Bot
-from tests.access.helpers import TIMEOUT_SECONDS, TOKEN, RawClient, admin, eventually, serving
-from tests.arena import HUNTER, bake, world_data
-from tests.inspecting.helpers import RequestFailed, inspecting, places
-from tests.replay.recording import open_recording, play_to_end
+from tests.support.arena import HUNTER, bake, world_data
+from tests.support.net.clients import TIMEOUT_SECONDS, TOKEN, RawClient, admin, eventually, serving
+from tests.support.net.inspector import RequestFailed, inspecting, places
+from tests.support.persistence.recordings import open_recording, play_to_end
 
 
 @asynccontextmanager
@@ -59,7 +60,7 @@ async def test_clients_are_told_of_the_pace_and_cannot_flood_a_pause(monkeypatch
 
 
 async def test_a_pause_may_outlast_the_keepalive(monkeypatch):
-    monkeypatch.setattr(listening, "KEEPALIVE_SECONDS", 0.5)
+    monkeypatch.setattr(listener, "KEEPALIVE_SECONDS", 0.5)
     async with developing() as (server, glass):
         ada = await RawClient.join(server, "ada")
         await ada.ask("stop", 1, {})

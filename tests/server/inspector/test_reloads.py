@@ -2,12 +2,12 @@
 
 import pytest
 
-from server.inspecting.reel import ReplaySource
-from tests.access.helpers import TOKEN, eventually, serving
-from tests.arena import bake, world_data
-from tests.inspecting.helpers import inspecting, inspecting_replay
-from tests.replay.recording import open_recording, record_session
+from server.inspector.sources.replay import ReplaySource
+from tests.support.arena import bake, world_data
+from tests.support.net.clients import TOKEN, eventually, serving
 from tests.support.net.inspected_worlds import WORLD, paused
+from tests.support.net.inspector import inspecting, inspecting_replay
+from tests.support.persistence.recordings import open_recording, record_session
 
 FIRST_RULE = "          - {when: time > 9000, do: cue(yawn)}\n"
 NEW_RULE = "          - {when: time > 9500, do: cue(howl)}\n"

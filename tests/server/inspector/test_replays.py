@@ -2,15 +2,20 @@
 
 import pytest
 
-from server.inspecting.reel import ReplaySource
-from server.step.blueprint import bake_zone, check_world
-from server.step.snapshots import state_hash
-from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
-from tests.arena import world_data, write_world
-from tests.inspecting.helpers import RequestFailed, inspecting_replay, places
-from tests.replay.recording import encode_records, open_recording, read_records, record_session
+from server.inspector.sources.replay import ReplaySource
+from server.sim.saves.snapshots import state_hash
+from server.sim.template.zone_template import bake_zone, check_world
+from teem.simulation.recording import KEYFRAME_TICKS, record_scenario
+from tests.support.arena import world_data, write_world
 from tests.support.net.inspected_worlds import SCENARIO
+from tests.support.net.inspector import RequestFailed, inspecting_replay, places
 from tests.support.paths import ROOT
+from tests.support.persistence.recordings import (
+    encode_records,
+    open_recording,
+    read_records,
+    record_session,
+)
 
 
 @pytest.fixture

@@ -5,17 +5,17 @@ import time
 
 import pytest
 
-from ai.explaining.instincts import describe_status
+from ai.explain.status import describe_status
 from harness.processes import metric
-from server import app
-from server.easing import LoadShedder
-from server.settings import ServerSettings
-from server.step.inputs import LoadShedding
+from server.app import game_server
+from server.common.settings import ServerSettings
+from server.loop.load_shedding import LoadShedder
+from server.sim.data.inputs import LoadShedding
 from teem import Bot
-from tests.access.helpers import RawClient
-from tests.arena import Arena
-from tests.replay.recording import RecordingServer, open_recording, play_to_end
-from tests.serving import serving
+from tests.support.arena import Arena
+from tests.support.net.clients import RawClient
+from tests.support.persistence.recordings import RecordingServer, open_recording, play_to_end
+from tests.support.servers import serving
 
 COUNTER = {"think_every": 0.5, "vars": {"count": 0}, "rules": [{"do": "count += 1"}]}
 
@@ -126,7 +126,9 @@ async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_eas
 
 
 async def test_a_server_whose_every_tick_is_late_lets_in_many_clients_between_two(monkeypatch):
-    monkeypatch.setattr(app, "LOGIN_SHARE", 100)  # so that a slow machine has time enough too
+    monkeypatch.setattr(
+        game_server, "LOGIN_SHARE", 100
+    )  # so that a slow machine has time enough too
     async with serving() as server:
         tick = server.tick_loop.tick
         monkeypatch.setattr(server.tick_loop, "tick", lambda: (tick(), time.sleep(0.06)))

@@ -1,6 +1,6 @@
 import pytest
 
-from server.pacing import MAX_CATCH_UP, Pacer
+from server.loop.pacing import MAX_CATCH_UP, Pacer
 
 
 def run(costs):

@@ -10,9 +10,10 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from harness.processes import fetch, metric
-from server import connection, gateway
+from server.net import connection
+from server.sessions import gateway
 from teem import Bot, Refused
-from tests.serving import serving
+from tests.support.servers import serving
 
 HELLO = msgpack.packb(["hello", {"protocol": 1, "name": "mallory"}])
 

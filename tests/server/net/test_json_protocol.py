@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from harness.processes import serving_process
-from protocol.as_json import from_json
+from protocol.json_codec import from_json
 from protocol.wire import ProtocolError
 
 WORLD = """

@@ -11,8 +11,15 @@ from hypothesis import strategies as st
 from websockets.asyncio.client import connect
 from websockets.frames import Frame, Opcode
 
-from server.lines import HEADROOM, NO_WRITER, close_writer, open_writer, send_frames, set_writable
-from tests.serving import serving
+from server.net.socket_writer import (
+    HEADROOM,
+    NO_WRITER,
+    close_writer,
+    open_writer,
+    send_frames,
+    set_writable,
+)
+from tests.support.servers import serving
 
 
 def send(writer, frame):

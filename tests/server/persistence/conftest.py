@@ -2,17 +2,17 @@ from functools import cache
 
 import pytest
 
-from server.storage import resuming
-from tests.storage.running import ManualServer
+from server.persistence import restore
+from tests.support.persistence.manual_server import ManualServer
 
-old_world = cache(resuming.unpack_content)  # reading the same few again is most of a restart
+old_world = cache(restore.unpack_content)  # reading the same few again is most of a restart
 
 
 @pytest.fixture
 async def start(db, monkeypatch):
     """Starts a server on that database. The one before, if it still runs, crashes first."""
     runs = []
-    monkeypatch.setattr(resuming, "unpack_content", old_world)
+    monkeypatch.setattr(restore, "unpack_content", old_world)
 
     async def start(*arguments, **options):
         if runs:

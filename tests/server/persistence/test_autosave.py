@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from protocol.commands import read_request
-from server.step.inputs import PlayerCommand
-from tests.storage.running import world
+from server.sim.data.inputs import PlayerCommand
+from tests.support.persistence.manual_server import world
 
 
 async def end(run, how):

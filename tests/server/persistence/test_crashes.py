@@ -2,19 +2,19 @@
 
 import pytest
 
-from server.step import selection
-from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Join, Leave
-from tests.sandbox import duel, simulate
-from tests.storage.crashing import crashed, saved_checkpoint
+from server.sim.data.inputs import Join, Leave
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone import checkpoint_selection
 from tests.support.paths import CASES
-from world.roles import Role
+from tests.support.persistence.crashes import crashed, saved_checkpoint
+from tests.support.sandbox import duel, simulate
+from world.core.roles import Role
 
 
 @pytest.fixture(autouse=True)
 def as_in_a_crowd(monkeypatch):
     """Where a mob is saved only if something lasting has happened to it."""
-    monkeypatch.setattr(selection, "MAX_ALWAYS_SAVED", 0)
+    monkeypatch.setattr(checkpoint_selection, "MAX_ALWAYS_SAVED", 0)
 
 
 def crash(simulation):
@@ -119,7 +119,7 @@ def test_mobs_that_only_roam_and_fight_are_not_saved_and_start_whole():
 
 
 def test_a_mob_of_a_rare_kind_is_where_it_was_though_it_has_only_walked(monkeypatch):
-    monkeypatch.setattr(selection, "MAX_ALWAYS_SAVED", 2)
+    monkeypatch.setattr(checkpoint_selection, "MAX_ALWAYS_SAVED", 2)
     spawns = [{"mob": "wolf", "at": [10, 10]}, {"mob": "dummy", "at": [30, 10], "count": 2}]
     simulation = simulate("rules: [{when: idle and x < 15, do: 'move_to(20, 10)'}]", spawns=spawns)
     simulation.expect(f"{WOLF}.x == 20", within=10)

@@ -13,16 +13,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from harness.processes import TEEM, fetch
-from server.app import GameServer
-from server.storage import schema
-from server.storage.batches import SaveBatch
-from server.storage.resuming import restore_realm
-from server.storage.sanctions import SanctionChange
-from server.storage.store import Sanction, Store, StoreError, SupersededError
+from server.app.game_server import GameServer
+from server.persistence.database import schema
+from server.persistence.queries.sanctions import SanctionChange
+from server.persistence.queries.save_batch import SaveBatch
+from server.persistence.restore import restore_realm
+from server.persistence.store import Sanction, Store, StoreError, SupersededError
 from teem import Bot, Refused
-from teem.cli.databases import default_database
-from tests.storage.running import ManualServer, world
+from teem.cli.support.databases import default_database
 from tests.support.paths import ROOT
+from tests.support.persistence.manual_server import ManualServer, world
 from tests.support.persistence.sql import execute, outside, refuse_row_of
 
 

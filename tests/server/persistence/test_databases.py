@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Engine, event
 
-from server.step.realm import account_character_id
-from server.storage.store import Store, StoreError
-from server.storage.urls import parse_url, redact_url
-from tests.storage.running import ManualServer
+from server.persistence.database.urls import parse_url, redact_url
+from server.persistence.store import Store, StoreError
+from server.sim.realm import account_character_id
+from tests.support.persistence.manual_server import ManualServer
 
 PLAIN = "LOCALE 'C' TEMPLATE template0"
 

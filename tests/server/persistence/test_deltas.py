@@ -5,15 +5,15 @@ import random
 import msgpack
 import pytest
 
+from server.persistence.queries.checkpoint_deltas import CheckpointEncoder, decode
+from server.sim.characters.capture import CapturedEntity
 from server.sim.data.character import Character
-from server.step.characters.holders import CapturedEntity
-from server.step.inputs import Join
-from server.step.realm import new_zone
-from server.step.saving.checkpoints import take_checkpoint
-from server.step.saving.salvage import _restore_pile
-from server.storage.deltas import CheckpointEncoder, decode
-from tests.melee import MeleeGame
-from tests.storage.running import world
+from server.sim.data.inputs import Join
+from server.sim.realm import new_zone
+from server.sim.saves.checkpoints import take_checkpoint
+from server.sim.saves.salvage import _restore_pile
+from tests.support.melee import MeleeGame
+from tests.support.persistence.manual_server import world
 
 
 def plain(checkpoint):

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from server.step.finding import find_entity
-from tests.replay.recording import open_recording
-from tests.storage.running import ManualServer, world
-from tests.stored.write import PASSWORD
+from server.sim.queries.entity_lookup import find_entity
 from tests.support.paths import STORED
+from tests.support.persistence.manual_server import ManualServer, world
+from tests.support.persistence.recordings import open_recording
+from tests.support.stored_files import PASSWORD
 
 NAMES = ["v1", "v2", "v4"]
 

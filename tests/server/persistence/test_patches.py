@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from server.replay.recorder import Recorder
-from server.step.blueprint import bake_world, check_world
-from server.step.finding import find_entity
-from tests.replay.recording import open_recording
-from tests.storage.running import POORER, world
+from server.sim.queries.entity_lookup import find_entity
+from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import CASES
+from tests.support.persistence.manual_server import POORER, world
+from tests.support.persistence.recordings import open_recording
 
 CASE = CASES / "patch-day"
 WAYS = ["leave", "reload", "stop", "crash"]

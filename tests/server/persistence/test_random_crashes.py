@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 
 from server.sim.data.character import Character
-from server.step import selection
-from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Join
-from server.step.zone import ZoneInstance
-from teem.engine import find_world
-from tests.melee import MeleeGame
-from tests.storage.crashing import crashed, salvaged, saved_checkpoint
+from server.sim.data.inputs import Join
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone import checkpoint_selection
+from server.sim.zone.instance import ZoneInstance
+from teem.common.engine import find_world
+from tests.support.melee import MeleeGame
+from tests.support.persistence.crashes import crashed, salvaged, saved_checkpoint
 from world.core.constants import NEVER, NONE
-from world.entities import row_of
-from world.events import COMBAT_EVENTS, ROUTINE_EVENTS
+from world.core.roles import Role
+from world.core.values import ValueType
+from world.entities.handles import row_of
 from world.events.event_queue import queued_events
-from world.roles import Role
-from world.values import ValueType
+from world.events.event_types import COMBAT_EVENTS, ROUTINE_EVENTS
 
 
 def living(zone):
@@ -84,7 +84,7 @@ def check_alike(before, after):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_play_goes_on_through_crashes_with_every_invariant_kept(seed, monkeypatch):
-    monkeypatch.setattr(selection, "MAX_ALWAYS_SAVED", 400 * (seed % 2))
+    monkeypatch.setattr(checkpoint_selection, "MAX_ALWAYS_SAVED", 400 * (seed % 2))
     game, tally = MeleeGame(seed), Counter()
     for _ in range(12):
         game.play(game.chance.randint(1, 50))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.storage.running import DIG, POORER, world
+from tests.support.persistence.manual_server import DIG, POORER, world
 
 SHUFFLED = (
     ("mobs:\n", "mobs:\n  ant: {health: 1}\n"),

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.replay.recording import record_session
+from tests.support.persistence.recordings import record_session
 
 
 def _recorded(folders, with_reload):

@@ -4,14 +4,19 @@ import json
 
 import pytest
 
-from server.replay.records import RecordType
-from server.step import zone as stepping
-from server.step.blueprint import bake_world, check_world
-from server.step.inputs import GmSpawn, Leave
-from teem.cli.replaying import replay_file
-from tests.replay.recording import RecordingServer, open_recording, play_to_end, read_records
-from tests.sandbox import write
-from tests.storage.running import WORLD
+from server.replay.file_format import RecordType
+from server.sim.data.inputs import GmSpawn, Leave
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone import instance as stepping
+from teem.cli.runners.replay import replay_file
+from tests.support.persistence.manual_server import WORLD
+from tests.support.persistence.recordings import (
+    RecordingServer,
+    open_recording,
+    play_to_end,
+    read_records,
+)
+from tests.support.sandbox import write
 
 SCRIPT = """
 import os

@@ -7,21 +7,21 @@ import sys
 
 import pytest
 
-from server.app import GameServer
+from server.app.game_server import GameServer
+from server.common.settings import ServerSettings
+from server.replay.file_format import MAGIC, RecordingError, RecordType, read_recording
 from server.replay.recorder import Recorder
-from server.replay.records import MAGIC, RecordingError, RecordType, read_recording
-from server.settings import ServerSettings
-from server.step.realm import Realm
+from server.sim.realm import Realm
 from teem import Bot
-from teem.cli.replaying import replay_file
-from tests.replay.recording import (
+from teem.cli.runners.replay import replay_file
+from tests.support.persistence.manual_server import WORLD, world, write_world
+from tests.support.persistence.recordings import (
     RecordingServer,
     encode_records,
     open_recording,
     play_to_end,
     read_records,
 )
-from tests.storage.running import WORLD, world, write_world
 
 FRAME_BYTES = 33
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from server.replay.comparing import ReplayComparison, compare
+from server.replay.comparison import ReplayComparison, compare
 from server.replay.recorder import Recorder
-from server.step.realm import Realm
-from tests.melee import MELEE, MeleeGame, melee
-from tests.replay.recording import open_recording, play_to_end
+from server.sim.realm import Realm
+from tests.support.melee import MELEE, MeleeGame, melee
+from tests.support.persistence.recordings import open_recording, play_to_end
 
 
 @pytest.mark.parametrize("seed", [1])

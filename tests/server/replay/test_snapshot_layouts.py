@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from numpy.lib.recfunctions import repack_fields
 
-from server.step.formats.arrays import pack_array, unpack_array
-from server.step.formats.stored_names import spec_for
-from server.step.formats.upgrades import NewerFormatError
-from server.step.reloading.renumbering import migrate_zone
-from server.step.snapshots import restore_snapshot, take_snapshot
-from tests.melee import MeleeGame
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.saves.snapshots import restore_snapshot, take_snapshot
+from server.sim.serialization.arrays import pack_array, unpack_array
+from server.sim.serialization.stored_names import spec_for
+from server.sim.serialization.upgrades import NewerFormatError
+from tests.support.melee import MeleeGame
 
 INDEXES = {
     "kinds": [("entities", "kind")],

@@ -4,10 +4,10 @@ import math
 import random
 
 from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, OfferTrade
-from server.host import ZoneHost
-from server.step.inputs import GmSpawn
-from tests.arena import Arena
-from tests.server.watching import ViewClient, watched
+from server.sim.data.inputs import GmSpawn
+from server.zones.host import ZoneHost
+from tests.support.arena import Arena
+from tests.support.view_clients import ViewClient, watched
 
 FEW = {"players": 3, "others": 2}
 

@@ -1,6 +1,6 @@
 """What is sent to one client alone is never left out of its frames."""
 
-from tests.table import OfflineZone
+from tests.support.offline_zone import OfflineZone
 
 
 def test_events_that_a_frame_has_no_room_for_come_in_the_next_after_any_answers():

@@ -7,12 +7,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from protocol.commands import Attack, MoveTo, Say
-from server.host import ZoneHost
-from server.step.zone import ZoneInstance
-from server.views.packing import pack_int
-from tests.arena import Arena
-from tests.random_play import busy_blueprint, random_command
-from tests.server.watching import ViewClient, watched
+from server.replication.msgpack_writer import pack_int
+from server.sim.zone.instance import ZoneInstance
+from server.zones.host import ZoneHost
+from tests.support.arena import Arena
+from tests.support.random_play import busy_blueprint, random_command
+from tests.support.view_clients import ViewClient, watched
 
 
 def truth(zone):

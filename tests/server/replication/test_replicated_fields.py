@@ -8,12 +8,12 @@ import msgpack
 import pytest
 
 from protocol.replica import Replica
-from server.host import ZoneHost
-from server.views.fields import NAMED_FIELDS, replicated
-from server.web.files import FOLDER
-from tests.arena import Arena
-from world.roles import Role
-from world.values import ValueType
+from server.replication.fields import NAMED_FIELDS, replicated
+from server.web.static_files import FOLDER
+from server.zones.host import ZoneHost
+from tests.support.arena import Arena
+from world.core.roles import Role
+from world.core.values import ValueType
 
 WORLD = {"brain": {"enter": "wait(1); hurt(4)"}, "wolves": [(190, 30)], "wolf": {"health": 15}}
 
@@ -51,7 +51,7 @@ def new_fields():
 def play(monkeypatch):
     def play(fields, is_short=False):
         """Ada's welcome and frames, over two seconds in which a wolf is hurt and Bob looks on."""
-        monkeypatch.setattr("server.views.views.NAMED_FIELDS", fields)
+        monkeypatch.setattr("server.replication.replicator.NAMED_FIELDS", fields)
         host, received = ZoneHost(Arena(**WORLD).zone), []
         host.join(1, "ada", received.append, told={"short": is_short}).is_short = is_short
         host.join(3, "bob", lambda _: None)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from protocol.hello import fold_name
 from protocol.wire import encode
-from server import limits
-from server.access import passwords
+from server.auth import passwords
+from server.net import rate_limits
 from teem import Bot
-from tests.access.helpers import (
+from tests.support.net.clients import (
     PASSWORD,
     RawClient,
     eventually,
@@ -28,8 +28,8 @@ from tests.access.helpers import (
 @pytest.fixture
 def no_refills(monkeypatch, frozen_rate_limits):
     for name in ("GUESSING", "GUESSING_AT_ONE", "REGISTERING"):
-        monkeypatch.setattr(limits, name, limits.Rate(0, 3))
-    monkeypatch.setattr(limits, "FAILED_LOGINS_PER_ACCOUNT", limits.Rate(0, 6))
+        monkeypatch.setattr(rate_limits, name, rate_limits.Rate(0, 3))
+    monkeypatch.setattr(rate_limits, "FAILED_LOGINS_PER_ACCOUNT", rate_limits.Rate(0, 6))
 
 
 async def test_an_account_keeps_its_character_and_only_its_password_opens_it(tmp_path):
@@ -90,7 +90,7 @@ async def test_guesses_from_one_address_run_out_whichever_accounts_they_are_at(n
 async def test_guesses_at_one_account_run_out_but_its_owner_is_not_locked_out(
     no_refills, monkeypatch
 ):
-    monkeypatch.setattr(limits, "RESERVE_LOGINS_PER_ACCOUNT", limits.Rate(0, 1))
+    monkeypatch.setattr(rate_limits, "RESERVE_LOGINS_PER_ACCOUNT", rate_limits.Rate(0, 1))
     async with serving(exempt=()) as server:
         await outcome(server, "ada", password=PASSWORD)
         strangers = [outcome(server, "ada", f"127.0.1.{n}", password="x") for n in range(1, 9)]

@@ -7,11 +7,13 @@ from websockets.datastructures import Headers
 from websockets.exceptions import InvalidMessage
 
 from protocol.wire import MAX_DEPTH
-from server import app, gateway, limits, listening
-from server.access.doorman import Admission, parse_address, subscriber_network
-from server.settings import LOOPBACK, ServerSettings
+from server.app import game_server
+from server.common.settings import LOOPBACK, ServerSettings
+from server.net import listener, rate_limits
+from server.net.admission import Admission, parse_address, subscriber_network
+from server.sessions import gateway
 from teem import Bot, Refused
-from tests.access.helpers import (
+from tests.support.net.clients import (
     PASSWORD,
     TIMEOUT_SECONDS,
     TOKEN,
@@ -72,7 +74,7 @@ async def test_sockets_that_never_speak_count_against_their_address():
 
 
 async def test_only_exempt_networks_may_connect_as_often_and_as_many_as_they_like(monkeypatch):
-    monkeypatch.setattr(limits, "CONNECTIONS", limits.Rate(0, 2))
+    monkeypatch.setattr(rate_limits, "CONNECTIONS", rate_limits.Rate(0, 2))
     async with serving(exempt=(ip_network("127.9.0.0/16"),), max_per_address=3) as server:
         visits = [await outcome(server, name, "127.0.0.2") for name in "abc"]
         assert visits == ["welcome", "welcome", "too_fast"]
@@ -112,8 +114,8 @@ def test_an_ipv4_client_of_an_ipv6_socket_has_its_own_address():
 
 
 def test_a_throttle_remembers_a_bounded_number_of_keys(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_LIMITER_KEYS", 2)
-    new_limiter = limits.RateLimiter(limits.Rate(0, 1))
+    monkeypatch.setattr(rate_limits, "MAX_LIMITER_KEYS", 2)
+    new_limiter = rate_limits.RateLimiter(rate_limits.Rate(0, 1))
     assert [new_limiter[key].take() for key in "abacab"] == [True, True, False, True, False, True]
 
 
@@ -155,7 +157,7 @@ async def test_a_handshake_that_is_too_large_or_too_slow_is_closed(monkeypatch):
         with pytest.raises((OSError, InvalidMessage)):
             await open_socket(server, headers=padding)
         assert await outcome(server, "ada", headers=dict([*padding.items()][:7])) == "welcome"
-    monkeypatch.setattr(listening, "HANDSHAKE_SECONDS", 0.1)
+    monkeypatch.setattr(listener, "HANDSHAKE_SECONDS", 0.1)
     async with serving() as server:
         reader, writer = await plain(server)
         writer.write(b"GET /ws HTTP/1.1\r\n")
@@ -179,9 +181,9 @@ async def test_a_login_is_limited_in_time_and_in_the_commands_that_wait_for_it(m
 
 
 async def test_what_a_dropped_client_goes_on_sending_is_left_unread(monkeypatch):
-    read, receive = [], app.Connection.data_received
+    read, receive = [], game_server.Connection.data_received
     monkeypatch.setattr(
-        app.Connection,
+        game_server.Connection,
         "data_received",
         lambda self, data: read.append(len(data)) or receive(self, data),
     )
@@ -224,7 +226,7 @@ async def test_a_cookie_may_take_nearly_all_of_a_request():
 
 
 async def test_guesses_at_the_token_run_out(monkeypatch):
-    monkeypatch.setattr(limits, "FAILED_LOGINS", limits.Rate(0, 2))
+    monkeypatch.setattr(rate_limits, "FAILED_LOGINS", rate_limits.Rate(0, 2))
     async with serving(admin_token=TOKEN, trusted_proxies=PROXY) as server:
 
         async def status(client, word):

@@ -4,11 +4,19 @@ from functools import cache
 
 import pytest
 
-from server.access import seats
-from tests.access.helpers import PASSWORD, RawClient, eventually, outcome, players, serving, ticks
-from tests.arena import bake, world_data
-from tests.table import OfflineZone
-from world.combat import OUT_OF_COMBAT_SECONDS, is_in_combat
+from server.sessions import manager
+from tests.support.arena import bake, world_data
+from tests.support.net.clients import (
+    PASSWORD,
+    RawClient,
+    eventually,
+    outcome,
+    players,
+    serving,
+    ticks,
+)
+from tests.support.offline_zone import OfflineZone
+from world.gameplay.combat import OUT_OF_COMBAT_SECONDS, is_in_combat
 
 
 @cache
@@ -58,8 +66,8 @@ async def test_a_body_stays_until_its_fight_is_over(hello, leave):
 
 
 async def test_it_goes_at_the_bound_though_the_fight_goes_on(monkeypatch):
-    monkeypatch.setattr(seats, "RESUME_SECONDS", 0.2)
-    monkeypatch.setattr(seats, "is_in_combat", lambda zone, row: True)
+    monkeypatch.setattr(manager, "RESUME_SECONDS", 0.2)
+    monkeypatch.setattr(manager, "is_in_combat", lambda zone, row: True)
     async with serving(world=world()) as server:
         ada, _rival = await fighter(server)
         await ada.close()

@@ -6,7 +6,7 @@ import pytest
 
 from harness.processes import teem
 from teem import Bot, Disconnected, Refused
-from tests.access.helpers import (
+from tests.support.net.clients import (
     PASSWORD,
     TOKEN,
     LossyProxy,

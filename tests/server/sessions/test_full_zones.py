@@ -2,11 +2,11 @@
 
 from contextlib import AsyncExitStack
 
-from server.step import blueprint
-from server.step.blueprint import bake_world, check_world
+from server.sim.template import zone_template
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot, TaskFailed
-from tests.access.helpers import PASSWORD, eventually, refusal, serving
-from tests.arena import bake, world_data
+from tests.support.arena import bake, world_data
+from tests.support.net.clients import PASSWORD, eventually, refusal, serving
 from tests.support.paths import CASES
 
 CASE = CASES / "full-zone-login"
@@ -30,7 +30,7 @@ async def test_it_comes_in_at_the_first_zones_entry_and_is_told_why():
 
 
 async def test_a_full_first_zone_has_spare_seats_only_for_those_who_come_back(monkeypatch):
-    monkeypatch.setattr(blueprint, "MIN_SPARE_PLAYER_SLOTS", 1)
+    monkeypatch.setattr(zone_template, "MIN_SPARE_PLAYER_SLOTS", 1)
     world = bake(world_data(wolves=(), zone={"max_players": 1}))
     async with serving(world=world) as server, AsyncExitStack() as stack:
         for name in ("ann", "bob"):

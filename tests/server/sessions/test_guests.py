@@ -2,9 +2,10 @@ import time
 
 import pytest
 
-from server.access import seats
+from server.sessions import manager
 from teem import Bot, Disconnected, Refused
-from tests.access.helpers import (
+from tests.support.arena import bake, world_data
+from tests.support.net.clients import (
     PASSWORD,
     LossyProxy,
     RawClient,
@@ -14,7 +15,6 @@ from tests.access.helpers import (
     serving,
     ticks,
 )
-from tests.arena import bake, world_data
 
 
 @pytest.mark.parametrize("reconnect", [30, 0])
@@ -62,7 +62,7 @@ def world_with_a_crown():
 
 
 async def test_a_guest_who_signs_up_keeps_the_loot_that_lies_waiting_for_it(monkeypatch):
-    monkeypatch.setattr(seats.SessionManager, "is_in_combat", lambda *_: False)
+    monkeypatch.setattr(manager.SessionManager, "is_in_combat", lambda *_: False)
     async with serving(world=world_with_a_crown()) as server, Bot.connect(server.url, "ada") as ada:
         await loot_with_full_hands(ada)
         await ada.sign_up(PASSWORD)
@@ -109,7 +109,7 @@ async def test_a_guest_whose_character_has_gone_is_told_so():
     async with serving() as server, LossyProxy(server) as link, Bot.connect(link.url, "ada") as ada:
         link.cut(stay_down=True)
         await eventually(lambda: server.logins.sessions.away)
-        server.logins.sessions.expire(time.monotonic() + seats.RESUME_SECONDS)
+        server.logins.sessions.expire(time.monotonic() + manager.RESUME_SECONDS)
         link.is_down = False
         with pytest.raises(Disconnected, match="expired"):
             await ada.until(lambda: False, 20)
@@ -137,6 +137,6 @@ async def test_in_a_full_zone_the_idlest_guest_gives_way_to_an_account_and_in_ti
         server.logins.sessions.kick_idle_guests(time.monotonic())
         assert await outcome(server, "late") == "full"
         for _ in range(2):
-            server.logins.sessions.kick_idle_guests(time.monotonic() + seats.IDLE_SECONDS)
+            server.logins.sessions.kick_idle_guests(time.monotonic() + manager.IDLE_SECONDS)
         await ticks(server)
         assert players(server) == ["ada", "busy"]

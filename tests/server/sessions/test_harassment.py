@@ -10,8 +10,8 @@ import pytest
 
 from protocol.commands import CHAT
 from teem import Bot, Invited, Refused, Said, TradeOffered
-from tests.access.helpers import RawClient, serving, ticks
-from tests.arena import bake, world_data
+from tests.support.arena import bake, world_data
+from tests.support.net.clients import RawClient, serving, ticks
 
 RUDE, FRIENDLY = "127.0.0.2", "127.0.0.3"
 SEQUENCES = count(1)

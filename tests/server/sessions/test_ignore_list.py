@@ -4,10 +4,10 @@ import pytest
 
 from protocol.commands import BadRequest, read_request
 from protocol.wire import MAX_IGNORED
-from server.step.phrases import collect_unused_texts
-from tests.storage.crashing import crashed, saved_checkpoint
-from tests.table import OfflineZone
-from world.roles import Role
+from server.sim.zone.text_gc import collect_unused_texts
+from tests.support.offline_zone import OfflineZone
+from tests.support.persistence.crashes import crashed, saved_checkpoint
+from world.core.roles import Role
 
 WORLD = """
 commands:

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from protocol.commands import REQUESTS, BadRequest, Command, read_request, read_sequence
 from protocol.hello import read_hello
 from protocol.wire import ProtocolError, decode, encode
-from server.host import ZoneHost
-from server.replay.inputs import encode_input
-from server.step.zone import ZoneInstance
-from tests.arena import bake, world_data
-from world.content.commands import ArgumentSpec
+from server.replay.input_codec import encode_input
+from server.sim.zone.instance import ZoneInstance
+from server.zones.host import ZoneHost
+from tests.support.arena import bake, world_data
+from world.content.specs.commands import ArgumentSpec
 
 TYPES = get_args(ArgumentSpec.model_fields["type"].annotation)
 EDGES = [

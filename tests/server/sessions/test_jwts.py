@@ -13,9 +13,9 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from harness.processes import teem
 from protocol.wire import ProtocolError
-from server.access.jwts import JwtVerifier
+from server.auth.jwts import JwtVerifier
 from teem import Bot, Refused
-from tests.access.helpers import PASSWORD, TOKEN, admin, outcome, refusal, serving
+from tests.support.net.clients import PASSWORD, TOKEN, admin, outcome, refusal, serving
 from tests.support.net.jwts import SECRET, signed
 
 CURVE = ec.generate_private_key(ec.SECP256R1())

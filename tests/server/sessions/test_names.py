@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from protocol.hello import check_name, fold_name
 from protocol.wire import ProtocolError
-from server.access.passwords import PasswordHashPool
-from server.names import check_new_name, skeleton
-from server.storage.store import Store
+from server.auth.passwords import PasswordHashPool
+from server.common.player_names import check_new_name, skeleton
+from server.persistence.store import Store
 from teem import Bot
-from tests.access.helpers import PASSWORD, RawClient, outcome, serving
+from tests.support.net.clients import PASSWORD, RawClient, outcome, serving
 
 PERSIAN, SINHALA = "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627", "\u0dc1\u0dca\u200d\u0dbb\u0dd3"
 JAPANESE = "山田\u3000太郎"

@@ -5,11 +5,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import pytest
 
 from harness.processes import serving_process
-from server import limits
-from server.access import seats
-from server.ledger import MAX_REMEMBERED, CommandDedup
+from server.net import rate_limits
+from server.sessions import manager
+from server.zones.command_dedup import MAX_REMEMBERED, CommandDedup
 from teem import Bot, Disconnected, Refused
-from tests.access.helpers import (
+from tests.support.arena import write_world
+from tests.support.net.clients import (
     BUMP,
     PASSWORD,
     TIMEOUT_SECONDS,
@@ -24,7 +25,6 @@ from tests.access.helpers import (
     serving,
     ticks,
 )
-from tests.arena import write_world
 
 
 class Crash(Exception):
@@ -136,7 +136,7 @@ async def test_a_bot_comes_back_after_its_server_is_killed(tmp_path):
 
 
 async def test_a_repeat_gets_the_first_answer_even_past_the_rate(monkeypatch):
-    monkeypatch.setattr(limits, "COMMANDS", limits.Rate(0, 2))
+    monkeypatch.setattr(rate_limits, "COMMANDS", rate_limits.Rate(0, 2))
     async with serving() as server:
         ada = await RawClient.join(server, "ada", resumable=True)
         sent = [("command", 1, BUMP), ("fly", 2, {}), ("command", 3, BUMP)]
@@ -181,7 +181,7 @@ async def test_after_thirty_seconds_a_guest_is_gone_and_an_account_logs_in_afres
 
 
 async def test_the_ticks_take_out_a_body_whose_time_is_up(monkeypatch):
-    monkeypatch.setattr(seats, "RESUME_SECONDS", 0.1)
+    monkeypatch.setattr(manager, "RESUME_SECONDS", 0.1)
     async with serving() as server:
         ada = await RawClient.join(server, "ada", resumable=True)
         await ada.next("view")

@@ -9,18 +9,18 @@ from typing import Literal
 import pytest
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
-from ai.language.sequences import ALIASES
-from protocol.affairs import Dialogue
+from ai.compiler.codegen.statements import ALIASES
 from protocol.commands import REQUESTS, BadRequest, Command, Count, Id, WorldCommand, read_request
 from protocol.declarations import ActionCall, RateLimit, command
-from server import limits
-from server.rates import CommandRateLimiter
-from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION, CommandBinding
-from server.step.commands import HANDLERS
+from protocol.private_state import Dialogue
+from server.net import rate_limits
+from server.sessions.command_rate_limits import CommandRateLimiter
+from server.sim.commands.bindings import BINDINGS, BINDINGS_BY_ACTION, CommandBinding
+from server.sim.commands.dispatcher import HANDLERS
 from teem import Bot
-from teem.commands import BotCommands
-from teem.workshop.reference import reference_page
-from tests.table import OfflineZone
+from teem.client.commands import BotCommands
+from teem.tools.scaffold.reference import reference_page
+from tests.support.offline_zone import OfflineZone
 
 STEP_COMMANDS = [name for name, each in REQUESTS.items() if issubclass(each, Command)]
 SAMPLES = {"item": "melon", "ability": "sword", "text": "Hi", "name": "wave"}  # otherwise 1
@@ -71,13 +71,13 @@ def test_a_commands_name_is_the_scenario_word_for_its_action(binding):
 
 @pytest.mark.parametrize("name", REQUESTS)
 def test_each_command_is_refused_after_its_declared_burst(name, monkeypatch):
-    monkeypatch.setattr(limits.time, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(rate_limits.time, "monotonic", lambda: 0.0)
     rates, request, taken = CommandRateLimiter(), read_request(name, required_arguments(name)), 0
     with pytest.raises(BadRequest, match="too many"):
-        for taken in range(limits.COMMANDS.burst + 1):  # noqa: B007
+        for taken in range(rate_limits.COMMANDS.burst + 1):  # noqa: B007
             rates.charge_any()
             rates.charge(request, {})
-    assert taken == (request.spec.rate or limits.COMMANDS).burst
+    assert taken == (request.spec.rate or rate_limits.COMMANDS).burst
 
 
 @pytest.mark.parametrize("name", [each for each in STEP_COMMANDS if each != "confirm_trade"])

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 import shapely
 
-from server.step.formats.stored_names import spec_for
-from server.step.inputs import Join, Leave, PlayerCommand
-from server.step.realm import Realm
-from server.step.snapshots import copy_state, restore_snapshot, state_hash, take_snapshot
-from server.step.zone import ZoneInstance
-from tests.arena import Arena, bake, outbound_events, world_data
-from tests.random_play import busy_blueprint, random_command
-from world.journal import OutboundType
+from server.sim.data.inputs import Join, Leave, PlayerCommand
+from server.sim.realm import Realm
+from server.sim.saves.snapshots import copy_state, restore_snapshot, state_hash, take_snapshot
+from server.sim.serialization.stored_names import spec_for
+from server.sim.zone.instance import ZoneInstance
+from tests.support.arena import Arena, bake, outbound_events, world_data
+from tests.support.random_play import busy_blueprint, random_command
+from world.events.outbox import OutboundType
 
 
 def play(zone, seed, ticks):

@@ -3,15 +3,15 @@
 import pytest
 
 from protocol.commands import read_request
-from tests.arena import Actor, Arena
-from tests.invariants.dealings import check_interactions
-from tests.invariants.moments import Violation
-from tests.invariants.views import Client
-from tests.melee import RATE, MeleeGame, melee
+from tests.support.arena import Actor, Arena
+from tests.support.invariants.interactions import check_interactions
+from tests.support.invariants.replication import Client
+from tests.support.invariants.state_copy import Violation
+from tests.support.melee import RATE, MeleeGame, melee
 from world.core.constants import NEVER
-from world.journal import OutboundType
-from world.lists import PLAYERS
-from world.values import string_id
+from world.core.values import string_id
+from world.entities.role_lists import PLAYERS
+from world.events.outbox import OutboundType
 
 
 def actors(game, name):

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from tests.arena import outbound_events
-from tests.melee import COMMANDS, MeleeGame, melee
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
+from tests.support.arena import outbound_events
+from tests.support.melee import COMMANDS, MeleeGame, melee
 
 NEVER_REFUSED = "stop", "say", "shout", "end_talk", "cancel_trade"
 WORLD_COMMANDS = "forge", "scrap", "filch", "hone", "pose", "camp", "conjure", "flaunt", "engrave"

@@ -13,11 +13,11 @@ import pytest
 from ruamel.yaml import YAML
 
 from protocol.commands import read_request
-from server.host import ZoneHost
-from server.step.blueprint import bake_world, check_world
-from server.step.reloading.renumbering import migrate_zone
-from tests.arena import Arena, bake, world_data, write_world
-from tests.melee import MELEE, MeleeGame, melee
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.template.zone_template import bake_world, check_world
+from server.zones.host import ZoneHost
+from tests.support.arena import Arena, bake, world_data, write_world
+from tests.support.melee import MELEE, MeleeGame, melee
 
 # Edited worlds. Going from one to another adds whatever only the first had removed.
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from server.step.blueprint import bake_world, check_world
-from server.step.realm import Realm
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from tests.sandbox import duel, write
+from server.sim.realm import Realm
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
+from server.sim.template.zone_template import bake_world, check_world
+from tests.support.sandbox import duel, write
 
 
 def reload(simulation, folder, brain="", more="", script=None):

@@ -4,11 +4,11 @@ import logging
 
 import pytest
 
-from ai.sending import ACTION_WORK, BROADCAST_WORK, MAX_REPEAT_FIRINGS
-from server.step.blueprint import bake_world, check_world
-from tests.sandbox import simulate
-from tests.serving import serving
+from ai.core.event_limits import ACTION_WORK, BROADCAST_WORK, MAX_REPEAT_FIRINGS
+from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import CASES
+from tests.support.sandbox import simulate
+from tests.support.servers import serving
 
 STORM = CASES / "signal-storm"
 MOBS = 1000

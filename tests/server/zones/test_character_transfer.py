@@ -5,15 +5,15 @@ import json
 import numpy as np
 import pytest
 
+from server.sim.characters.capture import capture_entity
+from server.sim.characters.table_reader import CARRIED, TableReader
 from server.sim.data.character import Character
-from server.step.characters.holders import capture_entity
-from server.step.characters.reader import CARRIED, TableReader
-from server.step.inputs import Join, Leave
-from tests.melee import MeleeGame
-from tests.sandbox import simulate
-from world.events import TIMER
+from server.sim.data.inputs import Join, Leave
+from tests.support.melee import MeleeGame
+from tests.support.sandbox import simulate
+from world.entities.role_lists import SUMMONS
 from world.events.event_queue import queue_event
-from world.lists import SUMMONS
+from world.events.event_types import TIMER
 
 WORLD = """
 player:

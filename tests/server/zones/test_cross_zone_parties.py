@@ -4,16 +4,16 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from server.replay.inputs import decode_input, encode_input
-from server.step.blueprint import bake_world, check_world
-from server.step.inputs import PartyRoster, RemoteWhisper
+from harness import cluster
+from harness.cluster import cross
+from server.replay.input_codec import decode_input, encode_input
+from server.sim.data.inputs import PartyRoster, RemoteWhisper
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
-from tests.cluster import rig
-from tests.cluster.rig import cross
-from tests.serving import serving
+from tests.support.servers import serving
 
 WORLD = (
-    rig.WORLD.replace("  vars: {", "  vars: {note: {default: '', seen_by: owner}, ")
+    cluster.WORLD.replace("  vars: {", "  vars: {note: {default: '', seen_by: owner}, ")
     .replace("  rules: [", "  rules: [{event: heard, do: 'note = \"{text} {exists(source)}\"'}, ")
     .replace(
         "commands:\n",

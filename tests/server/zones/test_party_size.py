@@ -2,10 +2,10 @@
 
 import pytest
 
-from server.social.parties import PartyManager, PartyMember
-from server.step.affairs import get_party
-from tests.table import OfflineZone
-from world.parties import MAX_MEMBERS
+from server.sim.queries.private_state import get_party
+from server.zones.parties import PartyManager, PartyMember
+from tests.support.offline_zone import OfflineZone
+from world.gameplay.parties import MAX_MEMBERS
 
 PARTY = 7
 WORLD = """

@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from protocol.commands import read_request
+from server.replay.file_format import read_recording
 from server.replay.playback import Playback
 from server.replay.recorder import Recorder
-from server.replay.records import read_recording
-from server.step.blueprint import bake_world, check_world
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Affected, Bot, WorldError
-from tests.serving import serving
+from tests.support.servers import serving
 
 WORLD = """
 player:

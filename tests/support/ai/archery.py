@@ -1,7 +1,7 @@
 """A world with an archer, for tests of projectiles."""
 
-from tests.creatures.watching import on_map
-from tests.sandbox import merged, parsed
+from tests.support.ai.movement import on_map
+from tests.support.sandbox import merged, parsed
 
 ARCHERY = """
 projectiles: {arrow: {speed: 20}}

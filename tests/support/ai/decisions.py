@@ -1,7 +1,7 @@
 import pytest
 
 from teem import WorldError
-from tests.sandbox import simulate
+from tests.support.sandbox import simulate
 
 
 def faults(brain="", more="", script=None):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tests.sandbox import merged, parsed, simulate
-from world.roles import Role
+from tests.support.sandbox import merged, parsed, simulate
+from world.core.roles import Role
 
 
 def on_map(brain, more="", obstacles=(), size=(100, 40), terrain=None, doors=None, **setting):

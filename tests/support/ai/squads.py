@@ -1,7 +1,7 @@
 """A world with a wolf pack, for tests of squads."""
 
-from tests.creatures.watching import on_map
-from tests.sandbox import merged, parsed, simulate
+from tests.support.ai.movement import on_map
+from tests.support.sandbox import merged, parsed, simulate
 
 PACK = """
 mobs:

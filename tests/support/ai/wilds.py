@@ -10,13 +10,13 @@ import shapely
 
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
-from server.host import ZoneHost
-from server.step.zone import ZoneInstance
-from tests.arena import bake
-from tests.invariants.views import Client
-from tests.sandbox import parsed
+from server.sim.zone.instance import ZoneInstance
+from server.zones.host import ZoneHost
+from tests.support.arena import bake
+from tests.support.invariants.replication import Client
 from tests.support.paths import WORLDS
-from world.roles import Role
+from tests.support.sandbox import parsed
+from world.core.roles import Role
 
 DATA = parsed((WORLDS / "wilds" / "world.yaml").read_text())
 HAIR = 1e-3

@@ -9,16 +9,16 @@ import numpy as np
 import shapely
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from tests.arena import outbound_events
-from tests.invariants import items, variables
-from tests.invariants.dealings import check_interactions
-from tests.invariants.moments import HAIR, Content, StateCopy
-from tests.invariants.views import check_views
+from tests.support.arena import outbound_events
+from tests.support.invariants import items, variables
+from tests.support.invariants.interactions import check_interactions
+from tests.support.invariants.replication import check_views
+from tests.support.invariants.state_copy import HAIR, Content, StateCopy
 from world.core.constants import NEVER, NONE
+from world.core.roles import Role
+from world.entities.role_lists import CONTROLLERS, PILES, PLAYERS, SUMMONS
 from world.events.event_queue import MAX_SENT_EVENTS
-from world.journal import OutboundType
-from world.lists import CONTROLLERS, PILES, PLAYERS, SUMMONS
-from world.roles import Role
+from world.events.outbox import OutboundType
 
 GRUDGE_SECONDS = 3  # for which one who has gone may stay on a threat table
 EVADING_SECONDS = 30

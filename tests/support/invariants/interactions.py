@@ -2,7 +2,7 @@
 
 import math
 
-from world.values import FIRST_ID
+from world.core.values import FIRST_ID
 
 STRIDES = 1  # by which two may part in the tick before it is noticed
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from world.core.constants import NONE
-from world.journal import OutboundType
-from world.roles import Role
+from world.core.roles import Role
+from world.events.outbox import OutboundType
 
 REACH = 9  # within which one can be handed something, by gift, trade, dialogue or theft
 

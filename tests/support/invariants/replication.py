@@ -6,10 +6,10 @@ import msgpack
 import numpy as np
 
 from protocol.replica import Replica
-from tests.invariants.dealings import conversation_of, trade_of
-from tests.invariants.moments import HAIR
+from tests.support.invariants.interactions import conversation_of, trade_of
+from tests.support.invariants.state_copy import HAIR
 from world.core.constants import NONE
-from world.roles import Role
+from world.core.roles import Role
 
 
 class Client:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from world.entities import ROW_BITS
-from world.roles import Role
-from world.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
+from world.core.roles import Role
+from world.core.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
+from world.entities.handles import ROW_BITS
 
 HAIR = 1e-6
 

@@ -2,8 +2,8 @@
 
 import math
 
-from world.roles import Role
-from world.values import ValueType
+from world.core.roles import Role
+from world.core.values import ValueType
 
 
 def check_variables(now, checked):

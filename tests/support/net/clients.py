@@ -13,12 +13,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from harness.processes import RUN_TOKEN
 from protocol.wire import encode
-from server.app import GameServer
-from server.settings import LOOPBACK, ServerSettings
-from server.storage.resuming import restore_realm
-from server.storage.store import Store
+from server.app.game_server import GameServer
+from server.common.settings import LOOPBACK, ServerSettings
+from server.persistence.restore import restore_realm
+from server.persistence.store import Store
 from teem import Bot, Refused
-from tests.arena import bake, world_data
+from tests.support.arena import bake, world_data
 
 TIMEOUT_SECONDS = 20  # seconds, after which a test has hung
 TOKEN = "the-operators-own-token"

@@ -2,8 +2,8 @@
 
 from contextlib import asynccontextmanager
 
-from server.step.blueprint import bake_world, check_world
-from tests.access.helpers import TOKEN, serving
+from server.sim.template.zone_template import bake_world, check_world
+from tests.support.net.clients import TOKEN, serving
 
 WORLD = """\
 mobs: {wolf: {brain: wolf}}

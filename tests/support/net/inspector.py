@@ -8,9 +8,9 @@ from itertools import count
 
 from websockets.asyncio.client import connect
 
-from server.inspecting.viewer import serve_replay
-from server.step.blueprint import bake_world, check_world
-from tests.access.helpers import TIMEOUT_SECONDS, TOKEN
+from server.inspector.replay_viewer import serve_replay
+from server.sim.template.zone_template import bake_world, check_world
+from tests.support.net.clients import TIMEOUT_SECONDS, TOKEN
 from tests.support.paths import ROOT
 
 EVERYWHERE = [-1e6, -1e6, 1e6, 1e6]

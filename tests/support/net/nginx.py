@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from harness.ports import free_port
-from tests.access.helpers import eventually
+from tests.support.net.clients import eventually
 from tests.support.paths import ROOT
 
 # What most guides to websockets give, and no more.

@@ -2,11 +2,11 @@
 
 import msgpack
 
-from server.step.realm import new_zone
-from server.step.reloading.renumbering import migrate_zone
-from server.step.saving.checkpoints import open_checkpoint, take_checkpoint
-from server.step.saving.recovery import recover_zone, restore_mob_health
-from server.step.saving.salvage import salvage_checkpoint
+from server.sim.hot_reload.migration import migrate_zone
+from server.sim.realm import new_zone
+from server.sim.saves.checkpoints import open_checkpoint, take_checkpoint
+from server.sim.saves.crash_recovery import recover_zone, restore_mob_health
+from server.sim.saves.salvage import salvage_checkpoint
 
 
 def saved_checkpoint(zone, guests=()):

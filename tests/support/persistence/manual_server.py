@@ -10,16 +10,16 @@ import numpy as np
 
 from protocol.commands import read_request
 from protocol.hello import Hello
-from server.access.seat import Identity
-from server.app import GameServer
-from server.host import discard_message
-from server.step.blueprint import bake_world, check_world
-from server.step.realm import account_character_id
-from server.storage.resuming import restore_realm
-from server.storage.store import Store
+from server.app.game_server import GameServer
+from server.persistence.restore import restore_realm
+from server.persistence.store import Store
+from server.sessions.session import Identity
+from server.sim.realm import account_character_id
+from server.sim.template.zone_template import bake_world, check_world
+from server.zones.host import discard_message
 from tests.support.paths import WORLDS
-from world.lists import CONTROLLERS
-from world.roles import Role
+from world.core.roles import Role
+from world.entities.role_lists import CONTROLLERS
 
 WORLD = WORLDS / "keep"
 

@@ -2,11 +2,11 @@
 
 import io
 
+from server.replay.file_format import MAGIC, RecordFramer, read_recording
 from server.replay.playback import Playback
 from server.replay.recorder import Recorder
-from server.replay.records import MAGIC, RecordFramer, read_recording
-from server.step.inputs import GmSpawn
-from tests.storage.running import WORLD, ManualServer, world
+from server.sim.data.inputs import GmSpawn
+from tests.support.persistence.manual_server import WORLD, ManualServer, world
 
 RELOAD = "damage: 2, cooldown: 0.5", "damage: 1, cooldown: 0.5"
 

@@ -8,9 +8,9 @@ import shapely
 from ruamel.yaml import YAML
 
 from teem import Bot, Died, Disconnected, Hit, Refused, Said, TaskFailed
-from tests.arena import bake
-from tests.serving import serving
+from tests.support.arena import bake
 from tests.support.paths import GLADE
+from tests.support.servers import serving
 
 
 def wolves(bot):

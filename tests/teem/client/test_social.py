@@ -4,10 +4,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
-from server.step.blueprint import bake_world, check_world
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Affected, Bot, Casting, Cue, Healed, Interrupted, Invited, Refused, Said
-from tests.sandbox import write
-from tests.serving import serving
+from tests.support.sandbox import write
+from tests.support.servers import serving
 
 WORLD = """
 shout_range: 30

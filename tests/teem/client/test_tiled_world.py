@@ -5,8 +5,8 @@ import math
 import shapely
 
 from teem import Bot, Hit
-from tests.arena import HUNTER, WOLF, bake, world_data
-from tests.serving import serving
+from tests.support.arena import HUNTER, WOLF, bake, world_data
+from tests.support.servers import serving
 
 PALACE, MARKET = (54.5, 42.5), (66.5, 84.5)
 

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from teem import Bot, Refused
-from teem.load.light import DirectConnection, LightBot
-from tests.serving import serving
+from teem.loadtest.light_bot import DirectConnection, LightBot
+from tests.support.servers import serving
 
 
 @pytest.mark.parametrize("piece", [1, 7, 100_000])

@@ -2,10 +2,10 @@
 
 import pytest
 
-from server.step import blueprint as blueprints
-from server.step.blueprint import bake_world, bake_zone, check_world
+from server.sim.template import zone_template as blueprints
+from server.sim.template.zone_template import bake_world, bake_zone, check_world
 from teem import ExpectationError, Simulation
-from tests.sandbox import alone, write
+from tests.support.sandbox import alone, write
 
 TURNING = """
 rules:

@@ -2,13 +2,13 @@
 
 import pytest
 
-from server.step.blueprint import bake_zone, check_world
-from server.step.snapshots import state_hash
+from server.sim.saves.snapshots import state_hash
+from server.sim.template.zone_template import bake_zone, check_world
 from teem import ExpectationError, Simulation, WorldError
-from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
-from tests.inspecting.helpers import inspecting_replay
-from tests.sandbox import simulate, write
+from teem.simulation.recording import KEYFRAME_TICKS, record_scenario
 from tests.support.docs import examples
+from tests.support.net.inspector import inspecting_replay
+from tests.support.sandbox import simulate, write
 
 WORLD = """
 player:

@@ -1,8 +1,8 @@
 import pytest
 
 from teem import ExpectationError, Simulation, WorldError
-from tests.sandbox import duel
 from tests.support.paths import GLADE
+from tests.support.sandbox import duel
 
 
 def test_a_played_scenario_can_go_on_with_further_actors():

@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 from teem import Navigator
-from tests.ai.navigation.oracle import EXACT, write_map
+from tests.support.maps.oracle import EXACT, write_map
 from tests.support.paths import WORLDS
 from world.maps import load_map
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from server.step.blueprint import bake_world, check_world
+from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import GLADE
-from world.faults import WorldError
+from world.parsing.diagnostics import WorldError
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import random
 import pytest
 
 from server.sim.data.character import Character
-from server.step.inputs import Join, RestoreSetAside
-from tests.sandbox import merged, parsed, simulate
-from tests.storage.crashing import crashed, salvaged
-from tests.table import OfflineZone
-from world.lists import PILES
+from server.sim.data.inputs import Join, RestoreSetAside
+from tests.support.offline_zone import OfflineZone
+from tests.support.persistence.crashes import crashed, salvaged
+from tests.support.sandbox import merged, parsed, simulate
+from world.entities.role_lists import PILES
 
 WORLD = """
 slots: [hand]

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from teem import create, destroy, move
-from tests.sandbox import duel, simulate
-from tests.table import OfflineZone
+from tests.support.offline_zone import OfflineZone
+from tests.support.sandbox import duel, simulate
 
 GEAR = """
 slots: [hand, body]

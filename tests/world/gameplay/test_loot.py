@@ -4,10 +4,10 @@ import logging
 
 import pytest
 
-from server.loot_log import LostItemLog
-from tests.sandbox import merged, parsed, simulate
-from tests.table import OfflineZone
-from world.lists import PILES
+from server.monitoring.lost_item_log import LostItemLog
+from tests.support.offline_zone import OfflineZone
+from tests.support.sandbox import merged, parsed, simulate
+from world.entities.role_lists import PILES
 
 WORLD = """
 player:

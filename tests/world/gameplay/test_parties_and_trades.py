@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sandbox import duel, simulate
+from tests.support.sandbox import duel, simulate
 
 JOINER = """
 rules:

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from server.step.inputs import GmSpawn
-from tests.storage.crashing import crashed, saved_checkpoint
-from tests.table import OfflineZone
-from world.lists import PILES
+from server.sim.data.inputs import GmSpawn
+from tests.support.offline_zone import OfflineZone
+from tests.support.persistence.crashes import crashed, saved_checkpoint
+from world.entities.role_lists import PILES
 
 WORLD = """
 player: {items: {melon: 500, pelt: 500}}

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from server.step.inputs import Join
-from tests.arena import Arena
+from server.sim.data.inputs import Join
+from tests.support.arena import Arena
 
 
 def test_a_mob_respawns_once_after_its_delay_with_a_new_id_and_its_own_things():

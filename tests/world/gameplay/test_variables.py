@@ -3,12 +3,12 @@ import struct
 import msgpack
 import pytest
 
-from server.step.affairs import get_item_instances
-from server.step.inputs import Join, Leave
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from server.views import spelling
-from tests.sandbox import alone, duel, simulate
-from tests.table import OfflineZone
+from server.replication import text_cache
+from server.sim.data.inputs import Join, Leave
+from server.sim.queries.private_state import get_item_instances
+from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
+from tests.support.offline_zone import OfflineZone
+from tests.support.sandbox import alone, duel, simulate
 
 SEEN = """
 player:
@@ -98,7 +98,7 @@ def test_a_replica_that_has_a_variable_wrong_fails_its_checksum():
 
 
 def test_texts_stay_right_while_old_ones_are_dropped(monkeypatch):
-    monkeypatch.setattr(spelling, "MIN_BYTES", 64)
+    monkeypatch.setattr(text_cache, "MIN_BYTES", 64)
     table = OfflineZone(SEEN)
     ada = table.join("ada", 10, 10)
     for number in range(60):

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from tests.arena import Arena
+from tests.support.arena import Arena
 from tests.support.paths import ROOT
-from world.compiled import Row, Table, Tables, kernel, new_table
-from world.compiled.caching import CacheFile
+from world.jit import Row, Table, Tables, kernel, new_table
+from world.jit.code_cache import CacheFile
 
 
 class Cell(Row):
@@ -55,7 +55,7 @@ def run(tmp_path):
     shutil.copy(ROOT / "world" / "cache.py", tmp_path / "world")
     (tmp_path / "world" / "__init__.py").touch()
     (tmp_path / "world" / "caller.py").write_text(
-        "from world.callee import value\nfrom world.compiled import kernel, load_kernels\n"
+        "from world.callee import value\nfrom world.jit import kernel, load_kernels\n"
         "@kernel\ndef answer() -> int:\n    return value()\n"
         "load_kernels(lambda: print('compiling'))\nprint(answer())\n"
     )

@@ -5,13 +5,11 @@ import re
 import pytest
 import shapely
 
-from server.briefing import ZoneInfo, describe_map
-from server.step.blueprint import bake_world, check_world
-from server.step.zone import ZoneInstance
+from server.replication.zone_info import ZoneInfo, describe_map
+from server.sim.template.zone_template import bake_world, check_world
+from server.sim.zone.instance import ZoneInstance
 from teem import Simulation
-from tests.sandbox import parsed, write
-from tests.support.paths import ROOT
-from tests.world.drawing import (
+from tests.support.maps.tiled import (
     both,
     group,
     level,
@@ -22,9 +20,11 @@ from tests.world.drawing import (
     tileset,
     warnings,
 )
-from world.faults import WorldError
+from tests.support.paths import ROOT
+from tests.support.sandbox import parsed, write
 from world.looks import shapes
 from world.maps import load_map
+from world.parsing.diagnostics import WorldError
 
 PAGE = (ROOT / "docs/topics/looks.md").read_text()
 BODIES, MAP, BESIDE_A_FILE = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)

@@ -6,8 +6,7 @@ import pytest
 import shapely
 from shapely import box
 
-from tests.support.paths import ROOT
-from tests.world.drawing import (
+from tests.support.maps.tiled import (
     both,
     group,
     level,
@@ -19,9 +18,10 @@ from tests.world.drawing import (
     tileset,
     warnings,
 )
-from world.faults import WorldError
+from tests.support.paths import ROOT
 from world.maps import load_map
-from world.maps.features import WaypointLine
+from world.maps.model.features import WaypointLine
+from world.parsing.diagnostics import WorldError
 
 WALLS = objects("walls", thing(4, 0, 1, 4), thing(4, 6, 1, 4))
 GATE = thing(4, 4, 1, 2, name="gate")

@@ -4,8 +4,8 @@ import math
 import pytest
 import shapely
 
-from world.faults import WorldError
 from world.maps import load_map
+from world.parsing.diagnostics import WorldError
 
 GRID = "type octile\nheight 3\nwidth 4\nmap\n..@.\nG.T.\nS...\n"
 GROUND = shapely.box(0, 0, 4, 3) - shapely.box(2, 0, 3, 2)

@@ -6,13 +6,13 @@ import math
 import msgpack
 import pytest
 
-from server.step.blueprint import bake_world, check_world
-from server.step.contents import pack_content, unpack_content
+from server.sim.saves.content_archive import pack_content, unpack_content
+from server.sim.template.zone_template import bake_world, check_world
 from teem import Simulation
-from tests.arena import world_data
-from tests.world.drawing import Id, level, objects, properties, save, thing
-from world.content.loading import read_world
-from world.faults import WorldError
+from tests.support.arena import world_data
+from tests.support.maps.tiled import Id, level, objects, properties, save, thing
+from world.content.loader import read_world
+from world.parsing.diagnostics import WorldError
 
 WALLS = objects("walls", thing(10, 0, 2, 12))
 BEAT = thing(2, 2, type="route", name="beat", polyline=[(0, 0), (16, 0)])

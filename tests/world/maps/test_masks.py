@@ -7,9 +7,9 @@ import pytest
 import shapely
 from PIL import Image
 
-from tests.world.drawing import warnings
-from world.faults import WorldError
+from tests.support.maps.tiled import warnings
 from world.maps import load_map
+from world.parsing.diagnostics import WorldError
 
 GREYS = np.array([[255, 200, 0, 255], [255, 140, 110, 255], [255, 255, 255, 255]], np.uint8)
 GROUND = shapely.box(0, 0, 4, 3) - shapely.box(2, 0, 3, 2)

@@ -5,9 +5,9 @@ import pytest
 import shapely
 
 from world.maps import load_map
-from world.maps.cells import mask_to_polygons
-from world.maps.shapes import ellipse_polygon
-from world.maps.simplifying import simplify_ground
+from world.maps.geometry.cell_masks import mask_to_polygons
+from world.maps.geometry.simplification import simplify_ground
+from world.maps.model.specs import ellipse_polygon
 
 corners = shapely.get_num_coordinates
 

@@ -13,7 +13,7 @@ import shapely
 import zstandard
 from shapely import box
 
-from tests.world.drawing import (
+from tests.support.maps.tiled import (
     TILE,
     both,
     cells,
@@ -28,9 +28,9 @@ from tests.world.drawing import (
     tileset,
     warnings,
 )
-from world.faults import WorldError
 from world.maps import load_map
 from world.maps.tiled.layers import LIMITS
+from world.parsing.diagnostics import WorldError
 
 ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}

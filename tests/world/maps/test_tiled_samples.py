@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.world.drawing import warnings
-from world.faults import WorldError
+from tests.support.maps.tiled import warnings
 from world.maps import load_map
+from world.parsing.diagnostics import WorldError
 
 PYTILED = "pytiled_parser/tests/test_data"
 DOTTILED = "dottiled/src/DotTiled.Tests/TestData/Maps/map-with-many-layers/map-with-many-layers"

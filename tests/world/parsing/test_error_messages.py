@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from teem.workshop.descriptions import all_models
-from world.content.creatures import MobSpec
-from world.content.models import WorldSpec
-from world.content.powers import AbilitySpec
-from world.content.zones import SpawnSpec
-from world.faults import Diagnostic, WorldError
-from world.maps.shapes import TerrainSpec
-from world.validation import validate
+from teem.tools.scaffold.descriptions import all_models
+from world.content.specs.abilities import AbilitySpec
+from world.content.specs.creatures import MobSpec
+from world.content.specs.world import WorldSpec
+from world.content.specs.zones import SpawnSpec
+from world.maps.model.specs import TerrainSpec
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.validation import validate
 
 WRONG_VALUES = (
     *(-(10**12), 10**12, 0, 1.5, math.nan, True, "", "word", "x" * 3000, "\0"),

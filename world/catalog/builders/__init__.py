@@ -1,4 +1,4 @@
-"""From a world's models to the `world.catalog.Catalog` of one zone.
+"""From a world's models to the `world.catalog.tables.Catalog` of one zone.
 
 building  the whole, and its settings
 kinds     each kind of entity, and its variables

@@ -10,16 +10,16 @@ from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, ModifierD
 from world.catalog.defs.abilities import EffectDef as EffectDef
 from world.catalog.defs.items import ItemDef as ItemDef
 from world.catalog.defs.items import ItemPropertyDef
-from world.compiled import Slots, new_slots
-from world.content.models import WorldSpec
-from world.content.powers import ALL_TYPES, EffectSpec
-from world.content.roster import KindEntry
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.abilities import ALL_TYPES, EffectSpec
 from world.content.specs.items import ItemSpec
+from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
 from world.core.table_builder import Fields, build_table, index_by_name, set_ranges
 from world.core.ticks import seconds_to_ticks
-from world.faults import KeyPath
-from world.values import encode_value, string_id
+from world.core.values import encode_value, string_id
+from world.jit import Slots, new_slots
+from world.parsing.diagnostics import KeyPath
 
 # The address of each expression, by the kind's keys and then the expression's own.
 Formulas = Mapping[tuple[KeyPath, KeyPath], int]

@@ -3,25 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from world.catalog import Catalog
+from world.catalog.builders.abilities import Formulas, ability_tables
+from world.catalog.builders.kind_extras import kind_extras_tables
+from world.catalog.builders.kinds import HOSTILITY, kind_tables
+from world.catalog.builders.loot_reserves import loot_piles, spare_instances
+from world.catalog.builders.spawns import point_table, region_rows, spawn_tables
+from world.catalog.builders.species import species_tables
+from world.catalog.builders.terrain import spread_ticks, terrain_tables
 from world.catalog.defs.places import PortalDef, RegionDef
 from world.catalog.defs.settings import ZoneSettings
-from world.cataloguing.going import spread_ticks, terrain_tables
-from world.cataloguing.kinds import HOSTILITY, kind_tables
-from world.cataloguing.lives import species_tables
-from world.cataloguing.natures import kind_extras_tables
-from world.cataloguing.places import point_table, region_rows, spawn_tables
-from world.cataloguing.powers import Formulas, ability_tables
-from world.cataloguing.reserves import loot_piles, spare_instances
-from world.compiled import new_row
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
+from world.catalog.tables import Catalog
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.world import WorldSpec
 from world.core.constants import NEVER
+from world.core.roles import Role
 from world.core.table_builder import build_table, index_by_name
 from world.core.ticks import seconds_to_ticks
-from world.faults import KeyPath
-from world.roles import Role
+from world.jit import new_row
+from world.parsing.diagnostics import KeyPath
 
 MAX_SPEED_FACTOR = (
     4  # times its kind's speed, that effects and terrain are allowed for giving a body

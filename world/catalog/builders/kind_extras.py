@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from world.catalog.builders.abilities import Formulas
 from world.catalog.defs.kinds import KindExtrasDef
 from world.catalog.defs.places import AttractorDef
 from world.catalog.defs.spawns import SquadSlotDef, SquadSpawnDef
-from world.cataloguing.powers import Formulas
-from world.compiled import new_slots, new_table
-from world.content.creatures import MobSpec
-from world.content.models import WorldSpec
-from world.content.moving import STEERING_WEIGHTS
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.creatures import MobSpec
+from world.content.specs.movement import STEERING_WEIGHTS
+from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
 from world.core.table_builder import Fields, build_table
 from world.core.ticks import seconds_to_ticks
-from world.faults import KeyPath
-from world.values import string_id
+from world.core.values import string_id
+from world.jit import new_slots, new_table
+from world.parsing.diagnostics import KeyPath
 
 _NO_MOB = MobSpec()
 

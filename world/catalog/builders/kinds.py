@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from world.catalog.builders.abilities import Formulas
 from world.catalog.defs.items import LootDef, StartingItemDef
 from world.catalog.defs.kinds import PILE_MARK, PLAYER_MARK, KindDef
 from world.catalog.defs.kinds import VariableDef as VariableDef
-from world.cataloguing.powers import Formulas
-from world.content.creatures import MobSpec, PlayerSpec
-from world.content.models import WorldSpec
-from world.content.references import faction_names
-from world.content.roster import KindEntry
-from world.content.variables import VariableSpec
+from world.content.checks.references import faction_names
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.creatures import MobSpec, PlayerSpec
+from world.content.specs.variables import VariableSpec
+from world.content.specs.world import WorldSpec
 from world.core.constants import NEVER, NONE
+from world.core.roles import Role
+from world.core.routing_methods import ROUTING_METHODS
 from world.core.table_builder import Fields, build_table, index_by_name, set_ranges
 from world.core.ticks import seconds_to_ticks
-from world.methods import ROUTING_METHODS
-from world.roles import Role
-from world.values import ValueType, encode_value, string_id
+from world.core.values import ValueType, encode_value, string_id
 
 HOSTILITY = ("hostility",)  # among a kind's formulas
 

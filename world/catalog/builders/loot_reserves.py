@@ -1,10 +1,10 @@
 """The room that a zone keeps, beyond its own limits, for items that cannot be refused."""
 
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.content.stages import ZoneDef
-from world.roles import Role
-from world.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, MAX_STACKS
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.world import WorldSpec
+from world.core.roles import Role
+from world.core.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, MAX_STACKS
 
 LOOT_PILES = 256
 LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`

@@ -8,15 +8,15 @@ from shapely.geometry.base import BaseGeometry
 from world.catalog.defs.places import NameDef, Waypoint
 from world.catalog.defs.spawns import PatrolDef, PatrolOrder, PatrolStopDef
 from world.catalog.defs.spawns import SpawnDef as SpawnDef
-from world.compiled import Table
-from world.content.stages import ZoneDef
-from world.content.zones import SpawnSpec
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.zones import SpawnSpec
 from world.core.constants import NEVER, NONE
 from world.core.table_builder import Fields, build_table, set_ranges
 from world.core.ticks import seconds_to_ticks
-from world.faults import KeyPath
+from world.core.values import string_id
+from world.jit import Table
 from world.maps import ShapeSpec
-from world.values import string_id
+from world.parsing.diagnostics import KeyPath
 
 
 def spawn_tables(

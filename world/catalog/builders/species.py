@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from world.catalog.builders.abilities import Formulas
 from world.catalog.defs.kinds import NeedDef, SpeciesDef, TraitDef
-from world.cataloguing.powers import Formulas
-from world.content.creatures import MobSpec
-from world.content.roster import KindEntry
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.creatures import MobSpec
 from world.core.constants import NEVER, NONE
 from world.core.table_builder import Fields, build_table, set_ranges
-from world.faults import KeyPath
-from world.values import string_id
+from world.core.values import string_id
+from world.parsing.diagnostics import KeyPath
 
 STARVING_SECONDS = 10  # from full health to death, unless a need gives its own `damage`
 

@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from world.catalog.builders.spawns import interior_point
 from world.catalog.defs.places import DoorDef as DoorDef
 from world.catalog.defs.places import InfluenceLayerDef as InfluenceLayerDef
 from world.catalog.defs.places import NameDef, TerrainCostDef, WayNodeDef
-from world.cataloguing.places import interior_point
-from world.cells import CellGrid, make_capped_cell_grid
-from world.compiled import Int32, Slots, new_slots
-from world.content.models import WorldSpec
-from world.content.roster import KindEntry
-from world.content.routing import InfluenceLayerSpec
-from world.content.stages import ZoneDef
+from world.content.resolved.kinds import KindEntry
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.routing import InfluenceLayerSpec
+from world.content.specs.world import WorldSpec
+from world.core.cell_grid import CellGrid, make_capped_cell_grid
 from world.core.constants import NONE
+from world.core.roles import Role
 from world.core.table_builder import Fields, build_table, index_by_name
-from world.maps.features import MapDoor, MapTerrain
-from world.roles import Role
-from world.values import string_id
+from world.core.values import string_id
+from world.jit import Int32, Slots, new_slots
+from world.maps.model.features import MapDoor, MapTerrain
 
 MAX_INFLUENCE_CELLS = 1 << 18
 SPREADS_A_SECOND = 4

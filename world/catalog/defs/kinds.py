@@ -1,6 +1,6 @@
 """TODO."""
 
-from world.compiled import Row
+from world.jit import Row
 
 # Beside the factions' bits, in `KindDef.marks`:
 PLAYER_MARK = 1 << 62

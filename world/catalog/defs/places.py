@@ -1,6 +1,6 @@
 """TODO."""
 
-from world.compiled import Row
+from world.jit import Row
 
 
 class AttractorDef(Row):

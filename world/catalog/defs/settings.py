@@ -1,6 +1,6 @@
 """TODO."""
 
-from world.compiled import Row
+from world.jit import Row
 
 
 class ZoneSettings(Row):
@@ -38,5 +38,5 @@ class ZoneSettings(Row):
     has_hazard_effects: bool  # some hazard has an effect
     counts_population: bool  # something asks for a kind's population
     thought_budget: int
-    loot_piles: int  # rows beyond `max_drops`; see `world.piles`
+    loot_piles: int  # rows beyond `max_drops`; see `world.gameplay.piles`
     spare_instances: int  # beyond `max_singles`

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from world.compiled import Row
+from world.jit import Row
 
 
 class SpawnDef(Row):

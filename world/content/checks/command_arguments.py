@@ -3,10 +3,10 @@
 import reprlib
 from collections.abc import Collection
 
-from world.content.commands import ArgumentSpec
-from world.content.models import WorldSpec
-from world.schema import MAX_COORDINATE
-from world.values import FIRST_ID, is_chat_character, is_one_line
+from world.content.specs.commands import ArgumentSpec
+from world.content.specs.world import WorldSpec
+from world.core.values import FIRST_ID, is_chat_character, is_one_line
+from world.parsing.schema import MAX_COORDINATE
 
 _SHOULD_BE = {
     "truth": "true or false",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from world.content.commands import CommandSpec
+from world.content.specs.commands import CommandSpec
 
 
 class BuiltInField(NamedTuple):

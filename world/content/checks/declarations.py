@@ -5,25 +5,25 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from world.content.arguments import allowed_names, argument_error
-from world.content.commands import ArgumentSpec, CommandSpec
-from world.content.creatures import MobSpec
-from world.content.dialogues import START, PageSpec
-from world.content.findings import Findings, Problems, check_known
-from world.content.models import WorldSpec
-from world.content.powers import ModifierSourceSpec
-from world.content.roster import KindEntry
+from world.content.checks.command_arguments import allowed_names, argument_error
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.abilities import ModifierSourceSpec
+from world.content.specs.commands import ArgumentSpec, CommandSpec
+from world.content.specs.creatures import MobSpec
+from world.content.specs.dialogues import START, PageSpec
 from world.content.specs.items import ItemSpec
-from world.content.variables import (
+from world.content.specs.variables import (
     BUILT_IN_STATS,
     MAX_PUBLIC_VARIABLES,
     MAX_VARIABLES,
     VariableSpec,
 )
-from world.faults import KeyPath, unknown_name
-from world.outcomes import EXPLANATIONS, Outcome
-from world.roles import Role
-from world.values import MAX_INSTANCES_HELD, MAX_STACKS, ValueType
+from world.content.specs.world import WorldSpec
+from world.core.outcomes import EXPLANATIONS, Outcome
+from world.core.roles import Role
+from world.core.values import MAX_INSTANCES_HELD, MAX_STACKS, ValueType
+from world.parsing.diagnostics import KeyPath, unknown_name
+from world.parsing.findings import Findings, Problems, check_known
 
 
 def check_declarations(spec: WorldSpec, kinds: list[KindEntry], findings: Findings) -> None:

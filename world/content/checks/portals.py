@@ -2,11 +2,11 @@
 
 import shapely
 
-from world.content.findings import Findings, Problems
-from world.content.stages import ZoneDef
-from world.content.zones import MAX_PORTALS, PortalSpec
-from world.faults import KeyPath, unknown_name
-from world.files import is_stored_copy
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.zones import MAX_PORTALS, PortalSpec
+from world.parsing.diagnostics import KeyPath, unknown_name
+from world.parsing.files import is_stored_copy
+from world.parsing.findings import Findings, Problems
 
 
 def check_portals(zones: dict[str, ZoneDef], findings: Findings) -> None:

@@ -4,18 +4,24 @@ from collections.abc import Iterable
 
 import shapely
 
-from world.content.creatures import CreatureSpec, MobSpec
-from world.content.findings import Findings, Problems, check_known
-from world.content.inheritance import ResolvedBrain, overlay_creature
-from world.content.models import WorldSpec
-from world.content.moving import MAX_ATTRACTORS
-from world.content.powers import ALL_TYPES
-from world.content.stages import ZoneDef
-from world.content.variables import MAX_VARIABLES
-from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, SpawnSpec, ZoneContentSpec
-from world.faults import KeyPath
-from world.files import is_stored_copy
-from world.values import MAX_STACKS
+from world.content.resolved.inheritance import ResolvedBrain, overlay_creature
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.abilities import ALL_TYPES
+from world.content.specs.creatures import CreatureSpec, MobSpec
+from world.content.specs.movement import MAX_ATTRACTORS
+from world.content.specs.variables import MAX_VARIABLES
+from world.content.specs.world import WorldSpec
+from world.content.specs.zones import (
+    MAX_MOBS,
+    MAX_REGIONS,
+    MAX_TRIGGERS,
+    SpawnSpec,
+    ZoneContentSpec,
+)
+from world.core.values import MAX_STACKS
+from world.parsing.diagnostics import KeyPath
+from world.parsing.files import is_stored_copy
+from world.parsing.findings import Findings, Problems, check_known
 
 MAX_FACTIONS = 62  # a body's enemies are bits of one word
 MAX_DAMAGE_TYPES = 64

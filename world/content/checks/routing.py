@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from world.content.creatures import CreatureSpec
-from world.content.findings import Findings, Problems, check_known
-from world.content.models import WorldSpec
-from world.content.routing import MAX_WAYS
-from world.content.stages import ZoneDef
-from world.faults import KeyPath
+from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.creatures import CreatureSpec
+from world.content.specs.routing import MAX_WAYS
+from world.content.specs.world import WorldSpec
+from world.parsing.diagnostics import KeyPath
+from world.parsing.findings import Findings, Problems, check_known
 
 
 def check_routing(spec: WorldSpec, stages: Iterable[ZoneDef], findings: Findings) -> None:

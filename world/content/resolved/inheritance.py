@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from world.content import reasoning
-from world.content.behaviour import BehaviourSpec, BrainSpec, InferenceSpec, RuleSpec, StateSpec
-from world.content.creatures import CreatureSpec, MobSpec
-from world.content.findings import Findings
-from world.content.variables import VariableSpec, merge_variables
-from world.faults import KeyPath, unknown_name
-from world.looks.models import merge_looks
+from world.content.specs import reasoning
+from world.content.specs.brains import BehaviourSpec, BrainSpec, InferenceSpec, RuleSpec, StateSpec
+from world.content.specs.creatures import CreatureSpec, MobSpec
+from world.content.specs.variables import VariableSpec, merge_variables
+from world.looks.specs import merge_looks
+from world.parsing.diagnostics import KeyPath, unknown_name
+from world.parsing.findings import Findings
 
 MAX_ANCESTORS = 16
 ROOT = "main"  # the name of the state that a brain itself is

@@ -7,15 +7,15 @@ triggers have events, timers, task lists and explanations with no code of their 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from world.content.behaviour import ReactionSpec, RuleSpec, TriggerSpec
-from world.content.creatures import MobSpec, PlayerSpec
-from world.content.inheritance import ROOT, Located, ResolvedBrain, StateTree
-from world.content.models import WorldSpec
-from world.content.variables import VariableSpec, merge_variables
-from world.content.zones import ZoneContentSpec
-from world.faults import KeyPath
-from world.roles import Role
-from world.values import MAX_AMOUNT
+from world.content.resolved.inheritance import ROOT, Located, ResolvedBrain, StateTree
+from world.content.specs.brains import ReactionSpec, RuleSpec, TriggerSpec
+from world.content.specs.creatures import MobSpec, PlayerSpec
+from world.content.specs.variables import VariableSpec, merge_variables
+from world.content.specs.world import WorldSpec
+from world.content.specs.zones import ZoneContentSpec
+from world.core.roles import Role
+from world.core.values import MAX_AMOUNT
+from world.parsing.diagnostics import KeyPath
 
 PILE_RADIUS = 0.25
 

@@ -8,15 +8,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.content.findings import Findings
-from world.content.inheritance import Located
-from world.content.models import WorldSpec
-from world.content.zones import MAX_MOBS, MAX_PORTALS, ZoneContentSpec
-from world.faults import KeyPath, WorldError, unknown_name
-from world.files import is_stored_copy
+from world.content.resolved.inheritance import Located
+from world.content.specs.world import WorldSpec
+from world.content.specs.zones import MAX_MOBS, MAX_PORTALS, ZoneContentSpec
 from world.maps import Map
-from world.maps.reading import MapObject, flatten_properties
-from world.validation import validate
+from world.maps.model.map_data import MapObject, flatten_properties
+from world.parsing.diagnostics import KeyPath, WorldError, unknown_name
+from world.parsing.files import is_stored_copy
+from world.parsing.findings import Findings
+from world.parsing.validation import validate
 
 _SPAWN_KEYS = "count", "spread", "respawn", "route"
 MIN_PORTAL_RADIUS = 0.5

@@ -12,12 +12,12 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from world.content.findings import Findings
-from world.content.reasoning import MAX_HIDDEN_LAYERS, NetworkSpec
-from world.error_messages import describe_error
-from world.faults import Diagnostic, KeyPath, WorldError
-from world.files import is_file, read_json
-from world.values import MAX_AMOUNT
+from world.content.specs.reasoning import MAX_HIDDEN_LAYERS, NetworkSpec
+from world.core.values import MAX_AMOUNT
+from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError
+from world.parsing.error_messages import describe_error
+from world.parsing.files import is_file, read_json
+from world.parsing.findings import Findings
 
 FORMAT = 1
 

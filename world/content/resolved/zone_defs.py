@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from world.content.companies import SquadSpec
-from world.content.creatures import MobSpec
-from world.content.inheritance import Located, ResolvedBrain, overlay_creature
-from world.content.models import WorldSpec
-from world.content.moving import AttractorSpec, PatrolSpec
-from world.content.roster import KindEntry, player_kind
-from world.content.routing import RoutingSpec, WaySpec
-from world.content.scenarios import ActorSpec, ScenarioSpec
-from world.content.zones import PortalSpec, SpawnSpec, ZoneContentSpec, ZoneSpec
-from world.faults import KeyPath
+from world.content.resolved.inheritance import Located, ResolvedBrain, overlay_creature
+from world.content.resolved.kinds import KindEntry, player_kind
+from world.content.specs.creatures import MobSpec
+from world.content.specs.movement import AttractorSpec, PatrolSpec
+from world.content.specs.routing import RoutingSpec, WaySpec
+from world.content.specs.scenarios import ActorSpec, ScenarioSpec
+from world.content.specs.squads import SquadSpec
+from world.content.specs.world import WorldSpec
+from world.content.specs.zones import PortalSpec, SpawnSpec, ZoneContentSpec, ZoneSpec
+from world.core.roles import Role
 from world.maps import Map, ShapeSpec
-from world.roles import Role
+from world.parsing.diagnostics import KeyPath
 
 RoutePoints = list[tuple[float, float]]
 

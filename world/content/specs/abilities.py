@@ -4,11 +4,20 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
-from world.content.variables import NumberOrName
-from world.error_messages import describe_value
-from world.looks.models import Cosmetic, IconLook
-from world.schema import MAX_SOURCE_CHARS, Amount, Name, Number, Period, Reach, Seconds, Spec
-from world.values import MAX_AMOUNT, MAX_COSTS
+from world.content.specs.variables import NumberOrName
+from world.core.values import MAX_AMOUNT, MAX_COSTS
+from world.looks.specs import Cosmetic, IconLook
+from world.parsing.error_messages import describe_value
+from world.parsing.schema import (
+    MAX_SOURCE_CHARS,
+    Amount,
+    Name,
+    Number,
+    Period,
+    Reach,
+    Seconds,
+    Spec,
+)
 
 PHYSICAL = "physical"
 ALL_TYPES = "all"

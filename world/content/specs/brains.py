@@ -5,10 +5,20 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content import reasoning
-from world.content.living import EvolutionSpec
-from world.content.variables import Parameters, VariableSpecs
-from world.schema import Actions, Expression, Name, OneOrMore, Period, Point, Seconds, Source, Spec
+from world.content.specs import reasoning
+from world.content.specs.evolution import EvolutionSpec
+from world.content.specs.variables import Parameters, VariableSpecs
+from world.parsing.schema import (
+    Actions,
+    Expression,
+    Name,
+    OneOrMore,
+    Period,
+    Point,
+    Seconds,
+    Source,
+    Spec,
+)
 
 MAX_RULES = 64  # of a state with its parents; a mob keeps a bit for each
 MAX_STATES = 256

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from world.content.variables import Scalar
-from world.schema import Actions, Expression, Integer, Name, Number, Source, Spec
-from world.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, ValueType
+from world.content.specs.variables import Scalar
+from world.core.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, ValueType
+from world.parsing.schema import Actions, Expression, Integer, Name, Number, Source, Spec
 
 MAX_COMMANDS = 256
 MAX_CASES = 64

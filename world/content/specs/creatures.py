@@ -4,18 +4,20 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from world.content.behaviour import MAX_RULES, ReactionSpec
-from world.content.living import NeedSpecs, TraitSpecs
-from world.content.moving import SteeringSpec
-from world.content.powers import Armour, Formula
-from world.content.routing import MAX_LAYERS, Radius
+from world.content.specs.abilities import Armour, Formula
+from world.content.specs.brains import MAX_RULES, ReactionSpec
+from world.content.specs.evolution import NeedSpecs, TraitSpecs
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS
-from world.content.variables import Parameters, StatSpecs, VariableSpecs
-from world.looks.models import BodyLook, Cosmetic
-from world.maps.features import MAX_TERRAINS
-from world.maps.shapes import TerrainCostSpec
-from world.methods import RoutingMethodName
-from world.schema import (
+from world.content.specs.movement import SteeringSpec
+from world.content.specs.routing import MAX_LAYERS, Radius
+from world.content.specs.variables import Parameters, StatSpecs, VariableSpecs
+from world.core.routing_methods import RoutingMethodName
+from world.core.size_classes import swept_radius
+from world.core.values import MAX_AMOUNT, MAX_STACKS
+from world.looks.specs import BodyLook, Cosmetic
+from world.maps.model.features import MAX_TERRAINS
+from world.maps.model.specs import TerrainCostSpec
+from world.parsing.schema import (
     Amount,
     Count,
     Expression,
@@ -29,8 +31,6 @@ from world.schema import (
     Seconds,
     Spec,
 )
-from world.sizes import swept_radius
-from world.values import MAX_AMOUNT, MAX_STACKS
 
 MAX_ABILITIES = 16  # of one kind of body
 

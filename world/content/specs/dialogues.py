@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from world.schema import Actions, Expression, Name, Source, Spec
-from world.values import MAX_REPLIES
+from world.core.values import MAX_REPLIES
+from world.parsing.schema import Actions, Expression, Name, Source, Spec
 
 MAX_PAGES = 1000
 START = "start"  # in place of a page: the one that it would open with now

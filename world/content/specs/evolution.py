@@ -4,11 +4,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from world.content.powers import Formula
-from world.content.reasoning import Bounded, Share
-from world.content.variables import MAX_PARAMETERS, Scalar
-from world.schema import Actions, Amount, Expression, Name, Number, OneOrMore, Spec
-from world.values import MAX_AMOUNT
+from world.content.specs.abilities import Formula
+from world.content.specs.reasoning import Bounded, Share
+from world.content.specs.variables import MAX_PARAMETERS, Scalar
+from world.core.values import MAX_AMOUNT
+from world.parsing.schema import Actions, Amount, Expression, Name, Number, OneOrMore, Spec
 
 MAX_NEEDS = 8
 MAX_TRAITS = 16

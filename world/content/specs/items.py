@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content.powers import ModifierSourceSpec
-from world.content.variables import Scalar
-from world.looks.models import Cosmetic, IconLook
-from world.schema import Amount, Name, Period, Seconds
-from world.values import ValueType
+from world.content.specs.abilities import ModifierSourceSpec
+from world.content.specs.variables import Scalar
+from world.core.values import ValueType
+from world.looks.specs import Cosmetic, IconLook
+from world.parsing.schema import Amount, Name, Period, Seconds
 
 MAX_EQUIPMENT_SLOTS = 32
 MAX_PROPERTIES = 8  # of one item

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content.powers import Formula
-from world.schema import (
+from world.content.specs.abilities import Formula
+from world.parsing.schema import (
     Actions,
     Distance,
     Length,

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from world.content.companies import BrainHolderSpec
-from world.content.creatures import MobSpec, TurnRate
-from world.looks.models import BodyLook, Cosmetic
-from world.schema import Number, Reach
+from world.content.specs.creatures import MobSpec, TurnRate
+from world.content.specs.squads import BrainHolderSpec
+from world.looks.specs import BodyLook, Cosmetic
+from world.parsing.schema import Number, Reach
 
 
 class ProjectileSpec(BrainHolderSpec):

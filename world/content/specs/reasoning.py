@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from world.schema import Actions, Amount, Expression, Integer, Name, Number, Source, Spec
-from world.values import MAX_AMOUNT
+from world.core.values import MAX_AMOUNT
+from world.parsing.schema import Actions, Amount, Expression, Integer, Name, Number, Source, Spec
 
 MAX_FUZZY = 32  # values of one brain
 MAX_SETS = 16

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from world.methods import BodyOutline, RoutingMethodName
-from world.schema import Name, Number, Point, Reach, Seconds, Spec
-from world.sizes import MAX_SIZES
+from world.core.routing_methods import BodyOutline, RoutingMethodName
+from world.core.size_classes import MAX_SIZES
+from world.parsing.schema import Name, Number, Point, Reach, Seconds, Spec
 
 MAX_LAYERS = 16
 MAX_WAYS = 1000

@@ -4,11 +4,21 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from world.content.creatures import MobSpec, PlayerSpec
-from world.content.moving import FarMobsSpec
-from world.content.zones import RouteNames, ZoneContentSpec
+from world.content.specs.creatures import MobSpec, PlayerSpec
+from world.content.specs.movement import FarMobsSpec
+from world.content.specs.zones import RouteNames, ZoneContentSpec
 from world.maps import MapSpec
-from world.schema import Actions, Expression, Name, Number, OneOrMore, Point, Reach, Seconds, Spec
+from world.parsing.schema import (
+    Actions,
+    Expression,
+    Name,
+    Number,
+    OneOrMore,
+    Point,
+    Reach,
+    Seconds,
+    Spec,
+)
 
 MAX_ACTORS = 256
 MAX_STEPS = 1000

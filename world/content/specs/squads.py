@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from world.content.creatures import MobSpec
-from world.content.variables import Parameters, VariableSpecs
-from world.schema import Integer, Name, Number, Reach, Seconds, Spec
+from world.content.specs.creatures import MobSpec
+from world.content.specs.variables import Parameters, VariableSpecs
+from world.parsing.schema import Integer, Name, Number, Reach, Seconds, Spec
 
 MAX_MEMBERS = 64
 MARCHING_PACE = 0.75  # of the slowest member's speed, so that it can catch up

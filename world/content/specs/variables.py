@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
-from world.error_messages import describe_value
-from world.schema import Name, Spec
-from world.values import MAX_NUMBER, ValueType
+from world.core.values import MAX_NUMBER, ValueType
+from world.parsing.error_messages import describe_value
+from world.parsing.schema import Name, Spec
 
 MAX_VARIABLES = 64  # of one kind of body, with its brain's and its stats
 MAX_PUBLIC_VARIABLES = 16  # of those, seen by everyone

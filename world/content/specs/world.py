@@ -4,19 +4,19 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from world.content.behaviour import BrainSpec
-from world.content.commands import MAX_COMMANDS, CommandSpec
-from world.content.companies import SquadSpec
-from world.content.creatures import MobSpec, PlayerSpec
-from world.content.dialogues import DialogueSpec
-from world.content.powers import PHYSICAL, AbilitySpec, EffectSpec
-from world.content.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
-from world.content.scenarios import ScenarioSpec
+from world.content.specs.abilities import PHYSICAL, AbilitySpec, EffectSpec
+from world.content.specs.brains import BrainSpec
+from world.content.specs.commands import MAX_COMMANDS, CommandSpec
+from world.content.specs.creatures import MobSpec, PlayerSpec
+from world.content.specs.dialogues import DialogueSpec
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
-from world.content.zones import SceneSpec, ZoneSpec
-from world.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
-from world.values import MAX_AMOUNT
+from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
+from world.content.specs.scenarios import ScenarioSpec
+from world.content.specs.squads import SquadSpec
+from world.content.specs.zones import SceneSpec, ZoneSpec
+from world.core.values import MAX_AMOUNT
+from world.parsing.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
 
 FORMAT = 1
 

@@ -4,18 +4,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from world.content.behaviour import Inferences, TriggerSpec
-from world.content.moving import (
+from world.content.specs.brains import Inferences, TriggerSpec
+from world.content.specs.movement import (
     MAX_ATTRACTORS,
     MAX_ROUTES_OF_A_SPAWN,
     AttractorSpec,
     FarMobsSpec,
     PatrolSpec,
 )
-from world.content.routing import MAX_WAYS, RoutingSpec, WaySpec
-from world.content.variables import VariableSpecs
+from world.content.specs.routing import MAX_WAYS, RoutingSpec, WaySpec
+from world.content.specs.variables import VariableSpecs
 from world.maps import MapSpec, ShapeSpec
-from world.schema import Distance, Integer, Name, Number, OneOrMore, Point, Seconds, Spec
+from world.parsing.schema import Distance, Integer, Name, Number, OneOrMore, Point, Seconds, Spec
 
 MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000

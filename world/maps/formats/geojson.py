@@ -9,11 +9,11 @@ from shapely.errors import ShapelyError
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Diagnostic, WorldError
-from world.maps.areas import simple_parts, widen_lines
-from world.maps.reading import MapData
-from world.maps.shapes import polygon_error
-from world.schema import MAX_COORDINATE
+from world.maps.geometry.polygons import simple_parts, widen_lines
+from world.maps.model.map_data import MapData
+from world.maps.model.specs import polygon_error
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.schema import MAX_COORDINATE
 
 LINE_WIDTH = 0.1  # of a line that blocks
 _MALFORMED = (

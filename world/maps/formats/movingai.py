@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from world.faults import Diagnostic, WorldError
-from world.files import read_file
-from world.maps.cells import MAX_SIDE, mask_to_polygons
-from world.maps.reading import MapData
+from world.maps.geometry.cell_masks import MAX_SIDE, mask_to_polygons
+from world.maps.model.map_data import MapData
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.files import read_file
 
 _HEADER = re.compile(
     r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map[ \t]*\n\s*", re.IGNORECASE

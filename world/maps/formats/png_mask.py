@@ -8,10 +8,10 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
-from world.faults import Diagnostic, WorldError
-from world.files import read_file
-from world.maps.cells import MAX_SIDE, CellMask, mask_to_polygons
-from world.maps.reading import MapData
+from world.maps.geometry.cell_masks import MAX_SIDE, CellMask, mask_to_polygons
+from world.maps.model.map_data import MapData
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.files import read_file
 
 _BIT_DEPTH = 24  # the place of that byte in the file
 

@@ -5,7 +5,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import drop_collinear_points
+from world.maps.geometry.polygons import drop_collinear_points
 
 MAX_SIDE = 4096
 MAX_RUNS = 100_000  # unbroken stretches of cells, over all rows

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import to_polygons
+from world.maps.geometry.polygons import to_polygons
 
 MAX_DOORS = 1000
 MAX_TERRAINS = 64

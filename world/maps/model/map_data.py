@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Diagnostic
-from world.maps.features import MapFeatures
-from world.maps.scenery import Scenery
+from world.maps.model.features import MapFeatures
+from world.maps.model.scenery import Scenery
+from world.parsing.diagnostics import Diagnostic
 
 
 class MapObject(NamedTuple):
-    """Something drawn on a map that is not ground. `world.content.drawn` gives it a meaning."""
+    """Something drawn on a map that is not ground. `world.content.resolved.map_objects` gives it a meaning."""
 
     sort: str  # spawn, route, region, portal or entry
     name: str

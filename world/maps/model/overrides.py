@@ -2,10 +2,10 @@
 
 import shapely
 
-from world.faults import unknown_name
-from world.maps.areas import to_polygons
-from world.maps.features import MapDoor, MapFeatures, MapTerrain, WaypointLine
-from world.maps.shapes import DoorSpec, MapSpec, TerrainSpec
+from world.maps.geometry.polygons import to_polygons
+from world.maps.model.features import MapDoor, MapFeatures, MapTerrain, WaypointLine
+from world.maps.model.specs import DoorSpec, MapSpec, TerrainSpec
+from world.parsing.diagnostics import unknown_name
 
 HAZARD_COST = 100  # so that a player's route goes round
 

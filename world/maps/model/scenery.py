@@ -8,10 +8,10 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.looks.models import Look, MapLook, merge_looks
 from world.looks.shapes import SOLIDS
-from world.maps.areas import to_polygons
-from world.maps.shapes import MapSpec
+from world.looks.specs import Look, MapLook, merge_looks
+from world.maps.geometry.polygons import to_polygons
+from world.maps.model.specs import MapSpec
 
 
 class SceneryPatch(NamedTuple):

@@ -8,10 +8,10 @@ import shapely
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
-from world.error_messages import describe_value
-from world.looks.models import Cosmetic, DoorLook, MapLook, SceneryLook, SolidLook, SurfaceLook
-from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS
-from world.schema import (
+from world.looks.specs import Cosmetic, DoorLook, MapLook, SceneryLook, SolidLook, SurfaceLook
+from world.maps.model.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS
+from world.parsing.error_messages import describe_value
+from world.parsing.schema import (
     MAX_COORDINATE,
     MAX_NAME_CHARS,
     Coordinate,

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from world.maps.reading import MapObject, flatten_properties
+from world.maps.model.map_data import MapObject, flatten_properties
 from world.maps.tiled.models import fold_name
-from world.maps.tiled.traits import ResolvedProperties
+from world.maps.tiled.properties import ResolvedProperties
 
 USUAL_NAMES = (
     *("collision", "collisions", "collider", "colliders", "collides", "solid", "solids"),

@@ -10,12 +10,12 @@ from itertools import groupby, product
 
 import shapely
 
-from world.maps.areas import to_polygons, widen_lines
-from world.maps.features import MapDoor, WaypointLine
-from world.maps.reading import MapObject
-from world.maps.tiled.labels import read_flag
+from world.maps.geometry.polygons import to_polygons, widen_lines
+from world.maps.model.features import MapDoor, WaypointLine
+from world.maps.model.map_data import MapObject
+from world.maps.tiled.collision_labels import read_flag
 from world.maps.tiled.obstacles import LINE_WIDTH
-from world.schema import MAX_NAME_CHARS
+from world.parsing.schema import MAX_NAME_CHARS
 
 JOIN_WITHIN = 0.25  # tiles: no hand puts two points on just the same spot
 

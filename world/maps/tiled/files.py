@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
-from world.faults import Diagnostic, WorldError
-from world.files import read_file, read_json
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.files import read_file, read_json
 
 Data = dict[str, Any]
 

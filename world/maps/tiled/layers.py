@@ -10,20 +10,20 @@ from numpy.typing import NDArray
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import MAX_DIAGNOSTICS_SHOWN, WorldError
-from world.looks.models import Look
-from world.maps.areas import to_polygons, widen_lines
-from world.maps.cells import MAX_SIDE, mask_to_polygons
-from world.maps.tiled.cells import Gids, read_chunks
-from world.maps.tiled.labels import CollisionLabels, is_bridge_name
-from world.maps.tiled.library import TilesetLibrary
+from world.looks.specs import Look
+from world.maps.geometry.cell_masks import MAX_SIDE, mask_to_polygons
+from world.maps.geometry.polygons import to_polygons, widen_lines
+from world.maps.tiled.collision_labels import CollisionLabels, is_bridge_name
 from world.maps.tiled.looks import LookCollector, RawLook, raw_look
-from world.maps.tiled.marks import PATHS, MapObjectCollector, object_type
+from world.maps.tiled.map_objects import PATHS, MapObjectCollector, object_type
 from world.maps.tiled.models import TiledLayer, TiledMap, TiledObject
 from world.maps.tiled.obstacles import WHOLE_CELL, CollisionShapes, ObstacleCollector
 from world.maps.tiled.outlines import object_outline, object_path
+from world.maps.tiled.properties import PropertyValues, ResolvedProperties
 from world.maps.tiled.terrain import STRIP_WIDTH, TerrainCollector
-from world.maps.tiled.traits import PropertyValues, ResolvedProperties
+from world.maps.tiled.tile_data import Gids, read_chunks
+from world.maps.tiled.tilesets import TilesetLibrary
+from world.parsing.diagnostics import MAX_DIAGNOSTICS_SHOWN, WorldError
 
 LIMITS = {
     "layers": 1000,

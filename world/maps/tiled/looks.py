@@ -6,12 +6,12 @@ from typing import TypeVar
 from pydantic import ValidationError
 from shapely.geometry.base import BaseGeometry
 
-from world.error_messages import describe_error
-from world.faults import MAX_DIAGNOSTICS_SHOWN
-from world.looks.models import DoorLook, Look, SceneryLook
 from world.looks.shapes import SOLIDS
-from world.maps.scenery import Scenery, SceneryPatch, with_patches
-from world.maps.tiled.traits import PropertyValues
+from world.looks.specs import DoorLook, Look, SceneryLook
+from world.maps.model.scenery import Scenery, SceneryPatch, with_patches
+from world.maps.tiled.properties import PropertyValues
+from world.parsing.diagnostics import MAX_DIAGNOSTICS_SHOWN
+from world.parsing.error_messages import describe_error
 
 _KEYS = {"look": "shape", "colour": "colour", "color": "colour", "trim": "trim"}
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.reading import MapObject
+from world.maps.model.map_data import MapObject
 from world.maps.tiled.models import TiledObject, fold_name
-from world.maps.tiled.traits import ObjectReference, PropertyValues, ResolvedProperties
+from world.maps.tiled.properties import ObjectReference, PropertyValues, ResolvedProperties
 
 OBJECT_TYPES = {
     **{

@@ -13,9 +13,9 @@ from pydantic import (
     model_validator,
 )
 
-from world.error_messages import describe_error
-from world.faults import Diagnostic, WorldError
-from world.maps.cells import MAX_SIDE
+from world.maps.geometry.cell_masks import MAX_SIDE
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.error_messages import describe_error
 
 MAX_PIXELS = 1e8
 MAX_TILESETS = 1000

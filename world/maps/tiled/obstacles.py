@@ -8,12 +8,12 @@ from dataclasses import replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.areas import to_polygons, widen_lines
-from world.maps.tiled.labels import CollisionLabels
-from world.maps.tiled.library import ResolvedTile, TilesetLibrary
+from world.maps.geometry.polygons import to_polygons, widen_lines
+from world.maps.tiled.collision_labels import CollisionLabels
 from world.maps.tiled.models import TiledObject
 from world.maps.tiled.outlines import object_outline, tile_to_cell, tile_to_object
-from world.maps.tiled.traits import ResolvedProperties
+from world.maps.tiled.properties import ResolvedProperties
+from world.maps.tiled.tilesets import ResolvedTile, TilesetLibrary
 
 LINE_WIDTH = 0.1  # of a polyline that blocks, in tiles
 WHOLE_CELL, NOTHING = shapely.box(0, 0, 1, 1), shapely.Polygon()

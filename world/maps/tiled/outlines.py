@@ -4,9 +4,9 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from world.maps.shapes import ellipse_in_box
-from world.maps.tiled.library import ResolvedTile
+from world.maps.model.specs import ellipse_in_box
 from world.maps.tiled.models import TiledObject
+from world.maps.tiled.tilesets import ResolvedTile
 
 FLIPPED_X, FLIPPED_Y, TRANSPOSED = 1 << 31, 1 << 30, 1 << 29
 

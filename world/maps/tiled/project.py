@@ -6,8 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from world.files import files_in, read_json
-from world.maps.tiled.labels import is_bridge_name
+from world.maps.tiled.collision_labels import is_bridge_name
 from world.maps.tiled.models import (
     TiledCustomType,
     TiledProject,
@@ -15,7 +14,8 @@ from world.maps.tiled.models import (
     fold_name,
     parse_tiled,
 )
-from world.maps.tiled.traits import ObjectReference, PropertyValues, ResolvedProperties
+from world.maps.tiled.properties import ObjectReference, PropertyValues, ResolvedProperties
+from world.parsing.files import files_in, read_json
 
 SUFFIX = ".tiled-project"
 MAX_DEPTH = 8  # of classes and lists within one another

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from world.maps.reading import flatten_properties
+from world.maps.model.map_data import flatten_properties
 from world.maps.tiled.models import fold_name
 
 PropertyValues = Mapping[str, Any]  # by their names in lower case; that of a class is another such

@@ -6,19 +6,19 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Diagnostic, WorldError, unknown_name
-from world.files import is_stored_copy
-from world.maps.areas import to_polygons
-from world.maps.features import MapFeatures
-from world.maps.reading import MapData
-from world.maps.tiled.doors import read_doors, read_waypoint_lines
+from world.maps.geometry.polygons import to_polygons
+from world.maps.model.features import MapFeatures
+from world.maps.model.map_data import MapData
+from world.maps.tiled.collision_labels import CollisionLabels
+from world.maps.tiled.doors_and_waypoints import read_doors, read_waypoint_lines
 from world.maps.tiled.files import read_tiled_file
-from world.maps.tiled.labels import CollisionLabels
 from world.maps.tiled.layers import LayerContext, LayerReader
-from world.maps.tiled.library import TilesetLibrary
 from world.maps.tiled.looks import raw_look
 from world.maps.tiled.models import TiledMap, parse_tiled
 from world.maps.tiled.terrain import TerrainCollector
+from world.maps.tiled.tilesets import TilesetLibrary
+from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
+from world.parsing.files import is_stored_copy
 
 SNAP = 2**-20  # tiles. Turned shapes that were drawn to touch, do; and pixels stay exact.
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Diagnostic, WorldError
-from world.maps.areas import to_polygons
-from world.maps.features import MAX_TERRAINS, MapTerrain
-from world.maps.shapes import TerrainCostSpec
+from world.maps.geometry.polygons import to_polygons
+from world.maps.model.features import MAX_TERRAINS, MapTerrain
+from world.maps.model.specs import TerrainCostSpec
 from world.maps.tiled.models import fold_name
-from world.maps.tiled.traits import ResolvedProperties
-from world.schema import MAX_NAME_CHARS
-from world.validation import validate
+from world.maps.tiled.properties import ResolvedProperties
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.schema import MAX_NAME_CHARS
+from world.parsing.validation import validate
 
 STRIP_WIDTH = 1  # of a polyline that is terrain, in tiles
 

@@ -8,7 +8,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from world.maps.cells import MAX_SIDE
+from world.maps.geometry.cell_masks import MAX_SIDE
 from world.maps.tiled.models import TiledChunk, TiledLayer
 
 Gids = NDArray[np.uint32]

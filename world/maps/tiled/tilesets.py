@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from world.faults import Diagnostic, WorldError
-from world.files import is_file
 from world.maps.tiled.files import read_tiled_file
 from world.maps.tiled.models import (
     TiledElement,
@@ -17,7 +15,9 @@ from world.maps.tiled.models import (
     parse_tiled,
 )
 from world.maps.tiled.project import CustomTypes
-from world.maps.tiled.traits import ResolvedProperties
+from world.maps.tiled.properties import ResolvedProperties
+from world.parsing.diagnostics import Diagnostic, WorldError
+from world.parsing.files import is_file
 
 NUMBER_BITS = 0x0FFFFFFF  # of a gid; the rest are flags
 _FORMS = {"ellipse": False, "capsule": False, "polygon": None, "polyline": None}

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from world.compiled import Byte, Int32, Row
-from world.fields import (
+from world.jit import Byte, Int32, Row
+from world.state.fields import (
     ActionIndex,
     CauseIndex,
     FloatTicks,
@@ -23,7 +23,7 @@ class BrainState(Row):
     state: StateIndex  # the innermost; NONE without a brain
     event_count: Int32
     threat_count: Int32
-    first_event: Int32  # a link; see `world.events`
+    first_event: Int32  # a link; see `world.events.event_types`
     listens: int  # a bit for each event that the state's rules name
     target: int  # a handle
     engaged_at: Ticks  # `leash_time` runs from no earlier; 0 if it has had no fight since a reset
@@ -61,24 +61,24 @@ class StateChange(Row):
     tick: Ticks
     before: StateIndex
     after: StateIndex
-    cause: CauseIndex  # a rule, or an origin named in `world.tasks`
+    cause: CauseIndex  # a rule, or an origin named in `world.agents.task_queue`
     source: int  # the id of whom that rule's event was about
 
 
 class TaskQueue(Row):
     task_count: Int32
     casting: bool  # the first task is
-    now: FloatTicks  # how far into the step its tasks have got; see `world.legs.now`
+    now: FloatTicks  # how far into the step its tasks have got; see `world.movement.legs.entity_time`
 
 
 class Task(Row):
     action: ActionIndex
-    rule: RuleIndex  # the rule that it came from, or an origin named in `world.tasks`
+    rule: RuleIndex  # the rule that it came from, or an origin named in `world.agents.task_queue`
     step: StepIndex  # of the program; NONE for a command
     bound: bool  # its arguments have been worked out
     started: bool
-    subtask: Annotated[Byte, StoredAs("errand")]  # see `world.tasks.Errand`
-    paid_marked: bool  # its sequence has taken marked items; see `world.binding`
+    subtask: Annotated[Byte, StoredAs("errand")]  # see `world.agents.task_queue.SubtaskStatus`
+    paid_marked: bool  # its sequence has taken marked items; see `world.gameplay.item_binding`
     since: FloatTicks  # when it last started
     elapsed: FloatTicks  # ticks spent on it before it was pushed aside
     source: int  # these three are of the event that its rule fired on

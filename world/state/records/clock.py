@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from world.compiled import Row
-from world.fields import StoredAs, Ticks
+from world.jit import Row
+from world.state.fields import StoredAs, Ticks
 
 
 class Clock(Row):
@@ -15,17 +15,17 @@ class Clock(Row):
     pending_death_count: Annotated[int, StoredAs("fallen_count")]
     newborn_count: int
     player_event_count: Annotated[int, StoredAs("tiding_count")]
-    paths_used: int  # as `rows_used`; see `world.sweeps`
+    paths_used: int  # as `rows_used`; see `world.movement.sweeps`
     instances_made: Annotated[int, StoredAs("singles_made")]
     instances_used: Annotated[int, StoredAs("singles_used")]  # as `rows_used`
     instances_held: Annotated[int, StoredAs("singles_held")]
-    # A link; see `world.singles`:
+    # A link; see `world.gameplay.item_instances`:
     first_free_instance: Annotated[int, StoredAs("first_free_single")]
-    lod_level: Annotated[int, StoredAs("ease")]  # see `ai.senses.easing`
+    lod_level: Annotated[int, StoredAs("ease")]  # see `ai.lod.think_rate`
     events_used: int  # as `rows_used`
     events_held: int
-    first_free_event: int  # a link; see `world.events`
-    broadcast_work: int  # these three are of this step; see `ai.sending`
+    first_free_event: int  # a link; see `world.events.event_types`
+    broadcast_work: int  # these three are of this step; see `ai.core.event_limits`
     relay_work: int
     repeat_answers: int
 

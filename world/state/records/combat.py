@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from world.compiled import Float32, Row
-from world.fields import FloatTicks, StoredAs, Ticks, Ticks32
+from world.jit import Float32, Row
+from world.state.fields import FloatTicks, StoredAs, Ticks, Ticks32
 
 
 class CombatState(Row):
@@ -32,7 +32,7 @@ class ActiveEffect(Row):
     source: int  # a handle
     ends_at: Ticks
     pulse_at: FloatTicks
-    owner: int  # the id of the player behind its source, or 0; see `world.owners`
+    owner: int  # the id of the player behind its source, or 0; see `world.gameplay.kill_credit`
 
 
 class ThreatEntry(Row):
@@ -44,7 +44,7 @@ class ThreatEntry(Row):
     spotted: bool  # `enemy_spotted` has been raised for it, and it has been in sight since
     seen: bool  # it was in sight at the last look
     unreachable: bool  # given up on, until a way to it opens
-    paused_ticks: Ticks32  # of those since `noticed_at`; see `world.pausing`
+    paused_ticks: Ticks32  # of those since `noticed_at`; see `world.gameplay.effects`
 
 
 class ProjectileState(Row):

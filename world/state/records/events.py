@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from world.compiled import Byte, Int32, Row
-from world.fields import EventBit, RuleIndex, StepIndex, StoredAs, Value
+from world.jit import Byte, Int32, Row
+from world.state.fields import EventBit, RuleIndex, StepIndex, StoredAs, Value
 
 
 class QueuedEvent(Row):
     """An event that waits in a mob's queue."""
 
     event: EventBit
-    status: Annotated[Byte, StoredAs("standing")]  # a `world.events.Standing`
+    status: Annotated[Byte, StoredAs("standing")]  # a `world.events.event_queue.EventStatus`
     next_rule: Byte  # those before this one have had it, and let it go on
     was_taken: bool  # by a rule, though it is still here
     is_late: bool  # it has been parked or postponed
@@ -26,7 +26,7 @@ class QueuedEvent(Row):
 
 
 class PlayerEvent(Row):
-    """Something about a player that rules have yet to hear of. See `world.tidings`."""
+    """Something about a player that rules have yet to hear of. See `world.events.player_events`."""
 
     event: EventBit
     which: int

@@ -3,8 +3,8 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from world.compiled import Byte, Int32, Row
-from world.fields import StoredAs, Ticks
+from world.jit import Byte, Int32, Row
+from world.state.fields import StoredAs, Ticks
 
 MAX_PLAN_STEPS = 32
 QUICK_STATES = 256  # that a plan may reach before it needs the long desk
@@ -53,7 +53,7 @@ class PlanAssignment(Row):
 
 
 class PlanSearch(Row):
-    """A search for a plan. See `ai.planning.searching`."""
+    """A search for a plan. See `ai.goap.planner`."""
 
     owner: int
     used_at: Ticks

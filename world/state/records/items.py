@@ -1,6 +1,6 @@
 """TODO."""
 
-from world.compiled import Row
+from world.jit import Row
 
 
 class ItemStack(Row):
@@ -23,7 +23,7 @@ class ItemInstance(Row):
     holder: int  # a row
     older: int  # a link to the holder's next, or to the next free row
     worn_in: int  # a slot's name, or 0
-    marked: bool  # see `world.binding`
+    marked: bool  # see `world.gameplay.item_binding`
 
 
 class TradeState(Row):

@@ -1,7 +1,7 @@
 """TODO."""
 
-from world.compiled import Row
-from world.fields import Text, Ticks
+from world.jit import Row
+from world.state.fields import Text, Ticks
 
 MAX_LESSONS = 4096  # of one zone: each is of one choice against one sort of opponent
 

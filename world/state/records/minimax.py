@@ -6,8 +6,8 @@ nothing has happened yet.
 
 from enum import IntEnum, auto
 
-from world.compiled import Byte, Int32, Row
-from world.fields import Text, Ticks
+from world.jit import Byte, Int32, Row
+from world.state.fields import Text, Ticks
 
 MAX_PLIES = 64  # of one line of play, with each opponent's move and each roll of the dice
 MAX_MOVES = 256  # in one position
@@ -15,7 +15,7 @@ GAME_SEARCH_SLOTS = 4  # scripts' games that a zone can be thinking about at onc
 
 
 class MinimaxSearch(Row):
-    """A search of a game's tree, which can stop after any position. See `ai.search.tree`."""
+    """A search of a game's tree, which can stop after any position. See `ai.minimax.alpha_beta`."""
 
     owner: int  # a handle
     used_at: Ticks
@@ -77,6 +77,6 @@ class MinimaxResult(Row):
     depth: Int32
     positions: Int32
     value: float
-    move: Text  # a text; or see `ai.search.moves`
+    move: Text  # a text; or see `ai.minimax.fight_moves`
     victim: int  # a handle
     after: Text  # a text: the position that a game's move leads to

@@ -6,8 +6,8 @@ zeros mean that nothing has happened yet.
 
 from typing import Annotated
 
-from world.compiled import Byte, Int32, Row
-from world.fields import FloatTicks, StoredAs, Ticks
+from world.jit import Byte, Int32, Row
+from world.state.fields import FloatTicks, StoredAs, Ticks
 
 
 class Facing(Row):
@@ -39,7 +39,7 @@ class PatrolState(Row):
 
 
 class Sweep(Row):
-    """Of a player. See `world.sweeps`."""
+    """Of a player. See `world.movement.sweeps`."""
 
     path: Int32  # 1 more than its index in `sweep_points`, or 0 while it has none
     count: Int32  # of its points

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from world.compiled import Float32, Row
-from world.fields import StoredAs, Ticks
+from world.jit import Float32, Row
+from world.state.fields import StoredAs, Ticks
 
 
 class SenseState(Row):

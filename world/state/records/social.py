@@ -1,7 +1,7 @@
 """TODO."""
 
-from world.compiled import Row
-from world.fields import Text, Ticks
+from world.jit import Row
+from world.state.fields import Text, Ticks
 
 
 class Invitation(Row):

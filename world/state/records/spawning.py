@@ -1,7 +1,7 @@
 """TODO."""
 
-from world.compiled import Int32, Row
-from world.fields import Ticks
+from world.jit import Int32, Row
+from world.state.fields import Ticks
 
 
 class SpawnSlot(Row):

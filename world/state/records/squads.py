@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from world.compiled import Byte, Int32, Row
-from world.fields import Ticks
+from world.jit import Byte, Int32, Row
+from world.state.fields import Ticks
 
 
 class SquadOrder(IntEnum):
@@ -24,7 +24,7 @@ class SquadMemberState(Row):
 
     order: Byte
     place: Int32  # in the formation; the leader's is 0
-    subject: int  # of its order; see `ai.subjects`
+    subject: int  # of its order; see `ai.core.subjects`
     victim: int  # a handle, as it was last told
     engaged: int  # whom it was going for at the last tick
     flank_until: Ticks

@@ -2,8 +2,8 @@
 
 from enum import IntEnum, auto
 
-from world.compiled import Row
-from world.fields import Ticks
+from world.jit import Row
+from world.state.fields import Ticks
 
 
 class ThinkResource(IntEnum):
@@ -15,7 +15,7 @@ class ThinkResource(IntEnum):
 
 
 class BudgetQueue(Row):
-    """Those who have been refused one `ThinkResource`. See `ai.budget`."""
+    """Those who have been refused one `ThinkResource`. See `ai.core.work_budget`."""
 
     tick: Ticks
     oldest: Ticks  # the tick since which the first in line have waited

@@ -1,4 +1,4 @@
-// The parts of an explanation, each as elements. See ai/explaining/reports.py.
+// The parts of an explanation, each as elements. See ai/explain/reports.py.
 
 import { el } from "../common/dom.js";
 

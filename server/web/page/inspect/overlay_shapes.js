@@ -1,4 +1,4 @@
-// Drawing the shapes that overlays are made of. See server/inspecting/overlays/sketch.py.
+// Drawing the shapes that overlays are made of. See server/inspector/overlays/debug_draw.py.
 
 import { pathOf } from "../scene/paths.js";
 

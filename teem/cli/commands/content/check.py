@@ -5,17 +5,13 @@ import sys
 
 import typer
 
-from teem.cli.options import (
-    AsJson,
-    WorldArgument,
-    redirect_script_output,
-)
-from world.faults import Diagnostic, WorldError
+from teem.cli.support.options import AsJson, WorldArgument, redirect_script_output
+from world.parsing.diagnostics import Diagnostic, WorldError
 
 
 def check(world: WorldArgument, as_json: AsJson = False) -> None:
     """Load a world as `serve` would, and report all its faults."""
-    from teem.cli.worlds import check_files
+    from teem.cli.support.worlds import check_files
 
     with redirect_script_output():
         name, faults, warnings = check_files(world)

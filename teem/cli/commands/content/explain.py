@@ -5,12 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import (
-    AsJson,
-    Seed,
-    WorldArgument,
-    redirect_script_output,
-)
+from teem.cli.support.options import AsJson, Seed, WorldArgument, redirect_script_output
 
 
 def explain(
@@ -23,7 +18,7 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Run a world without players, and say why the first mob of a kind does what it does."""
-    from teem.cli.explaining import explain_mob
+    from teem.cli.runners.explain import explain_mob
 
     with redirect_script_output():
         explanation = explain_mob(world, mob, seconds, seed)

@@ -12,7 +12,7 @@ def new(
     folder: Annotated[Path, typer.Argument(help="It must be empty, or not yet exist.")],
 ) -> None:
     """Write a small world, with a scenario and a JSON Schema for editors."""
-    from teem.workshop.starter import write_starter
+    from teem.tools.scaffold.starter import write_starter
 
     try:
         write_starter(folder)

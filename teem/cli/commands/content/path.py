@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from teem.cli.options import AsJson, env_option
+from teem.cli.support.options import AsJson, env_option
 
 
 def _option(name: str, text: str, metavar: str) -> Any:
@@ -57,8 +57,8 @@ def path(
         raise typer.BadParameter(f"{both[0]!r} is given to both --open and --shut")
     ends = [] if queries else [_point(start, "--from"), _point(goal, "--to")]
 
-    from teem.cli.maps import exit_on_map_errors, open_map
-    from teem.cli.routing import show_comparison, show_route
+    from teem.cli.runners.path import show_comparison, show_route
+    from teem.cli.support.maps import exit_on_map_errors, open_map
 
     with exit_on_map_errors(as_json):
         setup, usual = open_map(

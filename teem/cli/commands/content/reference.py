@@ -3,6 +3,6 @@
 
 def reference() -> None:
     """Print the reference page: every key, event, action and term."""
-    from teem.workshop.reference import reference_page
+    from teem.tools.scaffold.reference import reference_page
 
     print(reference_page(), end="")

@@ -5,6 +5,6 @@ import json
 
 def schema() -> None:
     """Print the JSON Schema of a world's files."""
-    from teem.workshop.json_schema import world_schema
+    from teem.tools.scaffold.json_schema import world_schema
 
     print(json.dumps(world_schema(), indent=1))

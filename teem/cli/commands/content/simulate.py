@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, WorldArgument, print_figures, redirect_script_output
+from teem.cli.support.options import AsJson, WorldArgument, print_figures, redirect_script_output
 
 
 def simulate(
@@ -16,7 +16,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Run a world without players, at full speed."""
-    from teem.cli.simulating import simulate_world
+    from teem.cli.runners.simulate import simulate_world
 
     with redirect_script_output():
         result = simulate_world(world, ticks, seed)

@@ -4,7 +4,14 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Seed, ServeOption, ViewerHost, ViewerPort, WorldArgument
+from teem.cli.support.options import (
+    AsJson,
+    Seed,
+    ServeOption,
+    ViewerHost,
+    ViewerPort,
+    WorldArgument,
+)
 
 
 def test(
@@ -26,7 +33,7 @@ def test(
     port: ViewerPort = 0,
 ) -> None:
     """Play a world's scenarios in simulated time. --serve opens the first that fails."""
-    from teem.cli.testing import test_world
+    from teem.cli.runners.test import test_world
 
     if serve and as_json:
         raise typer.BadParameter("give --serve or --json, not both")

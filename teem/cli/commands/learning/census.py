@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Jobs, LearningSeed, WorldArgument, print_output
+from teem.cli.support.options import AsJson, Jobs, LearningSeed, WorldArgument, print_output
 
 
 def census(
@@ -20,7 +20,7 @@ def census(
     as_json: AsJson = False,
 ) -> None:
     """Run a zone without players, and follow its populations and their traits."""
-    from teem.cli.counting import run_census
+    from teem.cli.runners.census import run_census
 
     if math.isnan(seconds):
         raise typer.BadParameter("should be a number", param_hint="--seconds")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, LearningSeed, print_output
+from teem.cli.support.options import AsJson, LearningSeed, print_output
 
 
 def collect(
@@ -21,7 +21,7 @@ def collect(
     as_json: AsJson = False,
 ) -> None:
     """Gather what `note` and `teach` record, from a world's scenarios or from a recording."""
-    from teem.cli.collecting import collect_from_recording, collect_from_world
+    from teem.cli.runners.collect import collect_from_recording, collect_from_world
 
     if out.suffix.lower() != ".csv":
         raise typer.BadParameter("should end in .csv", param_hint="OUT")

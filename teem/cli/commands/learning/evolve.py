@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Jobs, LearningSeed, WorldArgument, print_output
+from teem.cli.support.options import AsJson, Jobs, LearningSeed, WorldArgument, print_output
 
 
 def evolve(
@@ -28,7 +28,7 @@ def evolve(
     as_json: AsJson = False,
 ) -> None:
     """Breed a better brain for a scenario's `fitness`."""
-    from teem.cli.evolving import EvolveOptions, evolve_brain
+    from teem.cli.runners.evolve import EvolveOptions, evolve_brain
 
     options = EvolveOptions(brain, scenario, rules, population, seeds, seed)
     print_output(

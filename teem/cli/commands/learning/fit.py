@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, ExamplesArgument, print_output
+from teem.cli.support.options import AsJson, ExamplesArgument, print_output
 
 
 def fit(
@@ -21,6 +21,6 @@ def fit(
     as_json: AsJson = False,
 ) -> None:
     """Fit a threshold to examples, by classification or by regression."""
-    from teem.cli.training import fit_threshold
+    from teem.cli.runners.train import fit_threshold
 
     print_output(lambda: fit_threshold(examples, sense, outcome, level, target), as_json)

@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, ExamplesArgument, LearningSeed, WorldArgument, print_output
+from teem.cli.support.options import (
+    AsJson,
+    ExamplesArgument,
+    LearningSeed,
+    WorldArgument,
+    print_output,
+)
 
 
 def train(
@@ -20,6 +26,6 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a network on recorded decisions, and write its weights."""
-    from teem.cli.training import train_network
+    from teem.cli.runners.train import train_network
 
     print_output(lambda: train_network(world, network, examples, out, passes, seed), as_json)

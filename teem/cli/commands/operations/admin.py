@@ -13,9 +13,9 @@ from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
 from websockets.sync.client import connect
 
 from protocol.wire import MAX_MESSAGE_BYTES, encode
-from teem.cli.admin_tokens import AdminToken, find_admin_token
-from teem.cli.options import AsJson
-from teem.tokens import admin_connect_options, find_local_server
+from teem.cli.support.admin_token import AdminToken, find_admin_token
+from teem.cli.support.options import AsJson
+from teem.client.local_token import admin_connect_options, find_local_server
 
 ANSWER_SECONDS = 600  # a reload may have a map to bake
 

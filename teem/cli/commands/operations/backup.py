@@ -11,7 +11,7 @@ def backup(
     copy: Annotated[Path, typer.Argument(help="It must not exist yet.")],
 ) -> None:
     """Copy a SQLite database safely, even while a server uses it."""
-    from teem.cli.databases import back_up
+    from teem.cli.support.databases import back_up
 
     back_up(database, copy)
     print(f"Wrote {copy}")

@@ -3,9 +3,9 @@
 
 def compile_kernels() -> None:
     """Compile the engine now, so that no later start has to."""
-    import server.app  # noqa: F401 (its kernels register as they are imported)
-    import teem.navigator
+    import server.app.game_server  # noqa: F401 (its kernels register as they are imported)
     import teem.simulation  # noqa: F401
-    from teem.cli.worlds import prepare_kernels
+    import teem.tools.path.navigator
+    from teem.cli.support.worlds import prepare_kernels
 
     prepare_kernels()

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.admin_tokens import AdminToken, find_admin_token
-from teem.cli.options import AsJson, env_option, print_figures
+from teem.cli.support.admin_token import AdminToken, find_admin_token
+from teem.cli.support.options import AsJson, env_option, print_figures
 
 MAX_PLAYERS = 10_000
 
@@ -66,8 +66,8 @@ def load(
     as_json: AsJson = False,
 ) -> None:
     """Load a server with simulated players, and report how it served them."""
-    from teem.cli.loading import LoadOptions, run_load_test
-    from teem.load.ramp import Ramp
+    from teem.cli.runners.load import LoadOptions, run_load_test
+    from teem.loadtest.ramp import Ramp
 
     if ramp:
         players, seconds = players or MAX_PLAYERS, seconds or 10

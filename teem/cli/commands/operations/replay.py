@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, ServeOption, ViewerHost, ViewerPort
+from teem.cli.support.options import AsJson, ServeOption, ViewerHost, ViewerPort
 
 
 def replay(
@@ -28,7 +28,7 @@ def replay(
     port: ViewerPort = 0,
 ) -> None:
     """Play a recording again, and check its state hashes; or open it in the inspector."""
-    from teem.cli.replaying import replay_file, view_file
+    from teem.cli.runners.replay import replay_file, view_file
 
     if serve and (world or explain or as_json):
         raise typer.BadParameter("--serve goes only with --tick and --scripts")

@@ -8,11 +8,8 @@ from urllib.parse import urlsplit
 
 import typer
 
-from server.settings import LOOPBACK, Network, ServerSettings
-from teem.cli.options import (
-    WorldArgument,
-    env_option,
-)
+from server.common.settings import LOOPBACK, Network, ServerSettings
+from teem.cli.support.options import WorldArgument, env_option
 
 
 def serve(
@@ -115,8 +112,8 @@ def serve(
     zones, buses = [name for each in zone or () for name in _listed(each)], _listed(bus)
     if zones or buses or public_url:
         _check_sharing(db, buses, public_url, host)
-    from teem.cli.logs import start_logging
-    from teem.cli.serving import ServeOptions, serve_world
+    from teem.cli.runners.serve import ServeOptions, serve_world
+    from teem.cli.support.logs import start_logging
 
     is_json = log_format == "json"
     run = ServeOptions(
@@ -184,7 +181,7 @@ def _networks(text: str, option: str) -> tuple[Network, ...]:
 
 
 def _jwt_key(file: Path) -> bytes:
-    from server.access.jwts import MAX_KEY_BYTES, JwtVerifier
+    from server.auth.jwts import MAX_KEY_BYTES, JwtVerifier
 
     try:
         with file.open("rb") as opened:

@@ -1,4 +1,4 @@
-// How terrain changes the player's speed. It mirrors protocol/terrain.py.
+// How terrain changes the player's speed. It mirrors protocol/terrain_speed.py.
 
 import { along, distanceBetween, cross, dot, minus, unit } from "./vectors.js";
 

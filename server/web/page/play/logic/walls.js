@@ -1,4 +1,4 @@
-// How a steered body moves. docs/reference/protocol.md specifies this, and protocol/sliding.py is its twin.
+// How a steered body moves. docs/reference/protocol.md specifies this, and protocol/wall_collision.py is its twin.
 
 import { Terrain } from "./terrain.js";
 import { along, distanceBetween, cross, dot, minus, unit } from "./vectors.js";
