@@ -2,7 +2,6 @@
 
 import server.app.game_server  # noqa: F401
 import teem.simulation  # noqa: F401
-import teem.tools.path.navigator
 from world.jit import load_kernels
 
 load_kernels(lambda: None)

@@ -9,7 +9,7 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripting.bound_actions import BoundAction
 from ai.scripting.value_codec import ValueCodec
 from world.content.resolved.kinds import KindEntry
-from world.content.specs.items import ItemSpec as ItemSpec
+from world.content.specs.items import ItemSpec
 from world.core.constants import NONE
 from world.core.values import MAX_NUMBER, ValueType, string_id
 from world.entities.handles import NOBODY

@@ -50,7 +50,7 @@ def read_item_instances(
 ) -> list[HeldItem]:
     """The oldest first."""
     indexes = new_table(int, MAX_INSTANCES_HELD)
-    count = _list_instances(values.zone, row, indexes) if len(values.zone.singles) else 0
+    count = _list_instances(values.zone, row, indexes) if len(values.zone.item_instances) else 0
     return _read_instances(values, items, indexes[:count][::-1])
 
 
@@ -61,7 +61,7 @@ def read_item_instance(values: ValueCodec, items: Mapping[str, ItemSpec], index:
 def _read_instances(
     values: ValueCodec, items: Mapping[str, ItemSpec], indexes: NDArray[np.int64]
 ) -> list[HeldItem]:
-    rows = np.asarray(values.zone.singles)[indexes].tolist()
+    rows = np.asarray(values.zone.item_instances)[indexes].tolist()
     numbers, found = np.asarray(values.zone.properties)[:, indexes].T.tolist(), []
     for index, single, own in zip(indexes.tolist(), rows, numbers, strict=True):
         serial, name, _, _, slot, is_marked = single

@@ -48,7 +48,7 @@ def count_items(zone: Zone, row: int, item: int) -> int:
     if item < FIRST_ID:
         return (
             instance_index(zone, item) != NONE
-            and zone.singles[instance_index(zone, item)].holder == row
+            and zone.item_instances[instance_index(zone, item)].holder == row
         )
     slot = _slot_for(zone, row, item)
     return 0 if slot == NONE else zone.stacks[slot, row].count
@@ -117,9 +117,9 @@ def remove_items(zone: Zone, giver: int, item: int, count: int, marked: int) -> 
     for _ in range(count if item_def(zone, name).single else 0):
         index = new_instance(zone, name) if giver == NOWHERE else pick_instance(zone, giver, item)
         if giver != NOWHERE:
-            was_worn |= zone.singles[index].worn_in != 0
+            was_worn |= zone.item_instances[index].worn_in != 0
             unlink_instance(zone, index)
-        zone.singles[index].older, chain = chain, index + 1
+        zone.item_instances[index].older, chain = chain, index + 1
     if giver == NOWHERE:
         zone.item_ledgers[find_by_name(zone.catalog.items, name)].made += count
     elif count:
@@ -134,9 +134,9 @@ def add_items(zone: Zone, taker: int, name: int, count: int, chain: int, marked:
     """So many of them get a mark, if the world has marks."""
     marked = min(marked, count) * zone.catalog.settings.binds_items
     for _ in range(count if chain else 0):
-        index, chain = chain - 1, zone.singles[chain - 1].older
+        index, chain = chain - 1, zone.item_instances[chain - 1].older
         if marked:
-            zone.singles[index].marked, marked = True, marked - 1
+            zone.item_instances[index].marked, marked = True, marked - 1
         if taker == NOWHERE:
             free_instance(zone, index)
         else:
@@ -152,14 +152,14 @@ def add_items(zone: Zone, taker: int, name: int, count: int, chain: int, marked:
 @kernel
 def set_equipped(zone: Zone, row: int, index: int, is_on: bool) -> None:
     """Put on one of its singles, in place of whatever is in that slot; or take it off."""
-    slot = item_def(zone, zone.singles[index].name).slot
+    slot = item_def(zone, zone.item_instances[index].name).slot
     if is_on and equipped_in(zone, row, slot) != NONE:
-        zone.singles[equipped_in(zone, row, slot)].worn_in = 0
-    zone.singles[index].worn_in = slot if is_on else 0
+        zone.item_instances[equipped_in(zone, row, slot)].worn_in = 0
+    zone.item_instances[index].worn_in = slot if is_on else 0
     refresh_stats(zone, row)
     mark_changed(zone, row, PrivateChange.ITEM_INSTANCES)
     if is_on:
-        add_player_event(zone, row, EQUIPPED, zone.singles[index].name, 0.0)
+        add_player_event(zone, row, EQUIPPED, zone.item_instances[index].name, 0.0)
 
 
 @compiled
@@ -170,14 +170,16 @@ def give_starting_items(zone: Zone, row: int) -> None:
         belonging, newest = zone.catalog.starting_items[index], first_instance(zone, row)
         create_items(zone, row, belonging.name, belonging.count, belonging.count * kind.binds_items)
         if belonging.worn and first_instance(zone, row) != newest:
-            zone.singles[first_instance(zone, row)].worn_in = item_def(zone, belonging.name).slot
+            zone.item_instances[first_instance(zone, row)].worn_in = item_def(
+                zone, belonging.name
+            ).slot
 
 
 @kernel
 def destroy_inventory(zone: Zone, row: int) -> None:
     index = first_instance(zone, row)
     while index != NONE:  # so that a body which is going has no stats worked out for it
-        zone.singles[index].worn_in, index = 0, next_instance(zone, index)
+        zone.item_instances[index].worn_in, index = 0, next_instance(zone, index)
     for slot in range(len(zone.stacks)):
         stack = zone.stacks[slot, row]
         if stack.count:
@@ -194,7 +196,7 @@ def _add_to_stack(zone: Zone, row: int, name: int, count: int, marked: int) -> N
     if zone.entities[row].id:  # which it has only once it has appeared
         mark_dirty(zone, row)
     mark_changed(zone, row, PrivateChange.ITEMS)
-    if len(zone.singles) and item_def(zone, name).single:
+    if len(zone.item_instances) and item_def(zone, name).single:
         mark_changed(zone, row, PrivateChange.ITEM_INSTANCES)
 
 

@@ -30,7 +30,11 @@ def count_marked(zone: Zone, row: int, item: int) -> int:
         return 0
     if item < FIRST_ID:
         index = instance_index(zone, item)
-        return index != NONE and zone.singles[index].holder == row and zone.singles[index].marked
+        return (
+            index != NONE
+            and zone.item_instances[index].holder == row
+            and zone.item_instances[index].marked
+        )
     _, spare, worn = _count_instances(zone, row, item)
     slot = _stack_slot(zone, row, item)
     return spare + worn + (0 if slot == NONE else zone.marked_counts[slot, row])
@@ -81,7 +85,7 @@ def _count_instances(zone: Zone, row: int, name: int) -> tuple[int, int, int]:
     free = spare = worn = 0
     index = first_instance(zone, row)
     while index != NONE:
-        single, index = zone.singles[index], next_instance(zone, index)
+        single, index = zone.item_instances[index], next_instance(zone, index)
         if single.name == name:
             free += not (single.marked or single.worn_in)
             spare += single.marked and not single.worn_in

@@ -15,21 +15,21 @@ from world.state.zone import Zone
 def instance_index(zone: Zone, item: int) -> int:
     """The index behind a handle. NONE for a name, or for one that has been destroyed."""
     index = item & ((1 << INSTANCE_INDEX_BITS) - 1)
-    if not 0 < item < FIRST_ID or index >= len(zone.singles):
+    if not 0 < item < FIRST_ID or index >= len(zone.item_instances):
         return NONE
-    return index if zone.singles[index].serial == item >> INSTANCE_INDEX_BITS != 0 else NONE
+    return index if zone.item_instances[index].serial == item >> INSTANCE_INDEX_BITS != 0 else NONE
 
 
 @compiled
 def instance_handle(zone: Zone, index: int) -> int:
-    return 0 if index == NONE else zone.singles[index].serial << INSTANCE_INDEX_BITS | index
+    return 0 if index == NONE else zone.item_instances[index].serial << INSTANCE_INDEX_BITS | index
 
 
 @compiled
 def item_name(zone: Zone, item: int) -> int:
     """Of an item given by its name or by its handle; 0 for nothing."""
     index = instance_index(zone, item)
-    return zone.singles[index].name if index != NONE else item if item >= FIRST_ID else 0
+    return zone.item_instances[index].name if index != NONE else item if item >= FIRST_ID else 0
 
 
 @compiled
@@ -39,7 +39,7 @@ def first_instance(zone: Zone, row: int) -> int:
 
 @compiled
 def next_instance(zone: Zone, index: int) -> int:
-    return zone.singles[index].older - 1
+    return zone.item_instances[index].older - 1
 
 
 @compiled
@@ -53,7 +53,7 @@ def count_instances(zone: Zone, row: int) -> int:
 @compiled
 def find_newest_instance(zone: Zone, row: int, name: int) -> int:
     index = first_instance(zone, row)
-    while index != NONE and zone.singles[index].name != name:
+    while index != NONE and zone.item_instances[index].name != name:
         index = next_instance(zone, index)
     return index
 
@@ -66,7 +66,7 @@ def pick_instance(zone: Zone, row: int, item: int) -> int:
         return instance_index(zone, item)
     index, marked = first_instance(zone, row), NONE
     while index != NONE:
-        single = zone.singles[index]
+        single = zone.item_instances[index]
         if single.name == item and not single.worn_in:
             if not single.marked:
                 return index
@@ -78,7 +78,7 @@ def pick_instance(zone: Zone, row: int, item: int) -> int:
 @compiled
 def equipped_in(zone: Zone, row: int, slot: int) -> int:
     index = first_instance(zone, row)
-    while index != NONE and zone.singles[index].worn_in != slot:
+    while index != NONE and zone.item_instances[index].worn_in != slot:
         index = next_instance(zone, index)
     return index
 
@@ -92,7 +92,7 @@ def room_for_instances(zone: Zone) -> int:
 def spare_instances(zone: Zone) -> int:
     """With the reserve beyond `max_singles`, which is for what cannot be refused: loot, rewards,
     and all that a body appears with."""
-    return len(zone.singles) - zone.clock.instances_held
+    return len(zone.item_instances) - zone.clock.instances_held
 
 
 @compiled
@@ -101,14 +101,14 @@ def new_instance(zone: Zone, name: int) -> int:
     clock, item = zone.clock, zone.catalog.items[find_by_name(zone.catalog.items, name)]
     if clock.first_free_instance:
         index = clock.first_free_instance - 1
-        clock.first_free_instance = zone.singles[index].older
+        clock.first_free_instance = zone.item_instances[index].older
     else:
         index = clock.instances_used
         clock.instances_used += 1
     clock.instances_made += 1
     clock.instances_held += 1
-    zone.singles[index].serial, zone.singles[index].name = clock.instances_made, name
-    zone.singles[index].marked = False
+    zone.item_instances[index].serial, zone.item_instances[index].name = clock.instances_made, name
+    zone.item_instances[index].marked = False
     for slot in range(item.property_count):
         zone.properties[slot, index] = zone.catalog.properties[item.first_property + slot].default
     return index
@@ -117,7 +117,7 @@ def new_instance(zone: Zone, name: int) -> int:
 @compiled
 def free_instance(zone: Zone, index: int) -> None:
     """It has no holder."""
-    single, clock = zone.singles[index], zone.clock
+    single, clock = zone.item_instances[index], zone.clock
     single.serial, single.name, single.older = 0, 0, clock.first_free_instance
     clock.first_free_instance = index + 1
     clock.instances_held -= 1
@@ -125,20 +125,23 @@ def free_instance(zone: Zone, index: int) -> None:
 
 @compiled
 def link_instance(zone: Zone, row: int, index: int) -> None:
-    zone.singles[index].holder, zone.singles[index].older = row, zone.relations[row].newest_instance
+    zone.item_instances[index].holder, zone.item_instances[index].older = (
+        row,
+        zone.relations[row].newest_instance,
+    )
     zone.relations[row].newest_instance = index + 1
 
 
 @compiled
 def unlink_instance(zone: Zone, index: int) -> None:
-    single = zone.singles[index]
+    single = zone.item_instances[index]
     newer = first_instance(zone, single.holder)
     if newer == index:
         zone.relations[single.holder].newest_instance = single.older
     else:
         while next_instance(zone, newer) != index:
             newer = next_instance(zone, newer)
-        zone.singles[newer].older = single.older
+        zone.item_instances[newer].older = single.older
     single.holder, single.older, single.worn_in = NONE, 0, 0
 
 

@@ -96,7 +96,7 @@ def newest_gained(zone: Zone, row: int, name: int) -> int:
             else NONE
         )
         if index != NONE and (
-            newest == NONE or zone.singles[index].serial > zone.singles[newest].serial
+            newest == NONE or zone.item_instances[index].serial > zone.item_instances[newest].serial
         ):
             newest = index
     return newest
@@ -188,6 +188,6 @@ def _cut_chain(zone: Zone, chain: int, count: int) -> int:
     if not (chain and count):
         return chain
     for _ in range(count - 1):
-        chain = zone.singles[chain - 1].older
-    rest, zone.singles[chain - 1].older = zone.singles[chain - 1].older, 0
+        chain = zone.item_instances[chain - 1].older
+    rest, zone.item_instances[chain - 1].older = zone.item_instances[chain - 1].older, 0
     return rest

@@ -142,8 +142,8 @@ def damage_multiplier(zone: Zone, row: int, damage_type: int) -> float:
         share *= 1 - catalog.effect_armour[damage_type, index]
     single = first_instance(zone, row)
     while single != NONE:
-        if zone.singles[single].worn_in:
-            index = find_by_name(catalog.items, zone.singles[single].name)
+        if zone.item_instances[single].worn_in:
+            index = find_by_name(catalog.items, zone.item_instances[single].name)
             share *= 1 - catalog.item_armour[damage_type, index]
         single = next_instance(zone, single)
     return share
@@ -169,8 +169,10 @@ def modified_stat(zone: Zone, row: int, stat: int, base: float) -> float:
         )
         total, factor = total + added, clamp_number(factor * times)
     while single != NONE:
-        if zone.singles[single].worn_in:
-            item = zone.catalog.items[find_by_name(zone.catalog.items, zone.singles[single].name)]
+        if zone.item_instances[single].worn_in:
+            item = zone.catalog.items[
+                find_by_name(zone.catalog.items, zone.item_instances[single].name)
+            ]
             added, times = _sum_modifiers(
                 zone, item.first_modifier, item.modifier_count, stat, single
             )

@@ -45,10 +45,13 @@ def empty_zone(
     counts = catalog.spawns["count"]
     spawn_slots = int(counts.sum())
     rows = max(spawn_slots + capacity.players + max_transients(catalog), capacity.rows)
-    singles = max(
-        int(catalog.settings.max_singles + catalog.settings.spare_instances), capacity.singles
+    item_instances = max(
+        int(catalog.settings.max_singles + catalog.settings.spare_instances),
+        capacity.item_instances,
     )
-    size = ZoneSize(catalog, capacity._replace(rows=rows, singles=singles), spawn_slots)
+    size = ZoneSize(
+        catalog, capacity._replace(rows=rows, item_instances=item_instances), spawn_slots
+    )
     tables = {name: _allocate(spec, size) for name, spec in TABLES.items()}
     tables["clock"].seed = seed
     tables["alarm_at"][:] = NEVER

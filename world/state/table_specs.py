@@ -77,7 +77,7 @@ class TableCapacity(NamedTuple):
     players: int
     slots: dict[str, int]  # for each entity, by table
     rows: int = 0  # at least
-    singles: int = 0  # at least
+    item_instances: int = 0  # at least
 
 
 class ZoneSize(NamedTuple):

@@ -223,7 +223,7 @@ def _influence(size: ZoneSize) -> tuple[int, int]:
 
 
 def _properties(size: ZoneSize) -> tuple[int, int]:
-    return int(size.catalog.items["property_count"].max(initial=0)), size.capacity.singles
+    return int(size.catalog.items["property_count"].max(initial=0)), size.capacity.item_instances
 
 
 class Zone(Tables):
@@ -372,16 +372,16 @@ class Zone(Tables):
         SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
     )
     path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _paths, used="paths_used")  # rows
-    singles: Table[ItemInstance] = per_zone(
+    item_instances: Table[ItemInstance] = per_zone(
         CARRIED,
         COPIED,
-        lambda size: size.capacity.singles,
+        lambda size: size.capacity.item_instances,
         used="instances_used",
-        owner=("singles", "holder"),
+        owner=("item_instances", "holder"),
         stored_as="singles",
     )
     properties: Slots[Value] = per_zone(  # [in the item's order, single]
-        CARRIED, COPIED, _properties, used="instances_used", owner=("singles", "holder")
+        CARRIED, COPIED, _properties, used="instances_used", owner=("item_instances", "holder")
     )
     free_rows: Table[int] = per_zone(SNAPSHOT, COPIED, _rows, used="rows_used")
     lists: Slots[int] = per_zone(  # [list, place]

@@ -133,7 +133,7 @@ def _mark_referent(zone: AiZone, value: float) -> None:
     """So that a variable still finds that entity, or that single item, after a crash."""
     single = instance_index(zone, int(value))
     mark_dirty(zone, row_of(zone, int(value)))
-    mark_dirty(zone, NONE if single == NONE else zone.singles[single].holder)
+    mark_dirty(zone, NONE if single == NONE else zone.item_instances[single].holder)
 
 
 @action(WordFlag.INSTANT, **_FACT)

@@ -135,9 +135,11 @@ def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
     if task.x and not math.isfinite(task.amount):
         return Outcome.UNKNOWN_NUMBER
     zone.properties[slot, index] = clamp_number(task.amount) if task.x else task.amount
-    holder, payer = zone.singles[index].holder, _current_payer(zone, task)
+    holder, payer = zone.item_instances[index].holder, _current_payer(zone, task)
     if is_player(zone, holder) and (payer == ANY_PAYER or payer == zone.entities[holder].id):
-        zone.singles[index].marked = True  # or another's sword could be honed with starting coins
+        zone.item_instances[
+            index
+        ].marked = True  # or another's sword could be honed with starting coins
         mark_changed(zone, holder, PrivateChange.ITEMS)
     mark_dirty(zone, holder)
     refresh_stats(zone, holder)

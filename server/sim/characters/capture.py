@@ -99,7 +99,7 @@ def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
     """The oldest first."""
     found, link = [], int(reader.tables["relations"][row]["newest_instance"])
     while link:
-        single = reader.tables["singles"][link - 1]
+        single = reader.tables["item_instances"][link - 1]
         name, slot = reader.text(single["name"]), reader.text(single["worn_in"]) or None
         properties = {
             key: reader.plain(float(reader.tables["properties"][index, link - 1]), ValueType[sort])

@@ -63,7 +63,7 @@ class InventoryRestorer:
         what does not fit."""
         zone, ids, handles = self._zone, [each["id"] for each in has.singles], {}
         taken = set(
-            np.intersect1d(ids, zone.singles["serial"][: zone.clock.instances_used]).tolist()
+            np.intersect1d(ids, zone.item_instances["serial"][: zone.clock.instances_used]).tolist()
         )
         zone.clock.instances_made = max([int(zone.clock.instances_made), *ids])
         left, misfits = [], {k: v for k, v in has.aside_variables.items() if "#" in k}
@@ -78,7 +78,7 @@ class InventoryRestorer:
             misfits = {k: v for k, v in misfits.items() if not k.startswith(prefix)} | unused
             if item.is_instanced:
                 index = int(first_instance(zone, row))
-                made = zone.singles[index]
+                made = zone.item_instances[index]
                 made.serial = made.serial if single["id"] in taken else single["id"]
                 slot = string_id(item.slot) if item.slot and item.slot == single["slot"] else 0
                 made.worn_in = 0 if not slot or _is_equipped(zone, row, slot) else slot

@@ -72,7 +72,7 @@ class TableReader:
 
     def _instance_name(self, handle: int) -> str:
         """It may be another's by now, or have been destroyed."""
-        index, singles = handle & ((1 << INSTANCE_INDEX_BITS) - 1), self.tables["singles"]
+        index, singles = handle & ((1 << INSTANCE_INDEX_BITS) - 1), self.tables["item_instances"]
         is_there = (
             index < len(singles) and singles[index]["serial"] == handle >> INSTANCE_INDEX_BITS
         )

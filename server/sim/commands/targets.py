@@ -53,6 +53,6 @@ def _find_handle(zone: AiZone, entity_id: int, player_row: int) -> int:
 @kernel
 def _find_own_instance(zone: AiZone, row: int, serial: int) -> int:
     index = first_instance(zone, row)
-    while index != NONE and zone.singles[index].serial != serial:
+    while index != NONE and zone.item_instances[index].serial != serial:
         index = next_instance(zone, index)
     return INVALID_HANDLE if index == NONE else instance_handle(zone, index)

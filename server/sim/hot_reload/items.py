@@ -58,7 +58,7 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
 
 def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
     """Their properties go by name and type. One whose slot has changed comes off."""
-    singles, before = np.asarray(new.tables.singles), old.template.spec.items
+    singles, before = np.asarray(new.tables.item_instances), old.template.spec.items
     for name, item in new.template.spec.items.items():
         if not (item.is_instanced and name in before):
             continue

@@ -140,7 +140,7 @@ def _capacity_for(old: ZoneInstance, template: ZoneTemplate) -> TableCapacity:
     others = players + max_transients(template.catalog)
     rows = template.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
     return TableCapacity(
-        players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles)
+        players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.item_instances)
     )
 
 

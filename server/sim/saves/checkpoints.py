@@ -86,7 +86,11 @@ def _finish(
         parts["brain_states"].cells["spent_rules"] != 0
     )
     texts = _texts_in(parts, template, runtime_texts)
-    singles = np.unique(parts["singles"].cells["name"]).tolist() if "singles" in parts else []
+    singles = (
+        np.unique(parts["item_instances"].cells["name"]).tolist()
+        if "item_instances" in parts
+        else []
+    )
     return head | {
         "format": FORMAT,
         "room": pack_capacity(head["room"]),
@@ -116,7 +120,11 @@ def _texts_in(
 ) -> dict[int, str]:
     """With the names of all items and slots."""
     ids = {number for name, part in parts.items() for number in text_ids_in(name, part.cells)}
-    for table, field in (("stacks", "name"), ("singles", "name"), ("singles", "worn_in")):
+    for table, field in (
+        ("stacks", "name"),
+        ("item_instances", "name"),
+        ("item_instances", "worn_in"),
+    ):
         ids.update(np.unique(parts[table].cells[field]).tolist() if table in parts else ())
     constants = template.constants
     return {each: text for each in ids if (text := constants.get(each) or runtime_texts.get(each))}

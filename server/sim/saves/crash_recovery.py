@@ -90,7 +90,10 @@ def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
 
 def _free_other_pool_slots(zone: Zone) -> None:
     """In the pools of single items, of events and of paths."""
-    clock, singles, events = zone.clock, *(TABLES[n].ever_used(zone) for n in ("singles", "events"))
+    clock, singles, events = (
+        zone.clock,
+        *(TABLES[n].ever_used(zone) for n in ("item_instances", "events")),
+    )
     is_held = singles["serial"] != 0
     singles["holder"][~is_held] = NONE
     clock.first_free_instance = _chain(singles["older"], ~is_held)

@@ -115,7 +115,7 @@ def _restore_learning(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
 
 def _renumber_instances(zone: ZoneInstance) -> None:
     """A spawn's own may have the id of one that it made before, which a player has by now."""
-    clock, serials = zone.tables.clock, zone.tables.singles["serial"]
+    clock, serials = zone.tables.clock, zone.tables.item_instances["serial"]
     held = np.flatnonzero(serials[: clock.instances_used])
     serials[held] = clock.instances_made + 1 + np.arange(len(held))
     clock.instances_made += len(held)

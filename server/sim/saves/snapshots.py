@@ -120,7 +120,7 @@ def empty_like(template: ZoneTemplate, saved: dict[str, Any]) -> ZoneInstance:
     """With the `id`, `room` and `runtime_texts` that were saved."""
     room = read_capacity(saved["room"], template.room)
     if (
-        max(room.players, room.rows, room.singles) > 1 << ROW_BITS
+        max(room.players, room.rows, room.item_instances) > 1 << ROW_BITS
         or max(room.slots.values()) > MAX_SLOTS
     ):
         raise ValueError("the snapshot is of a zone larger than any can be")

@@ -191,7 +191,9 @@ def steer_into_a_wall(game, tables):
 
 
 def give_two_singles_one_id(game, tables):
-    tables.singles[adas(game, "sabre")].serial = tables.singles[adas(game, "boots")].serial
+    tables.item_instances[adas(game, "sabre")].serial = tables.item_instances[
+        adas(game, "boots")
+    ].serial
 
 
 def give_a_single_two_holders(game, tables):
@@ -200,29 +202,29 @@ def give_a_single_two_holders(game, tables):
 
 def drop_a_single_from_its_chain(game, tables):
     relations = tables.relations[game.checker.now.rows[1]]
-    relations.newest_instance = tables.singles[relations.newest_instance - 1].older
+    relations.newest_instance = tables.item_instances[relations.newest_instance - 1].older
 
 
 def leave_a_single_with_no_holder(game, tables):
-    single = tables.singles[tables.clock.instances_used]
+    single = tables.item_instances[tables.clock.instances_used]
     single.serial, single.name = 9999, string_id("boots")
     tables.clock.instances_used += 1
     tables.clock.instances_held += 1
 
 
 def wear_a_single_in_the_wrong_slot(game, tables):
-    tables.singles[adas(game, "boots")].worn_in = string_id("neck")
+    tables.item_instances[adas(game, "boots")].worn_in = string_id("neck")
 
 
 def wear_two_in_one_slot(game, tables):
     order(game, game.clients[0], "command", name="forge", arguments={"recipe": "sabre"})
     for _ in range(RATE // 2):
         game.tick()
-    tables.singles[adas(game, "sabre")].worn_in = string_id("hand")
+    tables.item_instances[adas(game, "sabre")].worn_in = string_id("hand")
 
 
 def use_an_id_again(game, tables):
-    game.checker.now.instances_made = tables.singles[adas(game, "boots")].serial = 9999
+    game.checker.now.instances_made = tables.item_instances[adas(game, "boots")].serial = 9999
 
 
 def alter_a_property_for_no_cause(game, tables):
@@ -244,7 +246,7 @@ def miscount_a_stat(game, tables):
 
 
 def leave_a_stat_stale(game, tables):
-    tables.singles[adas(game, "boots")].worn_in = string_id("feet")
+    tables.item_instances[adas(game, "boots")].worn_in = string_id("feet")
 
 
 def miscount_power(game, tables):

@@ -154,7 +154,7 @@ class StateCopy:
     def _read_singles(self, tables):
         used, singles = int(tables.clock.instances_used), {}
         numbers = np.asarray(tables.properties)[:, :used].T.tolist()
-        for index, record in enumerate(np.asarray(tables.singles)[:used].tolist()):
+        for index, record in enumerate(np.asarray(tables.item_instances)[:used].tolist()):
             serial, name, holder, older, slot, _ = record
             if serial:
                 item = self.text(name)

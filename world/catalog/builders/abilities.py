@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, ModifierDef
-from world.catalog.defs.abilities import EffectDef as EffectDef
-from world.catalog.defs.items import ItemDef as ItemDef
-from world.catalog.defs.items import ItemPropertyDef
+from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, EffectDef, ModifierDef
+from world.catalog.defs.items import ItemDef, ItemPropertyDef
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.abilities import ALL_TYPES, EffectSpec
 from world.content.specs.items import ItemSpec

@@ -6,8 +6,7 @@ from typing import Any
 
 from world.catalog.builders.abilities import Formulas
 from world.catalog.defs.items import LootDef, StartingItemDef
-from world.catalog.defs.kinds import PILE_MARK, PLAYER_MARK, KindDef
-from world.catalog.defs.kinds import VariableDef as VariableDef
+from world.catalog.defs.kinds import PILE_MARK, PLAYER_MARK, KindDef, VariableDef
 from world.content.checks.references import faction_names
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.creatures import MobSpec, PlayerSpec

@@ -6,8 +6,7 @@ from typing import Any
 from shapely.geometry.base import BaseGeometry
 
 from world.catalog.defs.places import NameDef, Waypoint
-from world.catalog.defs.spawns import PatrolDef, PatrolOrder, PatrolStopDef
-from world.catalog.defs.spawns import SpawnDef as SpawnDef
+from world.catalog.defs.spawns import PatrolDef, PatrolOrder, PatrolStopDef, SpawnDef
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.zones import SpawnSpec
 from world.core.constants import NEVER, NONE

@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 
 from world.catalog.builders.spawns import interior_point
-from world.catalog.defs.places import DoorDef as DoorDef
-from world.catalog.defs.places import InfluenceLayerDef as InfluenceLayerDef
-from world.catalog.defs.places import NameDef, TerrainCostDef, WayNodeDef
+from world.catalog.defs.places import (
+    DoorDef,
+    InfluenceLayerDef,
+    NameDef,
+    TerrainCostDef,
+    WayNodeDef,
+)
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.routing import InfluenceLayerSpec

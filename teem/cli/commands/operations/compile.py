@@ -5,7 +5,6 @@ def compile_kernels() -> None:
     """Compile the engine now, so that no later start has to."""
     import server.app.game_server  # noqa: F401 (its kernels register as they are imported)
     import teem.simulation  # noqa: F401
-    import teem.tools.path.navigator
     from teem.cli.support.worlds import prepare_kernels
 
     prepare_kernels()
