@@ -131,7 +131,7 @@ def _may_change_state(zone: AiZone, row: int) -> bool:
         if zone.events[index].status == EventStatus.HELD and zone.events[index].event == ATTACKED:
             return True
         index = next_event(zone, index)
-    for slot in range(zone.task_queues[row].task_count):  # noqa: SIM110
+    for slot in range(zone.task_queues[row].task_count):
         if zone.tasks[slot, row].action == GOTO:
             return True
     return False
