@@ -8,7 +8,7 @@ import { gaugesOf } from "./unit_frames.js";
 import { Menu } from "./menu.js";
 import { button, factList, heading, refresh } from "./widgets.js";
 
-const KEYS = { Inventory: "B", Character: "C", Actions: "X" };
+const KEYS = { Bag: "B", Character: "C", Actions: "X" };
 
 export class Drawer {
   shown = null;
@@ -19,7 +19,7 @@ export class Drawer {
   constructor(game, controller, hud) {
     [this.#game, this.#hud] = [game, hud];
     this.#pages = {
-      Inventory: new Inventory(game, controller),
+      Bag: new Inventory(game, controller),
       Character: new StatSheet(game),
       Actions: new CommandForms(game, controller),
       Menu: new Menu(game, () => this.#showHelp()),
