@@ -1,23 +1,14 @@
-"""From the text of brains to tables. It is parsed with `ast`, and never run as Python.
+"""The brain compiler: turns the text of brains into the program tables that kernels interpret.
 
-    parsing      text to trees
-    lexicon      the names that a world defines
-    scope        those that one line can use
-    listing      the tables as they grow, and where each row came from
-    forms        the words that the compiler deals with itself
-    hints        what to say of a word that has no meaning
-    resolution   what a name means in a scope
-    emitting     single instructions
-    expressions  `ExpressionCompiler`, with literals, words, arguments, scans and degrees
-    sequences    statements, with dealings and examples
-    rules        rules and inferences
-    commands, dialogues, formulas
-                 what stands outside a brain's states
-    faculties, operators
-                 a brain's moods, searches and networks; and what it plans with
-    brains       states, and one whole brain
-    compiler     the whole program
-    snippets     single expressions and commands, from scenarios and from Python
+The text is parsed with `ast` and never run as Python. A new brain compiles no machine code.
 
-A new brain compiles no machine code.
+    snippets        single expressions and commands, from scenarios and from Python
+    world_compiler  the entry point: all of a world's brains, dialogues and formulas
+    codegen/        code generation for expressions, actions, rules and states
+    listing         the program's tables while they are built, and the source of each row
+    symbols/        the symbol table, scopes and name resolution
+    parser          text to syntax trees
+
+Each may import only those listed below it. The package may import `world` and any part of `ai` but
+`ai.lint` and `ai.explain`, which read its output. The interpreter is in `ai.expressions`.
 """

@@ -1,4 +1,4 @@
-"""A program's tables while they grow, and for each row what a person would call it."""
+"""A program's tables while they are being built, with the source of each row."""
 
 import ast
 import copy
@@ -20,14 +20,14 @@ from world.parsing.diagnostics import KeyPath
 
 
 class ValueLabel(NamedTuple):
-    """Of an instruction whose value an explanation shows."""
+    """The source of an instruction whose value is shown in explanations."""
 
     node: ast.expr
     type: ValueType
 
 
 class RowSource(NamedTuple):
-    """Of a row of one of a brain's faculties."""
+    """The source of a row in a mood, learner, search, network or GOAP table."""
 
     text: str
     keys: KeyPath
@@ -35,14 +35,14 @@ class RowSource(NamedTuple):
 
 
 class CheckSource(NamedTuple):
-    """Of an `Op.CHECK`."""
+    """The source of an `Op.CHECK` instruction."""
 
     keys: KeyPath
     node: ast.expr
 
 
 class StepSource(NamedTuple):
-    identity: str  # the same within one brain after an edit elsewhere
+    identity: str  # stable within one brain when other lines are edited
     statement: ast.stmt
     keys: KeyPath
 
@@ -52,8 +52,8 @@ class RuleSource(NamedTuple):
     rule: RuleSpec
     keys: KeyPath
     state: str
-    params: dict[str, str]  # those that it uses
-    # What its `once` and its cooldown are remembered by; then what they may have been stored by.
+    params: dict[str, str]  # the brain parameters that the rule uses
+    # The key of its `once` and cooldown state, then other keys that saved state may have used.
     memory_keys: tuple[str, ...]
 
 
@@ -96,36 +96,34 @@ class Listing:
     goals: list[Fields] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
     routines: list[Routine] = field(default_factory=list)
-    formulas: dict[tuple[KeyPath, KeyPath], int] = field(
-        default_factory=dict
-    )  # see `language.formulas`
-    texts: dict[int, str] = field(default_factory=dict)  # by id
+    # Addresses, by the keys of the kind and of the formula. See `codegen.formulas`.
+    formulas: dict[tuple[KeyPath, KeyPath], int] = field(default_factory=dict)
+    texts: dict[int, str] = field(default_factory=dict)  # by string id
     labels: dict[int, ValueLabel] = field(default_factory=dict)  # by address
-    checks: dict[int, CheckSource] = field(default_factory=dict)  # likewise
-    row_sources: dict[tuple[str, int], RowSource] = field(
-        default_factory=dict
-    )  # by table and index
+    checks: dict[int, CheckSource] = field(default_factory=dict)  # by address
+    # By table name and row index.
+    row_sources: dict[tuple[str, int], RowSource] = field(default_factory=dict)
     step_sources: list[StepSource] = field(default_factory=list)
     rule_sources: list[RuleSource] = field(default_factory=list)
     state_sources: list[StateTree] = field(default_factory=list)
     inference_sources: list[Located[InferenceSpec]] = field(default_factory=list)
     brain_sources: list[BrainSource] = field(default_factory=list)
-    usages: list[Usage] = field(default_factory=list)  # of all that stands outside a brain
-    compiled: dict[Hashable, int] = field(default_factory=dict)  # brains, by all that shapes one
-    first_address: int = 0  # of `code`
+    usages: list[Usage] = field(default_factory=list)  # in all code outside brains
+    compiled: dict[Hashable, int] = field(default_factory=dict)  # brain indexes, by their inputs
+    first_address: int = 0  # the address of `code[0]`
     first_routine: int = 0
 
     def fork(self) -> "Listing":
-        """A copy that can be added to."""
+        """Return a copy that can be extended without changing this listing."""
         return Listing(**{each.name: copy.copy(getattr(self, each.name)) for each in fields(self)})
 
     @property
     def address(self) -> int:
-        """Of the next instruction."""
+        """The address of the next instruction."""
         return self.first_address + len(self.code)
 
     def uses_term(self, term: int) -> bool:
-        """Whether any of its code has that term."""
+        """Return whether any instruction calls the term with that number."""
         return any(
             each["op"] in (Op.TERM, Op.TERM_OF) and each["value"] == term for each in self.code
         )
@@ -134,8 +132,8 @@ class Listing:
         self.texts[string_id(text)] = text
         return string_id(text)
 
-    def add(self, table: str, row: Fields, caption: RowSource) -> None:
-        self.row_sources[table, len(getattr(self, table))] = caption
+    def add(self, table: str, row: Fields, source: RowSource) -> None:
+        self.row_sources[table, len(getattr(self, table))] = source
         getattr(self, table).append(row)
 
     def routine(self, routine: Routine) -> int:

@@ -1,4 +1,4 @@
-"""From the text of conditions and actions to trees."""
+"""Parses the text of conditions and actions into syntax trees."""
 
 import ast
 import keyword
@@ -27,7 +27,7 @@ _HINTS = {
 
 
 class BrainError(Exception):
-    """A fault in one line of a brain. The caller knows where that line is."""
+    """An error in one line of a brain. The caller adds the line's location."""
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +50,7 @@ def parse_statements(text: str) -> tuple[ast.stmt, ...]:
 
 def _parse(text: str, mode: str) -> ast.AST:
     try:
-        with warnings.catch_warnings(action="ignore"):  # they would speak of Python
+        with warnings.catch_warnings(action="ignore"):  # Python's warnings would only confuse
             return ast.parse(text, mode=mode)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         marks = (
@@ -74,7 +74,10 @@ def _parse(text: str, mode: str) -> ast.AST:
 
 
 def _reserved_word_hint(text: str) -> str | None:
-    """Quotes make a text, so they are advised only where a word could be the name of a thing."""
+    """Return advice about a Python keyword that is misused in the text, or None.
+
+    Quoting a word makes it a text, so that is advised only where the word could name a thing.
+    """
     for before, word, after in re.findall(r"(\S?) *\b(\w+)\b(?= *(\S{0,2}))", text):
         if word not in _RESERVED or (word in ("is", "in") and before not in ("(", ".", "=")):
             continue
@@ -86,25 +89,25 @@ def _reserved_word_hint(text: str) -> str | None:
 
 
 def bind_arguments(call: ast.expr, word: Word) -> list[tuple[Parameter, ast.expr | None]]:
-    """Each parameter with what was given for it, by position or by name; None for its default."""
+    """Pair each parameter with its positional or named argument, or with None for its default."""
     names = [parameter.name for parameter in word.parameters]
     positional, keywords = (call.args, call.keywords) if isinstance(call, ast.Call) else ([], [])
-    given: dict[str | None, ast.expr] = dict(zip(names, positional, strict=False))
-    given |= {each.arg: each.value for each in keywords if each.arg in names}
-    missing = [p for p in word.parameters if p.name not in given and p.default is None]
-    if len(given) != len(positional) + len(keywords) or missing:
+    bound: dict[str | None, ast.expr] = dict(zip(names, positional, strict=False))
+    bound |= {each.arg: each.value for each in keywords if each.arg in names}
+    missing = [p for p in word.parameters if p.name not in bound and p.default is None]
+    if len(bound) != len(positional) + len(keywords) or missing:
         raise BrainError(f"{ast.unparse(call)} does not fit the form {word}")
-    return [(parameter, given.get(parameter.name)) for parameter in word.parameters]
+    return [(parameter, bound.get(parameter.name)) for parameter in word.parameters]
 
 
 def head_name(node: ast.expr | None) -> str | None:
-    """`wander` from `wander(8)`, and `idle` from `idle`."""
+    """Return the name that a node is or calls: `wander` for `wander(8)`, `idle` for `idle`."""
     name = node.func if isinstance(node, ast.Call) else node
     return name.id if isinstance(name, ast.Name) else None
 
 
 def split_owner(node: ast.expr) -> tuple[ast.expr | None, ast.expr]:
-    """`target` and `has(melon)` from `target.has(melon)`; None and the node if it has no dot."""
+    """Split `target.has(melon)` into `target` and `has(melon)`. With no dot, the owner is None."""
     match node:
         case ast.Attribute(value=owner, attr=name):
             return owner, ast.Name(name)
@@ -114,7 +117,7 @@ def split_owner(node: ast.expr) -> tuple[ast.expr | None, ast.expr]:
 
 
 def match_name(name: str, known: Iterable[str]) -> str | None:
-    """`ast` normalises the names that it reads, and YAML does not."""
+    """Return the known name that matches, or None. `ast` normalises Unicode, and YAML does not."""
     if name.isascii():
         return name if name in known else None
     forms = (name, unicodedata.normalize("NFKC", name))

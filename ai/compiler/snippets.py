@@ -1,6 +1,6 @@
-"""Single expressions and commands, from a scenario or from Python.
+"""Compiles single expressions and commands, from a scenario or from Python.
 
-They are compiled for the spare room at the end of a zone's program, and run from there.
+They are compiled to run from the spare instructions at the end of a zone's program.
 """
 
 import ast
@@ -27,10 +27,10 @@ from world.parsing.diagnostics import KeyPath
 
 
 class ClientRequest(NamedTuple):
-    """What only a client can ask for: a world's command, or one of `forms.SCENARIO_ACTIONS`."""
+    """A request that only clients make: a world's command, or one of `SCENARIO_ACTIONS`."""
 
     name: str
-    arguments: dict[str, tuple[int, ValueType]]  # each one's address
+    arguments: dict[str, tuple[int, ValueType]]  # the address and type of each
     is_world_command: bool
 
 
@@ -45,11 +45,11 @@ _CLIENT_WORDS = {
 class Snippet:
     listing: Listing
     type: ValueType | None = None  # of an expression, which begins at `listing.first_address`
-    steps: tuple[Fields | ClientRequest, ...] = ()  # of commands
+    steps: tuple[Fields | ClientRequest, ...] = ()  # only for commands
 
     @property
     def presence(self) -> str | None:
-        """`leave_game` or `rejoin`, if it has one."""
+        """The snippet's `leave_game` or `rejoin` request, or None if it has neither."""
         requests = (each for each in self.steps if isinstance(each, ClientRequest))
         return next(
             (e.name for e in requests if not e.is_world_command and e.name != "choose"), None
@@ -67,7 +67,7 @@ def compile_expression(
     text: str,
     wanted: ValueType | None,
 ) -> Snippet:
-    """Raises `BrainError`."""
+    """Compile an expression as the speaker would evaluate it. Raises `BrainError`."""
     code = _new_compiler(compiler, speaker, actors)
     if wanted:
         code.expect(parse_expression(text), wanted)
@@ -79,7 +79,7 @@ def compile_expression(
 def compile_commands(
     compiler: WorldCompiler, speaker: KindEntry, actors: Mapping[str, int], text: str
 ) -> Snippet:
-    """Raises `BrainError`."""
+    """Compile actions for the speaker to perform. Raises `BrainError`."""
     code, steps = _new_compiler(compiler, speaker, actors), list[Fields | ClientRequest]()
     for statement in read_statements(code.scope, text):
         step = _compile_request(compiler, code, statement) or compile_statement(code, statement)
@@ -101,7 +101,7 @@ def compile_commands(
 
 
 def _client_name(statement: ast.stmt) -> str:
-    """By clients."""
+    """Return the name by which clients know the statement's action."""
     name = action_name(statement) or ""
     return "use" if name == "eat" else name
 
@@ -119,7 +119,7 @@ def _compile_request(
     has_arguments = isinstance(statement.value, ast.Call) and bool(statement.value.args)
     built_in = compiler.world.built_in_commands.get(name)
     if built_in and built_in.fields is not None and has_arguments and not commands[name].args:
-        return None  # the built-in form, which the step hands to the world's command
+        return None  # the built-in form, which the step forwards to the world's command
     parameters = _CLIENT_WORDS.get(name, ())
     if name in commands:
         parameters = tuple(
@@ -127,10 +127,10 @@ def _compile_request(
             for word, each in commands[name].args.items()
         )
     arguments = {}
-    for parameter, given in bind_arguments(statement.value, Word(name, parameters, "", int)):
-        if given is not None:
+    for parameter, argument in bind_arguments(statement.value, Word(name, parameters, "", int)):
+        if argument is not None:
             arguments[parameter.name] = code.listing.address, parameter.type
-            code.add(given, parameter.type, RangeCheck.EXACT)
+            code.add(argument, parameter.type, RangeCheck.EXACT)
     return ClientRequest(name, arguments, name in commands)
 
 

@@ -1,7 +1,7 @@
-"""From a world's brains to a `Listing`.
+"""Compiles a world's brains into a `Listing`.
 
-A brain is compiled once for each set of parameters, variables and script handlers that some kind
-of mob gives it. Each zone forks the world's listing, and adds its triggers and actors.
+A brain is compiled once for each set of parameters, variables and script handlers that some kind of
+mob gives it. Each zone forks the world's listing, and adds its triggers and actors.
 """
 
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ class WorldCompiler:
         return replace(self, listing=self.listing.fork())
 
     def compile_brain(self, entry: KindEntry) -> int:
-        """Its index in the listing, or NONE if that kind needs none."""
+        """Compile a kind's brain. Return its index in the listing, or NONE if it has none."""
         spec = self.world.spec
         handlers = self.symbols.scripts.handler_rules(entry, spec)
         first = (
@@ -58,17 +58,17 @@ class WorldCompiler:
             return NONE
         scope = self.new_scope(entry)
         scope.params = params
-        shape = (
+        cache_key = (
             brain.keys,
             max(entry.role, Role.MOB),
             repr(params),
             repr(scope.variables),
             repr(handlers),
         )
-        if entry.role is Role.CONTROLLER or shape not in self.listing.compiled:
-            self.listing.compiled[shape] = len(self.listing.brains)
+        if entry.role is Role.CONTROLLER or cache_key not in self.listing.compiled:
+            self.listing.compiled[cache_key] = len(self.listing.brains)
             BrainCompiler(self.listing, scope, brain, self.world).add(handlers)
-        return self.listing.compiled[shape]
+        return self.listing.compiled[cache_key]
 
     def add_dialogues(self) -> None:
         code = self._any_mob_compiler()
@@ -76,7 +76,7 @@ class WorldCompiler:
             add_dialogue(code, name, pages)
 
     def add_waypoint_actions(self, zone_def: ZoneDef) -> dict[KeyPath, int]:
-        """The sequence of each waypoint that has one, by its route's keys and its index."""
+        """Compile patrol points' actions. Return each sequence by its route's keys and index."""
         stops = {
             (*keys, index): (stop.subtask, (*keys, "points", index, "do"))
             for patrol, keys in zone_def.patrols.values()
@@ -89,7 +89,7 @@ class WorldCompiler:
         }
 
     def _any_mob_compiler(self) -> ExpressionCompiler:
-        """With the variables of them all."""
+        """Return a compiler that has the variables of all mobs in scope."""
         symbols, findings = self.symbols, self.world.findings
         scope = Scope(symbols, findings.add, findings.warn, facts=symbols.facts)
         scope.usages = self.listing.usages
@@ -133,7 +133,7 @@ class WorldCompiler:
             add_formulas(ExpressionCompiler(self.listing, scope), self.world.spec, entry)
 
     def _is_used(self, entry: KindEntry) -> bool:
-        """One that is only extended may leave parameters to its heirs."""
+        """Return whether a kind can spawn. One that is only extended may leave parameters unset."""
         is_extended = any(mob.extends == entry.name for mob in self.world.spec.mobs.values())
-        stages = (*self.world.zones.values(), *self.world.scenarios.values())
-        return not is_extended or any(k == entry.keys for s in stages for _, k in s.spawns())
+        zone_defs = (*self.world.zones.values(), *self.world.scenarios.values())
+        return not is_extended or any(k == entry.keys for s in zone_defs for _, k in s.spawns())

@@ -1,4 +1,4 @@
-"""Code that pushes the arguments of a call, with their defaults, and the owner before a dot."""
+"""Compiles the arguments of a call, with their defaults, and the owner before a dot."""
 
 import ast
 
@@ -12,7 +12,7 @@ from world.entities.handles import NOBODY
 
 
 def push_holder(code: OperandCompiler, owner: ast.expr | None) -> None:
-    """Whose variable or fact it is."""
+    """Push the entity that holds a variable or a fact: the owner, or else the zone or `self`."""
     if owner is not None:
         code.expect(owner, ValueType.ENTITY)
     elif code.scope.is_controller:
@@ -29,7 +29,7 @@ def push_owner(code: OperandCompiler, owner: ast.expr | None) -> None:
 
 
 def push_fact_subject(code: OperandCompiler, fact: ast.expr) -> None:
-    """Whom a fact is about."""
+    """Push the entity that a fact is about, or `nobody`."""
     if not isinstance(fact, ast.Call) or not (fact.args or fact.keywords):
         code.emit.push(NOBODY)
     elif len(fact.args) == 1 and not fact.keywords:
@@ -43,19 +43,23 @@ def push_arguments(
 ) -> None:
     scope, outer = code.scope, (code.scope.word, code.scope.limits_text)
     scope.word, scope.limits_text = word.name, False
-    for parameter, given in bind_arguments(call, word):
-        push_argument(code, parameter, given, has_owner)
-        if parameter.type is ValueType.AMOUNT and given and not isinstance(given, ast.Constant):
-            code.emit.check(given, RangeCheck.PASS_THROUGH)
+    for parameter, argument in bind_arguments(call, word):
+        push_argument(code, parameter, argument, has_owner)
+        if (
+            parameter.type is ValueType.AMOUNT
+            and argument
+            and not isinstance(argument, ast.Constant)
+        ):
+            code.emit.check(argument, RangeCheck.PASS_THROUGH)
     scope.word, scope.limits_text = outer
 
 
 def push_argument(
-    code: OperandCompiler, parameter: Parameter, given: ast.expr | None, has_owner: bool
+    code: OperandCompiler, parameter: Parameter, argument: ast.expr | None, has_owner: bool
 ) -> None:
     default, scope = parameter.default or "", code.scope
-    if given is not None:
-        code.expect(given, parameter.type)
+    if argument is not None:
+        code.expect(argument, parameter.type)
     elif default in LIVE_WORDS:
         lacks = not scope.has_place if parameter.type is ValueType.PLACE else scope.is_controller
         if lacks and not has_owner:

@@ -1,4 +1,4 @@
-"""Code for one brain: its states, their rules, and its inferences."""
+"""Compiles one brain: its states, their rules, and its inferences."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,8 +27,8 @@ from world.events.event_types import HEALTH_BELOW, HEALTH_EVENTS, TASK_FAILED
 from world.parsing.diagnostics import unknown_name
 from world.state.zone import MAX_TASKS
 
-MAX_STATE_DEPTH = 8  # of states within states
-MAX_TIMERS = 64  # of one brain, with its rules that have a cooldown
+MAX_STATE_DEPTH = 8  # levels of nested states
+MAX_TIMERS = 64  # per brain; each rule that has a cooldown counts as one
 
 _ROW_RANGES = {
     "search": "searches",
@@ -60,8 +60,8 @@ class BrainCompiler:
         thresholds = _health_thresholds(listing.patterns[first_pattern:])
         first_command = len(listing.commands)
         add_commands(self._code, self._spec.commands if scope.is_player else {})
-        runs = self._add_reasoning(firsts)
-        if thresholds or brain.infer or any(runs[f"{each}_count"] for each in _NEEDS_UPKEEP):
+        ranges = self._add_reasoning(firsts)
+        if thresholds or brain.infer or any(ranges[f"{each}_count"] for each in _NEEDS_UPKEEP):
             for state in listing.states[self._root :]:
                 state["needs_upkeep"] = True
         listing.brains.append(
@@ -72,7 +72,7 @@ class BrainCompiler:
                 "first_threshold": len(listing.patterns),
                 "threshold_count": len(thresholds),
                 "first_command": first_command,
-                **runs,
+                **ranges,
             }
         )
         listing.patterns += thresholds
@@ -86,8 +86,8 @@ class BrainCompiler:
         listing.brain_sources.append(source)
 
     def _add_reasoning(self, firsts: dict[str, int]) -> Fields:
-        """Returns the brain's runs of rows in their tables."""
-        code, brain, runs = self._code, self._brain, Fields()
+        """Compile the brain's moods, searches, networks and GOAP. Return their ranges of rows."""
+        code, brain, ranges = self._code, self._brain, Fields()
         for name, (fuzzy, keys) in brain.fuzzy.items():
             add_fuzzy(code, name, fuzzy, keys)
         for name, (search, keys) in brain.searches.items():
@@ -96,19 +96,19 @@ class BrainCompiler:
             add_network(code, name, network, keys, self._world.weights.get(keys))
         add_goap(code, brain, self._world)
         for one, many in _ROW_RANGES.items():
-            runs[f"first_{one}"] = firsts[one]
-            runs[f"{one}_count"] = len(getattr(self._listing, many)) - firsts[one]
+            ranges[f"first_{one}"] = firsts[one]
+            ranges[f"{one}_count"] = len(getattr(self._listing, many)) - firsts[one]
         for key, most in REASONING_LIMITS.items():
             if len(getattr(brain, key)) > most:
                 self._scope.error(
                     brain.keys, f"with those that it inherits, `{key}` has over {most}"
                 )
-        if runs["learner_count"] > MAX_LEARNERS:
+        if ranges["learner_count"] > MAX_LEARNERS:
             self._scope.error(brain.keys, f"at most {MAX_LEARNERS} of a brain's rules can `learn`")
-        return runs
+        return ranges
 
     def _check_transitions(self) -> None:
-        """The actions of the states that one `goto` leaves and enters must fit the task list."""
+        """Check that the `exit` and `enter` actions of any one `goto` fit in the task list."""
         entries, exits = {NONE: 0}, {NONE: 0}
         for index, state in enumerate(self._listing.states[self._root :], self._root):
             entry, leaving = (
@@ -224,9 +224,9 @@ class BrainCompiler:
         first, seen = len(self._listing.rules), Counter[tuple[int, object]]()
         for offset, (rule, keys) in enumerate(rules):
             identities = []
-            for sort, key in enumerate(_rule_identities(rule)):
-                seen[sort, key] += 1
-                identities.append(f"{tree.name} {key} {seen[sort, key]}")
+            for level, key in enumerate(_rule_identities(rule)):
+                seen[level, key] += 1
+                identities.append(f"{tree.name} {key} {seen[level, key]}")
             add_rule(self._code, rule, keys, identities[0], *identities[:0:-1]).update(
                 position=position + offset,
                 rank=first if at_random else first + offset,
@@ -238,7 +238,10 @@ class BrainCompiler:
         return range(first, len(self._listing.rules))
 
     def _only_goto(self, rule: RuleSpec, tree: StateTree) -> int:
-        """The state, if a rule with no event does nothing but go to one within its own."""
+        """Return the target state of a rule that has no event and only goes to a nested state.
+
+        For any other rule, return NONE.
+        """
         try:
             (statement,) = parse_statements(rule.do or "") if "goto" in (rule.do or "") else ()
         except (BrainError, ValueError):
@@ -257,7 +260,7 @@ def _queues_tasks(rule: Fields) -> bool:
 
 
 def _health_thresholds(patterns: list[Fields]) -> list[Fields]:
-    """Falling ones from the top down, and rising ones from the bottom up."""
+    """Return the health thresholds: falling ones highest first, then rising ones lowest first."""
     found = {
         (each["event"], each["which"]) for each in patterns if int(each["event"]) & HEALTH_EVENTS
     }
@@ -266,6 +269,9 @@ def _health_thresholds(patterns: list[Fields]) -> list[Fields]:
 
 
 def _rule_identities(rule: RuleSpec) -> list[object]:
-    """Its whole text; that without its wording; and any name. Each outlasts more edits."""
+    """Return keys that identify a rule across edits, each more stable than the one before.
+
+    They are its whole text, that text without its quoted strings, and its name if it has one.
+    """
     keys: list[object] = [string_id(rule.spelling), string_id(rule.without_texts.spelling)]
     return [*keys, f"named {rule.name}"] if rule.name else keys

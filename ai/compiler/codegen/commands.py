@@ -1,4 +1,4 @@
-"""Code for a world's commands. They belong to the players' brain."""
+"""Compiles a world's commands, which belong to the players' brain."""
 
 from ai.compiler.codegen.expressions import ExpressionCompiler
 from ai.compiler.codegen.rules import add_stateless_rule

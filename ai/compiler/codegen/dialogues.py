@@ -1,4 +1,7 @@
-"""Code for dialogues. Any mob may speak one, so each is compiled once, with all their variables."""
+"""Compiles dialogues.
+
+Any mob may speak any dialogue, so each is compiled once, with the variables of all mobs in scope.
+"""
 
 import ast
 

@@ -52,7 +52,11 @@ class Emitter:
         jump["value"] = self._listing.address
 
     def term(self, name: str, arity: int, of_type: ValueType | None = None) -> None:
-        """With a type, the term is asked of the entity beneath its arguments on the stack."""
+        """Emit a call to a built-in term.
+
+        If `of_type` is given, the term is evaluated for the entity below its arguments on the
+        stack.
+        """
         op = Op.TERM if of_type is None else Op.TERM_OF
         instruction = self.op(op, TERM_NUMBERS[name], arity)
         if of_type is not None:
@@ -73,9 +77,10 @@ class Emitter:
 
 
 class OperandCompiler(Protocol):
-    """What the code for one form of expression needs, to compile the operands within it.
+    """The interface through which each form of expression compiles its operands.
 
-    `ExpressionCompiler` is the implementation. It imports those forms, so they cannot import it.
+    `ExpressionCompiler` implements it. That class imports the forms' modules, so they cannot import
+    it.
     """
 
     listing: Listing
@@ -93,6 +98,6 @@ def unknown_value(of_type: ValueType) -> float:
     return math.nan if of_type is ValueType.NUMBER else 0
 
 
-def allow_for_absence(instruction: Fields, of_type: ValueType, is_mortal: bool) -> None:
+def allow_for_absence(instruction: Fields, of_type: ValueType, zero_if_dead: bool) -> None:
     instruction["if_nobody"] = unknown_value(of_type)
-    instruction["if_dead"] = 0 if is_mortal else unknown_value(of_type)
+    instruction["if_dead"] = 0 if zero_if_dead else unknown_value(of_type)

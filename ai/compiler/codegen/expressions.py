@@ -1,4 +1,4 @@
-"""Code for an expression: the operators and choices between its words, and its parameters."""
+"""Compiles expressions: operators, conditionals, `one_of` and brain parameters."""
 
 import ast
 from collections.abc import Iterator
@@ -57,12 +57,12 @@ class ExpressionCompiler:
     def __init__(self, listing: Listing, scope: Scope) -> None:
         self.listing, self.scope, self.emit = listing, scope, Emitter(listing, scope)
         self._depth = 0
-        self._parts = 0  # of the outermost expression, so far
+        self._parts = 0  # nodes compiled so far in the outermost expression
 
     def add_text(
         self, text: str | None, keys: KeyPath, wanted: ValueType, use: RangeCheck | None = None
     ) -> int:
-        """The address of an expression; NONE if it is left out or faulty."""
+        """Parse and compile an expression. Return its address, or NONE if absent or invalid."""
         if text is not None:
             self.scope.word = ""
             with self.scope.catch_errors(keys):
@@ -70,8 +70,10 @@ class ExpressionCompiler:
         return NONE
 
     def add(self, node: ast.expr, wanted: ValueType, use: RangeCheck | None = None) -> int:
-        """Compile an expression, and return its address. A number is checked: by default, as an
-        action's argument is."""
+        """Compile an expression, and return its address.
+
+        A number is range-checked as `use` says, or by default like an action's argument.
+        """
         address = self.listing.address
         self.expect(node, wanted)
         if wanted in RANGES:
@@ -82,7 +84,7 @@ class ExpressionCompiler:
     def expect(self, node: ast.expr, wanted: ValueType) -> None:
         found = self.compile(node, wanted)
         wanted = ValueType.NUMBER if wanted is ValueType.AMOUNT else wanted
-        if wanted is ValueType.TEXT and found.is_name:  # a name is a text too
+        if wanted is ValueType.TEXT and found.is_name:  # a name can be used as text
             if found is ValueType.ITEM:
                 self.emit.term("_name_of", 1)
         elif (found, wanted) == (ValueType.DOOR, ValueType.PLACE):
@@ -98,13 +100,13 @@ class ExpressionCompiler:
             raise BrainError(f"{text} is {found_words}, but should be {wanted.value}{hint}")
 
     def compile(self, node: ast.expr, wanted: ValueType | None) -> ValueType:
-        """What is wanted decides how a bare name or a quoted one is read."""
+        """Compile a node and return its type. `wanted` decides how a name is interpreted."""
         if isinstance(node, ast.Name) and (name := match_name(node.id, self.scope.params)):
-            with self._parameter(name, wanted) as meaning:
-                return self.compile(meaning, wanted)
+            with self._parameter(name, wanted) as expansion:
+                return self.compile(expansion, wanted)
         with self._nested():
             if isinstance(node, ast.IfExp):
-                return self._either(node, wanted)
+                return self._conditional(node, wanted)
             if isinstance(node, ast.Call) and head_name(node) == "one_of":
                 return self._one_of(node, wanted)
             if wanted in (ValueType.NUMBER, ValueType.AMOUNT) and is_fuzzy(node):
@@ -113,7 +115,7 @@ class ExpressionCompiler:
             return compile_literal(self, node, wanted) or self._operation(node)
 
     def number_or_other(self, node: ast.expr) -> ValueType:
-        """Of whatever type it has; but a fuzzy condition gives its degree."""
+        """Compile a node as its own type, except that a fuzzy condition yields its degree."""
         return self.compile(node, ValueType.NUMBER if is_fuzzy(node) else None)
 
     def _operation(self, node: ast.expr) -> ValueType:
@@ -157,7 +159,7 @@ class ExpressionCompiler:
             return
         if _is_plain_text(left) and _is_plain_text(right):
             self.scope.record_comparison(ast.unparse(left), ast.unparse(right))
-        if self._is_only_a_name(left):  # its type is the other's
+        if self._is_only_a_name(left):  # a bare name takes its type from the other operand
             left, right = right, left
         owner, rest = split_owner(left)
         asks_state = head_name(rest) == "state" if owner else is_built_in(self.scope, rest, "state")
@@ -195,7 +197,7 @@ class ExpressionCompiler:
         for index, value in enumerate(values):
             if index:
                 jumps.append(self.emit.op(op))
-            # At the top, a fault in one operand does not hide those in the next.
+            # At the top level, an error in one operand must not hide errors in the next.
             with self.scope.catch_errors(self.scope.keys) if self._depth == 1 else nullcontext():
                 self.expect(value, ValueType.TRUTH)
         for jump in jumps:
@@ -207,7 +209,7 @@ class ExpressionCompiler:
         self.expect(node, wanted)
         return ValueType.NUMBER if wanted is ValueType.AMOUNT else wanted
 
-    def _either(self, node: ast.IfExp, wanted: ValueType | None) -> ValueType:
+    def _conditional(self, node: ast.IfExp, wanted: ValueType | None) -> ValueType:
         self.expect(node.test, ValueType.TRUTH)
         to_other = self.emit.op(Op.JUMP_UNLESS)
         found = self._option(node.body, wanted)
@@ -246,13 +248,16 @@ class ExpressionCompiler:
 
     @contextmanager
     def _parameter(self, name: str, wanted: ValueType | None) -> Iterator[ast.expr]:
-        """Its own name means nothing within it, so that `home: home` is the built-in word."""
+        """Yield the expression that a brain parameter stands for.
+
+        The parameter is hidden inside its own value, so `home: home` means the built-in word.
+        """
         params = self.scope.params
         try:
-            meaning = expand_parameter(self.scope, name, wanted)
+            expansion = expand_parameter(self.scope, name, wanted)
             self.scope.params = {key: value for key, value in params.items() if key != name}
             with self._nested():
-                yield meaning
+                yield expansion
         except BrainError as error:
             where = (
                 ""

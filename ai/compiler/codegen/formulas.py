@@ -1,4 +1,4 @@
-"""Code for a kind's expressions outside its brain: those of its abilities, and its stance."""
+"""Compiles a kind's expressions outside its brain, such as ability damage and hostility."""
 
 import ast
 from collections.abc import Iterator
@@ -43,9 +43,8 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
         scope.has_it = keys[0] == "abilities" and not scope.is_cost
         listing.formulas[entry.keys, keys] = listing.address
         with scope.catch_errors(keys):
-            use = (
-                RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
-            )  # an unknown cost is not paid
+            # A cost that is unknown must stay unknown, so that it cannot be paid.
+            use = RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
             code.add(parse_expression(text), ValueType.AMOUNT, use)
     scope.error, scope.is_cost, scope.has_it = error, False, True
     if has_hostility_rules(entry):

@@ -1,4 +1,4 @@
-"""Code for how far a fuzzy condition holds: `and` is the least, `or` the most, `not` the rest."""
+"""Compiles fuzzy conditions: `and` is the minimum, `or` the maximum, and `not` the complement."""
 
 import ast
 
@@ -11,11 +11,11 @@ from world.core.values import ValueType
 from world.parsing.diagnostics import unknown_name
 
 HEDGES = {"very": Hedge.VERY, "somewhat": Hedge.SOMEWHAT}
-ENOUGH = 0.5  # for one to hold, where true or false is wanted
+TRUE_DEGREE = 0.5  # the degree at which a fuzzy condition counts as true
 
 
 def compile_degree(code: OperandCompiler, node: ast.expr) -> None:
-    """Of one that `is_fuzzy`."""
+    """Emit code for the degree of truth, from 0 to 1, of a node for which `is_fuzzy` is true."""
     match node:
         case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
             _compile_membership(code, node)
@@ -32,7 +32,7 @@ def compile_degree(code: OperandCompiler, node: ast.expr) -> None:
 
 def compile_fuzzy_test(code: OperandCompiler, node: ast.Compare) -> None:
     _compile_membership(code, node)
-    code.emit.push(ENOUGH)
+    code.emit.push(TRUE_DEGREE)
     code.emit.op(Op.AT_LEAST)
 
 

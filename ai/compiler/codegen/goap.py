@@ -1,4 +1,4 @@
-"""Code for a brain's beliefs, operators and goals."""
+"""Compiles a brain's beliefs, operators and goals, for goal-oriented action planning."""
 
 import ast
 import re
@@ -21,7 +21,7 @@ from world.core.roles import Role
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath, unknown_name
 
-ARRIVAL_DISTANCE = 1  # to an operator's place
+ARRIVAL_DISTANCE = 1  # how near a mob walks to an operator's `at`
 
 
 def add_goap(code: ExpressionCompiler, brain: ResolvedBrain, world: World) -> None:
@@ -31,23 +31,23 @@ def add_goap(code: ExpressionCompiler, brain: ResolvedBrain, world: World) -> No
         listing.add("beliefs", {"value": value}, RowSource(name, keys, beliefs[name]))
         if name in scope.params:
             scope.error(keys, f"{name!r} is both a parameter and a belief")
-    supposing = ExpressionCompiler(listing, replace(scope, beliefs=beliefs))
+    planner_code = ExpressionCompiler(listing, replace(scope, beliefs=beliefs))
     mirrored = {text.strip(): name for name, (text, _) in brain.beliefs.items()}
     for name, (operator, keys) in brain.operators.items():
         for word in re.findall(r"(?<![\w.])\w+", operator.when or ""):
             if word in mirrored and word not in beliefs:
                 hint = f"a plan takes it never to change; write the belief {mirrored[word]}"
                 scope.warn((*keys, "when"), f"{word} is no belief, so {hint}")
-        row = _add_operator_model(supposing, operator, keys) | _add_operator_actions(
+        row = _add_operator_model(planner_code, operator, keys) | _add_operator_actions(
             code, operator, keys, world
         )
         listing.add("operators", {**row, "name": listing.text(name)}, RowSource(name, keys))
     for name, (text, keys) in brain.goals.items():
-        condition = supposing.add_text(text, keys, ValueType.TRUTH)
+        condition = planner_code.add_text(text, keys, ValueType.TRUTH)
         listing.add(
             "goals", {"name": listing.text(name), "condition": condition}, RowSource(name, keys)
         )
-        if condition != NONE and not _belief_mask(supposing, parse_expression(text)):
+        if condition != NONE and not _belief_mask(planner_code, parse_expression(text)):
             scope.error(
                 keys, "this goal names none of the brain's `beliefs`, so no plan can meet it"
             )
@@ -77,7 +77,7 @@ def _add_operator_model(code: ExpressionCompiler, operator: OperatorSpec, keys: 
 def _parse_effect(
     code: ExpressionCompiler, statement: ast.stmt
 ) -> tuple[str, ast.expr, ast.expr | None]:
-    """The belief, its new value, and what that adds to it if that is all that it does."""
+    """Return an effect's belief, its new value, and the operand if it is a `+=` or a `-=`."""
     addend = None
     match statement:
         case ast.Assign(targets=[ast.Name(id=written)], value=value):
@@ -93,14 +93,14 @@ def _parse_effect(
 
 
 def _belief_mask(code: ExpressionCompiler, node: ast.expr) -> int:
-    """Of the beliefs that it names, itself or through a parameter or a fuzzy value."""
+    """Return a mask of the beliefs that a node reads, even through parameters or fuzzy values."""
     scope, pending, words = code.scope, [node], set[str]()
-    meanings = {name: each.value.of for name, each in scope.fuzzy.items()} | dict(scope.params)
+    expansions = {name: each.value.of for name, each in scope.fuzzy.items()} | dict(scope.params)
     while pending:
         for word in {e.id for e in ast.walk(pending.pop()) if isinstance(e, ast.Name)} - words:
             words.add(word)
             with suppress(BrainError):
-                pending += [parse_expression(str(meanings[word]))] if word in meanings else []
+                pending += [parse_expression(str(expansions[word]))] if word in expansions else []
     named = {match_name(word, scope.beliefs) for word in words}
     return sum(1 << number for number, name in enumerate(scope.beliefs) if name in named)
 

@@ -1,4 +1,4 @@
-"""Code for what is written out: numbers, texts, and the names of things."""
+"""Compiles literals: numbers, texts, and the names of things."""
 
 import ast
 import re
@@ -52,10 +52,10 @@ def compile_literal(
 
 
 def _push_named_place(code: OperandCompiler, node: ast.expr) -> bool:
-    for sort, middle in ((ValueType.REGION, "_centre"), (ValueType.DOOR, "_door_place")):
-        if find_region(code.scope, node, sort):
-            code.expect(node, sort)
-            code.emit.term(middle, 1)
+    for of_type, centre_term in ((ValueType.REGION, "_centre"), (ValueType.DOOR, "_door_place")):
+        if find_region(code.scope, node, of_type):
+            code.expect(node, of_type)
+            code.emit.term(centre_term, 1)
             return True
     return False
 
@@ -78,7 +78,7 @@ def _push_name(code: OperandCompiler, node: ast.expr, wanted: ValueType) -> None
 
 
 def _push_abilities(code: OperandCompiler, node: ast.expr) -> ValueType:
-    """The bits of their slots, which differ from one kind of mob to the next."""
+    """Push a mask of the abilities' slots. It is built at run time, as slots differ by kind."""
     listed = node.elts if isinstance(node, ast.List | ast.Tuple) else [node]
     code.emit.push(0)
     for name in dict.fromkeys(

@@ -1,4 +1,4 @@
-"""Code for a brain's moods, searches and networks."""
+"""Compiles a brain's moods, minimax searches and neural networks."""
 
 import ast
 
@@ -17,12 +17,12 @@ from world.core.ticks import seconds_to_ticks
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath, unknown_name
 
-DEFAULT_EXTRA_DEPTH = 2  # unless a search says
-MAX_SUBTASK_ACTIONS = 12  # actions, which must fit the task list beside the rule's own
+DEFAULT_EXTRA_DEPTH = 2  # for a search that does not set `deeper`
+MAX_SUBTASK_ACTIONS = 12  # they must fit in the task list beside the rule's own actions
 
 
 def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: FuzzySpec, keys: KeyPath) -> None:
-    """One with no rules is only checked: its code stands wherever it is used."""
+    """Compile a mood. A fuzzy value with no rules is only checked, as each use inlines it."""
     listing, scope = code.listing, code.scope
     if not fuzzy.rules:
         code.add_text(fuzzy.of, (*keys, "of"), ValueType.NUMBER, RangeCheck.PASS_THROUGH)
@@ -39,15 +39,15 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: FuzzySpec, keys: KeyPa
         dict(zip("abcd", trapezoid_corners(e), strict=True)) for e in fuzzy.sets.values()
     ]
     for index, rule in enumerate(fuzzy.rules):
-        at, reason = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}
+        at, rule_row = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}
         with scope.catch_errors((*at, "when")):
             when = parse_expression(rule.when)
             code.add(when, ValueType.NUMBER if is_fuzzy(when) else ValueType.TRUTH)
         if rule.then in fuzzy.sets:
-            reason["outcome"] = list(fuzzy.sets).index(rule.then)
+            rule_row["outcome"] = list(fuzzy.sets).index(rule.then)
         elif "?" not in (rule.then, *fuzzy.sets):
             scope.error((*at, "then"), unknown_name(f"set of {name}", rule.then, fuzzy.sets))
-        listing.add("fuzzy_rules", reason, RowSource(f"{rule.then} if {rule.when}", at))
+        listing.add("fuzzy_rules", rule_row, RowSource(f"{rule.then} if {rule.when}", at))
 
 
 def add_search(
@@ -70,23 +70,23 @@ def add_network(
     name: str,
     network: NetworkSpec,
     keys: KeyPath,
-    made: NetworkWeights | None,
+    trained: NetworkWeights | None,
 ) -> None:
-    """Its senses and choices stand in the order of its weights."""
+    """Compile a neural network. Its inputs and outputs follow the order of its trained weights."""
     listing = code.listing
     row: Fields = {"name": listing.text(name), "first_layer": len(listing.layers)}
     row |= {"first_input": len(listing.senses), "input_count": len(network.senses)}
     row |= {"first_output": len(listing.outputs), "output_count": len(network.choices)}
-    for index, sense in enumerate(made.senses if made else network.senses):
+    for index, sense in enumerate(trained.senses if trained else network.senses):
         at = (*keys, "senses", sense)
         value, of_type = add_value(code, network.senses[sense], at, RangeCheck.PASS_THROUGH)
         if of_type not in (ValueType.NUMBER, ValueType.TRUTH):
             code.scope.error(at, f"a sense is a number or a condition, and this is {of_type.value}")
-        shift, scale = (made.shift[index], made.scale[index]) if made else (0, 1)
+        shift, scale = (trained.shift[index], trained.scale[index]) if trained else (0, 1)
         fields = {"value": value, "shift": shift, "scale": scale}
-        fields["missing"] = made.missing[index] if made and made.missing else 0
+        fields["missing"] = trained.missing[index] if trained and trained.missing else 0
         listing.add("senses", fields, RowSource(sense, at, of_type))
-    for choice in made.choices if made else network.choices:
+    for choice in trained.choices if trained else network.choices:
         output, at = network.choices[choice], (*keys, "choices", choice)
         fields = {
             "name": listing.text(choice),
@@ -95,7 +95,7 @@ def add_network(
         }
         listing.add("outputs", fields, RowSource(choice, at))
     first = len(listing.weights)
-    for layer in made.layers if made else ():
+    for layer in trained.layers if trained else ():
         listing.layers.append({"first_weight": len(listing.weights), "width": len(layer.biases)})
         for bias, weights in zip(layer.biases, layer.weights, strict=True):
             listing.weights += [bias, *weights]
@@ -109,7 +109,7 @@ def add_network(
 def add_value(
     code: ExpressionCompiler, text: str, keys: KeyPath, use: RangeCheck
 ) -> tuple[int, ValueType]:
-    """Its address, and its type."""
+    """Compile an expression of any type, and return its address and its type."""
     address, code.scope.word = code.listing.address, ""
     with code.scope.catch_errors(keys):
         of_type = code.number_or_other(parse_expression(text))
@@ -121,7 +121,10 @@ def add_value(
 
 
 def add_subtask(code: ExpressionCompiler, text: str, keys: KeyPath, first: list[ast.stmt]) -> int:
-    """The actions of an operator or of a network's choice, after those."""
+    """Compile the actions of an operator or a network's choice, and return their sequence.
+
+    The statements in `first` go before them.
+    """
     statements = list(first)
     with code.scope.catch_errors((*keys, "do")):
         statements += read_statements(code.scope, text)

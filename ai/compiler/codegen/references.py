@@ -1,4 +1,4 @@
-"""Code for one word of an expression: an actor, a variable, a fact, a routine or a term."""
+"""Compiles one word of an expression: an actor, a variable, a fact, a routine or a term."""
 
 import ast
 
@@ -31,7 +31,7 @@ from world.core.values import ValueType
 
 
 def compile_reference(code: OperandCompiler, node: ast.expr) -> ValueType:
-    """A name or a call, perhaps after a dot."""
+    """Compile a name or a call, which may follow a dot, and return its type."""
     owner, rest = split_owner(node)
     name = head_name(rest)
     if name is None or name.startswith("_"):
@@ -96,7 +96,7 @@ def _compile_declared(
         code.emit.term("_fact", 2, ValueType.TRUTH)
         return ValueType.TRUTH
     if routine := visible_routines(scope).get(name):
-        is_record = routine.sort is RoutineType.RECORD  # which outlasts whom it is about
+        is_record = routine.sort is RoutineType.RECORD  # an actor's log outlives the actor
         push_owner(code, None if is_record else owner)
         if is_record:
             code.expect(owner or ast.Name("zone"), ValueType.ENTITY)
@@ -109,7 +109,11 @@ def _compile_declared(
 def _push_variable(
     code: OperandCompiler, owner: ast.expr | None, name: str, of_type: ValueType
 ) -> None:
-    """Where a stat is being set it stands for its base, or its modifiers would be set too."""
+    """Push a variable's value.
+
+    In an assignment to a stat, the stat reads as its base value. Otherwise its modifiers would be
+    stored into the base.
+    """
     push_holder(code, owner)
     code.emit.push_text(name)
     is_stat = name in code.scope.symbols.stats or name in BUILT_IN_STATS
@@ -144,7 +148,7 @@ def _compile_term(
     if name == "ready" and scope.is_cost:
         raise BrainError("a cost cannot depend on `ready`, which depends on costs")
     if name == "ready" and owner is None and not scope.is_controller:
-        code.emit.push(SELF)  # only so is its cost worked out
+        code.emit.push(SELF)  # the cost is evaluated only if `ready` has an owner
         push_arguments(code, rest, word)
         code.emit.term(name, 1, word.result)
         return word.result
@@ -170,5 +174,5 @@ def _check_event_gives(scope: Scope, name: str) -> None:
 
 
 def spelling(owner: ast.expr | None, name: str) -> str:
-    """The same for `strength` and `self.strength`."""
+    """Return a canonical form of a reference, the same for `strength` and `self.strength`."""
     return f"{'self' if owner is None else ast.unparse(owner)}.{name}"

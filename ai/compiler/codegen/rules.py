@@ -1,4 +1,4 @@
-"""Code for rules and inferences."""
+"""Compiles rules and inferences."""
 
 import ast
 import re
@@ -22,9 +22,9 @@ from world.core.values import ValueType, string_id
 from world.events.event_types import ANY, DEATH, EVENTS, HEALTH_EVENTS, THRESHOLD_SCALE, EventType
 from world.parsing.diagnostics import KeyPath, unknown_name
 
-# Stands for an event whose name is faulty, so that the use of its values is no second fault.
+# Stands in for a misspelt event, so that using the event's values causes no second error.
 _MISSPELT = EVENTS["attacked"]._replace(gives=EVENT_TERMS)
-_INSTEAD = {
+_EVENT_HINTS = {
     ("kill", "players"): "; use killed",
     ("death", "players"): "; use died",
     ("spawn", "players"): "; use joined or revived",
@@ -35,12 +35,14 @@ _INSTEAD = {
 
 
 def add_rule(
-    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, identity: str, *steadier: str
+    code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, identity: str, *stable_ids: str
 ) -> Fields:
-    """The caller fills in its place among the others. `steadier` are identities that outlast
-    more edits, the steadiest first."""
+    """Compile a rule and return its row, in which the caller fills in the rule's position.
+
+    `stable_ids` are identities that survive more edits than `identity`, the most stable first.
+    """
     scope = code.scope
-    memory_keys = *steadier, identity
+    memory_keys = *stable_ids, identity
     listing, first_pattern = code.listing, len(code.listing.patterns)
     events = list(_add_patterns(code, rule, keys))
     scope.events = events if len(events) == len(rule.event) else [_MISSPELT]
@@ -81,7 +83,7 @@ def add_rule(
 def add_stateless_rule(
     code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath, identity: str
 ) -> Fields:
-    """A rule that no state lists: of a command, or of a dialogue."""
+    """Compile a rule that belongs to no state, for a command or a dialogue."""
     place = {"position": 0, "rank": len(code.listing.rules), "pick_count": 1, "only_goto": NONE}
     fields = add_rule(code, rule, keys, identity)
     fields.update(place)
@@ -168,7 +170,7 @@ def _add_choices(
 def _add_learner(code: ExpressionCompiler, learning: LearningSpec, keys: KeyPath) -> int:
     listing, scope, keys = code.listing, code.scope, (*keys, "learn")
     opponent = code.add_text(learning.opponent, (*keys, "opponent"), ValueType.ENTITY)
-    scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
+    scope.events, scope.has_it = (), True  # the event is over by the time of scoring
     per, score = code.add_text(learning.per, (*keys, "per"), ValueType.TEXT), listing.address
     with scope.catch_errors((*keys, "score")):
         code.expect(parse_expression(learning.score), ValueType.NUMBER)
@@ -197,20 +199,20 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventTyp
         raise BrainError("write several events as a list: [enemy_spotted, attacked]")
     if name not in EVENTS:
         raise BrainError(unknown_name("event", name, EVENTS))
-    event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
+    event, arguments = EVENTS[name], node.args if isinstance(node, ast.Call) else []
     if scope.listener not in event.listeners:
         whom = " and ".join(event.listeners)
         raise BrainError(
-            f"only {whom} get the event {name}{_INSTEAD.get((name, scope.listener), '')}"
+            f"only {whom} get the event {name}{_EVENT_HINTS.get((name, scope.listener), '')}"
         )
     has_keywords = isinstance(node, ast.Call) and node.keywords
-    if has_keywords or not event.must_ask <= len(given) <= (event.asks is not None):
+    if has_keywords or not event.must_ask <= len(arguments) <= (event.asks is not None):
         raise BrainError(f"{ast.unparse(node)} does not fit the form {event}")
     scope.word = f"on {name}"
     scope.record_usage()
-    if not given or event.asks is None:
+    if not arguments or event.asks is None:
         return event, ANY
-    value = constant_value(scope, given[0], event.asks)
+    value = constant_value(scope, arguments[0], event.asks)
     if isinstance(value, str):
         return event, code.listing.text(value)
     if event.bit & HEALTH_EVENTS and not 1 / THRESHOLD_SCALE <= value <= 100:
@@ -221,7 +223,7 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventTyp
 
 
 def _must_be_instant(rule: RuleSpec, keys: KeyPath, events: int) -> str:
-    """What to call the rule in saying so; empty if it may take time."""
+    """If the rule may have only instant actions, return its description for the error, else ""."""
     if keys[0] in ("player", "dialogues"):
         return "a player's rule" if keys[0] == "player" else "a dialogue"
     if events & DEATH or rule.tasks == "keep":

@@ -1,4 +1,4 @@
-"""Code for `any`, `count`, `nearest` and the others that range over a group."""
+"""Compiles `any`, `count`, `nearest` and the other queries over a group."""
 
 import ast
 import math
@@ -16,7 +16,7 @@ MAX_SCANS_NESTED = 3
 
 
 def compile_scan(code: OperandCompiler, owner: ast.expr | None, call: ast.expr) -> int:
-    """Returns the address of its instruction."""
+    """Compile a query over a group, and return the address of its scan instruction."""
     scan, word = SCANS[head_name(call) or ""]
     (_, group), (_, condition), (_, within) = bind_arguments(call, word)
     if head_name(group) not in GROUPS or not isinstance(group, ast.Name):

@@ -1,6 +1,6 @@
-"""Code for the arguments of `exchange` and `send`, which are more than a task has fields for.
+"""Compiles the actions whose arguments do not fit a task's fields.
 
-Code for `note` and `teach`, which record examples for `teem collect`.
+They are `exchange` and `send`, and `note` and `teach`, which record examples for `teem collect`.
 """
 
 import ast
@@ -33,7 +33,7 @@ MAX_COLUMNS = MAX_SENSES + 1
 
 
 def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
-    """Leaves them in `Scratch.extras`."""
+    """Emit code that leaves the parts of an `exchange` in `Scratch.extras`."""
     parts = call.args if isinstance(call, ast.Call) and not call.keywords else []
     if not 0 < len(parts) <= MAX_PARTS or any(
         head_name(each) not in EXCHANGE_PARTS for each in parts
@@ -46,7 +46,7 @@ def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
 
 
 def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
-    """Of `send(to, name, field=value, ...)`."""
+    """Emit code that builds the message of `send(to, name, field=value, ...)`."""
     fields = {each.arg: each.value for each in call.keywords if each.arg}
     if len(call.args) != 2 or len(fields) != len(call.keywords) or len(fields) > MAX_MESSAGE_FIELDS:
         form = f"send(to, name, field=value, ...), with at most {MAX_MESSAGE_FIELDS} fields"
@@ -63,14 +63,16 @@ def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
 
 def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:
     word = EXCHANGE_PARTS[head_name(part) or ""]
-    given = {parameter.name: (parameter, node) for parameter, node in bind_arguments(part, word)}
+    arguments = {
+        parameter.name: (parameter, node) for parameter, node in bind_arguments(part, word)
+    }
     code.scope.word = word.name
     for name in ("item", "count", "giver", "to"):
-        if name in given:
-            push_argument(code, *given[name], False)
+        if name in arguments:
+            push_argument(code, *arguments[name], False)
         else:
             code.emit.push(VOID)
-    if word.name == "move" and given["giver"][1] is None and given["to"][1] is None:
+    if word.name == "move" and arguments["giver"][1] is None and arguments["to"][1] is None:
         raise BrainError(f"{ast.unparse(part)} needs a `giver` or a `to` that is another")
 
 
@@ -90,7 +92,7 @@ def push_example(code: ExpressionCompiler, call: ast.expr) -> None:
 
 
 def expand_teach(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
-    """What `teach` stands for: a note of the network's senses, and then that choice."""
+    """Expand `teach` into a `note` of the network's senses, followed by the choice's actions."""
     call = getattr(statement, "value", None)
     if not isinstance(call, ast.Call) or len(call.args) != 2 or call.keywords:
         raise BrainError(f"{ast.unparse(statement)} does not fit the form teach(network, choice)")

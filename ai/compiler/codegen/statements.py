@@ -1,4 +1,4 @@
-"""Code for a sequence of actions."""
+"""Compiles sequences of actions and assignments."""
 
 import ast
 import re
@@ -54,8 +54,8 @@ from world.parsing.diagnostics import KeyPath, closest_name, unknown_name
 from world.state.records.brains import TASK_ARGUMENTS
 from world.state.zone import MAX_TASKS
 
-_WORDS, _WRITTEN = list(ACTIONS.values()), public_words(ACTIONS)
-ALIASES = {"use": "eat"}  # what players call it
+_WORDS, _PUBLIC_ACTIONS = list(ACTIONS.values()), public_words(ACTIONS)
+ALIASES = {"use": "eat"}  # `use` is the players' name for it
 
 
 def add_sequence(code: ExpressionCompiler, text: str, keys: KeyPath, identity: str) -> int:
@@ -65,7 +65,7 @@ def add_sequence(code: ExpressionCompiler, text: str, keys: KeyPath, identity: s
         statements = read_statements(scope, text)
     sequence = add_statements(code, statements, keys, identity)
     if not statements or len(sequence_steps(code.listing, sequence)) < len(statements):
-        scope.word = "goto"  # so that the state that was meant is not called unreachable
+        scope.word = "goto"  # so that the intended state is not reported as unreachable
         for state in filter(
             None, (closest_name(w, scope.states) for w in re.findall(r"\w+", text))
         ):
@@ -74,7 +74,7 @@ def add_sequence(code: ExpressionCompiler, text: str, keys: KeyPath, identity: s
 
 
 def read_statements(scope: Scope, text: str) -> list[ast.stmt]:
-    """A parameter may stand for actions."""
+    """Parse a sequence, and expand `teach` and any parameters that stand for actions."""
     found = [each for written in parse_statements(text) for each in _expand(scope, written)]
     if len(found) > MAX_TASKS:
         raise BrainError(f"a sequence has at most {MAX_TASKS} actions")
@@ -142,7 +142,7 @@ def _expand(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
 
 
 def _can_teach(scope: Scope) -> bool:
-    """Elsewhere the word may be a script's action, or one of the world's commands."""
+    """Return whether `teach` is built in here, rather than a script's action or a command."""
     return bool(scope.networks) and "teach" not in scope.symbols.scripts.actions
 
 
@@ -158,11 +158,11 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         return step
     if name in ("exchange", "send", "note"):
         return _compile_special(code, name, call)
-    word = _WRITTEN.get(ALIASES.get(name, name))
+    word = _PUBLIC_ACTIONS.get(ALIASES.get(name, name))
     if word is None and name in EXCHANGE_PARTS:
         raise BrainError(f"{name} is a part of an exchange; write exchange({ast.unparse(call)})")
     if word is None:
-        known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note"]
+        known = [*_PUBLIC_ACTIONS, *scripts.actions, "retract", "exchange", "send", "note"]
         known += ["teach"] * _can_teach(scope)
         raise BrainError(unknown_name("action", name, known))
     if scope.is_controller and (WordFlag.NEEDS_BODY in word.traits or word.name == "goto"):
@@ -180,11 +180,11 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
     scope.word = word.name
     scope.record_usage()
     step, first = _new_step(word.name), len(scope.usages)
-    for parameter, given in sorted(
+    for parameter, argument in sorted(
         bind_arguments(call, word), key=lambda a: a[0].field != "subject"
     ):
         step[parameter.field] = code.listing.address
-        _compile_argument(code, step, word, parameter, given)
+        _compile_argument(code, step, word, parameter, argument)
     record_point(scope, call, word)
     mark_destination(scope, call, word, first)
     return step
@@ -212,28 +212,32 @@ def _compile_special(code: ExpressionCompiler, name: str, call: ast.expr) -> Fie
 
 
 def _compile_argument(
-    code: ExpressionCompiler, step: Fields, word: Word, parameter: Parameter, given: ast.expr | None
+    code: ExpressionCompiler,
+    step: Fields,
+    word: Word,
+    parameter: Parameter,
+    argument: ast.expr | None,
 ) -> None:
     scope = code.scope
     is_subject = parameter.field == "subject"
-    live = next((w for w in LIVE_WORDS if is_subject and is_built_in(scope, given, w)), None)
-    if given is not None and is_subject and _is_each(given):
+    live = next((w for w in LIVE_WORDS if is_subject and is_built_in(scope, argument, w)), None)
+    if argument is not None and is_subject and _is_each(argument):
         if not word.is_instant:
             raise BrainError(f"`each` needs an action that takes no time, and {word.name} does")
-        _compile_each(code, step, given)
+        _compile_each(code, step, argument)
     elif live and not scope.is_controller:
         code.emit.push(LIVE_WORDS[live])
     else:
         scope.limits_text = parameter.type is ValueType.TEXT
-        push_argument(code, parameter, given, False)
+        push_argument(code, parameter, argument, False)
         scope.limits_text = False
-    if given is not None and parameter.type in RANGES:
+    if argument is not None and parameter.type in RANGES:
         ranges = EXACT_RANGES if word.needs_exact(parameter) else RANGES
-        code.emit.check(given, ranges[parameter.type])
+        code.emit.check(argument, ranges[parameter.type])
     code.emit.ret()
-    if is_subject and (live or (parameter.default if given is None else "")) == "target":
+    if is_subject and (live or (parameter.default if argument is None else "")) == "target":
         step["about"] = SubjectHint.TARGET
-    elif is_subject and is_built_in(scope, given, "source"):
+    elif is_subject and is_built_in(scope, argument, "source"):
         step["about"] = SubjectHint.SOURCE
 
 
@@ -298,7 +302,7 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
         scope.assigned, scope.limits_text = "", False
     if of_type is ValueType.NUMBER:
         code.emit.check(value, RangeCheck.PASS_THROUGH)
-    if of_type is ValueType.PLACE:  # it is where that one was, and not where it will be
+    if of_type is ValueType.PLACE:  # store the entity's position now; do not follow it
         code.emit.term("_pin", 1)
     code.emit.ret()
     return step

@@ -1,4 +1,4 @@
-"""What to say of a word that has no meaning where it stands."""
+"""Error messages, with hints, for names that cannot be resolved."""
 
 from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.special_forms import GROUPS

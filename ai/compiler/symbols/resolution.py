@@ -17,7 +17,7 @@ from world.parsing.schema import MAX_NAME_CHARS
 
 
 def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str, ValueType] | None:
-    """Its name as it was declared, and its type."""
+    """Return a variable's declared name and its type, or None if there is no such variable."""
     symbols = scope.symbols
     if owner is None or is_built_in(scope, owner, "zone"):
         known = scope.variables if owner is None else symbols.zone_variables
@@ -44,7 +44,7 @@ def is_built_in(scope: Scope, node: ast.expr | None, name: str) -> bool:
 
 
 def type_of_name(scope: Scope, node: ast.expr) -> ValueType | None:
-    """Of a bare word that is nothing but the name of an item, a mob or the like."""
+    """Return the type of a bare word that only names an item, a mob or the like; else None."""
     if not isinstance(node, ast.Name) or is_known(scope, node.id):
         return None
     names = scope.symbols.names
@@ -52,7 +52,10 @@ def type_of_name(scope: Scope, node: ast.expr) -> ValueType | None:
 
 
 def yields_name(scope: Scope, node: ast.expr, wanted: ValueType) -> bool:
-    """As `kind`, `target.state` and `worn(hand)` do, and an argument or a variable may."""
+    """Return whether a node evaluates to a name of the wanted type, rather than being one.
+
+    `kind`, `target.state` and `worn(hand)` do, and an argument or a variable may.
+    """
     owner, rest = split_owner(node)
     name = head_name(rest) or ""
     if owner is None and isinstance(rest, ast.Name) and name in scope.arguments:
@@ -71,7 +74,7 @@ def yields_name(scope: Scope, node: ast.expr, wanted: ValueType) -> bool:
 
 
 def is_item(scope: Scope, node: ast.expr) -> bool:
-    """Before a dot: an item, and not an entity."""
+    """Return whether the node before a dot is an item rather than an entity."""
     name, params = getattr(node, "id", getattr(node, "value", None)), scope.params
     if isinstance(node, ast.Name) and node.id in params:
         name = params[node.id]
@@ -84,7 +87,11 @@ def is_item(scope: Scope, node: ast.expr) -> bool:
 
 
 def may_shadow(scope: Scope, owner: ast.expr | None, name: str) -> bool:
-    """After a dot it may be anyone's, and another's variable must not hide everyone's term."""
+    """Return whether a variable or a fact may hide the built-in term of the same name.
+
+    After a dot the owner could be any entity, and one kind's variable must not hide a term that all
+    entities have.
+    """
     if owner is None or name not in TERMS or is_built_in(scope, owner, "zone"):
         return True
     if WordFlag.SHADOWABLE in TERMS[name].traits:
@@ -92,15 +99,15 @@ def may_shadow(scope: Scope, owner: ast.expr | None, name: str) -> bool:
     return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 
 
-def find_region(scope: Scope, node: ast.expr, sort: ValueType = ValueType.REGION) -> str | None:
-    """Or a door, which is the other sort of name that stands for a place."""
+def find_region(scope: Scope, node: ast.expr, of_type: ValueType = ValueType.REGION) -> str | None:
+    """Return the name of the region that a node names, or None. With `of_type`, find a door."""
     name = node.id if isinstance(node, ast.Name) else getattr(node, "value", None)
     if isinstance(node, ast.Name) and (
         name in scope.actors or name in scope.variables or name in scope.arguments
     ):
         return None
     name = scope.params.get(node.id, name) if isinstance(node, ast.Name) else name
-    return match_name(name, scope.symbols.names[sort]) if isinstance(name, str) else None
+    return match_name(name, scope.symbols.names[of_type]) if isinstance(name, str) else None
 
 
 def is_known(scope: Scope, name: str) -> bool:
@@ -111,9 +118,9 @@ def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
     symbols = scope.symbols
     own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
     own += scope.beliefs
-    anyones = [*symbols.variables, *sorted(symbols.facts)]
+    any_owner = [*symbols.variables, *sorted(symbols.facts)]
     return [
-        *(own if owner is None else anyones),
+        *(own if owner is None else any_owner),
         *public_words(TERMS),
         *SCANS,
         *visible_routines(scope),
@@ -126,7 +133,7 @@ def visible_routines(scope: Scope) -> dict[str, Routine]:
 
 
 def check_choice(scope: Scope, limited: ast.expr, text: ast.expr) -> None:
-    """A text that is written for a variable or an argument with `one_of`."""
+    """Check that a literal text is allowed by the `one_of` of a variable or an argument."""
     name = getattr(limited, "attr", getattr(limited, "id", ""))
     is_argument = isinstance(limited, ast.Name) and name in scope.arguments
     choices = (scope.choices if is_argument else scope.symbols.choices).get(name)
@@ -144,7 +151,7 @@ def find_property(scope: Scope, node: ast.expr) -> tuple[str, ValueType]:
 
 
 def constant_value(scope: Scope, node: ast.expr, wanted: ValueType) -> str | float:
-    """A name or a number that is known before the world runs."""
+    """Return a name or a number that must be known at compile time."""
     if isinstance(node, ast.Name) and (parameter := match_name(node.id, scope.params)):
         node = expand_parameter(scope, parameter, wanted)
     if wanted.is_name:
@@ -155,7 +162,7 @@ def constant_value(scope: Scope, node: ast.expr, wanted: ValueType) -> str | flo
 
 
 def expand_parameter(scope: Scope, name: str, wanted: ValueType | None) -> ast.expr:
-    """A parameter's text is an expression, except where text or a name is wanted."""
+    """Return a parameter's value as a node. A string is parsed, unless text or a name is wanted."""
     value = scope.params[name]
     if not isinstance(value, str) or wanted is ValueType.TEXT or (wanted and wanted.is_name):
         return ast.Constant(value)
@@ -166,7 +173,7 @@ def expand_parameter(scope: Scope, name: str, wanted: ValueType | None) -> ast.e
 
 
 def resolve_name(scope: Scope, node: ast.expr, wanted: ValueType) -> str:
-    """It may be quoted, and must be if it is not one word."""
+    """Return the declared name that a node spells. A name that is not one word must be quoted."""
     name = node.id if isinstance(node, ast.Name) else getattr(node, "value", 0)
     if isinstance(node, ast.Name) and name in scope.arguments:
         found = scope.arguments[node.id].value.partition(",")[0].removesuffix(" in quotes")

@@ -16,25 +16,25 @@ from world.parsing.diagnostics import KeyPath
 
 DiagnosticSink = Callable[[KeyPath, str], None]
 
-UNEQUAL_TEXTS = "unlike texts"  # the word of a `Usage`
+UNEQUAL_TEXTS = "unlike texts"  # the `Usage.word` of a comparison of two different literals
 
 
 class ConstantPoint(NamedTuple):
-    """A point that is written out."""
+    """A point whose coordinates are known at compile time."""
 
     x: float
     y: float
-    slack: float | None  # how near to it a body has to stand; None if none has to
+    slack: float | None  # how near to the point a body must get; None if no body goes there
 
 
 class Usage(NamedTuple):
-    """A use of an action, a term or an event, with one name among its arguments, or with none."""
+    """One use of an action, a term or an event, with at most one of the names it was given."""
 
     word: str
     type: ValueType | None
     name: str
     keys: KeyPath
-    state: str  # in which it is written
+    state: str  # the state in which it is written
     point: ConstantPoint | None = None
 
 
@@ -47,52 +47,51 @@ class Scope:
     variables: Mapping[str, ValueType] = field(default_factory=dict)
     facts: Collection[str] = ()
     states: Collection[str] = ()
-    actors: Mapping[str, int] = field(default_factory=dict)  # their handles
+    actors: Mapping[str, int] = field(default_factory=dict)  # handles, by name
     fuzzy: Mapping[str, Located[FuzzySpec]] = field(default_factory=dict)
     networks: Mapping[str, Located[NetworkSpec]] = field(default_factory=dict)
-    brain_names: Mapping[ValueType, Collection[str]] = field(default_factory=dict)  # its brain's
-    is_controller: bool = False  # its variables and facts are the zone's, and it has no body
+    # The searches, goals and networks that the brain defines.
+    brain_names: Mapping[ValueType, Collection[str]] = field(default_factory=dict)
+    is_controller: bool = False  # a zone controller has no body, and uses the zone's vars and facts
     is_player: bool = False
     role: Role = Role.MOB
     has_place: bool = True
     in_scenario: bool = False
     usages: list[Usage] = field(default_factory=list)
-    # Where the compiler has got to:
+    # The compiler's current position:
     keys: KeyPath = ()
     state: str = ""
-    depth: int = 0  # of that state
+    depth: int = 0  # the nesting depth of `state`
     events: Collection[EventType] = ()
     word: str = ""
     has_it: bool = False
-    uses_of_it: int = 0  # so far; a filter must add to them
+    uses_of_it: int = 0  # a running count; each filter must raise it
     filter_depth: int = 0
-    arguments: Mapping[str, ValueType] = field(
-        default_factory=dict
-    )  # of a world's command, in order
-    choices: Mapping[str, list[str]] = field(default_factory=dict)  # the `one_of` of each of those
-    beliefs: Mapping[str, ValueType] = field(
-        default_factory=dict
-    )  # in order, in an operator or a goal
-    assigned: str = ""  # what stands before the `=`
+    # The arguments of the world's command that is being compiled, in order.
+    arguments: Mapping[str, ValueType] = field(default_factory=dict)
+    choices: Mapping[str, list[str]] = field(default_factory=dict)  # each argument's `one_of`
+    # The brain's beliefs, in order. Set only in a GOAP operator or goal.
+    beliefs: Mapping[str, ValueType] = field(default_factory=dict)
+    assigned: str = ""  # the target of the assignment being compiled
     is_cost: bool = False
-    limits_text: bool = False  # it is to be said or stored
+    limits_text: bool = False  # the text will be spoken or stored, so its length is limited
 
     @property
     def listener(self) -> str:
-        """As `world.events.event_types` has it."""
+        """The name for this scope's owner in `EventType.listeners`."""
         return "triggers" if self.is_controller else "players" if self.is_player else "mobs"
 
     def record_usage(self, of_type: ValueType | None = None, name: str = "") -> None:
         self.usages.append(Usage(self.word, of_type, name, self.keys, self.state))
 
     def record_comparison(self, left: str, right: str) -> None:
-        """Of two texts that are written out."""
+        """Record a comparison of two literal texts, if they differ."""
         if left != right:
             self.usages.append(Usage(UNEQUAL_TEXTS, None, f"{left} and {right}", self.keys, ""))
 
     @contextmanager
     def catch_errors(self, keys: KeyPath) -> Iterator[None]:
-        """A fault within ends the block, and no more."""
+        """Report a compile error in the block at `keys`, and carry on after the block."""
         self.keys, has_it = keys, self.has_it
         try:
             yield

@@ -1,4 +1,4 @@
-"""The words that the compiler deals with itself, since their arguments are not plain values."""
+"""The words that the compiler handles itself, because their arguments are not plain values."""
 
 from ai.core.program import ScanOp
 from ai.core.vocabulary import Parameter, Word
@@ -8,7 +8,7 @@ from world.core.values import ValueType
 GROUPS = {group.name.lower(): group for group in Group}
 EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
 MAX_OPTIONS = 16
-MAX_MESSAGE_FIELDS = 12  # of a message, which then fits its limit whatever the texts
+MAX_MESSAGE_FIELDS = 12  # with this many, a message fits its size limit whatever its texts
 
 _SCAN_PARAMETERS = (
     Parameter("group", ValueType.TEXT),

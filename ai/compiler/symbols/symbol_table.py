@@ -27,26 +27,24 @@ from world.core.values import ValueType
 
 @dataclass(frozen=True)
 class SymbolTable:
-    names: dict[
-        ValueType, Collection[str]
-    ]  # a timer, a signal, a message or a cue may have any name
-    variables: dict[str, set[ValueType]]  # of anyone
+    # Timers, signals, messages and cues are not listed, since they may have any name.
+    names: dict[ValueType, Collection[str]]
+    variables: dict[str, set[ValueType]]  # of every kind and brain
     zone_variables: dict[str, ValueType]
-    stats: set[str]  # those of the variables that are
-    choices: dict[
-        str, list[str]
-    ]  # the texts that a variable is limited to, wherever it is declared
+    stats: set[str]  # the variables that are stats
+    # The allowed texts of each variable that has a `one_of` everywhere it is declared.
+    choices: dict[str, list[str]]
     properties: dict[str, ValueType]  # of any item
-    facts: set[str]  # that anyone holds
+    facts: set[str]  # that any entity may hold
     zone_facts: set[str]
-    given_facts: set[str]  # that one mob asserts in another
+    given_facts: set[str]  # that one mob asserts on another
     scripts: Scripts
 
 
 def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
-    spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
-    entries, features = world.kinds, [zone_def.map.features for zone_def in stages]
-    directors = [each for each in entries if each.role is Role.CONTROLLER]
+    spec, zone_defs = world.spec, (*world.zones.values(), *world.scenarios.values())
+    entries, features = world.kinds, [zone_def.map.features for zone_def in zone_defs]
+    controllers = [each for each in entries if each.role is Role.CONTROLLER]
     variables: dict[str, set[ValueType]] = {}
     for declared in (
         *(each.variables for each in entries),
@@ -57,7 +55,9 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     in_brains = [each for brain in world.brains.values() for each in asserted_facts(brain)]
     for owner, name in _facts_outside_brains(world):
         in_brains.append((owner or "another", name))  # any body may speak a dialogue
-    in_zones = [each for entry in directors if entry.brain for each in asserted_facts(entry.brain)]
+    in_zones = [
+        each for entry in controllers if entry.brain for each in asserted_facts(entry.brain)
+    ]
     for scenario in spec.scenarios.values():
         in_zones += [each for step in scenario.steps for each in _facts_in_actions(step.do or "")]
     everywhere, owned = (
@@ -74,7 +74,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
                 state.name for brain in world.brains.values() for state in brain.root.walk()
             ),
             ValueType.REGION: dict.fromkeys(
-                name for zone_def in stages for name in zone_def.regions
+                name for zone_def in zone_defs for name in zone_def.regions
             ),
             ValueType.DOOR: dict.fromkeys(name for each in features for name in each.doors),
             ValueType.TERRAIN: dict.fromkeys(name for each in features for name in each.terrain),
@@ -85,22 +85,22 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             ValueType.DIALOGUE: spec.dialogues,
             ValueType.SLOT: spec.slots,
             ValueType.ROUTE: dict.fromkeys(
-                name for zone_def in stages for name in zone_def.patrols
+                name for zone_def in zone_defs for name in zone_def.patrols
             ),
             ValueType.ROLE: dict.fromkeys(
                 m.role for each in spec.squads.values() for m in each.members if m.role
             ),
             ValueType.FORMATION: FORMATIONS,
             **{
-                sort: dict.fromkeys(name for each in owned for name in each[sort])
-                for sort in (ValueType.SEARCH, ValueType.GOAL, ValueType.NETWORK)
+                of_type: dict.fromkeys(name for each in owned for name in each[of_type])
+                for of_type in (ValueType.SEARCH, ValueType.GOAL, ValueType.NETWORK)
             },
             ValueType.GAME: scripts.games,
             ValueType.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
             ValueType.ZONE: world.zones,
         },
         variables=variables,
-        zone_variables={n: v.value_type for each in directors for n, v in each.variables.items()},
+        zone_variables={n: v.value_type for each in controllers for n, v in each.variables.items()},
         stats={name for each in entries for name in each.stats.stats},
         choices=_variable_choices(entries),
         properties={n: t for item in spec.items.values() for n, t in item.property_types.items()},
@@ -143,7 +143,10 @@ def _variable_choices(entries: list[KindEntry]) -> dict[str, list[str]]:
 
 
 def asserted_facts(brain: ResolvedBrain) -> Iterator[tuple[str, str]]:
-    """Each with the word before its dot, or "". To assert a fact anywhere is to declare it."""
+    """Yield the owner and name of each fact that a brain asserts, which is what declares a fact.
+
+    The owner is the word before the dot, or "" if there is none.
+    """
     for inference, _ in brain.infer:
         for text in inference.assert_:
             with suppress(BrainError):
@@ -163,14 +166,14 @@ def asserted_facts(brain: ResolvedBrain) -> Iterator[tuple[str, str]]:
 
 
 def _facts_outside_brains(world: World) -> Iterator[tuple[str, str]]:
-    """In the players' rules, the commands and the dialogues."""
+    """Yield the facts asserted by the players' rules, commands, dialogues and patrol points."""
     spec, players = world.spec, world.bodies[0].brain
     yield from asserted_facts(players) if players else ()
     pages = [page for dialogue in spec.dialogues.values() for page in dialogue.values()]
     texts = [each.do for page in pages for each in page.choices] + [page.do for page in pages]
     texts += [each.do for command in spec.commands.values() for each in command.rules]
-    stages = *world.zones.values(), *world.scenarios.values()
-    texts += [stop.do for s in stages for each, _ in s.patrols.values() for stop in each.points]
+    zone_defs = *world.zones.values(), *world.scenarios.values()
+    texts += [stop.do for s in zone_defs for each, _ in s.patrols.values() for stop in each.points]
     texts += [command.do for command in spec.commands.values()]
     for text in texts:
         yield from _facts_in_actions(text or "")
