@@ -1,7 +1,7 @@
-"""Opening and shutting doors. Nothing is baked again.
+"""Opens and closes doors, with no need to bake again.
 
-A shut door's outline becomes a wall of the mesh, so rays, looks and slides need know nothing of
-doors. The graphs keep their links, and searches pass over those that a shut door blocks.
+A closed door's outline becomes a wall of the mesh, so raycasts, visibility and sliding need not
+know about doors. The graphs keep their links, and searches skip those that a closed door blocks.
 """
 
 from dataclasses import replace
@@ -13,7 +13,7 @@ from world.jit import Int32, compiled, kernel, table_from
 
 
 def copy_navmesh(mesh: NavMesh) -> NavMesh:
-    """A copy of all that a door changes, for one zone or navigator. It shares the rest."""
+    """Copy the tables that doors change, for one zone or navigator, and share the rest."""
     if not len(mesh.door_blocks.closed_count):
         return mesh
     copies = {name: getattr(mesh, name).copy() for name in ("edges", "faces", "stats")}
@@ -38,7 +38,7 @@ def _copy_blocks(door_blocks: DoorBlocks) -> DoorBlocks:
 
 @kernel
 def toggle_door(nav: NavData, door: int, change: int) -> None:
-    """1 shuts a door that is open, and -1 opens one that is shut."""
+    """Close an open door if `change` is 1, or open a closed door if it is -1."""
     toggle_mesh_door(nav.mesh, door, change)
     update_blocks(nav.graph.door_blocks, door, change)
     update_blocks(nav.doorways.door_blocks, door, change)
@@ -65,7 +65,7 @@ def toggle_mesh_door(mesh: NavMesh, door: int, change: int) -> None:
 
 @compiled
 def _find_root(mesh: NavMesh, face: int) -> int:
-    """While parts are being joined, each face's `island` is an earlier face of the same part."""
+    """Find a face's union-find root. While islands are joined, `island` holds a parent face."""
     faces = mesh.faces
     while faces[face].island != face:
         faces[face].island = faces[faces[face].island].island

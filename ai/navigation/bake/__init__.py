@@ -1,10 +1,12 @@
-"""Making charts, while a world or a map loads.
+"""Builds navigation data while a world or a map loads.
 
-charts     what to bake for which methods
-cache      keeping each piece on disk
-sampling   whether hub labels would pay
-ranking    the order in which corners become hubs
-labelling  the hub labels
-dividing   finding the rooms
-networks   the links between doorways, and between waypoints
+    baker           the entry point: decides what to bake for which routing methods
+    cache           keeps each baked piece on disk
+    hub_speedup     estimates whether hub labels would be faster than A*
+    hub_ranking     the order in which corners become hubs
+    label_builder   builds the hub labels
+    room_detection  divides a map into rooms
+    waypoint_links  links doorways, and links waypoints
+
+The baked tables themselves are defined in `mesh`, `graphs` and `search`, which this may import.
 """

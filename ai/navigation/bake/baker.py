@@ -1,4 +1,4 @@
-"""From a map to a chart, with only what its methods need."""
+"""Bakes a map's navigation data, with only the pieces that its routing methods need."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -35,13 +35,14 @@ from world.core.routing_methods import RoutingMethod
 from world.jit import Tables, new_table, table_from
 from world.maps import Map
 
-MAX_SQUARES = 1 << 21  # of the lattice
+MAX_SQUARES = 1 << 21  # in a navigation grid
 MIN_CORNERS_FOR_HUBS = 100  # for `auto`; with fewer, A* is as quick
-MIN_SEARCH_FOR_HUBS = 1.7  # see `sampling`; open country is below 1.5, and dungeons above 4
-LABEL_PER_SEARCH = 100  # dungeons are below 15; past 200, labels were slower than A*
-MIN_VERTICES_TO_CACHE = 200  # a smaller map bakes as soon as it would load
+MIN_SEARCH_FOR_HUBS = 1.7  # see `hub_speedup`; open country is below 1.5, dungeons above 4
+# Label length per unit of speedup. Dungeons are below 15; past 200, labels were slower than A*.
+LABEL_PER_SEARCH = 100
+MIN_VERTICES_TO_CACHE = 200  # a smaller map bakes as fast as it would load
 
-BakeProgress = Callable[[str, float], None]  # what is being baked, and the share of it that is done
+BakeProgress = Callable[[str, float], None]  # given what is being baked, and the share done
 
 
 def no_progress(what: str, share: float) -> None:
@@ -53,12 +54,14 @@ class BakeSettings:
     radius: float
     outline: str = "octagon"
     methods: frozenset[RoutingMethod] = frozenset({RoutingMethod.AUTO})
-    cell: float = 1  # the side of the lattice's squares
+    cell: float = 1  # the side of the grid's squares
     has_rooms: bool = False
-    avoids: bool = False  # some body weighs influence
-    hazards: frozenset[str] = frozenset()  # terrains that are walls to it
-    portals: tuple[tuple[float, float, float], ...] = ()  # x, y and radius; walls to it as well
-    is_detour: bool = False  # it is no body's own; see `ai.movement.detours`
+    avoids: bool = False  # some body's routes avoid influence
+    hazards: frozenset[str] = frozenset()  # terrains that count as walls
+    portals: tuple[
+        tuple[float, float, float], ...
+    ] = ()  # x, y and radius; these count as walls too
+    is_detour: bool = False  # only for detours; see `ai.movement.detours`
     afresh: bool = False  # the cache is neither read nor written
 
 
@@ -68,7 +71,7 @@ class BaseNavData(Tables):
 
 
 def bake_sight_mesh(world_map: Map, report: BakeProgress = no_progress) -> NavMesh:
-    """The map as drawn."""
+    """Bake the mesh for line of sight: the map as drawn, with no inflation."""
     baker = _Baker(world_map, BakeSettings(0), report)
     return baker.get_or_bake(NavMesh, "sight", baker.mesh)
 
@@ -86,7 +89,7 @@ def bake_terrain_mesh(world_map: Map, report: BakeProgress = no_progress) -> Nav
 def bake_influence_grid(
     world_map: Map, sight: NavMesh, cells: CellGrid, report: BakeProgress = no_progress
 ) -> NavGrid:
-    """Along which influence spreads."""
+    """Bake the grid along which influence spreads."""
     doors = [each.shape for each in world_map.features.doors.values()]
 
     def bake(_: object) -> NavGrid:
@@ -105,7 +108,7 @@ def bake_rooms(world_map: Map, settings: BakeSettings) -> Rooms:
 def build_nav_data(
     world_map: Map, settings: BakeSettings, report: BakeProgress = no_progress
 ) -> NavData:
-    """With every door open."""
+    """Bake the navigation data for one size of body, with every door open."""
     baker, methods, features = (
         _Baker(world_map, settings, report),
         settings.methods,
@@ -135,9 +138,9 @@ def build_nav_data(
         convex = baker.get_or_bake(ConvexCells, "convex cells", lambda _: merge_triangles(mesh))
     if settings.has_rooms or RoutingMethod.TIERED in methods:
         rooms = baker.rooms()
-    with_networks = partial(new_nav_data, mesh, graph, labels, grid, convex, rooms)
+    with_graphs = partial(new_nav_data, mesh, graph, labels, grid, convex, rooms)
     doorways = waypoints = empty_waypoint_graph()
-    plain = with_networks(doorways, waypoints)
+    plain = with_graphs(doorways, waypoints)
     if RoutingMethod.TIERED in methods:
         doorways = baker.get_or_bake(
             WaypointGraph, "doorways", lambda _: link_doorways(plain, rooms, baker.doors)
@@ -145,7 +148,7 @@ def build_nav_data(
     if RoutingMethod.WAYPOINTS in methods:
         waypoints = link_waypoints(plain, features.lines, baker.doors)
     has_stops = len(doorways.stops) + len(waypoints.stops) > 0
-    nav = with_networks(doorways, waypoints) if has_stops else plain
+    nav = with_graphs(doorways, waypoints) if has_stops else plain
     return _as_detour(nav, world_map, settings) if settings.is_detour else nav
 
 
@@ -158,7 +161,10 @@ def _as_detour(nav: NavData, world_map: Map, settings: BakeSettings) -> NavData:
 
 
 def _max_useful_label_length(basis: BaseNavData) -> float:
-    """A query reads a label for each corner that its ends see. 0 if A* is as quick as any."""
+    """Return the longest hub label that would beat A*, or 0 if none would.
+
+    A query reads one label for each corner that its two ends see.
+    """
     if len(basis.graph.corners) < MIN_CORNERS_FOR_HUBS:
         return 0
     nothing = (
@@ -174,13 +180,13 @@ def _max_useful_label_length(basis: BaseNavData) -> float:
 
 
 class _Baker:
-    """It works out what the pieces share only if one of them is not in the cache."""
+    """Bakes the pieces, and computes their shared geometry only if one is not in the cache."""
 
     def __init__(self, world_map: Map, settings: BakeSettings, report: BakeProgress) -> None:
         self._map, self._settings, self._report = world_map, settings, report
 
     def get_or_bake(
-        self, sort: type[Baked], what: str, bake: Callable[[Callable[[float], None]], Baked]
+        self, table_type: type[Baked], what: str, bake: Callable[[Callable[[float], None]], Baked]
     ) -> Baked:
         def reported() -> Baked:
             report = partial(self._report, f"{what} for radius {round(self._settings.radius, 4):g}")
@@ -199,7 +205,9 @@ class _Baker:
             self._settings.outline,
             avoided if any(avoided) else None,
         )
-        return load_or_bake(sort, (what, self._map.digest, body, self._settings.portals), reported)
+        return load_or_bake(
+            table_type, (what, self._map.digest, body, self._settings.portals), reported
+        )
 
     @cached_property
     def parts(self) -> list[shapely.Polygon]:

@@ -1,8 +1,8 @@
-"""Baked tables on disk, each in a file named by a hash of all that it was made from.
+"""The disk cache of baked tables. Each file is named by a hash of all its inputs.
 
-A file is a zip of numpy arrays, whose checksums are tested as it is read. One that is damaged, or
-is not what its name says, is baked again. The hash covers the code that bakes, so the files have
-no version of their own, and any of them may be deleted at any time.
+A file is a zip of numpy arrays, whose checksums are tested as it is read. A file that is damaged,
+or is not what its name says, is baked again. The hash covers the code that bakes, so the files need
+no version number, and any of them may be deleted at any time.
 """
 
 import hashlib
@@ -21,21 +21,21 @@ from world.jit import Tables
 from world.jit.cache_dir import cache_root
 from world.jit.kernels import source_digest
 
-MAX_BYTES = 2_000_000_000  # past this, the files that were used longest ago go
+MAX_BYTES = 2_000_000_000  # past this, the least recently used files are deleted
 
 Baked = TypeVar("Baked", bound=Tables)
 
 
-def load_or_bake(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
-    """`inputs` has a `repr` that tells it from any others."""
+def load_or_bake(table_type: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
+    """Load tables from the cache, or bake and store them. `repr(inputs)` must identify them."""
     code = source_digest("ai.navigation.bake.baker"), shapely.geos_version, np.__version__
-    key = hashlib.sha256(repr((sort.__name__, inputs, code)).encode()).hexdigest()
+    key = hashlib.sha256(repr((table_type.__name__, inputs, code)).encode()).hexdigest()
     file = cache_root() / "charts" / f"{key}.npz"
-    with suppress(Exception), ZipFile(file) as archive:  # damage raises all manner of things
-        # Each is read whole: numpy alone would believe a damaged shape, and stop short of the test.
+    with suppress(Exception), ZipFile(file) as archive:  # a damaged file can raise anything
+        # Read each array whole: numpy would trust a damaged shape, and never reach the checksum.
         arrays = {Path(n).stem: np.load(BytesIO(archive.read(n))) for n in archive.namelist()}
         if arrays["key"] == key:
-            found = sort.from_arrays(arrays)
+            found = table_type.from_arrays(arrays)
             with suppress(OSError):
                 file.touch()
             return found
@@ -47,7 +47,7 @@ def load_or_bake(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -
 
 
 def _write(file: Path, key: str, baked: Tables) -> None:
-    """Under another name first, since several processes may be baking the same."""
+    """Write to a temporary file and rename it, since several processes may bake the same data."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         np.savez(Path(folder, file.name), allow_pickle=False, key=key, **baked.arrays())

@@ -1,7 +1,7 @@
-"""The order in which corners become hubs. The better it is, the shorter the labels.
+"""Chooses the order in which corners become hubs. A better order gives shorter labels.
 
-From a sample of corners, grow trees of shortest routes. Take the corner that lies on the most of
-those routes, strike out the routes that it covers, and repeat (Delling and others, 2014).
+From a sample of corners, grow shortest-path trees. Take the corner that lies on the most of those
+routes, remove the routes that it covers, and repeat (Delling and others, 2014).
 """
 
 import math
@@ -29,30 +29,30 @@ MAX_TREES = 1024
 MAX_TREE_NODES = 4_000_000  # over all the trees
 MAX_LINKS_TRIED = 1_000_000_000
 TREES_PER_BATCH = 8
-SAMPLES = 8  # of corners, for the length of labels
+SAMPLES = 8  # corners sampled to estimate the label length
 ROOT = -1
 
 
 class PathTreeNode(Row):
-    """A corner in one tree, at its place in preorder, so that all below it follow it."""
+    """A corner in one tree. Nodes are stored in preorder, so a node's subtree follows it."""
 
     corner: Int32
-    parent: Int32  # a place
-    extent: Int32  # how many places it and those below it take
-    routes: Int32  # of those, how many no hub covers yet
+    parent: Int32  # an index in the same tree
+    extent: Int32  # the size of its subtree, including itself
+    routes: Int32  # how many nodes of the subtree no hub covers yet
 
 
 class DijkstraNode(Row):
     distance: float
     parent: int
     extent: int
-    next_place: int  # for its next child
+    next_place: int  # the preorder index for its next child
 
 
 class PathForest(Tables):
-    nodes: Slots[PathTreeNode]  # [tree, place]
-    places: Slots[Int32]  # [tree, corner]; 0 for the root, and for a corner that it does not reach
-    scores: Table[int]  # by corner: the routes that pass it, and have no hub yet
+    nodes: Slots[PathTreeNode]  # [tree, preorder index]
+    places: Slots[Int32]  # [tree, corner] to preorder index; 0 for the root, or if not reached
+    scores: Table[int]  # by corner: how many routes pass through it and have no hub yet
     visits: Table[DijkstraNode]
     order: Table[int]
     open_list: OpenList
@@ -60,14 +60,14 @@ class PathForest(Tables):
 
 class HubRanking(NamedTuple):
     order: Table[int]  # the corners, the best hub first
-    label_length: float  # on average, as a sample of corners has it
+    label_length: float  # the mean over a sample of corners
 
 
 def rank_corners(
-    graph: VisibilityGraph, report: Callable[[float], None], most_trees: int = MAX_TREES
+    graph: VisibilityGraph, report: Callable[[float], None], max_trees: int = MAX_TREES
 ) -> HubRanking:
     count, links = len(graph.corners), len(graph.links)
-    trees = min(count, most_trees, MAX_TREE_NODES // count, 1 + MAX_LINKS_TRIED // (links + 1))
+    trees = min(count, max_trees, MAX_TREE_NODES // count, 1 + MAX_LINKS_TRIED // (links + 1))
     forest = PathForest(
         nodes=new_slots(PathTreeNode, trees, count),
         places=new_slots(Int32, trees, count),
@@ -88,7 +88,7 @@ def rank_corners(
 
 @long_kernel
 def _label_length(graph: VisibilityGraph, forest: PathForest, ranks: Table[int], root: int) -> int:
-    """A corner is in the root's label if it is the best hub on the route between the two."""
+    """Count the root's label: the corners that are the best hub on their own route from it."""
     best, length = forest.scores, 0
     for index in range(_dijkstra(graph, forest, root)):
         corner = forest.order[index]
@@ -111,7 +111,7 @@ def _build_trees(graph: VisibilityGraph, forest: PathForest, first: int, stop: i
 
 @compiled
 def _dijkstra(graph: VisibilityGraph, forest: PathForest, root: int) -> int:
-    """Dijkstra's algorithm. The corners that it reaches go into `order`, the nearest first."""
+    """Run Dijkstra's algorithm. List the corners reached in `order`, nearest first; count them."""
     visits, count = forest.visits, 0
     for visit in visits:
         visit.distance, visit.extent = math.inf, 0
@@ -134,7 +134,7 @@ def _dijkstra(graph: VisibilityGraph, forest: PathForest, root: int) -> int:
 
 @compiled
 def _add_tree_node(forest: PathForest, tree: int, corner: int) -> None:
-    """A root scores nothing for its own tree, or every root would seem a fine hub."""
+    """Add a corner to a tree. The root scores nothing, or every root would seem a good hub."""
     visit, place, parent = forest.visits[corner], 0, ROOT
     if visit.parent != ROOT:
         place, parent = forest.visits[visit.parent].next_place, forest.places[tree, visit.parent]
@@ -147,7 +147,7 @@ def _add_tree_node(forest: PathForest, tree: int, corner: int) -> None:
 
 @long_kernel
 def _pick_hubs(forest: PathForest, by_links: Table[int]) -> None:
-    """Of equal scores, the corner with more links goes first."""
+    """Fill `order` greedily by score. On a tie, the corner with more links goes first."""
     scores, heap, count = forest.scores, forest.open_list, len(forest.scores)
     for place in range(count):
         push(heap, place, float(place - scores[by_links[place]] * count))
@@ -155,7 +155,7 @@ def _pick_hubs(forest: PathForest, by_links: Table[int]) -> None:
     while heap.size.count:
         cost, place = heap.heap[0].cost, pop(heap)
         best = by_links[place]
-        if cost != place - scores[best] * count:  # a score only falls, so its turn is later
+        if cost != place - scores[best] * count:  # its score has fallen, so requeue it
             push(heap, place, float(place - scores[best] * count))
             continue
         for tree in range(len(forest.nodes)):

@@ -1,7 +1,8 @@
-"""Whether hub labels would pay on a map.
+"""Estimates whether hub labels would be faster than A* on a map.
 
-A query by labels must look all round from both its ends, as A* does, and saves only the search
-between. Among scattered obstacles on open ground that search is short, while the labels are long.
+Like A*, a label query must find the corners visible from both its ends, so it saves only the search
+between them. Among scattered obstacles on open ground that search is short, while the labels are
+long.
 """
 
 import math
@@ -17,8 +18,8 @@ _STRIDES = math.sqrt(2), math.sqrt(3)  # their multiples spread evenly, with no 
 
 @kernel
 def estimate_hub_speedup(nav: NavData) -> float:
-    """The work of A* over that of its two looks, for routes between points all over the map."""
-    mesh, stats, whole, looks = nav.mesh, nav.mesh.stats, 0, 1
+    """Return A*'s total work divided by that of its two visibility queries, for sample routes."""
+    mesh, stats, whole, visibility_work = nav.mesh, nav.mesh.stats, 0, 1
     for sample in range(SAMPLE_ROUTES):
         start = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[0] % 1), 0.3, 0.3)
         goal = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[1] % 1), 0.4, 0.3)
@@ -27,5 +28,8 @@ def estimate_hub_speedup(nav: NavData) -> float:
             connect_endpoints(nav, start, goal, math.inf)
             between = stats.work
             search_graph(nav, start, goal, math.inf, Heuristic.STRAIGHT_LINE.value)
-            whole, looks = whole + stats.work - between, looks + between - before
-    return whole / looks
+            whole, visibility_work = (
+                whole + stats.work - between,
+                visibility_work + between - before,
+            )
+    return whole / visibility_work

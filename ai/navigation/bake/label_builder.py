@@ -1,7 +1,7 @@
-"""Pruned landmark labelling (Akiba, Iwata and Yoshida, 2013).
+"""Builds hub labels by pruned landmark labelling (Akiba, Iwata and Yoshida, 2013).
 
-Each corner in turn, the best hub first, searches outwards, and enters the label of every corner
-that it reaches. It stops wherever earlier hubs already give as short a distance.
+Each corner in turn, the best hub first, searches outwards and is added to the label of every corner
+that it reaches. The search stops wherever earlier hubs already give as short a distance.
 """
 
 import math
@@ -25,10 +25,10 @@ from world.jit import Int32, Row, Table, Tables, compiled, long_kernel, new_row,
 
 MAX_CORNERS = 50_000
 MAX_ENTRIES = 6_000_000  # of 28 bytes each
-INITIAL_CAPACITY = 16  # for a corner's drafts; it doubles
+INITIAL_CAPACITY = 16  # of one corner's draft entries; it doubles when full
 HUBS_PER_BATCH = 32
 ROUGH_TREES = 16
-OVERESTIMATE = 1.5  # that a sample may make of the labels' length
+OVERESTIMATE = 1.5  # the factor by which a sample may overestimate the label length
 TOLERANCE = 1e-9
 
 
@@ -38,12 +38,12 @@ class DraftEntry(Row):
 
 
 class DraftLabel(Row):
-    """Where one corner's drafts lie, and the present hub's notes on the corner."""
+    """The range of one corner's draft entries, and the current hub's search state for it."""
 
     first: int
     count: int
     capacity: int
-    stamp: int  # the hub's rank and 1
+    stamp: int  # the current hub's rank plus 1
     distance: float
     onward: Int32  # the hop of the corner that it was reached from
     link: Int32
@@ -58,9 +58,9 @@ class LabelScratch(Tables):
     order: Table[int]
     labels: Table[DraftLabel]
     drafts: Table[DraftEntry]
-    hops: Table[LabelHop]  # in the order of their making
-    entries: Table[LabelEntry]  # likewise
-    to_hub: Table[float]  # by rank: the present hub's own label
+    hops: Table[LabelHop]  # in order of creation
+    entries: Table[LabelEntry]  # one for each hop
+    to_hub: Table[float]  # by rank: the distances in the current hub's own label
     open_list: OpenList
     used: LabelUsage
 
@@ -68,8 +68,11 @@ class LabelScratch(Tables):
 def bake_hub_labels(
     graph: VisibilityGraph, report: Callable[[float], None], longest: float = math.inf
 ) -> HubLabels:
-    """There are none for a graph that is past the limits, or whose labels would be longer than
-    that by a rough ranking. Both are foreseen, as the work grows with the length squared."""
+    """Bake hub labels, or return empty ones if they would cost too much.
+
+    That is so if the graph exceeds the limits, or if a rough ranking gives labels longer than
+    `longest`. Both are estimated first, since the work grows with the square of the label length.
+    """
     count = len(graph.corners)
     if not 0 < count <= MAX_CORNERS:
         return empty_hub_labels()
@@ -78,13 +81,13 @@ def bake_hub_labels(
     order, length = rank_corners(graph, lambda share: report(share / 2))
     if length * count > OVERESTIMATE * MAX_ENTRIES:
         return empty_hub_labels()
-    most = min(MAX_ENTRIES, count * count) + count * HUBS_PER_BATCH
+    capacity = min(MAX_ENTRIES, count * count) + count * HUBS_PER_BATCH
     scratch = LabelScratch(
         order=order,
         labels=new_table(DraftLabel, count),
-        drafts=new_table(DraftEntry, 4 * most + INITIAL_CAPACITY * count),
-        hops=new_table(LabelHop, most),
-        entries=new_table(LabelEntry, most),
+        drafts=new_table(DraftEntry, 4 * capacity + INITIAL_CAPACITY * count),
+        hops=new_table(LabelHop, capacity),
+        entries=new_table(LabelEntry, capacity),
         to_hub=new_table(float, count),
         open_list=new_open_list(len(graph.links) + 1),
         used=new_row(LabelUsage),
@@ -165,11 +168,11 @@ def _relax_links(graph: VisibilityGraph, scratch: LabelScratch, corner: int, hop
 def _sort_labels(
     graph: VisibilityGraph, entries: NDArray[np.void], hops: NDArray[np.void]
 ) -> HubLabels:
-    """Into the order that `ai.navigation.graphs.hub_labels` describes."""
+    """Sort the entries into the order that `ai.navigation.graphs.hub_labels` describes."""
     corners, inward, is_own = hops["corner"], _inward(graph), hops["onward"] == AT_HUB
     points = graph.corners["x"] + 1j * graph.corners["y"]
-    ways = np.where(is_own, 1, points[corners[hops["onward"]]] - points[corners])
-    turns = inward[corners] * (ways / np.abs(ways)).conj()
+    directions = np.where(is_own, 1, points[corners[hops["onward"]]] - points[corners])
+    turns = inward[corners] * (directions / np.abs(directions)).conj()
     runs = 3 * corners + np.where(is_own, 0, np.where(turns.imag > 0, 2, 1))
     entries["lean"] = turns.real
     order = np.lexsort((-entries["lean"], runs))
@@ -191,7 +194,11 @@ def _sort_labels(
 
 
 def _inward(graph: VisibilityGraph) -> NDArray[np.complex128]:
-    """The walls' sum vanishes at a flat corner, and their difference at a sharp one."""
+    """Return the unit vector into the obstacle at each corner.
+
+    It uses both the sum of the two walls, which vanishes at a flat corner, and their difference,
+    which vanishes at a sharp one.
+    """
     corners = graph.corners
     wall = corners["wall_x"] + 1j * corners["wall_y"]
     other = corners["other_wall_x"] + 1j * corners["other_wall_y"]

@@ -1,4 +1,4 @@
-"""The networks of doorways and of waypoints. Each link is measured along its shortest route."""
+"""Builds the graphs of doorways and of waypoints. A link is as long as its shortest route."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -20,8 +20,8 @@ from world.core.routing_methods import RoutingMethod
 from world.jit import Table, kernel, new_table, run_starts
 from world.maps.model.features import WaypointLine
 
-MAX_LINKS = 24  # from one doorway across one room: to the nearest others
-# A line of waypoints may graze a corner. Where the way round is longer than this, it is no link.
+MAX_LINKS = 24  # from one doorway to the nearest others in one room
+# A line of waypoints may graze a corner. If the way round exceeds these limits, drop the link.
 MAX_STRETCH, MAX_DETOUR = 1.25, 2.0
 
 
@@ -62,13 +62,13 @@ def _build_graph(
     _snap_to_mesh(nav.mesh, stops)
     points, ends = np.column_stack([stops["x"], stops["y"]]), np.array(sorted(pairs))
     starts, goals = points[ends[:, 0]], points[ends[:, 1]]
-    answers = find_routes(nav, terrain_costs(), RoutingMethod.AUTO.value, starts, goals)
-    bends = np.split(answers.bends, np.cumsum(answers.bend_counts)[:-1])
+    results = find_routes(nav, terrain_costs(), RoutingMethod.AUTO.value, starts, goals)
+    bends = np.split(results.bends, np.cumsum(results.bend_counts)[:-1])
     lines = np.array(
         [shapely.LineString(np.vstack(each)) for each in zip(starts, bends, goals, strict=True)]
     )
     lengths, direct = shapely.length(lines), np.hypot(*(goals - starts).T)
-    is_kept = (answers.methods >= 0) & (direct > 0) & ((lengths - MAX_DETOUR) / stretch <= direct)
+    is_kept = (results.methods >= 0) & (direct > 0) & ((lengths - MAX_DETOUR) / stretch <= direct)
     links = new_table(WaypointLink, int(is_kept.sum()))
     (links["source"], links["target"]), links["length"] = ends[is_kept].T, lengths[is_kept]
     return WaypointGraph(

@@ -1,4 +1,4 @@
-"""A navigation mesh: the triangles, merged into convex cells (Hertel and Mehlhorn, 1983)."""
+"""A polygon navmesh: triangles merged into convex cells (Hertel and Mehlhorn, 1983)."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from world.jit import Int32, Table, Tables, new_table, run_starts, table_from
 
 class ConvexCells(Tables):
     cell_of: Table[Int32]  # by triangle; empty if none were baked
-    starts: Table[Int32]  # cell c is left by the mesh's edges in portals[starts[c]:starts[c + 1]]
+    starts: Table[Int32]  # the mesh edges out of cell c are portals[starts[c]:starts[c + 1]]
     portals: Table[Int32]
 
 
@@ -19,12 +19,12 @@ def empty_convex_cells() -> ConvexCells:
 
 
 def merge_triangles(mesh: NavMesh) -> ConvexCells:
-    """A side goes, the longest first, if both its ends stay convex. No cell spans two faces."""
+    """Remove each edge, longest first, if both its ends stay convex. No cell spans two faces."""
     edges, twins = np.arange(len(mesh.edges)), mesh.edges["twin"]
     nexts, points = edges - edges % 3 + (edges + 1) % 3, mesh.edges["x"] + 1j * mesh.edges["y"]
     sides, faces = points[nexts] - points, mesh.triangles["face"]
     inner = edges[(twins > edges) & (faces[edges // 3] == faces[twins // 3])]
-    after, before, ways = nexts.tolist(), nexts[nexts].tolist(), sides.tolist()
+    after, before, directions = nexts.tolist(), nexts[nexts].tolist(), sides.tolist()
     cells, is_portal = list(range(len(mesh.triangles))), twins != WALL
 
     def cell_of(triangle: int) -> int:
@@ -36,7 +36,7 @@ def merge_triangles(mesh: NavMesh) -> ConvexCells:
     for edge in inner[np.argsort(-np.abs(sides[inner]), kind="stable")].tolist():
         twin = int(twins[edge])
         joints = (before[edge], after[twin]), (before[twin], after[edge])
-        if all((ways[out] * ways[into].conjugate()).imag >= 0 for into, out in joints):
+        if all((directions[out] * directions[into].conjugate()).imag >= 0 for into, out in joints):
             for into, out in joints:
                 after[into], before[out] = out, into
             cells[cell_of(edge // 3)] = cell_of(twin // 3)

@@ -1,12 +1,11 @@
-"""A grid of squares over a mesh, and the steps that can be made from each to its eight neighbours.
+"""A grid of squares over a mesh, with the steps that lead from each to its eight neighbours.
 
-A square stands at its centre or, if that is in a wall, at the nearest ground within the square. So
-a corridor that a body barely fits has its squares all the same.
+A square's point is its centre or, if that is in a wall, the nearest ground within the square. So
+even a corridor that a body barely fits has squares.
 
-Steps between squares that no straight line joins, for what flows rather than walks.
-
-A passage that is narrower than a square seldom lines up with where the squares stand. Two such
-neighbours are joined if the ground within their own bounds joins them.
+Influence can also take indirect steps, between squares that no straight line joins, because a
+passage narrower than a square seldom lines up with the squares' points. Two such neighbours are
+joined if the ground within their own bounds connects them.
 """
 
 import math
@@ -23,18 +22,18 @@ from world.core.vectors import cross, length
 from world.jit import Byte, Row, Table, Tables, compiled, kernel, long_kernel, new_table
 
 NO_SQUARE = -1
-MAX_OFFSET = 0.45  # of a side: how far from its centre a square may stand
-STEPS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)  # by their bits
-DIAGONALS = 4  # the first; step `DIAGONALS + n` lies between n and the straight one after n
+MAX_OFFSET = 0.45  # how far a square's point may be from its centre, in sides
+STEPS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)  # in bit order
+DIAGONALS = 4  # the first diagonal; step `DIAGONALS + n` is between straight step n and the next
 
-MAX_FLOODED = 256  # triangles that one step may be sought through
+MAX_FLOODED = 256  # triangles that the flood fill for one indirect step may visit
 
 
 class GridSquare(Row):
     has_ground: bool
-    near_door: bool  # its steps must be tried afresh while any door is shut
-    steps: Byte  # a bit for each that can be made with every door open
-    indirect_steps: Byte  # and for each that only influence can make; see `seeping`
+    near_door: bool  # its steps must be tested again while any door is closed
+    steps: Byte  # a bit for each step that is possible with every door open
+    indirect_steps: Byte  # a bit for each step that only influence can take
     terrain: Byte
 
 
@@ -78,7 +77,7 @@ def neighbour_square(cells: CellGrid, square: int, step: int) -> int:
 
 @compiled
 def step_length(step: int) -> float:
-    """In sides."""
+    """Return the length of a step, in sides of a square."""
     return math.sqrt(2) if step >= DIAGONALS else 1.0
 
 
@@ -93,7 +92,7 @@ def square_point(grid: NavGrid, mesh: NavMesh, square: int) -> NavPoint:
 
 @compiled
 def can_step(grid: NavGrid, mesh: NavMesh, square: int, step: int) -> bool:
-    """As the doors stand now."""
+    """Return whether a body can take a step, with the doors as they are now."""
     if not grid.squares[square].steps >> step & 1:
         return False
     is_sure = not (grid.squares[square].near_door and mesh.stats.closed_doors)
@@ -102,7 +101,7 @@ def can_step(grid: NavGrid, mesh: NavMesh, square: int, step: int) -> bool:
 
 @kernel
 def nearest_square(grid: NavGrid, mesh: NavMesh, point: NavPoint) -> int:
-    """The nearest in a clear line, within two sides; or NO_SQUARE."""
+    """Return the nearest square in a clear line within two sides of a point, or NO_SQUARE."""
     best, nearest = NO_SQUARE, math.inf
     for reach in (0.0, 2 * grid.cells.side):
         window = window_around(grid.cells, point.x, point.y, reach)
@@ -129,7 +128,7 @@ def _is_step_clear(grid: NavGrid, mesh: NavMesh, square: int, other: int) -> boo
 
 @long_kernel
 def _link_squares(grid: NavGrid, mesh: NavMesh, terrain: NavMesh) -> None:
-    """A diagonal step needs all four straight ones round it, so that it cuts no corner."""
+    """Fill in the squares. A diagonal needs the four straight steps round it, so cuts no corner."""
     squares, cells = grid.squares, grid.cells
     for square in range(len(squares)):
         point = square_point(grid, mesh, square)
@@ -161,21 +160,23 @@ def _link(grid: NavGrid, mesh: NavMesh, square: int, step: int) -> None:
 
 @compiled
 def can_spread(grid: NavGrid, mesh: NavMesh, square: int, step: int, flooded: Table[int]) -> bool:
-    """As the doors stand now. `flooded` is scratch, of MAX_FLOODED."""
+    """Return whether influence can take a step, with the doors as they are now.
+
+    `flooded` is scratch space of length MAX_FLOODED.
+    """
     own = grid.squares[square]
     if not (own.steps | own.indirect_steps) >> step & 1:
         return False
     if not (own.near_door and mesh.stats.closed_doors) or can_step(grid, mesh, square, step):
         return True
-    is_corner = (
-        step >= DIAGONALS and not own.indirect_steps >> step & 1
-    )  # which straight steps go round
+    # A direct diagonal needs no flood fill, since straight steps go round it.
+    is_corner = step >= DIAGONALS and not own.indirect_steps >> step & 1
     return not is_corner and _flood_connects(grid, mesh, square, step, flooded)
 
 
 @long_kernel
 def link_indirect(grid: NavGrid, mesh: NavMesh, flooded: Table[int]) -> None:
-    """Straight steps first, since a diagonal one is made only where two of those will not do."""
+    """Add the indirect steps. A diagonal is added only where two straight steps will not do."""
     squares, columns = grid.squares, grid.cells.columns
     for step in (0, 1, DIAGONALS, DIAGONALS + 1):
         for square in range(len(squares)):
@@ -210,7 +211,7 @@ def _is_linked(grid: NavGrid, square: int, step: int) -> bool:
 def _flood_connects(
     grid: NavGrid, mesh: NavMesh, square: int, step: int, flooded: Table[int]
 ) -> bool:
-    """By a flood from triangle to triangle, over the edges that meet the box round both squares."""
+    """Return whether a flood fill joins two squares, across edges within their bounding box."""
     other, side = neighbour_square(grid.cells, square, step), grid.cells.side
     start, end = square_point(grid, mesh, square), square_point(grid, mesh, other)
     if start.triangle == OFF_MESH or end.triangle == OFF_MESH:
@@ -233,7 +234,7 @@ def _flood_connects(
 def _intersects_box(
     mesh: NavMesh, edge: int, x: float, y: float, half_x: float, half_y: float
 ) -> bool:
-    """By separating axes: the box's two, and the edge's normal."""
+    """Test an edge against a box by separating axes: the box's two, and the edge's normal."""
     a, b = mesh.edges[edge], mesh.edges[next_edge(edge)]
     run_x, run_y = (b.x - a.x) / 2, (b.y - a.y) / 2
     off_x, off_y = a.x + run_x - x, a.y + run_y - y

@@ -1,4 +1,4 @@
-"""The rooms that a map falls into, and the doorways between them. `baking.dividing` finds them."""
+"""A map's rooms and the doorways between them. `bake.room_detection` finds them."""
 
 from ai.navigation.mesh.navmesh import NavMesh, build_navmesh
 from ai.navigation.mesh.point_queries import ANY_ISLAND, OFF_MESH, nearest_point
@@ -18,7 +18,7 @@ class Doorway(Row):
 
 
 class Rooms(Tables):
-    mesh: NavMesh  # finer than the chart's, with every door open; empty if none were baked
+    mesh: NavMesh  # finer than `NavData.mesh`, with every door open; empty if none were baked
     room_of: Table[Int32]  # by triangle
     doorways: Table[Doorway]
     starts: Table[Int32]  # room r has the doorways listed in exits[starts[r]:starts[r + 1]]
@@ -37,7 +37,7 @@ def empty_rooms() -> Rooms:
 
 @compiled
 def room_at(rooms: Rooms, x: float, y: float) -> int:
-    """Or the nearest to a point where the body cannot stand."""
+    """Return the room at a point, or the nearest room if a body cannot stand there."""
     if not len(rooms.room_of):
         return NO_ROOM
     triangle = nearest_point(rooms.mesh, x, y, ANY_ISLAND).triangle

@@ -28,16 +28,16 @@ from world.jit import (
     run_starts,
 )
 
-# Radians. Near-ties count as tangent: a spare link costs nothing, and a missing one loses a route.
+# Radians. Near-ties count as tangent: an extra link is harmless, but a missing one loses a route.
 ANGLE_TOLERANCE = 1e-6
 LINKS_PER_BATCH = 1 << 18
 
 
 class GraphCorner(Row):
-    """A vertex with at least half a turn of open ground. At a pinch each side is its own vertex.
+    """A vertex with at least 180 degrees of open ground. At a pinch, each side is its own vertex.
 
-    One of a door's has ground all round it while the door is open. Its walls are 0, so that every
-    line through it counts as tangent, and every turn as taut.
+    A door's corner has ground all round it while the door is open. Its wall vectors are 0, so that
+    every line through it counts as tangent, and every turn as taut.
     """
 
     x: float
@@ -53,19 +53,19 @@ class GraphCorner(Row):
 class GraphLink(Row):
     length: float
     corner: Int32
-    way_x: Float32  # its direction, of length 1
+    way_x: Float32  # its direction, as a unit vector
     way_y: Float32
 
 
 class VisibilityGraph(Tables):
     corners: Table[GraphCorner]
     link_starts: Table[Int32]  # corner c has links[starts[c]:starts[c + 1]], the shortest first
-    links: Table[GraphLink]  # each is there in both directions
-    door_blocks: DoorBlocks  # of the links
+    links: Table[GraphLink]  # each link is stored in both directions
+    door_blocks: DoorBlocks  # which links each door blocks
 
 
 class TurnSide(NamedTuple):
-    """For a route that has come to a corner: the unit vector square to it, towards the obstacle."""
+    """The unit vector perpendicular to a route that arrives at a corner, towards the obstacle."""
 
     x: float
     y: float
@@ -73,7 +73,7 @@ class TurnSide(NamedTuple):
 
 @compiled
 def wall_sides(corner: GraphCorner, dx: float, dy: float) -> tuple[float, float]:
-    """How far each of the corner's walls leans to the left of a line through it."""
+    """Return how far each of the corner's walls leans to the left of a line through it."""
     return (
         cross(dx, dy, corner.wall_x, corner.wall_y),
         cross(dx, dy, corner.other_wall_x, corner.other_wall_y),
@@ -82,7 +82,7 @@ def wall_sides(corner: GraphCorner, dx: float, dy: float) -> tuple[float, float]
 
 @compiled
 def is_tangent(corner: GraphCorner, dx: float, dy: float) -> bool:
-    """Whether a line through the corner keeps both its walls on one side."""
+    """Return whether a line through the corner keeps both its walls on one side."""
     one, other = wall_sides(corner, dx, dy)
     slack = ANGLE_TOLERANCE * (abs(dx) + abs(dy))
     return (min(one, other) >= -slack) | (max(one, other) <= slack)
@@ -90,7 +90,7 @@ def is_tangent(corner: GraphCorner, dx: float, dy: float) -> bool:
 
 @compiled
 def turn_side(corner: GraphCorner, dx: float, dy: float) -> TurnSide:
-    """It is 0 where the walls give no side, as along a straight wall."""
+    """Return the side that the obstacle is on, or 0 if there is none, as along a straight wall."""
     one, other = wall_sides(corner, dx, dy)
     size = length(dx, dy)
     side = (
@@ -102,20 +102,20 @@ def turn_side(corner: GraphCorner, dx: float, dy: float) -> TurnSide:
 
 
 @compiled
-def is_taut(wrap: TurnSide, link: GraphLink) -> bool:
-    """A shortest route turns only towards the obstacle."""
-    return wrap.x * link.way_x + wrap.y * link.way_y >= -4 * ANGLE_TOLERANCE
+def is_taut(inward: TurnSide, link: GraphLink) -> bool:
+    """Return whether a link turns towards the obstacle, as a shortest route must."""
+    return inward.x * link.way_x + inward.y * link.way_y >= -4 * ANGLE_TOLERANCE
 
 
 def build_visibility_graph(
     mesh: NavMesh, doors: Sequence[BaseGeometry], report: Callable[[float], None]
 ) -> VisibilityGraph:
-    """Bake the graph, and mark its corners on the mesh's edges. The doors have been grown."""
-    room = new_table(
+    """Bake the graph, and mark its corners on the mesh's edges. `doors` are already inflated."""
+    buffer = new_table(
         GraphCorner, int(np.count_nonzero(mesh.edges["twin"] == WALL)) + len(mesh.seams)
     )
-    corners = new_table(GraphCorner, _find_door_corners(mesh, room, _find_corners(mesh, room)))
-    corners[:] = room[: len(corners)]
+    corners = new_table(GraphCorner, _find_door_corners(mesh, buffer, _find_corners(mesh, buffer)))
+    corners[:] = buffer[: len(corners)]
 
     visibility = new_visibility_scratch(mesh)
     batch = new_table(int, LINKS_PER_BATCH + len(visibility.seen))
@@ -124,7 +124,7 @@ def build_visibility_graph(
         report(done / len(corners))
         done, count = _link_corners(mesh, visibility, corners, done, batch)
         batches.append(batch[:count].copy())
-    # Rounding may show a corner to another and not the reverse, which hub labels could not bear.
+    # Rounding can make visibility one-way, and hub labels need it to be symmetric.
     ones, others = (
         np.repeat(np.arange(len(corners)), corners["link_count"]),
         np.concatenate(batches),
@@ -133,13 +133,13 @@ def build_visibility_graph(
     both = both[np.diff(both, prepend=-1) > 0]  # `np.unique` hashes, which is ten times as slow
     ones, others = np.divmod(both, max(len(corners), 1))
     points = np.column_stack([corners["x"], corners["y"]])
-    ways = points[others] - points[ones]
-    lengths = np.sqrt((ways * ways).sum(axis=1))
+    directions = points[others] - points[ones]
+    lengths = np.sqrt((directions * directions).sum(axis=1))
     order = np.lexsort((lengths, ones))
 
     links = new_table(GraphLink, len(order))
     links["corner"], links["length"] = others[order], lengths[order]
-    links["way_x"], links["way_y"] = ways[order].T / lengths[order]
+    links["way_x"], links["way_y"] = directions[order].T / lengths[order]
     lines = shapely.linestrings(points[np.column_stack([ones, others])[order]]) if doors else []
     return VisibilityGraph(
         corners=corners,
@@ -151,7 +151,10 @@ def build_visibility_graph(
 
 @kernel
 def _find_corners(mesh: NavMesh, corners: Table[GraphCorner]) -> int:
-    """Each wall starts one fan of triangles round its first vertex. Keep the wide fans."""
+    """Find and count the corners: vertices whose fan of triangles spans at least 180 degrees.
+
+    Each wall starts one fan, round its first vertex.
+    """
     count = 0
     for wall in range(len(mesh.edges)):
         if mesh.edges[wall].twin != WALL:
@@ -171,7 +174,7 @@ def _find_corners(mesh: NavMesh, corners: Table[GraphCorner]) -> int:
 
 @kernel
 def _find_door_corners(mesh: NavMesh, corners: Table[GraphCorner], count: int) -> int:
-    """Add the ends of seams that touch no wall."""
+    """Add the ends of seams that touch no wall, and return the new count of corners."""
     for seam in mesh.seams:
         edge = mesh.edges[previous_edge(seam.edge)].twin
         while edge != WALL and edge != seam.edge:
@@ -207,7 +210,7 @@ def _link_corners(
     first: int,
     others: Table[int],
 ) -> tuple[int, int]:
-    """Link corners from `first` until the batch is full. Returns the next corner and the count."""
+    """Link corners from `first` until the batch is full. Return the next corner and the count."""
     count = 0
     for index in range(first, len(corners)):
         if count > LINKS_PER_BATCH:

@@ -14,10 +14,10 @@ class WaypointLink(Row):
 
 
 class WaypointGraph(Tables):
-    stops: Table[PathPoint]  # where the body can stand; empty if none was baked
-    starts: Table[Int32]  # stop s has passages[starts[s]:starts[s + 1]]
+    stops: Table[PathPoint]  # at points where the body can stand; empty if none was baked
+    starts: Table[Int32]  # stop s has links[starts[s]:starts[s + 1]]
     links: Table[WaypointLink]
-    door_blocks: DoorBlocks  # of the passages
+    door_blocks: DoorBlocks  # which links each door blocks
 
 
 def empty_waypoint_graph() -> WaypointGraph:

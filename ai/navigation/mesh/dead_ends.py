@@ -1,21 +1,21 @@
-"""Pockets: ground that has only one edge to come in and go out by, such as a notch in a wall.
+"""Dead ends: ground with only one edge to enter and leave by, such as a notch in a wall.
 
-No shortest route enters one unless it ends there, so a look for the sake of a route can leave out
-the rest. On a map drawn in tiles that is about half of all the triangles that it would cross.
+No shortest route enters a dead end unless it ends there, so a visibility query for a route can skip
+the others. On a map drawn in tiles, that saves about half of the triangles that it would cross.
 Those edges are the bridges of the graph of triangles, found by Tarjan's depth-first search.
 """
 
 from ai.navigation.mesh.navmesh import WALL, HalfEdge, NavMesh
 from world.jit import Row, Table, compiled, kernel, new_table
 
-ANY_GOAL = -1  # as a place: every pocket counts
-_MASK = (1 << 31) - 1  # places are counted round a circle of this many and one
+ANY_GOAL = -1  # as a `dfs_order`: skip no dead end
+_MASK = (1 << 31) - 1  # `dfs_order` arithmetic wraps modulo 2 ** 31
 
 
 class _DfsVisit(Row):
     entry_edge: int  # the parent's edge, or WALL
-    tried: int  # of its own edges
-    lowest: int  # place that it or any below it borders on
+    tried: int  # how many of its own edges have been tried
+    lowest: int  # the lowest `dfs_order` that it or its subtree borders on
 
 
 def mark_dead_ends(mesh: NavMesh) -> None:
@@ -29,7 +29,7 @@ def mark_dead_ends(mesh: NavMesh) -> None:
 
 @compiled
 def twin_towards(edge: HalfEdge, dfs_order: int) -> int:
-    """The edge's twin; or WALL if it leads only to a pocket without the triangle of that place."""
+    """Return the edge's twin, or WALL if it leads to a dead end without triangle `dfs_order`."""
     is_worth_it = ((dfs_order - edge.subtree_first) & _MASK <= edge.subtree_span) | (
         dfs_order == ANY_GOAL
     )
@@ -63,7 +63,7 @@ def _find_bridges(mesh: NavMesh, visits: Table[_DfsVisit]) -> None:
 
 @compiled
 def _finish_visit(mesh: NavMesh, visits: Table[_DfsVisit], triangle: int, count: int) -> int:
-    """All below it have had their places, which run from its own up to `count`."""
+    """Finish a triangle and return its parent. Its subtree is numbered from it up to `count`."""
     visit, dfs_order = visits[triangle], mesh.triangles[triangle].dfs_order
     if visit.lowest == dfs_order:
         inwards = mesh.edges[visit.entry_edge]

@@ -1,4 +1,4 @@
-"""Which of some numbered things, such as links or faces, each door blocks while it is shut."""
+"""Records which elements, such as graph links or mesh faces, each door blocks while closed."""
 
 from collections.abc import Sequence
 
@@ -14,13 +14,13 @@ DOOR_TOLERANCE = 4 * SNAP  # a line that goes no deeper into a door only runs al
 
 
 class DoorBlocks(Tables):
-    starts: Table[Int32]  # door d blocks things[starts[d]:starts[d + 1]]
+    starts: Table[Int32]  # door d blocks blocked[starts[d]:starts[d + 1]]
     blocked: Table[Int32]
-    closed_count: Table[Int32]  # for each thing, how many doors block it now; empty with no doors
+    closed_count: Table[Int32]  # by element: how many doors block it now; empty with no doors
 
 
 def new_door_blocks(pairs: NDArray[np.intp], doors: int, blocked: int) -> DoorBlocks:
-    """`pairs` has shape (2, n): a door, and a thing that it blocks. All the doors are open."""
+    """Build the table with all doors open. `pairs` has shape (2, n): a door, and an element."""
     return DoorBlocks(
         starts=run_starts(pairs[0], doors),
         blocked=table_from(Int32, pairs[1][np.lexsort(pairs[::-1])]),
@@ -29,7 +29,7 @@ def new_door_blocks(pairs: NDArray[np.intp], doors: int, blocked: int) -> DoorBl
 
 
 def find_door_blocks(lines: ArrayLike, doors: Sequence[BaseGeometry]) -> DoorBlocks:
-    """For shapely lines, and doors that have been grown for the body."""
+    """Find which shapely lines each door blocks. `doors` are already inflated for the body."""
     tree, cores = shapely.STRtree(lines), [door.buffer(-DOOR_TOLERANCE) for door in doors]  # type: ignore[arg-type]
     pairs = tree.query(np.array(cores, object), predicate="intersects")
     return new_door_blocks(pairs, len(doors), len(tree.geometries))
@@ -42,7 +42,7 @@ def is_blocked(door_blocks: DoorBlocks, element: int) -> bool:
 
 @compiled
 def update_blocks(door_blocks: DoorBlocks, door: int, change: int) -> None:
-    """1 as it shuts, and -1 as it opens."""
+    """Update the counts for a door. `change` is 1 as it closes, and -1 as it opens."""
     if len(door_blocks.closed_count):
         for index in range(door_blocks.starts[door], door_blocks.starts[door + 1]):
             door_blocks.closed_count[door_blocks.blocked[index]] += change

@@ -1,4 +1,4 @@
-"""Turns the routing of a round body into the routing of a point, by growing the obstacles."""
+"""Inflates obstacles by a body's radius, so that the body can be routed as a point."""
 
 import math
 from collections.abc import Sequence
@@ -11,11 +11,10 @@ from shapely.geometry.base import BaseGeometry
 from world.maps.geometry.polygons import drop_collinear_points
 
 SNAP = 1e-6  # coordinates snap to this, which closes hairline seams and removes slivers
-MARGIN = 2 * SNAP  # extra growth, so that snapping never brings a body nearer than its radius
+MARGIN = 2 * SNAP  # extra inflation, so that snapping never brings a body nearer than its radius
 DOOR_MARGIN = 1e-4  # so that a door overlaps whatever it was drawn to touch
-PORTAL_CLEARANCE = (
-    0.1  # that a route keeps from a portal; its corners stand as far out again, at most
-)
+# The distance that a route keeps from a portal. The polygon's corners are at most twice as far.
+PORTAL_CLEARANCE = 0.1
 SIDES = {"octagon": 8, "hexagon": 6}
 
 
@@ -25,9 +24,9 @@ def walkable_area(
     outline: str = "octagon",
     holes: Sequence[BaseGeometry] = (),
 ) -> list[shapely.Polygon]:
-    """The connected parts of where a body's centre may be, the largest first.
+    """Return the connected areas where a body's centre may be, the largest first.
 
-    `holes` are cut out as they are, and not grown.
+    `holes` are cut out as they are, without inflation.
     """
     ground = shapely.set_precision(ground, SNAP)
     if radius > 0 and not ground.is_empty:
@@ -43,7 +42,7 @@ def walkable_area(
 
 
 def inflate_door(door: BaseGeometry, radius: float, outline: str = "octagon") -> BaseGeometry:
-    """Where a body's centre may not be while it is shut."""
+    """Return the area where a body's centre may not be while the door is closed."""
     if radius <= SNAP:  # an octagon so small would only add corners
         return door.buffer(DOOR_MARGIN, join_style="mitre")
     walls = _inflate_walls(door, _body_outline(radius + DOOR_MARGIN, outline))
@@ -51,7 +50,7 @@ def inflate_door(door: BaseGeometry, radius: float, outline: str = "octagon") ->
 
 
 def inflate_portal(x: float, y: float, radius: float) -> shapely.Polygon:
-    """Only a body's centre counts for a portal, so this is the same for every size."""
+    """Return the area to avoid round a portal. Only a body's centre counts, so size does not."""
     radius += PORTAL_CLEARANCE
     sides = max(
         math.ceil(math.pi / math.acos(radius / (radius + PORTAL_CLEARANCE))), SIDES["octagon"]
@@ -60,8 +59,11 @@ def inflate_portal(x: float, y: float, radius: float) -> shapely.Polygon:
 
 
 def _body_outline(radius: float, outline: str) -> NDArray[np.float64]:
-    """The polygon round the circle. Two of its sides face along x, and an octagon has two more
-    along y, so that a corridor drawn on a grid admits every body that is narrower than it."""
+    """Return the polygon that encloses a body's circle.
+
+    Two of its sides face along x, and an octagon has two more along y, so that a corridor drawn on
+    a grid admits every body that is narrower than it.
+    """
     return _circumscribed(radius, SIDES[outline])
 
 
@@ -72,7 +74,7 @@ def _circumscribed(radius: float, sides: int) -> NDArray[np.float64]:
 
 
 def _inflate_walls(ground: BaseGeometry, body: NDArray[np.float64]) -> BaseGeometry:
-    """The Minkowski sum of the ground's outline and the body: a convex hull for each wall."""
+    """Return the Minkowski sum of the ground's outline and the body: a convex hull per wall."""
     rings = shapely.get_rings(shapely.get_parts(ground))
     points, ring_of = shapely.get_coordinates(rings, return_index=True)
     walls = np.stack([points[:-1], points[1:]], axis=1)[ring_of[:-1] == ring_of[1:]]

@@ -2,7 +2,7 @@
 
 Triangle `t` owns edges `3t`, `3t + 1` and `3t + 2`, in the order that gives it a positive area.
 "Left" means a positive cross product throughout, whichever way y points on a screen. Each triangle
-lies in one face; see `faces`.
+lies in one face; see `triangulation`. An island is a set of connected faces.
 """
 
 import math
@@ -29,10 +29,10 @@ from world.jit import (
 )
 
 WALL = -1  # the twin of an edge with nothing beyond it
-CLOSED = -2  # the part of a face that lies in a shut door
+CLOSED = -2  # the island of a face that lies in a closed door
 MIXED = -1  # the face of a cell that a wall or a seam touches, or that has no ground
 CELLS_PER_TRIANGLE = 2
-SLIVER = 2e-6  # snapping bends a slanted wall by less than this, and leaves triangles so thin
+SLIVER = 2e-6  # snapping bends a slanted wall by less than this, leaving triangles this thin
 
 
 class HalfEdge(Row):
@@ -41,8 +41,8 @@ class HalfEdge(Row):
     x: float  # where it starts
     y: float
     twin: Int32  # the same side as seen from the next triangle, or WALL
-    corner: Int32  # the graph's corner at its start, or -1
-    subtree_first: Int32  # these two and a triangle's `dfs_order` are for `pockets`
+    corner: Int32  # the visibility graph's corner at its start, or -1
+    subtree_first: Int32  # these two and a triangle's `dfs_order` are for `dead_ends`
     subtree_span: Int32
 
 
@@ -53,12 +53,12 @@ class Triangle(Row):
 
 
 class MeshFace(Row):
-    island: int  # faces are connected if their parts are equal
-    label: int  # of a mesh of terrain
+    island: int  # faces are connected if their islands are equal
+    label: int  # the face's terrain, in a terrain mesh
 
 
 class SeamEdge(Row):
-    """An edge between two faces, with the twin that it has while neither lies in a shut door."""
+    """An edge between two faces, with the twin that it has while neither is in a closed door."""
 
     edge: int
     twin: int
@@ -66,11 +66,11 @@ class SeamEdge(Row):
 
 class MeshArea(Row):
     whole: float
-    main_island: float  # the largest with every door open, whose triangles come first
+    main_island: float  # the largest island with every door open; its triangles come first
 
 
 class QueryStats(Row):
-    work: int  # triangles and links looked at; only ever read as a difference
+    work: int  # triangles and links visited; only ever read as a difference
     closed_doors: int
 
 
@@ -79,12 +79,12 @@ class NavMesh(Tables):
     triangles: Table[Triangle]
     faces: Table[MeshFace]
     seams: Table[SeamEdge]
-    door_blocks: DoorBlocks  # of the faces
+    door_blocks: DoorBlocks  # which faces each door blocks
     area: MeshArea
     cells: CellGrid
     cell_starts: Table[Int32]  # cell c's triangles are cell_triangles[starts[c]:starts[c + 1]]
     cell_triangles: Table[int]
-    cell_faces: Table[Int32]  # the face that covers each cell, or MIXED; most need no triangle
+    cell_faces: Table[Int32]  # the face that covers each cell, or MIXED; saves most triangle tests
     stats: QueryStats
 
 
@@ -99,7 +99,7 @@ def previous_edge(edge: int) -> int:
 
 
 def build_navmesh(cut: CutFaces, doors: int = 0) -> NavMesh:
-    """`doors` counts the shapes that it was cut along, if those are doors. All are open."""
+    """Build a mesh with every door open. `doors` counts the cutting shapes, if they are doors."""
     pieces = np.array([triangulate(each) for each in cut.polygons], dtype=object)
     shapes, face_of = shapely.get_parts(pieces, return_index=True)
     points = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 4, 2)[:, :3]
@@ -110,9 +110,9 @@ def build_navmesh(cut: CutFaces, doors: int = 0) -> NavMesh:
     triangles["face"], triangles["cumulative_area"] = face_of, np.cumsum(shapely.area(shapes))
     faces = new_table(MeshFace, len(cut.parts))
     faces["island"] = cut.parts
-    sums, part_of = triangles["cumulative_area"], faces["island"][face_of]
+    sums, island_of = triangles["cumulative_area"], faces["island"][face_of]
     area = new_row(
-        MeshArea, whole=sums.max(initial=0), main_island=sums[part_of == 0].max(initial=0)
+        MeshArea, whole=sums.max(initial=0), main_island=sums[island_of == 0].max(initial=0)
     )
     cells = _choose_grid(points.reshape(-1, 2), len(shapes))
     seams = _find_seams(edges["twin"], face_of)
@@ -141,7 +141,7 @@ def build_navmesh(cut: CutFaces, doors: int = 0) -> NavMesh:
 
 
 def _find_twins(points: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Triangles that merely share a point are not neighbours, so no route passes a pinch."""
+    """Return each edge's twin. Sharing only a point is not enough, so no route passes a pinch."""
     vertices, starts = np.unique(points[..., 0] + 1j * points[..., 1], return_inverse=True)
     starts, ends = starts.ravel(), np.roll(starts.reshape(-1, 3), -1, 1).ravel()
     sides, reverses = starts * len(vertices) + ends, ends * len(vertices) + starts
@@ -169,9 +169,12 @@ def _choose_grid(points: NDArray[np.float64], triangle_count: int) -> CellGrid:
 def _fill_cells(
     cells: CellGrid, shapes: NDArray[Any], points: NDArray[np.float64]
 ) -> tuple[Table[Int32], Table[int]]:
-    """Slivers are left out: rounding hides which side of their edges a point is on. A point in one
-    is found in the triangle beside it."""
+    """List the triangles in each cell, as `cell_starts` and `cell_triangles`.
+
+    Slivers are left out, because rounding hides which side of their edges a point is on. A point in
+    a sliver is found in the triangle beside it.
+    """
     wide = np.flatnonzero(4 * shapely.area(shapes) > SLIVER * shapely.length(shapes))
-    triangles, homes = rasterise(cells, points[wide])
-    members = table_from(int, wide[triangles[np.argsort(homes, kind="stable")]])
-    return run_starts(homes, int(cells.columns * cells.lines)), members
+    triangles, touched_cells = rasterise(cells, points[wide])
+    members = table_from(int, wide[triangles[np.argsort(touched_cells, kind="stable")]])
+    return run_starts(touched_cells, int(cells.columns * cells.lines)), members

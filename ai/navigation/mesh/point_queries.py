@@ -1,4 +1,4 @@
-"""Finding points on a mesh."""
+"""Point queries on a navmesh: locating a point, the nearest point, and random points."""
 
 from typing import NamedTuple
 
@@ -11,24 +11,24 @@ OFF_MESH = -1
 ANY_ISLAND = -1
 TOLERANCE = 1e-5  # a point this near the ground is on it: a body may touch a wall
 INSET = 1e-7
-MAX_OPEN_ROWS = 8  # of cells; a larger box is seldom open
+MAX_OPEN_ROWS = 8  # rows of cells that `open_island` will scan; a larger box is seldom open
 
 
 class NavPoint(NamedTuple):
-    """A point strictly inside a triangle, moved by a hair if it lay on the outline.
+    """A point strictly inside a triangle, moved slightly inwards if it lay on the outline.
 
-    Bodies often stand exactly on corners and walls, where every side test is a tie. Looking from a
-    hair inside spares rays and searches all those cases, and changes a length by about INSET.
+    Bodies often stand exactly on corners and walls, where every side test is a tie. The inset
+    spares rays and searches all those cases, and changes a length by about INSET.
     """
 
-    triangle: int  # or NOWHERE
+    triangle: int  # or OFF_MESH
     x: float
     y: float
 
 
 @compiled
 def locate(mesh: NavMesh, x: float, y: float) -> NavPoint:
-    """Where on the mesh a point is; its triangle is NOWHERE in an obstacle or a shut door."""
+    """Locate a point on the mesh. Its triangle is OFF_MESH in an obstacle or a closed door."""
     cell = cell_at(mesh.cells, x, y)
     for index in range(mesh.cell_starts[cell], mesh.cell_starts[cell + 1]):
         triangle = mesh.cell_triangles[index]
@@ -39,7 +39,7 @@ def locate(mesh: NavMesh, x: float, y: float) -> NavPoint:
 
 @kernel
 def nearest_within(mesh: NavMesh, x: float, y: float, reach: float, island: int) -> NavPoint:
-    """The nearest on that part of the mesh, for a point that is off it."""
+    """Return the nearest point of an island within `reach` of a point that is not on it."""
     triangle, near_x, near_y = _nearest_edge(mesh, x, y, reach, island)
     return (
         NavPoint(OFF_MESH, x, y) if triangle == OFF_MESH else _inset(mesh, triangle, near_x, near_y)
@@ -53,8 +53,10 @@ def island_at(mesh: NavMesh, point: NavPoint) -> int:
 
 @compiled
 def open_island(mesh: NavMesh, x: float, y: float, other_x: float, other_y: float) -> int:
-    """The part that the box between two points is on, if its cells alone show that it is all open
-    ground of one face. NOWHERE says nothing either way."""
+    """Return the island under the box between two points, if it is all open ground of one face.
+
+    This is a quick test by grid cells alone, so OFF_MESH means only that the answer is unknown.
+    """
     window = window_over(mesh.cells, x, y, other_x, other_y)
     face = mesh.cell_faces[window.top + window.first]
     if face == MIXED or (window.bottom - window.top) > MAX_OPEN_ROWS * window.stride:
@@ -74,13 +76,13 @@ def island_under(mesh: NavMesh, x: float, y: float) -> int:
 
 @compiled
 def undo_inset(point: NavPoint, x: float, y: float) -> tuple[float, float]:
-    """The point that was asked for, if the spot is only a hair from it; else the spot."""
+    """Return (x, y) if `point` differs from it only by the inset, and otherwise `point`."""
     return (x, y) if length(point.x - x, point.y - y) <= 2 * INSET else (point.x, point.y)
 
 
 @compiled
 def nearest_point(mesh: NavMesh, x: float, y: float, island: int) -> NavPoint:
-    """The point itself if it is on that part of the mesh, or else the nearest that is."""
+    """Return the point itself if it is on the island, or else the island's nearest point."""
     point = locate(mesh, x, y)
     if point.triangle != OFF_MESH and (island == ANY_ISLAND or island_at(mesh, point) == island):
         return point
@@ -95,7 +97,7 @@ def nearest_point(mesh: NavMesh, x: float, y: float, island: int) -> NavPoint:
 
 @compiled
 def sample_point(mesh: NavMesh, area: float, along: float, across: float) -> NavPoint:
-    """A uniformly random point, given a random share of the mesh's area and two draws in 0..1."""
+    """Return a uniformly random point, given a random part of the area and two rolls in 0..1."""
     low, high = 0, len(mesh.triangles) - 1
     while low < high:
         middle = (low + high) // 2
@@ -115,7 +117,7 @@ def sample_point(mesh: NavMesh, area: float, along: float, across: float) -> Nav
 
 @compiled
 def nearest_on_segment(ax: float, ay: float, bx: float, by: float) -> tuple[float, float]:
-    """The point of segment a-b that is nearest to the origin."""
+    """Return the point of segment a-b that is nearest to the origin."""
     dx, dy = bx - ax, by - ay
     share = min(max(-(ax * dx + ay * dy) / (dx * dx + dy * dy), 0.0), 1.0)
     return ax + share * dx, ay + share * dy
@@ -133,7 +135,7 @@ def _is_closed(mesh: NavMesh, triangle: int) -> bool:
 
 @compiled
 def _depth(mesh: NavMesh, triangle: int, x: float, y: float) -> float:
-    """Above 0 inside the triangle, and 0 on its outline."""
+    """Return a value that is above 0 inside the triangle, 0 on its outline and below 0 outside."""
     a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
     ax, ay, bx, by, cx, cy = a.x - x, a.y - y, b.x - x, b.y - y, c.x - x, c.y - y
     return min(cross(ax, ay, bx, by), cross(bx, by, cx, cy), cross(cx, cy, ax, ay))
@@ -154,7 +156,7 @@ def _inset(mesh: NavMesh, triangle: int, x: float, y: float) -> NavPoint:
 def _nearest_edge(
     mesh: NavMesh, x: float, y: float, reach: float, island: int
 ) -> tuple[int, float, float]:
-    """The nearest triangle's edge within reach, and the nearest point on it."""
+    """Return the triangle with the nearest edge within reach, and the nearest point on it."""
     best, best_x, best_y, best_square = OFF_MESH, x, y, reach * reach
     window, starts = window_around(mesh.cells, x, y, reach), mesh.cell_starts
     for line in range(window.top, window.bottom, window.stride):

@@ -1,4 +1,4 @@
-"""Which cells of a grid each of many triangles or line segments touches."""
+"""Finds the cells of a grid that each of many triangles or line segments touches."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,11 @@ PADDING = 1e-9  # of a cell's side, so that rounding never loses a cell that is 
 def rasterise(
     cells: CellGrid, points: NDArray[np.float64]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """`points` is [shape, corner, axis], of convex shapes. Gives pairs of a shape and a cell, in
-    the order of the shapes. The work follows the pairs, however long and slanted a shape is."""
+    """Return pairs of a shape and a cell that it touches, in the order of the shapes.
+
+    `points` is indexed [shape, corner, axis], and the shapes are convex. The work is proportional
+    to the number of pairs, however long and slanted a shape is.
+    """
     x, y = (points[..., 0] - cells.left) / cells.side, (points[..., 1] - cells.top) / cells.side
     shapes, lines = _spans(y.min(axis=1), y.max(axis=1), int(cells.lines))
     top, bottom = lines - 2 * PADDING, lines + 1 + 2 * PADDING
@@ -33,7 +36,7 @@ def rasterise(
 def _spans(
     lows: NDArray[np.float64], highs: NDArray[np.float64], count: int
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Pairs of an interval's index and a whole number below `count` whose unit it touches."""
+    """Return pairs of an interval's index and each unit cell below `count` that it touches."""
     firsts, lasts = (
         np.clip(np.floor(each), 0, count - 1).astype(np.intp)
         for each in (lows - PADDING, highs + PADDING)

@@ -1,4 +1,4 @@
-"""Straight lines, followed from triangle to triangle until they meet a wall."""
+"""Raycasts: straight lines, followed from triangle to triangle until they hit a wall."""
 
 from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge, previous_edge
 from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate, open_island
@@ -10,7 +10,7 @@ NO_WALL = -1
 
 @compiled
 def is_line_clear(mesh: NavMesh, start: NavPoint, end: NavPoint) -> bool:
-    """Whether no wall lies between two spots. A line that only grazes one may go either way."""
+    """Return whether no wall lies between two points. A line that grazes one may go either way."""
     return _trace(mesh, start, end.x - start.x, end.y - start.y, end.triangle) == NO_WALL
 
 
@@ -26,7 +26,7 @@ def is_visible(mesh: NavMesh, x: float, y: float, other_x: float, other_y: float
 
 @compiled
 def raycast(mesh: NavMesh, start: NavPoint, dx: float, dy: float) -> float:
-    """How much of the vector (dx, dy), from 0 to 1, can be walked before a wall."""
+    """Return the fraction of the vector (dx, dy), from 0 to 1, that lies before a wall."""
     end = locate(mesh, start.x + dx, start.y + dy)
     wall = _trace(mesh, start, dx, dy, end.triangle)
     return 1.0 if wall == NO_WALL else hit_fraction(mesh, wall, start, dx, dy)
@@ -34,7 +34,7 @@ def raycast(mesh: NavMesh, start: NavPoint, dx: float, dy: float) -> float:
 
 @compiled
 def hit_fraction(mesh: NavMesh, exit_edge: int, start: NavPoint, dx: float, dy: float) -> float:
-    """How much of the vector, from 0 to 1, lies before that edge."""
+    """Return the fraction of the vector, from 0 to 1, that lies before `exit_edge`."""
     a, b = mesh.edges[exit_edge], mesh.edges[next_edge(exit_edge)]
     closing = cross(dx, dy, b.x - a.x, b.y - a.y)
     if closing <= 0:
@@ -44,7 +44,7 @@ def hit_fraction(mesh: NavMesh, exit_edge: int, start: NavPoint, dx: float, dy: 
 
 @compiled
 def first_exit_edge(mesh: NavMesh, start: NavPoint, dx: float, dy: float) -> int:
-    """The edge by which the ray leaves the spot's triangle."""
+    """Return the edge by which the ray leaves its starting triangle."""
     exit_edge = 3 * start.triangle
     for edge in range(3 * start.triangle, 3 * start.triangle + 3):
         if not _is_on_left(mesh, edge, start, dx, dy) and _is_on_left(
@@ -62,7 +62,7 @@ def next_exit_edge(mesh: NavMesh, entry_edge: int, start: NavPoint, dx: float, d
 
 @compiled
 def _trace(mesh: NavMesh, start: NavPoint, dx: float, dy: float, last_triangle: int) -> int:
-    """The edge at which the ray meets a wall; NO_WALL if it gets to `last_triangle` first."""
+    """Return the wall edge that the ray hits, or NO_WALL if it reaches `last_triangle` first."""
     if start.triangle == last_triangle:
         return NO_WALL
     exit_edge = first_exit_edge(mesh, start, dx, dy)
@@ -86,7 +86,7 @@ def _is_on_left(mesh: NavMesh, edge: int, start: NavPoint, dx: float, dy: float)
 def raycast_wall(
     mesh: NavMesh, start: NavPoint, dx: float, dy: float
 ) -> tuple[float, float, float]:
-    """As `raycast`, with the direction of the wall met, which has the ground on its left."""
+    """Like `raycast`, but also return the wall's direction, which has the ground on its left."""
     wall = _trace(mesh, start, dx, dy, locate(mesh, start.x + dx, start.y + dy).triangle)
     if wall == NO_WALL:
         return 1.0, 0.0, 0.0

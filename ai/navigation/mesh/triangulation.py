@@ -1,6 +1,7 @@
-"""Ground cut along the outlines of shapes, so that each face is wholly in a shape or out of it.
+"""Cuts the ground into faces, and triangulates them.
 
-A polygon's constrained Delaunay triangles, with no vertex added.
+The cuts follow the outlines of shapes, such as doors, so that each face is wholly inside a shape or
+wholly outside it.
 """
 
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from ai.navigation.mesh.inflation import SNAP
 
 class CutFaces(NamedTuple):
     polygons: list[BaseGeometry]  # neighbours have the same vertices along their seam
-    parts: list[int]  # of each, the first face of the part that it was cut from
+    parts: list[int]  # for each face, the first face of the connected area that it was cut from
     covered: NDArray[np.intp]  # shape (2, n): a shape, and a face that lies in it
 
 
@@ -39,8 +40,11 @@ def _split_along(part: BaseGeometry, cutters: list[BaseGeometry]) -> list[BaseGe
 
 
 def triangulate(polygon: BaseGeometry) -> BaseGeometry:
-    """GEOS first joins the holes to the outline, which can fail where many touch at their corners,
-    as scattered tiles do. It is then given the polygon in small pieces."""
+    """Return a polygon's constrained Delaunay triangles, with no vertex added.
+
+    GEOS first joins the holes to the outline, which can fail where many touch at their corners, as
+    scattered tiles do. In that case the polygon is triangulated in small pieces.
+    """
     try:
         return shapely.constrained_delaunay_triangles(polygon)
     except shapely.errors.GEOSException:
@@ -49,7 +53,7 @@ def triangulate(polygon: BaseGeometry) -> BaseGeometry:
 
 
 def _split_small(polygon: BaseGeometry) -> list[BaseGeometry]:
-    """Cut along each side of the plain Delaunay triangles that crosses no wall."""
+    """Cut a polygon along each unconstrained Delaunay edge that crosses no wall."""
     points, ring_of = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
     ends = np.stack([points[:-1], points[1:]], axis=1)[ring_of[:-1] == ring_of[1:]]
     walls = np.asarray(shapely.linestrings(ends))

@@ -1,7 +1,7 @@
-"""What a point sees, found by pushing cones of sight through the triangles.
+"""Finds the corners visible from a point, by pushing view cones through the triangles.
 
-The method is triangular expansion (Bungiu and others, 2014). Cones here are open: a vertex exactly
-behind another is not seen, and a route reaches it by way of the nearer one.
+The method is triangular expansion (Bungiu and others, 2014). Cones exclude their boundaries: a
+vertex exactly behind another is not seen, and a route reaches it by way of the nearer one.
 """
 
 import math
@@ -15,7 +15,7 @@ from world.jit import Row, Table, Tables, compiled, inlined, new_table
 
 
 class ViewCone(Row):
-    """Sight entering a triangle through an edge, between two vectors from the eye."""
+    """A cone that enters a triangle through an edge, between two vectors from the eye."""
 
     entry_edge: int
     left_x: float
@@ -25,7 +25,7 @@ class ViewCone(Row):
 
 
 class VisibilityScratch(Tables):
-    """Scratch for one look."""
+    """Scratch space for one visibility query."""
 
     cones: Table[ViewCone]  # a stack
     seen: Table[int]  # the corners found
@@ -54,7 +54,7 @@ def new_visibility_scratch(mesh: NavMesh) -> VisibilityScratch:
 
 @compiled
 def bounding_ellipse(start: NavPoint, goal: NavPoint, longest: float) -> Ellipse:
-    """All the points that a route of at most this length can pass. It may be infinite."""
+    """Return the ellipse that bounds all routes no longer than `longest`, which may be infinite."""
     dx, dy = goal.x - start.x, goal.y - start.y
     direct = max(length(dx, dy), 1e-12)
     along = 2 / (longest * direct)
@@ -68,8 +68,10 @@ def bounding_ellipse(start: NavPoint, goal: NavPoint, longest: float) -> Ellipse
 def visible_from_point(
     mesh: NavMesh, visibility: VisibilityScratch, point: NavPoint, other: NavPoint, within: Ellipse
 ) -> int:
-    """Put into `lookout.seen` the corners in sight that a route to the other spot might bend round,
-    and count them. Some may lie outside `within`."""
+    """List the visible corners that a route to `other` might bend round, and return their count.
+
+    They go into `visibility.seen`. Some may lie outside `within`.
+    """
     seen, dfs_order = 0, mesh.triangles[other.triangle].dfs_order
     for edge in range(3 * point.triangle, 3 * point.triangle + 3):
         seen = _add_corner(mesh, visibility, edge, seen)
@@ -79,7 +81,10 @@ def visible_from_point(
 
 @compiled
 def visible_from_corner(mesh: NavMesh, visibility: VisibilityScratch, first_edge: int) -> int:
-    """The same from a corner, given the wall that starts there, or any edge if none does."""
+    """List the corners visible from a corner in `visibility.seen`, and return their count.
+
+    `first_edge` is the wall that starts at the corner, or any edge from it if no wall does.
+    """
     edge, eye = first_edge, mesh.edges[first_edge]
     seen = _add_corner(mesh, visibility, next_edge(edge), 0)
     while edge != WALL:
@@ -103,7 +108,10 @@ def _expand_cone(
     within: Ellipse,
     seen: int,
 ) -> int:
-    """A vertex in the cone splits it. The right half is followed, and the left waits its turn."""
+    """Follow a cone through the mesh, and return the new count of corners seen.
+
+    A vertex inside the cone splits it. The right half is followed, and the left goes on the stack.
+    """
     edges, entry_edge, waiting, work = (
         mesh.edges,
         twin_towards(mesh.edges[exit_edge], dfs_order),
@@ -145,7 +153,7 @@ def _expand_cone(
 
 @compiled
 def _add_corner(mesh: NavMesh, visibility: VisibilityScratch, edge: int, seen: int) -> int:
-    """With no branch, since which vertices are corners cannot be foreseen."""
+    """Append the edge's corner, if it has one. This has no branch, as it would be mispredicted."""
     visibility.seen[seen] = mesh.edges[edge].corner
     return seen + ((mesh.edges[edge].corner >= 0) & (seen + 1 < len(visibility.seen)))
 

@@ -1,7 +1,7 @@
-"""Walking in a direction, and along any wall that is in the way.
+"""Moves a body in a direction, sliding along any wall that is in the way.
 
-docs/reference/protocol.md specifies this for clients that predict it, and `protocol.wall_collision` is
-their side. A body stops a hair short of a wall and slides a hair past its end, so that it never
+docs/reference/protocol.md specifies this for client prediction, and `protocol.wall_collision` is
+the client's side. A body stops just short of a wall and slides just past its end, so that it never
 stands on a corner, where every test would be a tie.
 """
 
@@ -11,17 +11,17 @@ from world.core.vectors import cross, length
 from world.jit import compiled, kernel
 
 SKIN_WIDTH = 1e-3
-HIT_TOLERANCE = 1e-4  # how far behind a wall, or beyond its end, still counts as meeting it
+HIT_TOLERANCE = 1e-4  # how far behind a wall, or beyond its end, still counts as a hit
 MIN_SLIDE_COS = 0.2  # the cosine of the angle to a wall, below which a body stops at it
 NO_WALL = -1
 
 
 @kernel
 def slide_move(
-    mesh: NavMesh, x: float, y: float, dx: float, dy: float, most: float
+    mesh: NavMesh, x: float, y: float, dx: float, dy: float, max_distance: float
 ) -> tuple[float, float]:
-    """The end of the next straight walk, for a direction of length 1. It may be the start."""
-    along_x, along_y, run = dx, dy, most
+    """Return the end of the next straight move in a unit direction. It may equal the start."""
+    along_x, along_y, run = dx, dy, max_distance
     for _ in range(3):  # straight on, along the wall, and along the next if they meet in a corner
         wall, distance = _first_wall(mesh, x, y, along_x, along_y, run + 2 * SKIN_WIDTH)
         if wall == NO_WALL or distance > 2 * SKIN_WIDTH:
@@ -34,7 +34,7 @@ def slide_move(
         along_x, along_y = (b.x - a.x) / size, (b.y - a.y) / size
         if along_x * dx + along_y * dy < MIN_SLIDE_COS:
             break
-        run = min(most, max((b.x - x) * along_x + (b.y - y) * along_y, 0.0) + SKIN_WIDTH)
+        run = min(max_distance, max((b.x - x) * along_x + (b.y - y) * along_y, 0.0) + SKIN_WIDTH)
     return x, y
 
 
@@ -42,7 +42,10 @@ def slide_move(
 def _first_wall(
     mesh: NavMesh, x: float, y: float, dx: float, dy: float, reach: float
 ) -> tuple[int, float]:
-    """That the ray meets from the ground's side, and how far off; or NO_WALL and the reach."""
+    """Return the first wall that the ray hits from its front, and the distance to it.
+
+    If there is none, return NO_WALL and `reach`.
+    """
     first, nearest, best = NO_WALL, reach, reach
     window = window_around(
         mesh.cells, x + dx * reach / 2, y + dy * reach / 2, reach / 2 + SKIN_WIDTH
@@ -62,7 +65,7 @@ def _first_wall(
 def _hit_distance(
     mesh: NavMesh, edge: int, x: float, y: float, dx: float, dy: float
 ) -> tuple[float, float]:
-    """The distance, or -1; and the same with what settles a tie: the more glancing wall wins."""
+    """Return the distance to a wall, or -1; and a score that breaks ties for the more glancing."""
     a, b = mesh.edges[edge], mesh.edges[next_edge(edge)]
     size = length(b.x - a.x, b.y - a.y)
     along_x, along_y = (b.x - a.x) / size, (b.y - a.y) / size

@@ -1,4 +1,4 @@
-"""What a walk costs: its length, weighed by the terrain and the influence that it crosses."""
+"""The cost of a walk: its length, weighted by the terrain and the influence that it crosses."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -32,17 +32,17 @@ NUDGE = 1e-5  # a walk that begins on a border is in the terrain that lies this 
 
 
 class CostSummary(Row):
-    cheapest: float  # of `costs`
+    cheapest: float  # the minimum of `costs`
     avoids: bool  # some weight is above 0
-    is_weighted: bool  # so a shortest route may not be the cheapest
+    is_weighted: bool  # if true, the shortest route may not be the cheapest
 
 
 class AreaCosts(Tables):
     terrain: NavMesh  # of the whole map, with each face labelled; empty if it has no terrain
-    cells: CellGrid  # of the layers
-    layers: Slots[float]  # [layer of influence, cell]
-    # For the body whose route is sought:
-    costs: Table[float]  # by label
+    cells: CellGrid  # the grid of the influence layers
+    layers: Slots[float]  # [influence layer, cell]
+    # These are set for the body whose route is being searched:
+    costs: Table[float]  # by terrain label
     weights: Table[float]  # by layer
     summary: CostSummary
 
@@ -62,7 +62,7 @@ def build_terrain_mesh(
 def new_area_costs(
     terrain: NavMesh, costs: Sequence[float], cells: CellGrid, layers: Slots[float]
 ) -> AreaCosts:
-    """With no layer avoided."""
+    """Return area costs in which no influence layer is avoided."""
     area_costs = AreaCosts(
         terrain=terrain,
         cells=cells,
@@ -76,26 +76,26 @@ def new_area_costs(
 
 
 def terrain_costs(terrain: NavMesh | None = None, costs: Sequence[float] = ()) -> AreaCosts:
-    """But those of the terrain, if any is given."""
+    """Return area costs with no influence: only those of the terrain, if any is given."""
     cells, layers = make_cell_grid((0, 0, 0, 0), 1), new_slots(float, 0, 1)
     return new_area_costs(terrain or build_navmesh(cut_faces([])), costs, cells, layers)
 
 
 @compiled
 def update_cost_summary(area_costs: AreaCosts) -> None:
-    """After a change to `costs` or `weights`."""
+    """Recompute `summary`. Call this after changing `costs` or `weights`."""
     summary = area_costs.summary
-    summary.cheapest, summary.avoids, dearest = 1.0, False, 1.0
+    summary.cheapest, summary.avoids, highest = 1.0, False, 1.0
     for cost in area_costs.costs:
-        summary.cheapest, dearest = min(summary.cheapest, cost), max(dearest, cost)
+        summary.cheapest, highest = min(summary.cheapest, cost), max(highest, cost)
     for weight in area_costs.weights:
         summary.avoids |= weight > 0
-    summary.is_weighted = summary.avoids or summary.cheapest < dearest
+    summary.is_weighted = summary.avoids or summary.cheapest < highest
 
 
 @compiled
 def influence_cost(area_costs: AreaCosts, x: float, y: float) -> float:
-    """What the influence there adds to the cost of a unit."""
+    """Return what the influence at a point adds to the cost of one unit of distance."""
     total, cell = 0.0, cell_at(area_costs.cells, x, y)
     for layer in range(len(area_costs.weights)):
         total += area_costs.weights[layer] * area_costs.layers[layer, cell]
@@ -104,7 +104,7 @@ def influence_cost(area_costs: AreaCosts, x: float, y: float) -> float:
 
 @kernel
 def terrain_ahead(terrain: NavMesh, x: float, y: float, dx: float, dy: float) -> tuple[int, float]:
-    """The terrain in which that walk begins, and the share of the walk that stays in it."""
+    """Return the terrain in which a walk begins, and the fraction of the walk that stays in it."""
     nudge = min(NUDGE / max(length(dx, dy), NUDGE), 1.0)
     start = locate(terrain, x + dx * nudge, y + dy * nudge)
     if start.triangle == OFF_MESH:
@@ -133,16 +133,16 @@ def _terrain_label(terrain: NavMesh, triangle: int) -> int:
 
 @kernel
 def segment_cost(area_costs: AreaCosts, x: float, y: float, to_x: float, to_y: float) -> float:
-    """Exact for terrain. Influence is sampled twice in each cell."""
+    """Return a straight walk's cost. Terrain is exact, and influence is sampled twice per cell."""
     dx, dy, done, total = to_x - x, to_y - y, 0.0, 0.0
     while done < 1:
-        left = 1 - done
+        remaining = 1 - done
         label, share = terrain_ahead(
-            area_costs.terrain, x + dx * done, y + dy * done, dx * left, dy * left
+            area_costs.terrain, x + dx * done, y + dy * done, dx * remaining, dy * remaining
         )
         total, done = (
-            total + area_costs.costs[label] * share * left,
-            1.0 if share == 1 else done + share * left,
+            total + area_costs.costs[label] * share * remaining,
+            1.0 if share == 1 else done + share * remaining,
         )
     samples = (
         math.ceil(2 * length(dx, dy) / area_costs.cells.side) if area_costs.summary.avoids else 0

@@ -27,18 +27,17 @@ from world.core.vectors import length
 from world.jit import compiled, kernel
 
 NOT_FOUND = -1
-MAX_BOUNDED_DISTANCE = (
-    48.0  # map units in a straight line; beyond this, a bounded attempt seldom pays
-)
+# Map units in a straight line. Beyond this, a bounded attempt seldom pays.
+MAX_BOUNDED_DISTANCE = 48.0
 DETOURS = (4.0, 32.0)  # map units beyond the straight line that each bounded attempt allows
 
 
 class Heuristic(IntEnum):
-    """The estimate of what is left. None is ever too high."""
+    """The estimate of the remaining distance. None of these ever overestimates."""
 
     NONE = 0
     STRAIGHT_LINE = auto()
-    HUBS = auto()  # the distance with every door open; `hubs.meet_goal` must have been called
+    HUBS = auto()  # the distance with every door open; call `load_goal_costs` first
 
 
 @compiled
@@ -56,7 +55,7 @@ def astar_search(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
 def search_graph(
     nav: NavData, start: NavPoint, goal: NavPoint, longest: float, heuristic: int
 ) -> bool:
-    """For the shortest route that is no longer than `longest`."""
+    """Search for the shortest route no longer than `longest`, and return whether there is one."""
     for seen in range(connect_endpoints(nav, start, goal, longest)):
         corner = nav.graph.corners[nav.visibility.seen[seen]]
         dx, dy = corner.x - start.x, corner.y - start.y
@@ -69,13 +68,12 @@ def search_graph(
         index = pop(nav.open_list)
         node, corner = nav.nodes[index], nav.graph.corners[index]
         if node.sees_goal == nav.search.number:
-            whole = node.cost + length(goal.x - corner.x, goal.y - corner.y)
+            total = node.cost + length(goal.x - corner.x, goal.y - corner.y)
             last, longest = (
-                (index, whole) if whole < longest or last == NOT_FOUND else (last, longest)
+                (index, total) if total < longest or last == NOT_FOUND else (last, longest)
             )
-            if (
-                heuristic != Heuristic.NONE
-            ):  # its estimate was exact, so nothing left can be shorter
+            # This node's estimate was exact, so no remaining route can be shorter.
+            if heuristic != Heuristic.NONE:
                 break
         elif close_node(nav, index):
             _expand(nav, index, start, goal, longest, heuristic)
@@ -86,7 +84,10 @@ def search_graph(
 
 @compiled
 def connect_endpoints(nav: NavData, start: NavPoint, goal: NavPoint, longest: float) -> int:
-    """Begin a search, mark the corners that see the goal, and look from the start."""
+    """Begin a search and mark the corners that see the goal.
+
+    Then list the corners that the start sees in `visibility.seen`, and return their count.
+    """
     begin_search(nav)
     within = bounding_ellipse(start, goal, longest)
     for seen in range(visible_from_point(nav.mesh, nav.visibility, goal, start, within)):
@@ -101,13 +102,13 @@ def _expand(
     graph, node = nav.graph, nav.nodes[index]
     corner = graph.corners[index]
     from_x, from_y = node_position(nav, node.parent, start)
-    wrap = turn_side(corner, corner.x - from_x, corner.y - from_y)
+    inward = turn_side(corner, corner.x - from_x, corner.y - from_y)
     for position in range(graph.link_starts[index], graph.link_starts[index + 1]):
         link = graph.links[position]
         if node.cost + link.length > longest:
             break
         nav.mesh.stats.work += 1
-        if is_taut(wrap, link) and not is_blocked(graph.door_blocks, position):
+        if is_taut(inward, link) and not is_blocked(graph.door_blocks, position):
             _relax(nav, link.corner, index, node.cost + link.length, goal, longest, heuristic)
 
 

@@ -1,4 +1,4 @@
-"""Many routes from one compiled call, for callers outside a zone."""
+"""Finds many routes in one compiled call, for callers outside a zone."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ai.navigation.search.pathfinder import NO_ROUTE, find_route
 from world.jit import Row, Table, kernel, new_table
 
 BAD_START, BAD_GOAL = -2, -3
-BENDS_PER_QUERY = 64  # the room offered at first; a batch that needs more takes a second call
+BENDS_PER_QUERY = 64  # the initial capacity; a batch that needs more takes another call
 
 
 class PathQuery(Row):
@@ -20,7 +20,7 @@ class PathQuery(Row):
     start_y: float
     goal_x: float
     goal_y: float
-    method: int  # that answered; or NO_ROUTE, BAD_START or BAD_GOAL
+    method: int  # the method that found the route; or NO_ROUTE, BAD_START or BAD_GOAL
     bend_count: int
 
 
@@ -33,14 +33,14 @@ class BatchResults(NamedTuple):
 def find_routes(
     nav: NavData, area_costs: AreaCosts, method: int, starts: NDArray[Any], goals: NDArray[Any]
 ) -> BatchResults:
-    """`starts` and `goals` have shape (n, 2), and are finite."""
+    """Find a route from each start to its goal. Both arrays have shape (n, 2), and are finite."""
     queries = new_table(PathQuery, len(starts))
     queries["start_x"], queries["start_y"] = starts.T
     queries["goal_x"], queries["goal_y"] = goals.T
     pieces, done = [np.empty(0)], 0
     while done < len(queries):
-        room = BENDS_PER_QUERY * len(queries) + (nav.path.size.count if len(pieces) > 1 else 0)
-        bends = new_table(PathPoint, room)
+        capacity = BENDS_PER_QUERY * len(queries) + (nav.path.size.count if len(pieces) > 1 else 0)
+        bends = new_table(PathPoint, capacity)
         done, count = _run_queries(nav, area_costs, method, queries, done, bends)
         pieces.append(np.asarray(bends[:count]).view(np.float64))
     return BatchResults(
@@ -57,7 +57,7 @@ def _run_queries(
     first: int,
     bends: Table[PathPoint],
 ) -> tuple[int, int]:
-    """Answer from `first` on while there is room. Returns the next query and the bends' count."""
+    """Run queries from `first` until `bends` is full. Return the next query and the bend count."""
     count, path = 0, nav.path
     for index in range(first, len(queries)):
         query = queries[index]

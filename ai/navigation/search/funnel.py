@@ -50,19 +50,21 @@ def _relax_portals(
         if twin in (WALL, parent):
             continue
         at_x, at_y = _crossing_point(nav, portal, x, y, goal)
-        cost, left = so_far + length(at_x - x, at_y - y), length(goal.x - at_x, goal.y - at_y)
-        place = nav.crossings[portal]  # two ways to a portal differ in where they cross it, too
-        if is_cheaper(nav, portal, cost + left - length(goal.x - place.x, goal.y - place.y)):
-            place.x, place.y = at_x, at_y
+        cost, remaining = so_far + length(at_x - x, at_y - y), length(goal.x - at_x, goal.y - at_y)
+        crossing = nav.crossings[portal]  # the crossing point varies with the path taken
+        if is_cheaper(
+            nav, portal, cost + remaining - length(goal.x - crossing.x, goal.y - crossing.y)
+        ):
+            crossing.x, crossing.y = at_x, at_y
             update_node(nav, portal, parent, cost)
-            push(nav.open_list, portal, cost + left)
+            push(nav.open_list, portal, cost + remaining)
 
 
 @compiled
 def _crossing_point(
     nav: NavData, portal: int, x: float, y: float, goal: NavPoint
 ) -> tuple[float, float]:
-    """The point of the portal by which the way from (x, y) to the goal is shortest."""
+    """Return the point on the portal that gives the shortest way from (x, y) to the goal."""
     a, b = nav.mesh.edges[portal], nav.mesh.edges[next_edge(portal)]
     dx, dy = b.x - a.x, b.y - a.y
     here, there = (
@@ -77,7 +79,7 @@ def _crossing_point(
 
 @compiled
 def _build_corridor(nav: NavData, portal: int) -> int:
-    """The portals from the last to the first, from `stack[1]` on. Returns their count."""
+    """Put the portals, last to first, into `stack` from index 1. Return their count."""
     count = 0
     while portal != NO_PARENT:
         count += 1
@@ -87,9 +89,9 @@ def _build_corridor(nav: NavData, portal: int) -> int:
 
 @compiled
 def _run_funnel(nav: NavData, index: int, start: NavPoint, goal: NavPoint) -> None:
-    """The funnel narrows from portal to portal. A side that crosses the other makes a bend."""
+    """Narrow the funnel from portal to portal, adding a bend where one side crosses the other."""
     first, x, y = nav.path.size.count, start.x, start.y
-    left_x = left_y = right_x = right_y = 0.0  # from the apex, x and y
+    left_x = left_y = right_x = right_y = 0.0  # relative to the apex, which is (x, y)
     left_at = right_at = index
     while index >= 0:
         to_right_x, to_right_y = _portal_end(nav, index, False, goal)
@@ -114,7 +116,7 @@ def _run_funnel(nav: NavData, index: int, start: NavPoint, goal: NavPoint) -> No
 
 @compiled
 def _portal_end(nav: NavData, index: int, is_left: bool, goal: NavPoint) -> tuple[float, float]:
-    """Of a portal on the stack, as seen by one who crosses it. The goal is a last, narrow one."""
+    """Return one end of a stacked portal, as seen when crossing it. Portal 0 is the goal point."""
     if index == 0:
         return goal.x, goal.y
     edge = nav.mesh.edges[next_edge(nav.stack[index]) if is_left else nav.stack[index]]

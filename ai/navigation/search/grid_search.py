@@ -1,4 +1,4 @@
-"""A* over the lattice's squares, which can weigh each one; and the smoothing of its staircases."""
+"""A* over the navigation grid, with a cost for each square, and smoothing of the result."""
 
 import math
 
@@ -32,17 +32,19 @@ from ai.navigation.search.path_buffer import (
 )
 from world.jit import compiled, kernel
 
-TIE_BREAK = (
-    1e-11  # of equal estimates, which rounding alone tells apart, the further along goes first
-)
+# Among estimates that differ only by rounding, the node that is further along goes first.
+TIE_BREAK = 1e-11
 
 
 @kernel
 def grid_search(
-    nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint, most_squares: int
+    nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint, max_squares: int
 ) -> bool:
-    """The trail gets every square on the way. The search ends when the goal's is expanded, since a
-    cheaper way to it may be found until then."""
+    """Search the grid, and put every square of the route into `nav.path`.
+
+    The search ends only when the goal's square is expanded, since a cheaper way to it may be found
+    until then.
+    """
     grid, mesh = nav.grid, nav.mesh
     first, last = nearest_square(grid, mesh, start), nearest_square(grid, mesh, goal)
     if first == NO_SQUARE or last == NO_SQUARE:
@@ -50,20 +52,20 @@ def grid_search(
     begin_search(nav)
     update_node(nav, first, NO_PARENT, 0.0)
     push(nav.open_list, first, 0.0)
-    while nav.open_list.size.count and most_squares:
+    while nav.open_list.size.count and max_squares:
         square = pop(nav.open_list)
         if square == last:
             _reconstruct_path(nav, last)
             return True
         if close_node(nav, square):
-            most_squares -= 1
+            max_squares -= 1
             _expand(nav, area_costs, square, last)
     return False
 
 
 @compiled
 def _expand(nav: NavData, area_costs: AreaCosts, square: int, last: int) -> None:
-    """Costs are in sides. A step is half in each of its two squares."""
+    """Relax a square's neighbours. Costs are in sides, and a step is half in each square."""
     grid, columns, here = (
         nav.grid,
         nav.grid.cells.columns,
@@ -78,11 +80,13 @@ def _expand(nav: NavData, area_costs: AreaCosts, square: int, last: int) -> None
             cost = nav.nodes[square].cost + step_length(step) * mean
             if is_cheaper(nav, other, cost):
                 update_node(nav, other, square, cost)
-                left = _octile_distance(abs(across + STEPS[step][0]), abs(down + STEPS[step][1]))
+                remaining = _octile_distance(
+                    abs(across + STEPS[step][0]), abs(down + STEPS[step][1])
+                )
                 push(
                     nav.open_list,
                     other,
-                    cost * (1 - TIE_BREAK) + left * area_costs.summary.cheapest,
+                    cost * (1 - TIE_BREAK) + remaining * area_costs.summary.cheapest,
                 )
 
 
@@ -97,7 +101,7 @@ def _square_cost(nav: NavData, area_costs: AreaCosts, square: int) -> float:
 
 @compiled
 def _octile_distance(across: int, down: int) -> float:
-    """The distance with nothing in the way. At the cheapest cost, it is never too high."""
+    """Return the distance with no obstacles. At the cheapest cost, it never overestimates."""
     return max(across, down) + (math.sqrt(2) - 1) * min(across, down)
 
 
@@ -113,7 +117,7 @@ def _reconstruct_path(nav: NavData, square: int) -> None:
 
 @compiled
 def smooth_path(nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint) -> None:
-    """One pass leaves a bend just beyond each corner, which the way back can do without."""
+    """Smooth the path in both directions, as one pass leaves a bend just beyond each corner."""
     for ends in ((start, goal), (goal, start)):
         _cut_corners(nav, area_costs, ends[0], ends[1])
         reverse_path(nav.path, 0)
@@ -128,14 +132,14 @@ def _cut_corners(nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: Nav
         x, y = path.points[index].x, path.points[index].y
         next_x, next_y = point_or_goal(path, index + 1, goal)
         onward = locate(nav.mesh, next_x, next_y)
-        can_go = anchor.triangle != OFF_MESH and is_line_clear(nav.mesh, anchor, onward)
-        if can_go and area_costs.summary.is_weighted:
-            round_about = segment_cost(area_costs, anchor.x, anchor.y, x, y)
-            round_about += segment_cost(area_costs, x, y, next_x, next_y)
-            can_go = (
-                segment_cost(area_costs, anchor.x, anchor.y, next_x, next_y) <= round_about + 1e-6
+        can_skip = anchor.triangle != OFF_MESH and is_line_clear(nav.mesh, anchor, onward)
+        if can_skip and area_costs.summary.is_weighted:
+            detour_cost = segment_cost(area_costs, anchor.x, anchor.y, x, y)
+            detour_cost += segment_cost(area_costs, x, y, next_x, next_y)
+            can_skip = (
+                segment_cost(area_costs, anchor.x, anchor.y, next_x, next_y) <= detour_cost + 1e-6
             )
-        if not can_go:
+        if not can_skip:
             path.points[kept].x, path.points[kept].y = x, y
             kept, anchor = kept + 1, locate(nav.mesh, x, y)
     path.size.count = kept

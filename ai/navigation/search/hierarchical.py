@@ -1,4 +1,7 @@
-"""Routes in two tiers: A* over a network picks the stops, and A* on the graph goes between them."""
+"""Hierarchical pathfinding: A* over a graph of doorways or waypoints picks the stops.
+
+A* on the visibility graph then finds the way from each stop to the next.
+"""
 
 import math
 
@@ -21,13 +24,13 @@ from ai.navigation.search.path_buffer import add_point, remove_collinear, revers
 from world.core.vectors import length
 from world.jit import compiled, kernel
 
-DOORWAY_STRIDE = 4  # a route passes the middle of only each such doorway, and cuts the corners
+DOORWAY_STRIDE = 4  # a route visits the middle of only every nth doorway, and cuts the corners
 TOLERANCE = 1e-6
 
 
 @kernel
 def plan_by_doorways(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
-    """Fill `chart.stops`. Within its first and last room, the plan reckons in straight lines."""
+    """Fill `nav.stops` with doorways. In the first and last room, distances are straight lines."""
     rooms, stops = nav.rooms, nav.stops
     first, last = room_at(rooms, start.x, start.y), room_at(rooms, goal.x, goal.y)
     stops.size.count = 0
@@ -48,36 +51,39 @@ def plan_by_doorways(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
 
 @kernel
 def plan_by_waypoints(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
-    """From the far end of the link nearest the start, to the near end of that nearest the goal.
-    Joining at the nearest waypoint would turn a body back each time that it asked afresh."""
-    network = nav.waypoints
+    """Fill `nav.stops` with waypoints, and return whether there is a plan.
+
+    They run from the far end of the link nearest the start to the near end of the link nearest the
+    goal. Joining at the nearest waypoint would turn a body back each time that it searched again.
+    """
+    graph = nav.waypoints
     to_join, to_leave = _distance_to_links(nav, start), _distance_to_links(nav, goal)
     nav.stops.size.count = 0
     if length(goal.x - start.x, goal.y - start.y) <= to_join + to_leave:
         return math.isfinite(to_join)
     begin_search(nav)
-    for index in range(len(network.links)):
-        joins = _distance_to_link(network, index, start) <= to_join + TOLERANCE
-        leaves = _distance_to_link(network, index, goal) <= to_leave + TOLERANCE
-        if joins and leaves and _leads_towards(network, index, start, goal):
+    for index in range(len(graph.links)):
+        joins = _distance_to_link(graph, index, start) <= to_join + TOLERANCE
+        leaves = _distance_to_link(graph, index, goal) <= to_leave + TOLERANCE
+        if joins and leaves and _leads_towards(graph, index, start, goal):
             return True
         if joins:
-            _add_start_node(nav, network, network.links[index].target, start, goal)
+            _add_start_node(nav, graph, graph.links[index].target, start, goal)
         if leaves:
-            _add_goal_node(nav, network, network.links[index].source, goal)
-    return _search(nav, network, goal)
+            _add_goal_node(nav, graph, graph.links[index].source, goal)
+    return _search(nav, graph, goal)
 
 
 @kernel
 def refine_route(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
-    """Through those that have been planned."""
+    """Fill `nav.path` with a route through the planned `nav.stops`."""
     path, here = nav.path, start
     for index in range(nav.stops.size.count + 1):
         is_last, stop = index == nav.stops.size.count, goal
         if not is_last:
             stop = locate(nav.mesh, nav.stops.points[index].x, nav.stops.points[index].y)
-        has_room = path.size.count + len(nav.graph.corners) < len(path.points)
-        if not has_room or island_at(nav.mesh, stop) != island_at(nav.mesh, start):
+        has_capacity = path.size.count + len(nav.graph.corners) < len(path.points)
+        if not has_capacity or island_at(nav.mesh, stop) != island_at(nav.mesh, start):
             return False
         if not (is_line_clear(nav.mesh, here, stop) or astar_search(nav, here, stop)):
             return False
@@ -98,70 +104,70 @@ def _distance_to_links(nav: NavData, point: NavPoint) -> float:
 
 
 @compiled
-def _distance_to_link(network: WaypointGraph, index: int, point: NavPoint) -> float:
-    if is_blocked(network.door_blocks, index):
+def _distance_to_link(graph: WaypointGraph, index: int, point: NavPoint) -> float:
+    if is_blocked(graph.door_blocks, index):
         return math.inf
     a, b = (
-        network.stops[network.links[index].source],
-        network.stops[network.links[index].target],
+        graph.stops[graph.links[index].source],
+        graph.stops[graph.links[index].target],
     )
     dx, dy = nearest_on_segment(a.x - point.x, a.y - point.y, b.x - point.x, b.y - point.y)
     return length(dx, dy)
 
 
 @compiled
-def _leads_towards(network: WaypointGraph, index: int, start: NavPoint, goal: NavPoint) -> bool:
-    link = network.links[index]
-    a, b = network.stops[link.source], network.stops[link.target]
+def _leads_towards(graph: WaypointGraph, index: int, start: NavPoint, goal: NavPoint) -> bool:
+    link = graph.links[index]
+    a, b = graph.stops[link.source], graph.stops[link.target]
     return (b.x - a.x) * (goal.x - start.x) + (b.y - a.y) * (goal.y - start.y) >= 0
 
 
 @compiled
-def _is_connected(nav: NavData, network: WaypointGraph, index: int, end: NavPoint) -> bool:
-    stop = network.stops[index]
+def _is_connected(nav: NavData, graph: WaypointGraph, index: int, end: NavPoint) -> bool:
+    stop = graph.stops[index]
     return island_at(nav.mesh, locate(nav.mesh, stop.x, stop.y)) == island_at(nav.mesh, end)
 
 
 @compiled
 def _add_start_node(
-    nav: NavData, network: WaypointGraph, index: int, start: NavPoint, goal: NavPoint
+    nav: NavData, graph: WaypointGraph, index: int, start: NavPoint, goal: NavPoint
 ) -> None:
-    if _is_connected(nav, network, index, start):
-        cost = length(network.stops[index].x - start.x, network.stops[index].y - start.y)
-        _relax(nav, network, index, NO_PARENT, cost, goal)
+    if _is_connected(nav, graph, index, start):
+        cost = length(graph.stops[index].x - start.x, graph.stops[index].y - start.y)
+        _relax(nav, graph, index, NO_PARENT, cost, goal)
 
 
 @compiled
-def _add_goal_node(nav: NavData, network: WaypointGraph, index: int, goal: NavPoint) -> None:
-    if _is_connected(nav, network, index, goal):
+def _add_goal_node(nav: NavData, graph: WaypointGraph, index: int, goal: NavPoint) -> None:
+    if _is_connected(nav, graph, index, goal):
         nav.nodes[index].sees_goal = nav.search.number
 
 
 @compiled
 def _relax(
-    nav: NavData, network: WaypointGraph, index: int, parent: int, cost: float, goal: NavPoint
+    nav: NavData, graph: WaypointGraph, index: int, parent: int, cost: float, goal: NavPoint
 ) -> None:
     if is_cheaper(nav, index, cost):
         update_node(nav, index, parent, cost)
-        stop = network.stops[index]
+        stop = graph.stops[index]
         push(nav.open_list, index, cost + length(goal.x - stop.x, goal.y - stop.y))
 
 
 @kernel
-def _search(nav: NavData, network: WaypointGraph, goal: NavPoint) -> bool:
+def _search(nav: NavData, graph: WaypointGraph, goal: NavPoint) -> bool:
     while nav.open_list.size.count:
         index = pop(nav.open_list)
         if nav.nodes[index].sees_goal == nav.search.number:
             while index != NO_PARENT:
-                add_point(nav.stops, network.stops[index].x, network.stops[index].y)
+                add_point(nav.stops, graph.stops[index].x, graph.stops[index].y)
                 index = nav.nodes[index].parent
             reverse_path(nav.stops, 0)
             return True
         if close_node(nav, index):
-            for position in range(network.starts[index], network.starts[index + 1]):
-                link = network.links[position]
+            for position in range(graph.starts[index], graph.starts[index + 1]):
+                link = graph.links[position]
                 nav.mesh.stats.work += 1
-                if not is_blocked(network.door_blocks, position):
+                if not is_blocked(graph.door_blocks, position):
                     cost = nav.nodes[index].cost + link.length
-                    _relax(nav, network, link.target, index, cost, goal)
+                    _relax(nav, graph, link.target, index, cost, goal)
     return False

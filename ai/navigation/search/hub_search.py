@@ -1,7 +1,7 @@
-"""Routes from hub labels, with no search: the best hub that the two ends' corners share.
+"""Finds routes from hub labels, with no graph search, by the best hub that both ends share.
 
-The labels were baked with every door open. So while one is shut, their route counts only if no
-shut door blocks it; otherwise their distances guide A*, for which they are still a lower bound.
+The labels were baked with every door open. While a door is closed, their route is used only if no
+closed door blocks it. Otherwise their distances, which are still lower bounds, guide A*.
 """
 
 import math
@@ -17,12 +17,12 @@ from world.core.vectors import cross, length
 from world.jit import compiled, kernel
 
 NO_ENTRY = -1
-LEAN_TOLERANCE = 1e-3  # a spare entry costs nothing, and a missing one loses a route
+LEAN_TOLERANCE = 1e-3  # an extra entry is harmless, but a missing one loses a route
 
 
 @kernel
 def load_goal_costs(nav: NavData, start: NavPoint, goal: NavPoint) -> int:
-    """Note the goal's distance to each hub. Returns the count of heads, for `clear_goal_costs`."""
+    """Store the goal's distance to each hub. Return the count of ranges, for `clear_goal_costs`."""
     count, entries, hub_costs = (
         _find_ranges(nav, goal, start, 0),
         nav.labels.entries,
@@ -56,16 +56,19 @@ def hub_search(nav: NavData, start: NavPoint, goal: NavPoint, goal_ranges: int) 
         span = nav.ranges[number]
         if span.cost + hub_costs[entries[span.own].hub].cost < shortest:
             shortest, winner = span.cost + hub_costs[entries[span.own].hub].cost, span.own
-        left = shortest - span.cost
+        remaining = shortest - span.cost
         for index in range(span.first, span.stop):
-            if entries[index].distance + hub_costs[entries[index].hub].cost < left:
-                left, winner = entries[index].distance + hub_costs[entries[index].hub].cost, index
-                shortest = left + span.cost
+            if entries[index].distance + hub_costs[entries[index].hub].cost < remaining:
+                remaining, winner = (
+                    entries[index].distance + hub_costs[entries[index].hub].cost,
+                    index,
+                )
+                shortest = remaining + span.cost
     if winner == NO_ENTRY:
         return False
     first = path.size.count
     is_open = _follow_hops(nav, winner)
-    path.size.count -= 1  # the hub comes again
+    path.size.count -= 1  # the goal's half adds the hub again
     middle = path.size.count
     if not (is_open and _follow_hops(nav, _goal_entry(nav, goal_ranges, entries[winner].hub))):
         path.size.count = first
@@ -77,7 +80,7 @@ def hub_search(nav: NavData, start: NavPoint, goal: NavPoint, goal_ranges: int) 
 
 @compiled
 def hub_distance(nav: NavData, corner: int) -> float:
-    """To the goal that has been met, with every door open."""
+    """Return a corner's distance, with every door open, to the goal of `load_goal_costs`."""
     label, entries, shortest = nav.labels.by_corner[corner], nav.labels.entries, math.inf
     for index in range(label.own, label.stop):
         shortest = min(shortest, entries[index].distance + nav.hub_costs[entries[index].hub].cost)
@@ -87,10 +90,10 @@ def hub_distance(nav: NavData, corner: int) -> float:
 
 @kernel
 def _find_ranges(nav: NavData, end: NavPoint, other: NavPoint, count: int) -> int:
-    """Add one for each corner that a route from this end can first bend round.
+    """Add a label range for each corner that a route from `end` can first bend round.
 
-    While a door is shut, a route may need a corner's whole label: the entry that bounds it from
-    below need not lean the right way.
+    Return the new count. While a door is closed, a range covers the corner's whole label, because
+    the entry that gives the lower bound need not lean the right way.
     """
     labels, visibility, stats = nav.labels, nav.visibility, nav.mesh.stats
     for seen in range(visible_from_point(nav.mesh, visibility, end, other, UNBOUNDED)):
@@ -119,7 +122,7 @@ def _find_ranges(nav: NavData, end: NavPoint, other: NavPoint, count: int) -> in
 
 @compiled
 def _goal_entry(nav: NavData, goal_ranges: int, hub: int) -> int:
-    """That by which the goal reaches the hub."""
+    """Return the label entry by which the goal reaches the hub."""
     entries, cost = nav.labels.entries, nav.hub_costs[hub].cost
     for number in range(goal_ranges):
         span = nav.ranges[number]
@@ -133,7 +136,7 @@ def _goal_entry(nav: NavData, goal_ranges: int, hub: int) -> int:
 
 @compiled
 def _follow_hops(nav: NavData, entry: int) -> bool:
-    """Add the corners from an entry's own to its hub. False if a shut door is in the way."""
+    """Add the corners from an entry's corner to its hub. Return False at a closed door."""
     while entry != AT_HUB:
         hop = nav.labels.hops[entry]
         add_point(nav.path, nav.graph.corners[hop.corner].x, nav.graph.corners[hop.corner].y)

@@ -1,7 +1,7 @@
 """IDA* on the visibility graph: depth first, within a bound that rises until a route fits.
 
-Lengths are real numbers, so a bound that rose only to the next estimate would admit one corner a
-round. It rises by a share instead, and the last round goes on until it has the shortest route.
+Lengths are real numbers, so a bound that rose only to the next estimate would admit one corner per
+round. It rises by a fraction instead, and the last round goes on until it has the shortest route.
 """
 
 import math
@@ -14,8 +14,8 @@ from ai.navigation.search.nav_data import NO_PARENT, NavData, update_node
 from world.core.vectors import length
 from world.jit import compiled, kernel
 
-MAX_WORK = 200_000  # triangles and links looked at
-FIRST_DETOUR = 0.02  # of the straight line; it doubles each round
+MAX_WORK = 200_000  # triangles and links visited
+FIRST_DETOUR = 0.02  # as a fraction of the straight distance; it doubles each round
 
 
 @kernel
@@ -41,7 +41,10 @@ def idastar_search(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
 def _try_enter(
     nav: NavData, index: int, parent: int, cost: float, goal: NavPoint, bound: float
 ) -> bool:
-    """Not a corner that this round has reached as cheaply before, which also ends every circle."""
+    """Enter a corner, unless it exceeds the bound or this round has reached it as cheaply.
+
+    The second test also prevents cycles.
+    """
     node, corner = nav.nodes[index], nav.graph.corners[index]
     if node.reached == nav.search.number and node.cost <= cost + 1e-9:
         return False
@@ -56,7 +59,7 @@ def _try_enter(
 def _descend(
     nav: NavData, index: int, start: NavPoint, goal: NavPoint, best: float, stop_at: int
 ) -> float:
-    """Returns the length of the shortest route so far, which is in the trail; or else the bound."""
+    """Return the length of the best route so far, which is in `nav.path`, or else the bound."""
     graph, stats = nav.graph, nav.mesh.stats
     while index != NO_PARENT and stats.work < stop_at:
         node, corner, position = nav.nodes[index], graph.corners[index], nav.stack[index]

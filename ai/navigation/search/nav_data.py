@@ -1,4 +1,4 @@
-"""All that routing needs for one size of body on one map."""
+"""`NavData`: everything that pathfinding needs for one size of body on one map."""
 
 from ai.navigation.graphs.convex_cells import ConvexCells
 from ai.navigation.graphs.grid import STEPS, NavGrid
@@ -13,14 +13,17 @@ from ai.navigation.search.open_list import OpenList, new_open_list
 from ai.navigation.search.path_buffer import PathBuffer, new_path_buffer
 from world.jit import Int32, Row, Table, Tables, compiled, new_row, new_table
 
-NO_PARENT = -1  # as a parent
+NO_PARENT = -1
 
 
 class PathNode(Row):
-    """A search's notes on one corner, square, portal or stop. Each holds only while its stamp is
-    the search's number."""
+    """The search state of one corner, square, portal or stop.
 
-    reached: int  # stamps `cost` and `parent`
+    `reached`, `expanded` and `sees_goal` are stamps, each valid only while it equals the current
+    search's number, so nothing is cleared between searches.
+    """
+
+    reached: int  # the stamp for `cost` and `parent`
     cost: float
     parent: int
     expanded: int
@@ -28,13 +31,13 @@ class PathNode(Row):
 
 
 class HubCost(Row):
-    """The best way from one end of a route to a hub. Between searches, its cost is infinite."""
+    """The least cost from the goal to a hub. Between searches, it is infinite."""
 
     cost: float
 
 
 class LabelRange(Row):
-    """A stretch of entries that can follow the straight walk from one end to their corner."""
+    """The label entries that can follow the straight walk from one end of a route to a corner."""
 
     own: Int32
     first: Int32
@@ -62,9 +65,9 @@ class NavData(Tables):
     rooms: Rooms
     doorways: WaypointGraph
     waypoints: WaypointGraph
-    # What is cut out of a player's detour chart; see `ai.movement.detours`.
+    # The obstacles that are cut out of a player's detour data; see `ai.movement.detours`.
     portals: Table[Circle]
-    hazards: Table[bool]  # by the terrain's label; empty if none is
+    hazards: Table[bool]  # by terrain label; empty if no terrain is a hazard
     # The rest is scratch: no search depends on what an earlier one left there.
     visibility: VisibilityScratch
     open_list: OpenList
@@ -74,7 +77,7 @@ class NavData(Tables):
     hub_costs: Table[HubCost]
     ranges: Table[LabelRange]
     search: SearchStamp
-    stops: PathBuffer  # that a route is to pass
+    stops: PathBuffer  # the points that a hierarchical route must pass
     path: PathBuffer  # the last route found
 
 
@@ -88,7 +91,7 @@ def new_nav_data(
     doorways: WaypointGraph,
     waypoints: WaypointGraph,
 ) -> NavData:
-    """The scratch is sized for the worst case, and only what a search touches is paged in."""
+    """Assemble `NavData`. Scratch is sized for the worst case, but paged in only when touched."""
     stops = max(len(doorways.stops), len(waypoints.stops))
     nodes = max(len(mesh.edges), len(grid.squares), stops)
     links = len(doorways.links) + len(waypoints.links)
@@ -128,7 +131,7 @@ def begin_search(nav: NavData) -> None:
 
 @compiled
 def is_cheaper(nav: NavData, index: int, cost: float) -> bool:
-    """Than any way to that node so far. One that has been expanded is settled."""
+    """Return whether `cost` beats every way to the node so far. An expanded node is final."""
     node, number = nav.nodes[index], nav.search.number
     return node.reached != number or (cost < node.cost and node.expanded != number)
 
@@ -141,7 +144,7 @@ def update_node(nav: NavData, index: int, parent: int, cost: float) -> None:
 
 @compiled
 def close_node(nav: NavData, index: int) -> bool:
-    """Mark it as expanded. False if it was already, since the heap keeps outdated entries."""
+    """Mark a node as expanded. Return False if it already was, as the heap keeps stale entries."""
     is_new = nav.nodes[index].expanded != nav.search.number
     nav.nodes[index].expanded = nav.search.number
     return is_new

@@ -1,4 +1,4 @@
-"""A binary heap of numbered nodes, cheapest first."""
+"""The open list of a search: a binary heap of numbered nodes, cheapest first."""
 
 from world.jit import Row, Table, Tables, compiled, new_row, new_table
 
@@ -17,8 +17,8 @@ class OpenList(Tables):
     size: UsedCount
 
 
-def new_open_list(most_pushes: int) -> OpenList:
-    return OpenList(heap=new_table(OpenNode, most_pushes), size=new_row(UsedCount))
+def new_open_list(capacity: int) -> OpenList:
+    return OpenList(heap=new_table(OpenNode, capacity), size=new_row(UsedCount))
 
 
 @compiled

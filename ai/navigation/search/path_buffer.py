@@ -1,4 +1,4 @@
-"""The bends of a route as it is put together, without its two ends."""
+"""A buffer for the bends of a route while it is built. It holds neither of the two ends."""
 
 from ai.navigation.mesh.point_queries import NavPoint, PathPoint
 from ai.navigation.search.open_list import UsedCount
@@ -13,8 +13,8 @@ class PathBuffer(Tables):
     size: UsedCount
 
 
-def new_path_buffer(most: int) -> PathBuffer:
-    return PathBuffer(points=new_table(PathPoint, most), size=new_row(UsedCount))
+def new_path_buffer(capacity: int) -> PathBuffer:
+    return PathBuffer(points=new_table(PathPoint, capacity), size=new_row(UsedCount))
 
 
 @compiled
@@ -26,7 +26,7 @@ def add_point(path: PathBuffer, x: float, y: float) -> None:
 
 @compiled
 def reverse_path(path: PathBuffer, first: int) -> None:
-    """Reverse those from `first` on."""
+    """Reverse the points from index `first` onwards."""
     for index in range((path.size.count - first) // 2):
         one, other = path.points[first + index], path.points[path.size.count - 1 - index]
         one.x, one.y, other.x, other.y = other.x, other.y, one.x, one.y
@@ -41,7 +41,7 @@ def point_or_goal(path: PathBuffer, index: int, goal: NavPoint) -> tuple[float, 
 
 @compiled
 def remove_collinear(path: PathBuffer, first: int, start: NavPoint, goal: NavPoint) -> None:
-    """Of those from `first` on, which lead from the start to the goal, keep the real bends."""
+    """Remove collinear points from index `first` onwards, which lead from `start` to `goal`."""
     kept, before_x, before_y = first, start.x, start.y
     for index in range(first, path.size.count):
         x, y = path.points[index].x, path.points[index].y

@@ -1,5 +1,8 @@
-"""One entry to every method. Where the one asked for has no answer, an exact one stands in, so a
-route is found whenever there is one."""
+"""The entry point to every routing method.
+
+If the requested method finds no route, an exact method takes over, so a route is found whenever one
+exists.
+"""
 
 import math
 
@@ -28,7 +31,7 @@ SAME_COST = 1 + 1e-9
 def find_route(
     nav: NavData, area_costs: AreaCosts, method: int, start: NavPoint, goal: NavPoint
 ) -> int:
-    """Fill `chart.trail`. Returns the method that answered, or NO_ROUTE."""
+    """Fill `nav.path`. Return the method that found the route, or NO_ROUTE."""
     nav.path.size.count = 0
     if island_at(nav.mesh, start) != island_at(nav.mesh, goal):
         return NO_ROUTE
@@ -41,7 +44,7 @@ def find_route(
 
 @kernel
 def find_shortest_route(nav: NavData, start: NavPoint, goal: NavPoint) -> int:
-    """By the quickest exact method that the chart has. The ends are connected."""
+    """Find a route between connected ends by the fastest exact method baked. Return the method."""
     nav.path.size.count = 0
     if is_line_clear(nav.mesh, start, goal):
         return RoutingMethod.ASTAR.value
@@ -99,7 +102,10 @@ def _run_method(
 def _find_cheapest_route(
     nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint
 ) -> int:
-    """The shortest route, unless the grid has a cheaper. It cannot, if all is at the least cost."""
+    """Find the shortest route, and replace it if the grid has a cheaper one. Return the method.
+
+    The grid is skipped if the whole of the shortest route is at the lowest cost.
+    """
     method = find_shortest_route(nav, start, goal)
     cost = path_cost(area_costs, nav.path, start, goal)
     if method == NO_ROUTE or cost <= SAME_COST * area_costs.summary.cheapest * path_length(

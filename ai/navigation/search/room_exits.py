@@ -1,4 +1,4 @@
-"""Choosing among a room's doorways, by the length of the walk to each."""
+"""Chooses among a room's doorways, by the length of the walk to each."""
 
 import math
 
@@ -18,19 +18,22 @@ MAX_STEPS = 4
 
 @kernel
 def doorway_point(nav: NavData, doorway: int, room: int, is_inside: bool) -> tuple[float, float]:
-    """A step into the room or out of it: less if a wall is that near, and more to clear a door."""
-    way, mesh = nav.rooms.doorways[doorway], nav.rooms.mesh
+    """Return a point just inside or outside a room's doorway.
+
+    The offset is shorter if a wall is that near, and longer if it must clear a door.
+    """
+    opening, mesh = nav.rooms.doorways[doorway], nav.rooms.mesh
     step, x, y = (
-        DOORWAY_OFFSET if (way.second_room == room) == is_inside else -DOORWAY_OFFSET,
-        way.x,
-        way.y,
+        DOORWAY_OFFSET if (opening.second_room == room) == is_inside else -DOORWAY_OFFSET,
+        opening.x,
+        opening.y,
     )
     for steps in range(1, MAX_STEPS + 1):
-        dx, dy = way.across_x * step * steps, way.across_y * step * steps
-        share = raycast(mesh, locate(mesh, way.x, way.y), dx, dy)
+        dx, dy = opening.across_x * step * steps, opening.across_y * step * steps
+        share = raycast(mesh, locate(mesh, opening.x, opening.y), dx, dy)
         x, y = (
-            way.x + dx * (1 if share == 1 else share / 2),
-            way.y + dy * (1 if share == 1 else share / 2),
+            opening.x + dx * (1 if share == 1 else share / 2),
+            opening.y + dy * (1 if share == 1 else share / 2),
         )
         if locate(nav.mesh, x, y).triangle != OFF_MESH:
             break
@@ -39,46 +42,54 @@ def doorway_point(nav: NavData, doorway: int, room: int, is_inside: bool) -> tup
 
 @kernel
 def best_exit(nav: NavData, room: int, here: NavPoint, danger: NavPoint) -> int:
-    """The nearest that the danger would not come in by. One that the danger can reach sooner counts
-    only if there is no other."""
+    """Return the nearest doorway that the danger would not come in by, or NO_DOORWAY.
+
+    A doorway that the danger can reach sooner is chosen only if there is no other.
+    """
     best, nearest, is_safe = NO_DOORWAY, math.inf, False
     doorway = NO_DOORWAY
     while True:
         doorway = _next_nearest(nav, room, here, doorway)
         if doorway == NO_DOORWAY or (is_safe and _distance(nav, doorway, here) >= nearest):
             break
-        own = _path_length(nav, here, doorway, room, False)
-        if own > _path_length(nav, here, doorway, room, True) + 2.5 * DOORWAY_OFFSET:
-            continue  # a door in it is shut
-        theirs = _path_length(nav, danger, doorway, room, False)
-        if math.isinf(own) or (
-            danger != here and theirs < _path_length(nav, danger, doorway, room, True)
+        own_walk = _path_length(nav, here, doorway, room, False)
+        if own_walk > _path_length(nav, here, doorway, room, True) + 2.5 * DOORWAY_OFFSET:
+            continue  # a door in this doorway is closed
+        danger_walk = _path_length(nav, danger, doorway, room, False)
+        if math.isinf(own_walk) or (
+            danger != here and danger_walk < _path_length(nav, danger, doorway, room, True)
         ):
             continue
-        if (own <= theirs, -own) > (is_safe, -nearest):
-            best, nearest, is_safe = doorway, own, own <= theirs
+        if (own_walk <= danger_walk, -own_walk) > (is_safe, -nearest):
+            best, nearest, is_safe = doorway, own_walk, own_walk <= danger_walk
     return best
 
 
 @kernel
-def best_entrance(nav: NavData, room: int, comer: NavPoint) -> int:
-    """If shut doors keep it from them all, the nearest in a straight line."""
-    best = doorway = _next_nearest(nav, room, comer, NO_DOORWAY)
+def best_entrance(nav: NavData, room: int, start: NavPoint) -> int:
+    """Return the doorway with the shortest walk into the room from `start`.
+
+    If closed doors block them all, return the nearest in a straight line.
+    """
+    best = doorway = _next_nearest(nav, room, start, NO_DOORWAY)
     nearest = math.inf
     while (
         doorway != NO_DOORWAY
-        and _distance(nav, doorway, comer) < nearest + DOORWAY_OFFSET * MAX_STEPS
+        and _distance(nav, doorway, start) < nearest + DOORWAY_OFFSET * MAX_STEPS
     ):
-        walk = _path_length(nav, comer, doorway, room, True)
+        walk = _path_length(nav, start, doorway, room, True)
         if walk < nearest:
             best, nearest = doorway, walk
-        doorway = _next_nearest(nav, room, comer, doorway)
+        doorway = _next_nearest(nav, room, start, doorway)
     return best
 
 
 @compiled
 def _next_nearest(nav: NavData, room: int, point: NavPoint, last: int) -> int:
-    """The room's doorways in turn, by the straight line. NO_DOORWAY comes before and after them."""
+    """Return the room's next doorway after `last`, in order of straight-line distance.
+
+    Pass NO_DOORWAY for the first. NO_DOORWAY is returned after the last.
+    """
     rooms, best, nearest = nav.rooms, NO_DOORWAY, math.inf
     if room == NO_ROOM:
         return NO_DOORWAY
@@ -99,7 +110,7 @@ def _distance(nav: NavData, doorway: int, point: NavPoint) -> float:
 
 @kernel
 def _path_length(nav: NavData, start: NavPoint, doorway: int, room: int, is_inside: bool) -> float:
-    """Its length, to the place beside the doorway; infinite if there is no way."""
+    """Return the route length to the point beside a doorway, or infinity if there is no route."""
     x, y = doorway_point(nav, doorway, room, is_inside)
     goal = locate(nav.mesh, x, y)
     if goal.triangle == OFF_MESH or island_at(nav.mesh, goal) != island_at(nav.mesh, start):
