@@ -1,14 +1,14 @@
-"""What the inspector in the browser is told, and what it may do. All of it needs the token.
+"""The server side of the inspector, which is the AI debugger in the browser.
 
-    session    one inspector's conversation
-    looking    its requests that only read
-    controls   its others
-    shows      what is inspected; `live` is a running server, and `reel` a recording
-    survey     a zone as the camera finds it
-    diagrams   a brain's states and the ways between them
-    breaks     stopping when a mob enters a state
-    overlays   what can be drawn over the map
-    viewer     a server of one reel, and nothing else
+    replay_viewer  a server that shows one recording
+    endpoint       the websocket endpoint: authentication and request dispatch
+    requests/      the requests that the page can make
+    overlays/      the debug drawings over the map
+    sources/       what is inspected: a live server or a recording
+    breakpoints    pausing when a mob enters a state
+    viewport       the part of a zone that the camera shows
 
-Looking never changes a zone's state. The messages are private to `server/web/page/inspect`.
+Every request needs the admin token, and viewing never changes a zone's state. The page itself is in
+`server/web/page/inspect`, and the messages are private to it. This package may import any part of
+`server` but `app` and `cluster`.
 """

@@ -1,4 +1,4 @@
-"""Stopping when a mob enters a state."""
+"""Breakpoints, which pause the world when a mob enters a state."""
 
 from typing import NamedTuple
 
@@ -12,12 +12,12 @@ MAX_BREAKPOINTS = 16
 
 
 class Breakpoint(NamedTuple):
-    """By names, so that it outlasts a reload."""
+    """A breakpoint. It names the kind and the state, so that it survives a reload."""
 
     mob: str
     state: str
-    only: int | None  # an entity's key; or any of that kind
-    zone: int | None = None  # the index of that entity's, since keys repeat between zones
+    only: int | None  # an entity's key, or None for any mob of that kind
+    zone: int | None = None  # the index of that entity's zone, since keys repeat between zones
 
 
 class BreakpointHit(NamedTuple):
@@ -40,21 +40,25 @@ class Breakpoints:
         self.all = others + [wanted] * is_on
 
     def check(self, zones: list[ZoneInstance]) -> bool:
-        """After each tick."""
+        """Set `hit`, and return whether a breakpoint was hit. Call this after each tick."""
         hits = (
             BreakpointHit(index, key, zone.tick, each.mob, each.state)
             for each in self.all
             for index, zone in enumerate(zones)
             if each.zone in (None, index)
-            for key in _entrants(zone, each)
+            for key in _keys_entering(zone, each)
             if each.only in (None, key)
         )
         self.hit = next(hits, None)
         return self.hit is not None
 
 
-def _entrants(zone: ZoneInstance, wanted: Breakpoint) -> list[int]:
-    """From the ring of switches, which also has a state that was left again in the same tick."""
+def _keys_entering(zone: ZoneInstance, wanted: Breakpoint) -> list[int]:
+    """Return the keys of the mobs that entered the breakpoint's state in this tick.
+
+    This reads the ring buffer of transitions, so it also finds a state that was left again within
+    the tick.
+    """
     template, tables = zone.template, zone.tables
     kinds = [kind for kind, entry in enumerate(template.roster) if entry.name == wanted.mob]
     rows = np.flatnonzero(np.isin(tables.entities["kind"][: tables.clock.rows_used], kinds))

@@ -1,8 +1,8 @@
-"""One inspector's conversation.
+"""The inspector's websocket endpoint.
 
-It opens with `["hello", {"token": ...}]`. After that a request is `[name, sequence, {arguments}]`,
-and its answer `["done", sequence, result]` or `["failed", sequence, text]`. The page asks for each
-frame, so a slow one is sent fewer.
+A client opens with `["hello", {"token": ...}]`. After that a request is `[name, sequence,
+{arguments}]`, and its answer is `["done", sequence, result]` or `["failed", sequence, text]`. The
+page asks for each frame, so a slow page is sent fewer.
 """
 
 import asyncio
@@ -29,9 +29,8 @@ HELLO_SECONDS = 5
 MAX_INSPECTORS = 8
 MAX_UNANSWERED = 16
 MAX_ANSWER_BYTES = 16_000_000  # a large map, with its overlays
-REST_FACTOR = (
-    4  # after an answer, this many times as long as it took; so one takes a fifth of the core
-)
+# After a frame, wait this many times as long as it took, so one inspector uses a fifth of a core.
+REST_FACTOR = 4
 
 log = logging.getLogger("teem")
 
@@ -44,24 +43,24 @@ class InspectorEndpoint:
         self._log_lines = TokenBucket(LOG_LINES)
 
     async def handle_connection(self, connection: Connection) -> None:
-        session = _InspectorClient(self.source, connection, partial(self._admit, connection))
+        client = _InspectorClient(self.source, connection, partial(self._admit, connection))
         try:
             await asyncio.shield(connection.ended)
         finally:
-            session.close()
+            client.close()
 
     def _admit(self, connection: Connection, hello: list[Any]) -> None:
         match hello:
             case ["hello", {"token": str(token)}]:
-                is_known = self._admission.check_admin_token(connection.peer, token)
+                is_authorised = self._admission.check_admin_token(connection.peer, token)
             case _:
-                is_known = False
+                is_authorised = False
         if self._log_lines.take():
             address = str(connection.peer.address)
-            facts = {"event": "inspector", "address": address, "admitted": is_known}
-            told = "came" if is_known else "was refused"
-            log.info("an inspector %s, from %s", told, address, extra=facts)
-        if not is_known:
+            log_fields = {"event": "inspector", "address": address, "admitted": is_authorised}
+            outcome = "came" if is_authorised else "was refused"
+            log.info("an inspector %s, from %s", outcome, address, extra=log_fields)
+        if not is_authorised:
             raise ProtocolError("bad_token", "this needs the operator's token")
         if not self.source.zones:
             raise ProtocolError("standby", "this process is a standby, and runs no zone yet")
@@ -122,7 +121,7 @@ class _InspectorClient:
             answer = "failed", sequence, f"{first['loc'][0]}: {first['msg']}"
         except (TypeError, ValueError) as error:
             answer = "failed", sequence, str(error)
-        except Exception as error:  # a fault in an overlay must not leave the page waiting
+        except Exception as error:  # an error in an overlay must not leave the page waiting
             log.exception("the inspector's %r failed", name, extra={"event": "inspector_failed"})
             answer = "failed", sequence, f"the server failed: {error!r}"
         self._connection.send_now(encode(*answer))

@@ -1,4 +1,4 @@
-"""A server of one reel: the inspector's page and its websocket, and nothing else."""
+"""A server that shows one recording. It serves only the inspector's page and its websocket."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -20,7 +20,7 @@ from server.web.static_files import page_files, request_path
 async def serve_replay(
     replay: ReplaySource, token: str, host: str, port: int
 ) -> AsyncIterator[int]:
-    """Gives the port."""
+    """Serve a recording while the context is open, and yield the bound port."""
     admission, files = Admission(ServerSettings(admin_token=token)), page_files()
     files = files | {"/": files["/inspect"]}
 

@@ -1,4 +1,4 @@
-"""A zone as the inspector's camera finds it. The answer has a bounded size."""
+"""The part of a zone that the inspector's camera shows. Every result has a bounded size."""
 
 import math
 from collections.abc import Iterable
@@ -31,19 +31,18 @@ _SHOWN_EVENTS = {
 
 class Viewport:
     def __init__(self, zone: ZoneInstance, box: Box, picked: int | None) -> None:
-        self.zone, self.box, self.picked = zone, box, picked  # a row
+        self.zone, self.box, self.picked = zone, box, picked  # `picked` is a row
         used = zone.tables.clock.rows_used
         self.entities = np.asarray(zone.tables.entities)[:used]
         self.x, self.y = (zone.tables.bodies[axis][:used].copy() for axis in "xy")
-        nav_data = zone.tables.catalog.kinds["nav"]
-        own = nav_data[PLAYER_KIND if picked is None else self.entities["kind"][picked]]
-        self.nav = int(
-            own if own != NONE else nav_data[PLAYER_KIND]
-        )  # of the body picked, or a player
+        nav_indexes = zone.tables.catalog.kinds["nav"]
+        own = nav_indexes[PLAYER_KIND if picked is None else self.entities["kind"][picked]]
+        # The index of the picked body's navigation data, or else of a player's.
+        self.nav = int(own if own != NONE else nav_indexes[PLAYER_KIND])
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:
-        """Of the bodies in the box."""
+        """The rows of the bodies in the box."""
         has_body = (self.entities["id"] != 0) & (self.entities["role"] != Role.SQUAD)
         return np.flatnonzero(self.holds(self.x, self.y) & has_body)
 
@@ -52,7 +51,7 @@ class Viewport:
         return (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
 
     def bodies(self) -> dict[str, Any]:
-        """As columns. In a crowd, they are just the players and the one picked."""
+        """Return the bodies in view as columns. In a crowd, only players and the picked one."""
         rows, density = self.rows, None
         if len(rows) > MAX_BODIES:
             is_player = self.entities["role"][rows] == Role.PLAYER
@@ -79,15 +78,15 @@ class Viewport:
         }
 
     def census(self) -> list[int]:
-        """By kind, in the whole zone."""
+        """Return the number of entities of each kind in the whole zone."""
         counts: list[int] = np.bincount(self.entities["kind"][self.entities["id"] != 0]).tolist()
         return counts
 
     def events(self, ticks: Iterable[NDArray[np.void]]) -> list[tuple[object, ...]]:
-        """The latest blows and words of those in the box, from the happenings of some ticks."""
-        if len(self.rows) > MAX_BODIES or not (list_rows := list(ticks)):
+        """Return the latest hits, heals and speech in the box, from some ticks' outbound events."""
+        if len(self.rows) > MAX_BODIES or not (batches := list(ticks)):
             return []
-        found = np.concatenate(list_rows)
+        found = np.concatenate(batches)
         found = found[np.isin(found["what"], list(_SHOWN_EVENTS))]
         found = found[np.isin(found["subject"], self.entities["id"][self.rows])][-MAX_EVENTS:]
         text = self.zone.values.text
@@ -103,7 +102,7 @@ class Viewport:
         ]
 
     def _density(self, rows: NDArray[np.intp]) -> dict[str, Any]:
-        """Its cells keep to a fixed grid, so that they do not shimmer as the camera moves."""
+        """Return a density map, on a fixed grid so that it does not shimmer as the camera moves."""
         x, y = self.x[rows], self.y[rows]
         span = max(np.ptp(x), np.ptp(y), 1.0) if len(rows) else 1.0
         side = 2.0 ** math.ceil(math.log2(span / MAX_CELLS_A_SIDE))

@@ -1,4 +1,4 @@
-"""Overlays of what the picked mob intends and notices; or with none picked, all in view."""
+"""Overlays of what the picked mob intends and sees. With none picked, they show all in view."""
 
 import ast
 from collections.abc import Iterator
@@ -21,12 +21,12 @@ from world.movement.legs import RouteStage
 
 MAX_MOBS = 300
 RAYS = 120
-MAX_WALLS = 400  # within a mob's sight; with more, it is drawn as a plain circle
+MAX_WALLS = 400  # within a mob's sight; with more, the sight is drawn as a plain circle
 
 
 @overlay("Route", "#ffe066")
 def route(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """The rest of the walk, and where it is meant to end."""
+    """The rest of the mob's route, and its destination."""
     tables, lines, goals = viewport.zone.tables, [], []
     rows = subjects(viewport, debug_draw)
     rows = rows[tables.routes["stage"][rows] == RouteStage.WALKING]
@@ -43,7 +43,7 @@ def route(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Target", "#ff6b6b")
 def target(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """A line to whom it is after."""
+    """A line from the mob to its target."""
     rows, row_of = subjects(viewport, debug_draw), viewport.zone.values.row
     handles = viewport.zone.tables.brain_states["target"][rows].tolist()
     pairs = [(row, row_of(handle)) for row, handle in zip(rows, handles, strict=True) if handle]
@@ -55,7 +55,7 @@ def target(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Sight", "#f4f9ff")
 def sight(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """Its field of view. For the picked mob, walls and shut doors cut it off."""
+    """The mob's field of view. For the picked mob, walls and closed doors cut it off."""
     rows = subjects(viewport, debug_draw)
     rows = rows[viewport.entities["role"][rows] == Role.MOB]
     reaches = viewport.zone.tables.catalog.kinds["sight"][viewport.entities["kind"][rows]]
@@ -76,7 +76,7 @@ def sight(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Leash", "#ff9f43")
 def leash(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """Its home, and how far it may go: by its `leash`, or by a rule on `distance(home)`."""
+    """The mob's home, and how far it may go: by its `leash`, or by a rule on `distance(home)`."""
     rows, homes, rings = subjects(viewport, debug_draw), [], []
     entities = viewport.entities[["kind", "home_x", "home_y"]][rows].tolist()
     limits = {kind: set(_leash_limits(viewport, kind)) for kind, _, _ in set(entities)}
@@ -89,13 +89,13 @@ def leash(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 
 def subjects(viewport: Viewport, debug_draw: DebugDraw) -> NDArray[np.intp]:
-    """The rows of the one picked, or else of all in view; but never a pile or a trigger."""
+    """Return the picked entity's row, or else all rows in view, without piles and triggers."""
     rows: NDArray[np.intp] = (
         viewport.rows if viewport.picked is None else np.array([viewport.picked])
     )
     entities = viewport.entities[["role", "handle"]][rows]
-    has_mind = (entities["role"] <= Role.MOB) | (entities["role"] >= Role.PROJECTILE)
-    rows = rows[np.flatnonzero(has_mind & (entities["handle"] != 0))]
+    has_brain = (entities["role"] <= Role.MOB) | (entities["role"] >= Role.PROJECTILE)
+    rows = rows[np.flatnonzero(has_brain & (entities["handle"] != 0))]
     if len(rows) > MAX_MOBS:
         debug_draw.note = "zoom in, or pick a mob"
         return np.empty(0, np.intp)
@@ -103,7 +103,7 @@ def subjects(viewport: Viewport, debug_draw: DebugDraw) -> NDArray[np.intp]:
 
 
 def _view_cone(viewport: Viewport, row: int) -> shapely.Polygon | None:
-    """None for one that sees all round."""
+    """Return a mob's view cone, or None if it sees all round."""
     stats = viewport.zone.kind_of(row).stats
     if not isinstance(stats, MobSpec) or stats.fov == 360:
         return None
@@ -129,7 +129,7 @@ def _leash_limits(viewport: Viewport, kind: int) -> Iterator[float]:
 
 @lru_cache(4096)
 def _bounds_in(condition: str) -> list[object]:
-    """The numbers and names that it compares `distance(home)` with."""
+    """Return the numbers and names that a condition compares `distance(home)` with."""
     return [
         side.value if isinstance(side, ast.Constant) else ast.unparse(side)
         for node in ast.walk(parse_expression(condition))
@@ -142,7 +142,10 @@ def _bounds_in(condition: str) -> list[object]:
 def _visibility_polygon(
     walls: NDArray[np.float64], x: float, y: float, reach: float
 ) -> shapely.Polygon | None:
-    """Rays go all round, and just past each end of a wall."""
+    """Return the area visible from a point, or None if too many walls are near.
+
+    Rays are cast all round, and just to either side of each wall's start.
+    """
     starts, ends = (walls[:, n] - x + 1j * (walls[:, n + 1] - y) for n in (0, 2))
     is_near = np.abs(starts + ends) / 2 <= reach + np.abs(ends - starts) / 2
     if is_near.sum() > MAX_WALLS:

@@ -1,4 +1,4 @@
-"""Declaring an overlay, and the shapes that one is made of. Places are in map units."""
+"""The `@overlay` decorator, and the shapes that overlays draw. Positions are in map units."""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -14,12 +14,14 @@ from world.core.polygon_rings import polygon_rings
 
 MAX_SHAPES = 20_000  # lines or circles in one call
 MAX_LABELS = 300
-MAX_HEAT_CELLS = 128  # a side
+MAX_HEAT_CELLS = 128  # along one side
 
 
 class DebugDraw:
-    """Shapes outside the survey's box are left out. A `style` may have a CSS `colour` in place
-    of the overlay's, a `width` in pixels, `dashed`, and opacities: `alpha`, and one to `fill` with.
+    """Collects the shapes of one overlay, leaving out those outside the viewport.
+
+    A `style` may have a CSS `colour` in place of the overlay's, a `width` in pixels, `dashed`, and
+    two opacities: `alpha` for the outline and `fill` for the inside.
     """
 
     def __init__(self, viewport: Viewport) -> None:
@@ -28,24 +30,24 @@ class DebugDraw:
         self._viewport = viewport
 
     def lines(self, ends: ArrayLike, **style: object) -> None:
-        """Each is `ax, ay, bx, by`."""
+        """Draw line segments, each given as `ax, ay, bx, by`."""
         lines = np.asarray(ends, float).reshape(-1, 4)
         lows, highs = np.minimum(lines[:, :2], lines[:, 2:]), np.maximum(lines[:, :2], lines[:, 2:])
-        self._add("lines", lines[self._meet(lows, highs)], style)
+        self._add("lines", lines[self._in_view(lows, highs)], style)
 
     def path(self, points: ArrayLike, **style: object) -> None:
         corners = np.asarray(points, float).reshape(-1, 2)
         self.lines(np.hstack([corners[:-1], corners[1:]]), **style)
 
     def circles(self, circles: ArrayLike, **style: object) -> None:
-        """Each is `x, y, radius`. One of radius 0 is a dot."""
+        """Draw circles, each given as `x, y, radius`. A radius of 0 draws a dot."""
         found = np.asarray(circles, float).reshape(-1, 3)
         centres, radii = found[:, :2], found[:, 2:]
-        self._add("circles", found[self._meet(centres - radii, centres + radii)], style)
+        self._add("circles", found[self._in_view(centres - radii, centres + radii)], style)
 
     def triangles(self, corners: ArrayLike, **style: object) -> None:
         found = np.asarray(corners, float).reshape(-1, 3, 2)
-        self._add("triangles", found[self._meet(found.min(1), found.max(1))], style)
+        self._add("triangles", found[self._in_view(found.min(1), found.max(1))], style)
 
     def area(self, area: BaseGeometry, **style: object) -> None:
         self.shapes.append({"shape": "area", "polygons": polygon_rings(area), **style})
@@ -60,7 +62,7 @@ class DebugDraw:
         self.shapes.append({"shape": "labels", "labels": shown[:MAX_LABELS], **style})
 
     def heat(self, cells: CellGrid, values: NDArray[Any], **style: object) -> None:
-        """A number for each cell. The greatest is drawn strongest."""
+        """Draw a heat map from one value per cell. The greatest value is drawn strongest."""
         grid, side = values.reshape(cells.lines, cells.columns), float(cells.side)
         corners = (np.reshape(self._viewport.box, (2, 2)) - (cells.left, cells.top)) // side
         (left, top), (right, bottom) = np.clip(corners, 0, grid.shape[::-1]).astype(int).tolist()
@@ -77,7 +79,7 @@ class DebugDraw:
             }
             self.shapes.append({"shape": "heat", **place, **heat, **style})
 
-    def _meet(self, lows: NDArray[Any], highs: NDArray[Any]) -> NDArray[np.intp]:
+    def _in_view(self, lows: NDArray[Any], highs: NDArray[Any]) -> NDArray[np.intp]:
         box = self._viewport.box
         return np.flatnonzero((highs >= box[:2]).all(1) & (lows <= box[2:]).all(1))
 
@@ -104,10 +106,10 @@ OVERLAYS: dict[str, Overlay] = {}
 
 
 def overlay(title: str, colour: str, fixed: bool = False) -> Callable[[Draw], Draw]:
-    """Its docstring is its help, and it must change nothing.
+    """Register a function as an overlay. Its docstring is its help, and it must change nothing.
 
-    One that is `fixed` depends only on the content, the doors, the box and the picked body's size.
-    It is drawn again only when those change, and in a thread, so it may take its time.
+    A `fixed` overlay depends only on the content, the doors, the viewport's box and the picked
+    body's size. It is redrawn only when those change, and in a thread, so it may be slow.
     """
 
     def declare(draw: Draw) -> Draw:

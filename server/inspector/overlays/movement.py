@@ -1,4 +1,4 @@
-"""Overlays of what moves a body: forces, its squad, and shots."""
+"""Overlays of movement: steering forces, squads and projectiles."""
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from world.core.roles import Role
 from world.entities.role_lists import PROJECTILES
 from world.state.records.squads import SquadOrder
 
-UNITS_OF_A_FORCE = 3
-LEAST_NAMED = 0.3  # the label of a weaker one would hide the mob
+FORCE_SCALE = 3
+MIN_LABELLED_FORCE = 0.3  # the label of a weaker force would hide the mob
 VELOCITY_SECONDS = 0.5
 TINTS = dict(
     zip(Force, ["#ffffff", "#ff6b6b", "#4dabf7", "#ffd43b", "#ffa94d", "#8ce99a"], strict=True)
@@ -22,23 +22,23 @@ TINTS = dict(
 
 @overlay("Steering", "#66d9e8")
 def steering(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """The velocity that it steers for; and for the picked mob, each force, by name."""
+    """The velocity that the mob steers for. For the picked mob, also each force, by name."""
     tables = viewport.zone.tables
     for row in (
         each for each in subjects(viewport, debug_draw).tolist() if is_steering(tables, each)
     ):
-        at, drive = complex(viewport.x[row], viewport.y[row]), tables.steering_states[0, row]
-        debug_draw.lines(_arrow(at, VELOCITY_SECONDS * complex(drive.vx, drive.vy)), width=1.5)
+        at, state = complex(viewport.x[row], viewport.y[row]), tables.steering_states[0, row]
+        debug_draw.lines(_arrow(at, VELOCITY_SECONDS * complex(state.vx, state.vy)), width=1.5)
         for force, pull in steering_forces(tables, row).items() if row == viewport.picked else ():
-            tip = at + UNITS_OF_A_FORCE * pull
+            tip = at + FORCE_SCALE * pull
             debug_draw.lines(_arrow(at, tip - at), colour=TINTS[force], width=2.5)
-            if abs(pull) > LEAST_NAMED:
+            if abs(pull) > MIN_LABELLED_FORCE:
                 debug_draw.labels([(tip.real, tip.imag, force.name.lower())], colour=TINTS[force])
 
 
 @overlay("Squads", "#ffd8a8")
 def squads(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """Each member's place and role, and a line from its leader."""
+    """Each squad member's position in the formation, its role, and a line from its leader."""
     zone, tables, x, y = viewport.zone, viewport.zone.tables, viewport.x, viewport.y
     rows = np.flatnonzero(viewport.entities["role"] == Role.SQUAD)
     debug_draw.note = "" if len(rows) else "the zone has none"

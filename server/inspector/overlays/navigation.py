@@ -1,4 +1,4 @@
-"""Overlays of how routes are found: for the picked body's size, or else for a player's."""
+"""Overlays of navigation data, for the size of the picked body, or else of a player."""
 
 from itertools import cycle
 from weakref import WeakKeyDictionary
@@ -21,20 +21,20 @@ _found_rooms = WeakKeyDictionary[ZoneInstance, dict[BakeSettings, Rooms]]()
 @overlay("Grown obstacles", "#ff7ad9", fixed=True)
 def grown(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """How near to the walls the body's centre can come."""
-    debug_draw.lines(mesh_walls(_chart(viewport, debug_draw)[1].mesh), width=1.5)
+    debug_draw.lines(mesh_walls(_picked_nav_data(viewport, debug_draw)[1].mesh), width=1.5)
 
 
 @overlay("Visibility graph", "#7ee7ff", fixed=True)
 def graph(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """The corners that a route can bend round, and the links between them. Red ones are shut."""
-    links_of = _chart(viewport, debug_draw)[1].graph
-    corners = np.column_stack([links_of.corners["x"], links_of.corners["y"]])
-    starts = np.repeat(np.arange(len(corners)), np.diff(np.asarray(links_of.link_starts)))
-    ends, closed_count = links_of.links["corner"], np.asarray(links_of.door_blocks.closed_count)
-    is_shut = closed_count > 0 if len(closed_count) else np.zeros(len(ends), bool)
+    """The corners that a route can bend round, and their links. Closed doors block the red ones."""
+    nav_graph = _picked_nav_data(viewport, debug_draw)[1].graph
+    corners = np.column_stack([nav_graph.corners["x"], nav_graph.corners["y"]])
+    starts = np.repeat(np.arange(len(corners)), np.diff(np.asarray(nav_graph.link_starts)))
+    ends, closed_count = nav_graph.links["corner"], np.asarray(nav_graph.door_blocks.closed_count)
+    is_blocked = closed_count > 0 if len(closed_count) else np.zeros(len(ends), bool)
     is_inside = viewport.holds(*corners.T)
     is_shown = (starts < ends) & (is_inside[starts] | is_inside[ends])
-    for chosen, style in ((~is_shut, {}), (is_shut, {"colour": "#ff5252"})):
+    for chosen, style in ((~is_blocked, {}), (is_blocked, {"colour": "#ff5252"})):
         chosen &= is_shown
         debug_draw.lines(
             np.hstack([corners[starts[chosen]], corners[ends[chosen]]]), alpha=0.3, **style
@@ -44,14 +44,14 @@ def graph(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Rooms and exits", "#ffffff", fixed=True)
 def rooms(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """The rooms that the map falls into, and the doorways that `nearest_exit` chooses among."""
-    needs, nav = _chart(viewport, debug_draw)
+    """The map's rooms, and the doorways that `nearest_exit` chooses among."""
+    settings, nav = _picked_nav_data(viewport, debug_draw)
     found = nav.rooms
-    if not len(found.room_of):  # no brain asks for them
+    if not len(found.room_of):  # not baked, because no brain uses rooms
         known = _found_rooms.setdefault(viewport.zone, {})
-        if needs not in known:
-            known[needs] = bake_rooms(viewport.zone.template.map, needs)
-        found = known[needs]
+        if settings not in known:
+            known[settings] = bake_rooms(viewport.zone.template.map, settings)
+        found = known[settings]
     triangles = np.column_stack([found.mesh.edges["x"], found.mesh.edges["y"]]).reshape(-1, 3, 2)
     for number, tint in enumerate(TINTS):
         is_tinted = np.asarray(found.room_of) % len(TINTS) == number
@@ -63,7 +63,7 @@ def rooms(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Influence", "#ff6b6b")
 def influence(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """Each layer in a colour of its own, strongest where it is greatest."""
+    """Each influence layer in its own colour, strongest where its value is greatest."""
     tables, layers = viewport.zone.tables, viewport.zone.template.spec.influence
     cells, labels = tables.catalog.influence_cells, []
     for layer, (name, tint) in enumerate(zip(layers, cycle(TINTS))):
@@ -77,7 +77,7 @@ def influence(viewport: Viewport, debug_draw: DebugDraw) -> None:
     debug_draw.note = "" if labels else "all layers are 0" if layers else "the world has no layers"
 
 
-def _chart(viewport: Viewport, debug_draw: DebugDraw) -> tuple[BakeSettings, NavData]:
+def _picked_nav_data(viewport: Viewport, debug_draw: DebugDraw) -> tuple[BakeSettings, NavData]:
     nav_data = viewport.zone.template.nav_data
     debug_draw.note = f"radius {nav_data.sizes[viewport.nav]:g}"
     return list(nav_data.by_needs)[viewport.nav], viewport.zone.tables.nav_data[viewport.nav]

@@ -8,13 +8,13 @@ from server.inspector.overlays.debug_draw import DebugDraw, overlay
 from server.inspector.viewport import Viewport
 from world.core.roles import Role
 
-SHADES = 4  # of a trail, by its strength
+SHADES = 4  # levels of strength in which a trail is drawn
 MAX_TRAILS = 50
 
 
 @overlay("Hearing", "#a5d8ff")
 def hearing(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """How far it hears; and a cross where it last knew of each foe that it does not see."""
+    """How far the mob hears, and a cross at the last known position of each unseen enemy."""
     tables, rows, crosses = viewport.zone.tables, subjects(viewport, debug_draw), []
     reaches = tables.catalog.kind_extras["hearing"][viewport.entities["kind"][rows]]
     circles = np.column_stack([viewport.x[rows], viewport.y[rows], reaches])
@@ -29,13 +29,13 @@ def hearing(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Scent", "#e599f7")
 def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """The trails of those in view, fading; and in white the steps that a mob would retrace."""
+    """The fading scent trails of those in view, and in white the steps that a mob would retrace."""
     tables = viewport.zone.tables
     if not len(tables.trail_states):
         debug_draw.note = "no brain tracks or retraces"
         return
-    lasts = tables.catalog.kind_extras["scent_ticks"][viewport.entities["kind"]]
-    makers = np.flatnonzero((lasts > 0) & (viewport.entities["handle"] != 0))
+    scent_ticks = tables.catalog.kind_extras["scent_ticks"][viewport.entities["kind"]]
+    makers = np.flatnonzero((scent_ticks > 0) & (viewport.entities["handle"] != 0))
     left, top, right, bottom = viewport.box
     away = np.hypot(
         viewport.x[makers] - (left + right) / 2, viewport.y[makers] - (top + bottom) / 2
@@ -46,8 +46,8 @@ def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
         entity, count = tables.entities[row], tables.trail_states[0, row].step_count
         if entity.role == Role.MOB and count:
             steps = np.asarray(tables.footsteps)[["x", "y"]][:count, row].tolist()
-            way = [(entity.home_x, entity.home_y), *steps, (viewport.x[row], viewport.y[row])]
-            debug_draw.path(way, colour="#ffffff", dashed=True, alpha=0.7)
+            points = [(entity.home_x, entity.home_y), *steps, (viewport.x[row], viewport.y[row])]
+            debug_draw.path(points, colour="#ffffff", dashed=True, alpha=0.7)
 
 
 def _draw_trail(viewport: Viewport, debug_draw: DebugDraw, row: int) -> None:

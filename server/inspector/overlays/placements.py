@@ -26,7 +26,7 @@ def regions(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 @overlay("Triggers", "#da9bff")
 def triggers(viewport: Viewport, debug_draw: DebugDraw) -> None:
-    """Where each stands, and the regions that it names."""
+    """The position of each trigger, and the regions that it names."""
     zone, labels = viewport.zone, dict[tuple[float, ...], list[str]]()
     template, rows = zone.template, zone.list_rows(CONTROLLERS)[1:]
     for row in rows:

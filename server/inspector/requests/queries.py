@@ -1,4 +1,4 @@
-"""The requests of one inspector that only read."""
+"""The inspector's read-only requests. Each client has its own `InspectorQueries`."""
 
 import asyncio
 from typing import Annotated, Any
@@ -36,10 +36,10 @@ class InspectorQueries:
         self.rests_until = 0.0
         self._source = source
         self._picked: tuple[int, int] | None = None  # a zone's index, and a key
-        self._handle = 0  # of the one picked; it outlasts its death
-        self._name: str | None = None  # so does this
-        self._events_until = 0  # a tick
-        self._drawn: dict[str, object] = {}  # for each fixed overlay, what it was last drawn from
+        self._handle = 0  # of the picked entity; kept after it dies
+        self._name: str | None = None  # of the picked entity; also kept
+        self._events_until = 0  # the last tick whose events were sent
+        self._drawn: dict[str, object] = {}  # the inputs of each fixed overlay's last drawing
 
     def close(self) -> None:
         self._unwatch()
@@ -50,7 +50,7 @@ class InspectorQueries:
             self._source.zones[self._picked[0]].tracer.forget(self._handle, self)
 
     async def zone(self, zone: Index) -> Result:
-        """What stays the same until its `edition` changes."""
+        """Describe the parts of a zone that stay the same until its `edition` changes."""
         found, self._drawn = get_zone(self._source, zone), {}
         template = found.template
         actors = {keys: name for name, (_, keys) in template.zone_def.actors.items()}
@@ -83,7 +83,11 @@ class InspectorQueries:
         picked: Key | None = None,
         overlays: str = "",
     ) -> Result:
-        """`overlays` are names between spaces. A fixed one that is as it was is left out."""
+        """Return one frame of the zone.
+
+        `overlays` holds names separated by spaces. A fixed overlay that has not changed is left
+        out.
+        """
         source, found = self._source, get_zone(self._source, zone)
         viewport = Viewport(found, box, self._pick(zone, picked))
         since, self._events_until = self._events_until, found.tick
@@ -102,10 +106,14 @@ class InspectorQueries:
             "breaks": [each._asdict() for each in source.breakpoints.all],
             "hit": source.breakpoints.hit and source.breakpoints.hit._asdict(),
         }
-        sketches = {
-            name: _drawn(each, viewport) for name, each in wanted.items() if not each.is_fixed
+        drawings = {
+            name: _draw_overlay(each, viewport)
+            for name, each in wanted.items()
+            if not each.is_fixed
         }
-        return frame | {"sketches": sketches | await self._fixed(wanted, viewport, box)}
+        return frame | {
+            "sketches": drawings | await self._draw_fixed_overlays(wanted, viewport, box)
+        }
 
     async def diagram(self, zone: Index, kind: Index) -> Result | None:
         found = get_zone(self._source, zone)
@@ -114,14 +122,14 @@ class InspectorQueries:
         return state_diagram(found, kind)
 
     async def find(self, zone: Index, who: str, after: Key | None = None) -> Result:
-        """In that zone first. Of a kind, the next after the one with that key."""
+        """Find an entity, trying `zone` first. For a kind, find the next one after key `after`."""
         zones = [get_zone(self._source, zone), *self._source.zones]
         start = None if after is None else row_for_key(zones[0], after)
         index, row = find_entity(zones, who.strip(), start)
         return {"zone": index - 1 if index else zone, "key": entity_key(zones[index], row)}
 
     async def costs(self, since: int) -> Result:
-        """Microseconds in each phase of the ticks after that one, and each brain's totals."""
+        """Return the microseconds per phase of each tick after `since`, and each brain's totals."""
         ticks = [
             (tick, {phase: round(1e6 * seconds) for phase, seconds in phases.items()})
             for tick, phases in self._source.times.history
@@ -134,7 +142,7 @@ class InspectorQueries:
         return {"tick": self._source.zones[0].tick, "ticks": ticks, **work}
 
     def _pick(self, zone: int, key: int | None) -> int | None:
-        """Returns its row, if it is there."""
+        """Pick an entity and start tracing it. Return its row, or None if it is not in the zone."""
         if self._picked != (zone, key):
             self.close()
         if key is None:
@@ -154,26 +162,28 @@ class InspectorQueries:
         return row
 
     def _brain_state(self, viewport: Viewport) -> Result:
-        mind = explain_entity(viewport.zone, self._handle).as_dict()
+        explanation = explain_entity(viewport.zone, self._handle).as_dict()
         if (row := viewport.picked) is None:
             absent = {"kind": None, "summary": "it is not in the zone at this moment"}
-            return mind | absent | {"name": self._name or mind["name"]}
-        entity, self._name = viewport.entities[row], mind["name"]
-        return mind | {
+            return explanation | absent | {"name": self._name or explanation["name"]}
+        entity, self._name = viewport.entities[row], explanation["name"]
+        return explanation | {
             "kind": int(entity["kind"]),
             "at": (float(viewport.x[row]), float(viewport.y[row])) if entity["id"] else None,
             "health": (float(entity["health"]), float(entity["max_health"])),
             "items": viewport.zone.inventory(row),
         }
 
-    async def _fixed(self, wanted: dict[str, Overlay], viewport: Viewport, box: Box) -> Result:
-        zone, sketches = viewport.zone, {}
-        grounds = _content_edition(zone), get_doors(zone), box, viewport.nav
-        drawn, self._drawn = self._drawn, dict.fromkeys(wanted, grounds)
+    async def _draw_fixed_overlays(
+        self, wanted: dict[str, Overlay], viewport: Viewport, box: Box
+    ) -> Result:
+        zone, drawings = viewport.zone, {}
+        inputs = _content_edition(zone), get_doors(zone), box, viewport.nav
+        drawn, self._drawn = self._drawn, dict.fromkeys(wanted, inputs)
         for name, each in wanted.items():
-            if each.is_fixed and drawn.get(name) != grounds:
-                sketches[name] = await asyncio.to_thread(_drawn, each, viewport)
-        return sketches
+            if each.is_fixed and drawn.get(name) != inputs:
+                drawings[name] = await asyncio.to_thread(_draw_overlay, each, viewport)
+        return drawings
 
 
 def get_zone(source: InspectorSource, index: int) -> ZoneInstance:
@@ -183,16 +193,16 @@ def get_zone(source: InspectorSource, index: int) -> ZoneInstance:
 
 
 def _content_edition(zone: ZoneInstance) -> str:
-    """Of all the world's files, since a fingerprint leaves out looks and the lines of rules."""
+    """Return a digest of all the world's files. A fingerprint omits looks and line numbers."""
     return f"{zone.id} {zone.template.compiler.world.sources.digest}"
 
 
 def _overlays_named(names: str) -> dict[str, Overlay]:
-    if strange := [each for each in names.split() if each not in OVERLAYS]:
-        raise ValueError(unknown_name("overlay", strange[0][:20], OVERLAYS))
+    if unknown := [each for each in names.split() if each not in OVERLAYS]:
+        raise ValueError(unknown_name("overlay", unknown[0][:20], OVERLAYS))
     return {name: OVERLAYS[name] for name in names.split()}
 
 
-def _drawn(overlay: Overlay, viewport: Viewport) -> Result:
+def _draw_overlay(overlay: Overlay, viewport: Viewport) -> Result:
     overlay.draw(viewport, debug_draw := DebugDraw(viewport))
     return {"shapes": debug_draw.shapes, "note": debug_draw.note}

@@ -1,4 +1,4 @@
-"""A kind's brain as it is written: its states, their rules, and the ways between them."""
+"""The state diagram of a kind's brain: its states, their rules, and the transitions."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,12 +11,16 @@ from world.parsing.diagnostics import KeyPath
 
 
 def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
-    """A way's `to` may be "previous". Its `place` is as a transition's."""
+    """Return the diagram, or None if the kind has no brain.
+
+    A transition's `to` may be "previous". Its `place` is its source location, in the same form as
+    in a traced transition.
+    """
     if (brain := int(zone.template.catalog.kinds[kind].brain)) == NONE:
         return None
     source, location = zone.template.listing.brain_sources[brain], zone.tracer.location
     gotos = [each for each in source.usages if each.word == "goto" and each.name]
-    ways = [
+    transitions = [
         {"from": state.name, "to": end, "cause": cause, "text": text, "place": location(keys)}
         for state in source.brain.root.walk()
         for keys, cause, text in _transition_sources(state)
@@ -26,11 +30,11 @@ def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
         )
     ]
     root = _describe(zone, source.brain.root, True)
-    return {"name": source.brain.name, "root": root, "ways": ways}
+    return {"name": source.brain.name, "root": root, "ways": transitions}
 
 
 def _transition_sources(state: StateTree) -> Iterator[tuple[KeyPath, str, str]]:
-    """That can have a goto: where each stands, what sets it off, and its whole text."""
+    """Yield the keys, cause and full text of each part of a state that can have a `goto`."""
     if state.enter:
         first = state.enter.value.partition("goto(")[0].strip("; \n") or "entering"
         yield state.enter.keys, f"after {first}", f"enter {state.enter.value}"

@@ -1,4 +1,4 @@
-"""What an inspector looks at: some zones, and the time in them."""
+"""The interface of whatever is inspected: some zones, and control of their time."""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -13,15 +13,18 @@ from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
 from server.sim.zone.instance import ZoneInstance
 
-EVENT_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
+EVENT_TICKS = 40  # ticks of events kept, for a client that does not fetch a frame every tick
 
 
 class InspectorSource(ABC):
-    """All its inspectors share its pace and its breaks. A method refuses by `ValueError`."""
+    """Something to inspect. All its clients share its speed and its breakpoints.
+
+    A method refuses a request by raising `ValueError`.
+    """
 
     can_pace = True
     allows_gm_commands = False
-    forgets = True  # a mob's decisions, once no inspector has it picked
+    forgets = True  # drop a mob's traced decisions once no client has it picked
     times: TickProfiler
 
     def __init__(self) -> None:
@@ -35,25 +38,25 @@ class InspectorSource(ABC):
 
     @abstractmethod
     def status(self) -> dict[str, Any]:
-        """With `paused`, `speed` and `failure`."""
+        """Return the status for each frame, including `paused`, `speed` and `failure`."""
 
     @abstractmethod
     def pace(self, is_paused: bool, speed: float | None = None) -> None: ...
 
     @abstractmethod
     async def step(self, ticks: int) -> None:
-        """And then stay paused."""
+        """Advance by some ticks, and then stay paused."""
 
     def about(self) -> dict[str, Any]:
         return {"canPace": self.can_pace, "canMeddle": self.allows_gm_commands}
 
     def watch(self, zone: int, key: int) -> None:  # noqa: B027
-        """Told when an inspector has picked an entity."""
+        """Called when a client has picked an entity."""
 
     async def seek(self, tick: int) -> None:
         raise ValueError("only a recording can go to another tick")
 
-    async def apply_input(self, zone: int, given: StepInput) -> StepReport:
+    async def apply_input(self, zone: int, step_input: StepInput) -> StepReport:
         raise ValueError("a recording cannot be changed")
 
     def on_tick(self, reports: list[StepReport]) -> None:

@@ -1,4 +1,4 @@
-"""A running server, as a show."""
+"""A running server as an inspector source."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
 from server.sim.zone.instance import ZoneInstance
 
-MAX_ERROR_CHARS = 4000  # they go with every frame
+MAX_ERROR_CHARS = 4000  # reload errors are sent with every frame
 
 
 class LiveSource(InspectorSource):
@@ -24,8 +24,8 @@ class LiveSource(InspectorSource):
         return self._tick_loop.realm.zones
 
     def status(self) -> dict[str, Any]:
-        faults = self._tick_loop.reload_errors
-        failure = faults and f"Not reloaded; the old content stays:\n{faults[:MAX_ERROR_CHARS]}"
+        errors = self._tick_loop.reload_errors
+        failure = errors and f"Not reloaded; the old content stays:\n{errors[:MAX_ERROR_CHARS]}"
         return {
             "paused": self._tick_loop.is_paused,
             "speed": self._tick_loop.speed,
@@ -44,7 +44,7 @@ class LiveSource(InspectorSource):
             if self.breakpoints.hit:
                 return
 
-    async def apply_input(self, zone: int, given: StepInput) -> StepReport:
-        """It applies at the next tick, as a player's command does, and is recorded like one."""
-        self._tick_loop.hosts[zone].add_input(given)
+    async def apply_input(self, zone: int, step_input: StepInput) -> StepReport:
+        """Apply an input at the next tick. It is recorded like a player's command."""
+        self._tick_loop.hosts[zone].add_input(step_input)
         return (await self._tick_loop.next_reports())[zone]

@@ -1,4 +1,4 @@
-"""A recording, as a show that can be wound to any tick."""
+"""A recording as an inspector source, which can seek to any tick."""
 
 import asyncio
 import time
@@ -13,12 +13,12 @@ from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
 from server.sim.queries.entity_lookup import handle_at_row, handle_for_key, row_for_key
 from server.sim.zone.instance import ZoneInstance
 
-SLICE_SECONDS = 0.02  # of winding, between two turns of the loop
+SLICE_SECONDS = 0.02  # how long a seek runs before it yields to the event loop
 MAX_WATCHED = 8
 
 
 class SeekableRecording(Protocol):
-    """As `server.replay.playback.Playback`."""
+    """The interface that is needed of `server.replay.playback.Playback`."""
 
     zones: list[ZoneInstance]
     first_tick: int
@@ -32,14 +32,14 @@ class SeekableRecording(Protocol):
 
 
 class TimelineMark(NamedTuple):
-    """On the timeline."""
+    """A labelled tick on the timeline."""
 
     tick: int
     text: str
 
 
-class _Kept(NamedTuple):
-    """What other inspectors were seeing, which may go back further than is played again."""
+class _KeptDecisions(NamedTuple):
+    """Decisions that other clients were viewing, which may be older than the ticks replayed."""
 
     tick: int
     decisions: dict[tuple[int, int], deque[Decision]]  # by zone and handle
@@ -58,7 +58,7 @@ class ReplaySource(InspectorSource):
         picked: int | None = None,
         zone: int = 0,
     ) -> None:
-        """It opens paused at that tick, with that key picked in that zone, once `run` begins."""
+        """Open paused at `tick`, with key `picked` selected in `zone`, once `run` begins."""
         super().__init__()
         self._recording, self.times = recording, TickProfiler()
         self._about: dict[str, Any] = {
@@ -69,12 +69,12 @@ class ReplaySource(InspectorSource):
         }
         self._about["pickedZone"] = zone
         self._is_paused, self._speed = True, 1.0
-        self._goal: int | None = self._within(tick)  # while it winds
+        self._seek_target: int | None = self._clamp_tick(tick)  # the target tick, during a seek
         self._must_rewind = True
         self._playing: Iterator[PlayedTick] = iter(())
         self._watched: list[tuple[int, int]] = []
-        self._kept = _Kept(0, {})
-        self._wake_up, self._arrived = asyncio.Event(), asyncio.Event()
+        self._kept = _KeptDecisions(0, {})
+        self._wake_up, self._seek_done = asyncio.Event(), asyncio.Event()
         self._failure: str | None = None
 
     @property
@@ -87,7 +87,7 @@ class ReplaySource(InspectorSource):
 
     def status(self) -> dict[str, Any]:
         pace = {"paused": self._is_paused, "speed": self._speed}
-        return pace | {"winding": self._goal, "failure": self._failure}
+        return pace | {"winding": self._seek_target, "failure": self._failure}
 
     def pace(self, is_paused: bool, speed: float | None = None) -> None:
         if self._is_paused and not is_paused and self._tick == self._recording.last_tick:
@@ -97,20 +97,20 @@ class ReplaySource(InspectorSource):
 
     async def step(self, ticks: int) -> None:
         self.pace(True)
-        await self.seek((self._tick if self._goal is None else self._goal) + ticks)
+        await self.seek((self._tick if self._seek_target is None else self._seek_target) + ticks)
 
     async def seek(self, tick: int) -> None:
         self._seek(tick)
-        await self._arrived.wait()
+        await self._seek_done.wait()
 
     def watch(self, zone: int, key: int) -> None:
-        """Decisions are noted only while it is watched, so the last seconds are played again."""
+        """Watch an entity, and replay the last seconds, as only watched entities are traced."""
         others = [each for each in self._watched if each != (zone, key)]
         if len(others) == len(self._watched):
-            if self._goal is None:
+            if self._seek_target is None:
                 self._kept = self._decisions_of(others)
             self._must_rewind = True
-            self._seek(self._tick if self._goal is None else self._goal)
+            self._seek(self._tick if self._seek_target is None else self._seek_target)
         self._watched = [*others, (zone, key)][-MAX_WATCHED:]
 
     async def run(self) -> None:
@@ -118,39 +118,43 @@ class ReplaySource(InspectorSource):
         while True:
             self._wake_up.clear()
             try:
-                self._seek_slice() if self._goal is not None else self._play_tick()
+                self._seek_slice() if self._seek_target is not None else self._play_tick()
             except (ArithmeticError, LookupError, TypeError, ValueError) as error:
                 self._failure = f"The recording is damaged after tick {self._tick}: {error!r:.200}"
                 self._is_paused = self._must_rewind = True
-                self._arrive()
-            if self._goal is None and self._is_paused:
+                self._finish_seek()
+            if self._seek_target is None and self._is_paused:
                 await self._wake_up.wait()
             period = 1 / (self.zones[0].template.spec.tick_rate * self._speed)
-            due = max(due + period, time.monotonic()) if self._goal is None else time.monotonic()
+            due = (
+                max(due + period, time.monotonic())
+                if self._seek_target is None
+                else time.monotonic()
+            )
             await asyncio.sleep(max(due - time.monotonic(), 0.001))
 
     @property
     def _tick(self) -> int:
         return self.zones[0].tick
 
-    def _within(self, tick: int) -> int:
+    def _clamp_tick(self, tick: int) -> int:
         return min(max(tick, self._recording.first_tick), self._recording.last_tick)
 
     def _seek(self, tick: int) -> None:
-        if self._within(tick) != self._tick:
+        if self._clamp_tick(tick) != self._tick:
             self.breakpoints.hit = None
-        self._goal, self._failure = self._within(tick), None
-        self._arrived.clear()
+        self._seek_target, self._failure = self._clamp_tick(tick), None
+        self._seek_done.clear()
         self._wake_up.set()
 
     def _seek_slice(self) -> None:
-        assert self._goal is not None
+        assert self._seek_target is not None
         rate, until = self.zones[0].template.spec.tick_rate, time.monotonic() + SLICE_SECONDS
         start = self._recording.keyframe_before(
-            self._goal - WATCHED_SECONDS * rate * any(self._watched)
+            self._seek_target - WATCHED_SECONDS * rate * any(self._watched)
         )
-        if self._must_rewind or not start <= self._tick <= self._goal:
-            for zone in self.zones:  # or a keyframe of this very tick would take them over
+        if self._must_rewind or not start <= self._tick <= self._seek_target:
+            for zone in self.zones:  # or a keyframe of this same tick would inherit them
                 zone.tracer.decisions = {}
             self._recording.seek_keyframe(start)
             self._playing, self._must_rewind = (
@@ -159,13 +163,13 @@ class ReplaySource(InspectorSource):
             )
             self.times.history.clear()
             self.events.clear()
-        while self._tick < self._goal and (played := self._advance()):
+        while self._tick < self._seek_target and (played := self._advance()):
             self.events.append((self._tick, [each.outbound_events for each in played.reports]))
             if time.monotonic() > until:
                 return
-        self._arrive()
+        self._finish_seek()
 
-    def _decisions_of(self, watched: list[tuple[int, int]]) -> _Kept:
+    def _decisions_of(self, watched: list[tuple[int, int]]) -> _KeptDecisions:
         found = {}
         for index, key in watched:
             zone = self.zones[index]
@@ -173,14 +177,14 @@ class ReplaySource(InspectorSource):
             handle = handle_for_key(key) if row is None else handle_at_row(zone, row)
             if decisions := zone.tracer.decisions.get(handle):
                 found[index, handle] = decisions
-        return _Kept(self._tick, found)
+        return _KeptDecisions(self._tick, found)
 
-    def _arrive(self) -> None:
+    def _finish_seek(self) -> None:
         if self._kept.tick == self._tick:
             for (index, handle), decisions in self._kept.decisions.items():
                 self.zones[index].tracer.decisions[handle] = decisions
-        self._goal, self._kept = None, _Kept(0, {})
-        self._arrived.set()
+        self._seek_target, self._kept = None, _KeptDecisions(0, {})
+        self._seek_done.set()
 
     def _play_tick(self) -> None:
         if not self._is_paused and (played := self._advance()):
@@ -197,6 +201,6 @@ class ReplaySource(InspectorSource):
         for zone in self.zones:
             zone.lap = self._lap
         self.times.begin_tick()
-        played = next((each for each in self._playing if each.reports), None)  # or it is a reload
+        played = next((each for each in self._playing if each.reports), None)  # skip reloads
         self.times.end_tick(self._tick)
         return played
