@@ -1,4 +1,4 @@
-"""The operator's commands. Each comes over a websocket of its own at /admin, which has the token.
+"""The operator's commands. Each uses its own websocket at `/admin`, which needs the admin token.
 
 A request is `[name, {arguments}]`. Its answer is `["done", result]` or `["failed", text]`.
 """
@@ -36,8 +36,8 @@ from world.parsing.diagnostics import unknown_name
 
 REQUEST_SECONDS = 10
 SENDING_SECONDS = 120  # for an answer, which may list every player
-SAVE_SECONDS = 20  # that `save` waits for the database
-PROBE_SECONDS = 2  # that any other command does
+SAVE_SECONDS = 20  # how long `save` waits for the database
+PROBE_SECONDS = 2  # how long any other command waits for it
 MAX_SPAWNED = 1000
 COMMANDS = (
     *("who", "kick", "ban", "unban", "mute", "unmute", "sanctions"),
@@ -77,7 +77,7 @@ class AdminCommands:
         facts = {"event": "admin", "command": name[:20], "address": str(connection.peer.address)}
         log.info("admin: %r %.300r", name[:20], arguments, extra=facts)
         answer = encode(*await self._answer(name, arguments))
-        with suppress(ConnectionClosed, TimeoutError):  # `end` would cut a long one short
+        with suppress(ConnectionClosed, TimeoutError):  # `end` would truncate a long answer
             await asyncio.wait_for(connection.send(answer), SENDING_SECONDS)
         connection.end("done", "", CloseCode.NORMAL_CLOSURE)
 
@@ -124,7 +124,10 @@ class AdminCommands:
         return {"sanctions": [each._asdict() for each in self._logins.sanctions.active()]}
 
     async def add_account(self, name: Name) -> Result:
-        """It may have a name of the staff's. It has no password until its code is used."""
+        """Create an account, which may have a staff name.
+
+        It has no password until its recovery code is used.
+        """
         async with self._logins.names.reserve(check_name(name), for_staff=True):
             account, code = await self._logins.accounts.add(name, None)
         return {"name": account.name, "recovery_code": code}
@@ -142,7 +145,10 @@ class AdminCommands:
         return {"deleted": account.name}
 
     async def announce(self, text: Text) -> Result:
-        """While it is paused no frame is due, so it sends one that has nothing else."""
+        """Send a message to every player.
+
+        While the loop is halted no frame is due, so the message goes in a frame of its own.
+        """
         event = "said", 0, text, "announce", None
         for host in self._tick_loop.hosts:
             frame = encode("delta", host.zone.tick, [], [], [], [event], [])
@@ -189,7 +195,10 @@ class AdminCommands:
     async def explain(
         self, mob: Name, seconds: Annotated[float, Field(ge=0, le=60)] = 0, zone: Name | None = None
     ) -> Result:
-        """Only a mob that is watched leaves a trace of its decisions."""
+        """Trace a mob's decisions for `seconds`, and return the explanation.
+
+        A mob records a trace only while it is watched.
+        """
         zones = self._tick_loop.realm
         if zone is None:
             index, row = find_entity(zones.zones, mob)
@@ -219,8 +228,10 @@ class AdminCommands:
         return {"zones": [{"zone": each.name, "players": len(each.clients)} for each in hosts]}
 
     async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
-        """It stops once nobody is playing or may yet resume, or else after that long. But it
-        does not stop while it cannot save."""
+        """Refuse new logins, and stop once no session is left or `seconds` have passed.
+
+        Sessions that may still resume count too. The server does not stop while it cannot save.
+        """
         if zone is not None:
             self._zone_index(zone)
         self._logins.registry.is_draining = True
@@ -238,11 +249,11 @@ class AdminCommands:
         while time.monotonic() < deadline and any(self._logins.registry):
             await self._tick_loop.next_reports()
         while self._tick_loop.hosts and await self._try_saving():
-            pass  # each try waits for the keeper's next
+            pass  # each attempt waits for the next autosave
         self._stopping.set()
 
     async def _try_saving(self) -> Result:
-        """Returns what to add to a command's result: nothing, if all is saved."""
+        """Try to save, and return the fields to add to a command's result: none on success."""
         try:
             await self._autosave.save_soon(PROBE_SECONDS)
         except StoreError as error:
@@ -256,7 +267,7 @@ class AdminCommands:
         return names.index(zone)
 
     async def _account(self, name: str) -> Account:
-        if not (account := await self._logins.accounts.named(_name_key(name))):
+        if not (account := await self._logins.accounts.find_by_name(_name_key(name))):
             raise ValueError(f"no account has the name {name!r}")
         return account
 
@@ -266,7 +277,10 @@ class AdminCommands:
         return session
 
     def _target(self, sort: str, name: str, is_address: bool) -> tuple[str, str]:
-        """An address may be given as a network, or by the name of one who plays from it."""
+        """Return a sanction's sort and target.
+
+        An address may be given as a network, or as the name of a player who is connected from it.
+        """
         try:
             network = ip_network(name, strict=False)
         except ValueError:
@@ -297,7 +311,7 @@ class AdminCommands:
         self._logins.kick_banned()
 
     async def _publish_sanction(self, change: SanctionChange) -> Result:
-        """Returns what to add to the command's result."""
+        """Store a sanction change, and return the fields to add to the command's result."""
         return await self._try_saving()
 
     async def _remove_sanction(self, sort: str, target: str) -> Result:

@@ -1,4 +1,4 @@
-"""The server: one port, one tick loop, one database."""
+"""A single-process game server: one port, one tick loop and one database."""
 
 import asyncio
 import time
@@ -36,11 +36,9 @@ from server.zones.host import ZoneHost
 from server.zones.parties import PartyManager
 
 IDLE_SECONDS = 0.02
-SESSION_SWEEP_SECONDS = (
-    2.0  # between looks for idle guests, and for changes made by other processes
-)
-LOGIN_SHARE = 0.25  # of a late tick's time, that the loop may have after it while clients log in
-LAST_SAVE_SECONDS = 20  # for which it is tried
+SESSION_SWEEP_SECONDS = 2.0  # between checks for idle guests and for changed accounts
+LOGIN_SHARE = 0.25  # after a late tick, logins get up to this share of its duration
+LAST_SAVE_SECONDS = 20  # how long the final save is retried
 
 
 class GameServer:
@@ -51,13 +49,13 @@ class GameServer:
         settings: ServerSettings | None = None,
         recorder: Recorder | None = None,
     ) -> None:
-        """With no store, nothing outlasts it."""
+        """Build the server's parts. Without a `store`, state is kept only in memory."""
         resumed, settings = (
             start if isinstance(start, RestoredRealm) else RestoredRealm(start),
             settings or ServerSettings(),
         )
         self.realm, self._recorder = resumed.realm, recorder
-        self.stopping = asyncio.Event()  # whoever runs the server ends it once this is set
+        self.stopping = asyncio.Event()  # asks whoever runs the server to stop it
         self._pacer = Pacer(self.realm.spec.tick_rate)
         self._load_shedder = LoadShedder(self.realm.spec.tick_rate) if settings.sheds_load else None
         self._metrics = metrics = Metrics(self.realm)
@@ -101,10 +99,10 @@ class GameServer:
 
     @asynccontextmanager
     async def running(self, host: str, port: int) -> AsyncIterator[int]:
-        """Listen and tick until the block ends, then save. Gives the port.
+        """Listen and tick until the `async with` block ends, then save. Yield the bound port.
 
-        A tick that raises ends it too, with no save, since the state may be half changed. Raises
-        `StoreError` if the first save or the last cannot be made.
+        A tick that raises ends the block too, without a save, since the state may be half changed.
+        Raise `StoreError` if the first or the last save fails.
         """
         listener = None
         try:
@@ -143,7 +141,7 @@ class GameServer:
         return AdminCommands(self.tick_loop, self.logins, self.autosave, self.stopping)
 
     async def _check_reload(self, edited: ZoneTemplate) -> None:
-        """Refuse an edit by `ValueError`. A lone server takes any that the realm does."""
+        """Raise `ValueError` to refuse a hot reload. A single server adds no checks of its own."""
 
     async def _begin(self, port: int) -> None:
         await self.autosave.save(every_zone=True)
@@ -177,7 +175,7 @@ class GameServer:
         self._pacer.start(time.monotonic())
         while True:
             while self._is_idle():
-                self._gateway.parse_batch()  # or the answers to keepalives would go unread
+                self._gateway.parse_batch()  # otherwise keepalive pongs would go unread
                 await asyncio.sleep(IDLE_SECONDS)
                 self._pacer.start(time.monotonic())
             began = time.monotonic()
@@ -188,8 +186,11 @@ class GameServer:
             await self._sleep_until_due(ended + LOGIN_SHARE * (ended - began))
 
     async def _sleep_until_due(self, for_logins_until: float) -> None:
-        """Even a late tick leaves the loop a moment, or no socket would ever be read. But one turn
-        of the loop accepts one socket, and a login takes several, so they get more."""
+        """Sleep until the next tick is due, and for at least 1 ms so that sockets are read.
+
+        One turn of the event loop accepts one socket, and a login takes several turns. So while
+        clients are joining, keep yielding until `for_logins_until`.
+        """
         while True:
             connections = self._admission.connections
             await asyncio.sleep(max(self._pacer.due - time.monotonic(), 0.001))
@@ -202,7 +203,7 @@ class GameServer:
             await asyncio.sleep(SESSION_SWEEP_SECONDS)
             if not self._is_idle():
                 self.logins.sessions.kick_idle_guests(time.monotonic())
-            with suppress(StoreError):  # the keeper reports it
+            with suppress(StoreError):  # autosave reports the failure
                 await self.logins.end_stale_sessions()
 
     def _tick(self) -> None:
@@ -214,13 +215,15 @@ class GameServer:
         self._metrics.ticks += 1
 
     def _update_load_shedding(self, seconds: float, was_late: bool) -> None:
-        """A world that an inspector hurries is late by choice."""
+        """Update the load shedder. Late ticks do not count if an inspector changed the speed."""
         if self._load_shedder:
             self._load_shedder.on_tick(seconds, was_late and self.tick_loop.speed == 1)
             self.tick_loop.lod_level = self._load_shedder.level
 
     def _last_tick(self) -> None:
-        """It answers what has been sent, and takes out those who are not stored."""
+        """Run a final tick, which answers pending commands and removes players who are not
+        saved.
+        """
         self._gateway.parse_batch()
         self._gateway.is_closed = self.registry.is_draining = True
         for session in self.registry:

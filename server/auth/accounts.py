@@ -1,6 +1,6 @@
-"""Accounts and their credentials: making, proving and changing them.
+"""Creating accounts, and verifying and changing their credentials.
 
-It knows nothing of who is playing. Every refusal is a `ProtocolError`.
+This module does not know who is playing. Every refusal is a `ProtocolError`.
 """
 
 from protocol.hello import MIN_PASSWORD_CHARS, fold_name
@@ -30,13 +30,13 @@ class Accounts:
         self._store, self.passwords = autosave.store, PasswordHashPool()
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
         self._jwts = JwtVerifier(key, audience, issuer) if key else None
-        self._registering = admission.new_limiter(rate_limits.REGISTRATIONS)
+        self._registration_limiter = admission.new_limiter(rate_limits.REGISTRATIONS)
         self._login_limiter = LoginRateLimiter(admission)
 
-    async def named(self, key: str) -> Account | None:
+    async def find_by_name(self, key: str) -> Account | None:
         return await self._autosave.ask(self._store.account, key)
 
-    async def named_like(self, name: str) -> Account | None:
+    async def find_lookalike(self, name: str) -> Account | None:
         return await self._autosave.ask(self._store.account_like, name)
 
     async def find_by_jwt(self, jwt: str) -> tuple[Account | None, JwtClaims]:
@@ -48,7 +48,7 @@ class Accounts:
     def spend_registration(self, peer: Peer) -> None:
         if not self._settings.registration:
             raise ProtocolError("no_account", "there is no such account, and none can be made")
-        if peer.group and not self._registering[peer.group].take():
+        if peer.group and not self._registration_limiter[peer.group].take():
             what = "too many new accounts have come"
             raise ProtocolError("too_fast", self._admission.report_limit(peer, what))
 
@@ -60,11 +60,22 @@ class Accounts:
         subject: str | None = None,
         guest: GuestUpgrade | None = None,
     ) -> tuple[Account, str | None]:
-        """Once the name is known to be free. Gives its recovery code, unless a studio has it."""
+        """Create an account whose name the caller has reserved.
+
+        Return it with its recovery code, which is None for an account that logs in by JWT.
+        """
         code = None if subject else new_recovery_code()
         home = str(subscriber_network(peer.address)) if peer else ""
-        given = name, fold_name(name), hashed, home, _digest(code) if code else None, subject, guest
-        return await self._autosave.ask(self._store.add_account, *given), code
+        fields = (
+            name,
+            fold_name(name),
+            hashed,
+            home,
+            _digest(code) if code else None,
+            subject,
+            guest,
+        )
+        return await self._autosave.ask(self._store.add_account, *fields), code
 
     async def verify(
         self, account: Account, password: str, peer: Peer, device: str | None = None
@@ -76,18 +87,26 @@ class Accounts:
             self._autosave.set_home(account.id, home)
 
     async def verify_again(self, account: Account, password: str) -> None:
-        """Of one who is playing it."""
+        """Check the password of a player who is already logged in to the account."""
         await self._check(account, password, self._login_limiter.take_for_player(account))
 
     def verify_code(self, account: Account, code: str, peer: Peer) -> None:
-        """A code is too long to guess, so the right one is taken whatever others have tried."""
+        """Raise `ProtocolError` unless the recovery code is right.
+
+        A code is too long to guess, so the right one is accepted even when the rate limit is used
+        up.
+        """
         if matches_digest(normalise_code(code), account.recovery or b""):
             return
         self._login_limiter.take_for_code(peer)
         raise ProtocolError("wrong_code", "that is not the account's recovery code")
 
     async def set_password(self, account: Account, hashed: str) -> tuple[Account, str]:
-        """Empty for none. Whoever knew the old one could have had a code, so that changes too."""
+        """Set the password's hash, or "" for none.
+
+        Return the account and a new recovery code. The code changes because anyone who knew the old
+        password could have obtained the old code.
+        """
         return await self._change(account, account._replace(password=hashed, stamp=new_stamp()))
 
     async def renew_code(self, account: Account) -> tuple[Account, str]:
@@ -125,7 +144,7 @@ def check_new_password(password: str) -> None:
 
 
 def client_credentials(account: Account, code: str | None = None) -> dict[str, str]:
-    """What its client should keep."""
+    """Return the credentials that the client should store: a device token and a recovery code."""
     device = {"device": device_token(account.password)} if account.password else {}
     return device | ({"recovery_code": code} if code else {})
 

@@ -1,4 +1,4 @@
-"""Bans and mutes. They are stored, and all are kept in memory too."""
+"""Bans and mutes, kept in memory as well as in the database."""
 
 import time
 from ipaddress import ip_network
@@ -13,7 +13,7 @@ BY_ADDRESS = {BAN: "ban_address", MUTE: "mute_address"}
 class SanctionList:
     def __init__(self, stored: list[Sanction]) -> None:
         self._all: dict[tuple[str, str], Sanction] = {}
-        self._prefixes = set[int]()  # the lengths of those of its networks
+        self._prefixes = set[int]()  # the prefix lengths of the banned or muted networks
         for each in stored:
             self.put(each)
 
@@ -27,7 +27,7 @@ class SanctionList:
         return found if found and (found.until is None or found.until > time.time()) else None
 
     def find_for_player(self, sort: str, key: str, address: Address | None) -> Sanction | None:
-        """A ban or a mute, by its name or its address."""
+        """Return the ban or mute in force on a player's folded name or address, if any."""
         found = [self.find(sort, key)]
         for length in sorted(self._prefixes):
             if address and length <= address.max_prefixlen:

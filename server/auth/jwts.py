@@ -1,4 +1,4 @@
-"""A studio's own login: JSON Web Tokens, checked against its key."""
+"""Logins through a studio's own service: JSON Web Tokens, verified with the studio's key."""
 
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ MAX_KEY_BYTES = 16_384
 MAX_SUBJECT_CHARS = 255
 LEEWAY_SECONDS = 60  # by which the two machines' clocks may differ
 
-# The key decides these, and never the token, which could else name a weaker one.
+# The key's type decides the algorithms. If the token did, it could name a weaker one.
 _ALGORITHMS: dict[type, list[str]] = {
     rsa.RSAPublicKey: ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512"],
     ec.EllipticCurvePublicKey: ["ES256", "ES384", "ES512"],
@@ -31,7 +31,7 @@ class JwtClaims(NamedTuple):
 
 class JwtVerifier:
     def __init__(self, key: bytes, audience: str | None, issuer: str | None) -> None:
-        """A public key as PEM, or a shared secret. Raises `ValueError`."""
+        """`key` is a PEM public key or a shared secret. Raise `ValueError` if it is unusable."""
         self._key, self._audience, self._issuer = _read_key(key), audience, issuer
         found = [names for kind, names in _ALGORITHMS.items() if isinstance(self._key, kind)]
         if not found:
@@ -39,7 +39,7 @@ class JwtVerifier:
         self._algorithms = found[0]
 
     def read(self, token: str) -> JwtClaims:
-        """Raises `ProtocolError`."""
+        """Verify a token and return its claims, or raise `ProtocolError`."""
         try:
             claims = jwt.decode(
                 token,
@@ -65,7 +65,7 @@ def _read_key(key: bytes) -> Any:
     key = key.removeprefix(b"\xef\xbb\xbf").strip()
     if b"-----BEGIN" in key:
         return _read_pem(key)
-    # A public key in any other form must not pass for a secret, since everyone knows it.
+    # A public key in any other form must not be used as a secret, since everyone knows it.
     if key.startswith(b"{"):
         raise ValueError("JWK and JWKS are not read; give the public key or its certificate as PEM")
     if not key.isascii() or not key.decode().isprintable() or b" " in key:

@@ -1,4 +1,4 @@
-"""Limits on wrong passwords, such that whoever guesses cannot lock the owner out."""
+"""Rate limits on wrong passwords, designed so that an attacker cannot lock the owner out."""
 
 import hmac
 from collections.abc import Iterator
@@ -29,14 +29,20 @@ class LoginRateLimiter:
     def take_for_login(
         self, account: Account, peer: Peer, device: str | None
     ) -> list[rate_limits.TokenBucket]:
-        """Returns what it took, to be given back for a right password. Raises `ProtocolError`."""
+        """Charge one login attempt, or raise `ProtocolError`.
+
+        Return the buckets charged, to be refunded if the password is right.
+        """
         for buckets in self._bucket_sets(account, peer, device):
             if rate_limits.take_from_all(buckets):
                 return buckets
         raise self._refusal(peer)
 
     def take_for_player(self, account: Account) -> list[rate_limits.TokenBucket]:
-        """Likewise, of one who is playing it. A stolen session then uses up no login's tries."""
+        """Charge one password attempt by a logged-in player, as `take_for_login` does.
+
+        The bucket is separate, so a stolen session cannot use up the owner's login attempts.
+        """
         bucket = self._by_source[account.id, "in play"]
         if not bucket.take():
             raise ProtocolError("too_fast", FOR_THE_ACCOUNT)

@@ -1,4 +1,4 @@
-"""Hashing passwords with Argon2id, in threads of their own, a bounded number at a time."""
+"""Hashing passwords with Argon2id, in a thread pool with a bounded queue."""
 
 import asyncio
 import os
@@ -17,7 +17,7 @@ MAX_THREADS = 4
 
 Result = TypeVar("Result")
 
-# OWASP's least setting: 19 MiB and two passes. One lane, so that a hash takes one core.
+# OWASP's minimum setting: 19 MiB and two passes. One lane, so that a hash takes one core.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
@@ -50,5 +50,5 @@ class PasswordHashPool:
 
 
 def _normalise(password: str) -> str:
-    """Two keyboards may spell one letter differently."""
+    """Normalise to NFKC, since two keyboards may encode the same letter differently."""
     return unicodedata.normalize("NFKC", password)

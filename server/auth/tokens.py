@@ -1,7 +1,8 @@
-"""The secrets that a client is given to come back with.
+"""Resume tokens, recovery codes and device tokens: the secrets that let a client return.
 
-An account has a *security stamp*, which changes with its password. Each resume token and ticket
-begins with the stamp that it was issued under, so one change ends them all, wherever they are kept.
+An account has a *security stamp*, which changes with its password. Each resume token and transfer
+ticket begins with the stamp that it was issued under, so a password change revokes them all,
+wherever they are stored.
 """
 
 import hashlib
@@ -23,12 +24,12 @@ def new_secret(stamp: str | None = None) -> str:
 
 
 def token_stamp(secret: str | None) -> str:
-    """It can be believed once the secret is known to fit a digest."""
+    """Return a secret's security stamp. Trust it only after `matches_digest` has passed."""
     return (secret or "").rpartition(".")[0]
 
 
 def token_digest(secret: str | None) -> bytes:
-    """Only this is stored, so that a copy of the database resumes nobody."""
+    """Hash a secret for storage, so that a copy of the database cannot resume any session."""
     return hashlib.sha256(secret.encode()).digest() if secret else b""
 
 
@@ -44,10 +45,10 @@ def new_recovery_code() -> str:
 
 
 def normalise_code(typed: str) -> str:
-    """Whatever its case, spaces and dashes, and with an O for a 0 or an I or L for a 1."""
+    """Normalise a typed recovery code: ignore case, spaces and dashes; read O as 0, I or L as 1."""
     return "".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES)
 
 
 def device_token(password_hash: str) -> str:
-    """It shows that its bearer once knew the password, and opens nothing."""
+    """Return a token that proves that a device once knew the password. It grants no access."""
     return hmac.new(password_hash.encode(), b"device", "sha256").hexdigest()[:32]

@@ -1,16 +1,17 @@
-"""Who is let in.
+"""Sessions: logging players in, keeping track of them, and taking their commands.
 
-    doorman           where a connection comes from, and how many an address may have
-    passwords         hashing them, off the tick
-    jwts              a studio's own login
-    tokens            the secrets that clients come back with
-    accounts          making accounts, and proving and changing their credentials
-    sanctions         bans and mutes
-    seat, seats       a character in play, with or without a connection; and all of them
-    name_claims       who may take a name
-    authentication    from a hello to an account
-    logins            from a hello to a seat
-    account_commands  what a player can do about its own account
+- `gateway`: reads each client's hello and commands
+- `login`: turns a hello into a session
+- `authentication`: finds or creates the account for a hello's credentials
+- `name_reservations`: keeps a new name free while it is being taken
+- `session`: one character in play, with or without a connection
+- `registry`: looks sessions up
+- `manager`: opens, resumes and closes sessions
+- `command_rate_limits`: each player's command rates
+- `account_commands`: a player's commands about their own account
+- `chat`: whispers, party commands and `who`, across zones
+- `spam_filter`: limits on what one player can be sent
 
-Nothing here reaches into a zone's tables.
+Nothing here writes to a zone's tables: changes go in as inputs to its step. Credentials and bans
+are in `server.auth`. This package may import `auth`, `loop` and the layers below them.
 """

@@ -1,4 +1,7 @@
-"""A player's commands about its own account. They wait for hashes and the database."""
+"""A player's commands about their own account.
+
+Each runs as a task, since it waits for password hashing and the database.
+"""
 
 import asyncio
 import logging
@@ -27,8 +30,11 @@ class AccountCommands:
         self._rates = rate_limits.RateLimiter(rate_limits.ACCOUNT_COMMANDS)
         self._tasks = set[asyncio.Task[None]]()
 
-    def take(self, session: Session, sequence: int, request: AccountRequest) -> None:
-        """Raises `BadRequest`."""
+    def handle(self, session: Session, sequence: int, request: AccountRequest) -> None:
+        """Start carrying out an account command.
+
+        Raise `BadRequest` if it is over the rate limit.
+        """
         assert session.connection
         take_token(self._rates[session.client.character])
         task = asyncio.create_task(self._answer(session, session.connection, sequence, request))
@@ -40,14 +46,13 @@ class AccountCommands:
     ) -> None:
         refusal, dedup = None, session.client.dedup
         try:
-            async with session.chat_lock:  # which keeps it from being handed to another process
+            async with session.chat_lock:  # the lock delays any handoff to another process
                 with store_errors_as_refusals():
                     await self._execute(session, connection, request)
         except ProtocolError as error:
             refusal = error.reason, str(error)
-        if not (
-            self._logins.registry.has(session) and session.client.dedup is dedup
-        ):  # else it is a new client
+        # A different dedup means that a new client has taken over the session.
+        if not (self._logins.registry.has(session) and session.client.dedup is dedup):
             return
         if refusal:
             self._metrics.refusals[refusal[0]] += 1
@@ -63,16 +68,16 @@ class AccountCommands:
             return
         dedup = session.client.dedup
 
-        def present() -> Connection | None:
-            """The client that asked may have dropped and resumed while it waited."""
+        def current_connection() -> Connection | None:
+            """Return the requester's current connection, which may have resumed in the meantime."""
             return session.connection if session.client.dedup is dedup else None
 
         account = await self._own_account(session, request)
         if isinstance(request, ChangePassword):
-            await self._change_password(session, present, account, request.new_password)
+            await self._change_password(session, current_connection, account, request.new_password)
         elif isinstance(request, NewRecoveryCode):
-            told = client_credentials(*await self._accounts.renew_code(account))
-            (present() or connection).send_now(encode("credentials", told))
+            credentials = client_credentials(*await self._accounts.renew_code(account))
+            (current_connection() or connection).send_now(encode("credentials", credentials))
         else:
             self._check_out_of_combat(session)
             async with self._names.lock(session.key):
@@ -82,13 +87,16 @@ class AccountCommands:
     async def _own_account(
         self, session: Session, request: ChangePassword | NewRecoveryCode | DeleteAccount
     ) -> Account:
-        """Proved again, since someone else may have come to the keyboard."""
-        account = await self._accounts.named(session.key)
+        """Check the player's credentials again, and return the account.
+
+        Someone else may be at the keyboard by now.
+        """
+        account = await self._accounts.find_by_name(session.key)
         if not account or account.character != session.client.character:
             raise ProtocolError("no_account", "you are a guest")
         if isinstance(request, DeleteAccount) and request.jwt:
-            vouched, _ = await self._accounts.find_by_jwt(request.jwt)
-            if not vouched or vouched.id != account.id:
+            jwt_account, _ = await self._accounts.find_by_jwt(request.jwt)
+            if not jwt_account or jwt_account.id != account.id:
                 raise ProtocolError("bad_jwt", "that login token is another account's")
         else:
             await self._accounts.verify_again(account, request.password or "")
@@ -97,7 +105,7 @@ class AccountCommands:
     async def _change_password(
         self,
         session: Session,
-        present: Callable[[], Connection | None],
+        current_connection: Callable[[], Connection | None],
         account: Account,
         password: str,
     ) -> None:
@@ -105,10 +113,10 @@ class AccountCommands:
         hashed = await self._accounts.passwords.hashed(password)
         async with self._names.lock(session.key):
             account, code = await self._accounts.set_password(account, hashed)
-            told = client_credentials(account, code)
-            if connection := present():
-                told["resume"] = self._sessions.renew_token(session, account.stamp)
-                connection.send_now(encode("credentials", told))
+            credentials = client_credentials(account, code)
+            if connection := current_connection():
+                credentials["resume"] = self._sessions.renew_token(session, account.stamp)
+                connection.send_now(encode("credentials", credentials))
             self._sessions.update_stamp(session, account.stamp)
         facts = {"event": "password_changed", "player": session.name, "id": account.character}
         log.info("%r changed its password", session.name, extra=facts)
@@ -126,20 +134,18 @@ class AccountCommands:
             account, code = await self._accounts.add(
                 session.name, connection.peer, hashed, subject, guest
             )
-            if not self._logins.registry.has(
-                session
-            ):  # it left meanwhile, so there is no character to keep
+            if not self._logins.registry.has(session):  # the guest has left: no character to keep
                 await self._accounts.delete(account)
                 return
-            present = self._sessions.sign_up(session, account.character)
-        await self._autosave.find(account.character)  # which waits for it to have left its zone
+            current_connection = self._sessions.sign_up(session, account.character)
+        await self._autosave.find(account.character)  # waits for the character to leave its zone
         await self._autosave.try_save()
-        if present:
-            present.send_now(encode("credentials", client_credentials(account, code)))
-            present.end("signed_up", "the account is made; log in to it")
+        if current_connection:
+            current_connection.send_now(encode("credentials", client_credentials(account, code)))
+            current_connection.end("signed_up", "the account is made; log in to it")
 
     async def _proof_for(self, request: SignUp, connection: Connection) -> tuple[str, str | None]:
-        """A password's hash, or a studio's subject."""
+        """Return the new account's password hash and JWT subject. Only one of the two is set."""
         if request.jwt:
             account, claims = await self._accounts.find_by_jwt(request.jwt)
             if account:
@@ -150,7 +156,7 @@ class AccountCommands:
         return await self._accounts.passwords.hashed(password), None
 
     def _check_out_of_combat(self, session: Session) -> None:
-        """Both signing up and deleting take the body out of the world."""
+        """Refuse during combat or shutdown, since signing up and deleting both remove the body."""
         if not self._logins.registry.has(session) or self._logins.registry.is_draining:
             raise ProtocolError("unavailable", "not now: the server is about to stop")
         if self._sessions.is_in_combat(session):

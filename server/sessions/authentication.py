@@ -1,4 +1,4 @@
-"""From the password, recovery code or JWT of a hello to an account, which it may have to make."""
+"""Finding or creating the account for a hello's password, recovery code or JWT."""
 
 from protocol.hello import Hello, check_name, fold_name
 from protocol.wire import ProtocolError, encode
@@ -18,7 +18,10 @@ class Authenticator:
     async def authenticate(
         self, named: Account | None, hello: Hello, connection: Connection
     ) -> Account:
-        """`named` is the account of the hello's name. Raises `ProtocolError`."""
+        """Return the authenticated account, or raise `ProtocolError`.
+
+        `named` is the existing account with the hello's name, if any.
+        """
         if hello.jwt:
             return await self._by_jwt(hello.jwt, hello, connection)
         assert hello.password
@@ -37,7 +40,7 @@ class Authenticator:
         else:
             await self._accounts.verify(named, hello.password, connection.peer, hello.device)
             account, code = named, None
-        if hello.mode:  # now, since it may yet be refused a seat, or be sent on
+        if hello.mode:  # send them now, as the login may still be refused or redirected
             connection.send_now(encode("credentials", client_credentials(account, code)))
         return account
 
@@ -51,13 +54,17 @@ class Authenticator:
                 hashed = await accounts.passwords.hashed(password)
                 return await accounts.add(hello.name, peer, hashed)
         except (ProtocolError, NameTakenError):
-            if hello.mode or not (account := await accounts.named(fold_name(hello.name))):
+            if hello.mode or not (account := await accounts.find_by_name(fold_name(hello.name))):
                 raise
-        await accounts.verify(account, password, peer)  # another made it meanwhile
+        await accounts.verify(account, password, peer)  # another login created it meanwhile
         return account, None
 
     async def _by_jwt(self, jwt: str, hello: Hello, connection: Connection) -> Account:
-        """The studio vouches for each new account, so no setting or rate of Teem's applies."""
+        """Find or create a JWT's account.
+
+        The studio vouches for each new account, so Teem's registration setting and rate limit do
+        not apply.
+        """
         account, claims = await self._accounts.find_by_jwt(jwt)
         if account:
             return account
@@ -67,7 +74,7 @@ class Authenticator:
             try:
                 return await self._add_from_jwt(check_name(claims.name), claims, connection)
             except ProtocolError:
-                if hello.mode == "log_in":  # its client is to ask the player for a name
+                if hello.mode == "log_in":  # the client should ask the player for a name
                     raise
         return await self._add_from_jwt(hello.name, claims, connection)
 

@@ -1,5 +1,8 @@
-"""The commands that reach past a zone. What stays within one is left to its step, once its
-recipient's limits have admitted it."""
+"""Chat and party commands that reach beyond one zone.
+
+A command that stays within a zone is left to that zone's step, once it has passed the recipient's
+spam filter.
+"""
 
 import asyncio
 import time
@@ -49,13 +52,14 @@ Work = Callable[[], Awaitable[object]]
 
 class WhoList(NamedTuple):
     total: int
-    players: list[tuple[int, str, str]]  # the first by name: each its id, name and zone
+    players: list[tuple[int, str, str]]  # the first by name, as (id, name, zone)
 
 
 class RemotePlayers:
-    """The players of a world's other processes. As it stands, there are none.
+    """Access to the players in a world's other processes.
 
-    A method raises `BadRequest` if they cannot be reached.
+    This base class is for a single server, and finds none. In a cluster, a method raises
+    `BadRequest` if the other processes cannot be reached.
     """
 
     may_have_players = False
@@ -64,16 +68,16 @@ class RemotePlayers:
         return None
 
     async def refresh_party(self, party: int) -> None:
-        """Bring its roster up to date."""
+        """Bring the party's roster up to date."""
 
     async def deliver(
         self, characters: Sequence[int], event: Sequence[Any], group: str | None
     ) -> list[int]:
-        """As `ChatService.deliver_local`."""
+        """Do what `ChatService.deliver_local` does, for players in other processes."""
         return []
 
     async def online(self, prefix: str) -> WhoList | None:
-        """All the world's, this process's too."""
+        """List the players of all processes, this one included. Return None on a single server."""
         return None
 
 
@@ -86,8 +90,8 @@ class ChatService:
         self._spam_filter = SpamFilter()
         self._remote_players = remote_players
 
-    def take(self, session: Session, sequence: int, request: commands.Request) -> bool:
-        """False if it is the zone's to answer."""
+    def handle(self, session: Session, sequence: int, request: commands.Request) -> bool:
+        """Handle or refuse a chat or party command. Return False if the zone should run it."""
         try:
             if not (work := self._plan_work(session, request)):
                 self._admit_in_zone(session, request)
@@ -101,8 +105,11 @@ class ChatService:
         return work is not None
 
     def filter_message(self, recipient: int, event: str, character: int, name: str) -> bool:
-        """Of what comes out of a step. A world's own command was not admitted on its way in, so
-        what it addresses to a player counts now, and past the limits is left out."""
+        """Return whether to deliver a player-to-player event that a step produced.
+
+        A world's own commands skip the spam filter on their way in. What they send to a player is
+        counted here instead, and dropped if it is over the limits.
+        """
         session, sender = self._registry.get(recipient), self._registry.get(character)
         if not session or self._spam_filter.use_pass(session, event, character):
             return True
@@ -117,8 +124,11 @@ class ChatService:
     def deliver_local(
         self, characters: Sequence[int], event: Sequence[Any], group: str | None
     ) -> list[int]:
-        """Tell those who are in this process, and return them. `group` is the sender's. What is for
-        one player alone may be refused, by `BadRequest`."""
+        """Deliver an event to those characters who are in this process, and return their ids.
+
+        `group` is the sender's address group. A whisper or an invitation may be refused with
+        `BadRequest`.
+        """
         sessions = [session for each in characters if (session := self._registry.get(each))]
         sender = Sender(event[1], event[-1], group)
         for session in sessions:
@@ -163,7 +173,9 @@ class ChatService:
         return None
 
     def _admit_in_zone(self, session: Session, request: commands.Request) -> None:
-        """What its zone's step is about to address to another of its players."""
+        """Apply the spam filter to a whisper, invitation or trade offer within the sender's
+        zone.
+        """
         if not isinstance(request, commands.Whisper | commands.Invite | commands.OfferTrade):
             return
         other, host = self._target_session(request.target), self._registry.get_host(session)
@@ -176,7 +188,7 @@ class ChatService:
             or get_trade_partner_id(host.zone, character) == other.client.character
             or get_trade_partner_id(host.zone, other.client.character) == character
         ):
-            return  # it changes its offer, or takes up the other's
+            return  # the sender is changing an offer, or answering the other player's
         self._admit(other, event, Sender(character, session.name, _limit_group(session)))
         self._spam_filter.give_pass(other, event, character)
 
@@ -185,7 +197,10 @@ class ChatService:
         self._spam_filter.admit(session, event, sender, party)
 
     def _is_invitation_table_full(self, target: int | str) -> bool:
-        """Its zone has no slot left for an invitation, so the next is kept as one from afar is."""
+        """Return whether the target's zone has no slot left for another invitation.
+
+        The next one is then kept in the session, like an invitation from another zone.
+        """
         if not (session := self._target_session(target)):
             return False
         waiting = get_invitations(self._registry.get_host(session).zone, session.client.character)
@@ -193,7 +208,7 @@ class ChatService:
         return len(inviters) >= MAX_INVITATIONS
 
     async def _answer(self, session: Session, sequence: int, work: Work) -> None:
-        """One player's are done in the order in which it sent them."""
+        """Run a command's work and answer it. One player's commands run in the order sent."""
         connection = session.connection
         try:
             async with asyncio.timeout(ANSWER_SECONDS), session.chat_lock:
@@ -224,10 +239,15 @@ class ChatService:
         await self._deliver_one(session, await self._find(target), event)
 
     async def _invite(self, session: Session, target: int | str) -> None:
-        party, guest = self._parties.here[session.client.character].party, await self._find(target)
-        if guest.party == party:
+        party, invitee = (
+            self._parties.here[session.client.character].party,
+            await self._find(target),
+        )
+        if invitee.party == party:
             raise _refusal(Outcome.IN_PARTY)
-        await self._deliver_one(session, guest, ("invited", session.client.character, session.name))
+        await self._deliver_one(
+            session, invitee, ("invited", session.client.character, session.name)
+        )
 
     async def _accept(self, session: Session, inviter: int) -> None:
         host = self._parties.here.get(inviter) or await self._remote_players.find(inviter)
@@ -246,7 +266,7 @@ class ChatService:
         self._parties.move(session.client.character)
 
     async def _party_say(self, session: Session, text: str) -> None:
-        """Those in this process hear it even if the others cannot be reached."""
+        """Send party chat. Members in this process get it even if others cannot be reached."""
         character, zone = session.client.character, self._registry.get_host(session).zone
         members = [each.character for each in self._parties.get_roster(character)]
         is_with_mobs = character in zone.players and zone.party(zone.players[character].row)
@@ -267,7 +287,7 @@ class ChatService:
         return WhoList(len(sessions), players)
 
     async def _with_name(self, kind: Callable[[str], object], character: int) -> object:
-        """The command, for a step that does not know that id."""
+        """Rebuild a command with the player's name, since the zone's step does not know the id."""
         return kind((await self._find(character)).name)
 
     async def _find(self, target: int | str) -> PartyMember:
@@ -292,9 +312,11 @@ class ChatService:
         self, session: Session, characters: list[int], event: Sequence[Any]
     ) -> list[int]:
         group = _limit_group(session)
-        told = self.deliver_local(characters, event, group)
-        others = [each for each in characters if each not in told]
-        return told + (await self._remote_players.deliver(others, event, group) if others else [])
+        delivered = self.deliver_local(characters, event, group)
+        others = [each for each in characters if each not in delivered]
+        return delivered + (
+            await self._remote_players.deliver(others, event, group) if others else []
+        )
 
     def _target_session(self, target: int | str) -> Session | None:
         is_name = isinstance(target, str)
@@ -305,7 +327,7 @@ class ChatService:
         )
 
     def _is_in_other_zone(self, session: Session, target: int | str) -> bool:
-        """Whether it may be a player in another zone. Even ids are not players'."""
+        """Return whether the target may be a player in another zone. Players' ids are odd."""
         if other := self._target_session(target):
             return self._registry.get_host(other) is not self._registry.get_host(session)
         return self._remote_players.may_have_players and (
@@ -318,20 +340,25 @@ class ChatService:
         )
 
     def _remote_inviter(self, session: Session, target: int | str | None) -> int | None:
-        """The one that is meant, unless its invitation is one that the step has."""
+        """Return the inviter whom an `accept` refers to, if the session holds that invitation.
+
+        Return None if the zone's step holds it, or if there is no such invitation.
+        """
         now, zone = time.monotonic(), self._registry.get_host(session).zone
-        near = get_invitations(zone, session.client.character)
-        far = [(until - now, who, name) for until, who, name in session.invitations if until > now]
+        local = get_invitations(zone, session.client.character)
+        remote = [
+            (until - now, who, name) for until, who, name in session.invitations if until > now
+        ]
         wanted = fold_name(target) if isinstance(target, str) else target
         meant = [
             each
-            for each in near + far
+            for each in local + remote
             if wanted in (each[1], fold_name(each[2]))
             or (wanted is None and fold_name(each[2]) not in session.client.ignored)
         ]
         if not meant:
             return None
-        if (latest := max(meant)) in far:
+        if (latest := max(meant)) in remote:
             return latest[1]
         host = self._parties.here.get(latest[1])
         if host and self._spans_zones(session, self._parties.roster(host.party)):

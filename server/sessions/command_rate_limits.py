@@ -1,4 +1,4 @@
-"""One player's allowances for its commands."""
+"""One player's rate limits on commands."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from world.content.specs.commands import CommandSpec
 
 
 def effective_spec(request: Request) -> CommandDeclaration:
-    """A world's command that replaces a built-in one counts as that."""
+    """Return a request's declaration. A world's replacement for a built-in uses the built-in's."""
     if isinstance(request, WorldCommand):
         built_in = REQUESTS.get(request.name)
         if built_in and built_in.spec.action:
@@ -31,7 +31,10 @@ class CommandRateLimiter:
         take_token(self._all)
 
     def charge(self, request: Request, declared: Mapping[str, CommandSpec]) -> None:
-        """A command that the world has replaced is under both limits, in either of its forms."""
+        """Charge a command to its own rate limits, or raise `BadRequest`.
+
+        A built-in that the world has replaced is under both limits, whichever form it is sent in.
+        """
         spec = effective_spec(request)
         if rate := spec.rate:
             if rate not in self._built_in:
@@ -41,7 +44,8 @@ class CommandRateLimiter:
             take_token(self._built_in[rate])
         name = request.name if isinstance(request, WorldCommand) else spec.action and spec.name
         if name and (command := declared.get(name)):
-            key = name, rate_limits.Rate(command.rate, command.burst)  # a reload may change it
+            # A reload may change the rate, so it is part of the key.
+            key = name, rate_limits.Rate(command.rate, command.burst)
             if key not in self._world_commands:
                 self._world_commands[key] = rate_limits.TokenBucket(key[1])
             take_token(self._world_commands[key])

@@ -1,4 +1,4 @@
-"""One client's conversation, from its hello to its end. It only validates and enqueues."""
+"""The gateway: reading a client's hello and commands. It only validates and enqueues them."""
 
 import asyncio
 import logging
@@ -33,8 +33,8 @@ from server.zones.host import ZoneHost
 
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
-MAX_COMMANDS_BEFORE_LOGIN = 100  # commands that wait for a login
-MAX_COMMANDS_WHILE_PAUSED = 1000  # likewise, for a tick
+MAX_COMMANDS_BEFORE_LOGIN = 100  # commands that may queue while the login is pending
+MAX_COMMANDS_WHILE_PAUSED = 1000  # commands that may queue while no tick runs
 
 log = logging.getLogger("teem")
 
@@ -56,7 +56,7 @@ class Gateway:
         self._log_lines = rate_limits.TokenBucket(rate_limits.LOG_LINES)
 
     def parse_batch(self) -> None:
-        """Take in what clients have sent since the last tick."""
+        """Parse what clients have sent since the last tick."""
         for connection in self.batch:
             connection.parse_unread()
         self.batch.clear()
@@ -114,7 +114,9 @@ class _ClientHandler:
             )
 
     def close(self) -> None:
-        """A seat that another connection has taken over is no longer this one's to give up."""
+        """Close the session or hold it for a resume, unless another connection has taken it
+        over.
+        """
         self._deadline.cancel()
         session, connection, sessions = (
             self._session,
@@ -157,14 +159,15 @@ class _ClientHandler:
             return
         host = self._get_host(session)
         try:
-            # First, since a refusal would say of one that has taken effect that it has not.
+            # Check for a duplicate first. Refusing a resent command would wrongly tell the client
+            # that the original had no effect.
             if message[0] not in QUERIES and self._is_duplicate(session, sequence):
                 return
             session.rates.charge_any()
             if message[0] not in QUERIES:
                 session.active_at = time.monotonic()
             if message[0] in ACCOUNT_REQUESTS:
-                gateway.accounts.take(
+                gateway.accounts.handle(
                     session, sequence, read_account_request(message[0], message[2])
                 )
                 return
@@ -178,12 +181,12 @@ class _ClientHandler:
             gateway.metrics.refusals[error.reason] += 1
             host.refuse(session.client, sequence, error.reason, str(error))
             return
-        # Pings come in runs, and all but the first must be answered without waiting for a tick.
+        # Pings come in bursts, and all but the first must be answered without waiting for a tick.
         self._connection.batch = None if isinstance(request, Ping) else gateway.batch
         self._dispatch(session, sequence, request)
 
     def _is_duplicate(self, session: Session, sequence: int) -> bool:
-        """If so, it gets the answer that the first had, or will have."""
+        """Return whether a command was sent before. A duplicate gets the original's answer."""
         dedup = session.client.dedup
         if dedup is None or dedup.take(sequence):
             return False
@@ -206,6 +209,6 @@ class _ClientHandler:
         elif not (
             isinstance(request, REQUESTS)
             and not is_replaced(request, host.zone.template.spec.commands)
-            and self._gateway.chat.take(session, sequence, request)
+            and self._gateway.chat.handle(session, sequence, request)
         ):
             host.order(client, sequence, cast(Command, request))

@@ -1,4 +1,4 @@
-"""From a hello to a seat. Every refusal is a `ProtocolError`."""
+"""Logging in: turning a client's hello into a session. Every refusal is a `ProtocolError`."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ EXPIRED = "the character can no longer be resumed"
 
 @contextmanager
 def store_errors_as_refusals() -> Iterator[None]:
-    """The database's own words are for the operator, and not for a client."""
+    """Turn database errors into refusals that hide their text, which is only for the operator."""
     try:
         yield
     except NameTakenError:
@@ -69,7 +69,10 @@ class LoginService:
                 self.sessions.close(session, "banned", ban.reason or "you are banned")
 
     async def end_stale_sessions(self) -> None:
-        """Of accounts that have been deleted or given a new password. Raises `StoreError`."""
+        """End the sessions of accounts that were deleted or given a new password.
+
+        Raise `StoreError` if the database cannot be read.
+        """
         sessions = [each for each in self.registry if each.has_account]
         stamps = (
             await self._read_stamps([each.client.character for each in sessions])
@@ -81,7 +84,8 @@ class LoginService:
             if stamp is not None and session.stamp in (None, stamp):
                 session.stamp = stamp
                 continue
-            async with self.names.lock(session.key):  # its own client may be making the change
+            # the session's own client may be making the change
+            async with self.names.lock(session.key):
                 self.sessions.update_stamp(
                     session, await self._stamps.get(session.client.character)
                 )
@@ -115,14 +119,14 @@ class LoginService:
         return self.sanctions.find_for_player(BAN, key, peer.address if peer else None)
 
     def _check_allowed(self, key: str, peer: Peer, session: Session | None) -> None:
-        """Again after each wait, since any of these may have changed meanwhile."""
+        """Check bans and capacity. Call this again after each wait, since either may change."""
         if ban := self._ban_on(key, peer):
             raise ProtocolError("banned", ban.reason or "you are banned")
         if not session:
             self._check_capacity()
 
     def _check_capacity(self) -> None:
-        """Before it is known which zone a newcomer belongs in."""
+        """Refuse early if no zone can take a new player, before the player's zone is known."""
         self._check_open()
         if not (self.registry.has_guests or any(each.has_reserve_slot for each in self._hosts)):
             raise ProtocolError("full", ZONE_FULL_TEXT)
@@ -138,8 +142,8 @@ class LoginService:
         return self._realm.new_character()
 
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
-        """Whom its token, its password or its JWT is for."""
-        account = await self.accounts.named(key)
+        """Return the identity that the hello's resume token, password or JWT proves."""
+        account = await self.accounts.find_by_name(key)
         is_expected = account and self.registry.find_resumable(account.character, hello.resume)
         if not (account and is_expected and token_stamp(hello.resume) == account.stamp):
             if not (hello.password or hello.jwt):
@@ -151,7 +155,8 @@ class LoginService:
         self, who: Identity, hello: Hello, connection: Connection, is_onward: bool = False
     ) -> Session:
         key = fold_name(who.name)
-        async with self.names.lock(key):  # with no seat, nothing else can change what is saved
+        # with no session, nothing else can change the saved character
+        async with self.names.lock(key):
             if (
                 character_account_id(who.character)
                 and await self._stamps.get(who.character) != who.stamp

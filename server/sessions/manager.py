@@ -1,4 +1,8 @@
-"""The characters in play. A seat outlasts a dropped connection, for its client to come back to."""
+"""Opening, resuming and closing sessions.
+
+A session outlives a dropped connection for a while (the player is link-dead, or *away*), so that
+its client can resume it.
+"""
 
 import logging
 import time
@@ -23,8 +27,8 @@ from server.zones.host import ZoneClient, ZoneHost, discard_message
 from world.gameplay.combat import is_in_combat
 
 ZONE_FULL_TEXT = "the zone has no room for another player"
-IDLE_SECONDS = 300.0  # after which a guest in a full zone loses its place
-MAX_EXPIRING = 8  # in one tick, since each is saved as it goes
+IDLE_SECONDS = 300.0  # a guest who is idle this long in a full zone is kicked
+MAX_EXPIRING = 8  # sessions per tick, since each is saved as it closes
 
 log = logging.getLogger("teem")
 
@@ -35,9 +39,9 @@ class SessionManager:
     ) -> None:
         self._registry, self._autosave, self._settings = registry, autosave, settings
         self._hosts, self._parties = registry.hosts, registry.parties
-        self._away_from: dict[str, list[Session]] = {}  # by group, the earliest first
-        self._away: dict[Session, float] = {}  # each until that time, the soonest first
-        self._quit: dict[Session, str] = {}  # of those, each who quit in a fight, with the reason
+        self._away_from: dict[str, list[Session]] = {}  # by address group, earliest first
+        self._away: dict[Session, float] = {}  # each session's expiry time, soonest first
+        self._quit: dict[Session, str] = {}  # away sessions that quit in combat, with the reason
         self.opened = Signal[[int, bool]]()  # a character, and whether it has a new token
         self.closed = Signal[[int]]()  # a character that has left the game
 
@@ -46,12 +50,15 @@ class SessionManager:
         return len(self._away)
 
     def host_for(self, saved: Character | None) -> ZoneHost:
-        """Of the zone that it left; or else of the world's first."""
+        """Return the host of the zone where the character left, or else of the first zone."""
         zone = self._hosts[0].zone.template.zone_or_first(saved.zone if saved else None)
         return next(each for each in self._hosts if each.name == zone)
 
     def host_with_room(self, saved: Character | None) -> ZoneHost | None:
-        """For a login. A saved character whose zone is full may have a spare seat in the first."""
+        """Return the host that a login should join, or None if there is no room.
+
+        A saved character whose zone is full may take a reserve slot in the first zone.
+        """
         own = self.host_for(saved)
         if not own.is_full:
             return own
@@ -64,7 +71,7 @@ class SessionManager:
         return player is not None and is_in_combat(zone.tables, player.row)
 
     def adopt(self, hosts: list[ZoneHost], resumed: RestoredRealm) -> None:
-        """Those who were playing when these zones last stopped, or were killed."""
+        """Restore the sessions of those who were playing when these zones stopped or crashed."""
         for zone, saved_sessions in resumed.saved_sessions.items():
             for saved_session in saved_sessions:
                 if self._autosave.store.is_persistent(saved_session.character):
@@ -83,7 +90,11 @@ class SessionManager:
         connection: Connection,
         is_onward: bool = False,
     ) -> Session:
-        """A character that is in no zone. `is_onward` vouches for a client as its token would."""
+        """Open a session for a character that is in no zone.
+
+        `is_onward` means that the client has a ticket for a transfer in mid-play. That lets it
+        resume, as its token would.
+        """
         character, name, stamp = who
         own, host = self.host_for(saved), self.host_with_room(saved)
         if not host and character_account_id(character):
@@ -99,7 +110,7 @@ class SessionManager:
         token = hello.resume if expected else _new_token(hello, stamp)
         earlier = expected.saved_session if expected else SavedSession(character, b"", -1)
         is_transfer = bool(expected and expected.is_transfer)
-        if saved and saved.zone not in (None, host.name):  # which has gone, or is full
+        if saved and saved.zone not in (None, host.name):  # the saved zone is gone or full
             saved = replace(saved, at=None)
         connection.map_bytes = self._largest_map()
         welcome = self._welcome_fields(character, name, hello, token, expected is not None)
@@ -135,7 +146,11 @@ class SessionManager:
         connection: Connection,
         is_onward: bool = False,
     ) -> None:
-        """To a client that has its token, and goes on; or its password, and begins afresh."""
+        """Attach a new connection to an existing session.
+
+        A client with the resume token continues where it was. One that used its password starts
+        afresh.
+        """
         old, host, character = (
             session.connection,
             self._registry.get_host(session),
@@ -165,8 +180,11 @@ class SessionManager:
         log.info("%r %s", session.name, event.replace("_", " "), extra=_log_fields(event, session))
 
     def hold_for_resume(self, session: Session, quit_as: str = "") -> None:
-        """Its connection has ended. Its body stays, and can be fought. One that has quit, for that
-        reason, stays only while it is in a fight."""
+        """Keep a session whose connection has ended. Its body stays and can be attacked.
+
+        If `quit_as` gives a reason, the player has quit, and the session lasts only while it is in
+        combat.
+        """
         if session.connection:
             session.group = session.connection.peer.group
         if quit_as:
@@ -175,8 +193,10 @@ class SessionManager:
         self._away[session] = time.monotonic() + RESUME_SECONDS
         if session.group:
             (others := self._away_from.setdefault(session.group, [])).append(session)
-            calm = (each for each in others if not self.is_in_combat(each))
-            if len(others) > self._settings.max_per_address and (earliest := next(calm, None)):
+            out_of_combat = (each for each in others if not self.is_in_combat(each))
+            if len(others) > self._settings.max_per_address and (
+                earliest := next(out_of_combat, None)
+            ):
                 self.close(earliest, "lost")
 
     def close(self, session: Session, reason: str = "left", text: str = "") -> None:
@@ -194,7 +214,10 @@ class SessionManager:
             connection.end(reason, text)
 
     def transfer_out(self, session: Session, zone: str) -> Connection | None:
-        """To another process. No command that is still unanswered will take effect here."""
+        """Remove a session that is moving to another process, and return its connection.
+
+        No command that is still unanswered will take effect here.
+        """
         facts = _log_fields("departed", session) | {"zone": zone}
         log.info("%r departed for %s", session.name, zone, extra=facts)
         self._registry.get_host(session).drop_commands(session.client)
@@ -202,7 +225,10 @@ class SessionManager:
         return self._remove(session, is_saved=True, is_transfer=True)
 
     def sign_up(self, session: Session, character: int) -> Connection | None:
-        """A guest leaves, to be saved as that character and come back with its token."""
+        """Remove a guest, to be saved as an account's `character`, and return its connection.
+
+        The client can then resume with its token.
+        """
         guest, host = session.client.character, self._registry.get_host(session)
         log.info(
             "%r signed up",
@@ -221,14 +247,17 @@ class SessionManager:
         return connection
 
     def renew_token(self, session: Session, stamp: str) -> str:
-        """For the connection that has changed its account's password."""
+        """Issue a new resume token to the session that has changed its account's password."""
         token = new_secret(stamp)
         session.stamp, session.digest, session.stale_digest = stamp, token_digest(token), b""
         self.opened.emit(session.client.character, True)
         return token
 
     def update_stamp(self, session: Session, stamp: str | None) -> None:
-        """Its account's present one, or None if there is no such account."""
+        """Disconnect a session if its account's security stamp has changed.
+
+        `stamp` is the current stamp, or None if the account no longer exists.
+        """
         if not self._registry.has(session) or (stamp is not None and stamp == session.stamp):
             return
         if stamp is None:
@@ -241,7 +270,7 @@ class SessionManager:
             connection.end("password_changed", "the account's password has been changed")
 
     def kick_idle_guests(self, now: float) -> None:
-        """One from each zone that is full, so that others can come in by a portal or as guests."""
+        """Kick one idle guest from each full zone, to make room for transfers and new guests."""
         for host in self._hosts:
             guest = self._idlest_guest(host) if host.is_full else None
             if guest and guest.active_at + IDLE_SECONDS < now:
@@ -249,12 +278,12 @@ class SessionManager:
 
     def expire(self, now: float) -> None:
         late = takewhile(lambda session: self._away[session] <= now, self._away)
-        calm = (session for session in self._quit if not self.is_in_combat(session))
-        for session in dict.fromkeys(islice(chain(late, calm), MAX_EXPIRING)):
+        out_of_combat = (session for session in self._quit if not self.is_in_combat(session))
+        for session in dict.fromkeys(islice(chain(late, out_of_combat), MAX_EXPIRING)):
             self.close(session, self._quit.get(session, "lost"))
 
     def _first_host(self) -> ZoneHost | None:
-        """Of the world's first zone, if this process runs that."""
+        """Return the host of the world's first zone, if this process runs it."""
         first = self._hosts[0].zone.template.zone_or_first(None)
         return next((each for each in self._hosts if each.name == first), None)
 
@@ -271,7 +300,10 @@ class SessionManager:
                 del self._away_from[group]
 
     def _evict_guest(self) -> ZoneHost | None:
-        """From the first zone, which it returns if there was one."""
+        """Kick the first zone's idlest guest, and return that zone's host.
+
+        None if it has no guest.
+        """
         first = self._first_host()
         if not (first and (guest := self._idlest_guest(first))):
             return None

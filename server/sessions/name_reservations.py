@@ -1,4 +1,4 @@
-"""Who may take a name: a new guest or account needs one that nobody's could be taken for."""
+"""Reserving names. A new guest or account needs a name that looks like nobody else's."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -22,17 +22,23 @@ class NameReservations:
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
 
     def lock(self, key: str) -> asyncio.Lock:
-        """Held while the name is taken, or its owner is seated or has its credentials changed."""
+        """Return the lock for a folded name.
+
+        It is held while the name is being taken, its owner is logging in, or its credentials are
+        changing.
+        """
         return self._locks.setdefault(("key", key), asyncio.Lock())
 
     @asynccontextmanager
     async def reserve(
         self, name: str, own: Session | None = None, for_staff: bool = False
     ) -> AsyncIterator[None]:
-        """Raises `ProtocolError`, or else keeps the name free until the block ends."""
+        """Keep the name free until the block ends, or raise `ProtocolError` if it is
+        unavailable.
+        """
         alike = self._locks.setdefault(("skeleton", skeleton(name)), asyncio.Lock())
         async with self.lock(fold_name(name)), alike:
-            if account := await self._accounts.named_like(name):
+            if account := await self._accounts.find_lookalike(name):
                 is_same = fold_name(account.name) == fold_name(name)
                 raise ProtocolError(
                     "name_taken", "an account has that name" if is_same else NAME_TAKEN

@@ -1,7 +1,7 @@
-"""Who is in play in this process, and who may still come back to resume.
+"""The sessions in this process, and the players who are expected to resume or arrive.
 
-The registry only answers questions. It is built first, so that saving, chat and logins can all be
-given it; `server.sessions.manager` opens and closes the sessions in it.
+The registry only answers queries. It is built first, so that autosave, chat and logins can all
+share it. `server.sessions.manager` opens and closes the sessions in it.
 """
 
 import time
@@ -19,7 +19,7 @@ RESUME_SECONDS = 30.0
 
 
 class ExpectedSession(NamedTuple):
-    """One who has no seat, and may come to go on where it was."""
+    """A player who has no session yet, but may connect before `until` and resume a saved one."""
 
     saved_session: SavedSession
     zone: str
@@ -101,7 +101,7 @@ class SessionRegistry:
         return SavedSession(character, session.digest, dedup.applied if dedup else -1, party, rank)
 
     def saved_sessions(self, zone: str) -> list[SavedSession]:
-        """Of those who are stored, with those who may still come."""
+        """Return the sessions to save with a zone: its stored characters' and the expected ones."""
         now = time.monotonic()
         self._expected = {key: each for key, each in self._expected.items() if each.until > now}
         here = next(each for each in self.hosts if each.name == zone).clients

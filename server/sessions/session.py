@@ -1,4 +1,4 @@
-"""One character in play, with or without a connection."""
+"""A session: one character in play, with or without a connection."""
 
 import asyncio
 import time
@@ -17,7 +17,7 @@ from server.zones.host import ZoneClient
 class Identity(NamedTuple):
     character: int
     name: str
-    stamp: str = ""  # that its proof is of; see `server.auth.tokens`
+    stamp: str = ""  # the security stamp that was proved; see `server.auth.tokens`
 
 
 @dataclass(eq=False)
@@ -26,16 +26,15 @@ class Session:
     name: str
     key: str  # the name, folded
     connection: Connection | None = None
-    digest: bytes = b""  # of its token; empty if it cannot be resumed
-    stale_digest: bytes = b""  # the digest of a token that its client came with, to no avail
-    group: str | None = None  # of the address that it dropped from, while it is away
-    stamp: str | None = None  # None for one that was restored, until it is known
-    active_at: float = field(default_factory=time.monotonic)  # of its last command
-    rates: CommandRateLimiter = field(
-        default_factory=CommandRateLimiter
-    )  # so that coming back renews no allowance
-    chat_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # to other zones
-    # From other zones: each with the time until which it stands, and its inviter's id and name.
+    digest: bytes = b""  # of the resume token; empty if the session cannot be resumed
+    stale_digest: bytes = b""  # of an invalid token that the client presented at login
+    group: str | None = None  # the address group that it dropped from, while it is away
+    stamp: str | None = None  # None for a restored session, until the account is read
+    active_at: float = field(default_factory=time.monotonic)  # time of the last command
+    # Kept in the session, so that reconnecting does not refill the buckets.
+    rates: CommandRateLimiter = field(default_factory=CommandRateLimiter)
+    chat_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # orders cross-zone commands
+    # Party invitations from other zones, as (expiry time, inviter's id, inviter's name).
     invitations: list[tuple[float, int, str]] = field(default_factory=list)
 
     @property
@@ -50,8 +49,11 @@ class Session:
         return matches_digest(token, self.digest) and self.stamp in (None, token_stamp(token))
 
     def is_taken_over(self, hello: Hello, is_onward: bool) -> bool:
-        """One who comes back with an old token must not put out whoever has logged in since."""
-        is_its_own = matches_digest(hello.resume, self.digest) or matches_digest(
+        """Return whether to refuse a resume because another client has logged in since.
+
+        A client with an old token must not displace the newer connection.
+        """
+        is_same_client = matches_digest(hello.resume, self.digest) or matches_digest(
             hello.resume, self.stale_digest
         )
-        return bool(self.connection and (hello.resume or is_onward)) and not is_its_own
+        return bool(self.connection and (hello.resume or is_onward)) and not is_same_client

@@ -1,8 +1,8 @@
-"""How many whispers, invitations and trade offers one player can be sent.
+"""Limits on the whispers, invitations and trade offers that one player can be sent.
 
-The recipient's process decides, wherever the sender is. A sender has less than its address, and an
-address less than all together, so neither can use up what another needs. Those whom the recipient
-knows have allowances of their own, which strangers cannot touch at all.
+The recipient's process applies the limits, wherever the sender is. One sender's limit is lower than
+its address's, and that is lower than the limit for all strangers, so nobody can use up what another
+needs. Party members and contacts have separate buckets, which strangers cannot drain.
 """
 
 import time
@@ -19,29 +19,31 @@ from world.core.outcomes import Outcome
 from world.gameplay.parties import INVITATION_SECONDS
 
 MAX_CONTACTS = 100
-MAX_INVITATIONS = 64  # that wait for one player, from strangers
+MAX_INVITATIONS = 64  # pending invitations from strangers, per player
 MAX_INVITATIONS_FROM_ADDRESS = 2
-PASS_SECONDS = 2.0  # longer than a command can be held for
+PASS_SECONDS = 2.0  # longer than a command can wait for its step
 
 
 class Sender(NamedTuple):
     character: int
     name: str
-    group: str | None  # of its address; None if that is exempt
+    group: str | None  # the sender's address group; None if it is exempt
 
 
 @dataclass
 class _Inbox:
-    contacts: dict[int, None] = field(default_factory=dict)  # whom it has addressed; latest last
-    invitations: dict[int, tuple[float, str | None]] = field(default_factory=dict)  # until, group
-    # For what has been admitted, and has yet to come out of a step: until, event and sender.
+    # Characters whom this player has addressed, the latest last.
+    contacts: dict[int, None] = field(default_factory=dict)
+    # By inviter: the expiry time and the inviter's address group.
+    invitations: dict[int, tuple[float, str | None]] = field(default_factory=dict)
+    # Messages that were admitted and have yet to come out of a step: (expiry, event, sender).
     passes: list[tuple[float, str, int]] = field(default_factory=list)
 
 
 class SpamFilter:
     def __init__(self) -> None:
         self._inboxes = WeakKeyDictionary[Session, _Inbox]()
-        # These go by names, so that logging in again renews nothing.
+        # These are keyed by name, so that logging in again does not refill them.
         self._from_contact = rate_limits.RateLimiter(rate_limits.FROM_A_CONTACT)
         self._from_stranger = rate_limits.RateLimiter(rate_limits.FROM_A_STRANGER)
         self._from_address = rate_limits.RateLimiter(rate_limits.FROM_AN_ADDRESS)
@@ -49,7 +51,7 @@ class SpamFilter:
         self._first_contact = rate_limits.RateLimiter(rate_limits.FIRST_CONTACT)
 
     def add_contact(self, session: Session, character: int) -> None:
-        """It has addressed that one, and so expects an answer."""
+        """Record that the session's player has addressed `character`, and so expects a reply."""
         contacts = self._inbox(session).contacts
         contacts.pop(character, None)
         contacts[character] = None
@@ -57,7 +59,7 @@ class SpamFilter:
             del contacts[next(iter(contacts))]
 
     def admit(self, session: Session, event: str, sender: Sender, party: Container[int]) -> None:
-        """Count one of those events against the limits, or raise `BadRequest` and count nothing."""
+        """Count an event against the limits, or raise `BadRequest` and count nothing."""
         inbox, pair = self._inbox(session), (session.key, fold_name(sender.name))
         if pair[1] in session.client.ignored:
             raise BadRequest("ignored", f"{session.name} is ignoring you")
@@ -88,7 +90,7 @@ class SpamFilter:
         return found is not None
 
     def with_passes(self, session: Session, event: str) -> set[int]:
-        """The senders."""
+        """Return the senders whose `event` has been admitted but not yet delivered."""
         return {sender for _, name, sender in self._passes(session) if name == event}
 
     def _passes(self, session: Session) -> list[tuple[float, str, int]]:
@@ -103,7 +105,10 @@ class SpamFilter:
 
 
 def _check_invitations(inbox: _Inbox, sender: Sender, party: Container[int]) -> None:
-    """One counts until it would lapse, even if its sender leaves, unless the two become a party."""
+    """Raise `BadRequest` if the recipient has too many pending invitations.
+
+    An invitation counts until it expires, even if its sender leaves, unless the two form a party.
+    """
     now = time.monotonic()
     inbox.invitations = {
         who: each for who, each in inbox.invitations.items() if each[0] > now and who not in party

@@ -52,7 +52,7 @@ async def test_a_mistyped_name_or_password_makes_no_account_and_a_code_gets_back
         await page.locator("#play").click()
         assert await saved_code(page) != page.recovery_code
         await playing(page)
-        assert await server.logins.accounts.named("adda") is None
+        assert await server.logins.accounts.find_by_name("adda") is None
 
 
 async def test_a_guest_signs_up_changes_its_password_and_deletes_its_account(visit):

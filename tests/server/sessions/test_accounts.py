@@ -164,7 +164,7 @@ async def test_logging_in_makes_no_account_and_signing_up_opens_none():
         assert await outcome(server, "adda", mode="log_in", password=PASSWORD) == "no_account"
         assert await outcome(server, "ADA", mode="sign_up", password=PASSWORD) == "name_taken"
         assert await outcome(server, "ADA", mode="log_in", password=PASSWORD) == "welcome"
-        assert await server.logins.accounts.named("adda") is None
+        assert await server.logins.accounts.find_by_name("adda") is None
 
 
 async def test_an_address_can_make_only_so_many_accounts(no_refills):

@@ -66,7 +66,7 @@ async def test_a_token_in_a_checkpoint_is_no_good_after_a_change_that_was_stored
         ada = await RawClient.join(server, "ada", password=PASSWORD)
         await ada.ask("stop", 1, {})
         accounts = server.logins.accounts
-        await accounts.set_password(await accounts.named("ada"), "")
+        await accounts.set_password(await accounts.find_by_name("ada"), "")
     async with serving(tmp_path / "db") as server:
         assert await outcome(server, "ada", resume=ada.welcome["resume"]) == "expired"
 

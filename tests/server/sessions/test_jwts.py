@@ -100,7 +100,7 @@ async def test_a_guest_signs_up_and_an_account_is_deleted_by_a_token():
         with pytest.raises(Refused, match="bad_jwt"):
             await ada.delete_account(jwt=signed(sub="user-2"))
         await ada.delete_account(jwt=signed())
-        assert await server.logins.accounts.named("ada") is None
+        assert await server.logins.accounts.find_by_name("ada") is None
 
 
 async def test_a_server_with_no_key_takes_no_token():
