@@ -1,4 +1,4 @@
-"""TODO."""
+"""Waiting for an event until a deadline."""
 
 import asyncio
 import time
@@ -6,7 +6,7 @@ from contextlib import suppress
 
 
 async def wait_until(event: asyncio.Event, deadline: float) -> None:
-    """Wait for it, but not past that time on the monotonic clock."""
+    """Wait until `event` is set or the monotonic clock reaches `deadline`."""
     with suppress(TimeoutError):
         async with asyncio.timeout(deadline - time.monotonic()):
             await event.wait()

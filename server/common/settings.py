@@ -1,4 +1,4 @@
-"""What an operator decides about who may connect, and how they are served."""
+"""The operator's settings for who may connect and how clients are served."""
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -17,13 +17,14 @@ class ServerSettings:
     jwt_audience: str | None = None
     jwt_issuer: str | None = None
     max_connections: int = 10_000
-    max_per_address: int = 20  # the other limits by address grow with it
-    exempt: tuple[Network, ...] = ()  # from every limit that goes by address
+    max_per_address: int = 20  # the other per-address limits scale with this
+    exempt: tuple[Network, ...] = ()  # from every per-address limit
     trusted_proxies: tuple[Network, ...] = ()
-    origins: tuple[str, ...] = ()  # of the pages that may connect; with none, any may
-    is_dev_mode: bool = False  # an inspector may then pause it, and spawn and move things
-    is_shared: bool = False  # its page must then be free to connect to other processes
-    admin_token: str | None = field(default=None, repr=False)  # that the operator chose
-    # Works as that does. It is made for one run, and too long to guess, so it is never throttled.
+    origins: tuple[str, ...] = ()  # web origins that may connect; empty allows all
+    is_dev_mode: bool = False  # lets an inspector pause the world, and spawn and move entities
+    is_shared: bool = False  # in a cluster; the web client may then connect to other processes
+    admin_token: str | None = field(default=None, repr=False)  # chosen by the operator
+    # A second admin token, generated for one run. It is too long to guess, so attempts with it are
+    # never rate-limited.
     run_token: str | None = field(default=None, repr=False)
     sheds_load: bool = True  # under overload; see `server.loop.load_shedding`

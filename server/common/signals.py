@@ -1,4 +1,4 @@
-"""A signal, as in Godot or Qt: how an object notifies others that are built after it."""
+"""Signals, as in Godot or Qt. They let an object notify others that are constructed after it."""
 
 from collections.abc import Callable
 from typing import Generic, ParamSpec
@@ -7,7 +7,10 @@ Arguments = ParamSpec("Arguments")
 
 
 class Signal(Generic[Arguments]):
-    """Listeners run inside `emit`, in the order of connection. Their errors reach the emitter."""
+    """A list of listeners, which `emit` calls in the order of connection.
+
+    An exception in a listener propagates to the emitter.
+    """
 
     def __init__(self) -> None:
         self._listeners: tuple[Callable[Arguments, None], ...] = ()

@@ -1,6 +1,7 @@
-"""When an overloaded server slows distant thinking; see `ai.lod.think_rate`.
+"""Load shedding: deciding when an overloaded server makes distant mobs think less often.
 
-The clock is read here alone: a zone is given its level as an input.
+Only this decision depends on the wall clock. A zone receives the level as an input to its step. See
+`ai.lod.think_rate` for the effect.
 """
 
 import logging
@@ -8,10 +9,10 @@ from statistics import median
 
 from ai.lod.think_rate import MAX_LOD_LEVEL
 
-LATE_SHARE = 0.5  # of a second's ticks, which raises the level
-CALM_SHARE = 0.85  # of the period, that the median tick may take in a calm second
-CALM_SECONDS = 3  # in a row, which lower the level
-MAX_CALM_SECONDS = 48  # to which those double, each time that lowering it proves a mistake
+LATE_SHARE = 0.5  # the level rises if this share of a second's ticks are late
+CALM_SHARE = 0.85  # a second is calm if its median tick takes less than this share of the period
+CALM_SECONDS = 3  # the level falls after this many calm seconds in a row
+MAX_CALM_SECONDS = 48  # that wait doubles, up to this, whenever a fall has to be undone
 
 log = logging.getLogger("teem")
 
@@ -24,7 +25,10 @@ class LoadShedder:
         self._on_trial = 0  # seconds left in which a rise would undo the last fall
 
     def on_tick(self, seconds: float, was_late: bool) -> None:
-        """A hiccup makes a few ticks late, so it judges by a second's worth, and at least ten."""
+        """Record a tick's duration, and adjust the level once a second's ticks are in.
+
+        A brief stall makes a few ticks late, so at least ten ticks are judged together.
+        """
         self._ticks.append(seconds)
         self._late += was_late
         if len(self._ticks) >= max(self._tick_rate, 10):

@@ -1,15 +1,18 @@
-"""When each tick is due."""
+"""Scheduling ticks at a fixed rate."""
 
-MAX_CATCH_UP = 2  # ticks that may be run late, back to back; older ones are given up
+MAX_CATCH_UP = 2  # late ticks that may run back to back; older ones are skipped
 
 
 class Pacer:
-    """Tick n is due n periods after a fixed start, so no error builds up. Times are seconds."""
+    """Schedules tick n at n periods after a fixed start, so no drift builds up.
+
+    All times are in seconds.
+    """
 
     def __init__(self, tick_rate: int) -> None:
         self.period = 1 / tick_rate
         self.overruns = 0  # ticks that ended after the next was due
-        self.skipped = 0  # periods given up; the game's clock falls behind the wall's by these
+        self.skipped = 0  # periods skipped; game time falls behind wall time by this many
         self.start(0.0)
 
     def start(self, now: float) -> None:
@@ -17,7 +20,7 @@ class Pacer:
         self._periods = 0
 
     def set_rate(self, ticks_a_second: float) -> None:
-        """From the next tick on."""
+        """Change the tick rate, from the next tick on."""
         self.start(self.due)
         self.period = 1 / ticks_a_second
 
@@ -26,7 +29,7 @@ class Pacer:
         return self._start + self._periods * self.period
 
     def finish_tick(self, now: float) -> bool:
-        """Returns whether it overran."""
+        """Schedule the next tick, and return whether the one just finished overran."""
         self._periods += 1
         if now <= self.due:
             return False
@@ -37,5 +40,5 @@ class Pacer:
         return True
 
     def share_of_tick(self, now: float) -> float:
-        """How far the next tick has come, from 0 to 1."""
+        """Return how much of the period before the next tick has passed, from 0 to 1."""
         return min(max(1 - (self.due - now) / self.period, 0.0), 1.0)

@@ -1,4 +1,4 @@
-"""The ticks of one realm, with all that happens between two of them."""
+"""Running a realm's ticks, and the work between them: transfers, recording and hot reload."""
 
 import asyncio
 import logging
@@ -45,8 +45,10 @@ class TickLoop:
         filter_message: MessageFilter,
         check_reload: Callable[[ZoneTemplate], Awaitable[None]],
     ) -> None:
-        """It keeps `hosts`, which others share, filled with a host for each of the realm's zones.
-        `check_reload` may refuse an edit, by `ValueError`."""
+        """Fill the shared list `hosts` with a host for each of the realm's zones, and maintain it.
+
+        `check_reload` may refuse a hot reload by raising `ValueError`.
+        """
         self._filter_message, self._check_reload = filter_message, check_reload
         self.realm, self.hosts, self._stopping = realm, hosts, stopping
         self._pacer, self._metrics, self._autosave, self._recorder = (
@@ -62,12 +64,15 @@ class TickLoop:
         self.ticked = Signal[[list[StepReport]]]()  # with a report for each zone
         self.is_paused, self.speed = False, 1.0
         self.lod_level = 0  # a level of `server.loop.load_shedding`
-        self.reload_errors: str | None = None  # of the last edit, until a good one
-        self.is_halted = False  # not by an inspector, so not even one tick may be run
+        self.reload_errors: str | None = None  # from the last failed reload, until one succeeds
+        self.is_halted = False  # unlike an inspector's pause, this allows no single steps
         self._add_hosts(realm.zones)
 
     def adopt(self, zones: list[ZoneInstance]) -> list[ZoneHost]:
-        """More zones, between two ticks. A recording has one set of zones, so a new one begins."""
+        """Add zones between two ticks, and return their hosts.
+
+        A recording covers a fixed set of zones, so a new recording begins.
+        """
         if self._recorder and self.realm.zones:
             self._recorder.finish(self.realm)
         self.realm.zones = self.realm.zones + zones
@@ -76,7 +81,10 @@ class TickLoop:
         return self._add_hosts(zones)
 
     def remove_zone(self, host: ZoneHost) -> None:
-        """Likewise, one zone fewer. Its clients have gone, and no crossing is under way."""
+        """Remove a zone between two ticks, and begin a new recording.
+
+        Its clients must have left, and no zone transfer may be under way.
+        """
         if self._recorder:
             self._recorder.finish(self.realm)
         self.realm.zones = [each for each in self.realm.zones if each is not host.zone]
@@ -85,7 +93,10 @@ class TickLoop:
             self._recorder.begin(self.realm)
 
     def clock(self, host: ZoneHost | None = None) -> float:
-        """A zone's tick, by default the first's, with how far the next has come."""
+        """Return a zone's tick plus the elapsed fraction of the next.
+
+        The default is the first zone.
+        """
         is_still = self.is_paused or self.is_halted
         share = 0.0 if is_still else self._pacer.share_of_tick(time.monotonic())
         return (host or self.hosts[0]).zone.tick + share
@@ -103,11 +114,17 @@ class TickLoop:
 
     @property
     def is_idle(self) -> bool:
-        """While it is paused, whoever waits for a tick gets just the one."""
+        """Whether no tick should run now.
+
+        While paused, a caller of `next_reports` gets one tick.
+        """
         return self.is_halted or not self.hosts or (self.is_paused and not self._waiting)
 
     def tick(self) -> None:
-        """One that raises is recorded too, with the inputs of each zone whose step had begun."""
+        """Step every zone once.
+
+        A tick that raises is recorded too, with the inputs of each zone whose step had begun.
+        """
         ticks = [host.zone.tick for host in self.hosts]
         try:
             reports = self._step_zones()
@@ -143,13 +160,13 @@ class TickLoop:
             self._autosave.on_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
-        if crossed := self.transfers.finish(reports, self._autosave.on_transfer):
-            self._metrics.transfers.inc(crossed)
+        if transferred := self.transfers.finish(reports, self._autosave.on_transfer):
+            self._metrics.transfers.inc(transferred)
         self._metrics.times.lap("saving")
         return reports
 
     def next_reports(self) -> asyncio.Future[list[StepReport]]:
-        """One for each zone."""
+        """Return a future for the next tick's reports, one for each zone."""
         self._waiting.append(asyncio.get_running_loop().create_future())
         return self._waiting[-1]
 
@@ -160,9 +177,12 @@ class TickLoop:
                     host.add_input(each)
 
     def reload(self, templates: list[ZoneTemplate]) -> list[str]:
-        """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
+        """Hot-reload the realm with `Realm.reload`, and return what could not be carried over.
+
+        A tick never yields, so any call from the event loop falls between two ticks.
+        """
         losses, self.reload_errors = self.realm.reload(templates), None
-        self._suspensions = CircuitBreaker()  # the edit may have mended the script
+        self._suspensions = CircuitBreaker()  # the edit may have fixed a suspended script
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             zone.bridge.guard.suspensions = self._suspensions
             host.replace_zone(zone)
@@ -172,14 +192,17 @@ class TickLoop:
         return losses
 
     async def reload_from_files(self) -> list[str]:
-        """They are read beside the ticks. Returns warnings and losses, or raises `ValueError`."""
+        """Read the world's files in a background thread, and then hot-reload them.
+
+        Return the warnings and losses, or raise `ValueError`.
+        """
         async with self._reloading:
             try:
                 edited = await self._read_unless_stopped()
                 await self._check_reload(edited[0])
                 self._refuse_if_stopping()  # the last tick may have been run, and saved
                 losses = self.reload(edited)
-            except ValueError as error:  # as a `WorldError` is
+            except ValueError as error:  # includes `WorldError`
                 self.reload_errors = str(error)
                 log.error(
                     "not reloaded; the old content stays:\n%s",
@@ -237,5 +260,5 @@ class TickLoop:
 
 
 def _recorded_inputs(host: ZoneHost) -> list[StepInput]:
-    """With which its zone's last step would go the same way again."""
+    """Return the inputs that would reproduce the zone's last step."""
     return [*host.zone.bridge.guard.stops, *host.last_inputs]

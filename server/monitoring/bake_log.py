@@ -1,4 +1,4 @@
-"""Logging the progress of a long bake."""
+"""Logging the progress of a long navigation bake."""
 
 import logging
 import threading
@@ -13,8 +13,11 @@ log = logging.getLogger("teem")
 
 @contextmanager
 def log_bake_progress() -> Iterator[Callable[[str, float], None]]:
-    """Gives an `ai.navigation.bake.baker.BakeProgress`. A thread writes the lines, since one call
-    into the geometry library may outlast several of them."""
+    """Yield an `ai.navigation.bake.baker.BakeProgress` callback that logs progress.
+
+    A thread writes the log, since one call into the geometry library may last several log
+    intervals.
+    """
     latest, is_over = ("", 0.0), threading.Event()
 
     def report(what: str, share: float) -> None:

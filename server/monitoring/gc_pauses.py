@@ -1,4 +1,4 @@
-"""Garbage collection, which stops the ticks while it runs."""
+"""Timing garbage collections, which pause the tick loop."""
 
 import gc
 import time
@@ -11,7 +11,11 @@ from prometheus_client.core import HistogramMetricFamily
 
 
 class GcPauses:
-    """Not a `Histogram`, whose lock the thread that a collection interrupts might hold."""
+    """A histogram of collection times.
+
+    A Prometheus `Histogram` could deadlock here, because the thread that a collection interrupts
+    might hold its lock.
+    """
 
     def __init__(self, edges: Sequence[float]) -> None:
         self._edges, self._counts = edges, [0] * (len(edges) + 1)
@@ -19,18 +23,18 @@ class GcPauses:
 
     @contextmanager
     def timed(self) -> Iterator[None]:
-        gc.callbacks.append(self._note)
+        gc.callbacks.append(self._on_gc)
         try:
             yield
         finally:
-            gc.callbacks.remove(self._note)
+            gc.callbacks.remove(self._on_gc)
 
     def as_metric(self) -> HistogramMetricFamily:
         names = *map(str, self._edges), "+Inf"
         buckets = list(zip(names, accumulate(self._counts), strict=True))
         return HistogramMetricFamily("teem_gc_seconds", "Garbage collections", buckets, self._total)
 
-    def _note(self, phase: str, _: object) -> None:
+    def _on_gc(self, phase: str, _: object) -> None:
         began, self._began = self._began, time.perf_counter()
         if phase == "stop":
             self._counts[bisect_left(self._edges, self._began - began)] += 1

@@ -1,4 +1,4 @@
-"""Logging items that were earned, and for which a zone had no room even in its reserve."""
+"""Logging earned items that were lost because a zone's tables, reserve included, were full."""
 
 import logging
 

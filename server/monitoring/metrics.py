@@ -1,4 +1,4 @@
-"""What /metrics reports. Totals that the zones keep are read only when it is asked for."""
+"""The metrics that `/metrics` reports. The zones' counters are read only on a scrape."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -75,7 +75,7 @@ class Metrics:
         Gauge(f"teem_{name}", meaning, registry=self.registry).set_function(read)
 
     def watch_total(self, name: str, meaning: str, read: Callable[[], float]) -> None:
-        """Export a count that its owner keeps, and that only rises."""
+        """Export a counter that another object keeps. Its value must never fall."""
         self._totals.append((name, meaning, read))
 
     def watch_queue(self, name: str, length: Callable[[], float]) -> None:

@@ -1,4 +1,4 @@
-"""Logging the errors of scripts and rules, so that a whole crowd's do not flood the log."""
+"""Logging errors in scripts and rules, rate-limited so that a crowd cannot flood the log."""
 
 import logging
 from collections import Counter
@@ -6,30 +6,34 @@ from pathlib import Path
 
 from world.parsing.diagnostics import Diagnostic
 
-QUIET_SECONDS = 10  # after a line has been reported
+QUIET_SECONDS = 10  # after an error on a source line has been logged
 
-Place = tuple[Path, int | None, bool]  # a warning does not silence an error on its line
+Location = tuple[
+    Path, int | None, bool
+]  # file, line, is_warning: a warning never silences an error
 
 log = logging.getLogger("teem")
 
 
 class ScriptErrorLog:
     def __init__(self) -> None:
-        self._quiet_until: dict[Place, float] = {}
-        self._unreported: Counter[Place] = Counter()
+        self._quiet_until: dict[Location, float] = {}
+        self._unreported: Counter[Location] = Counter()
 
-    def add(self, faults: list[Diagnostic], now: float) -> None:
-        for fault in faults:
-            place = fault.file, fault.line, fault.is_warning
-            if now < self._quiet_until.get(place, now):
-                self._unreported[place] += 1
+    def add(self, diagnostics: list[Diagnostic], now: float) -> None:
+        for diagnostic in diagnostics:
+            location = diagnostic.file, diagnostic.line, diagnostic.is_warning
+            if now < self._quiet_until.get(location, now):
+                self._unreported[location] += 1
                 continue
-            more = self._unreported.pop(place, 0)
+            more = self._unreported.pop(location, 0)
             log.log(
-                logging.WARNING if fault.is_warning else logging.ERROR,
+                logging.WARNING if diagnostic.is_warning else logging.ERROR,
                 "%s%s",
-                fault,
+                diagnostic,
                 f" (and {more} more since the last report)" if more else "",
-                extra={"event": "script_error" if fault.file.suffix == ".py" else "rule_error"},
+                extra={
+                    "event": "script_error" if diagnostic.file.suffix == ".py" else "rule_error"
+                },
             )
-            self._quiet_until[place] = now + QUIET_SECONDS
+            self._quiet_until[location] = now + QUIET_SECONDS

@@ -1,4 +1,4 @@
-"""What ticks cost: wall time by phase, and work by brain."""
+"""The cost of ticks: wall time by phase, and work by brain."""
 
 import time
 from collections import defaultdict, deque
@@ -12,7 +12,8 @@ TICKS_KEPT = 400
 class TickProfiler:
     def __init__(self) -> None:
         self.totals = defaultdict[str, float](float)  # seconds, by phase
-        self.history = deque[tuple[int, dict[str, float]]](maxlen=TICKS_KEPT)  # ticks, likewise
+        # Recent ticks, each with its seconds by phase.
+        self.history = deque[tuple[int, dict[str, float]]](maxlen=TICKS_KEPT)
         self._phases: dict[str, float] = {}
         self._lap_began = 0.0
 
@@ -24,7 +25,7 @@ class TickProfiler:
         self.add(phase, self._lap_began - began)
 
     def add(self, phase: str, seconds: float) -> None:
-        """Work done between two ticks counts towards the next."""
+        """Add time to a phase. Work done between two ticks counts towards the next tick."""
         self.totals[phase] += seconds
         self._phases[phase] = self._phases.get(phase, 0.0) + seconds
 
@@ -34,11 +35,14 @@ class TickProfiler:
 
 
 def work_by_brain(zones: Iterable[ZoneInstance], field: str) -> dict[str, int]:
-    """One of `ai.core.scratch.BrainCost`, since each zone was made or last reloaded."""
+    """Sum one field of `ai.core.scratch.BrainCost` by brain name.
+
+    The totals run from when each zone was created or last reloaded.
+    """
     totals = defaultdict[str, int](int)
     for zone in zones:
         brain_costs = zone.tables.scratch.brain_costs[field].tolist()
-        for entry, effort in zip(zone.template.roster, brain_costs, strict=True):
-            if effort or entry.brain:
-                totals[entry.brain.name if entry.brain else entry.name] += effort
+        for entry, cost in zip(zone.template.roster, brain_costs, strict=True):
+            if cost or entry.brain:
+                totals[entry.brain.name if entry.brain else entry.name] += cost
     return totals

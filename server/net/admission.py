@@ -1,7 +1,7 @@
-"""Where a connection comes from, whether it is the operator's, and how many there may be.
+"""Admission control: a connection's address, whether it is the operator's, and connection limits.
 
-No address is trusted by default, since behind a proxy on the same machine every client has
-loopback's. What lifts the limits is the admin token.
+No address is trusted by default, because behind a proxy on the same machine every client has the
+loopback address. Only the admin token lifts the limits.
 """
 
 import hmac
@@ -19,8 +19,8 @@ from server.net import rate_limits
 
 Address = IPv4Address | IPv6Address
 
-HARD_LIMIT_FACTOR = 2  # times a limit: up to that, a connection is told why it is refused
-OPERATOR_SECONDS = 60  # for which an address that has shown the token may open many sockets at once
+HARD_LIMIT_FACTOR = 2  # up to this multiple of a limit, a refused client is told why
+OPERATOR_SECONDS = 60  # how long an operator's address stays free of the hard limit after it leaves
 
 log = logging.getLogger("teem")
 
@@ -28,10 +28,10 @@ log = logging.getLogger("teem")
 @dataclass
 class Peer:
     address: Address
-    group: str | None  # what its limits go by; None if it is exempt
+    group: str | None  # the key of its per-address limits; None if it is exempt
     is_operator: bool = False  # its request had the admin token
     has_wrong_token: bool = False
-    may_be_proxy: bool = False  # one that the operator has not named
+    may_be_proxy: bool = False  # the address may be a proxy that is not in `trusted_proxies`
 
 
 class Admission:
@@ -39,20 +39,22 @@ class Admission:
         self._settings = settings
         self.connections = 0
         self._counts = Counter[str | None]()
-        self._admin_connections = Counter[Address]()  # connections that have shown the token
-        self._operator_left_at: dict[Address, float] = {}  # when the last of those ended
-        self._connecting = self.new_limiter(rate_limits.CONNECTIONS)
-        self._guessing = self.new_limiter(rate_limits.FAILED_LOGINS)
+        self._admin_connections = Counter[Address]()  # open connections with the admin token
+        self._operator_left_at: dict[Address, float] = {}  # when the last of them closed
+        self._connection_limiter = self.new_limiter(rate_limits.CONNECTIONS)
+        self._token_limiter = self.new_limiter(rate_limits.FAILED_LOGINS)
         self._warnings = rate_limits.RateLimiter(rate_limits.WARNINGS)
         self._log_lines = rate_limits.TokenBucket(rate_limits.LOG_LINES)
 
     def new_limiter(self, rate: rate_limits.Rate) -> rate_limits.RateLimiter:
-        """For a limit by address. An address that may have more players gets more of everything."""
+        """Create a per-address rate limiter, scaled up if `max_per_address` is above its
+        default.
+        """
         factor = self._settings.max_per_address / ServerSettings.max_per_address
         return rate_limits.RateLimiter(rate.times(max(factor, 1)))
 
     def on_connect(self, peer_name: str) -> Peer:
-        """As the socket is accepted, so that one which never speaks is counted too."""
+        """Count a socket as soon as it is accepted, so that a silent one is counted too."""
         address = parse_address(peer_name)
         peer = Peer(address, None if self._is_proxy(address) else self._limit_group(address))
         self.connections += 1
@@ -67,32 +69,40 @@ class Admission:
             self._operator_left_at[peer.address] = time.monotonic()
 
     def is_over_hard_limit(self, peer: Peer) -> bool:
-        """If not, its request is read, since that may have the token or be a health check."""
+        """Return whether to drop the socket without reading its request.
+
+        Below the hard limit the request is read, since it may have the admin token or be a health
+        check.
+        """
         settings = self._settings
         since = time.monotonic() - self._operator_left_at.get(peer.address, -math.inf)
         if peer.address in self._admin_connections or since < OPERATOR_SECONDS:
-            return False  # a load test opens many at once, which a standby sends on at once
+            return False  # a load test opens many at once, and a standby redirects them at once
         if peer.group and self._counts[peer.group] > HARD_LIMIT_FACTOR * settings.max_per_address:
             return True
         is_flooded = self.connections > HARD_LIMIT_FACTOR * settings.max_connections
         return is_flooded and not peer.address.is_loopback
 
     def identify(self, peer: Peer, headers: Headers) -> None:
-        """Behind trusted proxies, the client is the last in `X-Forwarded-For` that is not one.
-        Whatever stands before that is the client's own word."""
+        """Work out the peer's real address and its operator status from the request's headers.
+
+        Behind trusted proxies, the client is the last address in `X-Forwarded-For` that is not a
+        trusted proxy. Earlier entries come from the client and could be forged.
+        """
         hops = [hop for each in headers.get_all("X-Forwarded-For") for hop in each.split(",")]
         is_vouched_for = bool(hops) and self._is_proxy(peer.address)
         while hops and self._is_proxy(peer.address):
             peer.address = parse_address(hops.pop())
-        if peer.address.is_global:  # with a proxy named, advice to trust this would be a trap
+        # If a proxy is already configured, advising the operator to trust this address is unsafe.
+        if peer.address.is_global:
             peer.may_be_proxy = bool(hops) and not self._settings.trusted_proxies
         else:
             peer.may_be_proxy = bool(hops) or not is_vouched_for
         self._uncount(peer)
         peer.group = self._limit_group(peer.address)
-        scheme, _, word = next(iter(headers.get_all("Authorization")), "").partition(" ")
+        scheme, _, supplied = next(iter(headers.get_all("Authorization")), "").partition(" ")
         if scheme.lower() == "bearer":
-            peer.is_operator = self.check_admin_token(peer, word)
+            peer.is_operator = self.check_admin_token(peer, supplied)
             peer.has_wrong_token = not peer.is_operator
         if peer.is_operator:
             peer.group = None
@@ -100,18 +110,22 @@ class Admission:
         self._counts[peer.group] += 1
 
     def refusal_reason(self, peer: Peer) -> str | None:
-        """To a connection for play."""
+        """Return why a game connection must be refused, or None to accept it."""
         if self.connections > self._settings.max_connections:
             return "full"
         if peer.group and self._counts[peer.group] > self._settings.max_per_address:
             return "too_many"
-        return "too_fast" if peer.group and not self._connecting[peer.group].take() else None
+        return (
+            "too_fast" if peer.group and not self._connection_limiter[peer.group].take() else None
+        )
 
-    def check_admin_token(self, peer: Peer, word: str) -> bool:
-        if _token_matches(word, self._settings.run_token):
+    def check_admin_token(self, peer: Peer, supplied: str) -> bool:
+        if _token_matches(supplied, self._settings.run_token):
             return True
-        guesses = [self._guessing[peer.group]] if peer.group else []
-        if rate_limits.take_from_all(guesses) and _token_matches(word, self._settings.admin_token):
+        guesses = [self._token_limiter[peer.group]] if peer.group else []
+        if rate_limits.take_from_all(guesses) and _token_matches(
+            supplied, self._settings.admin_token
+        ):
             for each in guesses:
                 each.refund()
             return True
@@ -119,7 +133,10 @@ class Admission:
         return False
 
     def report_limit(self, peer: Peer, what: str) -> str:
-        """That its address has met a limit. Logs what to set if many share it, and returns that."""
+        """Log that the peer's address has hit a limit, and return the message for the client.
+
+        Both say what the operator should configure if many players share the address.
+        """
         address, advice = peer.address, []
         if self._is_proxy(address):
             advice.append("That is a trusted proxy, so it must send X-Forwarded-For.")
@@ -142,7 +159,7 @@ class Admission:
         return f"{fact}; try again in a minute.\nFor the operator: {for_operator}"
 
     def warn(self, event: str, peer: Peer, text: str) -> None:
-        """At most once a minute for each event and address."""
+        """Log a warning, at most once a minute for each event and address."""
         if self._warnings[event, peer.group].take() and self._log_lines.take():
             log.warning("%s", text, extra={"event": event, "address": str(peer.address)})
 
@@ -163,12 +180,12 @@ class Admission:
 
 
 def subscriber_network(address: Address) -> Network:
-    """One subscriber has a whole /64 of IPv6."""
+    """Return the network of one subscriber: a single IPv4 address, or an IPv6 /64."""
     return ip_network((address, 32 if address.version == 4 else 64), strict=False)
 
 
 def parse_address(text: str) -> Address:
-    """A proxy may add a port. All that cannot be read count as one address."""
+    """Parse an address, dropping any port that a proxy added. Invalid text gives 0.0.0.0."""
     text = text.strip()
     text = text.partition(":")[0] if text.count(":") == 1 else text.lstrip("[").partition("]")[0]
     try:
@@ -178,9 +195,9 @@ def parse_address(text: str) -> Address:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def _token_matches(word: str, token: str | None) -> bool:
-    given = word.strip().encode(errors="replace")
-    return token is not None and hmac.compare_digest(given, token.encode())
+def _token_matches(supplied: str, token: str | None) -> bool:
+    encoded = supplied.strip().encode(errors="replace")
+    return token is not None and hmac.compare_digest(encoded, token.encode())
 
 
 def _in_networks(address: Address, networks: tuple[Network, ...]) -> bool:

@@ -1,4 +1,4 @@
-"""A websocket that can be written to from the tick, and that cannot hold the loop."""
+"""A websocket connection that the tick can write to, and that cannot block the event loop."""
 
 import asyncio
 import socket
@@ -20,14 +20,14 @@ from server.net.admission import Admission, Peer
 from server.net.rate_limits import FRAMES, TokenBucket
 from server.net.socket_writer import NO_WRITER, close_writer, open_writer, set_writable
 
-KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
-MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
+KERNEL_BUFFER_BYTES = 64 * 1024  # by default the kernel would buffer megabytes, hiding a stall
+MAX_BACKLOG_BYTES = 1024 * 1024  # of unsent data, on top of the map's size
 MAX_BACKLOG_SECONDS = 10.0
 CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
-MAX_UNREAD_BYTES = 1024  # that wait for the next tick to be parsed
-MAX_REQUEST_BYTES = 32 * 1024  # the library would take a megabyte of headers
-MAX_EARLY_BYTES = 16 * 1024  # sent behind a request, before its answer
-MAX_LATE_BYTES = 64 * 1024  # read and thrown away after the end, in search of the client's own
+MAX_UNREAD_BYTES = 1024  # input that may wait for the next tick to be parsed
+MAX_REQUEST_BYTES = 32 * 1024  # the library would accept a megabyte of headers
+MAX_EARLY_BYTES = 16 * 1024  # input that may follow an HTTP request before it is answered
+MAX_LATE_BYTES = 64 * 1024  # input discarded after closing, while awaiting the client's close
 
 http11.MAX_LINE_LENGTH = MAX_REQUEST_BYTES  # a site's cookies are one line, and may be over 8 kB
 
@@ -40,28 +40,30 @@ _LIBRARY_REASONS: dict[int, str] = {
 
 
 class Connection(ServerConnection):
-    """Messages are handed over as they are parsed, which spares waking a task for each."""
+    """A client's websocket.
+
+    Messages go to a callback as they are parsed, which avoids waking a task for each one.
+    """
 
     map_bytes = 0
     writer = NO_WRITER  # see `server.net.socket_writer`
     uses_json = False
-    batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
+    batch: "list[Connection] | None" = None  # the queue for deferred parsing; None parses at once
 
     peer: Peer
 
-    def __init__(self, admission: Admission, *given: Any, **named: Any) -> None:
-        super().__init__(*given, **named)
+    def __init__(self, admission: Admission, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self._admission = admission
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         raw = transport.get_extra_info("socket")
         raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
-        # Its result is the reason, if it was the server that ended the connection.
+        # The result is the reason if the server ended the connection, and otherwise None.
         self.ended: asyncio.Future[str | None] = self.loop.create_future()
-        self._is_finished = self._ignores_input = (
-            False  # what was parsed along with a close is still heard
-        )
+        # Separate flags, so that messages parsed along with a close frame are still delivered.
+        self._is_finished = self._ignores_input = False
         self._frame_bucket = TokenBucket(FRAMES)
         self._unread = self._partial = self._fragments = b""
         self._is_in_fragments = False
@@ -76,7 +78,11 @@ class Connection(ServerConnection):
 
     @property
     def closed_normally(self) -> bool:
-        """A browser's bare `close()` gives no code, and may be any script's or library's doing."""
+        """Whether the client closed deliberately, with code 1000 or 1001.
+
+        A browser's bare `close()` sends no code and does not count, since any script or library may
+        have called it.
+        """
         close = self.protocol.close_rcvd
         return close is not None and close.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
 
@@ -86,9 +92,10 @@ class Connection(ServerConnection):
         self._finish(None)
 
     def data_received(self, data: bytes) -> None:
-        """A command can only apply at the next tick, so it is parsed then, with everyone else's.
+        """Buffer input, to be parsed in one batch with all other clients' at the next tick.
 
-        Parsed alone, on cold caches, it costs several times as much.
+        A command cannot apply before then, and parsing it alone, on cold CPU caches, costs several
+        times as much.
         """
         if self._is_finished:
             self._late_bytes += len(data)
@@ -106,8 +113,11 @@ class Connection(ServerConnection):
         super().eof_received()
 
     def parse_unread(self) -> None:
-        """Frame by frame, so that a flood is cut off before it has all been parsed. A binary
-        message in one frame is unmasked here: the library would cost more than the command does."""
+        """Parse the buffered input one frame at a time, so that a flood is cut off early.
+
+        A binary message in a single frame is unmasked here, because the library's parser would cost
+        more than running the command.
+        """
         if not self._on_message:
             self._parse_request()
             return
@@ -115,7 +125,7 @@ class Connection(ServerConnection):
         while at + 2 <= len(data) and not self._is_finished:
             start, end = payload_span(data, at)
             if not data[at + 1] & MASKED or end - start > MAX_MESSAGE_BYTES:
-                end = start  # the library refuses it by its header
+                end = start  # the library rejects the frame from its header alone
             if end > len(data):
                 break
             if data[at] != BINARY or end == start or self._is_in_fragments:
@@ -126,7 +136,7 @@ class Connection(ServerConnection):
         self._partial = b"" if self._is_finished else data[at:]
 
     def _parse_request(self) -> None:
-        """Line by line, so that whatever follows the request waits until that has been answered."""
+        """Parse the HTTP request line by line, so that later input waits until it is answered."""
         while self._unread and self.request is None and not self.protocol.handshake_exc:
             header, newline, self._unread = self._unread.partition(b"\n")
             self._request_bytes += len(header)
@@ -135,7 +145,10 @@ class Connection(ServerConnection):
             self.transport.abort()
 
     def send_data(self) -> None:
-        """The library calls this after whatever may have closed the connection."""
+        """Flush output and detect a close.
+
+        The library calls this after anything that may have closed the connection.
+        """
         super().send_data()
         self._update_writable()
         if self.protocol.state in (State.CLOSING, State.CLOSED):
@@ -154,14 +167,17 @@ class Connection(ServerConnection):
             self._add_fragment(event)
 
     def listen(self, on_message: Callable[[bytes], None]) -> None:
-        """It gets every message, those that came before too, and may raise `ProtocolError`."""
+        """Pass every message to `on_message`, including those that have already arrived.
+
+        The callback may raise `ProtocolError` to end the connection.
+        """
         self._on_message, self.uses_json = on_message, self.subprotocol == SUBPROTOCOL
         if not (self.uses_json or self._is_finished):
             self.writer = open_writer(self.transport.get_extra_info("socket").fileno(), self._queue)
         self.parse_unread()
 
     def send_now(self, message: bytes) -> None:
-        """Never waits and never raises. A client that does not keep up is dropped."""
+        """Send a message without waiting or raising. A client that cannot keep up is dropped."""
         if self._is_finished:
             return
         if not (backlog := self.transport.get_write_buffer_size()):
@@ -186,7 +202,7 @@ class Connection(ServerConnection):
         code: int = CloseCode.POLICY_VIOLATION,
         details: Sequence[object] = (),
     ) -> None:
-        """Say why, and close."""
+        """Send the client the reason, and close the connection."""
         self._ignores_input = True
         is_open = self.protocol.state is State.OPEN
         if is_open:
@@ -198,7 +214,7 @@ class Connection(ServerConnection):
                 self.send_data()
 
     def _add_fragment(self, frame: Frame) -> None:
-        """The library has checked the fragments' order and their total size."""
+        """Collect one fragment of a message. The library has checked the order and total size."""
         self._fragments += frame.data
         self._is_in_fragments = not frame.fin
         if frame.fin:
@@ -222,7 +238,9 @@ class Connection(ServerConnection):
         self._update_writable()
 
     def _update_writable(self) -> None:
-        """Nothing may overtake what is queued."""
+        """Allow direct writes only while the transport's queue is empty, to keep frames in
+        order.
+        """
         if self.writer and not self._is_finished:
             is_clear = not self.transport.get_write_buffer_size()
             set_writable(self.writer, is_clear)
@@ -245,5 +263,8 @@ class Connection(ServerConnection):
 
 
 def select_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    """The library's own choice would refuse a client that offers none."""
+    """Choose the JSON subprotocol if it is offered.
+
+    The library's default would refuse a client that offers no subprotocol.
+    """
     return next((each for each in offered if each == SUBPROTOCOL), None)

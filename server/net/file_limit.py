@@ -1,8 +1,8 @@
-"""Keeping some file descriptors from clients, and saying when there are too few.
+"""Reserving file descriptors for the server's own use, and logging shortages.
 
-With none left, libuv accepts each waiting connection on a spare one and closes it, and tells
-nobody. By then the database could not reconnect, nor a reload read its files. So connections are
-turned away a little sooner, and a probe finds a shortage that has another cause.
+When none are left, libuv accepts each waiting connection on a spare descriptor and silently closes
+it. By then the database could not reconnect, and a reload could not read its files. So connections
+are rejected a little sooner, and a periodic probe detects shortages with other causes.
 """
 
 import asyncio
@@ -27,12 +27,15 @@ def file_limit() -> float:
 
 class FileLimitGuard:
     def __init__(self, connections: int) -> None:
-        """For a server that may have so many sockets open."""
+        """`connections` is the most sockets that the server may have open."""
         self._wanted = 1 << (connections + 2 * RESERVE).bit_length()
         self._connections, self._rejected = connections, 0
 
     def admits(self, descriptor: int) -> bool:
-        """Of a socket that has just been accepted. It was given the lowest number that was free."""
+        """Return whether a newly accepted socket leaves enough descriptors in reserve.
+
+        A new socket gets the lowest free number, so its descriptor shows how many are in use.
+        """
         has_room = descriptor < file_limit() - RESERVE
         self._rejected += not has_room
         return has_room

@@ -1,4 +1,4 @@
-"""Opening a port, and closing it."""
+"""Opening and closing the server's port."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -17,7 +17,7 @@ from server.net.connection import CLOSE_SECONDS, Connection, select_subprotocol
 from server.net.file_limit import FileLimitGuard
 
 HANDSHAKE_SECONDS = 5
-KEEPALIVE_SECONDS = 15  # between pings, and again for the answer
+KEEPALIVE_SECONDS = 15  # between pings, and also the timeout for a pong
 ACCEPT_BACKLOG = 1024
 
 
@@ -29,7 +29,10 @@ async def listen(
     handle_connection: Callable[[Connection], Awaitable[None]],
     descriptors: FileLimitGuard | None = None,
 ) -> Listener:
-    """It has yet to start serving. A request that `answer` gives None for becomes a websocket."""
+    """Bind the port and return a listener that has not started serving yet.
+
+    A request for which `answer` returns None is upgraded to a websocket.
+    """
 
     class Accepted(Connection):
         def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -37,7 +40,7 @@ async def listen(
             if descriptors and not descriptors.admits(transport.get_extra_info("socket").fileno()):
                 self.transport.abort()
 
-    ours: dict[str, Any] = {  # the library's types know only its own class of connection
+    ours: dict[str, Any] = {  # untyped, as the library's hints allow only its own connections
         "handler": handle_connection,
         "process_request": answer,
         "create_connection": partial(Accepted, admission),
@@ -47,7 +50,7 @@ async def listen(
         host=host,
         port=port,
         select_subprotocol=select_subprotocol,
-        compression=None,  # it makes a send ten times as dear
+        compression=None,  # compression makes a send ten times as expensive
         max_size=MAX_MESSAGE_BYTES,
         open_timeout=HANDSHAKE_SECONDS,
         ping_interval=KEEPALIVE_SECONDS,
@@ -72,5 +75,6 @@ def stop_listening(listener: Listener) -> None:
 
 async def close(listener: Listener) -> None:
     stop_listening(listener)
-    with suppress(TimeoutError):  # a silent connection would hold it for its handshake
+    # a silent connection would delay this until its handshake timed out
+    with suppress(TimeoutError):
         await asyncio.wait_for(listener.wait_closed(), 1.5 * CLOSE_SECONDS)

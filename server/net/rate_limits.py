@@ -1,4 +1,4 @@
-"""How fast a client may talk, and log in."""
+"""Token buckets, and the rate limits on messages, connections and logins."""
 
 import time
 from collections import OrderedDict
@@ -14,32 +14,33 @@ class Rate(NamedTuple):
         return Rate(self.per_second * factor, round(self.burst * factor))
 
 
-COMMANDS = Rate(50, 100)  # all together; `protocol.commands` has the limits of each
-# Whispers, invitations and trade offers together, for each recipient; see `server.sessions.spam_filter`:
+COMMANDS = Rate(50, 100)  # for all commands together; per-command limits are in `protocol.commands`
+# Whispers, invitations and trade offers together, for each recipient. See
+# `server.sessions.spam_filter`.
 FROM_A_CONTACT = Rate(2, 20)
 FROM_A_STRANGER = Rate(1, 10)
 FROM_AN_ADDRESS = Rate(1.5, 15)
 FROM_ALL_STRANGERS = Rate(5, 50)
-FIRST_CONTACT = Rate(0.1, 3)  # of each stranger, once the others have used that up
+FIRST_CONTACT = Rate(0.1, 3)  # per stranger, once `FROM_ALL_STRANGERS` is used up
 FRAMES = Rate(200, 500)  # websocket frames of any kind; past this the client is dropped
 # For each address that is not exempt, at the default `max_per_address`:
 CONNECTIONS = Rate(2, 40)
-REGISTRATIONS = Rate(1 / 60, 10)  # new accounts; and, apart, new guests
-FAILED_LOGINS = Rate(1 / 6, 20)  # wrong passwords and codes; and, apart, wrong admin tokens
-# Wrong passwords for one account. One address can take only a tenth of what all may.
+REGISTRATIONS = Rate(1 / 60, 10)  # new accounts; new guests have a separate bucket
+FAILED_LOGINS = Rate(1 / 6, 20)  # wrong passwords and codes; admin tokens are counted separately
+# Wrong passwords for one account. One address can use only a tenth of the account's rate.
 FAILED_LOGINS_PER_SOURCE = Rate(1 / 60, 5)  # from each address
 FAILED_LOGINS_PER_ACCOUNT = Rate(1 / 6, 30)
-# Once others have used that up, a network that has not been guessing still gets a few tries.
+# Once the account's limit is used up, a network that has not been guessing still gets a few tries.
 RESERVE_LOGINS_PER_SITE = Rate(1 / 1800, 2)
 RESERVE_LOGINS_PER_ACCOUNT = Rate(1 / 2, 300)
 ACCOUNT_COMMANDS = Rate(1 / 10, 5)  # a player's commands about its account
-MAX_LIMITER_KEYS = 50_000  # addresses or accounts that one throttle remembers
+MAX_LIMITER_KEYS = 50_000  # addresses or accounts that one limiter remembers
 LOG_LINES = Rate(5, 100)  # about dropped clients; the metrics count them all
 WARNINGS = Rate(1 / 60, 1)  # about one address
 
 
 class TokenBucket:
-    """A token bucket."""
+    """Allows `rate.burst` actions at once, and refills at `rate.per_second`."""
 
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
@@ -65,7 +66,7 @@ class TokenBucket:
 
 
 def take_from_all(buckets: Sequence[TokenBucket]) -> bool:
-    """Or from none."""
+    """Take a token from every bucket, or from none if any is empty. Return whether it did."""
     for index, bucket in enumerate(buckets):
         if not bucket.take():
             for each in buckets[:index]:
@@ -75,7 +76,7 @@ def take_from_all(buckets: Sequence[TokenBucket]) -> bool:
 
 
 class RateLimiter:
-    """An allowance for each key. Past its limit, it forgets the key that was seen longest ago."""
+    """A token bucket for each key. Past `MAX_LIMITER_KEYS`, the least recently used is dropped."""
 
     def __init__(self, rate: Rate) -> None:
         self._rate, self._buckets = rate, OrderedDict[Hashable, TokenBucket]()

@@ -1,11 +1,12 @@
 """Writing a tick's frames to their sockets from compiled code.
 
-By way of Python, each of a thousand writes costs half as much again as the system's own work. A
-socket that has nothing queued in its transport is given a *line*, and is then written to directly.
-Whatever a line does not take goes by the transport, which queues it.
+Through Python, each of a thousand writes costs half as much again as the system call itself. So a
+socket gets a *writer*, through which it is written to directly while its transport has nothing
+queued. Whatever a writer cannot send goes through the transport, which queues it.
 
-Descriptors are the process's, so this table is too. They are reused, so a line is a descriptor with
-a serial, and one that has been shut reaches nobody.
+File descriptors belong to the process, so the table of writers is global. Descriptors are reused,
+so a writer combines the descriptor with a serial number, and a closed writer never reaches another
+client.
 """
 
 from collections.abc import Callable
@@ -21,17 +22,22 @@ from world.jit import Byte, Table, inlined, kernel, new_table
 
 NO_WRITER = 0
 HEADROOM = MAX_HEADER_BYTES  # bytes that must be free before a frame, for its websocket header
-MAX_DESCRIPTORS = 1 << 18  # a socket with a higher one has no line
+MAX_DESCRIPTORS = 1 << 18  # a socket with a higher descriptor gets no writer
 
 _write: Any = numba.types.ExternalFunction("write", numba.intp(numba.intc, numba.intp, numba.intp))
 _prepend_header = inlined(prepend_header)
 _serials = count(1)
-_writable = new_table(int, MAX_DESCRIPTORS)  # by descriptor: its line, while that may be written to
-_queues: dict[int, Callable[[bytes], None]] = {}  # by line
+# By descriptor: the socket's writer while direct writes are allowed, and otherwise 0.
+_writable = new_table(int, MAX_DESCRIPTORS)
+_queues: dict[int, Callable[[bytes], None]] = {}  # by writer
 
 
 def open_writer(descriptor: int, queue: Callable[[bytes], None]) -> int:
-    """`queue` is given the rest of a frame that was written in part. It begins blocked."""
+    """Return a new writer for a socket, or `NO_WRITER`.
+
+    It is blocked until `set_writable` is called. `queue` receives the rest of any frame that was
+    only partly written.
+    """
     if descriptor >= MAX_DESCRIPTORS:
         return NO_WRITER
     writer = next(_serials) * MAX_DESCRIPTORS + descriptor
@@ -45,7 +51,7 @@ def set_writable(writer: int, is_clear: bool) -> None:
 
 
 def close_writer(writer: int) -> None:
-    """Before its socket is closed."""
+    """Release a writer. Call this before its socket is closed."""
     set_writable(writer, False)
     _queues.pop(writer, None)
 
@@ -53,7 +59,10 @@ def close_writer(writer: int) -> None:
 def send_frames(
     writers: NDArray[np.int64], out: Table[Byte], starts: NDArray[np.int64], ends: NDArray[np.int64]
 ) -> list[int]:
-    """Each `out[start:end]` to its line. Returns the indexes of those that were left untouched."""
+    """Send each `out[start:end]` to its writer.
+
+    Return the indexes of the frames of which nothing was sent.
+    """
     reached, address = np.empty_like(ends), np.asarray(out).ctypes.data
     _send(_writable, writers, out, address, starts, ends, reached)  # type: ignore[arg-type]
     for index in np.flatnonzero((reached >= 0) & (reached < ends)).tolist():
@@ -64,7 +73,7 @@ def send_frames(
 
 @kernel
 def _send(
-    clear: Table[int],
+    writable: Table[int],
     writers: Table[int],
     out: Table[Byte],
     address: int,
@@ -77,7 +86,7 @@ def _send(
         reached[index] = -1
         if (
             writer == NO_WRITER
-            or clear[writer % MAX_DESCRIPTORS] != writer
+            or writable[writer % MAX_DESCRIPTORS] != writer
             or size > MAX_PAYLOAD_BYTES
         ):
             continue

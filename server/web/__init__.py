@@ -1,5 +1,9 @@
-"""Plain HTTP on the game's port. It shows no game state beyond the metrics.
+"""Plain HTTP on the game's port. It exposes no game state beyond the metrics.
 
-routes   answers each request, or lets it go on to be a websocket
-files    serves `page/`: the game and the inspector, as ES modules that need no build
+- `routes`: answers each request, or lets it upgrade to a websocket
+- `static_files`: serves the files in `page/`
+- `page/`: the browser client and the inspector, as ES modules that need no build step
+
+The inspector's back end is `server.inspector`. This package may import `sessions` and the layers
+below it.
 """

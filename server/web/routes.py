@@ -1,4 +1,4 @@
-"""Answers every request, or lets it go on to be a websocket."""
+"""HTTP routing: answering each request, or letting it upgrade to a websocket."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ from server.net.connection import Connection
 from server.sim.realm import Realm
 from server.web.static_files import StaticFile, page_files, request_path
 
-PUBLIC_SOCKETS = "/ws", "/inspect/ws"  # websockets that begin with no token
+PUBLIC_SOCKETS = "/ws", "/inspect/ws"  # websockets that open without the admin token
 REFUSALS = {
     "full": (HTTPStatus.SERVICE_UNAVAILABLE, "the server has as many connections as it takes"),
     "too_many": (HTTPStatus.TOO_MANY_REQUESTS, "too many connections are open"),
@@ -48,7 +48,7 @@ class HttpRoutes:
         self._has_warned = False
 
     def answer(self, connection: Connection, request: Request) -> Response | None:
-        """None lets the websocket's handshake go ahead."""
+        """Return the response to a request, or None to let the websocket handshake proceed."""
         self._admission.identify(connection.peer, request.headers)
         if reason := self._refusal_reason(connection, request):
             self._metrics.requests_refused.labels(reason).inc()
@@ -104,7 +104,7 @@ class HttpRoutes:
             case "/metrics":
                 text = generate_latest(self._metrics.registry).decode()
                 response = connection.respond(HTTPStatus.OK, text)
-                del response.headers["Content-Type"]  # setting a header adds a second
+                del response.headers["Content-Type"]  # assigning alone would add a second header
                 response.headers["Content-Type"] = CONTENT_TYPE_PLAIN_0_0_4
                 return response
         return connection.respond(HTTPStatus.NOT_FOUND, "not found\n")

@@ -1,4 +1,4 @@
-"""The page's files. They are read once, so no request's path ever reaches the disk."""
+"""The browser client's files. They are read once, so no request path ever reaches the disk."""
 
 import hashlib
 from functools import cache
@@ -63,7 +63,7 @@ def request_path(request: Request) -> str:
 
 @cache
 def page_files(is_shared: bool = False) -> dict[str, StaticFile | Redirect]:
-    """By the path of their address."""
+    """Return the static files and redirects, by URL path."""
     files = {
         f"/page/{file.relative_to(FOLDER).as_posix()}": StaticFile(
             file.read_bytes(), TYPES[file.suffix]
