@@ -1,19 +1,20 @@
-"""One world on many processes.
+"""Running one world on several processes.
 
-    node        a server that is one of them
-    terms       what they must agree on
-    claims      taking zones whose leases have run out
-    keeper      saving, with the renewals and the handoffs that go in the same transaction
-    handoffs    a player's way through a portal to another process
-    heirs       its standbys, and handing its clients over to them
-    failback    handing a zone back to the process that was started for it
-    gate        holding logins back meanwhile
-    logins      sending a client on to the process that has its character
-    bus         requests between processes, over NATS
-    peers       who the other processes are, and what each runs
-    neighbours  talk and parties, over that
-    admin       the operator's commands, likewise
+- `node`: a game server that is one process of the cluster
+- `compatibility`: what the processes must agree on
+- `failover`: claiming zones whose leases have expired
+- `autosave`: saving, with lease renewals and handoffs in the same transaction
+- `handoffs`: zone transfers to another process
+- `standbys`: redirecting clients to the standby that takes over a zone
+- `failback`: handing a zone back to the process that was started for it
+- `login_gate`: delaying logins during a failback
+- `login`: redirecting a client to the process that has its character
+- `bus`: requests between processes, over NATS
+- `peers`: the other processes, and what each runs
+- `remote_players`: chat and parties across processes
+- `admin_commands`: the operator's commands across processes
 
-PostgreSQL alone decides who owns what; see `server.persistence.shared`. Nothing that the bus carries
-is needed for that, so any message may be lost.
+PostgreSQL alone decides who owns what; the queries are in `server.persistence.shared`. Ownership
+never depends on the bus, so any bus message may be lost. This is the server's top layer, and may
+import all the others.
 """

@@ -1,6 +1,6 @@
-"""The operator's commands, given to any process and carried out by those that they concern.
+"""Admin commands in a cluster. Any process takes a command and routes it to those concerned.
 
-They find each other over the bus, so none but `save`, `spawn` and `reload` needs the database.
+Processes reach each other over the bus, so only `save`, `spawn` and `reload` need the database.
 """
 
 import asyncio
@@ -30,7 +30,7 @@ SANCTIONS = "ban", "unban", "mute", "unmute"
 AdminReply = tuple[str, Any]
 Statuses = list[tuple[NodeInfo, NodeStatus | None]]
 
-# Each goes to every process, and this makes one result of theirs.
+# The commands that go to every process, each with the function that merges their results.
 _BROADCAST_MERGERS: dict[str, Callable[[list[Result]], Result]] = {
     "who": lambda results: {"players": [each for r in results for each in r["players"]]},
     "announce": lambda results: {"told": sum(each["told"] for each in results)},
@@ -59,7 +59,9 @@ class ClusterAdminCommands(AdminCommands):
         bus.handlers |= {"admin": self._answer_here, "sanction": self._on_sanction}
 
     async def read_sanctions(self) -> None:
-        """Another process may have changed them, and been unable to say so."""
+        """Reload the sanctions, in case another process changed them and could not tell this
+        one.
+        """
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(self._peers.lookup_seconds):
                 stored = await self._autosave.ask(self._autosave.store.sanction_changes)
@@ -103,7 +105,7 @@ class ClusterAdminCommands(AdminCommands):
                 {
                     "zone": name,
                     "players": players,
-                    "up": False,  # nobody can enter one without the database
+                    "up": False,  # nobody can enter a zone without the database
                     "holder": holder and holder.url,
                     "epoch": epoch,
                     "standbys": [
@@ -111,17 +113,17 @@ class ClusterAdminCommands(AdminCommands):
                     ],
                 }
             )
-        return {"zones": rows, "unreached": [each.url for each, told in statuses if not told]}
+        return {"zones": rows, "unreached": [each.url for each, status in statuses if not status]}
 
     async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
-        """With a standby for each of its zones, nobody need wait or be told."""
+        """Drain this process. If every zone has a standby, stop at once with no announcement."""
         standbys = await self._standbys.by_zone()
         if zone and (
             uncovered := [name for name in standbys if name != zone and not standbys[name]]
         ):
             raise ValueError(
-                f"the process that runs {zone} also runs {', '.join(uncovered)}, which would be down. "
-                "Start a standby; or give `drain` to that process, with no --zone"
+                f"the process that runs {zone} also runs {', '.join(uncovered)}, which would be "
+                "down. Start a standby; or give `drain` to that process, with no --zone"
             )
         if not all(standbys.values()):
             return await super().drain(seconds, zone)
@@ -134,13 +136,13 @@ class ClusterAdminCommands(AdminCommands):
         return {"players": players, "seconds": 0, "handed_over": zones} | unsaved
 
     async def _answer(self, name: str, arguments: list[Any]) -> AdminReply:
-        given = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
+        options = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
         try:
             if name in _BROADCAST_MERGERS:
                 return await self._broadcast(name, arguments)
-            if zone := self._target_zone(name, given):
+            if zone := self._target_zone(name, options):
                 return await self._route_to_zone(zone, name, arguments)
-            player = given.get("mob" if name == "explain" else "name")
+            player = options.get("mob" if name == "explain" else "name")
             if isinstance(player, str):
                 return await self._route_by_player(fold_name(player), name, arguments)
             return await self._answer_here(name, arguments)
@@ -153,29 +155,34 @@ class ClusterAdminCommands(AdminCommands):
         return await super()._answer(name, arguments)
 
     async def _publish_sanction(self, change: SanctionChange) -> Result:
-        """One that is not reached reads it from the database, once that has it."""
+        """Send a sanction change to the other processes, and store it.
+
+        A process that is not reached reads the change from the database once it is saved.
+        """
         processes = [each for each in await self._peers.all() if each.id != self._directory.process]
-        told = (self._bus.ask(each.id, "sanction", *change) for each in processes)
-        answers = zip(processes, await asyncio.gather(*told, return_exceptions=True), strict=True)
+        requests = (self._bus.ask(each.id, "sanction", *change) for each in processes)
+        answers = zip(
+            processes, await asyncio.gather(*requests, return_exceptions=True), strict=True
+        )
         unreached = [each.url for each, answer in answers if isinstance(answer, BaseException)]
         unsaved = await self._try_saving()
         return unsaved and unsaved | {"unreached": unreached}
 
     async def _on_sanction(self, fields: list[Any], made_at: float) -> None:
-        """This process stores it too, in case the one that made it never can."""
+        """Apply another process's sanction change, and store it in case that process cannot."""
         if self._autosave.backlog.add_sanction_change(
             change := SanctionChange(Sanction(*fields), made_at)
         ):
             self._enforce(change.sanction)
 
-    def _target_zone(self, name: str, given: dict[str, Any]) -> str | None:
-        zone, names = given.get("zone"), self._tick_loop.realm.zone_names
+    def _target_zone(self, name: str, options: dict[str, Any]) -> str | None:
+        zone, names = options.get("zone"), self._tick_loop.realm.zone_names
         if isinstance(zone, str) and zone not in names:
             raise ValueError(unknown_name("zone", zone, names))
         return zone if isinstance(zone, str) else names[0] if name == "spawn" else None
 
     async def _broadcast(self, name: str, arguments: list[Any]) -> AdminReply:
-        """The result lists the processes that were not reached."""
+        """Run a command on every process. The merged result lists those that were not reached."""
         processes = await self._peers.all()
         asked = (self._ask(each.id, name, arguments) for each in processes)
         answers = list(zip(processes, await asyncio.gather(*asked), strict=True))
@@ -190,21 +197,24 @@ class ClusterAdminCommands(AdminCommands):
         return "done", _BROADCAST_MERGERS[name](results) | {"unreached": unreached}
 
     async def _route_by_player(self, player: str, name: str, arguments: list[Any]) -> AdminReply:
-        """Only a player's own process knows its address. What is to be explained may be a mob."""
+        """Run a command on the player's process, which alone knows the player's address.
+
+        The subject of `explain` may be a mob instead, so it then tries every zone.
+        """
         statuses = await self._peers.statuses(player)
         own = next((each for each, status in statuses if status and status.has_player), None)
         if own and (answer := await self._ask(own.id, name, arguments)):
             return answer
         if name == "explain":
             return await self._route_to_any(statuses, name, arguments)
-        if name == "kick" and (unreached := [p for p, told in statuses if not told or p == own]):
+        if name == "kick" and (unreached := [p for p, s in statuses if not s or p == own]):
             raise ValueError(self._not_reached(f"may have {player!r}", unreached))
         return await self._answer_here(name, arguments)
 
     async def _route_to_any(
         self, statuses: Statuses, name: str, arguments: list[Any]
     ) -> AdminReply:
-        """In the first zone where it succeeds."""
+        """Try a command on each zone's process in turn, until it succeeds."""
         answer: AdminReply = "failed", "no zone can be reached"
         holders = (_find_holder(each, statuses) for each in self._tick_loop.realm.zone_names)
         for holder in dict.fromkeys(each[0].id for each in holders if each):
@@ -228,7 +238,10 @@ class ClusterAdminCommands(AdminCommands):
         return f"the process that {what} cannot be reached{cause}: {urls}"
 
     async def _ask(self, process: int, name: str, arguments: list[Any]) -> AdminReply | None:
-        """A ping goes first, so that one that is frozen is not waited for."""
+        """Run a command on one process, or return None if it is unreachable.
+
+        A ping goes first, to avoid the command's long timeout on a frozen process.
+        """
         try:
             await self._bus.ask(process, "ping")
             seconds = ANSWER_SECONDS.get(name, USUAL_SECONDS)
@@ -241,6 +254,6 @@ class ClusterAdminCommands(AdminCommands):
 
 
 def _find_holder(zone: str, statuses: Statuses) -> tuple[NodeInfo, NodeStatus] | None:
-    """One that has lost it may not know yet."""
+    """Return the process with the zone's highest epoch. An earlier holder may still claim it."""
     running = [(each, status) for each, status in statuses if status and zone in status.zones]
     return max(running, key=lambda pair: pair[1].zones[zone][0], default=None)

@@ -1,10 +1,10 @@
-"""Saving, for one of several processes.
+"""Autosave for one process in a cluster.
 
-Each save renews its leases, and carries the handoffs since the last. So a character changes its
-owner in the same transaction as the checkpoint that it is first missing from.
+Each save renews the process's leases, and carries the handoffs made since the last save. So a
+character changes owner in the same transaction as the first checkpoint that lacks it.
 
-After a failover that has lost saves, a process writes them again, as a lone server does, unless a
-character passed to or from another process in them. It then stops, and so does that other.
+If a database failover loses saves, a process writes them again, as a single server does. But if a
+character passed between two processes in the lost saves, both processes stop.
 """
 
 import asyncio
@@ -34,11 +34,11 @@ from server.sim.zone.instance import ZoneInstance
 
 @dataclass
 class PendingHandoff:
-    presence: Presence  # as it will be in its next zone
+    presence: Presence  # as it will be in the destination zone
     at: tuple[float, float] | None
     ticket: TransferTicket
     on_commit: Callable[[], None]
-    saved: SavedCharacter | None = None  # from the tick in which it leaves
+    saved: SavedCharacter | None = None  # set by the tick in which the character leaves
     serial: int = 0
 
 
@@ -56,36 +56,43 @@ class ClusterAutosave(Autosave):
         super().__init__(store, realm, metrics, registry.saved_sessions)
         self._registry, self._directory = registry, directory
         self.departures: dict[int, PendingHandoff] = {}  # by character, until each is committed
-        self.left = set[int]()  # those whose rows as residents have yet to be deleted
-        self.retired: dict[str, tuple[Checkpoint, StateCopy]] = {}  # by zone, until it is passed on
+        self.left = set[int]()  # characters whose presence rows have yet to be deleted
+        # The final state of each retired zone, until its lease is passed on.
+        self.retired: dict[str, tuple[Checkpoint, StateCopy]] = {}
         self.parties_saved = Signal[[set[int]]]()
-        self._changed = set[int]()  # those whose rows as residents have yet to be written
-        self._parties = set[int]()  # likewise
-        self._retired_rows: dict[int, Presence] = {}  # unwritten, of a retired zone's players
-        self._arrived = SaveJournal[int, None]()  # those who were read from their rows
+        self._changed = set[int]()  # characters whose presence rows have yet to be written
+        self._parties = set[int]()  # parties whose changes have yet to be written
+        self._retired_rows: dict[int, Presence] = {}  # unwritten presences in retired zones
+        self._arrived = SaveJournal[int, None]()  # characters loaded from their rows
         self._renewed: dict[str, int] = {}  # by zone: the serial that its lease should have
-        self._handed_at = 0  # the serial of the last save by which anything went to another process
-        self._has_all_present = False  # a save is to, once nobody is between a seat and a handoff
+        self._handed_at = 0  # the last save that passed a character or zone to another process
+        # Asks for a save that rewrites every presence. It is cleared by the first such save in
+        # which no player is between a session and a handoff.
+        self._has_all_present = False
 
     def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
         self._record_arrival(character)
         return super().check_out(character, saved)
 
     def retire(self, zone: ZoneInstance) -> None:
-        """One that has had its last tick here. Each save has it whole, until it is passed on."""
+        """Keep the final state of a zone that has run its last tick here.
+
+        Every save includes its checkpoint and snapshot, until its lease is passed on.
+        """
         self.retired[zone.template.name] = self._take_checkpoint(zone)(), copy_state(zone)
         rows = filter(None, map(self._presence, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 
     def forget(self, character: int) -> None:
-        """One that has lost its seat since its zone was retired."""
-        self._asides.pop(character, None)
+        """Stop tracking a character whose session ended because its zone was retired."""
+        self._set_aside_data.pop(character, None)
         self._leaving.pop(character).set()
 
     async def transfer_lease(self, zone: str, standby: int) -> None:
-        """A retired one, once it has been saved. If this fails, it is free to be claimed again.
+        """Pass a saved, retired zone's lease to a standby.
 
-        A stop does not cut it short, or the last save would still count on that zone's lease.
+        If this fails, the zone is free to be claimed again. Shutdown cannot cancel it, since the
+        last save would then still rely on that zone's lease.
         """
         await asyncio.shield(self._transfer_lease(zone, standby))
 
@@ -95,13 +102,16 @@ class ClusterAutosave(Autosave):
                 await self._thread.run_urgent(lambda: self.store.transfer_lease(zone, standby))
             self._retired_rows = {}
             del self.retired[zone], self._renewed[zone], self.store.claims[zone]
-            for character in self.backlog.refused:  # those of that zone are in its row
+            for character in self.backlog.refused:  # this zone's are stored in the zone's row
                 if (saved := self.unsaved.get(character)) and saved.character.zone == zone:
                     del self.unsaved[character]
             self._handed_at, self.backlog.written = self.backlog.committed, SaveJournal()
 
     def on_session_opened(self, character: int, is_new: bool) -> None:
-        """Other processes know nothing of a new one until it is saved."""
+        """Queue the presence.
+
+        Hurry for a new session, which other processes see only once saved.
+        """
         self.left.discard(character)
         self._changed.add(character)
         if is_new:
@@ -121,7 +131,7 @@ class ClusterAutosave(Autosave):
         self.hurry()
 
     async def hand_off(self, departure: PendingHandoff) -> None:
-        """Of one who has no seat. Returns once that is committed."""
+        """Hand off a character that has no session, and return once that is committed."""
         character = departure.presence.character
         self._record_arrival(character)
         self.departures[character] = departure
@@ -131,9 +141,10 @@ class ClusterAutosave(Autosave):
         await self._leaving[character].wait()
 
     async def _look_up(self, character: int) -> CharacterRow | None:
-        """Not behind a save: whatever that has is in `unsaved` until it has been committed.
+        """Read a character's row without queueing behind a save.
 
-        But a new connection may be to a database that has gone back, and only a save can tell.
+        That is safe because a save's data stays in `unsaved` until it is committed. But a new
+        connection may be to a database that has rolled back, which only a save can detect.
         """
         text = await self._directory.character(character)
         if self._directory.reconnected_at < self.saved_at:
@@ -157,8 +168,8 @@ class ClusterAutosave(Autosave):
         zone = self._registry.get_host(session).name
         return Presence(character, session.key, name, zone, party, rank, session.digest)
 
-    def _rooms(self) -> dict[str, int]:
-        """Below 0 for a zone that is closing."""
+    def _free_slots(self) -> dict[str, int]:
+        """Return each zone's free player slots, or -1 while the process is draining."""
         is_open = not self._registry.is_draining
         return {each.name: max(each.room, 0) if is_open else -1 for each in self._registry.hosts}
 
@@ -181,7 +192,7 @@ class ClusterAutosave(Autosave):
         self.backlog.written.drop(key for key, each in self.departures.items() if each.saved)
         super()._rewind_to(serial)
         self._renewed, everyone = dict.fromkeys(self._renewed, serial), self._online_characters()
-        if not self.retired:  # whose players have no seats, and have not left
+        if not self.retired:  # a retired zone's players have no sessions, but have not left
             self.left |= self._arrived.since(serial).keys() - everyone - self.departures.keys()
             self._has_all_present = True
 
@@ -193,8 +204,8 @@ class ClusterAutosave(Autosave):
                 handoffs.append(Handoff(each.saved, each.presence, each.ticket, each.serial))
         changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
         changed.update(self._online_characters() if self._has_all_present else ())
-        roll = ClusterBatch(
-            self._rooms() | dict.fromkeys(self.retired, -1),
+        cluster_batch = ClusterBatch(
+            self._free_slots() | dict.fromkeys(self.retired, -1),
             [
                 row
                 for each in changed
@@ -208,15 +219,17 @@ class ClusterAutosave(Autosave):
             self._has_all_present and len(handoffs) == len(self.departures),
         )
         try:
-            outcome = await self._thread.run_urgent(lambda: self.store.commit_with(batch(), roll))
+            outcome = await self._thread.run_urgent(
+                lambda: self.store.commit_with(batch(), cluster_batch)
+            )
         except BaseException:
             self._changed |= changed
             self._parties |= parties
             raise
-        self.left.difference_update(roll.left)
+        self.left.difference_update(cluster_batch.left)
         self._arrived.trim(self.backlog.serial)
-        self._renewed = dict.fromkeys(roll.rooms, self.backlog.serial)
-        self._has_all_present &= not roll.has_all_present
+        self._renewed = dict.fromkeys(cluster_batch.rooms, self.backlog.serial)
+        self._has_all_present &= not cluster_batch.has_all_present
         for character in (each.presence.character for each in handoffs):
             if character in outcome.refused:
                 self.unsaved[character] = outcome.refused[character].read()

@@ -1,9 +1,11 @@
-"""Requests between processes, over NATS.
+"""The message bus: requests between processes, over NATS.
 
-Each process listens on `teem.ID`. Ids are random, and are learnt from the database, so worlds can
-share a NATS. A request is the msgpack array `[name, arguments...]`, and its answer any one value.
-NATS limits a message's size, so a reply is `[piece, rest]`: some of the answer's bytes, and unless
-they are the last, the number by which to ask for `more`.
+Each process listens on `teem.ID`. Ids are random and are read from the database, so worlds can
+share a NATS server. A request is the msgpack array `[name, arguments...]`, and its answer is any
+one value.
+
+NATS limits a message's size, so a reply is `[piece, rest]`. `piece` is part of the answer's bytes.
+Unless it is the last, `rest` is the number to send in a `more` request for the next piece.
 """
 
 import asyncio
@@ -24,14 +26,14 @@ from server.common.signals import Signal
 ANSWER_SECONDS = 1.0
 RETRY_SECONDS = 1
 PING_SECONDS = 2  # two unanswered pings end a connection
-HEADROOM_BYTES = 64  # in a message, beside its piece
-REST_SECONDS = 10  # for which the rest of an answer is kept
+HEADROOM_BYTES = 64  # the room in a reply for everything but its piece
+REST_SECONDS = 10  # how long the unsent rest of an answer is kept
 
 log = logging.getLogger("teem")
 
 
 class UnreachableError(Exception):
-    """The request may still have had its effect."""
+    """A process did not answer. The request may still have taken effect."""
 
 
 class Bus:
@@ -49,7 +51,10 @@ class Bus:
         return self._client.is_connected
 
     async def keep_connected(self) -> None:
-        """The library reconnects by itself, except after an error that the server reports."""
+        """Stay connected to NATS.
+
+        The library reconnects by itself, except after an error that the NATS server reports.
+        """
         while True:
             self._client = Client()
             with suppress(NatsError, OSError):
@@ -61,7 +66,7 @@ class Bus:
                     reconnect_time_wait=RETRY_SECONDS,
                     ping_interval=PING_SECONDS,
                 )
-                await self._client.subscribe(f"teem.{self._process}", cb=self._take)
+                await self._client.subscribe(f"teem.{self._process}", cb=self._on_request)
                 await self._on_success()
                 while not self._client.is_closed:  # noqa: ASYNC110
                     await asyncio.sleep(RETRY_SECONDS)
@@ -71,7 +76,7 @@ class Bus:
     async def ask(
         self, process: int, name: str, *arguments: object, seconds: float = ANSWER_SECONDS
     ) -> Any:
-        """Its own process needs no NATS."""
+        """Send a request and return its answer. A request to this process bypasses NATS."""
         if process == self._process:
             return await self.handlers[name](*arguments)
         piece, rest = await self._request(process, encode(name, *arguments), seconds)
@@ -82,7 +87,10 @@ class Bus:
         return msgpack.unpackb(b"".join(pieces))
 
     def notify(self, process: int, name: str, *arguments: object) -> None:
-        """About something that it would find out for itself, a little later."""
+        """Send a request without waiting, and ignore failure.
+
+        Use this only for news that the other process would soon discover by itself.
+        """
 
         async def ask() -> None:
             with suppress(UnreachableError):
@@ -93,11 +101,11 @@ class Bus:
     async def close(self) -> None:
         with suppress(NatsError, OSError):
             async with asyncio.timeout(ANSWER_SECONDS):
-                if self._client.options:  # it has been asked to connect
+                if self._client.options:  # `connect` has been called
                     await self._client.close()
 
     async def _request(self, process: int, request: bytes, seconds: float) -> Any:
-        if not self.is_connected:  # or the library would send it whenever NATS is back
+        if not self.is_connected:  # otherwise the library would send the request when NATS is back
             raise UnreachableError
         try:
             reply = await self._client.request(f"teem.{process}", request, seconds)
@@ -105,8 +113,8 @@ class Bus:
             raise UnreachableError from None
         return msgpack.unpackb(reply.data)
 
-    async def _take(self, message: Msg) -> None:
-        self._start(self._answer(message))  # the library would have each wait for the last
+    async def _on_request(self, message: Msg) -> None:
+        self._start(self._answer(message))  # the library would handle requests one at a time
 
     async def _answer(self, message: Msg) -> None:
         try:
@@ -117,7 +125,7 @@ class Bus:
                 answer = memoryview(msgpack.packb(await self.handlers[name](*arguments)))
             size = self._client.max_payload - HEADROOM_BYTES
             await message.respond(msgpack.packb([answer[:size], self._keep(answer[size:])]))
-        except Exception as error:  # the asker learns of it only by its timeout
+        except Exception as error:  # the requester only sees a timeout
             log.warning("a request over the bus failed: %r", error, extra={"event": "bus_request"})
 
     def _keep(self, rest: memoryview) -> int | None:
@@ -133,8 +141,8 @@ class Bus:
 
     async def _on_failure(self, error: Exception) -> None:
         if not self._has_warned:
-            told = "cannot reach NATS, so talk stays within this process until it is back: %s"
-            log.warning(told, str(error) or type(error).__name__, extra={"event": "bus_lost"})
+            message = "cannot reach NATS, so talk stays within this process until it is back: %s"
+            log.warning(message, str(error) or type(error).__name__, extra={"event": "bus_lost"})
         self._has_warned = True
 
     async def _on_success(self) -> None:

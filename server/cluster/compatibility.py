@@ -1,7 +1,7 @@
 """What the processes of one world must agree on.
 
-Maps, mobs, brains and numbers may differ, so that zones can be upgraded one at a time. A newcomer
-may add to what a character can carry, since an older process keeps aside what it does not know.
+Maps, mobs, brains and numbers may differ, so that zones can be upgraded one at a time. A new
+process may add items and saved variables, since an older process sets aside what it does not know.
 """
 
 from protocol.wire import VERSION
@@ -41,14 +41,17 @@ def describe_compatibility(template: ZoneTemplate) -> Compatibility:
 
 
 def find_incompatibility(
-    own: Compatibility, is_new: bool, other: NodeInfo, its: Compatibility
+    own: Compatibility, is_new: bool, other: NodeInfo, other_terms: Compatibility
 ) -> str | None:
-    """One that was running before the other may lack what that has added."""
+    """Return why this process cannot work with `other`, or None if it can.
+
+    Unless `is_new`, this process may lack items and variables that the other has added.
+    """
     against = f"this process cannot work with the one at {other.url}"
     for what, ours in own["same"].items():
-        if ours != (theirs := its["same"].get(what)):
+        if ours != (theirs := other_terms["same"].get(what)):
             return f"{against}: they differ in their {what}, {ours!r} here and {theirs!r} there"
-    for what, theirs in its["carried"].items():
+    for what, theirs in other_terms["carried"].items():
         if is_new and what not in own["carried"]:
             return f"{against}: {what} is missing here, and characters would arrive with it"
         if (ours := own["carried"].get(what, theirs)) != theirs:

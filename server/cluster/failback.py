@@ -1,8 +1,9 @@
-"""Handing a zone back to a process that was started for it.
+"""Failback: handing a zone back to a process that was started for it.
 
-A zone belongs with the process that was given the fewest zones. Between equals it never moves, so
-it cannot go round in a circle. It goes as in a drain, whole and with its clients, but the process
-that had it goes on: it saves the zone with its others in one transaction, and only then lets go.
+A zone belongs with the process that was given the fewest zones. It never moves between equals, so
+it cannot move in a cycle. It moves as in a drain, with its full state and its clients, but the old
+holder keeps running. That process saves the zone with its others in one transaction, and only then
+passes the lease on.
 """
 
 import asyncio
@@ -25,10 +26,11 @@ from server.sessions.registry import SessionRegistry
 from server.sessions.session import Session
 
 POLL_SECONDS = 0.5
-SETTLE_SECONDS = 3.0  # for which a process must have been there
-MAX_SETTLE_SECONDS = 600.0  # it doubles each time, so one that keeps failing is seldom given it
-STABLE_SECONDS = 1800.0  # after a handback, from which the doubling starts afresh
-LOGIN_SECONDS = 2.0  # that it waits for the logins under way, before it puts the handback off
+SETTLE_SECONDS = 3.0  # how long a process must be up before it is handed a zone
+# The wait doubles with each handback, up to this, so a failing process is seldom given the zone.
+MAX_SETTLE_SECONDS = 600.0
+STABLE_SECONDS = 1800.0  # this long after a handback, the wait returns to `SETTLE_SECONDS`
+LOGIN_SECONDS = 2.0  # how long to wait for logins in progress before postponing a handback
 
 log = logging.getLogger("teem")
 
@@ -39,16 +41,19 @@ class _Wait(NamedTuple):
 
 
 class FailbackPolicy:
-    """Which zones should go, to whom, and when."""
+    """Decides which zones to hand back, to which process, and when."""
 
     def __init__(self, zone_count: int) -> None:
-        """Of the zones that this process was given."""
+        """`zone_count` is the number of zones that this process was given."""
         self._zone_count = zone_count
         self._waits: dict[str, _Wait] = {}  # by zone, as is the next
-        self._last: dict[str, tuple[float, float]] = {}  # when it went back, and the next wait
+        self._last: dict[str, tuple[float, float]] = {}  # time of the last handback, and next wait
 
     def handbacks_due(self, held: list[str], processes: list[NodeInfo]) -> dict[str, NodeInfo]:
-        """By zone. If one of these comes to nothing, its wait begins again."""
+        """Return the zones to hand back now, each with its new process.
+
+        If a handback then does not happen, its wait starts again.
+        """
         now, due, waits = time.monotonic(), {}, {}
         for zone in held:
             able = [each for each in processes if zone in each.zones]
@@ -87,7 +92,7 @@ class Failback:
         self._due: tuple[str, asyncio.Future[list[MovingClient]]] | None = None
 
     async def run(self, is_open: Callable[[], bool]) -> None:
-        """Raises only `SupersededError`."""
+        """Hand zones back as they become due. The only error raised is `SupersededError`."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
             held = [each.name for each in self._tick_loop.hosts]
@@ -99,7 +104,11 @@ class Failback:
                             await self._hand_back(zone, standby)
 
     def on_tick(self) -> None:
-        """Just after one, every command that a zone has taken has had its effect and its answer."""
+        """Retire the zone that is due, if none of its commands is still unanswered.
+
+        Call this just after a tick, when every command that the zone has taken has had its effect
+        and its answer.
+        """
         if not self._due or self._due[1].done() or not self._tick_loop.transfers.is_idle:
             return
         zone, retired = self._due
@@ -114,7 +123,7 @@ class Failback:
         except StoreError:
             return
         self._due = zone, (retired := asyncio.get_running_loop().create_future())
-        await asyncio.wait([retired], timeout=LOGIN_SECONDS)  # no tick comes while it is paused
+        await asyncio.wait([retired], timeout=LOGIN_SECONDS)  # no tick runs while paused
         if retired.cancel():
             return
         facts = {"event": "handing_back", "zone": zone, "url": standby.url}

@@ -1,4 +1,4 @@
-"""Standing by for zones, and taking each once its lease has run out."""
+"""Failover: standing by for zones, and claiming each once its lease has expired."""
 
 import asyncio
 import logging
@@ -16,8 +16,8 @@ from server.persistence.shared.leases import Lease, superseded
 from server.sim.realm import Realm
 
 POLL_SECONDS = 0.25
-SLOW_SECONDS = 1.5  # an answer that takes longer means that the database has been away
-GRACE_SECONDS = 3.0  # after that, for a paused holder to renew what has run out meanwhile
+SLOW_SECONDS = 1.5  # a slower answer means that the database has been unreachable
+GRACE_SECONDS = 3.0  # after an outage, time for a paused holder to renew its expired leases
 
 log = logging.getLogger("teem")
 
@@ -50,11 +50,17 @@ class Failover:
                 await self.claim()
 
     async def wait_for_loss(self) -> None:
-        """One that is cut off from the database learns of it only so. Raises `SupersededError`."""
+        """Raise `SupersededError` once the bus reports that another process has taken a zone.
+
+        A process that is cut off from the database has no other way to find out.
+        """
         raise superseded(await self._lost.get())
 
     async def claim(self, afresh: bool = False) -> None:
-        """Raises `StoreError` only for a save that this version cannot open."""
+        """Claim and load the wanted zones that are free.
+
+        Raise `StoreError` only for a save that this version cannot open.
+        """
         zones, saves, began, wanted = list[str](), None, time.monotonic(), self.wanted
         with suppress(StoreError):
             leases = await self._directory.leases(wanted)
@@ -81,13 +87,20 @@ class Failover:
         return zones
 
     def _is_free(self, lease: Lease | None) -> bool:
-        """Its own is one that has been passed to it, or that it claimed and then failed to read."""
+        """Return whether a lease can be claimed.
+
+        This process's own lease counts: it was passed to this process, or claimed for a zone that
+        then failed to load.
+        """
         if lease is None or lease.is_released or lease.holder == self._directory.process:
             return True
         return lease.seconds_left < 0 and time.monotonic() > self._grace_until
 
     async def _read(self, zones: list[str]) -> StoredSaves:
-        """Whoever holds the first zone sees to those that have gone from the world."""
+        """Read the zones' saves.
+
+        The first zone's holder also reads zones removed from the world.
+        """
         names, store = self._realm.zone_names, self._autosave.store
         try:
             gone = [] if names[0] in zones else await self._autosave.ask(store.zone_names)

@@ -1,8 +1,8 @@
-"""A player's way through a portal, to a zone that another process runs.
+"""Handoffs: zone transfers through a portal to a zone that another process runs.
 
-The destination's lease is looked up while the player is still in its zone, so a refusal costs it
-nothing. It then leaves at the next tick, the next save makes it the destination's, and its client
-is sent on with a ticket.
+The destination's lease is looked up while the player is still in the old zone, so a refusal costs
+the player nothing. The player then leaves at the next tick, the next save gives the character to
+the destination, and the client is redirected with a ticket.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ from server.zones.host import ZoneHost
 from server.zones.transfers import refuse_transfer
 from world.content.specs.zones import PortalSpec
 
-PREPARE_SECONDS = 4  # for the lookup, and for the player's talk to be answered
+PREPARE_SECONDS = 4  # for the lease lookup, and for the player's chat commands to be answered
 BUCKETS = (0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)
 
 
@@ -62,16 +62,15 @@ class Handoffs:
 
     def _begin(self, character: int, portal: PortalSpec) -> None:
         if character not in self._tasks and (session := self._registry.get(character)):
-            host = self._registry.get_host(
-                session
-            )  # now, since it may leave before the task starts
+            # Look up the host now, since the player may leave before the task starts.
+            host = self._registry.get_host(session)
             task = self._tasks[character] = asyncio.create_task(
                 self._transfer(session, host, portal)
             )
             task.add_done_callback(lambda _: self._tasks.pop(character))
 
     def cancel_all(self) -> None:
-        """Cancel those that have not yet set off, and begin no more."""
+        """Cancel the handoffs whose players have not left yet, and start no more."""
         self._tick_loop.transfers.remote_portal_entered.disconnect(self._begin)
         for each in self._tasks.values():
             each.cancel()
@@ -98,7 +97,11 @@ class Handoffs:
             refuse_transfer(host, client.character, reason, portal)
 
     def _has_unsent_replies(self, session: Session) -> bool:
-        """Its client sends again whatever had no answer, so all that took effect must have one."""
+        """Return whether the client is still owed an answer or an event.
+
+        A client resends unanswered commands, so every command that took effect must be answered
+        first.
+        """
         client = session.client
         return session.chat_lock.locked() or bool(client.answers or client.events)
 

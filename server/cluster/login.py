@@ -1,7 +1,8 @@
-"""Logins at one of several processes.
+"""Logins in a cluster.
 
-Any process can tell who a client is. Only the one that holds the character's zone may load it, so
-the others send the client on. A row read here is good, since nobody else can change its owner.
+Any process can authenticate a client. Only the holder of the character's zone may load the
+character, so the others redirect the client. The row that the holder reads is safe to use, since no
+other process can change the character's owner.
 """
 
 from collections.abc import Collection
@@ -66,7 +67,7 @@ class ClusterLoginService(LoginService):
         return await self._enter(who, hello, connection, ticket.is_onward)
 
     def _check_capacity(self) -> None:
-        """It may belong in another process's zone."""
+        """Skip the early check, since the player may belong in another process's zone."""
 
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
         presence = await self._directory.presence(key) if hello.resume else None
@@ -80,8 +81,9 @@ class ClusterLoginService(LoginService):
     async def _load(self, who: Identity, hello: Hello, is_onward: bool) -> Character | None:
         character, name, stamp = who
         renamed = name if fold_name(name) != fold_name(hello.name) else None
-        # Both first: a zone that is claimed meanwhile has a newer save than the one that is read,
-        # and the row of a guest that has left has what it may since have given away.
+        # Read both before any wait. A zone that is claimed meanwhile has a newer save than the one
+        # read here, and the row of a guest that has left may hold items that it has since given
+        # away.
         held, has_left = self._held, character in self._autosave.left
         saved = await self._autosave.find(character)
         presence = None if has_left else await self._directory.presence(character)
@@ -109,8 +111,11 @@ class ClusterLoginService(LoginService):
     async def _divert(
         self, who: Identity, renamed: str | None, saved: SavedCharacter, is_onward: bool
     ) -> NoReturn:
-        """From a zone that is full to the first, which another process holds. The character is
-        this process's until a save hands it off, as if it had come in and gone through a portal."""
+        """Redirect a player from a full zone to the first zone, which another process holds.
+
+        This process owns the character until a save hands it off, as if it had joined and used a
+        portal.
+        """
         first, autosave = self._realm.zone_names[0], self._autosave
         character, name, stamp = who
         url, secret = await self._zone_url(first), new_secret(stamp)
@@ -126,12 +131,15 @@ class ClusterLoginService(LoginService):
         raise Moved(first, url, secret, renamed)
 
     async def _before_guest(self, key: str) -> None:
-        """The row of one who has just left is deleted first, so that its name is free at once."""
+        """Redirect or refuse a guest that this process cannot admit.
+
+        The row of a player who has just left is deleted first, so that the name is free at once.
+        """
         first, presence = self._realm.zone_names[0], await self._directory.presence(key)
         if presence and presence.zone not in self._held:
             await self._redirect(presence.zone)
         if presence and presence.character in self._autosave.left:
-            await self._autosave.save_soon(LATE_SECONDS)  # which hanging up cannot cancel
+            await self._autosave.save_soon(LATE_SECONDS)  # a disconnect cannot cancel this save
         elif presence:
             raise NameTakenError
         if first not in self._held:

@@ -1,4 +1,4 @@
-"""Holding logins back for a moment, while a process's zones change under them."""
+"""Delaying logins briefly while a process's set of zones changes."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -28,7 +28,10 @@ class LoginGate:
 
     @asynccontextmanager
     async def closed(self, seconds: float) -> AsyncIterator[None]:
-        """Raises `TimeoutError` if those who are passing take longer than that."""
+        """Keep logins out for the block.
+
+        Raise `TimeoutError` if those in progress take longer than `seconds`.
+        """
         self._is_open.clear()
         try:
             await asyncio.wait_for(self._is_empty.wait(), seconds)

@@ -1,4 +1,4 @@
-"""A server that is one of several, and runs those of its zones whose leases it can get."""
+"""One process of a cluster. It runs those of its zones whose leases it can claim."""
 
 import asyncio
 import logging
@@ -30,8 +30,10 @@ from server.replay.recorder import Recorder
 from server.sim.realm import Realm
 from server.sim.template.zone_template import ZoneTemplate
 
-PAUSE_SECONDS = 3.0  # with no renewal; well within a lease, so that two never run one zone
-HOUSEKEEPING_SECONDS = 2.0  # between readings of the sanctions, and sweeps of what has expired
+# Pause after this long without renewing the leases. It is well within a lease, so that two
+# processes never run one zone.
+PAUSE_SECONDS = 3.0
+HOUSEKEEPING_SECONDS = 2.0  # between rereading the sanctions and deleting expired rows
 
 log = logging.getLogger("teem")
 
@@ -40,8 +42,8 @@ log = logging.getLogger("teem")
 class ClusterConfig:
     database: str
     bus: list[str]
-    url_at: Callable[[int], str]  # at which clients reach it, given the port that it listens on
-    afresh: bool = False  # for the zones that it gets as it starts
+    url_at: Callable[[int], str]  # gives the public URL for the port that it listens on
+    afresh: bool = False  # applies to the zones that it claims at startup
 
 
 class ClusterNode(GameServer):
@@ -121,8 +123,8 @@ class ClusterNode(GameServer):
         self.url = self._config.url_at(port)
         await self._register(self.realm.templates[0])
         if [each.url for each in await self._peers.refresh()].count(self.url) > 1:
-            told = "another process has the public URL %s too, so clients may not be sent on"
-            log.warning(told, self.url, extra={"event": "same_url", "url": self.url})
+            message = "another process has the public URL %s too, so clients may not be sent on"
+            log.warning(message, self.url, extra={"event": "same_url", "url": self.url})
         await self._failover.claim(self._config.afresh)
         await self.autosave.save()
         if wanted := self._failover.wanted:
@@ -141,7 +143,7 @@ class ClusterNode(GameServer):
         ]
 
     async def _end(self, stop_listening: Callable[[], None]) -> None:
-        """Clients stay connected until it is known where they should go."""
+        """Tick and save one last time. Clients stay connected until they can be redirected."""
         if self.hosts:
             self._handoffs.cancel_all()
             self._last_tick()
@@ -205,23 +207,25 @@ class ClusterNode(GameServer):
             await self._register(edited)
         except StoreError as error:
             raise ValueError(str(error)) from None
-        if self.autosave.retired:  # its save must go with the content that it ran
+        if self.autosave.retired:  # a retired zone must be saved with the content that it ran
             raise ValueError("a zone is being handed back just now; try again")
 
     async def _run_housekeeping(self) -> None:
-        """A newcomer strikes off any process that is not connected just then."""
+        """Periodically re-register if needed, delete expired rows, and reread the sanctions.
+
+        A starting process deregisters any process that is disconnected at that moment.
+        """
         while True:
             await asyncio.sleep(HOUSEKEEPING_SECONDS)
             try:
                 if self._store.process not in [each.id for each in await self._peers.refresh()]:
                     await self._register(self.realm.templates[0], is_new=False)
-                if (
-                    not self.autosave.health_problem
-                ):  # or the row of one who has just come may seem expired
+                # While saves are failing, a new arrival's row may wrongly seem expired.
+                if not self.autosave.health_problem:
                     await self.autosave.ask(self._store.sweep, [each.name for each in self.hosts])
             except IncompatibleError:
                 raise
-            except StoreError:  # the keeper reports it
+            except StoreError:  # autosave reports the failure
                 continue
             await self._admin.read_sanctions()
 

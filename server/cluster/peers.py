@@ -1,4 +1,4 @@
-"""The world's processes. The database lists them, and they are remembered for when it is away."""
+"""The cluster's processes, as the database lists them. The list is cached for outages."""
 
 import asyncio
 import time
@@ -9,37 +9,38 @@ from server.cluster.bus import Bus, UnreachableError
 from server.persistence.database.engine import StoreError
 from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 
-LOOKUP_SECONDS = 1.0  # after which the database counts as away; a frozen one never answers
-STALE_SECONDS = 3.0  # with no listing, after which it is not even tried; a round makes one
-REMEMBERED_SECONDS = (
-    10.0  # before the last listing, which may have lacked one that was reconnecting
-)
+LOOKUP_SECONDS = 1.0  # the database counts as down after this; a frozen one never answers
+# With no listing for this long, the database is not even tried. Each round of housekeeping makes a
+# listing.
+STALE_SECONDS = 3.0
+# A process missing from a listing is remembered this long, since it may be reconnecting.
+REMEMBERED_SECONDS = 10.0
 
 
 class NodeStatus(NamedTuple):
-    """What a process says of itself."""
+    """The status that a process reports over the bus."""
 
-    zones: dict[str, list[int]]  # those that it runs, each with its epoch and its players
+    zones: dict[str, list[int]]  # the zones that it runs, each as [epoch, player count]
     is_open: bool  # it is neither stopping nor paused
-    has_player: bool  # the one that was asked about
+    has_player: bool  # it has the player that was asked about
 
 
 class PeerNodes:
     def __init__(self, directory: ClusterDirectory, bus: Bus) -> None:
         self._directory, self._bus = directory, bus
-        self.listed: list[NodeInfo] = []  # at the last listing, itself included
-        self._seen: dict[int, tuple[NodeInfo, float]] = {}  # by id, each with when it last was
+        self.listed: list[NodeInfo] = []  # from the last listing, including this process
+        self._seen: dict[int, tuple[NodeInfo, float]] = {}  # by id, with the time last seen
         self._listed_at = time.monotonic()
-        bus.handlers["meet"] = self._meet
+        bus.handlers["meet"] = self._on_introduction
         bus.connected.connect(self._introduce)
 
     @property
     def lookup_seconds(self) -> float:
-        """For which a query is worth waiting."""
+        """How long a query is worth waiting for: 0 if the database seems to be down."""
         return LOOKUP_SECONDS if time.monotonic() < self._listed_at + STALE_SECONDS else 0
 
     async def refresh(self) -> list[NodeInfo]:
-        """Raises `StoreError`."""
+        """Read and return the list of processes from the database, or raise `StoreError`."""
         self.listed, now = await self._directory.processes(), time.monotonic()
         recent = {
             key: each for key, each in self._seen.items() if each[1] > now - REMEMBERED_SECONDS
@@ -49,14 +50,17 @@ class PeerNodes:
         return self.listed
 
     async def all(self) -> list[NodeInfo]:
-        """Itself included."""
+        """Return all processes, this one included, from the cache if the database is down."""
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(self.lookup_seconds):
                 return await self.refresh()
         return sorted((each for each, _ in self._seen.values()), key=lambda each: each.url)
 
     async def status_of(self, process: NodeInfo, player: str = "") -> NodeStatus | None:
-        """None if it cannot be reached. A player goes by its folded name."""
+        """Ask for a process's status, or return None if it is unreachable.
+
+        `player` is a folded name.
+        """
         with suppress(UnreachableError):
             return NodeStatus(*await self._bus.ask(process.id, "status", player))
         return None
@@ -67,10 +71,12 @@ class PeerNodes:
         return list(zip(processes, found, strict=True))
 
     def _introduce(self) -> None:
-        """The database may go away before the others next read it."""
+        """Announce this process over the bus, as the database may fail before others next read
+        it.
+        """
         if own := self._seen.get(self._directory.process):
             for other in self._seen.keys() - {own[0].id}:
                 self._bus.notify(other, "meet", *own[0])
 
-    async def _meet(self, number: int, url: str, zones: list[str]) -> None:
+    async def _on_introduction(self, number: int, url: str, zones: list[str]) -> None:
         self._seen[number] = NodeInfo(number, url, zones), time.monotonic()

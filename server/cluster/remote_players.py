@@ -1,4 +1,4 @@
-"""The players of the other processes: the database says where each is, and the bus reaches it."""
+"""Players in other processes: the database says where each is, and the bus reaches them."""
 
 import asyncio
 import time
@@ -20,8 +20,8 @@ from server.sessions.chat import MAX_LISTED, UNAVAILABLE, ChatService, RemotePla
 from server.sessions.registry import SessionRegistry
 from server.zones.parties import PartyMember
 
-ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
-RETRY_SECONDS = 0.1  # before another look for one who may be logging in, or crossing
+ROSTER_SECONDS = 2.0  # between rereadings of all local parties, in case a notification was lost
+RETRY_SECONDS = 0.1  # before looking again for a player who may be logging in or changing zone
 TRIES = 10
 
 
@@ -38,7 +38,7 @@ class ClusterPlayers(RemotePlayers):
         self._hosts, self._parties, self._autosave = registry.hosts, registry.parties, autosave
         self._directory, self._bus = directory, bus
         self._changed, self._has_news = set[int](), asyncio.Event()
-        self._learning = BatchedQuery(self._learn)
+        self._roster_query = BatchedQuery(self._fetch_rosters)
         bus.handlers["parties"] = self._read_rosters
         autosave.parties_saved.connect(self._on_parties_saved)
 
@@ -54,7 +54,7 @@ class ClusterPlayers(RemotePlayers):
 
     async def refresh_party(self, party: int) -> None:
         with suppress(StoreError):
-            await self._learning.get(party)
+            await self._roster_query.get(party)
 
     async def online(self, prefix: str) -> WhoList:
         with _store_errors_as_unavailable():
@@ -63,7 +63,7 @@ class ClusterPlayers(RemotePlayers):
     async def deliver(
         self, characters: Sequence[int], event: Sequence[Any], group: str | None
     ) -> list[int]:
-        told, waiting, has_failed = list[int](), list(characters), False
+        delivered, waiting, has_failed = list[int](), list(characters), False
         for attempt in range(TRIES):
             await asyncio.sleep(RETRY_SECONDS if attempt else 0)
             with _store_errors_as_unavailable():
@@ -82,13 +82,13 @@ class ClusterPlayers(RemotePlayers):
                 elif isinstance(answer, dict):
                     raise BadRequest(answer["reason"], answer["text"])
                 else:
-                    told += answer
+                    delivered += answer
                     waiting += set(wanted) - set(answer)
             if not waiting:
                 break
         if has_failed:
             raise BadRequest(*UNAVAILABLE)
-        return told
+        return delivered
 
     async def sync_rosters(self) -> None:
         due = time.monotonic()
@@ -97,7 +97,7 @@ class ClusterPlayers(RemotePlayers):
             self._has_news.clear()
             changed, self._changed = self._changed, set()
             with suppress(StoreError):
-                for holder, parties in (await self._learn(changed)).items():
+                for holder, parties in (await self._fetch_rosters(changed)).items():
                     self._bus.notify(holder, "parties", sorted(parties))
             if time.monotonic() >= due:
                 due = time.monotonic() + ROSTER_SECONDS
@@ -109,13 +109,16 @@ class ClusterPlayers(RemotePlayers):
 
     async def _read_rosters(self, parties: list[int]) -> None:
         with suppress(StoreError):
-            await self._learn(parties)
+            await self._fetch_rosters(parties)
 
-    async def _learn(self, parties: Collection[int]) -> dict[int, set[int]]:
-        """Returns which of them each other process has members of."""
+    async def _fetch_rosters(self, parties: Collection[int]) -> dict[int, set[int]]:
+        """Read the parties' rosters.
+
+        Return, for each other process, the parties with members there.
+        """
         if not parties:
             return {}
-        leaving = dict(self._autosave.departures)  # whose rows may not yet say so
+        leaving = dict(self._autosave.departures)  # their rows may not show the handoff yet
         found = await self._directory.members(parties, [each.name for each in self._hosts])
         everyone = {each.character: each for each, _ in found}
         everyone |= {c: each.presence for c, each in (leaving | self._autosave.departures).items()}

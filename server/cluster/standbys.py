@@ -1,5 +1,4 @@
-"""Those that stand by for a process's zones, and handing its clients over to them as it stops or
-hands one back."""
+"""Finding this process's standbys, and redirecting clients to them on shutdown or failback."""
 
 import asyncio
 import logging
@@ -17,7 +16,7 @@ from server.persistence.shared.tickets import TransferTicket
 from server.sessions.registry import SessionRegistry
 from server.zones.host import ZoneHost
 
-TAKEOVER_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
+TAKEOVER_SECONDS = 8.0  # how long a stopping process waits for standbys to take its zones
 POLL_SECONDS = 0.02
 
 log = logging.getLogger("teem")
@@ -42,7 +41,7 @@ class Standbys:
         return {h.name: [p for p in others if h.name in p.zones] for h in self._hosts}
 
     async def any_answers(self, standbys: list[NodeInfo]) -> bool:
-        """One that is frozen is still listed. Without NATS there is no telling."""
+        """Ping the standbys, since a frozen one is still listed. Without NATS, assume one is up."""
         for each in standbys:
             with suppress(UnreachableError):
                 await self._bus.ask(each.id, "ping")
@@ -50,7 +49,7 @@ class Standbys:
         return not self._bus.is_connected
 
     async def hand_over(self) -> None:
-        """After the last save. Each zone's clients are sent on as soon as a standby runs it."""
+        """After the last save, redirect each zone's clients as soon as a standby runs the zone."""
         waiting = {each.name: each for each in self._hosts}
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(TAKEOVER_SECONDS):
@@ -61,7 +60,7 @@ class Standbys:
             log.warning("no standby has taken zone %r, so it is down", zone, extra=facts)
 
     async def follow(self, zone: str, standby: NodeInfo, clients: list[MovingClient]) -> None:
-        """Its clients go to whichever process next runs a zone that has been passed on."""
+        """Redirect a handed-back zone's clients to whichever process runs the zone next."""
         self._bus.notify(standby.id, "claim")
         with suppress(TimeoutError):
             async with asyncio.timeout(TAKEOVER_SECONDS):

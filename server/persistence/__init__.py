@@ -1,22 +1,14 @@
-"""What outlasts the process: accounts, characters, zones and sanctions, in SQLite or PostgreSQL.
+"""Persistence: accounts, characters, zones and sanctions, in SQLite or PostgreSQL.
 
-    schema, migrations/  the tables, and the steps from each version of them to the next
-    urls, opening        connecting, locking and migrating
-    store                the queries; each blocks, and is one transaction
-    statements           their parts that both databases can run
-    ids                  numbers that are never given twice
-    characters           a character as the text of its row
-    batches, zones       writing a save, and reading the zones back
-    sanctions            the rows of bans and mutes
-    refusals             writing the other rows when one is refused
-    deltas               a checkpoint as a base and a delta
-    copies               the world's files, as saves refer to them
-    resuming             a realm from what was stored
-    threads              running those beside the ticks
-    keeper               saving while the ticks run
-    backlog              what the next save has, besides its zones
-    journal              what the last saves had, in case a failover loses them
-    sharing/             the same database, for several processes at once
+Each line may import only the lines after it:
+- `shared/`: the queries that let several processes share one database
+- `autosave`: saving while the ticks run
+- `restore`: rebuilding a realm from its saves
+- `store`: the database's interface; each method blocks, and is one transaction
+- `pending/`: what the next save must write, and what recent saves wrote
+- `queries/`: the SQL for each subject
+- `database/`: connections, the schema and migrations
 
-The forms of the saved state itself are in `server.sim`: `characters`, `saving`, `snapshots`.
+The formats of the saved state are in `server.sim.characters`, `server.sim.saves` and
+`server.sim.serialization`. This package may import `zones` and the layers below it.
 """

@@ -1,8 +1,10 @@
-"""Saving while the ticks run.
+"""Autosave: saving while the ticks run.
 
-Twice a second, one transaction commits a checkpoint of each zone in play together with the
-characters who have left since the last. So the database always has all lasting state as of
-one tick. Only the copy is made between ticks; the rest is done in the database's own thread.
+Twice a second, one transaction commits a checkpoint of each zone in play, together with the
+characters who have left since the last save. So the database always holds all persistent state as
+of a single tick. Only the copy is made between ticks; the rest is done in the database thread.
+
+Saved data that no longer fits the world's content is *set aside*, and restored once it fits.
 """
 
 import asyncio
@@ -31,8 +33,8 @@ from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.zone.instance import ZoneInstance
 
 SAVE_SECONDS = 0.5
-MIN_SAVE_SECONDS = 0.025  # at least, from the start of one save to the next
-LATE_SECONDS = 5.0  # with no save, after which the server is not healthy
+MIN_SAVE_SECONDS = 0.025  # the least time from the start of one save to the next
+LATE_SECONDS = 5.0  # the server is unhealthy after this long without a save
 REMINDER_SECONDS = 30.0
 
 log = logging.getLogger("teem")
@@ -52,7 +54,7 @@ class Autosave:
         self.saved_at = time.monotonic()
         self.backlog = SaveBacklog()
         self.unsaved = self.backlog.unsaved
-        self._asides: dict[int, Character] = {}  # of those in play
+        self._set_aside_data: dict[int, Character] = {}  # the set-aside data of characters in play
         self._leaving: dict[int, asyncio.Event] = {}
         self._signing_up: dict[int, int] = {}
         self._waiting: list[asyncio.Future[StoreError | None]] = []  # for the next save
@@ -64,17 +66,17 @@ class Autosave:
         self._copies = ContentCopies()
         self._thread, self._saving = DatabaseThread("database"), asyncio.Lock()
         self._hurry = asyncio.Event()
-        self.ask = self._thread.ask  # one of the store's queries
+        self.ask = self._thread.ask  # runs a store query in the database thread
 
     def adopt(self, resumed: RestoredRealm) -> None:
-        """Once its zones are in the realm."""
+        """Take over saving for restored zones, which must already be in the realm."""
         self.backlog.mark_zones_removed(resumed.gone)
         self._copies.forget()
         self._visited |= {zone.template.name for zone in resumed.realm.zones}
         self.unsaved |= resumed.characters
         for character, saved in resumed.characters.items():
             if self._realm.zone_of(character):
-                self._asides[character] = saved.aside
+                self._set_aside_data[character] = saved.aside
         self._realm.set_aside = resumed.realm.set_aside
         self.on_reload()
 
@@ -84,7 +86,10 @@ class Autosave:
         return self._failure or (f"no save for {late:.0f} s" if late > LATE_SECONDS else None)
 
     async def load(self, character: int) -> Character | None:
-        """Of one who has no seat, with all that was set aside. None if it has never been saved."""
+        """Load a character that has no session, merged with its set-aside data.
+
+        Return None if it has never been saved.
+        """
         return self.check_out(character, await self.find(character))
 
     async def find(self, character: int) -> SavedCharacter | None:
@@ -93,31 +98,39 @@ class Autosave:
         return self.unsaved.get(character) or await self._stored(character)
 
     def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
-        """For one of its own zones."""
+        """Return a saved character with its set-aside data, to join one of this process's zones."""
         return self._with_aside(character, saved)
 
     def _with_aside(self, character: int, saved: SavedCharacter | None) -> Character | None:
         if not (saved and saved.aside):
-            self._asides.pop(character, None)
+            self._set_aside_data.pop(character, None)
             return saved.character if saved else None
-        self._asides[character] = saved.aside
+        self._set_aside_data[character] = saved.aside
         return saved.character.with_set_aside(saved.aside)
 
     def restores(self) -> list[RestoreSetAside]:
-        """For the tick after the content has changed. They hold only if given to that tick."""
+        """Return inputs that try to restore set-aside data, once after the content has changed.
+
+        They are valid only for the very next tick.
+        """
         is_due, self._has_new_content = self._has_new_content, False
         return (
-            [RestoreSetAside(*each) for each in self._asides.items() if each[1]] if is_due else []
+            [RestoreSetAside(*each) for each in self._set_aside_data.items() if each[1]]
+            if is_due
+            else []
         )
 
     def expect_departure(self, character: int, saved_as: int | None = None) -> None:
-        """A guest that signs up is saved as its account's character."""
+        """Prepare to save a character when it leaves its zone.
+
+        For a guest that is signing up, `saved_as` is the new account's character.
+        """
         self._leaving[saved_as or character] = asyncio.Event()
         if saved_as:
             self._signing_up[character] = saved_as
 
     def drop_unsaved(self, character: int) -> None:
-        """Its account has been deleted."""
+        """Discard the pending save of a character whose account has been deleted."""
         self.unsaved.pop(character, None)
 
     def set_home(self, account: int, home: str) -> None:
@@ -135,17 +148,18 @@ class Autosave:
                 (saved_as := self._signing_up.pop(each.character, each.character)) in self._leaving
             ):
                 has = replace(report.departed[each.character], zone=zone.template.name)
-                aside = self._asides.pop(each.character, Character())
+                aside = self._set_aside_data.pop(each.character, Character())
                 self._on_departure(saved_as, SavedCharacter(has, aside))
-            elif isinstance(each, Leave) and not each.is_transfer:  # a guest takes all with it
-                self._asides.pop(each.character, None)
+            # an unsaved guest's data is dropped
+            elif isinstance(each, Leave) and not each.is_transfer:
+                self._set_aside_data.pop(each.character, None)
 
     def on_transfer(self, character: int, has: Character) -> Character:
-        """Returns it with all that was set aside, for the next zone.
+        """Return a transferring character with its set-aside data, for the next zone.
 
-        Until the next tick it is in neither zone's checkpoint, so its row must have it.
+        Until the next tick it is in neither zone's checkpoint, so its own row is saved.
         """
-        saved = SavedCharacter(has, self._asides.get(character, Character()))
+        saved = SavedCharacter(has, self._set_aside_data.get(character, Character()))
         if self.store.is_persistent(character):
             self._visited.add(str(has.zone))
             self.unsaved[character] = saved
@@ -161,7 +175,10 @@ class Autosave:
         self._hurry.set()
 
     async def save_soon(self, seconds: float, every_zone: bool = False) -> None:
-        """While `run` runs. Unlike `save`, it gives up on a database that has frozen."""
+        """Ask the `run` loop for an early save, and wait up to `seconds` for it.
+
+        Unlike `save`, this gives up on a frozen database, raising `StoreError`.
+        """
         self._visited |= {each.template.name for each in self._realm.zones if every_zone}
         self._waiting.append(saved := asyncio.get_running_loop().create_future())
         self.hurry()
@@ -172,7 +189,7 @@ class Autosave:
             raise StoreError(str(error))
 
     async def run(self) -> None:
-        """Raises only `SupersededError`."""
+        """Save periodically until cancelled. The only error raised is `SupersededError`."""
         while True:
             began = time.monotonic()
             self._hurry.clear()
@@ -190,8 +207,10 @@ class Autosave:
         return True
 
     async def save(self, every_zone: bool = False, is_last: bool = False) -> None:
-        """The first zone goes each time, with all that players have been in; others take turns.
-        The last save before a stop has every zone's snapshot too."""
+        """Save the first zone, the zones that have had players, and one more in rotation.
+
+        The last save before a stop includes a snapshot of every zone too.
+        """
         async with self._saving:
             waiting, self._waiting = self._waiting, []
             failure: StoreError | None = StoreError("the server is stopping")
@@ -216,9 +235,8 @@ class Autosave:
         began, zones = time.monotonic(), self._realm.zones
         visited, self._visited = self._visited, {z.template.name for z in zones if z.players}
         turn = {zones[0], zones[next(self._turns) % len(zones)]} if zones else ()
-        has_all = (
-            is_last or every_zone or bool(self.backlog.refused)
-        )  # any zone's row may have those
+        # A rejected character may be stored in any zone's row.
+        has_all = is_last or every_zone or bool(self.backlog.refused)
         chosen = [z for z in zones if has_all or z in turn or z.template.name in visited]
         batch = self.backlog.next_batch(is_last, tries_all=is_last or every_zone)
         checkpoints = {zone.template.name: self._take_checkpoint(zone) for zone in chosen}
@@ -231,7 +249,7 @@ class Autosave:
             outcome = await self._write(partial(_finish_batch, batch, checkpoints, frozen, content))
         except StoreError:
             self._visited |= visited
-            self._copies.forget()  # its being missing may be why
+            self._copies.forget()  # a missing content copy may be the cause
             raise
         self._copies.mark_stored(checkpoints.keys())
         self.backlog.on_commit(batch, outcome)
@@ -240,18 +258,27 @@ class Autosave:
     def _add_retired(
         self, checkpoints: dict[str, Callable[[], Checkpoint]], frozen: dict[str, StateCopy]
     ) -> None:
-        """Zones that it no longer runs, and has yet to give up. A lone server has none."""
+        """Add the zones that have stopped here but are not handed over yet.
+
+        Only a cluster has any.
+        """
 
     async def _write(self, batch: Callable[[], SaveBatch]) -> SaveResult:
-        """Nothing has happened since the checkpoints were taken. Finishing the batch is slow."""
+        """Finish the batch, which is slow, and commit it, both in the database thread.
+
+        This is called before any other task can run after the checkpoints were taken.
+        """
         return await self._thread.run_urgent(lambda: self.store.commit(batch()))
 
     def _rewind_to(self, serial: int) -> None:
         self.backlog.rewind(serial)
 
     def _on_restore(self, character: int, report: StepReport, is_quiet: bool) -> None:
-        """A zone has had all that it had aside. `is_quiet` logs only what is new among the rest."""
-        with_set_aside = self._asides.pop(character, Character())
+        """Record what is still set aside after a zone has tried to restore a character's data.
+
+        With `is_quiet`, log only what was not set aside before.
+        """
+        with_set_aside = self._set_aside_data.pop(character, Character())
         if with_set_aside or character in report.set_aside:
             left = report.set_aside.get(character, Character())
             self._set_aside(character, left, with_set_aside.names() if is_quiet else set())
@@ -263,10 +290,8 @@ class Autosave:
     async def _stored(self, character: int) -> SavedCharacter | None:
         try:
             text = await self._look_up(character)
-            if self.backlog.written.get(character) not in (
-                None,
-                text,
-            ):  # the database may have gone back
+            # A row that differs from the one written means that the database may have rolled back.
+            if self.backlog.written.get(character) not in (None, text):
                 await asyncio.shield(self.save())
                 text = await self._look_up(character)
             return text.read() if text else None
@@ -287,16 +312,23 @@ class Autosave:
         sessions = self._saved_sessions(zone.template.name)
         return lambda: finish() | {"sessions": sessions}
 
-    def _set_aside(self, character: int, more: Character, unsaid: Set[str] = frozenset()) -> None:
-        """Its row is rewritten with the next checkpoint, so nothing is in both or in neither."""
-        aside = self._asides[character] = more.merged_with(self._asides.get(character, Character()))
+    def _set_aside(
+        self, character: int, more: Character, already_logged: Set[str] = frozenset()
+    ) -> None:
+        """Add to a character's set-aside data, and log the names that are not in `already_logged`.
+
+        Its row is rewritten with the next checkpoint, so nothing is saved twice or lost.
+        """
+        aside = self._set_aside_data[character] = more.merged_with(
+            self._set_aside_data.get(character, Character())
+        )
         zone = self._realm.zone_of(character)
         if zone and self.store.is_persistent(character):
             has = replace(
                 zone.characters.take(zone.players[character].row), zone=zone.template.name
             )
             self.unsaved[character] = SavedCharacter(has, aside)
-        if names := sorted(more.names() - unsaid):
+        if names := sorted(more.names() - already_logged):
             facts = {"event": "set_aside", "id": character, "items": names}
             owner = repr(zone.players[character].name) if zone else f"character {character}"
             log.warning(

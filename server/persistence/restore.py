@@ -1,4 +1,4 @@
-"""A realm from what the last run stored."""
+"""Restoring a realm from the saves of the last run."""
 
 import logging
 import zlib
@@ -27,11 +27,11 @@ log = logging.getLogger("teem")
 
 
 class SavedSession(NamedTuple):
-    """What lets a client resume across a restart, and send a command again without harm."""
+    """What lets a client resume after a restart, and resend commands safely."""
 
     character: int
-    digest: bytes  # of its token
-    applied: int  # the last sequence that the same checkpoint has the effects of
+    digest: bytes  # of the resume token
+    applied: int  # the last command sequence whose effects are in the same checkpoint
     party: int = 0  # as in `server.zones.parties`
     rank: int = 0
 
@@ -39,17 +39,17 @@ class SavedSession(NamedTuple):
 class StoredSaves(NamedTuple):
     zones: dict[str, StoredZone]
     checkpoints: dict[str, OpenedCheckpoint]
-    playing: dict[
-        int, SavedCharacter
-    ]  # by character: those in their checkpoints, or kept beside them
+    # By character: those in the checkpoints, and the rejected ones stored in zones' rows.
+    playing: dict[int, SavedCharacter]
 
 
 @dataclass
 class RestoredRealm:
     realm: Realm
-    characters: dict[int, SavedCharacter] = field(default_factory=dict)  # of those who were playing
+    # The characters who were playing.
+    characters: dict[int, SavedCharacter] = field(default_factory=dict)
     saved_sessions: dict[str, list[SavedSession]] = field(default_factory=dict)  # by zone
-    gone: frozenset[str] = frozenset()  # zones whose saves no longer count
+    gone: frozenset[str] = frozenset()  # zones whose saves are to be deleted
     notes: list[str] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
 
@@ -63,7 +63,7 @@ class RestoredRealm:
 def restore_realm(
     store: Store, templates: list[ZoneTemplate], seed: int, afresh: bool = False
 ) -> RestoredRealm:
-    """It only reads. With `afresh`, only the characters are kept."""
+    """Restore a realm without writing to the store. With `afresh`, keep only the characters."""
     saves = read_saves(store)
     if not afresh:
         check_same_world(saves.zones, templates[0])
@@ -99,9 +99,9 @@ def restore_from_saves(
     for template in templates:
         if afresh or not (saved := stored.get(template.name)):
             continue
-        opener = _ZoneRestorer(saved, saves.checkpoints[template.name], template, old_world)
-        zone, taken, lost = opener.zone(seed)
-        notes.append(f"zone {template.name!r} {opener.note}")
+        restorer = _ZoneRestorer(saved, saves.checkpoints[template.name], template, old_world)
+        zone, taken, lost = restorer.zone(seed)
+        notes.append(f"zone {template.name!r} {restorer.note}")
         aside += taken.items()
         zones[template.name], zone.id = zone, template.number
         losses += [f"zone {template.name!r}: {each}" for each in lost]
@@ -125,7 +125,7 @@ _RestoredZone = tuple[ZoneInstance, dict[int, Character], list[str]]
 
 
 class _ZoneRestorer:
-    """One zone, from the best of what is stored of it."""
+    """Restores one zone from the best source: its snapshot, its checkpoint, or a salvage."""
 
     def __init__(
         self,
@@ -136,11 +136,14 @@ class _ZoneRestorer:
     ) -> None:
         self._saved, self._checkpoint = saved, checkpoint
         self._template, self._old_world = template, old_world
-        self._troubles: list[str] = []
+        self._problems: list[str] = []
         self.note = "starts from its last checkpoint"
 
     def zone(self, seed: int) -> _RestoredZone:
-        """With what the present content takes from its players, and all that it loses in words."""
+        """Return the zone, its players' data that the current content sets aside, and the losses.
+
+        Each loss is a message for the log.
+        """
         is_first_format = self._checkpoint.head["fingerprint"] is None
         has_use = self._saved.snapshot and (self._saved.is_whole or is_first_format)
         carried = self._attempt("snapshot", self._from_snapshot) if has_use else None
@@ -148,9 +151,9 @@ class _ZoneRestorer:
             self.note = f"resumes at tick {carried[0].tick}"
             return carried
         if not is_first_format and (carried := self._attempt("checkpoint", self._recovered)):
-            return carried[0], carried[1], self._troubles + carried[2]
+            return carried[0], carried[1], self._problems + carried[2]
         zone, _, lost = carried or (new_zone(self._template, seed), {}, [])
-        return zone, {}, self._troubles + lost + salvage_checkpoint(zone, self._checkpoint)
+        return zone, {}, self._problems + lost + salvage_checkpoint(zone, self._checkpoint)
 
     def _attempt(self, what: str, make: Callable[[], _RestoredZone]) -> _RestoredZone | None:
         try:
@@ -158,14 +161,14 @@ class _ZoneRestorer:
         except NewerFormatError as error:
             raise StoreError(str(error)) from None
         except (LookupError, TypeError, ValueError, zlib.error) as error:
-            self._troubles.append(
+            self._problems.append(
                 f"some mobs start afresh, since its {what} cannot be opened: {error}"
             )
             return None
 
     def _from_snapshot(self) -> _RestoredZone:
         snapshot = self._saved.snapshot or b""
-        before = self._blueprint_with(snapshot_fingerprint(snapshot), self._saved.snapshot_content)
+        before = self._template_with(snapshot_fingerprint(snapshot), self._saved.snapshot_content)
         old = restore_snapshot(before, snapshot, is_same_content=True)
         return (
             (old, {}, [])
@@ -174,12 +177,12 @@ class _ZoneRestorer:
         )
 
     def _recovered(self) -> _RestoredZone:
-        before = self._blueprint_with(self._checkpoint.head["fingerprint"], self._saved.content)
+        before = self._template_with(self._checkpoint.head["fingerprint"], self._saved.content)
         carried = migrate_zone_and_players(recover_zone(before, self._checkpoint), self._template)
         restore_mob_health(carried[0], before, self._checkpoint)
         return carried
 
-    def _blueprint_with(self, fingerprint: str, content: bytes | None) -> ZoneTemplate:
+    def _template_with(self, fingerprint: str, content: bytes | None) -> ZoneTemplate:
         if fingerprint == self._template.fingerprint:
             return self._template
         compiler = self._old_world(zlib.decompress(content or b""))
@@ -187,7 +190,10 @@ class _ZoneRestorer:
 
 
 def check_same_world(stored: dict[str, StoredZone], template: ZoneTemplate) -> None:
-    """A world may be renamed, or lose zones; but both at once is likelier to be a wrong `--db`."""
+    """Raise `StoreError` if the saves seem to be of another world.
+
+    A world may be renamed or lose zones, but both at once more likely means a wrong `--db`.
+    """
     name = template.spec.name
     others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}
     if others and stored.keys() - set(template.zone_names):

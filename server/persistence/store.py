@@ -1,4 +1,7 @@
-"""The queries. Each method blocks, is one transaction, and raises nothing but `StoreError`."""
+"""The database's interface.
+
+Each method blocks, is one transaction, and raises only `StoreError`.
+"""
 
 import time
 from collections import defaultdict
@@ -39,7 +42,7 @@ class SupersededError(StoreError):
 
 
 class GuestUpgrade(NamedTuple):
-    """One that is becoming an account."""
+    """A guest that is becoming an account."""
 
     character: int
     zone: str
@@ -50,12 +53,12 @@ class RewoundError(StoreError):
 
     def __init__(self, serial: int) -> None:
         super().__init__("it has lost saves that it had committed")
-        self.serial = serial  # of the last that it has
+        self.serial = serial  # of the last save that the database has
 
 
 class Store:
     def __init__(self, where: str) -> None:
-        """A file's path, a PostgreSQL URL, or `:memory:`."""
+        """`where` is a file's path, a PostgreSQL URL, or `:memory:`."""
         self.where = redact_url(where)
         self._encoders = defaultdict[str, CheckpointEncoder](CheckpointEncoder)  # by zone
         with ExitStack() as held:
@@ -65,14 +68,14 @@ class Store:
             self.close = held.pop_all().close
 
     def is_persistent(self, character: int) -> bool:
-        """It does not block."""
+        """Return whether the character is saved to the database. This runs no query."""
         return character_account_id(character) is not None
 
     def account(self, key: str) -> Account | None:
         return self._account(schema.accounts.c.key == key)
 
     def account_like(self, name: str) -> Account | None:
-        """One of that name, or of a name that could be taken for it."""
+        """Return an account with that name or a look-alike, if any."""
         return self._account(accounts.named_like(name))
 
     def account_by_subject(self, subject: str) -> Account | None:
@@ -88,7 +91,11 @@ class Store:
         subject: str | None = None,
         guest: GuestUpgrade | None = None,
     ) -> Account:
-        """A guest's gets an empty character in its zone, so that no other process makes one."""
+        """Create an account.
+
+        For a guest that is signing up, also write an empty character in the guest's zone, so that
+        no other process creates one.
+        """
         account = Account(0, name, password, home, recovery, "", subject)
         values = account._asdict() | {"key": key, "made_at": time.time()}
         values |= {"skeleton": skeleton(name), "skeleton_version": SKELETON_VERSION}
@@ -116,7 +123,7 @@ class Store:
             return accounts.stamps(connection, characters)
 
     def characters(self, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
-        """Of those that it keeps. None stands for one that has never been saved."""
+        """Return the rows of the persistent characters in `wanted`; None for any never saved."""
         with self._transaction() as connection:
             return accounts_characters(connection, wanted)
 
@@ -125,7 +132,7 @@ class Store:
             return read_zones(connection, leaving_out)
 
     def commit(self, batch: SaveBatch) -> SaveResult:
-        """Raises `RewoundError` if the database lacks the batch before."""
+        """Commit a save. Raise `RewoundError` if the database lacks the previous batch."""
         with self._encoding(batch) as checkpoints, self._transaction() as connection:
             last = self._check_tenure(connection)
             if last < batch.previous:
@@ -136,7 +143,7 @@ class Store:
             return outcome
 
     def sanctions(self) -> list[Sanction]:
-        """Those in force."""
+        """Return the bans and mutes in force."""
         stored = (each.sanction for each in self.sanction_changes())
         return [each for each in stored if each.until is None or each.until > time.time()]
 
@@ -145,7 +152,7 @@ class Store:
             return read_changes(connection)
 
     def _open(self, where: str, held: ExitStack) -> Engine:
-        """It shuts out whatever had the database before, alone or shared."""
+        """Open the database, and lock out any server or cluster that used it before."""
         engine, leases = open_engine(where, held), schema.leases
         with as_store_errors(), engine.begin() as connection:
             self._epoch = raise_tenure(connection)
@@ -159,7 +166,7 @@ class Store:
             return accounts.find(connection, condition)
 
     def _reserve(self, connection: Connection, name: str, guest: GuestUpgrade | None) -> None:
-        """A name, for a new account. A lone server knows its own guests."""
+        """Reserve a new account's name. A single server knows its own guests, so does nothing."""
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
@@ -168,8 +175,10 @@ class Store:
 
     @contextmanager
     def _encoding(self, batch: SaveBatch) -> Iterator[dict[str, EncodedCheckpoint]]:
-        """This is most of a commit's work, so it is done before the transaction. If that fails,
-        there is no telling which bases are stored."""
+        """Encode the batch's checkpoints, which is most of a commit's work, before the transaction.
+
+        If the block fails, the encoders are discarded, since it is unknown which bases are stored.
+        """
         try:
             for zone in batch.gone:
                 self._encoders.pop(zone, None)
@@ -188,7 +197,10 @@ class Store:
             yield connection
 
     def _check_tenure(self, connection: Connection) -> int:
-        """Returns the serial of its last save. A lower epoch means that the database went back."""
+        """Return the serial of this server's last stored save, or raise `SupersededError`.
+
+        A lower epoch in the database means that it has rolled back.
+        """
         epoch, serial = connection.execute(select(schema.tenure).with_for_update()).one()
         if epoch > self._epoch:
             raise SupersededError("another server has used the database since this one started")
@@ -196,7 +208,7 @@ class Store:
 
 
 def raise_tenure(connection: Connection) -> int:
-    """Past any that the database has lost, too."""
+    """Start and return a new epoch, higher than any before, even one that the database has lost."""
     epoch: int = connection.execute(select(schema.tenure.c.epoch).with_for_update()).scalar_one()
     epoch = max(epoch + 1, new_id(connection))
     connection.execute(update(schema.tenure).values(epoch=epoch, serial=0))

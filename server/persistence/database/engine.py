@@ -1,4 +1,4 @@
-"""Connecting to a database, keeping other servers out of it, and bringing its schema up to date."""
+"""Connecting to a database, locking other servers out of it, and migrating its schema."""
 
 import fcntl
 import os
@@ -34,7 +34,7 @@ WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network
 STATEMENT_SECONDS = 60
 IN_USE = "another server is using it; give this one its own with --db"
 IN_USE_ALONE = "a server is using it that was started without --zone and --bus"
-IDLE_SECONDS = 3  # for which one of several processes, perhaps frozen, may hold rows and do nothing
+IDLE_SECONDS = 3  # how long a cluster process, perhaps frozen, may hold row locks while idle
 ADVISORY_LOCK = 0x7465656D  # "teem"
 OLDEST_SQLITE = 3, 27  # for upserts and VACUUM INTO. No query uses RETURNING, which came in 3.35.
 ENCODINGS = "UTF8", "SQL_ASCII"  # the second stores whatever bytes it is given
@@ -44,12 +44,15 @@ _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 class StoreError(Exception):
-    """The database cannot be used, for now or at all. Its text is for the operator."""
+    """The database cannot be used, for now or at all. The message is for the operator."""
 
 
 @contextmanager
 def as_store_errors() -> Iterator[None]:
-    """SQLAlchemy's own text would have the statement and its values, such as a password's hash."""
+    """Turn driver errors into `StoreError`, keeping only the driver's own message.
+
+    SQLAlchemy's message would include the statement and its values, such as a password hash.
+    """
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
@@ -57,7 +60,10 @@ def as_store_errors() -> Iterator[None]:
 
 
 def open_engine(where: str, held: ExitStack) -> Engine:
-    """With one connection. `held` gets all that must be let go of at the end."""
+    """Open and migrate a database for one server, with one connection.
+
+    Cleanup is registered on `held`.
+    """
     engine = _postgres(where) if "://" in where else _sqlite(where, held)
     held.callback(engine.dispose)
     with as_store_errors():
@@ -69,7 +75,10 @@ def open_engine(where: str, held: ExitStack) -> Engine:
 
 
 def open_shared_engine(where: str, held: ExitStack, name: str) -> Engine:
-    """Likewise, beside other processes that do the same. PostgreSQL lists it under that name."""
+    """Open and migrate a PostgreSQL database that other processes share, like `open_engine`.
+
+    `name` is the connection's `application_name`.
+    """
     engine = _postgres(where, name)
     held.callback(engine.dispose)
     with as_store_errors(), engine.begin() as connection:
@@ -92,7 +101,8 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
             file.parent.mkdir(parents=True, exist_ok=True)
             lock = held.enter_context(file.with_name(f"{file.name}.lock").open("a"))
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))  # it has the passwords' hashes
+            # private: it holds password hashes
+            os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))
         except BlockingIOError:
             raise StoreError(IN_USE) from None
         except OSError as error:
@@ -103,13 +113,13 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
     )
 
     def prepare(connection: Any, _: Any) -> None:
-        """On macOS a plain fsync leaves the data in the drive's cache."""
+        """Set the pragmas. On macOS a plain fsync would leave the data in the drive's cache."""
         connection.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
         )
 
     def check_in_place(_: Connection) -> None:
-        """SQLite would go on writing to a file that has been deleted, for nobody to read."""
+        """Fail if the file is gone, since SQLite would keep writing to a deleted file."""
         if not (file.exists() and os.path.samestat(file.stat(), opened)):
             raise StoreError("its file has been deleted, moved or replaced")
 
@@ -123,7 +133,7 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
 
 
 def _postgres(where: str, shared_as: str | None = None) -> Engine:
-    if (given := parse_url(where)) is None:
+    if (parameters := parse_url(where)) is None:
         raise StoreError("give a file's path, or a URL like postgresql://user:password@host/name")
     defaults = {
         "connect_timeout": WAIT_SECONDS,
@@ -134,7 +144,7 @@ def _postgres(where: str, shared_as: str | None = None) -> Engine:
     name = {"application_name": shared_as} if shared_as else {}
     engine = create_engine(
         "postgresql+psycopg://",
-        connect_args=defaults | given | needs | name,
+        connect_args=defaults | parameters | needs | name,
         pool_size=1,
         max_overflow=0,
     )
@@ -163,7 +173,11 @@ def _check_encoding(encoding: str) -> None:
 
 
 def _prepare_session(connection: Any, is_shared: bool) -> None:
-    """The lock lasts as long as the connection, so PostgreSQL must notice when that dies."""
+    """Set the timeouts and take the advisory lock.
+
+    The lock lasts as long as the connection, so keepalives let PostgreSQL notice when the
+    connection dies.
+    """
     connection.execute(
         f"SET statement_timeout = '{STATEMENT_SECONDS}s'; SET lock_timeout = '{WAIT_SECONDS}s';"
         "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
@@ -181,13 +195,16 @@ def _prepare_session(connection: Any, is_shared: bool) -> None:
 
 
 def _drop_if_refused_as_read_only(context: ExceptionContext) -> None:
-    """The next connection then looks for the node that is the primary now."""
+    """Drop a connection to a read-only node, so that the next one finds the new primary."""
     if getattr(context.original_exception, "sqlstate", None) == READ_ONLY:
         context.is_disconnect = True
 
 
 def _drop_if_known_read_only(connection: Any, *_: Any) -> None:
-    """So one that only reads moves on too. PostgreSQL has reported this since version 14."""
+    """Drop a connection whose node reports being read-only, so that readers move on too.
+
+    PostgreSQL has reported this parameter since version 14.
+    """
     if connection.info.parameter_status("default_transaction_read_only") == "on":
         raise DisconnectionError
 
@@ -204,7 +221,7 @@ def _migrate(connection: Connection) -> None:
             f"it has schema {version}, from a newer Teem; this one reads up to {known[0]}"
         )
     others = set(inspect(connection).get_table_names()) if version is None else set()
-    if connection.dialect.name != "sqlite":  # a server's database may be shared
+    if connection.dialect.name != "sqlite":  # a PostgreSQL database may hold others' tables
         others &= set(metadata.tables)
     if others:
         raise StoreError(f"it is another program's: it has the table {min(others)!r}")

@@ -1,4 +1,4 @@
-"""Writing rows so that one which the database refuses does not hold up the others."""
+"""Writing rows so that one which the database rejects does not block the others."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
-_CLASSES = "54", "P0"  # of SQLSTATE, besides those errors: a limit, and a trigger's own exception
+_CLASSES = "54", "P0"  # further SQLSTATE classes: a limit, and a trigger's own exception
 
 Key = TypeVar("Key")
 Row = TypeVar("Row")
@@ -15,7 +15,7 @@ Row = TypeVar("Row")
 def write_each(
     connection: Connection, rows: Mapping[Key, Row], write: Callable[[list[Row]], object]
 ) -> dict[Key, str]:
-    """All at once if it can, and otherwise by halves. Returns why each of the rest was refused."""
+    """Write all rows at once, bisecting on failure. Return the reason for each rejected row."""
     if not rows:
         return {}
     try:
@@ -25,7 +25,7 @@ def write_each(
     except (DBAPIError, OverflowError, UnicodeEncodeError) as error:
         if not _is_refusal(error):
             raise
-        if len(rows) == 1:  # the later lines would quote the row
+        if len(rows) == 1:  # keep only the message's first line, as the rest would quote the row
             return dict.fromkeys(rows, str(getattr(error, "orig", error)).partition("\n")[0])
     pairs = list(rows.items())
     first, second = dict(pairs[: len(pairs) // 2]), dict(pairs[len(pairs) // 2 :])

@@ -1,4 +1,4 @@
-"""The tables as they are now. A change to them needs a new file in `migrations/versions`."""
+"""The current tables. A change to them needs a new file in `migrations/versions`."""
 
 from sqlalchemy import (
     JSON,
@@ -20,7 +20,8 @@ metadata = MetaData()
 
 AccountId = BigInteger().with_variant(Integer, "sqlite")  # 64 bits in both; see `ids`
 
-# One row. Each server that starts raises the epoch, and each save checks that it is still its own.
+# One row. Each server that starts raises the epoch, and each save checks that the epoch is still
+# its own.
 tenure = Table(
     "tenure",
     metadata,
@@ -34,23 +35,23 @@ accounts = Table(
     Column("id", AccountId, primary_key=True, autoincrement=False),
     Column("key", Text, nullable=False, unique=True),  # the name, folded
     Column("name", Text, nullable=False),
-    Column("password", Text, nullable=False),  # Argon2's own form, or empty for none
+    Column("password", Text, nullable=False),  # an Argon2 hash, or empty for none
     Column("home", Text, nullable=False),  # the network that it last logged in from
     Column("made_at", Double, nullable=False),  # seconds since 1970
     Column("recovery", LargeBinary),  # the digest of its recovery code
     Column("stamp", Text, nullable=False, server_default=""),  # see `server.auth.tokens`
-    Column("subject", Text, index=True, unique=True),  # the `sub` of a studio's own login
+    Column("subject", Text, index=True, unique=True),  # the JWT's `sub` claim
     Column("skeleton", Text, index=True),  # see `server.common.player_names`
     Column("skeleton_version", Text),
 )
 
-# Each is as it last left. While it plays, its zone's checkpoint is newer.
+# Each character as it last left. While it plays, its zone's checkpoint is newer.
 characters = Table(
     "characters",
     metadata,
     Column("account", ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("saved", Text, nullable=False),  # JSON
-    Column("aside", Text, nullable=False),  # likewise: what the world has no place for now
+    Column("aside", Text, nullable=False),  # JSON: data that does not fit the current content
 )
 
 contents = Table(
@@ -64,13 +65,14 @@ zones = Table(
     "zones",
     metadata,
     Column("name", Text, primary_key=True),
-    Column("checkpoint", LargeBinary, nullable=False),  # a delta from its base; see `deltas`
+    Column("checkpoint", LargeBinary, nullable=False),  # see `queries.checkpoint_deltas`
     Column("is_whole", Boolean, nullable=False),  # its snapshot is of the same tick
     Column("content", ForeignKey("contents.digest")),  # null for a checkpoint of format 1
     Column("refused", LargeBinary),  # msgpack: the characters whose own rows could not be written
 )
 
-# Apart from `zones`, since SQLite rewrites all of a row that changes. Format 1 has none.
+# Separate from `zones`, since SQLite rewrites all of a row that changes. A checkpoint of format 1
+# has no base.
 bases = Table(
     "checkpoint_bases",
     metadata,
@@ -78,7 +80,7 @@ bases = Table(
     Column("state", LargeBinary, nullable=False),
 )
 
-# Apart from `zones`, so that a checkpoint never rewrites a snapshot.
+# Separate from `zones`, so that a checkpoint never rewrites a snapshot.
 snapshots = Table(
     "snapshots",
     metadata,
@@ -97,8 +99,8 @@ sanctions = Table(
     Column("made_at", Double, nullable=False, server_default="0"),
 )
 
-# The rest are for a world that several processes share, and are empty otherwise. Their times are
-# seconds since 1970 on the database's own clock, so the machines' clocks need not agree.
+# The remaining tables are for a cluster, and are empty otherwise. Their times are seconds since
+# 1970 on the database's own clock, so the machines' clocks need not agree.
 
 processes = Table(
     "processes",
@@ -117,10 +119,10 @@ leases = Table(
     Column("holder", BigInteger, nullable=False),  # a process
     Column("until", Double, nullable=False),
     Column("serial", BigInteger, nullable=False),  # of its holder's last save; 0 before the first
-    Column("room", Integer, nullable=False),  # for how many more players
+    Column("room", Integer, nullable=False),  # free player slots
 )
 
-# Who is in play, or is expected. Only the holder of a row's zone writes it.
+# The players who are in play or expected. Only the holder of a row's zone writes the row.
 residents = Table(
     "residents",
     metadata,
@@ -130,9 +132,9 @@ residents = Table(
     Column("zone", Text, nullable=False, index=True),
     Column("party", BigInteger, nullable=False, index=True),
     Column("rank", Integer, nullable=False),
-    Column("digest", LargeBinary, nullable=False),  # of its token
-    Column("applied", BigInteger),  # its last sequence, while it is on its way from another zone
-    Column("until", Double, index=True),  # while it has no seat
+    Column("digest", LargeBinary, nullable=False),  # of the resume token
+    Column("applied", BigInteger),  # the last command sequence, only during a zone transfer
+    Column("until", Double, index=True),  # when the row expires; null while it has a session
     Column("saved", Text),  # these two are as in `characters`, for a guest
     Column("aside", Text),
     Column("skeleton", Text, index=True),
@@ -144,6 +146,6 @@ tickets = Table(
     Column("digest", LargeBinary, primary_key=True),
     Column("character", BigInteger, nullable=False),
     Column("name", Text, nullable=False),
-    Column("is_onward", Boolean, nullable=False),  # for one in play, and not for a login
+    Column("is_onward", Boolean, nullable=False),  # for a transfer, not for a login
     Column("until", Double, nullable=False),
 )

@@ -10,8 +10,10 @@ from sqlalchemy.dialects import postgresql, sqlite
 def upsert(
     connection: Connection, table: Table, rows: list[dict[str, Any]], unless_greater: str = ""
 ) -> None:
-    """Insert them. A row that has the same key takes the given columns, and keeps its others;
-    or stays as it is, if it has the greater value in the column `unless_greater`."""
+    """Insert rows, or update the given columns of rows that have the same key.
+
+    An existing row is left unchanged if it has the greater value in the column `unless_greater`.
+    """
     if rows:
         insert = (
             sqlite.insert(table)
@@ -29,6 +31,6 @@ def upsert(
 
 
 def inline(numbers: Iterable[int]) -> BindParameter[Any]:
-    """For `IN`. There may be more than a statement can have parameters."""
+    """Render numbers as literals for `IN`, since they may exceed the limit on parameters."""
     values: Any = list(numbers)
     return bindparam(None, values, BigInteger, expanding=True, literal_execute=True)

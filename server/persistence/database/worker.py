@@ -1,4 +1,4 @@
-"""A thread for one connection to the database, so that no query holds up a tick."""
+"""A thread for one database connection, so that no query blocks a tick."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Generic, ParamSpec, TypeVar
 
-MAX_ASKING = 2  # queries that may stand ahead of urgent work
+MAX_ASKING = 2  # queries that may be queued ahead of urgent work
 
 Parameters = ParamSpec("Parameters")
 Key = TypeVar("Key")
@@ -20,11 +20,11 @@ class DatabaseThread:
     async def ask(
         self,
         query: Callable[Parameters, Result],
-        *given: Parameters.args,
-        **named: Parameters.kwargs,
+        *args: Parameters.args,
+        **kwargs: Parameters.kwargs,
     ) -> Result:
         async with self._asking:
-            return await self.run_urgent(partial(query, *given, **named))
+            return await self.run_urgent(partial(query, *args, **kwargs))
 
     async def run_urgent(self, work: Callable[[], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._pool, work)
@@ -35,8 +35,10 @@ class DatabaseThread:
 
 
 class BatchedQuery(Generic[Key, Result]):
-    """A query for one key. Those that are asked while it is busy go together in the next, so a
-    zone's thousand players who come back at once cost a few queries, and not thousands."""
+    """A lookup by key that merges the requests made while it is busy into its next query.
+
+    So a thousand players who reconnect at once cost a few queries rather than thousands.
+    """
 
     def __init__(self, ask: Callable[[set[Key]], Awaitable[dict[Key, Result]]]) -> None:
         self._ask, self._keys = ask, set[Key]()
@@ -44,7 +46,10 @@ class BatchedQuery(Generic[Key, Result]):
         self._turn = asyncio.Lock()
 
     async def among_others(self, key: Key) -> dict[Key, Result]:
-        """The query always begins after the call. All its callers get the one dict."""
+        """Look up a key, and return the results of its whole batch.
+
+        The query always begins after this call. All callers in a batch get the same dict.
+        """
         self._keys.add(key)
         if not self._next:
             self._next = asyncio.create_task(self._ask_for_all())

@@ -1,6 +1,7 @@
-"""All that a save has besides its zones: what has yet to be committed, and what lately was.
+"""The save backlog: everything in a save except the zones, both pending and recently committed.
 
-What a failed save had goes with the next. So does what the database loses in a failover.
+The data of a failed save goes into the next one. So does data that the database loses in a
+failover.
 """
 
 import logging
@@ -12,17 +13,17 @@ from server.persistence.queries.characters import CharacterRow, SavedCharacter, 
 from server.persistence.queries.sanctions import Key, Sanction, SanctionChange
 from server.persistence.queries.save_batch import SaveBatch, SaveResult
 
-RETRY_SECONDS = 30.0  # between two tries of a character that the database refuses
+RETRY_SECONDS = 30.0  # between attempts to save a character that the database rejects
 
 log = logging.getLogger("teem")
 
 
 class SaveBacklog:
     def __init__(self) -> None:
-        self.serial = self.committed = 0  # of the last save that was tried, and that succeeded
+        self.serial = self.committed = 0  # serials of the last save tried, and the last committed
         self.unsaved: dict[int, SavedCharacter] = {}  # by character
-        self.written = SaveJournal[int, CharacterRow]()  # likewise
-        self.refused = frozenset[int]()  # characters, which stay among the unsaved
+        self.written = SaveJournal[int, CharacterRow]()  # recently committed, by character
+        self.refused = frozenset[int]()  # rejected characters; they stay in `unsaved`
         self.homes: dict[int, str] = {}  # by account
         self._gone = SaveJournal[str, None]()  # by zone
         self._sanctions = SaveJournal[Key, SanctionChange]()
@@ -38,14 +39,14 @@ class SaveBacklog:
         return change
 
     def add_sanction_change(self, change: SanctionChange) -> bool:
-        """False if it knows of a later one."""
+        """Queue a sanction change. Return False if a later change to it is already known."""
         if (last := self._sanctions.get(change.key)) and last.made_at >= change.made_at:
             return False
         self._sanctions.add(self.serial + 1, {change.key: change})
         return True
 
     def recent_sanction_changes(self) -> list[SanctionChange]:
-        """Those that the database may not have."""
+        """Return the recent sanction changes, which the database may not have."""
         return [each.value for each in self._sanctions.since(0).values()]
 
     def next_batch(self, is_last: bool, tries_all: bool) -> SaveBatch:
@@ -79,19 +80,23 @@ class SaveBacklog:
         for fault in outcome.faults:
             log.error("the database refuses %s", fault, extra={"event": "row_refused"})
         for character in outcome.deleted & batch.characters.keys():
-            told = "%s was deleted, or lost in a failover, so its character is not saved"
+            message = "%s was deleted, or lost in a failover, so its character is not saved"
             log.warning(
-                told, describe_owner(character), extra={"event": "account_gone", "id": character}
+                message, describe_owner(character), extra={"event": "account_gone", "id": character}
             )
 
     def rewind(self, serial: int) -> None:
-        """The database has no later save than that one."""
+        """Queue again what was written after save `serial`, the last that the database still
+        has.
+        """
         facts = {"event": "database_rewound", "saves": self.committed - serial}
-        told = "the database has lost the last %d saves, as in a failover; writing them again"
-        log.warning(told, facts["saves"], extra=facts)
+        message = "the database has lost the last %d saves, as in a failover; writing them again"
+        log.warning(message, facts["saves"], extra=facts)
         if serial < self.written.forgotten:
-            told = "some of them are too old for that: whoever left then goes back to an older save"
-            log.error(told, extra={"event": "saves_lost"})
+            message = (
+                "some of them are too old for that: whoever left then goes back to an older save"
+            )
+            log.error(message, extra={"event": "saves_lost"})
         for character, each in self.written.since(serial).items():
             self.unsaved.setdefault(character, each.value.read())
         self.committed = serial

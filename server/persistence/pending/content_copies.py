@@ -1,4 +1,4 @@
-"""The copy of the world's files that saves refer to. It is sent only when a zone first needs it."""
+"""The copy of the world's files that saves refer to. It is written when a zone first needs it."""
 
 from collections.abc import Set
 
@@ -14,7 +14,10 @@ class ContentCopies:
         self._zones = set[str]()  # whose stored checkpoints refer to it
 
     def content_for(self, compiler: WorldCompiler, zones: Set[str]) -> ContentCopy:
-        """It is slow the first time."""
+        """Return the content copy, without its files if all these zones have stored it already.
+
+        The first call for a compiler packs the files, which is slow.
+        """
         if compiler is not self._compiler:
             self._compiler, self._content = compiler, ContentCopy.of(pack_content(compiler))
             self._zones = set()
@@ -24,5 +27,5 @@ class ContentCopies:
         self._zones |= zones
 
     def forget(self) -> None:
-        """Another process may have saved those zones since."""
+        """Forget which zones have stored the copy, since another process may have saved them."""
         self._zones = set()

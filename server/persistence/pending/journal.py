@@ -1,6 +1,6 @@
-"""What the last saves had, for writing again if the database loses them, as a failover can.
+"""A journal of recent saves, for writing them again if the database loses them in a failover.
 
-A checkpoint needs no place here, since the zone's next one replaces it.
+Checkpoints are not journalled, since a zone's next checkpoint replaces the last.
 """
 
 import time
@@ -17,20 +17,20 @@ Value = TypeVar("Value")
 
 
 class _Entry(NamedTuple, Generic[Value]):
-    serial: int  # of the save that had it, or that will
+    serial: int  # of the save that wrote the value, or will write it
     at: float
     value: Value
 
 
 class SaveJournal(Generic[Key, Value]):
-    """Only the latest value of each key."""
+    """The latest value of each key, with the serial of its save."""
 
     def __init__(self) -> None:
         self._entries = OrderedDict[Key, _Entry[Value]]()
-        self.forgotten = 0  # the latest serial of which it has dropped anything
+        self.forgotten = 0  # the highest serial that has been trimmed
 
     def add(self, serial: int, values: Mapping[Key, Value]) -> None:
-        """Serials must not fall."""
+        """Record values under a serial, which must not be lower than any before it."""
         for key, value in values.items():
             self._entries[key] = _Entry(serial, time.monotonic(), value)
             self._entries.move_to_end(key)
@@ -39,7 +39,7 @@ class SaveJournal(Generic[Key, Value]):
         return self._entries[key].value if key in self._entries else None
 
     def since(self, serial: int) -> dict[Key, _Entry[Value]]:
-        """Those of later saves."""
+        """Return the entries of the saves after `serial`."""
         return dict(
             takewhile(lambda pair: pair[1].serial > serial, reversed(self._entries.items()))
         )
@@ -49,7 +49,7 @@ class SaveJournal(Generic[Key, Value]):
             self._entries.pop(key, None)
 
     def trim(self, committed: int) -> None:
-        """What no committed save has had yet is always kept."""
+        """Drop entries that are too old or too many. Uncommitted entries are always kept."""
         entries, old = self._entries, time.monotonic() - KEPT_SECONDS
         while entries and (first := next(iter(entries.values()))).serial <= committed:
             if first.at > old and len(entries) <= MAX_KEPT:

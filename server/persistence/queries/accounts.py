@@ -1,4 +1,4 @@
-"""The queries about accounts."""
+"""Queries on accounts."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -47,7 +47,10 @@ def named_like(name: str) -> ColumnElement[bool]:
 
 
 def change(connection: Connection, before: Account, after: Account) -> bool:
-    """Its credentials, unless they have changed meanwhile. So a recovery code is good only once."""
+    """Update an account's credentials, and return False if they have changed since `before`.
+
+    This check is what makes a recovery code single-use.
+    """
     same = [accounts.c[name] == getattr(before, name) for name in ("id", *_CREDENTIALS)]
     changed = update(accounts).where(*same).values({e: getattr(after, e) for e in _CREDENTIALS})
     return bool(connection.execute(changed).rowcount)
@@ -59,7 +62,7 @@ def remove(connection: Connection, account: int) -> None:
 
 
 def stamps(connection: Connection, wanted: Collection[int]) -> dict[int, str]:
-    """By character, of those whose accounts exist."""
+    """Return the security stamp of each of these characters whose account exists."""
     query = select(accounts.c.id, accounts.c.stamp)
     rows = connection.execute(
         query.where(accounts.c.id.in_(inline(filter(None, map(character_account_id, wanted)))))
@@ -68,7 +71,7 @@ def stamps(connection: Connection, wanted: Collection[int]) -> dict[int, str]:
 
 
 def refresh_skeletons(connection: Connection) -> None:
-    """Those that were worked out from other tables than this version has, or never."""
+    """Recompute the name skeletons that are missing or were made by another version of ICU."""
     is_stale = accounts.c.skeleton_version.is_distinct_from(SKELETON_VERSION)
     stale = select(accounts.c.id, accounts.c.name).where(is_stale).order_by(accounts.c.id)
     if rows := [{"who": who, "new": skeleton(name)} for who, name in connection.execute(stale)]:

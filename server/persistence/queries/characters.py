@@ -1,4 +1,4 @@
-"""A character as the text of its row."""
+"""Converting characters to and from their JSON rows, and reading those rows."""
 
 import json
 from collections.abc import Collection
@@ -12,7 +12,7 @@ from server.persistence.database.statements import inline
 from server.sim.data.character import Character
 from server.sim.realm import character_account_id
 
-CHARACTER_FORMAT = 3  # each has added fields, whose defaults are right for the earlier ones
+CHARACTER_FORMAT = 3  # each format adds fields whose defaults suit the earlier formats
 
 
 class SavedCharacter(NamedTuple):
@@ -21,7 +21,10 @@ class SavedCharacter(NamedTuple):
 
 
 class CharacterRow(NamedTuple):
-    """It is read apart from its query, so that one that is damaged fails nobody else's login."""
+    """A character's row as JSON text.
+
+    It is parsed after the query, so that a damaged row cannot fail another player's login.
+    """
 
     whose: str
     saved: str

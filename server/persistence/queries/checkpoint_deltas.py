@@ -1,8 +1,9 @@
-"""A checkpoint as a base, which is seldom written, and a delta from that, which every save writes.
+"""Encoding a checkpoint as a base, which is seldom written, and a delta, which every save writes.
 
-A delta has only what differs from the base. A table is there as `formats.differences` has it, which
-is mostly zeros. Any other value, such as the players' sessions, is compressed with the base's as
-its dictionary. So whatever has not changed costs next to nothing, even if it has moved.
+A delta holds only what differs from the base. A table is stored as its XOR with the base's table
+(see `server.sim.serialization.table_deltas`), which is mostly zeros. Any other value, such as the
+players' sessions, is compressed with the base's value as the dictionary. So unchanged data costs
+almost nothing, even if it has moved.
 """
 
 import zlib
@@ -34,12 +35,12 @@ from server.sim.serialization.table_slices import Indexes
 
 
 class EncodedCheckpoint(NamedTuple):
-    base: bytes | None  # None if it is the one that is stored
+    base: bytes | None  # None if the stored base still applies
     delta: bytes
 
 
 class _Split(NamedTuple):
-    """A checkpoint."""
+    """A checkpoint split into its rows, its tables and its other values."""
 
     rows: Indexes
     tables: dict[str, KeyedSlice]
@@ -54,19 +55,23 @@ class _Split(NamedTuple):
 
 
 class CheckpointEncoder:
-    """For one zone. Throw it away if what it has returned may not have been stored."""
+    """Encodes one zone's checkpoints. Discard it if a result may not have been stored."""
 
     def __init__(self) -> None:
         self._base: _Split | None = None
         self._compress = ZstdCompressor(1, write_checksum=True).compress
-        self._squeeze_zeros = ZstdCompressor(-1).compress  # quicker, since it codes no entropy
-        self._compressors: dict[str, ZstdCompressor] = {}  # by value, from when it first differs
+        self._squeeze_zeros = ZstdCompressor(-1).compress  # faster: it skips entropy coding
+        # By the value's name. Each is created when its value first differs from the base's.
+        self._compressors: dict[str, ZstdCompressor] = {}
         self._checksum = 0
-        self._written_bytes = self._saves = 0  # since the base, and with it
+        self._written_bytes = self._saves = 0  # since the base, and including it
 
     def encode(self, checkpoint: Checkpoint) -> EncodedCheckpoint:
-        """Deltas grow. Once one is larger than the mean save since the base, with that counted in,
-        the mean can only rise, so a new base is due."""
+        """Return a delta, with a new base if one is due.
+
+        Deltas grow. Once one is larger than the mean size of the saves since the base (the base
+        included), that mean can only rise, so the next save writes a new base.
+        """
         new, base = _Split.of(checkpoint), None
         if self._base is None:
             base = self._compress(msgpack.packb(checkpoint))
@@ -79,7 +84,10 @@ class CheckpointEncoder:
         return EncodedCheckpoint(base, delta)
 
     def _changes(self, old: _Split, new: _Split) -> list[Any]:
-        """The rows that have come or gone; then tables, and other values. None is for one gone."""
+        """Return the rows added or removed, the changed tables, and the other changed values.
+
+        None marks a table or a value that has been removed.
+        """
         by_row = KeyMatch(old.rows, new.rows)
         tables: dict[str, Any] = dict.fromkeys(old.tables.keys() - new.tables.keys())
         for name, table in new.tables.items() if new is not old else ():
@@ -98,7 +106,11 @@ class CheckpointEncoder:
         return [_pack_keys(by_row.flipped), tables, values]
 
     def _compressor_for(self, name: str, old: bytes) -> ZstdCompressor:
-        """zstd's own choice of a hash table is too small to find anything in a large dictionary."""
+        """Return a compressor with `old` as its dictionary.
+
+        The hash table is sized here, because zstd's default is too small to find matches in a large
+        dictionary.
+        """
         if name not in self._compressors:
             bits = max(len(old).bit_length(), 12)
             parameters = ZstdCompressionParameters.from_level(
@@ -113,7 +125,7 @@ class CheckpointEncoder:
 
 
 def decode(base: bytes, delta: bytes) -> Checkpoint:
-    """Raises `ValueError` or `ZstdError` if either is damaged."""
+    """Rebuild a checkpoint. Raise `ValueError` or `ZstdError` if the base or delta is damaged."""
     decompress = ZstdDecompressor().decompress
     checksum, flipped, changed_tables, changed_values = msgpack.unpackb(decompress(delta))
     if checksum != zlib.crc32(base):
@@ -152,7 +164,7 @@ def _match_for(
 
 
 def _pack_keys(keys: Indexes) -> bytes:
-    """As steps, which compress better."""
+    """Pack keys as the differences between neighbours, which compress better."""
     steps = keys.astype("<i8")
     steps[1:] -= keys[:-1]
     return steps.tobytes()

@@ -1,7 +1,7 @@
-"""Bans and mutes as they are stored.
+"""Storing bans and mutes.
 
-A change takes effect at once, and is stored by the next save that succeeds. Several processes may
-each store it, late and in any order, so each change has its time and the latest stands.
+A change takes effect at once, and is stored by the next successful save. Several processes may each
+store it, late and in any order, so each change has a timestamp and the latest wins.
 """
 
 import time
@@ -13,7 +13,8 @@ from sqlalchemy import Connection, delete, select
 from server.persistence.database.schema import sanctions
 from server.persistence.database.statements import upsert
 
-LIFTED_SECONDS = 7 * 24 * 3600  # for which the row of a lifted one outranks late, earlier changes
+# A lifted sanction's row is kept this long, to override older changes that arrive late.
+LIFTED_SECONDS = 7 * 24 * 3600
 
 Key = tuple[str, str]  # a sort and a target
 
@@ -44,7 +45,7 @@ def read_changes(connection: Connection) -> list[SanctionChange]:
 
 
 def put_changes(connection: Connection, changes: list[SanctionChange]) -> None:
-    """And forget those that ran out long ago."""
+    """Store sanction changes, and delete the sanctions that expired long ago."""
     rows = [each.sanction._asdict() | {"made_at": each.made_at} for each in changes]
     upsert(connection, sanctions, rows, unless_greater="made_at")
     connection.execute(delete(sanctions).where(sanctions.c.until < time.time() - LIFTED_SECONDS))

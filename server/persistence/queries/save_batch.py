@@ -1,4 +1,4 @@
-"""What one save has, and writing it within a transaction."""
+"""The contents of one save, and writing them within a transaction."""
 
 import hashlib
 import zlib
@@ -37,51 +37,56 @@ class ContentCopy(NamedTuple):
 
 
 class SaveBatch(NamedTuple):
-    """All that is committed together."""
+    """Everything that one save commits in one transaction."""
 
     characters: Mapping[int, SavedCharacter]  # by character
     homes: Mapping[int, str]
     checkpoints: Mapping[str, Checkpoint]  # by zone
-    snapshots: Mapping[str, bytes]  # each of its checkpoint's tick
-    content: ContentCopy | None  # that those were taken of
-    is_last: bool = False  # no tick follows, so the snapshots are all there is to know
-    gone: frozenset[str] = frozenset()  # zones to forget, before the rest is written
-    serial: int = 0  # each try has a higher one
-    previous: int = 0  # the serial of the last that is known to have been committed
+    snapshots: Mapping[str, bytes]  # each from the same tick as its zone's checkpoint
+    content: ContentCopy | None  # the content that the zones were running
+    is_last: bool = False  # no tick follows, so the snapshots hold the final state
+    gone: frozenset[str] = frozenset()  # zones to delete, before the rest is written
+    serial: int = 0  # rises with each attempt
+    previous: int = 0  # the serial of the last save known to be committed
     sanctions: Collection[SanctionChange] = ()
-    refused: frozenset[int] = frozenset()  # characters whose rows are not worth trying again yet
+    refused: frozenset[int] = frozenset()  # rejected characters, not to be retried yet
 
 
 class SaveResult(NamedTuple):
-    """Of a batch that has been committed."""
+    """The outcome of a committed batch."""
 
     written: dict[int, CharacterRow]  # by character, as are the next two
-    refused: dict[int, CharacterRow]  # these are kept in a zone's row instead
-    deleted: set[int]  # those whose accounts are gone
-    faults: list[str]  # each row that was refused, and why
+    refused: dict[int, CharacterRow]  # rejected, and stored in a zone's row instead
+    deleted: set[int]  # characters whose accounts no longer exist
+    faults: list[str]  # a message for each rejected row
 
 
 def put_characters(connection: Connection, batch: SaveBatch) -> SaveResult:
-    """With the batch's other small rows. Guests count as written, and are left to the caller."""
+    """Write a batch's characters, home networks and sanctions.
+
+    Guests are reported as written, but storing them is left to the caller.
+    """
     texts = {key: CharacterRow.of(key, each) for key, each in batch.characters.items()}
     rows = {
         character: {"account": account, "saved": each.saved, "aside": each.aside}
         for character, each in texts.items()
         if (account := character_account_id(character)) and character not in batch.refused
     }
-    why = write_each(connection, rows, partial(upsert, connection, schema.characters))
-    deleted = without_accounts(connection, why.keys())
-    refused = {c: texts[c] for c in texts.keys() & (why.keys() | batch.refused) - deleted}
+    rejections = write_each(connection, rows, partial(upsert, connection, schema.characters))
+    deleted = without_accounts(connection, rejections.keys())
+    refused = {c: texts[c] for c in texts.keys() & (rejections.keys() | batch.refused) - deleted}
     written = {c: each for c, each in texts.items() if c not in refused and c not in deleted}
     faults = [
-        f"the character of {describe_owner(each)}: {why[each]}" for each in why.keys() - deleted
+        f"the character of {describe_owner(each)}: {rejections[each]}"
+        for each in rejections.keys() - deleted
     ]
     homes = {each: {"account": each, "network": home} for each, home in batch.homes.items()}
     moved = update(schema.accounts).where(schema.accounts.c.id == bindparam("account"))
     move = partial(connection.execute, moved.values(home=bindparam("network")))
     for account, reason in write_each(connection, homes, move).items():
         faults.append(f"the address of account {account}: {reason}")
-    changes = dict(sorted((each.key, each) for each in batch.sanctions))  # so none can deadlock
+    # The rows are sorted so that two processes cannot deadlock.
+    changes = dict(sorted((each.key, each) for each in batch.sanctions))
     for key, reason in write_each(connection, changes, partial(put_changes, connection)).items():
         faults.append(f"the {key[0]} of {key[1]!r}: {reason}")
     return SaveResult(written, refused, deleted, faults)
@@ -93,7 +98,10 @@ def put_zones(
     checkpoints: Mapping[str, EncodedCheckpoint],
     refused: Mapping[int, CharacterRow],
 ) -> None:
-    """A refused character goes with its own zone, or else with the first."""
+    """Write a batch's checkpoints, snapshots and content copy.
+
+    A rejected character is stored in its own zone's row, or else in the batch's first zone's.
+    """
     parked = defaultdict[str, list[Any]](list)
     for character, text in refused.items():
         zone = str(text.read().character.zone)
@@ -123,7 +131,7 @@ def put_zones(
 
 
 def _replace_snapshots(connection: Connection, batch: SaveBatch) -> None:
-    """A checkpoint outdates its zone's snapshot. Copies that nothing needs any more go too."""
+    """Replace the snapshots that new checkpoints make stale, and delete unused content copies."""
     snapshots, contents = schema.snapshots, schema.contents
     connection.execute(delete(snapshots).where(snapshots.c.zone.in_(batch.checkpoints)))
     rows = [

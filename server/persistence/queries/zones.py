@@ -1,4 +1,4 @@
-"""Reading what is stored of the zones."""
+"""Reading the zones' saves."""
 
 import zlib
 from collections.abc import Collection
@@ -18,10 +18,10 @@ from server.sim.saves.checkpoints import Checkpoint
 class StoredZone(NamedTuple):
     checkpoint: Checkpoint
     is_whole: bool
-    content: bytes | None  # that its checkpoint was taken of, compressed by zlib
+    content: bytes | None  # the world's files at the checkpoint, compressed by zlib
     snapshot: bytes | None
-    snapshot_content: bytes | None  # likewise
-    refused: dict[int, CharacterRow]  # by character: each is newer than its own row
+    snapshot_content: bytes | None  # the same, at the snapshot
+    refused: dict[int, CharacterRow]  # by character; each is newer than the character's own row
 
 
 def read_zones(connection: Connection, leaving_out: Collection[str] = ()) -> dict[str, StoredZone]:
@@ -50,7 +50,7 @@ def read_zones(connection: Connection, leaving_out: Collection[str] = ()) -> dic
 
 
 def _unpacked(base: bytes | None, checkpoint: bytes) -> Checkpoint:
-    """Only one of format 1 has no base, and it is compressed by zlib."""
+    """Decode a stored checkpoint. Format 1 has no base, and is compressed by zlib."""
     return decode(base, checkpoint) if base else dict(msgpack.unpackb(zlib.decompress(checkpoint)))
 
 

@@ -1,6 +1,6 @@
-"""Looking up the other processes and their players, on a connection that no save waits for.
+"""Looking up the other processes and their players, on a connection separate from the saves'.
 
-A method raises nothing but `StoreError`.
+Methods raise only `StoreError`.
 """
 
 import time
@@ -30,7 +30,7 @@ _RESIDENT = schema.residents.c
 
 
 class IncompatibleError(StoreError):
-    """With a process that is running."""
+    """This process is incompatible with one that is already running."""
 
 
 class NodeInfo(NamedTuple):
@@ -63,13 +63,13 @@ class ClusterDirectory:
         )
 
     async def register(
-        self, own: NodeInfo, terms: Compatibility, objection_to: CompatibilityCheck
+        self, own: NodeInfo, terms: Compatibility, find_conflict: CompatibilityCheck
     ) -> None:
-        """Or change its terms. Raises `IncompatibleError`."""
+        """Register this process or update its terms. Raise `IncompatibleError` on a conflict."""
 
         def work() -> None:
             with as_store_errors(), self._engine.begin() as connection:
-                _register(connection, own, terms, objection_to)
+                _register(connection, own, terms, find_conflict)
 
         await self._thread.ask(work)
 
@@ -78,14 +78,14 @@ class ClusterDirectory:
         await self._ask(lambda connection: connection.execute(gone).rowcount)
 
     async def processes(self) -> list[NodeInfo]:
-        """Those that are connected."""
+        """Return the processes that are connected to the database."""
         return await self._ask(_processes)
 
     async def leases(self, zones: Collection[str]) -> dict[str, Lease]:
         return await self._ask(leases.read, zones)
 
     async def lease(self, zone: str) -> Lease | None:
-        """Only if its holder can take a player just now."""
+        """Return a zone's lease, but only if its holder is up."""
         found = await self._leases.get(zone)
         return found if found and found.is_up else None
 
@@ -93,7 +93,7 @@ class ClusterDirectory:
         await self._ask(leases.terminate_holder, process)
 
     async def presence(self, who: int | str) -> Presence | None:
-        """By its character, or its folded name."""
+        """Find a player by character id or by folded name."""
         return await (self._named.get(who) if isinstance(who, str) else self._numbered.get(who))
 
     async def character(self, character: int) -> CharacterRow | None:
@@ -103,13 +103,13 @@ class ClusterDirectory:
         return await self._ask(accounts.stamps, characters)
 
     async def residents(self, characters: Collection[int]) -> list[tuple[Presence, int | None]]:
-        """Each with the process that holds its zone, if any does."""
+        """Return each character's presence, with the process that holds its zone, if any."""
         return await self._ask(_with_holders, among(_RESIDENT.character, characters))
 
     async def members(
         self, parties: Collection[int], own: Collection[str]
     ) -> list[tuple[Presence, int | None]]:
-        """Likewise, but for those who have seats in its own zones."""
+        """Return the parties' members as `residents` does, except those in play in `own` zones."""
         is_own = _RESIDENT.zone.in_(own) & _RESIDENT.until.is_(None)
         return await self._ask(_with_holders, among(_RESIDENT.party, parties) & ~is_own)
 
@@ -127,7 +127,7 @@ class ClusterDirectory:
         return (rows[0][0] if rows else 0), [(row[1], row[2], row[3]) for row in rows]
 
     async def census(self) -> dict[str, int]:
-        """How many players each zone has, or expects."""
+        """Return how many players each zone has or expects."""
         query = select(_RESIDENT.zone, func.count()).where(presences.IS_PRESENT)
         rows = await self._ask(lambda c: c.execute(query.group_by(_RESIDENT.zone)).all())
         return {row[0]: row[1] for row in rows}
@@ -136,7 +136,7 @@ class ClusterDirectory:
         await self._issuing.get(ticket)
 
     async def redeem(self, digest: bytes) -> TransferTicket | None:
-        """Of two who show it at once, the first has it."""
+        """Use up a ticket and return it. If two clients show it at once, only the first gets it."""
         return (await self._redeeming.among_others(digest)).pop(digest, None)
 
     async def close(self) -> None:
@@ -156,25 +156,25 @@ class ClusterDirectory:
     async def _ask(
         self,
         query: Callable[Concatenate[Connection, Parameters], Result],
-        *given: Parameters.args,
-        **named: Parameters.kwargs,
+        *args: Parameters.args,
+        **kwargs: Parameters.kwargs,
     ) -> Result:
-        """Each of its statements stands alone, which spares two round trips."""
+        """Run a query in autocommit mode, which saves two round trips."""
 
         def work() -> Result:
             with as_store_errors(), self._unwrapped.connect() as connection:
-                return query(connection, *given, **named)
+                return query(connection, *args, **kwargs)
 
         return await self._thread.ask(work)
 
 
 def _register(
-    connection: Connection, own: NodeInfo, terms: Compatibility, objection_to: CompatibilityCheck
+    connection: Connection, own: NodeInfo, terms: Compatibility, find_conflict: CompatibilityCheck
 ) -> None:
-    raise_tenure(connection)  # it shuts out any lone server, and makes newcomers take turns
+    raise_tenure(connection)  # locks out any single server, and serialises registrations
     connection.execute(delete(schema.processes).where(~leases.IS_CONNECTED))
     for *other, theirs in connection.execute(select(schema.processes).order_by("url")).all():
-        if other[0] != own.id and (reason := objection_to(NodeInfo(*other), theirs)):
+        if other[0] != own.id and (reason := find_conflict(NodeInfo(*other), theirs)):
             raise IncompatibleError(reason)
     upsert(connection, schema.processes, [own._asdict() | {"terms": terms}])
 

@@ -1,4 +1,7 @@
-"""Which process holds each zone. A claim raises the zone's epoch, and every write checks that."""
+"""Zone leases: which process holds each zone.
+
+A claim raises the zone's epoch, which is a fencing token that every write checks.
+"""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
@@ -10,13 +13,13 @@ from server.persistence.database.schema import leases, processes
 from server.persistence.store import SupersededError
 
 LEASE_SECONDS = 5.0
-FIRST_LEASE_SECONDS = 8.0  # in which a claimed zone must be loaded and saved
-SILENT_SECONDS = 2.0  # with no renewal, after which no player is sent to a zone
-RELEASED = 0.0  # as the time at which a lease ends
+FIRST_LEASE_SECONDS = 8.0  # time allowed to load and first save a claimed zone
+SILENT_SECONDS = 2.0  # no player is sent to a zone whose lease has gone unrenewed this long
+RELEASED = 0.0  # the expiry time of a released lease
 
 NOW = cast(func.extract("epoch", func.statement_timestamp()), Double)
 BACKENDS = table("pg_stat_activity", *map(column, ("pid", "application_name", "usename")))
-NAME_PREFIX = "teem "  # and a process's id, as PostgreSQL lists its connections
+NAME_PREFIX = "teem "  # followed by a process's id, this is its connections' application_name
 
 
 class LeaseClaim(NamedTuple):
@@ -59,14 +62,17 @@ def read(connection: Connection, zones: Collection[str]) -> dict[str, Lease]:
 
 
 def terminate_holder(connection: Connection, process: int) -> None:
-    """One that froze within a save would hold its lease's row for ever."""
+    """Close a process's database connections.
+
+    A process that froze during a save would otherwise lock its lease's row for ever.
+    """
     its_own = BACKENDS.c.application_name == f"{NAME_PREFIX}{process}"
     ended = select(func.pg_terminate_backend(BACKENDS.c.pid))
     connection.execute(ended.where(its_own, BACKENDS.c.usename == func.current_user()))
 
 
 def claim(connection: Connection, process: int, zones: Collection[str]) -> dict[str, LeaseClaim]:
-    """Those that have run out, or have been passed to it."""
+    """Claim the zones whose leases are missing, expired or passed to this process."""
     before, own = _lock(connection, zones), _new_lease(process)
     added = insert(leases).values([{"zone": each, "epoch": 1, **own} for each in sorted(zones)])
     taken = added.on_conflict_do_update(
@@ -79,10 +85,11 @@ def claim(connection: Connection, process: int, zones: Collection[str]) -> dict[
 
 
 def check(connection: Connection, process: int, claims: Mapping[str, LeaseClaim]) -> int:
-    """They then stay its own until the transaction ends. Returns the last serial committed.
+    """Check and lock this process's leases until the transaction ends.
 
-    A claim that a failover has lost is made again, if the zone is just as that found it. Another
-    may have claimed it since, and got the same epoch, so the holder counts too.
+    Return the last serial committed, or raise `SupersededError`. A claim that was lost in a
+    failover is made again if the lease is just as that claim found it. Another process may have
+    claimed the zone since and got the same epoch, so the holder is compared too.
     """
     found, last = _lock(connection, claims), 0
     for zone, (epoch, before) in sorted(claims.items()):
@@ -99,7 +106,7 @@ def _claim_again(connection: Connection, process: int, zone: str) -> int | None:
 
 
 def transfer(connection: Connection, zone: str, standby: int) -> None:
-    """Once it has been checked. Until it runs out, only that process can claim it."""
+    """Pass a checked lease to a standby. Until it expires, only the standby can claim it."""
     passed = _new_lease(standby) | {"until": NOW + LEASE_SECONDS}
     connection.execute(update(leases).where(leases.c.zone == zone).values(passed))
 
@@ -117,7 +124,7 @@ def _lock(connection: Connection, zones: Collection[str]) -> dict[str, tuple[int
 
 
 def renew(connection: Connection, rooms: Mapping[str, int], serial: int, is_last: bool) -> None:
-    """Once they have been checked."""
+    """Renew checked leases with their free player slots, or release them if `is_last`."""
     until = RELEASED if is_last else NOW + LEASE_SECONDS
     renewed = update(leases).where(leases.c.zone == bindparam("name"))
     connection.execute(

@@ -1,6 +1,7 @@
-"""Who is in play, and in which zone. A guest is nothing but its row here.
+"""Presence: who is in play, and in which zone. A guest is stored only in its row here.
 
-A row with no seat behind it expires: that of one who is crossing, or whose process has died.
+A row with no session behind it expires. That covers a player who is between zones, or whose process
+has died.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -42,7 +43,7 @@ class Presence(NamedTuple):
     party: int = 0
     rank: int = 0
     digest: bytes = b""
-    applied: int | None = None  # only while it is on its way from another zone
+    applied: int | None = None  # the last command sequence, only during a zone transfer
 
 
 def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Presence]:
@@ -50,9 +51,9 @@ def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Prese
     return [Presence(*row) for row in connection.execute(query.where(IS_PRESENT, *conditions))]
 
 
-def put(connection: Connection, rows: Sequence[Presence], is_seated: bool) -> None:
+def put(connection: Connection, rows: Sequence[Presence], has_session: bool) -> None:
     if rows:
-        added = insert(residents).values(until=None if is_seated else NOW + EXPECTED_SECONDS)
+        added = insert(residents).values(until=None if has_session else NOW + EXPECTED_SECONDS)
         changed = {
             name: added.excluded[name] for name in (*Presence._fields[1:], "until", "skeleton")
         }
@@ -63,7 +64,7 @@ def put(connection: Connection, rows: Sequence[Presence], is_seated: bool) -> No
 
 
 def mark_disconnected(connection: Connection, zones: Collection[str]) -> None:
-    """All of theirs, as the zones change hands."""
+    """Start the expiry of all these zones' presences, as the zones change hands."""
     present = update(residents).where(residents.c.zone.in_(zones), residents.c.until.is_(None))
     connection.execute(present.values(until=NOW + EXPECTED_SECONDS))
 
@@ -73,8 +74,11 @@ def remove(connection: Connection, zones: Collection[str], *conditions: Any) -> 
 
 
 def reserve(connection: Connection, name: str, own: int = 0) -> None:
-    """Until the transaction ends, no other process can make an account or a guest of that name, or
-    of one that looks like it. The character `own` may have it."""
+    """Reserve a name until the transaction ends, or raise `NameTakenError`.
+
+    No other process can then create an account or a guest with that name or a look-alike. The
+    character `own` may already have the name.
+    """
     key, look = fold_name(name), skeleton(name)
     for offset, text in enumerate((key, look)):
         lock = func.pg_advisory_xact_lock(ADVISORY_LOCK + offset, func.hashtext(text))
@@ -86,7 +90,7 @@ def reserve(connection: Connection, name: str, own: int = 0) -> None:
 
 
 def characters(connection: Connection, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
-    """As `Store.characters`, with the guests who have rows."""
+    """Return characters' rows as `Store.characters` does, including guests who have presences."""
     found = accounts_characters(connection, wanted)
     if guests := set(wanted) - found.keys():
         query = select(residents.c.character, residents.c.saved, residents.c.aside)
@@ -107,7 +111,7 @@ def save_guests(connection: Connection, saved: Mapping[int, CharacterRow]) -> No
 
 
 def owning_zones(connection: Connection, wanted: Collection[int]) -> dict[int, str | None]:
-    """Whose each character is, as the database has it. None stands for the world's first zone."""
+    """Return the zone that owns each character in the database. None means the first zone."""
     texts = accounts_characters(connection, wanted)
     found = {key: text.read().character.zone if text else None for key, text in texts.items()}
     if guests := set(wanted) - found.keys():
@@ -118,5 +122,5 @@ def owning_zones(connection: Connection, wanted: Collection[int]) -> dict[int, s
 
 
 def among(column: Column[Any], values: Collection[Any]) -> ColumnElement[bool]:
-    """As one parameter, since there may be thousands."""
+    """Build an `IN` condition with one array parameter, since there may be thousands of values."""
     return column == any_(cast(list(values), ARRAY(column.type)))

@@ -1,4 +1,4 @@
-"""The store of one of several processes. It writes a zone only under that zone's lease."""
+"""The store of one process in a cluster. It writes a zone only while it holds the zone's lease."""
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
@@ -30,28 +30,29 @@ from server.sim.realm import character_account_id, guest_character_id
 
 
 class Handoff(NamedTuple):
-    saved: SavedCharacter  # whose `zone` is its new owner
+    saved: SavedCharacter  # its `zone` is the destination
     presence: Presence
     ticket: TransferTicket
-    serial: int  # of the first save that had it; so has each one since
+    serial: int  # of the first save that included the handoff; every save since has too
 
 
 class ClusterBatch(NamedTuple):
-    """What goes with a `SaveBatch`, in its transaction."""
+    """The cluster's data that is committed in the same transaction as a `SaveBatch`."""
 
-    rooms: Mapping[str, int]  # by zone: all that it runs
-    present: Sequence[Presence]  # those whose rows have changed
+    rooms: Mapping[str, int]  # free player slots, for every zone that this process runs
+    present: Sequence[Presence]  # the presences that have changed
     left: Collection[int]
     handoffs: Sequence[Handoff]
-    previous: int = 0  # as `SaveBatch.previous`, of the saves that have had any of those zones
-    arrived: Mapping[int, int] = {}  # read from their rows; each with the serial of the next save
-    world: Sequence[str] = ()  # the names of all its zones
-    has_all_present: bool = False  # so any other row with a seat is out of date
+    previous: int = 0  # like `SaveBatch.previous`, but of saves that included any of these zones
+    # Characters that were loaded from their rows, each with the serial of the next save.
+    arrived: Mapping[int, int] = {}
+    world: Sequence[str] = ()  # the names of all the world's zones
+    has_all_present: bool = False  # `present` is complete, so other rows in play are stale
 
 
 class SharedStore(Store):
     def __init__(self, where: str) -> None:
-        """A PostgreSQL URL."""
+        """`where` is a PostgreSQL URL."""
         self.process = 1 + secrets.randbits(52)
         self.claims: dict[str, LeaseClaim] = {}  # by zone
         super().__init__(where)
@@ -60,17 +61,17 @@ class SharedStore(Store):
         return True
 
     def claim(self, zones: Collection[str]) -> list[str]:
-        """Returns those that it has got."""
+        """Try to claim the zones, and return those that were claimed."""
         with self._transaction() as connection:
             claims = leases.claim(connection, self.process, zones)
             presences.mark_disconnected(connection, claims)
         self.claims |= claims
-        for zone in claims:  # another has saved it since any earlier turn of this one's
+        for zone in claims:  # another process may have saved the zone since this one last did
             self._encoders.pop(zone, None)
         return list(claims)
 
     def transfer_lease(self, zone: str, standby: int) -> None:
-        """After its last save."""
+        """Pass a zone's lease to a standby, after the zone's last save."""
         self._encoders.pop(zone, None)
         with self._transaction() as connection:
             self._check(connection, [zone])
@@ -81,7 +82,7 @@ class SharedStore(Store):
             return presences.characters(connection, wanted)
 
     def zone_names(self) -> list[str]:
-        """Of all that have been saved."""
+        """Return the names of all zones that have been saved."""
         with self._transaction() as connection:
             return list(connection.scalars(select(schema.zones.c.name)))
 
@@ -90,37 +91,40 @@ class SharedStore(Store):
             presences.reserve(connection, name)
             self._check(connection, [zone])
             guest = Presence(guest_character_id(new_id(connection)), key, name, zone)
-            presences.put(connection, [guest], is_seated=False)
+            presences.put(connection, [guest], has_session=False)
         return guest.character
 
-    def commit_with(self, batch: SaveBatch, roll: ClusterBatch) -> SaveResult:
-        """It is safe to repeat, under a higher serial, when it is not known to have failed: by then
-        a character that was handed off may be another process's, so it is not written twice."""
+    def commit_with(self, batch: SaveBatch, cluster_batch: ClusterBatch) -> SaveResult:
+        """Commit a save with its presences, handoffs and lease renewals.
+
+        If the outcome is unknown, it is safe to repeat under a higher serial. A character that was
+        handed off may belong to another process by then, so it is not written twice.
+        """
         with self._encoding(batch) as checkpoints, self._transaction() as connection:
-            last = self._check(connection, roll.rooms)
-            if last < roll.previous:
+            last = self._check(connection, cluster_batch.rooms)
+            if last < cluster_batch.previous:
                 raise RewoundError(last)
-            _check_arrivals(connection, roll, last)
-            handoffs = _pending_handoffs(connection, roll, last)
+            _check_arrivals(connection, cluster_batch, last)
+            handoffs = _pending_handoffs(connection, cluster_batch, last)
             saved = {**batch.characters} | {each: h.saved for each, h in handoffs.items()}
             outcome = put_characters(connection, batch._replace(characters=saved))
-            _put_presences(connection, roll, handoffs, outcome)
+            _put_presences(connection, cluster_batch, handoffs, outcome)
             put_zones(connection, batch, checkpoints, outcome.refused)
             if batch.gone:
-                presences.remove(connection, batch.gone - roll.rooms.keys())
-            if roll.rooms:
-                leases.renew(connection, roll.rooms, batch.serial, batch.is_last)
+                presences.remove(connection, batch.gone - cluster_batch.rooms.keys())
+            if cluster_batch.rooms:
+                leases.renew(connection, cluster_batch.rooms, batch.serial, batch.is_last)
             return outcome
 
     def sweep(self, zones: Collection[str]) -> None:
-        """The rows that have expired: these zones' residents, and any tickets."""
+        """Delete these zones' expired presences, and all expired tickets."""
         with self._transaction() as connection:
             self._check(connection, zones)
             presences.remove(connection, zones, schema.residents.c.until < leases.NOW)
             tickets.sweep(connection)
 
     def _check(self, connection: Connection, zones: Collection[str]) -> int:
-        """A query that was waiting may name a zone that has been passed on since."""
+        """Check the zones' leases. A queued query may name a zone that has since been passed on."""
         if any(each not in self.claims for each in zones):
             raise StoreError("the zone is no longer this process's")
         return leases.check(connection, self.process, {each: self.claims[each] for each in zones})
@@ -132,70 +136,94 @@ class SharedStore(Store):
         presences.reserve(connection, name, guest.character if guest else 0)
 
     def _writing(self) -> AbstractContextManager[Connection]:
-        """Accounts are of no zone, so they need no lease."""
+        """Open a transaction for changing accounts, which belong to no zone and need no lease."""
         return self._transaction()
 
 
-def _check_arrivals(connection: Connection, roll: ClusterBatch, last: int) -> None:
-    """If the handoff that brought a character has been lost, another zone's save has it too."""
-    arrived = [character for character, serial in roll.arrived.items() if serial > last]
-    strangers = [
+def _check_arrivals(connection: Connection, cluster_batch: ClusterBatch, last: int) -> None:
+    """Raise `SupersededError` if the database has lost the handoff that brought a character here.
+
+    Another zone's save would then hold that character too.
+    """
+    arrived = [character for character, serial in cluster_batch.arrived.items() if serial > last]
+    owned_elsewhere = [
         character
         for character, zone in presences.owning_zones(connection, arrived).items()
-        if (zone if zone in roll.world else roll.world[0]) not in roll.rooms
+        if (zone if zone in cluster_batch.world else cluster_batch.world[0])
+        not in cluster_batch.rooms
     ]
-    if set(strangers) - without_accounts(connection, strangers):
+    if set(owned_elsewhere) - without_accounts(connection, owned_elsewhere):
         raise leases.outdated()
 
 
-def _pending_handoffs(connection: Connection, roll: ClusterBatch, last: int) -> dict[int, Handoff]:
-    """By character. One that an unanswered save had was made, unless its row was refused."""
+def _pending_handoffs(
+    connection: Connection, cluster_batch: ClusterBatch, last: int
+) -> dict[int, Handoff]:
+    """Return the handoffs that still need writing, by character.
+
+    A handoff in a save that was committed but not acknowledged is done, unless its row was
+    rejected.
+    """
     refused = set[int]()
-    if any(each.serial <= last for each in roll.handoffs):
-        query = select(schema.zones.c.refused).where(schema.zones.c.name.in_(roll.rooms))
+    if any(each.serial <= last for each in cluster_batch.handoffs):
+        query = select(schema.zones.c.refused).where(schema.zones.c.name.in_(cluster_batch.rooms))
         refused = {key for each in connection.scalars(query) for key in read_refused(each)}
     return {
         each.presence.character: each
-        for each in roll.handoffs
+        for each in cluster_batch.handoffs
         if each.serial > last or each.presence.character in refused
     }
 
 
 def _put_presences(
-    connection: Connection, roll: ClusterBatch, handoffs: Mapping[int, Handoff], outcome: SaveResult
+    connection: Connection,
+    cluster_batch: ClusterBatch,
+    handoffs: Mapping[int, Handoff],
+    outcome: SaveResult,
 ) -> None:
-    """It adds to the outcome. A guest's row is its character, so that too may be refused."""
-    columns, present = schema.residents.c, {each.character: each for each in roll.present}
+    """Write presences, guests and tickets, and add any rejected rows to `outcome`.
+
+    A guest's character is stored in its presence row, so it may be rejected here too.
+    """
+    columns, present = schema.residents.c, {each.character: each for each in cluster_batch.present}
     leaving = {key: each for key, each in handoffs.items() if key not in outcome.refused}
     guests = {key: each for key, each in outcome.written.items() if not character_account_id(key)}
 
-    def put_unseated(keys: list[int]) -> None:
+    def put_without_session(keys: list[int]) -> None:
         presences.put(connection, [leaving[c].presence for c in keys if c in leaving], False)
         presences.save_guests(connection, {each: guests[each] for each in keys if each in guests})
 
-    why = write_each(connection, present, partial(presences.put, connection, is_seated=True))
-    unsaved = write_each(connection, {each: each for each in (*leaving, *guests)}, put_unseated)
+    rejections = write_each(
+        connection, present, partial(presences.put, connection, has_session=True)
+    )
+    unsaved = write_each(
+        connection, {each: each for each in (*leaving, *guests)}, put_without_session
+    )
     outcome.refused.update({each: outcome.written.pop(each) for each in unsaved if each in guests})
     issued = {key: each.ticket for key, each in leaving.items() if key not in outcome.refused}
-    why |= unsaved | write_each(connection, issued, partial(tickets.issue, connection))
+    rejections |= unsaved | write_each(connection, issued, partial(tickets.issue, connection))
     outcome.faults.extend(
-        f"the visit of {describe_owner(key)}: {each}" for key, each in why.items()
+        f"the visit of {describe_owner(key)}: {each}" for key, each in rejections.items()
     )
     for character in handoffs.keys() & outcome.refused.keys():
         outcome.refused[character] = _revert_handoffs(
-            connection, handoffs[character], min(roll.rooms)
+            connection, handoffs[character], min(cluster_batch.rooms)
         )
-    if roll.left:
-        presences.remove(connection, roll.rooms, presences.among(columns.character, roll.left))
-    if roll.has_all_present:
+    if cluster_batch.left:
+        presences.remove(
+            connection, cluster_batch.rooms, presences.among(columns.character, cluster_batch.left)
+        )
+    if cluster_batch.has_all_present:
         others = ~presences.among(columns.character, present)
-        presences.remove(connection, roll.rooms, columns.until.is_(None), others)
+        presences.remove(connection, cluster_batch.rooms, columns.until.is_(None), others)
 
 
 def _revert_handoffs(connection: Connection, handoff: Handoff, zone: str) -> CharacterRow:
-    """One whose character is refused stays this process's, at the entry of that zone. Its client
-    comes back when its ticket fails."""
+    """Keep a character whose handoff was rejected in this process, at the entry of `zone`.
+
+    Its client comes back when its ticket fails.
+    """
     (has, aside), character = handoff.saved, handoff.presence.character
     row = {character: handoff.presence._replace(zone=zone)}
-    write_each(connection, row, partial(presences.put, connection, is_seated=False))
+    write_each(connection, row, partial(presences.put, connection, has_session=False))
     return CharacterRow.of(character, SavedCharacter(replace(has, zone=zone, at=None), aside))

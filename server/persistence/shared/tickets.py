@@ -1,4 +1,7 @@
-"""What a client shows to the process that it is sent on to. Each is good once, and briefly."""
+"""Transfer tickets, which a redirected client shows to its next process.
+
+Each ticket is single-use and short-lived.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -15,7 +18,7 @@ class TransferTicket(NamedTuple):
     digest: bytes
     character: int
     name: str
-    is_onward: bool  # its bearer is in play, and goes on with its commands where it left off
+    is_onward: bool  # the bearer is in play, and continues its command sequence
 
 
 def issue(connection: Connection, issued: Collection[TransferTicket]) -> None:

@@ -1,4 +1,4 @@
-"""Alembic runs this. `server.persistence.database.engine` gives it a connection, within a transaction."""
+"""Alembic's entry point. `engine` passes it a connection that is already in a transaction."""
 
 from alembic import context
 

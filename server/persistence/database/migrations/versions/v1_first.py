@@ -1,4 +1,4 @@
-"""Accounts, characters, zones and sanctions."""
+"""Create the tables for accounts, characters, zones and sanctions."""
 
 from alembic import op
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, Text

@@ -1,4 +1,4 @@
-"""Processes, leases, residents and tickets."""
+"""Add the cluster's tables: processes, leases, residents and tickets."""
 
 from alembic import op
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Integer, LargeBinary, Text

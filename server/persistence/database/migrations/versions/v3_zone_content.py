@@ -1,6 +1,6 @@
-"""A checkpoint is a base and a delta, and names the copy of the world that it was taken of.
+"""Store a checkpoint as a base and a delta, with the copy of the content that it was taken of.
 
-Ids come from the clock, saves have serials, and sanctions have times.
+Also take ids from the clock, and give saves serials and sanctions timestamps.
 """
 
 from alembic import op

@@ -1,4 +1,4 @@
-"""Recovery codes, security stamps, studios' own logins, and names' skeletons."""
+"""Add recovery codes, security stamps, JWT subjects and name skeletons."""
 
 from alembic import op
 from sqlalchemy import Column, LargeBinary, Text
