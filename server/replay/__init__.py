@@ -1,8 +1,11 @@
-"""Recording a realm as it runs, and playing that again.
+"""Records a realm's inputs as it runs, and replays them deterministically.
 
-records    the file: its frames and what each holds. It loads none of the engine.
-inputs     a step's inputs as plain data
-recorder   writing, beside the ticks
-playback   stepping through a recording, and checking its hashes
-comparing  the first decision that an edit changes
+file_format  the recording file and its records; it loads none of the engine
+input_codec  a step's inputs as plain data
+recorder     writes a recording from a background thread
+playback     steps through a recording and checks its state hashes
+comparison   finds the first decision that an edit to the world changes
+
+The replay viewer is in `server.inspector`. Within `server`, this may import `zones` and the layers
+below that, but not `persistence`.
 """

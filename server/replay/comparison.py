@@ -1,4 +1,4 @@
-"""The first decision that an edit changes: the same commands, played under both contents."""
+"""Finds the first decision that an edit changes, by replaying a recording under both contents."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from world.core.values import string_id
 from world.events.outbox import OutboundType
 from world.state.records.brains import TASK_ARGUMENTS
 
-Pair = tuple[ZoneInstance, ZoneInstance]  # as recorded, and as edited
+Pair = tuple[ZoneInstance, ZoneInstance]  # (as recorded, as edited)
 
 
 @dataclass
@@ -36,13 +36,14 @@ class Divergence:
 @dataclass
 class ReplayComparison:
     decision: Divergence | None = None
-    earlier: Divergence | None = None  # in something that is no decision, such as a blow's damage
+    # an earlier difference that is not a decision, such as damage
+    earlier: Divergence | None = None
 
 
 def compare(playback: Playback, edited: list[ZoneTemplate], first_tick: int) -> ReplayComparison:
-    """From the keyframe at or before that tick."""
-    found: dict[bool, tuple[int, int, int, str]] = {}  # by whether it is a decision
-    for pairs, reports in _in_step(playback, edited, first_tick):
+    """Compare the recorded world with the edited one, from the last keyframe up to `first_tick`."""
+    found: dict[bool, tuple[int, int, int, str]] = {}  # keyed by whether it is a decision
+    for pairs, reports in _play_in_lockstep(playback, edited, first_tick):
         for index, (pair, both) in enumerate(zip(pairs, reports, strict=True)):
             for is_decision, what, rows in _differences(pair, both):
                 if len(rows) and is_decision not in found:
@@ -56,8 +57,10 @@ def compare(playback: Playback, edited: list[ZoneTemplate], first_tick: int) -> 
             break
     if True in found and False in found and found[False][0] == found[True][0]:
         del found[False]
-    told = {key: _explained(playback, edited, first_tick, *each) for key, each in found.items()}
-    return ReplayComparison(told.get(True), told.get(False))
+    divergences = {
+        key: _explained(playback, edited, first_tick, *each) for key, each in found.items()
+    }
+    return ReplayComparison(divergences.get(True), divergences.get(False))
 
 
 def _explained(
@@ -69,14 +72,14 @@ def _explained(
     handle: int,
     what: str,
 ) -> Divergence:
-    for pairs, _ in _in_step(playback, edited, first, (index, handle)):
+    for pairs, _ in _play_in_lockstep(playback, edited, first, (index, handle)):
         if playback.tick == tick:
             recorded, changed = (explain_entity(zone, handle) for zone in pairs[index])
             return Divergence(tick, pairs[index][0].template.name, what, recorded, changed)
     raise RecordingError("did not play the same way twice")
 
 
-def _in_step(
+def _play_in_lockstep(
     playback: Playback,
     edited: list[ZoneTemplate],
     first: int,
@@ -89,38 +92,43 @@ def _in_step(
     edited = [edited[each.number - 1] for each in before]
     if before[0].spec.tick_rate != edited[0].spec.tick_rate:
         raise RecordingError("has another `tick_rate` than the edited world")
-    twins = [_edited(*pair) for pair in zip(playback.zones, edited, strict=True)]
-    _watch_in((playback.zones, twins), watched)
-    for played in playback.play(playback.last_tick, catching_up=False):  # the twins could not
-        if not played.inputs:  # a reload unsettles both alike
-            twins = [migrate_zone(zone, zone.template)[0] for zone in twins]
+    edited_zones = [_edited(*pair) for pair in zip(playback.zones, edited, strict=True)]
+    _watch_in((playback.zones, edited_zones), watched)
+    # The edited zones have no keyframes to catch up from, so the recorded ones must not either.
+    for played in playback.play(playback.last_tick, catching_up=False):
+        if not played.inputs:  # a reload, which must disturb both sides equally
+            edited_zones = [migrate_zone(zone, zone.template)[0] for zone in edited_zones]
             continue
-        reports = [zone.step(each) for zone, each in zip(twins, played.inputs, strict=True)]
-        _watch_in((playback.zones, twins), watched)
+        reports = [zone.step(each) for zone, each in zip(edited_zones, played.inputs, strict=True)]
+        _watch_in((playback.zones, edited_zones), watched)
         yield (
-            list(zip(playback.zones, twins, strict=True)),
+            list(zip(playback.zones, edited_zones, strict=True)),
             list(zip(played.reports, reports, strict=True)),
         )
 
 
 def _watch_in(realms: tuple[list[ZoneInstance], ...], watched: tuple[int, int] | None) -> None:
-    """`watched` is a zone's index and a handle."""
+    """Trace an entity on both sides. `watched` is its zone's index and its handle."""
     if watched:
         for zones in realms:
             watch(zones[watched[0]], watched[1])
 
 
 def _edited(zone: ZoneInstance, template: ZoneTemplate) -> ZoneInstance:
-    """A reload has every mob think soon, which would itself change what they do. That is undone."""
-    twin = migrate_zone(restore_snapshot(zone.template, take_snapshot(zone)), template)[0]
+    """Return a copy of the zone under the edited content.
+
+    A reload makes every mob think soon, which would itself change its behaviour, so the original
+    think times are put back.
+    """
+    copy = migrate_zone(restore_snapshot(zone.template, take_snapshot(zone)), template)[0]
     used = int(zone.tables.clock.rows_used)
-    old, new = (_columns(each, used) for each in (zone, twin))
+    old, new = (_columns(each, used) for each in (zone, copy))
     is_same = (
         (old["handle"] == new["handle"]) & (old["think_at"] != NEVER) & (new["think_at"] != NEVER)
     )
     for name in ("think_at", "rest_until"):
         new[name][is_same] = old[name][is_same]
-    return twin
+    return copy
 
 
 def _columns(zone: ZoneInstance, used: int) -> dict[str, NDArray[Any]]:
@@ -135,7 +143,8 @@ def _columns(zone: ZoneInstance, used: int) -> dict[str, NDArray[Any]]:
 def _differences(
     pair: Pair, reports: tuple[StepReport, StepReport]
 ) -> Iterator[tuple[bool, str, NDArray[Any]]]:
-    """Whether it is a decision, what differs, and in which rows."""
+    """Yield, for each thing compared: whether it is a decision, its name, and the differing
+    rows."""
     used = min(int(zone.tables.clock.rows_used) for zone in pair)
     one, other = (
         {name: np.asarray(getattr(zone.tables, name))[..., :used] for name in _COMPARED}
@@ -178,22 +187,22 @@ _OUTCOMES = (
 
 
 def _said(report: StepReport) -> set[tuple[int, ...]]:
-    news = report.outbound_events
+    events = report.outbound_events
     return set(
-        news[(news["what"] >= OutboundType.SAID) & (news["what"] <= OutboundType.CUE)][
+        events[(events["what"] >= OutboundType.SAID) & (events["what"] <= OutboundType.CUE)][
             ["row", "what", "choice"]
         ].tolist()
     )
 
 
 def _state_names(template: ZoneTemplate) -> NDArray[np.int64]:
-    """With one more at the end, for no state."""
+    """Return the id of each state's name, followed by a 0 that stands for no state."""
     return np.array(
         [*(string_id(each.name) for each in template.listing.state_sources), 0], np.int64
     )
 
 
 def _same_variables(old: ZoneTemplate, new: ZoneTemplate) -> NDArray[np.bool_]:
-    """By the old kind. Where they differ, their slots cannot be compared."""
+    """Return, by old kind, whether its variables are unchanged, so that their slots compare."""
     declared = {each.keys: list(each.variables) for each in new.roster}
     return np.array([declared.get(each.keys) == list(each.variables) for each in old.roster])

@@ -1,18 +1,19 @@
-"""A recording's file: MAGIC, and then records, each of them msgpack compressed by zlib.
+"""The recording file: MAGIC, followed by records of zlib-compressed msgpack.
 
-Before each stands its sort (1 byte), its tick (8), its length (4), its CRC-32 (4) and its seal
-(16), all big-endian. Reading ends at the first that is cut short or damaged.
+Each record is preceded by its type (1 byte), tick (8), length (4), CRC-32 (4) and seal (16), all
+big-endian. Reading stops at the first record that is truncated or damaged.
 
-    HEADER    {format, version, engine, world, tick_rate}; the first
-    CONTENT   as `server.sim.saves.content_archive` packs it. Any after the first is a reload.
-    KEYFRAME  [state hash, {zone: snapshot}], after its tick
-    TICKS     [the inputs of each tick up to its own, by zone; the state hash after it, or nil]
-    FAILURE   [the inputs of the tick after its own, for the zones that began it; what that tick
-              raised, in a line; its traceback]; the last
+    HEADER    {format, version, engine, world, tick_rate}; always first
+    CONTENT   the world, from `server.sim.saves.content_archive`; a later one is a hot reload
+    KEYFRAME  [state hash, {zone: snapshot}], taken after the record's tick
+    TICKS     [each tick's inputs by zone, up to the record's tick; the state hash then, or nil]
+    FAILURE   [the inputs of the next tick, for the zones that began it; a one-line summary of
+              the exception that it raised; the traceback]; always last
 
-Compiled code trusts a snapshot's indexes, so a crafted one could write anywhere in memory. The seal
-is keyed by a secret of this user's, and tells the recordings made here from those that must be
-played with bounds checks. It covers the seal before it, so that records cannot be recombined.
+Compiled code trusts a snapshot's indexes, so a crafted snapshot could write anywhere in memory. The
+seal is a MAC keyed by a secret of the current user. It distinguishes that user's recordings from
+foreign ones, which must be played with bounds checks. Each seal covers the previous seal, so
+records cannot be recombined.
 """
 
 import hashlib
@@ -34,7 +35,7 @@ from world.jit.cache_dir import cache_root
 
 FORMAT = 1
 MAGIC = b"TEEM recording\n"
-MAX_RECORD_BYTES = 1 << 29  # packed or unpacked
+MAX_RECORD_BYTES = 1 << 29  # compressed or not
 
 _FRAME = struct.Struct("!BQII16s")
 
@@ -48,11 +49,11 @@ class RecordType(IntEnum):
 
 
 class RecordingError(ValueError):
-    """Its text is for whoever opened the file."""
+    """A problem with a recording. The message is written for the person who opened the file."""
 
 
 class RecordEntry(NamedTuple):
-    sort: int  # one that this version does not know is passed over
+    sort: int  # a `RecordType`; types that this version does not know are skipped
     tick: int
     offset: int
     length: int
@@ -60,7 +61,7 @@ class RecordEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
-    stream: BinaryIO  # kept open, so that it may be renamed meanwhile
+    stream: BinaryIO  # kept open, so that the file may be renamed while it is read
     records: list[RecordEntry]
     is_cut: bool
     is_own: bool
@@ -75,7 +76,7 @@ class Recording:
 
 
 class RecordFramer:
-    """For the records of one file, in their order."""
+    """Frames and seals the records of one file. It must be given them in order."""
 
     def __init__(self) -> None:
         self._seal = b""
@@ -102,13 +103,16 @@ def read_recording(stream: BinaryIO) -> Recording:
 
 
 def _records_in(stream: BinaryIO) -> Iterator[tuple[RecordEntry, bool]]:
-    before = b""
+    previous_seal = b""
     while len(head := stream.read(_FRAME.size)) == _FRAME.size:
         sort, tick, length, crc, seal = _FRAME.unpack(head)
         offset, data = stream.tell(), stream.read(min(length, MAX_RECORD_BYTES))
         if len(data) != length or _crc(sort, tick, data) != crc:
             return
-        is_sealed, before = secrets.compare_digest(seal, _seal(before, sort, tick, data)), seal
+        is_sealed, previous_seal = (
+            secrets.compare_digest(seal, _seal(previous_seal, sort, tick, data)),
+            seal,
+        )
         yield RecordEntry(sort, tick, offset, length), is_sealed
 
 
@@ -116,9 +120,9 @@ def _crc(sort: int, tick: int, data: bytes) -> int:
     return zlib.crc32(data, zlib.crc32(struct.pack("!BQ", sort, tick)))
 
 
-def _seal(before: bytes, sort: int, tick: int, data: bytes) -> bytes:
+def _seal(previous_seal: bytes, sort: int, tick: int, data: bytes) -> bytes:
     digest = hashlib.blake2b(
-        struct.pack("!16sBQ", before, sort, tick), digest_size=16, key=_secret()
+        struct.pack("!16sBQ", previous_seal, sort, tick), digest_size=16, key=_secret()
     )
     digest.update(data)
     return digest.digest()
@@ -126,11 +130,12 @@ def _seal(before: bytes, sort: int, tick: int, data: bytes) -> bytes:
 
 @cache
 def _secret() -> bytes:
-    """If it cannot be kept, every recording is a stranger's, which is only slower."""
+    """Return the user's key for seals, creating it if need be. If the key cannot be stored, every
+    recording counts as foreign, which only makes playback slower."""
     file: Path = cache_root() / "recordings.key"
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        if file.exists() and file.stat().st_size != 32:  # it is damaged
+        if file.exists() and file.stat().st_size != 32:  # damaged
             file.unlink()
         with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as stream:
             stream.write(secrets.token_bytes(32))

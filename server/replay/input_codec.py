@@ -1,4 +1,7 @@
-"""A step's inputs as plain data. A command is as it was on the wire, and is checked again."""
+"""Converts a step's inputs to and from plain data.
+
+A command is stored in its wire form, and is validated again when it is decoded.
+"""
 
 from typing import Any
 
@@ -33,20 +36,20 @@ _TAGS: dict[type, str] = {
 }
 
 
-def encode_input(given: StepInput) -> list[Any]:
-    match given:
+def encode_input(step_input: StepInput) -> list[Any]:
+    match step_input:
         case PlayerCommand(character, sequence, command):
             return ["order", character, sequence, command.spec.name, vars(command)]
         case Join(character, name, saved=saved, is_transfer=is_transfer):
-            has = None if saved is None else vars(saved)
-            return ["arrive" if is_transfer else "join", character, name, has]
+            state = None if saved is None else vars(saved)
+            return ["arrive" if is_transfer else "join", character, name, state]
         case Leave(character, is_transfer=is_transfer):
             return ["depart" if is_transfer else "leave", character]
         case RestoreSetAside(character, aside):
             return ["restore", character, vars(aside)]
-        case _ if type(given) in _TAGS:
-            return [_TAGS[type(given)], *given]
-    raise TypeError(f"no server gives a step {given!r}")
+        case _ if type(step_input) in _TAGS:
+            return [_TAGS[type(step_input)], *step_input]
+    raise TypeError(f"no server gives a step {step_input!r}")
 
 
 def decode_input(data: list[Any]) -> StepInput:
@@ -56,8 +59,8 @@ def decode_input(data: list[Any]) -> StepInput:
             if isinstance(command, Command):
                 return PlayerCommand(character, sequence, command)
         case ["join" | "arrive" as how, int(character), str(name), saved]:
-            has = None if saved is None else Character(**saved)
-            return Join(character, name, saved=has, is_transfer=how == "arrive")
+            state = None if saved is None else Character(**saved)
+            return Join(character, name, saved=state, is_transfer=how == "arrive")
         case ["leave" | "depart" as how, int(character)]:
             return Leave(character, is_transfer=how == "depart")
         case ["restore", int(character), aside]:
@@ -66,7 +69,7 @@ def decode_input(data: list[Any]) -> StepInput:
 
 
 def _from_fields(data: list[Any]) -> StepInput:
-    """Of those in `_TAGS`."""
+    """Decode an input of one of the types in `_TAGS`."""
     match data:
         case ["reassign", int(guest), int(character)]:
             return ReassignGuest(guest, character)

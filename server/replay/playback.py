@@ -1,4 +1,4 @@
-"""Stepping through a recording, from any keyframe."""
+"""Replays a recording, starting from any keyframe."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,13 +19,13 @@ from server.sim.saves.snapshots import copy_state, restore_snapshot, snapshot_fi
 from server.sim.template.zone_template import ZoneTemplate, bake_world
 from server.sim.zone.instance import ZoneInstance
 
-READING = "reading"  # the phase before each tick: decoding its inputs, and checking a hash
-WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained
+READING = "reading"  # the timed phase before each tick: decoding its inputs and checking a hash
+WATCHED_SECONDS = 10  # the least time for which a mob is traced before it is explained
 
 
 @dataclass
 class PlayedTick:
-    """One tick; or with no inputs, a reload."""
+    """One replayed tick, or a hot reload if `inputs` is empty."""
 
     inputs: list[list[StepInput]] = field(default_factory=list)  # by zone
     reports: list[StepReport] = field(default_factory=list)
@@ -33,10 +33,10 @@ class PlayedTick:
 
 @dataclass
 class FailedTick:
-    """The tick that raised in the server, which comes after the recording's last whole one."""
+    """The tick that raised an exception in the server. It follows the last complete tick."""
 
     tick: int
-    inputs: list[list[StepInput]]  # of the zones that began it
+    inputs: list[list[StepInput]]  # for the zones that began the tick
     error: str
     traceback: str
 
@@ -52,9 +52,9 @@ class Playback:
         self.is_same_engine = self.header["engine"] == engine_id()
         self.first_tick, self.last_tick = recording.records[0].tick, recording.records[-1].tick
         self.zones: list[ZoneInstance] = []
-        self.hashes_checked, self.mismatches = 0, list[int]()  # the ticks of those that differ
+        self.hashes_checked, self.mismatches = 0, list[int]()  # the ticks whose hashes differed
         self._templates = cache(self._bake)
-        self._next = 0  # record
+        self._next = 0  # the index of the next record
         self.seek_keyframe(self.first_tick)
 
     @property
@@ -65,7 +65,8 @@ class Playback:
         return hash_zones(map(copy_state, self.zones))
 
     def keyframe_before(self, tick: int) -> int:
-        """The tick of the last at or before that tick, or else of the first."""
+        """Return the tick of the last keyframe at or before `tick`, or else of the first
+        keyframe."""
         return self.recording.records[self._index_of_keyframe(tick)].tick
 
     def seek_keyframe(self, tick: int) -> None:
@@ -81,8 +82,10 @@ class Playback:
             pass
 
     def play(self, until: int, catching_up: bool = True) -> Iterator[PlayedTick]:
-        """Once it has ended, only a seek lets it go on. After a hash that differs, it catches
-        up by taking the state of the next keyframe."""
+        """Replay up to the tick `until`, yielding each tick. To play on afterwards, seek first.
+
+        With `catching_up`, a replay that has diverged takes the state of the next keyframe.
+        """
         while self._next < len(self.recording.records):
             record = self.recording.records[self._next]
             self._next += 1
@@ -116,13 +119,15 @@ class Playback:
         return FailedTick(last.tick + 1, inputs, str(error), str(traceback))
 
     def play_failure(self) -> None:
-        """From the last whole tick. It raises what the server did, if that was within a step."""
+        """Run the failed tick, from the last complete one. This raises the server's exception, if
+        that was raised inside a step."""
         assert self.failure and self.tick == self.last_tick
         for zone, inputs in zip(self.zones, self.failure.inputs, strict=False):
             zone.step(inputs)
 
     def explain(self, who: str, tick: int) -> Explanation:
-        """It is played twice, since a mob's decisions are noted only while it is watched."""
+        """Explain an entity's decisions at a tick. The recording is played twice, once to find the
+        entity and once to trace it, since decisions are logged only during tracing."""
         self.seek(tick)
         index, row = find_entity(self.zones, who)
         handle = handle_at_row(self.zones[index], row)
@@ -155,19 +160,19 @@ class Playback:
             zone = restore_snapshot(template, snapshots[template.name], is_same_content=True)
             is_own = snapshot_fingerprint(snapshots[template.name]) == template.fingerprint
             self.zones.append(zone if is_own else migrate_zone(zone, template)[0])
-        if old and old[0].tick == self.tick:  # it goes on, and so does any watching
+        if old and old[0].tick == self.tick:  # playback continues, so tracing continues too
             for before, zone in zip(old, self.zones, strict=True):
                 zone.tracer.inherit(before.tracer)
 
     def _bake(self, content: RecordEntry, names: tuple[str, ...]) -> list[ZoneTemplate]:
-        """A process may have run only some of its world's zones, in any order."""
+        """Bake the named zones in that order. A process may have run any subset, in any order."""
         compiler = unpack_content(self.recording.read(content), self._scripts)
         baked = bake_world(compiler, [each.template for each in self.zones], only=names)
         return sorted(baked, key=lambda each: names.index(each.name))
 
 
 def watch(zone: ZoneInstance, handle: int) -> None:
-    """Once it is there."""
+    """Start tracing the entity, if it exists yet."""
     row = zone.values.row(handle)
     if row >= 0 and zone.tables.entities[row].handle:
         zone.tracer.watch(row)

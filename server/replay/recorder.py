@@ -1,7 +1,7 @@
-"""Writing a recording. Only copies are made between the ticks; a thread does the rest.
+"""Writes a recording. The tick loop only copies state; a background thread does the rest.
 
-The bound on its size is for two files. When one is half of that, it is renamed to NAME.1, in place
-of any such, and a new one begins. Each can be played alone.
+The size limit covers two files. When the current file nears half the limit, it is renamed to
+NAME.1, replacing any older one, and a new file begins. Each file can be played alone.
 """
 
 import hashlib
@@ -27,8 +27,8 @@ from server.sim.zone.instance import ZoneInstance
 from world.jit.kernels import source_digest
 
 KEYFRAME_SECONDS = 30
-MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, and not each second
-MAX_WAITING = 120  # records; about as many seconds
+MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, not every second
+MAX_WAITING = 120  # queued records, which is about as many seconds
 NEARLY_FULL = 0.75
 NICENESS = 10
 
@@ -36,7 +36,7 @@ log = logging.getLogger("teem")
 
 
 def engine_id() -> str:
-    """Equal for two engines that are sure to reach the same hashes."""
+    """Return an id that two engines share only if they are sure to reach the same state hashes."""
     parts = (
         source_digest("server.sim.realm"),
         version("numba"),
@@ -55,15 +55,19 @@ def _as_data(inputs: list[list[StepInput]]) -> list[list[Any]]:
 
 
 def _lower_priority() -> None:
-    """Where the ticks share its core, it packs a keyframe in the time between them."""
+    """Lower the thread's priority, so that on a shared core it works between the ticks."""
     if sys.platform == "linux":  # elsewhere a thread has no priority of its own
         os.nice(NICENESS)
 
 
 class Recorder:
     def __init__(self, file: Path, max_bytes: int) -> None:
-        """Raises `OSError`, or `RecordingError` in place of overwriting what is no recording."""
-        self._file, self._older, self._room = file, file.with_name(f"{file.name}.1"), max_bytes // 2
+        """Raises `OSError`, or `RecordingError` rather than overwrite a file of another kind."""
+        self._file, self._older, self._max_file_bytes = (
+            file,
+            file.with_name(f"{file.name}.1"),
+            max_bytes // 2,
+        )
         file.parent.mkdir(parents=True, exist_ok=True)
         file.touch(0o600)
         for each in (self._file, self._older):
@@ -76,10 +80,10 @@ class Recorder:
             list[Future[None]](),
         )
         self._ticks: list[list[list[StepInput]]] = []
-        self._tick = 0  # the last that was whole
+        self._tick = 0  # the last complete tick
         self._keyframe_at = self._state_bytes = 0
         self._files_begun = 0
-        # The thread's own:
+        # Only the background thread changes these.
         self._stream: BinaryIO | None = None
         self._framer = RecordFramer()
         self._written = self._files_opened = 0
@@ -89,14 +93,14 @@ class Recorder:
         return sum(not each.done() for each in self._jobs)
 
     def begin(self, realm: Realm) -> None:
-        """A new file."""
+        """Start a new file, with a header, the content and a keyframe."""
         header = {"format": FORMAT, "version": version("teem"), "engine": engine_id()}
         header |= {"world": realm.spec.name, "tick_rate": realm.spec.tick_rate}
         self._files_begun, self._tick = self._files_begun + 1, realm.zones[0].tick
-        self._later(self._open)
-        self._later(partial(self._write, RecordType.HEADER, realm.zones[0].tick, header))
+        self._submit(self._open)
+        self._submit(partial(self._write, RecordType.HEADER, realm.zones[0].tick, header))
         self._add_content(realm)
-        self._later(self._check_room)
+        self._submit(self._check_room)
 
     def on_tick(self, realm: Realm, inputs: list[list[StepInput]]) -> None:
         if self.has_failed:
@@ -106,7 +110,8 @@ class Recorder:
         if len(self._ticks) < realm.spec.tick_rate:
             return
         is_full = (
-            self._written > NEARLY_FULL * self._room and self._files_opened == self._files_begun
+            self._written > NEARLY_FULL * self._max_file_bytes
+            and self._files_opened == self._files_begun
         )
         is_due = realm.zones[0].tick >= self._keyframe_at + KEYFRAME_SECONDS * realm.spec.tick_rate
         is_hashed = is_full or (not is_due and self._state_bytes <= MAX_HASHED_BYTES)
@@ -121,17 +126,19 @@ class Recorder:
         self._add_content(realm)
 
     def on_failure(self, inputs: list[list[StepInput]], error: Exception) -> None:
-        """Of the tick after the last that was noted. The state is half changed, so none is kept."""
+        """Record the tick that raised `error`. It left the state half changed, so none is saved."""
         self._add_ticks()
-        told = summarise(error), "".join(traceback.format_exception(error))
-        self._later(lambda: self._write(RecordType.FAILURE, self._tick, [_as_data(inputs), *told]))
+        details = summarise(error), "".join(traceback.format_exception(error))
+        self._submit(
+            lambda: self._write(RecordType.FAILURE, self._tick, [_as_data(inputs), *details])
+        )
 
     def finish(self, realm: Realm) -> None:
         self._add_ticks()
         self._add_keyframe(realm)
 
     def close(self) -> None:
-        """The last ticks are written even if it was not finished."""
+        """Write the remaining ticks and close the file, even if `finish` was not called."""
         self._add_ticks()
         self._thread.shutdown()
         if self._stream:
@@ -139,36 +146,36 @@ class Recorder:
 
     def _add_content(self, realm: Realm) -> None:
         content = pack_content(realm.zones[0].template.compiler)
-        self._later(partial(self._write, RecordType.CONTENT, realm.zones[0].tick, content))
+        self._submit(partial(self._write, RecordType.CONTENT, realm.zones[0].tick, content))
         self._add_keyframe(realm)
 
     def _add_keyframe(self, realm: Realm) -> None:
-        frozen, tick = (
+        copies, tick = (
             {zone.template.name: copy_state(zone) for zone in realm.zones},
             realm.zones[0].tick,
         )
-        self._keyframe_at, self._state_bytes = tick, sum(each.size for each in frozen.values())
-        self._later(partial(self._write_keyframe, tick, frozen))
+        self._keyframe_at, self._state_bytes = tick, sum(each.size for each in copies.values())
+        self._submit(partial(self._write_keyframe, tick, copies))
 
     def _add_ticks(self, hashed: Sequence[ZoneInstance] = ()) -> None:
         ticks, self._ticks = self._ticks, []
         if ticks:
-            self._later(
+            self._submit(
                 partial(self._write_ticks, self._tick, ticks, list(map(copy_state, hashed)))
             )
 
-    def _later(self, job: Callable[[], None]) -> None:
+    def _submit(self, job: Callable[[], None]) -> None:
         self._jobs = [each for each in self._jobs if not each.done()]
         if len(self._jobs) >= MAX_WAITING:
             self._fail("the disk does not keep up")
         if not self.has_failed:
-            self._jobs.append(self._thread.submit(self._do, job))
+            self._jobs.append(self._thread.submit(self._run_job, job))
 
-    def _do(self, job: Callable[[], None]) -> None:
+    def _run_job(self, job: Callable[[], None]) -> None:
         try:
             if not self.has_failed:
                 job()
-        except Exception as error:  # play must go on, and nobody else would see it
+        except Exception as error:  # the game must go on, and nothing else would report it
             self._fail(getattr(error, "strerror", None) or str(error))
 
     def _fail(self, why: str) -> None:
@@ -185,34 +192,35 @@ class Recorder:
             self._stream.close()
         if self._file.exists() and self._file.stat().st_size:
             self._file.replace(self._older)
-        self._file.touch(0o600)  # it has the players' whispers
+        self._file.touch(0o600)  # private, since it holds players' whispers
         self._stream, self._written = self._file.open("wb", buffering=0), 0
         self._framer = RecordFramer()
         self._append(MAGIC)
 
     def _check_room(self) -> None:
-        if self._written > self._room / 2:
+        if self._written > self._max_file_bytes / 2:
             raise RecordingError(
                 f"it needs at least {4 * self._written / 1e6:.2f} MB for this world"
             )
         self._files_opened += 1
 
-    def _write_keyframe(self, tick: int, frozen: dict[str, StateCopy]) -> None:
-        snapshots = {name: each.snapshot() for name, each in frozen.items()}
-        self._write(RecordType.KEYFRAME, tick, [hash_zones(frozen.values()), snapshots])
+    def _write_keyframe(self, tick: int, copies: dict[str, StateCopy]) -> None:
+        snapshots = {name: each.snapshot() for name, each in copies.items()}
+        self._write(RecordType.KEYFRAME, tick, [hash_zones(copies.values()), snapshots])
 
     def _write_ticks(
-        self, tick: int, ticks: list[list[list[StepInput]]], frozen: list[StateCopy]
+        self, tick: int, ticks: list[list[list[StepInput]]], copies: list[StateCopy]
     ) -> None:
         inputs = list(map(_as_data, ticks))
-        self._write(RecordType.TICKS, tick, [inputs, hash_zones(frozen) if frozen else None])
+        self._write(RecordType.TICKS, tick, [inputs, hash_zones(copies) if copies else None])
 
     def _write(self, sort: RecordType, tick: int, value: object) -> None:
         self._append(self._framer.framed(sort, tick, value))
 
     def _append(self, data: bytes) -> None:
-        """Once a record does not fit, none is written until the next file begins."""
+        """Write bytes to the file. Once a record does not fit, skip the rest until the next
+        file."""
         assert self._stream
         self._written += len(data)
-        if self._written <= self._room and self._stream.write(data) != len(data):
+        if self._written <= self._max_file_bytes and self._stream.write(data) != len(data):
             raise RecordingError("the disk is full")
