@@ -1,14 +1,20 @@
-"""What each client is told: its area of interest, as one frame a tick.
+"""Replication: tells each client about its area of interest, in one frame per tick.
 
-    tables    the views' own memory, which is no part of the zone's state
-    fields    the fields of an entity that are replicated, each declared once
-    packing   msgpack, written by compiled code
-    showing   each entity's public face; a change to it is encoded once a tick
-    declaring, variables, spelling
-              the variables that clients see
-    choosing  who is in each view
-    framing   each viewer's enters, changes and leaves
-    views     the Python side
+replicator       the entry point, which the zone host calls
+fields           the replicated fields of an entity, each declared once
+interest         interest management: which entities are in each view
+delta_encoder    detects each entity's changes, and encodes them once for all viewers
+frame_writer     writes each viewer's frame
+event_router     converts a step's outbound events to wire events, and picks their recipients
+variables        detects and encodes changes to visible variables
+variable_layout  which variables are visible, and their numbers on the wire
+text_cache       the encoded strings of text variables
+cooldowns        ability cooldowns, for the clients that subscribe to them
+zone_info        the static data that a client gets on joining: welcome, map and walls
+tables           replication's own memory, which is not part of the zone's state
+msgpack_writer   msgpack encoding for compiled code
 
-Views only read the zone. What they show of a mob is its present leg, never its route or its mind.
+Replication only reads the zone. Clients see a mob's current leg, never its route or its brain.
+Sending is in `server.net`. Within `server`, this may import `net`, `monitoring`, `common` and
+`sim`.
 """

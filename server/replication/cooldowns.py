@@ -1,6 +1,6 @@
-"""Telling the clients that ask for it when their abilities are ready.
+"""Tells subscribed clients when their abilities will be ready.
 
-Changes are found by comparing, so the clients that do not ask cost nothing.
+Changes are found by comparing with what was last sent, so other clients cost nothing.
 """
 
 from collections.abc import Iterator
@@ -27,7 +27,8 @@ class CooldownTracker:
         self.set_subscribed(character, self.is_subscribed(character))
 
     def changes(self, zone: ZoneInstance) -> Iterator[tuple[int, dict[str, object]]]:
-        """After a step: each character whose have changed, with what it is to be told."""
+        """After a step, yield each character whose cooldowns changed, with the message to send
+        it."""
         if not self._sent:
             return
         rows = [zone.players[character].row for character in self._sent]

@@ -1,6 +1,6 @@
-"""Works out each entity's public face, and encodes what changed in it, once for all viewers.
+"""Detects changes to each entity's replicated state, and encodes them once for all viewers.
 
-Changes are found by comparing, so the step need not remember to flag them.
+Changes are found by comparing with the last `EntitySnapshot`, so the step need not flag them.
 """
 
 import msgpack
@@ -40,9 +40,9 @@ from world.state.records.movement import Body
 from world.state.zone import PREFETCH_ROWS, OutboundEvent
 
 HIT = tuple(msgpack.packb("hit"))
-HIT_BYTES = 32  # at most, apart from its cause
+HIT_BYTES = 32  # the most that a hit event takes, without its cause
 LEG_MEMBERS = 5
-_POWERS = tuple(  # for an id, the record fields and a leg
+_POWERS = tuple(  # checksum multipliers for the id, the record fields and the leg
     pow(CHECKSUM_MULTIPLIER, exponent, CHECKSUM_MODULUS)
     for exponent in reversed(range(1 + len(RECORD_FIELDS) + LEG_MEMBERS))
 )
@@ -80,7 +80,7 @@ def _encode_delta(zone: AiZone, views: ViewTables, row: int, at: int) -> int:
         zone.entities[row],
         zone.bodies[row],
         views.snapshots[row],
-        views.delta[row],
+        views.deltas[row],
     )
     out, draft, leg, fields = views.encoded, views.draft, _body_leg(body), _read_fields(zone, row)
     delta.previous_id, delta.first_event, snapshot.id = snapshot.id, NO_FRAME_EVENT, entity.id
@@ -119,7 +119,8 @@ def encode_hits(
     packed: Table[Byte],
     at: int,
 ) -> None:
-    """A hit's `choice` is an index into `starts`, of its cause as msgpack."""
+    """Encode hit events into `packed`. A hit's `choice` indexes `starts`, which gives the offset of
+    its cause, already encoded, in `causes`."""
     for index in range(len(hits)):
         hit, event = hits[index], events[index]
         event.owner, event.subject, event.start = hit.row, hit.subject, at
@@ -153,7 +154,7 @@ def pack_fields(out: Table[Byte], at: int, snapshot: EntitySnapshot) -> int:
 
 @inlined
 def _changed_fields(snapshot: EntitySnapshot, fields: tuple[int, ...]) -> int:
-    """A bit for each record field that differs from what clients have."""
+    """Return a bit for each record field that differs from what clients have."""
     changed = 0
     for index in range(len(fields)):
         changed |= int(fields[index] != snapshot.fields[index]) << index
@@ -162,7 +163,7 @@ def _changed_fields(snapshot: EntitySnapshot, fields: tuple[int, ...]) -> int:
 
 @compiled
 def _checksum_term(snapshot: EntitySnapshot) -> int:
-    """The server's side of `protocol.replica.Replica.checksum`.
+    """Return one entity's term of the checksum, which `protocol.replica.Replica.checksum` matches.
 
     Each field has its own power of the multiplier, so that no division waits for another.
     """
@@ -194,7 +195,7 @@ def _body_leg(body: Body) -> tuple[int, int, int, int, int]:
 
 @compiled
 def _link_events(views: ViewTables, events: Table[FrameEvent]) -> None:
-    """Backwards, so that each owner's list runs in the order in which things happened."""
+    """Link each event into its owner's list. Going backwards leaves each list in time order."""
     for slot in range(len(views.viewers)):
         views.viewers[slot].first_event = NO_FRAME_EVENT
     draft = views.draft
@@ -208,7 +209,7 @@ def _link_events(views: ViewTables, events: Table[FrameEvent]) -> None:
             viewer = views.viewers[event.owner]
             event.next_event, viewer.first_event = viewer.first_event, index
             continue
-        delta = views.delta[event.owner]
+        delta = views.deltas[event.owner]
         if not views.marks[event.owner] & DIRTY:
             views.marks[event.owner] |= DIRTY
             delta.previous_id, delta.first_event = views.snapshots[event.owner].id, NO_FRAME_EVENT

@@ -1,4 +1,4 @@
-"""What a step's happenings are on the wire, and who is told of each."""
+"""Converts a step's outbound events to wire events, and decides which clients get each."""
 
 import math
 from collections.abc import Callable
@@ -14,29 +14,28 @@ from server.sim.data.report import ReportedEvent
 from server.sim.zone.instance import ZoneInstance
 from world.events.outbox import OutboundType
 
-SendToClient = Callable[..., None]  # a character, then an event
-MessageFilter = Callable[
-    [int, str, int, str], bool
-]  # a recipient, an event, its sender's id and name
+SendToClient = Callable[..., None]  # takes a character, then an event
+MessageFilter = Callable[[int, str, int, str], bool]  # recipient, event, sender's id, sender's name
 
 
 class EventRouter:
     def __init__(
         self,
         zone: ZoneInstance,
-        views: Replicator,
+        replicator: Replicator,
         tell: SendToClient,
         send: SendToClient,
-        screen: MessageFilter,
+        filter_message: MessageFilter,
     ) -> None:
-        """`tell` puts an event in a client's frame, and `send` gives it a message before that.
-        `screen` says whether what one player addresses to another gets through."""
-        self._filter = screen
-        self._zone, self._replicator, self._tell, self._send = zone, views, tell, send
+        """`tell` puts an event in a client's frame, and `send` sends a message ahead of the frame.
+        `filter_message` decides whether what one player addresses to another gets through."""
+        self._filter = filter_message
+        self._zone, self._replicator, self._tell, self._send = zone, replicator, tell, send
         self._text, self._rate = zone.values.text, zone.template.spec.tick_rate
 
     def route(self, outbound_events: NDArray[np.void]) -> None:
-        """Nearly all are hits on one to whom nothing else befell, whose order needs no care."""
+        """Route a step's events. Most are hits on an entity that has no other event in this tick.
+        Their order does not matter, so they are encoded in bulk."""
         seen = self._replicator.filter_observed(outbound_events)
         is_to_a_mob = (seen["what"] == OutboundType.WHISPERED.value) & (seen["other"] % 2 == 0)
         if is_to_a_mob.any():

@@ -3,7 +3,7 @@
 To replicate one more, declare it at the end of this file:
 
     @replicated(Type.TRUTH, seen_by="everyone")
-    def stunned(zone: ThinkingZone, row: int) -> bool:
+    def stunned(zone: AiZone, row: int) -> bool:
         return zone.entities[row].stunned
 
 Change detection, encoding and the checksum follow from the declaration, and clients get the value
@@ -71,12 +71,12 @@ def replicated(
 
 
 def make_record_reader() -> RecordReader:
-    """A compiled function that returns an entity's record fields, in the order of the wire."""
+    """Return a compiled function that reads an entity's record fields, in wire order."""
     return _join_readers([_record_readers[name] for name in RECORD_FIELDS])
 
 
 def _join_readers(readers: Sequence[Callable[[AiZone, int], int]]) -> RecordReader:
-    """Compiled code cannot loop over functions, so each link of a chain calls one."""
+    """Chain the readers into one function, since compiled code cannot loop over functions."""
     read_first = readers[0]
     if len(readers) == 1:
         return inlined(lambda zone, row: (read_first(zone, row),))
@@ -114,5 +114,5 @@ def max_health(zone: AiZone, row: int) -> int:
 
 @replicated()
 def speed(zone: AiZone, row: int) -> int:
-    """The speed of the present leg, terrain included."""
+    """The speed of the current leg, including the effect of terrain."""
     return to_fixed_point(leg_speed(zone.entities[row]), SPEED_SCALE)

@@ -35,7 +35,7 @@ from world.entities.role_lists import CONTROLLERS
 from world.jit import Byte, Table, compiled, inlined, kernel
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
-ENTER_MEMBERS = 3 + len(RECORD_FIELDS) + LEG_MEMBERS  # without a place or an owner
+ENTER_MEMBERS = 3 + len(RECORD_FIELDS) + LEG_MEMBERS  # not counting the optional place and owner
 MOVE_MEMBERS = 1 + LEG_MEMBERS
 CHANGE_MEMBERS = 1 + len(RECORD_FIELDS)
 
@@ -49,7 +49,7 @@ def write_frames(
     texts: Table[Byte],
     first: int,
 ) -> int:
-    """From viewer `first` until `views.out` is full. Returns the next viewer."""
+    """Write frames from viewer slot `first` until `views.out` is full. Return the next slot."""
     at = 0
     for slot in range(first, len(views.viewers)):
         viewer = views.viewers[slot]
@@ -114,7 +114,7 @@ def _add_delta(
     zone: AiZone, views: ViewTables, events: Table[FrameEvent], slot: int, place: int, stays: bool
 ) -> None:
     draft, row = views.draft, views.known[slot, place]
-    delta, is_dirty = views.delta[row], views.marks[row] & DIRTY
+    delta, is_dirty = views.deltas[row], views.marks[row] & DIRTY
     if is_dirty:
         _add_events(views, events, delta.first_event, delta.previous_id)
     if not stays:
@@ -131,7 +131,7 @@ def _add_delta(
 
 @compiled
 def _add_entering(zone: AiZone, views: ViewTables, events: Table[FrameEvent], slot: int) -> None:
-    """Each newcomer takes the first vacant place."""
+    """Give each entering entity the first vacant place in the viewer's `known` list."""
     viewer, marks, place = views.viewers[slot], views.marks, 0
     for index in range(views.draft.entering):
         while place < viewer.places and views.known[slot, place] != vacant_row(views):
@@ -140,7 +140,7 @@ def _add_entering(zone: AiZone, views: ViewTables, events: Table[FrameEvent], sl
         views.known[slot, place], views.entering[index] = row, place
         marks[row] = marks[row] & (SEEN - 1) & ~WANTED | SEEN * views.draft.period
         if marks[row] & DIRTY:
-            _add_events(views, events, views.delta[row].first_event, views.snapshots[row].id)
+            _add_events(views, events, views.deltas[row].first_event, views.snapshots[row].id)
         if len(views.visibles):
             add_variables(zone, views, viewer.row, row, ALL_VARIABLES)
 
@@ -237,7 +237,7 @@ def _pack_enter(zone: AiZone, views: ViewTables, slot: int, place: int, at: int)
 def _pack_move(views: ViewTables, slot: int, place: int, at: int) -> int:
     out, delta, is_short = (
         views.out,
-        views.delta[views.known[slot, place]],
+        views.deltas[views.known[slot, place]],
         views.viewers[slot].is_short,
     )
     start = delta.short_move_at if is_short else delta.move_at
@@ -250,7 +250,7 @@ def _pack_move(views: ViewTables, slot: int, place: int, at: int) -> int:
 def _pack_change(views: ViewTables, slot: int, place: int, at: int) -> int:
     out, delta, is_short = (
         views.out,
-        views.delta[views.known[slot, place]],
+        views.deltas[views.known[slot, place]],
         views.viewers[slot].is_short,
     )
     end = delta.short_change_end if is_short else delta.end

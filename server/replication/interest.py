@@ -1,8 +1,8 @@
-"""Who is to be in a view: all who are near or, in a crowd, those who matter most.
+"""Interest management: a view holds every entity in range or, in a crowd, the most relevant.
 
-A crowd is ranked, and the lowest ranks are kept. At each distance, one who is in view already goes
-before a newcomer, and it counts as half as far, so that the edge of a full view does not flicker.
-Piles are ranked in the same way, but all after everything else.
+In a crowd each entity gets a priority, and the lowest numbers are kept. An entity that is already
+in view counts as half as far away and wins ties with newcomers, so that the edge of a full view
+does not flicker. Piles are prioritised in the same way, but come after everything else.
 """
 
 import math
@@ -27,12 +27,13 @@ from world.entities.role_lists import PLAYERS
 from world.jit import Table, compiled, inlined, prefetch
 from world.state.zone import VIEW_HYSTERESIS
 
-SELF, RELATED, ATTACKER, BYSTANDER = 0, 1, 2, 4  # the first rank of each
+SELF, RELATED, ATTACKER, BYSTANDER = 0, 1, 2, 4  # the first priority of each class
 
 
 @compiled
 def update_interest_links(zone: AiZone, views: ViewTables) -> None:
-    """Once a tick, before any view is chosen."""
+    """Cache each player's leader and targets if there is a crowd. Call this once a tick, before any
+    view is updated."""
     count = zone.list_lengths[PLAYERS]
     for place in range(count if count > views.limits[1] else 0):
         row = zone.lists[PLAYERS, place]
@@ -48,8 +49,11 @@ def update_interest_links(zone: AiZone, views: ViewTables) -> None:
 
 @compiled
 def is_interest_due(zone: AiZone, views: ViewTables, slot: int) -> bool:
-    """Viewers take turns, but what comes into being near one, such as a shot, cannot wait. A player
-    who joins a crowd can: otherwise each would have the whole crowd choose again."""
+    """Return whether to recompute this viewer's area of interest in this tick.
+
+    Viewers take turns, but an entity that spawns nearby, such as a projectile, cannot wait. A
+    player who joins a crowd does wait, or every join would make the whole crowd recompute.
+    """
     viewer, draft = views.viewers[slot], views.draft
     return (
         _is_viewers_turn(zone, views, slot)
@@ -60,7 +64,7 @@ def is_interest_due(zone: AiZone, views: ViewTables, slot: int) -> bool:
 
 @compiled
 def update_interest(zone: AiZone, views: ViewTables, slot: int) -> None:
-    """Mark those who are known and wanted, and list the newcomers as entering."""
+    """Mark entities as `KNOWN` and `WANTED` for this viewer, and list newcomers in `entering`."""
     viewer, marks = views.viewers[slot], views.marks
     for index in range(viewer.places):
         row = views.known[slot, index]
@@ -92,10 +96,10 @@ def _is_any_near(zone: AiZone, viewer: int, spawns: Table[SpawnPoint], count: in
 
 @compiled
 def _mark_in_range(zone: AiZone, views: ViewTables, viewer: int, barred: int) -> tuple[int, int]:
-    """Returns how many they are, and how many of them are players. With IS_PLAYER as `barred`, no
-    player is a newcomer.
+    """Mark the entities in range as `WANTED`. Return their count, and how many are players. If
+    `barred` is `IS_PLAYER`, no player may enter the view.
 
-    Which are near cannot be foreseen, so the loop has no branch to be foreseen wrongly.
+    Whether an entity is in range is unpredictable, so the loop is branchless.
     """
     grid, marks, entering, squares = zone.grid, views.marks, views.entering, views.squares
     x, y, reach = zone.bodies[viewer].x, zone.bodies[viewer].y, kind_of(zone, viewer).sight
@@ -124,31 +128,35 @@ def _mark_in_range(zone: AiZone, views: ViewTables, viewer: int, barred: int) ->
 
 
 @compiled
-def _cull_to_limit(zone: AiZone, views: ViewTables, slot: int, sort: int, most: int) -> None:
-    """Those whose marks have that `sort`, as their bit for a player."""
+def _cull_to_limit(zone: AiZone, views: ViewTables, slot: int, player_bit: int, limit: int) -> None:
+    """Keep only the `limit` most relevant players, if `player_bit` is `IS_PLAYER`, or the most
+    relevant other entities, if it is 0."""
     viewer, marks = views.viewers[slot], views.marks
-    priorities = PRIORITIES if sort == IS_PLAYER else 2 * PRIORITIES
+    priorities = PRIORITIES if player_bit == IS_PLAYER else 2 * PRIORITIES
     for priority in range(priorities):
         views.priority_counts[priority] = 0
-    _prioritise_all(zone, views, slot, sort)
-    for priority in range(priorities):  # each count becomes that rank's places
-        views.priority_counts[priority] = min(views.priority_counts[priority], most)
-        most -= views.priority_counts[priority]
+    _prioritise_all(zone, views, slot, player_bit)
+    for priority in range(priorities):  # each count becomes the quota for that priority
+        views.priority_counts[priority] = min(views.priority_counts[priority], limit)
+        limit -= views.priority_counts[priority]
 
     for index in range(viewer.places):
-        if marks[views.known[slot, index]] & (STAYS | IS_PLAYER) == STAYS | sort:
+        if marks[views.known[slot, index]] & (STAYS | IS_PLAYER) == STAYS | player_bit:
             _claim_place(views, views.known[slot, index])
     kept, entering, squares = 0, views.entering, views.squares
     for index in range(views.draft.entering):
         row = entering[kept] = entering[index]
         squares[kept] = squares[index]
-        kept += marks[row] & IS_PLAYER != sort or _claim_place(views, row)
+        kept += marks[row] & IS_PLAYER != player_bit or _claim_place(views, row)
     views.draft.entering = kept
 
 
 @compiled
-def _prioritise_all(zone: AiZone, views: ViewTables, slot: int, sort: int) -> None:
-    """Nearly all of a crowd of players are bystanders, which their links are enough to tell."""
+def _prioritise_all(zone: AiZone, views: ViewTables, slot: int, player_bit: int) -> None:
+    """Give each candidate a priority, and count the candidates at each priority.
+
+    Most players in a crowd are bystanders, which the cached links show without a full check.
+    """
     viewer, marks, links = views.viewers[slot].row, views.marks, views.links
     entering, squares, priorities, priority_counts = (
         views.entering,
@@ -157,25 +165,25 @@ def _prioritise_all(zone: AiZone, views: ViewTables, slot: int, sort: int) -> No
         views.priority_counts,
     )
     own, body, sight = links[viewer], zone.bodies[viewer], kind_of(zone, viewer).sight
-    leader = own.leader if own.leader != NONE else len(marks)  # which is nobody's
+    leader = own.leader if own.leader != NONE else len(marks)  # a row that matches no leader
     speaker = (
         _handle_row(zone.conversations[0, viewer].speaker) if len(zone.conversations) else NONE
     )
     others = own.subject, own.target, speaker, _handle_row(zone.trades[viewer].partner)
     for index in range(views.viewers[slot].places):
         row = views.known[slot, index]
-        if marks[row] & (STAYS | IS_PLAYER) == STAYS | sort:
+        if marks[row] & (STAYS | IS_PLAYER) == STAYS | player_bit:
             square = (body.x - zone.bodies[row].x) ** 2 + (body.y - zone.bodies[row].y) ** 2
             priority = _distance_priority(square / 4, sight)
-            if not sort or _may_be_linked(links[row], row, viewer, leader, others):
+            if not player_bit or _may_be_linked(links[row], row, viewer, leader, others):
                 priority = _priority(zone, viewer, row, priority)
             priorities[row] = priority
             priority_counts[priority] += 1
     for index in range(views.draft.entering):
         row = entering[index]
-        if marks[row] & IS_PLAYER == sort:
+        if marks[row] & IS_PLAYER == player_bit:
             priority = _distance_priority(squares[index], sight) + 1
-            if not sort or _may_be_linked(links[row], row, viewer, leader, others):
+            if not player_bit or _may_be_linked(links[row], row, viewer, leader, others):
                 priority = _priority(zone, viewer, row, priority)
             priorities[row] = priority
             priority_counts[priority] += 1
@@ -183,7 +191,7 @@ def _prioritise_all(zone: AiZone, views: ViewTables, slot: int, sort: int) -> No
 
 @inlined
 def _distance_priority(square: float, sight: float) -> int:
-    """It is even. A newcomer has the next."""
+    """Return a bystander's priority at a squared distance. It is even; a newcomer adds 1."""
     share = min(math.sqrt(square) / sight, 1.0) if square else 0.0
     return BYSTANDER + 2 * int(share * ((PRIORITIES - BYSTANDER) // 2 - 1))
 
@@ -192,14 +200,16 @@ def _distance_priority(square: float, sight: float) -> int:
 def _may_be_linked(
     links: InterestLinks, row: int, viewer: int, leader: int, others: tuple[int, int, int, int]
 ) -> bool:
-    is_viewers = (row == others[0]) | (row == others[1]) | (row == others[2]) | (row == others[3])
-    is_after = (links.subject == viewer) | (links.target == viewer)
-    return is_viewers | is_after | (row == viewer) | (links.leader == leader)
+    is_viewers_target = (
+        (row == others[0]) | (row == others[1]) | (row == others[2]) | (row == others[3])
+    )
+    targets_viewer = (links.subject == viewer) | (links.target == viewer)
+    return is_viewers_target | targets_viewer | (row == viewer) | (links.leader == leader)
 
 
 @compiled
 def _handle_row(handle: int) -> int:
-    """Even if it is stale."""
+    """Return the row in a handle, even if the handle is stale."""
     return handle & ((1 << ROW_BITS) - 1) if handle > 0 else NONE
 
 
@@ -232,7 +242,8 @@ def _priority(zone: AiZone, viewer: int, row: int, as_bystander: int) -> int:
 
 @compiled
 def _is_related(zone: AiZone, viewer: int, row: int) -> bool:
-    """Of its party, its summon, or one whom it attacks, follows, trades or talks with."""
+    """Return whether the entity is in the viewer's party, is its summon, or is someone that it
+    attacks, follows, trades with or talks to."""
     own, relations, handle = zone.relations[viewer], zone.relations[row], zone.entities[row].handle
     if zone.entities[viewer].bonded:
         is_summon = relations.summoner != 0 and relations.summoner == zone.entities[viewer].handle
@@ -245,7 +256,8 @@ def _is_related(zone: AiZone, viewer: int, row: int) -> bool:
 
 @compiled
 def _is_targeting(zone: AiZone, row: int, other: int) -> bool:
-    """A mob has a target; what a player is about is in its first task."""
+    """Return whether `other` is the entity's target or, as for a player, its first task's
+    subject."""
     handle = zone.entities[other].handle
     is_busy = zone.task_queues[row].task_count > 0 and zone.tasks[0, row].subject == handle
     return handle != 0 and (is_busy or zone.brain_states[row].target == handle)

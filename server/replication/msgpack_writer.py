@@ -1,4 +1,4 @@
-"""The few msgpack forms that a frame needs. Each function returns where the next byte goes."""
+"""The few msgpack types that a frame needs. Each function returns the offset of the next byte."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def pack_int(out: Table[Byte], at: int, value: int) -> int:
         out[at] = value & 0xFF
         return at + 1
     if value > 0:
-        tag, bits = 0xCC, value  # uint 8; the wider ones follow it
+        tag, bits = 0xCC, value  # uint 8; the tags of wider types follow it
     else:
         tag, bits = 0xD0, -2 * value - 1  # int 8
     size = 1
@@ -24,7 +24,7 @@ def pack_int(out: Table[Byte], at: int, value: int) -> int:
 
 @compiled
 def pack_number(out: Table[Byte], at: int, value: float) -> int:
-    """As an integer if it is whole. It is within ±2^53."""
+    """Write a number within ±2^53, as an integer if it is whole."""
     if value == int(value):
         return pack_int(out, at, int(value))
     return _pack_tagged(out, at, 0xCB, int(np.float64(value).view(np.int64)), 8)
@@ -32,7 +32,7 @@ def pack_number(out: Table[Byte], at: int, value: float) -> int:
 
 @compiled
 def pack_array(out: Table[Byte], at: int, count: int) -> int:
-    """The header alone, for fewer than 65,536 members."""
+    """Write only the header of an array, which must have fewer than 65,536 members."""
     if count < 16:
         out[at] = 0x90 | count
         return at + 1

@@ -1,4 +1,4 @@
-"""One zone's views, as the host uses them."""
+"""`Replicator`: the zone host's interface to the replication of one zone."""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
@@ -21,12 +21,12 @@ from world.events.outbox import OutboundType
 from world.jit import Byte, Table, new_table, table_from
 from world.state.zone import OutboundEvent
 
-VIEWERS_PER_TICK = 64  # whose views are chosen afresh; more than that take turns,
-INTEREST_UPDATES_PER_SECOND = 5  # but have at least so many
+VIEWERS_PER_TICK = 64  # interest updates per tick; with more viewers than this, they take turns
+INTEREST_UPDATES_PER_SECOND = 5  # the least that each viewer gets, however many there are
 
 
 class FrameBatch(NamedTuple):
-    """Each slot's is `out[start:end]`, until the next of these is asked for."""
+    """Frames for some viewer slots. Each is `out[start:end]`, valid until the next batch."""
 
     slots: NDArray[np.int64]
     out: Table[Byte]
@@ -36,7 +36,7 @@ class FrameBatch(NamedTuple):
 
 class Replicator:
     def __init__(self, zone: ZoneInstance) -> None:
-        self._zone, max_viewers = zone.tables, zone.room.players
+        self._zone, max_viewers = zone.tables, zone.capacity.players
         self._fields = tuple(NAMED_FIELDS)
         self.variable_names, kind_variables, visibles, max_bytes = build_variable_layout(
             zone.template.roster, self._fields
@@ -61,7 +61,8 @@ class Replicator:
         self._longest_period = min(max(rounds, 1), 0xFF // SEEN)
 
     def open(self, row: int, name: str) -> int:
-        """Every player needs a view, which also holds its name. Returns the viewer's slot."""
+        """Open a player's view and return its slot. Every player needs one, as it holds the
+        name."""
         slot, packed_name = self._free_slots.pop(), msgpack.packb(name)
         viewer = self._tables.viewers[slot]
         viewer.open, viewer.needs_full_view, viewer.row, viewer.name_length = (
@@ -79,18 +80,18 @@ class Replicator:
         self._free_slots.append(slot)
 
     def refresh(self, slot: int, is_short: bool) -> None:
-        """Its next frame is a whole view."""
+        """Make the viewer's next frame a full view."""
         viewer = self._tables.viewers[slot]
         viewer.needs_full_view, viewer.is_short = True, is_short
 
     def ignore(self, slot: int, speakers: Collection[str]) -> None:
-        """In place of those that it has ignored so far."""
+        """Replace the list of speakers that the viewer ignores."""
         self._viewers["ignored_count"][slot] = len(speakers)
         for place, speaker in enumerate(speakers):
             self._tables.ignored[slot, place] = string_id(speaker)
 
     def tell(self, slot: int, *event: object) -> int:
-        """Add an event to one viewer's next frame. Returns its size in bytes."""
+        """Add an event to one viewer's next frame, and return its size in bytes."""
         start = len(self._packed)
         self._add_event(slot, 0, event)
         return len(self._packed) - start
@@ -102,11 +103,12 @@ class Replicator:
     def broadcast_in_range(
         self, x: float, y: float, reach: float, *event: object, speaker: str = ""
     ) -> None:
-        """Add an event to the next frame of each viewer who is that near the point."""
+        """Add an event to the next frame of each viewer within `reach` of the point."""
         self._add_event(EVERYONE, 0, event, speaker, (x, y, reach))
 
     def filter_observed(self, outbound_events: NDArray[np.void]) -> NDArray[np.void]:
-        """Without those for a subject's viewers, if it had none at the last tick and is not new."""
+        """Drop the events meant for an entity's viewers if nobody saw that entity in the last tick.
+        Events about a new entity are kept."""
         rows, tables = outbound_events["row"], self._tables
         is_new = tables.snapshots["id"][rows] != outbound_events["subject"]
         seen = is_new | (np.asarray(tables.marks)[rows] >= SEEN)
@@ -116,12 +118,13 @@ class Replicator:
         return outbound_events[np.flatnonzero(seen | is_for_others)]
 
     def broadcast_hits(self, hits: NDArray[np.void], text: Callable[[float], str]) -> None:
-        """As `broadcast` would, and far sooner. Once a tick; they go after all other events."""
+        """Broadcast hits in bulk, which is much faster than `broadcast`. Call this at most once a
+        tick. The hits come after all other events."""
         causes, hits["choice"] = np.unique(hits["choice"], return_inverse=True)
         self._hits, self._causes = hits, [self._pack(text(each)) for each in causes.tolist()]
 
     def frames(self) -> Iterator[FrameBatch]:
-        """Those of the open viewers. Take them all, once after each step."""
+        """Yield the frames of all open viewers. Consume them all, once after each step."""
         events, packed = self._take_events()
         viewers = len(self._viewers) - len(self._free_slots)
         draft, period = (
@@ -140,7 +143,7 @@ class Replicator:
                 self._zone, self._tables, events, packed, self._text_cache.texts, first
             )
             slots = first + np.flatnonzero(self._viewers["open"][first:stop])
-            # Those who have an answer, or other news of their own, go first.
+            # Viewers with an answer or another private event are sent their frames first.
             slots = slots[
                 np.argsort(self._viewers["first_event"][slots] == NO_FRAME_EVENT, kind="stable")
             ]

@@ -1,4 +1,4 @@
-"""The texts of visible variables, as msgpack, where compiled code can copy them from."""
+"""Caches the texts of visible variables as msgpack, so that compiled code can copy them."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,8 @@ class TextCache:
         self._used, self._allowed = 0, MIN_BYTES
 
     def encode(self, count: int) -> None:
-        """The first so many of `unencoded`. Now and then, all afresh, so as to drop the unused."""
+        """Encode the first `count` values listed in `unencoded`. When the cache has grown too
+        large, rebuild it instead, which drops the unused texts."""
         if count and self._used > self._allowed:
             self._spans, self._used = {}, 0
             self._encode(np.flatnonzero(self._values["number"] >= FIRST_ID))
@@ -31,11 +32,11 @@ class TextCache:
         elif count:
             self._encode(self._unencoded[:count])
 
-    def _encode(self, places: NDArray[np.int64]) -> None:
-        numbers, which = np.unique(self._values["number"][places], return_inverse=True)
+    def _encode(self, indexes: NDArray[np.int64]) -> None:
+        numbers, which = np.unique(self._values["number"][indexes], return_inverse=True)
         spans = np.array([self._span(each) for each in numbers.tolist()])[which]
         for field, column in zip(("start", "end", "digest"), spans.T, strict=True):
-            self._values[field][places] = column
+            self._values[field][indexes] = column
 
     def _span(self, number: float) -> tuple[int, int, int]:
         if number not in self._spans:

@@ -17,15 +17,15 @@ _WIRE_TYPES = {
     ValueType.ENTITY: WireType.ID,
     ValueType.PLACE: WireType.PLACE,
 }
-MAX_VISIBLE = 64  # of one kind, since each has a bit in a word
-_VALUE_BYTES = 32  # more than a variable's number and any value but a text can take
+MAX_VISIBLE = 64  # for one kind, since each takes a bit in a 64-bit mask
+_VALUE_BYTES = 32  # an upper bound on a variable's number plus any value but a text
 
 
 class VariableLayout(NamedTuple):
     names: list[str]  # by their numbers on the wire
     kind_variables: Table[KindVariables]  # by kind
     visibles: Table[VisibleVariable]
-    max_bytes: int  # that one entity's can take
+    max_bytes: int  # the most that one entity's variables can take
 
 
 class _VisibleSpec(NamedTuple):
@@ -39,20 +39,20 @@ class _VisibleSpec(NamedTuple):
 def build_variable_layout(
     roster: list[KindEntry], fields: Sequence[ReplicatedField]
 ) -> VariableLayout:
-    seen = [_list_visible(entry, fields) for entry in roster]
-    numbers = index_by_name(dict.fromkeys(each.name for own in seen for each in own))
+    visible_by_kind = [_list_visible(entry, fields) for entry in roster]
+    numbers = index_by_name(dict.fromkeys(each.name for specs in visible_by_kind for each in specs))
     kind_variables, visibles, max_bytes = list[Fields](), list[Fields](), 0
-    for own in seen:
-        public = sum(1 << place for place, each in enumerate(own) if each.seen_by == "everyone")
+    for specs in visible_by_kind:
+        public = sum(1 << index for index, each in enumerate(specs) if each.seen_by == "everyone")
         kind_variables.append(
             {
                 "first": len(visibles),
-                "count": len(own),
+                "count": len(specs),
                 "public_bits": _to_signed(public),
-                "owner_bits": _to_signed((1 << len(own)) - 1),
+                "owner_bits": _to_signed((1 << len(specs)) - 1),
             }
         )
-        wire_types = [_WIRE_TYPES.get(each.value_type, WireType.TEXT) for each in own]
+        wire_types = [_WIRE_TYPES.get(each.value_type, WireType.TEXT) for each in specs]
         visibles += [
             {
                 "number": numbers[each.name],
@@ -61,10 +61,10 @@ def build_variable_layout(
                 "is_item": each.value_type is ValueType.ITEM,
                 "is_field": each.is_field,
             }
-            for each, wire_type in zip(own, wire_types, strict=True)
+            for each, wire_type in zip(specs, wire_types, strict=True)
         ]
-        size = _VALUE_BYTES * len(own) + 4 * MAX_TEXT_CHARS * wire_types.count(WireType.TEXT)
-        max_bytes = max(max_bytes, size + _VALUE_BYTES * bool(own))
+        size = _VALUE_BYTES * len(specs) + 4 * MAX_TEXT_CHARS * wire_types.count(WireType.TEXT)
+        max_bytes = max(max_bytes, size + _VALUE_BYTES * bool(specs))
     return VariableLayout(
         list(numbers),
         build_table(KindVariables, kind_variables),

@@ -1,6 +1,6 @@
-"""The variables that clients see: finding those that changed, and packing them for one viewer.
+"""Detects changes to the variables that clients see, and encodes them for one viewer.
 
-What a viewer may see is decided here and nowhere else, by `_visible_bits`.
+`_visible_bits` is the only place that decides what a viewer may see.
 """
 
 import math
@@ -24,27 +24,27 @@ from world.entities.role_lists import CONTROLLERS
 from world.gameplay.item_instances import item_name
 from world.jit import Byte, Table, compiled, kernel
 
-ALL_VARIABLES = -1  # as the bits of an entity's visible variables
+ALL_VARIABLES = -1  # a mask with the bit of every visible variable set
 
 
 @kernel
 def detect_variable_changes(zone: AiZone, views: ViewTables) -> int:
-    """Returns how many texts need spelling; they are listed in `views.unspelt`."""
+    """Flag the variables that changed. Return how many texts `views.unencoded` now lists."""
     unencoded, controller = 0, zone.lists[CONTROLLERS, 0]
     for row in range(zone.clock.rows_used):
         entity, state = zone.entities[row], views.variable_states[row]
-        run, state.changed = views.kind_variables[entity.kind], 0
-        present = (-1 if row == controller else entity.id) if run.count else 0
+        layout, state.changed = views.kind_variables[entity.kind], 0
+        present = (-1 if row == controller else entity.id) if layout.count else 0
         is_new, state.id = state.id != present, present
         for place in range(len(views.values) if is_new else 0):
-            views.values[place, row].number = 0  # so that no forgotten text is spelt again
+            views.values[place, row].number = 0  # so that a freed text is not encoded again
         if not present:
             continue
         if is_new:
             summoner = client_id(zone, zone.relations[row].summoner)
             state.owner = entity.id if is_player(zone, row) else summoner
-        for place in range(run.count):
-            visible, value = views.visibles[run.first + place], views.values[place, row]
+        for place in range(layout.count):
+            visible, value = views.visibles[layout.first + place], views.values[place, row]
             if visible.is_field:
                 number = _wire_value(zone, visible, views.samples[visible.slot, row])
             else:
@@ -59,7 +59,7 @@ def detect_variable_changes(zone: AiZone, views: ViewTables) -> int:
 
 @compiled
 def add_variables(zone: AiZone, views: ViewTables, viewer: int, row: int, bits: int) -> None:
-    """Those of the entity's variables whose bits are set, and that the viewer may see."""
+    """Add to the frame those of the entity's variables in `bits` that the viewer may see."""
     bits &= _visible_bits(zone, views, viewer, row)
     if bits:
         update = views.variable_updates[views.draft.variable_updates]
@@ -72,20 +72,20 @@ def pack_variables(zone: AiZone, views: ViewTables, texts: Table[Byte], at: int)
     out, at = views.out, pack_array(views.out, at, views.draft.variable_updates)
     for index in range(views.draft.variable_updates):
         row, bits = views.variable_updates[index].row, views.variable_updates[index].bits
-        run, count = views.kind_variables[zone.entities[row].kind], 0
-        for place in range(run.count):
+        layout, count = views.kind_variables[zone.entities[row].kind], 0
+        for place in range(layout.count):
             count += bits >> place & 1
         at = pack_int(out, pack_array(out, at, 1 + 2 * count), zone.entities[row].id)
-        for place in range(run.count):
+        for place in range(layout.count):
             if bits >> place & 1:
-                at = pack_int(out, at, views.visibles[run.first + place].number)
+                at = pack_int(out, at, views.visibles[layout.first + place].number)
                 at = _pack_value(zone, views, texts, row, place, at)
     return at
 
 
 @kernel
 def variables_checksum(zone: AiZone, views: ViewTables, slot: int) -> int:
-    """The server's side of `protocol.replica.Replica.variables_checksum`."""
+    """Return the checksum that `protocol.replica.Replica.variables_checksum` must match."""
     viewer = views.viewers[slot].row
     total = _entity_checksum(zone, views, viewer, zone.lists[CONTROLLERS, 0])
     for place in range(views.viewers[slot].places):
@@ -96,9 +96,9 @@ def variables_checksum(zone: AiZone, views: ViewTables, slot: int) -> int:
 
 @compiled
 def _visible_bits(zone: AiZone, views: ViewTables, viewer: int, row: int) -> int:
-    run = views.kind_variables[zone.entities[row].kind]
-    is_owner = run.count and views.variable_states[row].owner == zone.entities[viewer].id
-    return run.owner_bits if is_owner else run.public_bits
+    layout = views.kind_variables[zone.entities[row].kind]
+    is_owner = layout.count and views.variable_states[row].owner == zone.entities[viewer].id
+    return layout.owner_bits if is_owner else layout.public_bits
 
 
 @compiled
@@ -130,13 +130,13 @@ def _pack_value(
 
 @compiled
 def _entity_checksum(zone: AiZone, views: ViewTables, viewer: int, row: int) -> int:
-    run, bits, total = (
+    layout, bits, total = (
         views.kind_variables[zone.entities[row].kind],
         _visible_bits(zone, views, viewer, row),
         0,
     )
-    for place in range(run.count):
-        visible, value = views.visibles[run.first + place], views.values[place, row]
+    for place in range(layout.count):
+        visible, value = views.visibles[layout.first + place], views.values[place, row]
         if not bits >> place & 1:
             continue
         mixed = _mix(zone.entities[row].id % CHECKSUM_MODULUS, visible.number)

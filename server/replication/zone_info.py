@@ -1,4 +1,4 @@
-"""What a client is told of a zone's content: its welcome, its map and its walls."""
+"""The static data that a client is sent about a zone: its welcome, its map and its walls."""
 
 from functools import cached_property
 from itertools import pairwise
@@ -59,7 +59,8 @@ class ZoneInfo:
 
     @cached_property
     def walls(self) -> bytes:
-        """Of where a player's centre may be with every door open, the ground on their left."""
+        """The walls that bound a player's centre with every door open, as packed doubles. The
+        walkable ground is on the left of each wall."""
         nav = list(self._template.nav_data.by_needs.values())[
             self._template.catalog.kinds[PLAYER_KIND].nav
         ]
@@ -85,7 +86,7 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
     scenery = zone_map.scenery
 
     def solid(look: Look | None) -> ResolvedLook:
-        """One that gives only colours has the shape of the map's."""
+        """Resolve an obstacle's look. A look with only colours takes the map's obstacle shape."""
         own = look if look and look.shape else merge_looks(scenery.obstacles, look)
         return resolve_look(own, SOLIDS, "rock")
 
@@ -105,13 +106,13 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
 
 
 def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
-    """`walls` are what each adds to a player's while it is shut."""
+    """Describe the doors. A door's `walls` are added to the player's walls while it is shut."""
     needs, doors = list(template.nav_data.by_needs)[template.catalog.kinds[PLAYER_KIND].nav], {}
     for name, door in template.map.features.doors.items():
-        grown = shapely.orient_polygons(
+        inflated = shapely.orient_polygons(
             inflate_door(door.shape, needs.radius, needs.outline), exterior_cw=True
         )
-        rings = [ring for piece in polygon_rings(grown) for ring in piece]
+        rings = [ring for piece in polygon_rings(inflated) for ring in piece]
         walls = [[*a, *b] for ring in rings for a, b in pairwise([*ring, ring[0]])]
         doors[name] = {
             "area": polygon_rings(door.shape),
@@ -122,7 +123,7 @@ def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
 
 
 def _describe_terrain(template: ZoneTemplate) -> dict[str, Any]:
-    """With the factor on a player's speed."""
+    """Describe the terrain, with each type's multiplier on a player's speed."""
     paces = np.asarray(template.catalog.terrain_costs)["pace"][1:, PLAYER_KIND].tolist()
     looks = template.map.scenery.terrain
     terrain = [
@@ -143,7 +144,7 @@ def _default_surface(terrain: MapTerrain) -> str:
 
 
 def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
-    """A key with nothing to say is left out."""
+    """Describe a kind for the welcome message, leaving out the keys that have empty values."""
     stats, info = entry.stats, dict[str, object]()
     if entry.role is Role.PILE:
         item = spec.items[entry.name]
@@ -167,7 +168,7 @@ def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
 
 
 def _body_look(entry: KindEntry, spec: WorldSpec) -> ResolvedLook:
-    """A name can suggest a figure, but no icon: a `fire_imp` is not a flame."""
+    """Resolve a body's look. A name may suggest a figure but no icon: `fire_imp` is not a flame."""
     stats = entry.stats
     shapes = FIGURES | ICONS if stats.look and stats.look.shape else FIGURES
     if not isinstance(stats, MobSpec):
@@ -178,7 +179,7 @@ def _body_look(entry: KindEntry, spec: WorldSpec) -> ResolvedLook:
 
 
 def _describe_gauges(player: KindEntry) -> dict[str, object]:
-    """For each variable that a player sees and that has a `max`: that number, or its name."""
+    """Return the `max` of each visible player variable that has one, as a number or a name."""
     seen = {name: each for name, each in player.variables.items() if each.seen_by != "nobody"}
     return {
         name: each.max
@@ -188,7 +189,7 @@ def _describe_gauges(player: KindEntry) -> dict[str, object]:
 
 
 def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
-    """A cost that is an expression is nil."""
+    """Describe an ability. A cost that is an expression is sent as nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     info = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
     info["look"] = resolve_look(

@@ -1,17 +1,20 @@
-"""A zone's step: commands in, what happened out. Deterministic, with no socket or clock.
+"""The simulation: a zone's step takes inputs and returns a report of what happened.
 
-blueprint   a world, loaded, compiled and baked: what zones are started from
-zone        a running zone, and its step
-inputs      what the step takes and gives
-commands    players' commands, turned into tasks; with naming and world_commands
-bindings    the action that each declared command becomes
-characters  what a player keeps from one visit to the next
-affairs     a player's party, single items, conversation and trade, as plain values
-population  spawning, reviving and burying
-phrases     forgetting old talk
-reloading   carrying state over to edited content
-snapshots   a zone's state as bytes, and its hash
-saving      checkpoints, and recovery from them; with selection, of whom they have
-formats     how the tables are written, for both
-realm       all the zones that one process runs
+Start reading at `ZoneInstance.finish_step`, in `zone/instance.py`. Each line below may import only
+the lines under it, and `ai`, `world` and `protocol`.
+
+realm           all the zones that one process runs, and character ids
+saves/          snapshots, checkpoints and crash recovery
+hot_reload/     migrating a running zone to edited content
+queries/        finding an entity, and reading a player's private state
+zone/           a running zone and its step
+characters/     saving and restoring what a player takes from zone to zone
+template/       a zone's compiled and baked content
+commands/       turning players' commands into actions, and GM commands
+lifecycle/      spawning, joining, leaving, timers and death
+serialization/  how tables are written and read
+data/           the step's inputs and its report, and `Character`
+
+The step is deterministic, so nothing here may use a socket, a clock, a database or a shared random
+stream. Game rules are in `world.gameplay` and AI is in `ai`. Clients are in `server.zones`.
 """

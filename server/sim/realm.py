@@ -25,13 +25,13 @@ class Realm:
         resumed: Mapping[str, ZoneInstance] = {},
         is_standby: bool = False,
     ) -> None:
-        """A standby starts with none of its zones running."""
+        """A standby process starts with none of its zones running."""
         self.templates, self.seed = templates, seed
         self.zones = [
             resumed.get(each.name) or new_zone(each, seed) for each in templates if not is_standby
         ]
-        self.set_aside: list[tuple[int, Character]] = []  # what reloads took from characters
-        # A pile outlasts a restart, and must not pass to a stranger with its owner's id.
+        self.set_aside: list[tuple[int, Character]] = []  # what reloads removed from characters
+        # Piles survive a restart, so a new guest must not be given the id of a pile's owner.
         known = (each for zone in self.zones for each in zone.players_with_piles())
         last = max(
             (each for each in known if not character_account_id(each)),
@@ -45,16 +45,16 @@ class Realm:
 
     @property
     def zone_names(self) -> list[str]:
-        """All the world's, whichever process runs them."""
+        """The names of all the world's zones, including those that other processes run."""
         return self.templates[0].zone_names
 
     @property
     def tick(self) -> int:
-        """Of its first zone."""
+        """The tick of the first zone, or 0 if no zone is running."""
         return self.zones[0].tick if self.zones else 0
 
     def new_character(self) -> int:
-        """For a guest."""
+        """Return a character id for a new guest."""
         return next(self._guests)
 
     def zone_of(self, character: int) -> ZoneInstance | None:
@@ -67,18 +67,19 @@ class Realm:
             raise ValueError("adding, removing, renaming or reordering zones needs a restart")
 
     def reload(self, templates: list[ZoneTemplate]) -> list[str]:
-        """Returns what could not be carried over. On `ValueError`, nothing has changed."""
+        """Migrate every zone to edited content, and return messages about what was lost. If this
+        raises `ValueError`, nothing has changed."""
         self.check_edit(templates[0].compiler)
         edited = {each.name: each for each in templates}
-        carried = [
+        migrated = [
             migrate_zone_and_players(zone, edited[zone.template.name]) for zone in self.zones
         ]
-        self.zones, self.templates = [zone for zone, _, _ in carried], templates
-        self.set_aside += [each for _, taken, _ in carried for each in taken.items()]
-        return [loss for _, _, losses in carried for loss in losses]
+        self.zones, self.templates = [zone for zone, _, _ in migrated], templates
+        self.set_aside += [each for _, taken, _ in migrated for each in taken.items()]
+        return [loss for _, _, losses in migrated for loss in losses]
 
     def total(self, counter: str) -> int:
-        """One of `world.state.zone.Counters`, over all zones."""
+        """Return one of `world.state.zone.Counters`, summed over all zones."""
         return sum(int(getattr(zone.tables.counters, counter)) for zone in self.zones)
 
     def state_hash(self) -> str:
@@ -90,12 +91,13 @@ def hash_zones(zones: Iterable[StateCopy]) -> str:
 
 
 def account_character_id(account: int) -> int:
-    """Ids are odd, since the even ones are mobs'. Guests have every other one of those."""
+    """Return the id of an account's character. Mobs have the even ids, and accounts and guests
+    alternate among the odd ones."""
     return 4 * account - 1
 
 
 def guest_character_id(number: int) -> int:
-    """From 1."""
+    """Return the character id of a guest. Guests are numbered from 1."""
     return GUEST_STRIDE * (number - 1) + 1
 
 
@@ -106,13 +108,13 @@ def character_account_id(character: int) -> int | None:
 def migrate_zone_and_players(
     old: ZoneInstance, edited: ZoneTemplate
 ) -> tuple[ZoneInstance, dict[int, Character], list[str]]:
-    """As `migrate_zone`, with what that has taken from each player."""
+    """Run `migrate_zone`, and also return what the migration took from each player."""
     players = {} if edited is old.template else old.players
     taken = {key: old.characters.lost_in_reload(edited, each.row) for key, each in players.items()}
     zone, losses = migrate_zone(old, edited)
     for character, had in taken.items():
         missing = Counter(had.items) - Counter(zone.inventory(zone.players[character].row))
-        kept = Counter(had.items) - missing  # the marked ones first
+        kept = Counter(had.items) - missing  # marked items are kept first
         taken[character] = replace(
             had, items=dict(missing), marked=dict(Counter(had.marked) - kept)
         )

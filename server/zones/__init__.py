@@ -1,1 +1,11 @@
-"""TODO."""
+"""Connects running zones to their clients, and to each other within one process.
+
+host           `ZoneHost`: queues clients' commands, steps a zone and sends the results
+transfers      moves players through portals between this process's zones
+parties        parties whose members are in different zones
+command_dedup  makes a command that is sent twice take effect once
+
+The step is in `server.sim`, logins and sockets are in `server.sessions`, and transfers between
+processes are in `server.cluster`. Within `server`, this may import `replication`, `net`,
+`monitoring`, `common` and `sim`.
+"""

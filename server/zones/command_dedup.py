@@ -1,4 +1,4 @@
-"""Which commands a client has sent, so that one that comes twice takes effect once."""
+"""Remembers a client's recent commands, so that one that is sent twice takes effect once."""
 
 from typing import Any
 
@@ -7,12 +7,12 @@ MAX_REMEMBERED = 256
 
 class CommandDedup:
     def __init__(self, applied: int = -1) -> None:
-        self.applied = applied  # the highest sequence that has had its answer
-        self._forgotten = applied  # at or below this, all count as taken
-        self._answers: dict[int, tuple[Any, ...] | None] = {}  # None while one waits for its tick
+        self.applied = applied  # the highest sequence number that has been answered
+        self._forgotten = applied  # sequence numbers up to this one count as already seen
+        self._answers: dict[int, tuple[Any, ...] | None] = {}  # None until the command has run
 
     def take(self, sequence: int) -> bool:
-        """False if it was taken before."""
+        """Record a sequence number. Return False if it has been seen before."""
         if sequence in self._answers or sequence <= self._forgotten:
             return False
         self._answers[sequence] = None

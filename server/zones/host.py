@@ -1,6 +1,6 @@
-"""Joins one zone to its clients: gathers their commands, steps, and hands each its frame.
+"""Connects one zone to its clients: queues their commands, steps, and sends each its frame.
 
-It knows a client only as something to call with bytes, so it runs the same without a socket.
+A host knows a client only as a function that takes bytes, so it runs the same without a socket.
 """
 
 from collections import deque
@@ -38,13 +38,13 @@ from server.zones.parties import PartyManager
 from world.core.outcomes import Outcome
 from world.events.outbox import PrivateChange
 
-MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
-MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for what its client sees
-MAX_QUEUED_CHAT = 10_000  # events for one client, past which no more talk is added to them
+MAX_SECONDS_AHEAD = 1  # the longest that a command can ask to be delayed
+MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for nearby entities
+MAX_QUEUED_CHAT = 10_000  # a client with this many queued events is sent no more chat
 ALL_CHANGES = sum(PrivateChange)
-UNKNOWN = object()  # what a client that comes back was last told
+UNKNOWN = object()  # stands for the private state that a returning client last received
 
-# These can be too large for a frame's events, so each is a message of its own, just before it.
+# These can be too large for a frame's events, so each is a separate message before the frame.
 _PRIVATE_STATE: tuple[tuple[int, str, Callable[[ZoneInstance, int], object]], ...] = (
     (PrivateChange.ITEM_INSTANCES.value, "singles", get_item_instances),
     (PrivateChange.ITEMS.value, "bound", get_bound_items),
@@ -56,26 +56,25 @@ _PRIVATE_STATE: tuple[tuple[int, str, Callable[[ZoneInstance, int], object]], ..
 
 
 def discard_message(message: bytes) -> None:
-    """In place of a connection."""
+    """Stand in for the `send` of a client that has no connection."""
 
 
 @dataclass
 class ZoneClient:
     character: int
     send: Callable[[bytes], None]  # must not block or raise
-    slot: int | None = None  # its view, from the tick at which it joins
+    slot: int | None = None  # its viewer slot, from the tick in which it joins
     wants_view: bool = True
-    is_short: bool = False  # it takes short records; this and its line hold from its next view on
-    writer: int = (
-        NO_WRITER  # a quicker way than `send`, for its frames; see `server.net.socket_writer`
-    )
+    # it takes short records; this and `writer` apply from its next full view
+    is_short: bool = False
+    writer: int = NO_WRITER  # a faster path than `send` for frames; see `server.net.socket_writer`
     changed: int = 0  # bits of `PrivateChange`
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
-    events: deque[tuple[object, ...]] = field(default_factory=deque)  # likewise
-    private_state: dict[str, object] = field(default_factory=dict)  # as it was last told of them
-    held: deque[tuple[int, PlayerCommand]] = field(default_factory=deque)  # each until that tick
-    dedup: CommandDedup | None = None  # if it may send a command twice
-    ignored: frozenset[str] = frozenset()  # names, folded
+    events: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
+    private_state: dict[str, object] = field(default_factory=dict)  # as last sent
+    held: deque[tuple[int, PlayerCommand]] = field(default_factory=deque)  # (due tick, command)
+    dedup: CommandDedup | None = None  # set if the client may send a command twice
+    ignored: frozenset[str] = frozenset()  # case-folded names
 
 
 class ZoneHost:
@@ -86,20 +85,18 @@ class ZoneHost:
         filter_message: MessageFilter = lambda recipient, event, sender, name: True,
         lap: Callable[[str], None] = lambda phase: None,
     ) -> None:
-        """With no `parties`, a party ends at the zone's edge. `filter_message` may hold back what one
-        player addresses to another, and `lap` is called as each phase of a tick ends."""
+        """Without `parties`, a party cannot span zones. `filter_message` may block what one player
+        addresses to another. `lap` is called as each phase of a tick ends."""
         self._parties, self._filter_message, self._lap = parties, filter_message, lap
         self.clients: dict[int, ZoneClient] = {}  # by character
         self.last_inputs: list[StepInput] = []
         self.cooldowns = CooldownTracker()
-        self.pace = 1.0  # a factor on the tick rate
+        self.pace = 1.0  # time scale: a multiplier on the tick rate
         self._inputs: list[StepInput] = []
-        self._dirty_clients: dict[
-            int, ZoneClient
-        ] = {}  # those with events, or that want a whole view
-        self._holding: dict[int, ZoneClient] = {}
+        self._dirty_clients: dict[int, ZoneClient] = {}  # those with events or wanting a full view
+        self._delayed_clients: dict[int, ZoneClient] = {}
         self._bind_zone(zone)
-        for character in zone.players:  # of a zone that has been resumed
+        for character in zone.players:  # a resumed zone already has players
             self.clients[character] = self._dirty_clients[character] = ZoneClient(
                 character, discard_message
             )
@@ -110,7 +107,7 @@ class ZoneHost:
 
     @property
     def room(self) -> int:
-        """For how many more players."""
+        """How many more players the zone can take."""
         return self.zone.template.max_players - len(self.clients)
 
     @property
@@ -122,7 +119,7 @@ class ZoneHost:
         return self.room + self.zone.template.spare_player_slots > 0
 
     def is_settled(self, character: int) -> bool:
-        """It is here, and is not about to leave, or to leave and join again."""
+        """Return whether the character is here with no `Leave` pending, even one to rejoin."""
         return character in self.clients and not any(
             isinstance(each, Leave) and each.character == character for each in self._inputs
         )
@@ -136,7 +133,7 @@ class ZoneHost:
         welcome: Mapping[str, object] = {},
         is_transfer: bool = False,
     ) -> ZoneClient:
-        """`welcome` is added to its welcome."""
+        """Add a player in the next tick. `welcome` has extra fields for its welcome message."""
         client = self.clients[character] = ZoneClient(character, send)
         client.ignored = frozenset(map(fold_name, saved.ignored if saved else ()))
         self._inputs.append(Join(character, name, saved=saved, is_transfer=is_transfer))
@@ -144,7 +141,8 @@ class ZoneHost:
         return client
 
     def transfer_out(self, client: ZoneClient) -> None:
-        """To another zone, in the coming tick. Its commands for that tick still apply here."""
+        """Remove a player for a zone transfer in the next tick. Its commands for that tick still
+        run here, and its delayed commands are refused."""
         for _, order in client.held:
             self.refuse(client, order.sequence, Outcome.INTERRUPTED.reason, "you left the zone")
         client.held.clear()
@@ -153,7 +151,8 @@ class ZoneHost:
     def transfer_in(
         self, client: ZoneClient, name: str, saved: Character, before: StepReport
     ) -> None:
-        """From the zone whose report that is."""
+        """Accept a player from another zone. `before` is that zone's report of its last tick
+        there."""
         character, client.slot, client.wants_view = client.character, None, True
         self.clients[character] = self._dirty_clients[character] = client
         self._inputs.append(Join(character, name, saved=saved, is_transfer=True))
@@ -165,20 +164,20 @@ class ZoneHost:
     def attach(
         self, client: ZoneClient, send: Callable[[bytes], None], welcome: Mapping[str, object]
     ) -> None:
-        """To another connection, which gets all afresh."""
+        """Attach a client to a new connection, which is sent all its state again."""
         client.send, client.wants_view = send, True
         self.resend_private_state(client)
         self._send_welcome(client, welcome)
 
     def resend_private_state(self, client: ZoneClient) -> None:
-        """It may remember affairs that are over, so it is told even of those that are empty."""
+        """Resend all private state, even the empty parts, since the client's copy may be stale."""
         client.private_state = dict.fromkeys((name for _, name, _ in _PRIVATE_STATE), UNKNOWN)
         client.changed |= PrivateChange.PARTY
 
     def leave(self, client: ZoneClient, saving: bool = False, is_transfer: bool = False) -> None:
         del self.clients[client.character]
         self._dirty_clients.pop(client.character, None)
-        self._holding.pop(client.character, None)
+        self._delayed_clients.pop(client.character, None)
         self.cooldowns.set_subscribed(client.character, False)
         self._inputs.append(Leave(client.character, saving, is_transfer))
         if client.slot is not None:
@@ -186,19 +185,19 @@ class ZoneHost:
             del self._by_slot[client.slot]
 
     def order(self, client: ZoneClient, sequence: int, command: Command) -> None:
-        """One that names a later tick is held until then, and so is all that follows it."""
+        """Queue a command. One that names a later tick is delayed, as are the commands after it."""
         order, due = PlayerCommand(client.character, sequence, command), 0
         if isinstance(command, Steer) and command.tick:
             ahead = MAX_SECONDS_AHEAD * self.zone.template.spec.tick_rate
             due = min(command.tick, self.zone.tick + 1 + ahead)
         if due or client.held:
             client.held.append((due, order))
-            self._holding[client.character] = client
+            self._delayed_clients[client.character] = client
         else:
             self._inputs.append(order)
 
     def drop_commands(self, client: ZoneClient) -> None:
-        """Of a connection that has been replaced, whose sequences the new one may use again."""
+        """Drop a replaced connection's commands, since the new one may reuse sequence numbers."""
         client.held.clear()
         client.answers.clear()
         self._inputs = [
@@ -213,8 +212,8 @@ class ZoneHost:
             for client in list(self.clients.values()):
                 client.send(encode("pace", pace))
 
-    def add_input(self, given: StepInput) -> None:
-        self._inputs.append(given)
+    def add_input(self, step_input: StepInput) -> None:
+        self._inputs.append(step_input)
 
     def tell(self, character: int, *event: object) -> None:
         """Add an event to a client's next frame."""
@@ -224,7 +223,7 @@ class ZoneHost:
             self._dirty_clients[character] = client
 
     def mark_changed(self, character: int, changed: int) -> None:
-        """Bits of `PrivateChange`, for a client's next frame."""
+        """Flag parts of a client's private state to be sent. `changed` is `PrivateChange` bits."""
         if client := self.clients.get(character):
             client.changed |= changed
             self._dirty_clients[character] = client
@@ -245,7 +244,7 @@ class ZoneHost:
         report = self.zone.step(self.last_inputs)
         if self._parties:
             self._parties.after_step(self.zone, report)
-        self._pass_on(report)
+        self._route_report(report)
         self._send_door_changes()
         self._update_clients()
         for character, cooldowns in self.cooldowns.changes(self.zone):
@@ -259,7 +258,7 @@ class ZoneHost:
         return report
 
     def replace_zone(self, zone: ZoneInstance) -> None:
-        """Between two ticks, with the same zone under new content. Each client starts afresh."""
+        """Swap in the hot-reloaded zone, between two ticks. Every client gets a full view."""
         old_map = self.zone_info.map_message
         self._bind_zone(zone)
         for client in list(self.clients.values()):
@@ -284,8 +283,8 @@ class ZoneHost:
             zone, self._replicator, self.tell, self._send, self._allows_message
         )
         self._by_slot: dict[int, ZoneClient] = {}
-        self._writers = np.zeros(zone.room.players, np.int64)  # by slot
-        self._doors = get_doors(zone)  # as clients were last told
+        self._writers = np.zeros(zone.capacity.players, np.int64)  # by viewer slot
+        self._doors = get_doors(zone)  # as last sent to clients
 
     def _allows_message(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
@@ -293,7 +292,8 @@ class ZoneHost:
         return is_wanted and self._filter_message(recipient, event, sender, name)
 
     def _send_door_changes(self) -> None:
-        """Every client hears of every door, since its routes and slides depend on them."""
+        """Send every door change to every client, since its paths and wall sliding depend on
+        doors."""
         if self._doors and (doors := get_doors(self.zone)) != self._doors:
             message = encode(
                 "doors", dict(each for each in doors.items() if each not in self._doors.items())
@@ -305,14 +305,14 @@ class ZoneHost:
 
     def _release_commands(self) -> None:
         tick = self.zone.tick + 1
-        for client in list(self._holding.values()):
+        for client in list(self._delayed_clients.values()):
             while client.held and client.held[0][0] <= tick:
                 self._inputs.append(client.held.popleft()[1])
             if not client.held:
-                del self._holding[client.character]
+                del self._delayed_clients[client.character]
 
     def _answer(self, character: int, *answer: object) -> None:
-        """The tick and the position are added once the step has been made."""
+        """Queue an answer to a command. The tick and the position are appended after the step."""
         if client := self.clients.get(character):
             client.answers.append(answer)
             self._dirty_clients[character] = client
@@ -328,7 +328,7 @@ class ZoneHost:
             else:
                 self._answer(character, "refused", sequence, refusal.reason, refusal.text)
 
-    def _pass_on(self, report: StepReport) -> None:
+    def _route_report(self, report: StepReport) -> None:
         self._queue_answers(report.answers)
         self._event_router.route(report.outbound_events)
         for character, changed in report.changes.items():
@@ -351,7 +351,7 @@ class ZoneHost:
                 self._dirty_clients[client.character] = client
 
     def _flush_events(self, client: ZoneClient, slot: int, stamp: tuple[object, ...]) -> None:
-        """Its answers, then its events. Those that a frame has no room for wait for the next."""
+        """Add answers, then events, to the client's frame. What does not fit waits for the next."""
         room, answers, events = MAX_OWN_BYTES, client.answers, client.events
         while answers and room > 0:
             answer = *answers.popleft(), *stamp

@@ -1,11 +1,11 @@
-"""Parties of players, across zones.
+"""Parties of players, across zones and processes.
 
-Every player bears a party's number, which goes where it goes, and a party is those who bear the
-same. So only a player's own process ever changes its membership, and nothing is agreed between
-two. A zone's tables have the members who are in that zone, and any mobs among them.
+Every player carries a party number wherever it goes, and a party is the players with the same
+number. So only a player's own process changes its membership, and processes never have to agree on
+anything. A zone's tables hold only the members in that zone, including any mobs.
 
-Two who accept at once in different places can both find room. Every process then sorts the roster
-in the same way, and puts out those of its own who are past the limit.
+Two players who accept at the same time in different zones can both find room. Every process then
+sorts the roster in the same way, and removes its own players that are past the size limit.
 """
 
 import secrets
@@ -27,18 +27,18 @@ class PartyMember(NamedTuple):
     character: int
     name: str
     party: int
-    rank: int  # the least leads
+    rank: int  # the member with the lowest rank leads
 
 
 class PartyHost(Protocol):
-    """As `server.zones.host.ZoneHost`, or a simulation's."""
+    """What parties need from a `server.zones.host.ZoneHost`, or from a simulation's host."""
 
     zone: ZoneInstance
 
     @property
     def clients(self) -> Container[int]: ...
 
-    def add_input(self, given: StepInput) -> None: ...
+    def add_input(self, step_input: StepInput) -> None: ...
 
     def tell(self, character: int, *event: object) -> None: ...
 
@@ -54,26 +54,28 @@ class PartyManager:
         self, hosts: Sequence[PartyHost], new_number: Callable[[], int] = _random_number
     ) -> None:
         self._hosts, self._new_number = hosts, new_number
-        self.here: dict[int, PartyMember] = {}  # by character: all this process's players
+        self.here: dict[int, PartyMember] = {}  # all this process's players, by character
         self._by_party: dict[int, set[int]] = {}
-        self._remote: dict[int, list[PartyMember]] = {}  # by party: as other processes last knew it
-        self._unchecked = set[int]()  # the parties that may have grown past the limit
-        self._unranked = set[int]()  # those of which the zones may have old news
-        # A character has left the game or changed its party. Emitted for each party concerned.
+        # by party, as other processes last reported
+        self._remote: dict[int, list[PartyMember]] = {}
+        self._unchecked = set[int]()  # parties that may have grown past the size limit
+        self._unranked = set[int]()  # parties whose rosters may be stale in the zones
+        # Emitted with (character, party) for each party that a character leaves or joins, and when
+        # a character leaves the game.
         self.membership_changed = Signal[[int, int]]()
 
     def local_parties(self) -> list[int]:
-        """And forget the rest."""
+        """Return the parties with a member in this process, and forget the rosters of the rest."""
         self._remote = {
             party: each for party, each in self._remote.items() if party in self._by_party
         }
         return list(self._by_party)
 
     def roster(self, party: int) -> list[PartyMember]:
-        """The leader first."""
-        near = [self.here[each] for each in self._by_party.get(party, ())]
-        far = [each for each in self._remote.get(party, ()) if each.character not in self.here]
-        return sorted(near + far, key=lambda each: (each.rank, each.character))
+        """Return a party's players, leader first."""
+        local = [self.here[each] for each in self._by_party.get(party, ())]
+        remote = [each for each in self._remote.get(party, ()) if each.character not in self.here]
+        return sorted(local + remote, key=lambda each: (each.rank, each.character))
 
     def get_roster(self, character: int) -> list[PartyMember]:
         return self.roster(self.here[character].party)
@@ -82,7 +84,10 @@ class PartyManager:
         return len(self.roster(party)) + len(self._party_mobs(party)) >= MAX_MEMBERS
 
     def enforce_size_limit(self) -> None:
-        """Between two ticks. Mobs go first, since other processes cannot count them."""
+        """Remove the members that are past the size limit. Call this between ticks.
+
+        Mobs are removed first, since other processes cannot count them.
+        """
         unchecked, self._unchecked = self._unchecked, set()
         for party in unchecked:
             roster, full = self.roster(party), Outcome.PARTY_FULL
@@ -95,27 +100,30 @@ class PartyManager:
                     host.tell(character, "task_failed", "accept", full.reason, full.text)
 
     def sync_zones(self) -> None:
-        """Just before a tick, once all who come or go in it are known."""
+        """Send changed rosters to the zones. Call this just before a tick, once all of its joins
+        and leaves are known."""
         unranked, self._unranked = self._unranked, set()
         for party in sorted(unranked):
             roster = [each.character for each in self.roster(party)]
             for host in self._hosts:
-                near = [each for each in roster if each in host.clients]
-                if near and (near != roster or _may_be_out_of_date(host.zone, near)):
-                    host.add_input(PartyRoster(near, near != roster, near[0] != roster[0]))
+                local = [each for each in roster if each in host.clients]
+                if local and (local != roster or _may_be_out_of_date(host.zone, local)):
+                    host.add_input(PartyRoster(local, local != roster, local[0] != roster[0]))
 
     def on_transfer(self, character: int) -> None:
-        """It is about to leave its zone for another of this process."""
+        """Note that a player is about to move to another zone of this process."""
         self._unranked.add(self.here[character].party)
 
     def add(self, character: int, name: str, party: int = 0, rank: int = 0) -> None:
-        """One that has just been given to its host. With no party, it has one to itself."""
+        """Add a player who has just joined its host. With no `party`, it gets a party of its
+        own."""
         self._put(PartyMember(character, name, party or self._new_number(), rank))
-        self.enforce_size_limit()  # first, or its zone's tables might have no place for it
+        self.enforce_size_limit()  # first, or its zone's tables might have no room for it
         self.settle(character)
 
     def add_restored(self, zone: ZoneInstance, character: int, party: int, rank: int) -> None:
-        """One that a snapshot had, with its mates. With no party, it has theirs."""
+        """Add a player restored from a snapshot. With no `party`, it joins the party of the members
+        that the zone's tables list with it."""
         row, name = zone.players[character]
         ids = [each for each, _ in get_party(zone, row)]
         if not party:
@@ -124,7 +132,7 @@ class PartyManager:
         self._put(PartyMember(character, name, party or self._new_number(), rank))
 
     def remove(self, character: int, is_transfer: bool = False) -> None:
-        """One that crosses to another process is still a member."""
+        """Remove a player. A player who transfers to another process remains a party member."""
         member = self._take(character)
         if is_transfer:
             self._remote.setdefault(member.party, []).append(member)
@@ -132,18 +140,19 @@ class PartyManager:
             self.membership_changed.emit(character, member.party)
 
     def settle(self, character: int) -> None:
-        """Beside any mates in the zone that it is about to enter."""
+        """Link a player to its party's members in the zone that it is about to enter."""
         self._unranked.add(self.here[character].party)
         if mate := self._member_in_zone(character):
             self._get_host(character).add_input(PartyChange(character, mate))
 
     def move(self, character: int, party: int = 0) -> None:
-        """To that party, as its newest member; or out of any."""
+        """Move a player to `party` as its newest member, or out of its party if `party` is 0."""
         self._renumber(character, party)
         self._get_host(character).add_input(PartyChange(character, self._member_in_zone(character)))
 
     def learn(self, rosters: Mapping[int, list[PartyMember]], asked: Iterable[int]) -> None:
-        """Of the parties that were asked about, those that are left out have nobody elsewhere."""
+        """Store the rosters that other processes report. A party that is in `asked` but not in
+        `rosters` has no members elsewhere."""
         for party in asked:
             if rosters.get(party) != self._remote.get(party):
                 self._remote.pop(party, None)
@@ -151,7 +160,7 @@ class PartyManager:
                 self._notify_members(party)
 
     def after_step(self, zone: ZoneInstance, report: StepReport) -> None:
-        """Whoever has accepted or left now belongs with those that the step has put it with."""
+        """Update the party numbers of the players who joined or left a party during the step."""
         changed_here = (c for c, changed in report.changes.items() if changed & PrivateChange.PARTY)
         self._unchecked |= {self.here[each].party for each in changed_here if each in self.here}
         moved = [
@@ -167,16 +176,18 @@ class PartyManager:
             self._renumber(character, party)
 
     def list_members(self, zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
-        """Mobs keep their places in the zone's own list, so one of them may lead."""
+        """Return the (id, name) of each member, as the player's client is sent them. Mobs keep
+        their positions from the zone's own list, so a mob may lead."""
         character = int(zone.tables.entities[row].id)
-        told = [(each.character, each.name) for each in self.get_roster(character)[:MAX_MEMBERS]]
+        members = [(each.character, each.name) for each in self.get_roster(character)[:MAX_MEMBERS]]
         for place, member in enumerate(get_party(zone, row)):
-            if member[0] not in zone.players and len(told) < MAX_MEMBERS:
-                told.insert(place, member)
-        return told if len(told) > 1 and character in dict(told) else []
+            if member[0] not in zone.players and len(members) < MAX_MEMBERS:
+                members.insert(place, member)
+        return members if len(members) > 1 and character in dict(members) else []
 
     def _party_mobs(self, party: int) -> list[tuple[PartyHost, int]]:
-        """Those in this process's zones, by id; in each zone the newest last."""
+        """Return the host and id of each of the party's mobs in this process, newest last by
+        zone."""
         members, mobs = self._by_party.get(party, ()), list[tuple[PartyHost, int]]()
         for host in self._hosts:
             zone = host.zone
@@ -198,9 +209,9 @@ class PartyManager:
         return next(each for each in self._hosts if character in each.clients)
 
     def _member_in_zone(self, character: int) -> int:
-        near = self._get_host(character).clients
+        local = self._get_host(character).clients
         mates = (each.character for each in self.get_roster(character))
-        return next((each for each in mates if each != character and each in near), 0)
+        return next((each for each in mates if each != character and each in local), 0)
 
     def _put(self, member: PartyMember) -> None:
         self.here[member.character] = member
@@ -214,11 +225,11 @@ class PartyManager:
         if len(self.roster(party)) > 1:
             self._notify_members(party)
         self._by_party[party].remove(character)
-        far = [each for each in self._remote.pop(party, ()) if each.character != character]
+        remote = [each for each in self._remote.pop(party, ()) if each.character != character]
         if not self._by_party[party]:
             del self._by_party[party]
-        elif far:
-            self._remote[party] = far
+        elif remote:
+            self._remote[party] = remote
         return self.here.pop(character)
 
     def _notify_members(self, party: int) -> None:
@@ -230,7 +241,8 @@ class PartyManager:
 
 
 def _may_be_out_of_date(zone: ZoneInstance, members: list[int]) -> bool:
-    """Of a party that is all in that zone, or about to be."""
+    """Return whether a zone may need the roster of a party that is, or will be, all in that
+    zone."""
     present = [zone.players[each].row for each in members if each in zone.players]
     has_newcomer = len(members) > max(len(present), 1)
     return has_newcomer or any(zone.tables.relations[row].has_remote_members for row in present)

@@ -1,7 +1,7 @@
-"""Players who step into a portal, on their way from one of this process's zones to another.
+"""Moves players who enter a portal from one of this process's zones to another.
 
-One leaves in a tick, and is handed to the next zone before the loop does anything else. So no
-socket and no save ever finds it between the two.
+A player leaves during a tick, and is handed to the next zone before the loop does anything else. So
+no socket handler and no save ever finds a player between two zones.
 """
 
 from collections import Counter
@@ -25,7 +25,7 @@ _REFUSAL_TEXTS = {
 class ZoneTransfer(NamedTuple):
     client: ZoneClient
     name: str
-    origin: int  # a zone's index
+    origin: int  # the index of the zone that it leaves
     portal: PortalSpec
     wants_cooldowns: bool
 
@@ -33,46 +33,47 @@ class ZoneTransfer(NamedTuple):
 class ZoneTransfers:
     def __init__(self, hosts: list[ZoneHost], parties: PartyManager) -> None:
         self._hosts, self._parties = hosts, parties
-        self._entered: list[tuple[int, int, PortalSpec]] = []  # a zone's index, and a character
+        self._entered: list[tuple[int, int, PortalSpec]] = []  # (zone index, character, portal)
         self._leaving: list[ZoneTransfer] = []
-        # A character has entered a portal to a zone that this process does not run.
+        # Emitted when a character enters a portal to a zone that this process does not run.
         self.remote_portal_entered = Signal[[int, PortalSpec]]()
 
     @property
     def is_idle(self) -> bool:
-        """Nobody is due to cross in the next tick."""
+        """Whether no player is due to transfer in the next tick."""
         return not self._entered
 
     def begin(self) -> None:
-        """Before a tick."""
+        """Before a tick, start the transfers of the players who entered portals in the last one."""
         expected, entered, self._entered = Counter[str](), self._entered, []
         for index, character, portal in entered:
             host = self._hosts[index]
             if not host.is_settled(character):
                 continue
-            if self._named(portal.to).room <= expected[portal.to]:
+            if self._get_host(portal.to).room <= expected[portal.to]:
                 refuse_transfer(host, character, "full", portal)
                 continue
             expected[portal.to] += 1
             client, name = host.clients[character], host.zone.players[character].name
-            follows = host.cooldowns.is_subscribed(character)
-            self._leaving.append(ZoneTransfer(client, name, index, portal, follows))
+            wants_cooldowns = host.cooldowns.is_subscribed(character)
+            self._leaving.append(ZoneTransfer(client, name, index, portal, wants_cooldowns))
             host.transfer_out(client)
             self._parties.on_transfer(character)
 
     def finish(
-        self, reports: list[StepReport], bring: Callable[[int, Character], Character]
+        self, reports: list[StepReport], prepare: Callable[[int, Character], Character]
     ) -> int:
-        """After it. `bring` has each on its way, and may add to it. Returns how many crossed."""
+        """After the tick, hand the players to their new zones, and return how many there were.
+        `prepare` is called with each character in transit, and may add to it."""
         leaving, self._leaving = self._leaving, []
         for client, name, origin, portal, wants_cooldowns in leaving:
-            has = replace(
+            saved = replace(
                 reports[origin].departed[client.character], at=portal.arrive, zone=portal.to
             )
-            self._named(portal.to).transfer_in(
-                client, name, bring(client.character, has), reports[origin]
+            self._get_host(portal.to).transfer_in(
+                client, name, prepare(client.character, saved), reports[origin]
             )
-            self._named(portal.to).cooldowns.set_subscribed(client.character, wants_cooldowns)
+            self._get_host(portal.to).cooldowns.set_subscribed(client.character, wants_cooldowns)
             self._parties.settle(client.character)
         self._collect_portals(reports)
         return len(leaving)
@@ -85,7 +86,7 @@ class ZoneTransfers:
                 else:
                     self.remote_portal_entered.emit(character, portal)
 
-    def _named(self, zone: str) -> ZoneHost:
+    def _get_host(self, zone: str) -> ZoneHost:
         return next(each for each in self._hosts if each.name == zone)
 
 

@@ -72,7 +72,7 @@ class ActorRegistry:
         for row in zone.list_rows(CONTROLLERS):
             self._watch(zone, row)
         zone.populate()
-        return zone.close(report)
+        return zone.complete_report(report)
 
     def leave(self, names: Sequence[str]) -> None:
         """In one tick."""

@@ -1,10 +1,13 @@
-"""A player and its summons as a `Character`: plain data, by names, that goes from zone to zone.
+"""Converts a player and its summons to and from a `Character`, for saves and zone transfers.
 
-transfer    taking a character out of a zone, and putting one in
-reader      the tables that it is read from, a zone's or a checkpoint's
-holders     reading an entity
-minds       its brain's part, both ways
-belongings  putting back its items and variables
-fitting     which of those the content has a place for
-conditions  putting back its effects, timers and cooldowns
+transfer       the entry point: takes a character out of a zone, or restores one
+table_reader   reads the tables of a zone or of a checkpoint
+capture        reads an entity into a `Character`
+brain_state    captures and restores facts, events, states and tasks
+inventory      restores items and variables
+compatibility  decides which saved values fit the current content
+timed_state    restores effects, timers, cooldowns and age
+
+`Character` itself is in `data`, and the database is in `server.persistence`. Within `server.sim`,
+this may import `template` and the layers below that.
 """

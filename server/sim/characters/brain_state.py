@@ -1,8 +1,8 @@
-"""The part of a character that is its brain's: what it knows, has yet to answer, and is doing.
+"""Captures and restores a character's brain state: its facts, queued events, state and tasks.
 
-Of other entities, it remembers only those who travel with it. A summon keeps its state and its
-tasks unless its brain has been edited meanwhile, and then it starts afresh. A player's tasks are
-its client's commands, which end when it leaves.
+References to other entities survive only if those entities travel with the character. A summon
+keeps its state and its tasks, but starts afresh if its brain has been edited since. A player's
+tasks are its client's commands, which end when it leaves.
 """
 
 from collections.abc import Mapping
@@ -29,7 +29,9 @@ from world.jit import kernel
 from world.state.records.brains import TASK_ARGUMENTS
 
 # The events whose detail is a second entity.
-_OF_TWO = sum(each.bit for each in EVENTS.values() if {"attacker", "victim"} & {*each.gives})
+_TWO_ENTITY_EVENTS = sum(
+    each.bit for each in EVENTS.values() if {"attacker", "victim"} & {*each.gives}
+)
 
 SavedBrainState = dict[str, Any]
 
@@ -37,15 +39,16 @@ SavedBrainState = dict[str, Any]
 def capture_brain_state(
     reader: TableReader, row: int, numbers: Mapping[int, int]
 ) -> SavedBrainState:
-    """`numbers` are by handle. What is empty is left out."""
+    """Return the entity's brain state, without its empty parts. `numbers` maps the handles of the
+    entities that travel together to their numbers."""
     tables, kind = reader.tables, reader.kind_of(row)
     entities = {
         name: int(tables[table][slot, row])
-        for slot, name, sort, table in kind.variables
-        if sort == ValueType.ENTITY.name
+        for slot, name, type_name, table in kind.variables
+        if type_name == ValueType.ENTITY.name
     }
     player_events = reader.player_events
-    mind = {
+    saved = {
         "health_seen": float(tables["memories"][row]["health_seen"]),
         "entities": {name: numbers[each] for name, each in entities.items() if each in numbers},
         "facts": [
@@ -62,22 +65,22 @@ def capture_brain_state(
     }
     is_mob = tables["entities"][row]["role"] == Role.MOB
     if is_mob and kind.brain and tables["brain_states"][row]["state"] != NONE:
-        mind["brain"] = _read_brain(reader, row, numbers, BrainSpan(*kind.brain))
-    return {key: value for key, value in mind.items() if value}
+        saved["brain"] = _read_brain(reader, row, numbers, BrainSpan(*kind.brain))
+    return {key: value for key, value in saved.items() if value}
 
 
 def _read_events(reader: TableReader, row: int, numbers: Mapping[int, int]) -> list[dict[str, Any]]:
     found, link = [], int(reader.tables["brain_states"][row]["first_event"])
     while link:
-        notice, span = reader.tables["events"][link - 1], BrainSpan(*reader.kind_of(row).brain)
-        link = int(notice["later"])
-        if not notice["event"] & COMBAT_EVENTS:
-            event = _read_event(reader, notice) | {"source": numbers.get(int(notice["source"]))}
-            event |= {key: int(notice[key]) for key in ("repeats", "next_rule")}
-            if notice["status"] == EventStatus.POSTPONED:
+        queued, span = reader.tables["events"][link - 1], BrainSpan(*reader.kind_of(row).brain)
+        link = int(queued["later"])
+        if not queued["event"] & COMBAT_EVENTS:
+            event = _read_event(reader, queued) | {"source": numbers.get(int(queued["source"]))}
+            event |= {key: int(queued[key]) for key in ("repeats", "next_rule")}
+            if queued["status"] == EventStatus.POSTPONED:
                 event["postponed"] = [
-                    int(notice["rule"]) - span.rule,
-                    int(notice["step"]) - span.step,
+                    int(queued["rule"]) - span.rule,
+                    int(queued["step"]) - span.step,
                 ]
             found.append(event)
     return found
@@ -88,19 +91,22 @@ def _read_event(reader: TableReader, event: np.void) -> dict[str, Any]:
     return {
         "event": reader.name_table.index_map["events"][bit.bit_length() - 1] if bit else None,
         "which": int(event["which"]),
-        "detail": 0 if bit & _OF_TWO else _number_or_text(reader, event["detail"]),
+        "detail": 0 if bit & _TWO_ENTITY_EVENTS else _number_or_text(reader, event["detail"]),
     }
 
 
 def _read_brain(
     reader: TableReader, row: int, numbers: Mapping[int, int], span: BrainSpan
 ) -> SavedBrainState:
-    mind, before = reader.tables["brain_states"][row], reader.tables["came_from"][:, row].tolist()
+    brain_state, before = (
+        reader.tables["brain_states"][row],
+        reader.tables["came_from"][:, row].tolist(),
+    )
     return {
         "digest": span.digest,
-        "state": int(mind["state"]) - span.state,
+        "state": int(brain_state["state"]) - span.state,
         "came_from": [each - span.state if each >= span.state else NONE for each in before],
-        "spent_rules": int(mind["spent_rules"]),
+        "spent_rules": int(brain_state["spent_rules"]),
         "tasks": [
             _read_task(reader, each, numbers, span)
             for each in reader.slots("tasks", row)
@@ -114,7 +120,7 @@ def _read_task(
 ) -> SavedBrainState:
     subject, rule = int(task["subject"]), int(task["rule"])
     running = reader.tick - task["since"] if task["started"] else 0
-    is_of_an_entity = 0 < subject < FIRST_ID or -FIRST_ID < subject < LEADER
+    is_entity = 0 < subject < FIRST_ID or -FIRST_ID < subject < LEADER
     arguments = {key: _number_or_text(reader, task[key]) for key in TASK_ARGUMENTS}
     return {
         "action": reader.name_table.index_map["actions"][task["action"]],
@@ -125,7 +131,7 @@ def _read_task(
         "which": int(task["which"]),
         "detail": _number_or_text(reader, task["detail"]),
         "about": numbers.get(subject),
-        "arguments": arguments | ({"subject": NOBODY} if is_of_an_entity else {}),
+        "arguments": arguments | ({"subject": NOBODY} if is_entity else {}),
     }
 
 
@@ -134,12 +140,12 @@ def _number_or_text(reader: TableReader, number: Any) -> Any:
 
 
 class BrainStateRestorer:
-    """Puts back those of one character and its summons."""
+    """Restores the brain states of one character and its summons."""
 
     def __init__(
         self, template: ZoneTemplate, values: ValueCodec, handles: Mapping[Any, int]
     ) -> None:
-        """`handles` are by number."""
+        """`handles` maps the numbers of the entities that travel together to their new handles."""
         self._template, self._values, self._zone = template, values, values.zone
         self._handles = handles
 
@@ -149,8 +155,8 @@ class BrainStateRestorer:
         zone.memories[row].health_seen = saved.get(
             "health_seen", 100 * entity.health / entity.max_health
         )
-        for slot, name, sort, _ in names.variables:
-            if sort == ValueType.ENTITY.name and name in saved.get("entities", ()):
+        for slot, name, type_name, _ in names.variables:
+            if type_name == ValueType.ENTITY.name and name in saved.get("entities", ()):
                 zone.variables[slot, row] = self._handle(saved["entities"][name])
         for name, about in saved.get("facts", ()):
             if about is None or about in self._handles:
@@ -168,9 +174,15 @@ class BrainStateRestorer:
                 self._restore_event(row, each, span)
 
     def _restore_brain(self, row: int, saved: SavedBrainState, span: BrainSpan) -> None:
-        zone, mind = self._zone, self._zone.brain_states[row]
-        mind.state, mind.spent_rules = span.state + saved["state"], saved["spent_rules"]
-        mind.listens, mind.rest_until = zone.program.states[mind.state].listens, 0
+        zone, brain_state = self._zone, self._zone.brain_states[row]
+        brain_state.state, brain_state.spent_rules = (
+            span.state + saved["state"],
+            saved["spent_rules"],
+        )
+        brain_state.listens, brain_state.rest_until = (
+            zone.program.states[brain_state.state].listens,
+            0,
+        )
         for depth, state in enumerate(saved["came_from"][: len(zone.came_from)]):
             is_own = state != NONE and span.state + state < zone.program.states[span.state].end
             zone.came_from[depth, row] = span.state + state if is_own else NONE
@@ -179,7 +191,7 @@ class BrainStateRestorer:
         _wake(zone, row)
 
     def _restore_task(self, row: int, saved: SavedBrainState, span: BrainSpan) -> None:
-        """Its arguments are worked out again, unless a script gave them."""
+        """Restore one task. Its arguments are evaluated again, unless a script supplied them."""
         zone, actions, step = (
             self._zone,
             self._template.index_map["actions"],
@@ -195,8 +207,8 @@ class BrainStateRestorer:
         task.step, task.bound = step, task.action != zone.program.steps[step].action
         task.elapsed = saved["elapsed"] * self._template.spec.tick_rate
         task.source, task.which = self._handle(saved["source"]), saved["which"]
-        is_of_two = rule >= 0 and zone.program.rules[rule].events & _OF_TWO
-        task.detail = 0 if is_of_two else self._number(saved["detail"])
+        has_second_entity = rule >= 0 and zone.program.rules[rule].events & _TWO_ENTITY_EVENTS
+        task.detail = 0 if has_second_entity else self._number(saved["detail"])
         for key, value in saved["arguments"].items():
             setattr(task, key, self._number(value))
         task.subject = self._handle(saved["about"]) or task.subject
@@ -208,11 +220,11 @@ class BrainStateRestorer:
         source, detail = self._handle(saved["source"]), float(self._number(saved["detail"]))
         index = queue_event(zone, row, bit, saved["which"], source, detail)
         if index != NONE:
-            notice = zone.events[index]
-            notice.repeats, notice.next_rule = saved["repeats"], saved["next_rule"]
+            queued = zone.events[index]
+            queued.repeats, queued.next_rule = saved["repeats"], saved["next_rule"]
             if "postponed" in saved and zone.entities[row].role == Role.MOB:
-                notice.status, notice.is_late = EventStatus.POSTPONED, True
-                notice.rule, notice.step = np.add(saved["postponed"], (span.rule, span.step))
+                queued.status, queued.is_late = EventStatus.POSTPONED, True
+                queued.rule, queued.step = np.add(saved["postponed"], (span.rule, span.step))
 
     def _bit(self, saved: SavedBrainState) -> int:
         events = self._template.index_map["events"]

@@ -1,4 +1,4 @@
-"""Reading an entity from a zone's tables, or a checkpoint's, as a `Character`: by names."""
+"""Reads an entity from the tables of a zone or a checkpoint into a `Character`."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -17,40 +17,42 @@ from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
 
 GAINS = {"speed": "gained_speed", "max_health": "gained_health", "power": "gained_power"}
 
-Numbers = dict[int, int]  # of those who travel together, by handle
+Numbers = dict[int, int]  # the number of each entity that travels together, by handle
 
 
 class CapturedEntity(NamedTuple):
     row: int
-    id: int  # of a player, its character
-    seconds_left: float  # of a pile
+    id: int  # for a player, its character id
+    seconds_left: float  # until a pile expires
     has: Character
 
 
 def capture_entity(reader: TableReader, row: int, others: NDArray[Any]) -> CapturedEntity:
-    """`others` are rows among which are all the zone's summons. Only a player's go with it."""
+    """Capture an entity and, if it is a player, its summons. The rows in `others` must include all
+    the zone's summons."""
     entity, relations = reader.tables["entities"][row], reader.tables["relations"]
     has_summons = entity["role"] == Role.PLAYER and entity["bonded"]
     rows = _with_summons(reader, row, others) if has_summons else [row]
     numbers = {reader.handle_of(each): number for number, each in enumerate(rows)}
-    has = _capture_one(reader, row, numbers)
+    character = _capture_one(reader, row, numbers)
     summons = [
         {
             "mob": reader.kind_of(each).name,
             "number": number,
             "summoner": numbers.get(int(relations[each]["summoner"]), 0),
             "left": _seconds_until(reader, relations[each]["due_at"]),
-            "owner_at": has.at,
+            "owner_at": character.at,
             "has": vars(_capture_one(reader, each, numbers)),
         }
         for number, each in enumerate(rows[1:], 1)
     ]
     left = reader.seconds_to(relations[row]["due_at"])
-    return CapturedEntity(row, int(entity["id"]), left, replace(has, summons=summons))
+    return CapturedEntity(row, int(entity["id"]), left, replace(character, summons=summons))
 
 
 def _with_summons(reader: TableReader, row: int, others: NDArray[Any]) -> list[int]:
-    """And theirs, each after its summoner, unless it has outlived that."""
+    """Return the player's row, then those of its summons and of their summons. Each comes after its
+    summoner, unless it has outlived the summoner."""
     entities, relations = reader.tables["entities"], reader.tables["relations"]
     own = others[relations["owner"][others] == entities[row]["id"]]
     own = own[(entities["handle"][own] != 0) & (entities["role"][own] == Role.MOB)]
@@ -62,7 +64,7 @@ def _with_summons(reader: TableReader, row: int, others: NDArray[Any]) -> list[i
 
 
 def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
-    tables, kind, singles = reader.tables, reader.kind_of(row), _item_instances(reader, row)
+    tables, kind, instances = reader.tables, reader.kind_of(row), _item_instances(reader, row)
     entity, body, fighter, relations = (
         tables[n][row] for n in ("entities", "bodies", "fighters", "relations")
     )
@@ -72,13 +74,13 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
     waits = zip(kind.abilities, tables["ready_at"][:, row].tolist(), strict=False)
     return Character(
         variables={
-            name: reader.plain(float(tables[table][slot, row]), ValueType[sort])
-            for slot, name, sort, table in kind.variables
-            if sort != ValueType.ENTITY.name
+            name: reader.plain(float(tables[table][slot, row]), ValueType[type_name])
+            for slot, name, type_name, table in kind.variables
+            if type_name != ValueType.ENTITY.name
         },
-        items={name: held[name] for name in held if all(name != s["item"] for s in singles)},
+        items={name: held[name] for name in held if all(name != s["item"] for s in instances)},
         marked={reader.text(name): marked for (name, _), marked in marks if marked},
-        singles=singles,
+        singles=instances,
         gains={stat: float(fighter[field]) for stat, field in GAINS.items()},
         timers=[_timer(reader, each) for each in reader.slots("timers", row)],
         cooldowns={name: reader.seconds_to(tick) for name, tick in waits if tick > reader.tick},
@@ -96,20 +98,22 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
 
 
 def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
-    """The oldest first."""
+    """Return the item instances that the entity holds, oldest first."""
     found, link = [], int(reader.tables["relations"][row]["newest_instance"])
     while link:
-        single = reader.tables["item_instances"][link - 1]
-        name, slot = reader.text(single["name"]), reader.text(single["worn_in"]) or None
+        instance = reader.tables["item_instances"][link - 1]
+        name, slot = reader.text(instance["name"]), reader.text(instance["worn_in"]) or None
         properties = {
-            key: reader.plain(float(reader.tables["properties"][index, link - 1]), ValueType[sort])
-            for index, (key, sort) in enumerate(reader.name_table.properties[name])
+            key: reader.plain(
+                float(reader.tables["properties"][index, link - 1]), ValueType[type_name]
+            )
+            for index, (key, type_name) in enumerate(reader.name_table.properties[name])
         }
         found.append(
-            {"id": int(single["serial"]), "item": name, "slot": slot, "properties": properties}
-            | ({"marked": True} if single["marked"] else {})
+            {"id": int(instance["serial"]), "item": name, "slot": slot, "properties": properties}
+            | ({"marked": True} if instance["marked"] else {})
         )
-        link = int(single["older"])
+        link = int(instance["older"])
     return found[::-1]
 
 

@@ -1,7 +1,8 @@
-"""Which of a character's saved values the present content has a place for.
+"""Decides which of a character's saved values fit the current content.
 
-One that has none is set aside, by its variable's name; or, of a single item, as `sabre#12.edge`.
-A second value of one name has a `~` added. What a `max` of 100 has cut off is under `gold>100`.
+A value that does not fit is set aside under its variable's name, or under a key such as
+`sabre#12.edge` for a property of an item instance. A second value for one name gets a `~` appended.
+The excess that a `max` of 100 cuts off `gold` is kept under `gold>100`.
 """
 
 import math
@@ -36,27 +37,30 @@ def fits_variable(value: Any, variable: VariableSpec | None, items: Collection[s
 
 
 def partition_variables(
-    has: Character, declared: Mapping[str, VariableSpec], stats: Collection[str], spec: WorldSpec
+    character: Character,
+    declared: Mapping[str, VariableSpec],
+    stats: Collection[str],
+    spec: WorldSpec,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Into those to use and those to set aside.
+    """Split a character's variables into those to use and those to set aside.
 
-    A stat keeps what it has gained, on top of its present default. A value that had been set aside
-    comes back once it fits, unless the variable has been given another since.
+    A stat keeps what it has gained, on top of its current default. A value that was set aside comes
+    back once it fits, unless the variable has been given another value since.
     """
     used, aside = dict[str, Any](), dict[str, Any]()
     misfits = dict[str, Any]()
-    for key, value in has.aside_variables.items():
+    for key, value in character.aside_variables.items():
         if fits_variable(value, declared.get(key.rstrip("~")), spec.items):
             used[key.rstrip("~")] = value
         elif "#" not in key:
             aside[key] = value
-    for name, value in has.variables.items():
+    for name, value in character.variables.items():
         variable = declared.get(name)
         if variable is None or not fits_variable(value, variable, spec.items):
             misfits |= {} if value is None else {name: value}
             continue
-        if name in stats and name in has.defaults:
-            value += float(variable.default or 0) - has.defaults[name]
+        if name in stats and name in character.defaults:
+            value += float(variable.default or 0) - character.defaults[name]
         if name not in used or value not in (None, variable.default):
             used[name] = value
     saved = {name: each for name, each in used.items() if declared[name].saved}
@@ -67,32 +71,36 @@ def partition_variables(
 
 
 def _clamp_to_max(name: str, value: Any, variable: VariableSpec, aside: dict[str, Any]) -> Any:
-    """Moves the excess into `aside`, and takes back what a lower `max` left there. A gauge that
-    refills by itself loses nothing by being cut."""
+    """Return the value limited to the variable's `max`, and move the excess into `aside`.
+
+    The excess that a lower `max` left in `aside` is added back first. A variable that regenerates
+    is skipped, since it loses nothing by being cut.
+    """
     if (
         variable.value_type is not ValueType.NUMBER
         or variable.regen
         or isinstance(variable.max, str)
     ):
         return value
-    most = math.inf if variable.max is None else variable.max
+    limit = math.inf if variable.max is None else variable.max
     for key in sorted(each for each in aside if each.startswith(f"{name}>")):
-        if float(key.partition(">")[2].rstrip("~")) < most:
+        if float(key.partition(">")[2].rstrip("~")) < limit:
             value += aside.pop(key)
-    if value > most:
-        key = f"{name}>{most:.15g}"
-        aside[key] = aside.get(key, 0) + value - most
-    return min(value, most)
+    if value > limit:
+        key = f"{name}>{limit:.15g}"
+        aside[key] = aside.get(key, 0) + value - limit
+    return min(value, limit)
 
 
 def partition_properties(
-    single: dict[str, Any], set_aside: Mapping[str, Any], spec: WorldSpec
+    instance: dict[str, Any], set_aside: Mapping[str, Any], spec: WorldSpec
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Likewise, of an item that the world has."""
-    item, prefix = spec.items[single["item"]], f"{single['item']}#{single['id']}."
+    """Split an item instance's properties into those to use and those to set aside. The world must
+    have the item's type."""
+    item, prefix = spec.items[instance["item"]], f"{instance['item']}#{instance['id']}."
     types, used, aside = item.property_types, dict[str, Any](), dict[str, Any]()
     earlier = [(k.removeprefix(prefix), v) for k, v in set_aside.items() if k.startswith(prefix)]
-    for key, value in (*earlier, *single["properties"].items()):
+    for key, value in (*earlier, *instance["properties"].items()):
         name = key.rstrip("~")
         if name not in types or not fits_type(value, types[name], spec.items):
             aside = _merge(aside, {prefix + name: value})

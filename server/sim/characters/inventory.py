@@ -1,4 +1,4 @@
-"""Putting back an entity's items and variables, under whatever content is there now."""
+"""Restores an entity's items and variables under the current content."""
 
 from collections import Counter
 from dataclasses import replace
@@ -29,21 +29,23 @@ class InventoryRestorer:
         self._template, self._values, self._zone = template, values, values.zone
         self._spec, self._items = template.spec, template.spec.items
 
-    def restore(self, row: int, has: Character) -> Character:
-        """In place of what its kind starts with. Returns what does not fit. The caller then
-        refreshes its stats."""
+    def restore(self, row: int, character: Character) -> Character:
+        """Replace the entity's starting items and variables with the saved ones, and return what
+        does not fit. The caller must then refresh the entity's stats."""
         zone, player_events = self._zone, int(self._zone.clock.player_event_count)
         destroy_inventory(zone, row)
-        handles, aside = self._restore_instances(row, has)
-        given = Counter(
-            {name: _give(zone, row, string_id(name), count, has.marked.get(name, 0))
-             for name, count in has.items.items() if name in self._items}
+        handles, aside = self._restore_instances(row, character)
+        restored = Counter(
+            {name: _give(zone, row, string_id(name), count, character.marked.get(name, 0))
+             for name, count in character.items.items() if name in self._items}
         )  # fmt: skip
-        items, marked = (dict(Counter(each) - given) for each in (has.items, has.marked))
-        zone.clock.player_event_count = player_events  # it has not got these anew
+        items, marked = (
+            dict(Counter(each) - restored) for each in (character.items, character.marked)
+        )
+        zone.clock.player_event_count = player_events  # restored items raise no events
         entry = self._template.roster[zone.entities[row].kind]
         declared = entry.variables
-        used, misfits = partition_variables(has, declared, entry.stats.stats, self._spec)
+        used, misfits = partition_variables(character, declared, entry.stats.stats, self._spec)
         for slot, (name, variable) in enumerate(declared.items()):
             if name in used:
                 store_variable(
@@ -58,41 +60,45 @@ class InventoryRestorer:
             return handles.get(value[1]) or string_id(value[0])
         return self._values.encode(value, of_type, NONE)
 
-    def _restore_instances(self, row: int, has: Character) -> tuple[dict[int, int], Character]:
-        """Each keeps its id, unless another here has that. Returns their handles by saved id, and
-        what does not fit."""
-        zone, ids, handles = self._zone, [each["id"] for each in has.singles], {}
+    def _restore_instances(
+        self, row: int, character: Character
+    ) -> tuple[dict[int, int], Character]:
+        """Restore the item instances. Return their handles by saved id, and what does not fit.
+
+        Each instance keeps its id, unless another instance in this zone has that id.
+        """
+        zone, ids, handles = self._zone, [each["id"] for each in character.singles], {}
         taken = set(
             np.intersect1d(ids, zone.item_instances["serial"][: zone.clock.instances_used]).tolist()
         )
         zone.clock.instances_made = max([int(zone.clock.instances_made), *ids])
-        left, misfits = [], {k: v for k, v in has.aside_variables.items() if "#" in k}
-        for single in has.singles:
-            item = self._items.get(single["item"])
-            marked = int(single.get("marked", False))
-            if item is None or not _give(zone, row, string_id(single["item"]), 1, marked):
-                left.append(single)
+        left, misfits = [], {k: v for k, v in character.aside_variables.items() if "#" in k}
+        for saved in character.singles:
+            item = self._items.get(saved["item"])
+            marked = int(saved.get("marked", False))
+            if item is None or not _give(zone, row, string_id(saved["item"]), 1, marked):
+                left.append(saved)
                 continue
-            used, unused = partition_properties(single, misfits, self._spec)
-            prefix = f"{single['item']}#{single['id']}."
+            used, unused = partition_properties(saved, misfits, self._spec)
+            prefix = f"{saved['item']}#{saved['id']}."
             misfits = {k: v for k, v in misfits.items() if not k.startswith(prefix)} | unused
             if item.is_instanced:
                 index = int(first_instance(zone, row))
-                made = zone.item_instances[index]
-                made.serial = made.serial if single["id"] in taken else single["id"]
-                slot = string_id(item.slot) if item.slot and item.slot == single["slot"] else 0
-                made.worn_in = 0 if not slot or _is_equipped(zone, row, slot) else slot
-                for place, (name, of_type) in enumerate(item.property_types.items()):
+                instance = zone.item_instances[index]
+                instance.serial = instance.serial if saved["id"] in taken else saved["id"]
+                slot = string_id(item.slot) if item.slot and item.slot == saved["slot"] else 0
+                instance.worn_in = 0 if not slot or _is_equipped(zone, row, slot) else slot
+                for position, (name, of_type) in enumerate(item.property_types.items()):
                     if name in used:
-                        zone.properties[place, index] = self._number_for(used[name], of_type, {})
-                taken.add(single["id"])
-                handles[single["id"]] = int(made.serial) << INSTANCE_INDEX_BITS | index
+                        zone.properties[position, index] = self._number_for(used[name], of_type, {})
+                taken.add(saved["id"])
+                handles[saved["id"]] = int(instance.serial) << INSTANCE_INDEX_BITS | index
         return handles, Character(variables=misfits, singles=left)
 
 
 @kernel
 def _give(zone: AiZone, row: int, name: int, count: int, marked: int) -> int:
-    """Returns how many fitted."""
+    """Give the entity as many of the items as fit, and return how many that was."""
     if item_def(zone, name).single:
         count = min(count, MAX_INSTANCES_HELD - count_instances(zone, row), spare_instances(zone))
     if count < 1 or not can_hold(zone, row, name, count):

@@ -1,4 +1,4 @@
-"""What the readers of an entity share: the carried tables, and what their numbers stand for."""
+"""Gives access to the tables that a character carries, and decodes the numbers in them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,7 @@ CARRIED = [name for name, spec in TABLES.items() if spec.saved is Persistence.CA
 
 
 class TableReader:
-    """Of a zone's tables or a checkpoint's."""
+    """Reads the tables of either a zone or a checkpoint."""
 
     def __init__(
         self, tables: Mapping[str, NDArray[Any]], name_table: NameTable, tick: int
@@ -35,11 +35,11 @@ class TableReader:
         return self.name_table.kinds[int(self.tables["entities"][row]["kind"])]
 
     def handle_of(self, row: int) -> int:
-        """Also of one who lies dead."""
+        """Return the entity's handle, even if the entity is dead."""
         return int(self.tables["entities"][row]["generation"]) << ROW_BITS | row
 
     def slots(self, table: str, row: int) -> NDArray[Any]:
-        """Those in use, of a table that has a `count`."""
+        """Return the entity's slots that are in use, in a table that declares a `count`."""
         column = TABLES[table].count
         assert column is not None
         counter, field = column
@@ -55,7 +55,8 @@ class TableReader:
         return self.name_table.texts.get(int(number), "")
 
     def plain(self, number: float, of_type: ValueType) -> Any:
-        """An item is its name with its id, which is 0 unless it is a single one."""
+        """Decode a stored number to a plain value. An item becomes [name, id], where the id is 0
+        unless it is an item instance."""
         if of_type is ValueType.TRUTH:
             return bool(number)
         if of_type is ValueType.NUMBER:
@@ -71,16 +72,16 @@ class TableReader:
         return text if of_type is ValueType.TEXT else text or None
 
     def _instance_name(self, handle: int) -> str:
-        """It may be another's by now, or have been destroyed."""
-        index, singles = handle & ((1 << INSTANCE_INDEX_BITS) - 1), self.tables["item_instances"]
+        """Return an instance's item name, or "" if it was destroyed. Another entity may hold it."""
+        index, instances = handle & ((1 << INSTANCE_INDEX_BITS) - 1), self.tables["item_instances"]
         is_there = (
-            index < len(singles) and singles[index]["serial"] == handle >> INSTANCE_INDEX_BITS
+            index < len(instances) and instances[index]["serial"] == handle >> INSTANCE_INDEX_BITS
         )
-        return self.text(singles[index]["name"]) if is_there else ""
+        return self.text(instances[index]["name"]) if is_there else ""
 
 
 def _blank(name: str, rows: int) -> NDArray[Any]:
-    """In place of a table that a checkpoint lacks."""
+    """Return an empty stand-in for a table that a checkpoint lacks."""
     spec = TABLES[name]
     shape = (0, rows) if spec.slots else rows if spec.is_by_row else 0
     return np.zeros(shape, dtype_of(spec.cell))

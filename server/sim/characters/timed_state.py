@@ -1,4 +1,4 @@
-"""Putting back what a body has that runs out in time: effects, timers, cooldowns and its age."""
+"""Restores the state that runs out with time: effects, timers, cooldowns and age."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,31 +23,34 @@ class TimedStateRestorer:
             return NEVER
         return min(int(self._zone.clock.tick) + seconds_to_ticks(seconds, self._rate), NEVER)
 
-    def restore(self, row: int, has: Character, handles: Mapping[Any, int]) -> None:
-        """`handles` are by number. The caller then refreshes its stats."""
+    def restore(self, row: int, character: Character, handles: Mapping[Any, int]) -> None:
+        """Restore the entity's timed state. `handles` maps a `Character`'s numbers to handles. The
+        caller must then refresh the entity's stats."""
         zone = self._zone
-        for effect in has.effects:
+        for effect in character.effects:
             self._restore_effect(row, effect, handles.get(effect["source"], NOBODY))
-        for timer in has.timers:
+        for timer in character.timers:
             self._restore_timer(row, timer)
         abilities = self._template.roster[zone.entities[row].kind].stats.abilities
         for slot, name in enumerate(abilities):
-            if name in has.cooldowns:
-                zone.ready_at[slot, row] = self.tick_in(has.cooldowns[name])
-        if has.eats_in:
-            zone.fighters[row].can_eat_at = self.tick_in(has.eats_in)
-        if has.calms_in:
-            zone.entities[row].last_combat_tick = self.tick_in(has.calms_in - OUT_OF_COMBAT_SECONDS)
-        if has.life and len(zone.lives):
+            if name in character.cooldowns:
+                zone.ready_at[slot, row] = self.tick_in(character.cooldowns[name])
+        if character.eats_in:
+            zone.fighters[row].can_eat_at = self.tick_in(character.eats_in)
+        if character.calms_in:
+            zone.entities[row].last_combat_tick = self.tick_in(
+                character.calms_in - OUT_OF_COMBAT_SECONDS
+            )
+        if character.life and len(zone.lives):
             life = zone.lives[0, row]
-            life.has_begun, life.generation = True, int(has.life["generation"])
+            life.has_begun, life.generation = True, int(character.life["generation"])
             life.born_at, life.dies_at = (
-                self.tick_in(-has.life["age"]),
-                self.tick_in(has.life["left"]),
+                self.tick_in(-character.life["age"]),
+                self.tick_in(character.life["left"]),
             )
 
     def _restore_effect(self, row: int, saved: dict[str, Any], source: int) -> None:
-        """One that the world no longer has is over."""
+        """Restore one effect, unless the world no longer defines it."""
         zone, tick = self._zone, int(self._zone.clock.tick)
         if saved["name"] in self._durations:
             effect = zone.active_effects[zone.fighters[row].effect_count, row]
@@ -64,4 +67,4 @@ class TimedStateRestorer:
             if slot != NONE:
                 timer = self._zone.timers[slot, row]
                 timer.period, timer.silent = saved["period"] * self._rate, saved["silent"]
-                timer.keep = saved.get("keep", True)  # format 2 has no others
+                timer.keep = saved.get("keep", True)  # format 2 saved only timers with `keep`

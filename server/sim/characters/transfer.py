@@ -1,4 +1,4 @@
-"""Taking a character out of a zone, and putting one in under whatever content is there now."""
+"""Takes a character out of a zone, and restores one under the zone's current content."""
 
 import math
 from collections import ChainMap
@@ -32,7 +32,7 @@ from world.gameplay.trades import end_trade
 from world.jit import kernel
 from world.state.zone import TABLES
 
-SPREAD = 2.0  # of summons, round a player who has come to a new place
+SPREAD = 2.0  # how far to scatter summons around a player who arrives at a new position
 
 
 class CharacterTransfer:
@@ -42,7 +42,7 @@ class CharacterTransfer:
         self._timed_state = TimedStateRestorer(template, values.zone)
 
     def take(self, row: int) -> Character:
-        """A copy. The entity stays."""
+        """Return a copy of the entity as a `Character`. The entity stays in the zone."""
         zone, tables = self._zone, self._tables
         player_events = {"player_events": tables["player_events"][: zone.clock.player_event_count]}
         reader = TableReader(tables | player_events, self._name_table, int(zone.clock.tick))
@@ -50,31 +50,35 @@ class CharacterTransfer:
         return capture_entity(reader, row, summons).has
 
     def lost_in_reload(self, edited: ZoneTemplate, row: int) -> Character:
-        """Of a player: all its stacks, and whatever else the edited content has no place for."""
-        has, spec, player = self.take(row), edited.spec, edited.roster[PLAYER_KIND]
+        """Return what a player may lose in a reload: all its item stacks, and whatever else does
+        not fit the edited content."""
+        saved, spec, player = self.take(row), edited.spec, edited.roster[PLAYER_KIND]
         declared = self._template.roster[PLAYER_KIND].variables
         changed = {
-            name: each for name, each in has.variables.items() if each != declared[name].default
+            name: each for name, each in saved.variables.items() if each != declared[name].default
         }
         _, variables = partition_variables(Character(changed), player.variables, (), spec)
-        for single in has.singles:
+        for instance in saved.singles:
             variables |= (
-                partition_properties(single, {}, spec)[1] if single["item"] in spec.items else {}
+                partition_properties(instance, {}, spec)[1]
+                if instance["item"] in spec.items
+                else {}
             )
         return Character(
             variables=variables,
-            items=has.items,
-            marked=has.marked,
-            singles=[each for each in has.singles if each["item"] not in spec.items],
+            items=saved.items,
+            marked=saved.marked,
+            singles=[each for each in saved.singles if each["item"] not in spec.items],
             summons=[
                 _as_own_summon(each)
-                for each in has.summons
+                for each in saved.summons
                 if each["mob"] not in _summonable_kinds(edited)
             ],
         )
 
     def restore(self, row: int, character: Character) -> Character:
-        """Into a new entity that has its place. Returns what does not fit, to be kept aside."""
+        """Restore a character into a new entity that is already in position. Return what does not
+        fit, for the caller to set aside."""
         zone = self._zone
         start_new_brains(zone)
         handles, left = self._restore_summons(row, character.summons)
@@ -87,9 +91,9 @@ class CharacterTransfer:
         return aside
 
     def give_back(self, row: int, aside: Character) -> Character:
-        """To a player who is here. Returns what still does not fit."""
+        """Give set-aside data back to a player in the zone. Return what still does not fit."""
         zone = self._zone
-        end_trade(zone, row)  # its single items are made anew
+        end_trade(zone, row)  # its item instances are about to be recreated
         _, left = self._restore_summons(row, aside.summons)
         unused = self._inventory.restore(row, self.take(row).with_set_aside(aside))
         refresh_stats(zone, row)
@@ -113,22 +117,24 @@ class CharacterTransfer:
     def _restore_summons(
         self, row: int, summons: list[dict[str, Any]]
     ) -> tuple[dict[int, int], Character]:
-        """Returns all handles by number; and who does not fit, with what the rest cannot hold."""
+        """Recreate a player's summons. Return the handles of the player and the summons by number,
+        and a `Character` of the summons and their items that do not fit."""
         members, handles, left = self._summon(row, summons)
         aside, brain_states = (
             Character(summons=left),
             BrainStateRestorer(self._template, self._values, handles),
         )
-        for each, has in members:
-            unheld = self._restore_body(each, has, handles)
+        for each, saved in members:
+            unheld = self._restore_body(each, saved, handles)
             aside = aside.merged_with(Character(items=unheld.items, singles=unheld.singles))
-            brain_states.restore(each, has.mind)
+            brain_states.restore(each, saved.mind)
         return handles, aside
 
     def _summon(
         self, row: int, summons: list[dict[str, Any]]
     ) -> tuple[list[tuple[int, Character]], dict[int, int], list[dict[str, Any]]]:
-        """Returns their rows with what each has, all handles by number, and those left out."""
+        """Create the summons' entities. Return each one's row and saved state, all the handles by
+        number, and the summons that were left out."""
         zone, members, left = self._zone, [], []
         handles, here = (
             {0: int(last_handle(zone, row))},
@@ -140,30 +146,33 @@ class CharacterTransfer:
             if is_full or summon["mob"] not in kinds:
                 left.append(_as_own_summon(summon))
                 continue
-            has, summoner = Character(**summon["has"]), handles.get(summon["summoner"], handles[0])
+            saved, summoner = (
+                Character(**summon["has"]),
+                handles.get(summon["summoner"], handles[0]),
+            )
             until = self._timed_state.tick_in(summon["left"])
-            made = _new_summon(zone, kinds[summon["mob"]], summoner, until)
-            if has.at and summon["owner_at"] and math.dist(here, summon["owner_at"]) < 1e-6:
-                place_near(zone, made, *has.at, 0.0)
+            summon_row = _new_summon(zone, kinds[summon["mob"]], summoner, until)
+            if saved.at and summon["owner_at"] and math.dist(here, summon["owner_at"]) < 1e-6:
+                place_near(zone, summon_row, *saved.at, 0.0)
             else:
-                place_near(zone, made, *here, SPREAD)
-            handles.setdefault(summon["number"], int(zone.entities[made].handle))
-            members.append((made, has))
+                place_near(zone, summon_row, *here, SPREAD)
+            handles.setdefault(summon["number"], int(zone.entities[summon_row].handle))
+            members.append((summon_row, saved))
         return members, handles, left
 
-    def _restore_body(self, row: int, has: Character, handles: dict[int, int]) -> Character:
+    def _restore_body(self, row: int, saved: Character, handles: dict[int, int]) -> Character:
         zone, entity = self._zone, self._zone.entities[row]
-        aside = self._inventory.restore(row, has)
-        self._timed_state.restore(row, has, handles)
+        aside = self._inventory.restore(row, saved)
+        self._timed_state.restore(row, saved, handles)
         for stat, field in GAINS.items():
-            zone.fighters[field][row] = has.gains.get(stat, 0)
+            zone.fighters[field][row] = saved.gains.get(stat, 0)
         refresh_stats(zone, row)
-        entity.health = min(has.health or entity.max_health, entity.max_health)
+        entity.health = min(saved.health or entity.max_health, entity.max_health)
         return aside
 
 
 def _summonable_kinds(template: ZoneTemplate) -> dict[str, int]:
-    """The kinds that can stand on its map, by name."""
+    """Return the mob kinds that can stand on the zone's map, by name."""
     nav_data = template.catalog.kinds["nav"]
     return {
         entry.name: kind
@@ -173,7 +182,8 @@ def _summonable_kinds(template: ZoneTemplate) -> dict[str, int]:
 
 
 def _as_own_summon(summon: dict[str, Any]) -> dict[str, Any]:
-    """One that is set aside will come back as the player's own, beside it."""
+    """Prepare a summon to be set aside. It will come back beside the player, as the player's
+    own."""
     return summon | {"summoner": 0, "owner_at": None}
 
 

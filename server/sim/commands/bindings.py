@@ -43,13 +43,13 @@ def _text(values: ValueCodec, players: Players, row: int, text: str) -> int:
 
 
 def _ability_mask(values: ValueCodec, players: Players, row: int, abilities: list[str]) -> int:
-    """A bit for each ability's slot; or 0, if the player lacks one of them."""
+    """Return a mask of the abilities' slots, or 0 if the player lacks any of them."""
     slots = {find_ability_slot(values.zone, row, string_id(name)) for name in abilities}
     return 0 if NONE in slots else sum(1 << slot for slot in slots)
 
 
-# For each type of parameter: how to convert a field, and the types of argument with which a
-# world's replacement for the command can take that field.
+# For each parameter type: the function that converts a field to it, and the argument types with
+# which a world's replacement command can accept that field.
 _CONVERSIONS: dict[ValueType, tuple[Convert | None, tuple[str, ...]]] = {
     ValueType.NUMBER: (None, ("number", "whole")),
     ValueType.AMOUNT: (None, ("number", "whole")),
@@ -71,7 +71,8 @@ class BoundField(NamedTuple):
 
 
 class CommandBinding:
-    """Raises `TypeError` for a declaration that does not fit its action."""
+    """Maps one command's fields to its action's parameters. Raises `TypeError` if the command's
+    declaration does not fit the action."""
 
     def __init__(self, command: type[Request], call: ActionCall) -> None:
         if call.name not in ACTIONS:
@@ -104,7 +105,7 @@ class CommandBinding:
         }
         self.defaults = BoundAction(ACTION_NUMBERS[call.name], **defaults)
         self.has_tasks_field = "tasks" in optional
-        self._steps = tuple(  # worked out once, since every command of every tick needs them
+        self._steps = tuple(  # precomputed, since every command of every tick needs them
             (name, BoundAction._fields.index(parameter.field), _CONVERSIONS[parameter.type][0])
             for name, parameter, _, _ in self.fields
         )
@@ -116,7 +117,7 @@ class CommandBinding:
         for field, index, convert in self._steps:
             if (value := getattr(command, field)) is not None:
                 arguments[index] = convert(values, players, row, value) if convert else value
-        return tuple.__new__(BoundAction, arguments)  # a third of the cost of `Action(*arguments)`
+        return tuple.__new__(BoundAction, arguments)  # a third of the constructor's cost
 
     def replaceable_fields(self) -> dict[str, BuiltInField]:
         return {
@@ -130,7 +131,7 @@ BINDINGS = {
     each: CommandBinding(each, each.spec.action) for each in REQUESTS.values() if each.spec.action
 }
 BINDINGS_BY_ACTION = {each.defaults.action: each for each in BINDINGS.values()}
-# What the checks of a world need to know, since `world` and `ai` may not import `protocol`.
+# The world checker is given this, since `world` and `ai` may not import `protocol`.
 BUILT_IN_COMMANDS = {
     name: BuiltInCommand(
         BINDINGS[each].replaceable_fields() if each in BINDINGS else None, each.spec.is_reserved

@@ -1,4 +1,4 @@
-"""A player's command becomes an action, under the same checks as a mob's."""
+"""Runs a player's command as an action, under the same checks as a mob's action."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
@@ -29,14 +29,14 @@ from world.jit import kernel
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
 _AT_ONCE, _REPLACE = Insertion.AT_ONCE.value, Insertion.REPLACE.value
-_NEEDS_NO_BODY = tuple(  # by action: the dead and the stunned can do it
+_NEEDS_NO_BODY = tuple(  # by action: whether a dead or stunned player can do it
     number in BINDINGS_BY_ACTION and not BINDINGS_BY_ACTION[number].command.spec.needs_body
     for number in ACTION_NUMBERS.values()
 )
 
 
 def task_command_name(listing: Listing, action: int, origin: float) -> str:
-    """The name under which a client asked for a task."""
+    """Return the name of the command with which a client asked for a task."""
     if origin >= 0:
         return str(listing.rule_sources[int(origin)].keys[1])
     return command_name(action)
@@ -49,8 +49,8 @@ class CommandDispatcher:
         self._zone, self._values, self._players = values.zone, values, players
         self._world_commands = WorldCommands(spec, values, players)
 
-    def obey(self, row: int, command: commands.Command) -> Refusal | None:
-        """Returns the refusal, if there is one. A refused command changes nothing."""
+    def execute(self, row: int, command: commands.Command) -> Refusal | None:
+        """Run a command, and return its refusal or None. A refused command changes nothing."""
         kind = type(command)
         if kind in self._world_commands.replaced:
             return self._world_commands.execute_replacement(row, command)
@@ -61,14 +61,15 @@ class CommandDispatcher:
     def execute_sequence(
         self, row: int, actions: Sequence[BoundAction | commands.Command]
     ) -> Refusal | None:
-        """As a sequence. Once one has become a task, the rest follow it, unchecked until then.
+        """Run a scenario's actions in order, and return the first refusal or None.
 
-        Up to there, what a player's client has a command for is given as that command.
+        Once an action has become a task, the rest are queued behind it and checked only when they
+        run. Until then, a player's action runs as the client's command for it, if there is one.
         """
         has_task, is_player = False, any(each.row == row for each in self._players.values())
         for action in actions:
             if not isinstance(action, BoundAction):
-                refusal = self.obey(row, action)
+                refusal = self.execute(row, action)
             elif is_player and not has_task and self._has_command(row, action):
                 refusal = self._execute_as_client(row, action, len(actions) > 1)
                 has_task = not IS_INSTANT[action.action]
@@ -96,11 +97,15 @@ class CommandDispatcher:
     def _execute_as_client(
         self, row: int, action: BoundAction, is_one_of_many: bool
     ) -> Refusal | None:
-        name, given = command_name(action.action), client_arguments(self._values, row, action)
+        name, arguments = command_name(action.action), client_arguments(self._values, row, action)
         if is_one_of_many and BINDINGS_BY_ACTION[action.action].has_tasks_field:
-            given["tasks"] = "replace"  # or an older task would come between this and the next
+            arguments["tasks"] = (
+                "replace"  # or an older task would run between this one and the next
+            )
         try:
-            return self.obey(row, cast("commands.Command", commands.read_request(name, given)))
+            return self.execute(
+                row, cast("commands.Command", commands.read_request(name, arguments))
+            )
         except commands.BadRequest as error:
             return CustomRefusal(error.reason, str(error))
 
@@ -132,7 +137,7 @@ class CommandDispatcher:
         return edit_ignore_list(self._values, self._players, row, command)
 
     def _run_world_command(self, row: int, command: commands.WorldCommand) -> Refusal | None:
-        return self._world_commands.obey(row, command)
+        return self._world_commands.execute(row, command)
 
 
 # The commands that need more than their declared action, or that have none.
@@ -147,7 +152,8 @@ HANDLERS: dict[type[commands.Command], Callable[[CommandDispatcher, int, Any], R
 
 @kernel
 def _execute_order(zone: AiZone, row: int, insertion: int) -> int:
-    """Do `space.order`. It is checked before anything on the task list makes way for it."""
+    """Run or queue the action staged in `zone.scratch.order`. Return 0, or the `Outcome` that
+    refuses it. The action is checked before any task is dropped to make way for it."""
     order, entity = zone.scratch.order, zone.entities[row]
     if not (entity.handle or _NEEDS_NO_BODY[order.action]):
         return Outcome.DEAD

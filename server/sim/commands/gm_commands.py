@@ -1,4 +1,4 @@
-"""What an operator or a designer does to a zone from outside."""
+"""GM commands: what an operator or a designer does to a zone from outside the game."""
 
 from ai.core.zone import AiZone
 from ai.movement.placement import place_near, teleport_near
@@ -16,7 +16,7 @@ from world.jit import kernel
 
 @kernel
 def gm_teleport(zone: AiZone, handle: int, x: float, y: float) -> int:
-    """As `teleport`, but of a pile too. Its home stays where it was."""
+    """Move a body or a pile as the `teleport` action would. Its home does not move."""
     row = row_of(zone, handle)
     if row == NONE or zone.entities[row].role >= Role.PROJECTILE:
         return Outcome.NO_TARGET
@@ -28,7 +28,7 @@ def gm_teleport(zone: AiZone, handle: int, x: float, y: float) -> int:
 
 @kernel
 def gm_spawn_pile(zone: AiZone, name: int, count: int, x: float, y: float) -> int:
-    """As if someone had dropped it."""
+    """Create a pile of items, as if someone had dropped it there."""
     item = item_def(zone, name)
     is_full = check_drop(zone, WORLD) != Outcome.RUNNING
     if is_full or (item.single and (count > 1 or room_for_instances(zone) < 1)):

@@ -1,7 +1,8 @@
-"""Each player's list of the names that it ignores.
+"""Each player's list of ignored players.
 
-A list goes by names, since a guest's id means nothing once the guest has gone. It is one text in
-the player's row, so it is saved, carried and replayed with the rest. Hosts apply it.
+The list holds names, since a guest's id means nothing once the guest has left. It is stored as one
+text in the player's row, so it is saved, transferred and replayed with the rest of the player. The
+zone host does the filtering.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,7 +17,7 @@ from server.sim.data.inputs import ZonePlayer
 from world.core.outcomes import CustomRefusal, Outcome, Refusal
 from world.events.outbox import PrivateChange
 
-SEPARATOR = "\n"  # which no name has
+SEPARATOR = "\n"  # no name can contain it
 
 _FULL = CustomRefusal("ignore_list_full", f"you ignore {MAX_IGNORED} names already; unignore one")
 _NOT_IGNORED = CustomRefusal("not_ignored", "you do not ignore that name")
@@ -28,7 +29,7 @@ def split_names(text: str) -> list[str]:
 
 
 def get_ignored(values: ValueCodec, row: int) -> list[str]:
-    """The oldest first."""
+    """Return the names that the player ignores, oldest first."""
     return split_names(values.text(values.zone.relations["ignored"][row]))
 
 
@@ -54,22 +55,23 @@ def edit_ignore_list(
 
 
 def latest_inviter(values: ValueCodec, row: int) -> int | None:
-    """The id of the latest that it does not ignore, or 0. None if it ignores nobody."""
+    """Return the id of the latest inviter that the player does not ignore, or 0 if there is none.
+    Return None if the player ignores nobody."""
     zone, keys = values.zone, {fold_name(each) for each in get_ignored(values, row)}
     if not keys:
         return None
-    standing = [
+    invitations = [
         (until, inviter)
         for other, inviter, until in np.asarray(zone.invitations)[:, row].tolist()
         if until > zone.clock.tick
         and zone.entities[other].id == inviter
         and not (inviter % 2 and fold_name(values.text(zone.relations[other].name)) in keys)
     ]
-    return int(max(standing, default=(0, 0))[1])
+    return int(max(invitations, default=(0, 0))[1])
 
 
 def _resolve_name(players: Mapping[int, ZonePlayer], target: int | str) -> str:
-    """As its player spells it, if that one is here."""
+    """Return the target's name, spelt as that player spells it if the player is in this zone."""
     if isinstance(target, int):
         return players[target].name if target in players else ""
     key = fold_name(target)

@@ -1,4 +1,4 @@
-"""The command that a client would send for an action which a scenario gives to a player."""
+"""Converts an action that a scenario gives a player to the command that a client would send."""
 
 from typing import Any
 
@@ -19,26 +19,26 @@ _NAMES = tuple(
 
 
 def command_name(action: int) -> str:
-    """What clients call that action."""
+    """Return the name that clients use for an action."""
     return _NAMES[action]
 
 
 def client_arguments(values: ValueCodec, row: int, action: BoundAction) -> dict[str, Any]:
-    """As they would stand on the wire. Clients have a command for the action."""
+    """Return the action's arguments as a client would send them. The action must have a command."""
     binding = BINDINGS_BY_ACTION[action.action]
-    given = {each.name: _wire_value(values, row, action, each) for each in binding.fields}
+    arguments = {each.name: _wire_value(values, row, action, each) for each in binding.fields}
     if binding.command is Cast and _is_self_cast(values, row, action):
-        given["target"] = None
+        arguments["target"] = None
     if binding.command is ConfirmTrade and not action.amount:
-        given["revision"] = max(int(values.zone.trades[row].revision), 1)
-    return given
+        arguments["revision"] = max(int(values.zone.trades[row].revision), 1)
+    return arguments
 
 
 def needs_server_only_argument(values: ValueCodec, row: int, action: BoundAction) -> bool:
-    """It has an argument that no client's command has a field for."""
+    """Return whether the action has an argument that the client's command cannot express."""
     binding = BINDINGS_BY_ACTION[action.action]
     if binding.command is Attack and action.choice == 0:
-        return True  # with none of the player's abilities
+        return True  # an attack with none of the player's abilities
     for parameter in binding.unbound:
         value, default = (getattr(each, parameter.field) for each in (action, binding.defaults))
         if parameter.type is ValueType.ENTITY and default == SELF:
@@ -64,7 +64,7 @@ def _is_self_cast(values: ValueCodec, row: int, cast: BoundAction) -> bool:
 
 
 def _wire_value(values: ValueCodec, row: int, action: BoundAction, field: BoundField) -> object:
-    """None leaves an optional field out."""
+    """Return the field's value as a client would send it. None omits an optional field."""
     value, of_type = getattr(action, field.parameter.field), field.parameter.type
     if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
         return int(value) if field.is_integer else float(value)

@@ -1,4 +1,4 @@
-"""What a client means by an id or a name."""
+"""Resolves the ids and names in a client's command to entities and items."""
 
 from collections.abc import Mapping
 
@@ -13,11 +13,11 @@ from world.gameplay.inventory import count_items, resolve_instance
 from world.gameplay.item_instances import first_instance, instance_handle, next_instance
 from world.jit import kernel
 
-INVALID_HANDLE = 1  # a handle that nothing has, and that is not NOBODY
+INVALID_HANDLE = 1  # no entity has this handle, and it differs from NOBODY
 
 
 def resolve_entity(zone: AiZone, players: Mapping[int, ZonePlayer], target: int | str) -> int:
-    """Of an entity by its id, or of a player by name."""
+    """Return the handle of an entity given by id, or of a player given by name."""
     if isinstance(target, str):
         wanted = fold_name(target)
         target = next((c for c, each in players.items() if fold_name(each.name) == wanted), 0)
@@ -26,20 +26,21 @@ def resolve_entity(zone: AiZone, players: Mapping[int, ZonePlayer], target: int 
 
 
 def resolve_item(zone: AiZone, row: int, item: int | str) -> int:
-    """By its name, or by the id of one of that body's single items."""
+    """Return an item given by name, or by the id of an item instance that the body holds."""
     return string_id(item) if isinstance(item, str) else _find_own_instance(zone, row, item)
 
 
 @kernel
 def is_in_view(zone: AiZone, row: int, handle: int) -> bool:
-    """And alive."""
+    """Return whether the entity is alive and within view of the body at `row`."""
     other = row_of(zone, handle)
     return other != NONE and zone.entities[other].id != 0 and not is_out_of_view(zone, row, other)
 
 
 @kernel
 def held_item(zone: AiZone, row: int, item: int) -> int:
-    """GONE unless the body holds it. A single's name becomes the very one that it stands for."""
+    """Return the item if the body holds it, or else `INVALID_HANDLE`. The name of an instanced item
+    resolves to one particular instance."""
     return resolve_instance(zone, row, item) if count_items(zone, row, item) else INVALID_HANDLE
 
 

@@ -1,4 +1,4 @@
-"""A world's own commands. The step checks their arguments, against the content that it has."""
+"""The commands that a world defines. The step checks their arguments against its own content."""
 
 import reprlib
 from collections.abc import Mapping
@@ -32,50 +32,61 @@ class WorldCommands:
     ) -> None:
         self._spec, self._values, self._players = spec, values, players
         self._numbers = index_by_name(spec.commands)
-        self.replaced = {  # the built-in commands that these take the place of
+        self.replaced = {  # the built-in commands that the world replaces
             REQUESTS[name]: arguments_for(fields, each)
             for name, each in spec.commands.items()
             if name in BUILT_IN_COMMANDS and (fields := BUILT_IN_COMMANDS[name].fields) is not None
         }
 
     def execute_replacement(self, row: int, built_in: Command) -> Refusal | None:
-        """What the world's command could not be told is refused, unless it takes nothing at all."""
-        name, words = built_in.spec.name, self.replaced[type(built_in)]
-        declared, given = self._spec.commands[name].args, dict[str, Any]()
-        if words is None:
+        """Run the world's replacement for a built-in command.
+
+        A field that the replacement has no argument for is refused, unless the field has its
+        default value or the replacement takes no arguments at all.
+        """
+        name, argument_names = built_in.spec.name, self.replaced[type(built_in)]
+        declared, arguments = self._spec.commands[name].args, dict[str, Any]()
+        if argument_names is None:
             return _bad_argument(
                 name, f"is this world's own command, which takes {', '.join(declared)}"
             )
         for field, value in vars(built_in).items() if declared else ():
             is_plain = field == "tick" or (field, value) == ("tasks", "replace")
-            if field in words:
-                given[words[field]] = self._convert_field(row, declared[words[field]], value)
+            if field in argument_names:
+                arguments[argument_names[field]] = self._convert_field(
+                    row, declared[argument_names[field]], value
+                )
             elif not is_plain and value != getattr(type(built_in), field, None):
                 return _bad_argument(field, f"is not taken by this world's own {name}")
-        if name == "cast" and "target" in words and given[words["target"]] is None:
-            given[words["target"]] = int(self._values.zone.entities[row].id)
-        return self.obey(row, WorldCommand(name, given))
+        if (
+            name == "cast"
+            and "target" in argument_names
+            and arguments[argument_names["target"]] is None
+        ):
+            arguments[argument_names["target"]] = int(self._values.zone.entities[row].id)
+        return self.execute(row, WorldCommand(name, arguments))
 
-    def obey(self, row: int, given: WorldCommand) -> Refusal | None:
-        if given.name not in self._numbers:
+    def execute(self, row: int, command: WorldCommand) -> Refusal | None:
+        if command.name not in self._numbers:
             return CustomRefusal("unknown_command", "the world has no such command")
-        declared, zone = self._spec.commands[given.name].args, self._values.zone
-        if strange := [name for name in given.arguments if name not in declared]:
+        declared, zone = self._spec.commands[command.name].args, self._values.zone
+        if unknown := [name for name in command.arguments if name not in declared]:
             known = ", ".join(declared) or "none"
             return _bad_argument(
-                reprlib.repr(strange[0]), f"is no argument of this; it has {known}"
+                reprlib.repr(unknown[0]), f"is no argument of this; it has {known}"
             )
-        zone.scratch.arguments[:] = 0  # or an earlier command's would reach the state
+        zone.scratch.arguments[:] = 0  # or an earlier command's arguments would leak into the state
         for index, (name, argument) in enumerate(declared.items()):
-            number = self._encode_argument(row, name, argument, given.arguments.get(name))
+            number = self._encode_argument(row, name, argument, command.arguments.get(name))
             if isinstance(number, Outcome | CustomRefusal):
                 return number
             zone.scratch.arguments[index] = number
-        outcome = run_command(zone, row, self._numbers[given.name])
+        outcome = run_command(zone, row, self._numbers[command.name])
         return None if outcome == Outcome.DONE else self._values.refusal(outcome)
 
     def _convert_field(self, row: int, argument: ArgumentSpec, value: object) -> object:
-        """A built-in command also takes a player by its name, and any item by a single's id."""
+        """Convert the forms that only built-in commands accept: a player's name for an entity, and
+        an instance's id for an item type."""
         values = self._values
         if argument.type == "entity" and isinstance(value, str):
             return values.client_id(resolve_entity(values.zone, self._players, value))

@@ -1,4 +1,4 @@
-"""What a step takes, and what it gives back."""
+"""The inputs that a step can be given."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,48 +14,48 @@ class Join(NamedTuple):
     character: int  # an odd number; see `world.entities.handles`
     name: str
     kind: int = PLAYER_KIND
-    at: tuple[float, float] | None = None  # in place of the saved place, or the zone's entry
+    at: tuple[float, float] | None = None  # overrides the saved position and the zone's entry
     saved: Character | None = None
-    is_transfer: bool = False  # from another zone, so it is not joining the game
+    is_transfer: bool = False  # it comes from another zone, so it is already in the game
 
 
 class Leave(NamedTuple):
     character: int
-    saving: bool = False  # whether the report should have its `Character`
+    saving: bool = False  # whether the report should include its `Character`
     is_transfer: bool = False
 
 
 class ReassignGuest(NamedTuple):
-    """A guest has signed up. The piles that were its own are its account's character's now."""
+    """A guest has signed up, so its piles now belong to the account's character."""
 
     guest: int
     character: int
 
 
 class RestoreSetAside(NamedTuple):
-    """What was set aside for a player who is here, in case the content has a place for it now."""
+    """Offers set-aside data back to a player in the zone, in case it fits the content now."""
 
     character: int
     aside: Character
 
 
 class PartyChange(NamedTuple):
-    """A party that spans zones has changed. Each zone's tables have only its own members."""
+    """A party that spans zones has changed. A zone's tables hold only the members in that zone."""
 
     character: int  # or the id of a mob
-    mate: int  # a player whose party it is now in, or 0
+    mate: int  # a player whose party it has joined, or 0 for no party
 
 
 class PartyRoster(NamedTuple):
-    """What a zone cannot tell by itself of a party that spans zones, or has just done so."""
+    """What a zone cannot know by itself about a party that spans zones, or did until now."""
 
-    characters: Sequence[int]  # those in this zone, the senior first
+    characters: Sequence[int]  # the members in this zone, most senior first
     has_remote_members: bool
     has_remote_leader: bool
 
 
 class RemoteWhisper(NamedTuple):
-    """To that character, from another zone. Its client has been told already."""
+    """A whisper to this character from another zone. Its client has already received the text."""
 
     character: int
     text: str
@@ -68,7 +68,7 @@ class PlayerCommand(NamedTuple):
 
 
 class ScenarioCommand(NamedTuple):
-    """Actions for any entity, from a simulation. Its answer has the row as its character."""
+    """Actions that a scenario gives to any entity. The result has the row as its `character`."""
 
     row: int
     sequence: int
@@ -76,7 +76,7 @@ class ScenarioCommand(NamedTuple):
 
 
 class GmSpawn(NamedTuple):
-    """Mobs or items that an operator asks for. Its answer has 0 as its character."""
+    """An operator's request to spawn mobs or items. The result has 0 as its `character`."""
 
     sequence: int
     name: str
@@ -87,7 +87,8 @@ class GmSpawn(NamedTuple):
 
 
 class GmTeleport(NamedTuple):
-    """Likewise, to put the entity with that id elsewhere."""
+    """An operator's request to move the entity with this id. The result has 0 as its
+    `character`."""
 
     sequence: int
     id: int
@@ -96,7 +97,7 @@ class GmTeleport(NamedTuple):
 
 
 class LoadShedding(NamedTuple):
-    """The server is overloaded, or less so. See `ai.lod.think_rate`."""
+    """Sets the AI level of detail as the server's load changes. See `ai.lod.think_rate`."""
 
     level: int
 

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The report that a step returns: command results, outbound events and changes to players."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class CommandResult(NamedTuple):
 
 
 class ReportedEvent(NamedTuple):
-    """A `world.state.zone.OutboundEvent`, for those few that Python looks at."""
+    """A `world.state.zone.OutboundEvent` as a tuple, for the few events that Python handles."""
 
     what: int
     row: int
@@ -37,10 +37,11 @@ class StepReport:
     answers: list[CommandResult] = field(default_factory=list)
     script_faults: list[Diagnostic] = field(default_factory=list)
     departed: dict[int, Character] = field(default_factory=dict)
-    set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit
-    changes: dict[int, int] = field(
-        default_factory=dict
-    )  # `world.events.outbox.PrivateChange`, by character
-    portals: dict[int, PortalSpec] = field(default_factory=dict)  # stepped into, by character
-    # Rows of `world.state.zone.OutboundEvent`. Most have no witness, so they are not made into objects.
+    set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit, by character
+    # Bits of `world.events.outbox.PrivateChange`, by character.
+    changes: dict[int, int] = field(default_factory=dict)
+    # the portals entered, by character
+    portals: dict[int, PortalSpec] = field(default_factory=dict)
+    # Rows of `world.state.zone.OutboundEvent`. No client sees most of them, so they are not
+    # converted to objects.
     outbound_events: NDArray[np.void] = field(init=False)

@@ -1,11 +1,14 @@
-"""Carrying a zone's state over to edited content, by name.
+"""Hot reload: migrates a running zone's state to edited content, matching things by name.
 
-    matching     what in the old content is what in the new
-    renumbering  removing what has no match, and copying the rest under its new numbers
-    items        the same for items and their properties
-    variables    and for variables and stats
-    rescaling    times, for a new `tick_rate`
-    repairing    what is left to put right in each mind
+migration      the entry point: removes what has no match, and copies and renumbers the rest
+content_match  maps indexes in the old content to indexes in the new
+items          migrates items and their properties
+variables      migrates variables and stats
+map_state      migrates doors and influence maps
+tick_rate      rescales times for a new `tick_rate`
+repairs        fixes up bodies and brains before and after the renumbering
 
-Most names are stored as hashes and need nothing. What is stored as an index is renumbered here.
+Most names are stored as hashes and need no migration. Only what is stored as an index is
+renumbered. Nothing here watches files or tells clients. Within `server.sim`, this may import `zone`
+and the layers below that.
 """

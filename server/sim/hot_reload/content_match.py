@@ -1,4 +1,4 @@
-"""What in one blueprint is what in another."""
+"""Maps the kinds, spawn slots, states, rules and steps of one template to those of another."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
@@ -15,9 +15,9 @@ Numbers = NDArray[np.int64]
 
 
 def match_indexes(old: Iterable[Hashable], new: Iterable[Hashable], first: int = 0) -> Numbers:
-    """For each old one, the index of the equal new one, counted from `first`; or NONE."""
-    places = {key: first + index for index, key in enumerate(new)}
-    return np.array([places.get(key, NONE) for key in old], np.int64)
+    """Return, for each old key, the index of the equal new key counted from `first`, or NONE."""
+    indexes = {key: first + index for index, key in enumerate(new)}
+    return np.array([indexes.get(key, NONE) for key in old], np.int64)
 
 
 class Renumbering(NamedTuple):
@@ -25,7 +25,8 @@ class Renumbering(NamedTuple):
     numbers: Numbers
 
     def of(self, old: NDArray[np.integer], gone: int = NONE) -> Numbers:
-        """Negative numbers are no indexes, and stay. One outside this brain counts as gone."""
+        """Return the new indexes, with `gone` for any that has no match or is outside this brain.
+        Negative numbers are not indexes, and stay as they are."""
         offsets = old - self.first
         is_known = (offsets >= 0) & (offsets < len(self.numbers))
         found = np.append(self.numbers, NONE)[np.where(is_known, offsets, len(self.numbers))]
@@ -33,12 +34,12 @@ class Renumbering(NamedTuple):
 
 
 class BrainMatch(NamedTuple):
-    states: Renumbering  # by name
-    rules: Renumbering  # by their state and their text
+    states: Renumbering  # matched by name
+    rules: Renumbering  # matched by their state and their text
     steps: Renumbering
-    positions: Numbers  # for each old rule, its place in its state
+    positions: Numbers  # each old rule's position in its state
     new_positions: Numbers
-    entry_depths: Numbers  # for each old step, and one more: that of the state that it enters
+    entry_depths: Numbers  # by old step, plus one spare: the depth of the state that it enters
 
 
 class ContentMatch:
@@ -73,16 +74,16 @@ class ContentMatch:
 
 
 def _same_rules(old: ZoneTemplate, old_brain: int, new: ZoneTemplate, new_brain: int) -> Numbers:
-    """For each old rule, the new one that should remember its `once`, though it may be edited."""
+    """Return, for each old rule, the new rule that inherits its `once`, even if it was edited."""
     before = old.listing.brain_sources[old_brain].rules if old_brain != NONE else ()
     after = new.listing.brain_sources[new_brain].rules if new_brain != NONE else ()
-    places = {key: each for each in after for key in new.listing.rule_sources[each].memory_keys}
+    indexes = {key: each for each in after for key in new.listing.rule_sources[each].memory_keys}
     keys = (old.listing.rule_sources[each].memory_keys[::-1] for each in before)
-    return np.array([next((places[k] for k in e if k in places), NONE) for e in keys], np.int64)
+    return np.array([next((indexes[k] for k in e if k in indexes), NONE) for e in keys], np.int64)
 
 
 def _routing_inputs(template: ZoneTemplate) -> object:
-    """All that a route under way relies on, apart from the body's own stats."""
+    """Return everything that a route in progress depends on, apart from the body's own stats."""
     catalog, routing = template.catalog, template.zone_def.routing_in(template.spec)
     ways = np.asarray(catalog.way_nodes).tolist(), np.asarray(catalog.next_ways).tolist()
     doors = [(name, each.is_open) for name, each in template.map.features.doors.items()]
@@ -94,7 +95,8 @@ def _routing_inputs(template: ZoneTemplate) -> object:
 def _brain_parts(
     template: ZoneTemplate, brain: int
 ) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
-    """Where a brain's states, rules and steps begin, and what tells each from the others."""
+    """Return the first indexes of a brain's states, rules and steps, and the keys to match them
+    by."""
     if brain == NONE:
         return (0, 0, 0), ((), (), ())
     listing = template.listing

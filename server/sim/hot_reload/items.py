@@ -1,4 +1,4 @@
-"""Carrying items over to edited content."""
+"""Migrates items and item instances to edited content."""
 
 import numpy as np
 
@@ -16,11 +16,11 @@ from world.gameplay.item_instances import count_instances, spare_instances
 from world.gameplay.lifecycle import die
 from world.jit import kernel
 
-Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
+Holdings = list[tuple[str, int, int, int]]  # (item, row, count, how many are marked)
 
 
 def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
-    """All of each item that has gone from the world, or has become single, or has ceased to be."""
+    """Remove and return all items whose type is gone, or has become or stopped being instanced."""
     stacks, after, taken = np.asarray(old.tables.stacks), template.spec.items, []
     for name, item in old.template.spec.items.items():
         if name not in after or after[name].is_instanced != item.is_instanced:
@@ -31,7 +31,7 @@ def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
 
 
 def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
-    """Returns what could not be, in words."""
+    """Give back what `remove_changed_items` removed. Return messages about what was lost."""
     lost, items = dict[str, int](), new.template.spec.items
     player_events = int(new.tables.clock.player_event_count)
     for name, row, count, marked in taken:
@@ -43,7 +43,7 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
             else count
         )
         lost[name] = lost.get(name, 0) + left
-    new.tables.clock.player_event_count = player_events  # nobody has got these anew
+    new.tables.clock.player_event_count = player_events  # restored items raise no events
     return [
         f"{count} of {name!r} went, since "
         + (
@@ -57,12 +57,12 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
 
 
 def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
-    """Their properties go by name and type. One whose slot has changed comes off."""
-    singles, before = np.asarray(new.tables.item_instances), old.template.spec.items
+    """Match instances' properties by name and type, and unequip any whose slot has changed."""
+    instances, before = np.asarray(new.tables.item_instances), old.template.spec.items
     for name, item in new.template.spec.items.items():
         if not (item.is_instanced and name in before):
             continue
-        indexes = np.flatnonzero(singles["name"] == string_id(name))
+        indexes = np.flatnonzero(instances["name"] == string_id(name))
         sources = match_indexes(item.property_types.items(), before[name].property_types.items())
         for slot, (source, default) in enumerate(
             zip(sources, item.properties.values(), strict=True)
@@ -73,7 +73,7 @@ def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
                 else np.asarray(old.tables.properties)[source, indexes]
             )
         if item.slot != before[name].slot:
-            singles["worn_in"][indexes] = 0
+            instances["worn_in"][indexes] = 0
 
 
 @kernel
@@ -85,11 +85,11 @@ def _remove_items(zone: AiZone, row: int, name: int) -> tuple[int, int]:
 
 @kernel
 def _restore_items(
-    zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool
+    zone: AiZone, row: int, name: int, count: int, marked: int, is_instanced: bool
 ) -> int:
-    """Returns how many did not fit."""
+    """Give the entity as many of the items as fit, and return how many did not."""
     room = min(MAX_INSTANCES_HELD - count_instances(zone, row), spare_instances(zone))
-    fitting = min(count, room) if are_single else count
+    fitting = min(count, room) if is_instanced else count
     create_items(zone, row, name, fitting, marked)
     if zone.entities[row].role == Role.PILE:
         zone.entities[row].health = zone.entities[row].max_health = fitting

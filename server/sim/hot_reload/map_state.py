@@ -1,4 +1,4 @@
-"""Doors and influence, from a zone to the same zone under new content."""
+"""Migrates a zone's doors and influence maps to edited content."""
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from world.core.table_builder import index_by_name
 
 
 def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:
-    """Both go by name. A door whose `open` has been edited takes the new value."""
+    """Copy doors and influence layers by name, and return messages about what was lost. A door
+    whose `open` was edited takes the new value."""
     before = old.template.map.features.doors
     was_open = dict(zip(before, old.tables.doors[:].tolist(), strict=True))
     for index, (name, door) in enumerate(new.template.map.features.doors.items()):

@@ -1,4 +1,4 @@
-"""A zone under new content, with as much of its state as still has a meaning."""
+"""Rebuilds a zone under edited content, keeping all of its state that still has a meaning."""
 
 from typing import Any, cast
 
@@ -43,7 +43,7 @@ from world.state.zone import TABLES
 
 
 def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstance, list[str]]:
-    """The old zone is spent. Also returns what could not be carried over, in words."""
+    """Return the migrated zone and messages about what was lost. `old` is unusable afterwards."""
     start_new_brains(old.tables)
     wake_all(old.tables)
     drop_plans(old.tables)
@@ -92,14 +92,17 @@ def _rows_by_kind(zone: ZoneInstance) -> list[tuple[int, Numbers]]:
 
 
 def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
-    """And stop the tasks that lean on what is about to change, while it is still there."""
+    """Remove the entities and effects that the new content lacks, and return messages about them.
+
+    Tasks that depend on content that is about to change are stopped now, while it still exists.
+    """
     tables, new, losses = old.tables, matching.new, []
-    spawn_slots, has_chart = np.append(matching.spawn_slots, 0), new.catalog.kinds["nav"] != NONE
+    spawn_slots, has_nav_data = np.append(matching.spawn_slots, 0), new.catalog.kinds["nav"] != NONE
     pending_deaths = tables.pending_deaths["row"][: tables.clock.pending_death_count]
     for kind, rows in _rows_by_kind(old):
         entry, new_kind = old.template.roster[kind], matching.kinds[kind]
         is_lost = spawn_slots[tables.entities["spawn_slot"][rows]] == NONE
-        is_lost |= new_kind == NONE or not has_chart[new_kind]
+        is_lost |= new_kind == NONE or not has_nav_data[new_kind]
         for row in rows[is_lost].tolist():
             dismiss_summons(tables, row)
             destroy_entity(tables, row)
@@ -120,10 +123,10 @@ def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
 
 
 def _end_trades_and_dialogues(old: ZoneInstance, new: ZoneTemplate) -> None:
-    if repr(old.template.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
+    if repr(old.template.spec.dialogues) != repr(new.spec.dialogues):  # `repr`, since order matters
         for player in old.players.values():
             end_conversation(old.tables, player.row)
-    if repr(old.template.spec.items) != repr(new.spec.items):  # they may not be what was agreed to
+    if repr(old.template.spec.items) != repr(new.spec.items):  # offered items may have changed
         for player in old.players.values():
             end_trade(old.tables, player.row)
 
@@ -134,9 +137,12 @@ def _behaves_the_same(old: KindEntry, new: KindEntry) -> bool:
 
 
 def _capacity_for(old: ZoneInstance, template: ZoneTemplate) -> TableCapacity:
-    """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
-    slots = {name: max(each, old.room.slots[name]) for name, each in template.room.slots.items()}
-    players = max(template.room.players, old.room.players)
+    """Return a capacity in which no table shrinks. Handles contain rows, so every entity must keep
+    its row."""
+    slots = {
+        name: max(each, old.capacity.slots[name]) for name, each in template.capacity.slots.items()
+    }
+    players = max(template.capacity.players, old.capacity.players)
     others = players + max_transients(template.catalog)
     rows = template.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
     return TableCapacity(
@@ -167,7 +173,7 @@ def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: ContentMatch)
     new.tables.spawn_slots["is_empty"] = is_empty
     delays = after.catalog.spawns["respawn_ticks"][new.tables.spawn_slots["spawn"]]
     is_new = ~np.isin(np.arange(len(due_at)), matching.spawn_slots)
-    sooner = is_empty & ~is_new  # a shorter `respawn` applies to those who are dead already
+    sooner = is_empty & ~is_new  # a shorter `respawn` also applies to mobs that are already dead
     due_at[sooner] = np.minimum(due_at, np.minimum(new.tick + delays, NEVER))[sooner]
     bits, regions = (
         new.tables.relations["regions"],
@@ -194,18 +200,18 @@ def _renumber_kind(
 ) -> None:
     new_kind = int(matching.kinds[kind])
     before, after = old.template.roster[kind], new.template.roster[new_kind]
-    facts, entities = new.template.catalog.kinds[new_kind], _column(new, "entities")
+    kind_def, entities = new.template.catalog.kinds[new_kind], _column(new, "entities")
     entities["kind"][rows] = new_kind
-    if before.stats.health != after.stats.health:  # a wounded one keeps its share
+    if before.stats.health != after.stats.health:  # a wounded entity keeps its fraction of health
         entities["health"][rows] *= after.stats.health / before.stats.health
         entities["max_health"][rows] = after.stats.health
     if after.keys[0] == "mobs":
-        new.tables.relations["name"][rows] = facts.label
+        new.tables.relations["name"][rows] = kind_def.label
     for slot, source in enumerate(match_indexes(after.stats.abilities, before.stats.abilities)):
         _column(new, "ready_at")[slot, rows] = (
             0 if source == NONE else _column(old, "ready_at")[source, rows]
         )
-    brains = matching.brain(int(old.template.catalog.kinds[kind].brain), int(facts.brain))
+    brains = matching.brain(int(old.template.catalog.kinds[kind].brain), int(kind_def.brain))
     _renumber_brains(old, new, brains, rows)
     if before.stats.abilities != after.stats.abilities:
         reset_ability_choices(new.tables, cast("Table[int]", rows))
@@ -218,16 +224,16 @@ def _renumber_brains(
     for state in np.unique(
         brain_states["state"][rows][brain_states["spent_rules"][rows] != 0]
     ).tolist():
-        there, fields = (
+        state_rows, state_def = (
             rows[brain_states["state"][rows] == state],
             old.template.program.states[state],
         )
         chain = (
-            old.template.program.chain[fields.first_link :][: fields.rule_count]
+            old.template.program.chain[state_def.first_link :][: state_def.rule_count]
             - brains.rules.first
         )
-        spent = brain_states["spent_rules"][there]
-        brain_states["spent_rules"][there] = _moved_bits(
+        spent = brain_states["spent_rules"][state_rows]
+        brain_states["spent_rules"][state_rows] = _moved_bits(
             spent, brains.positions[chain], brains.new_positions[chain]
         )
     brain_states["state"][rows], brain_states["rest_until"][rows] = (

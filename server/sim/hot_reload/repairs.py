@@ -1,4 +1,4 @@
-"""What is left to put right in each entity, before and after its tables are renumbered."""
+"""Fixes up each entity before and after a reload renumbers the tables."""
 
 from ai.actions.dispatch import ACHIEVE, ACTION_NUMBERS
 from ai.brains.state_machine import ancestor_at, enter_state, is_returning_home, root_state
@@ -34,7 +34,7 @@ ATTACK = ACTION_NUMBERS["attack"]
 
 @kernel
 def restart_first_task(zone: AiZone, row: int) -> None:
-    """Its first task is checked and started afresh."""
+    """Make the entity's first task be checked and started again."""
     suspend_task(zone, row)
     zone.act_at[row] = 0.0
 
@@ -47,7 +47,7 @@ def wake_all(zone: AiZone) -> None:
 
 @kernel
 def drop_plans(zone: AiZone) -> None:
-    """They go by the operators' numbers. Each is made anew, from how things then stand."""
+    """Drop every GOAP plan, since plans hold operator indexes. Each mob then plans again."""
     for row in range(zone.clock.rows_used * len(zone.plans)):
         if zone.entities[row].handle:
             drop_plan(zone, row)
@@ -58,7 +58,7 @@ def drop_plans(zone: AiZone) -> None:
 
 @kernel
 def remove_effect_from_all(zone: AiZone, effect: int) -> int:
-    """Take it from everyone. Returns how many bore it."""
+    """Remove an effect from every entity, and return how many had it."""
     total = 0
     for row in range(zone.clock.rows_used):
         if effect_slot(zone, row, effect) != NONE:
@@ -69,7 +69,7 @@ def remove_effect_from_all(zone: AiZone, effect: int) -> int:
 
 @kernel
 def reset_ability_choices(zone: AiZone, rows: Table[int]) -> None:
-    """An attack's choice of abilities goes by their slots, which have changed."""
+    """Reset which abilities each attack may use, since the choice is a mask of changed slots."""
     for row in rows:
         for slot in range(zone.task_queues[row].task_count):
             task = zone.tasks[slot, row]
@@ -80,9 +80,10 @@ def reset_ability_choices(zone: AiZone, rows: Table[int]) -> None:
 
 @kernel
 def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
-    """No brain may run before this has been done for all, and the zone has settled."""
+    """Bring every entity's position, stats and timers into line with the new content. No brain may
+    run until this and then `update_positions` have finished."""
     for row in range(zone.clock.rows_used):
-        entity, body, mind = zone.entities[row], zone.bodies[row], zone.brain_states[row]
+        entity, body, brain_state = zone.entities[row], zone.bodies[row], zone.brain_states[row]
         if entity.role == Role.PROJECTILE:
             set_position(zone, row, body.x, body.y)
         elif ground_changed and entity.id:
@@ -91,7 +92,9 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
             teleport_near(zone, row, entity.home_x, entity.home_y)
             entity.home_x, entity.home_y = body.x, body.y
             teleport_near(zone, row, x, y)
-        mind.listens = 0 if mind.state == NONE else zone.program.states[mind.state].listens
+        brain_state.listens = (
+            0 if brain_state.state == NONE else zone.program.states[brain_state.state].listens
+        )
         if entity.id or entity.handle:
             mark_dirty_by_kind(zone, row)
             refresh_stats(zone, row)
@@ -109,7 +112,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
 
 @compiled
 def _limit_lifetime(zone: AiZone, row: int) -> None:
-    """A shorter one applies to the piles that lie there already."""
+    """Apply a shortened item lifetime to a pile that is already on the ground."""
     if zone.entities[row].role == Role.PILE and zone.entities[row].spawn_slot == NONE:
         latest = zone.clock.tick + item_def(zone, kind_of(zone, row).name).lasts_ticks
         expire_at(zone, row, min(zone.relations[row].due_at, latest))
@@ -124,7 +127,7 @@ def repair_brains(zone: AiZone) -> None:
 
 @compiled
 def _repair_brain(zone: AiZone, row: int) -> None:
-    mind, lost_depth = zone.brain_states[row], _drop_lost_tasks(zone, row)
+    brain_state, lost_depth = zone.brain_states[row], _drop_lost_tasks(zone, row)
     cause = ENGINE if is_returning_home(zone, row) else RELOAD
     begin_think(zone.scratch, row)
     if kind_of(zone, row).brain == NONE:
@@ -133,34 +136,37 @@ def _repair_brain(zone: AiZone, row: int) -> None:
         return
     unpark_events(zone, row)
     _drop_lost_events(zone, row)
-    if mind.state == NONE and zone.entities[row].role == Role.PLAYER:  # its tasks are its own
-        mind.state = root_state(zone, row)
-        mind.listens = zone.program.states[mind.state].listens
-    elif mind.state == NONE:
+    if (
+        brain_state.state == NONE and zone.entities[row].role == Role.PLAYER
+    ):  # a player keeps its tasks
+        brain_state.state = root_state(zone, row)
+        brain_state.listens = zone.program.states[brain_state.state].listens
+    elif brain_state.state == NONE:
         enter_state(zone, row, root_state(zone, row), cause)
-    elif lost_depth != NEVER or zone.program.states[mind.state].start != NONE:
-        enter_state(zone, row, ancestor_at(zone, int(mind.state), lost_depth), cause)
-    if zone.entities[row].handle:  # soon, but not all in the same tick
+    elif lost_depth != NEVER or zone.program.states[brain_state.state].start != NONE:
+        enter_state(zone, row, ancestor_at(zone, int(brain_state.state), lost_depth), cause)
+    if zone.entities[row].handle:  # think soon, but not all in the same tick
         soon = zone.clock.tick + 1 + row % max(zone.catalog.settings.tick_rate // 4, 1)
         zone.think_at[row] = min(zone.think_at[row], soon)
 
 
 @compiled
 def _drop_lost_events(zone: AiZone, row: int) -> None:
-    """Those that were postponed for a rule that has gone, or whose state has."""
+    """Drop the postponed events whose rule, step or state no longer exists."""
     index = first_event(zone, row)
     while index != NONE:
-        notice = zone.events[index]
+        queued = zone.events[index]
         has_gone = (
-            notice.rule == GONE or notice.step == GONE or zone.brain_states[row].state == NONE
+            queued.rule == GONE or queued.step == GONE or zone.brain_states[row].state == NONE
         )
-        is_lost = notice.status == EventStatus.POSTPONED and has_gone
+        is_lost = queued.status == EventStatus.POSTPONED and has_gone
         index = remove_event(zone, row, index) if is_lost else next_event(zone, index)
 
 
 @compiled
 def _drop_lost_tasks(zone: AiZone, row: int) -> int:
-    """Returns the depth of the outermost state whose entry was among them, or NEVER."""
+    """Drop the tasks whose rule or step no longer exists. Return the depth of the outermost state
+    that lost an entry task, or NEVER."""
     depth = NEVER
     for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         task = zone.tasks[slot, row]

@@ -1,4 +1,4 @@
-"""Carrying variables and stats over to edited content."""
+"""Migrates variables and stats to edited content."""
 
 from typing import Any
 
@@ -15,10 +15,10 @@ from world.core.values import FIRST_ID, ValueType, string_id
 def migrate_variables(
     old: ZoneInstance, new: ZoneInstance, kind: int, new_kind: int, rows: Numbers
 ) -> list[str]:
-    """By name. A variable may have become a stat, or a stat a variable. A stat keeps what it has
-    gained, on top of its new default.
+    """Copy one kind's variables by name, and return messages about values that were reset.
 
-    Returns what went back to its default, in words. A player's is set aside instead.
+    A variable may have become a stat, or a stat a variable. A stat keeps what it has gained, on top
+    of its new default. A player's lost values get no message, because they are set aside instead.
     """
     before, after = old.template.roster[kind], new.template.roster[new_kind]
     earlier, declared = before.variables, after.variables
@@ -49,7 +49,7 @@ def _fits(values: NDArray[Any], variable: VariableSpec, zone: ZoneInstance) -> N
 
 
 def _cells(zone: ZoneInstance, kind: int, name: str) -> NDArray[Any]:
-    """By row."""
+    """Return a view of a variable's stored values, by row."""
     entry = zone.template.roster[kind]
     table = zone.tables.bases if name in entry.stats.stats else zone.tables.variables
     cells: NDArray[Any] = np.asarray(table)[list(entry.variables).index(name)]

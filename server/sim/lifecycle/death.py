@@ -1,4 +1,4 @@
-"""TODO."""
+"""The death phase of a step: death rules, death events, kill credit and removing bodies."""
 
 from ai.brains.think_loop import killer_listens, react_to_deaths, run_death_rules
 from ai.core.zone import AiZone
@@ -16,23 +16,26 @@ from world.state.records.spawning import PendingDeath
 
 @kernel
 def remove_dead(zone: AiZone) -> None:
-    """Those whom a death kills in turn are buried a tick later, so no chain holds up the step."""
+    """Process the pending deaths, and remove the dead other than players.
+
+    Deaths that these cause in turn wait for the next tick, so a chain cannot stall the step.
+    """
     clock, count, has_listeners = zone.clock, zone.clock.pending_death_count, False
     for index in range(count):
-        pending_deaths = zone.pending_deaths[index]
-        row, entity = pending_deaths.row, zone.entities[pending_deaths.row]
-        if entity.id != pending_deaths.id:
-            continue  # it has left since
+        death = zone.pending_deaths[index]
+        row, entity = death.row, zone.entities[death.row]
+        if entity.id != death.id:
+            continue  # it has left the zone since it died
         dismiss_summons(zone, row)
         events_before = clock.events_held - zone.brain_states[row].event_count
-        if pending_deaths.died:
+        if death.died:
             zone.deaths[entity.kind] += 1
-            run_death_rules(zone, row, pending_deaths.killer)
-            _raise_death_events(zone, pending_deaths)
+            run_death_rules(zone, row, death.killer)
+            _raise_death_events(zone, death)
         if is_player(zone, row):
             continue
         has_raised_events = clock.events_held - zone.brain_states[row].event_count > events_before
-        if has_raised_events or killer_listens(zone, pending_deaths):
+        if has_raised_events or killer_listens(zone, death):
             has_listeners = True
         else:
             _remove_body(zone, row)
@@ -47,11 +50,9 @@ def remove_dead(zone: AiZone) -> None:
 def _remove_after_death_events(zone: AiZone, count: int) -> None:
     react_to_deaths(zone)
     for index in range(count):
-        pending_deaths = zone.pending_deaths[index]
-        if zone.entities[pending_deaths.row].id == pending_deaths.id and not is_player(
-            zone, pending_deaths.row
-        ):
-            _remove_body(zone, pending_deaths.row)
+        death = zone.pending_deaths[index]
+        if zone.entities[death.row].id == death.id and not is_player(zone, death.row):
+            _remove_body(zone, death.row)
 
 
 @compiled
@@ -66,12 +67,12 @@ def _remove_body(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _raise_death_events(zone: AiZone, pending_deaths: PendingDeath) -> None:
-    name, killer = kind_of(zone, pending_deaths.row).name, float(pending_deaths.killer)
-    if is_player(zone, pending_deaths.row):
-        raise_player_event(zone, pending_deaths.row, DIED, name, killer)
+def _raise_death_events(zone: AiZone, death: PendingDeath) -> None:
+    name, killer = kind_of(zone, death.row).name, float(death.killer)
+    if is_player(zone, death.row):
+        raise_player_event(zone, death.row, DIED, name, killer)
     else:
-        raise_in_triggers(zone, DIED, name, pending_deaths.handle, killer)
-    credit_kill(zone, pending_deaths)
+        raise_in_triggers(zone, DIED, name, death.handle, killer)
+    credit_kill(zone, death)
     if len(zone.member_states):
-        report_member_death(zone, pending_deaths.row, pending_deaths.handle, pending_deaths.killer)
+        report_member_death(zone, death.row, death.handle, death.killer)

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Adding players to a zone and removing them, with the events that their rules receive."""
 
 from ai.actions.social.interaction import end_conversation
 from ai.brains.think_loop import start_new_brains
@@ -17,7 +17,8 @@ from world.jit import kernel
 
 @kernel
 def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
-    """Returns the player's row. The caller has checked that there is room."""
+    """Create a player at the entry and return its row. The caller has checked that there is
+    room."""
     row = create_entity(zone, kind, NONE)
     zone.entities[row].id, zone.relations[row].name = character, name
     place_at_entry(zone, row)
@@ -26,7 +27,8 @@ def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
 
 @kernel
 def raise_join_events(zone: AiZone, row: int, is_transfer: bool) -> None:
-    """Once the player has its place and all that it brings, and before its first command."""
+    """Start the player's brain and raise its join event. Call this once the player is placed and
+    restored, and before its first command."""
     start_new_brains(zone)
     if not is_transfer:
         raise_player_event(zone, row, JOINED, ANY, 0.0)
@@ -34,10 +36,10 @@ def raise_join_events(zone: AiZone, row: int, is_transfer: bool) -> None:
 
 @kernel
 def raise_leave_events(zone: AiZone, row: int, is_transfer: bool) -> None:
-    """The rules have all their say, before anything of the player's is saved."""
+    """Run every rule that reacts to the player's leaving. Call this before saving the player."""
     if len(zone.sweeps) and not is_transfer:
         sweep_path(zone, row, True)
-    for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
+    for _ in range(MAX_ROUNDS):  # it may have killed or died since the last `remove_dead`
         deliver_player_events(zone)
         remove_dead(zone)
     leave_regions(zone, row)
@@ -56,10 +58,11 @@ def despawn(zone: AiZone, row: int) -> None:
 
 @kernel
 def remove_player(zone: AiZone, row: int) -> None:
-    """They are gone at once, so that a player who comes straight back finds room for them."""
+    """Remove a player and its summons. The summons go at once, so that there is room for them if
+    the player comes straight back."""
     player = zone.entities[row].id
-    for place in range(zone.list_lengths[SUMMONS] - 1 if zone.entities[row].bonded else -1, -1, -1):
-        summon = zone.lists[SUMMONS, place]
+    for index in range(zone.list_lengths[SUMMONS] - 1 if zone.entities[row].bonded else -1, -1, -1):
+        summon = zone.lists[SUMMONS, index]
         if zone.relations[summon].owner == player and zone.entities[summon].handle:
             despawn(zone, summon)
     despawn(zone, row)

@@ -1,4 +1,4 @@
-"""Who is in the zone: berths fill, players come and go, and the fallen are buried."""
+"""Spawning and respawning: fills the spawn slots that are due, and places new entities."""
 
 from ai.core.zone import AiZone
 from ai.movement.placement import place_at_home, place_at_random, place_near, restore_spawn_facing
@@ -29,7 +29,7 @@ def spawn_controller(zone: AiZone, kind: int) -> None:
 @compiled
 def place_at_entry(zone: AiZone, row: int) -> None:
     settings = zone.catalog.settings
-    if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
+    if settings.entry_anywhere:  # only on the largest connected area, so nobody starts walled in
         place_at_random(zone, row, True)
     else:
         place_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
@@ -51,8 +51,10 @@ def _spawn_in_slot(zone: AiZone, spawn_slot: int) -> None:
         zone.grid.occupants[spawn_slot] = row
     squad = squad_of(zone, row)
     if squad != NONE and squad != row:
-        squadron = zone.squad_states[0, squad]
-        place_near(zone, row, squadron.base_x, squadron.base_y, extras_of(zone, squad).spacing)
+        squad_state = zone.squad_states[0, squad]
+        place_near(
+            zone, row, squad_state.base_x, squad_state.base_y, extras_of(zone, squad).spacing
+        )
     elif spawn.anywhere:
         place_at_random(zone, row, False)
     else:

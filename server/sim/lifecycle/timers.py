@@ -1,4 +1,4 @@
-"""TODO."""
+"""The timer phase of a step: respawns, timers, effects, revivals, expiry and regeneration."""
 
 from ai.brains.think_loop import start_new_brains
 from ai.core.zone import AiZone
@@ -39,7 +39,7 @@ def _fire_timers(zone: AiZone, row: int) -> None:
     elif is_player(zone, row):
         begin_life(zone, row)
         place_at_entry(zone, row)
-        start_new_brains(zone)  # so that its rules hear of the regions that it has come into
+        start_new_brains(zone)  # so that its rules get events for the regions that it is now in
         add_player_event(zone, row, REVIVED, ANY, 0.0)
     else:
         die(zone, row, NOBODY, False)

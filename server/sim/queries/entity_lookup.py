@@ -1,4 +1,4 @@
-"""The entity that a person means: by its id, its kind, or a player's or an actor's name."""
+"""Finds the entity that a person means by an id, a kind, or a player's or an actor's name."""
 
 import re
 from collections.abc import Sequence
@@ -19,8 +19,11 @@ MAX_SHOWN_CHARS = 40
 def find_entity(
     zones: Sequence[ZoneInstance], who: str, after: int | None = None
 ) -> tuple[int, int]:
-    """Its zone's index and its row; of a kind, the first, or the next after that row. Raises
-    `ValueError`. An id may be written as it is shown: `wolf#12`."""
+    """Return the index of the entity's zone and its row, or raise `ValueError`.
+
+    For a kind, this finds the first entity, or the next one past the row `after`. An id may be
+    written the way it is displayed: `wolf#12`.
+    """
     number, known = re.fullmatch(r"(?:.+#)?([0-9]{1,19})", who), list[str]()
     for index, zone in enumerate(zones):
         entities, roster = np.asarray(zone.tables.entities), zone.template.roster
@@ -28,14 +31,14 @@ def find_entity(
             ((entities["handle"] != 0) | (entities["id"] != 0)) & (entities["role"] != Role.PILE)
         )
         kinds = [kind for kind, entry in enumerate(roster) if entry.name == who]
-        is_meant = np.isin(entities["kind"][rows], kinds)
+        is_match = np.isin(entities["kind"][rows], kinds)
         if number and int(number[1]):
-            is_meant |= entities["id"][rows].astype(object) == int(number[1])
+            is_match |= entities["id"][rows].astype(object) == int(number[1])
         named = [
             each.row for each in zone.players.values() if fold_name(each.name) == fold_name(who)
         ]
         named += [row for name, row in actor_rows(zone).items() if name == who]
-        if found := [*rows[is_meant].tolist(), *named]:
+        if found := [*rows[is_match].tolist(), *named]:
             return index, next(
                 (row for row in found if after is not None and row > after), found[0]
             )
@@ -49,13 +52,14 @@ def find_entity(
 
 
 def actor_rows(zone: ZoneInstance) -> dict[str, int]:
-    """The rows of a scenario's mobs that are there, by their names."""
+    """Return the rows of a scenario's mobs that are in the zone, by actor name."""
     rows = {name: zone.values.row(handle) for handle, name in zone.tracer.aliases.items()}
     return {name: row for name, row in rows.items() if row >= 0}
 
 
 def entity_key(zone: ZoneInstance, row: int) -> int:
-    """Its id, which a player keeps through death. A director has none, and its key is negative."""
+    """Return a key that identifies the entity: its id, which a player keeps through death. A zone
+    controller has no id, so its key is its negated handle."""
     return int(zone.tables.entities[row].id) or -handle_at_row(zone, row)
 
 
@@ -67,7 +71,8 @@ def row_for_key(zone: ZoneInstance, key: int) -> int | None:
 
 
 def handle_for_key(key: int) -> int:
-    """Whether or not it is there. 0 for a player, whose handle changes as it revives."""
+    """Return the handle that a key stands for, whether or not the entity exists. Return 0 for a
+    player, whose handle changes when it revives."""
     return -key if key < 0 else 0 if key % 2 else key // 2
 
 

@@ -1,4 +1,4 @@
-"""A player's own affairs, each as its client is told of it: whole, whenever it changes."""
+"""Reads a player's private state as plain values. Its client gets each whole, when it changes."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ def get_party(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
 
 
 def get_invitations(zone: ZoneInstance, character: int) -> list[tuple[float, int, str]]:
-    """Each with the seconds that it has left, and its inviter's id and name."""
+    """Return each open party invitation as (seconds left, inviter's id, inviter's name)."""
     if character not in zone.players:
         return []
     tables, rate = zone.tables, zone.template.spec.tick_rate
@@ -37,14 +37,14 @@ def get_ignore_list(zone: ZoneInstance, row: int) -> list[str]:
 
 
 def get_trade_partner_id(zone: ZoneInstance, character: int) -> int:
-    """Of whom it has offered a trade, or 0."""
+    """Return the id of the entity that the player has offered a trade to, or 0."""
     player = zone.players.get(character)
     partner = int(zone.tables.trades["partner"][player.row]) if player else 0
     return zone.values.client_id(partner) if partner else 0
 
 
 def get_effects(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
-    """Each with the seconds that it has left."""
+    """Return each active effect as (name, seconds left)."""
     tables, rate = zone.tables, zone.template.spec.tick_rate
     effects = np.asarray(tables.active_effects)[: tables.fighters[row].effect_count, row]
     return [
@@ -54,7 +54,7 @@ def get_effects(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
 
 
 def get_speed(zone: ZoneInstance, row: int) -> float | None:
-    """Only terrain makes it differ from what frames tell."""
+    """Return the player's speed before terrain. Without terrain frames show it, so return None."""
     return float(zone.tables.entities[row].speed) if len(zone.tables.catalog.terrains) else None
 
 
@@ -99,12 +99,12 @@ def get_trade(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
 
 
 def _get_offer(zone: ZoneInstance, row: int) -> dict[str, Any]:
-    trade, items, singles = zone.tables.trades[row], {}, []
+    trade, items, instances = zone.tables.trades[row], {}, []
     for item, count in np.asarray(zone.tables.offers)[: trade.offer_count, row].tolist():
         if (index := instance_index(zone.tables, item)) == NONE:
             items[zone.values.text(item)] = count
         else:
-            singles.append(
+            instances.append(
                 read_item_instance(zone.values, zone.template.spec.items, index).to_wire()
             )
-    return {"items": items, "singles": singles, "confirmed": bool(trade.confirmed)}
+    return {"items": items, "singles": instances, "confirmed": bool(trade.confirmed)}

@@ -1,10 +1,13 @@
-"""What outlasts a crash.
+"""Saves a zone's state as data, and rebuilds a zone from that data.
 
-    checkpoints        all that is lasting in a zone, at one tick: quick to take
-    first_checkpoints  upgrading those of format 1
-    recovery           making the zone again from one
-    salvage            or else, putting back what can be
+snapshots            the complete state, and its hash
+checkpoints          the lasting state at one tick, which is quick to take
+checkpoint_upgrades  upgrades checkpoints of format 1
+crash_recovery       rebuilds a zone from a checkpoint
+salvage              restores what it can when a zone cannot be rebuilt
+content_archive      the copy of a world's files that is kept with its saves
 
-`server.sim.zone.checkpoint_selection` chooses whom a checkpoint has, and `server.sim.saves.snapshots` has the whole
-state. Nothing here touches a file or a database.
+`server.sim.zone.checkpoint_selection` chooses the entities of a checkpoint, and
+`server.persistence` does the storing. Within `server.sim`, this may import `zone` and the layers
+below that.
 """

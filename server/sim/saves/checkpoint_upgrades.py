@@ -1,6 +1,7 @@
-"""Upgrading a checkpoint of format 1, which has only those who hold items, and only their holdings.
+"""Upgrades a checkpoint of format 1, which has only the holders of items and their possessions.
 
-No zone can be made again from one, so it gets no fingerprint, and `saving.salvage` has it.
+That is too little to rebuild a zone from, so the result has no fingerprint and is restored by
+`server.sim.saves.salvage`.
 """
 
 from typing import Any
@@ -17,8 +18,8 @@ _BY_ROW = (
 
 def upgrade_format_1(old: dict[str, Any]) -> dict[str, Any]:
     tables = {name: unpack_array(each).copy() for name, each in old["tables"].items()}
-    rows, singles = tables["rows"], tables["singles"]
-    _chain(singles, tables["ties"], rows)
+    rows, instances = tables["rows"], tables["singles"]
+    _chain(instances, tables["ties"], rows)
     parts = {
         name: [pack_array(tables[name]), [*tables[name].shape[:-1], int(rows.max()) + 1], None]
         for name in _BY_ROW
@@ -47,10 +48,11 @@ def upgrade_format_1(old: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _chain(singles: Any, ties: Any, rows: Any) -> None:
-    """They stand by holder, the newest first, with the links that they had in the zone."""
-    holders, links = singles["holder"].tolist(), range(1, len(singles) + 1)
-    is_last = singles["holder"] != np.append(singles["holder"][1:], -1)
-    singles["older"] = np.where(is_last, 0, np.array(links, np.int64) + 1)
+def _chain(instances: Any, relations: Any, rows: Any) -> None:
+    """Rebuild each holder's linked list of item instances. Format 1 stores them grouped by holder,
+    newest first, with links that were valid only in the running zone."""
+    holders, links = instances["holder"].tolist(), range(1, len(instances) + 1)
+    is_last = instances["holder"] != np.append(instances["holder"][1:], -1)
+    instances["older"] = np.where(is_last, 0, np.array(links, np.int64) + 1)
     newest = dict(zip(reversed(holders), reversed(links), strict=True))
-    ties["newest_single"] = [newest.get(row, 0) for row in rows.tolist()]
+    relations["newest_single"] = [newest.get(row, 0) for row in rows.tolist()]

@@ -1,8 +1,9 @@
-"""All that is lasting in a zone, at one tick.
+"""Checkpoints: a zone's lasting state at one tick.
 
-A checkpoint is one msgpack map. Its `tables` are the parts that `server.sim.zone.checkpoint_selection` chooses, of
-those that `world.state.zone` declares as lasting. With the zone's own content, `saving.recovery` makes
-the zone again from them. It also has a glossary, so characters can be read from it with no content.
+A checkpoint is one msgpack map. Its `tables` are slices of the tables that `world.state.zone`
+declares as lasting, for the rows that `server.sim.zone.checkpoint_selection` chooses. Given the
+content that the zone ran, `server.sim.saves.crash_recovery` rebuilds the zone from them. A
+checkpoint also holds a name table, so characters can be read from it without any content.
 """
 
 from collections.abc import Callable, Iterator
@@ -29,15 +30,15 @@ from world.core.roles import Role
 
 FORMAT = 2
 
-Checkpoint = dict[str, Any]  # of nothing but what msgpack can write
+Checkpoint = dict[str, Any]  # holds only values that msgpack can write
 
 
 class OpenedCheckpoint(NamedTuple):
-    """A checkpoint as today's engine has it."""
+    """A checkpoint that has been unpacked and upgraded to the current format."""
 
     head: Checkpoint
-    tables: dict[str, NDArray[Any]]  # with zeros for whoever was not saved
-    rows: Indexes  # of those who were
+    tables: dict[str, NDArray[Any]]  # with zeros for the entities that were not saved
+    rows: Indexes  # of the entities that were saved
     name_table: NameTable
 
     def holders(self, role: Role) -> Iterator[CapturedEntity]:
@@ -47,9 +48,10 @@ class OpenedCheckpoint(NamedTuple):
 
 
 def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Checkpoint]:
-    """`players` are the rows of those who are stored.
+    """Copy the zone's lasting state, and return a function that makes the checkpoint from the copy.
 
-    Only this need hold up the ticks: it copies, and what it returns does the rest, in any thread.
+    Only the copying blocks the tick loop; the function can run in any thread. `players` are the
+    rows of the players whose characters are stored.
     """
     tables = zone.tables
     selection, spawn_slots = select_rows(tables, players), np.asarray(tables.spawn_slots)
@@ -57,11 +59,11 @@ def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Chec
     head = {
         "tick": zone.tick,
         "id": zone.id,
-        "room": zone.room,
+        "room": zone.capacity,
         "singles_made": int(tables.clock.instances_made),
     }
     copies = (
-        zone.parts.copy(selection.rows),
+        zone.slice_copier.copy(selection.rows),
         zone.values.runtime_texts.copy(),
         empty,
         spawn_slots["due_at"][empty],
@@ -73,22 +75,22 @@ def _finish(
     template: ZoneTemplate,
     head: Checkpoint,
     selection: CheckpointSelection,
-    parts: dict[str, TableSlice],
+    slices: dict[str, TableSlice],
     runtime_texts: dict[int, str],
     empty: Indexes,
     due_at: Indexes,
 ) -> Checkpoint:
-    spec, entities = template.spec, parts["entities"].cells
+    spec, entities = template.spec, slices["entities"].cells
     keys, is_spawned = template.spawn_slot_keys, entities["spawn_slot"] != NONE
     own_keys = np.zeros(len(entities), np.int64)
     own_keys[is_spawned] = keys[entities["spawn_slot"][is_spawned]]
     is_spent = (entities["role"] == Role.CONTROLLER) & (
-        parts["brain_states"].cells["spent_rules"] != 0
+        slices["brain_states"].cells["spent_rules"] != 0
     )
-    texts = _texts_in(parts, template, runtime_texts)
-    singles = (
-        np.unique(parts["item_instances"].cells["name"]).tolist()
-        if "item_instances" in parts
+    texts = _texts_in(slices, template, runtime_texts)
+    instance_names = (
+        np.unique(slices["item_instances"].cells["name"]).tolist()
+        if "item_instances" in slices
         else []
     )
     return head | {
@@ -97,35 +99,34 @@ def _finish(
         "world": spec.name,
         "fingerprint": template.fingerprint,
         "tables_format": upgrades.FORMAT,
-        "tables": pack_slices(parts),
+        "tables": pack_slices(slices),
         "rows": pack_array(selection.rows),
-        "wounded": pack_array(
-            np.diff(selection.wounded, prepend=np.int32(0))
-        ),  # these compress well
+        # Differences between spawn slots compress better than the slots themselves.
+        "wounded": pack_array(np.diff(selection.wounded, prepend=np.int32(0))),
         "healths": pack_array(selection.healths),
         "berths": pack_array(own_keys),
         "empty_berths": pack_array(keys[empty]),
-        "due_at": pack_array(due_at),  # not as waits, which would all differ at each save
+        "due_at": pack_array(due_at),  # ticks, since time left would differ in every save
         "spent": [template.roster[kind].name for kind in entities["kind"][is_spent].tolist()],
         "tick_rate": spec.tick_rate,
         "kinds": [[k, *template.kind_names[k]] for k in sorted({*entities["kind"].tolist()})],
-        "properties": property_names(spec, [texts[each] for each in singles if each]),
+        "properties": property_names(spec, [texts[each] for each in instance_names if each]),
         "texts": list(texts.items()),
         "legend": template.packed_index_map,
     }
 
 
 def _texts_in(
-    parts: dict[str, TableSlice], template: ZoneTemplate, runtime_texts: dict[int, str]
+    slices: dict[str, TableSlice], template: ZoneTemplate, runtime_texts: dict[int, str]
 ) -> dict[int, str]:
-    """With the names of all items and slots."""
-    ids = {number for name, part in parts.items() for number in text_ids_in(name, part.cells)}
+    """Return the texts that the slices refer to, including item and slot names, by id."""
+    ids = {number for name, part in slices.items() for number in text_ids_in(name, part.cells)}
     for table, field in (
         ("stacks", "name"),
         ("item_instances", "name"),
         ("item_instances", "worn_in"),
     ):
-        ids.update(np.unique(parts[table].cells[field]).tolist() if table in parts else ())
+        ids.update(np.unique(slices[table].cells[field]).tolist() if table in slices else ())
     constants = template.constants
     return {each: text for each in ids if (text := constants.get(each) or runtime_texts.get(each))}
 

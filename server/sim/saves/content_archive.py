@@ -1,7 +1,7 @@
-"""A copy of a world's files, kept beside a zone's saves so that they can be understood later.
+"""A copy of a world's files, kept with a zone's saves so that they can be read after an edit.
 
 It is one msgpack map: `format`, the world's `folder`, its `files` by path, and what its scripts
-`declared`. A script's text is kept, but is never run from here.
+`declared`. A script's source is kept, but is never run from the archive.
 """
 
 import os
@@ -33,16 +33,19 @@ def pack_content(compiler: WorldCompiler) -> bytes:
 
 
 def unpack_content(content: bytes, scripts: Path | None = None) -> WorldCompiler:
-    """Its scripts are those of the same names in that folder. With none, each fails if called."""
-    kept = msgpack.unpackb(content)
-    if kept["format"] != FORMAT:
-        raise ValueError(f"its content has format {kept['format']}; this Teem reads {FORMAT}")
-    with track_reads(kept["files"]):
-        world = read_world(Path(kept["folder"]), BUILT_IN_COMMANDS)
+    """Compile an archived world. Its scripts are loaded by name from the folder `scripts`. Without
+    that folder, a call to any script fails."""
+    archive = msgpack.unpackb(content)
+    if archive["format"] != FORMAT:
+        raise ValueError(f"its content has format {archive['format']}; this Teem reads {FORMAT}")
+    with track_reads(archive["files"]):
+        world = read_world(Path(archive["folder"]), BUILT_IN_COMMANDS)
         loaded = (
-            load_scripts(world, scripts) if scripts else load_declarations(kept["declared"], world)
+            load_scripts(world, scripts)
+            if scripts
+            else load_declarations(archive["declared"], world)
         )
-    world.sources.contents = kept["files"]
+    world.sources.contents = archive["files"]
     compiler = compile_world(world, False, loaded)
     world.findings.raise_any()
     return compiler

@@ -1,7 +1,7 @@
-"""Making a zone again from its checkpoint, under the content that it ran.
+"""Rebuilds a zone from a checkpoint, under the content that the zone was running.
 
-Whoever was saved is back in its own row, so every handle still holds. What is rebuilt here is only
-what the tables of those imply. The other mobs are due to be spawned afresh.
+Each saved entity returns to its own row, so its handle stays valid. Free lists and counters are
+derived from the saved tables. The mobs that were not saved become due to respawn.
 """
 
 from typing import Any
@@ -28,8 +28,8 @@ from world.state.zone import TABLES, Zone
 
 
 def recover_zone(template: ZoneTemplate, checkpoint: OpenedCheckpoint) -> ZoneInstance:
-    """The zone must be carried over before it steps, even to the same content. Then its wounded
-    mobs are there, for `restore_mob_health`."""
+    """Rebuild the zone. It must go through `migrate_zone` before it steps, even if the content is
+    unchanged. That respawns its wounded mobs, ready for `restore_mob_health`."""
     head, rows = checkpoint.head, checkpoint.rows
     zone = empty_like(template, head | {"phrases": checkpoint.name_table.texts.values()})
     tables = zone.tables
@@ -51,12 +51,12 @@ def recover_zone(template: ZoneTemplate, checkpoint: OpenedCheckpoint) -> ZoneIn
 def restore_mob_health(
     zone: ZoneInstance, before: ZoneTemplate, checkpoint: OpenedCheckpoint
 ) -> None:
-    """Of the mobs that have been spawned afresh. Each keeps its share of its health."""
+    """Give each respawned mob the fraction of its health that it had at the checkpoint."""
     spawn_slots = unpack_array(checkpoint.head["wounded"]).cumsum()
     spawns = np.repeat(np.asarray(before.catalog.spawns), before.catalog.spawns["count"])[
         spawn_slots
     ]
-    mosts = before.catalog.kinds["health"][spawns["kind"]]
+    max_healths = before.catalog.kinds["health"][spawns["kind"]]
     healths = unpack_array(checkpoint.head["healths"])
     tables, entities = zone.tables, np.asarray(zone.tables.entities)
     rows = np.flatnonzero((entities["handle"] != 0) & (entities["spawn_slot"] != NONE))
@@ -65,16 +65,19 @@ def restore_mob_health(
         zone.template.spawn_slot_keys[entities["spawn_slot"][rows]],
     )
     _, saved, found = np.intersect1d(*keys, return_indices=True)
-    rows, new_mosts = rows[found], tables.catalog.kinds["health"][entities["kind"][rows[found]]]
-    scaled = healths[saved] * (new_mosts / mosts[saved])
+    rows, new_max_healths = (
+        rows[found],
+        tables.catalog.kinds["health"][entities["kind"][rows[found]]],
+    )
+    scaled = healths[saved] * (new_max_healths / max_healths[saved])
     entities["health"][rows] = np.minimum(scaled, entities["max_health"][rows])
     shares = entities["health"][rows] / entities["max_health"][rows]
-    tables.memories["health_seen"][rows] = 100 * shares  # it has had its thresholds
+    tables.memories["health_seen"][rows] = 100 * shares  # so health thresholds do not fire again
     np.asarray(tables.dirty)[rows] |= MAYBE_DIRTY
 
 
 def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
-    """Each is past every generation, so that a stale handle finds nobody in it."""
+    """Free the unsaved rows, each at the top generation so that no stale handle matches it."""
     clock, entities, relations = zone.clock, np.asarray(zone.entities), np.asarray(zone.relations)
     free = np.setdiff1d(np.arange(clock.rows_used), rows)[::-1]
     np.asarray(zone.free_rows)[: len(free)], clock.free_count = free, len(free)
@@ -83,20 +86,20 @@ def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
     zone.brain_states["state"][free] = NONE
     for column in (zone.think_at, zone.act_at, zone.alarm_at):
         np.asarray(column)[free] = NEVER
-    list_rows = rows[entities["spawn_slot"][rows] == NONE]
-    for row in list_rows[np.argsort(relations["place"][list_rows], kind="stable")].tolist():
+    listed_rows = rows[entities["spawn_slot"][rows] == NONE]
+    for row in listed_rows[np.argsort(relations["place"][listed_rows], kind="stable")].tolist():
         restore_to_list(zone, row)
 
 
 def _free_other_pool_slots(zone: Zone) -> None:
-    """In the pools of single items, of events and of paths."""
-    clock, singles, events = (
+    """Rebuild the free lists of the item instance and event pools, and empty the path pool."""
+    clock, instances, events = (
         zone.clock,
         *(TABLES[n].ever_used(zone) for n in ("item_instances", "events")),
     )
-    is_held = singles["serial"] != 0
-    singles["holder"][~is_held] = NONE
-    clock.first_free_instance = _chain(singles["older"], ~is_held)
+    is_held = instances["serial"] != 0
+    instances["holder"][~is_held] = NONE
+    clock.first_free_instance = _chain(instances["older"], ~is_held)
     clock.instances_held = int(is_held.sum())
     is_queued, brain_states = np.zeros(len(events), bool), np.asarray(zone.brain_states)
     for link in brain_states["first_event"][brain_states["first_event"] != 0].tolist():
@@ -109,7 +112,7 @@ def _free_other_pool_slots(zone: Zone) -> None:
 
 
 def _chain(links: NDArray[Any], is_free: NDArray[np.bool_]) -> int:
-    """Returns the link to the first."""
+    """Link the free slots into a list, and return the link to the first, or 0."""
     free = np.flatnonzero(is_free)
     links[free] = np.append(free[1:] + 1, 0)[: len(free)]
     return int(free[0]) + 1 if len(free) else 0

@@ -1,6 +1,6 @@
-"""Putting back by name what a checkpoint has, where `saving.recovery` cannot make the zone again.
+"""Restores a checkpoint's contents by name, when `crash_recovery` cannot rebuild the zone.
 
-That is so of one of format 1, and when the stored copy of the world is damaged.
+That happens with a checkpoint of format 1, and when the archived copy of the world is damaged.
 """
 
 from collections import Counter
@@ -28,8 +28,11 @@ from world.jit import kernel
 
 
 def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list[str]:
-    """The zone is fresh, or from an older snapshot. It is left with no player, since they come back
-    from their own saves. Returns what could not be put back, in words."""
+    """Restore what can be restored into `zone`, and return messages about what was lost.
+
+    The zone is either new or from an older snapshot. It is left with no players, since they come
+    back from their own saves.
+    """
     tables, head, lost = zone.tables, checkpoint.head, Counter[str]()
     tables.clock.instances_made = max(tables.clock.instances_made, head["singles_made"])
     _remove_duplicates(zone, head)
@@ -41,7 +44,8 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     row_in = dict(zip(keys.tolist(), rows.tolist(), strict=True))
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
     for holder in checkpoint.holders(Role.CONTROLLER):
-        if not checkpoint.tables["relations"][holder.row]["place"]:  # the zone itself
+        # the controller of the zone itself
+        if not checkpoint.tables["relations"][holder.row]["place"]:
             lost += _restore_inventory(zone, zone.list_rows(CONTROLLERS)[0], holder.has)
     for holder in checkpoint.holders(Role.MOB):
         row = row_in.get(key_of[holder.row])
@@ -59,14 +63,15 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
 
 
 def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
-    """Of all that may hold what the checkpoint has elsewhere. Then fill the berths as it does.
+    """Remove every entity that may hold items that the checkpoint has elsewhere. Then fill the
+    spawn slots as the checkpoint has them.
 
-    Mobs that have a life stay as they are. If none of a kind is left, its spawns begin it afresh.
+    Artificial-life mobs stay as they are. If such a kind is extinct, its spawns start it again.
     """
     tables, rate = zone.tables, zone.template.spec.tick_rate
     entities, keys = np.asarray(tables.entities), zone.template.spawn_slot_keys
     empty, waits = (unpack_array(checkpoint[name]) for name in ("empty_berths", "waits"))
-    is_empty = np.append(np.isin(keys, empty), True)  # NONE is the last
+    is_empty = np.append(np.isin(keys, empty), True)  # the extra entry is for NONE
     has_life = tables.catalog.species["is_alive"]
     must_go = is_empty[entities["spawn_slot"]] & ~has_life[entities["kind"]] | (
         np.asarray(tables.dirty) & DIRTY != 0
@@ -92,17 +97,20 @@ def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
     zone.populate()
 
 
-def _restore_inventory(zone: ZoneInstance, row: int, has: Character) -> Counter[str]:
-    """Returns the items that do not fit."""
+def _restore_inventory(zone: ZoneInstance, row: int, saved: Character) -> Counter[str]:
+    """Restore an entity's variables, items and kept timers. Return the items that do not fit."""
     zone.tables.dirty[row] |= DIRTY
     held = Character(
-        has.variables, has.items, has.singles, timers=[each for each in has.timers if each["keep"]]
+        saved.variables,
+        saved.items,
+        saved.singles,
+        timers=[each for each in saved.timers if each["keep"]],
     )
     return _counts(zone.characters.restore(row, held))
 
 
 def _restore_learning(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
-    """Into a zone that has any rule that learns."""
+    """Restore the learned action values, if the zone has any rule that learns."""
     tables, saved = zone.tables, checkpoint.tables.get("lessons")
     if saved is None or not len(tables.lessons):
         return
@@ -114,7 +122,8 @@ def _restore_learning(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
 
 
 def _renumber_instances(zone: ZoneInstance) -> None:
-    """A spawn's own may have the id of one that it made before, which a player has by now."""
+    """Give the zone's item instances new ids. A spawned item may otherwise share its id with one
+    that was spawned earlier and that a player now holds."""
     clock, serials = zone.tables.clock, zone.tables.item_instances["serial"]
     held = np.flatnonzero(serials[: clock.instances_used])
     serials[held] = clock.instances_made + 1 + np.arange(len(held))
@@ -122,7 +131,7 @@ def _renumber_instances(zone: ZoneInstance) -> None:
 
 
 def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, relations: np.void) -> Character:
-    """Returns what does not fit."""
+    """Recreate a dropped pile, and return what does not fit."""
     ((name, count),) = _counts(pile.has).items()
     tables, spec = zone.tables, zone.template.spec
     if name not in spec.items or tables.list_lengths[PILES] >= tables.catalog.settings.max_drops:

@@ -1,10 +1,12 @@
-"""A zone's whole state as bytes, and as a hash.
+"""Snapshots: a zone's complete state as bytes, and as a hash.
 
-A snapshot is one msgpack map: `format`, the blueprint's `fingerprint` and `index_map`, the zone's
-`id`, its `players` as [character, row, name], its `room`, its `runtime_texts`, and its `tables` by
-their stored names.
-Each table is as `formats.arrays` packs it, less the rows and slots that were never used, with its
-bytes compressed by zlib. The hash needs no phrase, since the tables hold each one's own hash.
+A snapshot is one msgpack map with these keys: `format`, the template's `fingerprint`, `legend` (its
+index map), the zone's `id`, `players` as [character, row, name], `room` (the table capacity),
+`phrases` (the runtime texts), and `tables` by their stored names.
+
+Each table is packed by `server.sim.serialization.arrays`, without the rows and slots that were
+never used, and its bytes are compressed by zlib. The hash leaves out the runtime texts, since the
+tables already hold the hash of each.
 """
 
 import hashlib
@@ -40,7 +42,7 @@ MAX_GROWTH = 4  # how many times larger a table may have been in the engine that
 
 @dataclass(frozen=True)
 class StateCopy:
-    """A copy of the state. Only making it need hold up the ticks: the rest can run beside them."""
+    """A copy of a zone's state. Only copying blocks the ticks; a thread can hash and pack it."""
 
     head: dict[str, Any]
     tables: dict[str, PackedArray]
@@ -70,7 +72,7 @@ def copy_state(zone: ZoneInstance) -> StateCopy:
         "legend": zone.template.index_map,
         "id": zone.id,
         "players": [(character, *player) for character, player in zone.players.items()],
-        "room": pack_capacity(zone.room),
+        "room": pack_capacity(zone.capacity),
         "phrases": list(zone.values.runtime_texts.values()),
     }
     return StateCopy(
@@ -93,11 +95,14 @@ def snapshot_fingerprint(snapshot: bytes) -> str:
 def restore_snapshot(
     template: ZoneTemplate, snapshot: bytes, is_same_content: bool = False
 ) -> ZoneInstance:
-    """Compiled code trusts the indexes in its tables, so restore only what Teem itself wrote, or
-    else have bounds checks on.
+    """Rebuild a zone from a snapshot.
 
-    If the caller knows that the blueprint is of the files that the zone ran from, the snapshot may
-    be another version's. If so, the zone must be carried over before it steps.
+    Compiled code trusts the indexes in the tables, so restore only what Teem itself wrote, or else
+    turn bounds checks on.
+
+    Pass `is_same_content` if the template was built from the files that the zone ran. The snapshot
+    may then come from another version of Teem, in which case the zone must go through
+    `migrate_zone` before it steps.
     """
     saved = _read(snapshot)
     if saved["fingerprint"] != template.fingerprint and not is_same_content:
@@ -117,16 +122,16 @@ def restore_snapshot(
 
 
 def empty_like(template: ZoneTemplate, saved: dict[str, Any]) -> ZoneInstance:
-    """With the `id`, `room` and `runtime_texts` that were saved."""
-    room = read_capacity(saved["room"], template.room)
+    """Return an empty zone with the id, table capacity and runtime texts that were saved."""
+    capacity = read_capacity(saved["room"], template.capacity)
     if (
-        max(room.players, room.rows, room.item_instances) > 1 << ROW_BITS
-        or max(room.slots.values()) > MAX_SLOTS
+        max(capacity.players, capacity.rows, capacity.item_instances) > 1 << ROW_BITS
+        or max(capacity.slots.values()) > MAX_SLOTS
     ):
         raise ValueError("the snapshot is of a zone larger than any can be")
-    zone = ZoneInstance(template, saved["id"], 0, room)
-    for phrase in saved["phrases"]:
-        zone.values.number_for(phrase)
+    zone = ZoneInstance(template, saved["id"], 0, capacity)
+    for text in saved["phrases"]:
+        zone.values.number_for(text)
     return zone
 
 
@@ -143,6 +148,6 @@ def _unpack_tables(saved: PackedArray, zone: ZoneInstance) -> NDArray[Any]:
         raise ValueError("a table of the snapshot is larger than its zone's")
     unpacker = zlib.decompressobj()
     table = unpack_array([form, shape, unpacker.decompress(data, size + 1)])
-    if not unpacker.eof:  # so its checksum has not been checked
+    if not unpacker.eof:  # zlib verifies its checksum only at the end
         raise ValueError("a table of the snapshot is damaged")
     return table

@@ -1,12 +1,13 @@
-"""How a zone's tables are written, so that they outlast the content and the engine's version.
+"""Writes a zone's tables in a form that survives changes to the content and to the engine.
 
-    arrays        a table as bytes that say what they are
-    parts         the cells of each table that belong to some rows
-    differences   how those differ from earlier ones
-    stored_names  the names that tables and fields are stored under
-    upgrades      bringing stored tables up to date
-    legend        what each index in the tables stands for
-    glossary      the names needed to read an entity with no content
+arrays        a table as self-describing bytes
+table_slices  the cells of each table that belong to chosen rows
+table_deltas  the difference between a slice and an earlier one
+stored_names  the names under which tables and fields are stored
+upgrades      upgrades stored tables to the current format
+index_map     what each index in the tables stands for
+name_table    the names needed to read an entity without the content
 
-Snapshots, checkpoints and characters all build on these, which know none of them.
+Snapshots, checkpoints and characters build on these modules, which know nothing about them. Within
+`server.sim`, this may import only `data`.
 """

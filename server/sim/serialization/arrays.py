@@ -1,4 +1,4 @@
-"""A table as [type, shape, bytes]. A record's type is its size and its [name, type, offset]s."""
+"""Packs an array as [type, shape, bytes]. A record's type is [size, [[name, type, offset]...]]."""
 
 from functools import cache
 from typing import Any
@@ -12,7 +12,7 @@ PackedArray = list[Any]
 
 
 def pack_array(array: NDArray[Any]) -> PackedArray:
-    copy = raw(array).copy().reshape(-1).view(np.uint8)  # numpy has huge pages, and `bytes` has not
+    copy = raw(array).copy().reshape(-1).view(np.uint8)  # numpy uses huge pages; `bytes` does not
     return [pack_dtype(array.dtype), list(array.shape), copy.data]
 
 

@@ -1,7 +1,7 @@
-"""What each index in a zone's tables stands for.
+"""Records what each index in a zone's tables stands for.
 
-Another version of the engine may number the same content differently. So a snapshot has a legend,
-and its indexes are matched by that to the present ones.
+Another version of the engine may number the same content differently. So a save includes an index
+map, which is used to translate its indexes to the current ones.
 """
 
 from collections import Counter
@@ -35,7 +35,8 @@ def build_index_map(roster: list[KindEntry], listing: Listing) -> IndexMap:
 
 
 def remap_indexes(zone: AiZone, old: IndexMap, new: IndexMap) -> None:
-    """A task that no longer has a meaning is left marked, for a reload to take out."""
+    """Translate the zone's indexes from the `old` map to the `new` one. A task that has no match is
+    marked as gone, for `migrate_zone` to remove."""
     if old == new:
         return
     for spec in TABLES.values():
@@ -52,9 +53,8 @@ def remap_indexes(zone: AiZone, old: IndexMap, new: IndexMap) -> None:
                 )
             elif mark is Holds.EVENT and old["events"] != new["events"]:
                 _remap_bits(column, _numbers(old["events"], new["events"])[:-1].tolist())
-    zone.brain_states["spent_rules"][zone.brain_states["state"] == NONE] = (
-        0  # they were that state's
-    )
+    # Spent rules belong to a state, so they are lost with it.
+    zone.brain_states["spent_rules"][zone.brain_states["state"] == NONE] = 0
     kinds, deaths = _numbers(old["kinds"], new["kinds"])[:-1], np.asarray(zone.deaths)
     counts = dict(zip(kinds.tolist(), deaths.tolist(), strict=False))
     deaths[:] = [counts.get(kind, 0) for kind in range(len(deaths))]
@@ -69,17 +69,17 @@ def rename_timers(zone: AiZone, renamed: dict[int, int]) -> None:
 def _remap_bits(bits: Any, numbers: list[int]) -> None:
     before = bits.copy()
     for index, number in enumerate(numbers):
-        bits[before == 1 << index] = 1 << (62 if number == NONE else number)  # no rule has 62
+        bits[before == 1 << index] = 1 << (62 if number == NONE else number)  # no rule uses bit 62
 
 
 def _numbers(old: list[int], new: list[int]) -> Any:
-    """With one more at the end, which is NONE."""
-    places = {key: index for index, key in enumerate(new)}
-    return np.array([*(places.get(key, NONE) for key in old), NONE], np.int64)
+    """Return the new index of each old key, followed by one extra NONE."""
+    indexes = {key: index for index, key in enumerate(new)}
+    return np.array([*(indexes.get(key, NONE) for key in old), NONE], np.int64)
 
 
 def _ids(names: Iterable[str]) -> list[int]:
-    """Equal names are told apart by their order."""
+    """Return an id for each name. Equal names get different ids, by their order."""
     seen, ids = Counter[str](), []
     for name in names:
         seen[name] += 1

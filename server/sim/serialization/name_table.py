@@ -12,7 +12,7 @@ from world.core.values import string_id
 
 
 class BrainSpan(NamedTuple):
-    """Where a brain begins in the program. Those with one `digest` are alike from there on."""
+    """Where a brain starts in the program. Brains with equal digests have the same layout."""
 
     digest: int
     state: int
@@ -22,10 +22,10 @@ class BrainSpan(NamedTuple):
 
 class KindNames(NamedTuple):
     name: str
-    variables: list[list[Any]]  # those that are saved: each [slot, name, type, table]
+    variables: list[list[Any]]  # the saved variables, each as [slot, name, type, table]
     abilities: list[str]
     defaults: dict[str, float]  # of its stats
-    brain: list[int]  # a `BrainSpan`, if it has a brain
+    brain: list[int]  # a `BrainSpan`, or [] if the kind has no brain
 
 
 class NameTable(NamedTuple):

@@ -1,7 +1,7 @@
-"""Between a zone's tables and stored ones, which go by the names that they are stored under.
+"""Converts between a zone's tables and stored tables, which use stable stored names.
 
-A stored table or field that has no place is an error, since to pass it over would lose state. One
-that was never stored is 0.
+A stored table or field that the engine lacks is an error, since skipping it would lose state. A
+table or field that was never stored loads as zeros.
 """
 
 from typing import Any
@@ -20,7 +20,7 @@ _BY_STORED_NAME = {spec.stored_as: spec for spec in TABLES.values()}
 
 
 def pack_tables(tables: dict[str, NDArray[Any]]) -> dict[str, PackedArray]:
-    """Copies of any parts of a zone's tables."""
+    """Pack copies of a zone's tables, or of any parts of them, under their stored names."""
     return {
         TABLES[name].stored_as: pack_array(table.view(TABLES[name].stored_dtype))
         for name, table in tables.items()
@@ -28,7 +28,7 @@ def pack_tables(tables: dict[str, NDArray[Any]]) -> dict[str, PackedArray]:
 
 
 def read_tables(stored: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-    """With today's names and layouts."""
+    """Return stored tables under their current names and in their current layouts."""
     return {
         spec_for(name).name: _convert_layout(table, spec_for(name))
         for name, table in stored.items()
@@ -41,21 +41,23 @@ def spec_for(stored_name: str) -> TableSpec:
     return _BY_STORED_NAME[stored_name]
 
 
-def pack_capacity(room: TableCapacity) -> TableCapacity:
-    return room._replace(slots={TABLES[name].stored_as: each for name, each in room.slots.items()})
+def pack_capacity(capacity: TableCapacity) -> TableCapacity:
+    return capacity._replace(
+        slots={TABLES[name].stored_as: each for name, each in capacity.slots.items()}
+    )
 
 
 def read_capacity(stored: list[Any], least: TableCapacity) -> TableCapacity:
-    room = TableCapacity(*stored)
+    capacity = TableCapacity(*stored)
     slots = {
-        name: max(each, room.slots.get(TABLES[name].stored_as, 0))
+        name: max(each, capacity.slots.get(TABLES[name].stored_as, 0))
         for name, each in least.slots.items()
     }
-    return room._replace(slots=slots)
+    return capacity._replace(slots=slots)
 
 
 def fill_table(table: NDArray[Any], source: NDArray[Any]) -> None:
-    """The start of a table, from one of the same layout."""
+    """Copy `source` into the start of a table that has the same record layout."""
     shared: Any = (*(slice(min(pair)) for pair in zip(source.shape, table.shape, strict=True)), ...)
     raw(table)[shared] = raw(source)[shared]
 

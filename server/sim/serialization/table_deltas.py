@@ -1,8 +1,8 @@
-"""How a packed part of a table differs from an earlier one. See `parts`.
+"""The difference between a packed table slice and an earlier one. See `table_slices`.
 
-Each cell has a key, which is its place in the table. A difference is the exclusive or of the two
-sets of keys, and of each cell's bytes with those of the earlier cell that had its key. So it is
-all zeros where nothing has changed, whatever has come or gone beside that, and it undoes itself.
+Each cell's key is its position in the table. A delta is the XOR of the two sets of keys, and the
+XOR of each cell's bytes with those of the earlier cell that had the same key. So an unchanged cell
+gives zeros even if its neighbours have come or gone, and applying a delta twice undoes it.
 """
 
 import math
@@ -21,22 +21,22 @@ Bytes = NDArray[np.uint8]
 
 
 class SliceLayout(NamedTuple):
-    """All of a packed part but its keys and its bytes."""
+    """Everything about a packed slice except its keys and its bytes."""
 
     form: Any
     shape: list[int]
     table_shape: list[int]
-    places: int | None  # how many arrays of them it has
+    places: int | None  # how many index arrays the slice has
 
 
 class KeyedSlice(NamedTuple):
     layout: SliceLayout
-    keys: Indexes  # in order
+    keys: Indexes  # ascending
     cells: Bytes  # [slot, key, byte]
 
 
 class KeyMatch:
-    """Of earlier keys with later ones. All the tables that go by row share one."""
+    """Aligns earlier keys with later ones. All the tables that are indexed by row share one."""
 
     def __init__(self, old: Indexes, new: Indexes) -> None:
         self.is_same = np.array_equal(old, new)
@@ -46,7 +46,8 @@ class KeyMatch:
             self._added = np.flatnonzero(old[self._sources] != new)
 
     def xor(self, old: KeyedSlice | None, cells: Bytes) -> Bytes:
-        """Cells of another size have nothing in common with the earlier ones."""
+        """XOR `cells` with the earlier cells that had their keys. If the size of a cell has
+        changed, return `cells` as they are."""
         if old is None or old.cells.shape[::2] != cells.shape[::2]:
             return cells
         if self.is_same:
@@ -58,12 +59,12 @@ class KeyMatch:
 
 
 def symmetric_difference(keys: Indexes, others: Indexes) -> Indexes:
-    """Those that are in just one of the two."""
+    """Return the keys that are in exactly one of the two arrays."""
     return np.setxor1d(keys, others, assume_unique=True)
 
 
 def to_keyed(packed: list[Any], rows: Indexes) -> KeyedSlice:
-    """It copies no cells."""
+    """Convert a packed slice to a `KeyedSlice`, without copying its cells."""
     (form, shape, data), table_shape, places = packed
     layout = SliceLayout(
         form, list(shape), list(table_shape), None if places is None else len(places)
@@ -78,7 +79,7 @@ def to_keyed(packed: list[Any], rows: Indexes) -> KeyedSlice:
 
 
 def read_cells(data: bytes, layout: SliceLayout, keys: Indexes) -> Bytes:
-    """A whole table is one cell."""
+    """View bytes as [slot, key, byte]. A table that is saved whole counts as one cell."""
     slots = 1 if layout.places == 0 else math.prod(layout.shape[:-1])
     return np.frombuffer(data, np.uint8).reshape(slots, len(keys), -1)
 

@@ -1,4 +1,4 @@
-"""The parts of a zone's lasting tables that belong to some of its rows, or to the zone itself."""
+"""Copies the parts of a zone's lasting tables that belong to chosen rows, or to the zone itself."""
 
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ class TableSlice(NamedTuple):
     raw_cells: NDArray[np.void]
     dtype: np.dtype[Any]
     shape: tuple[int, ...]  # of the table
-    places: tuple[Indexes, ...] | None  # None stands for the rows, and () for all of it
+    places: tuple[Indexes, ...] | None  # None means the chosen rows, and () the whole table
 
     @property
     def cells(self) -> NDArray[Any]:
@@ -32,14 +32,15 @@ class TableSlice(NamedTuple):
 
 class _SliceSource(NamedTuple):
     spec: TableSpec
-    cells: NDArray[np.void]  # the table, with no fields
+    cells: NDArray[np.void]  # the table, viewed as raw bytes
     dtype: np.dtype[Any]
-    column: NDArray[Any] | None  # its `count` or its `owner`
-    used: str | None  # the clock's field that says how much of it ever has been
+    column: NDArray[Any] | None  # the table's `count` or `owner` column
+    used: str | None  # the clock field that holds the table's high-water mark
 
 
 class SliceCopier:
-    """It keeps views of one zone's tables, since to make them costs more than a small copy."""
+    """Copies slices of one zone's tables. It caches its views of them, since making the views costs
+    more than a small copy."""
 
     def __init__(self, zone: Zone) -> None:
         self._clock = np.asarray(zone.clock)
@@ -50,11 +51,11 @@ class SliceCopier:
         ]
 
     def copy(self, rows: Indexes) -> dict[str, TableSlice]:
-        """By table. One that has nothing for them is left out."""
+        """Return a slice of each table for these rows, by name. Empty slices are left out."""
         clock = dict(zip(self._clock.dtype.names or (), self._clock.item(), strict=True))
-        is_saved = np.zeros(clock["rows_used"] + 1, bool)  # NONE is the last
+        is_saved = np.zeros(clock["rows_used"] + 1, bool)  # the extra entry is for NONE
         is_saved[rows] = True
-        parts = {}
+        slices = {}
         for spec, table, dtype, column, used in self._sources:
             shape = (*table.shape[:-1], clock[used]) if used else table.shape
             places: tuple[Indexes, ...] | None = None
@@ -74,29 +75,29 @@ class SliceCopier:
                 )
                 cells, places = table.take(kept, -1), (kept,)
             if cells.size:
-                parts[spec.name] = TableSlice(cells, dtype, shape, places)
-        return parts
+                slices[spec.name] = TableSlice(cells, dtype, shape, places)
+        return slices
 
 
-def pack_slices(parts: dict[str, TableSlice]) -> dict[str, list[Any]]:
-    """By stored names."""
+def pack_slices(slices: dict[str, TableSlice]) -> dict[str, list[Any]]:
+    """Pack slices under their tables' stored names."""
     return {
         TABLES[name].stored_as: [
             [pack_dtype(TABLES[name].stored_dtype), cells.shape, _to_bytes(cells)],
             shape,
             places and [[each.dtype.str, each.shape, each.tobytes()] for each in places],
         ]
-        for name, (cells, _, shape, places) in parts.items()
+        for name, (cells, _, shape, places) in slices.items()
     }
 
 
 def _to_bytes(cells: NDArray[np.void]) -> memoryview:
-    """They are a copy already."""
+    """Return the cells' bytes without a copy, since the cells are already a copy."""
     return np.ascontiguousarray(cells).reshape(-1).view(np.uint8).data
 
 
 def whole_table(packed: list[Any], rows: Indexes) -> NDArray[Any]:
-    """Of a packed part, with zeros for the rest."""
+    """Expand a packed slice to a whole table, with zeros outside the slice."""
     cells, shape, places = unpack_array(packed[0]), *packed[1:]
     table = np.zeros(shape, cells.dtype)
     raw(table)[..., *((rows,) if places is None else map(unpack_array, places))] = raw(cells)

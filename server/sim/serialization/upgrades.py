@@ -1,8 +1,8 @@
-"""Bringing the stored tables of an older format up to date, one format at a time.
+"""Upgrades the stored tables of an older format, one format at a time.
 
-An upgrade speaks only of stored names, and never of today's records, so that it stays as written.
-It need not add a table or a field whose right value is 0. A checkpoint lacks some of the tables
-that a snapshot has.
+An upgrade uses only stored names, never the current record classes, so it never needs editing. It
+need not add a table or a field whose correct value is 0. It must allow for a checkpoint, which
+lacks some of the tables that a snapshot has.
 """
 
 from collections.abc import Callable
@@ -18,7 +18,7 @@ FORMAT = 6
 
 
 class NewerFormatError(ValueError):
-    """What was stored is not damaged, so it must not be passed over."""
+    """The save is in a format that this Teem cannot read. It is not damaged, so do not skip it."""
 
 
 def check_format(version: int) -> None:
@@ -41,12 +41,12 @@ def _from_5(tables: StoredTables) -> StoredTables:
 
 
 def _add_dirty_flags(tables: StoredTables) -> StoredTables:
-    """In place of `has_dealt`. Any entity at all may differ from a new one."""
-    entities, ties = tables["entities"], tables["ties"]
+    """Replace `has_dealt` with dirty flags. Any entity may differ from a newly spawned one."""
+    entities, relations = tables["entities"], tables["ties"]
     is_taken = (entities["id"] != 0) | (entities["handle"] != 0)
-    kept = [name for name in ties.dtype.names or () if name != "has_dealt"]
-    dirty = is_taken * np.where(ties["has_dealt"], 2, 1)
-    return tables | {"dirty": dirty.astype(np.uint8), "ties": ties[kept]}
+    kept = [name for name in relations.dtype.names or () if name != "has_dealt"]
+    dirty = is_taken * np.where(relations["has_dealt"], 2, 1)
+    return tables | {"dirty": dirty.astype(np.uint8), "ties": relations[kept]}
 
 
 def _add_vacancies(tables: StoredTables) -> StoredTables:
@@ -60,9 +60,9 @@ def _add_vacancies(tables: StoredTables) -> StoredTables:
 
 
 def _pool_events(tables: StoredTables) -> StoredTables:
-    """Each entity had eight slots for its events, and now has a chain in one pool."""
-    slots, minds = tables["events"], tables["minds"]
-    counts = minds["event_count"].astype(np.int64)
+    """Convert each entity's eight event slots to a linked list in one shared pool."""
+    slots, brain_states = tables["events"], tables["minds"]
+    counts = brain_states["event_count"].astype(np.int64)
     owners, firsts = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts) - counts
     indexes = np.arange(len(owners))
     places, lasts = indexes - firsts[owners], (firsts + counts - 1)[owners]
@@ -75,7 +75,7 @@ def _pool_events(tables: StoredTables) -> StoredTables:
     held = np.array(len(pool))
     return tables | {
         "events": pool,
-        "minds": _with(minds, first_event=np.where(counts > 0, firsts + 1, 0)),
+        "minds": _with(brain_states, first_event=np.where(counts > 0, firsts + 1, 0)),
         "clock": _with(tables["clock"], events_used=held, events_held=held),
     }
 

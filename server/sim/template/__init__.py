@@ -1,1 +1,9 @@
-"""TODO."""
+"""A zone's content, compiled and baked once so that any number of instances can run from it.
+
+zone_template   `ZoneTemplate`, and checking and baking a world
+nav_data        which navigation data a zone needs
+table_capacity  which optional tables a zone needs
+
+Nothing here changes during play; running state is in `zone`. Within `server.sim`, this may import
+`commands`, `lifecycle`, `serialization` and `data`.
+"""

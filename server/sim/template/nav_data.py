@@ -1,4 +1,4 @@
-"""Which charts a zone needs, and the rest that is baked from its map."""
+"""Decides which navigation data a zone needs, and bakes it and the zone's other meshes."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -37,15 +37,15 @@ from world.maps.model.overrides import HAZARD_COST
 
 @dataclass(frozen=True)
 class ZoneNavData:
-    """With every door open. A running zone takes its own copy of what doors change."""
+    """A zone's baked map data, with every door open. Each instance copies what doors change."""
 
     digest: str  # of the map
     sight: NavMesh
     terrain: NavMesh
     influence_grid: NavGrid
     by_needs: dict[BakeSettings, NavData]
-    sizes: list[float]  # of those in turn, rising
-    of_kinds: list[int]  # which fits each, or NONE
+    sizes: list[float]  # the agent radius of each entry of `by_needs`, ascending
+    of_kinds: list[int]  # by kind: the index of the entry that fits it, or NONE
 
 
 def bake_nav_data(
@@ -55,7 +55,7 @@ def bake_nav_data(
     like: ZoneNavData | None,
     report: BakeProgress,
 ) -> ZoneNavData:
-    """What `like` has baked of the same map is not baked again."""
+    """Bake a zone's navigation data, reusing whatever `like` has baked for the same map."""
     spec, world_map = compiler.world.spec, zone_def.map
     like = like if like and like.digest == world_map.digest else None
     sight, by_needs, sizes = like.sight if like else bake_sight_mesh(world_map, report), {}, []
@@ -81,7 +81,8 @@ def bake_nav_data(
 
 
 def mesh_walls(mesh: NavMesh) -> NDArray[np.float64]:
-    """Each is `ax, ay, bx, by`, with the ground on its left. Shut doors are among them."""
+    """Return the mesh's walls, including shut doors. Each is `ax, ay, bx, by`, with the walkable
+    ground on its left."""
     edges = np.asarray(mesh.edges)
     starts = np.column_stack([edges["x"], edges["y"]])
     ends = np.roll(starts.reshape(-1, 3, 2), -1, axis=1).reshape(-1, 2)
@@ -91,7 +92,8 @@ def mesh_walls(mesh: NavMesh) -> NDArray[np.float64]:
 def nav_data_needed(
     compiler: WorldCompiler, zone_def: ZoneDef, roster: list[KindEntry]
 ) -> Iterator[tuple[float, BakeSettings]]:
-    """For the bodies that the zone starts with, and those that might be summoned into it."""
+    """Yield the size and the bake settings for each body that starts in the zone or might be
+    summoned into it."""
     routing, scripts = zone_def.routing_in(compiler.world.spec), compiler.symbols.scripts
     needed, summonable = (
         required_radii(zone_def, roster),
@@ -100,7 +102,7 @@ def nav_data_needed(
     if routing.sizes:
         fitting = (each for each in needed | summonable if each <= max(routing.sizes))
         sizes = sorted({size_class_for(each, routing.sizes) for each in fitting})
-    else:  # past the limit, a summon goes by the chart of the next larger body
+    else:  # past the limit, a summon uses the nav data of the next larger body
         sizes = choose_size_classes(needed)
         sizes = sorted(sizes + sorted(summonable - needed, reverse=True)[: MAX_SIZES - len(sizes)])
     has_rooms = any(
@@ -117,7 +119,7 @@ def nav_data_needed(
         for hazards, entries in alike.items():
             players = [each.stats for each in entries if each.role is Role.PLAYER]
             needs = BakeSettings(
-                # A true point could stand in a pinch, and forget from which side it came.
+                # A true point could stand where two obstacles touch, and cross to either side.
                 radius=max(size, SNAP),
                 outline=routing.outline,
                 methods=frozenset(
@@ -136,7 +138,8 @@ def nav_data_needed(
 def _detour_needs(
     zone_def: ZoneDef, own: BakeSettings, players: Sequence[CreatureSpec]
 ) -> Iterator[BakeSettings]:
-    """In the order of `ai.movement.detours`. A hazard that a world has made cheaper goes by its cost."""
+    """Yield the settings for players' detours, in the order of `ai.movement.detours`. A hazard that
+    the world has made cheaper than `HAZARD_COST` is weighed by its cost instead."""
     features = zone_def.map.features
     portals = tuple(
         (float(x), float(y), float(each.radius))
@@ -155,7 +158,7 @@ def _detour_needs(
 
 
 def _nav_kind(entry: KindEntry, roster: list[KindEntry]) -> KindEntry:
-    """Piles lie where players can go."""
+    """Return the kind whose nav data this kind uses. Piles lie where players can walk."""
     return entry if entry.role in (Role.PLAYER, Role.MOB, Role.SQUAD) else roster[PLAYER_KIND]
 
 
@@ -167,7 +170,8 @@ def _harmful_terrains(zone_def: ZoneDef, entry: KindEntry) -> frozenset[str]:
 def _best_fit(
     zone_def: ZoneDef, entry: KindEntry, sizes: list[float], needs: list[BakeSettings]
 ) -> int:
-    """The smallest that holds it, of those with just its hazards if there is one."""
+    """Return the index of the smallest nav data that is large enough for the kind, or NONE. Nav
+    data with exactly the kind's hazards is preferred."""
     holding = [
         n for n, size in enumerate(sizes) if size >= entry.stats.radius and not needs[n].is_detour
     ]

@@ -1,4 +1,4 @@
-"""What a zone's content asks of its tables. One that uses no such word or key pays for none."""
+"""Works out which tables a zone's content needs, so that an unused feature takes no memory."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.compiler.world_compiler import WorldCompiler
@@ -11,7 +11,7 @@ from world.core.values import ValueType
 from world.state.table_specs import TableNeeds
 from world.state.zone import MAX_FACTS
 
-SPARE_TIMERS = 4  # for those that only a script or a scenario starts
+SPARE_TIMERS = 4  # for timers that only a script or a scenario starts
 
 
 def required_tables(
@@ -21,7 +21,8 @@ def required_tables(
     actions = {int(step["action"]) for step in listing.steps}
 
     def uses(words: str) -> bool:
-        """A scenario's steps and a script use words that the listing does not have."""
+        """Return whether the zone uses any of the words. Scenarios and scripts are checked
+        separately, since their words are not in the listing."""
         return any(
             word in zone_def.words
             or compiler.symbols.scripts.may_reference(word)
@@ -33,8 +34,8 @@ def required_tables(
             for word in words.split()
         )
 
-    def most(of_a_brain: str) -> int:
-        return max((int(each[f"{of_a_brain}_count"]) for each in listing.brains), default=0)
+    def most(counted: str) -> int:
+        return max((int(each[f"{counted}_count"]) for each in listing.brains), default=0)
 
     timers = max(each.timers for each in listing.brain_sources)
     timers += SPARE_TIMERS if spec.scripts or "start_timer" in zone_def.words else 0

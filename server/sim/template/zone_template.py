@@ -1,4 +1,4 @@
-"""A world made ready to run: checked, its brains compiled and its maps baked."""
+"""`ZoneTemplate`, and making a world ready to run: checking it, compiling it and baking it."""
 
 import hashlib
 from collections import Counter
@@ -41,11 +41,11 @@ MIN_SPARE_PLAYER_SLOTS = 32
 
 @dataclass(frozen=True)
 class ZoneTemplate:
-    """All about one zone of a world that never changes. Many zones can run from one."""
+    """Everything about a zone that never changes. Many instances can run from one template."""
 
     zone_def: ZoneDef
     compiler: WorldCompiler
-    base: WorldCompiler  # the world's, of which that is a fork
+    base: WorldCompiler  # the world's compiler, of which `compiler` is a fork
     roster: list[KindEntry]
     program: Program
     catalog: Catalog
@@ -62,16 +62,17 @@ class ZoneTemplate:
 
     @property
     def zone_names(self) -> list[str]:
-        """All its world's, in their order."""
+        """The names of all the world's zones, in order."""
         return list(self.compiler.world.zones)
 
     @property
     def number(self) -> int:
-        """Its place among those, from 1."""
+        """The zone's position in `zone_names`, counted from 1."""
         return self.zone_names.index(self.name) + 1
 
     def zone_or_first(self, name: str | None) -> str:
-        """Where a character belongs that was stored from that zone, which may have gone."""
+        """Return the zone for a character saved in `name`: that zone, or the first if it is
+        gone."""
         zones = self.compiler.world.zones
         return name if name and name in zones else next(iter(zones))
 
@@ -89,12 +90,12 @@ class ZoneTemplate:
 
     @property
     def spare_player_slots(self) -> int:
-        """Beyond `max_players`, for saved characters whose own zones are full."""
+        """Slots beyond `max_players`, for saved characters whose own zones are full."""
         is_first = self.name == self.zone_names[0]
         return max(MIN_SPARE_PLAYER_SLOTS, self.max_players // 4) if is_first else 0
 
     @cached_property
-    def room(self) -> TableCapacity:
+    def capacity(self) -> TableCapacity:
         needs = required_tables(self.compiler, self.zone_def, self.roster, self.catalog)
         actors = sum(actor.player for actor, _ in self.zone_def.actors.values())
         return TableCapacity(
@@ -102,24 +103,26 @@ class ZoneTemplate:
         )
 
     def with_capacity_for(self, words: frozenset[str]) -> "ZoneTemplate":
-        """Itself, if it has all the tables and charts that steps with those words would need."""
+        """Return a template with the tables and nav data that a scenario using `words` needs. That
+        is this template, if it has them already."""
         if words <= self.zone_def.words:
             return self
         wider = replace(self, zone_def=replace(self.zone_def, words=self.zone_def.words | words))
         needs = [
-            (b.room, [*nav_data_needed(b.compiler, b.zone_def, b.roster)]) for b in (self, wider)
+            (b.capacity, [*nav_data_needed(b.compiler, b.zone_def, b.roster)])
+            for b in (self, wider)
         ]
         return self if needs[0] == needs[1] else bake_zone(self.base, wider.zone_def, self)
 
     def other(self, name: str, like: "ZoneTemplate | None" = None) -> "ZoneTemplate":
-        """Of a scenario: one of the other zones, which is baked when it is first asked for."""
+        """Return the template of another zone of a scenario, baking it on first use."""
         if name not in self.others:
             self.others[name] = bake_zone(self.base, self.zone_def.others[name], like)
         return self.others[name]
 
     @cached_property
     def constants(self) -> dict[int, str]:
-        """Every text and name that the content has, by id."""
+        """Every text and name in the content, by id."""
         texts = [name for names in self.compiler.symbols.names.values() for name in names]
         texts += [
             *ACTIONS,
@@ -133,26 +136,27 @@ class ZoneTemplate:
 
     @cached_property
     def timer_names(self) -> set[int]:
-        """The ids that a timer or a cooldown can have in this content, and others besides."""
+        """A superset of the ids that a timer or a cooldown can have in this content."""
         rules = (each.memory_keys[0] for each in self.listing.rule_sources)
         return {*self.constants, *map(string_id, (*rules, *self.zone_def.words))}
 
     @cached_property
     def renamed_timers(self) -> dict[int, int]:
-        """The present ids of rules' cooldowns, by those that a save may have them under."""
+        """Maps the ids under which a save may hold rules' cooldowns to their current ids."""
         rules = (e.memory_keys for e in self.listing.rule_sources if e.rule.cooldown is not None)
         found = {string_id(old): string_id(keys[0]) for keys in rules for old in keys[1:]}
         return {old: new for old, new in found.items() if old not in self.timer_names}
 
     @cached_property
     def spawn_slot_keys(self) -> NDArray[np.int64]:
-        """Numbers that outlast edits. A spawn with another mob, place or route is a new one."""
+        """A key for each spawn slot that survives edits to the content. A spawn whose mob, position
+        or route has changed counts as a new spawn."""
         seen, routes, keys = Counter[str](), self.zone_def.routes, [np.empty(0, np.int64)]
         for (spawn, _), kind in self.zone_def.spawns():
             route = [point for name in spawn.route for point in routes[name].value]
-            spelt = repr((kind, spawn.at, float(spawn.spread), route))
-            seen[spelt] += 1
-            keys.append(string_id(f"{seen[spelt]} {spelt}") + np.arange(spawn.count))
+            identity = repr((kind, spawn.at, float(spawn.spread), route))
+            seen[identity] += 1
+            keys.append(string_id(f"{seen[identity]} {identity}") + np.arange(spawn.count))
         return np.concatenate(keys)
 
     @cached_property
@@ -172,7 +176,8 @@ class ZoneTemplate:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for two blueprints in which every index in a zone's tables means the same."""
+        """A hash that two templates share if every index in a zone's tables means the same in
+        both."""
         spec = self.spec.model_dump_json(exclude={"scenarios"})
         content: tuple[object, ...] = (
             spec,
@@ -188,7 +193,7 @@ class ZoneTemplate:
 
 
 def check_world(folder: Path, strict: bool = True) -> WorldCompiler:
-    """Read a world and compile its brains, or raise `WorldError` with all its faults."""
+    """Read a world and compile its brains, or raise `WorldError` with all its errors."""
     with track_reads() as contents:
         compiler = compile_world(read_world(folder, BUILT_IN_COMMANDS), strict)
     compiler.world.sources.contents = contents
@@ -202,7 +207,7 @@ def bake_world(
     report: BakeProgress = no_progress,
     only: Collection[str] = (),
 ) -> list[ZoneTemplate]:
-    """One blueprint for each zone, or for each that is named, in the world's order."""
+    """Return a template for each zone, or for each zone in `only`, in the world's order."""
     alike = {each.name: each for each in earlier}
     return [
         bake_zone(compiler, zone_def, alike.get(name), report)
@@ -217,15 +222,15 @@ def bake_zone(
     like: ZoneTemplate | None = None,
     report: BakeProgress = no_progress,
 ) -> ZoneTemplate:
-    """What `like` has baked of the same map is not baked again."""
+    """Compile and bake one zone, reusing whatever `like` has baked for the same map."""
     world, base, compiler = compiler.world, compiler, compiler.fork()
     roster = [*world.bodies, *world.own_kinds(zone_def)]
     brains = [compiler.compile_brain(entry) for entry in roster]
     subtasks = compiler.add_waypoint_actions(zone_def)
     nav_data = bake_nav_data(compiler, zone_def, roster, like.nav_data if like else None, report)
-    heard = 0
+    handled_events = 0
     for rule in compiler.listing.rules:
-        heard |= int(rule["events"])
+        handled_events |= int(rule["events"])
     counts_population = compiler.listing.uses_term(TERM_NUMBERS["population"]) or any(
         getattr(entry.stats, "has_life", False) for entry in roster
     )
@@ -239,7 +244,9 @@ def bake_zone(
             world.spec,
             zone_def,
             roster,
-            ProgramInfo(brains, heard, compiler.listing.formulas, subtasks, counts_population),
+            ProgramInfo(
+                brains, handled_events, compiler.listing.formulas, subtasks, counts_population
+            ),
             NavFits(nav_data.sizes, nav_data.of_kinds),
         ),
         nav_data=nav_data,

@@ -1,1 +1,10 @@
-"""TODO."""
+"""A running zone and its step.
+
+instance              `ZoneInstance`: a zone's state, its inputs and the order of the phases
+phases                the kernels that group optional features into phases
+checkpoint_selection  which entities a checkpoint must include
+text_gc               garbage collection of the strings that were created during play
+
+The work of each phase is in `ai`, `world` and `lifecycle`, and the writing of saves is in `saves`.
+Within `server.sim`, this may import `characters` and the layers below that.
+"""

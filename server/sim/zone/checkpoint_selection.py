@@ -1,4 +1,4 @@
-"""Which entities a checkpoint has. See `world.entities.dirty_flags`."""
+"""Chooses the entities that a checkpoint includes. See `world.entities.dirty_flags`."""
 
 from typing import Any, NamedTuple
 
@@ -20,13 +20,13 @@ MAX_ALWAYS_SAVED = 400  # spawned mobs in a zone
 
 
 class CheckpointSelection(NamedTuple):
-    rows: NDArray[np.int64]  # of those who are saved whole, in order
-    wounded: NDArray[np.int32]  # the berths of those who differ from new mobs only in health
+    rows: NDArray[np.int64]  # of the entities that are saved in full, ascending
+    wounded: NDArray[np.int32]  # the spawn slots of mobs that differ from new ones only in health
     healths: NDArray[np.float64]
 
 
 def select_rows(zone: AiZone, players: list[int]) -> CheckpointSelection:
-    """`players` are the rows of those who are stored."""
+    """Choose what to save. `players` are the rows of the players whose characters are stored."""
     is_stored: Any = _rare_kind_mask(zone)
     is_stored[np.array(players, np.int64)] = True
     rows: Any = np.flatnonzero((np.asarray(zone.dirty)[: zone.clock.rows_used] != 0) | is_stored)
@@ -34,17 +34,20 @@ def select_rows(zone: AiZone, players: list[int]) -> CheckpointSelection:
     healths: Any = np.empty(len(rows))
     whole, hurt = _partition_rows(zone, rows, is_stored, wounded, healths)
     saved: Any = rows[:whole]
-    is_foe: Any = np.zeros(len(is_stored), bool)
-    if _mark_enemies(zone, saved, is_foe):
+    is_enemy: Any = np.zeros(len(is_stored), bool)
+    if _mark_enemies(zone, saved, is_enemy):
         is_stored[saved] = True
-        _mark_combatants(zone, is_foe, is_stored)
+        _mark_combatants(zone, is_enemy, is_stored)
         saved = np.flatnonzero(is_stored)
     return CheckpointSelection(saved, wounded[:hurt], healths[:hurt])
 
 
 def _rare_kind_mask(zone: AiZone) -> NDArray[np.bool_]:
-    """By row. A rule may rest on where a boss or an escort stands, though it does nothing itself.
-    So the kinds with the fewest spawns are always saved; in all but a large zone, that is all."""
+    """Return a mask, by row, of the entities whose kinds are rare enough to be always saved.
+
+    A rule may depend on where a boss or an escort stands, even while that mob does nothing. So the
+    kinds with the fewest spawns are always saved. Except in a large zone, that is every kind.
+    """
     spawns, used = np.asarray(zone.catalog.spawns), zone.clock.rows_used
     counts = np.bincount(spawns["kind"], spawns["count"], len(zone.catalog.kinds))
     order = np.argsort(counts, kind="stable")
@@ -58,32 +61,36 @@ def _rare_kind_mask(zone: AiZone) -> NDArray[np.bool_]:
 
 
 @kernel
-def _mark_enemies(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
-    """Of the saved mobs. Returns whether there are any."""
+def _mark_enemies(zone: AiZone, saved: Table[int], is_enemy: Table[bool]) -> bool:
+    """Mark everyone on the saved mobs' threat lists. Return whether anyone was marked."""
     has_any = False
     for index in range(len(saved)):
         row = saved[index]
         for slot in range(zone.brain_states[row].threat_count):
-            foe = row_of(zone, zone.threats[slot, row].handle)
-            if foe != NONE:
-                is_foe[foe] = has_any = True
+            enemy = row_of(zone, zone.threats[slot, row].handle)
+            if enemy != NONE:
+                is_enemy[enemy] = has_any = True
     return has_any
 
 
 @kernel
-def _mark_combatants(zone: AiZone, is_foe: Table[bool], is_saved: Table[bool]) -> None:
-    """A fight that one mob is saved in must go on for all, and not reset for some."""
-    for row in range(len(is_foe)):
+def _mark_combatants(zone: AiZone, is_enemy: Table[bool], is_saved: Table[bool]) -> None:
+    """Save the other mobs of a saved mob's fight, so that it resumes for all and resets for
+    none."""
+    for row in range(len(is_enemy)):
         if zone.brain_states[row].threat_count and zone.entities[row].role == Role.MOB:
-            is_saved[row] |= is_foe[row]
+            is_saved[row] |= is_enemy[row]
             for slot in range(zone.brain_states[row].threat_count):
-                foe = row_of(zone, zone.threats[slot, row].handle)
-                is_saved[row] |= foe != NONE and is_foe[foe]
+                enemy = row_of(zone, zone.threats[slot, row].handle)
+                is_saved[row] |= enemy != NONE and is_enemy[enemy]
 
 
 @kernel
 def clear_stale_dirty_flags(zone: AiZone) -> None:
-    """Once a second for each, so that a checkpoint need not look at all who have ever fought."""
+    """Clear the flags of mobs that are as good as new again, checking each once a second.
+
+    This spares a checkpoint from examining every mob that has ever fought.
+    """
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         if zone.dirty[row] & (MAYBE_DIRTY | DIRTY) == MAYBE_DIRTY:
@@ -102,7 +109,8 @@ def _partition_rows(
     wounded: Table[Int32],
     healths: Table[float],
 ) -> tuple[int, int]:
-    """Moves those who are saved whole to the front. Returns how many they and the wounded are."""
+    """Move the rows to save in full to the front, and list the mobs that are only wounded. Return
+    the two counts."""
     whole = hurt = 0
     for index in range(len(rows)):
         ahead = rows[min(index + PREFETCH_ROWS, len(rows) - 1)]
@@ -110,13 +118,13 @@ def _partition_rows(
         if zone.dirty[ahead] & MAYBE_DIRTY:
             prefetch(zone.brain_states[ahead])
         row = rows[index]
-        entity, is_plain = zone.entities[row], zone.dirty[row] == WOUNDED
-        if is_stored[row] or (not is_plain and _is_needed(zone, row)):
+        entity, is_only_wounded = zone.entities[row], zone.dirty[row] == WOUNDED
+        if is_stored[row] or (not is_only_wounded and _is_needed(zone, row)):
             rows[whole], whole = row, whole + 1
         elif (
             entity.health < entity.max_health
             and entity.spawn_slot != NONE
-            and (is_plain or not _is_fighting(zone, row))
+            and (is_only_wounded or not _is_fighting(zone, row))
         ):
             wounded[hurt], healths[hurt], hurt = entity.spawn_slot, entity.health, hurt + 1
     return whole, hurt
@@ -124,7 +132,10 @@ def _partition_rows(
 
 @compiled
 def _is_needed(zone: AiZone, row: int) -> bool:
-    """A guest is, if it would be missed: after a crash it then leaves as any player does."""
+    """Return whether the entity must be saved in full.
+
+    A guest is saved if its leaving would be noticed. After a crash it then leaves like any player.
+    """
     if is_player(zone, row):
         return anyone_listens_for(zone, LEFT | LEFT_GAME) or zone.entities[row].bonded
     return zone.dirty[row] & DIRTY != 0 or _differs_from_spawn(zone, row)
@@ -132,23 +143,24 @@ def _is_needed(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _differs_from_spawn(zone: AiZone, row: int) -> bool:
-    """In more than its health. What a fight in progress has done to its state does not count."""
+    """Return whether a mob differs from a new one in more than health. The state, effects and
+    timers of a fight in progress do not count."""
     for slot in range(kind_of(zone, row).variable_count):
         if stored_variable(zone, row, slot) != variable_def(zone, row, slot).default:
             return True
-    mind, memory = zone.brain_states[row], zone.memories[row]
-    if mind.spent_rules or (len(zone.facts) and memory.fact_count):
+    brain_state, memory = zone.brain_states[row], zone.memories[row]
+    if brain_state.spent_rules or (len(zone.facts) and memory.fact_count):
         return True
     if _is_fighting(zone, row):
         return False
     if zone.fighters[row].effect_count or memory.timer_count:
         return True
-    return mind.state != NONE and mind.state != _first_state(zone, row)
+    return brain_state.state != NONE and brain_state.state != _first_state(zone, row)
 
 
 @compiled
 def _is_fighting(zone: AiZone, row: int) -> bool:
-    """Or is on its way home from a fight."""
+    """Return whether a mob is in a fight, or is walking home from one."""
     return zone.brain_states[row].threat_count > 0 or zone.entities[row].evading
 
 

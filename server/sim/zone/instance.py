@@ -1,4 +1,4 @@
-"""A running zone."""
+"""A running zone: its state, and the step that advances it by one tick."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -87,22 +87,23 @@ from world.jit import raw
 from world.state.allocation import empty_zone
 from world.state.table_specs import TableCapacity
 
-GM_SPAWN_SPREAD = 2  # of the mobs that an operator spawns
+GM_SPAWN_SPREAD = 2  # how far to scatter a group of mobs that an operator spawns
 
 
 class ZoneInstance:
-    """Its state is its own tables, `players` and its phrases; see `server.sim.saves.snapshots`.
+    """One running zone. Its whole state is its own tables, `players` and its runtime texts; see
+    `server.sim.saves.snapshots`.
 
-    Given a `room`, it starts empty, for the caller to fill.
+    A zone that is given a `capacity` starts empty, for the caller to fill from a save or a reload.
     """
 
     def __init__(
-        self, template: ZoneTemplate, zone_id: int, seed: int, room: TableCapacity | None = None
+        self, template: ZoneTemplate, zone_id: int, seed: int, capacity: TableCapacity | None = None
     ) -> None:
-        self.template, self.room = template, room or template.room
-        self.id = zone_id  # of this run of it: one blueprint can run many times over
+        self.template, self.capacity = template, capacity or template.capacity
+        self.id = zone_id  # of this instance, since one template can run many times over
         self.players: dict[int, ZonePlayer] = {}  # by character
-        fields = empty_zone(template.catalog, template.map.bounds, self.room, seed)
+        fields = empty_zone(template.catalog, template.map.bounds, self.capacity, seed)
         nav_data, catalog = template.nav_data, template.catalog
         costs = [each.cost for each in template.map.features.terrain.values()]
         self.tables = AiZone(
@@ -132,13 +133,14 @@ class ZoneInstance:
         self.bridge = ScriptBridge(
             self.values, template.roster, template.listing.routines, self.runtime_errors.take
         )
-        self._referee = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
+        self._game_adapter = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
         self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
         self._dispatcher = CommandDispatcher(template.spec, self.values, self.players)
         self.characters = CharacterTransfer(template, self.values)
         self._text_limit = MIN_TEXTS
-        self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a step ends
-        if room is None:
+        # called as each phase ends, to time it
+        self.lap: Callable[[str], None] = lambda phase: None
+        if capacity is None:
             self.populate()
 
     @property
@@ -146,15 +148,15 @@ class ZoneInstance:
         return int(self.tables.clock.tick)
 
     @cached_property
-    def parts(self) -> SliceCopier:
+    def slice_copier(self) -> SliceCopier:
         return SliceCopier(self.tables)
 
     def step(self, inputs: Iterable[StepInput] = ()) -> StepReport:
-        """Advance one tick."""
+        """Advance the zone by one tick, and return a report of what happened."""
         return self.finish_step(self.begin_step(inputs))
 
     def begin_step(self, inputs: Iterable[StepInput]) -> StepReport:
-        """More can then be given to `apply`, as if they had been the last of these."""
+        """Start a tick and apply its inputs. Until `finish_step`, the caller may `apply` more."""
         report = StepReport()
         self.bridge.guard.begin_step()
         self.tables.clock.tick += 1
@@ -164,39 +166,61 @@ class ZoneInstance:
         return report
 
     def finish_step(self, report: StepReport) -> StepReport:
+        """Run the rest of the tick that `begin_step` started, and return the finished report.
+
+        commands → timers → perception → brains → tasks → motion → deaths → player events
+        → positions
+
+        Each `lap` ends a timed phase, under the label that the metrics give it.
+        """
         tables, lap = self.tables, self.lap
-        lap("commands")
+        lap("commands")  # `begin_step` has applied them
+
+        # Timers: respawns, effects, regeneration and whatever else time alone changes.
         run_timers(tables)
         clear_stale_dirty_flags(tables)
         spread_influence(tables)
         update_hazards_dormancy_and_needs(tables)
         start_new_brains(tables)
         lap("timers")
+
+        # Perception: mobs see and hear their enemies.
         update_hostility(tables)
         scan_for_enemies(tables)
         update_hearing_and_squads(tables)
         lap("perception")
+
+        # Brains: the mobs that are due to think run their rules, which queue tasks.
         run_brains(tables)
         lap("brains")
+
+        # Tasks: find the paths that are waiting, then let mobs and players act.
         process_route_requests(tables)
         begin_movement(tables)
         run_tasks(tables)
         lap("tasks")
+
+        # Motion: local avoidance, projectiles and facing.
         finish_movement(tables)
         lap("motion")
+
+        # Deaths, then player events: the world's rules react to what happened to each player.
         remove_dead(tables)
         update_players(tables)
         start_new_brains(tables)
         lap("tidings")
+
+        # Positions: bring every body to where it is at the end of the tick.
         update_positions(tables)
         record_trails(tables)
         if len(tables.sweeps) and find_portals(tables):
             report.portals = self._portals_entered()
         lap("positions")
-        return self.close(report)
+
+        return self.complete_report(report)
 
     def populate(self) -> None:
-        """Fill the berths that are due, and add the directors that the zone lacks."""
+        """Respawn mobs whose timers have run out, and create missing zone controllers."""
         tables = self.tables
         respawn_due(tables)
         present = {tables.entities[row].kind for row in self.list_rows(CONTROLLERS)}
@@ -207,30 +231,32 @@ class ZoneInstance:
         start_new_brains(tables)
         update_positions(tables)
 
-    def apply(self, given: StepInput, report: StepReport) -> None:
-        match given:
-            case PlayerCommand():  # a pattern with fields would cost as much as the command
-                character, sequence, command = given
-                refusal = self._dispatcher.obey(self.players[character].row, command)
+    def apply(self, step_input: StepInput, report: StepReport) -> None:
+        match step_input:
+            case PlayerCommand():  # matching on its fields would cost as much as running it
+                character, sequence, command = step_input
+                refusal = self._dispatcher.execute(self.players[character].row, command)
                 report.answers.append(CommandResult(character, sequence, refusal))
             case ScenarioCommand(row, sequence, actions):
                 report.answers.append(
                     CommandResult(row, sequence, self._dispatcher.execute_sequence(row, actions))
                 )
             case GmSpawn() | GmTeleport():
-                report.answers.append(CommandResult(0, given.sequence, self._run_gm_command(given)))
+                report.answers.append(
+                    CommandResult(0, step_input.sequence, self._run_gm_command(step_input))
+                )
             case Join() | RestoreSetAside():
-                if aside := self._join_or_restore(given):
-                    report.set_aside[given.character] = aside
+                if aside := self._join_or_restore(step_input):
+                    report.set_aside[step_input.character] = aside
             case PartyChange() | PartyRoster() | RemoteWhisper():
-                self._apply_remote_input(given)
+                self._apply_remote_input(step_input)
             case LoadShedding() | StopScript():
-                self._apply_timing_input(given)
+                self._apply_timing_input(step_input)
             case Leave() | ReassignGuest():
-                self._remove_or_reassign(given, report)
+                self._remove_or_reassign(step_input, report)
 
-    def close(self, report: StepReport) -> StepReport:
-        """Hand over what has happened since the last report."""
+    def complete_report(self, report: StepReport) -> StepReport:
+        """Move everything that has happened since the last report into `report`, and return it."""
         self.bridge.guard.end_step()
         report.outbound_events, report.script_faults = (
             self._drain_outbox(),
@@ -246,14 +272,14 @@ class ZoneInstance:
         return report
 
     def list_rows(self, which: int) -> list[int]:
-        """The rows on one of `world.entities.role_lists`."""
+        """Return the rows on one of the lists of `world.entities.role_lists`."""
         rows: list[int] = np.asarray(self.tables.lists)[
             which, : self.tables.list_lengths[which]
         ].tolist()
         return rows
 
     def players_with_piles(self) -> set[int]:
-        """The ids of those who own or have dropped one, though they may have left."""
+        """Return the ids of the players who own or dropped a pile, even those who have left."""
         return {each for ids in self._ids_on_piles() for each in ids[ids != 0].tolist()}
 
     def inventory(self, row: int) -> dict[str, int]:
@@ -263,7 +289,7 @@ class ZoneInstance:
         return self.template.roster[self.tables.entities[row].kind]
 
     def party(self, row: int) -> list[int]:
-        """The rows of its members, the leader's first; none outside a party."""
+        """Return the rows of the entity's party, leader first, or [] if it is in no party."""
         rows = [int(self.tables.relations[row].leader)]
         while (
             rows[0] >= 0 and (member := int(self.tables.relations[rows[-1]].next_member)) != rows[0]
@@ -271,30 +297,30 @@ class ZoneInstance:
             rows.append(member)
         return rows if rows[0] >= 0 else []
 
-    def _remove_or_reassign(self, given: Leave | ReassignGuest, report: StepReport) -> None:
-        if isinstance(given, ReassignGuest):
+    def _remove_or_reassign(self, step_input: Leave | ReassignGuest, report: StepReport) -> None:
+        if isinstance(step_input, ReassignGuest):
             for ids in self._ids_on_piles():
-                ids[ids == given.guest] = given.character
+                ids[ids == step_input.guest] = step_input.character
             return
-        row = self.players.pop(given.character).row
-        raise_leave_events(self.tables, row, given.is_transfer)
-        if given.saving:
-            report.departed[given.character] = self.characters.take(row)
+        row = self.players.pop(step_input.character).row
+        raise_leave_events(self.tables, row, step_input.is_transfer)
+        if step_input.saving:
+            report.departed[step_input.character] = self.characters.take(row)
         remove_player(self.tables, row)
 
     def _ids_on_piles(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         relations = np.asarray(self.tables.relations)[: self.tables.clock.rows_used]
         return relations["owner"], relations["dropper"]
 
-    def _apply_timing_input(self, given: LoadShedding | StopScript) -> None:
-        """What the server has decided by the time that things took."""
-        if isinstance(given, LoadShedding):
-            self.tables.clock.lod_level = given.level
+    def _apply_timing_input(self, step_input: LoadShedding | StopScript) -> None:
+        """Apply a decision that the server based on wall time, which the step cannot read."""
+        if isinstance(step_input, LoadShedding):
+            self.tables.clock.lod_level = step_input.level
         else:
-            self.bridge.guard.obey(given)
+            self.bridge.guard.obey(step_input)
 
-    def _apply_remote_input(self, given: PartyChange | PartyRoster | RemoteWhisper) -> None:
-        match given:
+    def _apply_remote_input(self, step_input: PartyChange | PartyRoster | RemoteWhisper) -> None:
+        match step_input:
             case PartyChange(member, mate):
                 self._set_party(member, mate)
             case PartyRoster(characters, has_remote_members, has_remote_leader):
@@ -314,34 +340,38 @@ class ZoneInstance:
                 self.tables, row, self.players[mate].row if mate in self.players else NONE
             )
 
-    def _run_gm_command(self, given: GmSpawn | GmTeleport) -> Refusal | None:
-        x, y = float(given.x), float(given.y)
-        if isinstance(given, GmTeleport):
-            player = self.players.get(given.id)
-            handle = self.tables.entities[player.row].handle if player else given.id // 2
-            is_body = player or (given.id > 0 and self.values.client_id(handle) == given.id)
+    def _run_gm_command(self, step_input: GmSpawn | GmTeleport) -> Refusal | None:
+        x, y = float(step_input.x), float(step_input.y)
+        if isinstance(step_input, GmTeleport):
+            player = self.players.get(step_input.id)
+            handle = self.tables.entities[player.row].handle if player else step_input.id // 2
+            is_body = player or (
+                step_input.id > 0 and self.values.client_id(handle) == step_input.id
+            )
             outcome = gm_teleport(self.tables, int(handle) if is_body else NOBODY, x, y)
-        elif not given.is_item:
-            name, spread = string_id(given.name), GM_SPAWN_SPREAD * (given.number > 1)
+        elif not step_input.is_item:
+            name, spread = string_id(step_input.name), GM_SPAWN_SPREAD * (step_input.number > 1)
             spawn = BoundAction(
-                ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
+                ACTION_NUMBERS["spawn"], pack_point(x, y), name, step_input.number, spread
             )
             return self._dispatcher.execute_sequence(self.list_rows(CONTROLLERS)[0], [spawn])
-        elif given.name in self.template.spec.items:
-            outcome = gm_spawn_pile(self.tables, string_id(given.name), given.number, x, y)
+        elif step_input.name in self.template.spec.items:
+            outcome = gm_spawn_pile(
+                self.tables, string_id(step_input.name), step_input.number, x, y
+            )
         else:
             outcome = Outcome.NO_ITEM
         return None if outcome == Outcome.DONE else Outcome(outcome)
 
-    def _join_or_restore(self, given: Join | RestoreSetAside) -> Character | None:
-        """Returns what does not fit."""
-        if isinstance(given, Join):
-            return self._add_player(given)
-        return self.characters.give_back(self.players[given.character].row, given.aside)
+    def _join_or_restore(self, step_input: Join | RestoreSetAside) -> Character | None:
+        """Add a player or give back its set-aside data. Return whatever does not fit."""
+        if isinstance(step_input, Join):
+            return self._add_player(step_input)
+        return self.characters.give_back(self.players[step_input.character].row, step_input.aside)
 
     def _add_player(self, join: Join) -> Character | None:
         tables = self.tables
-        if join.character in self.players or len(self.players) >= self.room.players:
+        if join.character in self.players or len(self.players) >= self.capacity.players:
             raise ValueError(f"character {join.character} is here already, or the zone is full")
         row = add_player(tables, join.character, join.kind, self.values.number_for(join.name))
         self.players[join.character] = ZonePlayer(row, join.name)
@@ -360,7 +390,7 @@ class ZoneInstance:
         }
 
     def _collect_texts(self) -> None:
-        """Not at the end of the last step, whose report may have needed them."""
+        """Free unused texts. This runs as a step begins, since the last report needed them."""
         if len(self.values.runtime_texts) > self._text_limit and not self.tables.outbox.tally.count:
             self._text_limit = collect_unused_texts(self.values)
 

@@ -1,4 +1,7 @@
-"""The parts of a step that only some zones have. Each costs the others a test or two."""
+"""Kernels that group the work of a step into phases.
+
+Most of that work belongs to optional features, which cost a zone without them only a test or two.
+"""
 
 from ai.brains.squad_update import update_squads
 from ai.brains.think_loop import start_new_brains
@@ -43,7 +46,10 @@ def begin_movement(zone: AiZone) -> None:
 
 @kernel
 def finish_movement(zone: AiZone) -> None:
-    """A new projectile's brain starts before it flies, since it may meet something at once."""
+    """Avoid collisions, move projectiles, turn bodies, and expire players' targets.
+
+    A new projectile's brain starts before it flies, since it may hit something at once.
+    """
     if zone.catalog.settings.gives_way:
         avoid_collisions(zone)
     if zone.list_lengths[PROJECTILES]:
@@ -62,5 +68,5 @@ def record_trails(zone: AiZone) -> None:
 
 @kernel
 def update_positions(zone: AiZone) -> None:
-    """Bring positions, and their index, to the end of the step. Doing it twice is harmless."""
+    """Bring positions and the neighbour grid to the end of the step. This is idempotent."""
     rebuild_grid(zone)

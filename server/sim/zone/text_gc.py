@@ -1,4 +1,4 @@
-"""Forgetting the texts that have come up in play, once nothing in the tables refers to them."""
+"""Garbage collection of the strings that were created during play, such as chat."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ from world.state.fields import Holds
 from world.state.table_specs import TableSpec
 from world.state.zone import TABLES, Zone
 
-MIN_TEXTS = 4096  # before it is worth sweeping every row
+MIN_TEXTS = 4096  # fewer are not worth a sweep of every row
 TEXT_FIELDS = {
     name: fields
     for name, spec in TABLES.items()
@@ -21,7 +21,7 @@ TEXT_FIELDS = {
 
 
 def collect_unused_texts(values: ValueCodec) -> int:
-    """Returns how many may gather before the next time."""
+    """Free the texts that no table refers to. Return the count at which to collect again."""
     in_use = {
         number
         for name in TEXT_FIELDS
@@ -34,7 +34,7 @@ def collect_unused_texts(values: ValueCodec) -> int:
 
 
 def text_ids_in(table: str, cells: NDArray[Any]) -> set[int]:
-    """Of texts and names alike, in any part of that table."""
+    """Return the ids of the texts and names in `cells`, which may be any part of `table`."""
     found = set[int]()
     for field in TEXT_FIELDS.get(table, ()) if cells.size else ():
         column = cells[field] if field else cells

@@ -165,7 +165,7 @@ def test_any_character_of_random_play_comes_back_as_it_left():
             assert rounded(vars(back)) == rounded(vars(left))
             seen |= {key for key, value in vars(left).items() if value}
         game.host.replace_zone(zone)
-        zone.close(report)
+        zone.complete_report(report)
     assert seen >= {"effects", "eats_in", "calms_in", "revives_in", "timers", "summons"}
 
 

@@ -31,7 +31,7 @@ scenarios:
 
 
 def shapes(template):
-    return template.room, list(template.nav_data.by_needs)
+    return template.capacity, list(template.nav_data.by_needs)
 
 
 def test_a_scenario_has_the_tables_and_charts_of_its_served_zone(tmp_path):
@@ -39,7 +39,9 @@ def test_a_scenario_has_the_tables_and_charts_of_its_served_zone(tmp_path):
     (served,) = bake_world(compiler)
     plain, wordy = (bake_zone(compiler, compiler.world.scenarios[n]) for n in ("plain", "wordy"))
     assert shapes(plain) == shapes(served)
-    grown = {name for name, slots in wordy.room.slots.items() if slots != served.room.slots[name]}
+    grown = {
+        name for name, slots in wordy.capacity.slots.items() if slots != served.capacity.slots[name]
+    }
     assert grown == {"steering_states", "timers"}
     Simulation.play(tmp_path, "wordy")
 
@@ -59,7 +61,9 @@ def test_a_table_that_a_server_would_lack_fails_the_scenario(tmp_path, monkeypat
 
 def test_a_simulation_gets_a_table_when_a_command_first_needs_it():
     simulation, grey = alone()
-    assert [simulation._play.zone.room.slots[name] for name in ("steering_states", "timers")] == [
+    assert [
+        simulation._play.zone.capacity.slots[name] for name in ("steering_states", "timers")
+    ] == [
         0,
         0,
     ]
