@@ -1,15 +1,25 @@
-"""What mobs want, and how bodies get it: brains, actions, perception and navigation.
+"""Game AI and the actions of mobs and players: brains, combat, perception and navigation.
 
-    language, checks     from a brain's text to tables, and what is wrong with it
-    terms, actions       the words
-    interpreter, brains  running the tables; `problems` has what goes wrong there
-    fuzzy, search, planning, life
-                         the rest of what a brain can use; `budget` shares out their work
-    telling, sending     raising an event in others, and the limits on that
-    players              a world's commands, dialogues and events about players
-    scripts              Python within a think
-    explaining           why a mob did what it did
+    lint, explain                   finding mistakes in a world's brains; reporting why a mob did
+                                    what it did
+    compiler                        turning the text of brains into tables
+    scripting, players              calling Python during a think; players' commands, dialogues and
+                                    events
+    brains                          running rules, state machines, the leash and task lists
+    actions                         the actions of the brain language
+    squads, minimax, goap, ecology  group AI; game tree search; planning; needs and breeding
+    combat, steering                abilities, damage and projectiles; steering forces and local
+                                    avoidance
+    perception                      aggro, hostility, hearing and scent trails
+    expressions                     the expression interpreter and the terms of the brain language
+    movement                        path requests, path following and doors
+    queries, lod                    line of sight, reach and groups; dormancy and AI level of detail
+    core                            the program's tables, scratch space, work budgets and word
+                                    declarations
+    navigation                      navmeshes, baking and pathfinding
 
-All that a mob knows and intends is plain data in the zone's tables. This package may import `world`
-alone, and knows no socket or database, and no clock but that of `scripts.watchdog`.
+Each line may import only the lines below it, and `world`.
+
+Everything that a mob knows and intends is plain data in the zone's tables, which `world` defines.
+This package uses no socket or database, and no clock except in `ai.scripting.watchdog`.
 """

@@ -18,7 +18,11 @@ def has_creature(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def can_address(zone: AiZone, row: int, task: Task) -> Outcome:
-    """A player can reach any other player in the zone, alive or not, and mobs in view."""
+    """Check that the subject can be whispered to or invited.
+
+    Any other player in the zone can be, alive or dead. A mob must be alive and, if a player is
+    addressing it, in that player's view.
+    """
     other = get_addressee(zone, row, task)
     is_there = other != NONE and other != row
     if is_there and not is_player(zone, other):

@@ -1,4 +1,4 @@
-"""Every action, by name and by number."""
+"""The table of all actions, by name and by number, and the kernels that check and run one."""
 
 from ai.actions.combat import attacks, effects, projectiles
 from ai.actions.decisions import brain_state, goap, minimax, neural_network
@@ -74,7 +74,7 @@ def check_action(zone: AiZone, row: int, task: Task) -> int:
 
 @kernel
 def run_action(zone: AiZone, row: int, task: Task) -> int:
-    """A task that has yet to start is checked first."""
+    """Run a task's action once and return its `Outcome`. A task that has not started is checked."""
     outcome: int = Outcome.RUNNING.value if task.started else check_action(zone, row, task)
     sends, work = (
         outcome == Outcome.RUNNING and SENDS_EVENTS[task.action],
@@ -102,7 +102,11 @@ def run_action(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def _is_exempt_from_limit(zone: AiZone, row: int, task: Task) -> bool:
-    """A send to one mob that answers no other cannot make a storm. `do_step` checks `each(...)`."""
+    """Return whether a send is exempt from the tick's limit on sent events.
+
+    A send to a single mob cannot cause an event storm, unless it answers another send. A send to
+    `each(...)` is checked by `run_instant_step`.
+    """
     is_to_one = task.action == WHISPER or (
         task.action == SIGNAL and subject_row(zone, row, task.subject) != zone.lists[CONTROLLERS, 0]
     )

@@ -1,4 +1,4 @@
-"""Attacking, using an ability, and calling for help."""
+"""Actions that attack, use an ability, and call for help."""
 
 from ai.combat.ability_choice import (
     attack_enemy_in_reach,
@@ -42,9 +42,8 @@ from world.movement.legs import RouteStage, entity_time, stop_moving
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 from world.state.records.brains import Task
 
-RANGE_MARGIN = (
-    0.5  # a chaser stops this far inside its range, so that it does not stop at every step
-)
+# A chaser stops this far inside its range, so that it does not stop and start at every step.
+RANGE_MARGIN = 0.5
 
 
 @compiled
@@ -61,7 +60,10 @@ def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
     WordFlag.NEEDS_BODY, can_attack, victim=ValueType.ENTITY, using=(ValueType.ABILITIES, "all")
 )
 def attack(zone: AiZone, row: int, task: Task) -> int:
-    """Close to the range of the first ability, and use any that is ready, until the victim dies."""
+    """Fight the victim until it dies (auto-attack).
+
+    The mob moves into range of the first ability in `using`, and uses any of them that is ready.
+    """
     if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
@@ -77,7 +79,10 @@ def attack(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def keep_attacking(zone: AiZone, row: int, task: Task, victim: int, abilities: int) -> int:
-    """As `engage`, but it goes on after a blow; and a mob that cannot move strikes whom it can."""
+    """Call `engage`, but keep the task running after a hit.
+
+    A mob that cannot move also attacks any other enemy that is in reach.
+    """
     outcome = engage(zone, row, task, victim, abilities)
     if outcome == Outcome.RUNNING and not zone.entities[row].speed:
         attack_enemy_in_reach(zone, row, victim, abilities & kind_of(zone, row).weapons)
@@ -102,8 +107,11 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NEEDS_BODY, can_cast, ability=ValueType.ABILITY, on=(ValueType.ENTITY, "target"))
 def cast(zone: AiZone, row: int, task: Task) -> int:
-    """Close in and use one ability once. A helpful one is for the mob itself, by default. For
-    one that is `around: self`, it stands and turns to face that entity."""
+    """Move into range and use one ability, once.
+
+    By default, the mob uses a helpful ability on itself. For an ability with `around: self`, the
+    mob stays where it is and turns to face the `on` entity.
+    """
     if zone.task_queues[row].casting:
         outcome = continue_cast(zone, row)
     else:
@@ -115,7 +123,7 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
-    if task.started and task.amount:  # it had begun to cast
+    if task.started and task.amount:  # a cast had begun, and was cut short
         return Outcome.INTERRUPTED.value
     other = _cast_target(zone, row, task, slot)
     if other == NONE:
@@ -123,7 +131,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if not affordable_abilities(zone, row, 1 << slot):
         return Outcome.CANNOT_PAY.value
     if get_ability(zone, row, slot).around_self and not _face_subject(zone, row, task, slot):
-        zone.act_at[row] = entity_time(zone, row)  # every tick
+        zone.act_at[row] = entity_time(zone, row)  # run again next tick
         return Outcome.RUNNING.value
     if not (zone.entities[row].speed or is_player(zone, row)):
         other = _cast_target_in_reach(zone, row, task, slot, other)
@@ -147,8 +155,11 @@ def _cast_target(zone: AiZone, row: int, task: Task, slot: int) -> int:
 
 @compiled
 def _cast_target_in_reach(zone: AiZone, row: int, task: Task, slot: int, other: int) -> int:
-    """For a mob that cannot move, any foe will do for a `target` that is out of reach. NONE if it
-    must wait for the end of a root."""
+    """Return the row that a mob that cannot move should cast at.
+
+    If the task is aimed at `target` and that is out of reach, any enemy in reach will do. Returns
+    NONE if there is none and the mob must wait for a root to end.
+    """
     body, reach = zone.bodies[row], get_ability(zone, row, slot).range
     if other == row or can_reach_from(zone, row, body.x, body.y, other, reach):
         return other
@@ -158,7 +169,7 @@ def _cast_target_in_reach(zone: AiZone, row: int, task: Task, slot: int, other: 
 
 @compiled
 def _face_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
-    """Returns whether it has come round, or has nobody to face."""
+    """Turn towards the task's subject. Return True once facing it, or if there is none to face."""
     other, is_helpful = subject_row(zone, row, task.subject), get_ability(zone, row, slot).helpful
     if not is_creature(zone, other) or other == row or (is_helpful and task.subject == TARGET):
         return True
@@ -170,7 +181,7 @@ def _face_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
 
 @compiled
 def _set_player_target(zone: AiZone, row: int, other: int) -> None:
-    """Of a player; see `ai.players.targeting`."""
+    """Make `other` a player's target. `ai.players.targeting` clears it later."""
     if zone.brain_states[row].target != zone.entities[other].handle:
         zone.brain_states[row].target, zone.fighters[row].taunted_until = (
             zone.entities[other].handle,
@@ -180,7 +191,10 @@ def _set_player_target(zone: AiZone, row: int, other: int) -> None:
 
 @compiled
 def _extend_player_target(zone: AiZone, row: int, task: Task) -> None:
-    """A cast may be over in a tick, which is too soon for any rule to have seen its target."""
+    """Keep a player's target for a while after a cast.
+
+    A cast may be over in one tick, which is too soon for any rule to have seen the target.
+    """
     if task.subject == TARGET or task.subject == zone.brain_states[row].target:
         ticks = OUT_OF_COMBAT_SECONDS * zone.catalog.settings.tick_rate
         zone.fighters[row].taunted_until = zone.clock.tick + ticks
@@ -188,18 +202,21 @@ def _extend_player_target(zone: AiZone, row: int, task: Task) -> None:
 
 @kernel
 def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> int:
-    """Close in, and use the first of these abilities that can be. DONE if one has landed."""
+    """Move into range of `other` and use the first usable ability in the `abilities` bit mask.
+
+    Returns DONE once an ability has hit.
+    """
     if is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     if not task.started and abilities & kind_of(zone, row).weapons:
         recheck_hostility(zone, row, other)
     recheck_if_list_full(zone, row, other)
     if other != row and abilities & kind_of(zone, row).weapons and are_friends(zone, row, other):
-        return Outcome.FRIENDLY  # they have joined one party since it began
+        return Outcome.FRIENDLY  # they have joined the same party since the attack began
     if not task.started:
         _begin_attack(zone, row, other, abilities)
     gap, longest = gap_between(zone, row, other), longest_range(zone, row, abilities)
-    reach = longest_range(zone, row, abilities & -abilities)  # that of the first
+    reach = longest_range(zone, row, abilities & -abilities)  # the first ability's range
     can_strike = gap <= longest and has_line_of_sight_to(zone, row, other)
     walking = zone.routes[row].stage == RouteStage.WALKING
     if can_strike and gap <= (max(reach - RANGE_MARGIN, reach / 2) if walking else reach):
@@ -208,7 +225,7 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
         chase(zone, row, other)
     if can_strike:
         face_target(zone, row, other)
-    zone.act_at[row] = entity_time(zone, row)  # every tick
+    zone.act_at[row] = entity_time(zone, row)  # run again next tick
 
     if can_strike or _route_ends_in_range(zone, row, other, longest):
         zone.fighters[row].unreachable_at = 0
@@ -220,7 +237,7 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
 
 @compiled
 def _hold_position(zone: AiZone, row: int, other: int, reach: float) -> None:
-    """A mob that finds its place taken steps round. A player goes only where it is told."""
+    """Stop in range of `other`. A mob whose spot is taken moves to a free one; players do not."""
     spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
     if not (spreads and is_repositioning(zone, row)):
         stop_moving(zone, row)
@@ -250,7 +267,7 @@ def _give_up(zone: AiZone, row: int, task: Task, victim: int) -> int:
 
 @compiled
 def _is_waiting_to_move(zone: AiZone, row: int) -> bool:
-    """It has lost its speed, or awaits its first route."""
+    """Return whether the entity has lost its speed for now, or is waiting for its first route."""
     if not zone.entities[row].speed:
         return kind_of(zone, row).speed > 0 or is_rooted(zone, row)
     return zone.routes[row].wanted and zone.routes[row].stage == RouteStage.IDLE
@@ -258,7 +275,7 @@ def _is_waiting_to_move(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _route_ends_in_range(zone: AiZone, row: int, other: int, reach: float) -> bool:
-    """Whether it has a route, and that ends where a blow could be struck."""
+    """Return whether the entity has a route that ends within `reach` of `other`."""
     route = zone.routes[row]
     return route.stage != RouteStage.IDLE and (
         route.shortfall < TOLERANCE
@@ -275,7 +292,11 @@ def _route_ends_in_range(zone: AiZone, row: int, other: int, reach: float) -> bo
     radius=ValueType.AMOUNT,
 )
 def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Raise `called` in allies within the radius, and put its target on their threat tables."""
+    """Call allies within `radius` into the fight (social aggro).
+
+    Each ally that listens for `called` gets that event, and the caller's target is added to its
+    threat table.
+    """
     grid, body, target = zone.grid, zone.bodies[row], zone.brain_states[row].target
     if row_of(zone, target) == NONE:
         return Outcome.DONE
@@ -295,7 +316,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _will_assist(zone: AiZone, ally: int, caller: int) -> bool:
-    """Even in a faction that is its own enemy."""
+    """Return whether `ally` answers. Members of one faction do, even if it is its own enemy."""
     faction = kind_of(zone, caller).faction
     return are_allies(zone, caller, ally) or (
         ally != caller and faction & kind_of(zone, ally).faction != 0

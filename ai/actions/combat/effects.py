@@ -1,4 +1,4 @@
-"""Actions that change a body or a threat table directly, with no ability, range or sight."""
+"""Actions that change health, effects or threat directly, with no ability, range or sight check."""
 
 from ai.actions.checks import has_creature
 from ai.core.subjects import subject_row
@@ -16,20 +16,20 @@ from world.gameplay.effects import apply_effect, effect_slot, remove_effect
 from world.gameplay.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
 from world.state.records.brains import Task
 
-HURT, HEAL = string_id("hurt"), string_id("heal")  # what clients are told in place of an ability
+HURT, HEAL = string_id("hurt"), string_id("heal")  # sent to clients in place of an ability's name
 ON_SELF = ValueType.ENTITY, "self"
 
 
 @action(WordFlag.INSTANT, has_creature, effect=ValueType.EFFECT, on=ON_SELF)
 def apply(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put an effect on an entity."""
+    """Apply an effect (a buff or debuff) to an entity."""
     apply_effect(zone, subject_row(zone, row, task.subject), task.choice, last_handle(zone, row))
     return Outcome.DONE
 
 
 @action(WordFlag.INSTANT, has_creature, effect=ValueType.EFFECT, on=ON_SELF)
 def cure(zone: AiZone, row: int, task: Task) -> Outcome:
-    """End an effect, if the entity bears it."""
+    """Remove an effect from an entity, if the entity has it."""
     other = subject_row(zone, row, task.subject)
     slot = effect_slot(zone, other, task.choice)
     if slot != NONE:
@@ -39,7 +39,7 @@ def cure(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Deal that damage, whatever the armour or the side."""
+    """Deal `amount` damage to an entity. Armour is ignored, and allies can be hurt too."""
     apply_damage(
         zone, subject_row(zone, row, task.subject), last_handle(zone, row), HURT, task.amount, 1.0
     )
@@ -48,7 +48,7 @@ def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def heal(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Give that much health."""
+    """Restore `amount` health to an entity."""
     restore_health(
         zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0
     )
@@ -62,7 +62,7 @@ def heal(zone: AiZone, row: int, task: Task) -> Outcome:
     amount=(ValueType.NUMBER, "0"),
 )
 def hate(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put an entity on the threat table, and add that amount, which may be negative."""
+    """Put `foe` on the mob's threat table and add `amount` threat, which may be negative."""
     enemy, amount = subject_row(zone, row, task.subject), task.amount
     recheck_hostility(zone, row, enemy)
     add_threat(zone, row, zone.entities[enemy].handle, amount)
@@ -71,7 +71,7 @@ def hate(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY, foe=ValueType.ENTITY)
 def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Take an entity off the threat table."""
+    """Remove `foe` from the mob's threat table."""
     other = subject_row(zone, row, task.subject)
     slot = NONE if other == NONE else threat_slot(zone, row, zone.entities[other].handle)
     if slot != NONE:
@@ -82,7 +82,7 @@ def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO)
 def forget(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Empty its threat table, and so give up the fight, with no reset."""
+    """Clear the mob's threat table. The mob gives up the fight, but does not reset."""
     clear_threat(zone, row)
     drop_events(zone, row, COMBAT_EVENTS, 0)
     return Outcome.DONE

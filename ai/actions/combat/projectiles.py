@@ -1,4 +1,4 @@
-"""What a projectile's brain can do. It flies on by itself, whatever its tasks."""
+"""Actions for a projectile's brain. A projectile keeps flying whatever its tasks are."""
 
 from ai.combat.damage import apply_projectile_hit
 from ai.combat.projectiles import detonate
@@ -15,12 +15,12 @@ from world.entities.handles import gap_between, row_of
 from world.movement.legs import entity_time
 from world.state.records.brains import Task
 
-STRIKE_RANGE = 1.0  # of a strike, since the one touched has had a tick in which to move
+STRIKE_RANGE = 1.0  # slack, since the touched entity has had a tick in which to move
 
 
 @action(WordFlag.PROJECTILE_ONLY, seconds=(ValueType.AMOUNT, "0"))
 def fly(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Fly straight on, for `seconds` if above 0."""
+    """Fly straight ahead. If `seconds` is above 0, the action ends after that time."""
     zone.act_at[row] = NEVER
     is_over = task.amount and spend_time(
         zone, row, task, task.amount * zone.catalog.settings.tick_rate
@@ -30,7 +30,10 @@ def fly(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.PROJECTILE_ONLY, entity=(ValueType.ENTITY, "target"))
 def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Turn towards an entity as fast as its `turn_rate` allows, until that one has gone."""
+    """Turn towards an entity as fast as the projectile's `turn_rate` allows (homing).
+
+    The action ends when the entity is gone.
+    """
     other, flight = subject_row(zone, row, task.subject), zone.projectile_states[0, row]
     if other == NONE:
         return Outcome.DONE if task.started else Outcome.NO_TARGET
@@ -41,8 +44,11 @@ def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY)
 def explode(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Land its ability on all within that ability's `area`, or else on whom it is touching; and be
-    gone."""
+    """Apply the projectile's ability, then remove the projectile.
+
+    An ability with an `area` hits everyone in that area. Any other hits the entity that the
+    projectile is touching.
+    """
     touched = row_of(zone, zone.projectile_states[0, row].touched)
     is_touching = touched != NONE and gap_between(zone, row, touched) <= STRIKE_RANGE
     detonate(zone, row, touched if is_touching and can_hit(zone, row, touched) else NONE)
@@ -51,7 +57,7 @@ def explode(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY, entity=ValueType.ENTITY)
 def strike(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Land its ability on one whom it is touching, and fly on."""
+    """Apply the projectile's ability to an entity that it is touching, and keep flying."""
     other, index = subject_row(zone, row, task.subject), projectile_ability(zone, row)
     if other == NONE or index == NONE or not can_hit(zone, row, other):
         return Outcome.NO_TARGET

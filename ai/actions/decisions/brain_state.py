@@ -1,4 +1,4 @@
-"""Actions on the mob's own mind: its state, its task list and what it remembers."""
+"""Actions on a brain's own data: its state, task list, timers, variables and facts."""
 
 import math
 
@@ -35,14 +35,17 @@ _FACT: dict[str, ValueType] = {
 
 @action(WordFlag.NONE, seconds=ValueType.AMOUNT)
 def wait(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Stand still. If it is pushed aside, it resumes with the time that was left."""
+    """Stand still for `seconds`. An interrupted wait resumes with the time that was left."""
     done = spend_time(zone, row, task, task.amount * zone.catalog.settings.tick_rate)
     return Outcome.DONE if done else Outcome.RUNNING
 
 
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT)
 def stop(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Empty the task list, apart from the rest of this sequence. It cannot stop a leash."""
+    """Clear the task list, except for the rest of this sequence.
+
+    It cannot stop a mob that its leash is sending home.
+    """
     steps = zone.program.steps
     for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         other = zone.tasks[slot, row]
@@ -57,7 +60,7 @@ def stop(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NONE, state=ValueType.STATE)
 def goto(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Enter a state of this brain, or `previous`. It comes last in its sequence."""
+    """Change to a state of this brain, or to `previous`. It must come last in its sequence."""
     return Outcome.SWITCHED
 
 
@@ -69,8 +72,11 @@ def goto(zone: AiZone, row: int, task: Task) -> Outcome:
     keep=(ValueType.TRUTH, "false"),
 )
 def start_timer(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Start a timer afresh. It runs on through changes of state, and with `keep` through
-    resets, or a player's death."""
+    """Start a timer, or restart it if it is running.
+
+    The timer keeps running through changes of state. With `repeat`, it starts again each time it
+    runs out. With `keep`, it also survives a reset or a player's death.
+    """
     ticks, repeats, keep = max(task.amount * zone.catalog.settings.tick_rate, 1.0), task.x, task.y
     slot = set_timer(zone, row, task.choice, ticks)
     if slot == NONE:
@@ -88,7 +94,7 @@ def stop_timer(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, kind=ValueType.KIND)
 def forget_kills(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put the zone's count of `kills` of that kind back to 0."""
+    """Reset the zone's `kills` count for that kind to 0."""
     for index in range(len(zone.deaths)):
         if zone.catalog.kinds[index].name == task.choice:
             zone.deaths[index] = 0
@@ -130,10 +136,13 @@ def _set(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _mark_referent(zone: AiZone, value: float) -> None:
-    """So that a variable still finds that entity, or that single item, after a crash."""
-    single = instance_index(zone, int(value))
+    """Mark for saving the entity or item instance that `value` refers to.
+
+    A variable that holds the reference can then still find it after a crash.
+    """
+    instance = instance_index(zone, int(value))
     mark_dirty(zone, row_of(zone, int(value)))
-    mark_dirty(zone, NONE if single == NONE else zone.item_instances[single].holder)
+    mark_dirty(zone, NONE if instance == NONE else zone.item_instances[instance].holder)
 
 
 @action(WordFlag.INSTANT, **_FACT)
@@ -158,12 +167,12 @@ def _retract(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _wake_if_alive(zone: AiZone, row: int) -> None:
-    """So that what follows from the change is inferred at once."""
+    """Wake a living entity's brain, so that its inferences see the changed fact at once."""
     if zone.entities[row].handle:
         wake_brain(zone, row)
 
 
 @action(WordFlag.INSTANT, outcome=ValueType.NUMBER)
 def _script(zone: AiZone, row: int, task: Task) -> int:
-    """Working out the argument has run the script."""
+    """Return a script's outcome. The script has already run, when the argument was evaluated."""
     return int(task.amount)

@@ -1,4 +1,4 @@
-"""Making a plan for a goal, and seeing it through."""
+"""The `achieve` action, which makes a GOAP plan for a goal and carries it out."""
 
 from enum import IntEnum, auto
 
@@ -32,22 +32,25 @@ from world.state.records.brains import Task
 from world.state.records.goap import PlanFailure
 from world.state.records.think_budget import ThinkResource
 
-QUICK_SLOT, LONG_SLOT = 0, 1  # desks
+QUICK_SLOT, LONG_SLOT = 0, 1  # indices into `zone.plan_searches`
 QUICK_WORK = 2000
 
 
 class PlanningPhase(IntEnum):
-    """How far the search has got, in the task's `x`."""
+    """How far the plan search has got. The task keeps this in its `x`."""
 
     QUICK = 0
-    QUEUING = auto()  # for the long desk, since the quick one was not enough
+    QUEUING = auto()  # the quick search was not enough, so it waits for the long slot
     LONG = auto()
 
 
 @action(WordFlag.NONE, goal=ValueType.GOAL)
 def achieve(zone: AiZone, row: int, task: Task) -> int:
-    """Find the cheapest [plan](../topics/decision-making.md#goap-planning) for a goal, and do its
-    steps. Plan anew if one fails, or the rest would no longer work."""
+    """Find the cheapest [plan](../topics/decision-making.md#goap-planning) for a goal, and carry
+    out its steps (GOAP).
+
+    The mob plans again if a step fails, or if the remaining steps would no longer work.
+    """
     goal = find_goal(zone, row, task.choice)
     if goal == NONE:
         return Outcome.NO_PLAN.value
@@ -76,7 +79,7 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
 @kernel
 def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
     is_quick = task.x == PlanningPhase.QUICK.value
-    draft = zone.plan_searches[QUICK_SLOT if is_quick else LONG_SLOT]
+    search = zone.plan_searches[QUICK_SLOT if is_quick else LONG_SLOT]
     if not is_quick and not _acquire_long_slot(zone, row, task):
         return Outcome.RUNNING.value
     work = request_work(zone, row, QUICK_WORK if is_quick else NEVER)
@@ -89,26 +92,26 @@ def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
     if is_met:
         return Outcome.DONE.value
     if task.x != PlanningPhase.LONG.value:
-        begin_plan_search(zone, row, draft)
-    spend_work(zone, continue_plan_search(zone, row, draft, goal, int(task.y), work))
-    if not is_search_finished(draft) or (is_quick and is_search_full(draft)):
+        begin_plan_search(zone, row, search)
+    spend_work(zone, continue_plan_search(zone, row, search, goal, int(task.y), work))
+    if not is_search_finished(search) or (is_quick and is_search_full(search)):
         task.x = PlanningPhase.QUEUING.value if is_quick else PlanningPhase.LONG.value
         return Outcome.RUNNING.value
-    task.x, draft.owner = PlanningPhase.QUICK.value, 0
-    if draft.best == NONE:
+    task.x, search.owner = PlanningPhase.QUICK.value, 0
+    if search.best == NONE:
         return Outcome.NO_PLAN.value
-    adopt_plan(zone, row, draft, goal, task)
+    adopt_plan(zone, row, search, goal, task)
     validate_plan(zone, row, goal, task)  # the beliefs may have changed since the search began
     return Outcome.RUNNING.value
 
 
 @compiled
 def _acquire_long_slot(zone: AiZone, row: int, task: Task) -> bool:
-    draft, handle = zone.plan_searches[LONG_SLOT], zone.entities[row].handle
-    if draft.owner != handle or not task.started:
+    search, handle = zone.plan_searches[LONG_SLOT], zone.entities[row].handle
+    if search.owner != handle or not task.started:
         task.x = PlanningPhase.QUEUING.value
-        is_free = draft.owner == handle or is_slot_free(zone, draft.owner, draft.used_at)
+        is_free = search.owner == handle or is_slot_free(zone, search.owner, search.used_at)
         if not try_acquire(zone, row, ThinkResource.PLAN_SLOT.value, int(is_free), 1):
             return False
-    draft.owner, draft.used_at = handle, zone.clock.tick
+    search.owner, search.used_at = handle, zone.clock.tick
     return True

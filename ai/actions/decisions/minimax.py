@@ -1,4 +1,4 @@
-"""Actions that look ahead: in a fight, or in a script's game."""
+"""Actions that run a minimax search, in a fight or in a game that a script defines."""
 
 from ai.actions.combat.attacks import keep_attacking
 from ai.actions.movement.basic_moves import start_fleeing
@@ -64,10 +64,13 @@ def can_outwit(zone: AiZone, row: int, task: Task) -> Outcome:
     WordFlag.NEEDS_BODY, can_outwit, search=ValueType.SEARCH, victim=(ValueType.ENTITY, "target")
 )
 def outwit(zone: AiZone, row: int, task: Task) -> int:
-    """Fight until the victim dies. Each round, [look
-    ahead](../topics/decision-making.md#minimax-in-a-fight) and take the best of its abilities,
-    retreating and standing still."""
-    # The task keeps its deed in `amount`, when to think again in `x`, and its quarry in `y`.
+    """Fight the victim until it dies, choosing each move by minimax.
+
+    In each round the mob [looks ahead](../topics/decision-making.md#minimax-in-a-fight) and picks
+    its best option: use one of its abilities, retreat, or stand still.
+    """
+    # The task keeps its tactic in `amount`, the tick of its next search in `x`, and the handle of
+    # the chosen enemy in `y`.
     if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
@@ -78,10 +81,10 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
     if not task.started or row_of(zone, int(task.y)) == NONE:
         task.amount, task.x, task.y = Tactic.ATTACK.value, 0, zone.entities[victim].handle
     if zone.clock.tick >= task.x and _search_fight(zone, row, victim, index):
-        conclusion = zone.minimax_results[0, row]
-        task.amount, task.y = conclusion.move, conclusion.victim
+        result = zone.minimax_results[0, row]
+        task.amount, task.y = result.move, result.victim
         task.x = zone.clock.tick + zone.program.searches[index].round_ticks
-        if conclusion.move == Tactic.RETREAT or conclusion.move == Tactic.HOLD:
+        if result.move == Tactic.RETREAT or result.move == Tactic.HOLD:
             stop_moving(zone, row)
     return _perform_tactic(zone, row, task, int(task.amount), row_of(zone, int(task.y)))
 
@@ -99,21 +102,24 @@ def _perform_tactic(zone: AiZone, row: int, task: Task, tactic: int, enemy: int)
             run = zone.entities[row].speed * max(seconds, 1.0)
             start_fleeing(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, run)
         follow_route(zone, row)
-    zone.act_at[row] = entity_time(zone, row)  # every tick
+    zone.act_at[row] = entity_time(zone, row)  # run again next tick
     return Outcome.RUNNING.value
 
 
 @kernel
 def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
-    """Within one tick, since the fight will have moved on by the next. False if it must wait."""
-    search, inquiry = zone.program.searches[index], zone.minimax_searches[FIGHT_SLOT]
+    """Search the fight and store the best move. Return False if it must wait for work budget.
+
+    The search finishes within one tick, since the fight will have moved on by the next.
+    """
+    search, state = zone.program.searches[index], zone.minimax_searches[FIGHT_SLOT]
     work = request_work(zone, row, search.budget)
     if not work:
         return False
     begin_think(zone.scratch, row)
     zone.scratch.thought.tracing, reading = False, read_work_meter(zone, row)
-    inquiry.max_depth, inquiry.deeper, inquiry.max_positions = search.depth, search.deeper, NEVER
-    inquiry.guesses, inquiry.key = search.guesses, _new_key(zone, row, search.guesses)
+    state.max_depth, state.deeper, state.max_positions = search.depth, search.deeper, NEVER
+    state.guesses, state.key = search.guesses, _new_key(zone, row, search.guesses)
     begin_fight_model(zone, row, victim, index)
     count = begin_search(zone, FIGHT_SLOT)
     done = count + work_since(zone, row, reading)
@@ -125,15 +131,13 @@ def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
         move = zone.fight.moves[0, number]
         handle = zone.entities[zone.fight.combatants[move_victim(move)].row].handle
         _trace_option(zone, row, FIGHT_SLOT, number, move_tactic(move) + MAX_TACTICS * handle)
-        if number == inquiry.best:
+        if number == state.best:
             zone.minimax_results[0, row].move, zone.minimax_results[0, row].victim = (
                 move_tactic(move),
                 handle,
             )
-    conclusion = zone.minimax_results[0, row]
-    _store_result(
-        zone, row, FIGHT_SLOT, search.name, conclusion.move + MAX_TACTICS * conclusion.victim
-    )
+    result = zone.minimax_results[0, row]
+    _store_result(zone, row, FIGHT_SLOT, search.name, result.move + MAX_TACTICS * result.victim)
     return True
 
 
@@ -151,9 +155,12 @@ def can_ponder(zone: AiZone, row: int, task: Task) -> Outcome:
     positions=(ValueType.AMOUNT, "20000"),
 )
 def ponder(zone: AiZone, row: int, task: Task) -> int:
-    """Search a [script's game](../topics/decision-making.md#minimax-for-any-game) for `best_move`,
-    over as many ticks as it takes: up to `depth` moves ahead, or until it has seen that many
-    positions."""
+    """Search a [script's game](../topics/decision-making.md#minimax-for-any-game) and put the
+    result in `best_move`.
+
+    The search takes as many ticks as it needs. It looks up to `depth` moves ahead, and stops early
+    once it has examined `positions` positions.
+    """
     search_slot, handle = int(task.y), zone.entities[row].handle
     is_new = not (
         task.started and search_slot and zone.minimax_searches[search_slot].owner == handle
@@ -163,38 +170,38 @@ def ponder(zone: AiZone, row: int, task: Task) -> int:
         task.y = search_slot
         if not search_slot:
             return Outcome.RUNNING.value
-        inquiry = zone.minimax_searches[search_slot]
-        inquiry.owner, inquiry.game, inquiry.position = handle, task.choice, task.subject
-        inquiry.max_depth = min(max(int(task.amount), 1), MAX_SEARCH_DEPTH)
-        inquiry.max_positions, inquiry.depth = max(int(task.x), 1), 0
+        state = zone.minimax_searches[search_slot]
+        state.owner, state.game, state.position = handle, task.choice, task.subject
+        state.max_depth = min(max(int(task.amount), 1), MAX_SEARCH_DEPTH)
+        state.max_positions, state.depth = max(int(task.x), 1), 0
     return _continue_game_search(zone, row, search_slot)
 
 
 @compiled
 def _acquire_search_slot(zone: AiZone, row: int) -> int:
-    """0 if it must wait."""
+    """Return a free slot for a game search, or 0 if the mob must wait for one."""
     found = free = 0
     for search_slot in range(len(zone.minimax_searches) - 1, FIGHT_SLOT, -1):
-        inquiry = zone.minimax_searches[search_slot]
-        is_own = inquiry.owner == zone.entities[row].handle
-        if is_own or is_slot_free(zone, inquiry.owner, inquiry.used_at):
-            found, free, inquiry.owner = search_slot, free + 1, 0
+        state = zone.minimax_searches[search_slot]
+        is_own = state.owner == zone.entities[row].handle
+        if is_own or is_slot_free(zone, state.owner, state.used_at):
+            found, free, state.owner = search_slot, free + 1, 0
     return found if try_acquire(zone, row, ThinkResource.GAME_SLOT.value, free, 1) else 0
 
 
 @kernel
 def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
-    inquiry, thought = zone.minimax_searches[search_slot], zone.scratch.thought
-    inquiry.used_at = zone.clock.tick
-    work = request_work(zone, row, COSTLY_CALL_WORK * inquiry.max_positions)
+    state, context = zone.minimax_searches[search_slot], zone.scratch.thought
+    state.used_at = zone.clock.tick
+    work = request_work(zone, row, COSTLY_CALL_WORK * state.max_positions)
     if not work:
         return Outcome.RUNNING.value
     begin_think(zone.scratch, row)
     query_script_game(zone, GameQuery.OPEN, 0, search_slot)
-    if inquiry.depth:
+    if state.depth:
         restore_search(zone, search_slot)
     else:
-        inquiry.key = _new_key(zone, row, inquiry.guesses)
+        state.key = _new_key(zone, row, state.guesses)
         begin_search(zone, search_slot)
     count = zone.frames[search_slot, 0].count
     spend_work(
@@ -204,22 +211,20 @@ def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
             continue_search(zone, row, search_slot, max(work - COSTLY_CALL_WORK, 1)) if count else 0
         ),
     )
-    if count and inquiry.depth and not thought.failed:
+    if count and state.depth and not context.failed:
         return Outcome.RUNNING.value
-    inquiry.owner = 0
-    if thought.failed or not count:
-        return Outcome.SCRIPT_ERROR.value if thought.failed else Outcome.NO_MOVE.value
+    state.owner = 0
+    if context.failed or not count:
+        return Outcome.SCRIPT_ERROR.value if context.failed else Outcome.NO_MOVE.value
     for number in range(count):
         _trace_option(
             zone, row, search_slot, number, int(query_script_game(zone, GameQuery.NAME, 0, number))
         )
-    zone.minimax_results[0, row].move = int(
-        query_script_game(zone, GameQuery.NAME, 0, inquiry.best)
-    )
+    zone.minimax_results[0, row].move = int(query_script_game(zone, GameQuery.NAME, 0, state.best))
     zone.minimax_results[0, row].after = int(
-        query_script_game(zone, GameQuery.AFTER, 0, inquiry.best)
+        query_script_game(zone, GameQuery.AFTER, 0, state.best)
     )
-    _store_result(zone, row, search_slot, inquiry.game, zone.minimax_results[0, row].move)
+    _store_result(zone, row, search_slot, state.game, zone.minimax_results[0, row].move)
     return Outcome.DONE.value
 
 
@@ -238,12 +243,12 @@ def _trace_option(zone: AiZone, row: int, search_slot: int, number: int, move: i
 
 @compiled
 def _store_result(zone: AiZone, row: int, search_slot: int, name: int, move: int) -> None:
-    conclusion, inquiry = zone.minimax_results[0, row], zone.minimax_searches[search_slot]
-    conclusion.name, conclusion.tick, conclusion.is_a_game = (
+    result, state = zone.minimax_results[0, row], zone.minimax_searches[search_slot]
+    result.name, result.tick, result.is_a_game = (
         name,
         zone.clock.tick,
         search_slot != FIGHT_SLOT,
     )
-    conclusion.depth, conclusion.positions = inquiry.depth_done, inquiry.positions
-    conclusion.value = inquiry.value
-    trace_if_watched(zone.scratch, row, TraceType.SEARCHED, move, inquiry.value)
+    result.depth, result.positions = state.depth_done, state.positions
+    result.value = state.value
+    trace_if_watched(zone.scratch, row, TraceType.SEARCHED, move, state.value)

@@ -1,4 +1,4 @@
-"""Asking a neural network what to do."""
+"""The `consult` action, which asks a neural network what to do."""
 
 import math
 
@@ -19,8 +19,10 @@ from world.state.records.brains import Task
 
 @action(WordFlag.NONE, network=ValueType.NETWORK)
 def consult(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Do the choice that a [network](../topics/learning.md#neural-networks) rates highest, of those
-    open."""
+    """Ask a [neural network](../topics/learning.md#neural-networks) what to do.
+
+    Of the choices that are available, the mob carries out the one that the network rates highest.
+    """
     if task.subtask != SubtaskStatus.NONE:
         return Outcome.DONE
     if kind_of(zone, row).brain == NONE:
@@ -50,7 +52,8 @@ def choose_output(zone: AiZone, row: int, index: int) -> int:
     for number in range(network.input_count):
         sense = zone.program.senses[network.first_input + number]
         value = evaluate(zone, row, sense.value)
-        value = value if abs(value) < MAX_ARGUMENT else sense.missing  # as in its examples
+        # the same substitution as in the training examples
+        value = value if abs(value) < MAX_ARGUMENT else sense.missing
         scratch.units[0, number] = (value - sense.shift) / sense.scale
         trace_if_watched(scratch, row, TraceType.INPUT, network.first_input + number, value)
     side, highest = _feed_forward(zone, network), -math.inf
@@ -65,7 +68,7 @@ def choose_output(zone: AiZone, row: int, index: int) -> int:
 
 @compiled
 def _feed_forward(zone: AiZone, network: NetworkRow) -> int:
-    """Returns which side of `Scratch.units` has the last layer."""
+    """Run the network's layers. Return which row of `Scratch.units` holds the outputs."""
     units, weights, side, inputs = zone.scratch.units, zone.program.weights, 0, network.input_count
     for depth in range(network.layer_count):
         layer = zone.program.layers[network.first_layer + depth]

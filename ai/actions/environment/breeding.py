@@ -1,4 +1,4 @@
-"""Having young."""
+"""The `breed` action, which spawns a mob's offspring."""
 
 from ai.core.subjects import subject_row
 from ai.core.vocabulary import WordFlag, action
@@ -31,8 +31,10 @@ def can_breed(zone: AiZone, row: int, task: Task) -> Outcome:
     count=(ValueType.AMOUNT, "1"),
 )
 def breed(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Have young of its own kind beside it, as many as there is room for. They take each of its
-    `traits` from it or from its mate, with a mutation."""
+    """Spawn `count` offspring of the mob's own kind beside it, or as many as there is room for.
+
+    An offspring inherits each of its `traits` from the mob or from `mate`, with a mutation.
+    """
     mate = subject_row(zone, row, task.subject)
     for _ in range(min(int(task.amount), offspring_capacity(zone, row))):
         spawn_offspring(zone, row, mate)

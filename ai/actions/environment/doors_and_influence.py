@@ -1,4 +1,4 @@
-"""Actions on the map: its doors, and its layers of influence."""
+"""Actions that change the map: its doors and its influence layers."""
 
 import math
 
@@ -26,14 +26,19 @@ def _set_door(zone: AiZone, row: int, task: Task, is_open: bool) -> Outcome:
 
 @action(WordFlag.INSTANT, door=ValueType.DOOR)
 def open_door(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Open it, from any distance. Those under way take it if it is a better way."""
+    """Open a door, from any distance. Anyone already walking switches to it if it gives a better
+    route.
+    """
     return _set_door(zone, row, task, True)
 
 
 @action(WordFlag.INSTANT, door=ValueType.DOOR)
 def close_door(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Shut it, from any distance. One who stands in it is put out on the nearer side. If there is
-    no room for that, it fails as `not_allowed`."""
+    """Close a door, from any distance.
+
+    Anyone standing in the doorway is moved out to the nearer side. If there is no room for that,
+    the action fails with `not_allowed`.
+    """
     return _set_door(zone, row, task, False)
 
 
@@ -44,7 +49,7 @@ def close_door(zone: AiZone, row: int, task: Task) -> Outcome:
     at=(ValueType.PLACE, "self"),
 )
 def mark(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Add to a layer of influence at a place. It spreads from there, and fades."""
+    """Add `amount` to an influence layer at a place. It spreads from there, and fades."""
     layer, (x, y) = (
         find_by_name(zone.catalog.layers, task.choice),
         subject_position(zone, row, task.subject),

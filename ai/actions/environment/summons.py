@@ -1,4 +1,4 @@
-"""Actions that make mobs appear and vanish."""
+"""Actions that spawn and despawn mobs."""
 
 import math
 
@@ -29,14 +29,19 @@ _PARAMETERS: dict[str, ValueType | tuple[ValueType, str]] = {
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, **_PARAMETERS)
 def summon(zone: AiZone, row: int, task: Task) -> int:
-    """As `spawn`, but they are the mob's allies, are `called` against its target, and vanish when
-    it resets or dies."""
+    """Spawn mobs as `spawn` does, but as this mob's minions.
+
+    They are its allies, get a `called` event against its target, and vanish when it resets or dies.
+    """
     return _spawn_mobs(zone, row, task, last_handle(zone, row))
 
 
 @action(WordFlag.INSTANT, **_PARAMETERS)
 def spawn(zone: AiZone, row: int, task: Task) -> int:
-    """Make mobs appear within `spread` of a place. They vanish after `seconds`, if above 0."""
+    """Create `count` mobs within `spread` of a place.
+
+    If `seconds` is above 0, they vanish after that time.
+    """
     return _spawn_mobs(zone, row, task, NOBODY)
 
 
@@ -50,25 +55,28 @@ def _spawn_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
     if kind == NONE or count > room:
         return Outcome.NO_ROOM
     for _ in range(count):
-        made = create_entity(zone, kind, NONE)
-        place_near(zone, made, x, y, spread)
+        spawned = create_entity(zone, kind, NONE)
+        place_near(zone, spawned, x, y, spread)
         if seconds:
             ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
-            expire_at(zone, made, zone.clock.tick + ticks)
+            expire_at(zone, spawned, zone.clock.tick + ticks)
         if summoner:
-            zone.relations[made].summoner, zone.relations[made].owner = (
+            zone.relations[spawned].summoner, zone.relations[spawned].owner = (
                 summoner,
                 owner_id(zone, summoner),
             )
-            zone.entities[made].bonded = zone.entities[row].bonded = True
+            zone.entities[spawned].bonded = zone.entities[row].bonded = True
             if row_of(zone, zone.brain_states[row].target) != NONE:
-                add_threat(zone, made, zone.brain_states[row].target, 0.0)
+                add_threat(zone, spawned, zone.brain_states[row].target, 0.0)
     return Outcome.DONE
 
 
 @compiled
 def _find_mob_kind(zone: AiZone, name: int) -> int:
-    """NONE also for one whose body fits none of the zone's charts."""
+    """Return the index of the mob kind with that name.
+
+    Returns NONE if there is no such kind, or if the zone has no nav data for a body of its size.
+    """
     for index in range(len(zone.catalog.kinds)):
         kind = zone.catalog.kinds[index]
         if kind.name == name and kind.role == Role.MOB:
@@ -78,8 +86,10 @@ def _find_mob_kind(zone: AiZone, name: int) -> int:
 
 @action(WordFlag.INSTANT, entity=(ValueType.ENTITY, "self"))
 def despawn(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Make a mob, a pile or a projectile vanish, with no death or loot. Its spawn's `respawn`
-    applies."""
+    """Remove a mob, a pile or a projectile, with no death and no loot.
+
+    Its spawn's `respawn` still applies.
+    """
     other = subject_row(zone, row, task.subject)
     role = Role.PLAYER.value if other == NONE else zone.entities[other].role
     if role == Role.MOB or role == Role.PILE or role == Role.PROJECTILE:

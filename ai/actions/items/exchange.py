@@ -1,4 +1,4 @@
-"""Exchanges, equipment, and the properties of single items."""
+"""The compiler's own actions for `exchange` and for setting a property of an item instance."""
 
 import math
 
@@ -26,8 +26,10 @@ from world.gameplay.trades import offer_slot, revise_trade
 from world.jit import compiled
 from world.state.records.brains import Task
 
-PART_SIZE = 4  # in `Scratch.extras`: the item, the count, the giver and the taker
-VOID = math.inf  # there, in place of a giver or a taker. Nobody is no such thing, and fails.
+PART_SIZE = 4  # values per part in `Scratch.extras`: item, count, giver and taker
+# Stands for the giver of created items, or the taker of destroyed ones. It differs from `nobody`,
+# which makes the exchange fail.
+VOID = math.inf
 _ABSENT = -2
 
 
@@ -62,12 +64,16 @@ def _exchange(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def _current_payer(zone: AiZone, task: Task) -> int:
-    """Of the task's sequence. To eat a marked item is to pay for what a `used` rule then gives."""
-    thought = zone.scratch.thought
+    """Return the player who has paid with marked items in this task's sequence, if any.
+
+    Eating a marked item counts as paying for whatever a `used` rule then gives. See
+    `world.gameplay.item_binding`.
+    """
+    context = zone.scratch.thought
     is_for_eating = task.rule >= 0 and zone.program.rules[task.rule].events & USED != 0
-    if thought.payer == NO_PAYER and is_for_eating and thought.detail == ATE_MARKED:
-        return owner_id(zone, thought.source)
-    return thought.payer
+    if context.payer == NO_PAYER and is_for_eating and context.detail == ATE_MARKED:
+        return owner_id(zone, context.source)
+    return context.payer
 
 
 @compiled
@@ -79,8 +85,11 @@ def _can_receive(zone: AiZone, row: int, item: int) -> bool:
 
 @compiled
 def _is_reward(zone: AiZone, row: int, task: Task) -> bool:
-    """Whether the rule has spent its chance: it is not tried again by itself, and it answers no
-    request that a player could repeat."""
+    """Return whether the exchange is a reward, which gets only one chance to happen.
+
+    That is so if its rule will not be retried automatically, and does not answer a request that a
+    player could repeat.
+    """
     if task.rule < 0:
         return task.rule == ENTRY and task.step >= 0 and _is_changing_state(zone, row, task.step)
     rule = zone.program.rules[task.rule]
@@ -90,7 +99,10 @@ def _is_reward(zone: AiZone, row: int, task: Task) -> bool:
 
 @compiled
 def _is_changing_state(zone: AiZone, row: int, step: int) -> bool:
-    """A dialogue's actions have the same origin as those of a state's `enter` and `exit`."""
+    """Return whether the step belongs to the `enter` or `exit` of one of the mob's current states.
+
+    The origin alone cannot tell, since a dialogue's actions have the same one.
+    """
     states, state = zone.program.states, int(zone.brain_states[row].state)
     sequence = zone.program.steps[step].sequence
     while state != NONE and sequence != states[state].entry and sequence != states[state].exit:
@@ -100,7 +112,10 @@ def _is_changing_state(zone: AiZone, row: int, step: int) -> bool:
 
 @compiled
 def _reward_recipient(zone: AiZone, row: int, origin: int, subject: int, holder: int) -> int:
-    """A player has its reward though it lies dead, and has those for its summons' kills too."""
+    """Return the row that receives a reward.
+
+    A player receives it even while dead, and also receives the rewards for its summons' kills.
+    """
     handle = subject_handle(zone, row, subject)
     named = row_even_if_dead(zone, handle)
     if named != NONE and is_player(zone, named):
@@ -112,7 +127,10 @@ def _reward_recipient(zone: AiZone, row: int, origin: int, subject: int, holder:
 
 @compiled
 def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
-    """A living body or the zone; or the actor itself, which may have just died."""
+    """Return the row of a giver or taker, NOWHERE for VOID, or `_ABSENT` if it cannot be one.
+
+    It must be a living body, the zone, or the acting entity itself, which may have just died.
+    """
     if subject == VOID:
         return NOWHERE
     handle = subject_handle(zone, row, int(subject))
@@ -137,13 +155,12 @@ def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
     zone.properties[slot, index] = clamp_number(task.amount) if task.x else task.amount
     holder, payer = zone.item_instances[index].holder, _current_payer(zone, task)
     if is_player(zone, holder) and (payer == ANY_PAYER or payer == zone.entities[holder].id):
-        zone.item_instances[
-            index
-        ].marked = True  # or another's sword could be honed with starting coins
+        # Otherwise starting coins could pay to improve another player's sword.
+        zone.item_instances[index].marked = True
         mark_changed(zone, holder, PrivateChange.ITEMS)
     mark_dirty(zone, holder)
     refresh_stats(zone, holder)
     mark_changed(zone, holder, PrivateChange.ITEM_INSTANCES)
-    if offer_slot(zone, holder, task.subject) != NONE:  # it is no longer what the other agreed to
+    if offer_slot(zone, holder, task.subject) != NONE:  # no longer what the partner agreed to
         revise_trade(zone, holder)
     return Outcome.DONE

@@ -1,4 +1,4 @@
-"""Actions on items."""
+"""Actions that eat, give, drop, pick up and equip items."""
 
 from ai.core.event_delivery import can_receive_event, offer_event
 from ai.core.subjects import subject_row
@@ -54,8 +54,8 @@ def can_eat(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NEEDS_BODY, can_eat, item=ValueType.ITEM)
 def eat(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Spend the item's duration, then use one up for its health and its effect."""
-    if count_items(zone, row, task.choice) == 0:  # it was dropped meanwhile
+    """Use a consumable. After its duration, one is used up and gives its health and effect."""
+    if count_items(zone, row, task.choice) == 0:  # it was dropped in the meantime
         return Outcome.NO_ITEM
     item = item_def(zone, task.choice)
     if not spend_time(zone, row, task, item.duration_ticks):
@@ -81,8 +81,8 @@ def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.ITEM_BOUND
     if not can_hold(zone, taker, task.choice, int(task.amount)):
         return Outcome.HANDS_FULL
-    is_heard = can_receive_event(zone, taker, RECEIVED, item_name(zone, task.choice))
-    return Outcome.RUNNING if is_heard and has_room_for_player_events(zone) else Outcome.NO_ROOM
+    can_notify = can_receive_event(zone, taker, RECEIVED, item_name(zone, task.choice))
+    return Outcome.RUNNING if can_notify and has_room_for_player_events(zone) else Outcome.NO_ROOM
 
 
 @action(
@@ -93,7 +93,7 @@ def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
     count=(ValueType.AMOUNT, "1"),
 )
 def give(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to within 2 of an entity, and hand them over."""
+    """Walk to within 2 units of an entity, and give it `count` of an item."""
     taker, outcome = subject_row(zone, row, task.subject), can_give(zone, row, task).value
     if outcome == Outcome.RUNNING:
         outcome = move_into_range(zone, row, taker, GIVE_RANGE)
@@ -118,7 +118,10 @@ def can_drop(zone: AiZone, row: int, task: Task) -> int:
     count=(ValueType.AMOUNT, "1"),
 )
 def drop(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Leave them in a pile where the mob stands. One with bound items is kept for its player."""
+    """Drop `count` of an item in a pile where the mob stands.
+
+    A pile that holds bound items is reserved for the player who dropped it.
+    """
     count, dropper = int(task.amount), dropping_player(zone, row)
     make_room_for_drop(zone, dropper)
     pile = new_pile(zone, row, task.choice, count, dropper)
@@ -149,8 +152,11 @@ def can_pick_up(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NEEDS_BODY, can_pick_up, pile=ValueType.ENTITY)
 def pick_up(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to a pile, such as `nearest_item(bone)`, and take all of it. Of its own loot it takes
-    what fits, and of an item that is eaten on pickup, one."""
+    """Walk to a pile, such as `nearest_item(bone)`, and take all of it.
+
+    From its own loot, the mob takes as much as fits. Of an item that is eaten on pickup, it takes
+    one.
+    """
     pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task).value
     if outcome == Outcome.RUNNING:
         outcome = move_into_range(zone, row, pile, PICKUP_RANGE)
@@ -180,7 +186,7 @@ def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
 def equip(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put it on, in place of whatever is in its slot."""
+    """Equip an item, replacing whatever is in its slot."""
     set_equipped(zone, row, pick_instance(zone, row, task.choice), True)
     _resend_offer(zone, row)
     return Outcome.DONE
@@ -188,7 +194,7 @@ def equip(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
 def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Take it off, if it is on: `unequip(worn(hand))`."""
+    """Take off an item, if it is equipped: `unequip(worn(hand))`."""
     index = equipped_in(zone, row, item_def(zone, task.choice).slot)
     worn = instance_handle(zone, index)
     if task.choice == worn or task.choice == item_name(zone, worn):
@@ -199,7 +205,7 @@ def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _resend_offer(zone: AiZone, row: int) -> None:
-    """It says which of its singles are worn."""
+    """Send the trade to both sides again, since an offer shows which of its items are equipped."""
     for side in (row, trade_partner(zone, row)):
         if side != NONE and zone.trades[side].partner:
             mark_changed(zone, side, PrivateChange.TRADE)

@@ -1,4 +1,4 @@
-"""What a player does in a trade. See `world.gameplay.trades`."""
+"""A player's actions in a trade. See `world.gameplay.trades`."""
 
 from ai.core.subjects import subject_row
 from ai.core.vocabulary import WordFlag, action
@@ -49,7 +49,10 @@ def can_trade(zone: AiZone, row: int, task: Task) -> Outcome:
     count=(ValueType.AMOUNT, "1"),
 )
 def trade(zone: AiZone, row: int, task: Task) -> Outcome:
-    """For a player: begin or take up a trade, and set how many of an item it offers."""
+    """Offer or accept a trade with `partner`, and set how many of an item are on offer.
+
+    Only players can trade.
+    """
     other, own = subject_row(zone, row, task.subject), zone.trades[row]
     if own.partner != zone.entities[other].handle or own.player != zone.entities[row].handle:
         end_trade(zone, row)
@@ -62,7 +65,8 @@ def trade(zone: AiZone, row: int, task: Task) -> Outcome:
                 zone.entities[row].id,
                 zone.relations[row].name,
             )
-    if task.choice:  # a single is offered as that very one, so the other knows what it would get
+    # An offer names the exact item instance, so that the partner knows what it would get.
+    if task.choice:
         set_offered(zone, row, resolve_instance(zone, row, task.choice), int(task.amount))
     revise_trade(zone, row)
     return Outcome.DONE
@@ -73,16 +77,18 @@ def can_confirm(zone: AiZone, row: int, task: Task) -> Outcome:
     own = zone.trades[row]
     if trade_partner(zone, row) == NONE or row_of(zone, own.partner) == NONE:
         return Outcome.NO_TRADE
-    if not is_in_talk_range(
-        zone, row, trade_partner(zone, row)
-    ):  # a door has shut in this very tick
+    # A door may have closed between them in this same tick.
+    if not is_in_talk_range(zone, row, trade_partner(zone, row)):
         return Outcome.TOO_FAR
     return Outcome.CHANGED if task.amount and task.amount != own.revision else Outcome.RUNNING
 
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_confirm, revision=(ValueType.AMOUNT, "0"))
 def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
-    """Agree to both offers, as of that revision or as they stand. Once both have, they swap."""
+    """Agree to both offers, as they were at `revision`, or as they are now if that is 0.
+
+    The items change hands once both players have confirmed.
+    """
     other, parts, count = trade_partner(zone, row), zone.scratch.parts, 0
     if not zone.trades[other].confirmed:
         zone.trades[row].confirmed = True
@@ -109,14 +115,14 @@ def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY)
 def cancel_trade(zone: AiZone, row: int, task: Task) -> Outcome:
-    """End the trade, if there is one, for both."""
+    """Cancel the current trade for both players, if there is one."""
     end_trade(zone, row)
     return Outcome.DONE
 
 
 @kernel
 def validate_trade(zone: AiZone, row: int) -> None:
-    """End it if the two have parted, and cut the offer down to what the player can still give."""
+    """End the trade if the players have parted, and cut the offer to what the player can give."""
     trade = zone.trades[row]
     if row_of(zone, trade.player) == NONE or not is_in_talk_range(
         zone, row, row_of(zone, trade.partner)

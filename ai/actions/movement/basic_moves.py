@@ -1,4 +1,4 @@
-"""Actions that walk somewhere."""
+"""The basic movement actions: walk, wander, approach, follow, flee, teleport and go home."""
 
 import math
 
@@ -28,16 +28,15 @@ from world.jit import compiled
 from world.movement.legs import RouteStage, entity_time, position_at
 from world.state.records.brains import Task
 
-# Straight away first, then further and further to each side.
+# The directions to try: straight away from the danger first, then further and further to each side.
 FLEE_TURNS = tuple(
     (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
     for degrees in (0, 30, -30, 60, -60, 90, -90, 135, -135)
 )
 MIN_FLEE_DISTANCE = 0.25
-FOLLOW_SLACK = (
-    1.0  # a follower walks this much nearer than it must, so as not to stop at every step
-)
-WANDER_CANDIDATES = 4  # points that one who wanders chooses among, where there are attractors
+# A follower walks this much closer than it must, so that it does not stop and start at every step.
+FOLLOW_SLACK = 1.0
+WANDER_CANDIDATES = 4  # points that a wanderer chooses among, in a zone with attractors
 
 _BODY_OR_SQUAD = WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO
 
@@ -49,7 +48,7 @@ def can_move(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(_BODY_OR_SQUAD, can_move, x=ValueType.NUMBER, y=ValueType.NUMBER)
 def move_to(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to the point, or to the nearest that can be reached."""
+    """Walk to the point (`x`, `y`), or to the nearest point that can be reached."""
     if not task.started:
         set_destination(zone, row, task.x, task.y)
     return follow_route(zone, row)
@@ -57,26 +56,26 @@ def move_to(zone: AiZone, row: int, task: Task) -> int:
 
 @action(_BODY_OR_SQUAD, can_move, radius=ValueType.AMOUNT, around=(ValueType.PLACE, "home"))
 def wander(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to a random point within the radius of a place."""
+    """Walk to a random point within `radius` of a place."""
     if not task.started:
         mesh, (x, y) = nav_data_of(zone, row).mesh, subject_position(zone, row, task.subject)
         if math.isinf(x):
             return Outcome.NO_TARGET.value
-        part = island_of(zone, row)
+        island = island_of(zone, row)
         best = -math.inf
         for _ in range(WANDER_CANDIDATES if len(zone.catalog.attractors) else 1):
-            to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)
-            liking = attractor_score(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
-            liking += roll(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
-            if liking > best:
-                best = liking
+            to_x, to_y = random_point_near(zone, row, mesh, island, x, y, task.amount)
+            score = attractor_score(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
+            score += roll(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
+            if score > best:
+                best = score
                 set_destination(zone, row, to_x, to_y)
     return follow_route(zone, row)
 
 
 @compiled
 def can_approach(zone: AiZone, row: int, task: Task) -> Outcome:
-    """One that is near enough already need not be able to move."""
+    """Check that the mob can move, or is already near enough that it does not need to."""
     if zone.entities[row].speed > 0:
         return Outcome.RUNNING
     other, body = subject_row(zone, row, task.subject), zone.bodies[row]
@@ -96,9 +95,12 @@ def can_approach(zone: AiZone, row: int, task: Task) -> Outcome:
     seconds=(ValueType.AMOUNT, "0"),
 )
 def approach(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to a place, or after an entity, until that near with no wall between; or for at most
-    `seconds`, if above 0. It fails as `unreachable` if the nearest that it can get is behind a
-    wall. `approach(home)` is no reset."""
+    """Walk to a place or after an entity, until at most `within` away with no wall between.
+
+    If `seconds` is above 0, the action ends after that time at the latest. It fails with
+    `unreachable` if the closest that the mob can get is behind a wall. `approach(home)` does not
+    reset the mob.
+    """
     seconds = task.x
     if seconds and spend_time(zone, row, task, seconds * zone.catalog.settings.tick_rate):
         return Outcome.DONE.value
@@ -130,7 +132,10 @@ def can_follow(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(_BODY_OR_SQUAD, can_follow, entity=ValueType.ENTITY, gap=(ValueType.AMOUNT, "2"))
 def follow(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Keep within that gap of an entity's edge, until it goes. Home moves with the mob."""
+    """Stay within `gap` of an entity's edge until that entity is gone.
+
+    The mob's `home` moves along with the mob.
+    """
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
     if other == NONE:
         return Outcome.DONE
@@ -152,7 +157,10 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     WordFlag.INSTANT, has_creature, entity=ValueType.ENTITY, x=ValueType.NUMBER, y=ValueType.NUMBER
 )
 def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put an entity at a point, or at the nearest where it fits. Its tasks go on from there."""
+    """Move an entity instantly to a point, or to the nearest point where it fits.
+
+    Its tasks continue from there.
+    """
     other = subject_row(zone, row, task.subject)
     suspend_task(zone, other)
     teleport_near(zone, other, task.x, task.y)
@@ -162,7 +170,7 @@ def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(_BODY_OR_SQUAD, can_move, danger=ValueType.PLACE, distance=(ValueType.AMOUNT, "10"))
 def flee(zone: AiZone, row: int, task: Task) -> int:
-    """Run up to that far in the straight line that ends furthest from the danger."""
+    """Run up to `distance` along the straight line that ends furthest from `danger`."""
     if not task.started:
         danger_x, danger_y = subject_position(zone, row, task.subject)
         if math.isinf(danger_x):
@@ -179,7 +187,8 @@ def start_fleeing(zone: AiZone, row: int, danger_x: float, danger_y: float, run:
     away_x, away_y = body.x - danger_x, body.y - danger_y
     if length(away_x, away_y) < 1e-6:
         away_x, away_y = roll_in_disc(zone, row, 1.0)
-    if len(zone.catalog.attractors):  # they bend its flight, but never back towards the danger
+    # Attractors bend the direction, but never back towards the danger.
+    if len(zone.catalog.attractors):
         away_x, away_y = normalized(away_x, away_y)
         pull_x, pull_y = attractor_force(zone, row, body.x, body.y)
         pull_x, pull_y = clamp_length(pull_x, pull_y, 0.95)
@@ -202,7 +211,10 @@ def start_fleeing(zone: AiZone, row: int, danger_x: float, danger_y: float, run:
 
 @action(_BODY_OR_SQUAD)
 def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Reset, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
+    """Reset and walk home, ignoring attacks, and arrive at full health.
+
+    A mob that cannot walk home teleports there.
+    """
     entity, route = zone.entities[row], zone.routes[row]
     if not task.started:
         reset_encounter(zone, row)
@@ -215,9 +227,8 @@ def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.RUNNING
     body = zone.bodies[row]
     if length(body.to_x - entity.home_x, body.to_y - entity.home_y) > 1e-3:
-        teleport_near(
-            zone, row, entity.home_x, entity.home_y
-        )  # beside it, if a door has shut on it
+        # This lands beside home if a door has closed over it.
+        teleport_near(zone, row, entity.home_x, entity.home_y)
     add_health(zone, row, entity.max_health)
     restore_spawn_facing(zone, row, False)
     raise_event(zone, row, GOT_HOME, ANY, NOBODY, 0.0)

@@ -1,4 +1,4 @@
-"""Getting out of the line of fire."""
+"""Actions that get out of the line of fire."""
 
 import math
 
@@ -22,15 +22,15 @@ from world.entities.random_rolls import roll
 from world.jit import compiled, kernel
 from world.state.records.brains import Task
 
-RINGS, SPOKES = 12, 24  # of the points that are tried for cover
-MAX_ROUTES = 8  # of those, to which the way is measured
+RINGS, SPOKES = 12, 24  # the pattern of points that are tried for cover
+MAX_ROUTES = 8  # half of this many hidden points in each ring have their route measured
 MAX_SEARCH = 100.0
-DETOUR_FACTOR = 1.5  # times `within` that the walk there may be
+DETOUR_FACTOR = 1.5  # the walk to cover may be this many times `within`
 
 
 @compiled
 def can_dodge(zone: AiZone, row: int, task: Task) -> Outcome:
-    """So that one who is rooted waits only until the shot has gone."""
+    """Pass once the projectile is gone, so that a rooted mob waits no longer than that."""
     is_over = subject_row(zone, row, task.subject) == NONE
     return Outcome.RUNNING if is_over else can_move(zone, row, task)
 
@@ -42,8 +42,11 @@ def can_dodge(zone: AiZone, row: int, task: Task) -> Outcome:
     distance=(ValueType.AMOUNT, "2"),
 )
 def dodge(zone: AiZone, row: int, task: Task) -> int:
-    """Step aside at right angles to a projectile's path, or to the line from any other entity: to
-    the side that it is nearer to, if there is room. With nothing to dodge, it is done."""
+    """Step sideways out of a projectile's path, or out of the line from any other entity.
+
+    The mob moves at right angles, to the side that it is already nearer to if there is room. With
+    nothing to dodge, the action is done at once.
+    """
     if not task.started:
         other = subject_row(zone, row, task.subject)
         start = current_nav_point(zone, row)
@@ -74,8 +77,10 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
     within=(ValueType.AMOUNT, "12"),
 )
 def take_cover(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to the nearest place within that distance, up to 100, at which a wall hides all of its
-    body from the danger."""
+    """Walk to the nearest place where a wall hides the mob's whole body from `danger`.
+
+    The search reaches as far as `within`, up to a limit of 100.
+    """
     if not task.started:
         danger_x, danger_y = subject_position(zone, row, task.subject)
         if math.isinf(danger_x):
@@ -91,7 +96,11 @@ def take_cover(zone: AiZone, row: int, task: Task) -> int:
 def _nearest_cover(
     zone: AiZone, row: int, x: float, y: float, within: float
 ) -> tuple[float, float]:
-    """By the length of the walk, since the nearest by distance may be behind a long wall."""
+    """Return the nearest point hidden from (x, y). Its x is infinite if there is none.
+
+    Nearness is the length of the walk, since the closest point in a straight line may be behind a
+    long wall.
+    """
     nav, start = nav_data_of(zone, row), current_nav_point(zone, row)
     best_x, best_y, least, routes = math.inf, 0.0, DETOUR_FACTOR * within, 0
     if _is_hidden(zone, row, start, x, y):

@@ -1,4 +1,4 @@
-"""Walking by direction, for keyboards and sticks."""
+"""The `steer` action, which walks in a direction for keyboard and gamepad input."""
 
 from ai.actions.movement.basic_moves import can_move
 from ai.core.vocabulary import WordFlag, action
@@ -19,7 +19,7 @@ MAX_LEGS = 64  # in one tick
 
 @compiled
 def can_steer(zone: AiZone, row: int, task: Task) -> Outcome:
-    """It does not wait for the end of a stun, by when the key may long have been let go."""
+    """Refuse while stunned rather than wait, since the key may be released in the meantime."""
     if not (task.x or task.y):
         return Outcome.RUNNING
     return Outcome.STUNNED if zone.entities[row].stunned else can_move(zone, row, task)
@@ -27,11 +27,15 @@ def can_steer(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NEEDS_BODY, can_steer, dx=ValueType.NUMBER, dy=ValueType.NUMBER)
 def steer(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Walk that way at full speed for the world's `steer_seconds`, sliding along walls."""
+    """Walk in the direction (`dx`, `dy`) at full speed, sliding along walls.
+
+    The action lasts for the world's `steer_seconds`.
+    """
     body, tick, settings = zone.bodies[row], zone.clock.tick, zone.catalog.settings
     if not (task.x or task.y):
         return Outcome.DONE
-    if not task.amount:  # the time at which it lapses, even if it is pushed aside meanwhile
+    # `amount` is the time at which the input expires, even if the task is interrupted meanwhile.
+    if not task.amount:
         task.amount = entity_time(zone, row) + settings.steer_ticks
     for _ in range(MAX_LEGS):
         if body.end > min(task.amount, tick) + MOMENT:
@@ -57,7 +61,7 @@ def _take_next_leg(zone: AiZone, row: int, task: Task, seconds: float) -> bool:
         fastest = max(fastest, zone.catalog.terrain_costs[label, entity.kind].pace)
     x, y = position_at(zone.bodies[row], entity_time(zone, row))
     x, y = undo_inset(nearest_nav_point(zone, row, x, y, ANY_ISLAND), x, y)
-    larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0
+    larger = max(abs(task.x), abs(task.y))  # scale first, so that a tiny vector's square is not 0
     dx, dy = task.x / larger, task.y / larger
     size = length(dx, dy)
     to_x, to_y = slide_move(

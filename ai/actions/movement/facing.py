@@ -1,4 +1,4 @@
-"""Turning to face something, and making a noise."""
+"""Actions that turn a body on the spot."""
 
 import math
 
@@ -23,25 +23,29 @@ def can_turn(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_turn, place=ValueType.PLACE)
 def face(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Stand, and turn the short way until it faces a place or an entity. A squad wheels its
-    formation that way."""
+    """Stand still and turn the shorter way to face a place or an entity.
+
+    A squad turns its whole formation to face that way.
+    """
     x, y = subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
     dx, dy = normalized(x - zone.bodies[row].x, y - zone.bodies[row].y)
     if (dx or dy) and zone.entities[row].role == Role.SQUAD:
         zone.squad_states[0, row].heading_x, zone.squad_states[0, row].heading_y = dx, dy
-        zone.trail_states[
-            0, row
-        ].broken = True  # so that places no longer lie along the way it came
+        # Break the trail, so that the formation no longer follows the path that the squad came by.
+        zone.trail_states[0, row].broken = True
         return Outcome.DONE
     return _turn_to(zone, row, dx, dy) if dx or dy else Outcome.DONE
 
 
 @action(WordFlag.NEEDS_BODY, can_turn, degrees=ValueType.NUMBER)
 def turn(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Stand, and turn that far to its right, or if below 0 to its left; by the short way."""
-    if not (task.x or task.y):  # its new heading
+    """Stand still and turn `degrees` to the right, or to the left if it is negative.
+
+    The mob takes the shorter way round to its new heading.
+    """
+    if not (task.x or task.y):  # `x` and `y` hold the new heading
         (x, y), angle = heading_of(zone, row), math.radians(task.amount)
         task.x, task.y = rotated(x, y, math.cos(angle), math.sin(angle))
     return _turn_to(zone, row, task.x, task.y) if math.isfinite(task.x) else Outcome.UNKNOWN_NUMBER
@@ -49,7 +53,7 @@ def turn(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _turn_to(zone: AiZone, row: int, dx: float, dy: float) -> Outcome:
-    """It is done once this tick's turn will bring it round."""
+    """Turn towards a direction. Return DONE once this tick's turn will reach it."""
     (x, y), cos = heading_of(zone, row), extras_of(zone, row).turn_cos
     look_along(zone, row, dx, dy)
     zone.act_at[row] = zone.clock.tick + 1

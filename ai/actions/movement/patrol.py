@@ -1,4 +1,4 @@
-"""Walking one of the zone's routes."""
+"""The `patrol` action, which walks one of the zone's routes."""
 
 import math
 
@@ -27,49 +27,56 @@ from world.state.records.brains import Task
     route=(ValueType.ROUTE, "own"),
 )
 def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Walk a route, on and on: by default its spawn's. It takes up another at the nearest waypoint,
-    and the same one where it left off. Home moves with the mob."""
-    entity, mind, outcome = zone.entities[row], zone.brain_states[row], Outcome.RUNNING
+    """Walk a patrol route without end. The default is the route of the mob's spawn.
+
+    The mob joins a different route at the nearest waypoint, and resumes the same route where it
+    left off. Its `home` moves along with it.
+    """
+    entity, brain_state, outcome = zone.entities[row], zone.brain_states[row], Outcome.RUNNING
     if not task.started:
         _join_patrol(zone, row, task.choice)
     index = find_by_name(zone.catalog.patrols, zone.patrol_states[row].route)
     if index == NONE:
         return Outcome.NO_PATROL
     route = zone.catalog.patrols[index]
-    mind.waypoint %= route.stop_count
+    brain_state.waypoint %= route.stop_count
     arrived = task.started and follow_route(zone, row) == Outcome.DONE
     if arrived and (route.stop_count > 1 or not task.amount):
-        raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
-        zone.scratch.thought.subtask = zone.catalog.stops[route.first_stop + mind.waypoint].subtask
+        raise_event(
+            zone, row, WAYPOINT, brain_state.waypoint + 1, NOBODY, brain_state.waypoint + 1.0
+        )
+        zone.scratch.thought.subtask = zone.catalog.stops[
+            route.first_stop + brain_state.waypoint
+        ].subtask
         outcome = Outcome.RUNNING if zone.scratch.thought.subtask == NONE else Outcome.ERRAND
         task.amount = 1  # a route of one point is reached only once
-        mind.waypoint = _next_stop(zone, row, route)
+        brain_state.waypoint = _next_stop(zone, row, route)
     if not task.started or (arrived and route.stop_count > 1):
-        stop = zone.catalog.stops[route.first_stop + mind.waypoint]
+        stop = zone.catalog.stops[route.first_stop + brain_state.waypoint]
         set_destination(zone, row, stop.x, stop.y)
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
-    zone.act_at[row] = entity_time(zone, row)  # every tick, to bring home along
+    zone.act_at[row] = entity_time(zone, row)  # run every tick, to keep home up to date
     return outcome
 
 
 @compiled
 def _join_patrol(zone: AiZone, row: int, name: int) -> None:
-    beat, spawn_slot, body = (
+    state, spawn_slot, body = (
         zone.patrol_states[row],
         zone.entities[row].spawn_slot,
         zone.bodies[row],
     )
-    if not beat.own and spawn_slot != NONE:
+    if not state.own and spawn_slot != NONE:
         spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
-        drawn = int(roll(zone, row) * spawn.route_count) if spawn.route_count > 1 else 0
-        beat.own = (
-            zone.catalog.spawn_routes[spawn.first_route + drawn].name if spawn.route_count else 0
+        picked = int(roll(zone, row) * spawn.route_count) if spawn.route_count > 1 else 0
+        state.own = (
+            zone.catalog.spawn_routes[spawn.first_route + picked].name if spawn.route_count else 0
         )
-    before, beat.route = beat.route or beat.own, name if name > 0 else beat.own
-    index, least = find_by_name(zone.catalog.patrols, beat.route), math.inf
-    if beat.route == before or index == NONE:
+    before, state.route = state.route or state.own, name if name > 0 else state.own
+    index, least = find_by_name(zone.catalog.patrols, state.route), math.inf
+    if state.route == before or index == NONE:
         return
-    route, beat.backwards = zone.catalog.patrols[index], False
+    route, state.backwards = zone.catalog.patrols[index], False
     for number in range(route.stop_count):
         stop = zone.catalog.stops[route.first_stop + number]
         if length(stop.x - body.x, stop.y - body.y) < least:
@@ -81,10 +88,10 @@ def _join_patrol(zone: AiZone, row: int, name: int) -> None:
 
 @compiled
 def _next_stop(zone: AiZone, row: int, route: PatrolDef) -> int:
-    beat, at, count = zone.patrol_states[row], zone.brain_states[row].waypoint, route.stop_count
+    state, at, count = zone.patrol_states[row], zone.brain_states[row].waypoint, route.stop_count
     if route.order == PatrolOrder.LOOP or count < 3:
         return (at + 1) % count
     if route.order == PatrolOrder.RANDOM:
         return (at + 1 + int(roll(zone, row) * (count - 1))) % count
-    beat.backwards = at == count - 1 or (beat.backwards and at > 0)
-    return at - 1 if beat.backwards else at + 1
+    state.backwards = at == count - 1 or (state.backwards and at > 0)
+    return at - 1 if state.backwards else at + 1

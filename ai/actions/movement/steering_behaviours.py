@@ -1,4 +1,4 @@
-"""Actions that steer: among others, round walls, and with a body's own inertia."""
+"""Steering behaviours, which move a body with inertia, among other bodies and around walls."""
 
 import math
 
@@ -21,7 +21,7 @@ from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, velocity_of
 from world.state.records.brains import Task
 
-TETHER = 5.0  # beyond `within`, at which the pull back is at its strongest
+TETHER = 5.0  # the distance beyond `within` at which the pull back is strongest
 PREDICTION_SECONDS = 2.0
 STUCK_SECONDS = 1.5
 LOST_SECONDS = 3.0
@@ -41,8 +41,12 @@ def can_be_steered(zone: AiZone, row: int, task: Task) -> Outcome:
     seconds=(ValueType.AMOUNT, "0"),
 )
 def flock(zone: AiZone, row: int, task: Task) -> int:
-    """Go with the allies round it, at full speed, and turn back when that far from a place. With
-    `nobody` for the place, it roams free. It ends only after `seconds`, if above 0."""
+    """Move with nearby allies at full speed (boids), turning back when further than `within` from
+    `near`.
+
+    If `near` is `nobody`, the flock roams freely. If `seconds` is above 0, the action ends after
+    that time; otherwise it never ends.
+    """
     if not zone.entities[row].speed:
         return Outcome.IMMOBILE.value
     if task.x and spend_time(zone, row, task, task.x * zone.catalog.settings.tick_rate):
@@ -65,15 +69,17 @@ def flock(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def _is_lost(zone: AiZone, row: int, task: Task, start: NavPoint, x: float, y: float) -> bool:
-    """It has long been too far, and is behind a wall. The task has when it was last near."""
+    """Return whether the mob has been too far from (x, y) for a while, with a wall in the way.
+
+    `task.y` holds the tick at which it was last near.
+    """
     if not task.started or length(x - start.x, y - start.y) <= task.amount:
         task.y = zone.clock.tick
     if zone.clock.tick - task.y <= LOST_SECONDS * zone.catalog.settings.tick_rate:
         return False
     goal, route = nearest_nav_point(zone, row, x, y, ANY_ISLAND), zone.routes[row]
-    if (
-        route.stage == RouteStage.ARRIVED and not route.wanted
-    ):  # there is no way back, so it flocks on
+    # There is no way back, so the mob keeps flocking.
+    if route.stage == RouteStage.ARRIVED and not route.wanted:
         task.y = zone.clock.tick
         return False
     return not can_walk_straight(zone, row, start, goal.x, goal.y)
@@ -83,8 +89,10 @@ def _is_lost(zone: AiZone, row: int, task: Task, start: NavPoint, x: float, y: f
     WordFlag.NEEDS_BODY, can_be_steered, place=ValueType.PLACE, within=(ValueType.AMOUNT, "0.5")
 )
 def seek(zone: AiZone, row: int, task: Task) -> int:
-    """Steer at full speed for a place or an entity, until that near. While a wall is in the way, it
-    takes a route."""
+    """Steer at full speed towards a place or an entity, until at most `within` away.
+
+    While a wall is in the way, the mob follows a route instead.
+    """
     return _steer_towards(zone, row, task, False, False)
 
 
@@ -92,7 +100,7 @@ def seek(zone: AiZone, row: int, task: Task) -> int:
     WordFlag.NEEDS_BODY, can_be_steered, place=ValueType.PLACE, within=(ValueType.AMOUNT, "0.3")
 )
 def arrive(zone: AiZone, row: int, task: Task) -> int:
-    """As `seek`, but slow to a stop there, or as near as others leave room for."""
+    """Like `seek`, but slow to a stop at the place, or as close to it as others leave room for."""
     return _steer_towards(zone, row, task, True, False)
 
 
@@ -103,7 +111,7 @@ def arrive(zone: AiZone, row: int, task: Task) -> int:
     within=(ValueType.AMOUNT, "0.5"),
 )
 def pursue(zone: AiZone, row: int, task: Task) -> int:
-    """As `seek`, but for where that one will be."""
+    """Like `seek`, but steer towards where the entity is going to be."""
     return _steer_towards(zone, row, task, False, True)
 
 
@@ -114,7 +122,7 @@ def pursue(zone: AiZone, row: int, task: Task) -> int:
     distance=(ValueType.AMOUNT, "15"),
 )
 def evade(zone: AiZone, row: int, task: Task) -> int:
-    """Steer away from where a danger will be, until that far from it."""
+    """Steer away from where `danger` is going to be, until `distance` away from it."""
     start, (x, y) = current_nav_point(zone, row), subject_position(zone, row, task.subject)
     distance, other = length(x - start.x, y - start.y), subject_row(zone, row, task.subject)
     if distance >= task.amount:
@@ -123,7 +131,8 @@ def evade(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.IMMOBILE.value
     if task.started and _is_cornered(zone, row, task, start.x - x, start.y - y):
         return Outcome.CORNERED.value
-    if other != NONE:  # but not so far ahead that it would be beyond this one
+    # Predict the danger's position, but not so far ahead that it would pass this mob.
+    if other != NONE:
         vx, vy = velocity_of(zone, other)
         seconds = min(
             distance / (zone.entities[row].speed + 2 * length(vx, vy)), PREDICTION_SECONDS
@@ -135,14 +144,21 @@ def evade(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def _is_cornered(zone: AiZone, row: int, task: Task, away_x: float, away_y: float) -> bool:
-    """The task has how far it has lately fallen short of a poor pace in that direction."""
+    """Return whether the mob has made too little progress in that direction for too long.
+
+    `task.x` accumulates the distance by which it has recently fallen short of a minimum speed.
+    """
     vx, vy = velocity_of(zone, row)
     dx, dy = normalized(away_x, away_y)
     speed = zone.entities[row].speed
     ticks = min(zone.clock.tick - zone.steering_states[0, row].steered_at, steer_period(zone))
-    poor = STUCK_SPEED_SHARE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
-    task.x = max(task.x + (poor - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0)
-    return task.x > poor * STUCK_SECONDS
+    min_speed = (
+        STUCK_SPEED_SHARE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
+    )
+    task.x = max(
+        task.x + (min_speed - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0
+    )
+    return task.x > min_speed * STUCK_SECONDS
 
 
 @kernel
@@ -154,7 +170,7 @@ def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool)
     if not speed:
         return Outcome.IMMOBILE.value
     if not task.started:
-        task.y = 0  # time spent set aside is not time held off
+        task.y = 0  # time spent interrupted does not count as time blocked
     other = subject_row(zone, row, task.subject)
     route = zone.routes[row]
     within = task.amount + (
@@ -189,7 +205,10 @@ def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool)
 
 @compiled
 def _is_blocked(zone: AiZone, row: int, task: Task, distance: float, stopping: float) -> bool:
-    """It has come no nearer for a while. The task has its nearest so far, and the tick of that."""
+    """Return whether the mob has come no closer for a while.
+
+    `task.x` holds its smallest distance so far, and `task.y` the tick at which it got there.
+    """
     if not task.y or distance < task.x - 0.1 or distance > task.x + stopping:
         task.x, task.y = distance, zone.clock.tick
     return zone.clock.tick - task.y > STUCK_SECONDS * zone.catalog.settings.tick_rate
@@ -206,9 +225,12 @@ def _steer(
     steer_target: int,
     flocks: bool,
 ) -> int:
-    """With that wish. It keeps no distance from its quarry."""
-    wish = zone.scratch.forces[Force.WISH.value]
-    wish.x, wish.y = x, y
+    """Steer for one step with (x, y) as the desired direction.
+
+    The mob keeps no distance from `steer_target`.
+    """
+    desired = zone.scratch.forces[Force.WISH.value]
+    desired.x, desired.y = x, y
     zone.scratch.thought.steer_target = steer_target
     steer_by_forces(zone, row, start, begin_steering(zone, row), reach, flocks)
     schedule_steering(zone, row)

@@ -1,4 +1,4 @@
-"""Going from one region to another by the zone's table of ways."""
+"""The `travel` action, which goes from one region to another along the zone's `ways`."""
 
 import math
 
@@ -20,11 +20,15 @@ from world.state.records.brains import Task
 
 @action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_move, region=ValueType.REGION)
 def travel(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Walk to a region's middle by the zone's `ways`, or straight there if none leads to it."""
+    """Walk to the middle of a region along the zone's `ways` (its roads).
+
+    If no way leads there, the mob walks there directly.
+    """
     goal = find_by_name(zone.catalog.regions, task.choice)
     if goal == NONE:
         return Outcome.NO_TARGET
-    point = int(task.amount)  # of `way_points`, that it is walking to; NONE for the last stretch
+    # The index in `way_nodes` that the mob is walking to, or NONE on the last stretch.
+    point = int(task.amount)
     if not task.started or point >= len(zone.catalog.way_nodes):
         point = _point_to_join(zone, row, goal)
     elif follow_route(zone, row) == Outcome.RUNNING:
@@ -47,7 +51,10 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @compiled
 def _is_cut_off(zone: AiZone, row: int) -> bool:
-    """From the point that it made for, as by a shut door. That may be merely too near a wall."""
+    """Return whether the mob's goal is on another island, as when a door has closed.
+
+    Stopping short of the goal does not prove that, since the goal may only be too near a wall.
+    """
     route, mesh = zone.routes[row], nav_data_of(zone, row).mesh
     there = nearest_nav_point(zone, row, route.goal_x, route.goal_y, ANY_ISLAND)
     return island_at(mesh, there) != island_of(zone, row)
@@ -55,7 +62,7 @@ def _is_cut_off(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _way_continues(zone: AiZone, point: int) -> bool:
-    """The next point is of the same way."""
+    """Return whether the next node belongs to the same way."""
     points = zone.catalog.way_nodes
     if point + 1 == len(points):
         return False
@@ -75,8 +82,12 @@ def _point_after(zone: AiZone, point: int, goal: int) -> int:
 
 @compiled
 def _point_to_join(zone: AiZone, row: int, goal: int) -> int:
-    """The end of the nearest stretch that leads there, so that it goes on from where it left off.
-    If it is in no region with a way, and the goal is nearer than any, it goes straight there."""
+    """Return the node at which to join the ways to `goal`, or NONE to walk there directly.
+
+    The node is the end of the nearest segment that leads to the goal, so an interrupted journey
+    resumes where it left off. The mob walks directly if it is in no region with a way, and the goal
+    is nearer than any segment.
+    """
     catalog, (x, y) = zone.catalog, position_at(zone.bodies[row], entity_time(zone, row))
     if is_in_region(zone, catalog.regions[goal], x, y):
         return NONE

@@ -1,4 +1,4 @@
-"""Addressing a body, and beginning and ending a conversation."""
+"""Actions that interact with a body, and that start and end a conversation."""
 
 from ai.core.subjects import subject_handle, subject_row
 from ai.core.vocabulary import WordFlag, action
@@ -33,8 +33,9 @@ def can_interact(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.NEEDS_BODY, can_interact, entity=ValueType.ENTITY)
 def interact(zone: AiZone, row: int, task: Task) -> int:
-    """Walk to within the world's `talk_range` of one, open its dialogue, and raise `interact` in
-    it."""
+    """Walk to within the world's `talk_range` of an entity, open its dialogue, and send it the
+    `interact` event.
+    """
     other, outcome = subject_row(zone, row, task.subject), can_interact(zone, row, task).value
     if outcome == Outcome.RUNNING:
         outcome = move_into_range(zone, row, other, zone.catalog.settings.talk_range)
@@ -43,7 +44,7 @@ def interact(zone: AiZone, row: int, task: Task) -> int:
     handle, dialogue = zone.entities[row].handle, kind_of(zone, other).dialogue
     if dialogue and not task.amount:
         add_player_event(zone, row, TALK, dialogue, float(zone.entities[other].handle))
-        task.amount = 1  # it has been opened
+        task.amount = 1  # open the dialogue only once
     if listens_for(zone, other, INTERACT) and not is_queued(zone, other, INTERACT, ANY, handle):
         if not has_room_for_event(zone, other):
             return Outcome.RUNNING.value
@@ -66,7 +67,7 @@ def can_talk(zone: AiZone, row: int, task: Task) -> Outcome:
     dialogue=ValueType.DIALOGUE,
 )
 def talk(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Open a dialogue with a player who is near, in place of any other that it has."""
+    """Open a dialogue with a nearby player, replacing any conversation that the player is in."""
     other = subject_row(zone, row, task.subject)
     if not has_room_for_player_events(zone):
         return Outcome.NO_ROOM
@@ -83,7 +84,7 @@ def end_conversation(zone: AiZone, row: int) -> None:
 
 @action(WordFlag.INSTANT, player=(ValueType.ENTITY, "self"))
 def end_talk(zone: AiZone, row: int, task: Task) -> Outcome:
-    """End that player's conversation, if it has one."""
+    """End the player's conversation, if there is one."""
     other = row_even_if_dead(zone, subject_handle(zone, row, task.subject))
     if other != NONE:
         end_conversation(zone, other)

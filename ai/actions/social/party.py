@@ -1,4 +1,4 @@
-"""Forming and leaving parties."""
+"""Actions that form and leave parties."""
 
 from ai.actions.checks import can_address, get_addressee
 from ai.core.vocabulary import WordFlag, action
@@ -39,7 +39,10 @@ def can_invite(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_invite, guest=ValueType.ENTITY)
 def invite(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
+    """Invite `guest` to the mob's party. The invitation lasts 60 seconds.
+
+    A mob that has no party yet becomes the leader of the new one.
+    """
     guest = get_addressee(zone, row, task)
     add_invitation(zone, guest, row)
     emit_to_player(
@@ -69,7 +72,10 @@ def can_accept(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_accept, inviter=(ValueType.ENTITY, "nobody"))
 def accept(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Join the party of that inviter, or of the latest, and leave any other."""
+    """Accept an invitation and join that party, leaving any other.
+
+    With no `inviter`, the latest invitation is accepted.
+    """
     invitation = zone.invitations[_resolve_invitation(zone, row, task), row]
     invitation.until = 0
     join_party(zone, row, invitation.row)
@@ -84,7 +90,7 @@ def can_leave(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_leave)
 def leave(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Leave the party. A party of one is no party."""
+    """Leave the party. A party with only one member left is disbanded."""
     leave_party(zone, row)
     mark_membership_changed(zone, row, NONE)
     return Outcome.DONE

@@ -1,4 +1,4 @@
-"""Speech, signals, cues, and what one player is told: messages and refusals."""
+"""Actions for speech, signals, cues and noises, and for messages and refusals to one player."""
 
 import math
 
@@ -25,7 +25,7 @@ _SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SEN
 
 @action(_SPEECH, text=ValueType.TEXT)
 def say(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Speak to the players who have the mob in view, and to mobs within `earshot`."""
+    """Speak to the players who have the mob in view, and to the mobs within `earshot`."""
     row = speaker_for(zone, row)
     if not broadcast_event(
         zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.earshot
@@ -37,7 +37,7 @@ def say(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(_SPEECH, text=ValueType.TEXT)
 def shout(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Speak to all within `shout_range`."""
+    """Speak to everyone within `shout_range`."""
     row = speaker_for(zone, row)
     if not broadcast_event(
         zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.shout_range
@@ -49,7 +49,7 @@ def shout(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(_SPEECH, can_address, to=ValueType.ENTITY, text=ValueType.TEXT)
 def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Speak to one, at any distance."""
+    """Speak to one entity, at any distance."""
     other = get_addressee(zone, row, task)
     if not can_receive_event(zone, other, HEARD, ANY):
         return Outcome.NO_ROOM
@@ -66,8 +66,11 @@ def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
     within=(ValueType.AMOUNT, "0"),
 )
 def signal(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Raise `signal` in one entity; or in all the zone's other mobs and triggers, at any distance
-    unless `within` is above 0."""
+    """Send a `signal` event to one entity or, by default, to all of the zone's other mobs and
+    triggers.
+
+    A signal to the zone reaches any distance, unless `within` is above 0.
+    """
     other, within = subject_row(zone, row, task.subject), task.x
     if other == zone.lists[CONTROLLERS, 0]:
         radius = within if within else math.inf
@@ -82,14 +85,17 @@ def signal(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT, name=ValueType.CUE)
 def cue(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Send a name to the clients that would hear `say`, for a sound or an animation."""
+    """Send a cue name, for a sound or an animation, to the clients that would hear `say`."""
     emit_event(zone, OutboundType.CUE, speaker_for(zone, row), 0, task.choice, 0.0)
     return Outcome.DONE
 
 
 @action(WordFlag.INSTANT, to=ValueType.ENTITY, message=ValueType.TEXT)
 def _send(zone: AiZone, row: int, task: Task) -> Outcome:
-    """To a mob, or to one who has gone, it is lost; what follows it is still done."""
+    """Send a message to a player's client.
+
+    A message to a mob, or to a player who has left, is dropped, and the sequence continues.
+    """
     other = get_addressee(zone, row, task)
     if other != NONE:
         if not has_room_for_message(zone):
@@ -100,7 +106,7 @@ def _send(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, reason=ValueType.REASON)
 def refuse(zone: AiZone, row: int, task: Task) -> int:
-    """Fail, for one of the world's `refusals` or a built-in reason."""
+    """Fail with a reason: one of the world's `refusals`, or a built-in one."""
     return task.choice
 
 
@@ -110,8 +116,11 @@ def refuse(zone: AiZone, row: int, task: Task) -> int:
     at=(ValueType.PLACE, "self"),
 )
 def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Raise `noise` in each other mob with any `hearing` that is within the radius of a place. That
-    place is then the `last_known` of whoever made it."""
+    """Make a noise at a place.
+
+    Every other mob that has `hearing` and is within `radius` of the place gets the `noise` event.
+    For those mobs, the place becomes the `last_known` position of whoever made the noise.
+    """
     grid, (x, y) = zone.grid, subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET

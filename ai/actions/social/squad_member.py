@@ -1,4 +1,4 @@
-"""A member's doing as its squad has ordered."""
+"""The `obey` action, by which a member carries out its squad's orders."""
 
 import math
 
@@ -33,15 +33,19 @@ from world.movement.legs import stop_moving
 from world.state.records.brains import Task
 from world.state.records.squads import SquadOrder
 
-FLANK_SECONDS = 6  # after which it attacks from wherever it has got to
-FLANK_WIDTH = 3.0  # beyond its reach
+FLANK_SECONDS = 6  # after this, a flanker attacks from wherever it has got to
+FLANK_WIDTH = 3.0  # the least gap that a flanker leaves beside its victim
 
 
 @action(WordFlag.NEEDS_BODY | WordFlag.ENDLESS, has_squad)
 def obey(zone: AiZone, row: int, task: Task) -> int:
-    """Do its step of its squad's plan, or else as its squad last ordered; at first, keep its place.
-    Out of touch, it fights its own target or goes to find its leader. Home moves with its place."""
-    squad, rank, entity = squad_of(zone, row), zone.member_states[0, row], zone.entities[row]
+    """Carry out the mob's step of its squad's plan, or else the squad's latest order.
+
+    Until there is an order, the mob keeps its place in the formation. When out of its squad's
+    range, it fights its own target or goes to find its leader. Its `home` moves with its place in
+    the formation.
+    """
+    squad, member, entity = squad_of(zone, row), zone.member_states[0, row], zone.entities[row]
     if squad == NONE:
         return Outcome.NO_SQUAD.value
     if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
@@ -50,17 +54,17 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.ERRAND.value
     victim = _choose_victim(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
-    if handle != rank.engaged:
+    if handle != member.engaged:
         stop_moving(zone, row)
-        ticks = FLANK_SECONDS * zone.catalog.settings.tick_rate * (rank.order == SquadOrder.FLANK)
-        rank.engaged, rank.flank_until, rank.kept_at = handle, zone.clock.tick + ticks, 0
+        ticks = FLANK_SECONDS * zone.catalog.settings.tick_rate * (member.order == SquadOrder.FLANK)
+        member.engaged, member.flank_until, member.kept_at = handle, zone.clock.tick + ticks, 0
     if victim != NONE:
         return _fight(zone, row, task, squad, victim)
     schedule_steering(zone, row)
     if not entity.speed or squad_leader(zone, squad) == NONE:
         return Outcome.RUNNING.value
-    if rank.order == SquadOrder.STAND and math.isfinite(
-        subject_position(zone, squad, rank.subject)[0]
+    if member.order == SquadOrder.STAND and math.isfinite(
+        subject_position(zone, squad, member.subject)[0]
     ):
         _move_to_station(zone, row, squad)
     elif is_in_squad_range(zone, squad, row):
@@ -74,20 +78,24 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
 
 @compiled
 def _choose_victim(zone: AiZone, row: int, squad: int) -> int:
-    """One whom it has forgotten is none. A taunt comes before any order."""
-    rank, mind = zone.member_states[0, row], zone.brain_states[row]
-    if not (mind.threat_count and kind_of(zone, row).weapons):
+    """Return the row that the member should attack, or NONE.
+
+    A taunt overrides any order. An ordered victim that is no longer on the member's threat table is
+    ignored.
+    """
+    member, brain_state = zone.member_states[0, row], zone.brain_states[row]
+    if not (brain_state.threat_count and kind_of(zone, row).weapons):
         return NONE
     choose_target(zone, row)
     is_on_its_own = kind_of(zone, squad).brain == NONE or not is_in_squad_range(zone, squad, row)
     if zone.clock.tick >= zone.fighters[row].taunted_until:
-        if threat_slot(zone, row, rank.victim) != NONE and not are_friends(
-            zone, row, row_of(zone, rank.victim)
+        if threat_slot(zone, row, member.victim) != NONE and not are_friends(
+            zone, row, row_of(zone, member.victim)
         ):
-            return row_of(zone, rank.victim)
+            return row_of(zone, member.victim)
         if not is_on_its_own:
             return NONE
-    return row_of(zone, mind.target)
+    return row_of(zone, brain_state.target)
 
 
 @compiled
@@ -105,21 +113,29 @@ def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
 
 @compiled
 def _move_to_flank(zone: AiZone, row: int, squad: int, victim: int) -> bool:
-    """To a point beside the victim and a little beyond it, as seen from the squad's head."""
-    rank = zone.member_states[0, row]
+    """Walk to a point beside and a little beyond the victim, as seen from the squad's head.
+
+    Returns False once the member is there, or if it cannot move.
+    """
+    member = zone.member_states[0, row]
     body = zone.bodies[row]
     victim_body = zone.bodies[victim]
     head = zone.bodies[squad]
-    if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
+    # The member has just left its slot, so `x` and `y` now hold its direction from the victim.
+    if member.kept_at >= 0:
         dx, dy = normalized(victim_body.x - head.x, victim_body.y - head.y)
         side = _flank_side(zone, row, squad, dx, dy)
-        rank.kept_at, rank.x, rank.y = -1, 0.45 * dx - 0.9 * side * dy, 0.45 * dy + 0.9 * side * dx
+        member.kept_at, member.x, member.y = (
+            -1,
+            0.45 * dx - 0.9 * side * dy,
+            0.45 * dy + 0.9 * side * dx,
+        )
     weapons = kind_of(zone, row).weapons
     reach = longest_range(zone, row, weapons & -weapons)
     width = max(reach, FLANK_WIDTH) + kind_of(zone, row).radius + kind_of(zone, victim).radius
-    x, y = victim_body.x + rank.x * width, victim_body.y + rank.y * width
+    x, y = victim_body.x + member.x * width, victim_body.y + member.y * width
     if length(x - body.x, y - body.y) < 1 or not zone.entities[row].speed:
-        rank.flank_until = rank.kept_at = 0
+        member.flank_until = member.kept_at = 0
         return False
     move_towards(zone, row, x, y)
     schedule_steering(zone, row)
@@ -128,7 +144,10 @@ def _move_to_flank(zone: AiZone, row: int, squad: int, victim: int) -> bool:
 
 @compiled
 def _flank_side(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> float:
-    """The half of those who flank that stand more to the right go right, so that no two cross."""
+    """Return 1 to flank on the right, or -1 on the left.
+
+    The half of the flankers who stand further right go right, so that no two cross paths.
+    """
     body, other, balance = zone.bodies[row], next_squad_member(zone, squad), 0.0
     while other != NONE:
         if other != row and zone.member_states[0, other].order == SquadOrder.FLANK:
@@ -141,12 +160,12 @@ def _flank_side(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> flo
 
 @compiled
 def _move_to_station(zone: AiZone, row: int, squad: int) -> None:
-    """On a sunflower's spiral, so that any number have room."""
-    rank, body = zone.member_states[0, row], zone.bodies[row]
-    x, y = subject_position(zone, squad, rank.subject)
-    angle = 2.4 * rank.place
-    radius = 0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1)
-    rank.x, rank.y = x + radius * math.cos(angle), y + radius * math.sin(angle)
-    if length(rank.x - body.x, rank.y - body.y) > 0.3:
-        move_towards(zone, row, rank.x, rank.y)
+    """Walk to the member's spot at its station, on a sunflower spiral so that any number fit."""
+    member, body = zone.member_states[0, row], zone.bodies[row]
+    x, y = subject_position(zone, squad, member.subject)
+    angle = 2.4 * member.place
+    radius = 0.4 * spacing_of(zone, squad) * math.sqrt(member.place + 1)
+    member.x, member.y = x + radius * math.cos(angle), y + radius * math.sin(angle)
+    if length(member.x - body.x, member.y - body.y) > 0.3:
+        move_towards(zone, row, member.x, member.y)
     schedule_steering(zone, row)

@@ -1,4 +1,4 @@
-"""A squad's orders and messages. A member in touch can give them too."""
+"""A squad's orders and messages. A member that is within the squad's range can give them too."""
 
 import math
 
@@ -30,38 +30,44 @@ def can_command(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(_ORDER, can_command, formation=ValueType.FORMATION, spacing=(ValueType.AMOUNT, "0"))
 def form(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Order all into a `line`, `column`, `wedge` or `ring`; with that spacing, if above 0."""
-    squadron = zone.squad_states[0, squad_of(zone, row)]
-    squadron.formation, squadron.spacing = task.choice, min(task.amount, 50.0)
+    """Order the whole squad into a `line`, `column`, `wedge` or `ring`.
+
+    A `spacing` above 0 sets the distance between members.
+    """
+    squad_state = zone.squad_states[0, squad_of(zone, row)]
+    squad_state.formation, squad_state.spacing = task.choice, min(task.amount, 50.0)
     _order(zone, row, SquadOrder.KEEP.value, NOBODY, NONE)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, role=_ROLE)
 def regroup(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Order them back to their places."""
+    """Order the members with that `role` back to their places in the formation."""
     _order(zone, row, SquadOrder.KEEP.value, NOBODY, task.choice)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, victim=(ValueType.ENTITY, "target"), role=_ROLE)
 def focus(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Order them to attack that one. With the squad's `target`, it is whoever that is at any time,
-    and they keep their places while it is nobody."""
+    """Order the members with that `role` to attack `victim` (focus fire).
+
+    If the victim is the squad's `target`, they switch whenever that changes, and keep their places
+    while the squad has none.
+    """
     _order(zone, row, SquadOrder.ATTACK.value, task.subject, task.choice)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, victim=(ValueType.ENTITY, "target"), role=_ROLE)
 def flank(zone: AiZone, row: int, task: Task) -> Outcome:
-    """As `focus`, but each first goes round to one side, and comes at it from there."""
+    """Like `focus`, but each member circles to one side of the victim and attacks from there."""
     _order(zone, row, SquadOrder.FLANK.value, task.subject, task.choice)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, place=ValueType.PLACE, role=_ROLE)
 def station(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Order them to stand round a place or an entity."""
+    """Order the members with that `role` to stand around a place or an entity."""
     if math.isinf(subject_position(zone, row, task.subject)[0]):
         return Outcome.NO_TARGET
     _order(zone, row, SquadOrder.STAND.value, task.subject, task.choice)
@@ -89,22 +95,25 @@ def has_squad(zone: AiZone, row: int, task: Task) -> Outcome:
     about=(ValueType.ENTITY, "nobody"),
 )
 def tell(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Raise `told` in those of its squad who are within range of it, and in the squad itself if its
-    leader is. If it is about a foe, they learn of that one just what the teller knows."""
+    """Send a `told` event to the squad members within the squad's range of the sender.
+
+    The squad itself gets the event if its leader is in range. If `about` is an enemy, the listeners
+    learn exactly what the sender knows about it.
+    """
     squad = squad_of(zone, row)
     about = subject_handle(zone, row, task.subject)
-    voice = speaker_for(zone, row)
+    speaker = speaker_for(zone, row)
     other, enemy = squad, row_of(zone, about)
-    is_foe = is_creature(zone, enemy) and (
+    is_about_enemy = is_creature(zone, enemy) and (
         threat_slot(zone, row, about) != NONE or is_enemy(zone, row, enemy)
     )
     while other != NONE:
         if (
             other != row
-            and distance_between(zone, voice, speaker_for(zone, other))
+            and distance_between(zone, speaker, speaker_for(zone, other))
             <= extras_of(zone, squad).range
         ):
-            if is_foe:
+            if is_about_enemy:
                 share_threat(zone, row, other, about)
             if try_listener(zone, other, TOLD):
                 offer_event(zone, other, TOLD, task.choice, about or zone.entities[row].handle, 0.0)
