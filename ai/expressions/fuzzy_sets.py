@@ -1,4 +1,4 @@
-"""Fuzzy sets. Every one is a trapezoid, whose corners may meet or lie at infinity."""
+"""Fuzzy sets. Each set is a trapezoid, whose corners may coincide or lie at infinity."""
 
 import math
 from enum import IntEnum
@@ -9,7 +9,7 @@ Corners = tuple[float, float, float, float]
 
 
 class Hedge(IntEnum):
-    """Bits."""
+    """Bit flags for the words that modify a degree of membership."""
 
     VERY = 1
     SOMEWHAT = 2
@@ -17,7 +17,7 @@ class Hedge(IntEnum):
 
 
 def trapezoid_corners(points: list[float]) -> Corners:
-    """Of a set as a world's file gives it."""
+    """Return the four corners of a set, given the points that a world's file lists for it."""
     first, last = points[0], points[-1]
     if len(points) != 2:
         return first, points[(len(points) - 1) // 2], points[len(points) // 2], last
@@ -37,7 +37,10 @@ def membership(x: float, a: float, b: float, c: float, d: float) -> float:
 
 @compiled
 def hedged_membership(stack: Table[float], at: int, hedges: int) -> float:
-    """Of the number there, in the set that follows it. An unknown one is neither in nor out."""
+    """Return the membership of `stack[at]` in the set whose corners follow it, after the hedges.
+
+    An unknown number gives 0 even with NOT: it is neither in the set nor out of it.
+    """
     degree = membership(stack[at], stack[at + 1], stack[at + 2], stack[at + 3], stack[at + 4])
     if hedges & Hedge.VERY.value:
         degree *= degree

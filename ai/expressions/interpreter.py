@@ -1,7 +1,7 @@
-"""Evaluates a brain's expressions.
+"""The stack machine that evaluates a brain's expressions.
 
 A number that cannot be known, such as the health of nobody, is NaN. Every comparison with it fails.
-Where it would be put to use, an `Op.CHECK` notes a problem and sets `ThinkContext.failed`.
+Where such a number would be used, an `Op.CHECK` reports a problem and sets `ThinkContext.failed`.
 """
 
 import math
@@ -25,17 +25,17 @@ from world.gameplay.inventory import count_items
 from world.jit import call_python, compiled, inlined, kernel
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
-READY_TERM = TERM_NUMBERS["ready"]  # the one term that needs an expression worked out: the cost
+READY_TERM = TERM_NUMBERS["ready"]  # the only term that evaluates another expression: the cost
 
 
 @compiled
 def check_condition(zone: AiZone, row: int, condition: int) -> bool:
-    """One in which a script raises, or a check fails, does not."""
+    """Return whether a condition is true. It is false if a script raises or a range check fails."""
     if condition == NONE:
         return True
-    thought = zone.scratch.thought
-    thought.failed = 0
-    return evaluate(zone, row, condition) != 0 and not thought.failed
+    context = zone.scratch.thought
+    context.failed = 0
+    return evaluate(zone, row, condition) != 0 and not context.failed
 
 
 @compiled
@@ -74,7 +74,10 @@ def evaluate(zone: AiZone, row: int, address: int) -> float:
 
 @kernel
 def _check_range(zone: AiZone, row: int, address: int, number: float) -> float:
-    """One that fails leaves 0, so that nothing worse can reach a body."""
+    """Clamp or reject a number that is out of range, and return the value to use.
+
+    A rejected number becomes 0, so that no bad value can reach a body.
+    """
     use, limit = zone.program.code[address].arity, zone.program.code[address].value
     if use <= RangeCheck.WEIGHT and -math.inf < number < 0:
         return 0.0
@@ -103,7 +106,7 @@ def _check_range(zone: AiZone, row: int, address: int, number: float) -> float:
 
 @inlined
 def _run_lookup(zone: AiZone, row: int, address: int, top: int) -> int:
-    """Replace an instruction's operands by its result, and return the new top."""
+    """Replace an instruction's operands with its result, and return the new top of the stack."""
     instruction, stack = zone.program.code[address], zone.scratch.stack
     op, arity = instruction.op, instruction.arity
     if op == Op.TERM:
@@ -132,8 +135,11 @@ def _run_lookup(zone: AiZone, row: int, address: int, top: int) -> int:
 
 @kernel
 def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
-    """The entity is at that place on the stack, and the arguments follow it."""
-    instruction, stack, thought = (
+    """Evaluate a term, script call or group scan for the entity at `stack[at]`.
+
+    The arguments follow the entity on the stack.
+    """
+    instruction, stack, context = (
         zone.program.code[address],
         zone.scratch.stack,
         zone.scratch.thought,
@@ -144,12 +150,12 @@ def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
         return instruction.if_nobody if handle == NOBODY else instruction.if_dead
     if instruction.op == Op.TERM_OF and instruction.value != READY_TERM:
         return call_term(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
-    top, thought.top = thought.top, at + 1
-    thought.extra_work += COSTLY_CALL_WORK * (instruction.op != Op.TERM_OF)
+    top, context.top = context.top, at + 1
+    context.extra_work += COSTLY_CALL_WORK * (instruction.op != Op.TERM_OF)
     if instruction.op == Op.TERM_OF:
         result = 1.0 if is_ability_ready(zone, other, stack[at + 1]) else 0.0
     elif instruction.op == Op.CALL:
-        result = call_python(thought.python, int(instruction.value), other)
+        result = call_python(context.python, int(instruction.value), other)
     else:
         first = gather_group(zone, other, int(stack[at + 1]), stack[at + 2])
         if instruction.value > address + 1:
@@ -159,25 +165,31 @@ def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
             if instruction.arity == ScanOp.EACH
             else reduce_group(zone, other, first, instruction.arity)
         )
-    thought.top = top
+    context.top = top
     return result
 
 
 @kernel
 def is_ability_ready(zone: AiZone, row: int, ability: float) -> bool:
-    """To ask is no problem, though the cost is unknown."""
-    is_cool, noted = (
+    """Return whether an ability is off cooldown and affordable.
+
+    Merely asking reports no problem, even if the cost is unknown.
+    """
+    is_off_cooldown, problem_count = (
         call_term(zone, row, READY_TERM, ability, 0.0) != 0,
         zone.scratch.problem_count.count,
     )
-    can_use = is_cool and can_pay(zone, row, find_ability_slot(zone, row, int(ability)))
-    zone.scratch.problem_count.count = noted
+    can_use = is_off_cooldown and can_pay(zone, row, find_ability_slot(zone, row, int(ability)))
+    zone.scratch.problem_count.count = problem_count
     return can_use
 
 
 @kernel
 def can_pay(zone: AiZone, row: int, slot: int) -> bool:
-    """For that one of its abilities. A variable can be spent down to its `min`, or else to 0."""
+    """Return whether the entity can pay for the ability in that slot.
+
+    A variable can be spent down to its `min`, or to 0 if it has none.
+    """
     ability = get_ability(zone, row, slot)
     for index in range(ability.first_cost, ability.first_cost + ability.cost_count):
         cost = zone.catalog.costs[index]
@@ -195,7 +207,10 @@ def can_pay(zone: AiZone, row: int, slot: int) -> bool:
 
 @compiled
 def formula_or_zero(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
-    """As `formula_or_nan`, where there is no action to fail: the problem is noted, and it gives 0."""
+    """Like `formula_or_nan`, but a failed formula gives 0. The problem is still reported.
+
+    This is for callers that have no action to fail.
+    """
     if address == NONE:
         return plain
     value = formula_or_nan(zone, row, address, plain, it)
@@ -204,39 +219,45 @@ def formula_or_zero(zone: AiZone, row: int, address: int, plain: float, it: int)
 
 @compiled
 def formula_or_nan(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
-    """Of a kind's formula; NaN if it fails. It may be asked in anyone's thought, or in none."""
+    """Evaluate one of a kind's formulas. Return NaN if it fails, or `plain` if there is none.
+
+    It may be called during any entity's think, or outside a think.
+    """
     if address == NONE:
         return plain
-    thought = zone.scratch.thought
-    before, tracing, work, failed = thought.it, thought.tracing, thought.work, thought.failed
-    thought.it, thought.tracing, thought.nearest_for, thought.failed = it, False, NONE, 0
-    thought.work = work if zone.grid.height.count and thought.top else 0
+    context = zone.scratch.thought
+    before, tracing, work, failed = context.it, context.tracing, context.work, context.failed
+    context.it, context.tracing, context.nearest_for, context.failed = it, False, NONE, 0
+    context.work = work if zone.grid.height.count and context.top else 0
     value = evaluate(zone, row, address)
-    value = math.nan if thought.failed else value
-    thought.it, thought.tracing, thought.failed = before, tracing, failed
+    value = math.nan if context.failed else value
+    context.it, context.tracing, context.failed = before, tracing, failed
     return value
 
 
 @compiled
 def evaluate_cooldown(zone: AiZone, row: int, address: int) -> float:
-    """Of a rule or a command, which must not fire if this leaves `ThinkContext.failed` set."""
+    """Return a rule's or a command's cooldown in ticks.
+
+    The rule or command must not fire if this leaves `ThinkContext.failed` set.
+    """
     zone.scratch.thought.failed = 0
     return evaluate_or_zero(zone, row, address) * zone.catalog.settings.tick_rate
 
 
 @compiled
 def _filter_group(zone: AiZone, row: int, first: int, condition: int) -> None:
-    """Keep those gathered for whom the condition holds. Its values are too many to trace."""
-    grid, thought = zone.grid, zone.scratch.thought
-    it, tracing, kept, stop = thought.it, thought.tracing, first, grid.height.count
-    thought.tracing = False
+    """Keep the gathered entities that meet the condition. Tracing is off: it would be too long."""
+    grid, context = zone.grid, zone.scratch.thought
+    it, tracing, kept, stop = context.it, context.tracing, first, grid.height.count
+    context.tracing = False
     for index in range(first, stop):
         member = grid.gathered[index]
-        thought.it = zone.entities[member].handle
+        context.it = zone.entities[member].handle
         if evaluate(zone, row, condition) != 0:
             grid.gathered[kept] = member
             kept += 1
-    thought.it, thought.tracing, grid.height.count = it, tracing, kept
+    context.it, context.tracing, grid.height.count = it, tracing, kept
 
 
 @compiled
@@ -252,7 +273,7 @@ def _weighted_pick(zone: AiZone, row: int, at: int, count: int) -> float:
 
 @compiled
 def reservoir_pick(zone: AiZone, row: int, weight: float, total_so_far: float) -> bool:
-    """Whether a newcomer takes the place of the one drawn so far: a reservoir of one."""
+    """Return whether a candidate replaces the one picked so far (weighted reservoir sampling)."""
     return weight > 0 and roll(zone, row) * total_so_far < weight
 
 

@@ -1,4 +1,4 @@
-"""What can be seen of a body."""
+"""Terms for the visible state of a body."""
 
 import math
 
@@ -20,7 +20,7 @@ from world.gameplay.trades import trade_partner
 
 @term(ValueType.TRUTH, entity=ValueType.PLACE)
 def exists(zone: AiZone, row: int, entity: float, _: float) -> float:
-    """There is such an entity, and it is alive; or there is such a place."""
+    """True if the entity exists and is alive, or if the place exists."""
     if entity < LEADER:
         return math.isfinite(subject_position(zone, row, int(entity))[0])
     return subject_row(zone, row, int(entity)) != NONE
@@ -28,80 +28,82 @@ def exists(zone: AiZone, row: int, entity: float, _: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def alive(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is alive: `target.alive` is `exists(target)`."""
+    """True if this entity is alive. `target.alive` is the same as `exists(target)`."""
     return zone.entities[row].handle != 0
 
 
 @term(ValueType.KIND, WordFlag.NEEDS_BODY)
 def kind(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its name in `mobs`, or `player`, or a pile's item: `it.kind == wolf`."""
+    """This entity's kind: its name in `mobs`, `player`, or a pile's item. For example,
+    `it.kind == wolf`.
+    """
     return kind_of(zone, row).name
 
 
 @term(ValueType.TEXT, WordFlag.NEEDS_BODY)
 def name(zone: AiZone, row: int, _: float, __: float) -> float:
-    """What players see it as."""
+    """The name that players see for this entity."""
     return zone.relations[row].name
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def is_player(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is a player."""
+    """True if this entity is a player."""
     return zone.entities[row].role == Role.PLAYER
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
 def health(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its health; 0 once it has died."""
+    """This entity's current health, or 0 once it has died."""
     return zone.entities[row].health
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY)
 def max_health(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its full health."""
+    """This entity's maximum health."""
     return zone.entities[row].max_health
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
 def health_pct(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its health, from 0 to 100."""
+    """This entity's health as a percentage of its maximum, from 0 to 100."""
     return 100 * zone.entities[row].health / zone.entities[row].max_health
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY)
 def speed(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its speed, with its effects and equipment."""
+    """This entity's speed, including its effects and equipment."""
     return zone.entities[row].speed
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def moving(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is walking."""
+    """True if this entity is walking."""
     body = zone.bodies[row]
     return abs(body.x - body.to_x) + abs(body.y - body.to_y) > MOMENT
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, effect=ValueType.EFFECT)
 def has_effect(zone: AiZone, row: int, effect: float, _: float) -> float:
-    """It bears that effect."""
+    """True if this entity is under that effect."""
     return effect_slot(zone, row, int(effect)) != NONE
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def stunned(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It bears an effect that stuns."""
+    """True if this entity is under an effect that stuns."""
     return zone.entities[row].stunned
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def casting(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is in the middle of an ability's `cast_time`."""
+    """True if this entity is in the middle of an ability's `cast_time`."""
     return zone.task_queues[row].casting
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)
 def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
-    """It has that ability, its cooldown is over, and it can pay the cost."""
+    """True if this entity has the ability, its cooldown is over, and its cost can be paid."""
     slot = find_ability_slot(zone, row, int(ability))
     return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
 
@@ -114,7 +116,9 @@ def _ability_bit(zone: AiZone, row: int, ability: float, _: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
-    """A mob has a foe on its threat table; a player has dealt or taken a blow within 5 s."""
+    """True for a mob with anyone on its threat table, and for a player who has dealt or taken a hit
+    in the last 5 seconds.
+    """
     if zone.entities[row].role == Role.PLAYER:
         return not is_out_of_combat(zone, row)
     return zone.brain_states[row].threat_count > 0
@@ -122,19 +126,19 @@ def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_party(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is in a party, whose other members may be in other zones."""
+    """True if this entity is in a party. The other members may be in other zones."""
     return has_party(zone, row)
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_dialogue(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is a player who has a conversation."""
+    """True if this entity is a player who is in a conversation."""
     return len(zone.conversations) > 0 and zone.conversations[0, row].speaker != 0
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_trade(zone: AiZone, row: int, _: float, __: float) -> float:
-    """It is a player whose trade another has taken up."""
+    """True if this entity is a player in a trade that both sides have joined."""
     return trade_partner(zone, row) != NONE
 
 

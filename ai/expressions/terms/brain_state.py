@@ -1,4 +1,4 @@
-"""What a mob knows of itself and of the event in hand."""
+"""Terms for a brain's own data, and for the event that it is handling."""
 
 import math
 
@@ -18,13 +18,13 @@ NO_TEXT = string_id("")
 
 @term(ValueType.TRUTH)
 def idle(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its task list is empty."""
+    """True if this entity's task list is empty."""
     return zone.task_queues[row].task_count == 0
 
 
 @term(ValueType.STATE)
 def state(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its innermost state. `state == fight` also holds in the states inside `fight`."""
+    """This entity's innermost state. `state == fight` is also true in the states inside `fight`."""
     index = zone.brain_states[row].state
     return 0 if index == NONE else zone.program.states[index].name
 
@@ -39,7 +39,7 @@ def _in_state(zone: AiZone, row: int, state: float, _: float) -> float:
 
 @term(ValueType.NUMBER)
 def state_time(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Seconds since it last changed state."""
+    """The seconds since this entity last changed state."""
     count = zone.memories[row].switch_count
     since = zone.switches[(count - 1) % len(zone.switches), row].tick if count else zone.clock.tick
     return (zone.clock.tick - since) / zone.catalog.settings.tick_rate
@@ -47,7 +47,7 @@ def state_time(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.NUMBER, timer=ValueType.TIMER)
 def time_left(zone: AiZone, row: int, timer: float, _: float) -> float:
-    """Seconds until that timer runs out; 0 if it is not running."""
+    """The seconds until the timer runs out, or 0 if it is not running."""
     slot = timer_slot(zone, row, int(timer))
     ticks = 0.0 if slot == NONE else zone.timers[slot, row].due_at - zone.clock.tick
     return max(ticks, 0.0) / zone.catalog.settings.tick_rate
@@ -55,13 +55,13 @@ def time_left(zone: AiZone, row: int, timer: float, _: float) -> float:
 
 @term(ValueType.NUMBER)
 def amount(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The event's number, for an event that gives one."""
+    """The number that came with the rule's event, for events that have one."""
     return zone.scratch.thought.detail
 
 
 @term(ValueType.TEXT)
 def text(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The event's text, for an event that gives one."""
+    """The text that came with the rule's event, for events that have one."""
     return zone.scratch.thought.detail
 
 
@@ -73,7 +73,10 @@ def _variable(zone: AiZone, row: int, name: float, otherwise: float) -> float:
 
 @term(ValueType.NUMBER, stat=ValueType.VARIABLE)
 def base(zone: AiZone, row: int, stat: float, _: float) -> float:
-    """One of its `stats`, or `speed`, `max_health` or `power`, without equipment and effects."""
+    """The value of a stat without equipment and effects.
+
+    The stat is one of this entity's `stats`, or `speed`, `max_health` or `power`.
+    """
     return base_value(zone, row, int(stat))
 
 
@@ -101,18 +104,18 @@ def _has_game_result(zone: AiZone, row: int) -> bool:
 
 @term(ValueType.TEXT, WordFlag.SHADOWABLE)
 def best_move(zone: AiZone, row: int, _: float, __: float) -> float:
-    """What its last `ponder` chose, as text."""
+    """The move that this entity's last `ponder` chose, as text."""
     return zone.minimax_results[0, row].move if _has_game_result(zone, row) else NO_TEXT
 
 
 @term(ValueType.TEXT, WordFlag.SHADOWABLE)
 def best_position(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The position after that move, if the game gives it as text."""
+    """The game's position after `best_move`, if the game gives positions as text."""
     return zone.minimax_results[0, row].after if _has_game_result(zone, row) else NO_TEXT
 
 
 @term(ValueType.NUMBER, WordFlag.SHADOWABLE)
 def best_score(zone: AiZone, row: int, _: float, __: float) -> float:
-    """What its last `ponder`, or round of `outwit`, expects to come of its move."""
+    """The score that the last `ponder`, or the last round of `outwit`, expects from its move."""
     has_one = len(zone.minimax_results) and zone.minimax_results[0, row].name
     return zone.minimax_results[0, row].value if has_one else math.nan

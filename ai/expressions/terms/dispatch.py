@@ -1,4 +1,4 @@
-"""Every term, by name and by number."""
+"""The table of all terms, by name and by number, and the kernel that calls one."""
 
 from ai.core.vocabulary import collect_words
 from ai.core.zone import AiZone

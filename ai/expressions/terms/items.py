@@ -1,4 +1,4 @@
-"""What a body holds and wears, and the properties of items."""
+"""Terms for what a body holds and wears, and for the properties of items."""
 
 import math
 
@@ -20,43 +20,45 @@ from world.jit import compiled
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def has(zone: AiZone, row: int, item: float, _: float) -> float:
-    """It holds at least one."""
+    """True if this entity holds at least one of the item."""
     return count_items(zone, row, int(item)) > 0
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def held(zone: AiZone, row: int, item: float, _: float) -> float:
-    """How many it holds, worn or not."""
+    """How many of the item this entity holds, including any that it wears."""
     return count_items(zone, row, int(item))
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, item=ValueType.ITEM)
 def held_bound(zone: AiZone, row: int, item: float, _: float) -> float:
-    """How many of those are [bound](../topics/gameplay.md#bound-items)."""
+    """How many of the item this entity holds as [bound](../topics/gameplay.md#bound-items)."""
     return count_bound(zone, row, int(item))
 
 
 @term(ValueType.ITEM, WordFlag.NEEDS_BODY, slot=ValueType.SLOT)
 def worn(zone: AiZone, row: int, slot: float, _: float) -> float:
-    """What it has on in that slot: `worn(hand) == sabre`, `worn(hand).edge`."""
+    """The item that this entity has equipped in that slot: `worn(hand) == sabre`,
+    `worn(hand).edge`.
+    """
     return instance_handle(zone, equipped_in(zone, row, int(slot)))
 
 
 @term(ValueType.ITEM, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def newest(zone: AiZone, row: int, item: float, _: float) -> float:
-    """Of its single items of that name, the one that it got last."""
+    """Of this entity's `single` items with that name, the one that it gained most recently."""
     return instance_handle(zone, newest_gained(zone, row, item_name(zone, int(item))))
 
 
 @term(ValueType.ITEM)
 def nothing(zone: AiZone, row: int, _: float, __: float) -> float:
-    """No item."""
+    """The value that means no item."""
     return 0
 
 
 @term(ValueType.ITEM)
 def item_(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The event's item, for an event that gives one."""
+    """The item that came with the rule's event, for events that have one."""
     return zone.scratch.thought.which
 
 
@@ -67,10 +69,12 @@ def _name_of(zone: AiZone, row: int, item: float, _: float) -> float:
 
 @term(ValueType.TRUTH, item=ValueType.ITEM, other=ValueType.ITEM)
 def _same_item(zone: AiZone, row: int, item: float, other: float) -> float:
-    """A single item equals its name, but no other single."""
-    are_singles = 0 < item < FIRST_ID and 0 < other < FIRST_ID
+    """Compare two items. An item instance equals its own name, but no other instance."""
+    are_instances = 0 < item < FIRST_ID and 0 < other < FIRST_ID
     return (
-        item == other if are_singles else item_name(zone, int(item)) == item_name(zone, int(other))
+        item == other
+        if are_instances
+        else item_name(zone, int(item)) == item_name(zone, int(other))
     )
 
 

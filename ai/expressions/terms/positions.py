@@ -1,4 +1,4 @@
-"""Places and distances."""
+"""Terms for places and distances."""
 
 import math
 
@@ -17,13 +17,13 @@ from world.movement.regions import is_in_region
 
 @term(ValueType.PLACE, WordFlag.NEEDS_BODY)
 def home(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Where it appeared, or where it last left its patrol or stopped following."""
+    """Where this entity spawned, or where it last left its patrol or stopped following."""
     return -last_handle(zone, row)
 
 
 @term(ValueType.PLACE, x=ValueType.NUMBER, y=ValueType.NUMBER)
 def point(zone: AiZone, row: int, x: float, y: float) -> float:
-    """That point of the map."""
+    """The point (`x`, `y`) on the map."""
     return pack_point(x, y)
 
 
@@ -42,7 +42,10 @@ def _centre(zone: AiZone, row: int, region: float, _: float) -> float:
 
 @term(ValueType.PLACE, WordFlag.NEEDS_BODY, distance=ValueType.NUMBER)
 def ahead(zone: AiZone, row: int, distance: float, _: float) -> float:
-    """The point that far along the way it is walking; where it is, if it stands still."""
+    """The point `distance` ahead in the direction that this entity is walking.
+
+    If the entity is standing still, this is its own position.
+    """
     body = zone.bodies[row]
     dx, dy = body.to_x - body.x, body.to_y - body.y
     share = distance / length(dx, dy) if length(dx, dy) > 1e-9 else 0.0
@@ -51,19 +54,22 @@ def ahead(zone: AiZone, row: int, distance: float, _: float) -> float:
 
 @term(ValueType.NUMBER)
 def x(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its position, rightwards."""
+    """This entity's x position, which increases to the right."""
     return zone.bodies[row].x
 
 
 @term(ValueType.NUMBER)
 def y(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Its position, downwards."""
+    """This entity's y position, which increases downwards."""
     return zone.bodies[row].y
 
 
 @term(ValueType.NUMBER, place=ValueType.PLACE, other=(ValueType.PLACE, "self"))
 def distance(zone: AiZone, row: int, place: float, other: float) -> float:
-    """In a straight line, between centres. Infinite if either does not exist."""
+    """The straight-line distance between two places or entities, from centre to centre.
+
+    It is infinite if either does not exist.
+    """
     from_x, from_y = subject_position(zone, row, int(place))
     to_x, to_y = subject_position(zone, row, int(other))
     return math.inf if math.isinf(from_x) else length(from_x - to_x, from_y - to_y)
@@ -76,20 +82,23 @@ def distance(zone: AiZone, row: int, place: float, other: float) -> float:
     within=ValueType.AMOUNT,
 )
 def in_reach(zone: AiZone, row: int, place: float, within: float) -> float:
-    """An entity, a door or another place is within that `distance`, with no wall between."""
+    """True if an entity, a door or another place is at most `within` away, with no wall between.
+
+    It is measured in the same way as `distance`.
+    """
     at_x, at_y = subject_position(zone, row, int(place))
     return math.isfinite(at_x) and is_near_point(zone, row, at_x, at_y, within)
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, region=ValueType.REGION)
 def inside(zone: AiZone, row: int, region: float, _: float) -> float:
-    """Its centre is in that region of the zone."""
+    """True if this entity's centre is in that region of the zone."""
     index, body = find_by_name(zone.catalog.regions, int(region)), zone.bodies[row]
     return index != NONE and is_in_region(zone, zone.catalog.regions[index], body.x, body.y)
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, entity=ValueType.ENTITY)
 def sees(zone: AiZone, row: int, entity: float, _: float) -> float:
-    """That one is within its `sight` and its field of view, with no wall between."""
+    """True if `entity` is within this entity's `sight` and field of view, with no wall between."""
     other = subject_row(zone, row, int(entity))
     return other != NONE and can_see(zone, row, other)

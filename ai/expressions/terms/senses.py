@@ -1,4 +1,4 @@
-"""What a mob faces, hears, smells and remembers, and the shots that concern it."""
+"""Terms for what a mob faces, hears, smells and remembers, and for projectiles."""
 
 import math
 
@@ -22,8 +22,10 @@ _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 
 @term(ValueType.NUMBER, _SHADOWABLE_BODY, place=ValueType.PLACE)
 def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
-    """Degrees between the way that it faces and a place, from 0 to 180.
-    `target.angle_to(self) > 120` holds behind the target's back."""
+    """The angle between the way this entity faces and a place, from 0 to 180 degrees.
+
+    `target.angle_to(self) > 120` is true when the mob is behind its target.
+    """
     x, y = subject_position(zone, row, int(place))
     cos, sin = bearing_to(zone, row, x, y)
     return math.nan if math.isinf(x) else math.degrees(math.atan2(abs(sin), cos))
@@ -31,7 +33,9 @@ def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
 
 @term(ValueType.NUMBER, _SHADOWABLE_BODY, place=ValueType.PLACE)
 def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
-    """1 if the place is to its right, -1 to its left, and 0 straight ahead or behind."""
+    """1 if the place is to this entity's right, -1 if to its left, and 0 if straight ahead or
+    behind.
+    """
     x, y = subject_position(zone, row, int(place))
     sin = bearing_to(zone, row, x, y)[1]
     return math.nan if math.isinf(x) else 0.0 if abs(sin) < 1e-6 else math.copysign(1.0, sin)
@@ -39,14 +43,14 @@ def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, place=ValueType.PLACE)
 def faces(zone: AiZone, row: int, place: float, _: float) -> float:
-    """The place is within 10 degrees of straight ahead."""
+    """True if the place is within 10 degrees of straight ahead of this entity."""
     x, y = subject_position(zone, row, int(place))
     return math.isfinite(x) and bearing_to(zone, row, x, y)[0] >= ON_TARGET
 
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def hears(zone: AiZone, row: int, entity: float, _: float) -> float:
-    """That one made the last noise that it heard, within the last second."""
+    """True if `entity` made the last noise that this mob heard, within the last second."""
     if not len(zone.senses):
         return False
     senses, handle = zone.senses[0, row], subject_handle(zone, row, int(entity))
@@ -56,8 +60,12 @@ def hears(zone: AiZone, row: int, entity: float, _: float) -> float:
 
 @term(ValueType.PLACE, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def last_known(zone: AiZone, row: int, entity: float, _: float) -> float:
-    """Where it last saw, heard, felt, smelt or was told of a foe, or heard the maker of the last
-    noise. Nowhere, of anyone else."""
+    """The last known position of `entity`.
+
+    For an entity on the threat table, this is where the mob last saw, heard, felt, smelt or was
+    told of it. For the maker of the last noise, it is where the noise was. For anyone else, it is
+    nowhere.
+    """
     handle = subject_handle(zone, row, int(entity))
     slot = threat_slot(zone, row, handle)
     if slot != NONE:
@@ -69,8 +77,11 @@ def last_known(zone: AiZone, row: int, entity: float, _: float) -> float:
 
 @term(ValueType.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
-    """Seconds since it last had news of a foe, in any of those ways, less any that it spent stunned
-    or rooted. Infinite, of anyone else."""
+    """The seconds since this mob last saw, heard, felt, smelt or was told of `entity`.
+
+    Time that the mob spent stunned or rooted does not count. It is infinite for an entity that is
+    not on the threat table.
+    """
     slot = threat_slot(zone, row, subject_handle(zone, row, int(entity)))
     if slot == NONE:
         return math.inf
@@ -79,7 +90,10 @@ def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
 
 @term(ValueType.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def scent_of(zone: AiZone, row: int, entity: float, _: float) -> float:
-    """How fresh that one's trail is within its `smell`, from 1 down to 0 for none."""
+    """How fresh the trail of `entity` is within this mob's `smell` range.
+
+    It runs from 1 for a new trail down to 0 for none.
+    """
     other = subject_row(zone, row, int(entity))
     number = find_freshest_crumb(zone, row, other) if is_creature(zone, other) else NONE
     return 0.0 if number == NONE else scent_strength(zone, other, number)
@@ -87,7 +101,7 @@ def scent_of(zone: AiZone, row: int, entity: float, _: float) -> float:
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, danger=(ValueType.PLACE, "target"))
 def in_cover(zone: AiZone, row: int, danger: float, _: float) -> float:
-    """A wall stands between it and that one, at any distance."""
+    """True if a wall stands between this entity and `danger`, at any distance."""
     x, y = subject_position(zone, row, int(danger))
     return math.isfinite(x) and not has_line_of_sight(
         zone, x, y, zone.bodies[row].x, zone.bodies[row].y
@@ -96,7 +110,7 @@ def in_cover(zone: AiZone, row: int, danger: float, _: float) -> float:
 
 @term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def incoming(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The projectile that it has seen coming, while that is still on course to hit it."""
+    """The projectile that this mob has seen coming, for as long as it is on course to hit."""
     projectile = row_of(zone, zone.senses[0, row].warned_of) if len(zone.senses) else NONE
     return (
         zone.entities[projectile].handle
@@ -107,7 +121,7 @@ def incoming(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def shooter(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Of a projectile: who shot it."""
+    """The entity that fired this projectile."""
     return (
         zone.projectile_states[0, row].shooter
         if zone.entities[row].role == Role.PROJECTILE
@@ -117,7 +131,9 @@ def shooter(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.TRUTH, _SHADOWABLE_BODY, ability=ValueType.ABILITY, entity=_DEFAULT_TARGET)
 def can_intercept(zone: AiZone, row: int, ability: float, entity: float) -> float:
-    """That ability's projectile could catch that one within its range, if it kept its course."""
+    """True if the ability's projectile could catch `entity` within its range, assuming that the
+    entity keeps its course.
+    """
     slot, other = find_ability_slot(zone, row, int(ability)), subject_row(zone, row, int(entity))
     if slot == NONE or other == NONE or get_ability(zone, row, slot).projectile == NONE:
         return False

@@ -1,4 +1,4 @@
-"""Entities that a mob can name."""
+"""Terms that pick out an entity, such as a mob's target or the source of an event."""
 
 import math
 
@@ -31,26 +31,29 @@ def self_(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY)
 def nobody(zone: AiZone, row: int, _: float, __: float) -> float:
-    """No entity."""
+    """The value that means no entity."""
     return NOBODY
 
 
 @term(ValueType.ENTITY)
 def zone_(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The zone itself, for its variables and facts: `zone.wave`. It sees everything."""
+    """The zone itself, for its variables and facts: `zone.wave`. The zone sees everything."""
     return zone.entities[zone.lists[CONTROLLERS, 0]].handle
 
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def target(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The first on its threat table; or whom a player is attacking, or has cast at within 5 s. A
-    running task follows it when it changes."""
+    """The entity at the top of this mob's threat table.
+
+    For a player, it is the entity that the player is attacking, or has cast at in the last 5
+    seconds. A running task that was given `target` switches when the target changes.
+    """
     return zone.brain_states[row].target
 
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The greatest threat after `target`."""
+    """The entity with the most threat on this mob's threat table, apart from `target`."""
     second, greatest = NOBODY, -1.0
     for slot in range(zone.brain_states[row].threat_count):
         rival = zone.threats[slot, row]
@@ -64,13 +67,13 @@ def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def random_threat(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Anyone on its threat table, drawn afresh each time."""
+    """A random entity on this mob's threat table. It is picked again each time it is read."""
     return _select_from_group(zone, row, Group.THREATS, ScanOp.RANDOM)
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY, foe=ValueType.ENTITY)
 def threat(zone: AiZone, row: int, enemy: float, _: float) -> float:
-    """That one's entry on its threat table, or 0."""
+    """The threat that `foe` has on this mob's threat table, or 0 if it is not on the table."""
     slot = threat_slot(zone, row, int(enemy))
     return 0.0 if slot == NONE else zone.threats[slot, row].amount
 
@@ -78,17 +81,17 @@ def threat(zone: AiZone, row: int, enemy: float, _: float) -> float:
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def nearest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest living enemy in sight."""
-    thought = zone.scratch.thought
-    if thought.nearest_for != row:
+    context = zone.scratch.thought
+    if context.nearest_for != row:
         enemy = find_nearest_enemy(zone, row, False)
-        thought.nearest_enemy = NOBODY if enemy == NONE else zone.entities[enemy].handle
-        thought.nearest_for = row
-    return thought.nearest_enemy
+        context.nearest_enemy = NOBODY if enemy == NONE else zone.entities[enemy].handle
+        context.nearest_for = row
+    return context.nearest_enemy
 
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def weakest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The enemy in sight with the least `health_pct`."""
+    """The enemy in sight with the lowest `health_pct`."""
     return _select_from_group(zone, row, Group.ENEMIES, ScanOp.WEAKEST)
 
 
@@ -100,7 +103,7 @@ def nearest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def weakest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The ally in sight with the least `health_pct`; never the mob itself."""
+    """The ally in sight with the lowest `health_pct`. It is never the mob itself."""
     return _select_from_group(zone, row, Group.ALLIES, ScanOp.WEAKEST)
 
 
@@ -117,30 +120,35 @@ def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def leader(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The leader of its party or squad, if that is another in this zone. A running task follows it
-    when it changes."""
+    """The leader of this entity's party or squad, if that is someone else and is in this zone.
+
+    A running task that was given `leader` switches when the leader changes.
+    """
     return subject_handle(zone, row, LEADER)
 
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def summoner(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Who summoned it."""
+    """The entity that summoned this mob."""
     return zone.relations[row].summoner
 
 
 @term(ValueType.ENTITY)
 def source(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Whom the rule's event is about."""
+    """The entity that the rule's event is about."""
     return zone.scratch.thought.source
 
 
 @term(ValueType.ENTITY)
 def attacker(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Who struck `source`, for an event that gives it."""
+    """The entity that hit `source`, for events that have an attacker."""
     return zone.scratch.thought.detail
 
 
 @term(ValueType.ENTITY)
 def victim(zone: AiZone, row: int, _: float, __: float) -> float:
-    """Who was killed, for an event that gives it. After a wait, a mob has gone."""
+    """The entity that was killed, for events that have a victim.
+
+    A dead mob is removed, so it can no longer be read after a wait.
+    """
     return zone.scratch.thought.detail

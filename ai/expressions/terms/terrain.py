@@ -1,4 +1,4 @@
-"""What the map is like: its doors, terrain, influence and rooms."""
+"""Terms for the map: its doors, terrain, influence layers and rooms."""
 
 import math
 
@@ -20,17 +20,20 @@ from world.core.vectors import length
 from world.entities.handles import NOBODY
 from world.jit import kernel
 
-DOOR_BIAS = 1 / 32  # of a shut door's middle towards the asker, whose side is then the nearer
+# How far a closed door's position is shifted towards the entity that asks for it, so that the
+# entity's own side of the door is the nearer one.
+DOOR_BIAS = 1 / 32
+# Rooms are baked for a zone only if it uses one of these terms.
 ROOM_TERMS = (
     "nearest_exit",
     "entrance",
     "same_room",
-)  # a zone has rooms only if it uses one of these
+)
 
 
 @term(ValueType.TRUTH, door=ValueType.DOOR)
 def is_open(zone: AiZone, row: int, door: float, _: float) -> float:
-    """The zone has that door, and it is open."""
+    """True if the zone has that door and the door is open."""
     index = find_by_name(zone.catalog.doors, int(door))
     return index != NONE and zone.doors[index]
 
@@ -52,7 +55,7 @@ def _door_place(zone: AiZone, row: int, door: float, _: float) -> float:
 
 @term(ValueType.TRUTH, terrain=ValueType.TERRAIN, place=(ValueType.PLACE, "self"))
 def on_terrain(zone: AiZone, row: int, terrain: float, place: float) -> float:
-    """The ground at that place is of that terrain."""
+    """True if the ground at the place is that terrain."""
     x, y = subject_position(zone, row, int(place))
     label = (
         NO_TERRAIN if math.isinf(x) else terrain_ahead(zone.area_costs.terrain, x, y, 0.0, 0.0)[0]
@@ -62,7 +65,7 @@ def on_terrain(zone: AiZone, row: int, terrain: float, place: float) -> float:
 
 @term(ValueType.NUMBER, layer=ValueType.LAYER, place=(ValueType.PLACE, "self"))
 def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
-    """How much of that layer there is at a place."""
+    """The value of an influence layer at a place."""
     index, (x, y) = (
         find_by_name(zone.catalog.layers, int(layer)),
         subject_position(zone, row, int(place)),
@@ -75,50 +78,59 @@ def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
 
 @term(ValueType.PLACE, WordFlag.NEEDS_BODY, layer=ValueType.LAYER, within=ValueType.AMOUNT)
 def lowest(zone: AiZone, row: int, layer: float, within: float) -> float:
-    """The place in sight, that near, with the least of a layer; of equals, the nearest."""
+    """The place with the lowest value of an influence layer, in sight and at most `within` away.
+
+    A tie goes to the nearest place.
+    """
     return _best_influence_point(zone, row, int(layer), within, -1.0)
 
 
 @term(ValueType.PLACE, WordFlag.NEEDS_BODY, layer=ValueType.LAYER, within=ValueType.AMOUNT)
 def highest(zone: AiZone, row: int, layer: float, within: float) -> float:
-    """The place in sight, that near, with the most of a layer; nowhere if none has any."""
+    """The place with the highest value of an influence layer, in sight and at most `within` away.
+
+    It is nowhere if the layer is 0 at all of those places.
+    """
     return _best_influence_point(zone, row, int(layer), within, 1.0)
 
 
 @kernel
 def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign: float) -> int:
-    lattice, body, layer = (
+    grid, body, layer = (
         zone.influence_grid,
         zone.bodies[row],
         find_by_name(zone.catalog.layers, name),
     )
     if layer == NONE or not within >= 0:
         return NOBODY
-    across = (lattice.cells.columns + lattice.cells.lines) * lattice.cells.side
+    across = (grid.cells.columns + grid.cells.lines) * grid.cells.side
     mesh, within = nav_data_of(zone, row).mesh, min(within, across)
-    part, window = (
+    island, window = (
         island_of(zone, row),
-        window_around(lattice.cells, body.x, body.y, within),
+        window_around(grid.cells, body.x, body.y, within),
     )
     best, most, nearest = NOBODY, 0.0 if sign > 0 else -math.inf, 0.0
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
-            worth, (x, y) = sign * zone.influence[layer, cell], square_centre(lattice.cells, cell)
+            value, (x, y) = sign * zone.influence[layer, cell], square_centre(grid.cells, cell)
             distance = length(x - body.x, y - body.y)
-            is_better = worth > most or (worth == most and distance < nearest)
-            if is_better and distance <= within and lattice.squares[cell].has_ground:
-                ground = square_point(lattice, zone.sight, cell)
+            is_better = value > most or (value == most and distance < nearest)
+            if is_better and distance <= within and grid.squares[cell].has_ground:
+                ground = square_point(grid, zone.sight, cell)
                 spot = nearest_nav_point(zone, row, ground.x, ground.y, ANY_ISLAND)
-                if island_at(mesh, spot) == part and has_line_of_sight(
+                if island_at(mesh, spot) == island and has_line_of_sight(
                     zone, body.x, body.y, ground.x, ground.y
                 ):
-                    best, most, nearest = pack_point(spot.x, spot.y), worth, distance
+                    best, most, nearest = pack_point(spot.x, spot.y), value, distance
     return best
 
 
 @term(ValueType.PLACE, WordFlag.NEEDS_BODY, danger=(ValueType.PLACE, "self"))
 def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
-    """Just beyond the nearest doorway of its room, leaving out any that leads to the danger."""
+    """The point just outside the nearest doorway of this entity's room.
+
+    Doorways that lead to `danger` are left out.
+    """
     nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(danger))
     here = nav_point_of(zone, row)
     threat = here if math.isinf(x) else nearest_nav_point(zone, row, x, y, ANY_ISLAND)
@@ -134,7 +146,10 @@ def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
     comer=(ValueType.PLACE, "self"),
 )
 def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
-    """Just inside a doorway of the room at `of`: the one that `comer` would reach first."""
+    """The point just inside a doorway of the room that contains `of`.
+
+    The doorway is the one that `comer` would reach first.
+    """
     nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(of))
     from_x, from_y = subject_position(zone, row, int(comer))
     if math.isinf(x) or math.isinf(from_x):
@@ -146,7 +161,7 @@ def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, place=ValueType.PLACE, other=(ValueType.PLACE, "self"))
 def same_room(zone: AiZone, row: int, place: float, other: float) -> float:
-    """No doorway lies between the two."""
+    """True if the two places are in the same room, with no doorway between them."""
     rooms, (x, y) = nav_data_of(zone, row).rooms, subject_position(zone, row, int(place))
     other_x, other_y = subject_position(zone, row, int(other))
     if math.isinf(x) or math.isinf(other_x):
