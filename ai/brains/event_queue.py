@@ -1,8 +1,8 @@
-"""A mob's waiting events, during one pass over its rules.
+"""A mob's queued events during one pass over its rules.
 
-An event stays queued while a rule that asks for it has to wait, and no later rule may take it
-meanwhile. It is dropped once all of them have turned it down. A threshold or a timer that the
-present state does not name is parked, and offered again in the next state.
+An event stays queued while a rule that listens for it has to wait, and no later rule may take it in
+the meantime. It is dropped once every such rule has declined it. A threshold or timer event that
+the current state does not listen for is parked, and offered again in the next state.
 """
 
 from ai.actions.dispatch import GOTO
@@ -41,7 +41,7 @@ def close_events(zone: AiZone, row: int) -> None:
             and _is_for_other_state(zone, row, queued)
         ):
             queued.status, queued.is_late = EventStatus.PARKED, True
-        # A threshold that no rule here takes may be for the next state.
+        # Keep a threshold event that no rule here took, if a change of state may be coming.
         elif not (queued.event & HEALTH_EVENTS and _may_change_state(zone, row)):
             _discard_one(zone, row, index)
             if queued.owner == row:  # its next repeat has yet to be offered
@@ -68,7 +68,7 @@ def hold_events(zone: AiZone, row: int, rule: RuleRow) -> None:
 
 @compiled
 def select_matching_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
-    """Put in hand the oldest of the rule's events for which its condition holds."""
+    """Make the rule's oldest event that meets its condition the current one. False if none does."""
     index = first_event(zone, row)
     while index != NONE:
         if _matches_rule(zone, rule, zone.events[index]):
@@ -81,9 +81,9 @@ def select_matching_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
 
 @compiled
 def set_current_event(zone: AiZone, index: int) -> None:
-    thought, queued = zone.scratch.thought, zone.events[index]
-    thought.queued, thought.source, thought.detail = index, queued.source, queued.detail
-    thought.which = queued.which
+    context, queued = zone.scratch.thought, zone.events[index]
+    context.queued, context.source, context.detail = index, queued.source, queued.detail
+    context.which = queued.which
 
 
 @compiled
@@ -97,7 +97,11 @@ def consume_event(zone: AiZone, row: int, rule: RuleRow) -> None:
 
 @compiled
 def _discard_one(zone: AiZone, row: int, index: int) -> None:
-    """A repeat takes its place, and waits for the next pass so that earlier rules see it first."""
+    """Discard one occurrence of an event.
+
+    If the event has repeats, the next is held until the next pass, so that earlier rules see it
+    first.
+    """
     queued = zone.events[index]
     if queued.repeats:
         queued.repeats, queued.next_rule, queued.status = queued.repeats - 1, 0, EventStatus.HELD
@@ -113,7 +117,7 @@ def _matches_rule(zone: AiZone, rule: RuleRow, queued: QueuedEvent) -> bool:
 
 @compiled
 def _is_for_other_state(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
-    """Whether the present state does not name it, and another does."""
+    """Return whether another state listens for the event, and the current one does not."""
     if state_listens_for(zone, int(zone.brain_states[row].state), queued.event, queued.which):
         return False
     root = brain_of(zone, row).root
@@ -125,7 +129,7 @@ def _is_for_other_state(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
 
 @compiled
 def _may_change_state(zone: AiZone, row: int) -> bool:
-    """Whether it is on its way to another state, or has yet to answer a blow."""
+    """Return whether the mob has a `goto` queued, or has yet to respond to an attack."""
     index = first_event(zone, row)
     while index != NONE:
         if zone.events[index].status == EventStatus.HELD and zone.events[index].event == ATTACKED:
@@ -139,9 +143,9 @@ def _may_change_state(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _is_already_handled(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
-    """Whether a rule that names the event is already attacking or fleeing the foe it is about.
+    """Return whether a rule for this event already has a task against the event's enemy.
 
-    If such events waited, each blow of a fight would start that fight again after its end.
+    If such events stayed queued, each hit in a fight would restart that fight after it ended.
     """
     if queued.status == EventStatus.HELD and queued.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
         for slot in range(zone.task_queues[row].task_count):

@@ -1,4 +1,4 @@
-"""From fuzzy rules to one number, by Mamdani's method (1975)."""
+"""Moods: each turns fuzzy rules into one number, by Mamdani's method (1975)."""
 
 from ai.core.program import MoodRow
 from ai.core.zone import AiZone, brain_of
@@ -8,36 +8,36 @@ from world.agents.variables import variable_slot
 from world.gameplay.stats import set_variable
 from world.jit import compiled, kernel
 
-SLICES = 64  # of a mood's range, in finding a centroid
+SLICES = 64  # samples across a mood's range, for finding the centroid
 
 
 @kernel
 def update_moods(zone: AiZone, row: int) -> None:
-    """In the order written, so one mood's rules see those before it as they are now."""
-    brain, thought = brain_of(zone, row), zone.scratch.thought
-    tracing, thought.tracing = thought.tracing, False
+    """Recompute the mob's moods in order, so that each sees the new values of earlier ones."""
+    brain, context = brain_of(zone, row), zone.scratch.thought
+    tracing, context.tracing = context.tracing, False
     for index in range(brain.first_mood, brain.first_mood + brain.mood_count):
         mood = zone.program.moods[index]
         _apply_fuzzy_rules(zone, row, mood)
         set_variable(zone, row, variable_slot(zone, row, mood.name), _centroid(zone, mood))
-    thought.tracing = tracing
+    context.tracing = tracing
 
 
 @compiled
 def _apply_fuzzy_rules(zone: AiZone, row: int, mood: MoodRow) -> None:
-    """Each set holds as far as the strongest rule for it."""
+    """Set the strength of each of the mood's sets to that of the strongest rule for it."""
     strengths = zone.scratch.units
     for number in range(mood.set_count):
         strengths[0, number] = 0.0
     for index in range(mood.first_fuzzy_rule, mood.first_fuzzy_rule + mood.fuzzy_rule_count):
-        reason = zone.program.fuzzy_rules[index]
-        degree = evaluate(zone, row, reason.degree)
-        strengths[0, reason.outcome] = max(strengths[0, reason.outcome], degree)
+        rule = zone.program.fuzzy_rules[index]
+        degree = evaluate(zone, row, rule.degree)
+        strengths[0, rule.outcome] = max(strengths[0, rule.outcome], degree)
 
 
 @compiled
 def _centroid(zone: AiZone, mood: MoodRow) -> float:
-    """Of the union of its sets, each cut off at its strength."""
+    """Return the centroid of the union of the mood's sets, each clipped at its strength."""
     fuzzy_sets, strengths, mass, moment = zone.program.fuzzy_sets, zone.scratch.units, 0.0, 0.0
     for number in range(mood.set_count if mood.is_crisp else 0):
         mass += strengths[0, number]

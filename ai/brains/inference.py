@@ -1,4 +1,4 @@
-"""The production system: a brain's inferences, chained forwards."""
+"""The production system, which derives facts by forward chaining over a brain's inferences."""
 
 from ai.brains.sequences import begin_sequence
 from ai.core.program import BrainRow
@@ -17,7 +17,7 @@ MAX_PASSES = 16  # over a brain's inferences, in one think
 
 @kernel
 def run_inferences(zone: AiZone, row: int, brain: BrainRow) -> None:
-    """Chain forwards, until a whole pass leaves the facts as it found them."""
+    """Apply the brain's inferences until a whole pass leaves the facts unchanged."""
     tracing, zone.scratch.thought.tracing = zone.scratch.thought.tracing, False
     for _ in range(MAX_PASSES):
         before = _hash_facts(zone, row)
@@ -32,29 +32,29 @@ def run_inferences(zone: AiZone, row: int, brain: BrainRow) -> None:
 
 @compiled
 def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
-    inference, grid, thought = zone.program.inferences[index], zone.grid, zone.scratch.thought
+    inference, grid, context = zone.program.inferences[index], zone.grid, zone.scratch.thought
     first, count = grid.height.count, 1
     if inference.members != NONE:
         evaluate(zone, row, inference.members)
         count = grid.height.count - first
     for member in range(first, first + count):
-        thought.it = (
+        context.it = (
             NOBODY if inference.members == NONE else zone.entities[grid.gathered[member]].handle
         )
         if check_condition(zone, row, inference.condition):
             before = _hash_facts(zone, row) if tracing else 0
             begin_sequence(zone, row, inference.sequence, ENTRY, NONE)
-            thought.tracing = tracing and _hash_facts(zone, row) != before
-            trace(zone.scratch, row, TraceType.INFERRED, index, float(thought.it))
-            thought.tracing = False
+            context.tracing = tracing and _hash_facts(zone, row) != before
+            trace(zone.scratch, row, TraceType.INFERRED, index, float(context.it))
+            context.tracing = False
     release_results(zone, first)
 
 
 @compiled
 def _hash_facts(zone: AiZone, row: int) -> int:
-    """Of the mob's facts and the zone's, whatever their order. It wraps round."""
-    total, keeper = 0, zone.lists[CONTROLLERS, 0]
-    for holder in (row, keeper):
+    """Return an order-independent hash of the mob's facts and the zone's. Overflow wraps around."""
+    total, controller = 0, zone.lists[CONTROLLERS, 0]
+    for holder in (row, controller):
         for slot in range(zone.memories[holder].fact_count):
             fact = zone.facts[slot, holder]
             mixed = (fact.name + holder) * 0x2545F4914F6CDD1D + fact.about

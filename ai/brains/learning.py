@@ -1,4 +1,4 @@
-"""Weighted choices that learn from how they turn out."""
+"""Weighted choices that learn from their outcomes (a multi-armed bandit)."""
 
 import math
 
@@ -13,45 +13,52 @@ from world.entities.handles import kind_of
 from world.entities.random_rolls import split_mix
 from world.jit import compiled, kernel
 
-PROBES = 32  # cells in which one lesson may lie
-WEIGHTS, VALUES = 0, 1  # of `Scratch.units`
+PROBES = 32  # the most hash table cells that are tried for one lesson
+WEIGHTS, VALUES = 0, 1  # rows of `Scratch.units`
 
 
 @kernel
 def pick_learned_sequence(zone: AiZone, row: int, index: int) -> int:
-    """One of that learner's sequences, or NONE."""
-    learner, thought = zone.program.learners[index], zone.scratch.thought
+    """Pick one of a learner's sequences and start a trial of it. Return the sequence, or NONE."""
+    learner, context = zone.program.learners[index], zone.scratch.thought
     rule, slot = zone.program.rules[learner.rule], index - brain_of(zone, row).first_learner
     _score_trial(zone, row, slot)
-    it, tracing, thought.tracing = thought.it, thought.tracing, False
-    thought.it = opponent = int(evaluate(zone, row, learner.opponent))
+    it, tracing, context.tracing = context.it, context.tracing, False
+    context.it = opponent = int(evaluate(zone, row, learner.opponent))
     against, score = int(evaluate(zone, row, learner.per)), evaluate(zone, row, learner.score)
-    thought.it = it
-    whole, drawn, total = _compute_weights(zone, row, learner, against), NONE, 0.0
+    context.it = it
+    weight_sum, picked, total = _compute_weights(zone, row, learner, against), NONE, 0.0
     for number in range(rule.sequence_count):
         weight, sequence = zone.scratch.units[WEIGHTS, number], rule.first_sequence + number
         total += weight
-        drawn = sequence if reservoir_pick(zone, row, weight, total) else drawn
+        picked = sequence if reservoir_pick(zone, row, weight, total) else picked
         trace_if_watched(
-            zone.scratch, row, TraceType.SCORED, sequence, weight / whole if whole else 0.0
+            zone.scratch,
+            row,
+            TraceType.SCORED,
+            sequence,
+            weight / weight_sum if weight_sum else 0.0,
         )
-    thought.tracing = tracing
-    if drawn != NONE:
+    context.tracing = tracing
+    if picked != NONE:
         trial = zone.trials[slot, row]
-        trial.name, trial.choice = learner.name, zone.program.sequences[drawn].name
+        trial.name, trial.choice = learner.name, zone.program.sequences[picked].name
         trial.against, trial.opponent, trial.score = against, opponent, score
-    return drawn
+    return picked
 
 
 @compiled
 def _compute_weights(zone: AiZone, row: int, learner: LearnerRow, against: int) -> float:
-    """The best choice keeps its whole weight, as does one that is untried. Returns their sum."""
+    """Scale each choice's weight by its learned value, and return the sum of the weights.
+
+    The best choice keeps its full weight, and so does an untried one.
+    """
     rule, units, kind = (
         zone.program.rules[learner.rule],
         zone.scratch.units,
         kind_of(zone, row).name,
     )
-    low, high, whole = math.inf, -math.inf, 0.0
+    low, high, weight_sum = math.inf, -math.inf, 0.0
     for number in range(rule.sequence_count):
         sequence = zone.program.sequences[rule.first_sequence + number]
         cell = find_lesson_cell(zone, kind, learner.name, against, sequence.name, False)
@@ -60,35 +67,38 @@ def _compute_weights(zone: AiZone, row: int, learner: LearnerRow, against: int) 
         if cell != NONE and units[WEIGHTS, number] > 0:
             low, high = min(low, units[VALUES, number]), max(high, units[VALUES, number])
     for number in range(rule.sequence_count):
-        status = min((units[VALUES, number] - low) / (high - low), 1.0) if high > low else 1.0
-        units[WEIGHTS, number] *= learner.explore + (1 - learner.explore) * status * status
-        whole += units[WEIGHTS, number]
-    return whole
+        standing = min((units[VALUES, number] - low) / (high - low), 1.0) if high > low else 1.0
+        units[WEIGHTS, number] *= learner.explore + (1 - learner.explore) * standing * standing
+        weight_sum += units[WEIGHTS, number]
+    return weight_sum
 
 
 @kernel
 def score_finished_trials(zone: AiZone, row: int) -> None:
-    """Of those of its choices whose tasks have ended."""
+    """Score each of the mob's trials whose tasks have ended."""
     brain = brain_of(zone, row)
     for slot in range(brain.learner_count):
-        rule, goes_on = zone.program.learners[brain.first_learner + slot].rule, False
+        rule, is_running = zone.program.learners[brain.first_learner + slot].rule, False
         for place in range(zone.task_queues[row].task_count):
-            goes_on |= zone.tasks[place, row].rule == rule
-        if not goes_on:
+            is_running |= zone.tasks[place, row].rule == rule
+        if not is_running:
             _score_trial(zone, row, slot)
 
 
 @compiled
 def _score_trial(zone: AiZone, row: int, slot: int) -> None:
-    """The first few outcomes are averaged; later ones each count for the learner's `rate`."""
-    trial, thought = zone.trials[slot, row], zone.scratch.thought
+    """End a trial and update its lesson with the outcome.
+
+    The first few outcomes are averaged. Each later one is weighted by the learner's `rate`.
+    """
+    trial, context = zone.trials[slot, row], zone.scratch.thought
     learner = zone.program.learners[brain_of(zone, row).first_learner + slot]
     name, trial.name = trial.name, 0
-    if name != learner.name:  # it has none, or the world has been reloaded
+    if name != learner.name:  # there is no trial, or the world has been reloaded
         return
-    it, tracing, thought.it, thought.tracing = thought.it, thought.tracing, trial.opponent, False
+    it, tracing, context.it, context.tracing = context.it, context.tracing, trial.opponent, False
     outcome = evaluate(zone, row, learner.score) - trial.score
-    thought.it, thought.tracing = it, tracing
+    context.it, context.tracing = it, tracing
     if abs(outcome) < 1e18:
         cell = find_lesson_cell(
             zone, kind_of(zone, row).name, name, trial.against, trial.choice, True
@@ -101,9 +111,13 @@ def _score_trial(zone: AiZone, row: int, slot: int) -> None:
 
 @kernel
 def find_lesson_cell(
-    zone: AiZone, kind: int, name: int, against: int, choice: int, begins: bool
+    zone: AiZone, kind: int, name: int, against: int, choice: int, create: bool
 ) -> int:
-    """NONE if there is none, unless it `begins` one. With no room, the stalest makes way."""
+    """Return a lesson's cell in the hash table.
+
+    A missing lesson gives NONE, unless `create` is set. If there is then no free cell, the new
+    lesson replaces the one that was tried longest ago.
+    """
     bits = split_mix(split_mix(split_mix(split_mix(np.uint64(0), kind), name), against), choice)
     first = stalest = int(np.int64(bits % np.uint64(len(zone.lessons))))
     for probe in range(PROBES):
@@ -116,7 +130,7 @@ def find_lesson_cell(
         if not lesson.name:
             stalest = cell
             break
-    if not begins:
+    if not create:
         return NONE
     lesson = zone.lessons[stalest]
     zone.counters.lessons_dropped += lesson.name != 0

@@ -1,4 +1,4 @@
-"""Changes of state that no rule makes: by the states' own conditions, the leash and patience."""
+"""The leash and patience, which send a mob home without any rule firing."""
 
 from ai.actions.dispatch import GO_HOME
 from ai.brains.state_machine import enter_state, is_returning_home, root_state
@@ -14,16 +14,16 @@ from world.jit import kernel
 
 @kernel
 def check_leash(zone: AiZone, row: int) -> None:
-    """Send a mob whose fight is over, or has gone too far or too quiet, home to start afresh."""
-    entity, mind, kind, body = (
+    """Send a mob home to reset if its fight is over, has strayed too far, or has gone quiet."""
+    entity, brain_state, kind, body = (
         zone.entities[row],
         zone.brain_states[row],
         kind_of(zone, row),
         zone.bodies[row],
     )
-    quiet_ticks = zone.clock.tick - max(entity.last_combat_tick, mind.engaged_at)
+    quiet_ticks = zone.clock.tick - max(entity.last_combat_tick, brain_state.engaged_at)
     has_strayed = length(body.x - entity.home_x, body.y - entity.home_y) > kind.leash
-    is_over = not mind.threat_count or has_strayed or quiet_ticks >= kind.leash_ticks
+    is_over = not brain_state.threat_count or has_strayed or quiet_ticks >= kind.leash_ticks
     if is_over and not is_returning_home(zone, row):
         zone.scratch.thought.source = NOBODY
         enter_state(zone, row, root_state(zone, row), ENGINE)
@@ -31,7 +31,7 @@ def check_leash(zone: AiZone, row: int) -> None:
 
 @kernel
 def check_patience(zone: AiZone, row: int) -> None:
-    """Go on counting for a thwarted attack that other tasks have pushed aside."""
+    """Keep the patience timer running for a blocked attack that other tasks have interrupted."""
     fighter, kind, target = zone.fighters[row], kind_of(zone, row), zone.brain_states[row].target
     period = max(min(zone.catalog.settings.tick_rate, kind.patience_ticks // 2), 2)
     if not fighter.unreachable_at or zone.clock.tick - fighter.unreachable_at < period:

@@ -1,8 +1,8 @@
-"""Actions that an event asked for, and that could not start for now.
+"""Actions that an event triggered, but that must wait for a cooldown or a cost.
 
-A rule that needs only its condition simply fires again. One that has used up an event, or its
+A rule that needs only its condition simply fires again. A rule that has used up an event, or its
 `once`, cannot. So its event goes back in the queue with the step that failed, and the rest of its
-sequence is taken up as soon as that step can start.
+sequence resumes as soon as that step can start.
 """
 
 from ai.actions.dispatch import check_action
@@ -30,8 +30,9 @@ def is_temporary(outcome: int) -> bool:
 
 @kernel
 def postpone(zone: AiZone, row: int, task: Task) -> None:
-    """Of a task that has just failed for a temporary reason."""
-    if task.rule < 0 or task.step < 0 or zone.program.steps[task.step].instant:  # or a script's
+    """Queue a retry for a task that has just failed for a temporary reason."""
+    # A task with an instant step was added by a script.
+    if task.rule < 0 or task.step < 0 or zone.program.steps[task.step].instant:
         return
     rule, sequence = zone.program.rules[task.rule], zone.program.steps[task.step].sequence
     event = _triggering_event(zone, rule, task.which)
@@ -39,7 +40,8 @@ def postpone(zone: AiZone, row: int, task: Task) -> None:
     if not is_own or rule.is_command or not (event or rule.once):
         return
     index = _find_duplicate(zone, row, task, event)
-    if index != NONE:  # a fight's many blows ask for one answer, and so do failures
+    # The many hits of a fight need only one response, and so do repeated failures.
+    if index != NONE:
         zone.events[index].repeats += not event & (REPEATING_EVENTS | TASK_FAILED)
         return
     index = queue_event(zone, row, event, task.which, task.source, task.detail)
@@ -51,7 +53,10 @@ def postpone(zone: AiZone, row: int, task: Task) -> None:
 
 @kernel
 def resume_postponed(zone: AiZone, row: int) -> int:
-    """Returns the tick at which one that must go on waiting may be able to start, or NEVER."""
+    """Resume the postponed actions that can start now.
+
+    Returns the tick at which one of those still waiting may be able to start, or NEVER.
+    """
     index, is_waiting = first_event(zone, row), False
     while index != NONE:
         queued, after = zone.events[index], next_event(zone, index)
@@ -95,12 +100,14 @@ def _find_duplicate(zone: AiZone, row: int, task: Task, event: int) -> int:
 
 @compiled
 def _can_start(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
-    """Or would fail for good, which it is then left to do."""
+    """Return whether the step can start, or would fail permanently, which it is then left to do."""
     if check_task_conflicts(zone, row, int(queued.rule), RuleGate.OPEN.value) != Verdict.HOLDS:
         return False
-    draft = zone.scratch.draft
-    draft.action, draft.step = zone.program.steps[queued.step].action, queued.step
-    return not (bind_arguments(zone, row, draft) and is_temporary(check_action(zone, row, draft)))
+    trial_task = zone.scratch.draft
+    trial_task.action, trial_task.step = zone.program.steps[queued.step].action, queued.step
+    return not (
+        bind_arguments(zone, row, trial_task) and is_temporary(check_action(zone, row, trial_task))
+    )
 
 
 @compiled
@@ -122,7 +129,10 @@ def _resume(zone: AiZone, row: int, index: int) -> None:
 
 @compiled
 def _next_cooldown_end(zone: AiZone, row: int) -> int:
-    """When its next cooldown ends. It must think then, before an attack uses that ability."""
+    """Return the tick at which the mob's next cooldown ends, or NEVER.
+
+    The mob must think at that tick, before an attack uses the ability.
+    """
     tick, can_eat_at = zone.clock.tick, zone.fighters[row].can_eat_at
     soonest = can_eat_at if can_eat_at > tick else NEVER
     for slot in range(kind_of(zone, row).ability_count):

@@ -1,4 +1,4 @@
-"""Whether one rule may fire now, and if not, why."""
+"""Checks of whether a rule may fire now, and the reason if it may not."""
 
 from enum import IntEnum, auto
 
@@ -16,30 +16,30 @@ from world.jit import compiled, inlined
 
 class Verdict(IntEnum):
     HOLDS = 0
-    STILL_RUNNING = auto()  # it holds, and its tasks are running
+    STILL_RUNNING = auto()  # its condition is true, and its tasks are running
     FAILS = auto()
     NO_EVENT = auto()
-    BUSY = auto()  # its tasks are running, and it does not hold afresh
+    BUSY = auto()  # its tasks are running, and it has not been triggered again
     SPENT = auto()
     ON_COOLDOWN = auto()
     BACKING_OFF = auto()
     OUTRANKED = auto()
-    TOO_LATE = auto()  # an earlier rule has been decided on
+    TOO_LATE = auto()  # an earlier rule has been chosen
     ALREADY_THERE = auto()
-    NO_ROOM = auto()  # on the task list
+    NO_ROOM = auto()  # the task list is too full
 
 
 class RuleGate(IntEnum):
-    """What the rules before this one have left it."""
+    """What a rule may still do, given the rules before it in this pass."""
 
     OPEN = 0
-    APPEND_ONLY = auto()  # one with `continue` has added tasks
+    APPEND_ONLY = auto()  # a rule with `continue` has added tasks
     CLOSED = auto()
 
 
 @inlined
 def check_rule(zone: AiZone, row: int, index: int, gate: int) -> int:
-    """If it holds on an event, that one is in hand."""
+    """Return a rule's `Verdict`. If it holds for an event, that event becomes the current one."""
     verdict = _verdict(zone, row, index, gate).value
     trace(zone.scratch, row, TraceType.VERDICT, index, float(verdict))
     return verdict
@@ -47,21 +47,23 @@ def check_rule(zone: AiZone, row: int, index: int, gate: int) -> int:
 
 @compiled
 def is_reaction(zone: AiZone, index: int) -> bool:
-    """A rule that answers an event at once gets in nobody's way, so it is always tried."""
+    """Return whether a rule answers an event instantly. Such a rule is always tried."""
     rule = zone.program.rules[index]
     return rule.events != 0 and rule.insertion == Insertion.AT_ONCE
 
 
 @inlined
 def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
-    rule, mind, thought = zone.program.rules[index], zone.brain_states[row], zone.scratch.thought
+    rule = zone.program.rules[index]
+    brain_state = zone.brain_states[row]
+    context = zone.scratch.thought
     if rule.events and not has_event_for(zone, row, rule):
         return Verdict.NO_EVENT
-    if rule.once and mind.spent_rules >> rule.position & 1:
+    if rule.once and brain_state.spent_rules >> rule.position & 1:
         return Verdict.SPENT
     if rule.cooldown != NONE and timer_slot(zone, row, rule.timer) != NONE:
         return Verdict.ON_COOLDOWN
-    if rule.only_goto != NONE and is_in_state(zone, mind.state, rule.only_goto):
+    if rule.only_goto != NONE and is_in_state(zone, brain_state.state, rule.only_goto):
         return Verdict.ALREADY_THERE
     verdict = check_task_conflicts(zone, row, index, gate)
     if rule.events:
@@ -69,7 +71,7 @@ def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
             return verdict if select_matching_event(zone, row, rule) else Verdict.FAILS
         hold_events(zone, row, rule)
     elif verdict == Verdict.HOLDS or verdict == Verdict.BUSY:
-        thought.source, thought.detail = 0, 0.0
+        context.source, context.detail = 0, 0.0
         if check_condition(zone, row, rule.condition):
             return Verdict.STILL_RUNNING if verdict == Verdict.BUSY else verdict
         return verdict if verdict == Verdict.BUSY else Verdict.FAILS
@@ -78,11 +80,11 @@ def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
 
 @inlined
 def check_task_conflicts(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
-    """Firing must not start the rule's own tasks again, or displace those that outrank it."""
-    rule, mind, earliest = zone.program.rules[index], zone.brain_states[row], NEVER
+    """Check that firing would not restart the rule's own tasks, or displace higher-ranked ones."""
+    rule, brain_state, earliest = zone.program.rules[index], zone.brain_states[row], NEVER
     if gate == RuleGate.CLOSED and not is_reaction(zone, index):
         return Verdict.TOO_LATE
-    if zone.clock.tick < mind.rest_until and mind.resting_rules >> rule.position & 1:
+    if zone.clock.tick < brain_state.rest_until and brain_state.resting_rules >> rule.position & 1:
         return Verdict.BACKING_OFF
     for slot in range(zone.task_queues[row].task_count):
         owner = zone.tasks[slot, row].rule
@@ -91,9 +93,8 @@ def check_task_conflicts(zone: AiZone, row: int, index: int, gate: int) -> Verdi
         if not (owner == ENTRY and rule.interrupts):
             earliest = min(earliest, owner)
     displaces = rule.insertion < Insertion.BACK and gate != RuleGate.APPEND_ONLY
-    is_outranked = (
-        earliest < rule.rank + rule.pick_count
-    )  # by a rival too, or they would take turns
+    # Rules in one `pick: random` group outrank each other too, or they would keep taking turns.
+    is_outranked = earliest < rule.rank + rule.pick_count
     if displaces and is_outranked:
         return Verdict.OUTRANKED
     may_overflow = earliest != NEVER and not (displaces and rule.insertion == Insertion.REPLACE)

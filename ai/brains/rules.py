@@ -1,4 +1,4 @@
-"""One pass over a state's rules: try them in order, and fire the first that holds and may."""
+"""One pass over a state's rules: try them in order, and fire the first that holds and may fire."""
 
 from enum import IntEnum, auto
 
@@ -26,15 +26,15 @@ from world.core.outcomes import Outcome
 from world.entities.dirty_flags import mark_maybe_dirty
 from world.jit import compiled, inlined, kernel
 
-EVERY_RULE = 0  # in place of an event's bit
+EVERY_RULE = 0  # as `only_for`: try all rules, not only those for one event
 
 
 class PassResult(IntEnum):
-    """What came of one."""
+    """The result of one pass over the rules."""
 
     QUIET = 0
     FIRED = auto()
-    MORE = auto()  # what fired is over already, so the mob should think again
+    MORE = auto()  # the rule that fired has already finished, so the mob should think again
     SWITCHED = auto()
 
 
@@ -55,7 +55,7 @@ def try_rules(zone: AiZone, row: int, only_for: int) -> int:
             if _fire(zone, row, index, gate) or zone.entities[row].handle != handle:
                 return PassResult.SWITCHED
             result = max(result, _pass_result(zone, row, index))
-            if is_reaction(zone, index):  # it may have further events
+            if is_reaction(zone, index):  # try it again, since it may have more events
                 if answered == link:
                     charge_repeat(zone, row, rules[index], reading)
                 answered, reading = link, read_work_meter(zone, row)
@@ -73,7 +73,7 @@ def try_rules(zone: AiZone, row: int, only_for: int) -> int:
 
 @compiled
 def _defer_events(zone: AiZone, row: int, first: int) -> int:
-    """The events of a rule and its rivals, until the next think. Returns how many rules that is."""
+    """Hold the events of a `pick: random` group until the next think. Return its rule count."""
     rules = zone.program.rules
     for index in range(first, first + rules[first].pick_count):
         hold_events(zone, row, rules[index])
@@ -83,7 +83,7 @@ def _defer_events(zone: AiZone, row: int, first: int) -> int:
 @compiled
 def _pass_result(zone: AiZone, row: int, index: int) -> int:
     rule = zone.program.rules[index]
-    leaves_a_gap = not zone.task_queues[row].task_count  # so the list has run empty
+    leaves_a_gap = not zone.task_queues[row].task_count  # the task list has run empty
     if rule.insertion == Insertion.AT_ONCE:
         leaves_a_gap = (rule.once or rule.cooldown != NONE) and not rule.continues
     return PassResult.MORE.value if leaves_a_gap else PassResult.FIRED.value
@@ -100,8 +100,12 @@ def _gate_after(zone: AiZone, index: int, verdict: int, gate: int) -> int:
 
 @inlined
 def _pick_rule(zone: AiZone, row: int, first: int, gate: int, only_for: int) -> tuple[int, int]:
-    """A rule and its verdict: this one; or, of it and its rivals, one of those that hold."""
-    rules, thought = zone.program.rules, zone.scratch.thought
+    """Return a rule and its verdict.
+
+    The rule is `first`, unless that begins a `pick`, in which case it is a weighted random choice
+    among the rules that hold.
+    """
+    rules, context = zone.program.rules, zone.scratch.thought
     picked, best, total, queued = first, Verdict.FAILS.value, 0.0, 0
     for index in range(first, first + rules[first].pick_count):
         if only_for and not rules[index].events & only_for:
@@ -113,7 +117,7 @@ def _pick_rule(zone: AiZone, row: int, first: int, gate: int, only_for: int) -> 
             weight = _weight(zone, row, rules[index].weight)
             total += weight
             if reservoir_pick(zone, row, weight, total):
-                picked, best, queued = index, verdict, thought.queued
+                picked, best, queued = index, verdict, context.queued
         elif verdict == Verdict.STILL_RUNNING and best != Verdict.HOLDS:
             picked, best = index, verdict
     if best == Verdict.HOLDS and rules[picked].events:
@@ -128,7 +132,7 @@ def _weight(zone: AiZone, row: int, address: int) -> float:
 
 @kernel
 def _fire(zone: AiZone, row: int, index: int, gate: int) -> bool:
-    """Returns whether the mob has changed state."""
+    """Fire a rule, and return whether the mob changed state."""
     rule = zone.program.rules[index]
     if rule.events:
         consume_event(zone, row, rule)
@@ -164,7 +168,8 @@ def _fire(zone: AiZone, row: int, index: int, gate: int) -> bool:
 def _start_cooldown(zone: AiZone, row: int, index: int) -> None:
     rule = zone.program.rules[index]
     ticks = evaluate_cooldown(zone, row, rule.cooldown)
-    ticks = 1.0 if zone.scratch.thought.failed else ticks  # or it might answer its own failure
+    # After a failure, wait one tick, or the rule might answer its own failure.
+    ticks = 1.0 if zone.scratch.thought.failed else ticks
     slot = set_timer(zone, row, rule.timer, ticks) if ticks > 0 else NONE
     if slot != NONE:
         zone.timers[slot, row].keep = zone.timers[slot, row].silent = True
@@ -177,10 +182,10 @@ def _pick_sequence(zone: AiZone, row: int, index: int) -> int:
         return rule.first_sequence
     if rule.learner != NONE:
         return pick_learned_sequence(zone, row, int(rule.learner))
-    drawn, total = NONE, 0.0
+    picked, total = NONE, 0.0
     for each in range(rule.first_sequence, rule.first_sequence + rule.sequence_count):
         weight = evaluate(zone, row, sequences[each].weight)
         total += weight
         if reservoir_pick(zone, row, weight, total):
-            drawn = each
-    return drawn
+            picked = each
+    return picked

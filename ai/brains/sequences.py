@@ -1,7 +1,7 @@
-"""Turning a sequence of actions into tasks.
+"""Turns a sequence of actions into tasks.
 
-Those at its head that take no time are done there and then. The rest go on the task list with the
-values of the event in hand, and each has its arguments worked out when its turn comes.
+Instant actions at the start of the sequence run immediately. The rest go on the task list with the
+values of the current event, and each has its arguments evaluated when its turn comes.
 """
 
 from ai.actions.dispatch import (
@@ -34,23 +34,23 @@ from world.movement.spatial_grid import release_results
 from world.state.records.brains import Task
 
 MIN_BACKOFF_TICKS = 4
-STAY = 0  # in place of a state to go to
+STAY = 0  # returned when there is no state to go to
 
 
 @kernel
 def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -> int:
-    """Begin it at that slot of the task list; or, with NONE, at once and without displacing any.
+    """Start a sequence at a slot of the task list, or with NONE, at once and displacing no task.
 
-    Returns the state to go to, if a rule's `goto` has been reached.
+    Returns the state to go to if a rule's `goto` was reached, or else STAY.
     """
-    sequence, thought = zone.program.sequences[index], zone.scratch.thought
+    sequence, context = zone.program.sequences[index], zone.scratch.thought
     handle, stop = zone.entities[row].handle, sequence.first_step + sequence.step_count
     set_sequence_context(zone, row, origin, slot)
     for number in range(sequence.first_step, stop):
         step = zone.program.steps[number]
-        if thought.eager and step.action == GOTO and origin >= 0:
+        if context.eager and step.action == GOTO and origin >= 0:
             return _evaluate_goto(zone, row, step.choice, origin)
-        if not (thought.eager and step.instant):
+        if not (context.eager and step.instant):
             queue_steps(zone, row, number, stop)
             break
         outcome = run_instant_step(zone, row, number)
@@ -66,30 +66,36 @@ def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -
 
 @compiled
 def _evaluate_goto(zone: AiZone, row: int, address: int, origin: int) -> int:
-    thought = zone.scratch.thought
-    thought.failed = 0
+    context = zone.scratch.thought
+    context.failed = 0
     state = int(evaluate_or_zero(zone, row, address))
-    if not thought.failed:
+    if not context.failed:
         return state
-    report_failure(zone, row, origin, GOTO, thought.failed)
+    report_failure(zone, row, origin, GOTO, context.failed)
     return STAY
 
 
 @compiled
 def set_sequence_context(zone: AiZone, row: int, origin: int, slot: int) -> None:
-    """Tasks that a script adds to a sequence done at once go behind those that outrank it."""
-    thought = zone.scratch.thought
-    thought.origin, thought.slot, thought.eager = origin, max(slot, 0), slot <= 0
-    thought.payer = NO_PAYER
+    """Record the origin of the sequence that is starting, and where its tasks go.
+
+    If a script adds tasks to a sequence that runs at once, they go behind those that outrank it.
+    """
+    context = zone.scratch.thought
+    context.origin, context.slot, context.eager = origin, max(slot, 0), slot <= 0
+    context.payer = NO_PAYER
     if slot == NONE:
         for position in range(zone.task_queues[row].task_count):
             if zone.tasks[position, row].rule <= origin:
-                thought.slot = position + 1
+                context.slot = position + 1
 
 
 @kernel
 def run_instant_step(zone: AiZone, row: int, number: int) -> int:
-    """Of an action that takes no time. For a group, one member's failure does not count."""
+    """Run an instant action and return its outcome.
+
+    When it runs for each member of a group, a failure for one member is ignored.
+    """
     step, grid, scratch = zone.program.steps[number], zone.grid, zone.scratch
     scratch.thought.step, scratch.thought.failed = number, 0
     if not step.for_each:
@@ -110,23 +116,24 @@ def run_instant_step(zone: AiZone, row: int, number: int) -> int:
 
 @compiled
 def _run_step_for(zone: AiZone, row: int, number: int, member: int) -> int:
-    draft = zone.scratch.draft
-    draft.action, draft.step, draft.started = zone.program.steps[number].action, number, False
-    draft.subject, draft.rule = member, zone.scratch.thought.origin
+    task = zone.scratch.draft
+    task.action, task.step, task.started = zone.program.steps[number].action, number, False
+    task.subject, task.rule = member, zone.scratch.thought.origin
     outcome = (
-        run_action(zone, row, draft)
-        if bind_arguments(zone, row, draft)
+        run_action(zone, row, task)
+        if bind_arguments(zone, row, task)
         else zone.scratch.thought.failed
     )
-    zone.scratch.thought.nearest_for = NONE  # it may have died, or the mob may have moved
+    # The cached nearest enemy may have died, or the mob may have moved.
+    zone.scratch.thought.nearest_for = NONE
     return outcome
 
 
 @kernel
 def bind_arguments(zone: AiZone, row: int, task: Task) -> bool:
-    """Work out a task's arguments. If it returns False, `ThinkContext.failed` says why."""
-    step, thought = zone.program.steps[task.step], zone.scratch.thought
-    tracing, thought.tracing, thought.failed = thought.tracing, False, 0
+    """Evaluate a task's arguments. If this returns False, `ThinkContext.failed` says why."""
+    step, context = zone.program.steps[task.step], zone.scratch.thought
+    tracing, context.tracing, context.failed = context.tracing, False, 0
     if not step.for_each:
         task.subject = int(evaluate_or_zero(zone, row, step.subject))
     task.choice, task.amount = (
@@ -134,60 +141,66 @@ def bind_arguments(zone: AiZone, row: int, task: Task) -> bool:
         evaluate_or_zero(zone, row, step.amount),
     )
     task.x, task.y = evaluate_or_zero(zone, row, step.x), evaluate_or_zero(zone, row, step.y)
-    task.bound, thought.tracing = True, tracing
-    return not thought.failed
+    task.bound, context.tracing = True, tracing
+    return not context.failed
 
 
 @compiled
 def queue_steps(zone: AiZone, row: int, first: int, stop: int) -> None:
-    thought = zone.scratch.thought
+    context = zone.scratch.thought
     if not has_room_for_tasks(zone, row, stop - first):
         _report_overflow(zone, row, first, stop - first)
         action = zone.program.steps[first].action
-        report_failure(zone, row, thought.origin, action, Outcome.TOO_MANY_TASKS.value)
+        report_failure(zone, row, context.origin, action, Outcome.TOO_MANY_TASKS.value)
         return
     for number in range(first, stop):
         step = zone.program.steps[number]
         task = _queue(zone, row, step.action)
         task.step, task.bound = number, False
         task.subject = TARGET if step.about == SubjectHint.TARGET else NOBODY
-        task.subject = thought.source if step.about == SubjectHint.SOURCE else task.subject
+        task.subject = context.source if step.about == SubjectHint.SOURCE else task.subject
 
 
 @compiled
 def _report_overflow(zone: AiZone, row: int, step: int, tasks: int) -> None:
-    """A rule waits until its own actions fit, but cannot foresee what a script or a plan adds."""
+    """Report tasks that did not fit on the task list.
+
+    A rule waits until its own actions fit, but cannot predict what a script or a plan adds.
+    """
     zone.counters.tasks_dropped += tasks
     report_problem(zone, row, Problem.TOO_MANY_TASKS.value, ProblemSite.STEP.value, step, 0.0)
 
 
 @compiled
 def _queue(zone: AiZone, row: int, action: int) -> Task:
-    thought = zone.scratch.thought
-    slot = min(thought.slot, zone.task_queues[row].task_count)
-    thought.slot, thought.eager = slot + 1, False
-    task = add_task(zone, row, slot, action, thought.origin)
+    context = zone.scratch.thought
+    slot = min(context.slot, zone.task_queues[row].task_count)
+    context.slot, context.eager = slot + 1, False
+    task = add_task(zone, row, slot, action, context.origin)
     if not IS_TRANSIENT[action]:
         mark_dirty(zone, row)
-    task.source, task.which, task.detail = thought.source, thought.which, thought.detail
-    task.paid_marked = thought.payer != NO_PAYER
+    task.source, task.which, task.detail = context.source, context.which, context.detail
+    task.paid_marked = context.payer != NO_PAYER
     return task
 
 
 @kernel
 def run_or_queue_order(zone: AiZone, row: int) -> int:
-    """Make `space.order`, whose arguments are set, the next of the sequence that is being begun."""
-    order, thought = zone.scratch.order, zone.scratch.thought
-    order.started, order.rule, order.step = False, thought.origin, thought.step
-    if thought.eager and IS_INSTANT[order.action]:
+    """Run or queue `Scratch.order` as the next action of the sequence that is starting.
+
+    Its arguments must already be set.
+    """
+    order, context = zone.scratch.order, zone.scratch.thought
+    order.started, order.rule, order.step = False, context.origin, context.step
+    if context.eager and IS_INSTANT[order.action]:
         return run_action(zone, row, order)
     if not zone.entities[row].handle:
         return Outcome.TOO_MANY_TASKS
     if not has_room_for_tasks(zone, row, 1):
-        _report_overflow(zone, row, int(thought.step), 1)
+        _report_overflow(zone, row, int(context.step), 1)
         return Outcome.TOO_MANY_TASKS
     task = _queue(zone, row, order.action)
-    task.step, task.subject, task.choice = thought.step, order.subject, order.choice
+    task.step, task.subject, task.choice = context.step, order.subject, order.choice
     task.amount, task.x, task.y = order.amount, order.x, order.y
     return Outcome.DONE
 
@@ -199,7 +212,7 @@ def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: in
         task = zone.tasks[slot, row]
         if task.subtask == SubtaskStatus.SENT and task.rule == origin:
             task.subtask = SubtaskStatus.FAILED.value
-            if task.action in (ACHIEVE, OBEY):  # the plan will answer for it
+            if task.action in (ACHIEVE, OBEY):  # the plan handles the failure
                 return
             break
     is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].is_command)
@@ -215,7 +228,7 @@ def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: in
 
 @compiled
 def fail_rule(zone: AiZone, row: int, rule: int) -> None:
-    """A rule fails before its first action, for the reason in `ThinkContext.failed`."""
+    """Report that a rule failed before its first action. `ThinkContext.failed` has the reason."""
     sequence = zone.program.sequences[zone.program.rules[rule].first_sequence]
     action = int(zone.program.steps[sequence.first_step].action) if sequence.step_count else GOTO
     report_failure(zone, row, rule, action, zone.scratch.thought.failed)
@@ -223,16 +236,21 @@ def fail_rule(zone: AiZone, row: int, rule: int) -> None:
 
 @compiled
 def is_stranded(zone: AiZone, row: int, origin: int) -> bool:
-    """Where no rule would move the mob on, a failed entry's closing `goto` still happens."""
+    """Return whether a failed `enter` sequence must still run its final `goto`.
+
+    It must if the state has no rule that would move the mob on.
+    """
     return origin == ENTRY and not zone.program.states[zone.brain_states[row].state].recovers
 
 
 @compiled
 def _back_off_rule(zone: AiZone, row: int, rule: int) -> None:
-    """Pass over a rule for a moment, or one that fails at once would starve all after it."""
-    mind, tick = zone.brain_states[row], zone.clock.tick
-    if mind.rest_until <= tick:
-        mind.resting_rules = 0
-    period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)
-    mind.rest_until = tick + max(period, MIN_BACKOFF_TICKS)
-    mind.resting_rules |= 1 << zone.program.rules[rule].position
+    """Skip a failed rule briefly, or one that fails at once would starve all the rules after it."""
+    brain_state, tick = zone.brain_states[row], zone.clock.tick
+    if brain_state.rest_until <= tick:
+        brain_state.resting_rules = 0
+    period = min(
+        zone.program.states[brain_state.state].think_ticks, zone.catalog.settings.tick_rate
+    )
+    brain_state.rest_until = tick + max(period, MIN_BACKOFF_TICKS)
+    brain_state.resting_rules |= 1 << zone.program.rules[rule].position

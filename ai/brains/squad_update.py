@@ -1,4 +1,4 @@
-"""TODO."""
+"""The periodic update of each squad: its leader, resets, formation slots and marching speed."""
 
 from ai.brains.state_machine import enter_state, root_state
 from ai.core.scratch import begin_think

@@ -1,4 +1,4 @@
-"""A mob's place in its brain's tree of states, and moving from one to another."""
+"""The hierarchical state machine: a mob's current state, and transitions between states."""
 
 from ai.actions.dispatch import GO_HOME
 from ai.brains.sequences import begin_sequence
@@ -25,7 +25,7 @@ MAX_TRANSITIONS = 8  # in one think, and again in one run of the task list
 
 @compiled
 def is_in_state(zone: AiZone, state: int, outer: int) -> bool:
-    """Or is that state itself."""
+    """Return whether `state` is `outer` or is nested inside it."""
     return outer <= state < zone.program.states[outer].end
 
 
@@ -43,7 +43,11 @@ def root_state(zone: AiZone, row: int) -> int:
 
 @kernel
 def resolve_state(zone: AiZone, row: int, choice: int) -> int:
-    """By its name; or, given -1 - depth, the state before that level was entered. Else NONE."""
+    """Return the index of the state that a `goto` names, or NONE.
+
+    `choice` is a state's name, or -1 - depth for the state that the mob was in before it entered
+    its current state at that depth.
+    """
     if zone.brain_states[row].state == NONE:
         return NONE
     root = root_state(zone, row)
@@ -58,12 +62,12 @@ def resolve_state(zone: AiZone, row: int, choice: int) -> int:
 
 @kernel
 def select_child(zone: AiZone, row: int, parent: int) -> int:
-    """The first whose condition holds, or NONE."""
+    """Return the first child of `parent` whose condition is true, or NONE."""
     child = parent + 1
     while child < zone.program.states[parent].end:
-        does_hold = check_condition(zone, row, zone.program.states[child].condition)
-        trace(zone.scratch, row, TraceType.STATE_TRIED, child, 1.0 if does_hold else 0.0)
-        if does_hold:
+        is_true = check_condition(zone, row, zone.program.states[child].condition)
+        trace(zone.scratch, row, TraceType.STATE_TRIED, child, 1.0 if is_true else 0.0)
+        if is_true:
             return child
         child = zone.program.states[child].end
     return NONE
@@ -71,12 +75,12 @@ def select_child(zone: AiZone, row: int, parent: int) -> int:
 
 @kernel
 def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
-    """Empty the task list, leave the states that do not hold this one, and enter down to a leaf.
+    """Clear the task list, exit the states that do not contain `state`, and enter down to a leaf.
 
-    A mob that is in the state already leaves it and enters it again. If the cause is ENGINE, the
-    mob goes home first.
+    A mob that is already in the state exits it and enters it again. If the cause is ENGINE, the mob
+    goes home first.
     """
-    states, mind, before = (
+    states, brain_state, before = (
         zone.program.states,
         zone.brain_states[row],
         int(zone.brain_states[row].state),
@@ -97,8 +101,9 @@ def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
         _descend_to_leaf(zone, row, state),
         0 if kept == NONE else states[kept].depth + 1,
     )
-    mind.state, mind.listens, mind.rest_until = leaf, states[leaf].listens, 0
-    if cause >= ENTRY:  # a `goto`; a new mob would make any other change by itself
+    brain_state.state, brain_state.listens, brain_state.rest_until = leaf, states[leaf].listens, 0
+    # Only a `goto` needs saving: a new mob would make any other transition by itself.
+    if cause >= ENTRY:
         mark_maybe_dirty(zone, row)
     _record_transition(zone, row, before, first_depth, cause, source)
     _reset_for_new_state(zone, row, 0 if kept == NONE else states[kept].rule_count)
@@ -125,7 +130,10 @@ def _descend_to_leaf(zone: AiZone, row: int, state: int) -> int:
 def _record_transition(
     zone: AiZone, row: int, before: int, first_depth: int, cause: int, source: int
 ) -> None:
-    """Entering a state again from within it does not change where the mob came to it from."""
+    """Add a transition to the mob's history, and update what `previous` means at each depth.
+
+    Re-entering a state from inside it does not change which state the mob came to it from.
+    """
     leaf, memory = zone.brain_states[row].state, zone.memories[row]
     for depth in range(max(first_depth, 1), zone.program.states[leaf].depth + 1):
         if before == NONE or not is_in_state(zone, before, ancestor_at(zone, leaf, depth)):
@@ -140,8 +148,8 @@ def _record_transition(
 
 @compiled
 def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
-    mind = zone.brain_states[row]
-    mind.spent_rules &= (1 << kept_rules) - 1 if kept_rules < 64 else -1
+    brain_state = zone.brain_states[row]
+    brain_state.spent_rules &= (1 << kept_rules) - 1 if kept_rules < 64 else -1
     unpark_events(zone, row)
     index = first_event(zone, row)
     while index != NONE:
@@ -149,16 +157,19 @@ def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
         queued.next_rule = min(queued.next_rule, kept_rules)
         is_owed = queued.event & OWN_EVENTS != 0 and not queued.was_taken
         stays = is_owed or listens_for(zone, row, queued.event)
-        if queued.status == EventStatus.POSTPONED:  # with its rule
+        if queued.status == EventStatus.POSTPONED:  # it stays only if its rule does
             stays = zone.program.rules[queued.rule].position < kept_rules
         index = next_event(zone, index) if stays else remove_event(zone, row, index)
-    for slot in range(mind.threat_count):  # a new state notices afresh those in plain sight
+    for slot in range(brain_state.threat_count):  # A new state spots the enemies in sight again.
         zone.threats[slot, row].spotted = False
 
 
 @kernel
 def select_state(zone: AiZone, row: int) -> None:
-    """From the outside in, move to the first state whose condition holds, if that is another."""
+    """Change to the first state whose condition is true, if the mob is not already in it.
+
+    Outer levels are checked before inner ones.
+    """
     leaf = int(zone.brain_states[row].state)
     if is_returning_home(zone, row):
         return

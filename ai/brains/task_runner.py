@@ -1,6 +1,6 @@
-"""Runs the task lists of those entities that have something due this tick.
+"""Runs the task lists of the entities that have something due this tick.
 
-What becomes of a task that a root has stopped.
+It also decides whether a task that a root has stopped waits or fails.
 """
 
 from ai.actions.dispatch import GO_HOME, GOTO, run_action
@@ -41,7 +41,7 @@ from world.movement.legs import entity_time
 from world.state.records.brains import Task
 from world.state.zone import PREFETCH_ROWS
 
-MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
+MAX_CALLS = 48  # action calls for one entity in one tick; the rest continue in the next
 
 
 @kernel
@@ -81,7 +81,7 @@ def _run(zone: AiZone, row: int) -> None:
             _do_first_step(zone, row)
             continue
         outcome = _perform(zone, row, task)
-        has_died = not entity.handle  # of its own ability
+        has_died = not entity.handle  # killed by its own ability
         if has_died or (outcome == Outcome.IMMOBILE and wait_if_rooted(zone, row, task)):
             return
         if outcome == Outcome.SWITCHED:
@@ -122,13 +122,16 @@ def _finish(zone: AiZone, row: int, task: Task, outcome: int) -> None:
 @compiled
 def _restore_event_context(zone: AiZone, row: int, task: Task) -> None:
     begin_think(zone.scratch, row)
-    thought = zone.scratch.thought
-    thought.source, thought.which, thought.detail = task.source, task.which, task.detail
+    context = zone.scratch.thought
+    context.source, context.which, context.detail = task.source, task.which, task.detail
 
 
 @kernel
 def _do_first_step(zone: AiZone, row: int) -> None:
-    """It leaves the list first, since a script puts its own tasks in its place."""
+    """Run the instant task at the front of the list.
+
+    The task is removed first, since a script puts its own tasks in its place.
+    """
     task = zone.tasks[0, row]
     rule, step, action = task.rule, task.step, task.action
     payer = _get_payer(zone, row, task) if task.paid_marked else NO_PAYER
@@ -149,14 +152,17 @@ def _do_first_step(zone: AiZone, row: int) -> None:
 
 @compiled
 def _get_payer(zone: AiZone, row: int, task: Task) -> int:
-    """A task has no room for the id. It is the player who acts, or whom the rule answers."""
+    """Return the id of the player who paid with marked items, which a task has no room to store.
+
+    It is the acting player, or else the player whom the rule is answering.
+    """
     payer = zone.entities[row].id if is_player(zone, row) else owner_id(zone, task.source)
     return payer if payer else ANY_PAYER
 
 
 @kernel
 def _start_subtask(zone: AiZone, row: int) -> None:
-    """Its tasks go in front of the one that named it, as the same rule's."""
+    """Start the subtask that the first task asked for, in front of it and under the same rule."""
     begin_think(zone.scratch, row)
     zone.tasks[0, row].subtask = SubtaskStatus.SENT.value
     begin_sequence(zone, row, zone.scratch.thought.subtask, zone.tasks[0, row].rule, 0)
@@ -166,30 +172,33 @@ def _start_subtask(zone: AiZone, row: int) -> None:
 def _handle_outcome(
     zone: AiZone, row: int, rule: int, step: int, action: int, outcome: int
 ) -> None:
-    agenda = zone.task_queues[row]
+    queue = zone.task_queues[row]
     if outcome == Outcome.DONE:
-        sequence_ended = not agenda.task_count or zone.tasks[0, row].rule != rule
-        if not agenda.task_count or (sequence_ended and has_waiting_event(zone, row)):
+        sequence_ended = not queue.task_count or zone.tasks[0, row].rule != rule
+        if not queue.task_count or (sequence_ended and has_waiting_event(zone, row)):
             wake_brain(zone, row)
         return
     begin_think(zone.scratch, row)
     report_failure(zone, row, rule, action, outcome)
-    if is_player(zone, row) and rule == COMMAND:  # each of its commands stands alone
+    if is_player(zone, row) and rule == COMMAND:  # a player's commands are independent
         return
-    while agenda.task_count and _is_same_sequence(zone, zone.tasks[0, row], rule, step):
+    while queue.task_count and _is_same_sequence(zone, zone.tasks[0, row], rule, step):
         if zone.tasks[0, row].action == GOTO and is_stranded(zone, row, rule):
             break
         remove_task(zone, row, 0)
     if outcome == Outcome.GAVE_UP:
         if kind_of(zone, row).has_leash and zone.brain_states[row].state != NONE:
             enter_state(zone, row, root_state(zone, row), ENGINE)
-        else:  # the failed task has left a slot free
+        else:  # the failed task left a slot free
             add_task(zone, row, 0, GO_HOME, ENGINE)
 
 
 @compiled
 def _is_same_sequence(zone: AiZone, task: Task, rule: int, step: int) -> bool:
-    """In the same sequence. One state's exit and the next one's entry are two."""
+    """Return whether a task is in the same sequence as `step`.
+
+    One state's `exit` and the next state's `enter` are different sequences.
+    """
     if task.subtask != SubtaskStatus.NONE:
         return False
     if task.rule != rule or step == NONE or task.step == NONE:
@@ -199,16 +208,16 @@ def _is_same_sequence(zone: AiZone, task: Task, rule: int, step: int) -> bool:
 
 @kernel
 def _run_goto(zone: AiZone, row: int) -> None:
-    """The first task is a `goto`. It goes behind any that an earlier rule has queued."""
-    task, agenda = zone.tasks[0, row], zone.task_queues[row]
+    """Run the `goto` at the front of the list, or move it behind the tasks of earlier rules."""
+    task, queue = zone.tasks[0, row], zone.task_queues[row]
     rule, step, choice = task.rule, task.step, task.choice
     _restore_event_context(zone, row, task)
-    for slot in range(agenda.task_count - 1, -1, -1):
+    for slot in range(queue.task_count - 1, -1, -1):
         if not 0 <= zone.tasks[slot, row].rule < rule:
             remove_task(zone, row, slot)
     state = resolve_state(zone, row, choice)
-    if agenda.task_count:
-        postponed = add_task(zone, row, agenda.task_count, GOTO, rule)
+    if queue.task_count:
+        postponed = add_task(zone, row, queue.task_count, GOTO, rule)
         postponed.step, postponed.choice = step, choice
     elif state == NONE:
         _handle_outcome(zone, row, rule, step, GOTO, Outcome.NO_STATE.value)
@@ -219,10 +228,11 @@ def _run_goto(zone: AiZone, row: int) -> None:
 
 @kernel
 def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
-    """Keep the first task, which has found the body immobile, to be tried again in each tick.
+    """Keep the first task of a rooted body, to be retried each tick. Return whether it was kept.
 
-    But let it fail if a rule asks for just that failure; or if nothing is lost by it, so that later
-    rules have their turn. A rule for failures in general would take a root for a defeat.
+    The task fails instead if a rule listens for exactly that failure, or if its rule would simply
+    fire again, so that later rules get their turn. A rule for failures in general does not count,
+    since it would treat a brief root as a lasting failure.
     """
     if not is_rooted(zone, row):
         return False
@@ -242,7 +252,7 @@ def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
 
 @compiled
 def _would_fire_again(zone: AiZone, task: Task) -> bool:
-    """It is the first action of a rule that needs only its condition."""
+    """Return whether the task is the first action of a rule that needs only its condition."""
     if task.rule < 0 or task.step < 0:
         return False
     rule, sequence = zone.program.rules[task.rule], zone.program.steps[task.step].sequence

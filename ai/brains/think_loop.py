@@ -1,6 +1,7 @@
-"""When mobs think, and what one think is made of.
+"""When mobs think, and the stages of one think.
 
-Mobs that are told of a death think before the burial, while its victim can be asked about.
+Mobs that get an event about a death think before the dead are removed, while their rules can still
+read the victim.
 """
 
 from ai.brains.learning import score_finished_trials
@@ -42,8 +43,8 @@ LEASH_CHECKS_PER_SECOND = 4
 
 @kernel
 def run_brains(zone: AiZone) -> None:
-    tick, is_easing = zone.clock.tick, zone.clock.lod_level > 0
-    if is_easing:
+    tick, is_shedding_load = zone.clock.tick, zone.clock.lod_level > 0
+    if is_shedding_load:
         mark_full_detail_cells(zone)
     for row in range(zone.clock.rows_used):
         if (
@@ -51,7 +52,7 @@ def run_brains(zone: AiZone) -> None:
             and zone.think_at[row + PREFETCH_ROWS] <= tick
         ):
             prefetch_row(zone, row + PREFETCH_ROWS)
-        if zone.think_at[row] > tick or (is_easing and defer_low_detail_think(zone, row)):
+        if zone.think_at[row] > tick or (is_shedding_load and defer_low_detail_think(zone, row)):
             continue
         if not defer_dormant_think(zone, row):
             think_now(zone, row)
@@ -59,28 +60,28 @@ def run_brains(zone: AiZone) -> None:
 
 @kernel
 def think_now(zone: AiZone, row: int) -> None:
-    entity, mind, tick = zone.entities[row], zone.brain_states[row], zone.clock.tick
-    if _cannot_think(zone, row):  # the end of a stun wakes it
+    entity, brain_state, tick = zone.entities[row], zone.brain_states[row], zone.clock.tick
+    if _cannot_think(zone, row):  # the end of a stun wakes the brain
         zone.think_at[row] = NEVER
         return
     zone.counters.thoughts += entity.role == Role.MOB
     zone.scratch.brain_costs[entity.kind].thoughts += 1
     begin_think(zone.scratch, row)
-    trace(zone.scratch, row, TraceType.THINK, mind.state, 0.0)
-    if mind.threat_count:
+    trace(zone.scratch, row, TraceType.THINK, brain_state.state, 0.0)
+    if brain_state.threat_count:
         update_threats(zone, row)
-    if zone.program.states[mind.state].needs_upkeep:
+    if zone.program.states[brain_state.state].needs_upkeep:
         run_upkeep(zone, row)
     zone.think_at[row] = NEVER
     result, ready_at = _decide(zone, row), NEVER
-    if mind.event_count and not _cannot_think(zone, row):
+    if brain_state.event_count and not _cannot_think(zone, row):
         ready_at = resume_postponed(zone, row)
-    if zone.program.states[mind.state].needs_upkeep and entity.handle:
+    if zone.program.states[brain_state.state].needs_upkeep and entity.handle:
         check_health_thresholds(zone, row)  # its own actions may have changed its health
-    is_leashed = mind.engaged_at != 0 and kind_of(zone, row).has_leash
+    is_leashed = brain_state.engaged_at != 0 and kind_of(zone, row).has_leash
     if is_leashed and entity.handle:
         check_leash(zone, row)
-    if mind.threat_count and zone.fighters[row].unreachable_at and entity.handle:
+    if brain_state.threat_count and zone.fighters[row].unreachable_at and entity.handle:
         check_patience(zone, row)
     has_more = result == PassResult.MORE or (
         result != PassResult.QUIET and has_waiting_event(zone, row)
@@ -96,14 +97,17 @@ def think_now(zone: AiZone, row: int) -> None:
 
 @compiled
 def _cannot_think(zone: AiZone, row: int) -> bool:
-    """A player's rules are the game's and not its own, so no stun stops them."""
+    """Return whether the entity is dead or stunned.
+
+    A player's rules are game logic, not the player's own decisions, so a stun does not stop them.
+    """
     entity = zone.entities[row]
     return not entity.handle or (entity.stunned and entity.role != Role.PLAYER)
 
 
 @inlined
 def _decide(zone: AiZone, row: int) -> int:
-    """After a change of state, the new state's rules follow."""
+    """Try the rules, and after each change of state try the new state's. Return a `PassResult`."""
     for switches in range(MAX_TRANSITIONS):
         if (
             zone.program.states[zone.brain_states[row].state].needs_upkeep
@@ -121,7 +125,7 @@ def _decide(zone: AiZone, row: int) -> int:
 
 @compiled
 def schedule_think(zone: AiZone, row: int, is_leashed: bool) -> None:
-    """Rows take turns through the period, so that a crowd's thinking is spread evenly."""
+    """Set the next think's tick. Rows are staggered over the period to spread a crowd's work."""
     period, tick = zone.program.states[zone.brain_states[row].state].think_ticks, zone.clock.tick
     if is_leashed:
         period = min(period, max(zone.catalog.settings.tick_rate // LEASH_CHECKS_PER_SECOND, 1))
@@ -132,7 +136,7 @@ def schedule_think(zone: AiZone, row: int, is_leashed: bool) -> None:
 
 @kernel
 def start_new_brains(zone: AiZone) -> None:
-    """Start the brains of the newborn. Those whom they summon in turn wait for the next call."""
+    """Start the brains of new entities. Any that those summon in turn wait for the next call."""
     clock, count = zone.clock, zone.clock.newborn_count
     for index in range(count):
         row = zone.newborn[index]
@@ -152,18 +156,18 @@ def _start_brain(zone: AiZone, row: int) -> None:
         return
     woken_at = zone.think_at[row]
     schedule_think(zone, row, False)
-    # A slow thinker should not stand dumb for its whole first period.
+    # A mob that thinks rarely should not stand idle for its whole first period.
     soon = zone.clock.tick + 1 + row % zone.catalog.settings.tick_rate
     zone.think_at[row] = min(zone.think_at[row], soon, woken_at)
     raise_event(zone, row, SPAWN, ANY, NOBODY, 0.0)
-    if zone.brain_states[row].target:  # a summon has its summoner's
+    if zone.brain_states[row].target:  # a summon starts with its summoner's target
         raise_event(zone, row, CALLED, ANY, zone.brain_states[row].target, 0.0)
         zone.think_at[row] = zone.clock.tick
 
 
 @kernel
 def run_death_rules(zone: AiZone, row: int, killer: int) -> None:
-    """Of a mob that has fallen, and is about to be buried."""
+    """Run the `death` rules of a mob that has died and is about to be removed."""
     if len(zone.trials) and kind_of(zone, row).brain != NONE:
         begin_think(zone.scratch, row)
         score_finished_trials(zone, row)
@@ -177,14 +181,17 @@ def run_death_rules(zone: AiZone, row: int, killer: int) -> None:
 
 
 @compiled
-def killer_listens(zone: AiZone, pending_deaths: PendingDeath) -> bool:
-    killer = row_of(zone, pending_deaths.killer)
+def killer_listens(zone: AiZone, death: PendingDeath) -> bool:
+    killer = row_of(zone, death.killer)
     return killer != NONE and listens_for(zone, killer, KILL)
 
 
 @kernel
 def react_to_deaths(zone: AiZone) -> None:
-    """A think marks all of a mob's events as seen, so one that heard of a crowd thinks once."""
+    """Run a think for each mob that has a new event about a mob that is about to be removed.
+
+    A think marks all of a mob's events as seen, so a mob that learns of many deaths thinks once.
+    """
     for index in range(zone.clock.events_used):
         queued = zone.events[index]
         row = int(queued.owner)

@@ -1,4 +1,4 @@
-"""What a think does before it tries rules. Most brains need none of it."""
+"""The work that a think does before it tries the rules. Most brains need none of it."""
 
 from ai.actions.dispatch import ACHIEVE
 from ai.brains.fuzzy_logic import update_moods
@@ -34,7 +34,10 @@ def run_upkeep(zone: AiZone, row: int) -> None:
 
 @kernel
 def check_health_thresholds(zone: AiZone, row: int) -> None:
-    """In any state. A crossing that no rule has had yet is undone by a crossing back."""
+    """Queue an event for each health threshold crossed since the last check, in any state.
+
+    Crossing back cancels an earlier crossing that no rule has handled yet.
+    """
     entity, memory, brain = zone.entities[row], zone.memories[row], brain_of(zone, row)
     before, memory.health_seen = memory.health_seen, 100 * entity.health / entity.max_health
     for index in range(brain.first_threshold, brain.first_threshold + brain.threshold_count):
@@ -51,11 +54,11 @@ def check_health_thresholds(zone: AiZone, row: int) -> None:
 
 @compiled
 def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
-    thought, slot = zone.scratch.thought, 0
+    context, slot = zone.scratch.thought, 0
     while slot < zone.task_queues[row].task_count:
         task = zone.tasks[slot, row]
         rule, is_first = task.rule, slot == 0 or zone.tasks[slot - 1, row].rule != task.rule
-        thought.source, thought.which, thought.detail = task.source, task.which, task.detail
+        context.source, context.which, context.detail = task.source, task.which, task.detail
         if (
             rule < 0
             or not is_first
@@ -66,18 +69,18 @@ def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
         trace(zone.scratch, row, TraceType.ENDED, rule, 0.0)
         while slot < zone.task_queues[row].task_count and zone.tasks[slot, row].rule == rule:
             remove_task(zone, row, slot)
-    thought.source, thought.detail = NOBODY, 0.0
+    context.source, context.detail = NOBODY, 0.0
 
 
 @compiled
 def _validate_or_drop_plan(zone: AiZone, row: int) -> None:
-    """Or drop it, if the task that it was for has gone."""
-    thought = zone.scratch.thought
+    """Check that the mob's plan still works, or drop it if its `achieve` task is gone."""
+    context = zone.scratch.thought
     for slot in range(zone.task_queues[row].task_count):
         task = zone.tasks[slot, row]
         if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:
-            tracing, thought.tracing = thought.tracing, False
+            tracing, context.tracing = context.tracing, False
             validate_plan(zone, row, find_goal(zone, row, task.choice), task)
-            thought.tracing = tracing
+            context.tracing = tracing
             return
     drop_plan(zone, row)
