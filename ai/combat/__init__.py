@@ -1,1 +1,13 @@
-"""TODO."""
+"""The use of abilities, from choosing one to applying its damage.
+
+    ability_choice  facing a target and picking a usable ability
+    casting         cast times, and finding whom an ability hits
+    costs           paying for an ability
+    damage          an ability's damage, healing, taunt, interrupt and effect
+    aiming          leading a moving target
+    projectiles     launch, flight and collision
+    patience        giving up on a target that cannot be reached
+
+The `attack` and `cast` actions are in `ai.actions.combat`. Health, effects and threat tables are in
+`world.gameplay`. This package may import `ai.perception`, the packages below that, and `world`.
+"""

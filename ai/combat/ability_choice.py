@@ -1,4 +1,4 @@
-"""Using an ability from where a body stands: facing one, and choosing what to use on it."""
+"""Facing a target, and choosing an ability that can be used on it from where the body stands."""
 
 import math
 
@@ -58,7 +58,10 @@ def cannot_intercept(zone: AiZone, row: int, slot: int, other: int) -> bool:
 
 @kernel
 def attack_enemy_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> None:
-    """Of a mob that cannot move, with those weapons that are ready but fall short of its victim."""
+    """Attack another enemy with the weapons that are ready but cannot reach the victim.
+
+    This is for a mob that cannot move.
+    """
     body, tick, spare = zone.bodies[row], zone.clock.tick, 0
     if zone.fighters[row].struck_at == tick:
         return
@@ -77,7 +80,7 @@ def attack_enemy_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> 
 
 @kernel
 def find_enemy_in_reach(zone: AiZone, row: int, weapons: int) -> int:
-    """The greatest threat that one of those could strike from here, or NONE."""
+    """Return the enemy with the most threat that one of `weapons` can hit from here, or NONE."""
     body, reach = zone.bodies[row], longest_range(zone, row, weapons)
     best, greatest = NONE, -1.0
     for slot in range(zone.brain_states[row].threat_count):

@@ -1,4 +1,4 @@
-"""Where to shoot. The shooter takes it that its victim goes on as it is going."""
+"""Target leading for projectiles. The shooter assumes that its victim keeps moving as it is now."""
 
 import math
 
@@ -14,7 +14,7 @@ QUICKEST_TURN = 0.15  # seconds
 
 @kernel
 def aim_point(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> tuple[float, float]:
-    """With no exact intercept, it is the victim's own place."""
+    """Return the point to shoot at. An exact aim with no intercept uses the victim's position."""
     body, victim_body, seconds = zone.bodies[row], zone.bodies[victim], 0.0
     if ability.aim == AimMode.EXACT:
         seconds = intercept_seconds(zone, row, ability, victim)
@@ -25,22 +25,26 @@ def aim_point(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> tuple
             / zone.catalog.kinds[ability.projectile].speed
         )
     vx, vy = velocity_of(zone, victim)
-    sighting = zone.target_motions[0, row]
-    is_turning = sighting.of == zone.entities[victim].handle and zone.clock.tick < sighting.until
+    motion = zone.target_motions[0, row]
+    is_turning = motion.of == zone.entities[victim].handle and zone.clock.tick < motion.until
     if ability.acceleration and is_turning:
-        vx, vy = vx + sighting.ax * seconds / 2, vy + sighting.ay * seconds / 2
+        vx, vy = vx + motion.ax * seconds / 2, vy + motion.ay * seconds / 2
     return victim_body.x + vx * seconds, victim_body.y + vy * seconds
 
 
 @kernel
 def track_acceleration(zone: AiZone, row: int, victim: int) -> None:
-    """A body turns only from leg to leg. So its acceleration is the last change in its velocity
-    over the time since the one before, until it has gone straight for twice that long."""
-    sighting, (vx, vy) = zone.target_motions[0, row], velocity_of(zone, victim)
-    ticks, is_known = zone.clock.tick - sighting.at, sighting.of == zone.entities[victim].handle
-    if length(vx - sighting.vx, vy - sighting.vy) > 1e-3 or not is_known:
+    """Update the shooter's estimate of its victim's acceleration.
+
+    A body's velocity changes only between legs. So the estimate is the last change in velocity,
+    divided by the time since the change before it. It expires once the victim has gone straight for
+    twice that time.
+    """
+    motion, (vx, vy) = zone.target_motions[0, row], velocity_of(zone, victim)
+    ticks, is_known = zone.clock.tick - motion.at, motion.of == zone.entities[victim].handle
+    if length(vx - motion.vx, vy - motion.vy) > 1e-3 or not is_known:
         seconds = max(ticks / zone.catalog.settings.tick_rate, QUICKEST_TURN)
-        sighting.ax, sighting.ay = (vx - sighting.vx) / seconds, (vy - sighting.vy) / seconds
-        sighting.until = zone.clock.tick + 2 * ticks if is_known else 0
-        sighting.of, sighting.at = zone.entities[victim].handle, zone.clock.tick
-        sighting.vx, sighting.vy = vx, vy
+        motion.ax, motion.ay = (vx - motion.vx) / seconds, (vy - motion.vy) / seconds
+        motion.until = zone.clock.tick + 2 * ticks if is_known else 0
+        motion.of, motion.at = zone.entities[victim].handle, zone.clock.tick
+        motion.vx, motion.vy = vx, vy

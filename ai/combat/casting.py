@@ -1,4 +1,4 @@
-"""Using an ability: its cast, whom it touches, and what it does to each."""
+"""Using an ability: its cast time, and finding the entities that it hits."""
 
 import math
 
@@ -23,14 +23,14 @@ from world.movement.facing import finish_turn
 from world.movement.legs import stop_moving
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
-RANGE_LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
+RANGE_LEEWAY = 1.0  # a cast still hits a victim that has moved this far out of range
 
 
 @kernel
 def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
-    """It is ready, and the victim is in range. RUNNING if it must first be cast."""
+    """Use an ability that is ready on a victim in range. Return RUNNING if it has a cast time."""
     ability, fighter = get_ability(zone, row, slot), zone.fighters[row]
-    finish_turn(zone, row)  # since its damage may depend on the angle
+    finish_turn(zone, row)  # its damage may depend on the angle
     centre = zone.bodies[row if ability.around_self else victim]
     fighter.struck_at, fighter.cast_slot = zone.clock.tick, slot
     fighter.cast_victim, fighter.cast_x, fighter.cast_y = (
@@ -50,7 +50,7 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
 
 @kernel
 def continue_cast(zone: AiZone, row: int) -> int:
-    """A cast whose victim has got away is lost, but starts no cooldown."""
+    """Finish a cast once its time is up. If the victim has escaped, it fails with no cooldown."""
     fighter, body = zone.fighters[row], zone.bodies[row]
     if zone.clock.tick < fighter.cast_ends_at:
         zone.act_at[row] = fighter.cast_ends_at
@@ -63,7 +63,7 @@ def continue_cast(zone: AiZone, row: int) -> int:
         interrupt_cast(zone, row)
         return Outcome.INTERRUPTED
     if ability.projectile != NONE and victim != row and not has_room_for_projectile(zone):
-        zone.act_at[row] = zone.clock.tick + 1  # it holds its fire
+        zone.act_at[row] = zone.clock.tick + 1  # wait until there is room for a projectile
         return Outcome.RUNNING
     if victim != NONE and len(zone.target_motions):
         track_acceleration(zone, row, victim)
@@ -76,7 +76,11 @@ def continue_cast(zone: AiZone, row: int) -> int:
 
 @kernel
 def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
-    """If a formula fails it costs nothing but its cooldown, which gives the others a turn."""
+    """Start the ability's cooldown, apply the ability and pay for it.
+
+    If a formula fails, nothing is paid, but the cooldown still starts so that other abilities get a
+    turn.
+    """
     fighter = zone.fighters[row]
     ability = get_ability(zone, row, fighter.cast_slot)
     zone.ready_at[fighter.cast_slot, row] = zone.clock.tick + ability.cooldown_ticks
@@ -111,12 +115,13 @@ def _hit_area(zone: AiZone, row: int, ability: AbilityDef, x: float, y: float) -
 
 @kernel
 def _hit_target(zone: AiZone, row: int, ability: AbilityDef, other: int) -> bool:
-    """Returns False if a formula fails."""
+    """Apply the ability to one entity. Return False if a formula fails."""
     user = zone.entities[row].handle
     if not is_creature(zone, other) or zone.entities[other].evading:
         return True
     recheck_if_list_full(zone, row, other)
-    if not ability.helpful and are_friends(zone, row, other):  # since the cast began
+    # They may have become friends since the cast began.
+    if not ability.helpful and are_friends(zone, row, other):
         return True
     damage, heals = compute_amounts(zone, row, ability, zone.entities[other].handle)
     if math.isnan(damage):

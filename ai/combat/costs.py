@@ -1,4 +1,7 @@
-"""Paying for an ability. Whether one can is in `ai.expressions.interpreter`, since a condition may ask it."""
+"""Paying for an ability.
+
+`can_pay` is in `ai.expressions.interpreter`, since conditions need it too.
+"""
 
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay, formula_or_zero
@@ -13,7 +16,7 @@ from world.jit import compiled, kernel
 
 @compiled
 def affordable_abilities(zone: AiZone, row: int, abilities: int) -> int:
-    """Of the body's abilities whose bits are set."""
+    """Return the `abilities` bit mask without the abilities that the body cannot pay for."""
     for slot in range(kind_of(zone, row).ability_count if kind_of(zone, row).has_costs else 0):
         if abilities >> slot & 1 and not can_pay(zone, row, slot):
             abilities ^= 1 << slot
@@ -22,7 +25,11 @@ def affordable_abilities(zone: AiZone, row: int, abilities: int) -> int:
 
 @compiled
 def compute_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
-    """All before it lands and before any is paid, since either may change what one depends on."""
+    """Evaluate all of an ability's costs into `Scratch.costs`.
+
+    This comes before the ability hits and before any cost is paid, since either may change a value
+    that a cost depends on.
+    """
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
         cost = zone.catalog.costs[ability.first_cost + index]
@@ -31,7 +38,7 @@ def compute_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
 
 @kernel
 def pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
-    """What `compute_costs` has left."""
+    """Pay the amounts that `compute_costs` left in `Scratch.costs`."""
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
         name = zone.catalog.costs[ability.first_cost + index].name

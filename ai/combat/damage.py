@@ -1,4 +1,4 @@
-"""What an ability does to those on whom it lands, from a hand or from a projectile."""
+"""What an ability does to the entities that it hits, directly or by projectile."""
 
 import math
 
@@ -24,7 +24,10 @@ from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 @compiled
 def compute_amounts(zone: AiZone, row: int, ability: AbilityDef, it: int) -> tuple[float, float]:
-    """Its damage and its healing. If either formula fails both are NaN, and it must not land."""
+    """Return an ability's damage and healing.
+
+    If either formula fails, both are NaN and the ability must not hit.
+    """
     damage = formula_or_nan(zone, row, ability.damage_formula, ability.damage, it)
     heals = formula_or_nan(zone, row, ability.heals_formula, ability.heals, it)
     if math.isnan(damage + heals):
@@ -36,7 +39,10 @@ def compute_amounts(zone: AiZone, row: int, ability: AbilityDef, it: int) -> tup
 def apply_ability(
     zone: AiZone, user: int, ability: AbilityDef, other: int, damage: float, heals: float
 ) -> None:
-    """`user` is a handle, and may have died. The damage has yet to meet armour."""
+    """Apply an ability's damage, healing, taunt, interrupt and effect to `other`.
+
+    `user` is a handle, and that entity may have died. `damage` is the amount before armour.
+    """
     damage *= damage_multiplier(zone, other, ability.damage_type)
     if not ability.helpful:
         _alert_allies(zone, other, user)
@@ -55,7 +61,10 @@ def apply_ability(
 
 @kernel
 def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, other: int) -> None:
-    """On another than it was aimed at, its amounts are worked out afresh, if the shooter lives."""
+    """Apply a projectile's ability to `other`.
+
+    If that is not the entity it was aimed at and the shooter is alive, the amounts are recomputed.
+    """
     flight, it = zone.projectile_states[0, projectile], zone.entities[other].handle
     damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
     if it != flight.victim and row != NONE:
@@ -66,7 +75,7 @@ def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, oth
 
 @kernel
 def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) -> None:
-    """On all within its area of a projectile."""
+    """Apply a projectile's ability to everyone within the ability's area."""
     grid, flight, body = zone.grid, zone.projectile_states[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)
     first = query_radius(
@@ -99,7 +108,10 @@ def _interrupt_cast(zone: AiZone, row: int, by: int) -> None:
 
 @compiled
 def _alert_allies(zone: AiZone, victim: int, attacker: int) -> None:
-    """One waiting event stands for any number of blows on the same ally."""
+    """Raise `ally_hurt` in the allies that see the victim.
+
+    One queued event stands for any number of hits on the same victim.
+    """
     if not anyone_listens_for(zone, ALLY_HURT):
         return
     grid, body, handle = zone.grid, zone.bodies[victim], zone.entities[victim].handle

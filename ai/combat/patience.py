@@ -1,4 +1,4 @@
-"""TODO."""
+"""Patience: how long a mob keeps trying to attack a target that it cannot reach."""
 
 from ai.core.zone import AiZone
 from ai.queries.reach import can_reach
@@ -10,7 +10,10 @@ from world.jit import compiled
 
 @compiled
 def tick_patience(zone: AiZone, row: int) -> bool:
-    """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
+    """Record that the target is unreachable now, and return whether patience has run out.
+
+    The timer belongs to the mob rather than the task, so it survives an interruption.
+    """
     fighter, tick = zone.fighters[row], zone.clock.tick
     patience = kind_of(zone, row).patience_ticks
     if fighter.unreachable_at == 0 or tick - fighter.unreachable_at > max(patience, 1):
@@ -22,11 +25,11 @@ def tick_patience(zone: AiZone, row: int) -> bool:
 
 @compiled
 def switch_to_reachable_target(zone: AiZone, row: int, victim: int) -> bool:
-    """Mark the foes that are out of reach. Returns whether another is worth staying for."""
-    choose_target(zone, row)  # which drops the dead
+    """Mark the enemies that are unreachable, and return whether any other is worth staying for."""
+    choose_target(zone, row)  # this also drops dead enemies
     given_up = threat_slot(zone, row, zone.entities[victim].handle)
     if given_up != NONE and zone.threats[given_up, row].unreachable:
-        return False  # its brain has sent it back to the same one
+        return False  # its brain has sent it back to the same unreachable enemy
     stays = False
     for slot in range(zone.brain_states[row].threat_count):
         threat = zone.threats[slot, row]

@@ -1,10 +1,8 @@
-"""A tick of each projectile's flight.
+"""Launching projectiles, and moving each one by a tick.
 
-All of that tick's path is tested, against walls and against each body's own movement, so nothing
-is too fast or too thin to be met. A leg reaches to the wall or to the end of the range, so a
-straight shot costs clients one record.
-
-Letting a projectile go.
+The whole of a tick's path is tested against walls and against each body's own movement, so no
+projectile is too fast, and nothing is too thin, to collide. A leg runs to the wall or to the end of
+the range, so a straight flight costs clients one record.
 """
 
 import math
@@ -41,7 +39,7 @@ from world.movement.legs import position_at, set_position, start_leg
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 TICK_EPSILON = 1e-6  # of a tick
-HOMING_TOLERANCE = 0.9995  # the cosine within which one that homes in keeps its leg
+HOMING_TOLERANCE = 0.9995  # a homing projectile keeps its leg while its aim's cosine is above this
 
 
 @compiled
@@ -51,8 +49,11 @@ def has_room_for_projectile(zone: AiZone) -> bool:
 
 @kernel
 def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> bool:
-    """With no victim left, it goes to where that stood. What it will do is worked out now, since
-    the shooter may be dead by then. Returns False if a formula fails."""
+    """Fire a projectile at the victim, or at where it stood if it is gone.
+
+    Damage and healing are computed now, since the shooter may be dead by the time of the hit.
+    Returns False if a formula fails.
+    """
     if not has_room_for_projectile(zone):
         return True
     body, fighter, kind = zone.bodies[row], zone.fighters[row], kind_of(zone, row)
@@ -65,12 +66,13 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
         angle = ability.spread * (2 * roll(zone, row) - 1)
         dx, dy = rotated(dx, dy, math.cos(angle), math.sin(angle))
 
-    noted = zone.scratch.problem_count.count
+    problem_count = zone.scratch.problem_count.count
     damage, heals = compute_amounts(zone, row, ability, it)
     if math.isnan(damage):
         if it != NOBODY:
             return False
-        damage, heals, zone.scratch.problem_count.count = 0.0, 0.0, noted  # see `land_shot`
+        # There is no victim to compute for; `apply_projectile_hit` recomputes on a hit.
+        damage, heals, zone.scratch.problem_count.count = 0.0, 0.0, problem_count
 
     projectile = create_entity(zone, ability.projectile, NONE)
     set_position(zone, projectile, body.x, body.y)
@@ -83,7 +85,8 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
     flight.damage, flight.heals = damage, heals
     flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
     flight.left = projectile_range(zone, row, ability, row if victim == NONE else victim)
-    if ability.area and kind_of(zone, projectile).brain == NONE:  # it is thrown at a place
+    # It is thrown at a place, so it stops there.
+    if ability.area and kind_of(zone, projectile).brain == NONE:
         flight.left = min(flight.left, length(x - body.x, y - body.y))
     flight.homed_at = flight.touched = flight.is_spent = False
     return True
@@ -99,7 +102,7 @@ def update_projectiles(zone: AiZone) -> None:
 
 @kernel
 def detonate(zone: AiZone, row: int, touched: int) -> None:
-    """Land its ability on all in its area, or else on the body touched, if any. Then it is gone."""
+    """Apply the ability to its area, or else to the touched body, and remove the projectile."""
     index = projectile_ability(zone, row)
     if index != NONE and zone.catalog.abilities[index].area:
         apply_projectile_splash(zone, row, zone.catalog.abilities[index])
@@ -112,10 +115,12 @@ def detonate(zone: AiZone, row: int, touched: int) -> None:
 def _update_projectile(zone: AiZone, row: int) -> None:
     flight, body = zone.projectile_states[0, row], zone.bodies[row]
     start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
-    if flight.is_spent or start.triangle == OFF_MESH:  # or a door has shut on it
+    # It is off the mesh if a door has closed on it.
+    if flight.is_spent or start.triangle == OFF_MESH:
         die(zone, row, NOBODY, False)
         return
-    zone.task_queues[row].now = tick - 1.0  # it has all of the tick, whatever its tasks have taken
+    # The flight gets the whole tick, however much of it the projectile's tasks have used.
+    zone.task_queues[row].now = tick - 1.0
     has_turned = flight.homed_at == tick and _home_in(zone, row)
     stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
     run = min(stride, flight.left)
@@ -136,7 +141,7 @@ def _update_projectile(zone: AiZone, row: int) -> None:
 
 @compiled
 def _home_in(zone: AiZone, row: int) -> bool:
-    flight, body, nature = zone.projectile_states[0, row], zone.bodies[row], extras_of(zone, row)
+    flight, body, extras = zone.projectile_states[0, row], zone.bodies[row], extras_of(zone, row)
     homing_target = row_of(zone, flight.homing_target)
     if homing_target == NONE:
         return False
@@ -144,7 +149,7 @@ def _home_in(zone: AiZone, row: int) -> bool:
     if not (x or y) or x * flight.dx + y * flight.dy > HOMING_TOLERANCE:
         return False
     flight.dx, flight.dy = turned_towards(
-        flight.dx, flight.dy, x, y, nature.turn_cos, nature.turn_sin
+        flight.dx, flight.dy, x, y, extras.turn_cos, extras.turn_sin
     )
     return True
 
@@ -160,36 +165,44 @@ def _begin_leg(zone: AiZone, row: int, start: NavPoint) -> None:
 
 
 @compiled
-def _find_first_hit(zone: AiZone, row: int, stride: float, most: float) -> tuple[int, float]:
-    """The body and the share of the tick at which it is met, if that is at most `most`. A brain
-    is told here of any others that are met at the same moment."""
-    flight, body, grid, first_met = (
+def _find_first_hit(zone: AiZone, row: int, stride: float, latest: float) -> tuple[int, float]:
+    """Return the first body hit, or NONE, and the fraction of the tick at which it is hit.
+
+    Hits later than `latest` are ignored. The projectile's brain gets a `touched` event here for any
+    other bodies that are hit at the same moment.
+    """
+    flight, body, grid, first_hit = (
         zone.projectile_states[0, row],
         zone.bodies[row],
         zone.grid,
         NONE,
     )
-    half = stride * most / 2
+    half = stride * latest / 2
     reach = half + kind_of(zone, row).radius + zone.catalog.settings.widest_step
     first = query_radius(
         zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ANY_MARK
     )
     for index in range(first, grid.height.count):
         share = _time_of_impact(zone, row, grid.gathered[index], stride)
-        if share <= most:
-            first_met, most = grid.gathered[index], share
-    for index in range(first, grid.height.count * (first_met != NONE)):
+        if share <= latest:
+            first_hit, latest = grid.gathered[index], share
+    for index in range(first, grid.height.count * (first_hit != NONE)):
         other = grid.gathered[index]
-        if other != first_met and _time_of_impact(zone, row, other, stride) <= most + TICK_EPSILON:
+        if (
+            other != first_hit
+            and _time_of_impact(zone, row, other, stride) <= latest + TICK_EPSILON
+        ):
             raise_event(zone, row, TOUCHED, ANY, zone.entities[other].handle, 0.0)
     release_results(zone, first)
-    return first_met, most
+    return first_hit, latest
 
 
 @kernel
 def _time_of_impact(zone: AiZone, row: int, other: int, stride: float) -> float:
-    """Infinite if it does not in this tick. One that has pierced a body passes on through all that
-    it is already in."""
+    """Return the fraction of this tick at which the projectile hits `other`, or infinity.
+
+    A projectile that has pierced a body passes through every body that it already overlaps.
+    """
     flight, body, victim_body = zone.projectile_states[0, row], zone.bodies[row], zone.bodies[other]
     dx = flight.dx * stride
     dy = flight.dy * stride
@@ -220,7 +233,10 @@ def _time_of_impact(zone: AiZone, row: int, other: int, stride: float) -> float:
 
 @compiled
 def _handle_impact(zone: AiZone, row: int, other: int) -> None:
-    """A body; or with NONE, a wall or the end of its range. Its brain may ask to decide."""
+    """Handle a hit on a body or, if `other` is NONE, on a wall or the end of the range.
+
+    If the projectile's brain listens for `touched`, the brain decides. Otherwise it detonates.
+    """
     flight = zone.projectile_states[0, row]
     if listens_for(zone, row, TOUCHED):
         flight.touched = NOBODY if other == NONE else zone.entities[other].handle
@@ -232,7 +248,7 @@ def _handle_impact(zone: AiZone, row: int, other: int) -> None:
 
 @compiled
 def _warn_targets(zone: AiZone, row: int) -> None:
-    """A mob heeds one shot at a time."""
+    """Raise `incoming` in the mobs that see this projectile coming. A mob tracks one at a time."""
     flight, body, grid = zone.projectile_states[0, row], zone.bodies[row], zone.grid
     run = min(
         zone.entities[row].speed * WARNING_SECONDS, length(body.to_x - body.x, body.to_y - body.y)
@@ -246,8 +262,8 @@ def _warn_targets(zone: AiZone, row: int) -> None:
         if zone.entities[other].role != Role.MOB or not is_on_course_for(zone, row, other):
             continue
         known = row_of(zone, zone.senses[0, other].warned_of)
-        is_news = known != row and (known == NONE or not is_on_course_for(zone, known, other))
-        if is_news and can_hit(zone, row, other) and can_see(zone, other, row):
+        is_new = known != row and (known == NONE or not is_on_course_for(zone, known, other))
+        if is_new and can_hit(zone, row, other) and can_see(zone, other, row):
             zone.senses[0, other].warned_of = zone.entities[row].handle
             raise_event(zone, other, INCOMING, ANY, zone.entities[row].handle, 0.0)
     release_results(zone, first)

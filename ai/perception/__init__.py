@@ -1,8 +1,10 @@
-"""What mobs notice beyond sight, which is in `ai.perception.aggro`; and when they notice nothing.
+"""How mobs notice enemies.
 
-hearing   footsteps and fights
-traces    the trails that bodies leave: scent, and a mob's own steps
-smelling  picking up a trail
-dozing    mobs far from any player, in a zone that lets them rest
-easing    likewise in any zone, while the server is overloaded
+    aggro      spotting enemies, and forgetting those that are out of sight
+    hearing    footsteps, fights and other noises
+    hostility  the enemies of a mob with `hostile_to` or `peaceful_to`
+    trails     recording scent trails and a mob's own footsteps
+
+Line of sight and reading a scent are in `ai.queries`, and dormancy is in `ai.lod`. This package may
+import `ai.expressions`, the packages below that, and `world`.
 """

@@ -1,7 +1,8 @@
-"""What mobs see. A mob looks only when its state's rules ask about enemies.
+"""Aggro: spotting enemies, and forgetting them.
 
-A look first tests a bit mask in each cell within sight, so far from any enemy it touches no entity,
-and its cost follows encounters rather than population.
+A mob scans only when its state's rules listen for enemies. A scan first tests a bit mask in each
+grid cell within sight, so it touches no entity when no enemy is near, and its cost grows with
+encounters rather than with population.
 """
 
 from ai.core.zone import AiZone
@@ -29,7 +30,10 @@ SCANS_PER_SECOND = 5
 
 @kernel
 def scan_for_enemies(zone: AiZone) -> None:
-    """Mobs that wait to spot or lose an enemy look round in turns, and spot one new one a look."""
+    """Run the scans that are due, for mobs that listen for spotting or losing an enemy.
+
+    Mobs take turns across ticks, and each scan spots at most one new enemy.
+    """
     period = scan_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         if listens_for(zone, row, ENEMY_SPOTTED | ENEMY_LOST) and not zone.entities[row].evading:
@@ -40,7 +44,7 @@ def scan_for_enemies(zone: AiZone) -> None:
             if enemy != NONE:
                 _aggro(zone, row, zone.entities[enemy].handle)
         elif zone.brain_states[row].threat_count and zone.brain_states[row].state == NONE:
-            update_threats(zone, row)  # with no brain, it has no think in which to forget
+            update_threats(zone, row)  # it has no brain, so no think does this
 
 
 @compiled
@@ -50,7 +54,7 @@ def scan_period(zone: AiZone) -> int:
 
 @kernel
 def update_threats(zone: AiZone, row: int) -> None:
-    """Forget those whom the mob has not seen or felt for as long as it remembers."""
+    """Update each threat table entry, and drop those lost for longer than the mob's `memory`."""
     if not zone.brain_states[row].threat_count:
         return
     kind = kind_of(zone, row)

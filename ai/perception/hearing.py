@@ -1,4 +1,4 @@
-"""Footsteps and fights. Walls do not stop them, and hearing one makes no foe of it."""
+"""Hearing footsteps and fights. Walls do not block sound, and hearing an enemy adds no threat."""
 
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import formula_or_zero
@@ -18,7 +18,7 @@ from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 @kernel
 def listen_for_enemies(zone: AiZone) -> None:
-    """Mobs take turns, and each hears the nearest enemy that it cannot see."""
+    """Let each mob whose turn it is hear the nearest audible enemy that it cannot see."""
     grid, period = zone.grid, scan_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         body, kind, hearing = zone.bodies[row], kind_of(zone, row), extras_of(zone, row).hearing
@@ -42,7 +42,7 @@ def listen_for_enemies(zone: AiZone) -> None:
 
 @kernel
 def hear_noise(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden: bool) -> None:
-    """Of a noise that goes on, it is told once a second."""
+    """Record a noise and raise `noise`. A continuing noise raises the event only once a second."""
     senses, handle, tick = zone.senses[0, row], zone.entities[maker].handle, zone.clock.tick
     senses.noise_from, senses.noise_x, senses.noise_y, senses.noise_at = handle, x, y, tick
     if threat_slot(zone, row, handle) != NONE:
@@ -64,5 +64,5 @@ def _can_hear(zone: AiZone, row: int, other: int, share: float) -> bool:
     has_struck = zone.clock.tick - zone.fighters[other].struck_at <= scan_period(zone)
     if not (vx or vy or has_struck) or can_see(zone, row, other):
         return False
-    nature = extras_of(zone, other)
-    return share <= formula_or_zero(zone, other, nature.noise_formula, nature.noise, NOBODY)
+    extras = extras_of(zone, other)
+    return share <= formula_or_zero(zone, other, extras.noise_formula, extras.noise, NOBODY)

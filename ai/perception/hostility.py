@@ -1,7 +1,7 @@
-"""Who is an enemy of a mob that has `hostile_to` or `peaceful_to`.
+"""The enemies of mobs that have `hostile_to` or `peaceful_to`.
 
-It judges those in sight at each look, and keeps the enemies in a list. So the many tests of who is
-on whose side run no expression, and the answer is plain data.
+At each scan, such a mob evaluates its condition for the entities in sight and keeps the enemies in
+a list. The many friend-or-enemy tests then run no expression, and the answer is plain data.
 """
 
 from ai.core.scratch import begin_think
@@ -19,7 +19,10 @@ from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 @kernel
 def update_hostility(zone: AiZone) -> None:
-    """In the same turns as `ai.perception.aggro.scan_for_enemies`, and just before it."""
+    """Refresh the enemy lists of the mobs whose turn it is to scan.
+
+    This runs just before `ai.perception.aggro.scan_for_enemies`, on the same schedule.
+    """
     period = scan_period(zone)
     rows = zone.clock.rows_used if zone.catalog.settings.has_hostility_rules else 0
     for row in range(zone.clock.tick % period, rows, period):
@@ -32,7 +35,7 @@ def update_hostility(zone: AiZone) -> None:
 
 @kernel
 def is_friend_now(zone: AiZone, row: int, other: int) -> bool:
-    """As `are_friends`, but with no wait for the next look, and however far off the other is."""
+    """Like `are_friends`, but evaluate hostility now and at any distance, with no scan."""
     is_left_out = _is_list_full(zone, other) and _would_be_hostile(zone, other, row)
     return are_friends(zone, row, other) and not (
         is_left_out or _would_be_hostile(zone, row, other)
@@ -41,7 +44,7 @@ def is_friend_now(zone: AiZone, row: int, other: int) -> bool:
 
 @compiled
 def recheck_if_list_full(zone: AiZone, row: int, other: int) -> None:
-    """Before a blow between the two, since a full list may lack an enemy."""
+    """Recheck hostility before a hit between two entities, since a full list may omit an enemy."""
     if zone.catalog.settings.has_hostility_rules:
         if _is_list_full(zone, row):
             recheck_hostility(zone, row, other)
@@ -51,7 +54,10 @@ def recheck_if_list_full(zone: AiZone, row: int, other: int) -> None:
 
 @kernel
 def recheck_hostility(zone: AiZone, row: int, other: int) -> None:
-    """Before it takes a friend for a foe. On a full list, the last makes way."""
+    """Add `other` to the enemy list if it counts as a friend but the condition says it is hostile.
+
+    Call this before attacking it or adding threat. On a full list, it replaces the last entry.
+    """
     if are_friends(zone, row, other) and _would_be_hostile(zone, row, other):
         relations = zone.relations[row]
         relations.enemy_count = min(relations.enemy_count + 1, len(zone.enemies))
@@ -79,7 +85,10 @@ def _is_hostile(zone: AiZone, row: int, other: int) -> bool:
 
 @compiled
 def _prune_enemies(zone: AiZone, row: int) -> None:
-    """Keep those on its threat table who are enemies still, and make peace with the others."""
+    """Keep the listed enemies that are on the threat table and still hostile.
+
+    Those that are no longer hostile are dropped from the threat table too.
+    """
     kept = 0
     for slot in range(zone.relations[row].enemy_count):
         handle = zone.enemies[slot, row]
@@ -97,15 +106,17 @@ def _prune_enemies(zone: AiZone, row: int) -> None:
 
 @compiled
 def _add_visible_enemies(zone: AiZone, row: int) -> None:
-    """Past the list's room, the nearest."""
+    """Add the hostile entities in sight to the enemy list. If they do not all fit, keep the
+    nearest.
+    """
     grid, body, relations = zone.grid, zone.bodies[row], zone.relations[row]
-    first, fought = (
+    first, reserved = (
         query_radius(zone, body.x, body.y, kind_of(zone, row).sight, ANY_MARK),
         relations.enemy_count,
     )
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
-        slot = _find_list_slot(zone, row, other, fought)
+        slot = _find_list_slot(zone, row, other, reserved)
         if slot != NONE and _is_hostile(zone, row, other) and can_see(zone, row, other):
             zone.enemies[slot, row] = zone.entities[other].handle
             relations.enemy_count = max(relations.enemy_count, slot + 1)
@@ -115,17 +126,20 @@ def _add_visible_enemies(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _find_list_slot(zone: AiZone, row: int, other: int, fought: int) -> int:
-    """The first `fought` keep their places. NONE if it is there already, or is too far off."""
+def _find_list_slot(zone: AiZone, row: int, other: int, reserved: int) -> int:
+    """Return the slot for `other` in the enemy list, or NONE if it is listed or too far to fit.
+
+    The first `reserved` entries are never replaced.
+    """
     if other == row or not is_creature(zone, other):
         return NONE
-    for slot in range(fought):
+    for slot in range(reserved):
         if zone.enemies[slot, row] == zone.entities[other].handle:
             return NONE
     if zone.relations[row].enemy_count < len(zone.enemies):
         return zone.relations[row].enemy_count
     place, furthest = NONE, distance_between(zone, row, other)
-    for slot in range(fought, len(zone.enemies)):
+    for slot in range(reserved, len(zone.enemies)):
         distance = distance_between(zone, row, row_of(zone, zone.enemies[slot, row]))
         if distance > furthest:
             place, furthest = slot, distance

@@ -1,11 +1,15 @@
-"""A world's own game, in compiled code: what is run for a player at once, and in no mob's think.
+"""A world's game logic for players, in compiled code. It runs at once, not in a mob's think.
 
-    answering   a world's commands, and the doing of one rule
-    conversing  dialogues
-    targeting   how long a player keeps its `target`
-    borders     the regions, portals and hazards along a player's path
-    attending   the events about players, and what must be seen to at the end of a step
+    world_commands    the commands that a world declares, and running one rule immediately
+    dialogues         conversations, their pages and replies
+    events            events about players, kill credit, and the checks at the end of a step
+    region_crossings  the regions, portals and hazards along a player's path
+    hazards           the effects of hazardous terrain
+    targeting         how long a player keeps its `target`
 
-Most of these run rules, so none may be called from within an action. `world.events.player_events` is the way
-round that.
+Most of these modules run rules, so none may be called from inside an action. An action queues a
+player event instead; see `world.events.player_events`.
+
+Connections and sessions are in `server`. This package may import `ai.brains`, the packages below
+that, and `world`.
 """

@@ -1,4 +1,7 @@
-"""Dialogues. A conversation is the player's, so one mob can hold any number and go on as it was."""
+"""Dialogues: opening one, showing its pages and choosing replies.
+
+A conversation is stored on the player, so a mob can hold any number without being interrupted.
+"""
 
 from ai.actions.social.interaction import end_conversation
 from ai.core.program import OPENING_PAGE
@@ -27,7 +30,7 @@ def open_dialogue(zone: AiZone, row: int, speaker: int, name: int) -> None:
 
 @kernel
 def choose_reply(zone: AiZone, row: int, turn: int, position: int) -> int:
-    """Pick one of the replies shown at that turn. Returns DONE, or why it was refused."""
+    """Pick one of the replies shown at that turn. Return DONE, or the reason for refusing."""
     if not is_conversation_valid(zone, row):
         return Outcome.NO_CONVERSATION
     conversation = zone.conversations[0, row]
@@ -45,7 +48,7 @@ def choose_reply(zone: AiZone, row: int, turn: int, position: int) -> int:
     if outcome != Outcome.DONE:
         if reply.otherwise == NONE and not zone.scratch.thought.acted:
             return outcome
-        if reply.otherwise == NONE:  # the page's own actions are not done again
+        if reply.otherwise == NONE:  # show the page again, without repeating its actions
             _show_page(zone, row, conversation.page)
             return Outcome.DONE
         following = reply.otherwise
@@ -57,7 +60,7 @@ def choose_reply(zone: AiZone, row: int, turn: int, position: int) -> int:
 
 @compiled
 def is_conversation_valid(zone: AiZone, row: int) -> bool:
-    """Whether the player has a conversation, in which both are alive, near and in line."""
+    """Return whether the player is in a conversation, with both sides alive and in talk range."""
     if not len(zone.conversations):
         return False
     conversation = zone.conversations[0, row]
@@ -67,7 +70,7 @@ def is_conversation_valid(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _begin_speaker_think(zone: AiZone, row: int) -> int:
-    """To the speaker, with the player as `source`. Returns the speaker's row."""
+    """Begin a think for the speaker, with the player as `source`. Return the speaker's row."""
     speaker = row_of(zone, zone.conversations[0, row].speaker)
     begin_think(zone.scratch, speaker)
     zone.scratch.thought.source = zone.entities[row].handle

@@ -1,5 +1,8 @@
-"""The events about players. Their rules and the triggers hear each there and then, so that a
-crowd's events cannot overflow a queue."""
+"""Events about players.
+
+The player's rules and the zone's triggers handle each event immediately, so that a crowd's events
+cannot overflow a queue.
+"""
 
 from ai.actions.items.trade import validate_trade
 from ai.actions.social.interaction import end_conversation
@@ -20,7 +23,7 @@ from world.jit import compiled, kernel
 from world.movement.spatial_grid import push_result, release_results
 from world.state.records.spawning import PendingDeath
 
-MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait for the next
+MAX_ROUNDS = 4  # of player events that cause further ones, in a step; the rest wait for the next
 
 
 @kernel
@@ -39,12 +42,12 @@ def update_players(zone: AiZone) -> None:
 def deliver_player_events(zone: AiZone) -> None:
     clock, count = zone.clock, zone.clock.player_event_count
     for index in range(count):
-        tiding = zone.player_events[index]
-        row = row_even_if_dead(zone, tiding.player)
-        if row != NONE and tiding.event == TALK:
-            open_dialogue(zone, row, int(tiding.detail), tiding.which)
+        queued = zone.player_events[index]
+        row = row_even_if_dead(zone, queued.player)
+        if row != NONE and queued.event == TALK:
+            open_dialogue(zone, row, int(queued.detail), queued.which)
         elif row != NONE:
-            raise_player_event(zone, row, tiding.event, tiding.which, tiding.detail)
+            raise_player_event(zone, row, queued.event, queued.which, queued.detail)
     clock.player_event_count -= count
     for index in range(clock.player_event_count):
         zone.player_events[index] = zone.player_events[count + index]
@@ -52,7 +55,7 @@ def deliver_player_events(zone: AiZone) -> None:
 
 @kernel
 def raise_player_event(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
-    """Its own rules first."""
+    """Deliver an event to the player's own rules, and then to the zone's triggers."""
     if listens_for(zone, row, event):
         _run_player_rules(zone, row, event, which, detail)
     raise_in_triggers(zone, event, which, last_handle(zone, row), detail)
@@ -67,29 +70,29 @@ def raise_in_triggers(zone: AiZone, event: int, which: int, source: int, detail:
 
 
 @compiled
-def credit_kill(zone: AiZone, pending_deaths: PendingDeath) -> None:
-    """To whoever earned it, and to the living players of its party who are near."""
-    killer = row_even_if_dead(zone, pending_deaths.earner or pending_deaths.killer)
-    if killer == NONE or killer == pending_deaths.row or not anyone_listens_for(zone, KILLED):
+def credit_kill(zone: AiZone, death: PendingDeath) -> None:
+    """Raise `killed` for the player who earned a kill, and its party's living players nearby."""
+    killer = row_even_if_dead(zone, death.earner or death.killer)
+    if killer == NONE or killer == death.row or not anyone_listens_for(zone, KILLED):
         return
     grid, first, member = zone.grid, zone.grid.height.count, killer
-    while True:  # the party is noted first, since a rule may change it
-        shares = member == killer or shares_credit(zone, member, pending_deaths.row)
+    while True:  # collect the members first, since a rule may change the party
+        shares = member == killer or shares_credit(zone, member, death.row)
         if shares and is_player(zone, member):
             push_result(zone, member)
         member = zone.relations[member].next_member
         if member == killer:
             break
     for index in range(first, grid.height.count):
-        name = kind_of(zone, pending_deaths.row).name
-        raise_player_event(zone, grid.gathered[index], KILLED, name, float(pending_deaths.handle))
+        name = kind_of(zone, death.row).name
+        raise_player_event(zone, grid.gathered[index], KILLED, name, float(death.handle))
     release_results(zone, first)
 
 
 @compiled
 def _run_player_rules(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
-    """The dead have only the rules that name the event."""
-    mind, handle = zone.brain_states[row], last_handle(zone, row)
+    """Run a player's rules for an event. A dead player runs only the rules that name the event."""
+    brain_state, handle = zone.brain_states[row], last_handle(zone, row)
     if zone.entities[row].handle:
         raise_event(zone, row, event, which, handle, detail)
         think_now(zone, row)
@@ -97,5 +100,5 @@ def _run_player_rules(zone: AiZone, row: int, event: int, which: int, detail: fl
     clear_events(zone, row)
     raise_event(zone, row, event, which, handle, detail)
     begin_think(zone.scratch, row)
-    trace(zone.scratch, row, TraceType.THINK, mind.state, 0.0)
+    trace(zone.scratch, row, TraceType.THINK, brain_state.state, 0.0)
     try_rules(zone, row, event)

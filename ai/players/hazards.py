@@ -1,4 +1,4 @@
-"""What a hazard does to a player who is in it. No mob that it could harm is ever there."""
+"""The effects of hazardous terrain on players. Mobs never enter a hazard that would harm them."""
 
 from ai.core.zone import AiZone
 from ai.navigation.search.area_costs import terrain_ahead
@@ -11,7 +11,7 @@ from world.gameplay.effects import apply_effect, effect_slot
 from world.jit import compiled, kernel
 from world.movement.regions import WalkSegment
 
-EDGE_TOLERANCE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
+EDGE_TOLERANCE = 1e-4  # units; a walk no deeper than this into a hazard is along its edge
 
 
 @kernel
@@ -25,9 +25,12 @@ def apply_hazards(zone: AiZone) -> None:
 
 
 @kernel
-def hazard_effect_along(zone: AiZone, row: int, stretch: WalkSegment) -> int:
-    """The effect that it is due for that walk, or 0. A leg lies in one terrain."""
-    x, y, to_x, to_y = stretch
+def hazard_effect_along(zone: AiZone, row: int, segment: WalkSegment) -> int:
+    """Return the effect that a player should get for walking that segment, or 0.
+
+    Only the midpoint is tested, since a leg never crosses from one terrain to another.
+    """
+    x, y, to_x, to_y = segment
     if not zone.catalog.settings.has_hazard_effects or length(to_x - x, to_y - y) < EDGE_TOLERANCE:
         return 0
     (dx, dy), x, y = normalized(to_x - x, to_y - y), (x + to_x) / 2, (y + to_y) / 2

@@ -1,8 +1,8 @@
-"""What a player meets along its path, in order: the borders of regions, portals and hazards.
+"""What a player crosses along its path, in order: region borders, portals and hazards.
 
-Rules read positions as they were when the last step ended, so they hear of a border as the next
-step begins. A portal is reported in the step that reaches it, unless something lies before it on
-the path: a rule about that may yet turn the player back.
+Rules read positions as they were at the end of the last step, so a border crossing is reported at
+the start of the next step. A portal is reported in the step that reaches it, unless something comes
+before it on the path, since a rule about that could still turn the player back.
 """
 
 import math
@@ -24,7 +24,7 @@ from world.movement.sweeps import drop_first_segment, extend_sweep, sweep_point
 
 @kernel
 def process_border_crossings(zone: AiZone) -> None:
-    """As a step begins."""
+    """Handle what each player crossed in the last step. Call this at the start of a step."""
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
         zone.sweeps[0, row].portal = NONE
@@ -36,7 +36,7 @@ def process_border_crossings(zone: AiZone) -> None:
 
 @kernel
 def find_portals(zone: AiZone) -> int:
-    """Once the step has settled. Returns how many players have stepped into one."""
+    """Return how many players have stepped into a portal. Call this once positions are final."""
     total = 0
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
@@ -60,49 +60,57 @@ def leave_regions(zone: AiZone, row: int) -> None:
 
 @kernel
 def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
-    """Up to the first portal. Unless it `may_act`, only up to the first border or harm too."""
+    """Process a player's recorded path, up to the first portal.
+
+    Unless `may_act` is set, it also stops at the first region border or hazard.
+    """
     sweep, body = zone.sweeps[0, row], zone.bodies[row]
     while sweep.count > 1 and sweep.portal == NONE and zone.entities[row].handle:
         start, end = sweep_point(zone, row, 0), sweep_point(zone, row, 1)
         x, y = (end.x, end.y) if end.is_jump else (start.x, start.y)
-        stretch = WalkSegment(x, y, end.x, end.y)
-        harm = hazard_effect_along(zone, row, stretch)
-        region, share = _first_border(zone, row, stretch)
-        portal, portal_share = first_portal(zone, stretch, start.x, start.y)
-        hair = EPSILON / max(length(end.x - x, end.y - y), EPSILON)
-        is_border = region != NONE and share <= portal_share + hair
+        segment = WalkSegment(x, y, end.x, end.y)
+        effect = hazard_effect_along(zone, row, segment)
+        region, share = _first_border(zone, row, segment)
+        portal, portal_share = first_portal(zone, segment, start.x, start.y)
+        tolerance = EPSILON / max(length(end.x - x, end.y - y), EPSILON)
+        is_border = region != NONE and share <= portal_share + tolerance
         if share >= 1 and sweep.count == 2 and (body.to_x, body.to_y) != (end.x, end.y):
-            is_border = False  # it is on the very line, and may be about to leave a neighbour
-        if (harm or is_border) and not may_act:
+            # The player is exactly on the border, and may be about to leave a neighbouring region.
+            is_border = False
+        if (effect or is_border) and not may_act:
             return
-        if harm:
-            apply_effect(zone, row, harm, NOBODY)
+        if effect:
+            apply_effect(zone, row, effect, NOBODY)
         if is_border:
             _advance(zone, row, share)
             here_x, here_y = body.x, body.y
             _toggle_region(zone, row, region)
-            if (body.x, body.y) != (here_x, here_y):  # so it never took the rest of the path
+            if (body.x, body.y) != (here_x, here_y):  # a rule moved it, so the rest never happened
                 sweep.count = 1
                 extend_sweep(zone, row, body.x, body.y, True)
                 return
-        elif portal_share + hair < 1:
+        elif portal_share + tolerance < 1:
             sweep.portal = portal
-            _advance(zone, row, portal_share + hair)
+            _advance(zone, row, portal_share + tolerance)
         else:
             sweep.portal = portal
             drop_first_segment(zone, row)
 
 
 @compiled
-def _first_border(zone: AiZone, row: int, stretch: WalkSegment) -> tuple[int, float]:
-    """The region, or NONE, and the share of the stretch. Where two meet, one is left first."""
+def _first_border(zone: AiZone, row: int, segment: WalkSegment) -> tuple[int, float]:
+    """Return the first region whose border the segment crosses, or NONE, and how far along it is.
+
+    The distance is a fraction of the segment. Where two regions meet, leaving one comes before
+    entering the other.
+    """
     first, first_share, soonest = NONE, math.inf, math.inf
-    hair = EPSILON / max(length(stretch.to_x - stretch.x, stretch.to_y - stretch.y), EPSILON)
+    tolerance = EPSILON / max(length(segment.to_x - segment.x, segment.to_y - segment.y), EPSILON)
     for index in range(len(zone.catalog.regions) * anyone_listens_for(zone, ENTERED | LEFT)):
         was_inside = zone.relations[row].regions >> index & 1 == 1
-        share = next_border_crossing(zone, zone.catalog.regions[index], stretch, was_inside)
-        if share - hair * was_inside < soonest:
-            first, first_share, soonest = index, share, share - hair * was_inside
+        share = next_border_crossing(zone, zone.catalog.regions[index], segment, was_inside)
+        if share - tolerance * was_inside < soonest:
+            first, first_share, soonest = index, share, share - tolerance * was_inside
     return first, first_share
 
 

@@ -1,4 +1,4 @@
-"""A player has no threat table. Its `target` is set as it begins an attack, and ends here."""
+"""Clears players' targets. A player has no threat table: its `target` is set when it attacks."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.core.subjects import subject_handle
@@ -22,7 +22,7 @@ def expire_player_targets(zone: AiZone) -> None:
 
 @compiled
 def _keeps_target(zone: AiZone, row: int) -> bool:
-    """While it has a task to attack that one, and for a while after a cast."""
+    """Return whether the player has a task to attack its target, or cast at it recently."""
     target = zone.brain_states[row].target
     other = row_of(zone, target)
     if other == NONE or not zone.entities[row].handle or are_friends(zone, row, other):

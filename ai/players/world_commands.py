@@ -1,4 +1,4 @@
-"""A world's commands. Each is a few rules of the players' brain, which no state lists."""
+"""The commands that a world declares. Each is a few rules of the player brain, in no state."""
 
 from ai.actions.dispatch import check_action
 from ai.brains.rule_checks import Verdict
@@ -24,23 +24,24 @@ from world.jit import compiled, kernel
 
 @kernel
 def run_command(zone: AiZone, row: int, number: int) -> int:
-    """With its arguments in `space.arguments`. Returns DONE, or why it was refused."""
-    entity, thought = zone.entities[row], zone.scratch.thought
+    """Run a command with the arguments in `Scratch.arguments`. Return DONE, or why it failed."""
+    entity, context = zone.entities[row], zone.scratch.thought
     first = brain_of(zone, row).first_command
     command = zone.program.commands[first + number]
     if not command.while_dead and (entity.stunned or not entity.handle):
         return Outcome.STUNNED if entity.handle else Outcome.DEAD
-    timer = timer_slot(zone, row, command.timer)  # none rings while a player lies dead
+    # Compare the time too, since timers do not expire while a player is dead.
+    timer = timer_slot(zone, row, command.timer)
     if timer != NONE and zone.timers[timer, row].due_at > zone.clock.tick + MOMENT:
         return Outcome.COOLDOWN
     begin_think(zone.scratch, row)
-    thought.is_command_fresh = True
+    context.is_command_fresh = True
     trace(zone.scratch, row, TraceType.THINK, zone.brain_states[row].state, 0.0)
     rolls, outcome = entity.rolls, Outcome.NOT_ALLOWED.value
     for rule in range(command.first_rule, command.first_rule + command.rule_count):
-        does_hold = check_rule_condition(zone, row, rule)
-        if does_hold or thought.failed:
-            outcome = _run_command_rule(zone, row, command, rule) if does_hold else thought.failed
+        is_true = check_rule_condition(zone, row, rule)
+        if is_true or context.failed:
+            outcome = _run_command_rule(zone, row, command, rule) if is_true else context.failed
             break
     if outcome != Outcome.DONE:
         entity.rolls = rolls
@@ -49,7 +50,10 @@ def run_command(zone: AiZone, row: int, number: int) -> int:
 
 @compiled
 def drop_command_tasks(zone: AiZone, row: int) -> None:
-    """They are never put aside, or a player could carry them far from where their rule held."""
+    """Remove the tasks that a player's commands queued.
+
+    They are never kept for later, or a player could carry them far from where their rule held.
+    """
     for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         rule = zone.tasks[slot, row].rule
         if rule >= 0 and zone.program.rules[rule].is_command:
@@ -58,32 +62,32 @@ def drop_command_tasks(zone: AiZone, row: int) -> None:
 
 @compiled
 def check_rule_condition(zone: AiZone, row: int, rule: int) -> bool:
-    does_hold = check_condition(zone, row, zone.program.rules[rule].condition)
-    verdict = Verdict.HOLDS.value if does_hold else Verdict.FAILS.value
+    is_true = check_condition(zone, row, zone.program.rules[rule].condition)
+    verdict = Verdict.HOLDS.value if is_true else Verdict.FAILS.value
     trace(zone.scratch, row, TraceType.VERDICT, rule, float(verdict))
-    return does_hold
+    return is_true
 
 
 @kernel
 def run_rule_now(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int:
-    """Do a rule's actions up to the first that takes time, and put the rest in place of all tasks.
+    """Run a rule's actions up to the first that takes time, and replace all tasks with the rest.
 
-    `slot` is as for `begin_sequence`. Leaves `thought.acted` set if anything was done.
+    `slot` is as for `begin_sequence`. Sets `ThinkContext.acted` if anything was done.
     """
-    index, thought = zone.program.rules[rule].first_sequence, zone.scratch.thought
+    index, context = zone.program.rules[rule].first_sequence, zone.scratch.thought
     sequence, handle = zone.program.sequences[index], zone.entities[row].handle
     trace(zone.scratch, row, TraceType.FIRED, rule, float(index))
     set_sequence_context(zone, row, origin, slot)
-    thought.acted, stop = False, sequence.first_step + sequence.step_count
+    context.acted, stop = False, sequence.first_step + sequence.step_count
     for number in range(sequence.first_step, stop):
         step = zone.program.steps[number]
-        if not step.instant or (slot != NONE and not thought.eager):
+        if not step.instant or (slot != NONE and not context.eager):
             return _queue_remaining_steps(zone, row, number, stop)
         outcome = run_instant_step(zone, row, number)
         if outcome != Outcome.DONE:
             trace(zone.scratch, row, TraceType.FAILED, step.action, float(outcome))
             return outcome
-        thought.acted = True
+        context.acted = True
         if zone.entities[row].handle != handle:
             break
     return Outcome.DONE
@@ -91,20 +95,21 @@ def run_rule_now(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> i
 
 @compiled
 def _run_command_rule(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
-    thought, ticks = zone.scratch.thought, evaluate_cooldown(zone, row, command.cooldown)
-    if thought.failed:
-        return thought.failed
+    context, ticks = zone.scratch.thought, evaluate_cooldown(zone, row, command.cooldown)
+    if context.failed:
+        return context.failed
     outcome = run_rule_now(zone, row, rule, rule, 0)
-    if not thought.acted and outcome != Outcome.DONE:
+    if not context.acted and outcome != Outcome.DONE:
         return outcome
-    if not thought.eager:  # it has tasks, which are the only ones that these arguments are for
-        while zone.task_queues[row].task_count > thought.slot:
+    # The command queued tasks. Its arguments are for those alone, so drop any others.
+    if not context.eager:
+        while zone.task_queues[row].task_count > context.slot:
             remove_task(zone, row, zone.task_queues[row].task_count - 1)
         for index in range(len(zone.arguments)):
             zone.arguments[index, row] = zone.scratch.arguments[index]
     if outcome != Outcome.DONE:
-        thought.tracing = False
-        report_failure(zone, row, rule, zone.program.steps[thought.step].action, outcome)
+        context.tracing = False
+        report_failure(zone, row, rule, zone.program.steps[context.step].action, outcome)
     slot = set_timer(zone, row, command.timer, ticks) if ticks > 0 else NONE
     if slot != NONE:
         zone.timers[slot, row].keep = zone.timers[slot, row].silent = True
@@ -117,12 +122,16 @@ def _run_command_rule(zone: AiZone, row: int, command: CommandRow, rule: int) ->
 def _queue_remaining_steps(zone: AiZone, row: int, first: int, stop: int) -> int:
     if not zone.entities[row].handle:
         return Outcome.DEAD.value
-    if not zone.scratch.thought.acted:  # so it can still be refused
-        draft = zone.scratch.draft
-        draft.action, draft.step, draft.started = zone.program.steps[first].action, first, False
+    if not zone.scratch.thought.acted:  # nothing is done yet, so it can still be refused
+        trial_task = zone.scratch.draft
+        trial_task.action, trial_task.step, trial_task.started = (
+            zone.program.steps[first].action,
+            first,
+            False,
+        )
         outcome = (
-            check_action(zone, row, draft)
-            if bind_arguments(zone, row, draft)
+            check_action(zone, row, trial_task)
+            if bind_arguments(zone, row, trial_task)
             else zone.scratch.thought.failed
         )
         if outcome != Outcome.RUNNING:
