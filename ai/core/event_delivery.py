@@ -1,4 +1,4 @@
-"""Raising one event in many: those near a point, the whole zone, or its triggers."""
+"""Delivering an event to the entities that listen for it, singly or by broadcast."""
 
 import math
 
@@ -45,7 +45,7 @@ def state_listens_for(zone: AiZone, index: int, event: int, which: int) -> bool:
 
 @compiled
 def wants_event(zone: AiZone, row: int, event: int, which: int) -> bool:
-    """Whether a rule of its present state asks for this very event."""
+    """Return whether a rule in the entity's current state matches both `event` and `which`."""
     if not (listens_for(zone, row, event) and zone.entities[row].handle):
         return False
     return state_listens_for(zone, int(zone.brain_states[row].state), event, which)
@@ -53,7 +53,10 @@ def wants_event(zone: AiZone, row: int, event: int, which: int) -> bool:
 
 @kernel
 def offer_event(zone: AiZone, row: int, event: int, which: int, source: int, detail: float) -> bool:
-    """Raise it only if it is wanted, so that the rest cannot fill the queue."""
+    """Queue the event only if a rule wants it, and return whether it was queued.
+
+    Filtering here keeps unwanted events from filling the queue.
+    """
     is_wanted = wants_event(zone, row, event, which)
     if is_wanted:
         queue_event(zone, row, event, which, source, detail)
@@ -62,13 +65,19 @@ def offer_event(zone: AiZone, row: int, event: int, which: int, source: int, det
 
 @compiled
 def can_receive_event(zone: AiZone, row: int, event: int, which: int) -> bool:
-    """If not, the action that would send it must be refused."""
+    """Return False if the entity wants the event but its queue is full.
+
+    The action that would send the event must then be refused.
+    """
     return has_room_for_event(zone, row) or not wants_event(zone, row, event, which)
 
 
 @compiled
 def try_listener(zone: AiZone, row: int, event: int) -> bool:
-    """Of one of many, for an event that it may miss: whether its queue has room, if it listens."""
+    """Charge for one recipient of an event that it may miss, such as a noise.
+
+    Returns False if the entity listens for the event but its queue is full.
+    """
     is_listening = listens_for(zone, row, event)
     zone.clock.broadcast_work += DELIVERY_WORK if is_listening else 1
     return not is_listening or has_room_for_event(zone, row)
@@ -78,9 +87,10 @@ def try_listener(zone: AiZone, row: int, event: int) -> bool:
 def broadcast_event(
     zone: AiZone, row: int, event: int, which: int, detail: float, radius: float
 ) -> bool:
-    """To all others within the radius, walls or no; or, if they have no room for it, to none.
+    """Send an event to every other listener within the radius, ignoring walls.
 
-    Players' words are limited by their rate, and are never refused.
+    If any listener has no room, nobody gets the event and the result is False. A player's speech is
+    rate limited instead: it is never refused, and reaches the listeners that have room.
     """
     clock, grid, is_exempt = zone.clock, zone.grid, event == HEARD and is_player(zone, row)
     if not anyone_listens_for(zone, event):
@@ -93,24 +103,28 @@ def broadcast_event(
     for index in range(first, grid.height.count):
         has_room = has_room and has_room_for_broadcast(zone, grid.gathered[index], listeners)
     for index in range(first, grid.height.count):
-        hearer = grid.gathered[index]
-        if has_room or (is_exempt and has_room_for_event(zone, hearer)):
-            queue_event(zone, hearer, event, which, last_handle(zone, row), detail)
+        listener = grid.gathered[index]
+        if has_room or (is_exempt and has_room_for_event(zone, listener)):
+            queue_event(zone, listener, event, which, last_handle(zone, row), detail)
     release_results(zone, first)
     return has_room or is_exempt
 
 
 @compiled
 def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: float) -> int:
-    """As `world.movement.spatial_grid.query_radius`. A trigger with no place is near to all."""
+    """Push the rows of the listeners within the radius, and return where they begin.
+
+    The results are held as in `world.movement.spatial_grid.query_radius`. A trigger with no
+    position is within every radius.
+    """
     grid, body = zone.grid, zone.bodies[row]
     first = query_radius(zone, body.x, body.y, radius, ANY_MARK)
     for each in zone.catalog.squad_spawns:
         squad = slot_occupant(zone, each.spawn_slot)
         if squad != NONE and distance_between(zone, row, squad) <= radius:
             push_result(zone, squad)
-    for place in range(zone.list_lengths[CONTROLLERS]):
-        other = zone.lists[CONTROLLERS, place]
+    for position in range(zone.list_lengths[CONTROLLERS]):
+        other = zone.lists[CONTROLLERS, position]
         if not _has_position(zone, other) or distance_between(zone, row, other) <= radius:
             push_result(zone, other)
     stop, grid.height.count = grid.height.count, first
@@ -123,7 +137,7 @@ def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: fl
 
 @kernel
 def receive_remote_whisper(zone: AiZone, row: int, text: int) -> None:
-    """A whisper from another zone, so its source is nobody here."""
+    """Raise `heard` for a whisper from another zone. Its source is nobody in this zone."""
     raise_event(zone, row, HEARD, ANY, NOBODY, float(text))
 
 

@@ -1,4 +1,7 @@
-"""Scratch for the fight that is being thought through. None of it outlasts one search."""
+"""Working memory for a minimax search of a fight. Nothing here outlasts one search.
+
+Combatants are numbered from 0. Combatant 0 is the thinker, which is the mob that is searching.
+"""
 
 from enum import IntEnum, auto
 from typing import Any
@@ -9,13 +12,17 @@ from world.state.records.combat import ActiveEffect
 from world.state.records.items import ItemStack
 from world.state.records.minimax import MAX_MOVES, MAX_PLIES
 
-MAX_FIGHTERS = 1 + MAX_SEARCH_ENEMIES  # the thinker has the first
-REAL_PLY = MAX_PLIES  # in place of a ply: the moment as it really is
-SAMPLES = 30  # of an amount that is drawn at random
+MAX_FIGHTERS = 1 + MAX_SEARCH_ENEMIES  # the thinker and its enemies
+REAL_PLY = MAX_PLIES  # an extra ply that holds the real state of the fight
+SAMPLES = 30  # how many times a random amount is sampled
 
 
 class Luck(IntEnum):
-    """How such an amount turns out: the mean of the lowest fifth of its samples, and so on."""
+    """How a random amount turns out.
+
+    BAD, FAIR and GOOD are the means of the lowest fifth, the middle three fifths and the highest
+    fifth of its samples. MEAN is the mean of them all.
+    """
 
     BAD = 0
     FAIR = auto()
@@ -25,35 +32,35 @@ class Luck(IntEnum):
 
 class FightSetup(Row):
     search: int
-    count: int  # of the seats that are taken
-    loaded_ply: int  # the ply whose moment the zone's tables hold, or NONE
-    away_x: float  # the way that the thinker would retreat
+    count: int  # how many combatants there are
+    loaded_ply: int  # the ply whose position is in the zone's tables, or NONE
+    away_x: float  # the direction in which the thinker would retreat
     away_y: float
 
 
 class Combatant(Row):
     row: int
-    dx: float  # from the thinker, of length 1
+    dx: float  # the unit vector from the thinker to this combatant
     dy: float
     rolls: int
-    random_abilities: int  # a bit for each of its abilities with an amount that is drawn at random
+    random_abilities: int  # a bit for each of its abilities that has a random amount
     is_deadly: bool  # with luck, its side might kill in the first round
-    # In the round in hand:
+    # These apply to the round being simulated:
     luck: int
-    gap: float  # to the thinker
-    victim: int  # the seat of whom it is casting at
-    stride: float  # towards its victim in a tick; below 0, away
-    reach: float  # where it would stop
+    gap: float  # the distance to the thinker, edge to edge
+    victim: int  # the index of the combatant that it is casting at
+    stride: float  # distance moved towards its victim per tick; negative to retreat
+    reach: float  # the gap at which it stops approaching
 
 
 class FightPosition(Row):
-    """A position: the start of a round, and how many have chosen their moves for it."""
+    """A node of the game tree: the start of a round, and how many combatants have chosen moves."""
 
-    round_ply: int  # the ply at which that round started, which has the rest
-    mover: int  # a seat; beyond the last, the dice are to be rolled
+    round_ply: int  # the ply at which the round started, which holds the combatants' states
+    mover: int  # the combatant to choose next; past the last one, it is the turn of chance
     tick: int
-    room: float  # left to retreat into
-    first_score: float  # as the first round ended
+    room: float  # the distance left to retreat into
+    first_score: float  # the score at the end of the first round
     is_over: bool
     is_quiet: bool
 
@@ -72,7 +79,7 @@ class CombatantState(Row):
     cast_ends_at: int
     victim: int
     effect_count: int
-    move: int  # that it has chosen for the round
+    move: int  # the move that it has chosen for the round
 
 
 class AbilityAmounts(Row):
@@ -82,21 +89,21 @@ class AbilityAmounts(Row):
 
 class FightScratch(Tables):
     setup: FightSetup
-    combatants: Table[Combatant]  # by seat
+    combatants: Table[Combatant]  # by combatant index
     positions: Table[FightPosition]  # by ply
     moves: Slots[int]  # [ply, number]
-    states: Table[CombatantState]  # by ply * SEATS + seat
-    ready_at: Slots[int]  # these five are [that same index, slot]
+    states: Table[CombatantState]  # by ply * MAX_FIGHTERS + combatant index
+    ready_at: Slots[int]  # these five are [index into `states`, slot]
     variables: Slots[float]
     bases: Slots[float]
     active_effects: Slots[ActiveEffect]
     stacks: Slots[ItemStack]
-    amounts: Slots[AbilityAmounts]  # [seat * len(Luck) + luck, ability's slot]
+    amounts: Slots[AbilityAmounts]  # [combatant index * len(Luck) + luck, ability slot]
     samples: Table[AbilityAmounts]
 
 
 def new_fight_scratch(zone: dict[str, Any], is_needed: bool) -> FightScratch:
-    """For a zone with those fields."""
+    """Allocate scratch to fit the given tables of a zone. It has no plies unless `is_needed`."""
     plies = (MAX_PLIES + 1) * is_needed
     states = plies * MAX_FIGHTERS
     return FightScratch(

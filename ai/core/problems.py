@@ -1,7 +1,8 @@
-"""Run-time errors in a world's rules. A kernel notes one, and the step's report has it by line.
+"""Run-time errors in a world's rules. Kernels record them, and the step reports each by line.
 
-To add a sort, give it a member of `Problem` and a line in `MESSAGES`, and call `report_problem`.
-The notes are scratch: they change no state, and `ai.explain.runtime_errors` empties them each step.
+To add an error, give it a member of `Problem` and a line in `MESSAGES`, and call `report_problem`.
+The records are scratch: they change no state, and `ai.explain.runtime_errors` empties them in every
+step.
 """
 
 from enum import IntEnum, auto
@@ -23,16 +24,19 @@ class Problem(IntEnum):
 
 
 class ProblemSite(IntEnum):
-    """The table of `ai.core.program` that a problem's index is into. With an index below 0, as that of
-    a client's command or of a state's entry, the line is that of the entity's kind."""
+    """Which table of `ai.core.program` a problem's index refers to.
+
+    A negative index, such as that of a client's command or of a state's entry, is reported at the
+    line of the entity's kind.
+    """
 
     RULE = 0  # as `Task.rule` and `ThinkContext.origin`
     STEP = auto()  # as `Task.step`
     CODE = auto()  # an `Op.CHECK`
 
 
-# `what` is the action or the expression as it is written, or "this rule". `value` is the kernel's.
-# A warning is logged, and shown with a scenario's failure. Any other fails the scenario too.
+# `what` is the source text of the action or expression, or "this rule". `value` comes from the
+# kernel. A warning is logged, and shown if a scenario fails. Any other problem fails the scenario.
 MESSAGES = {
     Problem.UNKNOWN_NUMBER: "{what} is unknown or infinite",
     Problem.UNKNOWN_PASSED_ON: "warning: {what} is unknown or infinite",
@@ -48,15 +52,15 @@ MESSAGES = {
 def report_problem(
     zone: AiZone, row: int, problem: int, site: int, index: int, value: float
 ) -> None:
-    """A step keeps the first of each problem at each site, so a whole crowd may note the same."""
-    problems, tally = zone.scratch.problems, zone.scratch.problem_count
-    for each in range(tally.count):
-        noted = problems[each]
-        if noted.index == index and noted.site == site and noted.problem == problem:
+    """Record a problem, once per site in each step, so that a crowd does not fill the table."""
+    problems, counter = zone.scratch.problems, zone.scratch.problem_count
+    for each in range(counter.count):
+        entry = problems[each]
+        if entry.index == index and entry.site == site and entry.problem == problem:
             return
-    if tally.count < len(problems):
-        noted, it = problems[tally.count], row_even_if_dead(zone, zone.scratch.thought.it)
-        noted.problem, noted.site, noted.index, noted.value = problem, site, index, value
-        noted.kind = zone.entities[row].kind
-        noted.kind_of_it = NONE if it == NONE else zone.entities[it].kind
-        tally.count += 1
+    if counter.count < len(problems):
+        entry, it = problems[counter.count], row_even_if_dead(zone, zone.scratch.thought.it)
+        entry.problem, entry.site, entry.index, entry.value = problem, site, index, value
+        entry.kind = zone.entities[row].kind
+        entry.kind_of_it = NONE if it == NONE else zone.entities[it].kind
+        counter.count += 1

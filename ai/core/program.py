@@ -1,6 +1,6 @@
-"""All of a zone's brains as flat tables, which one compiled interpreter runs.
+"""A zone's brains as flat tables, which one compiled interpreter runs.
 
-An *address* is an index into `code`; NONE stands for an expression that was left out.
+An *address* is an index into `code`. The address NONE stands for an omitted expression.
 """
 
 from enum import IntEnum, auto
@@ -9,29 +9,32 @@ from typing import Any
 from world.core.constants import NONE
 from world.jit import Int32, Row, Table, Tables, compiled
 
-SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
-OPENING_PAGE = -2  # in place of a page: the one that its dialogue would open with now
+SPARE_INSTRUCTIONS = 4096  # free room at the end of `code`, for a scenario's or Python's expression
+OPENING_PAGE = -2  # in place of a page: whichever page the dialogue would open with now
 
 
 class Op(IntEnum):
-    """Expressions run on a stack of floats. See `world.core.values` for what a float stands for."""
+    """The instruction set. Expressions run on a stack of floats.
+
+    See `world.core.values` for how a float encodes each type of value.
+    """
 
     RETURN = 0
     PUSH = auto()
     TERM = auto()  # takes `arity` arguments, and calls the term numbered `value`
-    TERM_OF = auto()  # likewise, but asks it of the entity beneath them
-    CALL = auto()  # as TERM_OF, but calls the Python routine numbered `value`
+    TERM_OF = auto()  # like TERM, but for the entity beneath the arguments
+    CALL = auto()  # like TERM_OF, but calls the Python routine numbered `value`
     SCAN = auto()  # takes an entity, a group and a reach. Its filter follows, and ends at `value`.
     PICK = auto()  # takes `arity` pairs of a value and a weight
-    STASH = auto()  # moves `arity` values to `Scratch.extras`, and leaves how many
-    DEGREE = auto()  # takes a number and a trapezoid's corners; `arity` has `fuzzy.sets.Hedge`s
+    STASH = auto()  # moves `arity` values to `Scratch.extras`, and pushes their count
+    DEGREE = auto()  # takes a number and a trapezoid's corners; `arity` holds `Hedge`s
     IT = auto()
-    AND = auto()  # jumps to `value` if the top is false, and else drops it
+    AND = auto()  # jumps to `value` if the top is false, and otherwise pops it
     OR = auto()
     JUMP = auto()
     JUMP_UNLESS = auto()
     NOT = auto()
-    CHECK = auto()  # fails unless the top is in the `RangeCheck` `arity`, whose limit is `value`
+    CHECK = auto()  # applies the `RangeCheck` numbered `arity` to the top; `value` is the limit
     ADD = auto()
     SUBTRACT = auto()
     MULTIPLY = auto()
@@ -46,30 +49,30 @@ class Op(IntEnum):
 
 
 class RangeCheck(IntEnum):
-    """What a number is for, and so what an `Op.CHECK` does with one that is out of range.
+    """What a number is used for, which decides how `Op.CHECK` treats one that is out of range.
 
-    Use         Negative  Past the limit  Infinite  Unknown
-    AMOUNT      0         clamped         fails     fails
-    COUNT       0         fails           fails     fails
-    WEIGHT      0         clamped         clamped   fails
-    ESTIMATE              clamped         clamped   0, with a warning
-    ARGUMENT              clamped         fails     fails
-    EXACT                 fails           fails     fails
-    HANDED_ON             fails           kept, with a warning
+    Use           Negative  Past the limit  Infinite  Unknown
+    AMOUNT        0         clamped         fails     fails
+    COUNT         0         fails           fails     fails
+    WEIGHT        0         clamped         clamped   fails
+    ESTIMATE                clamped         clamped   0, with a warning
+    ARGUMENT                clamped         fails     fails
+    EXACT                   fails           fails     fails
+    PASS_THROUGH            fails           kept, with a warning
     """
 
-    AMOUNT = 0  # such as seconds or damage, where the limit is as good as any more
+    AMOUNT = 0  # such as seconds or damage, where the limit is as good as any larger value
     COUNT = auto()
-    WEIGHT = auto()  # or a reach
+    WEIGHT = auto()  # also a search radius
     ESTIMATE = auto()  # a search's score, or a belief
     ARGUMENT = auto()
     EXACT = auto()
-    PASS_THROUGH = auto()  # what takes it has its own answer to an unknown one, as `=` has
-    TEXT = auto()  # the id of one that has been filled in, which is unknown if it is too long
+    PASS_THROUGH = auto()  # the receiver handles an unknown value itself, as `=` does
+    TEXT = auto()  # the id of a filled-in template, which is unknown if the text is too long
 
 
 class ScanOp(IntEnum):
-    """What is made of the members that pass the filter."""
+    """How a SCAN reduces the members that pass its filter."""
 
     ANY = 0
     COUNT = auto()
@@ -77,19 +80,19 @@ class ScanOp(IntEnum):
     FURTHEST = auto()
     WEAKEST = auto()
     RANDOM = auto()
-    EACH = auto()  # leaves them gathered, and gives where they begin
+    EACH = auto()  # leaves the members gathered, and returns where they begin
 
 
 class Instruction(Row):
     op: Int32
-    arity: Int32  # of a SCAN, which `ScanOp` it is
+    arity: Int32  # for a SCAN, its `ScanOp`
     value: float
-    if_nobody: float  # the result, if the entity asked was never there
-    if_dead: float  # and if it has gone
+    if_nobody: float  # the result if the entity is nobody
+    if_dead: float  # the result if the entity has died or gone
 
 
 class SubjectHint(IntEnum):
-    """What can be told of a step's subject before its arguments are worked out."""
+    """What is known about a step's subject before its arguments are evaluated."""
 
     OTHER = 0
     TARGET = auto()
@@ -103,7 +106,7 @@ class StepRow(Row):
     sequence: Int32
     instant: bool
     for_each: bool  # `subject` gathers several
-    about: Int32
+    about: Int32  # a `SubjectHint`
     subject: Int32
     amount: Int32
     x: Int32
@@ -115,7 +118,7 @@ class SequenceRow(Row):
     first_step: int
     step_count: int
     weight: int  # an address
-    name: int  # the id of its text, if it is a choice that is learnt
+    name: int  # the id of its text, if it is a choice of a rule that learns
 
 
 class EventPatternRow(Row):
@@ -124,18 +127,20 @@ class EventPatternRow(Row):
 
 
 class RuleRow(Row):
-    events: int  # their bits; 0 if it needs none
-    condition: Int32  # with its `while`
+    events: int  # a bit for each event that it fires on; 0 if it needs no event
+    condition: Int32  # includes its `while`
     while_condition: Int32
     position: Int32  # among its state's rules, after those of the parents
-    rank: Int32  # its own index; or, where one is picked at random, that of the first of them
-    pick_count: Int32  # how many are picked among; 1 in the usual case
+    rank: Int32  # its own index; in a `pick: random` group, the index of the group's first rule
+    pick_count: Int32  # how many rules are in that group; usually 1
     insertion: Int32
     interrupts: bool
     once: bool
     continues: bool
-    is_command: bool  # a command, so the client is told if its tasks fail
-    only_goto: Int32  # the state, if it does nothing else and stands in a parent of that; or NONE
+    is_command: bool  # the client is told if its tasks fail
+    # The state that it goes to, if it does nothing else and is written in a parent of that state;
+    # otherwise NONE.
+    only_goto: Int32
     cooldown: Int32
     weight: Int32
     first_sequence: Int32
@@ -143,14 +148,14 @@ class RuleRow(Row):
     first_pattern: Int32
     pattern_count: Int32
     learner: Int32  # or NONE
-    timer: int  # the name of its cooldown's
+    timer: int  # the name of its cooldown timer
 
 
 class StateRow(Row):
-    """States are listed each before its children, so those within one follow it, up to `end`."""
+    """A state. States are listed parents first, so its descendants follow it, up to `end`."""
 
     first_link: int  # in `Program.chain`
-    rule_count: int  # with its parents'
+    rule_count: int  # including its parents' rules
     think_ticks: int
     needs_upkeep: bool  # see `ai.brains.upkeep`
     selects: bool  # its children's conditions decide which of them the mob is in
@@ -168,7 +173,7 @@ class StateRow(Row):
 
 
 class InferenceRow(Row):
-    members: int  # the address of what gathers them, or NONE
+    members: int  # the address of the expression that gathers its members, or NONE
     condition: int
     sequence: int
 
@@ -179,7 +184,7 @@ class BrainRow(Row):
     inference_count: int
     first_threshold: int  # in `Program.patterns`, in the order in which they would be crossed
     threshold_count: int
-    first_command: int  # a players' brain has all the world's, in order
+    first_command: int  # a player's brain has all the world's commands, in order
     first_mood: int
     mood_count: int
     first_learner: int
@@ -200,7 +205,7 @@ class CommandRow(Row):
     first_rule: int
     rule_count: int
     cooldown: int  # an address
-    timer: int  # the name of that cooldown's
+    timer: int  # the name of its cooldown timer
     while_dead: bool
 
 
@@ -212,7 +217,7 @@ class DialogueRow(Row):
 
 class PageRow(Row):
     dialogue: int
-    rule: int  # has its condition and its actions
+    rule: int  # holds the page's condition and actions
     text: int  # an address
     first_reply: int
     reply_count: int
@@ -221,16 +226,16 @@ class PageRow(Row):
 class ReplyRow(Row):
     rule: int
     text: int
-    following: int  # a page, AFRESH, or NONE
+    following: int  # a page, OPENING_PAGE, or NONE
     otherwise: int
 
 
 class MoodRow(Row):
-    name: int  # of its variable
+    name: int  # the name of its variable
     default: float
-    low: float  # its sets lie between these
+    low: float  # its sets lie between `low` and `high`
     high: float
-    is_crisp: bool  # they are single numbers
+    is_crisp: bool  # its sets are single numbers
     first_set: int
     set_count: int
     first_fuzzy_rule: int
@@ -238,7 +243,7 @@ class MoodRow(Row):
 
 
 class FuzzySetRow(Row):
-    """A fuzzy set: 0 up to a, 1 from b to c, and 0 from d."""
+    """A trapezoidal fuzzy set: 0 up to a, 1 from b to c, and 0 from d on."""
 
     a: float
     b: float
@@ -247,10 +252,10 @@ class FuzzySetRow(Row):
 
 
 class FuzzyRuleRow(Row):
-    """A fuzzy rule."""
+    """A fuzzy rule: the degree to which it applies, and the set that it concludes."""
 
     degree: int  # an address
-    outcome: int  # among its mood's shapes
+    outcome: int  # an index among its mood's fuzzy sets
 
 
 class LearnerRow(Row):
@@ -290,7 +295,7 @@ class NetworkInputRow(Row):
     value: int  # an address
     shift: float
     scale: float
-    missing: float  # what stands for a value that is unknown or infinite
+    missing: float  # used in place of a value that is unknown or infinite
 
 
 class NetworkOutputRow(Row):
@@ -314,12 +319,12 @@ class OperatorRow(Row):
     cost: int
     place: int
     sequence: int
-    role: int  # a name; 0 for anyone of the squad; or NONE for the planner itself
+    role: int  # a role's name; 0 for any squad member; or NONE for the planner itself
     first_change: int
     change_count: int
     reads: int  # these three have a bit for each belief
     sets: int
-    adds: int  # to which it adds a number that does not depend on them
+    adds: int  # the beliefs to which it adds a number that does not depend on beliefs
 
 
 class BeliefChangeRow(Row):
@@ -364,7 +369,7 @@ class Program(Tables):
 
 @compiled
 def find_by_name(table: Table[Any], first: int, count: int, name: int) -> int:
-    """The index of the row of that name in one brain's run of rows, or NONE."""
+    """Return the index of the row with that name among `count` rows from `first`, or NONE."""
     for index in range(first, first + count):
         if table[index].name == name:
             return index

@@ -1,4 +1,7 @@
-"""Scratch for the thought in progress, and the trace of those who are watched. None is state."""
+"""Working memory for the current think, and the debug trace of watched mobs.
+
+Nothing here is state: it is never saved.
+"""
 
 from enum import IntEnum, auto
 
@@ -22,42 +25,40 @@ from world.state.records.brains import Task
 from world.state.zone import Count
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
-MAX_CANDIDATES = 32  # neighbours, or velocities
-MAX_UNITS = 64  # of a layer of a network; and no fewer than a mood's sets or a brain's beliefs
-COSTLY_CALL_WORK = 20  # of calling Python, or of gathering a group
-MAX_TRACE_ENTRIES = 65_536  # in one step; see `TraceEntry`
-MAX_PROBLEMS = 64  # different ones, in one step
+MAX_CANDIDATES = 32  # nearby bodies, or candidate velocities
+MAX_UNITS = 64  # per network layer; at least as many as a mood's sets or a brain's beliefs
+COSTLY_CALL_WORK = 20  # the work charged for calling Python, or for gathering a group
+MAX_TRACE_ENTRIES = 65_536  # per step
+MAX_PROBLEMS = 64  # distinct problems per step
 
 
 class ThinkContext(Row):
-    """What the expressions now being evaluated share."""
+    """The context that the expressions being evaluated share."""
 
-    source: int  # of the event in hand
+    source: int  # these four describe the event being handled
     which: int
     detail: float
-    queued: int  # its index in the pool
+    queued: int  # its index in the event pool
     it: int
-    top: int  # where the stack is free
+    top: int  # the first free index of the stack
     nearest_for: int  # the row whose nearest enemy is known, or NONE
     nearest_enemy: int
-    failed: int  # why a script or an `Op.CHECK` has, as an `Outcome`; or 0
+    failed: int  # the `Outcome` with which a script or an `Op.CHECK` failed, or 0
     tracing: bool
-    is_command_fresh: bool  # `arguments` are those of a command that has just come
-    work: int  # members gathered within another gathering; see `ai.queries.groups`
-    steer_target: int  # the row of whom the body that is steering makes for
+    is_command_fresh: bool  # `Scratch.arguments` belong to a command that has just arrived
+    work: int  # members gathered by nested group queries; see `ai.queries.groups`
+    steer_target: int  # the row of the entity that the steering body is heading for
     subtask: int  # a sequence; see `Outcome.ERRAND`
     python: int  # the address of `ai.scripting.bridge.ScriptBridge`'s callback
-    game_callback: int  # and of `ai.scripting.game_adapter.GameAdapter`'s
-    extra_work: (
-        int  # the work of all that is more than instructions, ever; see `ai.core.work_budget`
-    )
-    # Of the sequence that is being begun:
+    game_callback: int  # the address of `ai.scripting.game_adapter.GameAdapter`'s callback
+    extra_work: int  # a running total of work other than instructions; see `ai.core.work_budget`
+    # These describe the sequence that is being started:
     origin: int
     step: int
     slot: int  # where its next task goes
-    eager: bool  # nothing of it has had to wait yet
-    acted: bool  # something of it has been done
-    payer: int  # who has paid it in marked items; see `world.gameplay.item_exchange`
+    eager: bool  # none of its actions has had to wait yet
+    acted: bool  # one of its actions has been done
+    payer: int  # the entity that has paid it in marked items; see `world.gameplay.item_exchange`
 
 
 class TraceType(IntEnum):
@@ -65,20 +66,18 @@ class TraceType(IntEnum):
     VALUE = auto()  # number: an address
     VERDICT = auto()  # number: a rule; value: an `ai.brains.rule_checks.Verdict`
     FIRED = auto()  # number: a rule; value: the sequence
-    ENDED = auto()  # number: a rule, whose `while` has stopped holding
+    ENDED = auto()  # number: a rule whose `while` is no longer true
     STATE_TRIED = auto()  # number: a state; value: whether its condition held
     SELECTED = auto()  # number: a state
     INFERRED = auto()  # number: an inference that changed the facts; value: `it`
     FAILED = auto()  # number: an action; value: the outcome
-    SCORED = auto()  # number: an option of the next of the two below; value: its worth
-    BOUNDED = auto()  # likewise, but it is worth at most that
+    SCORED = auto()  # number: an option of the decision that is traced next; value: its score
+    BOUNDED = auto()  # like SCORED, but the value is only an upper bound
     SEARCHED = auto()  # number: the move
     CONSULTED = auto()  # number: an output; value: its network
-    INPUT = auto()  # number: a sense or a belief; value: what it is
-    PLANNED = auto()  # number: a goal; value: the cost. Its steps have come as WEIGHED.
-    PLAN_FAILED = (
-        auto()
-    )  # number: an operator's name; value: a `world.state.records.goap.PlanFailure`
+    INPUT = auto()  # number: a network input or a belief; value: its value
+    PLANNED = auto()  # number: a goal; value: the cost. Its steps come first, as SCORED.
+    PLAN_FAILED = auto()  # number: an operator's name; value: a `PlanFailure`
     LEARNT = auto()  # number: a lesson; value: the outcome
 
 
@@ -90,7 +89,7 @@ class TraceEntry(Row):
 
 
 class ProblemEntry(Row):
-    """See `ai.core.problems`."""
+    """A recorded run-time error. See `ai.core.problems`."""
 
     problem: int
     site: int
@@ -101,7 +100,7 @@ class ProblemEntry(Row):
 
 
 class BrainCost(Row):
-    """What one kind's brain has cost so far, for metrics. No step reads it."""
+    """What one kind's brain has cost so far, for metrics. Its totals never affect a step."""
 
     thoughts: int
     instructions: int
@@ -109,22 +108,25 @@ class BrainCost(Row):
 
 
 class NearbyBody(Row):
-    """A body, as it is from another."""
+    """A neighbour, with its position relative to the body that is steering."""
 
     row: int
     dx: float
     dy: float
-    square: float  # of its distance
+    square: float  # the squared distance
     vx: float
     vy: float
     radii: float
 
 
 class BodyHeading(Row):
-    """What steering asks of a neighbour. In a crowd, its whole rows would not stay in the cache."""
+    """The fields that steering reads from a neighbour.
+
+    They are copied here because a crowd's whole rows would not stay in the CPU cache.
+    """
 
     kind: Int32  # NONE unless it is a living player or mob
-    dx: Float32  # the way that it walks: of length 1, or 0
+    dx: Float32  # its walking direction: a unit vector, or zero
     dy: Float32
 
 
@@ -140,22 +142,22 @@ class Force(IntEnum):
 class Scratch(Tables):
     thought: ThinkContext
     stack: Table[float]
-    draft: Task  # an action that is done at once
-    order: Task  # one from a command or a script
+    draft: Task  # an action that runs at once, without being queued
+    order: Task  # an action from a command or a script
     arguments: Table[float]
-    extras: Table[float]  # of an action with more arguments than a task has fields
+    extras: Table[float]  # the arguments of an action that has more than a task has fields for
     parts: Table[ExchangeRow]
-    costs: Table[float]  # of the ability that is being paid for
-    beliefs: Table[float]  # the beliefs that an operator or a goal is being asked about
-    units: Slots[float]  # [0 or 1, unit]: a network's layers in turn; or other short lists
-    is_shut: Table[bool]  # by door, as the meshes have it; see `ai.movement.doors`
-    spread: Table[float]  # by cell of influence; all 0 between spreadings
+    costs: Table[float]  # the costs of the ability that is being paid for
+    beliefs: Table[float]  # the beliefs that an operator or a goal is being tested against
+    units: Slots[float]  # [0 or 1, unit]: alternate layers of a network, or other short lists
+    is_shut: Table[bool]  # by door, as the meshes currently have it; see `ai.movement.doors`
+    spread: Table[float]  # by influence cell; all 0 except while a layer is being spread
     flooded: Table[int]  # for `ai.navigation.graphs.grid`
-    headings: Table[BodyHeading]  # by row, in a zone where any steers or gives way
+    headings: Table[BodyHeading]  # by row; empty unless some kind steers or gives way
     nearest: Table[NearbyBody]
-    penalties: Table[float]  # of the velocities that a body might give way by
+    penalties: Table[float]  # by candidate velocity; see `ai.steering.avoidance`
     forces: Table[Waypoint]  # by `Force`
-    last_forces: Slots[Waypoint]  # [force, row], of those who are watched
+    last_forces: Slots[Waypoint]  # [force, row], kept only for watched mobs
     near_players: Table[bool]  # by cell of the grid
     brain_costs: Table[BrainCost]  # by kind
     watched: Table[bool]  # by row
@@ -199,18 +201,18 @@ def new_scratch(
 
 @compiled
 def begin_think(scratch: Scratch, row: int) -> None:
-    thought = scratch.thought
-    thought.source, thought.detail, thought.nearest_for, thought.work = 0, 0.0, -1, 0
-    thought.which = thought.payer = 0
-    thought.tracing, thought.failed, thought.is_command_fresh = scratch.watched[row], 0, False
+    context = scratch.thought
+    context.source, context.detail, context.nearest_for, context.work = 0, 0.0, -1, 0
+    context.which = context.payer = 0
+    context.tracing, context.failed, context.is_command_fresh = scratch.watched[row], 0, False
 
 
 @compiled
 def trace(scratch: Scratch, row: int, what: TraceType, number: int, value: float) -> None:
-    """For a mob that nobody watches, this is one test of a flag."""
+    """Record a trace entry. For a mob that is not watched, this costs one test of a flag."""
     if scratch.thought.tracing and scratch.trace_count.count < len(scratch.trace_entries):
-        trace_count = scratch.trace_entries[scratch.trace_count.count]
-        trace_count.row, trace_count.what, trace_count.number, trace_count.value = (
+        entry = scratch.trace_entries[scratch.trace_count.count]
+        entry.row, entry.what, entry.number, entry.value = (
             row,
             what,
             number,
@@ -223,7 +225,7 @@ def trace(scratch: Scratch, row: int, what: TraceType, number: int, value: float
 def trace_if_watched(
     scratch: Scratch, row: int, what: TraceType, number: int, value: float
 ) -> None:
-    """Even in the middle of work that is too long to trace."""
+    """Record a trace entry for a watched mob, even while tracing is off for a long search."""
     tracing, scratch.thought.tracing = scratch.thought.tracing, scratch.watched[row]
     trace(scratch, row, what, number, value)
     scratch.thought.tracing = tracing

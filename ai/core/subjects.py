@@ -1,7 +1,8 @@
-"""What an action or a term is about, as one whole number.
+"""The subject of an action or a term: an entity or a place, encoded as one integer.
 
-It is a handle; or one of three words that are read live; or the home of the entity whose handle is
-its negative; or, below all those, a point.
+A positive subject is an entity's handle. SELF, TARGET and LEADER are resolved each time they are
+read. Below those, the negative of a handle means that entity's home. Below all handles, the number
+is a packed point.
 """
 
 import math
@@ -18,7 +19,7 @@ LEADER = -3
 
 _POINTS = 1 << 52
 _POINT_BITS = 25  # for each coordinate
-_POINT_SCALE = 128  # to a map unit
+_POINT_SCALE = 128  # steps per map unit
 _POINT_LIMIT = (1 << (_POINT_BITS - 1)) - 1
 
 
@@ -36,13 +37,13 @@ def subject_handle(zone: Zone, row: int, subject: int) -> int:
 
 @compiled
 def subject_row(zone: Zone, row: int, subject: int) -> int:
-    """The living entity that the subject now stands for, or NONE."""
+    """Return the row of the living entity that the subject now refers to, or NONE."""
     return row_of(zone, subject_handle(zone, row, subject))
 
 
 @compiled
 def subject_position(zone: Zone, row: int, subject: int) -> tuple[float, float]:
-    """Where it is, or where it has just fallen; x is infinite if there is no such entity."""
+    """Return the subject's position, even if it has just died. x is infinite if it has gone."""
     if subject <= -_POINTS:
         return unpack_point(subject)
     other = row_even_if_dead(
@@ -57,7 +58,8 @@ def subject_position(zone: Zone, row: int, subject: int) -> tuple[float, float]:
 
 @compiled
 def pack_point(x: float, y: float) -> int:
-    """To the nearest 1/128. Nowhere, if either is unknown."""
+    """Encode a point as a subject, to the nearest 1/128 unit. Returns NOBODY if it is not
+    finite."""
     if not (math.isfinite(x) and math.isfinite(y)):
         return NOBODY
     return -(_POINTS + (_quantise(x) << _POINT_BITS) + _quantise(y))

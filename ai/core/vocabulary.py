@@ -1,8 +1,8 @@
-"""How a word of the brain language is declared: a name, typed parameters and a line of help.
+"""Declaring the words of the brain language: a name, typed parameters and a line of help.
 
 The function's name is the word, and its docstring is the help. The compiler and its messages, the
-dispatch in compiled code, the scripts' API and the reference page all derive from the declaration.
-A word whose name begins with an underscore is the compiler's own, and cannot be written.
+dispatch in compiled code, the scripting API and the reference page all derive from the declaration.
+A word whose name begins with an underscore is internal to the compiler, and a world cannot use it.
 """
 
 import inspect
@@ -20,24 +20,22 @@ from world.jit import compiled
 class WordFlag(Flag):
     NONE = 0
     INSTANT = auto()  # an action that takes no time
-    SPOKEN = auto()  # one that, though it takes none, waits its turn if a rule does nothing else
-    ENDLESS = auto()  # one that never ends by itself
+    SPOKEN = auto()  # an instant action that still waits its turn if its rule does nothing else
+    ENDLESS = auto()  # an action that never ends by itself
     NEEDS_BODY = auto()  # a word that has no meaning for a trigger
-    ZERO_IF_DEAD = auto()  # a term that is 0 for one who has died, and not unknown
-    SHADOWABLE = auto()  # a term that anyone's variable or fact of its name hides, even after a dot
-    SQUADS_TOO = auto()  # a bodily action that a squad can do too
-    PROJECTILE_ONLY = auto()  # an action for a projectile, and nobody else
+    ZERO_IF_DEAD = auto()  # a term that is 0, rather than unknown, for a dead entity
+    SHADOWABLE = auto()  # a term hidden by any variable or fact of the same name, even after a dot
+    SQUADS_TOO = auto()  # an action that needs a body, but that a squad can do too
+    PROJECTILE_ONLY = auto()  # an action that only a projectile can do
     TRANSIENT = auto()  # an instant action that leaves nothing lasting
-    SENDS_EVENTS = (
-        auto()
-    )  # an action that raises one of `world.events.event_types.SENT_EVENTS` in others
+    SENDS_EVENTS = auto()  # an action that raises one of `SENT_EVENTS` in other entities
 
 
 class Parameter(NamedTuple):
     name: str
     type: ValueType
     default: str | None = None  # in the brain language
-    field: str = ""  # of the `Task` in which an action finds it
+    field: str = ""  # the field of `Task` in which an action receives it
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,8 @@ class Word:
     parameters: tuple[Parameter, ...]
     help: str
     run: Callable[..., Any]
-    result: ValueType | None = None  # of a term
-    check: Callable[..., Any] | None = None  # of an action
+    result: ValueType | None = None  # only for a term
+    check: Callable[..., Any] | None = None  # only for an action
     traits: WordFlag = WordFlag.NONE
 
     def __str__(self) -> str:
@@ -57,7 +55,10 @@ class Word:
         return f"{self.name}({', '.join(names)})" if names or not self.result else self.name
 
     def needs_exact(self, parameter: Parameter) -> bool:
-        """Whether to clamp that number would change the result, as it would not of seconds."""
+        """Return whether an out-of-range argument must fail because clamping changes its meaning.
+
+        A count must be exact, for example, while a number of seconds can be clamped.
+        """
         return parameter.name == "count" or (self.name, parameter.name) == ("signal", "amount")
 
     @property
@@ -66,11 +67,17 @@ class Word:
 
     @property
     def is_transient(self) -> bool:
-        """Of an action. Any other makes its doer and its subject dirty; see `world.entities.dirty_flags`."""
+        """Whether the action leaves nothing to save.
+
+        Any other action marks its actor and its subject dirty; see `world.entities.dirty_flags`.
+        """
         return not self.is_instant or WordFlag.TRANSIENT in self.traits
 
     def allows_role(self, role: Role) -> bool:
-        """Of an action. The zone's own limits are the compiler's to know."""
+        """Return whether an entity with that role can do this action.
+
+        The compiler checks the further limits on what the zone itself can do.
+        """
         if WordFlag.PROJECTILE_ONLY in self.traits:
             return role is Role.PROJECTILE
         if role is Role.SQUAD and WordFlag.SQUADS_TOO in self.traits:
@@ -78,42 +85,43 @@ class Word:
         return role < Role.PROJECTILE or WordFlag.NEEDS_BODY not in self.traits
 
 
-ParameterSpec = ValueType | tuple[ValueType, str]  # with a default
+ParameterSpec = ValueType | tuple[ValueType, str]  # a type, or a type and a default
 WordDecorator = Callable[[Callable[..., Any]], Word]
 
 
 def action(
     traits: WordFlag, check: Callable[..., Any] | None = None, /, **parameters: ParameterSpec
 ) -> WordDecorator:
-    """Declare `(zone, row, task) -> Outcome`, which is called until it stops saying RUNNING.
+    """Declare an action `(zone, row, task) -> Outcome`, which is called while it returns RUNNING.
 
-    It must leave `zone.act_at[row]` at the time when it next needs calling; unless told, that is
-    the next tick. `check` has the same form and changes nothing. It is asked when the task starts,
-    and before a player's command is accepted.
+    The action sets `zone.act_at[row]` to the time of its next call; the default is the next tick.
+    `check` has the same signature and must change nothing. It is called when the task starts, and
+    before a player's command is accepted.
 
-    The task has the entity or place in `subject`, the name or text in `choice` and a second in
-    `subject`, and the numbers in `amount`, `x` and `y`, in that order unless they are called x and
-    y, or dx and dy.
+    Arguments arrive in the task's fields. An entity or a place is in `subject`. A name or a text is
+    in `choice`, and a second one is in `subject`. Numbers fill `amount`, `x` and `y` in that order,
+    except that parameters called x and y, or dx and dy, go to `x` and `y`.
     """
-    fielded = tuple(_assign_task_fields(build_parameters(parameters)))
-    return lambda run: declare_word(run, fielded, compiled(run), check=check, traits=traits)
+    with_fields = tuple(_assign_task_fields(build_parameters(parameters)))
+    return lambda run: declare_word(run, with_fields, compiled(run), check=check, traits=traits)
 
 
 def term(
     result: ValueType, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterSpec
 ) -> WordDecorator:
-    """Declare `(zone, row, first, second) -> float`, a value for conditions and arguments.
+    """Declare a term `(zone, row, first, second) -> float`: a value for conditions and arguments.
 
-    `row` is whom it is asked of: the thinker, or the entity before the dot in `target.health`.
+    `row` is the entity being read: the thinking mob, or the one before the dot in `target.health`.
     """
     if len(parameters) > 2:
         raise TypeError("a term has at most two parameters")
-    given = build_parameters(parameters)
-    return lambda run: declare_word(run, given, compiled(run), result=result, traits=traits)
+    declared = build_parameters(parameters)
+    return lambda run: declare_word(run, declared, compiled(run), result=result, traits=traits)
 
 
 def collect_words(*modules: ModuleType) -> dict[str, Word]:
-    """In order of name, which is also each word's number in compiled code."""
+    """Return the modules' words sorted by name. A word's position is its number in compiled
+    code."""
     words = [each for module in modules for each in vars(module).values() if isinstance(each, Word)]
     return {word.name: word for word in sorted(words, key=lambda word: word.name)}
 

@@ -1,19 +1,24 @@
-"""The work that a zone's searches, plans and networks share in each tick.
+"""The work budget that a zone's searches, plans and networks share in each tick.
 
-A unit is one position, or one operator tried, with up to 32 instructions. It is counted and never
-timed, so a run is the same on any machine. Those who have waited longest are served first.
+A unit of work is one position searched or one operator tried, with up to 32 instructions. Work is
+counted and never timed, so a run is the same on any machine. The mobs that have waited longest are
+served first.
 """
 
 from ai.core.zone import AiZone
 from world.jit import compiled
 from world.state.records.think_budget import ThinkResource
 
-INSTRUCTIONS_PER_UNIT = 32  # to a unit
+INSTRUCTIONS_PER_UNIT = 32
 
 
 @compiled
 def request_work(zone: AiZone, row: int, wanted: int) -> int:
-    """At most half of a tick's; or 0, and the caller asks again in the next. It then `spend_work`s."""
+    """Return how much work the mob may do now, which is at most half of a tick's budget.
+
+    If the result is 0, the caller asks again in the next tick. Otherwise it reports the work that
+    it did with `spend_work`.
+    """
     think_budget, budget = zone.think_budget, zone.catalog.settings.thought_budget
     if think_budget.tick != zone.clock.tick:
         think_budget.tick, think_budget.left = zone.clock.tick, budget
@@ -28,32 +33,40 @@ def spend_work(zone: AiZone, work: int) -> None:
 
 
 @compiled
-def try_acquire(zone: AiZone, row: int, want: int, supply: int, need: int) -> bool:
-    """What the first in line were refused in the last tick is kept for them in this one."""
-    line, wait, tick = zone.budget_queues[want], zone.budget_waits[want, row], zone.clock.tick
-    if line.tick != tick:
-        line.oldest, line.owed = line.next_oldest, line.next_owed * (line.tick == tick - 1)
-        line.tick, line.next_owed = tick, 0
+def try_acquire(zone: AiZone, row: int, resource: int, supply: int, need: int) -> bool:
+    """Return whether the mob may take `need` out of `supply`. If not, it joins the queue.
+
+    Whatever the longest-waiting mobs were refused in the last tick is reserved for them in this
+    one.
+    """
+    queue, wait, tick = (
+        zone.budget_queues[resource],
+        zone.budget_waits[resource, row],
+        zone.clock.tick,
+    )
+    if queue.tick != tick:
+        queue.oldest, queue.owed = queue.next_oldest, queue.next_owed * (queue.tick == tick - 1)
+        queue.tick, queue.next_owed = tick, 0
     since = wait.since if wait.refused_at and wait.refused_at >= tick - 1 else tick
-    if since <= line.oldest:
-        line.owed = max(line.owed - need, 0)
+    if since <= queue.oldest:
+        queue.owed = max(queue.owed - need, 0)
     else:
-        supply -= line.owed
+        supply -= queue.owed
     if need <= supply:
         wait.refused_at = 0
         return True
     wait.since, wait.refused_at = since, tick
     zone.counters.thoughts_put_off += 1
-    if not line.next_owed or since < line.next_oldest:
-        line.next_oldest, line.next_owed = since, need
-    elif since == line.next_oldest:
-        line.next_owed += need
+    if not queue.next_owed or since < queue.next_oldest:
+        queue.next_oldest, queue.next_owed = since, need
+    elif since == queue.next_oldest:
+        queue.next_owed += need
     return False
 
 
 @compiled
 def read_work_meter(zone: AiZone, row: int) -> int:
-    """Only the difference between two readings has a meaning; see `work_since`."""
+    """Return a running total of work. Only differences are meaningful; see `work_since`."""
     done = zone.scratch.brain_costs[zone.entities[row].kind].instructions
     return done + INSTRUCTIONS_PER_UNIT * zone.scratch.thought.extra_work
 
@@ -65,5 +78,5 @@ def work_since(zone: AiZone, row: int, reading: int) -> int:
 
 @compiled
 def is_slot_free(zone: AiZone, owner: int, used_at: int) -> bool:
-    """Of a desk. One who has not come back to it for a whole tick has lost it."""
+    """Return whether a search slot is free. An owner that skips a whole tick loses its slot."""
     return not owner or used_at < zone.clock.tick - 1

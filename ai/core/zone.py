@@ -1,4 +1,7 @@
-"""A zone together with what its mobs think and navigate by. These add no state."""
+"""`AiZone`: a zone with the brain program, scratch and navigation data that its mobs use.
+
+The extra fields add no state.
+"""
 
 from ai.core.minimax_scratch import FightScratch
 from ai.core.program import BrainRow, Program
@@ -24,15 +27,15 @@ class AiZone(Zone):
     program: Program
     scratch: Scratch
     fight: FightScratch
-    sight: NavMesh  # the map as drawn
-    nav_data: tuple[NavData, ...]  # the map as each size of body finds it
+    sight: NavMesh  # the map as drawn, with no obstacle inflation
+    nav_data: tuple[NavData, ...]  # the map inflated for each size of body
     area_costs: AreaCosts
-    influence_grid: NavGrid  # of influence; empty if the world has none
+    influence_grid: NavGrid  # the grid of the influence maps; empty if the world has none
 
 
 @compiled
 def brain_of(zone: AiZone, row: int) -> BrainRow:
-    """Of one that has a brain."""
+    """Return the entity's brain. Its kind must have one."""
     return zone.program.brains[kind_of(zone, row).brain]
 
 
@@ -43,24 +46,24 @@ def nav_data_of(zone: AiZone, row: int) -> NavData:
 
 @compiled
 def nav_point_of(zone: AiZone, row: int) -> NavPoint:
-    """Where the body stands on its own chart."""
+    """Return the body's position on the navmesh for its size."""
     body = zone.bodies[row]
     return nearest_nav_point(zone, row, body.x, body.y, ANY_ISLAND)
 
 
 @compiled
 def island_of(zone: AiZone, row: int) -> int:
-    """The part of its chart that the body stands on."""
+    """Return the island (connected part) of its navmesh that the body stands on."""
     mesh, body = nav_data_of(zone, row).mesh, zone.bodies[row]
-    part = open_island(mesh, body.x, body.y, body.x, body.y)
-    return island_at(mesh, nav_point_of(zone, row)) if part == OFF_MESH else part
+    island = open_island(mesh, body.x, body.y, body.x, body.y)
+    return island_at(mesh, nav_point_of(zone, row)) if island == OFF_MESH else island
 
 
 @compiled
-def nearest_nav_point(zone: AiZone, row: int, x: float, y: float, part: int) -> NavPoint:
-    return _nearest_point(nav_data_of(zone, row).mesh, x, y, part)
+def nearest_nav_point(zone: AiZone, row: int, x: float, y: float, island: int) -> NavPoint:
+    return _nearest_point(nav_data_of(zone, row).mesh, x, y, island)
 
 
 @kernel
-def _nearest_point(mesh: NavMesh, x: float, y: float, part: int) -> NavPoint:
-    return nearest_point(mesh, x, y, part)
+def _nearest_point(mesh: NavMesh, x: float, y: float, island: int) -> NavPoint:
+    return nearest_point(mesh, x, y, island)
