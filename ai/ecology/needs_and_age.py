@@ -1,4 +1,4 @@
-"""Needs and age."""
+"""Needs that grow over time and do damage at their limit, and death from old age."""
 
 import math
 
@@ -23,7 +23,8 @@ def species_of(zone: AiZone, row: int) -> SpeciesDef:
 
 @kernel
 def update_needs_and_age(zone: AiZone) -> None:
-    """Once a second for each, spread over the second's ticks."""
+    """Update each mob once a second, spreading the mobs over the ticks. Sleeping mobs do not
+    age."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         if zone.entities[row].handle and species_of(zone, row).is_alive:
@@ -41,7 +42,7 @@ def update_needs_and_age(zone: AiZone) -> None:
 
 @compiled
 def start_ageing(zone: AiZone, row: int) -> None:
-    """Its lifespan may depend on its traits, so it has those first."""
+    """Set the mob's times of birth and death. Set its traits first: its lifespan may use them."""
     life, species, tick = zone.lives[0, row], species_of(zone, row), zone.clock.tick
     seconds = formula_or_zero(zone, row, species.lifespan_formula, species.lifespan, NOBODY)
     life.has_begun, life.born_at = True, tick

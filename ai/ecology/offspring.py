@@ -1,4 +1,4 @@
-"""TODO."""
+"""Breeding: population limits, and offspring that inherit their parents' traits."""
 
 from ai.core.zone import AiZone
 from ai.ecology.needs_and_age import species_of, start_ageing
@@ -13,11 +13,12 @@ from world.gameplay.population import count_population
 from world.gameplay.stats import base_value, set_base_stat, set_variable
 from world.jit import compiled, kernel
 
-BIRTH_SPREAD = 2.0  # of the young, round their parent
+BIRTH_SPREAD = 2.0  # the furthest that offspring appear from their parent
 
 
 @compiled
 def offspring_capacity(zone: AiZone, row: int) -> int:
+    """Return how many more offspring fit within the zone's summon limit and the kind's cap."""
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
     if not species_of(zone, row).is_alive:
         return room
@@ -26,19 +27,20 @@ def offspring_capacity(zone: AiZone, row: int) -> int:
 
 @kernel
 def spawn_offspring(zone: AiZone, row: int, mate: int) -> None:
-    young, species = create_entity(zone, zone.entities[row].kind, NONE), species_of(zone, row)
+    """Spawn one child near the mob. Each trait comes from a random parent, and is mutated."""
+    child, species = create_entity(zone, zone.entities[row].kind, NONE), species_of(zone, row)
     zone.grid.census[zone.entities[row].kind] += 1
-    place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, BIRTH_SPREAD)
+    place_near(zone, child, zone.bodies[row].x, zone.bodies[row].y, BIRTH_SPREAD)
     for index in range(species.first_trait, species.first_trait + species.trait_count):
         trait = zone.catalog.traits[index]
-        value = base_value(zone, row if roll(zone, young) < 0.5 else mate, trait.name)
-        value = min(max(value + trait.spread * roll_normal(zone, young), trait.least), trait.most)
-        slot = variable_slot(zone, young, trait.name)
+        value = base_value(zone, row if roll(zone, child) < 0.5 else mate, trait.name)
+        value = min(max(value + trait.spread * roll_normal(zone, child), trait.least), trait.most)
+        slot = variable_slot(zone, child, trait.name)
         if slot == NONE:
-            set_base_stat(zone, young, trait.name, value)
+            set_base_stat(zone, child, trait.name, value)
         else:
-            set_variable(zone, young, slot, value)
-    zone.entities[young].health = zone.entities[young].max_health
+            set_variable(zone, child, slot, value)
+    zone.entities[child].health = zone.entities[child].max_health
     if len(zone.lives):
-        zone.lives[0, young].generation = zone.lives[0, row].generation + 1
-        start_ageing(zone, young)
+        zone.lives[0, child].generation = zone.lives[0, row].generation + 1
+        start_ageing(zone, child)

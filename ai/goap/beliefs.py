@@ -1,17 +1,20 @@
-"""A planner's beliefs. Operators and goals are asked about those in `Scratch.beliefs`."""
+"""Beliefs: the planner's world state.
+
+Operators and goals are evaluated against the working copy in `Scratch.beliefs`.
+"""
 
 from ai.core.program import OperatorRow
 from ai.core.zone import AiZone, brain_of
 from ai.expressions.interpreter import evaluate
 from world.jit import compiled, kernel
 
-PLACES = 0  # of `Scratch.units`: where each operator is done
-NEXT_STATE = 1  # and the beliefs after an operator, or the live ones
+PLACES = 0  # the row of `Scratch.units` that holds where each operator is done
+NEXT_STATE = 1  # the row that holds the beliefs after an operator, or the live beliefs
 
 
 @kernel
 def load_beliefs(zone: AiZone, row: int) -> None:
-    """Suppose what is really so."""
+    """Set the working beliefs to their live values."""
     brain = brain_of(zone, row)
     for number in range(brain.belief_count):
         belief = zone.program.beliefs[brain.first_belief + number]
@@ -32,7 +35,7 @@ def apply_operator(zone: AiZone, row: int, operator: OperatorRow) -> None:
 
 @compiled
 def preview_operator(zone: AiZone, row: int, operator: OperatorRow) -> None:
-    """Into `NEXT_STATE`, leaving the supposed beliefs as they were."""
+    """Write the beliefs after the operator to `NEXT_STATE`, leaving the working beliefs as is."""
     units, beliefs, count = (
         zone.scratch.units,
         zone.scratch.beliefs,

@@ -1,7 +1,7 @@
-"""Carrying out a plan.
+"""Executing a plan.
 
-The task that it is for keeps the plan's serial in `amount`, and in `y` a bit for each operator that
-has let it down.
+The task that owns the plan keeps the plan's serial number in `amount`. In `y` it keeps a bit for
+each operator that has failed it.
 """
 
 from ai.core.program import OperatorRow
@@ -23,10 +23,11 @@ from world.state.records.goap import PlanFailure, PlanSearch, StepProgress
 
 
 @kernel
-def adopt_plan(zone: AiZone, row: int, draft: PlanSearch, goal: int, task: Task) -> None:
-    plan, node, brain = zone.plans[0, row], draft.best, brain_of(zone, row)
+def adopt_plan(zone: AiZone, row: int, search: PlanSearch, goal: int, task: Task) -> None:
+    """Make the best path of a finished search the mob's current plan."""
+    plan, node, brain = zone.plans[0, row], search.best, brain_of(zone, row)
     plan.serial += 1
-    plan.goal, plan.states, task.amount = task.choice, draft.count, plan.serial
+    plan.goal, plan.states, task.amount = task.choice, search.count, plan.serial
     plan.step_count, plan.cost = zone.plan_nodes[node].depth, zone.plan_nodes[node].cost
     for number in range(plan.step_count - 1, -1, -1):
         step = zone.plan_steps[number, row]
@@ -43,21 +44,22 @@ def adopt_plan(zone: AiZone, row: int, draft: PlanSearch, goal: int, task: Task)
 
 @kernel
 def drop_plan(zone: AiZone, row: int) -> None:
-    """And the tasks of the steps that are under way, whoever has them."""
+    """Drop the plan, and cancel the tasks of its running steps, including those of squad
+    members."""
     for number in range(zone.plans[0, row].step_count):
         if zone.plan_steps[number, row].progress == StepProgress.BEGUN:
             operator = _operator_at(zone, row, number)
-            doer = row if operator.role == NONE else find_assignee(zone, row, number)
-            if doer != NONE:
-                cancel_sequence(zone, doer, operator.sequence)
+            assignee = row if operator.role == NONE else find_assignee(zone, row, number)
+            if assignee != NONE:
+                cancel_sequence(zone, assignee, operator.sequence)
     zone.plans[0, row].step_count = 0
 
 
 @kernel
 def validate_plan(zone: AiZone, row: int, goal: int, task: Task) -> None:
-    """Take note of the steps that have ended, and drop the plan unless the rest would still work.
+    """Close the steps that have ended, and drop the plan unless the rest would still work.
 
-    What a step under way is to change is taken to be as it was, however far that step has got.
+    A belief that a running step will change keeps its earlier value, however far that step has got.
     """
     plan, busy = zone.plans[0, row], 0
     load_beliefs(zone, row)
@@ -67,8 +69,8 @@ def validate_plan(zone: AiZone, row: int, goal: int, task: Task) -> None:
         plan.step_count = 0
     for number in range(plan.step_count):
         step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
-        is_given = step.progress == StepProgress.BEGUN and operator.role != NONE
-        if is_given and is_abandoned(zone, row, number, operator.sequence):
+        is_assigned = step.progress == StepProgress.BEGUN and operator.role != NONE
+        if is_assigned and is_abandoned(zone, row, number, operator.sequence):
             step.progress = StepProgress.WAITING.value
         busy |= operator.sets | operator.adds if step.progress == StepProgress.BEGUN else 0
     for number in range(plan.step_count):
@@ -88,7 +90,10 @@ def validate_plan(zone: AiZone, row: int, goal: int, task: Task) -> None:
 
 @compiled
 def _close_step(zone: AiZone, row: int, number: int) -> int:
-    """The live beliefs are supposed, before and after."""
+    """Mark an ended step as done, and return its `PlanFailure`, which is NONE if it worked.
+
+    The working beliefs hold the live values before and after the call.
+    """
     step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
     beliefs, writes = zone.scratch.beliefs, operator.sets | operator.adds
     count, has_changed, should_have = brain_of(zone, row).belief_count, False, False
@@ -143,8 +148,10 @@ def _abort_plan(zone: AiZone, row: int, last_failure: int, failed_operator: int)
 
 @kernel
 def begin_steps(zone: AiZone, row: int) -> int:
-    """Each that no unfinished step before it bears on. Returns the sequence of one that is the
-    planner's own, or NONE."""
+    """Start every waiting step that does not conflict with an earlier, unfinished step.
+
+    Returns the sequence of a step that the planner must do itself, or NONE.
+    """
     reads = sets = adds = 0
     own, is_engaged = NONE, False
     for number in range(zone.plans[0, row].step_count):

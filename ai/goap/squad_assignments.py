@@ -1,4 +1,4 @@
-"""The steps of a squad's plan that its members do, through `obey`."""
+"""Assigning the steps of a squad's plan to its members, which do them through `obey`."""
 
 from ai.core.zone import AiZone
 from ai.goap.beliefs import get_operator
@@ -32,31 +32,40 @@ def find_assignee(zone: AiZone, squad: int, step: int) -> int:
 
 @compiled
 def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
-    """To the lowest in rank who is free, so that the leader is the last to leave."""
+    """Assign a step to a free member with that role, and return whether there was one.
+
+    The lowest-ranking member is chosen, so that the leader is the last to leave.
+    """
     row, found = next_squad_member(zone, squad), NONE
     while row != NONE:
         is_free = _is_obeying(zone, row) and not _has_assignment(zone, squad, row)
         found = row if is_free and _has_role(zone, row, role) else found
         row = next_squad_member(zone, row)
     if found != NONE:
-        duty, zone.act_at[found] = zone.plan_assignments[0, found], 0.0
-        duty.serial, duty.step = zone.plans[0, squad].serial, step
+        assignment, zone.act_at[found] = zone.plan_assignments[0, found], 0.0
+        assignment.serial, assignment.step = zone.plans[0, squad].serial, step
     return found != NONE
 
 
 @kernel
 def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
-    """Report a step that has ended, or name the errand of one to begin. True in that case."""
-    duty, subtask, task.subtask = (
+    """Start the member's assigned step as a subtask, or report to the squad that it has ended.
+
+    Returns True if there is a subtask to start.
+    """
+    assignment, subtask, task.subtask = (
         zone.plan_assignments[0, row],
         task.subtask,
         SubtaskStatus.NONE.value,
     )
-    duty.obeyed_at = zone.clock.tick
+    assignment.obeyed_at = zone.clock.tick
     if not _has_assignment(zone, squad, row):
-        duty.serial = 0
+        assignment.serial = 0
         return False
-    step, mark = zone.plan_steps[duty.step, squad], duty.serial * MAX_PLAN_STEPS + duty.step
+    step, mark = (
+        zone.plan_steps[assignment.step, squad],
+        assignment.serial * MAX_PLAN_STEPS + assignment.step,
+    )
     if subtask == SubtaskStatus.NONE or task.amount != mark:
         task.amount, zone.scratch.thought.subtask = (
             mark,
@@ -66,13 +75,13 @@ def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
     step.progress = (
         StepProgress.FAILED.value if subtask == SubtaskStatus.FAILED else StepProgress.ENDED.value
     )
-    duty.serial, zone.act_at[squad] = 0, 0.0
+    assignment.serial, zone.act_at[squad] = 0, 0.0
     return False
 
 
 @compiled
 def is_abandoned(zone: AiZone, squad: int, step: int, sequence: int) -> bool:
-    """Its doer has died, or has turned to other things and is now relieved of it."""
+    """Return whether a step's assignee has died or stopped obeying. If it stopped, unassign it."""
     row = find_assignee(zone, squad, step)
     if row == NONE:
         return True
@@ -100,7 +109,7 @@ def _is_from_sequence(zone: AiZone, task: Task, sequence: int) -> bool:
 
 @compiled
 def cancel_sequence(zone: AiZone, row: int, sequence: int) -> None:
-    """Those of its tasks that came from that sequence."""
+    """Remove the entity's tasks that came from that sequence."""
     for slot in range(zone.task_queues[row].task_count - 1, -1, -1):
         if _is_from_sequence(zone, zone.tasks[slot, row], sequence):
             remove_task(zone, row, slot)
@@ -113,6 +122,6 @@ def _has_role(zone: AiZone, row: int, role: int) -> bool:
 
 @compiled
 def _has_assignment(zone: AiZone, squad: int, row: int) -> bool:
-    duty, plan = zone.plan_assignments[0, row], zone.plans[0, squad]
-    is_current = duty.serial == plan.serial and duty.step < plan.step_count
-    return is_current and zone.plan_steps[duty.step, squad].progress == StepProgress.BEGUN
+    assignment, plan = zone.plan_assignments[0, row], zone.plans[0, squad]
+    is_current = assignment.serial == plan.serial and assignment.step < plan.step_count
+    return is_current and zone.plan_steps[assignment.step, squad].progress == StepProgress.BEGUN

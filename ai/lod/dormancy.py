@@ -1,7 +1,7 @@
-"""Mobs far from any player, in a zone with `far_mobs`.
+"""Dormancy: mobs far from every player sleep or think less, in a zone with `far_mobs`.
 
-A sleeper's time stands still: its task is set aside, and its timers are put back by as long as it
-slept. One that fights, goes home, bears an effect or is due to vanish does not rest.
+Time stands still for a sleeping mob: its task is suspended, and its timers are delayed by as long
+as it slept. A mob stays awake while it fights, goes home, has an effect or is due to despawn.
 """
 
 from ai.core.zone import AiZone
@@ -20,13 +20,16 @@ CHECKS_PER_SECOND = 2
 
 @kernel
 def update_dormancy(zone: AiZone) -> None:
-    """By the cells of the grid, so one may stay awake a little further out."""
+    """Make far mobs dormant, and wake near ones.
+
+    Distance is judged by grid cell, so a mob may stay awake a little beyond the limit.
+    """
     settings, cells, is_near = zone.catalog.settings, zone.grid.cells, zone.scratch.near_players
     if zone.clock.tick % max(settings.tick_rate // CHECKS_PER_SECOND, 1):
         return
     mark_cells_near_players(zone, settings.far_beyond)
     for row in range(zone.clock.rows_used):
-        # A freed row's berth may be one that a reload has since taken away.
+        # A freed row may refer to a spawn slot that a reload has since removed.
         squad = squad_of(zone, row) if zone.entities[row].handle else NONE
         body = zone.bodies[row if squad == NONE else squad]
         is_far = settings.far_beyond > 0 and not is_near[cell_at(cells, body.x, body.y)]
@@ -43,8 +46,8 @@ def mark_cells_near_players(zone: AiZone, reach: float) -> None:
     is_near = zone.scratch.near_players
     for cell in range(len(is_near)):
         is_near[cell] = False
-    for place in range(zone.list_lengths[PLAYERS]):
-        body = zone.bodies[zone.lists[PLAYERS, place]]
+    for position in range(zone.list_lengths[PLAYERS]):
+        body = zone.bodies[zone.lists[PLAYERS, position]]
         window = window_around(zone.grid.cells, body.x, body.y, reach)
         for line in range(window.top, window.bottom, window.stride):
             for cell in range(line + window.first, line + window.stop):
@@ -53,7 +56,7 @@ def mark_cells_near_players(zone: AiZone, reach: float) -> None:
 
 @compiled
 def is_dormant(zone: AiZone, row: int) -> bool:
-    """A blow rouses it at once, before the next round has found that out."""
+    """Return whether the mob is dormant. Threat wakes it at once, ahead of `update_dormancy`."""
     return (
         len(zone.dormancies) > 0
         and zone.dormancies[0, row].is_far
@@ -77,26 +80,27 @@ def count_sleepers(zone: AiZone) -> int:
 
 @compiled
 def defer_dormant_think(zone: AiZone, row: int) -> bool:
+    """Postpone a dormant mob's think until its next turn. Returns whether it was postponed."""
     if not is_dormant(zone, row):
         return False
-    doze, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
-    if zone.clock.tick - doze.since >= ticks:
-        doze.since = zone.clock.tick
+    dormancy, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
+    if zone.clock.tick - dormancy.since >= ticks:
+        dormancy.since = zone.clock.tick
         return False
-    zone.think_at[row] = min(doze.since + ticks, NEVER)
+    zone.think_at[row] = min(dormancy.since + ticks, NEVER)
     return True
 
 
 @kernel
 def end_dormancy(zone: AiZone, row: int) -> None:
-    doze = zone.dormancies[0, row]
-    if doze.is_far and zone.entities[row].handle:
+    dormancy = zone.dormancies[0, row]
+    if dormancy.is_far and zone.entities[row].handle:
         if zone.catalog.settings.far_think_ticks == NEVER:
             for slot in range(zone.memories[row].timer_count):
-                zone.timers[slot, row].due_at += zone.clock.tick - doze.since
+                zone.timers[slot, row].due_at += zone.clock.tick - dormancy.since
             zone.alarm_at[row], zone.act_at[row] = float(zone.clock.tick), 0.0
         wake_brain(zone, row)
-    doze.is_far = False
+    dormancy.is_far = False
 
 
 @compiled
@@ -120,10 +124,10 @@ def _can_squad_go_dormant(zone: AiZone, squad: int) -> bool:
 
 @compiled
 def _begin_dormancy(zone: AiZone, row: int) -> None:
-    doze, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
-    doze.is_far, doze.since = True, zone.clock.tick
+    dormancy, ticks = zone.dormancies[0, row], zone.catalog.settings.far_think_ticks
+    dormancy.is_far, dormancy.since = True, zone.clock.tick
     if ticks == NEVER:
         suspend_task(zone, row)
         zone.alarm_at[row] = NEVER
     else:
-        doze.since -= row % ticks  # so that they take turns
+        dormancy.since -= row % ticks  # stagger the mobs' thinks
