@@ -1,7 +1,8 @@
-"""Minimax with alpha-beta pruning (Knuth and Moore, 1975), deepened one move at a time.
+"""Minimax with alpha-beta pruning (Knuth and Moore, 1975), and iterative deepening.
 
-Its stack is a table, so it can stop after any position and go on in a later tick. A roll of the
-dice is worth its expected value. Neither that nor a further foe's move uses up any depth.
+The stack is a table, so a search can stop after any position and continue in a later tick. A chance
+node is worth its expected value. Chance nodes use up no depth, and neither do the moves of a second
+or later enemy.
 """
 
 import math
@@ -26,10 +27,13 @@ TIE_MARGIN = 1e-8
 
 @kernel
 def begin_search(zone: AiZone, search_slot: int) -> int:
-    """Its limits have been set, and its game is at the root. Returns how many moves there are."""
-    inquiry, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
-    inquiry.positions = inquiry.best = inquiry.depth_done = inquiry.depth = 0
-    inquiry.value = math.nan
+    """Start a search, and return how many moves the root has.
+
+    The caller has set the search's limits, and put its game at the root position.
+    """
+    search, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
+    search.positions = search.best = search.depth_done = search.depth = 0
+    search.value = math.nan
     root.turn, root.side, root.count = (
         MinimaxTurn.MINE.value,
         MinimaxTurn.MINE.value,
@@ -43,7 +47,7 @@ def begin_search(zone: AiZone, search_slot: int) -> int:
 
 @kernel
 def restore_search(zone: AiZone, search_slot: int) -> None:
-    """Bring a game that has been opened afresh to where its inquiry left off."""
+    """Replay the current line in a newly opened game, so that a paused search can continue."""
     if zone.minimax_searches[search_slot].guesses:
         sample_hidden_state(zone, search_slot)
     for ply in range(zone.minimax_searches[search_slot].top):
@@ -53,69 +57,71 @@ def restore_search(zone: AiZone, search_slot: int) -> None:
 
 @kernel
 def continue_search(zone: AiZone, row: int, search_slot: int, work: int) -> int:
-    """Go on until it is over, or has done that much. Returns the work done."""
-    inquiry, reading = zone.minimax_searches[search_slot], read_work_meter(zone, row)
-    before, done = inquiry.positions, 0
-    while inquiry.depth and not zone.scratch.thought.failed:
-        frame = zone.frames[search_slot, inquiry.top]
+    """Search until finished, or until `work` units are spent. Returns the work done."""
+    search, reading = zone.minimax_searches[search_slot], read_work_meter(zone, row)
+    before, done = search.positions, 0
+    while search.depth and not zone.scratch.thought.failed:
+        frame = zone.frames[search_slot, search.top]
         if frame.tried == frame.count or frame.alpha >= frame.beta:
             _pop_frame(zone, search_slot)
-        elif inquiry.positions >= inquiry.max_positions:
+        elif search.positions >= search.max_positions:
             finish_search(zone, search_slot)
         elif done >= work:
             break
         else:
             _try_move(zone, search_slot)
-            done = inquiry.positions - before + work_since(zone, row, reading)
+            done = search.positions - before + work_since(zone, row, reading)
     return done
 
 
 @compiled
 def finish_search(zone: AiZone, search_slot: int) -> None:
-    """With its last whole pass; or if there was none, with the best of the moves that it tried."""
-    inquiry, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
-    if not inquiry.depth_done and root.tried:
-        inquiry.best, inquiry.value = inquiry.leader, root.best
-    inquiry.depth = 0
+    """End the search with the result of its last complete iteration.
+
+    If no iteration is complete, the result is the best of the moves tried so far.
+    """
+    search, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
+    if not search.depth_done and root.tried:
+        search.best, search.value = search.leader, root.best
+    search.depth = 0
 
 
 @compiled
 def _begin_iteration(zone: AiZone, search_slot: int) -> None:
-    inquiry, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
-    inquiry.depth += 1
-    inquiry.top, inquiry.guess, inquiry.total, inquiry.has_horizon = 0, 0, 0.0, False
-    root.tried, root.first, root.depth = 0, inquiry.best, inquiry.depth
+    search, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
+    search.depth += 1
+    search.top, search.guess, search.total, search.has_horizon = 0, 0, 0.0, False
+    root.tried, root.first, root.depth = 0, search.best, search.depth
     root.alpha, root.beta, root.best = -math.inf, math.inf, -math.inf
 
 
 @compiled
 def _current_move(frame: MinimaxFrame) -> int:
+    """Return the move being tried: `frame.first` comes first, and then the others in order."""
     return int(frame.tried - (frame.tried <= frame.first) if frame.tried else frame.first)
 
 
 @compiled
 def _try_move(zone: AiZone, search_slot: int) -> None:
-    inquiry, ply = zone.minimax_searches[search_slot], zone.minimax_searches[search_slot].top
+    search, ply = zone.minimax_searches[search_slot], zone.minimax_searches[search_slot].top
     frame, child = zone.frames[search_slot, ply], zone.frames[search_slot, ply + 1]
-    if not ply and inquiry.guesses:
+    if not ply and search.guesses:
         sample_hidden_state(zone, search_slot)
     play_move(zone, search_slot, ply, _current_move(frame))
-    inquiry.positions += 1
+    search.positions += 1
     child.turn, child.depth = (
         turn_at(zone, search_slot, ply + 1),
         frame.depth - (not _costs_no_depth(frame)),
     )
     child.side = frame.side if frame.turn == MinimaxTurn.CHANCE else frame.turn
     if child.turn == MinimaxTurn.OVER or _is_at_horizon(zone, search_slot, ply + 1):
-        inquiry.has_horizon |= child.turn != MinimaxTurn.OVER
+        search.has_horizon |= child.turn != MinimaxTurn.OVER
         _back_up_value(zone, search_slot, score_at(zone, search_slot, ply + 1))
         return
-    child.count, child.tried, inquiry.top = count_moves(zone, search_slot, ply + 1), 0, ply + 1
+    child.count, child.tried, search.top = count_moves(zone, search_slot, ply + 1), 0, ply + 1
     child.alpha, child.beta = frame.alpha, frame.beta
-    if MinimaxTurn.CHANCE.value in (
-        frame.turn,
-        child.turn,
-    ):  # a mean needs each of its parts exactly
+    # An expected value needs the exact value of each outcome, so nothing can be pruned.
+    if MinimaxTurn.CHANCE.value in (frame.turn, child.turn):
         child.alpha, child.beta = -math.inf, math.inf
     child.first = child.first if child.first < child.count else 0
     child.best = -math.inf if child.turn == MinimaxTurn.MINE else math.inf
@@ -143,27 +149,27 @@ def _is_at_horizon(zone: AiZone, search_slot: int, ply: int) -> bool:
 
 @compiled
 def _pop_frame(zone: AiZone, search_slot: int) -> None:
-    inquiry, frame = (
+    search, frame = (
         zone.minimax_searches[search_slot],
         zone.frames[search_slot, zone.minimax_searches[search_slot].top],
     )
-    if inquiry.top:
-        inquiry.top -= 1
+    if search.top:
+        search.top -= 1
         _back_up_value(zone, search_slot, frame.best)
         return
-    inquiry.best, inquiry.value, inquiry.depth_done = inquiry.leader, frame.best, inquiry.depth
+    search.best, search.value, search.depth_done = search.leader, frame.best, search.depth
     for number in range(frame.count):
         option = zone.options[search_slot, number]
         option.kept_value, option.kept_is_exact = option.value, option.is_exact
-    if inquiry.has_horizon and inquiry.depth < inquiry.max_depth:
+    if search.has_horizon and search.depth < search.max_depth:
         _begin_iteration(zone, search_slot)
     else:
-        inquiry.depth = 0
+        search.depth = 0
 
 
 @compiled
 def _back_up_value(zone: AiZone, search_slot: int, value: float) -> None:
-    """The worth of the move in hand."""
+    """Give the top frame the value of its current move, and advance to its next move."""
     ply = zone.minimax_searches[search_slot].top
     frame = zone.frames[search_slot, ply]
     number = _current_move(frame)
@@ -182,21 +188,24 @@ def _back_up_value(zone: AiZone, search_slot: int, value: float) -> None:
 
 @compiled
 def _back_up_to_root(zone: AiZone, search_slot: int, number: int, value: float) -> None:
-    """Of equal moves in a game it keeps the one that a shallower pass chose, so it puts off no win.
-    In a fight it takes the first, which spends the least."""
-    inquiry, root, option = (
+    """Record the value of a root move, averaged over the guesses at hidden state.
+
+    In a script's game, a tie goes to the move that a shallower iteration chose, so that a win is
+    never put off. In a fight, a tie goes to the first move, which spends the least.
+    """
+    search, root, option = (
         zone.minimax_searches[search_slot],
         zone.frames[search_slot, 0],
         zone.options[search_slot, number],
     )
-    if inquiry.guesses:
-        inquiry.total, inquiry.guess = inquiry.total + value, inquiry.guess + 1
-        if inquiry.guess < inquiry.guesses:
+    if search.guesses:
+        search.total, search.guess = search.total + value, search.guess + 1
+        if search.guess < search.guesses:
             return
-        value, inquiry.total, inquiry.guess = inquiry.total / inquiry.guesses, 0.0, 0
+        value, search.total, search.guess = search.total / search.guesses, 0.0, 0
     option.value, option.is_exact = value, value > root.alpha
     slack = TIE_MARGIN if search_slot == FIGHT_SLOT else 0.0
-    if value > root.best + (-slack if number < inquiry.leader else slack):
-        inquiry.leader, root.best = number, value
-        root.alpha = -math.inf if inquiry.guesses else value - slack
+    if value > root.best + (-slack if number < search.leader else slack):
+        search.leader, root.best = number, value
+        root.alpha = -math.inf if search.guesses else value - slack
     root.tried += 1

@@ -1,4 +1,7 @@
-"""What abilities and effects would do in a posed moment: `ai.combat.damage`, with no word to anyone."""
+"""Simulating abilities and effects in a loaded position.
+
+This mirrors `ai.combat.damage`, but raises no events and tells no client.
+"""
 
 from ai.combat.costs import compute_costs
 from ai.core.minimax_scratch import Luck
@@ -30,7 +33,7 @@ LUCK_COUNT = len(Luck)
 
 @kernel
 def simulate_ability(zone: AiZone, who: int, slot: int, victim: int) -> None:
-    """A projectile hits, and at once."""
+    """Use an ability in the loaded position. A projectile is assumed to hit at once."""
     combatants, row = zone.fight.combatants, zone.fight.combatants[who].row
     ability = get_ability(zone, row, slot)
     zone.ready_at[slot, row] = zone.clock.tick + max(ability.cooldown_ticks, 1)
@@ -68,10 +71,10 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
     _change_health(zone, other, -damage)
     _change_health(zone, other if ability.helpful else row, heals)
     if ability.interrupts and zone.task_queues[other].casting:
-        broken = get_ability(zone, other, zone.fighters[other].cast_slot)
-        if broken.interruptible:
+        interrupted = get_ability(zone, other, zone.fighters[other].cast_slot)
+        if interrupted.interruptible:
             zone.task_queues[other].casting = False
-            ready_at = zone.clock.tick + broken.cooldown_ticks
+            ready_at = zone.clock.tick + interrupted.cooldown_ticks
             zone.ready_at[zone.fighters[other].cast_slot, other] = ready_at
     if ability.effect:
         _simulate_effect(zone, other, ability.effect)
@@ -96,8 +99,8 @@ def _pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
         slot = variable_slot(zone, row, name)
         if slot != NONE:
             set_variable(zone, row, slot, zone.variables[slot, row] - amount)
-        for place in range(len(zone.stacks) if slot == NONE else 0):
-            stack = zone.stacks[place, row]
+        for stack_slot in range(len(zone.stacks) if slot == NONE else 0):
+            stack = zone.stacks[stack_slot, row]
             stack.count -= min(int(amount), stack.count) if stack.name == name else 0
 
 
@@ -119,16 +122,16 @@ def _simulate_effect(zone: AiZone, row: int, name: int) -> None:
 
 @kernel
 def simulate_effect_ticks(zone: AiZone, row: int) -> float:
-    """Its effects that are due. Returns when the next is."""
+    """Pulse and expire the effects that are due. Returns the tick at which the next is due."""
     fighter, tick, next_at = zone.fighters[row], zone.clock.tick, float(NEVER)
     for slot in range(fighter.effect_count - 1, -1, -1):
-        affliction, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
-        if affliction.pulse_at <= tick + MOMENT:
-            affliction.pulse_at += effect.period
+        active, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
+        if active.pulse_at <= tick + MOMENT:
+            active.pulse_at += effect.period
             damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
             _change_health(zone, row, effect.heals - damage)
-        if affliction.ends_at > tick:
-            next_at = min(next_at, affliction.pulse_at, float(affliction.ends_at))
+        if active.ends_at > tick:
+            next_at = min(next_at, active.pulse_at, float(active.ends_at))
         else:
             fighter.effect_count -= 1
             zone.active_effects[slot, row] = zone.active_effects[fighter.effect_count, row]

@@ -1,5 +1,8 @@
-"""A fight as a game. The thinker chooses its move, each foe answers, the dice are rolled if they
-matter, and then the round is played."""
+"""A fight as a game.
+
+In each round the thinker chooses a move, each enemy replies, chance has a turn if it matters, and
+then the round is simulated.
+"""
 
 import math
 
@@ -18,7 +21,7 @@ from world.state.records.minimax import MinimaxTurn
 
 ODDS = (0.2, 0.6, 0.2)  # by `Luck`
 ROLLS = len(ODDS)
-# The first round's share in a score, or a gain that could wait would wait for ever.
+# The first round's share of a score. Without it, a gain that could wait would be put off for ever.
 FIRST_ROUND_WEIGHT = 1e-5
 
 
@@ -85,7 +88,7 @@ def play_fight_move(zone: AiZone, ply: int, number: int) -> None:
 
 @kernel
 def score_fight(zone: AiZone, ply: int) -> float:
-    """In the middle of a round, those who have yet to choose do nothing."""
+    """Return a position's score. Mid-round, the combatants that have yet to choose do nothing."""
     fight, position = zone.fight, zone.fight.positions[ply]
     if position.mover:
         _set_luck(zone, Luck.MEAN.value, Luck.MEAN.value)
@@ -110,7 +113,10 @@ def _mean_score(zone: AiZone) -> float:
 
 @kernel
 def sample_enemy_cooldowns(zone: AiZone, key: int, guess: int) -> None:
-    """A foe's ability that takes longer than a round to cool is as likely ready as not."""
+    """Guess the enemies' hidden cooldowns.
+
+    An ability whose cooldown is longer than a round has an even chance of being ready.
+    """
     fight, tick = zone.fight, zone.fight.positions[REAL_PLY].tick
     fight.setup.loaded_ply = NONE
     for who in range(1, fight.setup.count):
@@ -118,17 +124,18 @@ def sample_enemy_cooldowns(zone: AiZone, key: int, guess: int) -> None:
         for slot in range(kind_of(zone, row).ability_count):
             ticks = get_ability(zone, row, slot).cooldown_ticks
             if ticks > zone.program.searches[fight.setup.search].round_ticks:
-                strata = zone.minimax_searches[0].guesses  # so that even two guesses differ
+                # Stratified, so that even two guesses differ.
+                strata = zone.minimax_searches[0].guesses
                 share = (roll_by_key(key, who, slot) + guess / strata) % 1
                 fight.ready_at[who, slot] = tick + math.ceil(max(2 * share - 1, 0.0) * ticks)
 
 
 @compiled
 def _count_outcomes(zone: AiZone, position: FightPosition, first: int, stop: int) -> int:
-    """How many ways the round can go for those seats, who share their luck.
+    """Return the number of chance outcomes for combatants `first` to `stop`, who share their luck.
 
-    The dice are rolled only in the first round, and only if they could decide a death. Elsewhere an
-    amount is its mean, since nothing can be pruned across a roll.
+    Chance has a turn only in the first round, and only if it could decide a death. Elsewhere a
+    random amount takes its mean, because nothing can be pruned across a chance node.
     """
     for who in range(first, first if position.round_ply else stop):
         combatant, state = (

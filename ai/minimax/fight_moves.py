@@ -1,4 +1,4 @@
-"""What a fighter can do for one round. A move is a `Tactic`, and the seat of its victim."""
+"""The moves that a combatant has in one round. A move packs a `Tactic` and a victim's index."""
 
 from enum import IntEnum, auto
 
@@ -16,10 +16,10 @@ class Tactic(IntEnum):
     ATTACK = 0  # with any weapon that is ready, as `attack` does
     RETREAT = auto()
     HOLD = auto()
-    USE = auto()  # plus a slot: that ability when it can, and meanwhile only its first weapon
+    USE = auto()  # plus an ability's slot: that ability when possible, else the first weapon
 
 
-MAX_TACTICS = 256  # more than there can be
+MAX_TACTICS = 256  # more than any combatant can have
 
 
 @compiled
@@ -34,7 +34,7 @@ def move_victim(move: int) -> int:
 
 @compiled
 def abilities_for_round(zone: AiZone, row: int, tactic: int) -> int:
-    """The bits of all that it may use in that round."""
+    """Return a bit for each ability that the tactic may use during a round."""
     weapons = kind_of(zone, row).weapons
     if tactic >= Tactic.USE:
         return weapons & -weapons | 1 << (tactic - Tactic.USE.value)
@@ -43,7 +43,7 @@ def abilities_for_round(zone: AiZone, row: int, tactic: int) -> int:
 
 @compiled
 def abilities_for_tick(zone: AiZone, row: int, tactic: int) -> int:
-    """And of those that it goes by in this tick."""
+    """Return a bit for each ability that the tactic tries to use in this tick."""
     weapons, slot = kind_of(zone, row).weapons, tactic - Tactic.USE.value
     if slot < 0:
         return affordable_abilities(zone, row, weapons) or weapons
@@ -61,13 +61,14 @@ def is_self_cast(zone: AiZone, row: int, abilities: int) -> bool:
 
 @compiled
 def list_moves(zone: AiZone, ply: int, who: int, until: int, only_answers: bool) -> int:
-    """In the posed moment, for a round that ends then. Foes only ever fight.
+    """List a combatant's moves in the loaded position, and return how many there are.
 
-    Past the search's depth there are only answers, and no new threats: its first weapon, and
-    whatever interrupts, heals or has an effect at once.
+    The round ends at the tick `until`. Enemies never retreat or hold. `only_answers` is for plies
+    past the search's depth, which allow responses but no new threats: the first weapon, and
+    abilities that interrupt, heal or apply an effect at once.
     """
     fight, row, count = zone.fight, zone.fight.combatants[who].row, 0
-    weapons, opened = (
+    weapons, available = (
         kind_of(zone, row).weapons,
         _available_abilities(zone, row, until, only_answers),
     )
@@ -76,10 +77,10 @@ def list_moves(zone: AiZone, ply: int, who: int, until: int, only_answers: bool)
             count = _add_move(zone, ply, count, _default_tactic(zone, row), victim)
             if _is_busy_until(zone, row, until):
                 return count
-            if opened & weapons & (opened & weapons) - 1:  # two or more
+            if available & weapons & (available & weapons) - 1:  # two or more
                 count = _add_move(zone, ply, count, Tactic.ATTACK.value, victim)
             for slot in range(kind_of(zone, row).ability_count):
-                if opened >> slot & 1:
+                if available >> slot & 1:
                     count = _add_move(zone, ply, count, Tactic.USE.value + slot, victim)
     if not who and zone.entities[row].speed and fight.positions[ply].room > 0:
         count = _add_move(zone, ply, count, Tactic.RETREAT.value, 1)
@@ -97,25 +98,25 @@ def _default_tactic(zone: AiZone, row: int) -> int:
 
 @compiled
 def _available_abilities(zone: AiZone, row: int, until: int, only_answers: bool) -> int:
-    """The bits of those that it could use in the round, beside its first weapon."""
-    kind, opened = kind_of(zone, row), 0
+    """Return a bit for each ability that is usable in the round, other than the first weapon."""
+    kind, available = kind_of(zone, row), 0
     for slot in range(kind.ability_count):
         ability = get_ability(zone, row, slot)
         answers = (
             ability.interrupts or ability.helpful or ability.effect
         ) and not ability.cast_ticks
         if zone.ready_at[slot, row] < until and (answers or not only_answers):
-            opened |= 1 << slot if can_pay(zone, row, slot) else 0
-    return opened & ~(kind.weapons & -kind.weapons)
+            available |= 1 << slot if can_pay(zone, row, slot) else 0
+    return available & ~(kind.weapons & -kind.weapons)
 
 
 @compiled
 def _is_busy_until(zone: AiZone, row: int, until: int) -> bool:
-    is_tied_up = zone.task_queues[row].casting and zone.fighters[row].cast_ends_at >= until - 1
+    is_busy = zone.task_queues[row].casting and zone.fighters[row].cast_ends_at >= until - 1
     for slot in range(zone.fighters[row].effect_count):
         stuns = effect_def(zone, row, slot).stuns
-        is_tied_up |= stuns and zone.active_effects[slot, row].ends_at >= until
-    return is_tied_up
+        is_busy |= stuns and zone.active_effects[slot, row].ends_at >= until
+    return is_busy
 
 
 @compiled

@@ -1,7 +1,7 @@
-"""Supposed moments of a fight.
+"""Saving and loading the hypothetical positions of a fight.
 
-One is worked out in the fighters' own rows, so every term, formula and cost means what it always
-does. Nothing may be changed there that `save_position` and `load_position` do not cover.
+A position is simulated in the combatants' own rows, so every term, formula and cost has its usual
+meaning. The simulation must change nothing that `save_position` and `load_position` do not cover.
 """
 
 from ai.core.minimax_scratch import MAX_FIGHTERS
@@ -57,7 +57,7 @@ def _save_slots(zone: AiZone, at: int, row: int) -> None:
         fight.variables[at, slot] = zone.variables[slot, row]
     for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
         fight.bases[at, slot] = zone.bases[slot, row]
-    for slot in range(len(zone.active_effects)):  # even the unused, whose bytes are in a snapshot
+    for slot in range(len(zone.active_effects)):  # unused slots too, since snapshots hold them
         fight.active_effects[at, slot] = zone.active_effects[slot, row]
     for slot in range(len(zone.stacks) * kind.has_costs):
         fight.stacks[at, slot] = zone.stacks[slot, row]

@@ -1,7 +1,7 @@
-"""How one round of a fight would go, once all have chosen their moves.
+"""Simulating one round of a fight, once every combatant has chosen its move.
 
-They act at the same time, and the clock jumps from one thing that happens to the next. Walls are
-left out: each foe is just a gap from the thinker.
+The combatants act at the same time, and the clock jumps from one event to the next. Walls are
+ignored: each enemy is modelled by its distance from the thinker.
 """
 
 import math
@@ -27,20 +27,23 @@ from world.entities.handles import kind_of
 from world.gameplay.stats import regenerate_entity_variables
 from world.jit import compiled, kernel
 
-MIN_SUBSTEPS = 5  # to a round, at least, while anyone is walking
-SUBSTEPS_PER_UNIT = 4  # of work
+MIN_SUBSTEPS = 5  # per round, while anyone is walking
+SUBSTEPS_PER_UNIT = 4  # substeps that count as one unit of work
 
 
 @kernel
 def play_round(zone: AiZone, position: FightPosition) -> None:
-    """Those from its `mover` on do nothing. The zone's tables are left at the round's end."""
+    """Simulate a round, and leave the zone's tables as they are at its end.
+
+    The combatants from `position.mover` on have not chosen moves, and do nothing.
+    """
     fight, clock, jumps = zone.fight, zone.clock, 0
     load_position(zone, position.round_ply)
     ticks = zone.program.searches[fight.setup.search].round_ticks
     fight.setup.loaded_ply, until = NONE, clock.tick + ticks
     while clock.tick < until and not is_fight_over(zone):
         next_at, walks = float(until), False
-        for who in range(fight.setup.count - 1, -1, -1):  # in a tie, the foes strike first
+        for who in range(fight.setup.count - 1, -1, -1):  # in a tie, the enemies strike first
             move = fight.states[position.round_ply * MAX_FIGHTERS + who].move
             move = move if who < position.mover else Tactic.HOLD.value * MAX_FIGHTERS
             next_at = min(next_at, float(_act(zone, who, move)))
@@ -75,7 +78,7 @@ def is_fight_over(zone: AiZone) -> bool:
 
 @compiled
 def _act(zone: AiZone, who: int, move: int) -> int:
-    """Returns the tick at which it next might."""
+    """Advance one combatant's move. Returns the next tick at which it might act."""
     combatant, tick = zone.fight.combatants[who], zone.clock.tick
     row, tactic = combatant.row, move_tactic(move)
     entity, fighter = zone.entities[row], zone.fighters[row]
@@ -96,7 +99,7 @@ def _act(zone: AiZone, who: int, move: int) -> int:
 
 
 @compiled
-def _use_first(zone: AiZone, who: int, abilities: int, meant: int, gap: float) -> int:
+def _use_first(zone: AiZone, who: int, abilities: int, planned: int, gap: float) -> int:
     combatant, tick, next_at, has_used = zone.fight.combatants[who], zone.clock.tick, NEVER, False
     row = combatant.row
     for slot in range(kind_of(zone, row).ability_count):
@@ -114,7 +117,7 @@ def _use_first(zone: AiZone, who: int, abilities: int, meant: int, gap: float) -
             simulate_ability(zone, who, slot, combatant.victim)
             has_used = True
     for slot in range(kind_of(zone, row).ability_count):
-        if meant >> slot & 1 and (has_used or zone.ready_at[slot, row] > tick):
+        if planned >> slot & 1 and (has_used or zone.ready_at[slot, row] > tick):
             next_at = min(next_at, zone.ready_at[slot, row])
     return next_at
 

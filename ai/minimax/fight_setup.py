@@ -1,4 +1,4 @@
-"""Setting up a fight to be thought through: who is in it, their dice, and the room to retreat."""
+"""Setting up a fight for a search: the combatants, their random amounts and room to retreat."""
 
 import math
 
@@ -22,7 +22,10 @@ RETREAT_TURNS = tuple(
 
 @kernel
 def begin_fight_model(zone: AiZone, row: int, victim: int, index: int) -> None:
-    """The caller must `end_fight_model` before anything else happens in the zone."""
+    """Set up the root position of a fight, for the search at `index` in `Program.searches`.
+
+    The caller must call `end_fight_model` before anything else happens in the zone.
+    """
     fight, search = zone.fight, zone.program.searches[index]
     fight.setup.search, fight.setup.count = index, 0
     _add_combatant(zone, row)
@@ -33,14 +36,14 @@ def begin_fight_model(zone: AiZone, row: int, victim: int, index: int) -> None:
     save_position(zone, 0)
     position, rate = fight.positions[0], zone.catalog.settings.tick_rate
     position.round_ply, position.mover, position.is_over, position.is_quiet = 0, 0, False, True
-    own, theirs, frailest = 0.0, 0.0, math.inf
+    own, theirs, lowest_health = 0.0, 0.0, math.inf
     for who in range(fight.setup.count):
         position.is_quiet &= not fight.states[who].casting
         most = _sample_amounts(zone, who)
         own, theirs = (own, theirs + most) if who else (most, theirs)
-        frailest = min(frailest, fight.states[who].health) if who else frailest
+        lowest_health = min(lowest_health, fight.states[who].health) if who else lowest_health
     for who in range(fight.setup.count):
-        is_deadly = theirs >= fight.states[0].health if who else own >= frailest
+        is_deadly = theirs >= fight.states[0].health if who else own >= lowest_health
         fight.combatants[who].is_deadly = is_deadly
     rounds = (search.depth + search.deeper + 1) // 2
     position.room = _retreat_distance(
@@ -93,8 +96,10 @@ def _retreat_distance(zone: AiZone, row: int, run: float) -> float:
 
 @compiled
 def _sample_amounts(zone: AiZone, who: int) -> float:
-    """An amount is left to chance if working it out draws a number. Returns the most damage that
-    it could deal in a round."""
+    """Sample a combatant's random amounts, and return the most damage it could deal in a round.
+
+    An amount counts as random if evaluating it makes a roll.
+    """
     fight, combatant = zone.fight, zone.fight.combatants[who]
     row, enemy = combatant.row, fight.combatants[combatant.victim].row
     combatant.random_abilities, most, ticks = (

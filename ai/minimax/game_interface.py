@@ -1,6 +1,7 @@
-"""What a search asks of its game: of the fight at the first desk, or else of a script.
+"""The questions that a search asks of its game.
 
-A game keeps one position for each ply, and numbers the moves of each from 0.
+The game in `FIGHT_SLOT` is a fight, and a game in any other search slot belongs to a script. A game
+keeps one position for each ply, and numbers each position's moves from 0.
 """
 
 from enum import IntEnum, auto
@@ -18,13 +19,13 @@ from ai.minimax.fight_game import (
 from world.jit import call_python, compiled
 from world.state.records.minimax import MAX_MOVES
 
-FIGHT_SLOT = 0  # a desk
+FIGHT_SLOT = 0  # the search slot that is reserved for fights
 
 
 class GameQuery(IntEnum):
-    """For `ai.scripting.game_adapter.GameAdapter`."""
+    """A question for a script's game, which `ai.scripting.game_adapter.GameAdapter` answers."""
 
-    OPEN = 0  # the inquiry at that desk
+    OPEN = 0  # open the game of the search in the given slot
     GUESS = auto()
     TURN = auto()
     IS_QUIET = auto()
@@ -43,11 +44,11 @@ def query_script_game(zone: AiZone, question: GameQuery, ply: int, number: int) 
 
 @compiled
 def sample_hidden_state(zone: AiZone, search_slot: int) -> None:
-    inquiry = zone.minimax_searches[search_slot]
+    search = zone.minimax_searches[search_slot]
     if search_slot == FIGHT_SLOT:
-        sample_enemy_cooldowns(zone, inquiry.key, inquiry.guess)
+        sample_enemy_cooldowns(zone, search.key, search.guess)
     else:
-        query_script_game(zone, GameQuery.GUESS, 0, inquiry.guess)
+        query_script_game(zone, GameQuery.GUESS, 0, search.guess)
 
 
 @compiled
