@@ -1,4 +1,4 @@
-"""Walking to an entity, which may itself be on the move."""
+"""Chasing: walking to an entity that may be moving."""
 
 from ai.core.zone import AiZone
 from ai.movement.path_following import follow_route, set_destination
@@ -9,9 +9,9 @@ from world.entities.handles import distance_between
 from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, entity_time, stop_moving
 
-# A chase is re-routed once its target has left the route's goal by this much:
+# A chase repaths once its target has moved this far from the route's goal:
 REPATH_DISTANCE = 1.0
-REPATH_SHARE = 0.2  # of the distance still to go, if that is more
+REPATH_SHARE = 0.2  # or this share of the remaining distance, if that is more
 
 
 @compiled
@@ -30,7 +30,7 @@ def chase(zone: AiZone, row: int, other: int) -> None:
 
 @kernel
 def move_into_range(zone: AiZone, row: int, other: int, gap: float) -> int:
-    """DONE once their edges are this near, with no wall between."""
+    """Chase `other`. Returns DONE once their edges are within `gap`, with no wall between."""
     route, body = zone.routes[row], zone.bodies[row]
     if can_reach_from(zone, row, body.x, body.y, other, gap):
         stop_moving(zone, row)

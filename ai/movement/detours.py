@@ -1,8 +1,9 @@
-"""A player's route goes round portals and hazards, unless it ends in one or there is no way round.
+"""Routing players round portals and hazards.
 
-The route is first found on the player's own chart, and mostly meets neither. If it does, its middle
-is found again on a detour chart, which has them cut out. Those follow the player's own in the
-zone's list: one without hazards and portals, and then one without portals alone.
+A route avoids them unless it ends in one or there is no way round. The plain route is found first,
+on the player's own nav data, and usually meets neither. If it does, its middle is found again on
+detour nav data, which has them cut out. Two sets of detour data follow the player's own in
+`AiZone.nav_data`: the first without hazards or portals, and the second without portals only.
 """
 
 import math
@@ -26,9 +27,8 @@ from world.entities.handles import is_player, kind_of
 from world.jit import compiled, kernel
 
 EPSILON = 1e-6
-MAX_JOIN_GAP = (
-    1.0  # with twice the body's radius, the most that a detour's end lies from the plain route
-)
+# The furthest that a detour's end may lie from the plain route, plus twice the body's radius.
+MAX_JOIN_GAP = 1.0
 
 
 @compiled
@@ -45,8 +45,11 @@ def _is_detour_nav_data(zone: AiZone, index: int) -> bool:
 
 @kernel
 def find_detour(zone: AiZone, row: int, start: NavPoint, end: NavPoint) -> int:
-    """The plain route is in its own chart's trail. Puts the bends of a detour among its waypoints,
-    and returns their count; or NO_ROUTE, if the plain one stands."""
+    """Write a detour's bends to the player's waypoints, and return how many there are.
+
+    The plain route must be in the path buffer of the player's own nav data. Returns NO_ROUTE if the
+    plain route should be kept.
+    """
     index, bends = kind_of(zone, row).nav + 1, NO_ROUTE
     while bends == NO_ROUTE and _is_detour_nav_data(zone, index):
         detour = zone.nav_data[index]
@@ -60,7 +63,7 @@ def find_detour(zone: AiZone, row: int, start: NavPoint, end: NavPoint) -> int:
 
 @compiled
 def _needs_detour(zone: AiZone, row: int, detour: NavData, start: NavPoint, end: NavPoint) -> bool:
-    """Whether the plain route meets something that is cut out of that chart."""
+    """Return whether the plain route meets something that is cut out of `detour`."""
     path, route, x, y = nav_data_of(zone, row).path, zone.routes[row], start.x, start.y
     for leg in range(path.size.count + 1):
         to_x, to_y = point_or_goal(path, leg, end)
@@ -83,7 +86,11 @@ def _needs_detour(zone: AiZone, row: int, detour: NavData, start: NavPoint, end:
 
 @kernel
 def _splice(zone: AiZone, row: int, detour: NavData, start: NavPoint, end: NavPoint) -> int:
-    """Keep the plain route out of any portal that it starts in, and from any that it must enter."""
+    """Replace the middle of the plain route with a detour. Returns the bend count, or NO_ROUTE.
+
+    The plain route is kept until it leaves any portal that it starts in, and again from any portal
+    that it must enter.
+    """
     path, route = nav_data_of(zone, row).path, zone.routes[row]
     first, x, y = _find_exit_point(detour, path, start, end)
     leave = _snap_to_detour(zone, row, detour, x, y, ANY_ISLAND)
@@ -106,7 +113,8 @@ def _splice(zone: AiZone, row: int, detour: NavData, start: NavPoint, end: NavPo
         if _portal_contains(circle, end.x, end.y) and not _portal_contains(
             circle, route.goal_x, route.goal_y
         ):
-            route.end_x, route.end_y = join.x, join.y  # it is merely the nearest to the goal
+            # The end was only the nearest point to the goal.
+            route.end_x, route.end_y = join.x, join.y
             return count
     if length(join.x - end.x, join.y - end.y) > EPSILON:
         count = add_waypoint(zone, row, count, join.x, join.y)
@@ -119,7 +127,10 @@ def _splice(zone: AiZone, row: int, detour: NavData, start: NavPoint, end: NavPo
 def _find_exit_point(
     detour: NavData, path: PathBuffer, start: NavPoint, end: NavPoint
 ) -> tuple[int, float, float]:
-    """The first point of the plain route that is in no portal, after its leg; or NONE."""
+    """Return the leg and position of the plain route's first point outside all portals.
+
+    The leg is NONE if there is no such point.
+    """
     x, y = start.x, start.y
     for leg in range(path.size.count + 1):
         to_x, to_y = point_or_goal(path, leg, end)
@@ -148,8 +159,11 @@ def _find_join_point(
     at: NavPoint,
     end: NavPoint,
 ) -> tuple[int, int, float, float]:
-    """The last point of the plain route that a detour from `at` can join: its end, or else where it
-    enters a portal. Returns its leg or NONE, that portal or NONE, and the point."""
+    """Find the last point at which a detour from `at` can rejoin the plain route.
+
+    That is the route's end, or else where it enters a portal. Returns the leg or NONE, the portal
+    or NONE, and the point.
+    """
     path, island = nav_data_of(zone, row).path, island_at(detour.mesh, at)
     is_outside = _portal_at(detour, end.x, end.y) == NONE
     if is_outside and _snap_to_detour(zone, row, detour, end.x, end.y, island).triangle != OFF_MESH:
@@ -159,7 +173,7 @@ def _find_join_point(
         (to_x, to_y), furthest = point_or_goal(path, leg, end), -1.0
         for index in range(len(detour.portals)):
             share = _portal_entry_share(detour.portals[index], x, y, to_x, to_y)
-            # If a hazard might be what bars the way round, the next chart will tell.
+            # If a hazard might be what blocks the way round, the next nav data will show it.
             may_enter = not len(detour.hazards) or _portal_contains(
                 detour.portals[index], end.x, end.y
             )
@@ -175,7 +189,10 @@ def _find_join_point(
 def _snap_to_detour(
     zone: AiZone, row: int, detour: NavData, x: float, y: float, island: int
 ) -> NavPoint:
-    """The nearest spot on that part of the detour chart, if it is a straight step away."""
+    """Return the nearest point on that island of `detour`, if it is a short, straight walk away.
+
+    Otherwise the result's triangle is OFF_MESH.
+    """
     spot = nearest_point(detour.mesh, x, y, island)
     is_near = length(spot.x - x, spot.y - y) <= MAX_JOIN_GAP + 2 * kind_of(zone, row).nav_radius
     if is_near and can_walk_straight(
@@ -200,7 +217,10 @@ def _portal_contains(portal: Circle, x: float, y: float) -> bool:
 
 @compiled
 def _portal_entry_share(portal: Circle, x: float, y: float, to_x: float, to_y: float) -> float:
-    """The share of that walk after which it comes into the portal from outside; or more than 1."""
+    """Return the share of the segment at which it enters the portal, or more than 1 if it does not.
+
+    A segment that starts inside the portal does not enter it.
+    """
     if _portal_contains(portal, x, y):
         return math.inf
     return time_to_touch(x - portal.x, y - portal.y, to_x - x, to_y - y, portal.radius + EPSILON)

@@ -1,4 +1,7 @@
-"""A zone's doors. Which are open is state; the meshes and graphs are made to follow it."""
+"""Opening and closing a zone's doors.
+
+Which doors are open is state. The navmeshes and graphs are updated to match it.
+"""
 
 import math
 
@@ -20,15 +23,14 @@ from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, entity_time, position_at, set_position
 from world.movement.spatial_grid import ANY_MARK, push_result, query_radius, release_results
 
-DETOUR_FACTOR = (
-    3  # times its length that a route may cost, or wind where it has yet to be worked out
-)
+# How many times its length a route may cost, or may wind where it has not been searched yet.
+DETOUR_FACTOR = 3
 BODY_MARGIN = 1.2  # in radii: a body's outline reaches no further than this
 
 
 @kernel
-def set_door(zone: AiZone, door: int, is_open: bool, doer: int) -> bool:
-    """It does not shut on a body that has nowhere to go."""
+def set_door(zone: AiZone, door: int, is_open: bool, actor: int) -> bool:
+    """Open or close a door. Returns False if it would close on a body that has nowhere to go."""
     if zone.doors[door] == is_open:
         return True
     if is_open:
@@ -40,12 +42,13 @@ def set_door(zone: AiZone, door: int, is_open: bool, doer: int) -> bool:
         return False
     event = DOOR_OPENED if is_open else DOOR_CLOSED
     if anyone_listens_for(zone, event):
-        _raise_door_event(zone, zone.catalog.doors[door], event, last_handle(zone, doer))
+        _raise_door_event(zone, zone.catalog.doors[door], event, last_handle(zone, actor))
     return True
 
 
 @kernel
 def sync_doors(zone: AiZone) -> None:
+    """Update the navmeshes and graphs to match the doors' state."""
     for door in range(len(zone.doors)):
         if zone.doors[door] == zone.scratch.is_shut[door]:
             zone.scratch.is_shut[door], change = not zone.doors[door], -1 if zone.doors[door] else 1
@@ -69,7 +72,7 @@ def _repath(zone: AiZone, row: int) -> None:
 
 @compiled
 def _may_have_shortcut(zone: AiZone, row: int, door: DoorDef) -> bool:
-    """It can now get nearer to its goal, or the door lies where it might be a short cut."""
+    """Return whether the opened door may bring the body nearer its goal, or shorten its route."""
     route, body = zone.routes[row], zone.bodies[row]
     if route.stage == RouteStage.IDLE:
         return False
@@ -83,22 +86,25 @@ def _may_have_shortcut(zone: AiZone, row: int, door: DoorDef) -> bool:
         waypoint = zone.waypoints[slot, row]
         left, x, y = left + length(waypoint.x - x, waypoint.y - y), waypoint.x, waypoint.y
     left += DETOUR_FACTOR * length(route.end_x - x, route.end_y - y)
-    is_weighed = len(zone.catalog.terrains) > 0 or len(zone.catalog.layers) > 0
+    has_area_costs = len(zone.catalog.terrains) > 0 or len(zone.catalog.layers) > 0
     near_door = length(door.x - body.x, door.y - body.y) + length(
         route.end_x - door.x, route.end_y - door.y
     )
     size = length(door.right - door.left, door.bottom - door.top)
-    return near_door - 2 * size < left * (DETOUR_FACTOR if is_weighed else 1)
+    return near_door - 2 * size < left * (DETOUR_FACTOR if has_area_costs else 1)
 
 
 @compiled
 def _try_close(zone: AiZone, door: int) -> bool:
-    """Those whose way leads by it are gathered first, each with the face that it stands on."""
+    """Close the door and repath the bodies whose routes pass it, or return False if one is trapped.
+
+    Those bodies are gathered before the door closes, each with the mesh face that it stands on.
+    """
     grid, first, can_shut = zone.grid, zone.grid.height.count, True
     for row in range(zone.clock.rows_used):
         x, y = position_at(zone.bodies[row], entity_time(zone, row))
-        is_afoot = zone.entities[row].id and zone.entities[row].role != Role.PROJECTILE
-        if is_afoot and _route_passes_door(zone, row, zone.catalog.doors[door], x, y):
+        is_on_foot = zone.entities[row].id and zone.entities[row].role != Role.PROJECTILE
+        if is_on_foot and _route_passes_door(zone, row, zone.catalog.doors[door], x, y):
             triangle = nearest_nav_point(zone, row, x, y, ANY_ISLAND).triangle
             push_result(
                 zone, int(nav_data_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row
@@ -116,8 +122,11 @@ def _try_close(zone: AiZone, door: int) -> bool:
 
 @kernel
 def _eject_position(zone: AiZone, gathered: int) -> tuple[float, float]:
-    """Where it stands; or if the door has shut on that, the nearest way out of its face that is
-    neither through a wall nor through the door itself. x is infinite if there is none."""
+    """Return where a gathered body should stand now that the door is closed.
+
+    That is its own position, unless the door has closed its face. Then it is the nearest way out of
+    the face that passes through neither a wall nor the door. x is infinite if there is none.
+    """
     row, face = gathered & ((1 << ROW_BITS) - 1), gathered >> ROW_BITS
     mesh, (x, y) = (
         nav_data_of(zone, row).mesh,
@@ -139,7 +148,7 @@ def _eject_position(zone: AiZone, gathered: int) -> tuple[float, float]:
 
 @compiled
 def _stop_at(zone: AiZone, row: int, x: float, y: float) -> None:
-    """It waits there for its new route."""
+    """Stop the body at that point, where it waits for a new route."""
     route, body = zone.routes[row], zone.bodies[row]
     if (x, y) != (body.to_x, body.to_y):
         set_position(zone, row, x, y)
@@ -170,7 +179,7 @@ def _route_passes_door(zone: AiZone, row: int, door: DoorDef, x: float, y: float
 def _segment_touches_door(
     door: DoorDef, margin: float, x: float, y: float, to_x: float, to_y: float
 ) -> bool:
-    """Whether the segment touches the door's widened box: no axis of either parts them."""
+    """Return whether the segment touches the door's widened box, by the separating axis test."""
     half_x, half_y = (door.right - door.left) / 2 + margin, (door.bottom - door.top) / 2 + margin
     off_x, off_y = (x + to_x - door.left - door.right) / 2, (y + to_y - door.top - door.bottom) / 2
     dx, dy = (to_x - x) / 2, (to_y - y) / 2
@@ -182,12 +191,12 @@ def _segment_touches_door(
 
 
 @compiled
-def _raise_door_event(zone: AiZone, door: DoorDef, event: int, doer: int) -> None:
-    """A door is heard, so walls do not hide it."""
+def _raise_door_event(zone: AiZone, door: DoorDef, event: int, actor: int) -> None:
+    """Offer the event to all triggers and to bodies in earshot. Walls do not block the sound."""
     grid = zone.grid
     first = query_radius(zone, door.x, door.y, zone.catalog.settings.earshot, ANY_MARK)
     for index in range(first, grid.height.count):
-        offer_event(zone, grid.gathered[index], event, door.name, doer, 0.0)
+        offer_event(zone, grid.gathered[index], event, door.name, actor, 0.0)
     release_results(zone, first)
     for index in range(zone.list_lengths[CONTROLLERS]):
-        offer_event(zone, zone.lists[CONTROLLERS, index], event, door.name, doer, 0.0)
+        offer_event(zone, zone.lists[CONTROLLERS, index], event, door.name, actor, 0.0)

@@ -1,7 +1,7 @@
-"""Layers of influence: a number for each cell, which spreads round walls and fades.
+"""Influence maps: layers with a number for each cell, which spreads round walls and fades.
 
-A cell takes the most that any neighbour passes on, so a mark's worth at a distance does not depend
-on how open the ground is, as it would if it were shared out.
+A cell takes the largest value that any neighbour passes on. So a mark's strength at a distance does
+not depend on how open the ground is, as it would with diffusion.
 """
 
 import math
@@ -19,12 +19,12 @@ from ai.navigation.mesh.point_queries import ANY_ISLAND, OFF_MESH, nearest_point
 from world.core.values import MAX_AMOUNT
 from world.jit import compiled, kernel
 
-MIN_INFLUENCE = 0.01  # less than this is 0, so that a layer at rest costs nothing
+MIN_INFLUENCE = 0.01  # smaller values become 0, so that an idle layer costs nothing
 
 
 @kernel
 def influence_cell_at(zone: AiZone, x: float, y: float) -> int:
-    """The cell on the same side of any wall; or NO_SQUARE."""
+    """Return the nearest cell on the point's side of any wall, or NO_SQUARE."""
     spot = nearest_point(zone.sight, x, y, ANY_ISLAND)
     return (
         NO_SQUARE
@@ -41,7 +41,7 @@ def add_influence(zone: AiZone, layer: int, cell: int, amount: float) -> None:
 
 @kernel
 def spread_influence(zone: AiZone) -> None:
-    """The layers take turns, to keep the ticks even."""
+    """Spread the layers that are due. They are staggered, to even out the cost of ticks."""
     for layer in range(len(zone.influence_active)):
         if (
             zone.influence_active[layer]
@@ -52,20 +52,20 @@ def spread_influence(zone: AiZone) -> None:
 
 @compiled
 def _spread_layer(zone: AiZone, layer: int) -> bool:
-    """By one cell. Returns whether anything is left."""
-    lattice, after, facts = zone.influence_grid, zone.scratch.spread, zone.catalog.layers[layer]
-    diagonally, is_left = facts.passed ** math.sqrt(2), False
+    """Fade a layer and spread it by one cell. Returns whether any influence is left."""
+    grid, after, layer_def = zone.influence_grid, zone.scratch.spread, zone.catalog.layers[layer]
+    diagonally, is_left = layer_def.passed ** math.sqrt(2), False
     for cell in range(len(after)):
-        here = zone.influence[layer, cell] * facts.kept
+        here = zone.influence[layer, cell] * layer_def.kept
         if here < MIN_INFLUENCE:
             continue
         after[cell], is_left = max(after[cell], here), True
         for step in range(len(STEPS)):
-            passed = here * (diagonally if step >= DIAGONALS else facts.passed)
+            passed = here * (diagonally if step >= DIAGONALS else layer_def.passed)
             if passed >= MIN_INFLUENCE and can_spread(
-                lattice, zone.sight, cell, step, zone.scratch.flooded
+                grid, zone.sight, cell, step, zone.scratch.flooded
             ):
-                other = neighbour_square(lattice.cells, cell, step)
+                other = neighbour_square(grid.cells, cell, step)
                 after[other] = max(after[other], passed)
     for cell in range(len(after)):
         zone.influence[layer, cell], after[cell] = after[cell], 0.0

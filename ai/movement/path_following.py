@@ -1,4 +1,7 @@
-"""Following a route. An action says where it wants to go; `ai.movement.path_requests` finds the way."""
+"""Following a route.
+
+An action sets a destination, and `ai.movement.path_requests` finds the route to it.
+"""
 
 from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
 from ai.navigation.mesh.navmesh import NavMesh
@@ -15,7 +18,7 @@ from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, entity_time, position_at, start_leg
 from world.state.zone import Zone
 
-LOOK_AHEAD = 4  # waypoints left of a partial route when the rest is asked for
+LOOK_AHEAD = 4  # the rest of a partial route is requested when fewer waypoints than this remain
 MAX_POINT_TRIES = 8
 
 
@@ -25,13 +28,14 @@ def set_destination(zone: Zone, row: int, x: float, y: float) -> None:
     if not route.wanted:
         route.wanted, route.asked_at = True, zone.clock.tick
     if route.goal_x != x or route.goal_y != y:
-        route.has_via = route.queued = False  # it may belong in another lane
+        route.has_via = route.queued = False  # the new goal may belong in another queue
     route.goal_x, route.goal_y = x, y
 
 
 @kernel
 def follow_route(zone: AiZone, row: int) -> int:
-    """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
+    """Turn each corner reached in this tick, at the moment it is reached. Returns DONE on
+    arrival."""
     route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
     while route.stage == RouteStage.WALKING and body.end <= tick + MOMENT:
         if route.wanted and not route.queued:
@@ -52,7 +56,7 @@ def follow_route(zone: AiZone, row: int) -> int:
 
 @kernel
 def move_towards(zone: AiZone, row: int, x: float, y: float) -> None:
-    """By a route, which is sought afresh only when the point has moved."""
+    """Follow a route to the point, and request a new route only when the point has moved."""
     route = zone.routes[row]
     if (route.stage == RouteStage.IDLE and not route.wanted) or length(
         route.goal_x - x, route.goal_y - y
@@ -63,7 +67,10 @@ def move_towards(zone: AiZone, row: int, x: float, y: float) -> None:
 
 @compiled
 def add_waypoint(zone: Zone, row: int, count: int, x: float, y: float) -> int:
-    """After `count` others of a new route. Returns their count, even past its waypoints' room."""
+    """Append a waypoint after the first `count` of a new route, and return the new count.
+
+    The count keeps growing after the waypoint table is full.
+    """
     if count < len(zone.waypoints):
         zone.waypoints[count, row].x, zone.waypoints[count, row].y = x, y
     return count + 1
@@ -92,7 +99,10 @@ def start_next_leg(zone: AiZone, row: int) -> None:
 
 @compiled
 def apply_terrain_speed(zone: AiZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
-    """For a leg that begins so. Returns the share of it that can be walked at that one pace."""
+    """Set the body's pace for the terrain at the start of a leg.
+
+    Returns the share of the leg that can be walked at that pace.
+    """
     label, share = terrain_ahead(zone.area_costs.terrain, x, y, dx, dy)
     zone.entities[row].pace = zone.catalog.terrain_costs[label, zone.entities[row].kind].pace
     return share
@@ -100,16 +110,16 @@ def apply_terrain_speed(zone: AiZone, row: int, x: float, y: float, dx: float, d
 
 @kernel
 def random_point_near(
-    zone: Zone, row: int, mesh: NavMesh, part: int, x: float, y: float, radius: float
+    zone: Zone, row: int, mesh: NavMesh, island: int, x: float, y: float, radius: float
 ) -> tuple[float, float]:
-    """A point within the radius, on that part of the mesh."""
+    """Return a random point within the radius, on that island of the mesh."""
     dx = dy = 0.0
     for _ in range(MAX_POINT_TRIES):
         dx, dy = roll_in_disc(zone, row, radius)
-        if island_under(mesh, x + dx, y + dy) == part:
+        if island_under(mesh, x + dx, y + dy) == island:
             return x + dx, y + dy
-    # In a narrow place few draws land on the ground, so take the ground nearest to the last.
-    spot = nearest_point(mesh, x + dx, y + dy, part)
+    # In a narrow place few samples land on the mesh, so take the point nearest to the last one.
+    spot = nearest_point(mesh, x + dx, y + dy, island)
     return (spot.x, spot.y) if length(spot.x - x, spot.y - y) <= radius else (x, y)
 
 
@@ -121,6 +131,9 @@ def current_nav_point(zone: AiZone, row: int) -> NavPoint:
 
 @kernel
 def can_walk_straight(zone: AiZone, row: int, start: NavPoint, x: float, y: float) -> bool:
-    """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
+    """Return whether the body can walk to the point in a straight line.
+
+    Unlike `is_line_clear`, this is reliable when the point lies on a corner.
+    """
     dx, dy = x - start.x, y - start.y
     return (1 - raycast(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4

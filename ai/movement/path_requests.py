@@ -1,8 +1,9 @@
-"""Route searches, within a budget of work each tick.
+"""Route searches, within a budget of work for each tick.
 
-A search is made at once while budget is left; otherwise the body waits its turn, first come first
-served. One search is never split, so a tick can pass its budget by one. Players, mobs that go a
-short way and mobs that go far have a lane and a budget each, so that none can starve another.
+A search runs at once while there is budget left. Otherwise the body waits in a first-in, first-out
+queue. A search is never split, so a tick can exceed its budget by one search. Players, mobs on
+short routes and mobs on long routes each have their own queue and budget, so that none can starve
+another.
 """
 
 from ai.core.zone import AiZone, nav_data_of
@@ -28,25 +29,25 @@ from world.entities.handles import is_player, kind_of
 from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, entity_time, position_at
 
-WORK_PER_SEARCH = 16  # for finding its two ends
-MOBS, PLAYERS, LONG_ROUTES = range(3)  # the lanes
+WORK_PER_SEARCH = 16  # the cost of locating the route's two ends
+MOBS, PLAYERS, LONG_ROUTES = range(3)  # the queues
 LONG_ROUTE_DISTANCE = 50.0  # map units, in a straight line
 
 
 @kernel
 def process_route_requests(zone: AiZone) -> None:
-    """Renew the budgets, and spend them first on those who have waited."""
+    """Renew the budgets, and spend them first on the bodies that are waiting."""
     for index in range(len(zone.route_queues)):
-        lane = zone.route_queues[index]
+        queue = zone.route_queues[index]
         budget = zone.catalog.settings.route_budget
-        lane.work_left = (budget + 1) // 2 if index == LONG_ROUTES else budget
-        while lane.count and lane.work_left > 0:
-            row = zone.waiting[index, lane.head]
-            lane.head, lane.count = (lane.head + 1) % len(zone.routes), lane.count - 1
+        queue.work_left = (budget + 1) // 2 if index == LONG_ROUTES else budget
+        while queue.count and queue.work_left > 0:
+            row = zone.waiting[index, queue.head]
+            queue.head, queue.count = (queue.head + 1) % len(zone.routes), queue.count - 1
             zone.routes[row].queued = False
             zone.routes[row].route_queues &= ~(1 << index)
             if zone.routes[row].wanted:
-                lane.work_left -= _search(zone, row)
+                queue.work_left -= _search(zone, row)
                 zone.act_at[row] = 0.0
 
 
@@ -55,13 +56,13 @@ def request_route(zone: AiZone, row: int) -> None:
     route, body = zone.routes[row], zone.bodies[row]
     is_far = (route.goal_x - body.x) ** 2 + (route.goal_y - body.y) ** 2 > LONG_ROUTE_DISTANCE**2
     index = PLAYERS if is_player(zone, row) else LONG_ROUTES if is_far else MOBS
-    lane = zone.route_queues[index]
-    if lane.work_left > 0:
-        lane.work_left -= _search(zone, row)
+    queue = zone.route_queues[index]
+    if queue.work_left > 0:
+        queue.work_left -= _search(zone, row)
         return
     if not route.route_queues >> index & 1:
-        zone.waiting[index, (lane.head + lane.count) % len(zone.routes)] = row
-        lane.count += 1
+        zone.waiting[index, (queue.head + queue.count) % len(zone.routes)] = row
+        queue.count += 1
     route.queued, route.route_queues = True, route.route_queues | 1 << index
 
 
@@ -75,8 +76,8 @@ def _search(zone: AiZone, row: int) -> int:
         bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
     else:
         bends = _find_waypoints(zone, row, x, y)
-    is_piece = route.has_via and kind_of(zone, row).method == RoutingMethod.TIERED
-    last_x, last_y = (route.via_x, route.via_y) if is_piece else (route.end_x, route.end_y)
+    is_section = route.has_via and kind_of(zone, row).method == RoutingMethod.TIERED
+    last_x, last_y = (route.via_x, route.via_y) if is_section else (route.end_x, route.end_y)
 
     route.shortfall = length(route.goal_x - route.end_x, route.goal_y - route.end_y)
     route.partial = bends >= len(zone.waypoints)
@@ -94,7 +95,7 @@ def _search(zone: AiZone, row: int) -> int:
 
 @compiled
 def _is_straight_route(zone: AiZone, row: int, x: float, y: float) -> bool:
-    """On open ground, most routes are seen to be straight without a look at any triangle."""
+    """Return whether the route is straight over open ground, without testing any triangle."""
     route, area_costs = zone.routes[row], zone.area_costs
     if (
         kind_of(zone, row).method != RoutingMethod.AUTO
@@ -107,12 +108,15 @@ def _is_straight_route(zone: AiZone, row: int, x: float, y: float) -> bool:
 
 @compiled
 def _find_waypoints(zone: AiZone, row: int, x: float, y: float) -> int:
-    """Into its waypoints. It sets the route's end, and any doorway that it stops at."""
+    """Write the route's bends to the body's waypoints, and return how many there are.
+
+    Also sets the route's end and, for a tiered route, the doorway at which this section stops.
+    """
     nav, route, method = nav_data_of(zone, row), zone.routes[row], kind_of(zone, row).method
     start = nearest_point(nav.mesh, x, y, ANY_ISLAND)
     goal = nearest_point(nav.mesh, route.goal_x, route.goal_y, island_at(nav.mesh, start))
     route.end_x, route.end_y = undo_inset(goal, route.goal_x, route.goal_y)
-    if takes_detours(zone, row):  # so its route is found whole, whatever the method
+    if takes_detours(zone, row):  # a detour needs the whole route, whatever the method
         route.has_via = False
     elif method == RoutingMethod.TIERED:
         method, goal = RoutingMethod.ASTAR.value, _next_tiered_goal(zone, row, start, goal)
@@ -122,7 +126,7 @@ def _find_waypoints(zone: AiZone, row: int, x: float, y: float) -> int:
         if bends != NO_ROUTE:
             return bends
         return add_waypoints(zone, row, 0, nav.path, 0, nav.path.size.count)
-    route.has_via, route.end_x, route.end_y = False, x, y  # it cannot be, within one part
+    route.has_via, route.end_x, route.end_y = False, x, y  # should not happen within one island
     return 0
 
 
@@ -141,8 +145,11 @@ def _load_area_costs(zone: AiZone, row: int) -> None:
 
 @kernel
 def _next_tiered_goal(zone: AiZone, row: int, start: NavPoint, goal: NavPoint) -> NavPoint:
-    """Of a tiered route. It plans afresh only from the last piece's end, where the plan is sure to
-    have less left to go; from within a room it might turn back for ever."""
+    """Return the goal of the next section of a tiered route.
+
+    The route is planned again only from the end of the last section, where the new plan is sure to
+    be shorter. Planning from the middle of a room could turn the body back for ever.
+    """
     nav, route = nav_data_of(zone, row), zone.routes[row]
     if not route.has_via or length(route.via_x - start.x, route.via_y - start.y) < 1e-3:
         is_far = not is_line_clear(nav.mesh, start, goal) and plan_by_doorways(nav, start, goal)

@@ -1,4 +1,4 @@
-"""Finding a body somewhere to stand."""
+"""Finding a body somewhere to stand on its navmesh."""
 
 from ai.core.zone import AiZone, nav_data_of, nearest_nav_point
 from ai.movement.path_following import random_point_near
@@ -13,7 +13,7 @@ from world.movement.sweeps import is_swept, restart_sweep
 
 @kernel
 def place_at_random(zone: AiZone, row: int, on_main_island: bool) -> None:
-    """And make that its home."""
+    """Put the body at a random point of its navmesh, and make that its home."""
     mesh = nav_data_of(zone, row).mesh
     area = mesh.area.main_island if on_main_island else mesh.area.whole
     spot = sample_point(mesh, area * roll(zone, row), roll(zone, row), roll(zone, row))
@@ -22,7 +22,7 @@ def place_at_random(zone: AiZone, row: int, on_main_island: bool) -> None:
 
 @kernel
 def place_near(zone: AiZone, row: int, x: float, y: float, spread: float) -> None:
-    """And make that its home."""
+    """Put the body on its navmesh within `spread` of the point, and make that its home."""
     mesh, spot = nav_data_of(zone, row).mesh, nearest_nav_point(zone, row, x, y, ANY_ISLAND)
     x, y = undo_inset(spot, x, y)
     if spread > 0:

@@ -1,4 +1,4 @@
-"""Whom a projectile can touch, and whom it is on course for."""
+"""Projectile queries: what a projectile can hit, its course, and where it meets a moving target."""
 
 import math
 
@@ -15,18 +15,22 @@ from world.movement.legs import velocity_of
 WARNING_SECONDS = 1.5
 NEAR_MISS = 0.3
 
-OVERSHOOT = 1.5  # a projectile's range, in those of its ability
+OVERSHOOT = 1.5  # a projectile's default range, as a multiple of its ability's range
 
 
 @compiled
 def projectile_ability(zone: AiZone, projectile: int) -> int:
-    """Its index in the catalog; NONE if the world no longer has it."""
+    """Return the catalog index of the projectile's ability, or NONE if the world no longer
+    has it."""
     return find_by_name(zone.catalog.abilities, zone.projectile_states[0, projectile].ability)
 
 
 @kernel
 def can_hit(zone: AiZone, projectile: int, row: int) -> bool:
-    """A helpful one touches only the shooter's allies, and any other passes through them."""
+    """Return whether the projectile can hit that body.
+
+    A helpful projectile hits only the shooter's allies. Any other passes through them.
+    """
     flight = zone.projectile_states[0, projectile]
     shooter = row_even_if_dead(zone, flight.shooter)
     if not is_creature(zone, row) or row == shooter or zone.entities[row].evading:
@@ -43,7 +47,10 @@ def can_hit(zone: AiZone, projectile: int, row: int) -> bool:
 
 @kernel
 def is_on_course_for(zone: AiZone, projectile: int, row: int) -> bool:
-    """If both go on as they are going. Walls are not looked for."""
+    """Return whether a harmful projectile will soon hit the body, or nearly hit it.
+
+    Both are assumed to keep their velocities, and walls are ignored.
+    """
     flight, a, b = zone.projectile_states[0, projectile], zone.bodies[projectile], zone.bodies[row]
     speed, (vx, vy) = zone.entities[projectile].speed, velocity_of(zone, row)
     room = kind_of(zone, projectile).radius + kind_of(zone, row).radius + NEAR_MISS
@@ -55,8 +62,11 @@ def is_on_course_for(zone: AiZone, projectile: int, row: int) -> bool:
 
 @compiled
 def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) -> float:
-    """The first time at which a shot from the origin can be where a point at x, y with that
-    velocity is; or infinity. This form of the root holds when the two speeds are equal."""
+    """Return the earliest time at which a projectile from the origin can meet a moving point.
+
+    The point is at x, y with velocity vx, vy. The result is infinite if they cannot meet. This form
+    of the quadratic's root also works when the two speeds are equal.
+    """
     apart, receding = x * x + y * y, x * vx + y * vy
     square = receding * receding - (vx * vx + vy * vy - speed * speed) * apart
     if apart == 0:
@@ -75,7 +85,7 @@ def projectile_range(zone: AiZone, row: int, ability: AbilityDef, victim: int) -
 
 @kernel
 def intercept_seconds(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> float:
-    """Seconds of flight to the exact intercept. Infinite if there is none within range."""
+    """Return the seconds of flight to the exact intercept, or infinity if it is out of range."""
     body = zone.bodies[row]
     victim_body = zone.bodies[victim]
     speed = zone.catalog.kinds[ability.projectile].speed

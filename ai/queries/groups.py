@@ -1,4 +1,4 @@
-"""The groups that a condition can range over, and who is in each."""
+"""The groups that an expression can range over, such as `enemies`, and their members."""
 
 import math
 from enum import IntEnum, auto
@@ -31,7 +31,7 @@ from world.jit import compiled, kernel
 from world.movement.regions import is_in_region
 from world.movement.spatial_grid import ANY_MARK, push_result, query_radius, release_results
 
-# Groups within filters multiply. Past this many members in one think, the expression fails.
+# Nested group queries multiply. Past this many members in one think, the expression fails.
 MAX_NESTED_WORK = 20_000
 
 
@@ -42,7 +42,7 @@ class Group(IntEnum):
     MOBS = auto()
     OTHERS = auto()
     ITEMS = auto()
-    # These need not be in sight.
+    # Members of the groups below need not be in sight.
     THREATS = auto()
     PARTY = auto()
     SUMMONS = auto()
@@ -65,7 +65,11 @@ GROUP_HELP = {
 
 @kernel
 def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
-    """As `world.movement.spatial_grid.query_radius`. `within` is a distance, or the name of a region."""
+    """Push the rows of a group's members, and return where they begin.
+
+    The results are held as in `world.movement.spatial_grid.query_radius`. `within` is a distance,
+    or the name of a region.
+    """
     grid, first = zone.grid, zone.grid.height.count
     region = (
         find_by_name(zone.catalog.regions, int(within)) if FIRST_ID <= within < math.inf else NONE
@@ -109,8 +113,8 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
         _gather_members(zone, row)
     elif group == Group.SUMMONS or (group == Group.PLAYERS and kind.role == Role.CONTROLLER):
         which = SUMMONS if group == Group.SUMMONS else PLAYERS
-        for place in range(zone.list_lengths[which]):
-            push_result(zone, zone.lists[which, place])
+        for position in range(zone.list_lengths[which]):
+            push_result(zone, zone.lists[which, position])
     elif group != Group.ENEMIES or kind.enemies or kind.hostility != NONE:
         x, y, reach = zone.bodies[row].x, zone.bodies[row].y, min(within, kind.sight)
         if region != NONE and kind.role == Role.CONTROLLER:
@@ -168,7 +172,7 @@ def _is_in_group(zone: AiZone, row: int, group: int, other: int) -> bool:
 
 @kernel
 def reduce_group(zone: AiZone, row: int, first: int, scan: int) -> float:
-    """Make one value of those gathered, and scatter them."""
+    """Reduce the gathered members to one value by the `ScanOp` `scan`, and release them."""
     grid, count = zone.grid, zone.grid.height.count - first
     release_results(zone, first)
     if scan == ScanOp.ANY or scan == ScanOp.COUNT:
@@ -183,7 +187,7 @@ def reduce_group(zone: AiZone, row: int, first: int, scan: int) -> float:
         entity, distance = zone.entities[other], distance_between(zone, row, other)
         score = -distance if scan == ScanOp.FURTHEST else distance
         if scan == ScanOp.WEAKEST:
-            score = entity.health / entity.max_health + distance * 1e-12  # the nearer, of equals
+            score = entity.health / entity.max_health + distance * 1e-12  # ties go to the nearer
         if score < least:
             best, least = entity.handle, score
     return best

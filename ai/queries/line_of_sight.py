@@ -1,4 +1,4 @@
-"""TODO."""
+"""Line of sight: whether a wall is in the way, and what a mob or a squad can see."""
 
 from ai.core.zone import AiZone
 from ai.navigation.mesh.point_queries import OFF_MESH, locate
@@ -12,7 +12,7 @@ from world.gameplay.factions import is_enemy
 from world.jit import compiled, kernel
 from world.movement.facing import is_in_field_of_view
 
-DOOR_SLACK = 0.01  # more than a shut door is grown by, or a place is rounded by
+DOOR_SLACK = 0.01  # more than a closed door's inflation, or the rounding of a packed point
 
 
 @kernel
@@ -41,7 +41,7 @@ def can_see_directly(zone: AiZone, row: int, other: int) -> bool:
 
 @kernel
 def can_squad_see(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
-    """A squad sees with the eyes of its members who are in touch."""
+    """Return whether any member within the squad's range, and not evading, can see `other`."""
     row = next_squad_member(zone, squad)
     while row != NONE:
         can_report = is_in_squad_range(zone, squad, row) and not zone.entities[row].evading
@@ -63,8 +63,11 @@ def has_line_of_sight_to(zone: AiZone, row: int, other: int) -> bool:
 
 @kernel
 def has_line_to_point(zone: AiZone, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """To a place. For one in a shut door, the line need only reach that door. No line reaches one
-    in an obstacle, so none is asked for."""
+    """Return whether there is a clear line to a place.
+
+    For a place inside a closed door, the line need only reach that door. No line can reach a place
+    inside an obstacle, so the result for such a place is True.
+    """
     start = locate(zone.sight, x, y)
     if start.triangle == OFF_MESH or locate(zone.sight, to_x, to_y).triangle != OFF_MESH:
         return has_line_of_sight(zone, x, y, to_x, to_y)

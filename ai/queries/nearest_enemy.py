@@ -1,4 +1,4 @@
-"""TODO."""
+"""Finding the nearest enemy that a mob or a squad can see."""
 
 from ai.core.zone import AiZone
 from ai.queries.line_of_sight import can_see_directly, can_squad_see
@@ -14,6 +14,10 @@ from world.jit import compiled, kernel
 
 @kernel
 def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
+    """Return the row of the nearest visible enemy, or NONE.
+
+    With `unspotted_only`, enemies that the threat list marks as spotted are skipped.
+    """
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
     if kind.hostility != NONE:
@@ -46,7 +50,7 @@ def _nearest_listed_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
 @compiled
 def _can_notice(zone: AiZone, row: int, other: int, unspotted_only: bool) -> bool:
     handle = zone.entities[other].handle
-    # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
+    # Since the grid was sorted, the row may have been reused for a new entity somewhere else.
     is_squad = len(zone.member_states) > 0 and zone.entities[row].role == Role.SQUAD
     if not handle or not (is_squad or is_enemy(zone, row, other)):
         return False

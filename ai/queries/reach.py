@@ -1,4 +1,7 @@
-"""Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
+"""Ability ranges, and whether a body can get at a target.
+
+A mob gives up on a target that it cannot reach, so that it cannot be killed from a safe spot.
+"""
 
 from ai.core.zone import AiZone, island_of, nearest_nav_point
 from ai.queries.line_of_sight import has_line_of_sight, has_line_to_point
@@ -25,7 +28,7 @@ def find_ability_slot(zone: AiZone, row: int, name: int) -> int:
 
 @compiled
 def longest_range(zone: AiZone, row: int, abilities: int) -> float:
-    """Of those of the body's abilities whose bits are set."""
+    """Return the longest range of the body's abilities whose bits are set in `abilities`."""
     longest = 0.0
     for slot in range(kind_of(zone, row).ability_count):
         if abilities >> slot & 1:
@@ -42,14 +45,17 @@ def can_reach_from(zone: AiZone, row: int, x: float, y: float, other: int, reach
 
 @compiled
 def is_in_talk_range(zone: AiZone, row: int, other: int) -> bool:
-    """Near enough for a conversation or a trade, with no wall between. NONE is not."""
+    """Return whether `other` is near enough to talk or trade, with no wall between.
+
+    The result is False if `other` is NONE.
+    """
     body, reach = zone.bodies[row], 2 * zone.catalog.settings.talk_range
     return other != NONE and can_reach_from(zone, row, body.x, body.y, other, reach)
 
 
 @compiled
 def is_near_point(zone: AiZone, row: int, x: float, y: float, within: float) -> bool:
-    """From its centre, by a clear line."""
+    """Return whether the point is that near the body's centre, with a clear line to it."""
     body = zone.bodies[row]
     return length(body.x - x, body.y - y) <= within and has_line_to_point(
         zone, body.x, body.y, x, y
@@ -58,19 +64,22 @@ def is_near_point(zone: AiZone, row: int, x: float, y: float, within: float) -> 
 
 @kernel
 def can_reach(zone: AiZone, row: int, enemy: int) -> bool:
-    """Whether it could strike from where it stands, or from as near as it can walk."""
+    """Return whether the body could attack from where it stands, or from as near as it can walk."""
     body, reach = zone.bodies[row], longest_range(zone, row, kind_of(zone, row).weapons)
     if can_reach_from(zone, row, body.x, body.y, enemy, reach):
         return True
     if kind_of(zone, row).speed == 0:
         return False
-    part = island_of(zone, row)
-    spot = nearest_nav_point(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, part)
+    island = island_of(zone, row)
+    spot = nearest_nav_point(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, island)
     return can_reach_from(zone, row, spot.x, spot.y, enemy, reach)
 
 
 @compiled
 def is_out_of_view(zone: AiZone, row: int, other: int) -> bool:
-    """A player can deal only with what its client is told about."""
+    """Return whether `row` is a player and `other` is beyond its area of interest.
+
+    A player can interact only with entities that its client is told about.
+    """
     limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
     return is_player(zone, row) and distance_between(zone, row, other) > limit

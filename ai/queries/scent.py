@@ -1,4 +1,4 @@
-"""Picking up a trail."""
+"""Scent trails: reading an entity's breadcrumbs, and finding the freshest that a mob can smell."""
 
 from ai.core.zone import AiZone
 from ai.navigation.mesh.point_queries import nearest_on_segment
@@ -12,8 +12,10 @@ from world.state.records.perception import Breadcrumb
 
 @kernel
 def find_freshest_crumb(zone: AiZone, row: int, other: int) -> int:
-    """The number of the crumb at the end of the freshest stretch of that one's trail that is within
-    the mob's smell, and behind no wall; or NONE."""
+    """Return the crumb that ends the freshest stretch of `other`'s trail that the mob can smell.
+
+    The stretch must be within the mob's `smell`, with no wall between. Returns NONE if none is.
+    """
     body, smell = zone.bodies[row], extras_of(zone, row).smell
     if not len(zone.crumbs):
         return NONE
@@ -44,7 +46,7 @@ def oldest_crumb(zone: AiZone, row: int) -> int:
 
 @compiled
 def scent_strength(zone: AiZone, row: int, number: int) -> float:
-    """From 1 as it is left, to 0."""
+    """Return a crumb's strength, which fades from 1 when it is dropped to 0."""
     lasts = extras_of(zone, row).scent_ticks
     return (
         max(1 - (zone.clock.tick - get_crumb(zone, row, number).tick) / lasts, 0.0)
