@@ -1,4 +1,4 @@
-"""Who leads a squad, who has which place, and how fast it marches."""
+"""A squad's leader, its members' formation slots, and its march speed."""
 
 from ai.core.zone import AiZone
 from ai.movement.placement import place_at_home, teleport_near
@@ -25,22 +25,27 @@ from world.jit import compiled, kernel
 from world.movement.legs import MIN_SPEED, change_speed, velocity_of
 from world.state.records.squads import SquadOrder
 
-LAG_SPACINGS = 1.5  # in spacings from its place
+LAG_SPACINGS = 1.5  # a member is lagging when it is this many spacings from its slot
 LOST_SPACINGS = 4.0
 
 
 @kernel
 def init_squad(zone: AiZone, squad: int) -> None:
-    """Where it stands."""
-    squadron, body = zone.squad_states[0, squad], zone.bodies[squad]
-    squadron.leader = squadron.count = squadron.order_count = squadron.formation = NOBODY
-    squadron.base_x, squadron.base_y, squadron.spacing = body.x, body.y, 0.0
-    squadron.heading_x, squadron.heading_y = 1.0, 0.0
+    """Reset the squad's state, with its current position as its base."""
+    squad_state, body = zone.squad_states[0, squad], zone.bodies[squad]
+    squad_state.leader = squad_state.count = squad_state.order_count = squad_state.formation = (
+        NOBODY
+    )
+    squad_state.base_x, squad_state.base_y, squad_state.spacing = body.x, body.y, 0.0
+    squad_state.heading_x, squad_state.heading_y = 1.0, 0.0
 
 
 @kernel
 def report_member_death(zone: AiZone, row: int, handle: int, killer: int) -> None:
-    """If it was the last, the squad starts afresh and is not told."""
+    """Tell the squad and its members in range that a member has died.
+
+    If that was the last member, no event is raised, because the squad starts afresh.
+    """
     squad = squad_in_range(zone, row)
     if squad != NONE and squad != row and next_squad_member(zone, squad) != NONE:
         _raise_in_all(zone, squad, MEMBER_DIED, handle, float(killer))
@@ -48,59 +53,63 @@ def report_member_death(zone: AiZone, row: int, handle: int, killer: int) -> Non
 
 @compiled
 def is_leader_disabled(zone: AiZone, squad: int) -> bool:
-    """It goes only where its leader does."""
+    """Return whether the leader is disabled. A squad moves only where its leader does."""
     return squad_leader(zone, squad) != NONE and is_disabled(zone, squad_leader(zone, squad))
 
 
 @compiled
 def choose_leader(zone: AiZone, squad: int) -> bool:
-    """Give the lead to the first in rank of those in touch. A living leader keeps it through a
-    fight. Returns True if the last member has just died, so that the squad must disband."""
-    squadron, before = zone.squad_states[0, squad], squad_leader(zone, squad)
+    """Make the highest-ranking member in range the leader. A living leader stays through a fight.
+
+    Returns True if the last member has just died, so that the squad must disband.
+    """
+    squad_state, before = zone.squad_states[0, squad], squad_leader(zone, squad)
     if before != NONE and zone.brain_states[squad].threat_count:
         return False
     first = leader = next_squad_member(zone, squad)
     while leader != NONE and not is_in_squad_range(zone, squad, leader):
         leader = next_squad_member(zone, leader)
     leader = first if leader == NONE else leader
-    was_led = squadron.leader
-    squadron.leader = NOBODY if leader == NONE else zone.entities[leader].handle
-    if was_led and leader != NONE and leader != before:
-        _raise_in_all(zone, squad, NEW_LEADER, squadron.leader, 0.0)
-    return was_led != NOBODY and leader == NONE
+    old_leader = squad_state.leader
+    squad_state.leader = NOBODY if leader == NONE else zone.entities[leader].handle
+    if old_leader and leader != NONE and leader != before:
+        _raise_in_all(zone, squad, NEW_LEADER, squad_state.leader, 0.0)
+    return old_leader != NOBODY and leader == NONE
 
 
 @compiled
 def share_resets(zone: AiZone, squad: int) -> None:
-    """When its leader goes home, the squad gives up the fight. When the squad does, all do, and
-    they are healed."""
-    leader, is_homing = squad_leader(zone, squad), zone.entities[squad].evading
-    if not (is_homing or (leader != NONE and zone.entities[leader].evading)):
+    """Share a reset across the squad.
+
+    When the leader goes home, the squad and its members in range give up the fight. When the squad
+    itself goes home, they are also healed and ordered back into formation.
+    """
+    leader, is_evading = squad_leader(zone, squad), zone.entities[squad].evading
+    if not (is_evading or (leader != NONE and zone.entities[leader].evading)):
         return
-    if is_homing:
+    if is_evading:
         give_order(zone, squad, SquadOrder.KEEP.value, NOBODY, EVERY_ROLE)
     row = squad
     while row != NONE:
         if row == squad or is_in_squad_range(zone, squad, row):
             clear_threat(zone, row)
             drop_events(zone, row, COMBAT_EVENTS, ANY)
-            if is_homing:
+            if is_evading:
                 add_health(zone, row, zone.entities[row].max_health)
         row = next_squad_member(zone, row)
 
 
 @compiled
 def disband(zone: AiZone, squad: int) -> None:
-    """All have died. It waits where it began, for those who respawn."""
-    squadron = zone.squad_states[0, squad]
+    """Reset a squad whose members have all died. It waits at its base for them to respawn."""
+    squad_state = zone.squad_states[0, squad]
     reset_encounter(zone, squad)
     drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
     suspend_task(zone, squad)
-    place_at_home(zone, squad, squadron.base_x, squadron.base_y)
+    place_at_home(zone, squad, squad_state.base_x, squad_state.base_y)
     init_squad(zone, squad)
-    zone.brain_states[squad].waypoint = zone.patrol_states[squad].route = zone.patrol_states[
-        squad
-    ].backwards = False
+    patrol = zone.patrol_states[squad]
+    zone.brain_states[squad].waypoint = patrol.route = patrol.backwards = False
 
 
 @compiled
@@ -126,19 +135,22 @@ def assign_formation_slots(zone: AiZone, squad: int) -> None:
 
 @compiled
 def set_march_speed(zone: AiZone, squad: int) -> None:
-    """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
-    squadron = zone.squad_states[0, squad]
+    """Set the squad's speed: it waits for a lagging leader, and slows for other lagging members.
+
+    If the leader is busy elsewhere, the squad's body is moved to the leader.
+    """
+    squad_state = zone.squad_states[0, squad]
     leader = squad_leader(zone, squad)
     spacing = spacing_of(zone, squad)
     vx, vy = velocity_of(zone, squad)
     if vx or vy:
-        squadron.heading_x, squadron.heading_y = normalized(vx, vy)
+        squad_state.heading_x, squad_state.heading_y = normalized(vx, vy)
     share, row = 0.0 if leader == NONE else 1.0, next_squad_member(zone, squad)
     while row != NONE:
-        rank, body = zone.member_states[0, row], zone.bodies[row]
+        member, body = zone.member_states[0, row], zone.bodies[row]
         if (
             _is_in_formation(zone, row)
-            and length(rank.x - body.x, rank.y - body.y) > LAG_SPACINGS * spacing
+            and length(member.x - body.x, member.y - body.y) > LAG_SPACINGS * spacing
         ):
             share = min(share, 0.0 if row == leader else 0.5)
         row = next_squad_member(zone, row)

@@ -1,4 +1,7 @@
-"""A squad keeps its last order to each role, so one who comes into touch learns of it."""
+"""A squad's standing orders.
+
+A squad keeps its last order to each role, so a member that comes into range still receives it.
+"""
 
 from ai.core.subjects import subject_handle
 from ai.core.zone import AiZone
@@ -14,15 +17,18 @@ EVERY_ROLE = 0
 
 @kernel
 def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) -> None:
-    """It keeps only orders that some place in it answers to, and has room for all of those."""
+    """Record a standing order for a role, and deliver it to the members in range.
+
+    Only orders for roles that the squad has are kept, so the table always has room.
+    """
     if not _has_role(zone, squad, role):
         return
-    squadron, count = zone.squad_states[0, squad], 0
-    for slot in range(squadron.order_count):
+    squad_state, count = zone.squad_states[0, squad], 0
+    for slot in range(squad_state.order_count):
         earlier = zone.orders[slot, squad].role
         if role not in (EVERY_ROLE, earlier) and _has_role(zone, squad, earlier):
             zone.orders[count, squad], count = zone.orders[slot, squad], count + 1
-    standing, squadron.order_count = zone.orders[count, squad], count + 1
+    standing, squad_state.order_count = zone.orders[count, squad], count + 1
     standing.order, standing.subject, standing.role = order, subject, role
     row = next_squad_member(zone, squad)
     while row != NONE:
@@ -33,7 +39,7 @@ def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) ->
 
 @compiled
 def _has_role(zone: AiZone, squad: int, role: int) -> bool:
-    """Whether or not that member is alive."""
+    """Return whether any of the squad's spawn slots has that role, even if its member is dead."""
     spawn_slot = zone.catalog.squad_slots[zone.entities[squad].spawn_slot].following
     while spawn_slot != NONE and role not in (
         EVERY_ROLE,
@@ -45,21 +51,22 @@ def _has_role(zone: AiZone, squad: int, role: int) -> bool:
 
 @kernel
 def deliver_order(zone: AiZone, squad: int, row: int) -> None:
-    """Tell a member in touch its order; and if that is to fight, whom and where."""
-    rank, role = (
+    """Give a member in range its order. An order to fight also shares the victim and its
+    position."""
+    member, role = (
         zone.member_states[0, row],
         zone.catalog.squad_slots[zone.entities[row].spawn_slot].role,
     )
     for slot in range(zone.squad_states[0, squad].order_count - 1, -1, -1):
         standing = zone.orders[slot, squad]
         if standing.role == EVERY_ROLE or standing.role == role:
-            if rank.order != standing.order or rank.subject != standing.subject:
-                rank.order, rank.subject = standing.order, standing.subject
-                rank.engaged, zone.act_at[row] = NOBODY, 0.0
+            if member.order != standing.order or member.subject != standing.subject:
+                member.order, member.subject = standing.order, standing.subject
+                member.engaged, zone.act_at[row] = NOBODY, 0.0
             break
-    is_fighting = rank.order == SquadOrder.ATTACK or rank.order == SquadOrder.FLANK
-    victim = subject_handle(zone, squad, rank.subject) if is_fighting else NOBODY
-    if victim != rank.victim:
-        rank.victim, zone.act_at[row] = victim, 0.0
+    is_fighting = member.order == SquadOrder.ATTACK or member.order == SquadOrder.FLANK
+    victim = subject_handle(zone, squad, member.subject) if is_fighting else NOBODY
+    if victim != member.victim:
+        member.victim, zone.act_at[row] = victim, 0.0
     if row_of(zone, victim) != NONE and kind_of(zone, row).weapons:
         share_threat(zone, squad, row, victim)

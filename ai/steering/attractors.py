@@ -7,7 +7,7 @@ from world.jit import kernel
 
 @kernel
 def attractor_force(zone: AiZone, row: int, x: float, y: float) -> tuple[float, float]:
-    """Of all attractors and repulsors, on that body if it stood there."""
+    """Return the total force of all attractors and repulsors on the body, if it stood at x, y."""
     pull_x, pull_y, kind = 0.0, 0.0, zone.entities[row].kind
     for index in range(len(zone.catalog.attractors)):
         attractor = zone.catalog.attractors[index]
@@ -23,7 +23,10 @@ def attractor_force(zone: AiZone, row: int, x: float, y: float) -> tuple[float, 
 
 @kernel
 def attractor_score(zone: AiZone, row: int, x: float, y: float) -> float:
-    """How much that body likes that point. At an attractor's centre it is its strength."""
+    """Return how attractive a point is to the body.
+
+    Each attractor adds its full strength at its centre, falling to 0 at its radius.
+    """
     appeal = 0.0
     for index in range(len(zone.catalog.attractors)):
         attractor = zone.catalog.attractors[index]

@@ -1,12 +1,13 @@
-"""Giving way, for the kinds that do, while they walk a route.
+"""Local avoidance, for kinds with `gives_way`, while they follow a route.
 
-A body scores some velocities by how far each is from the one that it wants, and by how soon each
-would bring it into another. Bodies choose in turn, each seeing the choices before, so two that meet
-do not mirror each other. One heeds nobody who is further from its own aim, so the first in a queue
-always moves; and one who is held up by those who will not make way loses patience, and pushes
-through. So nothing jams.
+A body scores sample velocities by how far each is from its preferred velocity, and by how soon each
+would cause a collision. Bodies choose in turn and see the earlier choices, so two that meet do not
+mirror each other. Two rules prevent jams. A body ignores any body that is further from its waypoint
+than it is, so the first in a queue always moves. And a body that is blocked by others that will not
+make way loses patience, and pushes through.
 
-A detour is a leg from whose end the next waypoint is in the clear, so the route stays sound.
+A detour is one leg, from whose end there is a clear line to the next waypoint, so the route stays
+valid.
 """
 
 import math
@@ -24,14 +25,14 @@ from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, entity_time, set_position, velocity_of
 
 CHECKS_PER_SECOND = 10
-HORIZON_SECONDS = 1.2  # seconds, beyond which a meeting costs nothing
+HORIZON_SECONDS = 1.2  # a collision later than this costs nothing
 DETOUR_SECONDS = 0.8
-PATIENCE_SECONDS = 2.5  # seconds
-CORNER_REACH = 3.0  # this near a waypoint, it makes for the next if it can
+PATIENCE_SECONDS = 2.5
+CORNER_REACH = 3.0  # this near a waypoint, a body heads for the next one if it can
 MARGIN = 0.05
 REVERSAL_PENALTY = 1.0  # the penalty for swerving back on itself, which would look like jitter
-MAX_TRIES = 5  # of the best velocities, against walls
-# Each is a cosine, a sine and a pace. The right comes first, and wins a tie.
+MAX_TRIES = 5  # how many of the best velocities are tested against walls
+# Each is a cosine, a sine and a share of full speed. Right turns come first, and win a tie.
 SAMPLE_VELOCITIES = (
     *(
         (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), pace)
@@ -58,7 +59,7 @@ def avoid_collisions(zone: AiZone) -> None:
 def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
     route = zone.routes[row]
     body = zone.bodies[row]
-    drive = zone.steering_states[0, row]
+    steering = zone.steering_states[0, row]
     start = current_nav_point(zone, row)
     is_on_route = _is_on_route(zone, row)
     first = route.next_waypoint - is_on_route
@@ -74,7 +75,7 @@ def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
     (dx, dy), (vx, vy) = normalized(x - start.x, y - start.y), velocity_of(zone, row)
     speed, is_fresh = zone.entities[row].speed, body.start >= entity_time(zone, row)
     if _penalty(zone, row, count, dx * speed, dy * speed, dx, dy) < 0.01:
-        drive.stuck = 0.0
+        steering.stuck = 0.0
         if not (is_on_route and aim == first):
             route.next_waypoint = aim
             start_next_leg(zone, row)
@@ -82,8 +83,8 @@ def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
     for index in range(len(SAMPLE_VELOCITIES)):
         cos, sin, pace = SAMPLE_VELOCITIES[index]
         ux, uy = rotated(dx * pace * speed, dy * pace * speed, cos, sin)
-        habit = 0.02 * (sin < 0) + REVERSAL_PENALTY * (index > 0 and ux * vx + uy * vy < 0)
-        zone.scratch.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + habit
+        bias = 0.02 * (sin < 0) + REVERSAL_PENALTY * (index > 0 and ux * vx + uy * vy < 0)
+        zone.scratch.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + bias
     present = math.inf if is_fresh else _penalty(zone, row, count, vx, vy, dx, dy)
     is_direct = is_on_route and aim == first and zone.entities[row].pace >= 1
     _take_best_velocity(zone, row, start, aim, present - (0.05 if is_direct else 0.15))
@@ -92,7 +93,7 @@ def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
 
 @compiled
 def _is_on_route(zone: AiZone, row: int) -> bool:
-    """Its leg ends at the waypoint before the next, and so is no detour."""
+    """Return whether the body's leg ends at a waypoint of its route, and so is not a detour."""
     body, index = zone.bodies[row], zone.routes[row].next_waypoint - 1
     if index < 0:
         return False
@@ -101,7 +102,10 @@ def _is_on_route(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _pick_waypoint(zone: AiZone, row: int, start: NavPoint, first: int) -> int:
-    """The waypoint to make for, or NONE. Or else all would queue for the one point of a corner."""
+    """Return the index of the waypoint to head for, or NONE.
+
+    Near a corner it takes a later waypoint if it can, so that bodies do not queue for one point.
+    """
     waypoint, aim = zone.waypoints[first, row], NONE
     if can_walk_straight(zone, row, start, waypoint.x, waypoint.y):
         aim = first
@@ -115,14 +119,17 @@ def _pick_waypoint(zone: AiZone, row: int, start: NavPoint, first: int) -> int:
 
 @compiled
 def _find_bodies_ahead(zone: AiZone, row: int, x: float, y: float) -> int:
-    """Into `space.nearest`: those nearer than it to the point, but never whom it is walking to."""
+    """Fill `Scratch.nearest` with the neighbours that are nearer to the point. Returns their count.
+
+    The entity that the body is walking to is left out.
+    """
     body, nearest, count = zone.bodies[row], zone.scratch.nearest, 0
     reach = 2 * (zone.entities[row].speed * HORIZON_SECONDS / 2 + kind_of(zone, row).radius) + 1
-    own, sought = length(x - body.x, y - body.y), subject_row(zone, row, zone.tasks[0, row].subject)
+    own, target = length(x - body.x, y - body.y), subject_row(zone, row, zone.tasks[0, row].subject)
     for index in range(find_neighbours(zone, row, reach, MAX_NEIGHBOURS)):
         near = nearest[index]
         theirs = length(x - body.x - near.dx, y - body.y - near.dy)
-        if (theirs < own or (theirs == own and near.row < row)) and near.row != sought:
+        if (theirs < own or (theirs == own and near.row < row)) and near.row != target:
             near.vx, near.vy = velocity_of(zone, near.row)
             near.radii = kind_of(zone, row).radius + kind_of(zone, near.row).radius + MARGIN
             nearest[count], count = near, count + 1
@@ -131,7 +138,7 @@ def _find_bodies_ahead(zone: AiZone, row: int, x: float, y: float) -> int:
 
 @compiled
 def _is_crowded_out(zone: AiZone, row: int, count: int) -> bool:
-    """It is held up against one who has stopped on the way to the same place."""
+    """Return whether the body is stuck against another that has stopped short of the same goal."""
     route = zone.routes[row]
     if zone.steering_states[0, row].stuck < 0.2:
         return False
@@ -141,8 +148,8 @@ def _is_crowded_out(zone: AiZone, row: int, count: int) -> bool:
         near = zone.scratch.nearest[index]
         theirs = zone.routes[near.row]
         has_stopped = theirs.stage != RouteStage.WALKING and not (near.vx or near.vy)
-        is_bound_there = length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 0.5
-        if has_stopped and is_bound_there and near.square < (near.radii + 0.3) ** 2:
+        has_same_goal = length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 0.5
+        if has_stopped and has_same_goal and near.square < (near.radii + 0.3) ** 2:
             return True
     return False
 
@@ -151,7 +158,8 @@ def _is_crowded_out(zone: AiZone, row: int, count: int) -> bool:
 def _penalty(
     zone: AiZone, row: int, count: int, vx: float, vy: float, dx: float, dy: float
 ) -> float:
-    """0 for full speed in the direction that it wants, with nobody in the way. To stand costs 1."""
+    """Score a velocity: 0 for full speed along dx, dy with nobody in the way, and 1 for
+    standing."""
     speed, worst = zone.entities[row].speed, 0.0
     for index in range(count):
         near = zone.scratch.nearest[index]
@@ -210,10 +218,11 @@ def _is_safe_detour(zone: AiZone, row: int, start: NavPoint, x: float, y: float,
 def _update_stuck_time(
     zone: AiZone, row: int, count: int, dx: float, dy: float, seconds: float
 ) -> None:
-    """Waiting its turn behind one who goes the same way hardly tries its patience."""
-    drive, (vx, vy) = zone.steering_states[0, row], velocity_of(zone, row)
+    """Update how long the body has been stuck. Queueing behind bodies going its way counts
+    little."""
+    steering, (vx, vy) = zone.steering_states[0, row], velocity_of(zone, row)
     if vx * dx + vy * dy > 0.25 * zone.entities[row].speed:
-        drive.stuck = max(drive.stuck - seconds / 2, 0.0)
+        steering.stuck = max(steering.stuck - seconds / 2, 0.0)
         return
     is_a_queue, route = True, zone.routes[row]
     for index in range(min(count, 3)):
@@ -226,4 +235,4 @@ def _update_stuck_time(
             towards > 0 or length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 1
         )
         is_a_queue &= theirs.stage == RouteStage.WALKING and is_alike
-    drive.stuck += seconds / 20 if is_a_queue else seconds
+    steering.stuck += seconds / 20 if is_a_queue else seconds

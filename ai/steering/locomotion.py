@@ -1,7 +1,8 @@
-"""From a velocity to legs.
+"""Turning a velocity into legs.
 
-A body's place is always on its leg, so clients are never wrong about it. What drifts is the place
-that its wanted velocity would have brought it to, and a new leg begins only when that is too far.
+A body is always on its leg, so clients are never wrong about its position. The drift is the
+distance from there to where its desired velocity would have taken it. A new leg begins only when
+the drift is too large.
 """
 
 import math
@@ -25,8 +26,8 @@ from world.movement.legs import (
 )
 
 STEERS_PER_SECOND = 5
-LEG_SECONDS = 3.0  # the longest
-SPEED_STEPS = 16  # speeds are whole sixteenths of the full one, so that few changes need to be sent
+LEG_SECONDS = 3.0  # the longest that a steered leg lasts
+SPEED_STEPS = 16  # speeds are whole sixteenths of full speed, so that few changes need to be sent
 
 
 @compiled
@@ -36,7 +37,7 @@ def steer_period(zone: AiZone) -> int:
 
 @compiled
 def schedule_steering(zone: AiZone, row: int) -> None:
-    """At its turn, or as its leg ends if that is sooner."""
+    """Schedule the body's next update for its turn, or for the end of its leg if that is sooner."""
     period, tick, end = steer_period(zone), zone.clock.tick, zone.bodies[row].end
     turn = float(tick + period - (tick + row) % period)
     zone.act_at[row] = min(turn, end) if end > tick else turn
@@ -44,7 +45,10 @@ def schedule_steering(zone: AiZone, row: int) -> None:
 
 @kernel
 def start_straight_leg(zone: AiZone, row: int, x: float, y: float, pace: float) -> None:
-    """Begin a leg that is known to be clear, at that share of full speed. It ends at any border."""
+    """Start a leg that is known to be clear, at the share `pace` of full speed.
+
+    The leg ends early at a terrain border.
+    """
     entity, share = zone.entities[row], 1.0
     from_x, from_y = position_at(zone.bodies[row], entity_time(zone, row))
     entity.pace = 1.0
@@ -56,12 +60,12 @@ def start_straight_leg(zone: AiZone, row: int, x: float, y: float, pace: float) 
 
 @compiled
 def begin_steering(zone: AiZone, row: int) -> float:
-    """Give up any route, with no halt. Returns the seconds that this steering stands for."""
-    drive, route, period = zone.steering_states[0, row], zone.routes[row], steer_period(zone)
-    ticks, drive.steered_at = zone.clock.tick - drive.steered_at, zone.clock.tick
+    """Drop any route without stopping the body. Returns the seconds that this update covers."""
+    steering, route, period = zone.steering_states[0, row], zone.routes[row], steer_period(zone)
+    ticks, steering.steered_at = zone.clock.tick - steering.steered_at, zone.clock.tick
     if ticks > 2 * period or ticks == zone.clock.tick or route.stage != RouteStage.IDLE:
-        drive.vx, drive.vy = velocity_of(zone, row)
-        drive.drift_x = drive.drift_y = drive.stuck = 0.0
+        steering.vx, steering.vy = velocity_of(zone, row)
+        steering.drift_x = steering.drift_y = steering.stuck = 0.0
         ticks = period
     route.stage, route.wanted, route.has_via = RouteStage.IDLE, False, False
     return ticks / zone.catalog.settings.tick_rate
@@ -69,22 +73,23 @@ def begin_steering(zone: AiZone, row: int) -> float:
 
 @kernel
 def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reach: float) -> None:
-    """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
-    drive, body, rate = (
+    """Move the body by the `vx` and `vy` of its steering state. A new leg is at most `reach`
+    long."""
+    steering, body, rate = (
         zone.steering_states[0, row],
         zone.bodies[row],
         zone.catalog.settings.tick_rate,
     )
-    full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
+    full, speed = zone.entities[row].speed, length(steering.vx, steering.vy)
     leg_x, leg_y = normalized(body.to_x - body.from_x, body.to_y - body.from_y)
     is_walking = body.end > zone.clock.tick + MOMENT
     leg_speed = full * steering_pace(zone, row) if is_walking else 0.0
-    drive.drift_x += (drive.vx - leg_x * leg_speed) * seconds
-    drive.drift_y += (drive.vy - leg_y * leg_speed) * seconds
-    is_on_course = length(drive.drift_x, drive.drift_y) <= extras_of(zone, row).tolerance
+    steering.drift_x += (steering.vx - leg_x * leg_speed) * seconds
+    steering.drift_y += (steering.vy - leg_y * leg_speed) * seconds
+    is_on_course = length(steering.drift_x, steering.drift_y) <= extras_of(zone, row).tolerance
     pace = min(math.floor(speed / full * SPEED_STEPS + 0.5) / SPEED_STEPS, 1.0)
     if not (is_walking and is_on_course):
-        drive.drift_x = drive.drift_y = 0.0
+        steering.drift_x = steering.drift_y = 0.0
         run = min(max(full * pace * LEG_SECONDS, 1.0), reach)
         if not (
             pace
@@ -92,12 +97,12 @@ def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reac
         ):
             stop_moving(zone, row)
     is_stopped = length(body.to_x - start.x, body.to_y - start.y) < 0.01
-    drive.stuck = drive.stuck + seconds if is_stopped else 0.0
+    steering.stuck = steering.stuck + seconds if is_stopped else 0.0
 
 
 @compiled
 def steering_pace(zone: AiZone, row: int) -> float:
-    """The share of its speed at which it set off, whatever the terrain makes of that."""
+    """Return the share of full speed at which the body's leg began, before terrain is applied."""
     return zone.steering_states[0, row].pace or 1.0
 
 
@@ -105,10 +110,13 @@ def steering_pace(zone: AiZone, row: int) -> float:
 def _start_steered_leg(
     zone: AiZone, row: int, start: NavPoint, run: float, pace: float, least: float
 ) -> bool:
-    """If a wall is nearer than `least`, it slides along that."""
-    drive, mesh = zone.steering_states[0, row], nav_data_of(zone, row).mesh
+    """Start a leg along the body's velocity, and return whether the body can move.
+
+    If a wall is too near for a step of `least`, the body slides along the wall.
+    """
+    steering, mesh = zone.steering_states[0, row], nav_data_of(zone, row).mesh
     (dx, dy), (x, y) = (
-        normalized(drive.vx, drive.vy),
+        normalized(steering.vx, steering.vy),
         position_at(zone.bodies[row], entity_time(zone, row)),
     )
     x, y = undo_inset(start, x, y)
@@ -122,6 +130,6 @@ def _start_steered_leg(
         to_x, to_y = slide_move(mesh, x, y, dx, dy, min(run, max(2 * least, 0.1)))
     if to_x == x and to_y == y:
         return False
-    drive.pace = pace
+    steering.pace = pace
     start_straight_leg(zone, row, to_x, to_y, pace)
     return True

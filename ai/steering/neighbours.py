@@ -1,4 +1,7 @@
-"""The bodies nearest to one. Heeding only a few keeps the cost of a crowd in step with its size."""
+"""Finding the bodies nearest to a body.
+
+Considering only a few neighbours keeps the cost of a crowd linear in its size.
+"""
 
 from ai.core.zone import AiZone
 from world.core.cell_grid import window_around
@@ -9,21 +12,22 @@ from world.jit import compiled, kernel
 from world.movement.legs import velocity_of
 
 MAX_NEIGHBOURS = 12
-MAX_PER_CELL = 256  # of a fuller one, only a sample is looked at
+MAX_PER_CELL = 256  # a fuller cell is only sampled
 
 
 @kernel
 def cache_headings(zone: AiZone) -> None:
-    """Once a tick, before any task runs."""
+    """Fill `Scratch.headings`. Call this once a tick, before any task runs."""
     for row in range(zone.clock.rows_used):
-        glimpse, (vx, vy) = zone.scratch.headings[row], velocity_of(zone, row)
-        glimpse.kind = zone.entities[row].kind if is_creature(zone, row) else NONE
-        glimpse.dx, glimpse.dy = normalized(vx, vy)
+        heading, (vx, vy) = zone.scratch.headings[row], velocity_of(zone, row)
+        heading.kind = zone.entities[row].kind if is_creature(zone, row) else NONE
+        heading.dx, heading.dy = normalized(vx, vy)
 
 
 @kernel
 def find_neighbours(zone: AiZone, row: int, radius: float, most: int) -> int:
-    """Fill `space.nearest` with the living, the nearest first. Returns how many."""
+    """Fill `Scratch.nearest` with up to `most` living bodies, nearest first. Returns their
+    count."""
     grid, body, nearest = zone.grid, zone.bodies[row], zone.scratch.nearest
     window, count, limit = window_around(grid.cells, body.x, body.y, radius), 0, radius * radius
     for line in range(window.top, window.bottom, window.stride):
@@ -37,11 +41,11 @@ def find_neighbours(zone: AiZone, row: int, radius: float, most: int) -> int:
                 if square >= limit or member.row == row or not _is_alive(zone, member.row):
                     continue
                 count = min(count + 1, most)
-                place = count - 1
-                while place and nearest[place - 1].square > square:
-                    nearest[place] = nearest[place - 1]
-                    place -= 1
-                near = nearest[place]
+                position = count - 1
+                while position and nearest[position - 1].square > square:
+                    nearest[position] = nearest[position - 1]
+                    position -= 1
+                near = nearest[position]
                 near.row, near.dx, near.dy, near.square = member.row, dx, dy, square
                 limit = nearest[most - 1].square if count == most else limit
     return count

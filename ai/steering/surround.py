@@ -1,4 +1,4 @@
-"""Attackers stepping round their victim, so that each has its own place. Who came first stays."""
+"""Attackers spreading out round their victim. Of two that overlap, the first to arrive stays."""
 
 import math
 
@@ -13,15 +13,16 @@ from world.jit import compiled, kernel
 from world.movement.legs import RouteStage, entity_time
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
-RANGE_MARGIN = 0.15  # of its range, so that rounding does not put it out
+RANGE_MARGIN = 0.15  # kept inside its range, so that rounding does not put it out of range
 WIDEST_TURN = math.radians(100)  # a longer way round takes two steps, to miss the victim
-MAX_SEARCH_DISTANCE = 6.0  # that it looks for room
+MAX_SEARCH_DISTANCE = 6.0  # how far an attacker looks for a free spot
 MAX_BODIES_CHECKED = 96
 
 
 @kernel
 def move_to_free_spot(zone: AiZone, row: int, victim: int, reach: float) -> None:
-    """It stands within `reach` of its victim's edge."""
+    """If the attacker overlaps another, move it to a free spot within `reach` of its victim's
+    edge."""
     if not _is_overlapping(zone, row, victim):
         return
     body, victim_body, radius = zone.bodies[row], zone.bodies[victim], kind_of(zone, row).radius
@@ -51,7 +52,10 @@ def move_to_free_spot(zone: AiZone, row: int, victim: int, reach: float) -> None
 
 @compiled
 def should_reposition(zone: AiZone, row: int, victim: int) -> bool:
-    """As either of them stops, and now and then. Round one who walks, no place would last."""
+    """Return whether to look for a free spot: just after either body stops, and once a second.
+
+    The result is False while the victim is walking, because no spot would last.
+    """
     tick, stops_at = zone.clock.tick, zone.bodies[victim].end
     has_just_stopped = max(zone.bodies[row].end, stops_at) > tick - 1.5
     is_its_turn = (tick + row) % zone.catalog.settings.tick_rate == 0
@@ -80,7 +84,7 @@ def _is_overlapping(zone: AiZone, row: int, victim: int) -> bool:
 
 @compiled
 def _is_free(zone: AiZone, row: int, victim: int, first: int, x: float, y: float) -> bool:
-    """One who is stepping round has its place already."""
+    """Return whether a spot is free. A body that is repositioning counts as at its destination."""
     grid = zone.grid
     for index in range(first, min(grid.height.count, first + MAX_BODIES_CHECKED)):
         other = grid.gathered[index]
