@@ -1,4 +1,4 @@
-"""A mob's explanation, read from the tables when it is asked for."""
+"""Building a mob's explanation from the zone's tables, on request."""
 
 import ast
 import re
@@ -48,7 +48,7 @@ _EVENT_NAMES = {event.bit: name for name, event in EVENTS.items()}
 
 @contextmanager
 def no_side_effects(zone: AiZone, row: int) -> Iterator[None]:
-    """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
+    """Trace the mob, then undo the side effects of evaluating: rolls, event marks and counters."""
     parts = (
         np.asarray(zone.entities)["rolls"][: zone.clock.rows_used],
         raw(zone.events)[: zone.clock.events_used],
@@ -71,8 +71,8 @@ def explain(tracer: DecisionTracer, roster: list[KindEntry], handle: int) -> Exp
     if row == NONE:
         return Explanation(name, 0, tracer.time, "it has died or vanished", decisions=decisions)
     view = _MobView(tracer, tracer.values.zone, roster[tracer.values.zone.entities[row].kind], row)
-    zone, mind = view.zone, view.zone.brain_states[row]
-    threats = [zone.threats[slot, row] for slot in range(mind.threat_count)]
+    zone, brain_state = view.zone, view.zone.brain_states[row]
+    threats = [zone.threats[slot, row] for slot in range(brain_state.threat_count)]
     return Explanation(
         name=name,
         id=int(zone.entities[row].id),
@@ -83,7 +83,7 @@ def explain(tracer: DecisionTracer, roster: list[KindEntry], handle: int) -> Exp
         tasks=[
             view.task(zone.tasks[slot, row]) for slot in range(zone.task_queues[row].task_count)
         ],
-        target=tracer.display(mind.target, ValueType.ENTITY) if mind.target else None,
+        target=tracer.display(brain_state.target, ValueType.ENTITY) if brain_state.target else None,
         threat={
             tracer.display(each.handle, ValueType.ENTITY): round(float(each.amount), 2)
             for each in threats
@@ -120,8 +120,8 @@ class _MobView:
             else "its death"
         )
         if entry.role in (Role.SQUAD, Role.PROJECTILE):
-            sort = "squad" if entry.role is Role.SQUAD else "projectile"
-            return f"the {sort} {entry.name}{brain}, at {place}"
+            label = "squad" if entry.role is Role.SQUAD else "projectile"
+            return f"the {label} {entry.name}{brain}, at {place}"
         return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
 
     def states(self) -> list[str]:
@@ -136,8 +136,8 @@ class _MobView:
             self.tracer.read_trace()
             with no_side_effects(self.zone, self.row):
                 _dry_run_rules(self.zone, self.row)
-            for note in self.tracer.drain_trace():
-                self.tracer.read(trace, note)
+            for entry in self.tracer.drain_trace():
+                self.tracer.read(trace, entry)
         return [*trace.conditions, *trace.rules.values()]
 
     def thoughts(self) -> dict[str, str]:
@@ -151,7 +151,7 @@ class _MobView:
         word = list(ACTIONS.values())[task.action]
         if not task.bound:
             return ast.unparse(self.tracer.listing.step_sources[task.step].statement)
-        display = []
+        arguments = []
         for parameter in word.parameters:
             value, of_type = getattr(task, parameter.field), parameter.type
             if of_type in (ValueType.ENTITY, ValueType.PLACE):
@@ -163,14 +163,14 @@ class _MobView:
                 names = [
                     name for n, name in enumerate(self.entry.stats.abilities) if value >> n & 1
                 ]
-                display += [] if value < 0 else [f"using=[{', '.join(names)}]"]
+                arguments += [] if value < 0 else [f"using=[{', '.join(names)}]"]
             else:
-                display.append(
+                arguments.append(
                     "previous"
                     if of_type is ValueType.STATE and value < 0
                     else self.tracer.display(value, of_type)
                 )
-        return f"{word.name}({', '.join(display)})"
+        return f"{word.name}({', '.join(arguments)})"
 
     def variables(self) -> dict[str, str]:
         return {
@@ -197,9 +197,9 @@ class _MobView:
 
     def effects(self) -> dict[str, float]:
         count = self.zone.fighters[self.row].effect_count
-        borne = (self.zone.active_effects[slot, self.row] for slot in range(count))
+        active = (self.zone.active_effects[slot, self.row] for slot in range(count))
         return {
-            self.tracer.values.text(each.name): self._seconds_left(each.ends_at) for each in borne
+            self.tracer.values.text(each.name): self._seconds_left(each.ends_at) for each in active
         }
 
     def facts(self) -> list[str]:
@@ -223,8 +223,8 @@ class _MobView:
             )
             is_first = switch.before == NONE and (index == 0 or switch.cause == task_queue.BIRTH)
             text, place, about = self._cause_source(switch)
-            whom = f", about {about}" if about else ""
-            reason = f"{text}{whom}  [{place}]" if text else _CAUSES[int(switch.cause)]
+            about_text = f", about {about}" if about else ""
+            reason = f"{text}{about_text}  [{place}]" if text else _CAUSES[int(switch.cause)]
             time = float(switch.tick / zone.catalog.settings.tick_rate)
             found.append(
                 Transition(time, None if is_first else before, after, reason, text, place, about)
@@ -232,14 +232,14 @@ class _MobView:
         return found
 
     def _cause_source(self, switch: StateChange) -> tuple[str, str, str | None]:
-        """As `Transition`'s text, place and about."""
+        """Return the `text`, `place` and `about` of the `Transition` for a state change."""
         if int(switch.cause) not in _CAUSES:
             source = self.tracer.listing.rule_sources[switch.cause]
             about = self._entity_name(int(switch.source)) if switch.source else None
             return format_rule(source.rule), self.tracer.location(source.keys), about
         left = self._ancestors(int(switch.before)) if switch.cause == task_queue.ENTRY else []
-        # A switch does not record whose `enter` it was, so it is the innermost that leads here.
-        # After an edit, there may be none.
+        # A state change does not record whose `enter` caused it, so take the innermost `enter` that
+        # leads here. After an edit, there may be none.
         for ends in ({each.name for each in self._ancestors(int(switch.after))}, {"previous"}):
             for text, keys in (each.enter for each in left if each.enter):
                 if ends.intersection(_GOTO.findall(text)):
@@ -247,7 +247,7 @@ class _MobView:
         return "", "", None
 
     def _ancestors(self, state: int) -> list[StateTree]:
-        """That state, and those that it is within."""
+        """Return the state and its ancestors, innermost first."""
         listing, found = self.tracer.listing, []
         while state != NONE:
             found.append(listing.state_sources[state])
@@ -266,7 +266,7 @@ class _MobView:
 
 @kernel
 def _dry_run_rules(zone: AiZone, row: int) -> None:
-    """Judge every rule as a think would, and fire none."""
+    """Evaluate every rule as a think would, but fire none."""
     leaf, gate = int(zone.brain_states[row].state), RuleGate.OPEN.value
     state = zone.program.states[leaf]
     begin_think(zone.scratch, row)
@@ -277,7 +277,7 @@ def _dry_run_rules(zone: AiZone, row: int) -> None:
     for link in range(state.first_link, state.first_link + state.rule_count):
         index = zone.program.chain[link]
         rule = zone.program.rules[index]
-        if not rule.events:  # its values are of interest even if it is not its turn
+        if not rule.events:  # show its values even if the think would not reach it
             check_condition(zone, row, rule.condition)
         is_decided = check_rule(zone, row, index, gate) <= Verdict.STILL_RUNNING
         if (

@@ -1,4 +1,4 @@
-"""What an explanation calls a value, a place in a file and the present moment."""
+"""Formatting the values, source locations and times in an explanation."""
 
 from ai.compiler.listing import Listing
 from ai.explain.reports import Decision
@@ -25,13 +25,15 @@ class Formatter:
         return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
 
     def location(self, keys: KeyPath) -> str:
-        fault = self._sources.fault(keys, "")
-        is_inside = fault.file.is_relative_to(self._sources.folder)
-        file = fault.file.relative_to(self._sources.folder) if is_inside else fault.file.name
-        return f"{file}:{fault.line}"
+        diagnostic = self._sources.fault(keys, "")
+        is_inside = diagnostic.file.is_relative_to(self._sources.folder)
+        file = (
+            diagnostic.file.relative_to(self._sources.folder) if is_inside else diagnostic.file.name
+        )
+        return f"{file}:{diagnostic.line}"
 
     def decision(self, text: str, keys: KeyPath, values: dict[str, str]) -> Decision:
-        """Made now, by what is written at those keys, if there are any."""
+        """Return a decision made now, located at `keys` in the world's files if there are any."""
         return Decision(self.time, text, self.location(keys) if keys else "", values, keys=keys)
 
     @property

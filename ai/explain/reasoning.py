@@ -1,4 +1,4 @@
-"""In words: a mob's moods, search, plan, lessons, networks and life, as they stand now."""
+"""Describing a mob's current moods, search, plan, lessons, networks and life."""
 
 from collections import defaultdict
 
@@ -23,11 +23,12 @@ from world.entities.squad_membership import squad_of
 from world.gameplay.stats import base_value
 from world.state.records.goap import StepProgress
 
-MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first
+MAX_OPPONENTS = 8  # the most opponents shown for one lesson, latest first
 
 
 def describe_reasoning(tracer: DecisionTracer, row: int) -> dict[str, str]:
-    """It evaluates expressions, so the caller must leave the zone `untouched`."""
+    """Return the lines by title. This evaluates expressions, so call it within
+    `no_side_effects`."""
     zone = tracer.values.zone
     lines = [*_life(tracer, row), *_squad_step(tracer, row)]
     if kind_of(zone, row).brain != NONE:
@@ -58,10 +59,10 @@ def _moods(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
 
 def _search(tracer: DecisionTracer, row: int, _: BrainRow) -> ReportLines:
     zone = tracer.values.zone
-    for inquiry in zone.minimax_searches[1:]:
-        if inquiry.owner == zone.entities[row].handle and inquiry.used_at >= zone.clock.tick - 1:
-            so_far = f"depth {inquiry.depth_done} so far, {inquiry.positions:,} positions"
-            yield "pondering", f"{tracer.values.text(inquiry.game)}: {so_far}"
+    for search in zone.minimax_searches[1:]:
+        if search.owner == zone.entities[row].handle and search.used_at >= zone.clock.tick - 1:
+            so_far = f"depth {search.depth_done} so far, {search.positions:,} positions"
+            yield "pondering", f"{tracer.values.text(search.game)}: {so_far}"
     if len(zone.minimax_results) and (last := zone.minimax_results[0, row]).name:
         is_current = last.is_a_game or last.move - Tactic.USE < kind_of(zone, row).ability_count
         move = last.move + MAX_TACTICS * last.victim * (not last.is_a_game)
@@ -94,14 +95,17 @@ def _plan(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
     for number in range(plan.step_count):
         step = zone.plan_steps[number, row]
         operator = get_operator(zone, row, int(step.operator))
-        stands = {StepProgress.WAITING: "", StepProgress.BEGUN: " (now)"}.get(
+        progress = {StepProgress.WAITING: "", StepProgress.BEGUN: " (now)"}.get(
             StepProgress(step.progress), " (done)"
         )
-        if operator.role != NONE and (doer := find_assignee(zone, row, number)) != NONE:
-            stands = f" (now, by {tracer.display(zone.entities[doer].handle, ValueType.ENTITY)})"
-        steps.append(text(operator.name) + stands)
+        if operator.role != NONE and (assignee := find_assignee(zone, row, number)) != NONE:
+            progress = (
+                f" (now, by {tracer.display(zone.entities[assignee].handle, ValueType.ENTITY)})"
+            )
+        steps.append(text(operator.name) + progress)
     if steps:
-        found = f"cost {tracer.display(plan.cost, ValueType.NUMBER)}, the least of {plan.states:,} states"
+        cost = tracer.display(plan.cost, ValueType.NUMBER)
+        found = f"cost {cost}, the least of {plan.states:,} states"
         yield f"plan for {text(plan.goal)}", f"{', '.join(steps)}; {found}"
     if plan.last_failure and plan.goal:
         yield (
@@ -133,11 +137,11 @@ def _learning(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
         for lesson in np.sort(own, order="tried_at")[::-1]:
             by_opponent[text(lesson["against"]) or "none"].append(lesson)
         for against, found in list(by_opponent.items())[:MAX_OPPONENTS]:
-            said = "; ".join(
+            summary = "; ".join(
                 f"{one_line(text(e['choice']))} gives {e['value']:.3g} ({e['tries']} tried)"
                 for e in sorted(found, key=lambda each: -each["value"])
             )
-            yield f"{text(name)} against {against}", said
+            yield f"{text(name)} against {against}", summary
 
 
 def _networks(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
@@ -148,8 +152,8 @@ def _networks(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
             yield title, "untrained"
             continue
         choose_output(zone, row, index)
-        for note in tracer.drain_trace():
-            if decision := tracer.read(trace, note):
+        for entry in tracer.drain_trace():
+            if decision := tracer.read(trace, entry):
                 ratings = decision.text.removeprefix(f"the {title} ").replace(
                     "rated", "would rate", 1
                 )

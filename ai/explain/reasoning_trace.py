@@ -1,4 +1,4 @@
-"""A watched mob's searches, plans, lessons and networks, put into words from their notes."""
+"""Turning the trace of a watched mob's searches, plans, lessons and networks into decisions."""
 
 import math
 from dataclasses import dataclass, field
@@ -33,9 +33,10 @@ _PLAN_FAILURES = {
 
 @dataclass
 class ReasoningTrace:
-    """The premises that have been noted since the last conclusion."""
+    """The options and inputs that have been traced since the last conclusion."""
 
-    options: list[tuple[int, float, bool]] = field(default_factory=list)  # and whether exactly
+    # Each is an option's number, its value, and whether that value is exact.
+    options: list[tuple[int, float, bool]] = field(default_factory=list)
     inputs: list[tuple[int, float]] = field(default_factory=list)
 
     def read(
@@ -60,24 +61,25 @@ class ReasoningTrace:
         return None
 
     def shares(self, formatter: Formatter) -> dict[str, str]:
-        """Of the choices of a rule that learns, and has just fired."""
+        """Return and clear the odds of each choice of a learning rule that has just fired."""
         sequences, options, self.options = formatter.listing.sequences, self.options, []
+        text = formatter.values.text
         return {
-            f"the odds of {one_line(formatter.values.text(sequences[index]['name']))}": f"{share:.0%}"
+            f"the odds of {one_line(text(sequences[index]['name']))}": f"{share:.0%}"
             for index, share, _ in options
         }
 
     def _searched(self, formatter: Formatter, row: int, move: int, _: float) -> Decision:
         zone = formatter.values.zone
-        conclusion = zone.minimax_results[0, row]
+        result = zone.minimax_results[0, row]
         keys: KeyPath = ()
         options = {
             format_move(formatter, row, each): "at most " * (not is_exact)
             + _format_number(formatter, value)
             for each, value, is_exact in self.options
         }
-        if not conclusion.is_a_game:
-            index = find_search(zone, row, conclusion.name)
+        if not result.is_a_game:
+            index = find_search(zone, row, result.name)
             keys = () if index == NONE else formatter.listing.row_sources["searches", index].keys
         text = f"chose {format_move(formatter, row, move)} by {format_search(formatter, row)}"
         return formatter.decision(text, keys, options)
@@ -85,13 +87,14 @@ class ReasoningTrace:
     def _planned(self, formatter: Formatter, _: int, goal: int, cost: float) -> Decision:
         row_sources = formatter.listing.row_sources
         steps = ", ".join(row_sources["operators", index].text for index, _, _ in self.options)
-        text = f"planned for {row_sources['goals', goal].text}: {steps} (cost {_format_number(formatter, cost)})"
+        name = row_sources["goals", goal].text
+        text = f"planned for {name}: {steps} (cost {_format_number(formatter, cost)})"
         return formatter.decision(
             text, row_sources["goals", goal].keys, self._values(formatter, "beliefs")
         )
 
     def _consulted(self, formatter: Formatter, _: int, output: int, network: float) -> Decision:
-        """Each open choice's rating is shown as its share by softmax."""
+        """Describe a network's decision, showing each available choice's softmax probability."""
         row_sources, top = (
             formatter.listing.row_sources,
             max((each[1] for each in self.options), default=0),
@@ -110,32 +113,36 @@ class ReasoningTrace:
         named = (
             (formatter.listing.row_sources[table, index], value) for index, value in self.inputs
         )
-        return {caption.text: formatter.display(value, caption.type) for caption, value in named}
+        return {source.text: formatter.display(value, source.type) for source, value in named}
 
 
 def format_move(formatter: Formatter, row: int, move: int) -> str:
-    """A game's is a text; a fight's has its victim's handle above its `Tactic`."""
+    """Describe a minimax move.
+
+    In a script's game, `move` is a text's id. In a fight, it is the victim's handle times
+    `MAX_TACTICS`, plus the `Tactic`.
+    """
     zone = formatter.values.zone
     if zone.minimax_results[0, row].is_a_game:
         return formatter.display(move, ValueType.TEXT)
-    victim, deed = divmod(move, MAX_TACTICS)
-    if deed in (Tactic.RETREAT, Tactic.HOLD):
-        return Tactic(deed).name.lower()
-    if deed == Tactic.ATTACK:
+    victim, tactic = divmod(move, MAX_TACTICS)
+    if tactic in (Tactic.RETREAT, Tactic.HOLD):
+        return Tactic(tactic).name.lower()
+    if tactic == Tactic.ATTACK:
         return f"attack({formatter.display(victim, ValueType.ENTITY)})"
-    ability = get_ability(zone, row, deed - Tactic.USE)
-    whom = (
+    ability = get_ability(zone, row, tactic - Tactic.USE)
+    argument = (
         ""
         if ability.helpful or ability.only_self
         else f"({formatter.display(victim, ValueType.ENTITY)})"
     )
-    return formatter.values.text(ability.name) + whom
+    return formatter.values.text(ability.name) + argument
 
 
 def format_search(formatter: Formatter, row: int) -> str:
-    conclusion = formatter.values.zone.minimax_results[0, row]
-    name = formatter.values.text(conclusion.name)
-    return f"{name} (depth {conclusion.depth}, {conclusion.positions:,} positions)"
+    result = formatter.values.zone.minimax_results[0, row]
+    name = formatter.values.text(result.name)
+    return f"{name} (depth {result.depth}, {result.positions:,} positions)"
 
 
 def format_plan_failure(formatter: Formatter, last_failure: int, failed_operator: int) -> str:

@@ -1,4 +1,4 @@
-"""An explanation, as data and as text."""
+"""The data classes of an explanation, and their text form."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -9,12 +9,12 @@ from world.parsing.diagnostics import KeyPath
 @dataclass(frozen=True)
 class RuleReport:
     place: str  # file:line
-    state: str  # in which it is written
+    state: str  # the state in which the rule is written
     text: str
     holds: bool
     verdict: str
-    values: dict[str, str]  # of its condition's words
-    keys: KeyPath = field(default=(), repr=False, compare=False)  # of its place
+    values: dict[str, str]  # the values of the words in its condition
+    keys: KeyPath = field(default=(), repr=False, compare=False)  # its path in the YAML
 
     def __str__(self) -> str:
         values = f" ({format_values(self.values)})" if self.values else ""
@@ -23,14 +23,14 @@ class RuleReport:
 
 @dataclass(frozen=True)
 class Decision:
-    """Something that a watched mob did, or failed at."""
+    """Something that a watched mob did, or failed to do."""
 
     time: float
     text: str
     place: str = ""
     values: dict[str, str] = field(default_factory=dict)
     passed_over: tuple[RuleReport, ...] = ()  # the rules tried before it in that think
-    keys: KeyPath = field(default=(), repr=False, compare=False)  # of its place
+    keys: KeyPath = field(default=(), repr=False, compare=False)  # its path in the YAML
 
     def __str__(self) -> str:
         because = f", as {format_values(self.values)}" if self.values else ""
@@ -45,9 +45,9 @@ class Transition:
     before: str | None
     after: str | None
     reason: str
-    text: str = ""  # the rule or the `enter` whose goto it was, if it was one
-    place: str = ""  # of that, as file:line
-    about: str | None = None  # whom the rule's event was about
+    text: str = ""  # the rule or the `enter` whose goto caused it, if any
+    place: str = ""  # where that text is, as file:line
+    about: str | None = None  # the entity that the rule's event was about
 
     def __str__(self) -> str:
         move = f"{self.before} -> {self.after}" if self.before else self.after
@@ -56,21 +56,21 @@ class Transition:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`rules` are as they would be judged at this moment."""
+    """A report on one mob. `rules` shows how each rule would be evaluated at this moment."""
 
     name: str
     id: int
     time: float
     summary: str
-    states: list[str] = field(default_factory=list)  # from the outside in
+    states: list[str] = field(default_factory=list)  # outermost first
     rules: list[RuleReport] = field(default_factory=list)
     tasks: list[str] = field(default_factory=list)
     target: str | None = None
     threat: dict[str, float] = field(default_factory=dict)
-    events: list[str] = field(default_factory=list)  # waiting
-    events_lost: int = 0  # to a full queue, in this life
+    events: list[str] = field(default_factory=list)  # queued events
+    events_lost: int = 0  # dropped from a full queue, in this life
     variables: dict[str, str] = field(default_factory=dict)
-    timers: dict[str, float] = field(default_factory=dict)  # these three in seconds left
+    timers: dict[str, float] = field(default_factory=dict)  # these three give seconds left
     cooldowns: dict[str, float] = field(default_factory=dict)
     effects: dict[str, float] = field(default_factory=dict)
     facts: list[str] = field(default_factory=list)
@@ -84,8 +84,8 @@ class Explanation:
         return self.states[-1] if self.states else None
 
     def as_dict(self) -> dict[str, Any]:
-        display = asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "keys"})
-        return {**display, "state": self.state}
+        data = asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "keys"})
+        return {**data, "state": self.state}
 
     def __str__(self) -> str:
         threat = [

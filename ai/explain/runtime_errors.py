@@ -1,4 +1,4 @@
-"""From the problems that kernels have noted to faults with a file and a line."""
+"""Turning the problems that kernels record into diagnostics with a file and a line."""
 
 import ast
 from collections.abc import Sequence
@@ -17,28 +17,31 @@ class RuntimeErrorReader:
     def __init__(
         self, scratch: Scratch, listing: Listing, roster: Sequence[KindEntry], sources: WorldSources
     ) -> None:
-        self._space, self._listing, self._roster = scratch, listing, roster
-        self._folder, self._fault = sources.folder, lru_cache(1024)(sources.fault)
+        self._scratch, self._listing, self._roster = scratch, listing, roster
+        self._folder, self._diagnostic = sources.folder, lru_cache(1024)(sources.fault)
 
     def take(self, snippet: Listing | None = None) -> list[Diagnostic]:
-        """Those since the last call. `snippet` is what the program's spare room holds."""
-        tally = self._space.problem_count
-        count, tally.count = tally.count, 0
-        return [self._read(self._space.problems[n], snippet) for n in range(count)]
+        """Return and clear the errors recorded since the last call.
 
-    def _read(self, note: ProblemEntry, snippet: Listing | None) -> Diagnostic:
-        if note.index < 0:
-            keys, node, what = self._roster[note.kind].keys, None, "an action"
+        `snippet` is the listing of the expression in the program's spare instructions, if any.
+        """
+        counter = self._scratch.problem_count
+        count, counter.count = counter.count, 0
+        return [self._read(self._scratch.problems[n], snippet) for n in range(count)]
+
+    def _read(self, entry: ProblemEntry, snippet: Listing | None) -> Diagnostic:
+        if entry.index < 0:
+            keys, node, what = self._roster[entry.kind].keys, None, "an action"
         else:
-            keys, node = self._source_of(ProblemSite(note.site), int(note.index), snippet)
+            keys, node = self._source_of(ProblemSite(entry.site), int(entry.index), snippet)
             what = "this rule" if node is None else f"`{ast.unparse(node)}`"
-        message = MESSAGES[Problem(note.problem)].format(what=what, value=note.value)
-        whom = f"for {kind_label(self._roster[note.kind])}"
+        message = MESSAGES[Problem(entry.problem)].format(what=what, value=entry.value)
+        context = f"for {kind_label(self._roster[entry.kind])}"
         words = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} if node else ()
-        if "it" in words and note.kind_of_it != NONE:
-            whom += f", where `it` is {kind_label(self._roster[note.kind_of_it])}"
-        message = f"{message} ({whom})"
-        return self._fault(keys, message) if keys else Diagnostic(self._folder, None, message)
+        if "it" in words and entry.kind_of_it != NONE:
+            context += f", where `it` is {kind_label(self._roster[entry.kind_of_it])}"
+        message = f"{message} ({context})"
+        return self._diagnostic(keys, message) if keys else Diagnostic(self._folder, None, message)
 
     def _source_of(
         self, site: ProblemSite, index: int, snippet: Listing | None

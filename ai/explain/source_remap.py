@@ -1,4 +1,4 @@
-"""Finding a rule, a state or the like again, in a world's files as they are after an edit."""
+"""Finding a rule, a state or another entry again after a world's files are edited."""
 
 from typing import Any
 
@@ -6,9 +6,9 @@ from world.parsing.diagnostics import KeyPath
 
 
 def remap_keys(keys: KeyPath, old: Any, new: Any) -> KeyPath | None:
-    """Where what stood at those keys of the old data stands in the new. None if it has gone.
+    """Return the path in `new` of the entry at `keys` in `old`, or None if it has gone.
 
-    An entry of a mapping goes by its name, and one of a list by all that it says.
+    An entry of a mapping is matched by its name, and an entry of a list by its whole content.
     """
     if not keys:
         return ()

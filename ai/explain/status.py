@@ -1,4 +1,4 @@
-"""In words: how a mob faces, senses, steers and keeps ranks. Each line only where it applies."""
+"""Describing a mob's facing, perception, squad and steering. Lines appear only if they apply."""
 
 import math
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from world.state.records.squads import SquadOrder
 ReportLines = Iterator[tuple[str, str]]
 
 COMPASS = ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"]
-MIN_FORCE = 0.005  # a force that is not worth naming
+MIN_FORCE = 0.005  # weaker forces are not shown
 
 
 def describe_status(tracer: DecisionTracer, row: int) -> dict[str, str]:
@@ -38,7 +38,7 @@ def is_steering(zone: AiZone, row: int) -> bool:
 
 
 def steering_forces(zone: AiZone, row: int) -> dict[Force, complex]:
-    """They are kept only of a mob that is watched."""
+    """Return the mob's latest steering forces. They are recorded only while it is watched."""
     kept = {force: zone.scratch.last_forces[force, row] for force in Force}
     pulls = {force: complex(each.x, each.y) for force, each in kept.items()}
     return {force: each for force, each in pulls.items() if abs(each) > MIN_FORCE}
@@ -54,7 +54,7 @@ def list_members(zone: AiZone, squad: int) -> list[int]:
 def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
     zone = tracer.values.zone
 
-    def news(handle: int, x: float, y: float, tick: int) -> str:
+    def describe_contact(handle: int, x: float, y: float, tick: int) -> str:
         seconds = (zone.clock.tick - tick) / zone.catalog.settings.tick_rate
         return (
             f"{tracer.display(handle, ValueType.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
@@ -69,14 +69,20 @@ def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
                 "eased",
                 f"the server is overloaded, so it thinks every {lod_think_seconds(zone)} s",
             )
-    nature = zone.catalog.kind_extras[zone.entities[row].kind]
-    if nature.fov_cos > -1 or nature.turn_cos > -1:
+    extras = zone.catalog.kind_extras[zone.entities[row].kind]
+    if extras.fov_cos > -1 or extras.turn_cos > -1:
         yield "facing", _compass(complex(*heading_of(zone, row)))
     if len(zone.senses) and (heard := zone.senses[0, row]).noise_from:
-        yield "last heard", news(heard.noise_from, heard.noise_x, heard.noise_y, heard.noise_at)
+        yield (
+            "last heard",
+            describe_contact(heard.noise_from, heard.noise_x, heard.noise_y, heard.noise_at),
+        )
     threats = [zone.threats[slot, row] for slot in range(zone.brain_states[row].threat_count)]
     if lost := [each for each in threats if not each.seen]:
-        yield "last known", "; ".join(news(e.handle, e.x, e.y, e.noticed_at) for e in lost)
+        yield (
+            "last known",
+            "; ".join(describe_contact(e.handle, e.x, e.y, e.noticed_at) for e in lost),
+        )
 
 
 def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
@@ -87,7 +93,7 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
     def name(each: int) -> str:
         return tracer.display(zone.entities[each].handle, ValueType.ENTITY)
 
-    def standing(each: int) -> str:
+    def annotation(each: int) -> str:
         notes = {
             text(role)
             if (role := zone.catalog.squad_slots[zone.entities[each].spawn_slot].role)
@@ -95,26 +101,31 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
             "leader": zone.entities[each].handle == zone.squad_states[0, squad].leader,
             "out of touch": not is_in_squad_range(zone, squad, each),
         }
-        said = ", ".join(note for note, applies in notes.items() if applies)
-        return f" ({said})" if said else ""
+        joined = ", ".join(note for note, applies in notes.items() if applies)
+        return f" ({joined})" if joined else ""
 
     if row == squad:
         own = zone.catalog.kind_extras[zone.entities[row].kind].formation
         yield "formation", text(zone.squad_states[0, row].formation or own)
-        yield "members", ", ".join(name(e) + standing(e) for e in list_members(zone, row)) or "none"
+        yield (
+            "members",
+            ", ".join(name(e) + annotation(e) for e in list_members(zone, row)) or "none",
+        )
         return
-    rank = zone.member_states[0, row]
+    member = zone.member_states[0, row]
     victim = (
-        tracer.display(rank.victim, ValueType.ENTITY) if rank.victim else "its squad's next target"
+        tracer.display(member.victim, ValueType.ENTITY)
+        if member.victim
+        else "its squad's next target"
     )
     orders = {
-        SquadOrder.KEEP: f"keep place {rank.place}",
+        SquadOrder.KEEP: f"keep place {member.place}",
         SquadOrder.ATTACK: f"attack {victim}",
         SquadOrder.FLANK: f"flank {victim}",
-        SquadOrder.STAND: f"stand at ({rank.x:.1f}, {rank.y:.1f})",
+        SquadOrder.STAND: f"stand at ({member.x:.1f}, {member.y:.1f})",
     }
-    yield "squad", name(squad) + standing(row)
-    yield "order", orders[SquadOrder(rank.order)]
+    yield "squad", name(squad) + annotation(row)
+    yield "order", orders[SquadOrder(member.order)]
 
 
 def _movement(tracer: DecisionTracer, row: int) -> ReportLines:
@@ -141,6 +152,6 @@ def _projectile(tracer: DecisionTracer, row: int) -> ReportLines:
     yield "flying", f"{_compass(complex(flight.dx, flight.dy))}, {flight.left:.1f} units to go"
 
 
-def _compass(way: complex) -> str:
-    """North is up."""
-    return COMPASS[round(math.atan2(way.imag, way.real) / math.tau * 8) % 8]
+def _compass(direction: complex) -> str:
+    """Return the compass point for a direction. North is up, which is negative y."""
+    return COMPASS[round(math.atan2(direction.imag, direction.real) / math.tau * 8) % 8]

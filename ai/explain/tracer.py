@@ -1,4 +1,4 @@
-"""The decisions of watched mobs, put into words from the notes that the interpreter leaves."""
+"""Recording the decisions of watched mobs, from the trace that the interpreter writes."""
 
 import ast
 from collections import deque
@@ -23,7 +23,7 @@ from world.core.values import ValueType
 from world.parsing.sources import WorldSources
 
 MAX_DECISIONS = 20  # kept for each watched mob
-EDITED = "since edited"  # as the place of what the files no longer have
+EDITED = "since edited"  # shown as the location of something that the files no longer have
 
 _VERDICTS = {
     Verdict.HOLDS: "holds",
@@ -55,37 +55,37 @@ Placed = TypeVar("Placed", Decision, RuleReport)
 
 @dataclass
 class ThinkTrace:
-    """The notes of one think so far."""
+    """The trace of one think so far."""
 
     values: dict[str, str] = field(default_factory=dict)  # since the last verdict
     rules: dict[int, RuleReport] = field(default_factory=dict)
-    conditions: list[RuleReport] = field(default_factory=list)  # of states
+    conditions: list[RuleReport] = field(default_factory=list)  # the states' conditions
     reasoning: ReasoningTrace = field(default_factory=ReasoningTrace)
 
 
 class DecisionTracer(Formatter):
     def __init__(self, values: ValueCodec, listing: Listing, sources: WorldSources) -> None:
         super().__init__(values, listing, sources)
-        self.decisions: dict[int, deque[Decision]] = {}  # by handle; they outlast the mob
+        self.decisions: dict[int, deque[Decision]] = {}  # by handle; kept after the mob dies
         self._watched: dict[int, int] = {}  # handles, by row
         self._viewers: dict[int, set[object]] = {}  # by handle
 
     def watch(self, row: int, viewer: object = None) -> None:
-        """Until that viewer, and every other, has let go of it by `forget`."""
+        """Record the mob's decisions until every viewer has released it with `forget`."""
         self._watched[row] = handle = int(self.values.zone.entities[row].handle)
         self.hold(handle, viewer)
         self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
         self.values.zone.scratch.watched[row] = True
 
     def hold(self, handle: int, viewer: object) -> None:
-        """Keep what decisions it has for that viewer, even if it has died or gone."""
+        """Keep the mob's recorded decisions for that viewer, even if the mob has died or gone."""
         self._viewers.setdefault(handle, set()).add(viewer)
 
     def forget(self, handle: int, viewer: object = None) -> None:
         self._viewers.get(handle, set()).discard(viewer)
         if self._viewers.get(handle):
             return
-        self.read_trace()  # a reload may have left notes about it
+        self.read_trace()  # a reload may have left trace entries about it
         self._viewers.pop(handle, None)
         self.decisions.pop(handle, None)
         for row in [row for row, each in self._watched.items() if each == handle]:
@@ -93,7 +93,7 @@ class DecisionTracer(Formatter):
             del self._watched[row]
 
     def inherit(self, other: "DecisionTracer") -> None:
-        """Decisions follow their rules to the lines that those now have."""
+        """Take over from the tracer before a reload, moving decisions to their rules' new lines."""
         other.read_trace()
         self.aliases, self._viewers = other.aliases, other._viewers
         old = other._sources
@@ -114,17 +114,17 @@ class DecisionTracer(Formatter):
         return replace(report, place=self.location(keys) if keys else EDITED, keys=keys or ())
 
     def read_trace(self) -> None:
-        """After each step."""
+        """Turn the pending trace entries into decisions. Call this after each step."""
         if not self._watched:
             return
         traces: dict[int, ThinkTrace] = {}
         trace_entries = self.drain_trace()
-        eventful = {note[0] for note in trace_entries if note[1] in _DECISION_TYPES}
-        for note in (each for each in trace_entries if each[0] in eventful):
-            row, what = note[:2]
+        deciding_rows = {entry[0] for entry in trace_entries if entry[1] in _DECISION_TYPES}
+        for entry in (each for each in trace_entries if each[0] in deciding_rows):
+            row, what = entry[:2]
             if what == TraceType.THINK or row not in traces:
                 traces[row] = ThinkTrace()
-            if decision := self.read(traces[row], note):
+            if decision := self.read(traces[row], entry):
                 self.decisions[self._watched[row]].append(decision)
         zone = self.values.zone
         for row in [row for row, handle in self._watched.items() if self.values.row(handle) != row]:
@@ -137,12 +137,12 @@ class DecisionTracer(Formatter):
         trace_entries: list[TraceRow] = np.asarray(scratch.trace_entries)[:count].tolist()
         return trace_entries
 
-    def read(self, trace: ThinkTrace, note: TraceRow) -> Decision | None:
-        row, what, number, value = note
+    def read(self, trace: ThinkTrace, entry: TraceRow) -> Decision | None:
+        row, what, number, value = entry
         if what in PREMISES or what in CONCLUSIONS:
             return trace.reasoning.read(self, row, TraceType(what), number, value)
         if what == TraceType.VALUE:
-            trace.values |= self.labelled_values(self.listing.labels, [note])
+            trace.values |= self.labelled_values(self.listing.labels, [entry])
             return None
         values, trace.values = trace.values, {}
         if what == TraceType.VERDICT:
@@ -187,11 +187,11 @@ class DecisionTracer(Formatter):
         if what is TraceType.INFERRED:
             inference, keys = listing.inference_sources[number]
             facts = [*inference.assert_, *(f"not {each}" for each in inference.retract)]
-            whom = {"it": self.display(value, ValueType.ENTITY)} if value else {}
-            return self.decision(f"inferred {', '.join(facts)}", keys, whom)
+            subject = {"it": self.display(value, ValueType.ENTITY)} if value else {}
+            return self.decision(f"inferred {', '.join(facts)}", keys, subject)
         if what is TraceType.SELECTED:
             tried, trace.conditions = trace.conditions, []
-            values = {word: display for each in tried for word, display in each.values.items()}
+            values = {word: shown for each in tried for word, shown in each.values.items()}
             state = listing.state_sources[number]
             return self.decision(f"chose the state {state.name}", state.keys, values)
         source = listing.rule_sources[number]
@@ -200,16 +200,16 @@ class DecisionTracer(Formatter):
                 f"gave up its tasks, since it no longer holds that {one_line(source.rule.while_)}"
             )
             return self.decision(text, source.keys, values)
-        drawn = int(value) - int(listing.rules[number]["first_sequence"])
+        chosen = int(value) - int(listing.rules[number]["first_sequence"])
         report = trace.rules.pop(number, None)  # a later rule of this think did not pass it over
         others = tuple(trace.rules.values())
-        text = format_rule(source.rule, drawn if value >= 0 else None)
+        text = format_rule(source.rule, chosen if value >= 0 else None)
         values = (report.values if report else {}) | trace.reasoning.shares(self)
         return replace(self.decision(text, source.keys, values), passed_over=others)
 
 
-def format_rule(rule: RuleSpec, drawn: int | None = None) -> str:
+def format_rule(rule: RuleSpec, chosen: int | None = None) -> str:
     choices = [each.do for each in rule.choose]
-    actions = rule.do or (" | ".join(choices) if drawn is None or not choices else choices[drawn])
+    actions = rule.do or (" | ".join(choices) if chosen is None or not choices else choices[chosen])
     parts = {"on": ", ".join(rule.event), "when": rule.when, "while": rule.while_, "do": actions}
     return " ".join(f"{key} {one_line(text)}" for key, text in parts.items() if text)
