@@ -1,19 +1,24 @@
-"""Plain Python within a think: a world's scripts, and the few words that work on text.
+"""Python within a think: a world's scripts, and the built-in words that work on text.
 
-    routines   a Python function that the interpreter can call, and the built-in ones
-    decorators what marks a script's functions
-    loading    reading a world's scripts
-    values     between the tables' numbers and Python's values
-    belongings what a body holds, likewise
-    messages   what `send` sends
-    parts      the parts of an exchange
-    orders     an action on its way to compiled code
-    deeds      what one call has done so far
-    holdings   `Item`, and the mappings of variables and properties
-    handles    `Mob` and `Event`, which are what a script is given
-    bridge     the way from compiled code to a routine, and back
-    guard      which calls fail for running too long, and for how long
-    watchdog   stopping one that does
+    decorators          `@condition`, `@action`, `@game` and `@on`, which mark a script's functions
+    handles             `Mob` and `Event`, which a script receives
+    proxies             `Item`, and the mappings of variables and properties
+    exchange_parts      `move`, `create` and `destroy`, for `Mob.exchange`
+    loader              loading a world's scripts
+    saved_declarations  the scripts' declarations as plain data
+    routines            Python functions that the interpreter can call, and the built-in ones
+    bridge              calling a routine from compiled code, and applying its results
+    call_buffer         the actions and writes that one call has made so far
+    bound_actions       an action with its arguments, ready for compiled code
+    value_codec         converting between the tables' numbers and Python values
+    inventory           a body's items as Python values
+    messages            the JSON messages that `send` sends
+    game_adapter        answering a minimax search's questions about a script's game
+    guard               failing and suspending the functions that run too long
+    watchdog            detecting and stopping such a function
 
-Scripts are trusted code. They run inside the step, so its determinism is in their hands.
+Scripts are trusted code, and there is no sandbox. They run inside the step, so they must be
+deterministic themselves.
+
+This package may import `ai.brains` and the layers below it, and `world`, but not `ai.players`.
 """

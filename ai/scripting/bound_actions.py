@@ -1,4 +1,4 @@
-"""An action with its arguments worked out, on its way from Python to compiled code."""
+"""An action with its arguments evaluated, ready to pass from Python to compiled code."""
 
 import math
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from world.jit import kernel
 
 
 class BoundAction(NamedTuple):
-    """By the fields of a task."""
+    """An action and its arguments, in the fields that a `Task` uses."""
 
     action: int
     subject: int = NOBODY
@@ -22,11 +22,11 @@ class BoundAction(NamedTuple):
     amount: float = 0.0
     x: float = 0.0
     y: float = 0.0
-    extras: tuple[float, ...] = ()  # which no task can hold, so such an action is done at once
+    extras: tuple[float, ...] = ()  # a task cannot hold these, so such an action runs at once
 
 
 def bind_action(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> BoundAction:
-    """Raises `ValueError`."""
+    """Put each argument in its task field. Raises `ValueError` for a number that is not allowed."""
     fields: dict[str, Any] = {}
     for parameter, value in arguments:
         if parameter.field in ("subject", "choice"):
@@ -37,7 +37,7 @@ def bind_action(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> Bou
 
 
 def _clamp(word: Word, parameter: Parameter, value: float) -> float:
-    """As `RangeCheck` has it; but a script that writes `math.inf` means it."""
+    """Limit a number as `RangeCheck` does, but clamp infinity, which a script writes on purpose."""
     is_exact, is_signed = word.needs_exact(parameter), parameter.type is not ValueType.AMOUNT
     limit = MAX_NUMBER if is_exact and is_signed else MAX_AMOUNT
     if math.isnan(value) or (is_exact and abs(value) > limit):
@@ -47,7 +47,7 @@ def _clamp(word: Word, parameter: Parameter, value: float) -> float:
 
 
 def stage_action(zone: AiZone, action: BoundAction) -> None:
-    """Put it in `space.order`. All fields are set, so that nothing of an earlier one remains."""
+    """Copy the action to `Scratch.order`, overwriting every argument of the previous one."""
     _set_fields(zone, *action[:6])
     if action.extras:
         zone.scratch.extras[: len(action.extras)] = action.extras

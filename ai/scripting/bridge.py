@@ -1,4 +1,4 @@
-"""The way from compiled code to a Python routine, and back."""
+"""Calling a Python routine from compiled code, and applying its results."""
 
 import ctypes
 import math
@@ -24,7 +24,7 @@ from world.events.event_types import EVENTS
 from world.jit import PythonFunction, kernel
 from world.parsing.diagnostics import Diagnostic
 
-MAX_FAULTS = 100  # kept from one step; past that, only the first of each line
+MAX_ERRORS = 100  # errors kept per step; past that, only the first for each line
 _EVENT_TYPES = {
     "amount": ValueType.NUMBER,
     "text": ValueType.TEXT,
@@ -41,32 +41,34 @@ class ScriptBridge:
         routines: list[Routine],
         read_errors: Callable[[], list[Diagnostic]],
     ) -> None:
-        """`read_errors` takes the run-time errors that kernels have noted since its last call."""
+        """`read_errors` returns the run-time errors that kernels recorded since its last call."""
         self.values, self.roster, self.routines = values, roster, routines
         self._read_errors = read_errors
         self.records: defaultdict[int, ActorLog] = defaultdict(ActorLog)  # by id; 0 has everyone's
-        self.examples: list[TrainingExample] | None = None  # kept only for one who asks
+        self.examples: list[TrainingExample] | None = None  # collected only if a caller sets a list
         self.guard = ScriptGuard(values.zone)
-        self._faults: list[Diagnostic] = []
+        self._errors: list[Diagnostic] = []
         self._escaped: BaseException | None = None
         self._callback = PythonFunction(self._answer)
         values.zone.scratch.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
     def collect_faults(self) -> list[Diagnostic]:
-        """Those of scripts and of rules, since the last call. What was neither's, such as Ctrl-C,
-        is raised here."""
+        """Return and clear the errors of scripts and rules since the last call.
+
+        An exception that came from neither, such as Ctrl-C, is raised here.
+        """
         self.add_errors(self._read_errors())
-        faults, escaped, self._faults, self._escaped = self._faults, self._escaped, [], None
+        errors, escaped, self._errors, self._escaped = self._errors, self._escaped, [], None
         if escaped:
             raise escaped
-        return faults
+        return errors
 
     def add_errors(self, errors: list[Diagnostic]) -> None:
-        """Keep them for `collect_faults`."""
-        self._faults += errors
+        """Keep errors for the next `collect_faults`."""
+        self._errors += errors
 
     def _answer(self, number: int, row: int) -> float:
-        """No exception can pass through compiled code."""
+        """Run a routine for compiled code. Exceptions cannot pass through that, so defer them."""
         try:
             routine, scratch = self.routines[number], self.values.zone.scratch
             numbers = scratch.stack[scratch.thought.top :][: len(routine.types)].tolist()
@@ -76,31 +78,30 @@ class ScriptBridge:
             return 0.0
 
     def defer_exception(self, error: BaseException) -> None:
-        if not isinstance(
-            error, ScriptTimeout
-        ):  # of a call within another, which is being stopped too
+        # A timeout here belongs to an outer call, which is being stopped too.
+        if not isinstance(error, ScriptTimeout):
             self._escaped = self._escaped or error
 
-    def _call(self, routine: Routine, row: int, given: list[tuple[float, ValueType]]) -> float:
+    def _call(self, routine: Routine, row: int, values: list[tuple[float, ValueType]]) -> float:
         call, word = ScriptCall(self.values, self.roster), routine.word
         if routine.sort in (RoutineType.MESSAGE, RoutineType.TEMPLATE):
             convert = (
                 self.values.display if routine.sort is RoutineType.TEMPLATE else self.values.plain
             )
-            text = word.run(*(convert(*each) for each in given))
+            text = word.run(*(convert(*each) for each in values))
             return math.nan if text is None else self.values.number_for(text)
         if routine.sort is RoutineType.ACTION and self.values.zone.scratch.thought.failed:
-            return 0.0  # for one of its arguments
+            return 0.0  # one of its arguments has failed
         if routine.sort is RoutineType.EXAMPLE:
             if self.examples is not None:
-                self.examples.append(word.run(*(self.values.plain(*each) for each in given)))
+                self.examples.append(word.run(*(self.values.plain(*each) for each in values)))
             return Outcome.DONE
-        arguments: list[Any] = [call.decode(*each) for each in given]
+        arguments: list[Any] = [call.decode(*each) for each in values]
         if routine.file:
             return self._run_script(routine, call, row, arguments)
         if routine.sort is RoutineType.RECORD:
             arguments[0] = self.records[
-                self.values.client_id(int(given[0][0])) if given[0][0] else -1
+                self.values.client_id(int(values[0][0])) if values[0][0] else -1
             ]
         return self.values.encode(word.run(*arguments), word.result or ValueType.TRUTH, row)
 
@@ -135,9 +136,10 @@ class ScriptBridge:
         return Event(name, call.decode(thought.source, ValueType.ENTITY), **details)
 
     def _commit(self, call: ScriptCall, row: int) -> int:
-        """As in any sequence, an action that fails, or that ends the mob, ends the rest.
+        """Apply a call's buffered actions and writes in order, and return the outcome.
 
-        A call that refuses does nothing else.
+        As in any sequence, an action that fails or that removes the mob ends the rest. A call that
+        uses `refuse` does nothing else.
         """
         zone, assignments = self.values.zone, deque(call.assignments)
         handle = zone.entities[row].handle if call.orders else 0
@@ -165,16 +167,16 @@ class ScriptBridge:
             return
         stopped = error if isinstance(error, ScriptStopped) else None
         line = stopped.line if stopped else error_line(error, routine.file) or routine.line
-        places = ((each.file, each.line) for each in self._faults)
-        if len(self._faults) < MAX_FAULTS or (routine.file, line) not in places:
-            whom = kind_label(self.roster[zone.entities[row].kind])
-            message = f"{stopped or format_error(error)} (in {routine.word.name}, for {whom})"
-            self._faults.append(Diagnostic(routine.file, line, message))
+        places = ((each.file, each.line) for each in self._errors)
+        if len(self._errors) < MAX_ERRORS or (routine.file, line) not in places:
+            kind = kind_label(self.roster[zone.entities[row].kind])
+            message = f"{stopped or format_error(error)} (in {routine.word.name}, for {kind})"
+            self._errors.append(Diagnostic(routine.file, line, message))
 
 
 @kernel
 def _apply_write(zone: AiZone, row: int) -> None:
-    """A variable does not wait its turn behind the call's tasks."""
+    """Apply a staged write at once, without waiting behind the tasks that the call has queued."""
     zone.scratch.order.started, zone.scratch.thought.acted = False, True
     run_action(zone, row, zone.scratch.order)
 

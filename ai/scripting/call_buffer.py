@@ -1,4 +1,4 @@
-"""What one call of a script has done so far."""
+"""The actions and writes that one call of a script has made so far."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -17,19 +17,18 @@ from world.entities.handles import NOBODY
 
 @dataclass
 class CallBuffer(ABC):
-    """They are held here, and count only if the call returns."""
+    """Buffers a call's actions and writes. They take effect only if the call returns normally."""
 
     values: ValueCodec
     roster: list[KindEntry]
     actor: int = NOBODY  # the handle of the one mob that may act
     orders: list[BoundAction] = field(default_factory=list)
-    # By an entity's handle, or the negative of a single item's; and by name.
+    # Keyed by an entity's handle, or the negative of an item instance's handle, and by name.
     writes: dict[tuple[int, str], float] = field(default_factory=dict)
-    assignments: list[tuple[int, BoundAction]] = field(
-        default_factory=list
-    )  # each after so many orders
-    first_unpaid: int = 0  # the first of those settings that no exchange has come after
-    rolls: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
+    # Each write, with the number of `orders` that come before it.
+    assignments: list[tuple[int, BoundAction]] = field(default_factory=list)
+    first_undeferred: int = 0  # the index of the first assignment that no exchange follows
+    rolls: dict[int, int] = field(default_factory=dict)  # each row's roll count before the call
     has_returned: bool = False
 
     def restore_rolls(self) -> None:
@@ -41,13 +40,12 @@ class CallBuffer(ABC):
         return cast("Mapping[str, ItemSpec]", self.values.names[ValueType.ITEM])
 
     def write(self, action: str, holder: int, name: str, value: Any, of_type: ValueType) -> None:
-        """Of a variable or a property."""
+        """Buffer a write to a variable or an item's property."""
         if not self.actor or self.has_returned:
             raise RuntimeError("only an action or a handler can set a variable, during its call")
         number = self.encode(value, of_type, NONE)
-        if (
-            of_type is ValueType.PLACE and number > 0
-        ):  # it is where that one is now, and stays there
+        # An entity that is stored as a place becomes its current position, and does not follow it.
+        if of_type is ValueType.PLACE and number > 0:
             number = self.encode(self.values.place(number), of_type, NONE)
         if of_type is ValueType.NUMBER and not abs(number) <= MAX_NUMBER:
             raise ValueError(f"a variable holds a number within ±{MAX_NUMBER:g}, not {value!r}")
@@ -56,11 +54,14 @@ class CallBuffer(ABC):
         self.assignments.append((len(self.orders), assignment))
 
     def defer_assignments(self) -> None:
-        """Until the last order has been done, so that nothing is gained if that one fails."""
-        self.assignments[self.first_unpaid :] = [
-            (len(self.orders), each) for _, each in self.assignments[self.first_unpaid :]
+        """Move the writes since the previous exchange to after the latest action.
+
+        If that action is an exchange that fails, the script then gains nothing from its writes.
+        """
+        self.assignments[self.first_undeferred :] = [
+            (len(self.orders), each) for _, each in self.assignments[self.first_undeferred :]
         ]
-        self.first_unpaid = len(self.assignments)
+        self.first_undeferred = len(self.assignments)
 
     @abstractmethod
     def decode(self, number: float, of_type: ValueType | None) -> Any: ...

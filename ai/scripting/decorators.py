@@ -1,4 +1,4 @@
-"""What marks a script's functions. This file imports nothing of the engine."""
+"""The decorators that mark a script's functions. This module imports nothing of the engine."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -15,7 +15,7 @@ class ScriptMark(NamedTuple):
 
 
 def condition(function: Function) -> Function:
-    """Make `function(mob, ...)` a word for `when`. It may only look."""
+    """Make `function(mob, ...)` a word for `when`. It can read the world, but not change it."""
     return _add_mark(function, ScriptMark("condition"))
 
 
@@ -30,7 +30,10 @@ def game(rules: Function) -> Function:
 
 
 def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Function]:
-    """Call `function(mob, event)` when the event reaches one of these kinds, or else the zone."""
+    """Call `function(mob, event)` when the event reaches a mob of the given kinds.
+
+    With no kinds, the function is called when the event reaches the zone.
+    """
     if not isinstance(event, str):
         raise TypeError('name the event, as in @on("death", mob="wolf")')
     mobs = (mob,) if isinstance(mob, str) else tuple(mob)

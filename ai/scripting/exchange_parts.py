@@ -1,4 +1,4 @@
-"""The parts of a script's `exchange`. This file imports nothing of the engine."""
+"""The parts of a script's `exchange`. This module imports nothing of the engine."""
 
 from typing import Any, NamedTuple
 
@@ -14,15 +14,15 @@ class ScriptPart(NamedTuple):
 
 
 def move(item: str, count: float = 1, giver: Any = ITSELF, to: Any = ITSELF) -> ScriptPart:
-    """From one holder to another."""
+    """Return a part that moves items from `giver` to `to`."""
     return ScriptPart(item, count, giver, to)
 
 
 def create(item: str, count: float = 1, to: Any = ITSELF) -> ScriptPart:
-    """Out of nothing."""
+    """Return a part that creates new items for `to`."""
     return ScriptPart(item, count, VOID, to)
 
 
 def destroy(item: str, count: float = 1, giver: Any = ITSELF) -> ScriptPart:
-    """Into nothing."""
+    """Return a part that takes items from `giver` and destroys them."""
     return ScriptPart(item, count, giver, VOID)

@@ -1,4 +1,4 @@
-"""Answering a search's questions about a script's game."""
+"""Answering a minimax search's questions about a script's game."""
 
 import ctypes
 import math
@@ -17,7 +17,10 @@ from world.state.records.minimax import MAX_MOVES, MAX_PLIES, MinimaxTurn
 
 
 class GameAdapter:
-    """It keeps nothing from one tick to the next: a search that goes on plays its line again."""
+    """Calls a script's `@game` class on behalf of a search.
+
+    It relies on nothing from an earlier tick: a search that continues replays its current line.
+    """
 
     def __init__(self, bridge: ScriptBridge, games: Mapping[str, Routine]) -> None:
         self._bridge, self._games, self._zone = bridge, games, bridge.values.zone
@@ -47,18 +50,19 @@ class GameAdapter:
         return self._answer(question, about) if question == GameQuery.TURN else 0
 
     def _ask(self, question: int, ply: int, number: int) -> Any:
-        """What the guard runs writes to no table, since it may be stopped at any point."""
+        """Answer one `GameQuery`. Guarded code can be stopped anywhere, so it writes to no
+        table."""
         if question == GameQuery.OPEN:
-            inquiry, values = self._zone.minimax_searches[number], self._bridge.values
-            self._routine, self._has_failed = self._games[values.text(inquiry.game)], False
-            self._row, self._inquiry = values.row(inquiry.owner), inquiry
-            inquiry.guesses, inquiry.deeper = self._bridge.guard.run(self._routine, self._open)
+            search, values = self._zone.minimax_searches[number], self._bridge.values
+            self._routine, self._has_failed = self._games[values.text(search.game)], False
+            self._row, self._search = values.row(search.owner), search
+            search.guesses, search.deeper = self._bridge.guard.run(self._routine, self._open)
             return None
         return self._bridge.guard.run(self._routine, self._answers[question], ply, number)
 
     def _open(self, *_: int) -> tuple[int, int]:
         self._game = game = self._routine.word.run()
-        self._positions[0] = self._known = self._bridge.values.text(self._inquiry.position)
+        self._positions[0] = self._known = self._bridge.values.text(self._search.position)
         self._player = game.turn(self._known)
         guesses = getattr(game, "guesses", 8) if hasattr(game, "guess") else 0
         deeper = getattr(game, "deeper", 4) if hasattr(game, "is_quiet") else 0
@@ -70,7 +74,7 @@ class GameAdapter:
         return guesses, deeper
 
     def _guess(self, _: int, number: int) -> None:
-        key, rolls = int(self._inquiry.key), count()
+        key, rolls = int(self._search.key), count()
         self._positions[0] = self._game.guess(
             self._known, self._player, lambda: _roll(key, number, next(rolls))
         )
@@ -78,7 +82,7 @@ class GameAdapter:
     def _turn(self, ply: int, _: int) -> MinimaxTurn:
         position = self._positions[ply]
         moves = self._game.moves(position)
-        self._moves[ply] = list(islice(moves, MAX_MOVES + 1))  # they may have no end
+        self._moves[ply] = list(islice(moves, MAX_MOVES + 1))  # the iterable may be endless
         if len(self._moves[ply]) > MAX_MOVES:
             raise ValueError(f"a position has at most {MAX_MOVES} moves")
         if not self._moves[ply]:

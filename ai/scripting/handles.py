@@ -1,4 +1,4 @@
-"""What a script is given: `Mob` and `Event`. A `Mob` has every word of the language."""
+"""`Mob` and `Event`, which a script receives. A `Mob` has every word of the brain language."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -26,7 +26,7 @@ from world.entities.handles import NOBODY
 from world.gameplay.item_exchange import MAX_PARTS
 from world.parsing.diagnostics import unknown_name
 
-MAX_ACTIONS = 64  # actions from one call
+MAX_ACTIONS = 64  # per call
 
 _TERMS, _ACTIONS = public_words(TERMS), public_words(ACTIONS)
 _GROUPS = {group.name.lower(): group for group in Group}
@@ -42,7 +42,7 @@ _DEFAULTS = {
 
 
 class ScriptCall(CallBuffer):
-    """One call of a script, and the way between its values and the tables' numbers."""
+    """One call of a script. It converts between the script's values and the tables' numbers."""
 
     def decode(self, number: float, of_type: ValueType | None) -> Any:
         if of_type is ValueType.ENTITY:
@@ -65,12 +65,12 @@ class ScriptCall(CallBuffer):
         return self.values.encode(value, of_type, row)
 
     def arguments(
-        self, word: Word, row: int, given: tuple[Any, ...], named: dict[str, Any]
+        self, word: Word, row: int, positional: tuple[Any, ...], named: dict[str, Any]
     ) -> Iterator[tuple[Parameter, float]]:
         names = [parameter.name for parameter in word.parameters]
-        values = dict(zip(names, given, strict=False)) | named
+        values = dict(zip(names, positional, strict=False)) | named
         missing = [p for p in word.parameters if p.name not in values and p.default is None]
-        if len(values) != len(given) + len(named) or set(values) - set(names) or missing:
+        if len(values) != len(positional) + len(named) or set(values) - set(names) or missing:
             raise TypeError(f"the arguments do not fit the form {word}")
         for each in word.parameters:
             if each.name in values:
@@ -83,10 +83,10 @@ class ScriptCall(CallBuffer):
 
 
 class Mob:
-    """A mob, a player, a pile or the zone, for the length of one call.
+    """A mob, a player, a pile or the zone. It is valid for one call of a script.
 
-    A term with no parameters is an attribute, such as `mob.health`; any other term, and any action,
-    is a method. A group is a list, such as `mob.enemies`. Nobody is None.
+    A term with no parameters is an attribute, such as `mob.health`. Any other term, and any action,
+    is a method. A group is a list, such as `mob.enemies`. `nobody` is None.
     """
 
     __slots__ = ("_call", "_handle")
@@ -102,18 +102,18 @@ class Mob:
 
     @property
     def id(self) -> int:
-        """As clients know it; 0 once it has gone."""
+        """The id by which clients know the entity, or 0 once it has gone."""
         row = self._row()
         return 0 if row < 0 else int(self._call.values.zone.entities[row].id)
 
     @property
     def vars(self) -> VariableMap:
-        """Its stats' bases too."""
+        """The entity's variables, and the base values of its stats."""
         return VariableMap(self._call, self._row(), self._handle)
 
     @property
     def stats(self) -> Mapping[str, float]:
-        """With their modifiers, as they were when the call began."""
+        """The entity's stats with their modifiers, as they were when the call began."""
         call, row = self._call, self._row()
         if row < 0:
             return {}
@@ -128,21 +128,21 @@ class Mob:
 
     @property
     def singles(self) -> list[Item]:
-        """Its single items, the oldest first."""
+        """The entity's single items (item instances), oldest first."""
         call, row = self._call, self._row()
         held = read_item_instances(call.values, call.items, row) if row >= 0 else []
         return [Item(call, each.handle) for each in held]
 
-    def exchange(self, *given: exchange_parts.ScriptPart) -> None:
-        """Do all of these, or fail and do none."""
+    def exchange(self, *parts: exchange_parts.ScriptPart) -> None:
+        """Carry out all the parts as one transaction, or fail and carry out none."""
         call, row, extras = self._call, self._row(), list[float]()
-        if not 0 < len(given) <= MAX_PARTS or not all(
-            isinstance(p, exchange_parts.ScriptPart) for p in given
+        if not 0 < len(parts) <= MAX_PARTS or not all(
+            isinstance(p, exchange_parts.ScriptPart) for p in parts
         ):
             raise TypeError(f"exchange takes 1 to {MAX_PARTS} parts: move, create or destroy")
         if not all(IS_INSTANT[order.action] for order in call.orders):
             raise RuntimeError("in one call, exchange cannot follow an action that takes time")
-        for item, count, *holders in given:
+        for item, count, *holders in parts:
             extras += (
                 call.encode(item, ValueType.ITEM, row),
                 call.encode(count, ValueType.NUMBER, row),
@@ -162,16 +162,16 @@ class Mob:
     def send(self, to: "Mob | None", name: str, /, **fields: object) -> None:
         """Send one player a message. A field may be anything that JSON can hold, or a `Mob`."""
         call, text = self._call, pack_message(str(name), fields, _mob_id)
-        whom = int(call.encode(to, ValueType.ENTITY, self._row()))
+        recipient = int(call.encode(to, ValueType.ENTITY, self._row()))
         self._order(
-            "send", BoundAction(ACTION_NUMBERS["_send"], whom, call.values.number_for(text))
+            "send", BoundAction(ACTION_NUMBERS["_send"], recipient, call.values.number_for(text))
         )
 
     def fact(self, name: str, about: "Mob | None" = None) -> bool:
-        """Whether it holds that fact."""
-        row, whom = self._row(), NOBODY if about is None else about._handle
+        """Return whether the entity holds that fact."""
+        row, subject = self._row(), NOBODY if about is None else about._handle
         return row >= 0 and bool(
-            call_term(self._call.values.zone, row, TERM_NUMBERS["_fact"], string_id(name), whom)
+            call_term(self._call.values.zone, row, TERM_NUMBERS["_fact"], string_id(name), subject)
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -208,7 +208,7 @@ class Mob:
             raise RuntimeError("a Mob lasts for one call; to remember one, put it in mob.vars")
         return self._call.values.row(self._handle)
 
-    def _ask(self, word: Word, /, *given: Any, **named: Any) -> Any:
+    def _ask(self, word: Word, /, *positional: Any, **named: Any) -> Any:
         call, row = self._call, self._row()
         if row < 0:
             is_unknown = (
@@ -218,7 +218,10 @@ class Mob:
         zone = call.values.zone
         if row not in call.rolls:
             call.rolls[row] = zone.entities[row].rolls
-        first, second, *_ = [value for _, value in call.arguments(word, row, given, named)] + [0, 0]
+        first, second, *_ = [value for _, value in call.arguments(word, row, positional, named)] + [
+            0,
+            0,
+        ]
         if word.name == "ready":
             return is_ability_ready(zone, row, first)
         return call.decode(
@@ -233,7 +236,7 @@ class Mob:
         rows, zone.grid.height.count = zone.grid.gathered[first : zone.grid.height.count], first
         return [Mob(self._call, handle) for handle in zone.entities["handle"][rows].tolist()]
 
-    def _act(self, word: Word, /, *given: Any, **named: Any) -> None:
+    def _act(self, word: Word, /, *positional: Any, **named: Any) -> None:
         call, row = self._call, self._row()
         if (
             WordFlag.NEEDS_BODY in word.traits
@@ -241,7 +244,7 @@ class Mob:
         ):
             raise RuntimeError(f"the zone has no body, so it cannot {word.name}")
         self._check_can_act(word.name)
-        call.orders.append(bind_action(word, call.arguments(word, row, given, named)))
+        call.orders.append(bind_action(word, call.arguments(word, row, positional, named)))
 
     def _order(self, name: str, action: BoundAction) -> None:
         self._check_can_act(name)
@@ -250,8 +253,8 @@ class Mob:
     def _check_can_act(self, name: str) -> None:
         call = self._call
         if call.actor != self._handle:
-            whom = "only the mob that the script was called for" if call.actor else "no condition"
-            raise RuntimeError(f"{whom} can {name}")
+            who = "only the mob that the script was called for" if call.actor else "no condition"
+            raise RuntimeError(f"{who} can {name}")
         if len(call.orders) == MAX_ACTIONS:
             raise RuntimeError(f"one call can do at most {MAX_ACTIONS} actions")
 
@@ -264,7 +267,7 @@ def _mob_id(value: object) -> object:
 
 @dataclass(frozen=True)
 class Event:
-    """What a handler is told. A value that the event does not give is None."""
+    """The event that a handler receives. A value that the event does not have is None."""
 
     name: str
     source: Mob | None = None

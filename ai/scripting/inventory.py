@@ -1,4 +1,4 @@
-"""What a body holds, as Python's values."""
+"""Reading a body's items as Python values."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -17,11 +17,11 @@ from world.jit import Table, kernel, new_table
 
 
 class HeldItem(NamedTuple):
-    """A single item."""
+    """An item instance that a body holds."""
 
     handle: int
     item: str
-    slot: str | None  # in which it is worn
+    slot: str | None  # the slot in which it is worn
     properties: dict[str, Any]
     is_bound: bool
 
@@ -30,8 +30,8 @@ class HeldItem(NamedTuple):
         return self.handle >> INSTANCE_INDEX_BITS
 
     def to_wire(self) -> dict[str, Any]:
-        told = {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
-        return told | {"bound": True} if self.is_bound else told
+        data = {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
+        return data | {"bound": True} if self.is_bound else data
 
 
 def read_inventory(values: ValueCodec, row: int) -> dict[str, int]:
@@ -40,7 +40,7 @@ def read_inventory(values: ValueCodec, row: int) -> dict[str, int]:
 
 
 def read_bound_items(values: ValueCodec, row: int) -> dict[str, int]:
-    """How many of each in its inventory are bound, if any is."""
+    """Return how many of each item in the inventory are bound, omitting items with none."""
     names = [name for name, count in np.asarray(values.zone.stacks)[:, row].tolist() if count]
     return {values.text(n): count for n in names if (count := _count_bound(values.zone, row, n))}
 
@@ -48,7 +48,7 @@ def read_bound_items(values: ValueCodec, row: int) -> dict[str, int]:
 def read_item_instances(
     values: ValueCodec, items: Mapping[str, ItemSpec], row: int
 ) -> list[HeldItem]:
-    """The oldest first."""
+    """Return the body's item instances, oldest first."""
     indexes = new_table(int, MAX_INSTANCES_HELD)
     count = _list_instances(values.zone, row, indexes) if len(values.zone.item_instances) else 0
     return _read_instances(values, items, indexes[:count][::-1])
@@ -63,8 +63,8 @@ def _read_instances(
 ) -> list[HeldItem]:
     rows = np.asarray(values.zone.item_instances)[indexes].tolist()
     numbers, found = np.asarray(values.zone.properties)[:, indexes].T.tolist(), []
-    for index, single, own in zip(indexes.tolist(), rows, numbers, strict=True):
-        serial, name, _, _, slot, is_marked = single
+    for index, instance, own in zip(indexes.tolist(), rows, numbers, strict=True):
+        serial, name, _, _, slot, is_marked = instance
         item = items[values.text(name)]
         types = item.property_types.items()
         properties = {n: values.plain(v, t) for (n, t), v in zip(types, own, strict=False)}

@@ -1,4 +1,4 @@
-"""Reading a world's scripts."""
+"""Loading a world's scripts, and reading the declarations of their marked functions."""
 
 import inspect
 import runpy
@@ -26,7 +26,7 @@ from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError, unknown_n
 from world.parsing.files import is_file, read_file
 
 MAX_PARAMETERS = 8
-LOAD_TIME_FACTOR = 10  # times the limit on one call: the limit on loading a file, with its imports
+LOAD_TIME_FACTOR = 10  # the time limit for loading a file and its imports, in limits for one call
 GAME_METHODS = "turn", "moves", "play", "score"
 _TYPES = {
     bool: ValueType.TRUTH,
@@ -40,7 +40,7 @@ _TYPES = {
 
 
 class ScriptHandler(NamedTuple):
-    mobs: tuple[str, ...]  # none, for the zone
+    mobs: tuple[str, ...]  # empty for the zone
     rule: Located[RuleSpec]
 
 
@@ -60,25 +60,26 @@ class Scripts:
     games: dict[str, Routine] = field(default_factory=dict)
     handlers: list[ScriptHandler] = field(default_factory=list)
     declarations: list[ScriptDeclaration] = field(default_factory=list)
-    source: bytes = b""  # all of it
+    source: bytes = b""  # the text of all the scripts
 
     def may_reference(self, name: str) -> bool:
         return name.encode() in self.source
 
     def handler_rules(self, entry: KindEntry, spec: WorldSpec) -> list[Located[RuleSpec]]:
-        """A handler is a rule with `continue`, ahead of all the brain's own."""
+        """Return a kind's handlers, as rules with `continue` that go before its brain's rules."""
         if entry.role is Role.CONTROLLER:
             return [each.rule for each in self.handlers if not each.mobs and len(entry.keys) == 2]
-        line = [entry.name] if entry.role is not Role.PILE and self.handlers else []
-        while line and line[-1] in spec.mobs and len(line) <= MAX_ANCESTORS:
-            line.append(spec.mobs[line[-1]].extends or "")
-        return [each.rule for each in self.handlers if set(each.mobs) & set(line)]
+        lineage = [entry.name] if entry.role is not Role.PILE and self.handlers else []
+        while lineage and lineage[-1] in spec.mobs and len(lineage) <= MAX_ANCESTORS:
+            lineage.append(spec.mobs[lineage[-1]].extends or "")
+        return [each.rule for each in self.handlers if set(each.mobs) & set(lineage)]
 
 
 def load_scripts(world: World, folder: Path | None = None) -> Scripts:
-    """Raises `WorldError` if one cannot be run, since every word in it would be missed.
+    """Run the world's scripts, and return what they declare.
 
-    With a folder, what is run is the file of the same name there.
+    Raises `WorldError` if a script cannot be run, because every word that it defines would then be
+    reported as unknown. With `folder`, the files of the same names in that folder are run instead.
     """
     scripts, findings, failed = Scripts(), world.findings, False
     for file in script_files(world):
@@ -97,20 +98,20 @@ def load_scripts(world: World, folder: Path | None = None) -> Scripts:
 
 
 def script_files(world: World) -> list[Path]:
-    files, faults = [], list[Diagnostic]()
+    files, errors = [], list[Diagnostic]()
     for index, name in enumerate(dict.fromkeys(world.spec.scripts)):
         try:
             files.append(_find_script(world, name, ("scripts", index)))
         except WorldError as error:
-            faults += error.faults
-    if faults:
-        world.findings.faults += faults
+            errors += error.faults
+    if errors:
+        world.findings.faults += errors
         world.findings.raise_any()
     return files
 
 
 def error_line(error: BaseException, file: Path) -> int | None:
-    """The last line of that file on the way to the error."""
+    """Return the last line of `file` in the error's traceback, or None."""
     if isinstance(error, SyntaxError) and error.filename == str(file):
         return error.lineno
     frames = traceback.walk_tb(error.__traceback__)
@@ -135,18 +136,18 @@ def _find_script(world: World, name: str, keys: KeyPath) -> Path:
 
 
 def _in_folder(file: Path, world: World, folder: Path) -> Path:
-    """`_find_script` has seen that it lies within the world's own."""
+    """Return the file's path under `folder`. `_find_script` has checked that it is in the world."""
     return folder / file.resolve().relative_to(world.sources.folder.resolve())
 
 
 def _marked_functions(file: Path) -> list[Callable[..., Any]]:
     run = partial(runpy.run_path, str(file), run_name=SCRIPT_MODULE + file.stem)
     try:
-        watch = CallTimer(file, LOAD_TIME_FACTOR * call_seconds())
-        names = watch.run_or_abandon(run)
+        timer = CallTimer(file, LOAD_TIME_FACTOR * call_seconds())
+        names = timer.run_or_abandon(run)
     except ScriptTimeout:
-        message = f"stopped here, as loading the file took over {watch.seconds:g} s"
-        raise WorldError(Diagnostic(file, watch.line, message)) from None
+        message = f"stopped here, as loading the file took over {timer.seconds:g} s"
+        raise WorldError(Diagnostic(file, timer.line, message)) from None
     except (Exception, SystemExit) as error:
         raise WorldError(Diagnostic(file, error_line(error, file), format_error(error))) from None
     found = (each for each in names.values() if inspect.isfunction(each) or inspect.isclass(each))
@@ -166,11 +167,11 @@ def _read_declaration(file: Path, function: Any, mark: ScriptMark) -> ScriptDecl
 def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclaration) -> None:
     scripts.declarations.append(declaration)
     file, line, name, word, mark = declaration
-    sort = RoutineType[mark.sort.upper()]
-    routine = Routine(word, sort, file, line, mark.event.partition("(")[0].strip())
-    if sort is not RoutineType.HANDLER:
+    routine_type = RoutineType[mark.sort.upper()]
+    routine = Routine(word, routine_type, file, line, mark.event.partition("(")[0].strip())
+    if routine_type is not RoutineType.HANDLER:
         words = {RoutineType.CONDITION: scripts.conditions, RoutineType.GAME: scripts.games}.get(
-            sort, scripts.actions
+            routine_type, scripts.actions
         )
         if first := words.get(word.name):
             message = f"{word.name!r} is already defined at {first.file}:{first.line}"
@@ -188,33 +189,35 @@ def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclarati
             world.findings.add(keys, unknown_name("mob", str(mob), world.mobs))
 
 
-def _signature(function: Callable[..., Any], sort: RoutineType) -> Word:
-    if inspect.isclass(function) != (sort is RoutineType.GAME):
+def _signature(function: Callable[..., Any], routine_type: RoutineType) -> Word:
+    if inspect.isclass(function) != (routine_type is RoutineType.GAME):
         raise TypeError("@game is for a class, and the other marks are for functions")
-    if sort is RoutineType.GAME:
+    if routine_type is RoutineType.GAME:
         if missing := [name for name in GAME_METHODS if not hasattr(function, name)]:
             raise TypeError(f"a game needs the methods {', '.join(missing)}")
         return declare_word(function, (), function)
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise TypeError("it should be a plain function, with no `async` or `yield`")
-    given = list(inspect.signature(function).parameters.values())
-    if sort is RoutineType.HANDLER:
-        if len(given) != 2:
+    parameters = list(inspect.signature(function).parameters.values())
+    if routine_type is RoutineType.HANDLER:
+        if len(parameters) != 2:
             raise TypeError("a handler takes (mob, event)")
         return declare_word(function, (), function)
-    if not 1 <= len(given) <= 1 + MAX_PARAMETERS:
+    if not 1 <= len(parameters) <= 1 + MAX_PARAMETERS:
         raise TypeError(f"it should take the mob, and then at most {MAX_PARAMETERS} arguments")
     hints = get_type_hints(function)
     result = (
         _annotation_type(hints.get("return", bool), "what it returns")
-        if sort is RoutineType.CONDITION
+        if routine_type is RoutineType.CONDITION
         else None
     )
-    return declare_word(function, tuple(_parameters(given[1:], hints)), function, result=result)
+    return declare_word(
+        function, tuple(_parameters(parameters[1:], hints)), function, result=result
+    )
 
 
-def _parameters(given: list[inspect.Parameter], hints: dict[str, Any]) -> Iterator[Parameter]:
-    for each in given:
+def _parameters(parameters: list[inspect.Parameter], hints: dict[str, Any]) -> Iterator[Parameter]:
+    for each in parameters:
         if each.kind is not each.POSITIONAL_OR_KEYWORD:
             raise TypeError(f"{each} should be a plain parameter")
         of_type = _annotation_type(hints.get(each.name), f"the parameter {each.name}")

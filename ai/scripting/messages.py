@@ -1,4 +1,4 @@
-"""A structured message for one player. Within a step it is JSON, so that it is one more text."""
+"""Structured messages for one player. Within a step a message is JSON, stored like any text."""
 
 import json
 import math
@@ -10,9 +10,14 @@ MAX_DEPTH = 8
 MAX_SAFE_INTEGER = 2**53
 
 
-def pack_message(name: str, fields: Mapping[str, object], other: Callable[[Any], object]) -> str:
-    """`other` gives the plain form of whatever is no JSON. Raises `TypeError` or `ValueError`."""
-    text = json.dumps([name, _to_json(fields, other, 0)], ensure_ascii=False, separators=(",", ":"))
+def pack_message(name: str, fields: Mapping[str, object], convert: Callable[[Any], object]) -> str:
+    """Return a message as JSON. Raises `TypeError` or `ValueError`.
+
+    `convert` is called for each value that JSON cannot hold, and returns its plain form.
+    """
+    text = json.dumps(
+        [name, _to_json(fields, convert, 0)], ensure_ascii=False, separators=(",", ":")
+    )
     if len(text.encode()) > MAX_MESSAGE_BYTES:
         raise ValueError(f"a message has at most {MAX_MESSAGE_BYTES:,} bytes")
     return text
@@ -23,7 +28,7 @@ def unpack_message(text: str) -> tuple[str, dict[str, Any]]:
     return name, fields
 
 
-def _to_json(value: object, other: Callable[[Any], object], depth: int) -> object:
+def _to_json(value: object, convert: Callable[[Any], object], depth: int) -> object:
     if depth > MAX_DEPTH:
         raise ValueError(f"a message nests at most {MAX_DEPTH} deep")
     match value:
@@ -36,7 +41,7 @@ def _to_json(value: object, other: Callable[[Any], object], depth: int) -> objec
         case float():
             return float(value) if math.isfinite(value) else None
         case list() | tuple():
-            return [_to_json(each, other, depth + 1) for each in value]
+            return [_to_json(each, convert, depth + 1) for each in value]
         case Mapping():
-            return {str(key): _to_json(each, other, depth + 1) for key, each in value.items()}
-    return other(value)
+            return {str(key): _to_json(each, convert, depth + 1) for key, each in value.items()}
+    return convert(value)

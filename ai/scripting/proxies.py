@@ -1,4 +1,4 @@
-"""What a script finds on a `Mob`: its variables, its items, and their properties."""
+"""The objects through which a script reaches a `Mob`'s variables, items and item properties."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -13,7 +13,7 @@ from world.parsing.diagnostics import unknown_name
 
 
 class Item(str):
-    """An item's name, which also stands for one particular item if `id` is not 0."""
+    """An item's name. If `id` is not 0, it also refers to one particular item instance."""
 
     _call: CallBuffer
     _number: int
@@ -25,7 +25,7 @@ class Item(str):
 
     @property
     def id(self) -> int:
-        """As clients know it."""
+        """The id by which clients know the item instance, or 0 if this is not an instance."""
         return (
             0
             if instance_index(self._call.values.zone, self._number) == NONE
@@ -72,7 +72,7 @@ class VariableMap(Mapping[str, Any]):
 
 
 class PropertyMap(Mapping[str, Any]):
-    """An item's, by name. Only a single item's can be set."""
+    """An item's properties, by name. Only those of a single item (an instance) can be set."""
 
     def __init__(self, call: CallBuffer, item: Item) -> None:
         self._call, self._item, self._declared = call, item, call.items[item]

@@ -1,4 +1,4 @@
-"""Python functions that the interpreter can call, and the built-in ones."""
+"""Routines: Python functions that the interpreter can call, and the built-in ones."""
 
 import json
 import re
@@ -15,35 +15,35 @@ from world.core.values import MAX_TEXT_CHARS, ValueType
 
 
 class RoutineType(Enum):
-    """What the function is given before its arguments."""
+    """What a routine's function receives before its arguments."""
 
     PLAIN = auto()  # nothing
-    TEMPLATE = auto()  # nothing, and its arguments come as they would be shown
-    MESSAGE = auto()  # nothing, and its arguments come as a client would get them
-    EXAMPLE = auto()  # likewise
-    RECORD = auto()  # the `ActorLog` of the entity that it is asked of
+    TEMPLATE = auto()  # nothing; its arguments are formatted for display
+    MESSAGE = auto()  # nothing; its arguments are converted as for a client
+    EXAMPLE = auto()  # the same as MESSAGE
+    RECORD = auto()  # the `ActorLog` of the entity before the dot
     CONDITION = auto()  # a `Mob`
     ACTION = auto()  # a `Mob` that can act
-    HANDLER = auto()  # that, and an `Event`
-    GAME = auto()  # it is a class; see `ai.scripting.game_adapter`
+    HANDLER = auto()  # a `Mob` that can act, and an `Event`
+    GAME = auto()  # the routine is a class; see `ai.scripting.game_adapter`
 
 
 @dataclass(frozen=True)
 class Routine:
     word: Word
     sort: RoutineType
-    file: Path | None = None  # of a script
+    file: Path | None = None  # only for a script's function
     line: int = 0
-    event: str = ""  # of a handler
+    event: str = ""  # only for a handler
 
     @cached_property
     def key(self) -> str:
-        """What a recording calls a script's function, wherever the world's folder is."""
+        """The name of a script's function in a recording, independent of the world's folder."""
         return f"{self.file and self.file.name}:{self.word.name}"
 
     @property
     def types(self) -> list[ValueType]:
-        """Of what it takes from the stack."""
+        """The types of the values that the routine takes from the stack."""
         return [ValueType.ENTITY] * (self.sort is RoutineType.RECORD) + [
             each.type for each in self.word.parameters
         ]
@@ -51,15 +51,15 @@ class Routine:
 
 @dataclass
 class ActorLog:
-    """What one entity has done in a simulation. No running server keeps these."""
+    """What one entity has done in a simulation. A running server does not keep these."""
 
     said: list[str] = field(default_factory=list)
     cues: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
-    messages: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # that it has got
-    page: str = ""  # of its conversation
+    messages: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # received
+    page: str = ""  # the text of its current dialogue page
     replies: list[str] = field(default_factory=list)
-    zone: str = ""  # that an actor is in
+    zone: str = ""  # the zone that an actor is in
 
 
 class TrainingExample(NamedTuple):
@@ -74,12 +74,12 @@ SCENARIO_ROUTINES: dict[str, Routine] = {}
 
 
 def _routine(
-    sort: RoutineType, result: ValueType, /, **parameters: ParameterSpec
+    routine_type: RoutineType, result: ValueType, /, **parameters: ParameterSpec
 ) -> Callable[[Any], None]:
     def add(function: Callable[..., Any]) -> None:
         word = declare_word(function, build_parameters(parameters), function, result=result)
-        (TEXT_ROUTINES if sort is RoutineType.PLAIN else SCENARIO_ROUTINES)[word.name] = Routine(
-            word, sort
+        (TEXT_ROUTINES if routine_type is RoutineType.PLAIN else SCENARIO_ROUTINES)[word.name] = (
+            Routine(word, routine_type)
         )
 
     return add
@@ -87,56 +87,56 @@ def _routine(
 
 @_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, part=ValueType.TEXT)
 def contains(text: str, part: str) -> bool:
-    """The part is somewhere in the text. These four ignore letter case."""
+    """The text contains `part`, ignoring letter case."""
     return part.casefold() in text.casefold()
 
 
 @_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, word=ValueType.TEXT)
 def mentions(text: str, word: str) -> bool:
-    """It is there as a whole word: `mentions(text, name)`."""
+    """The text contains `word` as a whole word, ignoring letter case: `mentions(text, name)`."""
     return bool(re.search(rf"(?<!\w){re.escape(word.casefold())}(?!\w)", text.casefold()))
 
 
 @_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, start=ValueType.TEXT)
 def starts_with(text: str, start: str) -> bool:
-    """The text begins so, apart from spaces."""
+    """The text begins with `start`, ignoring letter case and leading spaces."""
     return text.casefold().lstrip().startswith(start.casefold())
 
 
 @_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, end=ValueType.TEXT)
 def ends_with(text: str, end: str) -> bool:
-    """The text ends so, apart from spaces."""
+    """The text ends with `end`, ignoring letter case and trailing spaces."""
     return text.casefold().rstrip().endswith(end.casefold())
 
 
 @_routine(RoutineType.RECORD, ValueType.NUMBER, part=(ValueType.TEXT, '""'))
 def times_said(record: ActorLog, part: str) -> float:
-    """How many of the things that it has said, shouted or whispered contain that."""
+    """How many of the things that the actor has said, shouted or whispered contain `part`."""
     return sum(part.casefold() in text.casefold() for text in record.said)
 
 
 @_routine(RoutineType.RECORD, ValueType.TRUTH, part=(ValueType.TEXT, '""'))
 def said(record: ActorLog, part: str) -> bool:
-    """It has said, shouted or whispered something that contains that. With no actor before the
-    dot: anyone has."""
+    """The actor has said, shouted or whispered something that contains `part`. With no actor before
+    the dot, it is true if anyone has."""
     return any(part.casefold() in text.casefold() for text in record.said)
 
 
 @_routine(RoutineType.RECORD, ValueType.TEXT)
 def last_said(record: ActorLog) -> str:
-    """The last thing that it said."""
+    """The last thing that the actor said."""
     return record.said[-1] if record.said else ""
 
 
 @_routine(RoutineType.RECORD, ValueType.TRUTH, name=ValueType.CUE)
 def cued(record: ActorLog, name: str) -> bool:
-    """It has sent that cue."""
+    """The actor has sent that cue."""
     return name in record.cues
 
 
 @_routine(RoutineType.RECORD, ValueType.TRUTH, reason=ValueType.REASON)
 def refused(record: ActorLog, reason: str) -> bool:
-    """One of its commands has been refused, or has failed, for that reason."""
+    """One of the actor's commands has been refused, or has failed, for that reason."""
     return reason in record.refusals
 
 
@@ -148,13 +148,13 @@ def in_zone(record: ActorLog, name: str) -> bool:
 
 @_routine(RoutineType.RECORD, ValueType.TRUTH, part=(ValueType.TEXT, '""'))
 def told(record: ActorLog, part: str) -> bool:
-    """The page that the player's conversation is at contains that."""
+    """The player's current dialogue page contains `part`."""
     return bool(record.page) and part.casefold() in record.page.casefold()
 
 
 @_routine(RoutineType.RECORD, ValueType.TRUTH, part=ValueType.TEXT)
 def can_choose(record: ActorLog, part: str) -> bool:
-    """One of the replies on that page does."""
+    """One of the replies on the player's current dialogue page contains `part`."""
     return any(part.casefold() in text.casefold() for text in record.replies)
 
 
@@ -166,13 +166,14 @@ def got_message(record: ActorLog, name: str) -> bool:
 
 @_routine(RoutineType.RECORD, ValueType.TEXT, name=ValueType.CUE, field=ValueType.CUE)
 def message_field(record: ActorLog, name: str, field: str) -> str:
-    """Of the last such message, as text: `hero.message_field(quest, slain) == "3"`."""
+    """A field of the player's last message of that name, as text: `hero.message_field(quest, slain)
+    == "3"`."""
     value = dict(record.messages).get(name, {}).get(field, "")
     return value if isinstance(value, str) else json.dumps(value)
 
 
 def message_routine(name: str, types: dict[str, ValueType]) -> Routine:
-    """It gives None if the message is too long."""
+    """Return a routine that packs a `send` message. It returns None if the message is too long."""
 
     def fill(*values: object) -> str | None:
         try:
@@ -193,8 +194,11 @@ def example_routine(name: str, types: dict[str, ValueType]) -> Routine:
 
 
 def template_routine(pieces: list[str], types: list[ValueType], is_limited: bool) -> Routine:
-    """For a text with values in braces. There is one more piece than there are values. It gives
-    None if the text is too long."""
+    """Return a routine that fills in a text with values in braces.
+
+    There is one more piece than there are values. If `is_limited`, the routine returns None for a
+    text that is too long.
+    """
 
     def fill(*values: str) -> str | None:
         text = "".join(piece + value for piece, value in zip(pieces, (*values, ""), strict=True))

@@ -1,4 +1,4 @@
-"""What a world's scripts declare, as plain data, from which its brains compile with none run."""
+"""The scripts' declarations as plain data, so that brains can compile without running a script."""
 
 from pathlib import Path
 from typing import Any, NoReturn

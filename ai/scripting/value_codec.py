@@ -1,4 +1,4 @@
-"""Between the numbers in a zone's tables and Python's values."""
+"""Converting between the numbers in a zone's tables and Python values."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -27,9 +27,9 @@ from world.parsing.diagnostics import unknown_name
 @dataclass
 class ValueCodec:
     zone: AiZone
-    names: Mapping[ValueType, Collection[str]]  # those that must have been declared
+    names: Mapping[ValueType, Collection[str]]  # for the types whose names must be declared
     constants: Mapping[int, str]  # the program's texts and the world's names, by id
-    runtime_texts: dict[int, str] = field(default_factory=dict)  # those that have come up in play
+    runtime_texts: dict[int, str] = field(default_factory=dict)  # texts created during play, by id
 
     def text(self, number: float) -> str:
         key = 0 if math.isnan(number) else int(number)
@@ -42,7 +42,7 @@ class ValueCodec:
         return number
 
     def intern_checked(self, text: str) -> int:
-        """Of one that a script has made. Raises `ValueError`."""
+        """Return the id of a text that a script made. Raises `ValueError` if it is not allowed."""
         if string_id(text) not in self.constants:
             if len(text) > MAX_TEXT_CHARS:
                 raise ValueError(f"a text has at most {MAX_TEXT_CHARS} characters, not {len(text)}")
@@ -51,11 +51,11 @@ class ValueCodec:
         return self.number_for(text)
 
     def row(self, handle: float) -> int:
-        """Also of one who lies dead. NONE if it has gone."""
-        return _remains_of(self.zone, int(handle))
+        """Return the entity's row, even if it is dead, or NONE if it has gone."""
+        return _row_even_if_dead(self.zone, int(handle))
 
     def client_id(self, handle: int) -> int:
-        """Also of a mob that has gone."""
+        """Return the id by which clients know the entity, even for a mob that has gone."""
         row = self.row(handle)
         return 2 * handle if row < 0 else int(self.zone.entities[row].id)
 
@@ -64,7 +64,7 @@ class ValueCodec:
         return None if math.isinf(x) else (x, y)
 
     def display(self, number: float, of_type: ValueType) -> str:
-        """As it would stand in a sentence."""
+        """Format a value as it would appear in a sentence."""
         if of_type is ValueType.TRUTH:
             return "true" if number else "false"
         if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
@@ -79,7 +79,8 @@ class ValueCodec:
         return self.text(self.name_of(number) if of_type is ValueType.ITEM else number)
 
     def plain(self, number: float, of_type: ValueType) -> bool | float | str | list[float] | None:
-        """As a client gets it. What is unknown, nobody or nothing is None."""
+        """Convert a value to the form that a client gets. Unknown, nobody and nothing become
+        None."""
         if of_type is ValueType.TRUTH:
             return bool(number)
         if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
@@ -100,14 +101,15 @@ class ValueCodec:
         return _name_of(self.zone, int(item))
 
     def refusal(self, outcome: int) -> Refusal:
-        """Of a failure."""
+        """Return the refusal for a failed outcome: a built-in one, or one of the world's
+        `refusals`."""
         if outcome < FIRST_ID:
             return Outcome(outcome)
         reasons = cast("Mapping[str, str]", self.names[ValueType.REASON])
         return CustomRefusal(self.text(outcome), reasons.get(self.text(outcome), ""))
 
     def encode(self, value: object, of_type: ValueType, row: int) -> float:
-        """Of any value but an entity. Raises `TypeError` or `ValueError`."""
+        """Convert any value but an entity to its number. Raises `TypeError` or `ValueError`."""
         match value:
             case bool() if of_type is ValueType.TRUTH:
                 return value
@@ -118,8 +120,10 @@ class ValueCodec:
             case str() if of_type.is_name:
                 return self.number_for(self._declared(value, of_type))
             case str() if of_type is ValueType.PLACE:
-                sort = ValueType.DOOR if value in self.names[ValueType.DOOR] else ValueType.REGION
-                name, catalog = string_id(self._declared(value, sort)), self.zone.catalog
+                place_type = (
+                    ValueType.DOOR if value in self.names[ValueType.DOOR] else ValueType.REGION
+                )
+                name, catalog = string_id(self._declared(value, place_type)), self.zone.catalog
                 places: list[DoorDef | RegionDef] = [*catalog.regions, *catalog.doors]
                 found = [each for each in places if each.name == name]
                 return pack_point(found[0].x, found[0].y) if found else 0
@@ -141,7 +145,7 @@ class ValueCodec:
 
 
 @kernel
-def _remains_of(zone: AiZone, handle: int) -> int:
+def _row_even_if_dead(zone: AiZone, handle: int) -> int:
     return row_even_if_dead(zone, handle)
 
 

@@ -1,17 +1,18 @@
 """Stopping a script that runs too long.
 
-This is the only clock within the step. `ai.scripting.guard` notes what it stops, for a recording.
+This is the only clock within the step. `ai.scripting.guard` records each stop, for replay.
 
-A thread samples which scripts are running. It counts its samples and not the time between them, so
-a process that was suspended or swapped out is not taken for a loop. An overdue script is stopped by
-ever rougher means, since an exception at just any point could leave a lock held:
+A thread samples which scripts are running. It counts samples rather than the time between them, so
+a process that was suspended or swapped out is not mistaken for a loop. An exception at an arbitrary
+point could leave a lock held, so an overdue script is stopped by increasingly forceful means:
 
-1. `ScriptTimeout` is raised at its own next line, and its `finally` blocks run.
-2. If it catches that, `ScriptTimeout` is raised at each of its lines.
-3. If it stays inside a library, it is raised there too. It is never raised in the engine's code.
+1. `ScriptTimeout` is raised at the script's next line, and its `finally` blocks run.
+2. If the script catches that, `ScriptTimeout` is raised at each of its lines.
+3. If it stays inside a library, the exception is raised there too, but never in engine code.
 
-Only the main thread can take a signal, which is what ends a sleep, a wait or a regular expression.
-The last of those never lets the sampling thread run, so a timer of CPU time sends the signal too.
+Only the main thread can receive a signal, which is what interrupts a sleep, a wait or a regular
+expression. A regular expression never lets the sampling thread run, so a CPU timer sends the signal
+too.
 """
 
 import atexit
@@ -32,15 +33,15 @@ from world.core.background import run_in_background
 Result = TypeVar("Result")
 
 LIMIT_VARIABLE = "TEEM_SCRIPT_SECONDS"
-CALL_SECONDS = 1.0  # unless that variable says otherwise
-MIN_SECONDS = 0.2  # of any limit; well above what one sample counts for
+CALL_SECONDS = 1.0  # the default, if that environment variable is not set
+MIN_SECONDS = 0.2  # the lowest limit; well above the time that one sample counts for
 SAMPLE_SECONDS = 0.05
-LIBRARY_SECONDS = 0.2  # overdue, after which a library is interrupted
-ABANDON_SECONDS = 1.0  # overdue, after which a thread that cannot be woken is left behind
-IDLE_SECONDS = 1.0  # with no sample in any call, after which their total starts again
-SIGNAL = signal.SIGVTALRM  # SIGALRM is often the program's own, or its test runner's
+LIBRARY_SECONDS = 0.2  # how long a call is overdue before a library is interrupted
+ABANDON_SECONDS = 1.0  # how long a call is overdue before a thread that cannot wake is abandoned
+IDLE_SECONDS = 1.0  # after this long with no sample in any call, the calls' total is reset
+SIGNAL = signal.SIGVTALRM  # the host program or its test runner often uses SIGALRM
 
-SCRIPT_MODULE = "teem_script_"  # how each script's `__name__` begins
+SCRIPT_MODULE = "teem_script_"  # the prefix of each script's `__name__`
 _ENGINE = "ai.", "world."
 _DEBUGGERS = "bdb", "pydevd", "_pydevd"
 
@@ -48,11 +49,11 @@ now = time.monotonic
 
 
 class ScriptTimeout(BaseException):
-    """It is no `Exception`, so that few scripts catch it."""
+    """Stops an overdue script. It is not an `Exception`, so that few scripts catch it."""
 
 
 def call_seconds() -> float:
-    """How long one call may take. Raises `ValueError`."""
+    """Return the time limit for one call. Raises `ValueError` if the setting is invalid."""
     text = os.environ.get(LIMIT_VARIABLE) or str(CALL_SECONDS)
     try:
         seconds = float(text)
@@ -64,33 +65,33 @@ def call_seconds() -> float:
 
 
 class CallTimer:
-    """Over some calls into one file. It is spent once it has stopped one."""
+    """Times a series of calls into one file. It cannot be reused once it has stopped a call."""
 
     def __init__(self, file: Path, seconds: float, total_seconds: float = math.inf) -> None:
         self.seconds, self.total_seconds = seconds, total_seconds
-        self.line: int | None = None  # at which it was found overdue
-        self.is_over_total = False  # and no one call took too long
+        self.line: int | None = None  # the line at which the call was found overdue
+        self.is_over_total = False  # the total ran out, though no single call took too long
         self._file = str(file)
         self._in_call = self._in_all = self._sampled_at = 0.0
-        self._overdue: float | None = None  # for how long
-        self._entry: FrameType | None = None  # during a call
+        self._overdue: float | None = None  # seconds overdue
+        self._entry: FrameType | None = None  # set during a call
         self._trapped: list[FrameType] = []
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Raises `ScriptTimeout` for an overdue call, whatever that did about being stopped."""
+        """Call the function. Raises `ScriptTimeout` if it was overdue, even if it caught that."""
         thread, tracer = threading.get_ident(), sys.gettrace()
-        outer = _sampler.watches.get(thread)
+        outer = _sampler.timers.get(thread)
         if not _sampler.ensure_started(thread) and not tracer:
             sys.settrace(_trace_nothing)  # no other thread could turn tracing on for this one
         self._entry, self._in_call = sys._getframe(), 0.0
         try:
-            _sampler.watches[thread] = self
+            _sampler.timers[thread] = self
             return function(*arguments)
         finally:
             self._entry = None
-            del _sampler.watches[thread]
+            del _sampler.timers[thread]
             if outer:
-                _sampler.watches[thread] = outer
+                _sampler.timers[thread] = outer
             while self._trapped:
                 self._trapped.pop().f_trace = None
             if sys.gettrace() in (_trace_nothing, None) and sys.gettrace() is not tracer:
@@ -99,7 +100,10 @@ class CallTimer:
                 raise ScriptTimeout
 
     def run_or_abandon(self, function: Callable[[], Result]) -> Result:
-        """As `run`, for one that touches no zone, and so may be left asleep on a thread."""
+        """Like `run`, but off the main thread a call that cannot be stopped is abandoned.
+
+        The function must touch no zone, because it may be left asleep on a background thread.
+        """
         if threading.current_thread() is threading.main_thread():
             return self.run(function)
         result = run_in_background(lambda: self.run(function))
@@ -109,7 +113,7 @@ class CallTimer:
         return result.result()
 
     def count(self, seconds: float, top: FrameType | None) -> bool:
-        """Of one sample. Returns whether the call is overdue."""
+        """Count one sample of that many seconds. Returns whether the call is overdue."""
         frames = self._frames(top)
         if self._overdue is not None:
             self._overdue += seconds
@@ -124,7 +128,7 @@ class CallTimer:
         return self._overdue is not None
 
     def interrupt(self, top: FrameType | None) -> None:
-        """From a signal's handler, on the script's own thread. It waits until that is due."""
+        """Stop the call if it is overdue. A signal handler calls this on the script's thread."""
         if self._overdue is None or not (frames := self._stoppable(top)):
             return
         if self._overdue or frames[-1] is not top:
@@ -139,7 +143,7 @@ class CallTimer:
             self._trap(frame)
 
     def on_trap_fired(self, frame: FrameType) -> None:
-        """Python turns all tracing off when a trace function raises."""
+        """Turn tracing back on, because Python turns it off when a trace function raises."""
         if self._entry:
             sys.settrace(_trace_nothing)
             if self._overdue:
@@ -152,7 +156,7 @@ class CallTimer:
         frame.f_trace_opcodes = bool(self._overdue)  # `while True: pass` has no next line
 
     def _stoppable(self, top: FrameType | None) -> list[FrameType]:
-        """The frames in which `ScriptTimeout` may be raised by now, the outermost first."""
+        """Return the frames in which `ScriptTimeout` may be raised by now, outermost first."""
         frames, is_in_engine = [], False
         for frame in reversed(self._frames(top)):
             is_own = _module_of(frame).startswith(SCRIPT_MODULE)
@@ -162,7 +166,7 @@ class CallTimer:
         return frames
 
     def _frames(self, top: FrameType | None) -> list[FrameType]:
-        """Those of the call, the innermost first; or none, if it has ended."""
+        """Return the call's frames, innermost first, or an empty list if the call has ended."""
         frames = []
         while top and top is not self._entry:
             frames.append(top)
@@ -171,11 +175,14 @@ class CallTimer:
 
 
 class _Trap:
-    """A frame's trace function. Python drops it when it raises, which is how that is noticed. So
-    it takes no `self`, which the traceback would keep alive."""
+    """A frame's trace function, which raises `ScriptTimeout`.
 
-    def __init__(self, watch: CallTimer, frame: FrameType) -> None:
-        self._watch, self._frame = watch, frame
+    Python drops a trace function that raises, so `__del__` detects that the trap has fired.
+    `__call__` takes no `self`, because the traceback would keep the trap alive.
+    """
+
+    def __init__(self, timer: CallTimer, frame: FrameType) -> None:
+        self._timer, self._frame = timer, frame
 
     @staticmethod
     def __call__(frame: FrameType, event: str, argument: Any) -> None:
@@ -183,31 +190,35 @@ class _Trap:
             raise ScriptTimeout
 
     def __del__(self) -> None:
-        self._watch.on_trap_fired(self._frame)
+        self._timer.on_trap_fired(self._frame)
 
 
 class _Sampler:
-    """It starts with the first script, so a world with none has no thread, timer or handler."""
+    """Samples the running scripts.
+
+    It starts with the first script, so a world with no scripts has no thread, timer or handler.
+    """
 
     def __init__(self) -> None:
         self.reset()
 
     def reset(self) -> None:
-        """A fork has neither the thread nor the timer."""
-        self.watches: dict[int, CallTimer] = {}  # by thread
+        """Return to the unstarted state. A forked child has neither the thread nor the timer."""
+        self.timers: dict[int, CallTimer] = {}  # by thread
         self._main = threading.main_thread().ident
         self._is_sampling = self._has_handler = self._is_timing = False
         self._sampled_at = 0.0
 
     def ensure_started(self, thread: int) -> bool:
-        """Returns whether that is the main thread."""
+        """Start sampling if necessary. Returns whether `thread` is the main thread."""
         if not self._is_sampling:
             self._is_sampling = True
             threading.Thread(target=self._keep_sampling, name="watchdog", daemon=True).start()
         if thread == self._main and not self._is_timing:
             if not self._has_handler:
                 signal.signal(SIGNAL, self._on_signal)
-                atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)  # or it would kill
+                # A timer left running at exit would kill the process.
+                atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
                 self._has_handler = True
             self._is_timing = True
             signal.setitimer(signal.ITIMER_VIRTUAL, SAMPLE_SECONDS)
@@ -221,25 +232,25 @@ class _Sampler:
                     signal.pthread_kill(thread, SIGNAL)
 
     def _sample(self) -> list[int]:
-        """Returns the threads that are overdue."""
+        """Sample every running script, and return the threads that are overdue."""
         before, self._sampled_at = self._sampled_at, now()
         seconds, overdue = min(self._sampled_at - before, 2 * SAMPLE_SECONDS), []
-        for thread, watch in self.watches.copy().items():
+        for thread, timer in self.timers.copy().items():
             top = sys._current_frames().get(thread)
-            if watch.count(seconds, top):
+            if timer.count(seconds, top):
                 overdue.append(thread)
                 if thread != self._main:
-                    watch.set_traps(top)
+                    timer.set_traps(top)
         return overdue
 
     def _on_signal(self, _: int, top: FrameType | None) -> None:
-        """The timer lapses once it finds no script running."""
+        """Handle the signal. The timer is restarted only while a script is running."""
         self._is_timing = False
-        if watch := self.watches.get(threading.get_ident()):
+        if timer := self.timers.get(threading.get_ident()):
             self.ensure_started(threading.get_ident())
             if now() - self._sampled_at > 1.5 * SAMPLE_SECONDS:
                 self._sample()
-            watch.interrupt(top)
+            timer.interrupt(top)
 
 
 def _module_of(frame: FrameType) -> str:
@@ -247,7 +258,7 @@ def _module_of(frame: FrameType) -> str:
 
 
 def _trace_nothing(frame: FrameType, event: str, argument: Any) -> None:
-    """While there is a global trace function, each frame's own is called."""
+    """Do nothing. Python calls a frame's own trace function only while a global one is set."""
 
 
 _sampler = _Sampler()
