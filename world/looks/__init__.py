@@ -1,8 +1,10 @@
-"""How things are drawn. Nothing here changes a zone's state or a route.
+"""Looks: the shapes and colours with which the web client draws things.
 
-    shapes    what can be drawn, each with its usual colours
-    models    `look`, as a world's files give it
-    choosing  a whole look, from as much as is given
+- specs: the YAML models of `look`
+- shapes: every shape that can be drawn, with its default colours
+- defaults: fills in whatever a look leaves out
 
-A map's looks are laid out in `world.maps.model.scenery`. The drawing itself is the page's.
+Nothing here affects a zone's state or its pathfinding. A map's looks are laid out in
+`world.maps.model.scenery`, and the web client does the drawing. This package may import
+`world.parsing` and the layers below it.
 """

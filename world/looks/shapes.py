@@ -1,4 +1,4 @@
-"""Every shape that the page can draw, with its usual colour and trim."""
+"""Every shape that the web client can draw, with its default colour and trim."""
 
 ShapeColours = dict[str, tuple[str, str]]
 
@@ -111,7 +111,7 @@ DOORS: ShapeColours = {
     "bars": ("#c3cad3", "#2c2f36"),
 }
 
-# Words in a name that suggest a shape, beside the shapes' own names.
+# Words in a name that suggest a shape, in addition to the shapes' own names.
 SHAPE_HINTS = {
     word: shape
     for shape, words in {

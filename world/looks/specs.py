@@ -1,4 +1,4 @@
-"""`look`, as a world's files give it."""
+"""YAML models of `look`, for each sort of thing that can be drawn."""
 
 from typing import Annotated, Any, TypeVar
 
@@ -11,7 +11,8 @@ from world.parsing.schema import Name, Number, Spec
 
 Value = TypeVar("Value")
 
-# Left out of a world's dump, and so of the fingerprint by which saved state is matched to it.
+# A cosmetic field is left out of the world's dump, and so out of the fingerprint that matches saved
+# state to the world.
 Cosmetic = Annotated[Value, Field(exclude=True)]
 
 
@@ -50,14 +51,16 @@ Colour = Annotated[Name, AfterValidator(_colour)]
 
 
 class Look(Spec):
-    """A bare word is short for `{shape: ...}`."""
+    """How something is drawn. A bare word is short for `{shape: ...}`."""
 
     shape: Name | None = None
     """One of [the shapes](../topics/looks.md#shapes) for that sort of thing."""
     colour: Colour | None = None
-    """A CSS name, or hex in quotes: `"#4a90d9"`. By default, the shape's own."""
+    """The main colour: a CSS name, or hex in quotes, as in `"#4a90d9"`. The default is the shape's
+    own colour.
+    """
     trim: Colour | None = None
-    """Its second colour."""
+    """The secondary colour, written like `colour`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -71,7 +74,7 @@ class BodyLook(Look):
     ) = None
     """A [figure or an icon](../topics/looks.md#shapes)."""
     size: Annotated[Number, Field(ge=0.25, le=4)] = 1
-    """Multiplies how large it is drawn, which follows its `radius`. From 0.25 to 4."""
+    """Multiplies the drawn size, which otherwise follows the body's `radius`. From 0.25 to 4."""
 
 
 class IconLook(Look):
@@ -93,8 +96,9 @@ class SceneryLook(Look):
     placeholder = {"shape": "dirt"}
 
     shape: Annotated[Name, _shape_validator(SURFACES | SOLIDS), _shape_schema(SURFACES | SOLIDS)]
-    """A [surface](../topics/looks.md#shapes), for the ground there; or a solid, for what blocks
-    there."""
+    """A [surface](../topics/looks.md#shapes), which is drawn on the ground there, or a solid, which
+    is drawn on the obstacles there.
+    """
 
 
 class DoorLook(Look):
@@ -104,16 +108,18 @@ class DoorLook(Look):
 
 class MapLook(Spec):
     ground: SurfaceLook | None = None
-    """By default, `grass`."""
+    """The look of the ground. The default is `grass`."""
     obstacles: SolidLook | None = None
-    """Of those with no look of their own, and of all beyond the map's edge. By default, `rock`."""
+    """The look of obstacles that have none of their own, and of everything beyond the map's edge.
+    The default is `rock`.
+    """
 
 
 AnyLook = TypeVar("AnyLook", bound=Look)
 
 
 def merge_looks(base: AnyLook | None, own: AnyLook | None) -> AnyLook | None:
-    """The base, with the keys that the other sets. An empty one clears it."""
+    """Return `base` overlaid with the keys that `own` sets. An empty `own` clears the look."""
     if base is None or own is None or not own.model_fields_set:
         return own or base
     return base.model_copy(update=own.model_dump(exclude_unset=True))

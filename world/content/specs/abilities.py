@@ -1,4 +1,4 @@
-"""Abilities, effects and items, as a world's files give them."""
+"""YAML models of abilities, effects, and the stat modifiers that effects share with equipment."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -59,46 +59,74 @@ class AbilitySpec(Spec):
     placeholder = {"damage": 0}
 
     damage: Formula = 0
-    """Before armour. A number, or an expression on the user in which `it` is the one touched."""
+    """The damage dealt, before armour. It is a number, or an expression that is evaluated for the
+    user, in which `it` is the entity that is hit.
+    """
     type: Name = PHYSICAL
-    """Of the damage: any name, for `armour` to answer."""
+    """The damage type. It can be any name, and `armour` can refer to it."""
     heals: Formula = 0
-    """Likewise: health for the one it is used on; if that is an enemy, for the user."""
+    """The health restored to the target, or to the user if the target is an enemy. It is a number
+    or an expression, as `damage` is.
+    """
     cost: Annotated[dict[Name, Formula], Field(max_length=MAX_COSTS)] = {}
-    """What the user pays as it lands, by variable or item: `{mana: 10 + level, arrow: 1}`."""
+    """The variables or items that the user pays when the ability takes effect: `{mana: 10 + level,
+    arrow: 1}`.
+    """
     effect: Name | None = None
-    """An effect to put on each one whom it touches."""
+    """An effect to apply to each entity that the ability hits."""
     on: Literal["enemy", "ally", "self"] | None = None
-    """Whom it is for: `ally` if it only heals, and else `enemy`. One is one's own ally here."""
+    """Who the ability is used on. The default is `ally` if it only heals, and otherwise `enemy`.
+    The user counts as its own ally.
+    """
     range: Reach = 1
-    """Between the bodies' edges. A wall between their centres blocks it."""
+    """The greatest distance between the edges of the user and the target. A wall between their
+    centres blocks the ability.
+    """
     cooldown: Seconds = 1
-    """From when it lands or is interrupted. A body uses at most one ability a tick."""
+    """Seconds until the ability can be used again, counted from when it takes effect or is
+    interrupted. A body uses at most one ability a tick.
+    """
     cast_time: Seconds = 0
-    """The user stands still this long first."""
+    """Seconds that the user stands still before the ability takes effect."""
     interruptible: bool = True
-    """Whether an ability that `interrupts` ends its cast. A stun always does."""
+    """Whether an ability with `interrupts` can end this ability's cast. A stun always ends it."""
     interrupts: bool = False
-    """It ends its victim's cast, and starts that ability's cooldown."""
+    """Whether the ability ends its victim's cast, which starts the interrupted ability's
+    cooldown.
+    """
     area: Reach = 0
-    """It touches all enemies, or all allies, this near the centre and not behind a wall."""
+    """The radius of the area of effect. The ability hits all enemies, or all allies, that are this
+    near the centre and not behind a wall.
+    """
     around: Literal["target", "self"] = "target"
-    """The area's centre: where the target stood when the cast began, or the user."""
+    """The centre of the `area`. With `target`, it is where the target stood when the cast began.
+    With `self`, it is the user.
+    """
     taunt: Seconds = 0
-    """The victim must target the user this long, and the user's threat rises to the top."""
+    """Seconds for which the victim must target the user. The user's threat also rises to the top of
+    the victim's threat list.
+    """
     threat: Factor = 1
-    """Multiplies the threat that it draws."""
+    """Multiplies the threat that the ability generates."""
     projectile: Name | None = None
-    """One of the world's `projectiles`. The ability then lands on whoever that touches."""
+    """The name of one of the world's `projectiles` to fire. The ability then takes effect on
+    whoever the projectile hits.
+    """
     aim: Literal["exact", "estimate", "straight"] = "exact"
-    """Of a projectile: at the exact intercept; at where the victim will be after the time that it
-    takes to fly to where the victim is; or just there."""
+    """How the projectile is aimed. `exact` aims at the exact point of interception. `estimate` aims
+    at where the victim will be after the time that it takes to fly to the victim's current
+    position. `straight` aims at the victim's current position.
+    """
     acceleration: bool = False
-    """With `aim: estimate`: allow for how the victim has been turning or changing speed."""
+    """With `aim: estimate`, whether to allow for how the victim has been turning or changing
+    speed.
+    """
     spread: Annotated[Number, Field(ge=0, le=180)] = 0
-    """Each shot strays by up to this many degrees, to either side."""
+    """Each projectile strays from its aim by up to this many degrees, to either side."""
     look: Cosmetic[IconLook | None] = None
-    """Its [icon](../topics/looks.md), whose colour is also that of its strike or bolt."""
+    """The ability's [icon](../topics/looks.md). Its strike or bolt is drawn in the icon's
+    colour.
+    """
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
@@ -126,33 +154,42 @@ class AbilitySpec(Spec):
 
 
 class ModifierSourceSpec(Spec):
-    """What an effect and a piece of equipment share."""
+    """The keys that effects and equipment share."""
 
     adds: Modifiers = {}
-    """To the bearer's stats, `speed`, `max_health` or `power`: `{strength: 5}`. An item may name
-    one of its properties in place of a number."""
+    """Amounts to add to the bearer's stats, `speed`, `max_health` or `power`: `{strength: 5}`. An
+    item may name one of its properties in place of a number.
+    """
     multiplies: Modifiers = {}
-    """Likewise, after all that is added."""
+    """Factors that multiply the bearer's stats, written as in `adds`. They apply after all
+    additions.
+    """
     armour: Armour = {}
-    """Further armour, which takes its share of what the bearer's own lets through."""
+    """Extra armour. It stops its share of the damage that gets through the bearer's own armour."""
 
 
 class EffectSpec(ModifierSourceSpec):
     placeholder = {"duration": 1}
 
     duration: Period
-    """Putting it on again starts this afresh. It does not stack."""
+    """Seconds that the effect lasts. Applying it again restarts the duration, and does not
+    stack.
+    """
     damage: Amount = 0
-    """At each pulse, before armour. It draws threat to whoever put it on."""
+    """The damage dealt at each pulse, before armour. It generates threat for whoever applied the
+    effect.
+    """
     type: Name = PHYSICAL
-    """Of the damage."""
+    """The damage type."""
     heals: Amount = 0
-    """At each pulse."""
+    """The health restored at each pulse."""
     every: Period = 1
-    """The time between pulses. The first comes this long after the start."""
+    """Seconds between pulses. The first pulse comes this long after the effect is applied."""
     speed: Factor = 1
-    """Multiplies the bearer's speed. With 0 it cannot walk, but can fight."""
+    """Multiplies the bearer's speed. With 0, the bearer cannot walk but can still fight."""
     power: Factor = 1
     """Multiplies the damage of the bearer's abilities."""
     stun: bool = False
-    """The bearer neither thinks nor acts. Its tasks resume afterwards."""
+    """Whether the bearer is stunned, so that it neither thinks nor acts. Its tasks resume
+    afterwards.
+    """

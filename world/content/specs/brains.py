@@ -1,4 +1,4 @@
-"""Brains and triggers, as a world's files give them. Conditions and actions are still text."""
+"""YAML models of brains, states, rules and triggers. Conditions and actions are still text."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -20,7 +20,7 @@ from world.parsing.schema import (
     Spec,
 )
 
-MAX_RULES = 64  # of a state with its parents; a mob keeps a bit for each
+MAX_RULES = 64  # in a state and its parents together; a mob keeps one bit for each
 MAX_STATES = 256
 MAX_CHOICES = 16
 
@@ -31,30 +31,38 @@ class ChoiceSpec(Spec):
     placeholder = {"do": ""}
 
     do: Actions
-    """The actions."""
+    """The actions to run if this choice is picked."""
     weight: Expression = "1"
-    """A number or an expression. One of 0 or less is never chosen."""
+    """How likely this choice is, relative to the others: a number or an expression. A choice with a
+    weight of 0 or less is never picked.
+    """
 
 
 class ReactionSpec(Spec):
-    """What a rule and a trigger share."""
+    """The keys that rules and triggers share."""
 
     placeholder = {"do": ""}
 
     name: Name | None = None
-    """Any word. With it, `once` and `cooldown` remember that it has fired, however it is edited."""
+    """An optional name, which can be any word. With a name, `once` and `cooldown` remember that the
+    rule has fired, however the rule is edited.
+    """
     event: Annotated[OneOrMore[Source], Field(max_length=MAX_CHOICES)] = []
-    """One or a list. It holds only if one of them has come."""
+    """An event, or a list of events. The rule can fire only when one of them has occurred."""
     when: Expression | None = None
-    """A condition."""
+    """A condition that must be true for the rule to fire."""
     do: Actions | None = None
-    """Actions, with semicolons or line breaks between, or as a YAML list."""
+    """The actions to run, separated by semicolons or line breaks, or written as a YAML list."""
     choose: Annotated[list[ChoiceSpec], Field(max_length=MAX_CHOICES)] = []
-    """In place of `do`: a list of `{weight, do}`, of which one is drawn each time it fires."""
+    """In place of `do`, a list of `{weight, do}`. One is picked at random each time the rule
+    fires.
+    """
     once: bool = False
-    """A rule fires once for each entry into its state; a trigger or a player's, once in all."""
+    """If true, a mob's rule fires only once each time its state is entered. A trigger or a player's
+    rule fires only once in all.
+    """
     cooldown: Expression | None = None
-    """Seconds from one firing until it can fire again: a number or an expression."""
+    """Seconds after firing until the rule can fire again: a number or an expression."""
 
     @model_validator(mode="after")
     def _has_actions(self) -> Self:
@@ -65,19 +73,21 @@ class ReactionSpec(Spec):
 
 class RuleSpec(ReactionSpec):
     while_: Expression | None = Field(default=None, alias="while")
-    """A condition like `when`, which also ends the rule's tasks once it stops holding."""
+    """A condition like `when`, except that the rule's tasks also end when it stops being true."""
     continue_: bool = Field(default=False, alias="continue")
-    """Later rules may fire in the same think, and on the same event."""
+    """Whether later rules may also fire in the same think, and on the same event."""
     tasks: Literal["replace", "front", "back", "keep"] | None = None
-    """`replace` empties the task list. `front` pushes its tasks aside, and they resume. `back`
-    queues behind them. `keep` acts at once and leaves them alone. The default is `replace`; but
-    `keep` if no action takes time, unless the rule only speaks."""
+    """What the rule does to the task list. `replace` empties the list first. `front` suspends the
+    current tasks, which resume afterwards. `back` queues the actions behind the current tasks.
+    `keep` acts at once and leaves the list alone. The default is `replace`. If none of the actions
+    takes time, the default is `keep`, unless the rule only speaks.
+    """
     interrupt: bool = False
-    """Whether the rule may displace the state's entry tasks."""
+    """Whether the rule may interrupt the tasks that the state's `enter` started."""
     weight: Expression | None = None
-    """Its weight in a state with `pick: random`; 1 by default."""
+    """The rule's weight in a state with `pick: random`. The default is 1."""
     learn: reasoning.LearningSpec | None = None
-    """With `choose`: the weights [learn](#learning) from how each choice turns out."""
+    """With `choose`, makes the weights [learn](#learning) from how each choice turns out."""
 
     @model_validator(mode="after")
     def _learns_a_choice(self) -> Self:
@@ -87,13 +97,16 @@ class RuleSpec(ReactionSpec):
 
     @property
     def spelling(self) -> str:
-        """Stored zones know a rule by this, so a newer key counts only where it is given."""
-        given = {key: each for key, each in vars(self).items() if key != "name"}
-        return repr({key: each for key, each in given.items() if each or key != "learn"})
+        """The text that identifies this rule in stored zones.
+
+        It must stay stable, so a newer key such as `learn` is included only when it is set.
+        """
+        values = {key: each for key, each in vars(self).items() if key != "name"}
+        return repr({key: each for key, each in values.items() if each or key != "learn"})
 
     @property
     def without_texts(self) -> "RuleSpec":
-        """The same for any wording of what it says."""
+        """A copy with every quoted string emptied, so that rewording speech does not change it."""
         choices = [e.model_copy(update={"do": _QUOTED.sub('""', e.do)}) for e in self.choose]
         do = self.do and _QUOTED.sub('""', self.do)
         return self.model_copy(update={"do": do, "choose": choices})
@@ -101,73 +114,83 @@ class RuleSpec(ReactionSpec):
 
 class TriggerSpec(ReactionSpec):
     every: Period = 0.5
-    """How often `when` is tried, if there is no `event`."""
+    """Seconds between tests of `when`, if the trigger has no `event`."""
     at: Point | None = None
-    """Where it stands, for `distance`, `within`, `say` and `spawn`. Without it, it speaks to the
-    whole zone."""
+    """The trigger's position, which `distance`, `within`, `say` and `spawn` use. A trigger with no
+    position speaks to the whole zone.
+    """
 
 
 class InferenceSpec(Spec):
     for_: Name | None = Field(default=None, alias="for")
-    """A group. The rule is tried for each member, which it calls `it`."""
+    """A group. The rule is tested for each member, which it refers to as `it`."""
     when: Expression | None = None
-    """A condition, usually on other facts."""
+    """A condition that must be true for the rule to apply. It usually tests other facts."""
     assert_: Annotated[OneOrMore[Source], Field(max_length=8)] = Field(default=[], alias="assert")
-    """Facts that then hold: `alarm`, or `welcome(it)`."""
+    """The facts to set when the rule applies: `alarm`, or `welcome(it)`."""
     retract: Annotated[OneOrMore[Source], Field(max_length=8)] = []
-    """Facts that then no longer hold."""
+    """The facts to clear when the rule applies."""
 
 
 Inferences = Annotated[list[InferenceSpec], Field(max_length=MAX_RULES)]
 
 
 class BehaviourSpec(Spec):
-    """What a brain and a state share: a brain is the state that holds all its others."""
+    """The keys that brains and states share. A brain is the state that contains all its others."""
 
     enter: Actions | None = None
-    """Actions on entering it, after the task list has been emptied."""
+    """The actions to run on entering the state, after the task list has been emptied."""
     exit: Actions | None = None
-    """Actions on leaving it, before those of the next state."""
+    """The actions to run on leaving the state, before the next state's `enter`."""
     rules: Annotated[list[RuleSpec], Field(max_length=MAX_RULES)] = []
-    """They apply in all the states inside it too, and come before theirs."""
+    """The state's rules. They also apply in all the states inside it, and come before those states'
+    own rules.
+    """
     pick: Literal["first", "random"] = "first"
-    """Which of its own rules fires, of those that hold."""
+    """Which of the state's own rules fires when several could: the first, or one at random."""
     states: Annotated[dict[Name, "StateSpec"], Field(max_length=MAX_STATES)] = {}
-    """The states inside it, by name."""
+    """The states inside this one, by name."""
     start: Name | None = None
-    """Which of those it begins in. By default, the first."""
+    """Which of its `states` the mob starts in. The default is the first."""
     inherit: Literal[True, False, "first"] = True
-    """In a brain that `extends` another: `false` drops the other's `rules`, `enter` and `exit`, and
-    `first` puts the other's rules before these."""
+    """Applies in a brain that `extends` another. `false` drops the inherited `rules`, `enter` and
+    `exit`. `first` puts the inherited rules before this brain's own.
+    """
 
 
 class StateSpec(BehaviourSpec):
     when: Expression | None = None
-    """Makes the conditions of it and its siblings decide the state: the first that holds."""
+    """A condition that selects this state. The mob is then in the first of the sibling states whose
+    condition is true.
+    """
 
 
 class BrainSpec(BehaviourSpec):
     extends: Name | None = None
-    """Another brain, to which this one adds."""
+    """Another brain, which this one inherits from and adds to."""
     params: Parameters = {}
-    """Named values with their defaults, which a mob may set. A blank one must be set."""
+    """Named parameters with their defaults, which a mob may override. A mob must set any parameter
+    that is left blank.
+    """
     vars: VariableSpecs = {}
-    """Variables, by name. Each mob has its own."""
+    """Variables, by name. Each mob has its own values."""
     infer: Inferences = []
     """Rules that assert and retract facts."""
     think_every: Annotated[Seconds, Field(gt=0)] = 0.5
-    """Seconds between thinks, when nothing wakes it sooner."""
+    """Seconds between thinks, unless something wakes the mob sooner."""
     fuzzy: reasoning.Fuzzies = {}
-    """Values with fuzzy sets, and moods, by name."""
+    """Fuzzy values and moods, by name."""
     searches: reasoning.Searches = {}
-    """Ways of looking ahead in a fight, for `outwit`, by name."""
+    """Minimax search settings for `outwit`, by name."""
     beliefs: reasoning.Beliefs = {}
-    """What its plans go by, by name: each an expression, such as `held(wood)`."""
+    """The values that the GOAP planner reasons about, by name. Each is an expression, such as
+    `held(wood)`.
+    """
     operators: reasoning.Operators = {}
-    """The steps that its plans are made of, by name."""
+    """The steps from which the planner builds plans, by name."""
     goals: reasoning.Goals = {}
-    """For `achieve`, by name: each a condition on the beliefs."""
+    """Goals for `achieve`, by name. Each is a condition on the `beliefs`."""
     networks: reasoning.Networks = {}
-    """Neural networks, for `consult`, by name."""
+    """Neural networks for `consult`, by name."""
     evolve: EvolutionSpec = EvolutionSpec()
-    """What `teem evolve` may change. It is not inherited."""
+    """What `teem evolve` may change in this brain. This key is not inherited."""

@@ -1,4 +1,4 @@
-"""The commands that a world adds, as its files give them."""
+"""YAML models of the commands that a world adds for its players."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -10,7 +10,7 @@ from world.parsing.schema import Actions, Expression, Integer, Name, Number, Sou
 
 MAX_COMMANDS = 256
 MAX_CASES = 64
-MAX_RATE = 50  # as of all a client's commands together
+MAX_RATE = 50  # a second; the same as the limit on all of a client's commands together
 
 _TYPES = {"whole": ValueType.NUMBER, "own_item": ValueType.ITEM, "mob": ValueType.KIND}
 
@@ -34,16 +34,22 @@ class ArgumentSpec(Spec):
         "mob",
         "door",
     ] = "text"
-    """It may stand alone: `count: whole`. An entity must be alive and in view. An `item` is a name,
-    and an `own_item` is one that the player holds: of a single, that very one."""
+    """The argument's type, which can be written alone: `count: whole`. An `entity` must be alive
+    and in view. An `item` is any item's name. An `own_item` is an item that the player holds; for a
+    `single` item, it is one particular instance.
+    """
     one_of: Annotated[list[Name], Field(max_length=256)] = []
-    """The only texts or names that it takes. A list may stand alone: `side: [left, right]`."""
+    """The only texts or names that are accepted. The list can be written alone: `side: [left,
+    right]`.
+    """
     default: Scalar | None = None
-    """Without one it is required. For an entity or a place, only `nobody`."""
+    """The value to use if the client leaves the argument out. An argument with no default is
+    required. For an entity or a place, the only default allowed is `nobody`.
+    """
     min: Bound | None = None
-    """Of a number; 0 by default. Of a text, its least length."""
+    """The smallest number allowed, 0 by default. For a text, the shortest length."""
     max: Bound | None = None
-    """Of a number; 10⁹ by default. Of a text, its greatest length, up to 500."""
+    """The largest number allowed, 10⁹ by default. For a text, the greatest length, up to 500."""
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
@@ -88,27 +94,33 @@ class CommandRuleSpec(Spec):
     placeholder = {"do": ""}
 
     when: Expression | None = None
-    """A condition, on the player and the arguments."""
+    """A condition on the player and the arguments, which must be true for this rule to run."""
     do: Actions
-    """The player's actions."""
+    """The actions that the player performs."""
 
 
 class CommandSpec(Spec):
     help: Source = ""
-    """A line for clients to show."""
+    """A line of help for clients to show."""
     args: Annotated[dict[Name, _Argument], Field(max_length=MAX_ARGUMENTS)] = {}
-    """Its arguments, by name. Rules use them as words."""
+    """The command's arguments, by name. Its conditions and actions can use these names."""
     rules: Annotated[list[CommandRuleSpec], Field(max_length=MAX_CASES)] = []
-    """Each has `when` and `do`. The first that holds answers it; if none does, it is refused."""
+    """A list of rules, each with `when` and `do`. The first rule whose condition is true handles
+    the command. If there is no such rule, the command is refused.
+    """
     when: Expression | None = None
-    """With `do`, a last rule."""
+    """The condition for `do`. Together they form a last rule, after those in `rules`."""
     do: Actions | None = None
-    """With neither this nor `rules`, the script's action of the same name answers it."""
+    """The actions that the player performs. If the command has neither `do` nor `rules`, the script
+    action of the same name handles it.
+    """
     cooldown: Expression | None = None
-    """Seconds from when it is accepted until it can be again: a number or an expression."""
+    """Seconds after the command is accepted until it can be accepted again: a number or an
+    expression.
+    """
     rate: Annotated[Number, Field(ge=0.001, le=MAX_RATE)] = 5
-    """How many a client may send a second, accepted or not."""
+    """How many times a second a client may send the command, whether or not it is accepted."""
     burst: Annotated[Integer, Field(ge=1, le=2 * MAX_RATE)] = 10
-    """And how many at once."""
+    """How many times a client may send the command in one burst."""
     while_dead: bool = False
-    """Whether a dead or stunned player may give it."""
+    """Whether a dead or stunned player may use the command."""

@@ -1,4 +1,4 @@
-"""Players and mobs, as a world's files give them."""
+"""YAML models of players and mobs."""
 
 from typing import Annotated, Self
 
@@ -32,7 +32,7 @@ from world.parsing.schema import (
     Spec,
 )
 
-MAX_ABILITIES = 16  # of one kind of body
+MAX_ABILITIES = 16  # for one kind
 
 MAX_SCENT_SECONDS = 600
 
@@ -41,51 +41,70 @@ TurnRate = Annotated[Number, Field(ge=1, le=100_000)]
 
 
 def _still_or_moving(speed: float) -> float:
-    if 0 < speed < 0.001:  # which is what clients can be told
+    if 0 < speed < 0.001:  # the lowest speed that can be sent to clients
         raise ValueError(f"should be 0, or at least 0.001, not {speed:g}")
     return speed
 
 
 class CreatureSpec(Spec):
     health: Annotated[Number, Field(gt=0, le=MAX_AMOUNT)] = 100
-    """At the start, and at most."""
+    """Starting and maximum health."""
     regen: Amount = 0
-    """Health a second, from 5 s after the last blow dealt or taken."""
+    """Health regained each second, starting 5 s after the last hit dealt or taken."""
     speed: Annotated[Reach, AfterValidator(_still_or_moving)] = 4
-    """Units a second, from 0.001. With 0 it stays where it is, and can still fight."""
+    """Movement speed in units a second: 0, or at least 0.001. With 0, the body stays where it is
+    but can still fight.
+    """
     radius: Radius = 0.4
-    """Its body keeps this far from walls, or as far as its size class does."""
+    """The body's radius. It keeps this far from walls, or as far as its size class does."""
     shape: Annotated[list[Point], Field(min_length=3, max_length=256)] | None = None
-    """In place of `radius`: a polygon round `[0, 0]`. It counts as the circle that it sweeps."""
+    """In place of `radius`, a polygon around `[0, 0]`. It is treated as the circle that it sweeps
+    as it turns.
+    """
     routing: RoutingMethodName | None = None
-    """How its routes are found, in place of the zone's method."""
+    """The pathfinding method for this body, which overrides the zone's."""
     terrain: Annotated[dict[Name, TerrainCostSpec], Field(max_length=MAX_TERRAINS)] = {}
-    """Its own costs and speeds, in place of the map's, as `{swamp: 1}`."""
+    """This body's own terrain costs and speeds, which override the map's: `{swamp: 1}`."""
     avoids: Annotated[dict[Name, Reach], Field(max_length=MAX_LAYERS)] = {}
-    """For each layer of influence, what 1 of it adds to the cost of a unit's walk."""
+    """The influence layers that its routes avoid. Each number is the cost that an influence of 1
+    adds to each unit walked.
+    """
     armour: Armour = {}
-    """The share of damage that it stops: `0.3`, or by type, as in `{all: 0.3, fire: -0.5}`."""
+    """The fraction of damage that is blocked: `0.3`, or by damage type, as in `{all: 0.3, fire:
+    -0.5}`.
+    """
     faction: Name | None = None
-    """Members cannot hurt each other, unless the faction is among their `enemies`."""
+    """The body's faction. Members of a faction cannot hurt each other, unless the faction is among
+    their `enemies`.
+    """
     enemies: OneOrMore[Name] = []
-    """The factions that it notices. Anyone of another faction can be attacked, enemy or not."""
+    """The factions that it notices as enemies. It can attack anyone of another faction, whether or
+    not that faction is listed.
+    """
     abilities: Annotated[OneOrMore[Name], Field(max_length=MAX_ABILITIES)] = []
-    """An attack closes to the range of the first, and uses the first that is ready and in range."""
+    """The abilities that it can use. An attack closes to the range of the first ability, and uses
+    the first one that is ready and in range.
+    """
     items: Annotated[dict[Name, Count], Field(max_length=MAX_STACKS)] = {}
-    """What it starts with, as `{melon: 2}`."""
+    """The items that it starts with: `{melon: 2}`."""
     wears: Annotated[OneOrMore[Name], Field(max_length=MAX_EQUIPMENT_SLOTS)] = []
-    """Equipment that it starts with, and has on."""
+    """The equipment that it starts with, already worn."""
     patience: Seconds = 3
-    """How long it keeps up an attack on one whom it cannot get within range of."""
+    """Seconds that it keeps up an attack on a victim that it cannot get within range of."""
     noise: Formula = 1
-    """How loudly it walks and fights, from 0 to 1: the share of a mob's `hearing` within which it
-    is heard. A number, or an expression."""
+    """How loudly it walks and fights, from 0 to 1. A mob hears it within this fraction of the mob's
+    `hearing`. It is a number or an expression.
+    """
     scent: Scent = 0
-    """For how long its trail can be followed, up to 600 s."""
+    """Seconds for which its scent trail can be followed, up to 600."""
     vars: VariableSpecs = {}
-    """Its variables, by name. A mob has its brain's too, and may give those other defaults."""
+    """Its variables, by name. A mob also has its brain's variables, and may give them other
+    defaults here.
+    """
     stats: StatSpecs = {}
-    """Its numbers that equipment and effects modify, by name, each as a variable."""
+    """Its stats, by name: numbers that equipment and effects can modify. Each is declared like a
+    variable.
+    """
     look: Cosmetic[BodyLook | None] = None
     """How it is [drawn](../topics/looks.md)."""
 
@@ -102,71 +121,101 @@ class CreatureSpec(Spec):
 
 class PlayerSpec(CreatureSpec):
     faction: Name | None = "players"
-    """As for a mob."""
+    """The faction of every player. It works as a mob's does."""
     scent: Scent = 20
-    """As for a mob."""
+    """Seconds for which a player's scent trail can be followed, up to 600."""
     view: Reach = 40
-    """How far its client is told about things. Walls do not hide them."""
+    """The radius of the area of interest: the client is told about entities within this distance.
+    Walls do not hide them.
+    """
     respawn: Seconds = 5
-    """How long it lies dead. It revives at the entry with full health, and keeps its items."""
+    """Seconds that a player stays dead. The player then revives at the zone's `entry` with full
+    health, and keeps all items.
+    """
     bind_items: bool = False
-    """Its starting `items` and `wears` are [bound](../topics/gameplay.md#bound-items), and so is
-    whatever it pays for with them."""
+    """Whether a player's starting `items` and `wears` are
+    [bound](../topics/gameplay.md#bound-items). Whatever the player buys with them is then bound
+    too.
+    """
     rules: Annotated[list[ReactionSpec], Field(max_length=MAX_RULES)] = []
-    """Rules for each player. All that hold fire, and their actions must take no time."""
+    """Rules that run for each player. Every rule that applies fires, and its actions must take no
+    time.
+    """
 
 
 class MobSpec(CreatureSpec):
     extends: Name | None = None
-    """Another mob, whose keys it has unless it gives its own. Mappings merge; lists do not."""
+    """Another mob, from which this one inherits every key that it does not set. Mappings are
+    merged, and lists are replaced.
+    """
     name: Name | None = None
-    """What players see it as. By default, its name in `mobs`."""
+    """The name that players see. The default is the mob's name in `mobs`."""
     sight: Reach = 10
-    """From centre to centre, within its field of view. Walls block it."""
+    """How far the mob sees within its field of view, from centre to centre. Walls block sight."""
     fov: Annotated[Number, Field(gt=0, le=360)] = 360
-    """Its field of view, in degrees. It also notices one who touches it."""
+    """The field of view, in degrees. The mob also notices anyone who touches it."""
     hearing: Reach = 0
-    """How far it hears an enemy walk or fight, through walls too."""
+    """The distance at which the mob hears an enemy walk or fight, even through walls."""
     smell: Annotated[Number, Field(ge=0, le=100)] = 4
-    """How near a trail it must be, to pick it up."""
+    """How near the mob must be to a scent trail to pick it up."""
     turn_rate: TurnRate | None = None
-    """Degrees a second. It uses an ability only within 10 degrees of facing its victim. By default,
-    it turns at once."""
+    """Turning speed, in degrees a second. The mob uses an ability only when it faces within 10
+    degrees of its victim. By default, it turns instantly.
+    """
     gives_way: bool = False
-    """On a route, it steps round others or waits for them, in place of passing through."""
+    """Local avoidance. When following a route, the mob steps around others or waits for them,
+    instead of passing through them.
+    """
     steering: SteeringSpec = SteeringSpec()
-    """How it [steers](#steering), in `flock`, `seek`, `arrive`, `pursue` and `evade`."""
+    """How the mob [steers](#steering) in `flock`, `seek`, `arrive`, `pursue` and `evade`."""
     always_awake: bool = False
-    """The zone's `far_mobs` does not apply to it."""
+    """If true, the zone's `far_mobs` setting does not apply to this mob."""
     memory: Seconds = 15
-    """How long it remembers a foe that it neither sees nor is hit by."""
+    """Seconds that the mob remembers an enemy that it neither sees nor is hit by."""
     leash: Length | None = None
-    """In a fight, it resets once it is this far from home, or has no foe left."""
+    """The leash distance. In a fight, the mob resets when it is this far from home, or when its
+    threat list is empty.
+    """
     leash_time: Period | None = None
-    """In a fight, it resets after this long with no blow dealt or taken, or with no foe left."""
+    """In a fight, the mob resets after this many seconds with no hit dealt or taken, or when its
+    threat list is empty.
+    """
     loot: Annotated[
         dict[Name, Annotated[Number, Field(ge=0, le=1)]], Field(max_length=MAX_STACKS)
     ] = {}
-    """For each item, the chance that [whoever earns the kill](../topics/gameplay.md#loot) gets one.
-    What a mob carries dies with it."""
+    """For each item, the chance from 0 to 1 that [whoever earns the
+    kill](../topics/gameplay.md#loot) gets one. The items that a mob carries are lost when it dies.
+    """
     hostile_to: Expression | None = None
-    """A condition on `it`, anyone in sight. If it holds, that one is an enemy and no friend."""
+    """A condition on `it`, which is any entity in sight. If the condition is true, the mob treats
+    that entity as an enemy, even if they share a faction.
+    """
     peaceful_to: Expression | None = None
-    """Likewise: that one is no enemy on account of its faction."""
+    """A condition on `it`, which is any entity in sight. If the condition is true, that entity's
+    faction does not make it an enemy.
+    """
     dialogue: Name | None = None
     """The dialogue that `interact` opens."""
     brain: Name | None = None
-    """Without one it stands still and never fights back."""
+    """The name of one of the world's `brains`. A mob with no brain stands still and never fights
+    back.
+    """
     params: Parameters = {}
     """Values for its brain's parameters."""
     needs: NeedSpecs = {}
-    """Variables that rise by themselves, and hurt it at their limit: `{hunger: 2}`."""
+    """Variables that rise by themselves, and damage the mob when they reach their limit: `{hunger:
+    2}`.
+    """
     traits: TraitSpecs = {}
-    """What its young inherit: any of its numbers, or `speed`, `max_health` or `power`."""
+    """The values that its offspring inherit: any of its numeric variables or stats, or `speed`,
+    `max_health` or `power`.
+    """
     lifespan: Formula = 0
-    """It dies at this age, if above 0: a number, or an expression that is worked out once."""
+    """If above 0, the mob dies at this age, in seconds. It is a number, or an expression that is
+    evaluated once.
+    """
     max_population: Count | None = None
-    """`breed` fails while the zone has this many of its kind."""
+    """`breed` fails while the zone has this many mobs of this kind."""
 
     @property
     def has_life(self) -> bool:

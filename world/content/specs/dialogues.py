@@ -1,4 +1,4 @@
-"""Dialogues, as a world's files give them. The mob speaks, and `source` is the player."""
+"""YAML models of dialogues. Their conditions and actions run as the mob; `source` is the player."""
 
 from typing import Annotated
 
@@ -8,22 +8,26 @@ from world.core.values import MAX_REPLIES
 from world.parsing.schema import Actions, Expression, Name, Source, Spec
 
 MAX_PAGES = 1000
-START = "start"  # in place of a page: the one that it would open with now
+START = "start"  # as a `goto` target: the page that the dialogue would open with now
 
 
 class ReplySpec(Spec):
     placeholder = {"say": "?"}
 
     say: Source
-    """What the player can pick. It may have values in braces."""
+    """The text of the reply. It may have values in braces."""
     when: Expression | None = None
-    """It is shown only if this holds, and is tried again when it is picked."""
+    """The reply is shown only if this condition is true. The condition is tested again when the
+    player picks the reply.
+    """
     do: Actions | None = None
-    """The mob's actions, which must take no time. If the first fails, the pick is refused."""
+    """The actions that the mob performs, which must take no time. If the first action fails, the
+    reply is refused.
+    """
     goto: Name | None = None
-    """The next page, or `start`. Without it the conversation ends."""
+    """The next page, or `start`. Without `goto`, the conversation ends."""
     otherwise: Name | None = None
-    """The page to go to if an action fails, in place of a refusal."""
+    """The page to go to if an action fails, instead of refusing the reply."""
 
 
 class PageSpec(Spec):
@@ -32,11 +36,11 @@ class PageSpec(Spec):
     say: Source
     """What the mob says. It may have values in braces."""
     when: Expression | None = None
-    """A conversation opens with the first page that has no `when`, or whose `when` holds."""
+    """A conversation opens with the first page that has no `when`, or whose `when` is true."""
     do: Actions | None = None
-    """The mob's actions each time that it is turned to, which must take no time."""
+    """The actions that the mob performs each time the page is shown. They must take no time."""
     choices: Annotated[list[ReplySpec], Field(max_length=MAX_REPLIES)] = []
-    """The player's replies."""
+    """The replies that the player can pick from."""
 
 
 DialogueSpec = Annotated[dict[Name, PageSpec], Field(min_length=1, max_length=MAX_PAGES)]

@@ -1,4 +1,4 @@
-"""Needs, traits, and what `teem evolve` may change, as a world's files give them."""
+"""YAML models of needs, traits, and the parts of a brain that `teem evolve` may change."""
 
 from typing import Annotated, Any, Self
 
@@ -21,11 +21,13 @@ class NeedSpec(Spec):
     placeholder = {"rate": 0}
 
     rate: Formula
-    """How far it rises in a second: a number or an expression."""
+    """How much the need rises each second: a number or an expression."""
     limit: Annotated[Number, Field(gt=0, le=MAX_AMOUNT)] = 100
-    """It rises no further."""
+    """The highest value that the need reaches."""
     damage: Amount | None = None
-    """Each second at its limit, whatever the armour. By default, a tenth of the kind's health."""
+    """The damage taken each second while the need is at its limit, ignoring armour. The default is
+    a tenth of the kind's `health`.
+    """
 
     @model_validator(mode="before")
     @classmethod
@@ -42,16 +44,18 @@ def _from_range(data: Any) -> Any:
 
 
 class TraitSpec(Spec):
-    """A bare `[min, max]` is short for those two keys."""
+    """A value that offspring inherit. A bare `[min, max]` is short for those two keys."""
 
     placeholder = {"min": 0, "max": 1}
 
     min: Bounded
-    """The least that a young one can have."""
+    """The lowest value that offspring can have."""
     max: Bounded
-    """And the most."""
+    """The highest value that offspring can have."""
     mutation: Share = 0.05
-    """The standard deviation of a young one's from its parent's, as a share of that range."""
+    """The standard deviation of an offspring's value from its parent's, as a fraction of the range
+    from `min` to `max`.
+    """
 
     _short_form = model_validator(mode="before")(staticmethod(_from_range))
 
@@ -63,18 +67,18 @@ class TraitSpec(Spec):
 
 
 class GeneSpec(Spec):
-    """A bare `[min, max]` is short for those two keys."""
+    """A brain parameter that may evolve. A bare `[min, max]` is short for those two keys."""
 
     placeholder = {"min": 0, "max": 1}
 
     min: Bounded | None = None
-    """For a number: the least to try."""
+    """For a number, the lowest value to try."""
     max: Bounded | None = None
-    """And the most."""
+    """For a number, the highest value to try."""
     whole: bool = False
-    """Only whole numbers."""
+    """Whether to try only whole numbers."""
     one_of: Annotated[list[Scalar], Field(max_length=MAX_SPARE_PARTS)] = []
-    """In place of a range: the values to try, of any type."""
+    """In place of a range, a list of the values to try. They can be of any type."""
 
     _short_form = model_validator(mode="before")(staticmethod(_from_range))
 
@@ -91,13 +95,15 @@ class GeneSpec(Spec):
 
 class EvolutionSpec(Spec):
     params: Annotated[dict[Name, GeneSpec], Field(max_length=MAX_PARAMETERS)] = {}
-    """Which of the brain's `params` may change, and how far."""
+    """The brain's `params` that may change, each with its range or its list of values."""
     networks: OneOrMore[Name] = []
-    """Those of its networks whose weights may."""
+    """The brain's `networks` whose weights may change."""
     conditions: Annotated[list[Expression], Field(max_length=MAX_SPARE_PARTS)] = []
-    """For `--rules`: further conditions to try, beside those that its rules have."""
+    """Extra conditions for `--rules` to try, besides those already in the brain's rules."""
     actions: Annotated[list[Actions], Field(max_length=MAX_SPARE_PARTS)] = []
-    """Likewise, sequences of actions."""
+    """Extra sequences of actions for `--rules` to try, besides those already in the brain's
+    rules.
+    """
 
 
 NeedSpecs = Annotated[dict[Name, NeedSpec], Field(max_length=MAX_NEEDS)]

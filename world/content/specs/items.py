@@ -1,4 +1,4 @@
-"""TODO."""
+"""The YAML model of items, including consumables and equipment."""
 
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -12,33 +12,42 @@ from world.looks.specs import Cosmetic, IconLook
 from world.parsing.schema import Amount, Name, Period, Seconds
 
 MAX_EQUIPMENT_SLOTS = 32
-MAX_PROPERTIES = 8  # of one item
+MAX_PROPERTIES = 8  # for one item
 
 
 class ItemSpec(ModifierSourceSpec):
     heals: Amount | None = None
-    """Only an item with `heals` or `effect` can be eaten."""
+    """The health restored by eating the item. Only an item with `heals` or `effect` can be
+    eaten.
+    """
     effect: Name | None = None
-    """An effect to put on whoever eats it."""
+    """An effect to apply to whoever eats the item."""
     duration: Seconds = 0
-    """How long eating takes. The item is used up at the end."""
+    """Seconds that eating takes. The item is used up at the end."""
     cooldown: Seconds = 0
-    """How long after it before anything can be eaten."""
+    """Seconds after eating this item until anything can be eaten again."""
     on_pickup: Literal["keep", "eat"] = "keep"
-    """With `eat`, each `pick_up` uses up one of the pile."""
+    """With `eat`, each `pick_up` eats one item from the pile instead of keeping it."""
     lasts: Period | None = None
-    """How long a pile of it lies on the ground, in place of the world's `pile_lifetime`."""
+    """Seconds that a pile of this item stays on the ground. It overrides the world's
+    `pile_lifetime`.
+    """
     single: bool = False
-    """Each one has an identity, and properties of its own. Equipment always is."""
+    """Whether each one is a separate instance, with its own id and properties. Equipment is always
+    single.
+    """
     bound: bool = False
-    """A player who gets one [cannot pass it on](../topics/gameplay.md#bound-items)."""
+    """If true, a player who gets the item [cannot pass it
+    on](../topics/gameplay.md#bound-items).
+    """
     slot: Name | None = None
-    """Makes it equipment, for one of the world's `slots`."""
+    """Makes the item equipment that is worn in this slot, which is one of the world's `slots`."""
     properties: Annotated[dict[Name, Scalar], Field(max_length=MAX_PROPERTIES)] = {}
-    """Numbers, truths or texts by name, which clients see: `{price: 3}`. For a single
-    item these are the defaults."""
+    """Named numbers, booleans or texts, which clients can see: `{price: 3}`. For a `single` item,
+    these are each instance's defaults.
+    """
     look: Cosmetic[IconLook | None] = None
-    """Its [icon](../topics/looks.md), in a bag and on the ground."""
+    """The item's [icon](../topics/looks.md), in a bag and on the ground."""
 
     @model_validator(mode="after")
     def _worn_to_modify(self) -> Self:

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The YAML model of projectiles."""
 
 from typing import Annotated
 
@@ -12,15 +12,17 @@ from world.parsing.schema import Number, Reach
 
 class ProjectileSpec(BrainHolderSpec):
     speed: Annotated[Number, Field(ge=0.1, le=1000)] = 20
-    """Units a second."""
+    """Flight speed, in units a second."""
     radius: Annotated[Number, Field(ge=0, le=10)] = 0.1
-    """For touching bodies. Walls stop its centre."""
+    """The radius within which the projectile hits bodies. Walls stop only its centre."""
     range: Annotated[Reach, Field(gt=0)] | None = None
-    """How far it flies: no less than its ability reaches. By default, half as far again."""
+    """How far the projectile flies, which must be at least its ability's range. The default is one
+    and a half times that range.
+    """
     turn_rate: TurnRate = 180
-    """Degrees a second, for `home_in`."""
+    """Turning speed for `home_in`, in degrees a second."""
     sight: Reach = 10
-    """For its brain's groups, such as `players`."""
+    """How far the projectile sees, for its brain's groups such as `players`."""
     look: Cosmetic[BodyLook | None] = None
     """How it is [drawn](../topics/looks.md)."""
 

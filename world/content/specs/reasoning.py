@@ -1,4 +1,4 @@
-"""A brain's fuzzy values, searches, operators and networks, as a world's files give them."""
+"""YAML models of a brain's fuzzy logic, learning, minimax searches, GOAP and neural networks."""
 
 from itertools import pairwise
 from typing import Annotated, Any, Self
@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from world.core.values import MAX_AMOUNT
 from world.parsing.schema import Actions, Amount, Expression, Integer, Name, Number, Source, Spec
 
-MAX_FUZZY = 32  # values of one brain
+MAX_FUZZY = 32  # fuzzy values in one brain
 MAX_SETS = 16
 MAX_FUZZY_RULES = 64
 MAX_SEARCHES = 16
@@ -16,17 +16,17 @@ MAX_SEARCH_ENEMIES = 4
 MAX_SEARCH_DEPTH = 32
 MAX_GUESSES = 64
 MAX_BELIEFS = 16
-MAX_OPERATORS = 32  # a task keeps a bit for each
+MAX_OPERATORS = 32  # a task keeps one bit for each
 MAX_GOALS = 32
 MAX_NETWORKS = 8
 MAX_SENSES = 32
 MAX_OUTPUTS = 16
 MAX_HIDDEN_LAYERS = 3
 MAX_LAYER_WIDTH = 64
-MAX_LEARNERS = 8  # rules of one brain
+MAX_LEARNERS = 8  # rules with `learn` in one brain
 
-CHOICE = "choice"  # the column of a network's examples that has what was decided
-OWN_COLUMNS = "format", "run"  # of any file of examples
+CHOICE = "choice"  # the column of a network's training examples that holds the decision
+OWN_COLUMNS = "format", "run"  # the columns that every file of examples has
 
 Bounded = Annotated[Number, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Share = Annotated[Number, Field(ge=0, le=1)]
@@ -56,23 +56,30 @@ class FuzzyRuleSpec(Spec):
     placeholder = {"when": "false", "then": "?"}
 
     when: Expression
-    """Such as `health is low and not gap is wide`. A plain condition counts as 0 or 1."""
+    """A fuzzy condition, such as `health is low and not gap is wide`. An ordinary condition counts
+    as 0 or 1.
+    """
     then: Name
-    """One of this value's own sets."""
+    """The set that the rule votes for. It must be one of this value's own `sets`."""
 
 
 class FuzzySpec(Spec):
     placeholder = {"of": "0", "sets": {"?": 0}}
 
     of: Expression | None = None
-    """The number that its sets describe. By default, the term or variable of its own name."""
+    """The number that the sets describe. The default is the term or variable with the same name as
+    this fuzzy value.
+    """
     sets: Annotated[dict[Name, FuzzySet], Field(min_length=1, max_length=MAX_SETS)]
-    """By name. `[a, b]` is a ramp from 0 at a to 1 at b and beyond, `[a, b, c]` a triangle,
-    `[a, b, c, d]` a trapezoid, and one number just that number."""
+    """The fuzzy sets, by name. `[a, b]` is a ramp from 0 at a to 1 at b and beyond. `[a, b, c]` is
+    a triangle, and `[a, b, c, d]` is a trapezoid. A single number is a set of just that number.
+    """
     rules: Annotated[list[FuzzyRuleSpec], Field(max_length=MAX_FUZZY_RULES)] = []
-    """In place of `of`: they make it a mood, a variable that is worked out at each think."""
+    """In place of `of`, rules that make this value a mood: a variable that is recalculated at each
+    think.
+    """
     default: Bounded = 0
-    """A mood's value while none of its rules holds at all."""
+    """A mood's value while none of its rules is true to any degree."""
 
     @model_validator(mode="after")
     def _input_or_mood(self) -> Self:
@@ -84,22 +91,26 @@ class FuzzySpec(Spec):
 
 
 class LearningSpec(Spec):
-    """A bare name is short for `{name: ...}`."""
+    """How a rule's choices learn. A bare name is short for `{name: ...}`."""
 
     placeholder = {"name": "?"}
 
     name: Name
-    """Of the lesson. All mobs of one kind in a zone share it."""
+    """The name of the lesson. All mobs of one kind in a zone share what is learnt."""
     opponent: Expression = "target"
-    """Whom the choice is against. The next two call that one `it`."""
+    """The entity that the choice is made against. `per` and `score` refer to it as `it`."""
     per: Expression = "it.kind"
-    """A name or a text. Opponents for whom it differs are learnt apart: `it.worn(body)`."""
+    """An expression that gives a name or a text, such as `it.worn(body)`. The mob learns separately
+    for each value.
+    """
     score: Expression = "-it.health"
-    """A choice's outcome is how far this rises, from when it is drawn until its tasks end."""
+    """A number to maximise. A choice's reward is how much this rises, from when the choice is
+    picked until its tasks end.
+    """
     rate: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    """How far each outcome moves what is expected of that choice."""
+    """The learning rate: how far each reward moves the expected reward of that choice."""
     explore: Share = 0.1
-    """The share of its weight that the worst choice keeps."""
+    """The fraction of its weight that the worst choice keeps."""
 
     @model_validator(mode="before")
     @classmethod
@@ -109,52 +120,63 @@ class LearningSpec(Spec):
 
 class SearchSpec(Spec):
     score: Expression = "health / 10 - it.health"
-    """How good a predicted moment is for the mob. `it` is the foe; with several, this is the mean
-    over them."""
+    """How good a predicted position is for the mob. `it` is the enemy. With several enemies, the
+    score is the mean over them.
+    """
     depth: Annotated[Integer, Field(ge=1, le=MAX_SEARCH_DEPTH)] = 4
-    """Moves to look ahead, counting each side's. With 1 it scores only its own."""
+    """How many moves to look ahead, counting both sides' moves. With 1, the mob scores only its own
+    move.
+    """
     deeper: Annotated[Integer, Field(ge=0, le=MAX_SEARCH_DEPTH)] | None = None
-    """Further moves while someone is casting, or is one round from death: 2, or with `depth: 1`
-    none."""
+    """Extra moves to search while someone is casting, or is one round from death. The default is 2,
+    or 0 with `depth: 1`.
+    """
     round: Annotated[Number, Field(ge=0.05, le=10)] = 1
-    """The seconds in which each side makes one move."""
+    """The length of a round in seconds. Each side makes one move in a round."""
     foes: Annotated[Integer, Field(ge=1, le=MAX_SEARCH_ENEMIES)] = 3
-    """How many it allows for: its victim, and the nearest others on its threat table."""
+    """How many enemies the search considers: the mob's victim, and the nearest others on its threat
+    list.
+    """
     guesses: Annotated[Integer, Field(ge=0, le=MAX_GUESSES)] = 0
-    """Above 0, it cannot see its foes' long cooldowns, and takes the mean over this many guesses
-    at them."""
+    """If above 0, the mob cannot see its enemies' long cooldowns. It guesses them this many times,
+    and averages the results.
+    """
     stakes: Amount = 1_000_000
-    """Added to the score of a win, and taken from that of its own death."""
+    """The amount added to the score for a win, and subtracted for the mob's own death."""
     budget: Annotated[Integer, Field(ge=1, le=MAX_AMOUNT)] = 2000
-    """The work for one move: about 1 for each position. It then keeps its last whole depth."""
+    """The work allowed for choosing one move, at about 1 for each position. When it runs out, the
+    search uses the last depth that it completed.
+    """
 
 
 class OperatorSpec(Spec):
     placeholder = {"effect": "", "do": ""}
 
     when: Expression | None = None
-    """A condition on the brain's `beliefs`."""
+    """The precondition: a condition on the brain's `beliefs`."""
     effect: Actions
-    """What it should do to them: `wood += 1; axe = false`."""
+    """How the operator is expected to change the beliefs: `wood += 1; axe = false`."""
     cost: Expression = "1"
-    """In seconds, as a rule. It may depend on the beliefs."""
+    """The operator's cost to the planner, usually in seconds. It may depend on the beliefs."""
     at: Expression | None = None
-    """A place to walk to first. The seconds that a straight walk takes add to the cost."""
+    """A place to walk to first. The seconds that a straight walk would take are added to the
+    cost.
+    """
     by: Name | None = None
-    """In a squad's brain: the role of the member who does it, or `anyone`."""
+    """In a squad's brain, the role of the member who carries out the operator, or `anyone`."""
     do: Actions
-    """The actions."""
+    """The actions that carry out the operator."""
 
 
 class OutputSpec(Spec):
-    """Bare actions are short for `{do: ...}`."""
+    """One output of a neural network. Bare actions are short for `{do: ...}`."""
 
     placeholder = {"do": ""}
 
     do: Actions
-    """The actions."""
+    """The actions to run when the network picks this choice."""
     when: Expression | None = None
-    """Unless this holds, the network's next best is taken."""
+    """A condition. If it is false, the network's next best choice is taken instead."""
 
     @model_validator(mode="before")
     @classmethod
@@ -169,13 +191,15 @@ class NetworkSpec(Spec):
     placeholder = {"senses": {"a": "0"}, "choices": {"a": "", "b": ""}, "weights": "?"}
 
     senses: Annotated[dict[Name, Expression], Field(min_length=1, max_length=MAX_SENSES)]
-    """Its inputs, by name: numbers or conditions."""
+    """The network's inputs, by name. Each is a numeric expression or a condition."""
     choices: Annotated[dict[Name, OutputSpec], Field(min_length=2, max_length=MAX_OUTPUTS)]
-    """Its outputs, by name."""
+    """The network's outputs, by name."""
     hidden: Annotated[list[Width], Field(max_length=MAX_HIDDEN_LAYERS)] = [16]
-    """The width of each layer between those: up to 3 of up to 64."""
+    """The width of each hidden layer. There can be up to 3 layers, each up to 64 wide."""
     weights: Source
-    """A JSON file, relative to this one, which `teem train` or `teem evolve` writes."""
+    """The JSON file of weights that `teem train` or `teem evolve` writes. The path is relative to
+    this YAML file.
+    """
 
     @model_validator(mode="after")
     def _senses_can_be_columns(self) -> Self:
@@ -191,7 +215,8 @@ Operators = Annotated[dict[Name, OperatorSpec], Field(max_length=MAX_OPERATORS)]
 Goals = Annotated[dict[Name, Expression], Field(max_length=MAX_GOALS)]
 Networks = Annotated[dict[Name, NetworkSpec], Field(max_length=MAX_NETWORKS)]
 
-# A brain's keys that map names to such things, each with its limit after `extends`.
+# The keys of a brain that hold these models by name, each with its limit after `extends` is
+# applied.
 REASONING_LIMITS = {
     "fuzzy": MAX_FUZZY,
     "searches": MAX_SEARCHES,

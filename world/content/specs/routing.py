@@ -1,4 +1,4 @@
-"""How bodies find their way, as a world's files give it."""
+"""YAML models of pathfinding settings, influence layers, and the ways between regions."""
 
 from typing import Annotated
 
@@ -18,34 +18,42 @@ Side = Annotated[Number, Field(ge=0.01, le=1000)]
 
 class RoutingSpec(Spec):
     method: RoutingMethodName = "auto"
-    """How routes are found, for every body that names no method of its own."""
+    """The pathfinding method for every body that does not set its own `routing`."""
     sizes: Annotated[list[Radius], Field(max_length=MAX_SIZES)] = []
-    """The radii of the size classes. A body is routed as the least that holds it."""
+    """The radii of the size classes. A body's routes are found for the smallest class that it fits
+    in.
+    """
     outline: BodyOutline = "octagon"
-    """What encloses a body. A hexagon makes fewer corners, and keeps further from some walls."""
+    """The polygon that stands for a body when obstacles are inflated. A hexagon makes fewer
+    corners, but keeps bodies further from some walls.
+    """
     cell: Side = 1
-    """The side of a square, for the methods `grid` and `octile` and for the cheapest routes."""
+    """The side of a grid cell, for the methods `grid` and `octile` and for finding the cheapest
+    routes.
+    """
     influence_cell: Side = 2
-    """The side of a cell of influence."""
+    """The side of a cell in the influence maps."""
 
 
 class InfluenceLayerSpec(Spec):
     published_as = "Layer"
 
     spread: Reach = 3
-    """The distance over which it halves as it spreads. With 0 it stays in its cell."""
+    """The distance over which influence halves as it spreads. With 0, it stays in its own cell."""
     half_life: Seconds = 20
-    """The time in which it halves. With 0 it lasts."""
+    """Seconds in which influence fades to half. With 0, it never fades."""
 
 
 class WaySpec(Spec):
     placeholder = {"from": "?", "to": "?"}
 
     from_: Name = Field(alias="from")
-    """A region."""
+    """The region where the way starts."""
     to: Name
-    """Another."""
+    """The region where the way ends."""
     via: Annotated[list[Point], Field(max_length=MAX_VIA)] = []
-    """The points to pass, as a list of `[x, y]`."""
+    """The points that the way passes through, as a list of `[x, y]`."""
     both_ways: bool = False
-    """Whether it also leads back, unless another way does."""
+    """Whether the way can also be walked in reverse. It is not reversed if another way leads
+    back.
+    """

@@ -1,4 +1,4 @@
-"""Scenarios, as a world's files give them. `teem.scenarios` plays them."""
+"""YAML models of scenarios, which are a world's automated tests. `teem test` plays them."""
 
 from typing import Annotated, Self
 
@@ -28,36 +28,39 @@ Span = Annotated[Number, Field(ge=0, le=MAX_STEP_SECONDS)]
 
 
 class ActorSpec(MobSpec):
-    """Its other keys are stats, which replace those of its kind."""
+    """An entity in a scenario. It may also have a mob's or a player's keys, to override its
+    kind's.
+    """
 
     placeholder = {"player": True}
 
     mob: Name | None = None
-    """It is a new mob of this kind."""
+    """Makes the actor a new mob of this kind."""
     player: bool = False
-    """It is a player."""
+    """Makes the actor a player."""
     find: Name | None = None
-    """It is a mob or a squad of this kind that the zone has spawned: the nearest to `at`, or the
-    first."""
+    """Makes the actor a mob or squad of this kind that the zone has already spawned: the nearest to
+    `at`, or else the first.
+    """
     at: Point | None = None
-    """Where it starts. A player's default is the entry."""
+    """The actor's starting position. For a player, the default is the zone's `entry`."""
     zone: Name | None = None
-    """The zone in which it starts. By default, the scenario's."""
+    """The zone in which the actor starts. The default is the scenario's zone."""
     route: RouteNames = []
-    """A mob's route, for `patrol()`."""
+    """The route that a mob follows in `patrol()`."""
     facing: Point | None = None
-    """A point that a mob faces at first."""
+    """A point that a mob faces at the start."""
     view: Reach = 40
     respawn: Seconds = 5
     bind_items: bool = False
 
     @model_validator(mode="after")
-    def _of_one_sort(self) -> Self:
+    def _has_one_type(self) -> Self:
         if [bool(self.mob), self.player, bool(self.find)].count(True) != 1:
             raise ValueError("an actor has one of `mob: KIND`, `player: true` or `find: KIND`")
         if self.mob and self.at is None:
             raise ValueError("a new mob needs `at: [x, y]`")
-        sort = "a player" if self.player else "a mob" if self.mob else "one that is found"
+        description = "a player" if self.player else "a mob" if self.mob else "one that is found"
         stats = PlayerSpec.model_fields if self.player else MobSpec.model_fields
         allowed = {"mob", "player", "find", "at", "zone", *(() if self.find else stats)} - {
             "extends"
@@ -67,7 +70,7 @@ class ActorSpec(MobSpec):
             - allowed
             - ({"route", "respawn", "facing"} if self.mob else set())
         ):
-            raise ValueError(f"{sort} cannot have {', '.join(wrong)}")
+            raise ValueError(f"{description} cannot have {', '.join(wrong)}")
         return self
 
 
@@ -75,25 +78,32 @@ class StepSpec(Spec):
     placeholder = {"wait": 0}
 
     expect: Expression | None = None
-    """A condition, which must hold now."""
+    """A condition that must be true now."""
     within: Span | None = None
-    """With `expect`: it must come to hold within this many seconds. Play stops when it does."""
+    """With `expect`, the condition must become true within this many seconds. The step ends as soon
+    as it does.
+    """
     throughout: Span | None = None
-    """With `expect`: it must hold now, and after each tick of this many seconds."""
+    """With `expect`, the condition must be true now, and after every tick for this many seconds."""
     as_: Annotated[OneOrMore[Name], Field(max_length=MAX_ACTORS)] = Field(default=[], alias="as")
-    """With `do`: the actor, or several at once. By default, the zone itself."""
+    """With `do`, the actor that performs the actions, or a list of actors that all do. The default
+    is the zone itself.
+    """
     do: Actions | None = None
-    """Actions, given as commands. The step takes one tick, and does not wait for them to end."""
+    """Actions, which are given as commands. The step takes one tick, and does not wait for them to
+    finish.
+    """
     wait: Span | None = None
     """Seconds to let pass."""
     explain: Name | None = None
     """An actor whose explanation is printed."""
     zone: Name | None = None
-    """The zone that is asked, or that acts. By default, that of the first actor named, or else the
-    scenario's."""
+    """The zone in which the step is tested or performed. The default is the zone of the first actor
+    that the step names, or else the scenario's zone.
+    """
 
     @model_validator(mode="after")
-    def _of_one_sort(self) -> Self:
+    def _has_one_type(self) -> Self:
         if len(self.model_fields_set & {"expect", "do", "wait", "explain"}) != 1:
             raise ValueError("each has one of expect, do, wait or explain; start each with a dash")
         timing = self.model_fields_set & {"within", "throughout"}
@@ -108,18 +118,19 @@ class StepSpec(Spec):
 
 class ScenarioSpec(ZoneContentSpec):
     map: MapSpec | None = None
-    """A map of its own, with nothing on it but what the scenario gives."""
+    """The scenario's own map. Nothing is on it except what the scenario adds."""
     zone: Name | None = None
-    """In place of `map`: a zone, with all that is in it. By default, the first. Portals lead on
-    to the others."""
+    """In place of `map`, the zone to play in, with everything in it. The default is the first zone.
+    Its portals lead to the other zones.
+    """
     far_mobs: FarMobsSpec | None = None
-    """In place of the zone's."""
+    """Overrides the zone's `far_mobs`."""
     actors: Annotated[dict[Name, ActorSpec], Field(max_length=MAX_ACTORS)] = {}
-    """The mobs and players that its steps speak of, by name."""
+    """The mobs and players that the steps refer to, by name."""
     steps: Annotated[list[StepSpec], Field(max_length=MAX_STEPS)] = []
-    """Played in order, up to the first that fails."""
+    """The steps, which are played in order until one fails."""
     fitness: Expression | None = None
-    """A number that `teem evolve` raises, worked out when the steps end or one fails."""
+    """A number that `teem evolve` maximises. It is evaluated when the steps end or one fails."""
 
     @model_validator(mode="after")
     def _map_or_zone(self) -> Self:

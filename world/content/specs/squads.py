@@ -1,4 +1,4 @@
-"""Squads and projectiles, as a world's files give them. Each may have a brain, as a mob does."""
+"""YAML models of squads, and of the keys that let a squad or a projectile have a brain."""
 
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -9,21 +9,21 @@ from world.content.specs.variables import Parameters, VariableSpecs
 from world.parsing.schema import Integer, Name, Number, Reach, Seconds, Spec
 
 MAX_MEMBERS = 64
-MARCHING_PACE = 0.75  # of the slowest member's speed, so that it can catch up
+MARCHING_PACE = 0.75  # a fraction of the slowest member's speed, so that this member can catch up
 
 Formation = Literal["line", "column", "wedge", "ring"]
 FORMATIONS = get_args(Formation)
 
 
 class BrainHolderSpec(Spec):
-    """What a squad and a projectile share."""
+    """The keys that squads and projectiles share."""
 
     brain: Name | None = None
-    """One of the world's `brains`."""
+    """The name of one of the world's `brains`."""
     params: Parameters = {}
     """Values for its brain's parameters."""
     vars: VariableSpecs = {}
-    """Its variables, beside its brain's. A squad's are its blackboard."""
+    """Its variables, in addition to its brain's. A squad's variables are its blackboard."""
 
     def _as_mob(self, **stats: Any) -> MobSpec:
         own = {"brain": self.brain, "params": self.params, "vars": self.vars}
@@ -31,17 +31,17 @@ class BrainHolderSpec(Spec):
 
 
 class SquadMemberSpec(Spec):
-    """A bare name is short for `{mob: ...}`."""
+    """An entry in a squad's `members`. A bare name is short for `{mob: ...}`."""
 
     published_as = "Member"
     placeholder = {"mob": "?"}
 
     mob: Name
-    """Its kind. One with no brain does just as the squad orders."""
+    """The member's kind. A mob with no brain simply obeys the squad's orders."""
     count: Annotated[Integer, Field(ge=1, le=MAX_MEMBERS)] = 1
-    """How many."""
+    """How many members of this kind the squad has."""
     role: Name | None = None
-    """Any name, by which orders can pick them out."""
+    """Any name. Orders can use it to select these members."""
 
     @model_validator(mode="before")
     @classmethod
@@ -53,17 +53,19 @@ class SquadSpec(BrainHolderSpec):
     placeholder = {"members": []}
 
     members: Annotated[list[SquadMemberSpec], Field(max_length=MAX_MEMBERS)]
-    """In order of rank: the first leads, and the next succeeds it. At most 64 in all."""
+    """The members in order of rank, at most 64 in all. The first is the leader, and the next is its
+    successor.
+    """
     formation: Formation = "wedge"
-    """Until `form` gives another. A ring has the leader in its middle."""
+    """The starting formation, which `form` can change. In a ring, the leader is in the middle."""
     spacing: Annotated[Number, Field(ge=0.1, le=50)] = 2
-    """Between neighbours' centres."""
+    """The distance between the centres of neighbours in the formation."""
     range: Reach = 40
     """How far orders, reports and messages carry."""
     speed: Annotated[Number, Field(ge=0.001, le=1000)] | None = None
-    """Of its march. By default, three quarters of its slowest member's."""
+    """The marching speed. The default is three quarters of the slowest member's speed."""
     memory: Seconds = 15
-    """How long it remembers a foe that no member reports."""
+    """Seconds that the squad remembers an enemy that no member reports."""
 
     @model_validator(mode="after")
     def _few_enough(self) -> Self:
@@ -72,7 +74,7 @@ class SquadSpec(BrainHolderSpec):
         return self
 
     def stats(self, mobs: dict[str, MobSpec]) -> MobSpec:
-        """It walks only where all of its members can."""
+        """Return the squad's own stats, chosen so that it walks only where all its members can."""
         members = [mobs[each.mob] for each in self.members if each.mob in mobs] or [MobSpec()]
         widest = max(members, key=lambda each: each.radius)
         shared = [name for name in widest.terrain if all(name in each.terrain for each in members)]

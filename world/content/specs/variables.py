@@ -1,4 +1,4 @@
-"""Variables and stats, as a world's files give them."""
+"""YAML models of variables, stats and brain parameters."""
 
 import math
 from collections.abc import Mapping
@@ -10,8 +10,8 @@ from world.core.values import MAX_NUMBER, ValueType
 from world.parsing.error_messages import describe_value
 from world.parsing.schema import Name, Spec
 
-MAX_VARIABLES = 64  # of one kind of body, with its brain's and its stats
-MAX_PUBLIC_VARIABLES = 16  # of those, seen by everyone
+MAX_VARIABLES = 64  # for one kind, counting its stats and its brain's variables
+MAX_PUBLIC_VARIABLES = 16  # with `seen_by: everyone`, for one kind
 MAX_PARAMETERS = 64
 BUILT_IN_STATS = "speed", "max_health", "power"
 
@@ -25,7 +25,7 @@ def _scalar(value: Any) -> Any:
 
 
 def _number_or_name(value: Any) -> Any:
-    """A number in quotes is that number, as it is wherever else a number is wanted."""
+    """Accept a number or a name. A quoted number counts as a number, as it does for other keys."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise ValueError(f"should be a number or a name, not {describe_value(value)}")
     try:
@@ -56,23 +56,33 @@ class VariableSpec(Spec):
     placeholder = {"default": 0}
 
     default: Scalar | None = None
-    """A number, `true`, `false`, text, or `nobody` for an entity. It may stand alone: `age: 0`."""
+    """The starting value: a number, `true`, `false`, text, or `nobody` for an entity. It can be
+    written alone: `age: 0`.
+    """
     type: Literal["number", "truth", "text", "entity", "place", "item"] | None = None
-    """Needed only where there is no default to tell it by."""
+    """The variable's type. It is needed only when the default does not show the type."""
     one_of: Annotated[list[Name], Field(max_length=256)] = []
-    """For a text: the only ones that rules may write it with, so that a misspelt one is a fault."""
+    """For a text, the only values that rules may write for it, so that a misspelt value is reported
+    as an error.
+    """
     seen_by: Literal["nobody", "owner", "everyone"] = "nobody"
-    """Whose client is told of it. A player is its own owner, and a summon's is its summoner."""
+    """Which clients receive the variable. A player is its own `owner`, and a summoned mob's owner
+    is its summoner.
+    """
     saved: bool = True
-    """Whether a player still has it on coming back. Of entities, only its own summons are saved."""
+    """Whether a player keeps the value between logins. An entity is saved only if it is one of the
+    player's own summons.
+    """
     keep: bool = False
-    """Whether a mob's outlasts a reset."""
+    """Whether a mob keeps the value when it resets."""
     min: NumberOrName | None = None
-    """It never falls below this: a number, or another of the body's variables or stats."""
+    """The lowest value: a number, or the name of another of the body's variables or stats."""
     max: NumberOrName | None = None
-    """It never rises above this, likewise."""
+    """The highest value: a number, or the name of another of the body's variables or stats."""
     regen: NumberOrName = 0
-    """Added once a second while the body lives, likewise. It may be negative."""
+    """The amount added once a second while the body is alive: a number, which may be negative, or
+    the name of another of the body's variables or stats.
+    """
 
     @model_validator(mode="after")
     def _of_one_type(self) -> Self:
@@ -98,8 +108,8 @@ class VariableSpec(Spec):
 
     @property
     def bounds(self) -> dict[str, float | str]:
-        given = {"min": self.min, "max": self.max, "regen": self.regen or None}
-        return {key: value for key, value in given.items() if value is not None}
+        limits = {"min": self.min, "max": self.max, "regen": self.regen or None}
+        return {key: value for key, value in limits.items() if value is not None}
 
     def _type_of_default(self) -> str:
         if self.default == "nobody":
@@ -110,7 +120,9 @@ class VariableSpec(Spec):
 
 
 class StatSpec(VariableSpec):
-    """It has a variable's keys, but is a number, with no `regen`. Its default is its base."""
+    """A stat has the same keys as a variable, but it must be a number and cannot have `regen`. Its
+    default is its base value.
+    """
 
     @model_validator(mode="after")
     def _a_plain_number(self) -> Self:
@@ -127,7 +139,9 @@ Declared = TypeVar("Declared", bound=VariableSpec)
 def merge_variables(
     base: Mapping[str, Declared], own: Mapping[str, Declared]
 ) -> dict[str, Declared]:
-    """A new default leaves the rest of a declaration as it was."""
+    """Return `base` overlaid with `own`. A redeclaration of the same type changes only the keys
+    that it sets.
+    """
     found = dict(base)
     for name, variable in own.items():
         if name in base and base[name].value_type is variable.value_type:

@@ -1,4 +1,4 @@
-"""The world format, version 1. Distances are map units and times are seconds."""
+"""The YAML model of a whole world, format 1. Distances are in map units and times in seconds."""
 
 from typing import Annotated
 
@@ -28,13 +28,16 @@ def _known_format(version: int) -> int:
 
 
 class ViewLimitsSpec(Spec):
-    """The most that one client is shown at once. In a larger crowd it sees
-    [those who matter most](protocol.md#area-of-interest)."""
+    """The most entities that one client is shown at once. In a larger crowd, the client sees [those
+    that matter most](protocol.md#area-of-interest).
+    """
 
     players: Annotated[Integer, Field(ge=1, le=1024)] = 100
-    """Itself included; up to 1,024."""
+    """The most players in a client's view, including its own; up to 1,024."""
     others: Annotated[Integer, Field(ge=1, le=1024)] = 500
-    """Mobs and projectiles; up to 1,024. Piles have the places that those leave free."""
+    """The most mobs and projectiles in a client's view; up to 1,024. Piles use whatever room these
+    leave.
+    """
 
 
 class WorldSpec(Spec):
@@ -42,71 +45,79 @@ class WorldSpec(Spec):
     placeholder = {"zones": {"?": ZoneSpec.placeholder}}
 
     format: Annotated[Integer, AfterValidator(_known_format)] = FORMAT
-    """The version of this format."""
+    """The version of the world format."""
     name: Name = "World"
-    """Shown to clients."""
+    """The world's name, which is shown to clients."""
     tick_rate: Annotated[Integer, Field(ge=1, le=120)] = 20
     """Ticks a second, from 1 to 120. Cooldowns and delays round up to whole ticks."""
     melee_range: Reach = 2
-    """The gap between bodies within which a rival needs 110% of the target's threat, not 130%."""
+    """The gap between bodies that counts as melee range. To become a mob's target, an attacker
+    needs 110% of the current target's threat within this range, and 130% outside it.
+    """
     earshot: Reach = 12
-    """How far mobs hear `say`. Players hear all whom they have in view."""
+    """The distance at which mobs hear `say`. Players hear everyone in their view."""
     shout_range: Reach = 100
-    """How far mobs and players hear `shout`."""
+    """The distance at which mobs and players hear `shout`."""
     talk_range: Reach = 3
-    """The gap between bodies within which `interact` works. A conversation or a trade ends beyond
-    twice this."""
+    """The gap between bodies within which `interact` works. A conversation or a trade ends when the
+    gap is more than twice this.
+    """
     credit_range: Reach = 50
-    """How near a death the killer's party must be, to get `killed` too."""
+    """How near a death the killer's party members must be to get the `killed` event too."""
     steer_seconds: Annotated[Number, Field(ge=0.05, le=5)] = 0.5
-    """How long `steer` lasts unless it is renewed, from 0.05 to 5."""
+    """Seconds that a `steer` command lasts unless it is renewed, from 0.05 to 5."""
     pile_lifetime: Period = 300
-    """How long a [pile](../topics/gameplay.md#piles) of dropped items or loot lies on the
-    ground."""
+    """Seconds that a [pile](../topics/gameplay.md#piles) of dropped items or loot stays on the
+    ground.
+    """
     route_budget: Annotated[Integer, Field(ge=1, le=MAX_AMOUNT)] = 500_000
-    """Route work allowed in a tick, for mobs and again for players; and half as much again
-    for mobs that go far."""
+    """The pathfinding work allowed in a tick. Mobs and players each get this much, and mobs' long
+    routes get a further half of it.
+    """
     thought_budget: Annotated[Integer, Field(ge=100, le=MAX_AMOUNT)] = 10_000
-    """[Work](../topics/decision-making.md#the-budget) allowed in a tick for searches, plans and
-    networks."""
+    """The [work](../topics/decision-making.md#the-budget) allowed in a tick for searches, plans and
+    neural networks.
+    """
     view_limits: ViewLimitsSpec = Field(default_factory=ViewLimitsSpec)
     """How many entities a client's view can hold."""
     routing: RoutingSpec = Field(default_factory=RoutingSpec)
-    """How routes are found."""
+    """The pathfinding settings."""
     influence: Annotated[dict[Name, InfluenceLayerSpec], Field(max_length=MAX_LAYERS)] = {}
-    """Layers of influence, by name. Each zone has its own values."""
+    """The layers of the influence map, by name. Each zone has its own values."""
     scripts: Annotated[OneOrMore[Source], Field(max_length=64)] = []
-    """Python files in the world's folder. They are trusted code."""
+    """The Python files to load from the world's folder. They run as trusted code."""
     player: PlayerSpec = Field(default_factory=PlayerSpec)
-    """The stats of every player."""
+    """The stats and rules of every player."""
     slots: Annotated[OneOrMore[Name], Field(max_length=MAX_EQUIPMENT_SLOTS)] = []
-    """Where equipment is worn, such as `[hand, body]`. Each holds one item."""
+    """The equipment slots, such as `[hand, body]`. Each holds one item."""
     commands: Annotated[dict[Name, CommandSpec], Field(max_length=MAX_COMMANDS)] = {}
-    """By name. Players can give these as well as the built-in ones."""
+    """The world's own commands, by name. Players can send these as well as the built-in
+    commands.
+    """
     refusals: Annotated[dict[Name, Source], Field(max_length=1000)] = {}
-    """The world's own reasons for `refuse`, each with a text for the player."""
+    """The world's own reasons for `refuse`, each with the text that the player is shown."""
     dialogues: Annotated[dict[Name, DialogueSpec], Field(max_length=1000)] = {}
-    """By name. Each is a mapping of pages by name."""
+    """Dialogues, by name. Each is a mapping of its pages by name."""
     abilities: Annotated[dict[Name, AbilitySpec], Field(max_length=10_000)] = {}
-    """By name."""
+    """Abilities, by name: attacks, spells and skills."""
     effects: Annotated[dict[Name, EffectSpec], Field(max_length=1000)] = {}
-    """By name."""
+    """Effects, by name: buffs, debuffs, and damage or healing over time."""
     items: Annotated[dict[Name, ItemSpec], Field(max_length=10_000)] = {}
-    """By name."""
+    """Kinds of item, by name."""
     mobs: Annotated[dict[Name, MobSpec], Field(max_length=10_000)] = {}
-    """By name."""
+    """Kinds of mob, by name."""
     projectiles: Annotated[dict[Name, ProjectileSpec], Field(max_length=1000)] = {}
-    """By name."""
+    """Kinds of projectile, by name."""
     squads: Annotated[dict[Name, SquadSpec], Field(max_length=1000)] = {}
-    """By name."""
+    """Kinds of squad, by name."""
     brains: Annotated[dict[Name, BrainSpec], Field(max_length=10_000)] = {}
-    """By name."""
+    """Brains, by name."""
     zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=256)]
-    """By name. All run, and players start in the first."""
+    """Zones, by name. All of them run, and players start in the first."""
     scenes: Annotated[dict[Name, SceneSpec], Field(max_length=1000)] = {}
-    """By name. Each adds spawns, regions, triggers and the like to a zone."""
+    """Scenes, by name. Each adds spawns, regions, triggers and the like to a zone."""
     scenarios: Annotated[dict[str, ScenarioSpec], Field(max_length=10_000)] = {}
-    """By title. `teem test` plays them."""
+    """Automated tests, by title. `teem test` plays them."""
 
     def damage_types(self) -> list[str]:
         sources: list[AbilitySpec | EffectSpec] = [*self.abilities.values(), *self.effects.values()]

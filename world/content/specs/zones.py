@@ -1,4 +1,4 @@
-"""Zones, as a world's files give them."""
+"""YAML models of zones and scenes, with their spawns and portals."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -21,7 +21,7 @@ MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
 MAX_TRANSIENTS = 100_000
 MAX_ITEM_INSTANCES = 1_000_000
-MAX_REGIONS = 62  # a player keeps a bit for each
+MAX_REGIONS = 62  # a player keeps one bit for each
 MAX_TRIGGERS = 256
 MAX_PORTALS = 256
 
@@ -36,7 +36,7 @@ def _never(value: Any) -> Any:
     return None if value == "never" else value
 
 
-Place = Annotated[  # None is anywhere
+Place = Annotated[  # None means `anywhere`
     Point | None, BeforeValidator(_anywhere, json_schema_input_type=Point | Literal["anywhere"])
 ]
 Delay = Annotated[
@@ -50,23 +50,27 @@ class SpawnSpec(Spec):
     placeholder = {"mob": "?", "at": "anywhere"}
 
     mob: Name | None = None
-    """What appears."""
+    """The kind of mob to spawn."""
     item: Name | None = None
-    """In place of `mob`: an item, which lies on the ground until it is picked up."""
+    """In place of `mob`, an item to spawn. It lies on the ground until it is picked up."""
     squad: Name | None = None
-    """Or a squad, with all its members. Each of those respawns by itself."""
+    """In place of `mob`, a squad to spawn with all its members. Each member respawns separately."""
     at: Place
-    """`[x, y]`, or `anywhere`. Where a mob appears is its home; each respawn picks afresh."""
+    """The position: `[x, y]`, or `anywhere`. The point where a mob appears is its home, and each
+    respawn picks a new point.
+    """
     count: Annotated[Integer, Field(ge=0, le=MAX_MOBS)] = 1
-    """How many."""
+    """How many to spawn."""
     spread: Distance = 0
-    """Scatters them within this distance of `at`, on ground connected to it."""
+    """Scatters the spawns within this distance of `at`, on ground that is connected to it."""
     respawn: Delay = None
-    """The delay after each one has gone, or `never`, the default."""
+    """Seconds from when each one is gone until it respawns, or `never`, which is the default."""
     route: RouteNames = []
-    """One of the zone's `routes`; or a list, from which each mob draws one."""
+    """The name of one of the zone's `routes`, or a list from which each mob picks one at random."""
     facing: Point | None = None
-    """A point that it faces at first, and whenever it has gone home. By default, it faces east."""
+    """A point that the mob faces when it spawns, and whenever it has gone home. By default, it
+    faces east.
+    """
 
     @model_validator(mode="after")
     def _mob_or_item(self) -> Self:
@@ -79,36 +83,40 @@ class PortalSpec(Spec):
     placeholder = {"at": [0, 0], "to": "?"}
 
     at: Point
-    """Its middle. A living player whose centre comes within its radius crosses."""
+    """The portal's centre. A living player whose centre comes within `radius` of it is
+    transferred.
+    """
     radius: Annotated[Number, Field(ge=0.5, le=1000)] = 2
-    """From 0.5 to 1,000."""
+    """The portal's radius, from 0.5 to 1,000."""
     to: Name
-    """Another zone."""
+    """The zone that the portal leads to, which must be another zone."""
     arrive: Point | None = None
-    """Where in that zone. By default, at its entry."""
+    """Where the player arrives in that zone. The default is the zone's `entry`."""
 
 
 class ZoneContentSpec(Spec):
-    """What a zone has apart from its map. A scene or a scenario may have the same."""
+    """What a zone contains, apart from its map. Scenes and scenarios have these keys too."""
 
     published_as = "Setting"
 
     entry: Place = None
-    """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest ground."""
+    """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest connected piece of
+    ground.
+    """
     routes: dict[Name, PatrolSpec] = {}
-    """For `patrol`, by name: each a list of `[x, y]`, or [a mapping](#route)."""
+    """Routes for `patrol`, by name. Each is a list of `[x, y]`, or [a mapping](#route)."""
     attractors: Attractors = {}
-    """[Places](#attractor-or-repulsor) that draw mobs as they steer, wander or flee, by name."""
+    """[Places](#attractor-or-repulsor) that attract mobs as they steer, wander or flee, by name."""
     repulsors: Attractors = {}
-    """Likewise, that drive them off."""
+    """Places that repel mobs as they steer, wander or flee, by name."""
     regions: Annotated[dict[Name, ShapeSpec], Field(max_length=MAX_REGIONS)] = {}
-    """Named areas, each a shape as in a map."""
+    """Named areas. Each is a shape, written as in a map."""
     ways: Annotated[list[WaySpec], Field(max_length=MAX_WAYS)] = []
-    """The routes between its regions that `travel()` keeps to."""
+    """The roads between the zone's regions, which `travel()` follows."""
     spawns: list[SpawnSpec] = []
-    """The mobs and items that it starts with."""
+    """The mobs and items that the zone starts with."""
     portals: Annotated[list[PortalSpec], Field(max_length=MAX_PORTALS)] = []
-    """The [ways](../topics/zones.md) from it to other zones."""
+    """The [portals](../topics/zones.md) that lead to other zones."""
     triggers: Annotated[dict[Name, TriggerSpec], Field(max_length=MAX_TRIGGERS)] = {}
     """The zone's own rules, by name."""
     vars: VariableSpecs = {}
@@ -122,28 +130,39 @@ class ZoneSpec(ZoneContentSpec):
     placeholder = {"map": {"size": [1, 1]}}
 
     map: MapSpec
-    """A map, or the name of a map file, relative to this file."""
+    """A map, or the path of a map file relative to this YAML file."""
     routing: RoutingSpec = Field(default_factory=RoutingSpec)
-    """Keys that replace those of the world's `routing`."""
+    """Pathfinding settings that override those in the world's `routing`."""
     max_players: Annotated[Integer, Field(ge=1, le=MAX_PLAYERS)] = 2000
-    """Up to 10,000. The first zone also has [spare seats](../topics/zones.md#full-zones)."""
+    """The most players in the zone, up to 10,000. The first zone also has [spare
+    slots](../topics/zones.md#full-zones).
+    """
     max_summons: Annotated[Integer, Field(ge=0, le=MAX_TRANSIENTS)] = 500
-    """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
+    """The most mobs made by `summon` or `spawn` that can be alive at once. At the limit, those
+    actions fail.
+    """
     max_drops: Annotated[Integer, Field(ge=0, le=MAX_TRANSIENTS)] = 500
-    """Dropped [piles](../topics/gameplay.md#piles) of items at once. Past it, a new one replaces
-    one of whoever has the most. Loot has a reserve."""
+    """The most dropped [piles](../topics/gameplay.md#piles) of items at once. At the limit, a new
+    pile replaces a pile of whoever has the most. Loot has a separate reserve.
+    """
     max_drops_per_player: Annotated[Integer, Field(ge=1, le=MAX_TRANSIENTS)] = 50
-    """Of those, one player's and its summons'. Past it, `drop` fails."""
+    """The most piles that one player and that player's summons can have dropped at once. At the
+    limit, `drop` fails.
+    """
     max_projectiles: Annotated[Integer, Field(ge=1, le=MAX_TRANSIENTS)] = 1000
-    """In flight at once. Past it, shooters hold their fire."""
+    """The most projectiles in flight at once. At the limit, shooters hold their fire."""
     far_mobs: FarMobsSpec | None = None
-    """Lets [mobs far from any player](#far-mobs) think less, or sleep. By default, none does."""
+    """AI level of detail. It lets [mobs far from any player](#far-mobs) think less often, or sleep.
+    It is off by default.
+    """
     max_singles: Annotated[Integer, Field(ge=0, le=MAX_ITEM_INSTANCES)] = 100_000
-    """Single items at once. Past it, `create` fails. Loot and belongings have a reserve."""
+    """The most instances of `single` items at once. At the limit, `create` fails. Loot, and the
+    items that mobs and players arrive with, have a separate reserve.
+    """
 
 
 class SceneSpec(ZoneContentSpec):
-    """An addition to a zone, so that an encounter can stand in one file with its mobs."""
+    """An addition to a zone, so that an encounter can be kept in one file with its mobs."""
 
     zone: Name | None = None
-    """The zone that it adds to. By default, the first."""
+    """The zone that the scene adds to. The default is the first zone."""
