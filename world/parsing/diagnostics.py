@@ -1,11 +1,11 @@
-"""What is wrong with a designer's files, in words meant for the designer."""
+"""Errors and warnings about a designer's files, and hints for misspelt names."""
 
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-KeyPath = tuple[str | int, ...]  # the way from the top of a document to one value
+KeyPath = tuple[str | int, ...]  # the keys and list indices from the top of a document to a value
 
 MAX_DIAGNOSTICS_SHOWN = 50
 
@@ -26,7 +26,7 @@ class Diagnostic:
 
 
 class WorldError(ValueError):
-    """A world or a map cannot be used. Its text has one fault a line."""
+    """A world or a map cannot be used. The message has one diagnostic on each line."""
 
     def __init__(self, *faults: Diagnostic) -> None:
         self.faults = sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
@@ -37,7 +37,7 @@ class WorldError(ValueError):
 
 
 def unknown_name(what: str, name: str, known: Iterable[str], meant: str | None = None) -> str:
-    """`unknown action 'atack'; did you mean 'attack'?`"""
+    """Return a message such as `unknown action 'atack'; did you mean 'attack'?`."""
     known = list(known)
     if hint := did_you_mean(meant if meant and meant in known else name, known):
         return f"unknown {what} {name!r}{hint}"

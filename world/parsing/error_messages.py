@@ -7,7 +7,7 @@ from pydantic_core import ErrorDetails
 
 from world.parsing.diagnostics import did_you_mean
 
-# By the first word of the error's type, as in `float_parsing` or `dict_type`.
+# Keyed by the first word of the error's type, as in `float_parsing` or `dict_type`.
 _TYPES = {
     "model": "a mapping of `key: value`",
     "dict": "a mapping of `key: value`",
@@ -23,7 +23,7 @@ _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less tha
 
 
 def describe_error(error: ErrorDetails) -> str:
-    """What is wrong with the value. The caller puts the key's name in front."""
+    """Say what is wrong with the value. The caller puts the key's name in front."""
     value, limits = error["input"], error.get("ctx", {})
     found = describe_value(value)
     match error["type"]:
@@ -53,7 +53,7 @@ def describe_error(error: ErrorDetails) -> str:
 
 
 def describe_value(value: object) -> str:
-    """Shortened, and with YAML's spelling of true and false."""
+    """Format a value for a message: shortened, and with YAML's spelling of true and false."""
     if value is None:
         return "blank"
     return str(value).lower() if isinstance(value, bool) else reprlib.repr(value)

@@ -1,4 +1,4 @@
-"""Reading a world's files: from the disk, or from a copy of them that was kept."""
+"""Reading a world's files, from disk or from a stored copy of them."""
 
 import json
 import os
@@ -15,49 +15,58 @@ MAX_FILE_BYTES = 16_000_000
 
 class _ReadContext(NamedTuple):
     read: dict[str, bytes]
-    kept: Mapping[str, bytes] | None
+    stored: Mapping[str, bytes] | None
 
 
 _read_context: ContextVar[_ReadContext | None] = ContextVar("reading", default=None)
 
 
 @contextmanager
-def track_reads(kept: Mapping[str, bytes] | None = None) -> Iterator[dict[str, bytes]]:
-    """Gives all that is read within, by absolute path. With `kept`, the disk is never read."""
-    token = _read_context.set(now := _ReadContext({}, kept))
+def track_reads(stored: Mapping[str, bytes] | None = None) -> Iterator[dict[str, bytes]]:
+    """Yield a dict that collects every file read in the block, by absolute path.
+
+    If `stored` is given, files are read from it and never from disk.
+    """
+    token = _read_context.set(context := _ReadContext({}, stored))
     try:
-        yield now.read
+        yield context.read
     finally:
         _read_context.reset(token)
 
 
 def is_file(file: Path) -> bool:
-    now = _read_context.get()
-    return file.is_file() if now is None or now.kept is None else _key(file) in now.kept
+    context = _read_context.get()
+    return (
+        file.is_file()
+        if context is None or context.stored is None
+        else _key(file) in context.stored
+    )
 
 
 def is_stored_copy() -> bool:
-    """Whether a copy is being read. It passed the checks of the version that kept it."""
-    now = _read_context.get()
-    return now is not None and now.kept is not None
+    """Return whether a stored copy is being read. It passed the checks of the Teem that stored
+    it.
+    """
+    context = _read_context.get()
+    return context is not None and context.stored is not None
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
-    now = _read_context.get()
-    if now is None or now.kept is None:
+    context = _read_context.get()
+    if context is None or context.stored is None:
         return sorted(each for each in folder.glob(f"*{suffix}") if each.is_file())
-    kept = (Path(each) for each in now.kept if each.endswith(suffix))
-    return sorted(each for each in kept if str(each.parent) == _key(folder))
+    stored = (Path(each) for each in context.stored if each.endswith(suffix))
+    return sorted(each for each in stored if str(each.parent) == _key(folder))
 
 
 def read_file(file: Path) -> bytes:
-    now = _read_context.get() or _ReadContext({}, None)
-    data = _from_disk(file) if now.kept is None else now.kept.get(_key(file))
+    context = _read_context.get() or _ReadContext({}, None)
+    data = _from_disk(file) if context.stored is None else context.stored.get(_key(file))
     if data is None:
         raise WorldError(Diagnostic(file, None, "is not among the files that were kept"))
     if len(data) > MAX_FILE_BYTES:
         raise WorldError(Diagnostic(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
-    now.read[_key(file)] = data
+    context.read[_key(file)] = data
     return data
 
 
@@ -80,5 +89,7 @@ def _from_disk(file: Path) -> bytes:
 
 
 def _key(file: Path) -> str:
-    """Links are not followed, since they may have changed by the time that a copy is read."""
+    """Return the absolute path. Symlinks are not followed: they may change before a copy is
+    read.
+    """
     return os.path.normpath(file.absolute())

@@ -1,4 +1,4 @@
-"""The faults found so far in one world."""
+"""The errors and warnings found so far in one world."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -6,19 +6,23 @@ from dataclasses import replace
 from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError, unknown_name
 from world.parsing.sources import WorldSources
 
-MAX_DIAGNOSTICS = 1000  # checking stops here
+MAX_DIAGNOSTICS = 1000  # checking stops after this many errors
 
 Problems = Iterator[tuple[KeyPath, str]]
 
 
 class Findings:
-    """`gaps` are where faulty values were left out. What follows from a gap is not a fault."""
+    """Collects diagnostics by key path.
+
+    A gap is a key path whose invalid value was left out so that checking could go on. Errors and
+    warnings inside a gap are dropped, since they only follow from the original error.
+    """
 
     def __init__(
         self, sources: WorldSources, faults: list[Diagnostic], gaps: list[KeyPath]
     ) -> None:
         self.sources, self.faults = sources, faults
-        self.warnings: list[Diagnostic] = []  # probably slips, but the world can run
+        self.warnings: list[Diagnostic] = []  # probably mistakes, but the world can run
         self._faulty: list[KeyPath] = []
         self._gaps = [tuple(map(str, each)) for each in gaps]
 
@@ -31,8 +35,8 @@ class Findings:
 
     def warn(self, keys: KeyPath, message: str) -> None:
         if not self.is_gap(keys) and len(self.warnings) < MAX_DIAGNOSTICS:
-            fault = self.sources.fault(keys, message)
-            self.warnings.append(replace(fault, message=f"warning: {fault.message}"))
+            diagnostic = self.sources.fault(keys, message)
+            self.warnings.append(replace(diagnostic, message=f"warning: {diagnostic.message}"))
 
     def leave_out(self, keys: KeyPath) -> None:
         self._gaps.append(tuple(map(str, keys)))

@@ -1,6 +1,6 @@
-"""What all of a world's models share: a base class, and the types of their fields.
+"""The base class and field types that all YAML models share.
 
-The docstring under a field is its line in the reference page and in the JSON Schema.
+The docstring under a model's field is its description in the reference page and the JSON Schema.
 """
 
 import reprlib
@@ -39,7 +39,7 @@ def _expression(value: Any) -> Any:
 
 
 def _actions(value: Any) -> Any:
-    """A list of actions means the same as one line of them."""
+    """Join a YAML list of actions into one text, with an action on each line."""
     if not isinstance(value, list):
         return value
     if any(not isinstance(part, str) for part in value):
@@ -51,7 +51,7 @@ def _actions(value: Any) -> Any:
 
 
 def number_tuple(*names: str) -> BeforeValidator:
-    """For a list with a fixed meaning, such as [x, y]."""
+    """Return a validator for a list of fixed length with named parts, such as [x, y]."""
 
     def check(value: Any) -> Any:
         if not isinstance(value, list | tuple) or len(value) != len(names):
@@ -83,7 +83,7 @@ Actions = Annotated[Source, BeforeValidator(_actions, json_schema_input_type=str
 
 
 class Spec(BaseModel):
-    """A mapping with known keys. A key with nothing after it counts as left out."""
+    """A mapping with known keys. A key with a blank value counts as left out."""
 
     model_config = ConfigDict(
         frozen=True,
@@ -93,14 +93,17 @@ class Spec(BaseModel):
         defer_build=True,
     )
 
-    # Takes the place of a faulty one, so that the rest of the world can still be checked.
+    # Data that replaces an invalid entry, so that the rest of the world can still be checked.
     placeholder: ClassVar[dict[str, Any]] = {}
     # Overrides `public_name` for the class that sets it, and not for its subclasses.
     published_as: ClassVar[str]
 
     @classmethod
     def public_name(cls) -> str:
-        """Its name in the JSON Schema and in its `repr`, by which stored zones know a rule."""
+        """Return the name used in the JSON Schema and in `repr`.
+
+        Stored zones identify rules by their `repr`, so this name must never change.
+        """
         return str(vars(cls).get("published_as", cls.__name__.removesuffix("Spec")))
 
     def __repr_name__(self) -> str:
@@ -109,7 +112,9 @@ class Spec(BaseModel):
     @classmethod
     @cache
     def fields_by_key(cls) -> dict[str, FieldInfo]:
-        """A key differs from its field's name where it is a keyword of Python's."""
+        """Return the fields by YAML key. A key that is a Python keyword differs from its field
+        name.
+        """
         return {field.alias or name: field for name, field in cls.model_fields.items()}
 
     @model_validator(mode="before")

@@ -1,4 +1,4 @@
-"""`world.yaml` and the files that it includes, merged, with a memory of what came from where."""
+"""Merging `world.yaml` with the files that it includes, and tracking where each entry came from."""
 
 import hashlib
 from functools import cached_property
@@ -10,7 +10,7 @@ from world.parsing.files import is_file
 from world.parsing.yaml_document import YamlDocument
 
 MAX_FILES = 256
-# Several files may add to these.
+# The top-level keys to which several files may add entries.
 SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
     *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
@@ -18,14 +18,19 @@ SECTIONS = (
 
 
 class WorldSources:
-    """Raises `WorldError` if a file cannot be read, since every name in it would be missed."""
+    """The merged data of a world's YAML files.
+
+    Raises `WorldError` if a file cannot be read, since every name in it would be reported as
+    unknown.
+    """
 
     def __init__(self, main_file: Path) -> None:
         self.data: dict[str, Any] = {}
-        self.faults: list[Diagnostic] = []  # of names and keys that stand twice
-        # For what stands in a script or on a map: its file, its line, and a message's opening.
+        self.faults: list[Diagnostic] = []  # for names and keys that are defined twice
+        # For content in a script or on a map: its file, its line, and a prefix for messages.
         self.elsewhere: dict[KeyPath, tuple[Path, int | None, str]] = {}
-        self.contents: dict[str, bytes] = {}  # of all its files, maps and scripts too, once loaded
+        # Every file's bytes, including maps and scripts. It is filled once the world has loaded.
+        self.contents: dict[str, bytes] = {}
         self._main = YamlDocument(main_file)
         self._origins: dict[KeyPath, YamlDocument] = {}
         self._read: set[Path] = set()
@@ -44,20 +49,20 @@ class WorldSources:
 
     @cached_property
     def digest(self) -> str:
-        """Of its `contents`."""
+        """The SHA-256 hash of `contents`."""
         return hashlib.sha256(b"".join(self.contents.values())).hexdigest()
 
     def fault(self, keys: KeyPath, message: str) -> Diagnostic:
         if keys[:2] in self.elsewhere:
-            file, line, opening = self.elsewhere[keys[:2]]
-            return Diagnostic(file, line, opening + message)
+            file, line, prefix = self.elsewhere[keys[:2]]
+            return Diagnostic(file, line, prefix + message)
         return self._origin(keys).fault(keys, message)
 
     def file_of(self, keys: KeyPath) -> Path:
         return self._origin(keys).file
 
     def place_of(self, keys: KeyPath) -> str:
-        """`file:line`."""
+        """Return where the keys are written, as `file:line`."""
         return str(self.fault(keys, "")).removesuffix(": ")
 
     def _origin(self, keys: KeyPath) -> YamlDocument:

@@ -1,4 +1,4 @@
-"""From YAML's data to a model, with what is wrong in plain words."""
+"""Building a model from YAML data, with validation errors in plain words."""
 
 import copy
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from world.parsing.diagnostics import (
 from world.parsing.error_messages import describe_error, describe_value
 from world.parsing.schema import SPLIT_AT_COMMA, Spec
 
-MAX_REPAIRS = 4  # rounds: leaving out one value can make what holds it wrong in turn
+MAX_REPAIRS = 4  # rounds; leaving out one value can make its parent invalid in turn
 
 _OTHER_WORDS = {
     "color": "colour",
@@ -34,41 +34,47 @@ Checked = TypeVar("Checked", bound=Spec)
 DiagnosticAt = Callable[[KeyPath, str], Diagnostic]
 
 
-def validate(model: type[Checked], data: Any, fault_at: DiagnosticAt) -> Checked:
-    """Build the model, or raise `WorldError` with every fault in the data."""
+def validate(model: type[Checked], data: Any, make_diagnostic: DiagnosticAt) -> Checked:
+    """Build the model, or raise `WorldError` with every error in the data."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise WorldError(*_faults_in(error.errors(), model, fault_at)) from None
+        raise WorldError(*_to_diagnostics(error.errors(), model, make_diagnostic)) from None
 
 
 def validate_partially(
-    model: type[Checked], data: dict[str, Any], fault_at: DiagnosticAt
+    model: type[Checked], data: dict[str, Any], make_diagnostic: DiagnosticAt
 ) -> tuple[Checked, list[Diagnostic], list[KeyPath]]:
-    """Build the model without the faulty values. Gives their faults, and where the gaps are."""
-    faults: list[Diagnostic] = []
+    """Build the model with its invalid values left out.
+
+    Returns the model, the errors, and the key paths that were left out. Raises `WorldError` if the
+    data cannot be repaired, or has too many errors.
+    """
+    diagnostics: list[Diagnostic] = []
     gaps: list[KeyPath] = []
     for _ in range(MAX_REPAIRS):
         try:
-            return model.model_validate(data), faults, gaps
+            return model.model_validate(data), diagnostics, gaps
         except ValidationError as error:
             errors = error.errors()
-        if not faults:
-            faults, data = _faults_in(errors, model, fault_at), copy.deepcopy(data)
-        if len(faults) > MAX_DIAGNOSTICS_SHOWN:
+        if not diagnostics:
+            diagnostics, data = _to_diagnostics(errors, model, make_diagnostic), copy.deepcopy(data)
+        if len(diagnostics) > MAX_DIAGNOSTICS_SHOWN:
             break
         gaps += [_repair(model, data, each) for each in errors]
-    raise WorldError(*faults)
+    raise WorldError(*diagnostics)
 
 
-def _faults_in(
-    errors: list[ErrorDetails], model: type[Spec], fault_at: DiagnosticAt
+def _to_diagnostics(
+    errors: list[ErrorDetails], model: type[Spec], make_diagnostic: DiagnosticAt
 ) -> list[Diagnostic]:
-    return [fault_at(each["loc"], _in_words(each, model)) for each in errors[:1000]]
+    return [make_diagnostic(each["loc"], _error_message(each, model)) for each in errors[:1000]]
 
 
 def _repair(root: type[Spec], data: Any, error: ErrorDetails) -> KeyPath:
-    """Leave out the faulty value, or put a stand-in for it. Returns its keys."""
+    """Remove the invalid value from `data`, or replace it with a placeholder. Return its key
+    path.
+    """
     model, depth = _owner(root, error["loc"])
     keys, holder, owner = error["loc"], None, data
     for key in keys[:depth]:
@@ -86,7 +92,8 @@ def _repair(root: type[Spec], data: Any, error: ErrorDetails) -> KeyPath:
     owner.pop(_as_written(owner, key), None)
     if key in model.placeholder:
         owner[key] = copy.deepcopy(model.placeholder[str(key)])
-    return keys[: depth + (not _is_split(str(key)))]  # the other half is faulty too
+    # if YAML split a value at a comma, its first half is invalid too
+    return keys[: depth + (not _is_split(str(key)))]
 
 
 def _is_split(key: str) -> bool:
@@ -94,7 +101,7 @@ def _is_split(key: str) -> bool:
 
 
 def _as_written(mapping: dict[Any, Any], key: str | int) -> Any:
-    """YAML reads some keys as numbers."""
+    """Return the mapping's own form of `key`, since YAML reads some keys as numbers."""
     return key if key in mapping else next((k for k in mapping if str(k) == str(key)), key)
 
 
@@ -111,7 +118,7 @@ def _replace(holder: Any, key: str | int, value: Any) -> None:
         holder[key] = value
 
 
-def _in_words(error: ErrorDetails, root: type[Spec]) -> str:
+def _error_message(error: ErrorDetails, root: type[Spec]) -> str:
     names = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
     name = names[-1] if names else "the file"
     match error["type"]:
@@ -131,13 +138,13 @@ def _in_words(error: ErrorDetails, root: type[Spec]) -> str:
 
 
 def _owner(root: type[Spec], keys: KeyPath) -> tuple[type[Spec], int]:
-    """The innermost model on the way to these keys, and how many of them lead to it."""
+    """Return the innermost model along the key path, and how many of the keys lead to it."""
     owner, hint = (root, 0), root
     for depth, key in enumerate(keys, start=1):
         if get_origin(hint) in (list, dict):
-            hint = _plain(get_args(hint)[-1])
+            hint = _unwrap_hint(get_args(hint)[-1])
         elif _is_model(hint) and key in hint.fields_by_key():
-            hint = _plain(_hints_by_key(hint)[str(key)])
+            hint = _unwrap_hint(_hints_by_key(hint)[str(key)])
         else:
             break
         if _is_model(hint) and keys[depth : depth + 1] != ("[key]",):
@@ -147,11 +154,11 @@ def _owner(root: type[Spec], keys: KeyPath) -> tuple[type[Spec], int]:
 
 @cache
 def _hints_by_key(model: type[Spec]) -> dict[str, Any]:
-    hints = get_type_hints(model)  # which resolves a model's mention of itself
+    hints = get_type_hints(model)  # this resolves a model's forward references to itself
     return {field.alias or name: hints[name] for name, field in model.model_fields.items()}
 
 
-def _plain(hint: Any) -> Any:
+def _unwrap_hint(hint: Any) -> Any:
     while get_origin(hint) in (Annotated, Union, UnionType):
         hint = get_args(hint)[0]
     return hint

@@ -1,4 +1,4 @@
-"""YAML 1.2 files: their data, and the line on which each value stands."""
+"""Parsing a YAML 1.2 file, and finding the line on which each value is written."""
 
 import re
 from pathlib import Path
@@ -14,7 +14,7 @@ from world.parsing.files import read_file
 
 MAX_DEPTH = 32
 MAX_SCALAR_CHARS = 2000
-MAX_VALUES = 1_000_000  # with every alias written out
+MAX_VALUES = 1_000_000  # with every alias expanded
 
 _KEYS_OF_LOOKS = "colour", "color", "trim", "look", "ground", "obstacles"
 _BARE_COLOUR = re.compile(r"[ \t]*:[ \t]+(#(?:[0-9a-fA-F]{3}){1,2})(?=[ \t]*(?:[#,}\r\n\0]|$))")
@@ -25,27 +25,28 @@ class YamlDocument:
     def __init__(self, file: Path) -> None:
         self.file = file
         self.duplicates: list[Diagnostic] = []  # keys given twice; the data has one of the values
-        self._members: dict[int, dict[str, Any]] = {}  # of the mappings that have been asked about
+        # key lookups for mapping nodes, built on demand
+        self._members: dict[int, dict[str, Any]] = {}
         data = read_file(file)
-        yaml = YAML(typ="safe", pure=True)  # the C parser scans as YAML 1.1 does
+        yaml = YAML(typ="safe", pure=True)  # the C parser scans by the rules of YAML 1.1
         yaml.max_depth, yaml.allow_duplicate_keys = MAX_DEPTH, True
         try:
             self._tree = yaml.compose(data)
             self._measure(self._tree, {})
             self.data: Any = self._tree and yaml.constructor.construct_document(self._tree)
         except MarkedYAMLError as error:
-            raise WorldError(self._syntax_fault(error, data)) from None
+            raise WorldError(self._syntax_diagnostic(error, data)) from None
         except WorldError:
             raise
         except ReaderError as error:
             problem = str(error).splitlines()[0]
             line = 1 + data.count(b"\n", 0, error.position) if error.encoding != "unicode" else None
             raise WorldError(Diagnostic(file, line, f"is not YAML in UTF-8: {problem}")) from None
-        except Exception as error:  # ruamel.yaml lets many kinds out, as for the date 2026-13-45
+        except Exception as error:  # ruamel.yaml raises many types, as for the date 2026-13-45
             raise WorldError(Diagnostic(file, None, f"is not YAML 1.2: {error!r}")) from None
 
     def fault(self, keys: KeyPath, message: str) -> Diagnostic:
-        """A fault at the line of the deepest of these keys that the file has."""
+        """Return a diagnostic at the line of the deepest of `keys` that the file has."""
         node, line = self._tree, 0
         for key in keys:
             if isinstance(node, nodes.MappingNode):
@@ -62,7 +63,10 @@ class YamlDocument:
         return Diagnostic(self.file, line + 1, message)
 
     def _measure(self, node: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
-        """A node's values and depth. Refuses an alias bomb before anything is built from it."""
+        """Return a node's count of values and its depth, and check the node on the way.
+
+        This refuses an alias bomb before anything is built from it.
+        """
         if not isinstance(node, nodes.CollectionNode):
             if node and len(node.value) > MAX_SCALAR_CHARS:
                 message = f"a value has at most {MAX_SCALAR_CHARS:,} characters"
@@ -73,10 +77,10 @@ class YamlDocument:
                 raise WorldError(Diagnostic(self.file, mark.line + 1, message))
             return 1, 0
         if id(node) not in known:
-            known[id(node)] = MAX_VALUES, 0  # an alias within its own anchor never ends
+            known[id(node)] = MAX_VALUES, 0  # an alias inside its own anchor would expand for ever
             pairs = isinstance(node, nodes.MappingNode)
             if pairs:
-                self._note_duplicates(node)
+                self._record_duplicates(node)
                 self._refuse_bare_colours(node)
             children = [each for pair in node.value for each in pair] if pairs else node.value
             sizes = [self._measure(child, known) for child in children]
@@ -89,7 +93,7 @@ class YamlDocument:
             known[id(node)] = values, depth
         return known[id(node)]
 
-    def _note_duplicates(self, mapping: Any) -> None:
+    def _record_duplicates(self, mapping: Any) -> None:
         lines: dict[str, int] = {}
         for key, _ in mapping.value:
             if isinstance(key, nodes.ScalarNode):
@@ -99,7 +103,7 @@ class YamlDocument:
                 lines.setdefault(key.value, key.start_mark.line + 1)
 
     def _refuse_bare_colours(self, mapping: Any) -> None:
-        """Their keys would count as left out."""
+        """Refuse an unquoted `#rrggbb`. YAML reads it as a comment, so the key would be ignored."""
         for key, _ in mapping.value:
             mark = key.end_mark
             if key.value in _KEYS_OF_LOOKS and (
@@ -108,7 +112,7 @@ class YamlDocument:
                 message = f"{key.value}: {_QUOTE_IT.format(bare[1])}"
                 raise WorldError(Diagnostic(self.file, mark.line + 1, message))
 
-    def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Diagnostic:
+    def _syntax_diagnostic(self, error: MarkedYAMLError, data: bytes) -> Diagnostic:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
         if cut := re.search(rb"\b(?:colou?r|trim|look): +(#[0-9a-fA-F]{3,6}) *[,}]", data):
