@@ -1,5 +1,21 @@
-"""What is true: content models, maps, the entity table, task lists, combat and items.
+"""A game world's content, its state, and the rules that change that state.
 
-Nothing here decides what a mob wants or finds a route; that is `ai`. This package imports no other
-of Teem's, knows no socket, clock or database, and reads files only while a world loads.
+Each subpackage may import only those listed after it:
+
+gameplay/  combat, threat, stats, items, loot, parties, trades, and entity lifecycles
+agents/    each entity's task queue, timers, facts and variables
+movement/  straight-line movement, facing, regions, and the spatial grid
+events/    event types, event queues, and the outbox for clients
+entities/  handles, dirty flags, random rolls and other per-entity lookups
+state/     the tables and records that hold a zone's state
+catalog/   a world's content as read-only tables for compiled code
+content/   the models of a world's YAML files, with their loader and checks
+maps/      map formats and geometry
+looks/     how the web client draws things
+parsing/   reading YAML and reporting errors in it
+core/      vectors, constants, value types and other basics
+jit/       the numba layer: tables, kernels and their cache
+
+Decisions and pathfinding are in `ai`. This package imports no other Teem package, uses no socket,
+wall clock or database, and reads files only while a world loads.
 """

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The facts that an entity knows. Each is a name's string id, and may be about another entity."""
 
 from world.core.constants import NONE
 from world.entities.dirty_flags import mark_dirty, mark_maybe_dirty
@@ -17,7 +17,10 @@ def fact_slot(zone: Zone, row: int, name: int, about: int) -> int:
 
 @kernel
 def add_fact(zone: Zone, row: int, name: int, about: int) -> bool:
-    """Returns whether it now knows it. A full memory forgets what it knows of the dead."""
+    """Add a fact, and return False if there was no room for it.
+
+    A full table first forgets its facts about entities that are gone.
+    """
     memory = zone.memories[row]
     if fact_slot(zone, row, name, about) != NONE or not len(zone.facts):
         return True

@@ -1,4 +1,4 @@
-"""Each entity's task list. The first task is the one being done; `ai.actions` does it."""
+"""Each entity's task queue. The first task is the current one, and `ai.actions` runs it."""
 
 from enum import IntEnum
 
@@ -11,43 +11,43 @@ from world.movement.legs import entity_time, stop_moving
 from world.state.records.brains import Task
 from world.state.zone import MAX_TASKS, Zone
 
-# Where a task came from, if not from a rule. Rules count from 0, and a lower number outranks.
+# The origins of a task other than a rule. Rules count from 0, and a lower number has priority.
 COMMAND = -3
-ENGINE = -2  # which no rule can interrupt
+ENGINE = -2  # no rule can interrupt such a task
 ENTRY = -1
-# Further causes of a change of state:
+# Further causes of a state change:
 SELECTION = -4
 BIRTH = -5
 RELOAD = -6
-# And `EDITED`; with `GONE`, it is in `world.state.fields`. A step that has gone from a state's entry is
-# `GONE` less that state's depth.
+# `EDITED` and `GONE` are in `world.state.fields`. A step that a reload removed from a state's
+# entry actions is stored as `GONE` minus that state's depth.
 
 
 class Insertion(IntEnum):
     REPLACE = 0
     FRONT = 1
     BACK = 2
-    AT_ONCE = 3  # of actions that take no time: the list is left alone
+    AT_ONCE = 3  # for instant actions, which leave the queue as it is
 
 
 class SubtaskStatus(IntEnum):
-    """Of a task that has put a sequence in front of itself."""
+    """The status of the subtask sequence that a task has queued in front of itself."""
 
     NONE = 0
-    SENT = 1  # so when the task has its turn again, that is done
+    SENT = 1  # queued; when the task next runs, the sequence has finished
     FAILED = 2
 
 
 @compiled
 def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
-    """Put a task into a list that has room. The caller fills in its arguments."""
-    agenda = zone.task_queues[row]
+    """Insert a task and return it. The caller checks for room, and fills in the arguments."""
+    queue = zone.task_queues[row]
     if slot == 0:
         suspend_task(zone, row)
         zone.act_at[row] = 0.0
-    for later in range(agenda.task_count, slot, -1):
+    for later in range(queue.task_count, slot, -1):
         zone.tasks[later, row] = zone.tasks[later - 1, row]
-    agenda.task_count += 1
+    queue.task_count += 1
     task = zone.tasks[slot, row]
     task.action, task.rule, task.step = action, rule, NONE
     task.bound, task.started, task.paid_marked, task.elapsed = True, False, False, 0.0
@@ -80,7 +80,7 @@ def remove_task(zone: Zone, row: int, slot: int) -> None:
 
 @compiled
 def spend_time(zone: Zone, row: int, task: Task, ticks: float) -> bool:
-    """Spend time on a task until it has had this many ticks in all."""
+    """Spend time on a task, and return whether it has now run for `ticks` in total."""
     end = task.since + ticks - task.elapsed
     if end > zone.clock.tick + MOMENT:
         zone.act_at[row] = end
@@ -91,7 +91,7 @@ def spend_time(zone: Zone, row: int, task: Task, ticks: float) -> bool:
 
 @compiled
 def suspend_task(zone: Zone, row: int) -> None:
-    """Stop the first task so that it can start again, keeping the time it has had."""
+    """Stop the current task so that it can restart later, keeping its elapsed time."""
     task = zone.tasks[0, row]
     if zone.task_queues[row].task_count and task.started:
         task.started = False

@@ -1,4 +1,4 @@
-"""What an entity remembers: timers and facts. Each is found by its name's id."""
+"""An entity's timers. Each is found by the string id of its name."""
 
 from world.core.constants import NONE
 from world.core.ticks import MOMENT
@@ -32,7 +32,7 @@ def timer_slot(zone: Zone, row: int, name: int) -> int:
 
 @compiled
 def set_timer(zone: Zone, row: int, name: int, ticks: float) -> int:
-    """Start it afresh, as a plain one. Returns its slot, or NONE if there is no room."""
+    """Start or restart a one-shot timer. Return its slot, or NONE if there is no room."""
     cancel_timer(zone, row, name)
     slot = zone.memories[row].timer_count
     if slot == len(zone.timers):
@@ -48,7 +48,7 @@ def set_timer(zone: Zone, row: int, name: int, ticks: float) -> int:
 
 @kernel
 def cancel_timer(zone: Zone, row: int, name: int) -> None:
-    """With its event, if that is waiting."""
+    """Cancel a timer, and remove its event if that is queued."""
     drop_events(zone, row, TIMER, name)
     slot = timer_slot(zone, row, name)
     if slot != NONE:
@@ -57,13 +57,14 @@ def cancel_timer(zone: Zone, row: int, name: int) -> None:
 
 @compiled
 def clear_timers(zone: Zone, row: int) -> None:
-    """All but the kept ones."""
+    """Cancel every timer that is not marked `keep`, and remove the queued events of such timers."""
     for slot in range(zone.memories[row].timer_count - 1, -1, -1):
         if not zone.timers[slot, row].keep:
             _remove_timer(zone, row, slot)
     index = first_event(zone, row)
     while index != NONE:
-        is_lost = zone.events[index].event == TIMER and not zone.events[index].detail  # its `keep`
+        # A timer event's detail is the timer's `keep` flag.
+        is_lost = zone.events[index].event == TIMER and not zone.events[index].detail
         index = remove_event(zone, row, index) if is_lost else next_event(zone, index)
 
 
@@ -83,7 +84,10 @@ def fire_timers(zone: Zone, row: int) -> None:
 
 @compiled
 def _try_fire(zone: Zone, row: int, timer: Timer) -> bool:
-    """False if it must stay due: the queue is full, or a rule has yet to take its last event."""
+    """Queue a due timer's event, and return False if the timer must stay due.
+
+    It stays due while the queue is full, or while a rule has yet to handle its previous event.
+    """
     if timer.silent or zone.brain_states[row].state == NONE or not anyone_listens_for(zone, TIMER):
         return True
     last = find_event(zone, row, TIMER, timer.name, NOBODY)

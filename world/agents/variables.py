@@ -1,4 +1,4 @@
-"""An entity's declared variables, found by the id of the name. `world.gameplay.stats` sets them."""
+"""An entity's declared variables, found by string id. `world.gameplay.stats` sets them."""
 
 from world.catalog.defs.kinds import VariableDef
 from world.core.constants import NONE
@@ -27,7 +27,7 @@ def is_stat(zone: Zone, row: int, slot: int) -> bool:
 
 @compiled
 def store_variable(zone: Zone, row: int, slot: int, value: float) -> None:
-    """A stat's base, or a variable's value. The caller then refreshes the stats."""
+    """Store a variable's value, or a stat's base value. The caller then refreshes the stats."""
     if is_stat(zone, row, slot):
         zone.bases[slot, row] = value
     else:
@@ -59,11 +59,14 @@ def variable_min(zone: Zone, row: int, slot: int) -> float:
 
 @compiled
 def clamp_variables(zone: Zone, row: int) -> None:
-    """Those with plain numbers as bounds go first, since they may be the bounds of the rest."""
+    """Clamp each variable to its bounds.
+
+    Variables with constant bounds go first, since they may be the bounds of the others.
+    """
     for are_plain in (True, False):
         for slot in range(kind_of(zone, row).variable_count):
             variable = variable_def(zone, row, slot)
             if are_plain == (variable.least_slot == NONE and variable.most_slot == NONE):
-                most = number_or_slot(zone, row, variable.most, variable.most_slot)
-                value = min(zone.variables[slot, row], most)
+                maximum = number_or_slot(zone, row, variable.most, variable.most_slot)
+                value = min(zone.variables[slot, row], maximum)
                 zone.variables[slot, row] = max(value, variable_min(zone, row, slot))

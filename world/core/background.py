@@ -1,4 +1,4 @@
-"""Work on a thread that nothing has to wait for, not even the end of the process."""
+"""Background work on daemon threads, which never delay the process's exit."""
 
 import threading
 from collections.abc import Callable
@@ -11,7 +11,10 @@ _NAME = "background"
 
 
 def run_in_background(work: Callable[[], Result]) -> Future[Result]:
-    """An executor's threads, as behind `asyncio.to_thread`, are all joined at the exit."""
+    """Run `work` on a daemon thread, and return a future for its result.
+
+    `asyncio.to_thread` will not do, because an executor's threads are all joined at exit.
+    """
     future = Future[Result]()
     future.set_running_or_notify_cancel()
 

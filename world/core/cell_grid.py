@@ -1,4 +1,8 @@
-"""Square cells over a rectangle, numbered line by line. A point outside is in the nearest."""
+"""A uniform grid of square cells over a rectangle.
+
+Cells are numbered in row-major order. A row of cells is called a *line*, since "row" means an
+entity's index. A point outside the rectangle belongs to the nearest cell.
+"""
 
 from typing import NamedTuple
 
@@ -14,7 +18,10 @@ class CellGrid(Row):
 
 
 class CellWindow(NamedTuple):
-    """Cells `line + first` up to `line + stop`, for each line in range(top, bottom, stride)."""
+    """A rectangular block of cells.
+
+    It covers `range(line + first, line + stop)` for each `line` in `range(top, bottom, stride)`.
+    """
 
     top: int
     bottom: int
@@ -34,11 +41,15 @@ def cell_count(cells: CellGrid) -> int:
 
 
 def make_capped_cell_grid(
-    bounds: tuple[float, float, float, float], side: float, most: int
+    bounds: tuple[float, float, float, float], side: float, max_cells: int
 ) -> CellGrid:
-    """The side doubles until there are no more than that."""
+    """Make a grid, doubling the cells' side until there are at most `max_cells` of them."""
     cells = make_cell_grid(bounds, side)
-    return cells if cell_count(cells) <= most else make_capped_cell_grid(bounds, 2 * side, most)
+    return (
+        cells
+        if cell_count(cells) <= max_cells
+        else make_capped_cell_grid(bounds, 2 * side, max_cells)
+    )
 
 
 @compiled
@@ -53,6 +64,7 @@ def window_around(cells: CellGrid, x: float, y: float, radius: float) -> CellWin
 
 @compiled
 def window_over(cells: CellGrid, x: float, y: float, other_x: float, other_y: float) -> CellWindow:
+    """Return the cells that cover the bounding box of two points."""
     return _window(cells, min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y))
 
 
@@ -74,4 +86,5 @@ def _column_at(cells: CellGrid, x: float) -> int:
 
 @compiled
 def _line_at(cells: CellGrid, y: float) -> int:
+    """Return the index of the first cell in the line that contains `y`."""
     return int(min(max((y - cells.top) / cells.side, 0.0), cells.lines - 1.0)) * cells.columns

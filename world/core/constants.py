@@ -1,5 +1,5 @@
-"""TODO."""
+"""Sentinel values and fixed indexes that the whole engine shares."""
 
-NONE = -1  # for any index
-NEVER = 1 << 62  # for any tick
-PLAYER_KIND = 0  # the players' kind; the rest follow as `world.content.resolved.kinds` lists them
+NONE = -1  # in place of an index: there is none
+NEVER = 1 << 62  # in place of a tick: it never comes
+PLAYER_KIND = 0  # the other kinds follow, in the order of `world.content.resolved.kinds`

@@ -1,4 +1,4 @@
-"""How a task stands, and why one fails or a command is refused."""
+"""Task results, and the reasons why a task fails or a command is refused."""
 
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -8,17 +8,17 @@ from world.jit import compiled
 
 
 class Outcome(IntEnum):
-    RUNNING = 0  # from a check: nothing stands in the way
+    RUNNING = 0  # from a check, this means that the action is allowed
     DONE = auto()
-    SWITCHED = auto()  # the task is a change of state, which is not an action's to make
-    ERRAND = auto()  # it goes on, after the sequence that it has named in its thought
+    SWITCHED = auto()  # the task is a state change, which the action itself cannot make
+    ERRAND = auto()  # the task continues after the subtask sequence that it has requested
     # The rest are failures.
     DEAD = auto()
     NO_TARGET = auto()
     FRIENDLY = auto()
     NO_ABILITY = auto()
     UNREACHABLE = auto()
-    GAVE_UP = auto()  # of a mob: unreachable, and so are all its foes. It goes home.
+    GAVE_UP = auto()  # the mob can reach neither its target nor any other enemy, and goes home
     IMMOBILE = auto()
     CORNERED = auto()
     NO_ITEM = auto()
@@ -59,7 +59,7 @@ class Outcome(IntEnum):
     TOO_MANY_INVITATIONS = auto()
     TOO_MANY_PILES = auto()
     ITEM_BOUND = auto()
-    # Any number from FIRST_ID up is the id of one of the world's own reasons.
+    # Any number from FIRST_ID up is the string id of a reason that the world defines.
 
     @property
     def reason(self) -> str:
@@ -71,7 +71,7 @@ class Outcome(IntEnum):
 
 
 class CustomRefusal(NamedTuple):
-    """A refusal that is no `Outcome`: one of the world's own, or of a command's arguments."""
+    """A refusal that is not an `Outcome`: one that the world defines, or a bad command argument."""
 
     reason: str
     text: str
@@ -79,7 +79,7 @@ class CustomRefusal(NamedTuple):
 
 Refusal = Outcome | CustomRefusal
 
-ZONE_FULL = CustomRefusal("full", "that zone has no room for another player")  # of a portal
+ZONE_FULL = CustomRefusal("full", "that zone has no room for another player")  # at a portal
 
 
 EXPLANATIONS = {
@@ -135,5 +135,5 @@ _REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)
 
 @compiled
 def reason_id(outcome: int) -> int:
-    """The id of its name."""
+    """Return the string id of an outcome's reason."""
     return outcome if outcome >= FIRST_ID else _REASON_IDS[outcome]

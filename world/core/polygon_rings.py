@@ -1,11 +1,11 @@
-"""Areas as plain lists, for the wire and for pictures."""
+"""Shapely polygons as plain lists, for sending to clients and for drawing."""
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 
 def polygon_rings(area: BaseGeometry) -> list[list[list[list[float]]]]:
-    """Each piece as rings of [x, y]: its outline first, then its holes."""
+    """Return each polygon as a list of rings of [x, y]: its outline first, then its holes."""
     return [
         [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(polygon)]
         for polygon in shapely.get_parts(area)

@@ -1,4 +1,4 @@
-"""The ways to find a route that a designer can choose among. `ai.navigation` has them."""
+"""The pathfinding methods that a designer can choose. `ai.navigation` implements them."""
 
 from enum import IntEnum, auto
 from typing import Literal

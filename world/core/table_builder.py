@@ -1,4 +1,4 @@
-"""TODO."""
+"""Helpers that fill tables from plain Python data."""
 
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from world.jit import Table, new_table
 
 Cell = TypeVar("Cell")
-Fields = dict[str, float]  # of one row
+Fields = dict[str, float]  # one row's values, by field name
 
 
 def index_by_name(names: Iterable[Cell]) -> dict[Cell, int]:
@@ -17,7 +17,7 @@ def index_by_name(names: Iterable[Cell]) -> dict[Cell, int]:
 def build_table(
     cell: type[Cell], rows: Iterable[Mapping[str, float]], spare: int = 0
 ) -> Table[Cell]:
-    """With `spare` empty rows after them."""
+    """Return a table of the given rows, followed by `spare` zeroed rows."""
     rows = list(rows)
     table = new_table(cell, len(rows) + spare)
     for field in rows[0] if rows else ():
@@ -26,6 +26,6 @@ def build_table(
 
 
 def set_ranges(table: Table[Any], name: str, counts: list[int], start: int = 0) -> None:
-    """Give each row `first_NAME` and `NAME_count`, for its run of rows in another table."""
+    """Set each row's `first_NAME` and `NAME_count`, which locate its entries in another table."""
     table[f"first_{name}"] = [*accumulate(counts, initial=start)][:-1]
     table[f"{name}_count"] = counts

@@ -1,8 +1,9 @@
-"""The types of the brain language. In the tables, a value of any type is one number.
+"""The value types of the brain language, and how each is stored in a table as one number.
 
-A truth is 0 or 1, and an entity is a handle. A text or a name is its *id*, a hash of its letters.
-So equal texts are equal numbers, and a stored name means the same after a world has been edited.
-An item is the id of its name or, below all ids, the handle of one single item.
+A boolean is 0 or 1, and an entity is a handle. A text or a name is stored as its *string id*, a
+hash of its characters. Equal texts are therefore equal numbers, and a stored name keeps its meaning
+after the world is edited. An item is the string id of its name, or the handle of an item instance.
+Handles are smaller than every string id.
 """
 
 import hashlib
@@ -10,15 +11,15 @@ import unicodedata
 from enum import Enum
 from functools import lru_cache
 
-FIRST_ID = 2**52  # ids lie above every handle and number, and are still exact in a float
-MAX_NUMBER = 1e15  # that a variable holds
-MAX_AMOUNT = 1_000_000_000  # in a file, or as an action's argument
+FIRST_ID = 2**52  # string ids lie above every handle and number, yet are exact in a float
+MAX_NUMBER = 1e15  # the largest magnitude that a variable holds
+MAX_AMOUNT = 1_000_000_000  # in a world file, or as an action's argument
 MAX_TEXT_CHARS = 500
-MAX_STACKS = 64  # different items that one body holds
+MAX_STACKS = 64  # different items in one inventory
 MAX_INSTANCES_HELD = 128
-MAX_ARGUMENTS = 8  # of a world's command
-MAX_COSTS = 4  # of an ability
-MAX_REPLIES = 16  # on a page of a dialogue
+MAX_ARGUMENTS = 8  # per command that a world defines
+MAX_COSTS = 4  # per ability
+MAX_REPLIES = 16  # per dialogue page
 
 
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -75,12 +76,19 @@ _NAMES = frozenset(list(ValueType)[list(ValueType).index(ValueType.ITEM) :])
 
 
 def is_chat_character(character: str) -> bool:
-    """Beyond what is printable: no-break spaces, and the joiners of emoji and of some scripts."""
+    """Return whether chat may contain the character.
+
+    Printable characters are allowed, as are no-break spaces and the joiners that emoji and some
+    scripts need.
+    """
     return character.isprintable() or character in "\xa0\u202f\u3000\u200c\u200d"
 
 
 def is_one_line(text: str) -> bool:
-    """As a client's chat must be: it has nothing that controls the layout of what is round it."""
+    """Return whether the text is free of characters that affect the layout around it.
+
+    A client's chat must pass this test.
+    """
     return text.isprintable() or not any(
         unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp")
         or unicodedata.bidirectional(each) in _BIDI_CONTROLS
@@ -95,5 +103,5 @@ def string_id(text: str) -> int:
 
 
 def encode_value(value: float | str) -> float:
-    """Of a number, a truth, a text or a name."""
+    """Return the number that stores a number, a boolean, a text or a name."""
     return string_id(value) if isinstance(value, str) else float(value)

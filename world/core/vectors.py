@@ -1,4 +1,4 @@
-"""Plane vectors, as pairs of floats."""
+"""2D vector maths on pairs of floats."""
 
 import math
 
@@ -12,21 +12,21 @@ def length(dx: float, dy: float) -> float:
 
 @compiled
 def cross(ax: float, ay: float, bx: float, by: float) -> float:
-    """Positive if b points to the left of a."""
+    """Return the cross product, which is positive if b points to the left of a (with y up)."""
     return ax * by - ay * bx
 
 
 @compiled
 def normalized(dx: float, dy: float) -> tuple[float, float]:
-    """Of length 1; or 0, 0 for one too short to have a direction."""
+    """Return the unit vector, or (0, 0) if the vector is too short to have a direction."""
     size = length(dx, dy)
     return (dx / size, dy / size) if size > 1e-9 else (0.0, 0.0)
 
 
 @compiled
-def clamp_length(dx: float, dy: float, most: float) -> tuple[float, float]:
+def clamp_length(dx: float, dy: float, limit: float) -> tuple[float, float]:
     size = length(dx, dy)
-    return (dx * most / size, dy * most / size) if size > most else (dx, dy)
+    return (dx * limit / size, dy * limit / size) if size > limit else (dx, dy)
 
 
 @compiled
@@ -38,7 +38,7 @@ def rotated(dx: float, dy: float, cos: float, sin: float) -> tuple[float, float]
 def turned_towards(
     x: float, y: float, goal_x: float, goal_y: float, cos: float, sin: float
 ) -> tuple[float, float]:
-    """The short way, by at most the angle with that cosine and sine. Both are of length 1."""
+    """Rotate a unit vector the short way towards another, by at most the angle of `cos`, `sin`."""
     if cos == -1 or x * goal_x + y * goal_y >= cos:
         return goal_x, goal_y
     x, y = rotated(x, y, cos, sin if cross(x, y, goal_x, goal_y) >= 0 else -sin)
@@ -47,7 +47,7 @@ def turned_towards(
 
 @compiled
 def time_to_touch(x: float, y: float, vx: float, vy: float, radius: float) -> float:
-    """When a point at x, y with that velocity first comes that near the origin; or infinity."""
+    """Return when a moving point first comes within `radius` of the origin, or else infinity."""
     outside, closing = x * x + y * y - radius * radius, -(x * vx + y * vy)
     if outside <= 0:
         return 0.0

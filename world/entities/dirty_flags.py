@@ -1,7 +1,7 @@
-"""Dirty flags, by which a checkpoint finds the entities that it must save.
+"""Dirty flags, which tell a checkpoint which entities to save.
 
-A spawn's mob that nothing lasting has happened to is left out of it, and is spawned afresh after a
-crash. So a crowd that only roams and fights costs a checkpoint nothing.
+A spawned mob with no lasting changes is left out of the checkpoint, and is respawned after a crash.
+A crowd that only roams and fights therefore adds nothing to a checkpoint.
 """
 
 from world.core.constants import NONE
@@ -10,14 +10,15 @@ from world.entities.handles import kind_of
 from world.jit import compiled
 from world.state.zone import Zone
 
-MAYBE_DIRTY = 1  # it may differ from a new one for now; see `server.sim.zone.checkpoint_selection`
-DIRTY = 2  # for the rest of its life
-WOUNDED = 4  # alone, this says that nothing but its health differs
+# It may differ from a fresh spawn for now; see `server.sim.zone.checkpoint_selection`.
+MAYBE_DIRTY = 1
+DIRTY = 2  # it is saved for the rest of its life
+WOUNDED = 4  # if this is the only flag set, only its health differs from a fresh spawn's
 
 
 @compiled
 def mark_dirty(zone: Zone, row: int) -> None:
-    """NONE is passed over."""
+    """Have the entity saved for the rest of its life. Do nothing if `row` is NONE."""
     if row != NONE:
         zone.dirty[row] |= DIRTY
 
@@ -29,16 +30,19 @@ def mark_maybe_dirty(zone: Zone, row: int) -> None:
 
 @compiled
 def mark_dirty_by_kind(zone: Zone, row: int) -> None:
-    """Of one that is new, or whose content is."""
+    """Set the flags that the entity's kind requires, when it is created or its content reloads."""
     if _is_always_saved(zone, row):
         mark_dirty(zone, row)
-    elif kind_of(zone, row).variable_count:  # they can change by themselves
+    elif kind_of(zone, row).variable_count:  # variables can change by themselves
         mark_maybe_dirty(zone, row)
 
 
 @compiled
 def _is_always_saved(zone: Zone, row: int) -> bool:
-    """No spawn would bring it back as it was: it has none, or has an age, or is of a squad."""
+    """Return whether respawning could not restore the entity.
+
+    That is so if it has no spawn slot, is a squad or a squad member, or has an age.
+    """
     entity, squad_slots = zone.entities[row], zone.catalog.squad_slots
     if entity.spawn_slot == NONE or entity.role == Role.SQUAD:
         return True

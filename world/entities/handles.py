@@ -1,8 +1,9 @@
-"""Naming entities.
+"""The three ways to refer to an entity, and basic lookups on it.
 
-A *row* is an index into the zone's tables, and is reused. A *handle* is a row with the generation
-of one life, so a stale one finds nothing. An *id* is for clients: a mob's is twice its handle, and
-a player's is an odd number that the server chose, which outlasts death and owes nothing to a zone.
+A *row* is an index into the zone's tables, and is reused. A *handle* combines a row with a
+generation that changes with each life, so a stale handle finds nothing. An *id* is for clients. A
+mob's id is twice its handle. A player's id is an odd number that the server chose, which survives
+death and does not depend on the zone.
 """
 
 from world.catalog.defs.kinds import KindDef, KindExtrasDef
@@ -13,12 +14,12 @@ from world.jit import compiled, prefetch
 from world.state.zone import Zone
 
 ROW_BITS = 20
-NOBODY = 0  # the handle of no entity
+NOBODY = 0  # the null handle
 
 
 @compiled
 def row_of(zone: Zone, handle: int) -> int:
-    """The row of a living entity, or NONE."""
+    """Return the row of a living entity, or NONE."""
     row = handle & ((1 << ROW_BITS) - 1)
     if handle <= NOBODY or row >= len(zone.entities) or zone.entities[row].handle != handle:
         return NONE
@@ -27,7 +28,7 @@ def row_of(zone: Zone, handle: int) -> int:
 
 @compiled
 def row_even_if_dead(zone: Zone, handle: int) -> int:
-    """As `row_of`, but also of a player who lies dead, or of a mob that is not yet buried."""
+    """Like `row_of`, but also find a dead player, or a dead mob that has not been removed yet."""
     row = handle & ((1 << ROW_BITS) - 1)
     if handle <= NOBODY or row >= len(zone.entities) or last_handle(zone, row) != handle:
         return NONE
@@ -36,7 +37,7 @@ def row_even_if_dead(zone: Zone, handle: int) -> int:
 
 @compiled
 def last_handle(zone: Zone, row: int) -> int:
-    """The handle that it has, or had when it fell."""
+    """Return the entity's handle or, if it is dead, the handle that it had when it died."""
     return (int(zone.entities[row].generation) << ROW_BITS) | row
 
 
@@ -49,14 +50,14 @@ def renew_handle(zone: Zone, row: int) -> None:
 
 @compiled
 def client_id(zone: Zone, handle: int) -> int:
-    """What clients call it; 0 if it has gone."""
+    """Return the id that clients know the entity by, or 0 if the entity is gone."""
     row = row_even_if_dead(zone, handle)
     return 0 if row == NONE else zone.entities[row].id
 
 
 @compiled
 def prefetch_row(zone: Zone, row: int) -> None:
-    """What nearly any work on an entity reads."""
+    """Prefetch the records that nearly all work on an entity reads."""
     prefetch(zone.entities[row])
     prefetch(zone.brain_states[row])
     prefetch(zone.bodies[row])
@@ -81,19 +82,19 @@ def is_player(zone: Zone, row: int) -> bool:
 
 @compiled
 def is_creature(zone: Zone, row: int) -> bool:
-    """Whether the row is that of a living player or mob."""
+    """Return whether the row holds a living player or mob."""
     return row != NONE and zone.entities[row].handle != 0 and zone.entities[row].role <= Role.MOB
 
 
 @compiled
 def distance_between(zone: Zone, row: int, other: int) -> float:
-    """From centre to centre."""
+    """Return the distance between two entities' centres."""
     a, b = zone.bodies[row], zone.bodies[other]
     return length(a.x - b.x, a.y - b.y)
 
 
 @compiled
 def gap_between(zone: Zone, row: int, other: int) -> float:
-    """From edge to edge."""
+    """Return the distance between two entities' edges."""
     radii = kind_of(zone, row).radius + kind_of(zone, other).radius
     return distance_between(zone, row, other) - radii

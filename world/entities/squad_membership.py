@@ -1,7 +1,7 @@
-"""Who belongs to which squad, and who is in touch with it.
+"""Which entities belong to a squad, and which of them are within its range.
 
-A squad is an entity that no client or mob can see. Its members are whoever fills the berths that
-follow its own, so belonging needs no state.
+A squad is an entity that no client or mob can see. Its members are the entities in the spawn slots
+that follow its own, so membership needs no state.
 """
 
 from world.core.constants import NONE
@@ -12,7 +12,7 @@ from world.state.zone import Zone
 
 @compiled
 def slot_occupant(zone: Zone, spawn_slot: int) -> int:
-    """Its living entity, or NONE."""
+    """Return the row of the living entity in a spawn slot, or NONE."""
     row = zone.grid.occupants[spawn_slot]
     return (
         row if zone.entities[row].spawn_slot == spawn_slot and zone.entities[row].handle else NONE
@@ -21,7 +21,7 @@ def slot_occupant(zone: Zone, spawn_slot: int) -> int:
 
 @compiled
 def squad_of(zone: Zone, row: int) -> int:
-    """A squad is its own. NONE for one that is in none."""
+    """Return the row of the entity's squad, or NONE. For a squad, return its own row."""
     spawn_slot = zone.entities[row].spawn_slot
     if (
         not len(zone.catalog.squad_slots)
@@ -34,7 +34,7 @@ def squad_of(zone: Zone, row: int) -> int:
 
 @compiled
 def next_squad_member(zone: Zone, row: int) -> int:
-    """The next living one in order of rank, or NONE. The first is the one after the squad."""
+    """Return the next living member in rank order, or NONE. Pass the squad to get the first."""
     spawn_slot = zone.catalog.squad_slots[zone.entities[row].spawn_slot].following
     while spawn_slot != NONE and slot_occupant(zone, spawn_slot) == NONE:
         spawn_slot = zone.catalog.squad_slots[spawn_slot].following
@@ -48,7 +48,7 @@ def squad_leader(zone: Zone, squad: int) -> int:
 
 @compiled
 def is_in_squad_range(zone: Zone, squad: int, row: int) -> bool:
-    """Within the squad's range of its leader."""
+    """Return whether the entity is in range of the squad's leader, or of a leaderless squad."""
     leader = squad_leader(zone, squad)
     return (
         distance_between(zone, squad if leader == NONE else leader, row)
@@ -58,6 +58,7 @@ def is_in_squad_range(zone: Zone, squad: int, row: int) -> bool:
 
 @compiled
 def squad_in_range(zone: Zone, row: int) -> int:
+    """Return the row of the entity's squad if the entity is within its range, or else NONE."""
     squad = squad_of(zone, row)
     return (
         squad if squad != NONE and (squad == row or is_in_squad_range(zone, squad, row)) else NONE
@@ -66,6 +67,6 @@ def squad_in_range(zone: Zone, row: int) -> int:
 
 @compiled
 def speaker_for(zone: Zone, row: int) -> int:
-    """A squad speaks through its leader."""
+    """Return who speaks for the entity: the leader for a squad that has one, or else itself."""
     is_led = squad_of(zone, row) == row and squad_leader(zone, row) != NONE
     return squad_leader(zone, row) if is_led else row

@@ -1,4 +1,8 @@
-"""TODO."""
+"""Each mob's queue of the events that its rules have not handled yet.
+
+All of a zone's queues are linked lists in one pool, so any one of them can be long. A *link* is an
+index into the pool plus 1, or 0 at the end of a list.
+"""
 
 from collections.abc import Iterator
 from enum import IntEnum, auto
@@ -11,22 +15,21 @@ from world.state.records.events import QueuedEvent
 from world.state.zone import Zone
 
 MAX_EVENTS = 4096  # in one queue
-MAX_SENT_EVENTS = 1024  # in one queue, for an action that can be refused to add another
-SHORT_QUEUE = 2  # one with fewer has room even while others have filled the pool
-COMPARE_WORK = (
-    6  # for each waiting event that a sent one is compared with; see `ai.core.event_limits`
-)
-MERGE_FROM = 8  # waiting events; a shorter queue has each one apart
+MAX_SENT_EVENTS = 1024  # an action that sends an event is refused if the queue is this long
+SHORT_QUEUE = 2  # a shorter queue still has room while other queues have filled the pool
+# Work per comparison of a sent event with a queued one; see `ai.core.event_limits`.
+COMPARE_WORK = 6
+MERGE_FROM = 8  # similar events are merged only in a queue of at least this length
 
 
 class EventStatus(IntEnum):
-    """Of a waiting event, as of the last pass over the rules. See `ai.brains.event_queue`."""
+    """A queued event's status after the last pass over the rules. See `ai.brains.event_queue`."""
 
-    NEW = 0  # it came during the pass, or since
+    NEW = 0  # it arrived during or after that pass
     OPEN = auto()
-    HELD = auto()  # for a rule that has to wait
-    PARKED = auto()  # until a state that names it
-    POSTPONED = auto()  # a rule has fired on it, but an action could not start yet
+    HELD = auto()  # kept for a rule that has to wait
+    PARKED = auto()  # kept until the mob enters a state that listens for it
+    POSTPONED = auto()  # a rule has fired on it, but one of its actions could not start yet
 
 
 @compiled
@@ -36,13 +39,16 @@ def listens_for(zone: Zone, row: int, event: int) -> bool:
 
 @compiled
 def anyone_listens_for(zone: Zone, event: int) -> bool:
-    """In any state of any brain. If not, there is no need to look for who would be told."""
+    """Return whether any state of any brain has a rule for the event.
+
+    If none has, the caller need not search for listeners.
+    """
     return zone.catalog.settings.listened_events & event != 0
 
 
 @compiled
 def first_event(zone: Zone, row: int) -> int:
-    """The index of its oldest, or NONE."""
+    """Return the index of the mob's oldest queued event, or NONE."""
     return zone.brain_states[row].first_event - 1
 
 
@@ -53,7 +59,7 @@ def next_event(zone: Zone, index: int) -> int:
 
 @compiled
 def has_waiting_event(zone: Zone, row: int) -> bool:
-    """One that the next pass over its rules will offer them."""
+    """Return whether the next pass over the mob's rules has an event to offer them."""
     index = first_event(zone, row)
     while index != NONE and zone.events[index].status >= EventStatus.PARKED:
         index = next_event(zone, index)
@@ -61,7 +67,7 @@ def has_waiting_event(zone: Zone, row: int) -> bool:
 
 
 def queued_events(zone: Zone, row: int) -> Iterator[QueuedEvent]:
-    """For Python: the oldest first."""
+    """Yield the mob's queued events, oldest first. Compiled code cannot call this."""
     index = first_event(zone, row)
     while index != NONE:
         yield zone.events[index]
@@ -70,29 +76,29 @@ def queued_events(zone: Zone, row: int) -> Iterator[QueuedEvent]:
 
 @compiled
 def raise_event(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> None:
-    """Queue it, if a rule of the mob's present state names it."""
+    """Queue an event if a rule of the mob's current state listens for it."""
     if listens_for(zone, row, event):
         queue_event(zone, row, event, which, source, detail)
 
 
 @kernel
 def queue_event(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> int:
-    """Whatever its state. Returns its index, or NONE if it was merged with another or lost."""
-    mind, clock = zone.brain_states[row], zone.clock
+    """Queue an event in any state. Return its index, or NONE if it was merged or dropped."""
+    brain, clock = zone.brain_states[row], zone.clock
     if not event & ROUTINE_EVENTS:
         mark_dirty(zone, row)
-    if mind.event_count >= MERGE_FROM and _try_merge(zone, row, event, which, source, detail):
+    if brain.event_count >= MERGE_FROM and _try_merge(zone, row, event, which, source, detail):
         return NONE
-    if mind.event_count == MAX_EVENTS or clock.events_held == len(zone.events):
+    if brain.event_count == MAX_EVENTS or clock.events_held == len(zone.events):
         zone.counters.events_dropped += 1
         zone.memories[row].events_lost += 1
         return NONE
     index = _append(zone, row)
-    notice = zone.events[index]
-    notice.event, notice.which, notice.source, notice.detail = event, which, source, detail
-    notice.status = notice.next_rule = notice.repeats = 0
-    notice.was_taken = notice.is_late = False
-    notice.rule = notice.step = NONE
+    queued = zone.events[index]
+    queued.event, queued.which, queued.source, queued.detail = event, which, source, detail
+    queued.status = queued.next_rule = queued.repeats = 0
+    queued.was_taken = queued.is_late = False
+    queued.rule = queued.step = NONE
     if listens_for(zone, row, event):
         wake_brain(zone, row)
     return index
@@ -100,13 +106,16 @@ def queue_event(zone: Zone, row: int, event: int, which: int, source: int, detai
 
 @compiled
 def has_room_for_event(zone: Zone, row: int) -> bool:
-    """For one that an action sends. The rest of the room is for what cannot be refused."""
+    """Return whether an action may send the mob an event.
+
+    The remaining capacity is reserved for events that cannot be refused.
+    """
     return has_room_for_broadcast(zone, row, 1)
 
 
 @compiled
 def has_room_for_broadcast(zone: Zone, row: int, listeners: int) -> bool:
-    """Likewise, for one that goes to so many at once."""
+    """Like `has_room_for_event`, for an event that goes to `listeners` mobs at once."""
     waiting = zone.brain_states[row].event_count
     eighths = 7 if waiting < SHORT_QUEUE else 6
     is_in_pool = zone.clock.events_held + listeners <= len(zone.events) * eighths // 8
@@ -117,8 +126,8 @@ def has_room_for_broadcast(zone: Zone, row: int, listeners: int) -> bool:
 def find_event(zone: Zone, row: int, event: int, which: int, source: int) -> int:
     index = first_event(zone, row)
     while index != NONE:
-        notice = zone.events[index]
-        if notice.event == event and notice.which == which and notice.source == source:
+        queued = zone.events[index]
+        if queued.event == event and queued.which == which and queued.source == source:
             break
         index = next_event(zone, index)
     return index
@@ -131,17 +140,17 @@ def is_queued(zone: Zone, row: int, event: int, which: int, source: int) -> bool
 
 @compiled
 def remove_event(zone: Zone, row: int, index: int) -> int:
-    """With its repeats. Returns the index of the one after it."""
-    mind, notice, clock = zone.brain_states[row], zone.events[index], zone.clock
+    """Remove an event and its repeats. Return the index of the next event, or NONE."""
+    brain, queued, clock = zone.brain_states[row], zone.events[index], zone.clock
     first, after = first_event(zone, row), next_event(zone, index)
-    zone.events[first if after == NONE else after].earlier = notice.earlier
+    zone.events[first if after == NONE else after].earlier = queued.earlier
     if index == first:
-        mind.first_event = notice.later
+        brain.first_event = queued.later
     else:
-        zone.events[notice.earlier].later = notice.later
-    notice.owner, notice.later, notice.detail = NONE, clock.first_free_event, 0.0
+        zone.events[queued.earlier].later = queued.later
+    queued.owner, queued.later, queued.detail = NONE, clock.first_free_event, 0.0
     clock.first_free_event = index + 1
-    mind.event_count -= 1
+    brain.event_count -= 1
     clock.events_held -= 1
     return after
 
@@ -154,7 +163,7 @@ def clear_events(zone: Zone, row: int) -> None:
 
 @compiled
 def unpark_events(zone: Zone, row: int) -> None:
-    """Its rules have changed."""
+    """Offer the mob's parked events again, because its active rules have changed."""
     index = first_event(zone, row)
     while index != NONE:
         if zone.events[index].status == EventStatus.PARKED:
@@ -164,49 +173,51 @@ def unpark_events(zone: Zone, row: int) -> None:
 
 @kernel
 def drop_events(zone: Zone, row: int, events: int, which: int) -> None:
+    """Remove the queued events that are in the mask `events` and match `which`, or ANY."""
     index = first_event(zone, row)
     while index != NONE:
-        notice = zone.events[index]
-        is_meant = notice.event & events and (which == ANY or notice.which == which)
-        index = remove_event(zone, row, index) if is_meant else next_event(zone, index)
+        queued = zone.events[index]
+        matches = queued.event & events and (which == ANY or queued.which == which)
+        index = remove_event(zone, row, index) if matches else next_event(zone, index)
 
 
 @compiled
 def _append(zone: Zone, row: int) -> int:
-    mind, clock, first = zone.brain_states[row], zone.clock, first_event(zone, row)
+    brain, clock, first = zone.brain_states[row], zone.clock, first_event(zone, row)
     if clock.first_free_event:
         index = clock.first_free_event - 1
         clock.first_free_event = zone.events[index].later
     else:
         index = clock.events_used
         clock.events_used += 1
-    notice = zone.events[index]
-    notice.owner, notice.later, notice.earlier = row, 0, index
+    queued = zone.events[index]
+    queued.owner, queued.later, queued.earlier = row, 0, index
     if first == NONE:
-        mind.first_event = index + 1
+        brain.first_event = index + 1
     else:
-        notice.earlier, zone.events[first].earlier = zone.events[first].earlier, index
-        zone.events[notice.earlier].later = index + 1
-    mind.event_count += 1
+        queued.earlier, zone.events[first].earlier = zone.events[first].earlier, index
+        zone.events[queued.earlier].later = index + 1
+    brain.event_count += 1
     clock.events_held += 1
     return index
 
 
 @compiled
 def _try_merge(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> bool:
-    """With those that are held for a busy rule, so that a long wait fills no queue.
+    """Merge an event into one that is held for a busy rule, and return whether that worked.
 
-    One that is just like another becomes its repeat. Past `MERGE_FROM` from one source, a further
-    blow adds its damage to the last one, and further words take the place of the last.
+    This stops a long wait from filling the queue. An identical event becomes a repeat of the held
+    one. Once `MERGE_FROM` repeating events from one source are held, a further hit adds its damage
+    to the last of them, and any other event, such as speech, replaces the last one's detail.
     """
     index, last, count = first_event(zone, row), NONE, 0
-    while index != NONE and zone.events[index].status != EventStatus.NEW:  # those come last
-        notice = zone.events[index]
+    while index != NONE and zone.events[index].status != EventStatus.NEW:  # NEW ones are last
+        queued = zone.events[index]
         zone.clock.broadcast_work += COMPARE_WORK if event & SENT_EVENTS else 0
-        is_alike = notice.event == event and notice.which == which and notice.source == source
-        if is_alike and notice.status == EventStatus.HELD:
-            if notice.detail == detail and not event & REPEATING_EVENTS:
-                notice.repeats += 1
+        is_alike = queued.event == event and queued.which == which and queued.source == source
+        if is_alike and queued.status == EventStatus.HELD:
+            if queued.detail == detail and not event & REPEATING_EVENTS:
+                queued.repeats += 1
                 return True
             last, count = index, count + 1
         index = next_event(zone, index)
@@ -218,6 +229,6 @@ def _try_merge(zone: Zone, row: int, event: int, which: int, source: int, detail
 
 @compiled
 def wake_brain(zone: Zone, row: int) -> None:
-    """Have the mob think at the next chance."""
+    """Make the mob think at the next opportunity."""
     if zone.brain_states[row].state != NONE:
         zone.think_at[row] = zone.clock.tick

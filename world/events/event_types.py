@@ -1,8 +1,4 @@
-"""The events that rules can name, and each mob's queue of those it has yet to answer.
-
-All of a zone's queues are chains in one pool, so any one of them can be long. A *link* is an index
-into the pool plus 1, or 0 at the end of a chain.
-"""
+"""The events that rules can name. Each has one bit, so a set of events is a mask."""
 
 from typing import NamedTuple
 
@@ -14,9 +10,9 @@ class EventType(NamedTuple):
     bit: int
     help: str
     gives: tuple[str, ...]  # the terms that have a meaning in a rule that names it
-    asks: ValueType | None  # what a rule may put in brackets, to take only some
+    asks: ValueType | None  # the type of the filter that a rule may put in brackets
     must_ask: bool
-    listeners: tuple[str, ...]  # of "mobs", "players" and "triggers"
+    listeners: tuple[str, ...]  # any of "mobs", "players" and "triggers"
 
     def __str__(self) -> str:
         if self.asks is None:
@@ -146,15 +142,16 @@ MEMBER_DIED = _event("member_died", "`attacker` killed `source`, of its squad.",
 NEW_LEADER = _event("new_leader", "`source` has taken the lead of its squad.")
 
 COMBAT_EVENTS = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING
-REPEATING_EVENTS = COMBAT_EVENTS | HEARD | INVITED  # what one source can go on raising, for nothing
-SENT_EVENTS = (
-    SIGNAL | HEARD | NOISE | CALLED | TOLD
-)  # what mobs raise in each other; see `ai.core.event_limits`
+# Events that one source can keep raising at no cost.
+REPEATING_EVENTS = COMBAT_EVENTS | HEARD | INVITED
+# Events that mobs send to each other; see `ai.core.event_limits`.
+SENT_EVENTS = SIGNAL | HEARD | NOISE | CALLED | TOLD
 HEALTH_EVENTS = HEALTH_BELOW | HEALTH_ABOVE
-OWN_EVENTS = HEALTH_EVENTS | TIMER  # the mob's own, which wait for a state that names them
-# Those that are part of roaming and fighting. Any other makes its hearer dirty; see `world.entities.dirty_flags`.
+OWN_EVENTS = HEALTH_EVENTS | TIMER  # these stay queued until a state listens for them
+# Events of ordinary roaming and fighting. Any other event marks its listener dirty; see
+# `world.entities.dirty_flags`.
 ROUTINE_EVENTS = (
     COMBAT_EVENTS | HEALTH_EVENTS | INTERRUPTED | SPAWN | GOT_HOME | WAYPOINT | TASK_FAILED
 )
-ANY = 0  # as `which`
-THRESHOLD_SCALE = 1000  # `which` is a whole number, and a percentage need not be
+ANY = 0  # as `which`: no filter
+THRESHOLD_SCALE = 1000  # scales a fractional health percentage to an integer `which`

@@ -1,4 +1,4 @@
-"""What a step tells the outside: compiled code writes it down, and plain Python passes it on."""
+"""What a step reports to clients. Compiled code writes it here, and Python code sends it on."""
 
 from enum import IntEnum, auto
 
@@ -8,28 +8,28 @@ from world.state.zone import Zone
 
 
 class OutboundType(IntEnum):
-    # For those who see the subject. `choice` is a name or a text.
+    # Sent to the players who see the subject. `choice` is the string id of a name or a text.
     HIT = 0  # other: the attacker; choice: the ability or effect; amount: the damage
-    HEALED = auto()  # likewise
+    HEALED = auto()  # as for HIT
     DIED = auto()  # other: the killer
     CASTING = auto()  # other: the victim; choice: the ability; amount: ticks
     INTERRUPTED = auto()  # choice: the ability
     EFFECT = auto()  # choice: the effect; amount: ticks, or 0 as it ends
     SAID = auto()
-    # For others.
+    # Sent to other audiences.
     SHOUTED = auto()
-    WHISPERED = auto()  # other: the hearer
+    WHISPERED = auto()  # other: the listener
     CUE = auto()
-    # For the subject, who is a player.
+    # Sent only to the subject, who is a player.
     TASK_FAILED = auto()  # other: the outcome; choice: the action; amount: its origin
     INVITED = auto()  # other: the inviter; choice: its name
-    TRADE_OFFERED = auto()  # likewise
+    TRADE_OFFERED = auto()  # as for INVITED
     TRADED = auto()  # other: the partner
     MESSAGE = auto()  # choice: its name and fields, as JSON
 
 
 class PrivateChange(IntEnum):
-    """Something of a player's that its client is told whole. Each is a bit."""
+    """A bit for each part of a player's private state, which is resent whole when it changes."""
 
     ITEMS = 1
     PARTY = 2
@@ -37,7 +37,7 @@ class PrivateChange(IntEnum):
     TRADE = 8
     ITEM_INSTANCES = 16
     SPEED = 32
-    MEMBERSHIP = 64  # it has itself accepted or left, which its party in other zones must learn
+    MEMBERSHIP = 64  # the player itself joined or left a party; members in other zones must be told
     IGNORED = 128
 
 
@@ -45,40 +45,43 @@ class PrivateChange(IntEnum):
 def emit_event(
     zone: Zone, what: OutboundType, row: int, other: int, choice: int, amount: float
 ) -> None:
-    outbox, room = zone.outbox, len(zone.outbox.outbound_events)
-    # Mobs can say many things in a tick, and their talk must not crowd out the rest.
+    """Add an event about the entity to the outbox, or count it as dropped if there is no room."""
+    outbox, limit = zone.outbox, len(zone.outbox.outbound_events)
+    # Mobs can say many things in a tick, and their speech must not crowd out other events.
     if OutboundType.SAID <= what <= OutboundType.CUE and zone.entities[row].role != Role.PLAYER:
-        room //= 4
-    elif (
-        what < OutboundType.SAID and what != OutboundType.DIED
-    ):  # nor an area's many victims a player's own news
-        room -= room // 4
-    if outbox.tally.count >= room:
+        limit //= 4
+    # Nor must the hits on an area attack's many victims crowd out a player's own events.
+    elif what < OutboundType.SAID and what != OutboundType.DIED:
+        limit -= limit // 4
+    if outbox.tally.count >= limit:
         zone.counters.happenings_dropped += 1
         return
-    happening = outbox.outbound_events[outbox.tally.count]
-    happening.what, happening.row, happening.subject = what, row, zone.entities[row].id
-    happening.other, happening.choice, happening.amount = other, choice, amount
+    event = outbox.outbound_events[outbox.tally.count]
+    event.what, event.row, event.subject = what, row, zone.entities[row].id
+    event.other, event.choice, event.amount = other, choice, amount
     if OutboundType.SAID <= what <= OutboundType.CUE:
-        happening.name, happening.x, happening.y = (
+        event.name, event.x, event.y = (
             zone.relations[row].name,
             zone.bodies[row].x,
             zone.bodies[row].y,
         )
     else:
-        happening.name, happening.x, happening.y = 0, 0.0, 0.0
+        event.name, event.x, event.y = 0, 0.0, 0.0
     outbox.tally.count += 1
 
 
 @compiled
 def has_room_for_message(zone: Zone) -> bool:
-    """The last eighth is for deaths and answers, which cannot be refused."""
+    """Return whether a message fits. The last eighth is reserved for deaths and answers.
+
+    Those cannot be refused, as a message can.
+    """
     return zone.outbox.tally.count < len(zone.outbox.outbound_events) * 7 // 8
 
 
 @compiled
 def emit_to_player(zone: Zone, what: OutboundType, row: int, other: int, choice: int) -> None:
-    """Mobs have no client."""
+    """Emit an event for the entity's own client. Do nothing unless the entity is a player."""
     if zone.entities[row].role == Role.PLAYER:
         emit_event(zone, what, row, other, choice, 0.0)
 

@@ -1,7 +1,8 @@
-"""What has befallen a player in the middle of an action, where no rule can be run.
+"""Events about a player that arise in the middle of an action, where no rule can run.
 
-It waits in one queue for the whole zone, and `ai.players.events` passes it on in the same step.
-Actions that could fill it at will are refused while it is long, and the rest of it is for loot.
+They wait in one queue for the whole zone, and `ai.players.events` dispatches them in the same step.
+While the queue is long, actions that could fill it at will are refused. The remaining capacity is
+reserved for loot.
 """
 
 from world.entities.handles import is_player, last_handle
@@ -26,7 +27,7 @@ def add_player_event(zone: Zone, row: int, event: int, which: int, detail: float
     if zone.clock.player_event_count == len(zone.player_events):
         zone.counters.events_dropped += 1
         return
-    tiding = zone.player_events[zone.clock.player_event_count]
-    tiding.event, tiding.which, tiding.detail = event, which, detail
-    tiding.player = last_handle(zone, row)
+    queued = zone.player_events[zone.clock.player_event_count]
+    queued.event, queued.which, queued.detail = event, which, detail
+    queued.player = last_handle(zone, row)
     zone.clock.player_event_count += 1

@@ -1,4 +1,4 @@
-"""How Teem's tables and kernels meet numba. Nothing here knows about the game.
+"""The numba layer: typed tables, and decorators that compile functions over them.
 
     class Body(Row):            # one record
         x: float
@@ -17,6 +17,19 @@
 
 Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch tables instead.
 numba cannot type `if name := ...`, and its message does not say so.
+
+cache_dir       the location of the cache
+code_cache      the checksummed cache of machine code
+kernels         the `compiled` and `kernel` decorators, and the cache's keys
+linker          calls by address, between kernels and back into Python
+parallel_build  compiling in several processes
+prefetch_hint   the CPU's prefetch instruction
+row_reset       zeroing one row of many tables
+rows            `Row`, `Table` and `Slots`, and their allocation
+switch          jump tables of compiled functions
+tables          `Tables`, a set of arrays that is passed as one pointer
+
+Nothing here knows about the game, and this package imports nothing else from Teem.
 """
 
 from world.jit.kernels import compiled, inlined, kernel, load_kernels, long_kernel

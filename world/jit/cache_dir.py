@@ -1,4 +1,4 @@
-"""Where compiled code and baked maps are kept."""
+"""The folder that caches compiled code and baked navigation data."""
 
 import os
 from pathlib import Path

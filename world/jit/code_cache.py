@@ -1,11 +1,12 @@
-"""A cache of machine code alone, which is checked before it is loaded.
+"""A cache that stores only machine code, and verifies it before loading.
 
-numba also stores each function's LLVM code, for callers to copy, and parses it at every load. That
-would be a sixth of a server's start, for nothing: kernels are called by address.
+numba's own cache also stores each function's LLVM code, so that callers can inline it, and parses
+that code at every load. This would take a sixth of a server's startup for no gain, because kernels
+are called by address.
 
 numba's index and data files have no checksum, so it would unpickle, link and run whatever a power
-cut or a bad disk had left. Here a kernel has one file for each sort of CPU, which begins with a
-SHA-256 of its place and its contents.
+cut or a bad disk had left. Here a kernel has one file per CPU type, which begins with a SHA-256 of
+the file's name, its folder's name and its contents.
 """
 
 import hashlib
@@ -39,28 +40,28 @@ class CacheFile:
         self.path = folder / f"{hashlib.sha256(cpu.encode()).hexdigest()[:16]}.bin"
 
     def read(self) -> bytes | None:
-        """None if it is absent or damaged. One that is damaged is removed."""
+        """Return the contents, or None if the file is missing or damaged. Delete a damaged file."""
         try:
             data = self.path.read_bytes()
         except FileNotFoundError:
             return None
-        except OSError:  # as from a bad sector
+        except OSError:  # such as from a bad sector
             data = b""
         if data[:DIGEST_BYTES] == self._digest(contents := data[DIGEST_BYTES:]):
             return contents
-        facts = {"event": "cache_damaged", "file": str(self.path)}
-        log.warning("%s is damaged, and will be compiled again", self.path, extra=facts)
+        details = {"event": "cache_damaged", "file": str(self.path)}
+        log.warning("%s is damaged, and will be compiled again", self.path, extra=details)
         self.path.unlink(missing_ok=True)
         return None
 
     def write(self, contents: bytes) -> None:
-        """Under another name first, since several processes may be compiling the same."""
-        draft = self.path.with_suffix(f".{uuid.uuid4().hex}")
+        """Write to a temporary file and rename it, since other processes may be writing too."""
+        temporary = self.path.with_suffix(f".{uuid.uuid4().hex}")
         try:
-            draft.write_bytes(self._digest(contents) + contents)
-            draft.replace(self.path)
+            temporary.write_bytes(self._digest(contents) + contents)
+            temporary.replace(self.path)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
     def _digest(self, contents: bytes) -> bytes:
         digest = hashlib.sha256(f"{self.path.parent.name}/{self.path.name}".encode())
@@ -84,17 +85,24 @@ class KernelCache(FunctionCache):
 
     def _save_overload(self, sig: Any, data: Any) -> None:
         if self._impl.check_cachable(data):
-            kept = self._key(sig, data.codegen), self._impl.reduce(data)
-            self._file.write(serialize.dumps(kept))
+            entry = self._key(sig, data.codegen), self._impl.reduce(data)
+            self._file.write(serialize.dumps(entry))
 
     def _key(self, signature: Any, codegen: Any) -> Any:
-        """For a kernel outside Teem's own packages, whose source is not in its folder's name."""
+        """Return the cache key, which includes the source file's stamp.
+
+        The stamp is for kernels outside Teem's packages, whose source is not hashed into the cache
+        folder's name.
+        """
         key = self._index_key(signature, codegen)  # type: ignore[no-untyped-call]
         return key, self._impl.locator.get_source_stamp()
 
 
 def _empty_functions(names: tuple[str, ...]) -> bytes:
-    """numba looks up only those names in the machine code that the LLVM code defines."""
+    """Return LLVM bitcode that defines an empty function for each name.
+
+    numba looks up a name in the machine code only if the LLVM code defines it.
+    """
     module = ir.Module()
     for name in names:
         function = ir.Function(module, ir.FunctionType(ir.VoidType(), []), name)

@@ -1,4 +1,4 @@
-"""The decorators for compiled code, and the cache of its machine code."""
+"""The decorators that compile functions, and the keys under which their machine code is cached."""
 
 import hashlib
 import re
@@ -22,7 +22,7 @@ from world.jit.tables import numba_type
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
-# No reference counts, which nothing needs where nothing allocates. No fastmath, for determinism.
+# Reference counting is off because nothing allocates. fastmath is off for determinism.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _SOURCE_ROOT = Path(__file__).parents[2]
@@ -37,13 +37,13 @@ def compiled(function: Callable[Parameters, Result]) -> Callable[Parameters, Res
 
 
 def inlined(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """As `compiled`, for a step of a hot path that LLVM would judge too large to inline."""
+    """Like `compiled`, but always inlined. Use it on a hot path that LLVM would judge too large."""
     register_jitable(**OPTIONS, no_cpython_wrapper=True, forceinline=True)(function)
     return function
 
 
 class Kernel(Generic[Parameters, Result]):
-    """Machine code that is built once, on first use, for the types that it is annotated with."""
+    """A function that is compiled once, on first use, for the types in its annotations."""
 
     def __init__(self, function: Callable[Parameters, Result], nogil: bool = False) -> None:
         self._function, self._nogil = function, nogil
@@ -55,7 +55,10 @@ class Kernel(Generic[Parameters, Result]):
 
     @cached_property
     def cache_folder(self) -> Path:
-        """numba's own key misses an edit to a callee in another file, and the bounds-check flag."""
+        """The kernel's cache folder, named by a hash of its sources, versions and flags.
+
+        numba's own key misses an edit to a callee in another file, and the bounds-check flag.
+        """
         module = self._function.__module__
         flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
         key = hashlib.sha256(f"{numba.__version__} {sys.version} {flags}".encode())
@@ -65,7 +68,7 @@ class Kernel(Generic[Parameters, Result]):
 
     @cached_property
     def machine_code(self) -> Callable[Parameters, Result]:
-        """Ready to call, as is every kernel that it might call in turn."""
+        """The compiled function. Every kernel that it might call is built first."""
         module = self._function.__module__
         for each in _kernels:
             other = each._function.__module__
@@ -88,16 +91,16 @@ class Kernel(Generic[Parameters, Result]):
 
     @cached_property
     def _built(self) -> Callable[Parameters, Result]:
-        # Given a folder that it cannot write, numba would quietly use one that may be stale.
+        # Fail if the folder is not writable: numba would silently use another, maybe stale.
         self.cache_folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=self.cache_folder).close()
         dispatcher: Any = numba.njit(**OPTIONS, nogil=self._nogil)(self._function)
         settings = vars(config)
-        others_folder, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(self.cache_folder)
+        previous_folder, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(self.cache_folder)
         try:
             dispatcher._cache = KernelCache(self._function, CacheFile(self.cache_folder))
         finally:
-            settings["CACHE_DIR"] = others_folder
+            settings["CACHE_DIR"] = previous_folder
         dispatcher.compile(self._signature)
         dispatcher.disable_compile()
         self._link.point_at(dispatcher)
@@ -107,19 +110,19 @@ class Kernel(Generic[Parameters, Result]):
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
     """Let Python and compiled code call this function as machine code.
 
-    It is never copied into its callers as a `compiled` function is. So it may call itself, and a
-    large function with many callers compiles far sooner as a kernel.
+    Unlike a `compiled` function, a kernel is never copied into its callers. It can therefore call
+    itself, and a large function with many callers compiles much faster as a kernel.
     """
     return Kernel(function)
 
 
 def long_kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
-    """As `kernel`, for baking. It lets other threads run, so that a reload holds up no tick."""
+    """Like `kernel`, but releases the GIL, so that baking during a reload delays no tick."""
     return Kernel(function, nogil=True)
 
 
 def load_kernels(before_compiling: Callable[[], None]) -> None:
-    """Make every imported kernel ready, so that no tick waits for the compiler."""
+    """Load or compile every imported kernel, so that no tick waits for the compiler."""
     missing = [each for each in _kernels if not CacheFile(each.cache_folder).read()]
     if missing:
         before_compiling()
@@ -130,7 +133,7 @@ def load_kernels(before_compiling: Callable[[], None]) -> None:
 
 @cache
 def source_digest(module: str) -> bytes:
-    """It changes with any edit to the module, or to what it imports from Teem."""
+    """Return a hash of the module's source and of everything that it imports from Teem."""
     return hashlib.sha256(b"".join(map(_file_digest, sorted(_source_files(module))))).digest()
 
 
@@ -142,7 +145,7 @@ def _result_type(hint: Any) -> Any:
 
 @cache
 def _source_files(module: str) -> set[Path]:
-    """The module's file, and those of all that it imports from Teem, however indirectly."""
+    """Return the module's file, and every Teem file that it imports, directly or indirectly."""
     found: set[Path] = set()
     pending = list(_module_files(module))
     while pending:

@@ -15,7 +15,7 @@ PythonFunction = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int6
 
 
 class KernelLink:
-    """A named word that holds a kernel's address. Cached code knows the name, not the address."""
+    """A named symbol that holds a kernel's address. Cached code refers to it only by name."""
 
     def __init__(self, name: str) -> None:
         self._symbol, self._word = f"teem.{name}", ctypes.c_void_p()
@@ -26,7 +26,7 @@ class KernelLink:
         self._word.value = built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
     def callable_as(self, signature: Any) -> Any:
-        """The compiler's type for a function that is called through this link."""
+        """Return the numba type of a function that is called through this link."""
         lower_builtin(self, *signature.args)(self._call)
         return types.Function(make_concrete_template(self._symbol, self, [signature]))
 
@@ -40,7 +40,7 @@ class KernelLink:
 
 
 def call_through(context: Any, builder: Any, pointer: Any, signature: Any, arguments: Any) -> Any:
-    """Of a function that takes its arguments, and raises, as numba's own do."""
+    """Emit a call through a function pointer in numba's convention, propagating exceptions."""
     convention, result = context.call_conv, signature.return_type
     status, value = convention.call_function(builder, pointer, result, signature.args, arguments)
     with builder.if_then(status.is_error, likely=False):

@@ -1,4 +1,4 @@
-"""Compiling on several cores. Each process leaves its work in the cache, for the first to load."""
+"""Compilation on several cores. Workers write to the cache, and the parent loads from it."""
 
 import gc
 import multiprocessing
@@ -12,22 +12,25 @@ MAX_PROCESSES = 4  # each needs some 400 MB, and compiles the small shared funct
 
 
 def run_in_processes(jobs: Sequence[Callable[[], None]]) -> None:
-    """Neighbouring jobs share much, so each process works through a stretch of its own first."""
+    """Run the jobs in this process and in forked workers.
+
+    Neighbouring jobs share much of their code, so each process starts on its own part of the list.
+    """
     context, count = multiprocessing.get_context("fork"), min(os.cpu_count() or 1, MAX_PROCESSES)
     taken = context.RawArray("b", len(jobs))  # no lock: at worst a job is done twice
     firsts = [len(jobs) * number // count for number in range(1, min(count, len(jobs)))]
-    helpers = [
+    workers = [
         context.Process(target=_run_worker, args=(jobs, taken, first), daemon=True)
         for first in firsts
     ]
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)  # the compiler makes many objects, and keeps most
     try:
-        for helper in helpers:
-            helper.start()
+        for worker in workers:
+            worker.start()
         _run_jobs(jobs, taken, 0)
-        for helper in helpers:
-            helper.join()
+        for worker in workers:
+            worker.join()
     finally:
         gc.set_threshold(*thresholds)
 
@@ -35,7 +38,7 @@ def run_in_processes(jobs: Sequence[Callable[[], None]]) -> None:
 def _run_worker(jobs: Sequence[Callable[[], None]], taken: Any, first: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
-    with suppress(Exception):  # the first process will meet the same error, and report it
+    with suppress(Exception):  # the parent will hit the same error, and report it
         _run_jobs(jobs, taken, first)
 
 

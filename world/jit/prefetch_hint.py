@@ -1,4 +1,4 @@
-"""Asking for memory ahead of its use."""
+"""The CPU's prefetch instruction, for compiled code."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ _READ, _INTO_ALL_CACHES, _DATA = 0, 3, 1  # the arguments of `llvm.prefetch`
 
 
 def prefetch(record: object) -> None:
-    """Start bringing a table's record into the cache. It changes nothing, and does not wait.
+    """Start loading a record into the CPU cache. This changes nothing, and does not wait.
 
-    A sweep that works on one row in ten would otherwise stand idle for each of that row's tables.
+    Without it, a loop that works on one row in ten would stall on each of that row's tables.
     """
 
 
@@ -22,13 +22,13 @@ def _type_of_prefetch(_: Any) -> Any:
 
 
 def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    start, whole = builder.bitcast(arguments[0], cgutils.voidptr_t), ir.IntType(32)
-    form = ir.FunctionType(ir.VoidType(), [start.type, whole, whole, whole])
+    start, int32 = builder.bitcast(arguments[0], cgutils.voidptr_t), ir.IntType(32)
+    form = ir.FunctionType(ir.VoidType(), [start.type, int32, int32, int32])
     fetch = cgutils.get_or_insert_function(builder.module, form, "llvm.prefetch.p0")
     size = signature.args[0].size
     for offset in (*range(0, size - 1, LINE_BYTES), size - 1):
-        line = builder.gep(start, [whole(offset)])
-        builder.call(fetch, [line, *map(whole, (_READ, _INTO_ALL_CACHES, _DATA))])
+        line = builder.gep(start, [int32(offset)])
+        builder.call(fetch, [line, *map(int32, (_READ, _INTO_ALL_CACHES, _DATA))])
     return context.get_dummy_value()
 
 

@@ -1,4 +1,4 @@
-"""Zeroing one row of many tables, which are named once, as the engine is imported."""
+"""Zeroing one row of many tables, whose names are fixed at import time."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -10,8 +10,10 @@ from world.jit.tables import WORD, load_field
 
 
 def row_zeroer(names: Sequence[str]) -> Callable[[Any, int], None]:
-    """For compiled code: `zero(tables, row)` zeroes every slot of the row in those `Slots`, and
-    the row in those of them that are a `Table`."""
+    """Return `zero(tables, row)`, which compiled code calls to zero a row of the named tables.
+
+    In a `Slots` table, it zeroes every slot of the row.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (tables, row_type), (block, row) = signature.args, arguments

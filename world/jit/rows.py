@@ -56,7 +56,7 @@ class Slots(Protocol[Cell]):
 
 @cache
 def dtype_of(cell: Any) -> np.dtype[Any]:
-    """The numpy type of a `Row` class or of a scalar annotation."""
+    """Return the numpy dtype of a `Row` class or of a scalar annotation."""
     if not get_args(cell) and issubclass(cell, Row):
         fields = get_type_hints(cell, include_extras=True)
         if hidden := [name for name in fields if hasattr(np.record, name)]:
@@ -70,8 +70,10 @@ def dtype_of(cell: Any) -> np.dtype[Any]:
 
 @contextmanager
 def sparse_tables() -> Iterator[None]:
-    """Tables made within it cost only the small pages that are touched. That suits a zone that is
-    nearly empty and soon over."""
+    """Make the tables created in this context use memory only for the small pages they touch.
+
+    This suits a short-lived zone that is nearly empty.
+    """
     token = _is_sparse.set(True)
     try:
         yield
@@ -80,9 +82,10 @@ def sparse_tables() -> Iterator[None]:
 
 
 def _zeros(cell: Any, shape: tuple[int, ...]) -> Any:
-    """A large table starts on a huge page, which numpy asks the system for where a block has 4 MB.
+    """Allocate a zeroed array, aligning a large one to a huge page.
 
-    That spares a crowd's sweeps most misses of the TLB, and keeps records within cache lines.
+    numpy asks the system for huge pages for any block of 4 MB or more. They avoid most TLB misses
+    in loops over a crowd, and the alignment keeps records within cache lines.
     """
     dtype = dtype_of(cell)
     size = dtype.itemsize * math.prod(shape)
@@ -101,14 +104,14 @@ def new_table(cell: type[Cell], length: int) -> Table[Cell]:
 
 
 def table_from(cell: type[Cell], values: ArrayLike) -> Table[Cell]:
-    """A copy of the values, which are numbers or rows of that very sort."""
+    """Return a table with a copy of the values, which are numbers or records of type `cell`."""
     table = new_table(cell, np.size(values))
     table[:] = values
     return table
 
 
 def run_starts(owners: NDArray[Any], count: int) -> Table[Int32]:
-    """For a table sorted by owner: where each owner's run begins, and where the last ends."""
+    """For a table sorted by owner, return where each owner's rows begin, and where the last end."""
     return table_from(Int32, np.append(0, np.cumsum(np.bincount(owners, minlength=count))))
 
 
@@ -124,6 +127,6 @@ def new_row(cell: type[Cell], **values: float) -> Cell:
 
 
 def raw(table: object) -> NDArray[np.void]:
-    """The same memory with no fields, so that a copy is quick and has the padding between them."""
+    """View a table as opaque records, so that a copy is fast and includes the fields' padding."""
     array = np.asarray(table)
     return array.view((np.void, array.dtype.itemsize))

@@ -1,4 +1,4 @@
-"""Calling one of several compiled functions by its number."""
+"""Jump tables: calling one of several compiled functions by its index."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,8 +13,8 @@ from world.jit.linker import call_through
 def switch(functions: Sequence[Callable[..., Any]], result: type) -> Callable[..., Any]:
     """Make `call(number, arguments)`, which in compiled code is `functions[number](*arguments)`.
 
-    It spares a vocabulary the hand-written chain of `if`s that would repeat its declarations.
-    `result` is int or float.
+    This lets actions and terms be dispatched without a chain of `if`s that repeats their
+    declarations. `result` is int or float.
     """
     result_type = {int: types.int64, float: types.float64}[result]
 
@@ -43,10 +43,13 @@ def switch(functions: Sequence[Callable[..., Any]], result: type) -> Callable[..
 
 
 def _case(context: Any, module: Any, form: Any, callee: Any, signature: Any, result: Any) -> Any:
-    """A function of its own. As blocks of one, every call would clear the locals of them all."""
+    """Emit one case as a separate function.
+
+    If the cases were blocks of one function, every call would clear the locals of all of them.
+    """
     case, convention = ir.Function(module, form, module.get_unique_name("case")), context.call_conv
     case.linkage, builder = "internal", ir.IRBuilder(case.append_basic_block())
-    given = convention.decode_arguments(builder, signature.args, case)
-    value = context.get_function(callee, signature)(builder, given)
+    arguments = convention.decode_arguments(builder, signature.args, case)
+    value = context.get_function(callee, signature)(builder, arguments)
     convention.return_value(builder, context.cast(builder, value, signature.return_type, result))
     return case

@@ -68,12 +68,12 @@ class Tables:
 
     @classmethod
     def layout(cls) -> str:
-        """The names and types of what `own_bytes` gives."""
+        """Describe the names and types of the fields that `own_bytes` returns."""
         fields = numba_type(cls).fields
         return repr([each for each in fields if not isinstance(each[1], TablesType | TupleType)])
 
     def arrays(self, prefix: str = "") -> dict[str, Any]:
-        """All that it holds, however deep, by dotted names. It must have no tuple."""
+        """Return every array, including nested ones, by dotted name. Tuples are not supported."""
         found: dict[str, Any] = {}
         for name in _hints(type(self)):
             value, key = getattr(self, name), prefix + name
@@ -94,7 +94,7 @@ class Tables:
         return cls(**fields)
 
     def own_bytes(self) -> dict[str, memoryview]:
-        """The memory of each field that is not itself a `Tables`, writable and not copied."""
+        """Return a writable view of the memory of each field that is not a nested `Tables`."""
         fields = {name: getattr(self, name) for name in _hints(type(self))}
         return {
             name: np.asarray(value).reshape(-1).view(np.uint8).data
@@ -107,7 +107,7 @@ _hints: Callable[[type], dict[str, Any]] = cache(partial(get_type_hints, include
 
 
 def _describe_array(name: str, hint: Any, value: Any) -> list[int]:
-    array = np.asarray(value)  # of a record, this is a view with no dimensions
+    array = np.asarray(value)  # for a record, this is a zero-dimensional view
     dimensions = {Table: 1, Slots: 2}.get(get_origin(hint), 0)
     dtype = dtype_of(get_args(hint)[0] if dimensions else hint)
     if array.dtype != dtype or array.ndim != dimensions or not array.flags.c_contiguous:
@@ -126,11 +126,11 @@ class TablesType(types.Type):
         return self.tables
 
     def __reduce__(self) -> Any:
-        """By name: every kernel's cache holds its types, and a zone's has hundreds of parts."""
+        """Pickle by name: each cached kernel stores its types, and a zone's type is very large."""
         return numba_type, (self.tables,)
 
     def can_convert_to(self, _: Any, other: Any) -> Any:
-        """A subclass's block begins as its base's does."""
+        """Allow conversion to a base class, whose block is a prefix of the subclass's block."""
         is_base = isinstance(other, TablesType) and other.fields == self.fields[: len(other.fields)]
         return Conversion.safe if is_base else None
 
@@ -153,7 +153,7 @@ class TupleType(types.Type):
 
 
 def numba_type(hint: Any) -> Any:
-    """The compiler's type for an annotation."""
+    """Return the numba type for an annotation."""
     return _numba_type(hint)
 
 

@@ -1,4 +1,7 @@
-"""Movement as legs. A position is a function of time, so a walking body needs no decisions."""
+"""Movement as *legs*: straight segments that are walked at a constant speed.
+
+A position is a function of time, so a walking body needs no decisions until its leg ends.
+"""
 
 import math
 from enum import IntEnum
@@ -13,11 +16,11 @@ from world.state.records.entities import EntityState
 from world.state.records.movement import Body
 from world.state.zone import Zone
 
-MIN_SPEED = 0.001  # which is what clients can be told
+MIN_SPEED = 0.001  # the smallest speed that can be sent to clients
 
 
 class RouteStage(IntEnum):
-    """Of a route."""
+    """How far an entity has got with its route."""
 
     IDLE = 0
     WALKING = 1
@@ -26,7 +29,10 @@ class RouteStage(IntEnum):
 
 @compiled
 def entity_time(zone: Zone, row: int) -> float:
-    """The moment that an entity's tasks have reached. What one leaves of a tick, the next gets."""
+    """Return the time, in ticks, that the entity's tasks have reached.
+
+    When a task ends partway through a tick, the next task gets the rest of that tick.
+    """
     return max(zone.clock.tick - 1.0, zone.task_queues[row].now)
 
 
@@ -34,16 +40,16 @@ def entity_time(zone: Zone, row: int) -> float:
 def position_at(body: Body, time: float) -> tuple[float, float]:
     if time >= body.end:
         return body.to_x, body.to_y
-    done, whole = time - body.start, body.end - body.start
+    elapsed, duration = time - body.start, body.end - body.start
     return (
-        body.from_x + (body.to_x - body.from_x) * done / whole,
-        body.from_y + (body.to_y - body.from_y) * done / whole,
+        body.from_x + (body.to_x - body.from_x) * elapsed / duration,
+        body.from_y + (body.to_y - body.from_y) * elapsed / duration,
     )
 
 
 @compiled
 def velocity_of(zone: Zone, row: int) -> tuple[float, float]:
-    """In units a second, as this step begins."""
+    """Return the body's velocity at the start of this step, in units per second."""
     body = zone.bodies[row]
     if body.end <= max(zone.clock.tick - 1.0, body.start) + MOMENT:
         return 0.0, 0.0
@@ -53,7 +59,7 @@ def velocity_of(zone: Zone, row: int) -> tuple[float, float]:
 
 @compiled
 def leg_speed(entity: EntityState) -> float:
-    """In units a second."""
+    """Return the speed on the current leg, in units per second, with the terrain's factor."""
     if entity.pace == 1 or not entity.speed:
         return entity.speed
     return max(math.floor(entity.speed * entity.pace * 1000 + 0.5) / 1000, MIN_SPEED)
@@ -72,7 +78,7 @@ def start_leg(zone: Zone, row: int, x: float, y: float) -> None:
 
 @compiled
 def set_position(zone: Zone, row: int, x: float, y: float) -> None:
-    """Stand at a point, at once."""
+    """Teleport the body to a point, and leave it standing there."""
     body = zone.bodies[row]
     if is_swept(zone, row):
         from_x, from_y = position_at(body, entity_time(zone, row))
@@ -86,7 +92,7 @@ def set_position(zone: Zone, row: int, x: float, y: float) -> None:
 
 @compiled
 def stop_moving(zone: Zone, row: int) -> None:
-    """Stop, and give up the route. A projectile flies on."""
+    """Stop the body and abandon its route. A projectile keeps flying."""
     route, body = zone.routes[row], zone.bodies[row]
     route.stage, route.wanted, route.has_via = RouteStage.IDLE, False, False
     if entity_time(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.PROJECTILE:
@@ -96,7 +102,7 @@ def stop_moving(zone: Zone, row: int) -> None:
 
 @compiled
 def change_speed(zone: Zone, row: int, speed: float) -> None:
-    """The leg begins afresh, since clients work out positions from the present speed."""
+    """Set the speed and restart the leg, since clients compute positions from the current speed."""
     body = zone.bodies[row]
     is_walking = entity_time(zone, row) < body.end - MOMENT
     zone.entities[row].speed = speed

@@ -1,4 +1,4 @@
-"""The named areas and the portals of a zone, and where a straight walk meets them."""
+"""Tests of points and straight walks against a zone's regions and portals."""
 
 import math
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from world.core.vectors import cross, length, time_to_touch
 from world.jit import compiled
 from world.state.zone import Zone
 
-EPSILON = 1e-7  # units; borders nearer than this along a walk are at the same place
+EPSILON = 1e-7  # in units; borders closer than this along a walk count as one place
 
 
 class WalkSegment(NamedTuple):
-    """A straight walk, or a point. A place on it is a share, from 0 to 1."""
+    """A straight walk, or a point. A position along it is a fraction from 0 to 1."""
 
     x: float
     y: float
@@ -38,53 +38,59 @@ def is_in_region(zone: Zone, region: RegionDef, x: float, y: float) -> bool:
 
 @compiled
 def next_border_crossing(
-    zone: Zone, region: RegionDef, stretch: WalkSegment, was_inside: bool
+    zone: Zone, region: RegionDef, segment: WalkSegment, was_inside: bool
 ) -> float:
-    """Where the walk first leaves the region, or else first enters it; or infinity."""
-    if not _overlaps_box(stretch, region.left, region.top, region.right, region.bottom):
+    """Return the fraction at which the walk first crosses the region's border, or infinity.
+
+    The crossing is an exit if `was_inside`, and otherwise an entry.
+    """
+    if not _overlaps_box(segment, region.left, region.top, region.right, region.bottom):
         return 0.0 if was_inside else math.inf
-    x, y, to_x, to_y = stretch
-    share, hair = 0.0, EPSILON / max(length(to_x - x, to_y - y), EPSILON)
-    while share < 1:  # between two meetings with the outline, one point tells for all
-        meeting = _next_intersection(zone, region, stretch, share + hair)
-        until = meeting if meeting < 1 - hair else 1.0
-        half = (share + until) / 2
+    x, y, to_x, to_y = segment
+    fraction, tolerance = 0.0, EPSILON / max(length(to_x - x, to_y - y), EPSILON)
+    while fraction < 1:  # between two intersections, testing one point is enough
+        crossing = _next_intersection(zone, region, segment, fraction + tolerance)
+        until = crossing if crossing < 1 - tolerance else 1.0
+        half = (fraction + until) / 2
         if is_in_region(zone, region, x + (to_x - x) * half, y + (to_y - y) * half) != was_inside:
-            return share
-        share = until
+            return fraction
+        fraction = until
     return 1.0 if is_in_region(zone, region, to_x, to_y) != was_inside else math.inf
 
 
 @compiled
 def first_portal(
-    zone: Zone, stretch: WalkSegment, from_x: float, from_y: float
+    zone: Zone, segment: WalkSegment, from_x: float, from_y: float
 ) -> tuple[int, float]:
-    """That it steps into from outside them all, and where; or NONE and infinity. It came from that
-    point, which is the stretch's start unless it jumped."""
-    x, y, to_x, to_y = stretch
+    """Return the first portal that the walk enters from outside all portals, and the fraction.
+
+    Returns NONE and infinity if there is none. `from_x, from_y` is where the body came from, which
+    is the segment's start unless the body teleported.
+    """
+    x, y, to_x, to_y = segment
     first, soonest = NONE, math.inf
     for index in range(len(zone.catalog.portals) * ((from_x, from_y) != (to_x, to_y))):
         portal = zone.catalog.portals[index]
         reach = portal.radius + EPSILON
         if (
             _overlaps_box(
-                stretch, portal.x - reach, portal.y - reach, portal.x + reach, portal.y + reach
+                segment, portal.x - reach, portal.y - reach, portal.x + reach, portal.y + reach
             )
             and length(from_x - portal.x, from_y - portal.y) > portal.radius
         ):
-            share = time_to_touch(x - portal.x, y - portal.y, to_x - x, to_y - y, portal.radius)
+            fraction = time_to_touch(x - portal.x, y - portal.y, to_x - x, to_y - y, portal.radius)
             if length(to_x - portal.x, to_y - portal.y) <= portal.radius:
-                share = min(share, 1.0)
-            if share <= 1 and share < soonest:
-                at_x, at_y = from_x + (to_x - x) * share, from_y + (to_y - y) * share
+                fraction = min(fraction, 1.0)
+            if fraction <= 1 and fraction < soonest:
+                at_x, at_y = from_x + (to_x - x) * fraction, from_y + (to_y - y) * fraction
                 if not _is_in_portal(zone, at_x, at_y):
-                    first, soonest = index, share
+                    first, soonest = index, fraction
     return first, soonest
 
 
 @compiled
 def _is_in_portal(zone: Zone, x: float, y: float) -> bool:
-    """And not merely on its rim."""
+    """Return whether the point is inside a portal, and not just on its edge."""
     for portal in zone.catalog.portals:
         if length(x - portal.x, y - portal.y) < portal.radius - EPSILON:
             return True
@@ -93,18 +99,21 @@ def _is_in_portal(zone: Zone, x: float, y: float) -> bool:
 
 @compiled
 def _overlaps_box(
-    stretch: WalkSegment, left: float, top: float, right: float, bottom: float
+    segment: WalkSegment, left: float, top: float, right: float, bottom: float
 ) -> bool:
-    """The box round the stretch does."""
-    x, y, to_x, to_y = stretch
+    """Return whether the segment's bounding box overlaps the given box."""
+    x, y, to_x, to_y = segment
     is_across = min(x, to_x) <= right and max(x, to_x) >= left
     return is_across and min(y, to_y) <= bottom and max(y, to_y) >= top
 
 
 @compiled
-def _next_intersection(zone: Zone, region: RegionDef, stretch: WalkSegment, after: float) -> float:
-    """Of the walk's line with the region's outline. A false one does no harm."""
-    x, y, dx, dy = stretch.x, stretch.y, stretch.to_x - stretch.x, stretch.to_y - stretch.y
+def _next_intersection(zone: Zone, region: RegionDef, segment: WalkSegment, after: float) -> float:
+    """Return the first fraction past `after` where the walk's line meets the region's outline.
+
+    It may report an intersection that is not real, which does no harm.
+    """
+    x, y, dx, dy = segment.x, segment.y, segment.to_x - segment.x, segment.to_y - segment.y
     soonest, square = math.inf, dx * dx + dy * dy
     if after >= 1:
         return soonest
@@ -129,5 +138,5 @@ def _next_intersection(zone: Zone, region: RegionDef, stretch: WalkSegment, afte
 
 
 @compiled
-def _sooner(soonest: float, share: float, after: float) -> float:
-    return share if after < share < soonest else soonest
+def _sooner(soonest: float, fraction: float, after: float) -> float:
+    return fraction if after < fraction < soonest else soonest

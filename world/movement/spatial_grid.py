@@ -1,6 +1,6 @@
-"""Who is near a point: a uniform grid, sorted afresh at the end of each step.
+"""Proximity queries on a uniform grid, which is rebuilt at the end of each step.
 
-During the next step a member may have died or left, so look at its entity before trusting it.
+During the next step an entity in the grid may die or leave, so check it before using it.
 """
 
 from world.core.cell_grid import cell_at, window_around
@@ -11,13 +11,16 @@ from world.jit import compiled, kernel, prefetch
 from world.movement.legs import position_at
 from world.state.zone import PREFETCH_ROWS, Zone
 
-ANY_MARK = 0  # in place of marks
+ANY_MARK = 0  # as `marks`: match every entity
 
 
 @compiled
 def rebuild_grid(zone: Zone) -> None:
-    """Bring every position to the end of the step, and sort them by cell: a counting sort, which
-    keeps each cell's members in order of row. One sweep does both, as memory sets its pace."""
+    """Advance every position to the end of the step, and sort the entities by cell.
+
+    The counting sort keeps each cell's members in row order. One loop both moves and counts,
+    because memory bandwidth limits its speed.
+    """
     grid, tick = zone.grid, float(zone.clock.tick)
     for cell in range(len(grid.marks)):
         grid.starts[cell] = grid.marks[cell] = 0
@@ -74,10 +77,10 @@ def _count_by_kind(zone: Zone) -> None:
 
 @kernel
 def query_radius(zone: Zone, x: float, y: float, radius: float, marks: int) -> int:
-    """Push the rows of the living that are this near and bear one of the marks.
+    """Push the rows of the living entities within `radius` that have any of the `marks`.
 
-    Returns where they begin in `grid.gathered`. They end at its height, which the caller puts back
-    with `release_results` when it has done. So one gathering may be made within another.
+    Returns the index in `grid.gathered` where the results begin. They end at `grid.height.count`.
+    The caller pops them with `release_results` when it is done, so queries can be nested.
     """
     grid, first = zone.grid, zone.grid.height.count
     window = window_around(grid.cells, x, y, radius)

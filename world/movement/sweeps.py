@@ -1,7 +1,7 @@
-"""The path that a player has taken since it was last tested against regions, portals and hazards.
+"""The path that a player has taken since its last test against regions, portals and hazards.
 
-A test of one point a tick would let a fast runner tunnel through a thin one. `world.movement.legs` records
-the path, and `ai.players.region_crossings` tests it and takes it off again.
+Testing one point per tick would let a fast player tunnel through a thin region.
+`world.movement.legs` records the path, and `ai.players.region_crossings` tests and consumes it.
 """
 
 from world.core.constants import NONE
@@ -23,7 +23,7 @@ def sweep_point(zone: Zone, row: int, place: int) -> SweepPoint:
 
 @kernel
 def restart_sweep(zone: Zone, row: int) -> None:
-    """It has appeared where it is, and has come from nowhere."""
+    """Start a new path for a player that has just appeared at its position."""
     zone.sweeps[0, row].count, zone.sweeps[0, row].portal = 0, NONE
     extend_sweep(zone, row, zone.bodies[row].x, zone.bodies[row].y, False)
     extend_sweep(zone, row, zone.bodies[row].x, zone.bodies[row].y, True)
@@ -31,7 +31,10 @@ def restart_sweep(zone: Zone, row: int) -> None:
 
 @kernel
 def extend_sweep(zone: Zone, row: int, x: float, y: float, is_jump: bool) -> None:
-    """Jumps in a row are one jump. On a full path, the last point moves, which cuts a corner."""
+    """Add a point to the player's path. Consecutive jumps merge into one.
+
+    If the path is full, its last point is moved instead, which cuts a corner.
+    """
     sweep = zone.sweeps[0, row]
     if not sweep.path:
         sweep.path = _claim_path(zone, row) + 1
@@ -57,7 +60,10 @@ def drop_first_segment(zone: Zone, row: int) -> None:
 
 @compiled
 def _claim_path(zone: Zone, row: int) -> int:
-    """There is one for each player that the zone has room for, so that mobs' rows pay for none."""
+    """Give the player a free path, and return its index.
+
+    The zone has one path per player slot, so that mobs' rows need no memory for paths.
+    """
     index = 0
     while _is_taken(zone, index):
         index += 1
