@@ -1,6 +1,6 @@
-"""A world's content as flat tables for one zone. Names are ids, and times are ticks.
+"""The `Catalog`: a world's content as flat tables for one zone.
 
-`world.catalog.builders` fills them.
+Names are string ids, and times are ticks. `world.catalog.builders` fills the tables.
 """
 
 from typing import Any
@@ -43,14 +43,14 @@ class Catalog(Tables):
     settings: ZoneSettings
     kinds: Table[KindDef]
     kind_extras: Table[KindExtrasDef]  # by kind
-    species: Table[SpeciesDef]  # likewise
+    species: Table[SpeciesDef]  # by kind
     needs: Table[NeedDef]
     traits: Table[TraitDef]
     abilities: Table[AbilityDef]
     effects: Table[EffectDef]
     items: Table[ItemDef]
     costs: Table[CostDef]
-    modifiers: Table[ModifierDef]  # the effects', then the items'
+    modifiers: Table[ModifierDef]  # those of effects, then those of items
     properties: Table[ItemPropertyDef]
     starting_items: Table[StartingItemDef]
     drops: Table[LootDef]
@@ -63,25 +63,25 @@ class Catalog(Tables):
     patrols: Table[PatrolDef]
     stops: Table[PatrolStopDef]
     attractors: Table[AttractorDef]
-    pulls: Slots[float]  # [attractor, kind]; below 0, it repels
-    squad_slots: Table[SquadSlotDef]  # by berth; empty if the zone has no squad
+    pulls: Slots[float]  # [attractor, kind]; a negative pull repels
+    squad_slots: Table[SquadSlotDef]  # by spawn slot; empty if the zone has no squad
     squad_spawns: Table[SquadSpawnDef]
     regions: Table[RegionDef]
     corners: Table[Waypoint]
     portals: Table[PortalDef]
     doors: Table[DoorDef]
     terrains: Table[NameDef]
-    terrain_costs: Slots[TerrainCostDef]  # [0 for plain ground and then the terrains, kind]
+    terrain_costs: Slots[TerrainCostDef]  # [terrain + 1 or 0 for plain ground, kind]
     layers: Table[InfluenceLayerDef]
     influence_cells: CellGrid
     influence_costs: Slots[float]  # [layer, kind]
     way_nodes: Table[WayNodeDef]
-    next_ways: Slots[Int32]  # [from region, to region]: the first point of the next way, or NONE
+    next_ways: Slots[Int32]  # [from region, to region]: the first node of the next way, or NONE
 
 
 @compiled
 def find_by_name(table: Table[Any], name: int) -> int:
-    """The index of the first row of that name, or NONE."""
+    """Return the index of the first row with that name, or NONE."""
     for index in range(len(table)):
         if table[index].name == name:
             return index

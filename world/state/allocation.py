@@ -1,4 +1,4 @@
-"""Making a zone's tables, as large as their declarations in `world.state.zone` say."""
+"""Allocation of a zone's tables, at the sizes that `world.state.zone` declares."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def slots_needed(needs: TableNeeds) -> dict[str, int]:
 
 
 def max_transients(catalog: Catalog) -> int:
-    """The most entities that are neither players nor in a berth."""
+    """Return the limit on entities that are neither players nor in a spawn slot."""
     settings = catalog.settings
     piles = settings.max_drops + settings.loot_piles
     return int(settings.max_summons + piles + settings.max_projectiles + settings.controller_count)
@@ -41,7 +41,7 @@ def max_transients(catalog: Catalog) -> int:
 def empty_zone(
     catalog: Catalog, bounds: tuple[float, float, float, float], capacity: TableCapacity, seed: int
 ) -> dict[str, Any]:
-    """The fields of a `Zone` with no entity yet, and every berth due."""
+    """Return the fields of a `Zone` that has no entities yet, with every spawn slot due."""
     counts = catalog.spawns["count"]
     spawn_slots = int(counts.sum())
     rows = max(spawn_slots + capacity.players + max_transients(catalog), capacity.rows)

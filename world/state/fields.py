@@ -1,4 +1,4 @@
-"""Annotations that say what a record's field holds, so that saving and reloading need no list.
+"""Annotations that say what a field holds, so that saving and reloading need no list of fields.
 
 A field is stored under its name. To rename one in code, keep the old name for stored data:
 
@@ -17,12 +17,12 @@ from world.core.constants import NONE
 from world.jit import Row
 from world.jit.rows import dtype_of
 
-GONE = -100  # as a task's rule or step, during a reload: the content no longer has it
-EDITED = -7  # as the cause of a change of state: a rule that a reload has since changed
+GONE = -100  # as a task's rule or step during a reload: the new content no longer has it
+EDITED = -7  # as the cause of a state change: a rule that a reload has since changed
 
 
 class Holds(Enum):
-    TEXT = auto()  # perhaps the id of a text that came up in play, which must then be kept
+    TEXT = auto()  # may be the string id of a text created during play, which must then be saved
     TICKS = auto()  # a time or a duration, which a new `tick_rate` rescales
     EVENT = auto()  # an event's bit, which another version of the engine may number differently
 
@@ -32,7 +32,7 @@ class IndexOf:
     """An index into the content, which an edit or another version of the engine may move."""
 
     sort: str
-    gone: int  # what takes its place if the content no longer has that thing
+    gone: int  # the value to use if the content no longer has the thing
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class StoredAs:
 
 
 Text = Annotated[int, np.int64, Holds.TEXT]
-Value = Annotated[float, np.float64, Holds.TEXT]  # of any type; see `world.core.values`
+Value = Annotated[float, np.float64, Holds.TEXT]  # a value of any type; see `world.core.values`
 Ticks = Annotated[int, np.int64, Holds.TICKS]
 Ticks32 = Annotated[int, np.int32, Holds.TICKS]
 FloatTicks = Annotated[float, np.float64, Holds.TICKS]
@@ -55,7 +55,7 @@ StepIndex = Annotated[int, np.int32, IndexOf("steps", GONE)]
 
 
 def field_annotations(cell: Any) -> Iterator[tuple[str | None, object]]:
-    """Each annotation of a table's cell, with its field; or with None, if the cell is a number."""
+    """Yield (field, annotation) for a table's cell type. The field is None for a scalar cell."""
     is_record = not get_args(cell) and issubclass(cell, Row)
     hints = get_type_hints(cell, include_extras=True).items() if is_record else [(None, cell)]
     for field, hint in hints:
@@ -64,7 +64,7 @@ def field_annotations(cell: Any) -> Iterator[tuple[str | None, object]]:
 
 @cache
 def stored_dtype(cell: Any) -> np.dtype[Any]:
-    """The cell's layout, with the names that its fields are stored under."""
+    """Return the cell's dtype, with each field under its stored name."""
     dtype = dtype_of(cell)
     if not dtype.fields:
         return dtype

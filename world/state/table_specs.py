@@ -1,7 +1,8 @@
-"""How a table of `world.state.zone.Zone` is declared: its size, and what becomes of it.
+"""How a table of `world.state.zone.Zone` is declared: its size, and how it is saved and reset.
 
-Allocating, resetting, saving, carrying and reloading all read these declarations, and none of them
-keeps a list of tables. What each field holds is declared on its record; see `world.state.fields`.
+Allocation, resets, saves, zone transfers and reloads all read these declarations, so none of them
+keeps its own list of tables. What each field holds is declared on its record; see
+`world.state.fields`.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,41 +19,41 @@ from world.catalog.tables import Catalog
 from world.jit import Slots, Table, Tables, raw
 from world.state.fields import field_annotations, stored_dtype
 
-MAX_SLOTS = 1024  # of one entity, in any table
+MAX_SLOTS = 1024  # per entity, in any table
 
 Column = tuple[str, str]  # a table of the zone, and one of its fields
 
 
 class Persistence(IntEnum):
-    """Every table is in a snapshot. This says what else has it."""
+    """Where a table is saved, besides in snapshots, which hold every table."""
 
-    SNAPSHOT = 0  # nothing else: after a crash it is rebuilt, or starts empty
-    LASTING = auto()  # a checkpoint, so it outlasts a crash
-    CARRIED = auto()  # and a character, so it outlasts a logout or a portal too
+    SNAPSHOT = 0  # nowhere else: after a crash it is rebuilt, or starts empty
+    LASTING = auto()  # in checkpoints, so it survives a crash
+    CARRIED = auto()  # with the character too, so it also survives a logout or a portal
 
 
 class ResetPolicy(Enum):
-    """What a new life does to its row of a table that has no `count`."""
+    """How an entity's row is reset when a life begins, in a table that has no `count`."""
 
     ZEROED = auto()
     WRITTEN = auto()  # by `world.gameplay.lifecycle`, or by whatever first uses it
 
 
 class ReloadPolicy(Enum):
-    """What edited content does to a table of the whole zone. Those by row are all copied."""
+    """What a hot reload does to a per-zone table. Per-row tables are always copied."""
 
     COPIED = auto()
-    BY_NAME = auto()  # its places stand for content, so `server.sim.hot_reload` moves them
-    EMPTIED = auto()  # it is work in hand, which begins again
+    BY_NAME = auto()  # indexed by content, so `server.sim.hot_reload` moves its entries by name
+    EMPTIED = auto()  # holds work in progress, which starts again
 
 
 class TableNeeds(NamedTuple):
-    """What a zone's content asks of its tables. See `server.sim.template.table_capacity`."""
+    """What a zone's content requires of its tables. See `server.sim.template.table_capacity`."""
 
     catalog: Catalog
-    uses: Callable[[str], bool]  # whether it may use any of these words of the brain language
+    uses: Callable[[str], bool]  # whether the content may use any of these brain language words
     mobs: Sequence[Any]  # each `world.content.specs.creatures.MobSpec` that can be in the zone
-    timers: int  # these six are the most that one entity has
+    timers: int  # these six are the maximums for one entity
     facts: int
     state_depth: int
     arguments: int
@@ -67,7 +68,7 @@ class TableNeeds(NamedTuple):
     has_networks: bool
 
     def most(self, column: str) -> int:
-        """Of any kind."""
+        """Return the largest value that any kind has in that column."""
         return int(self.catalog.kinds[column].max())
 
 
@@ -75,16 +76,16 @@ class TableCapacity(NamedTuple):
     """How large a zone's tables are."""
 
     players: int
-    slots: dict[str, int]  # for each entity, by table
-    rows: int = 0  # at least
-    item_instances: int = 0  # at least
+    slots: dict[str, int]  # slots per entity, by table name
+    rows: int = 0  # a minimum
+    item_instances: int = 0  # a minimum
 
 
 class ZoneSize(NamedTuple):
-    """What the shape of a table of the whole zone is worked out from."""
+    """The inputs from which a per-zone table's shape is computed."""
 
     catalog: Catalog
-    capacity: TableCapacity  # with its rows and singles as they will be
+    capacity: TableCapacity  # with the final numbers of rows and item instances
     spawn_slots: int
 
     def has(self, table: str) -> bool:
@@ -97,17 +98,17 @@ class TableSpec:
     reload: ReloadPolicy = ReloadPolicy.COPIED
     reset: ResetPolicy | None = None
     slots: Callable[[TableNeeds], int] | None = None
-    shape: Callable[[ZoneSize], int | tuple[int, ...]] | None = None  # unless it is by row
-    count: Column | None = None  # the field that says how many of its places hold anything
-    used: str | None = None  # the clock's field that says how many of them ever have
-    owner: Column | None = None  # the field that gives the row to which each of them belongs
+    shape: Callable[[ZoneSize], int | tuple[int, ...]] | None = None  # None for a per-row table
+    count: Column | None = None  # the field that counts the entries in use
+    used: str | None = None  # the `Clock` field that counts the entries ever used
+    owner: Column | None = None  # the field that gives the row that owns each entry
     stored_as: str = ""
     name: str = ""
     hint: Any = None
 
     @property
     def is_by_row(self) -> bool:
-        """If so, the entity's row is its last index."""
+        """Whether the table is per entity, in which case the entity's row is its last index."""
         return self.shape is None
 
     @property
@@ -130,25 +131,28 @@ class TableSpec:
         return np.asarray(getattr(zone, self.name))
 
     def ever_used(self, zone: Tables) -> NDArray[Any]:
-        """Less the places at its end that nothing has ever been written to."""
+        """Return the table without the trailing entries that have never been written."""
         used = self.used_field
         return self.of(zone)[..., : attrgetter(f"clock.{used}")(zone)] if used else self.of(zone)
 
     def in_use(self, zone: Tables) -> NDArray[Any]:
-        """Less its blank slots too. To read those is far quicker than to copy them."""
+        """Like `ever_used`, but also without trailing slots that are all zeros.
+
+        Scanning those slots is much faster than copying them.
+        """
         table = self.ever_used(zone)
         while self.slots and len(table) and not raw(table[-1]).view(bool).any():
             table = table[:-1]
         return table
 
     def column(self, zone: Tables) -> NDArray[Any] | None:
-        """Its `count` or its `owner`, if it has either."""
+        """Return the column that `count` or `owner` names, or None if it has neither."""
         declared = self.count or self.owner
         if declared is None:
             return None
         table, name = declared
         column = np.asarray(getattr(zone, table))[name]
-        return column[0] if column.ndim == 2 and len(column) else column  # of a table with one slot
+        return column[0] if column.ndim == 2 and len(column) else column  # a one-slot table
 
 
 def per_row(
@@ -157,9 +161,10 @@ def per_row(
     slots: int | Callable[[TableNeeds], int] | None = None,
     stored_as: str = "",
 ) -> Any:
-    """In place of a `ResetPolicy`, give the field that counts an entity's slots in use.
+    """Declare a table that has a row for each entity.
 
-    A zone whose content needs no slot pays nothing for the table.
+    `reset` is a `ResetPolicy`, or the field that counts an entity's slots in use. A zone whose
+    content needs no slots uses no memory for the table.
     """
     depth = (lambda _: slots) if isinstance(slots, int) else slots
     how, count = (None, reset) if isinstance(reset, tuple) else (reset, None)
@@ -176,6 +181,7 @@ def per_zone(
     owner: Column | None = None,
     stored_as: str = "",
 ) -> Any:
+    """Declare a table that belongs to the whole zone. Without a `shape`, it is one record."""
     spec = TableSpec(
         saved, reload, shape=shape, count=count, used=used, owner=owner, stored_as=stored_as
     )
@@ -183,7 +189,10 @@ def per_zone(
 
 
 def table_specs(tables: Any) -> dict[str, TableSpec]:
-    """Of a class of `Tables`, by name. A nested `Tables` is no state, and has none."""
+    """Return the spec of each table of a `Tables` class, by name.
+
+    A nested `Tables` is not state, and has no spec.
+    """
     specs, hints = {}, get_type_hints(tables, include_extras=True)
     for each in fields(tables):
         hint, spec = hints[each.name], each.metadata.get(TableSpec)

@@ -1,8 +1,8 @@
-"""Everything that is true in one zone, as tables. An entity is one row of each.
+"""The whole state of one zone, as tables. An entity is one row of each per-row table.
 
-A zone's own tables are its whole state: a snapshot is their bytes. What hangs off it as nested
-`Tables` is content, scratch, or rebuilt from the state at the end of each step. Each table is
-declared here once, with its size and what saves, resets and reloads it; see `world.state.table_specs`.
+A snapshot is the bytes of the zone's own tables. Its nested `Tables` are content, scratch space, or
+data that is rebuilt from the state at the end of each step. Each table is declared once, here, with
+its size and how it is saved, reset and reloaded; see `world.state.table_specs`.
 """
 
 from collections import Counter
@@ -80,27 +80,27 @@ from world.state.table_specs import (
 )
 
 MAX_TASKS = 16
-MIN_THREATS, MAX_THREATS = 16, 128  # of one mob
-THREATS_PER_ZONE = 1 << 19  # since a snapshot reads every slot, used or not
+MIN_THREATS, MAX_THREATS = 16, 128  # threat table entries per mob
+THREATS_PER_ZONE = 1 << 19  # limited because a snapshot reads every slot, used or not
 EVENTS_PER_ROW = 16  # in the pool that all the queues share
 MAX_FACTS = 128
 MAX_INVITATIONS = 4
-MAX_ENEMIES = 32  # that a mob has judged to be so
-MAX_OFFERED = 8  # by each side of a trade
+MAX_ENEMIES = 32  # entities that one mob's hostility conditions have marked as enemies
+MAX_OFFERED = 8  # different items on each side of a trade
 PLAYER_EVENTS_PER_PLAYER = 32
-PLAYER_EVENTS_PER_ROW = 32  # for the loot of all, should all die at once
+PLAYER_EVENTS_PER_ROW = 32  # enough for the loot if every entity dies at once
 MAX_STATE_CHANGES_KEPT = 8
-MAX_WAYPOINTS = 16  # of a route; a longer one is found again as its end nears
-MAX_NESTED_QUERIES = 8  # within each other; see `world.movement.spatial_grid`
+MAX_WAYPOINTS = 16  # per route; a longer route is searched again as its end nears
+MAX_NESTED_QUERIES = 8  # see `world.movement.spatial_grid`
 ROUTE_QUEUES = 3
 LISTS = 5  # see `world.entities.role_lists`
-OUTBOUND_EVENTS_PER_ROW = 4  # a blow, a death, its loot and a word
-MESSAGES_PER_PLAYER = 32  # in one tick, beside those
-VIEW_HYSTERESIS = 1.1  # an entity leaves a view this much further out than it enters
-PREFETCH_ROWS = 24  # rows: how far ahead of itself a sweep fetches
+OUTBOUND_EVENTS_PER_ROW = 4  # a hit, a death, its loot and a line of speech
+MESSAGES_PER_PLAYER = 32  # per tick, in addition to those events
+VIEW_HYSTERESIS = 1.1  # an entity leaves a view at this multiple of the range where it enters
+PREFETCH_ROWS = 24  # how far ahead a loop over the rows prefetches
 CRUMBS = 96
 FOOTSTEPS = 48
-MAX_SWEEP_POINTS = 72  # more than steering or a route has legs in a tick
+MAX_SWEEP_POINTS = 72  # more than the legs that steering or a route can make in a tick
 
 SNAPSHOT, LASTING, CARRIED = Persistence.SNAPSHOT, Persistence.LASTING, Persistence.CARRIED
 ZEROED, WRITTEN = ResetPolicy.ZEROED, ResetPolicy.WRITTEN
@@ -117,7 +117,7 @@ class GridMember(Row):
 class UnsortedMember(Row):
     x: float
     y: float
-    cell: Int32  # NONE, of one that is no neighbour
+    cell: Int32  # NONE for an entity that is left out of the grid
     kind: Int32
 
 
@@ -126,38 +126,39 @@ class Count(Row):
 
 
 class SpatialGrid(Tables):
-    """Who was where when the last step ended. See `world.movement.spatial_grid`."""
+    """Where each entity was when the last step ended. See `world.movement.spatial_grid`."""
 
     cells: CellGrid
     starts: Table[Int32]  # cell c holds members[starts[c]:starts[c + 1]]
-    marks: Table[int]  # of those in each cell
+    marks: Table[int]  # by cell: the union of its members' marks
     members: Table[GridMember]
     unsorted: Table[UnsortedMember]  # by row
-    gathered: Table[int]  # a stack of rows
+    gathered: Table[int]  # the stack of query results, as rows
     height: Count
-    occupants: Table[int]  # by berth, if the zone has squads; see `world.entities.squad_membership`
-    census: Table[int]  # the living, by kind; with those who have been bred since
+    # By spawn slot, if the zone has squads; see `world.entities.squad_membership`.
+    occupants: Table[int]
+    census: Table[int]  # living entities by kind, including those bred since the count
     shares: Table[Int32]  # scratch, for counting piles by dropper; see `world.gameplay.piles`
 
 
 class OutboundEvent(Row):
     what: int
     row: int
-    subject: int  # ids
+    subject: int  # this and `other` are client ids
     other: int
     choice: int
     amount: float
-    name: int  # the subject's, with its place, since its row may be another's by the step's end
+    name: int  # the subject's name and position, since its row may be reused within the step
     x: float
     y: float
 
 
 class Outbox(Tables):
-    """What this step has to tell. See `world.events.outbox`."""
+    """What this step has to report to clients. See `world.events.outbox`."""
 
     tally: Count
     outbound_events: Table[OutboundEvent]
-    changes: Table[Byte]  # by row
+    changes: Table[Byte]  # `PrivateChange` bits, by row
 
 
 def _has_crumbs(need: TableNeeds) -> bool:
@@ -198,7 +199,7 @@ def _threat_slots(need: TableNeeds) -> int:
 
 
 def _order_slots(need: TableNeeds) -> int:
-    """One for each role, and one for the whole squad."""
+    """Return the number of standing orders: one per role, and one for the whole squad."""
     squad_slots = need.catalog.squad_slots
     roles = set(zip(squad_slots["squad"].tolist(), squad_slots["role"].tolist(), strict=True))
     most = max(Counter(squad for squad, _ in roles).values(), default=0)
@@ -237,18 +238,18 @@ class Zone(Tables):
     memories: Table[BrainMemory] = per_row(CARRIED, WRITTEN)
     task_queues: Table[TaskQueue] = per_row(CARRIED, WRITTEN, stored_as="agendas")
     routes: Table[RouteState] = per_row(LASTING, WRITTEN)
-    # What every step sweeps stands in columns of its own. An alarm is the first of an entity's
-    # timers, its effects and its `due_at`.
+    # The values that every step scans have their own arrays. `alarm_at` is the earliest time
+    # among an entity's timers, its effects and its `due_at`.
     think_at: Table[Ticks] = per_row(LASTING, WRITTEN)
     act_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
     alarm_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
     dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.entities.dirty_flags`
-    # A list has one more slot, for a walk home that the engine adds.
+    # The extra slot is for the walk home that the engine adds.
     tasks: Slots[Task] = per_row(CARRIED, ("task_queues", "task_count"), MAX_TASKS + 1)
     waypoints: Slots[Waypoint] = per_row(LASTING, ("routes", "waypoint_count"), MAX_WAYPOINTS)
     threats: Slots[ThreatEntry] = per_row(LASTING, ("brain_states", "threat_count"), _threat_slots)
     stacks: Slots[ItemStack] = per_row(CARRIED, WRITTEN, _stack_slots)
-    marked_counts: Slots[int] = per_row(  # of each stack; see `world.gameplay.item_binding`
+    marked_counts: Slots[int] = per_row(  # per stack; see `world.gameplay.item_binding`
         CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
     )
     ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
@@ -259,7 +260,7 @@ class Zone(Tables):
         stored_as="afflictions",
     )
     invitations: Slots[Invitation] = per_row(LASTING, WRITTEN, MAX_INVITATIONS)
-    # In the kind's order. A stat has its value with all modifiers here, and its base in `bases`.
+    # In the kind's order. A stat's modified value is here, and its base value is in `bases`.
     variables: Slots[Value] = per_row(CARRIED, WRITTEN, lambda need: need.most("variable_count"))
     bases: Slots[float] = per_row(CARRIED, WRITTEN, _stat_slots)
     enemies: Slots[int] = per_row(  # handles
@@ -269,9 +270,9 @@ class Zone(Tables):
     )
     timers: Slots[Timer] = per_row(CARRIED, ("memories", "timer_count"), lambda need: need.timers)
     facts: Slots[Fact] = per_row(CARRIED, ("memories", "fact_count"), lambda need: need.facts)
-    # For each level of states, where the mob was before it entered that.
+    # For each depth of nested states, the state that the mob was in before the current one.
     came_from: Slots[StateIndex] = per_row(CARRIED, WRITTEN, lambda need: need.state_depth)
-    switches: Slots[StateChange] = per_row(  # a ring
+    switches: Slots[StateChange] = per_row(  # a ring buffer
         LASTING, ("memories", "switch_count"), MAX_STATE_CHANGES_KEPT
     )
     patrol_states: Table[PatrolState] = per_row(LASTING, ZEROED, stored_as="beats")
@@ -294,10 +295,10 @@ class Zone(Tables):
     trail_states: Slots[TrailState] = per_row(
         LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace"), stored_as="spoors"
     )
-    crumbs: Slots[Breadcrumb] = per_row(  # a ring
+    crumbs: Slots[Breadcrumb] = per_row(  # a ring buffer
         LASTING, ("trail_states", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
     )
-    footsteps: Slots[Waypoint] = per_row(  # the corners of its way from home
+    footsteps: Slots[Waypoint] = per_row(  # the corners of the mob's path from home
         LASTING, ("trail_states", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
     )
     projectile_states: Slots[ProjectileState] = per_row(
@@ -309,7 +310,7 @@ class Zone(Tables):
     squad_states: Slots[SquadState] = per_row(
         LASTING, ZEROED, lambda need: need.has_squads, stored_as="squadrons"
     )
-    orders: Slots[StandingOrder] = per_row(  # of a squad, the oldest first
+    orders: Slots[StandingOrder] = per_row(  # a squad's orders, oldest first
         LASTING, ("squad_states", "order_count"), _order_slots
     )
     budget_waits: Slots[BudgetWait] = per_row(  # by `ThinkResource`
@@ -325,7 +326,7 @@ class Zone(Tables):
     plan_steps: Slots[PlanStep] = per_row(
         LASTING, ("plans", "step_count"), lambda need: MAX_PLAN_STEPS * need.has_plans
     )
-    # Its beliefs, as they are without the steps that are under way.
+    # The planner's beliefs, without the effects of the steps that are in progress.
     plan_beliefs: Slots[float] = per_row(
         LASTING, WRITTEN, lambda need: need.beliefs, stored_as="premises"
     )
@@ -368,7 +369,7 @@ class Zone(Tables):
         count=("clock", "player_event_count"),
         stored_as="tidings",
     )
-    sweep_points: Slots[SweepPoint] = per_zone(  # [place along it, path]
+    sweep_points: Slots[SweepPoint] = per_zone(  # [point, path]
         SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
     )
     path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _paths, used="paths_used")  # rows
@@ -380,11 +381,11 @@ class Zone(Tables):
         owner=("item_instances", "holder"),
         stored_as="singles",
     )
-    properties: Slots[Value] = per_zone(  # [in the item's order, single]
+    properties: Slots[Value] = per_zone(  # [property in the item's order, item instance]
         CARRIED, COPIED, _properties, used="instances_used", owner=("item_instances", "holder")
     )
     free_rows: Table[int] = per_zone(SNAPSHOT, COPIED, _rows, used="rows_used")
-    lists: Slots[int] = per_zone(  # [list, place]
+    lists: Slots[int] = per_zone(  # [list, position]
         SNAPSHOT, COPIED, lambda size: (LISTS, size.capacity.rows), used="rows_used"
     )
     list_lengths: Table[int] = per_zone(SNAPSHOT, COPIED, lambda _: LISTS)
@@ -398,23 +399,24 @@ class Zone(Tables):
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
         LASTING, COPIED, lambda size: 2 * size.capacity.rows, count=("clock", "newborn_count")
     )
-    # A checkpoint has the waits of the empty ones.
+    # A checkpoint saves only the respawn timers of the empty slots.
     spawn_slots: Table[SpawnSlot] = per_zone(
         SNAPSHOT, BY_NAME, lambda size: size.spawn_slots, stored_as="berths"
     )
-    route_queues: Table[RouteQueue] = per_zone(
+    route_queues: Table[RouteQueue] = per_zone(  # see `ai.movement.path_requests`
         SNAPSHOT, EMPTIED, lambda _: ROUTE_QUEUES, stored_as="lanes"
-    )  # see `ai.movement.path_requests`
-    waiting: Slots[int] = per_zone(  # [lane, place in its ring]
+    )
+    waiting: Slots[int] = per_zone(  # [route queue, position in its ring buffer]
         SNAPSHOT, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows)
     )
     deaths: Table[int] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.kinds))
     item_ledgers: Table[ItemLedger] = per_zone(
         LASTING, BY_NAME, lambda size: len(size.catalog.items), stored_as="ledgers"
     )
-    doors: Table[bool] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.doors))  # if open
+    # True if open.
+    doors: Table[bool] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.doors))
     influence: Slots[float] = per_zone(LASTING, BY_NAME, _influence)  # [layer, cell]
-    influence_active: Table[bool] = per_zone(  # by layer: it is not all 0
+    influence_active: Table[bool] = per_zone(  # by layer: whether any cell is not 0
         LASTING, BY_NAME, lambda size: len(size.catalog.layers), stored_as="stirred"
     )
     think_budget: ThinkBudget = per_zone(SNAPSHOT, COPIED, stored_as="allowance")
@@ -424,26 +426,27 @@ class Zone(Tables):
     lessons: Table[Lesson] = per_zone(  # a hash table
         LASTING, COPIED, lambda size: MAX_LESSONS * size.has("trials")
     )
-    minimax_searches: Table[MinimaxSearch] = per_zone(
+    minimax_searches: Table[MinimaxSearch] = per_zone(  # the first slot is for fights
         SNAPSHOT, EMPTIED, _minimax_slots, stored_as="inquiries"
-    )  # the first: fights
+    )
     frames: Slots[MinimaxFrame] = per_zone(
         SNAPSHOT, EMPTIED, lambda size: (_minimax_slots(size), MAX_PLIES)
     )
     options: Slots[RootMove] = per_zone(
         SNAPSHOT, EMPTIED, lambda size: (_minimax_slots(size), MAX_MOVES)
     )
-    plan_searches: Table[PlanSearch] = per_zone(  # the quick desk, and the long one
+    plan_searches: Table[PlanSearch] = per_zone(  # the quick search slot, and the long one
         SNAPSHOT, EMPTIED, lambda size: 2 * size.has("plans"), stored_as="drafts"
     )
     plan_nodes: Table[PlanNode] = per_zone(SNAPSHOT, EMPTIED, _plan_states)
-    node_beliefs: Slots[float] = per_zone(  # after the last is where the planner would be
+    # Each node's beliefs, followed by where the planner would be.
+    node_beliefs: Slots[float] = per_zone(
         SNAPSHOT,
         EMPTIED,
         lambda size: (_plan_states(size), size.capacity.slots["plan_beliefs"] + 1),
     )
-    open_nodes: Table[Int32] = per_zone(SNAPSHOT, EMPTIED, _plan_states)  # a heap for each desk
-    node_index: Table[Int32] = per_zone(  # likewise a hash table, of each node plus 1
+    open_nodes: Table[Int32] = per_zone(SNAPSHOT, EMPTIED, _plan_states)  # a heap per search slot
+    node_index: Table[Int32] = per_zone(  # a hash table per search slot, of node indexes plus 1
         SNAPSHOT, EMPTIED, lambda size: 2 * _plan_states(size)
     )
 

@@ -1,4 +1,4 @@
-"""Abilities, effects and items, as tables."""
+"""Builds the catalog's tables of abilities, effects and items."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -19,12 +19,12 @@ from world.core.values import encode_value, string_id
 from world.jit import Slots, new_slots
 from world.parsing.diagnostics import KeyPath
 
-# The address of each expression, by the kind's keys and then the expression's own.
+# The address of each compiled expression, by the kind's key path and the expression's own.
 Formulas = Mapping[tuple[KeyPath, KeyPath], int]
 
 
 def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
-    """Those fields of a `Catalog`."""
+    """Return the `Catalog` fields for abilities, effects, items and armour."""
     rate, types = spec.tick_rate, index_by_name(spec.damage_types())
     kind_at = index_by_name(entry.keys for entry in roster)
     used = [(entry, name) for entry in roster for name in entry.stats.abilities]

@@ -1,4 +1,4 @@
-"""The whole catalog of one zone."""
+"""Builds the whole catalog of one zone."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -23,26 +23,25 @@ from world.core.ticks import seconds_to_ticks
 from world.jit import new_row
 from world.parsing.diagnostics import KeyPath
 
-MAX_SPEED_FACTOR = (
-    4  # times its kind's speed, that effects and terrain are allowed for giving a body
-)
+# `widest_step` allows for effects and terrain that multiply a kind's speed by up to this.
+MAX_SPEED_FACTOR = 4
 
 
 class ProgramInfo(NamedTuple):
-    """What the catalog needs to know of the compiled program."""
+    """What the catalog needs to know about the compiled brains."""
 
     brains: Sequence[int]  # by kind
     listened_events: int
     formulas: Formulas
-    subtasks: Mapping[KeyPath, int]  # sequences, by the keys of a route and a waypoint's index
+    subtasks: Mapping[KeyPath, int]  # sequences, by a route's key path plus a waypoint's index
     counts_population: bool
 
 
 class NavFits(NamedTuple):
-    """And of the zone's charts."""
+    """What the catalog needs to know about the zone's navigation data."""
 
-    radii: list[float]  # that each was baked for
-    nav_data: list[int]  # by kind; NONE for one that fits none
+    radii: list[float]  # the radius that each set of navigation data was baked for
+    nav_data: list[int]  # by kind: an index into `radii`, or NONE if none fits
 
 
 def build_catalog(
@@ -72,7 +71,11 @@ def build_catalog(
 
 
 def _settings(
-    spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], program: ProgramInfo, nav_data: int
+    spec: WorldSpec,
+    zone_def: ZoneDef,
+    roster: list[KindEntry],
+    program: ProgramInfo,
+    nav_count: int,
 ) -> ZoneSettings:
     entry_x, entry_y = zone_def.entry or (0, 0)
     roles, far = [entry.role for entry in roster], zone_def.zone.far_mobs
@@ -90,7 +93,7 @@ def _settings(
         route_budget=spec.route_budget,
         thought_budget=spec.thought_budget,
         counts_population=program.counts_population,
-        nav_count=nav_data,
+        nav_count=nav_count,
         spread_ticks=spread_ticks(spec.tick_rate),
         entry_anywhere=zone_def.entry is None,
         entry_x=entry_x,

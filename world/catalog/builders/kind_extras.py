@@ -1,4 +1,4 @@
-"""How each kind turns, senses and steers; attractors; and the posts of squads: as tables."""
+"""Builds the catalog's tables of turning, senses, steering, attractors and squad slots."""
 
 import math
 from collections.abc import Iterator
@@ -28,12 +28,14 @@ _NO_MOB = MobSpec()
 def kind_extras_tables(
     spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry], formulas: Formulas
 ) -> dict[str, Any]:
-    """Those fields of a `Catalog`."""
+    """Return the `Catalog` fields for kind extras, attractors and squad slots."""
     attractors = zone_def.attractors
     pulls = new_slots(float, len(attractors), len(roster))
     for index, (each, sign, _) in enumerate(attractors):
-        feels = [not each.for_ or bool({e.name, e.stats.faction} & {*each.for_}) for e in roster]
-        np.asarray(pulls)[index] = sign * each.strength * np.array(feels)
+        is_affected = [
+            not each.for_ or bool({e.name, e.stats.faction} & {*each.for_}) for e in roster
+        ]
+        np.asarray(pulls)[index] = sign * each.strength * np.array(is_affected)
     places = (
         {"x": each.at[0], "y": each.at[1], "radius": each.radius} for each, _, _ in attractors
     )
@@ -48,7 +50,7 @@ def kind_extras_tables(
 
 
 def kind_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
-    """Its keys that may be expressions, each under its path within the kind."""
+    """Yield the noise and steering values, which may be expressions, with their key paths."""
     yield ("noise",), entry.stats.noise
     for name in STEERING_WEIGHTS:
         yield ("steering", name), getattr(getattr(entry.stats, "steering", _NO_MOB.steering), name)
@@ -58,7 +60,7 @@ def _kind_extras(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Field
     mob, rate = entry.stats if isinstance(entry.stats, MobSpec) else _NO_MOB, spec.tick_rate
     turn = math.radians(min((mob.turn_rate or math.inf) / rate, 180))
     squad = spec.squads.get(entry.name) if entry.keys[0] == "squads" else None
-    shot = spec.projectiles.get(entry.name) if entry.keys[0] == "projectiles" else None
+    projectile = spec.projectiles.get(entry.name) if entry.keys[0] == "projectiles" else None
     fields: Fields = {
         "fov_cos": -2 if mob.fov == 360 else math.cos(math.radians(mob.fov / 2)),
         "turn_cos": math.cos(turn),
@@ -70,7 +72,7 @@ def _kind_extras(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Field
         "always_awake": mob.always_awake,
         **mob.steering.model_dump(include={"neighbours", "agility", "tolerance"}),
         "spacing": squad.spacing if squad else mob.steering.spacing,
-        "range": squad.range if squad else (shot and shot.range) or 0,
+        "range": squad.range if squad else (projectile and projectile.range) or 0,
         "formation": string_id(squad.formation) if squad else 0,
     }
     for keys, value in kind_formulas(entry):
@@ -80,7 +82,10 @@ def _kind_extras(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Field
 
 
 def _squad_slot_tables(zone_def: ZoneDef) -> dict[str, Any]:
-    """A squad's spawn is followed by one for each of its entries in `members`."""
+    """Link each squad's spawn slot to those of its members.
+
+    A squad's spawn is followed by one spawn for each entry in its `members`.
+    """
     spawns = zone_def.spawns()
     firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()
     squads = [index for index, (_, kind) in enumerate(spawns) if kind[0] == "squads"]

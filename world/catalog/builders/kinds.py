@@ -1,4 +1,4 @@
-"""Each kind of entity, with its variables and what it starts with, as tables."""
+"""Builds the catalog's tables of entity kinds, with their variables, starting items and loot."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from world.core.table_builder import Fields, build_table, index_by_name, set_ran
 from world.core.ticks import seconds_to_ticks
 from world.core.values import ValueType, encode_value, string_id
 
-HOSTILITY = ("hostility",)  # among a kind's formulas
+HOSTILITY = ("hostility",)  # the key of a kind's hostility condition in `Formulas`
 
 
 def kind_tables(
@@ -31,7 +31,7 @@ def kind_tables(
     nav_data: list[int],
     method: str,
 ) -> dict[str, Any]:
-    """Those fields of a `Catalog`."""
+    """Return the `Catalog` fields for kinds, starting items, loot and variables."""
     factions = index_by_name(faction_names(entry.stats for entry in roster))
     kinds = build_table(KindDef, (_kind(entry, spec, factions) for entry in roster))
     kinds["brain"], kinds["nav"] = brains, nav_data

@@ -1,4 +1,4 @@
-"""The room that a zone keeps, beyond its own limits, for items that cannot be refused."""
+"""The capacity that a zone reserves, beyond its own limits, for items that cannot be refused."""
 
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
@@ -7,11 +7,14 @@ from world.core.roles import Role
 from world.core.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, MAX_STACKS
 
 LOOT_PILES = 256
-LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`
+LOOT_PILES_PER_PLAYER = 2  # additional piles for each of `max_players`
 
 
 def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
-    """Where no bag can fill, they are only for killers who have left."""
+    """Return how many rows to reserve for loot piles.
+
+    If no inventory can fill up, piles are needed only for killers who have left the zone.
+    """
     can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_item_instances(spec)
     if can_fill_a_bag:
         return LOOT_PILES + LOOT_PILES_PER_PLAYER * zone_def.zone.max_players
@@ -19,7 +22,11 @@ def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
 
 
 def spare_instances(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> int:
-    """A full bag for each player, what the mobs appear with, and one for each pile of loot."""
+    """Return how many item instances to reserve beyond `max_singles`.
+
+    The reserve covers a full inventory for each player, the mobs' starting items, and one instance
+    for each loot pile.
+    """
     if not _has_item_instances(spec):
         return 0
     gear = {each.keys: _starting_instances(spec, each) for each in roster if each.role is Role.MOB}

@@ -1,4 +1,4 @@
-"""A zone's spawns, routes and regions, as tables."""
+"""Builds the catalog's tables of spawns, patrol routes and regions."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -21,7 +21,10 @@ from world.parsing.diagnostics import KeyPath
 def spawn_tables(
     zone_def: ZoneDef, kind_at: dict[KeyPath, int], subtasks: Mapping[KeyPath, int], rate: int
 ) -> dict[str, Any]:
-    """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
+    """Return the `Catalog` fields for spawns and patrols.
+
+    `subtasks` is keyed by a route's key path plus the index of a stop.
+    """
     written, routes = [(spawn, kind) for (spawn, _), kind in zone_def.spawns()], zone_def.patrols
     spawns = build_table(SpawnDef, (_spawn(each, kind_at[kind], rate) for each, kind in written))
     set_ranges(spawns, "route", [len(each.route) for each, _ in written])

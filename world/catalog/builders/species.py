@@ -1,4 +1,4 @@
-"""Each kind's needs, traits and lifespan, as tables."""
+"""Builds the catalog's tables of needs, traits and lifespans."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +18,7 @@ _NO_MOB = MobSpec()
 
 
 def species_tables(roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
-    """Those fields of a `Catalog`."""
+    """Return the `Catalog` fields for species, needs and traits."""
     species = build_table(SpeciesDef, (_species(each, formulas) for each in roster))
     needs = [list(_needs(each, formulas)) for each in roster]
     traits = [list(_traits(each)) for each in roster]
@@ -32,7 +32,7 @@ def species_tables(roster: list[KindEntry], formulas: Formulas) -> dict[str, Any
 
 
 def species_formulas(entry: KindEntry) -> Iterator[tuple[KeyPath, float | str]]:
-    """Its keys that may be expressions, each under its path within the kind."""
+    """Yield the lifespan and the needs' rates, which may be expressions, with their key paths."""
     yield ("lifespan",), _mob(entry).lifespan
     for name, need in _mob(entry).needs.items():
         yield ("needs", name, "rate"), need.rate

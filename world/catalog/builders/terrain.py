@@ -1,4 +1,4 @@
-"""A zone's doors, terrain, layers of influence and ways, as tables."""
+"""Builds the catalog's tables of doors, terrain costs, influence layers and ways."""
 
 import math
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def influence_cells(spec: WorldSpec, zone_def: ZoneDef) -> CellGrid:
 
 
 def terrain_tables(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> dict[str, Any]:
-    """Those fields of a `Catalog`."""
+    """Return the `Catalog` fields for doors, terrain, influence layers and ways."""
     features, cells = zone_def.map.features, influence_cells(spec, zone_def)
     seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
     terrain_costs = new_slots(TerrainCostDef, 1 + len(features.terrain), len(roster))
@@ -70,7 +70,10 @@ def terrain_tables(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) 
 
 
 def _terrain_cost(entry: KindEntry, name: str, usual: MapTerrain) -> tuple[float, float, int, bool]:
-    """A hazard costs a mob nothing, since it is not on its chart."""
+    """Return the fields of a `TerrainCostDef`.
+
+    A hazard has no extra cost for a mob, since the mob's navigation data leaves it out.
+    """
     if own := entry.stats.terrain.get(name):
         return own.cost, own.pace, 0, usual.holds_scent
     cost = 1 if usual.hazard and entry.role is not Role.PLAYER else usual.cost
@@ -106,11 +109,14 @@ def _way_tables(zone_def: ZoneDef) -> dict[str, Any]:
 
 
 def _ways(zone_def: ZoneDef) -> Iterator[tuple[tuple[int, int], Polyline]]:
-    """From the middle of one region to that of another. A later one replaces an earlier."""
+    """Yield each way's pair of regions, and its polyline from the middle of one to the other.
+
+    A later way replaces an earlier one between the same regions.
+    """
     regions, ways = zone_def.regions, [each.value for each in zone_def.ways]
     numbers = index_by_name(regions)
-    turned = [(each.to, each.via[::-1], each.from_) for each in ways if each.both_ways]
-    for start, via, end in (*turned, *((each.from_, each.via, each.to) for each in ways)):
+    reverse_ways = [(each.to, each.via[::-1], each.from_) for each in ways if each.both_ways]
+    for start, via, end in (*reverse_ways, *((each.from_, each.via, each.to) for each in ways)):
         first, last = (interior_point(regions[name].shape()) for name in (start, end))
         line = [first, *(b for a, b in pairwise([first, *via, last]) if a != b)]
         yield (numbers[start], numbers[end]), line if len(line) > 1 else line * 2
@@ -119,7 +125,10 @@ def _ways(zone_def: ZoneDef) -> Iterator[tuple[tuple[int, int], Polyline]]:
 def _next_ways(
     count: int, firsts: dict[tuple[int, int], int], lengths: dict[tuple[int, int], float]
 ) -> Slots[Int32]:
-    """By Floyd and Warshall's algorithm. No way is free, so that no chain of them is a circle."""
+    """Return the next way to take between each pair of regions, by Floyd-Warshall.
+
+    Every way has a small extra cost, so that ways of zero length cannot form a cycle.
+    """
     table = new_slots(Int32, count, count)
     nexts, distances = np.asarray(table), np.where(np.eye(count, dtype=bool), 0, np.inf)
     nexts[:] = NONE

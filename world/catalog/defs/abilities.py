@@ -1,4 +1,4 @@
-"""TODO."""
+"""Catalog records of abilities, their costs, effects and stat modifiers."""
 
 from enum import IntEnum
 
@@ -15,7 +15,7 @@ class AbilityDef(Row):
     name: int
     range: float
     damage: float
-    damage_formula: int  # an address, which stands in place of the number; or NONE
+    damage_formula: int  # the address of an expression that replaces `damage`, or NONE
     damage_type: int
     heals: float
     heals_formula: int
@@ -39,7 +39,7 @@ class AbilityDef(Row):
 
 
 class CostDef(Row):
-    name: int  # of one of the user's variables, or else of an item
+    name: int  # the name of one of the user's variables, or else of an item
     amount: float
     formula: int
 
@@ -48,7 +48,7 @@ class ModifierDef(Row):
     stat: int  # a name
     multiplies: bool
     amount: float
-    property: int  # the slot of the item's that stands in place of the amount, or NONE
+    property: int  # the slot of the item property that replaces `amount`, or NONE
 
 
 class EffectDef(Row):

@@ -1,11 +1,11 @@
-"""TODO."""
+"""Catalog records of items, their properties, starting items and loot."""
 
 from world.jit import Row
 
 
 class ItemDef(Row):
     name: int
-    pile: int  # the kind that it has on the ground
+    pile: int  # the entity kind of its pile on the ground
     edible: bool
     eaten_on_pickup: bool
     heals: float
@@ -15,7 +15,7 @@ class ItemDef(Row):
     lasts_ticks: int
     single: bool
     bound: bool
-    slot: int  # a name, or 0
+    slot: int  # the name of an equipment slot, or 0
     first_modifier: int
     modifier_count: int
     first_property: int

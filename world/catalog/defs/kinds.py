@@ -1,29 +1,29 @@
-"""TODO."""
+"""Catalog records of entity kinds, with their variables, needs and traits."""
 
 from world.jit import Row
 
-# Beside the factions' bits, in `KindDef.marks`:
+# Bits of `KindDef.marks`, in addition to those of the factions:
 PLAYER_MARK = 1 << 62
 PILE_MARK = -(1 << 63)
 
 
 class KindDef(Row):
     radius: float
-    sight: float  # for players, the view
+    sight: float  # for players, the view radius
     faction: int  # one bit, or 0
-    enemies: int  # their bits
-    marks: int  # what the grid finds it by
-    nav: int  # which of the zone's charts fits this body
-    nav_radius: float  # the radius that that was baked for
+    enemies: int  # the bits of its enemy factions
+    marks: int  # the bits that spatial grid queries filter on
+    nav: int  # the index of the zone's navigation data that fits this body
+    nav_radius: float  # the radius that this navigation data was baked for
     method: int
     has_leash: bool
-    hostility: int  # the address of the condition on who is an enemy, or NONE
+    hostility: int  # the address of the condition that decides who is an enemy, or NONE
     name: int
-    label: int  # what players see it as
+    label: int  # the name that players see
     role: int
     health: float
-    regen: float  # a second
-    speed: float  # units a second
+    regen: float  # health per second
+    speed: float  # units per second
     brain: int
     memory_ticks: int
     patience_ticks: int
@@ -32,28 +32,28 @@ class KindDef(Row):
     leash_ticks: int
     first_ability: int
     ability_count: int
-    weapons: int  # a bit for each ability that is for enemies
+    weapons: int  # a bit for each ability that is used on enemies
     first_item: int  # in `Catalog.starting_items`
     item_count: int
-    binds_items: bool  # those that it starts with
+    binds_items: bool  # its starting items are bound
     first_drop: int
     drop_count: int
     first_variable: int
     variable_count: int
-    stat_count: int  # the last of its variables
-    has_bounds: bool  # one of its variables has
-    has_costs: bool  # one of its abilities has
+    stat_count: int  # this many of its variables, at the end, are stats
+    has_bounds: bool  # one of its variables has bounds
+    has_costs: bool  # one of its abilities has a cost
     dialogue: int  # a name, or 0
-    placed: bool  # of a director: it stands at x, y
+    placed: bool  # for a zone controller: it has a position, x, y
     x: float
     y: float
 
 
 class KindExtrasDef(Row):
-    """More of a kind, which only the zones that use it look at."""
+    """A kind's less common settings, which only the zones that use them read."""
 
-    fov_cos: float  # of half its field of view
-    turn_cos: float  # of the most that it turns in a tick; -1 if it turns at once
+    fov_cos: float  # the cosine of half its field of view
+    turn_cos: float  # the cosine of its largest turn in a tick; -1 if it turns instantly
     turn_sin: float
     hearing: float
     smell: float
@@ -63,10 +63,10 @@ class KindExtrasDef(Row):
     neighbours: float
     agility: float
     tolerance: float
-    spacing: float  # as it steers; or of a squad's formation
-    range: float  # of a squad's messages, or of a projectile
+    spacing: float  # the spacing when it steers, or of a squad's formation
+    range: float  # the range of a squad's messages, or of a projectile
     formation: int  # a name
-    # Each has the address of an expression to stand in its place, or NONE.
+    # Each `_formula` is the address of an expression that replaces the number, or NONE.
     noise: float
     noise_formula: int
     separation: float
@@ -82,8 +82,8 @@ class KindExtrasDef(Row):
 class SpeciesDef(Row):
     """How a kind lives and breeds."""
 
-    is_alive: bool  # it has any of these
-    lifespan: float  # seconds; 0 for no end
+    is_alive: bool  # it has a lifespan, needs, traits or a population cap
+    lifespan: float  # seconds; 0 for no limit
     lifespan_formula: int
     cap: int
     first_need: int
@@ -111,7 +111,7 @@ class VariableDef(Row):
     name: int
     default: float
     keep: bool
-    # Each of these three is a number, unless it has the slot of a variable to stand in its place.
+    # Each number below is replaced by the variable in its `_slot`, unless that is NONE.
     least: float
     least_slot: int
     most: float

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Catalog records of regions, portals, doors, terrain, influence layers, attractors and ways."""
 
 from world.jit import Row
 
@@ -15,7 +15,10 @@ class Waypoint(Row):
 
 
 class RegionDef(Row):
-    """A rectangle; or within it a circle, if it has a radius, or a polygon, if it has corners."""
+    """A region's bounding box, and its shape: a circle, a polygon, or the box itself.
+
+    It is a circle if it has a radius, and a polygon if it has corners.
+    """
 
     name: int
     left: float
@@ -51,7 +54,7 @@ class NameDef(Row):
 
 
 class TerrainCostDef(Row):
-    """What one terrain is to one kind."""
+    """How one terrain affects one kind."""
 
     cost: float
     pace: float
@@ -60,7 +63,11 @@ class TerrainCostDef(Row):
 
 
 class InfluenceLayerDef(Row):
-    """Of influence. At each spreading, a cell keeps a share and passes on a share of that."""
+    """One layer of the influence map.
+
+    Each time the layer spreads, a cell keeps the fraction `kept` of its value, and passes the
+    fraction `passed` of that to its neighbours.
+    """
 
     name: int
     kept: float
@@ -70,5 +77,5 @@ class InfluenceLayerDef(Row):
 class WayNodeDef(Row):
     x: float
     y: float
-    start: int  # the regions that its way leads from and to
+    start: int  # this and `end` are the regions that its way connects
     end: int

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The catalog record of a zone's settings."""
 
 from world.jit import Row
 
@@ -13,7 +13,7 @@ class ZoneSettings(Row):
     steer_ticks: float
     route_budget: int
     nav_count: int
-    spread_ticks: int  # from one spreading of a layer of influence to the next
+    spread_ticks: int  # the interval at which an influence layer spreads
     entry_anywhere: bool
     entry_x: float
     entry_y: float
@@ -21,22 +21,23 @@ class ZoneSettings(Row):
     max_drops: int
     max_drops_per_player: int
     max_singles: int
-    has_hostility_rules: bool  # some kind has
-    has_regen: bool  # some variable has
-    binds_items: bool  # some kind does
-    has_binding: bool  # that, or some item is bound
-    first_controller: int  # the zone's own kind; its triggers' follow
+    has_hostility_rules: bool  # some kind has hostility conditions
+    has_regen: bool  # some variable regenerates
+    binds_items: bool  # some kind's starting items are bound
+    has_binding: bool  # `binds_items`, or some item is declared `bound`
+    first_controller: int  # the kind of the zone's own controller; the triggers' kinds follow
     controller_count: int
-    listened_events: int  # a bit for each that some rule names
+    listened_events: int  # a bit for each event that some rule listens for
     furthest_sight: float
-    widest_step: float  # the most that a body's radius and its walk in a tick can come to
+    # The largest sum of a body's radius and the distance that it moves in a tick.
+    widest_step: float
     max_projectiles: int
     far_beyond: float
-    far_think_ticks: int  # NEVER, if far mobs sleep
-    has_hearing: bool  # some kind has
-    gives_way: bool  # likewise
+    far_think_ticks: int  # NEVER if far mobs sleep
+    has_hearing: bool  # some kind can hear
+    gives_way: bool  # some kind uses local avoidance
     has_hazard_effects: bool  # some hazard has an effect
     counts_population: bool  # something asks for a kind's population
     thought_budget: int
-    loot_piles: int  # rows beyond `max_drops`; see `world.gameplay.piles`
-    spare_instances: int  # beyond `max_singles`
+    loot_piles: int  # rows in addition to `max_drops`; see `world.gameplay.piles`
+    spare_instances: int  # item instances in addition to `max_singles`

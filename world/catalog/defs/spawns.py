@@ -1,4 +1,4 @@
-"""TODO."""
+"""Catalog records of spawns, patrols and squad slots."""
 
 from enum import IntEnum
 
@@ -16,7 +16,7 @@ class SpawnDef(Row):
     first_route: int  # in `Catalog.spawn_routes`
     route_count: int
     faces: bool
-    facing_x: float  # a point
+    facing_x: float  # the point that it faces
     facing_y: float
 
 
@@ -38,16 +38,16 @@ class PatrolDef(Row):
 class PatrolStopDef(Row):
     x: float
     y: float
-    subtask: int  # a sequence, or NONE
+    subtask: int  # the sequence of actions to run at this stop, or NONE
 
 
 class SquadSlotDef(Row):
-    """What one berth is to a squad."""
+    """One spawn slot's place in a squad."""
 
-    squad: int  # these two are berths, or NONE
-    following: int  # the next in rank
+    squad: int  # the squad's spawn slot, or NONE
+    following: int  # the spawn slot of the next member in rank order, or NONE
     role: int  # a name, or 0
 
 
 class SquadSpawnDef(Row):
-    spawn_slot: int  # of a squad
+    spawn_slot: int  # the squad's own spawn slot

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The zone-wide records: the clock with its allocators, and the metric counters."""
 
 from typing import Annotated
 
@@ -11,27 +11,27 @@ class Clock(Row):
     seed: int
     rows_used: int  # no entity has ever had a row at or beyond this
     free_count: int
-    top_generation: int  # no row's is higher
+    top_generation: int  # no row has a higher generation
     pending_death_count: Annotated[int, StoredAs("fallen_count")]
     newborn_count: int
     player_event_count: Annotated[int, StoredAs("tiding_count")]
-    paths_used: int  # as `rows_used`; see `world.movement.sweeps`
+    paths_used: int  # a high-water mark, like `rows_used`; see `world.movement.sweeps`
     instances_made: Annotated[int, StoredAs("singles_made")]
-    instances_used: Annotated[int, StoredAs("singles_used")]  # as `rows_used`
+    instances_used: Annotated[int, StoredAs("singles_used")]  # a high-water mark
     instances_held: Annotated[int, StoredAs("singles_held")]
     # A link; see `world.gameplay.item_instances`:
     first_free_instance: Annotated[int, StoredAs("first_free_single")]
     lod_level: Annotated[int, StoredAs("ease")]  # see `ai.lod.think_rate`
-    events_used: int  # as `rows_used`
+    events_used: int  # a high-water mark
     events_held: int
-    first_free_event: int  # a link; see `world.events.event_types`
-    broadcast_work: int  # these three are of this step; see `ai.core.event_limits`
+    first_free_event: int  # a link; see `world.events.event_queue`
+    broadcast_work: int  # these three count work in this step; see `ai.core.event_limits`
     relay_work: int
     repeat_answers: int
 
 
 class Counters(Row):
-    """Totals since the zone began, apart from `mobs`."""
+    """Totals since the zone began, except for `mobs`, which is the current number."""
 
     mobs: int
     thoughts: int

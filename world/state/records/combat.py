@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of casts, active effects, threat and projectiles."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ class CombatState(Row):
     struck_at: Ticks
     can_eat_at: Ticks
     power: float
-    gained_speed: float  # these three are added to its kind's, to give the bases
+    gained_speed: float  # these three are added to the kind's values to give the base stats
     gained_health: float
     gained_power: float
     effect_count: int
@@ -19,48 +19,49 @@ class CombatState(Row):
     cast_victim: int  # a handle
     cast_x: float
     cast_y: float
-    taunted_until: Ticks  # it keeps its target so long; a player, after a cast
-    # When it last attacked one whom it could not reach; 0 if that is over:
+    # It keeps its target until then: a mob after a taunt, a player after a cast.
+    taunted_until: Ticks
+    # When it last tried to attack an unreachable target; 0 once that is over:
     unreachable_at: Annotated[Ticks, StoredAs("thwarted_at")]
     unreachable_since: Annotated[Ticks, StoredAs("thwarted_since")]
 
 
 class ActiveEffect(Row):
-    """An effect that a body bears."""
+    """A buff or debuff on a body."""
 
     name: int
     source: int  # a handle
     ends_at: Ticks
     pulse_at: FloatTicks
-    owner: int  # the id of the player behind its source, or 0; see `world.gameplay.kill_credit`
+    owner: int  # the id of the player who owns its source, or 0; see `world.gameplay.kill_credit`
 
 
 class ThreatEntry(Row):
     handle: int
     amount: float
     noticed_at: Ticks
-    x: Float32  # where it was then
+    x: Float32  # the enemy's position at `noticed_at`
     y: Float32
     spotted: bool  # `enemy_spotted` has been raised for it, and it has been in sight since
-    seen: bool  # it was in sight at the last look
-    unreachable: bool  # given up on, until a way to it opens
-    paused_ticks: Ticks32  # of those since `noticed_at`; see `world.gameplay.effects`
+    seen: bool  # it was in sight at the last check
+    unreachable: bool  # the mob has given up on it until a route to it opens
+    paused_ticks: Ticks32  # since `noticed_at`; see `world.gameplay.effects.pause_combat_timers`
 
 
 class ProjectileState(Row):
     shooter: int  # a handle
-    victim: int  # whom it was aimed at
+    victim: int  # the entity that it was aimed at
     ability: int  # a name
     helps: bool
-    damage: float  # these two as they were worked out at the launch
+    damage: float  # this and `heals` are computed at launch
     heals: float
-    side: int  # the shooter's faction, for after its death
-    dx: float  # of length 1
+    side: int  # the shooter's faction, kept in case the shooter dies
+    dx: float  # the direction, as a unit vector
     dy: float
-    left: float  # units of its range
+    left: float  # the remaining range, in units
     launched_at: Ticks
-    # Whom it homes in on in the tick `homed_at`:
+    # The entity that it homes in on during the tick `homed_at`:
     homing_target: Annotated[int, StoredAs("quarry")]
     homed_at: Ticks
-    touched: int  # the last body that it met, which it passes through
-    is_spent: bool  # it has met a wall or its range, and its brain has one think
+    touched: int  # the last body that it hit, which it now passes through
+    is_spent: bool  # it has hit a wall or reached its range, and its brain gets one last think

@@ -1,8 +1,4 @@
-"""The records that a zone's state is made of. `world.state.zone` puts them together.
-
-Times are in ticks. Step T takes the zone from time T - 1 to time T; a time with a fraction is a
-moment within a step. A name or a text is its id; see `world.core.values`.
-"""
+"""Records of each entity's core state, and of its relations to other entities."""
 
 from typing import Annotated
 
@@ -11,47 +7,47 @@ from world.state.fields import KindIndex, StoredAs, Text, Ticks
 
 
 class EntityState(Row):
-    id: int  # what clients call it; 0 in a free row, and for a director
-    handle: int  # what the tables call it; 0 unless it is alive. See `world.entities.handles`.
+    id: int  # the client id; 0 in a free row, and for a zone controller
+    handle: int  # 0 unless it is alive; see `world.entities.handles`
     kind: KindIndex
     role: Byte
     evading: bool
     stunned: bool
-    bonded: bool  # it has had a party, a summoner or a summon
+    bonded: bool  # it has at some time had a party, a summoner or a summon
     health: float
     max_health: float
-    speed: float  # units a second
-    pace: float  # a factor on that for its present leg, from the terrain
+    speed: float  # units per second
+    pace: float  # the terrain's speed factor for its current leg
     home_x: float
     home_y: float
     rolls: Annotated[int, StoredAs("draws")]  # random numbers used so far
     generation: Int32
-    spawn_slot: Annotated[Int32, StoredAs("berth")]  # NONE unless a spawn put it there
-    # The last blow dealt to another, or taken from one:
+    spawn_slot: Annotated[Int32, StoredAs("berth")]  # NONE unless a spawn created it
+    # When it last dealt damage to another entity, or took damage from one:
     last_combat_tick: Annotated[Ticks, StoredAs("fought_at")]
 
 
 class Relations(Row):
-    """What an entity is to others."""
+    """An entity's name, and its links to other entities."""
 
     name: Text
-    place: int  # in its list; see `world.entities.role_lists`
-    due_at: Ticks  # when a dead player revives, or a summon or a pile goes
+    place: int  # its position in its role's list; see `world.entities.role_lists`
+    due_at: Ticks  # when a dead player revives, or a summon or a pile despawns
     summoner: int  # a handle
-    leader: int  # a row, or NONE outside a party
-    next_member: int  # a row; a party is a ring
-    regions: int  # a bit for each that a player is in
+    leader: int  # the party leader's row, or NONE outside a party
+    next_member: int  # a row; a party is a circular list
+    regions: int  # a bit for each region that a player is in
     # A link; see `world.gameplay.item_instances`:
     newest_instance: Annotated[int, StoredAs("newest_single")]
-    enemy_count: int  # of a mob that judges its enemies; see `ai.perception.hostility`
-    owner: int  # a player's id, or 0: who is behind a summon or a shot, or whom a pile is kept for
-    spilled_at: (
-        Ticks  # when loot last fell from its full bag, or into this pile; see `world.gameplay.loot`
-    )
-    # A player's party has players in other zones:
+    enemy_count: int  # for a mob with hostility conditions; see `ai.perception.hostility`
+    # The id of the player who owns a summon or a projectile, or for whom a pile is reserved; or 0.
+    owner: int
+    # When loot last overflowed from this inventory or into this pile; see `world.gameplay.loot`.
+    spilled_at: Ticks
+    # The player's party has members in other zones:
     has_remote_members: Annotated[bool, StoredAs("has_far_mates")]
-    # And one of those leads it:
+    # One of those members is its leader:
     has_remote_leader: Annotated[bool, StoredAs("has_far_leader")]
-    dropper_row: Int32  # that the `dropper` had
-    dropper: int  # the id of the player behind a dropped pile, or 0; see `world.gameplay.piles`
-    ignored: Text  # a player's list of names, or 0; see `server.sim.commands.ignore_list`
+    dropper_row: Int32  # the row that the `dropper` had
+    dropper: int  # the id of the player who dropped this pile, or 0; see `world.gameplay.piles`
+    ignored: Text  # the names that a player ignores, or 0; see `server.sim.commands.ignore_list`

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of queued events."""
 
 from typing import Annotated
 
@@ -11,22 +11,22 @@ class QueuedEvent(Row):
 
     event: EventBit
     status: Annotated[Byte, StoredAs("standing")]  # a `world.events.event_queue.EventStatus`
-    next_rule: Byte  # those before this one have had it, and let it go on
-    was_taken: bool  # by a rule, though it is still here
+    next_rule: Byte  # the rules before this one have seen it, and passed it on
+    was_taken: bool  # a rule has handled it, though it is still queued
     is_late: bool  # it has been parked or postponed
-    repeats: Int32  # further events, all alike, that it stands for
-    which: int  # the timer, signal or other thing that a rule can ask for
+    repeats: Int32  # the number of further identical events that were merged into it
+    which: int  # the timer, signal or other value that a rule can filter on
     source: int  # a handle
     detail: Value
-    owner: Int32  # a row; NONE in a free place
-    later: Int32  # a link to the owner's next, or to the next free place
-    earlier: Int32  # an index; the first has the last's
-    rule: RuleIndex  # these two if it is postponed: where to go on from
+    owner: Int32  # a row; NONE in a free entry
+    later: Int32  # a link to the owner's next event, or to the next free entry
+    earlier: Int32  # the index of the previous event; the first event points to the last
+    rule: RuleIndex  # if it is postponed, this and `step` say where to resume
     step: StepIndex
 
 
 class PlayerEvent(Row):
-    """Something about a player that rules have yet to hear of. See `world.events.player_events`."""
+    """An event about a player that no rule has seen yet. See `world.events.player_events`."""
 
     event: EventBit
     which: int

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of goal-oriented action planning (GOAP): plans, and the searches that find them."""
 
 from enum import IntEnum, auto
 from typing import Annotated
@@ -7,16 +7,16 @@ from world.jit import Byte, Int32, Row
 from world.state.fields import StoredAs, Ticks
 
 MAX_PLAN_STEPS = 32
-QUICK_STATES = 256  # that a plan may reach before it needs the long desk
+QUICK_STATES = 256  # the states that a search may reach before it needs the long search slot
 LONG_STATES = 4096
 
 
 class PlanFailure(IntEnum):
-    """Why a plan was given up."""
+    """Why a plan was abandoned."""
 
     NONE = 0
     FAILED = auto()
-    NO_EFFECT = auto()  # a step ended, and had none of its effects
+    NO_EFFECT = auto()  # a step ended without having any of its effects
     OUTDATED = auto()
     NO_MEMBER = auto()
 
@@ -26,15 +26,15 @@ class Plan(Row):
     serial: int
     step_count: int
     cost: float
-    states: int  # that the search reached
-    last_failure: Annotated[int, StoredAs("setback")]  # of the plan before it
-    failed_operator: Annotated[int, StoredAs("culprit")]  # the name of the operator that had it
+    states: int  # the number of states that the search reached
+    last_failure: Annotated[int, StoredAs("setback")]  # the previous plan's `PlanFailure`
+    failed_operator: Annotated[int, StoredAs("culprit")]  # the name of the operator that failed
 
 
 class StepProgress(IntEnum):
     WAITING = 0
     BEGUN = auto()
-    ENDED = auto()  # these two have yet to be taken note of
+    ENDED = auto()  # this and FAILED have not been processed yet
     FAILED = auto()
     DONE = auto()
 
@@ -45,9 +45,9 @@ class PlanStep(Row):
 
 
 class PlanAssignment(Row):
-    """The step of its squad's plan that a member has been given."""
+    """The step of a squad's plan that one member has been assigned."""
 
-    serial: int  # of that plan; 0 for none
+    serial: int  # the plan's serial number; 0 for none
     step: int
     obeyed_at: Ticks  # when its task was last `obey`
 
@@ -57,7 +57,7 @@ class PlanSearch(Row):
 
     owner: int
     used_at: Ticks
-    first: int  # its share of the nodes
+    first: int  # this and `room` give its range of `plan_nodes`
     room: int
     count: int
     open_count: int
@@ -69,4 +69,4 @@ class PlanNode(Row):
     parent: Int32
     operator: Byte
     depth: Byte
-    is_beaten: bool  # by a cheaper way to the same beliefs
+    is_beaten: bool  # a cheaper path to the same beliefs has been found

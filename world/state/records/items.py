@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of item stacks, item instances, ledgers and trades."""
 
 from world.jit import Row
 
@@ -9,26 +9,26 @@ class ItemStack(Row):
 
 
 class ItemLedger(Row):
-    """How many of one item have ever come into the zone and gone out of it."""
+    """How many of one item have ever entered the zone, and how many have left it."""
 
     made: int
     gone: int
 
 
 class ItemInstance(Row):
-    """One item with an identity."""
+    """A non-stackable item, which has its own id and properties."""
 
-    serial: int  # what clients call it; 0 in a free row
+    serial: int  # the id that clients see; 0 in a free row
     name: int
     holder: int  # a row
-    older: int  # a link to the holder's next, or to the next free row
-    worn_in: int  # a slot's name, or 0
+    older: int  # a link to the holder's next instance, or to the next free row
+    worn_in: int  # the name of an equipment slot, or 0
     marked: bool  # see `world.gameplay.item_binding`
 
 
 class TradeState(Row):
-    partner: int  # a handle; nobody if there is none
-    player: int  # as for a conversation
+    partner: int  # a handle, or NOBODY
+    player: int  # the handle that the player had when the trade began
     revision: int  # rises with each change to either side's offer
     confirmed: bool
     offer_count: int

@@ -1,13 +1,13 @@
-"""TODO."""
+"""Records of what mobs have learned about their choices."""
 
 from world.jit import Row
 from world.state.fields import Text, Ticks
 
-MAX_LESSONS = 4096  # of one zone: each is of one choice against one sort of opponent
+MAX_LESSONS = 4096  # per zone; a lesson is about one choice against one type of opponent
 
 
 class Lesson(Row):
-    """What one choice has come to, for one kind of mob against one sort of opponent."""
+    """The learned value of one choice, for one kind of mob against one type of opponent."""
 
     kind: int  # these four are names or texts
     name: int
@@ -25,4 +25,4 @@ class LearningTrial(Row):
     against: Text
     choice: int
     opponent: int  # a handle
-    score: float  # as it was drawn
+    score: float  # the score when the choice was made

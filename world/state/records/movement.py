@@ -1,8 +1,4 @@
-"""The records of how bodies turn, steer, sense, fly and keep ranks.
-
-A zone has each of these tables only if its content needs it: one slot, or none. In all of them,
-zeros mean that nothing has happened yet.
-"""
+"""Records of positions, facing, steering, routes and patrols."""
 
 from typing import Annotated
 
@@ -11,49 +7,47 @@ from world.state.fields import FloatTicks, StoredAs, Ticks
 
 
 class Facing(Row):
-    x: float  # of length 1
+    x: float  # the heading, as a unit vector
     y: float
-    want_x: float  # what it is turning to
+    want_x: float  # the heading that it is turning towards
     want_y: float
-    held_at: Ticks  # the last tick in which a task chose that, in place of the way that it walks
+    held_at: Ticks  # the last tick in which a task set that heading, overriding the way it walks
 
 
 class SteeringState(Row):
-    """Of a body that steers. Its leg follows this only when it has drifted too far."""
+    """The velocity that steering wants. The body's leg changes only when the drift is too large."""
 
-    vx: float  # units a second
+    vx: float  # units per second
     vy: float
-    drift_x: float  # from where its leg has it, to where that velocity would
+    drift_x: float  # from the position on its leg to the position that this velocity would give
     drift_y: float
-    pace: float  # the share of its full speed at which its leg began
+    pace: float  # the fraction of its full speed at which its leg began
     steered_at: Ticks
-    stuck: float  # seconds for which it has got nowhere
+    stuck: float  # seconds without progress
 
 
 class PatrolState(Row):
-    """Of a patrol."""
-
-    own: int  # the name of the route that it was given, of its spawn's
-    route: int  # that it is on
+    own: int  # the name of the route that it was assigned from its spawn's routes
+    route: int  # the name of the route that it is on
     backwards: bool
 
 
 class Sweep(Row):
-    """Of a player. See `world.movement.sweeps`."""
+    """A player's recent path. See `world.movement.sweeps`."""
 
-    path: Int32  # 1 more than its index in `sweep_points`, or 0 while it has none
-    count: Int32  # of its points
-    portal: Int32  # that it has stepped into in this step, or NONE
+    path: Int32  # its index in `sweep_points` plus 1, or 0 while it has none
+    count: Int32  # the number of points
+    portal: Int32  # the portal that the player entered in this step, or NONE
 
 
 class SweepPoint(Row):
     x: float
     y: float
-    is_jump: bool  # it came here at once, through nothing in between
+    is_jump: bool  # the player teleported here, crossing nothing on the way
 
 
 class Body(Row):
-    """A position, and the leg that gives it: one straight walk. At rest, from and to are equal."""
+    """A position, and the straight leg that it follows from. At rest, `from` equals `to`."""
 
     x: float
     y: float
@@ -67,17 +61,17 @@ class Body(Row):
 
 class RouteState(Row):
     stage: int
-    wanted: bool  # a search is due. Until it is made, the old route is still walked.
-    queued: bool  # for its present goal
-    route_queues: Annotated[Byte, StoredAs("lanes")]  # a bit for each that it has a place in
+    wanted: bool  # a search is due; until it runs, the body follows the old route
+    queued: bool  # a search is queued for the current goal
+    route_queues: Annotated[Byte, StoredAs("lanes")]  # a bit for each queue that it is in
     asked_at: Ticks
     goal_x: float
     goal_y: float
     end_x: float  # the goal, or the nearest reachable point to it
     end_y: float
-    shortfall: float  # how far apart those two were
+    shortfall: float  # the distance between the goal and the end
     partial: bool
-    has_via: bool  # it ends at a doorway, from which the next piece will be sought
+    has_via: bool  # the route ends at a doorway, from which the next part will be searched
     via_x: float
     via_y: float
     next_waypoint: int
@@ -85,7 +79,7 @@ class RouteState(Row):
 
 
 class RouteQueue(Row):
-    """A ring of rows that wait for a search, and what is left of this tick's budget for them."""
+    """A ring buffer of rows that wait for a path search, and its remaining budget this tick."""
 
     head: int
     count: int

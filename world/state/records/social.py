@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of party invitations and conversations."""
 
 from world.jit import Row
 from world.state.fields import Text, Ticks
@@ -6,15 +6,15 @@ from world.state.fields import Text, Ticks
 
 class Invitation(Row):
     row: int
-    id: int  # of whoever had that row
+    id: int  # the inviter's id, in case its row is reused
     until: Ticks
 
 
 class Conversation(Row):
-    speaker: int  # a handle; nobody if there is none
-    player: int  # the handle that the player had when it began
+    speaker: int  # a handle, or NOBODY
+    player: int  # the handle that the player had when the conversation began
     page: int
-    turn: int  # counts the pages shown, so that a late pick cannot fall on the next one
+    turn: int  # counts the pages shown, so that a late reply cannot apply to the next page
     text: Text
     shown_count: int
 
@@ -22,5 +22,5 @@ class Conversation(Row):
 class ShownReply(Row):
     """A reply that a player can pick."""
 
-    reply: int  # its place on the page
+    reply: int  # its index on the page
     text: Text

@@ -1,11 +1,11 @@
-"""TODO."""
+"""Records of spawn slots, pending deaths and ages."""
 
 from world.jit import Int32, Row
 from world.state.fields import Ticks
 
 
 class SpawnSlot(Row):
-    """The place of one mob or item of a spawn, which it fills or is due to fill again."""
+    """The slot for one mob or item of a spawn. It is either filled or waiting to respawn."""
 
     spawn: Int32
     is_empty: bool
@@ -13,14 +13,14 @@ class SpawnSlot(Row):
 
 
 class PendingDeath(Row):
-    """An entity that has gone in this step, and has yet to be buried."""
+    """An entity that died or despawned in this step, and has not been removed yet."""
 
     row: int
     id: int
     handle: int
     killer: int
-    died: bool  # and did not merely vanish
-    earner: int  # the handle of who has the credit, if that is not the killer
+    died: bool  # False if it only despawned
+    earner: int  # the handle of the entity that has the kill credit, if that is not the killer
 
 
 class LifeState(Row):

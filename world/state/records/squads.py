@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of squads, their members and their orders."""
 
 from enum import IntEnum
 
@@ -7,7 +7,7 @@ from world.state.fields import Ticks
 
 
 class SquadOrder(IntEnum):
-    KEEP = 0  # to its place in the formation
+    KEEP = 0  # keep its place in the formation
     ATTACK = 1
     FLANK = 2
     STAND = 3
@@ -20,29 +20,27 @@ class StandingOrder(Row):
 
 
 class SquadMemberState(Row):
-    """Of a squad's member."""
-
     order: Byte
-    place: Int32  # in the formation; the leader's is 0
-    subject: int  # of its order; see `ai.core.subjects`
-    victim: int  # a handle, as it was last told
-    engaged: int  # whom it was going for at the last tick
+    place: Int32  # its place in the formation; the leader's is 0
+    subject: int  # the subject of its order; see `ai.core.subjects`
+    victim: int  # the handle of the target that it was last assigned
+    engaged: int  # the entity that it was attacking at the last tick
     flank_until: Ticks
-    kept_at: Ticks  # when it last made for its place; -1 as it goes round a flank
-    back: float  # how far behind the head of the squad that was
-    x: float  # its place; or as it goes round, its direction from its victim
+    kept_at: Ticks  # when it last moved towards its place; -1 while it flanks
+    back: float  # how far that place was behind the head of the squad
+    x: float  # its place's position or, while it flanks, its direction from its target
     y: float
 
 
 class SquadState(Row):
-    """Of a squad. Its body is the head of its formation, which walks for all."""
+    """A squad's state. The squad's body is the head of its formation, and finds its routes."""
 
     leader: int  # a handle
-    count: int  # of those in touch
+    count: int  # the number of members in range
     order_count: int
-    formation: int  # a name, or 0 for its kind's
-    spacing: float  # likewise
-    base_x: float  # where it was mustered
+    formation: int  # a name, or 0 for its kind's default
+    spacing: float  # 0 for its kind's default
+    base_x: float  # where the squad spawned
     base_y: float
     heading_x: float
     heading_y: float

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Records of the queues for each tick's budget of AI work."""
 
 from enum import IntEnum, auto
 
@@ -7,7 +7,7 @@ from world.state.fields import Ticks
 
 
 class ThinkResource(IntEnum):
-    """What a thinker can queue for."""
+    """A limited resource that a brain can queue for."""
 
     WORK = 0
     GAME_SLOT = auto()
@@ -15,12 +15,12 @@ class ThinkResource(IntEnum):
 
 
 class BudgetQueue(Row):
-    """Those who have been refused one `ThinkResource`. See `ai.core.work_budget`."""
+    """The brains that have been refused one `ThinkResource`. See `ai.core.work_budget`."""
 
     tick: Ticks
-    oldest: Ticks  # the tick since which the first in line have waited
-    owed: int  # to them
-    next_oldest: Ticks  # these two are gathered for the next tick
+    oldest: Ticks  # the tick since which the brains at the front have waited
+    owed: int  # the amount reserved for those brains
+    next_oldest: Ticks  # these two accumulate for the next tick
     next_owed: int
 
 
@@ -31,4 +31,4 @@ class BudgetWait(Row):
 
 class ThinkBudget(Row):
     tick: Ticks
-    left: int  # of the world's `thought_budget`
+    left: int  # what remains of the world's `thought_budget`
