@@ -1,1 +1,22 @@
-"""TODO."""
+"""The game's rules: combat, items, parties, and the lives of entities.
+
+combat          damage, healing and health regeneration
+effects         applying and removing buffs and debuffs
+factions        who is a friend, an ally or an enemy
+inventory       holding, moving and equipping items
+item_binding    soulbound items
+item_exchange   atomic item transactions
+item_instances  non-stackable items, which have their own ids and properties
+kill_credit     who gets the credit for a kill
+lifecycle       creating, killing, resetting and destroying entities
+loot            loot and rewards, and their overflow from a full inventory
+parties         parties and invitations
+piles           items on the ground
+population      counting the living entities of a kind
+stats           stats, their modifiers, and armour
+threat          threat tables (aggro) and target selection
+trades          the offers in a trade between two players
+
+These functions apply changes; `ai` decides when to make them, and computes an ability's damage in
+`ai.combat`. This package may import the rest of `world`.
+"""

@@ -1,4 +1,4 @@
-"""Damage, healing and regeneration. The caller has already looked for walls."""
+"""Damage, healing and regeneration. The caller has already checked the line of sight."""
 
 from world.core.constants import NONE
 from world.core.roles import Role
@@ -23,31 +23,35 @@ from world.jit import compiled, kernel
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 from world.state.zone import Zone
 
-OUT_OF_COMBAT_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
-CHASE_RADIUS = 60.0  # a mob that is further off keeps no player in a fight
-HEAL_THREAT = 0.5  # for each point healed
-HEAL_THREAT_RADIUS = 60.0  # round the one who is healed
+OUT_OF_COMBAT_SECONDS = 5  # without dealing or taking damage, before regeneration begins
+CHASE_RADIUS = 60.0  # a mob that is further away does not keep a player in combat
+HEAL_THREAT = 0.5  # threat per point healed
+HEAL_THREAT_RADIUS = 60.0  # around the healed entity
 
 
 @kernel
 def apply_damage(zone: Zone, row: int, by: int, cause: int, damage: float, threat: float) -> None:
-    """Take damage that has already met armour. `by` is a handle, and `cause` a name."""
+    """Deal damage that armour has already reduced, add threat, and handle a kill.
+
+    `by` is the attacker's handle, `cause` names the ability or effect, and `threat` is the threat
+    per point of damage.
+    """
     victim, attacker = zone.entities[row], row_of(zone, by)
     if not is_creature(zone, row) or victim.evading:
         return
-    is_foe = attacker != row and is_creature(zone, attacker)
+    has_attacker = attacker != row and is_creature(zone, attacker)
     victim.health -= damage
     mark_maybe_dirty(zone, row)
     emit_event(zone, OutboundType.HIT, row, client_id(zone, by), cause, damage)
-    if is_foe:
+    if has_attacker:
         victim.last_combat_tick = zone.entities[attacker].last_combat_tick = zone.clock.tick
         if len(zone.member_states) and squad_in_range(zone, row) != NONE:
             add_threat(zone, squad_of(zone, row), by, damage * threat)
             if not is_queued(zone, squad_of(zone, row), ATTACKED, ANY, by):
                 raise_event(zone, squad_of(zone, row), ATTACKED, ANY, by, damage)
-    if victim.health > 1e-9:  # ten blows of 0.1 end a health of 1
+    if victim.health > 1e-9:  # allows for rounding: ten hits of 0.1 must kill at 1 health
         _on_health_changed(zone, row)
-        if is_foe:
+        if has_attacker:
             add_threat(zone, row, by, damage * threat)
             raise_event(zone, row, ATTACKED, ANY, by, damage)
         return
@@ -56,7 +60,7 @@ def apply_damage(zone: Zone, row: int, by: int, cause: int, damage: float, threa
     earner = kill_earner(zone, row, by, owner)
     if earner != NONE or owner:
         give_loot(zone, row, earner, owner)
-    if is_foe:
+    if has_attacker:
         raise_event(zone, attacker, KILL, kind_of(zone, row).name, victim.handle, 0.0)
     die(zone, row, by, True)
     if earner != NONE:
@@ -65,7 +69,7 @@ def apply_damage(zone: Zone, row: int, by: int, cause: int, damage: float, threa
 
 @kernel
 def restore_health(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float) -> None:
-    """Be healed. Those who are fighting the one healed take it ill of the healer."""
+    """Heal an entity. Nearby mobs that are fighting it add threat against the healer."""
     entity, healer = zone.entities[row], row_of(zone, by)
     amount = min(amount, entity.max_health - entity.health)
     if not is_creature(zone, row) or amount <= 0:
@@ -83,7 +87,7 @@ def restore_health(zone: Zone, row: int, by: int, cause: int, amount: float, thr
 
 @compiled
 def add_health(zone: Zone, row: int, amount: float) -> None:
-    """With no word to clients beyond the new health."""
+    """Add health without sending a heal event. Clients see only the new health."""
     entity = zone.entities[row]
     if amount and entity.health < entity.max_health:
         entity.health = min(entity.health + amount, entity.max_health)
@@ -91,11 +95,11 @@ def add_health(zone: Zone, row: int, amount: float) -> None:
 
 
 @compiled
-def consume_item(zone: Zone, row: int, holder: int, eaten: int) -> None:
-    """Eat one of the holder's."""
-    item = item_def(zone, eaten)
-    is_marked = count_marked(zone, holder, resolve_instance(zone, holder, eaten)) > 0
-    destroy_items(zone, holder, eaten, 1)
+def consume_item(zone: Zone, row: int, holder: int, consumed: int) -> None:
+    """Destroy one of the holder's items, and apply its healing and its effect to `row`."""
+    item = item_def(zone, consumed)
+    is_marked = count_marked(zone, holder, resolve_instance(zone, holder, consumed)) > 0
+    destroy_items(zone, holder, consumed, 1)
     add_player_event(zone, row, USED, item.name, ATE_MARKED if is_marked else 0.0)
     add_health(zone, row, item.heals)
     apply_effect(zone, row, item.effect, zone.entities[row].handle)
@@ -103,25 +107,28 @@ def consume_item(zone: Zone, row: int, holder: int, eaten: int) -> None:
 
 @compiled
 def tick_effects(zone: Zone, row: int) -> None:
-    """An effect's last pulse may fall on the tick at which it ends."""
+    """Run the due pulses of an entity's effects, and remove the effects that have expired.
+
+    An effect's last pulse may fall on the tick at which it ends.
+    """
     slot, tick = 0, zone.clock.tick
     if is_disabled(zone, row):
         pause_combat_timers(zone, row)
         zone.alarm_at[row] = min(zone.alarm_at[row], tick + 1.0)
     while slot < zone.fighters[row].effect_count:
-        affliction, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
-        if affliction.pulse_at <= tick + MOMENT:
-            affliction.pulse_at += effect.period
-            restore_health(zone, row, affliction.source, effect.name, effect.heals, 1.0)
+        active, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
+        if active.pulse_at <= tick + MOMENT:
+            active.pulse_at += effect.period
+            restore_health(zone, row, active.source, effect.name, effect.heals, 1.0)
             if effect.damage:
                 damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
-                apply_damage(zone, row, affliction.source, effect.name, damage, 1.0)
+                apply_damage(zone, row, active.source, effect.name, damage, 1.0)
         if not zone.entities[row].handle:
             return
-        if affliction.ends_at <= tick:
+        if active.ends_at <= tick:
             remove_effect(zone, row, slot)
         else:
-            next_at = min(affliction.pulse_at, float(affliction.ends_at))
+            next_at = min(active.pulse_at, float(active.ends_at))
             zone.alarm_at[row] = min(zone.alarm_at[row], next_at)
             slot += 1
 
@@ -134,7 +141,11 @@ def is_out_of_combat(zone: Zone, row: int) -> bool:
 
 @kernel
 def is_in_combat(zone: Zone, row: int) -> bool:
-    """Of a player: it or a summon of its is not calm, or a mob that has fought is after it."""
+    """Return whether a player is in combat.
+
+    It is if it or one of its summons has recently dealt or taken damage, or if a nearby mob that
+    has fought is targeting it.
+    """
     entity, body, grid = zone.entities[row], zone.bodies[row], zone.grid
     if not entity.handle or not is_out_of_combat(zone, row):
         return entity.handle != 0
@@ -144,16 +155,16 @@ def is_in_combat(zone: Zone, row: int) -> bool:
             return True
     first, is_chased = query_radius(zone, body.x, body.y, CHASE_RADIUS, ANY_MARK), False
     for index in range(first, grid.height.count):
-        mob, mind = zone.entities[grid.gathered[index]], zone.brain_states[grid.gathered[index]]
-        has_fought = mob.role == Role.MOB and mob.last_combat_tick >= mind.engaged_at
-        is_chased |= has_fought and mind.target == entity.handle
+        mob, brain = zone.entities[grid.gathered[index]], zone.brain_states[grid.gathered[index]]
+        has_fought = mob.role == Role.MOB and mob.last_combat_tick >= brain.engaged_at
+        is_chased |= has_fought and brain.target == entity.handle
     release_results(zone, first)
     return is_chased
 
 
 @compiled
 def regenerate_health(zone: Zone) -> None:
-    """Once a second for each entity, spread over the second's ticks."""
+    """Regenerate each entity's health once a second, spreading the entities over the ticks."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         entity = zone.entities[row]
@@ -163,6 +174,6 @@ def regenerate_health(zone: Zone) -> None:
 
 @compiled
 def _on_health_changed(zone: Zone, row: int) -> None:
-    """The think finds out which thresholds have been crossed."""
+    """Wake a brain that listens for health events. Its think finds the thresholds crossed."""
     if listens_for(zone, row, HEALTH_EVENTS):
         wake_brain(zone, row)

@@ -1,9 +1,4 @@
-"""The effects that a body bears. Their pulses are in `world.gameplay.combat`.
-
-The clocks by which a body gives up stand still while it is stunned or rooted.
-
-Each is a tick at which something began or falls due, so to stop one is to move that on by a tick.
-"""
+"""Applying and removing buffs and debuffs. Their pulses run in `world.gameplay.combat`."""
 
 from world.catalog.tables import find_by_name
 from world.core.constants import NONE
@@ -18,11 +13,15 @@ from world.state.zone import Zone
 
 @kernel
 def pause_combat_timers(zone: Zone, row: int) -> None:
-    """For this one tick: its `leash_time`, `memory` and `patience`, and its way round a flank."""
-    mind, fighter, tick = zone.brain_states[row], zone.fighters[row], zone.clock.tick
-    if mind.engaged_at:
-        mind.engaged_at = min(max(mind.engaged_at, zone.entities[row].last_combat_tick) + 1, tick)
-    for slot in range(mind.threat_count):
+    """Pause for one tick the timers that make a stunned or rooted body give up.
+
+    These are `leash_time`, `memory`, `patience`, and the time allowed for flanking. Each is stored
+    as the tick at which something began or is due, so pausing moves it one tick later.
+    """
+    brain, fighter, tick = zone.brain_states[row], zone.fighters[row], zone.clock.tick
+    if brain.engaged_at:
+        brain.engaged_at = min(max(brain.engaged_at, zone.entities[row].last_combat_tick) + 1, tick)
+    for slot in range(brain.threat_count):
         zone.threats[slot, row].paused_ticks += 1
     if fighter.unreachable_at:
         fighter.unreachable_at += 1
@@ -41,7 +40,10 @@ def effect_slot(zone: Zone, row: int, name: int) -> int:
 
 @kernel
 def apply_effect(zone: Zone, row: int, name: int, source: int) -> None:
-    """Renewing an effect keeps the beat of its pulses. A body has room for every effect."""
+    """Apply an effect, or renew it without changing when it next pulses.
+
+    A body has a slot for every effect in the world, so there is always room.
+    """
     index, tick = find_by_name(zone.catalog.effects, name), zone.clock.tick
     if index == NONE or not is_creature(zone, row) or zone.entities[row].evading:
         return
@@ -50,12 +52,12 @@ def apply_effect(zone: Zone, row: int, name: int, source: int) -> None:
         slot = zone.fighters[row].effect_count
         zone.fighters[row].effect_count += 1
         zone.active_effects[slot, row].pulse_at = tick + effect.period
-    affliction = zone.active_effects[slot, row]
-    affliction.name, affliction.source = name, source
+    active = zone.active_effects[slot, row]
+    active.name, active.source = name, source
     mark_maybe_dirty(zone, row)
-    affliction.owner = owner_id(zone, source)
-    affliction.ends_at = tick + effect.duration_ticks
-    zone.alarm_at[row] = min(zone.alarm_at[row], affliction.pulse_at, float(affliction.ends_at))
+    active.owner = owner_id(zone, source)
+    active.ends_at = tick + effect.duration_ticks
+    zone.alarm_at[row] = min(zone.alarm_at[row], active.pulse_at, float(active.ends_at))
     emit_event(zone, OutboundType.EFFECT, row, 0, name, float(effect.duration_ticks))
     refresh_stats(zone, row)
 

@@ -1,4 +1,4 @@
-"""Who is on whose side."""
+"""Whether two entities are friends, allies or enemies."""
 
 from world.core.constants import NONE
 from world.entities.handles import kind_of, last_handle
@@ -9,7 +9,11 @@ from world.state.zone import Zone
 
 @compiled
 def are_friends(zone: Zone, row: int, other: int) -> bool:
-    """Friends cannot hurt each other. A faction's members are, unless it is its own enemy."""
+    """Return whether two entities are friends, who cannot hurt each other.
+
+    Members of one faction are friends, unless the faction is its own enemy or one of them has
+    marked the other as hostile. Bonded entities are always friends.
+    """
     kind = kind_of(zone, row)
     of_one_faction = kind.faction & kind_of(zone, other).faction & ~kind.enemies != 0
     if of_one_faction and zone.catalog.settings.has_hostility_rules:
@@ -21,7 +25,7 @@ def are_friends(zone: Zone, row: int, other: int) -> bool:
 
 @compiled
 def are_allies(zone: Zone, row: int, other: int) -> bool:
-    """Friends, and mobs of one kind that has no faction. Nobody is its own ally."""
+    """Return whether two different entities are friends, or are of one kind with no faction."""
     kind, others_kind = kind_of(zone, row), kind_of(zone, other)
     alike = not kind.faction and not others_kind.faction and kind.name == others_kind.name
     alike = alike and not (
@@ -32,9 +36,13 @@ def are_allies(zone: Zone, row: int, other: int) -> bool:
 
 @compiled
 def is_enemy(zone: Zone, row: int, other: int) -> bool:
-    judges = kind_of(zone, row).hostility != NONE
-    hated = _is_marked_hostile(zone, row, other) if judges else is_enemy_faction(zone, row, other)
-    return hated and row != other and not are_bonded(zone, row, other)
+    has_conditions = kind_of(zone, row).hostility != NONE
+    is_hostile = (
+        _is_marked_hostile(zone, row, other)
+        if has_conditions
+        else is_enemy_faction(zone, row, other)
+    )
+    return is_hostile and row != other and not are_bonded(zone, row, other)
 
 
 @compiled
@@ -44,7 +52,7 @@ def is_enemy_faction(zone: Zone, row: int, other: int) -> bool:
 
 @compiled
 def _is_marked_hostile(zone: Zone, row: int, other: int) -> bool:
-    """To be an enemy, by its kind's conditions. See `ai.perception.hostility`."""
+    """Return whether the mob's conditions made `other` an enemy. See `ai.perception.hostility`."""
     for slot in range(zone.relations[row].enemy_count):
         if zone.enemies[slot, row] == zone.entities[other].handle:
             return True
@@ -53,7 +61,7 @@ def _is_marked_hostile(zone: Zone, row: int, other: int) -> bool:
 
 @compiled
 def are_bonded(zone: Zone, row: int, other: int) -> bool:
-    """By a party, as summoner and summon, or as summons of one summoner."""
+    """Return whether two entities share a party or a summoner, or one summoned the other."""
     if not (zone.entities[row].bonded and zone.entities[other].bonded):
         return False
     return (

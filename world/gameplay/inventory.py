@@ -1,8 +1,9 @@
-"""Inventories: a few stacks for each entity. A stack whose count is 0 is a free slot.
+"""Inventories: a few item stacks for each entity. A stack whose count is 0 is a free slot.
 
-An *item* here is a name, or the handle of one of `world.gameplay.item_instances`. Items leave a holder only by
-`remove_items`, and reach one only by `add_items`. Whatever is made or destroyed on the way is entered in
-the zone's ledgers, so that a checker can hold that none is copied or lost.
+An *item* here is a name's string id, or the handle of an item instance; see
+`world.gameplay.item_instances`. Items leave a holder only through `remove_items`, and reach one
+only through `add_items`. Every item that is created or destroyed is recorded in the zone's ledgers,
+so that a checker can verify that none is duplicated or lost.
 """
 
 from world.catalog.defs.items import ItemDef
@@ -34,12 +35,12 @@ from world.gameplay.stats import refresh_stats
 from world.jit import compiled, kernel
 from world.state.zone import Zone
 
-NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
+NOWHERE = NONE  # in place of a holder's row: the items are created or destroyed
 
 
 @compiled
 def item_def(zone: Zone, item: int) -> ItemDef:
-    """Of an item that exists."""
+    """Return the definition of an item, which must exist."""
     return zone.catalog.items[find_by_name(zone.catalog.items, item_name(zone, item))]
 
 
@@ -62,7 +63,7 @@ def count_bound(zone: Zone, row: int, item: int) -> int:
 
 @compiled
 def resolve_instance(zone: Zone, row: int, item: int) -> int:
-    """The single that the name stands for, if the body holds one; else the item as it is."""
+    """Return the handle of the held instance that a name refers to, or else `item` unchanged."""
     if count_items(zone, row, item) and item_def(zone, item).single:
         return instance_handle(zone, pick_instance(zone, row, item))
     return item
@@ -70,7 +71,7 @@ def resolve_instance(zone: Zone, row: int, item: int) -> int:
 
 @kernel
 def inventory_space(zone: Zone, row: int, item: int) -> int:
-    """For how many more of them."""
+    """Return how many more of the item the entity can hold."""
     slot = _slot_for(zone, row, item_name(zone, item))
     if slot == NONE:
         return 0
@@ -86,7 +87,7 @@ def can_hold(zone: Zone, row: int, item: int, count: int) -> bool:
 
 @kernel
 def transfer_items(zone: Zone, giver: int, taker: int, item: int, count: int) -> None:
-    """The giver has that many, and the taker can hold them. They keep their marks."""
+    """Move items, with their marks. The giver must have them, and the taker must have room."""
     name, marked = item_name(zone, item), marked_among(zone, giver, item, count)
     chain = remove_items(zone, giver, item, count, marked)
     add_items(zone, taker, name, count, chain, 0 if chain else marked)
@@ -94,7 +95,10 @@ def transfer_items(zone: Zone, giver: int, taker: int, item: int, count: int) ->
 
 @compiled
 def create_items(zone: Zone, row: int, name: int, count: int, marked: int) -> None:
-    """For a holder that is known to have room. What even the zone's reserve lacks is counted."""
+    """Create items for a holder that should have room, and mark `marked` of them.
+
+    If they do not fit, or even the zone's reserve is too small, count them in `items_not_made`.
+    """
     fits = not item_def(zone, name).single or count <= spare_instances(zone)
     if fits and can_hold(zone, row, name, count):
         add_items(zone, row, name, count, remove_items(zone, NOWHERE, name, count, 0), marked)
@@ -104,15 +108,17 @@ def create_items(zone: Zone, row: int, name: int, count: int, marked: int) -> No
 
 @compiled
 def destroy_items(zone: Zone, row: int, item: int, count: int) -> None:
-    """Of a stack, the marked ones first."""
+    """Destroy items that the entity holds. A stack loses its marked items first."""
     name = item_name(zone, item)
     add_items(zone, NOWHERE, name, count, remove_items(zone, row, item, count, count), 0)
 
 
 @kernel
 def remove_items(zone: Zone, giver: int, item: int, count: int, marked: int) -> int:
-    """With up to so many of a stack's marked ones. Returns the singles among them, as the link to a
-    chain of their own."""
+    """Take items from the giver, including up to `marked` of a stack's marked ones.
+
+    Returns a link to a chain of the item instances that were taken, or 0 if there are none.
+    """
     name, chain, was_worn = item_name(zone, item), 0, False
     for _ in range(count if item_def(zone, name).single else 0):
         index = new_instance(zone, name) if giver == NOWHERE else pick_instance(zone, giver, item)
@@ -131,7 +137,7 @@ def remove_items(zone: Zone, giver: int, item: int, count: int, marked: int) -> 
 
 @kernel
 def add_items(zone: Zone, taker: int, name: int, count: int, chain: int, marked: int) -> None:
-    """So many of them get a mark, if the world has marks."""
+    """Give the taker items that `remove_items` took. Mark `marked` of them, if marks are in use."""
     marked = min(marked, count) * zone.catalog.settings.binds_items
     for _ in range(count if chain else 0):
         index, chain = chain - 1, zone.item_instances[chain - 1].older
@@ -151,7 +157,7 @@ def add_items(zone: Zone, taker: int, name: int, count: int, chain: int, marked:
 
 @kernel
 def set_equipped(zone: Zone, row: int, index: int, is_on: bool) -> None:
-    """Put on one of its singles, in place of whatever is in that slot; or take it off."""
+    """Equip a held item instance, replacing what is in its slot, or unequip it."""
     slot = item_def(zone, zone.item_instances[index].name).slot
     if is_on and equipped_in(zone, row, slot) != NONE:
         zone.item_instances[equipped_in(zone, row, slot)].worn_in = 0
@@ -164,21 +170,21 @@ def set_equipped(zone: Zone, row: int, index: int, is_on: bool) -> None:
 
 @compiled
 def give_starting_items(zone: Zone, row: int) -> None:
-    """What its kind starts with."""
+    """Give the entity the items and equipment that its kind starts with."""
     kind = kind_of(zone, row)
     for index in range(kind.first_item, kind.first_item + kind.item_count):
-        belonging, newest = zone.catalog.starting_items[index], first_instance(zone, row)
-        create_items(zone, row, belonging.name, belonging.count, belonging.count * kind.binds_items)
-        if belonging.worn and first_instance(zone, row) != newest:
+        starting, newest = zone.catalog.starting_items[index], first_instance(zone, row)
+        create_items(zone, row, starting.name, starting.count, starting.count * kind.binds_items)
+        if starting.worn and first_instance(zone, row) != newest:
             zone.item_instances[first_instance(zone, row)].worn_in = item_def(
-                zone, belonging.name
+                zone, starting.name
             ).slot
 
 
 @kernel
 def destroy_inventory(zone: Zone, row: int) -> None:
     index = first_instance(zone, row)
-    while index != NONE:  # so that a body which is going has no stats worked out for it
+    while index != NONE:  # unequip first, so that no stats are recomputed for a departing body
         zone.item_instances[index].worn_in, index = 0, next_instance(zone, index)
     for slot in range(len(zone.stacks)):
         stack = zone.stacks[slot, row]
@@ -193,7 +199,7 @@ def _add_to_stack(zone: Zone, row: int, name: int, count: int, marked: int) -> N
     stack.count += count
     if len(zone.marked_counts):
         add_marks(zone, row, name, marked)
-    if zone.entities[row].id:  # which it has only once it has appeared
+    if zone.entities[row].id:  # it has no id while it is still being created
         mark_dirty(zone, row)
     mark_changed(zone, row, PrivateChange.ITEMS)
     if len(zone.item_instances) and item_def(zone, name).single:
@@ -202,7 +208,7 @@ def _add_to_stack(zone: Zone, row: int, name: int, count: int, marked: int) -> N
 
 @compiled
 def _slot_for(zone: Zone, row: int, name: int) -> int:
-    """The item's stack, or else a free slot, or else NONE."""
+    """Return the slot of the item's stack, or else a free slot, or else NONE."""
     free = NONE
     for slot in range(len(zone.stacks) - 1, -1, -1):
         if zone.stacks[slot, row].count == 0:

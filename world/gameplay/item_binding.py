@@ -1,10 +1,12 @@
-"""Bound items, which cannot pass from a player to anyone else.
+"""Soulbound items, which cannot pass from a player to anyone else.
 
-All of an item that is declared `bound` are so while a player holds them. Any other is bound by a
-*mark*, which starting items have under `bind_items`, and which spreads to whatever they pay for;
-see `world.gameplay.item_exchange`. A single item has its own, and a stack has a count of marked ones.
+An item that is declared `bound` is bound whenever a player holds it. Any other item can be bound by
+a *mark*. Starting items are marked if `bind_items` is set, and the mark spreads to whatever they
+pay for; see `world.gameplay.item_exchange`. An item instance has its own mark, and a stack has a
+count of marked items.
 
-Only a player, or a pile that is kept for one, ever holds a marked item. So a mark names no owner.
+Only a player, or a pile that is reserved for one, ever holds a marked item, so a mark needs no
+owner.
 """
 
 from world.catalog.tables import find_by_name
@@ -42,9 +44,10 @@ def count_marked(zone: Zone, row: int, item: int) -> int:
 
 @kernel
 def marked_among(zone: Zone, row: int, item: int, count: int) -> int:
-    """Of so many that it would part with: none if it has enough others.
+    """Return how many marked items the holder would give up if it gave `count` of the item.
 
-    Otherwise a stack gives its marked ones first. Singles go as `single_meant` has them.
+    That is none if it has enough unmarked ones. Otherwise a stack gives its marked items first, and
+    instances go in the order of `pick_instance`.
     """
     marked = count_marked(zone, row, item)
     if not marked or item < FIRST_ID:
@@ -63,11 +66,11 @@ def would_give_bound(zone: Zone, row: int, item: int, count: int) -> bool:
 
 @kernel
 def add_marks(zone: Zone, row: int, name: int, count: int) -> None:
-    """To a stack, or with a count below 0 from it. It is left with no more than it has items."""
+    """Add `count`, which may be negative, to a stack's marks, up to the size of the stack."""
     for slot in range(len(zone.marked_counts)):
         stack, marked = zone.stacks[slot, row], zone.marked_counts[slot, row]
         wanted = min(max(marked + count, 0), stack.count) if stack.name == name else marked
-        if wanted != marked:  # to write would be to page the table in
+        if wanted != marked:  # a needless write would page the table in
             zone.marked_counts[slot, row] = wanted
 
 
@@ -81,13 +84,13 @@ def _stack_slot(zone: Zone, row: int, name: int) -> int:
 
 @compiled
 def _count_instances(zone: Zone, row: int, name: int) -> tuple[int, int, int]:
-    """Those that are neither worn nor marked, those only marked, and those that are both."""
+    """Count the held instances of an item: (unworn unmarked, unworn marked, worn marked)."""
     free = spare = worn = 0
     index = first_instance(zone, row)
     while index != NONE:
-        single, index = zone.item_instances[index], next_instance(zone, index)
-        if single.name == name:
-            free += not (single.marked or single.worn_in)
-            spare += single.marked and not single.worn_in
-            worn += single.marked and single.worn_in != 0
+        instance, index = zone.item_instances[index], next_instance(zone, index)
+        if instance.name == name:
+            free += not (instance.marked or instance.worn_in)
+            spare += instance.marked and not instance.worn_in
+            worn += instance.marked and instance.worn_in != 0
     return free, spare, worn

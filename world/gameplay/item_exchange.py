@@ -1,13 +1,14 @@
-"""Moving, making and destroying several items at once: all of them, or none.
+"""Atomic item transactions: several items are moved, created or destroyed, or none is.
 
-Each giver must hold all that it gives beforehand, and each taker have room afterwards. So the order
-of the parts does not matter, and two whose hands are full can still swap.
+Each giver must hold everything that it gives beforehand, and each taker must have room afterwards.
+The order of the parts therefore does not matter, and two entities with full inventories can still
+swap.
 
-A player needs no room for a *reward*, which is given as loot is.
+A player needs no room for a *reward*, which overflows to the ground as loot does.
 
-A player's bound items can only be destroyed, or spent on something from a mob, which does not get
-them. One who parts with marked items is the *payer*. All that it gains by that is marked too, and
-no other player may gain by it.
+A player's bound items can only be destroyed, or spent on something from a mob, which does not
+receive them. A player who gives up marked items is the *payer*. Everything that the payer gains in
+return is marked too, and no other player may gain from the payment.
 """
 
 from world.catalog.tables import find_by_name
@@ -29,7 +30,7 @@ from world.jit import Row, Table, compiled, kernel
 from world.state.zone import Zone
 
 MAX_PARTS = 16
-# In place of a payer's id:
+# Special values of a payer's id:
 NO_PAYER, ANY_PAYER, SEVERAL_PAYERS = 0, -1, -2
 
 
@@ -38,9 +39,9 @@ class ExchangeRow(Row):
     count: int
     giver: int  # a row, or NOWHERE
     taker: int
-    name: int  # the rest are worked out here
+    name: int  # `exchange_items` fills in this field and those below
     chain: int
-    marked: int  # how many that the giver parts with are
+    marked: int  # how many of the items that the giver gives up are marked
     gets_marked: bool
 
 
@@ -48,8 +49,10 @@ class ExchangeRow(Row):
 def exchange_items(
     zone: Zone, parts: Table[ExchangeRow], count: int, is_reward: bool, payer: int
 ) -> int:
-    """Of the first `count` parts; `payer` is that of what led to it. Returns DONE, or why nothing
-    was done."""
+    """Carry out the first `count` parts. Return DONE, or the reason why nothing was done.
+
+    `payer` is the payer of whatever led to this exchange.
+    """
     for index in range(count):
         parts[index].name = item_name(zone, parts[index].what)
         if find_by_name(zone.catalog.items, parts[index].name) == NONE:
@@ -78,7 +81,7 @@ def exchange_items(
 
 @compiled
 def payer_after(zone: Zone, parts: Table[ExchangeRow], count: int, payer: int) -> int:
-    """Of an exchange, and so of what it leads to."""
+    """Return the payer of this exchange, which is also the payer of whatever it leads to."""
     for index in range(count):
         if parts[index].marked:
             giver = zone.entities[parts[index].giver].id
@@ -88,13 +91,16 @@ def payer_after(zone: Zone, parts: Table[ExchangeRow], count: int, payer: int) -
 
 @compiled
 def _spend_bound(zone: Zone, parts: Table[ExchangeRow], count: int) -> bool:
-    """A payment with any bound item in it goes nowhere. False if one would be given away."""
+    """Make each payment that includes a bound item destroy its items instead of moving them.
+
+    Returns False if a bound item would be given away.
+    """
     for index in range(count):
         part = parts[index]
         part.marked = 0
         if not (part.count and part.giver != NOWHERE and is_player(zone, part.giver)):
             continue
-        wanted = _given(parts, count, part.giver, part.name) if part.what >= FIRST_ID else 1
+        wanted = _total_given(parts, count, part.giver, part.name) if part.what >= FIRST_ID else 1
         part.marked = min(marked_among(zone, part.giver, part.what, wanted), part.count)
         is_bound = part.marked > 0 or is_bound_by_kind(zone, part.giver, part.name)
         if is_bound and _is_made_for_another(zone, parts, count, part):
@@ -108,7 +114,7 @@ def _spend_bound(zone: Zone, parts: Table[ExchangeRow], count: int) -> bool:
 
 @compiled
 def _mark_gains(zone: Zone, parts: Table[ExchangeRow], count: int, payer: int) -> bool:
-    """False if the marked items would pay for another's gain."""
+    """Flag the payer's gains to be marked. Return False if marked items would pay for another's."""
     payer = payer_after(zone, parts, count, payer)
     for index in range(count):
         part = parts[index]
@@ -126,7 +132,7 @@ def _mark_gains(zone: Zone, parts: Table[ExchangeRow], count: int, payer: int) -
 def _is_made_for_another(
     zone: Zone, parts: Table[ExchangeRow], count: int, spent: ExchangeRow
 ) -> bool:
-    """To destroy an item here and create it there is to move it."""
+    """Return whether the spent item is also created for another player, which would move it."""
     for index in range(count):
         part = parts[index]
         is_made = part.giver == NOWHERE and part.name == spent.name and part.count > 0
@@ -137,18 +143,18 @@ def _is_made_for_another(
 
 @compiled
 def _is_with_players(zone: Zone, row: int) -> bool:
-    """A player, a player's summon, or a follower, which would do as a player told it."""
+    """Return whether the entity is a player, or a summon or follower that obeys a player."""
     relations = zone.relations[row]
     has_players_lead = relations.leader != NONE and is_player(zone, relations.leader)
     return is_player(zone, row) or relations.owner != 0 or has_players_lead
 
 
 @compiled
-def _given(parts: Table[ExchangeRow], count: int, row: int, name: int) -> int:
-    given = 0
+def _total_given(parts: Table[ExchangeRow], count: int, row: int, name: int) -> int:
+    total = 0
     for index in range(count):
-        given += parts[index].count * (parts[index].giver == row and parts[index].name == name)
-    return given
+        total += parts[index].count * (parts[index].giver == row and parts[index].name == name)
+    return total
 
 
 @compiled
@@ -166,7 +172,8 @@ def _is_awarded(zone: Zone, part: ExchangeRow, is_reward: bool) -> bool:
 
 @compiled
 def _apply_exchange(zone: Zone, parts: Table[ExchangeRow], count: int, is_reward: bool) -> None:
-    for by_name in (False, True):  # or a name might take the very one that another part asks for
+    # Handles first, or a name might take an instance that another part asks for.
+    for by_name in (False, True):
         for index in range(count):
             part = parts[index]
             if by_name == (part.what >= FIRST_ID):
@@ -189,7 +196,7 @@ def _is_held(zone: Zone, parts: Table[ExchangeRow], count: int, part: ExchangeRo
     for index in range(count):
         if parts[index].giver == part.giver:
             same += parts[index].count if parts[index].what == part.what else 0
-    has_alike = _given(parts, count, part.giver, part.name) <= count_items(
+    has_alike = _total_given(parts, count, part.giver, part.name) <= count_items(
         zone, part.giver, part.name
     )
     return has_alike and same <= count_items(zone, part.giver, part.what)
@@ -227,7 +234,7 @@ def _gain(parts: Table[ExchangeRow], count: int, row: int, name: int) -> int:
 def _instances_moved(
     zone: Zone, parts: Table[ExchangeRow], count: int, row: int
 ) -> tuple[int, int]:
-    """To that holder, and from it."""
+    """Return how many item instances the holder gains, and how many it loses."""
     gained = lost = 0
     for index in range(count):
         part = parts[index]

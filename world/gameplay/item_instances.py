@@ -1,7 +1,10 @@
-"""The zone's single items. They are counted in their holders' stacks too; see `world.gameplay.inventory`.
+"""Item instances: non-stackable items with their own ids and properties (`single` in YAML).
 
-A holder's singles form a chain, the newest first. A *link* is an index plus 1, or 0 at the end. A
-*handle* is an index with the item's serial number, so a stale one finds nothing.
+They are also counted in their holders' stacks; see `world.gameplay.inventory`.
+
+A holder's instances form a linked list, or *chain*, newest first. A *link* is an index plus 1, or 0
+at the end. A *handle* combines an index with the item's serial number, so a stale handle finds
+nothing.
 """
 
 from world.catalog.tables import find_by_name
@@ -13,7 +16,7 @@ from world.state.zone import Zone
 
 @compiled
 def instance_index(zone: Zone, item: int) -> int:
-    """The index behind a handle. NONE for a name, or for one that has been destroyed."""
+    """Return the index for a handle, or NONE for a name or a destroyed instance."""
     index = item & ((1 << INSTANCE_INDEX_BITS) - 1)
     if not 0 < item < FIRST_ID or index >= len(zone.item_instances):
         return NONE
@@ -27,7 +30,7 @@ def instance_handle(zone: Zone, index: int) -> int:
 
 @compiled
 def item_name(zone: Zone, item: int) -> int:
-    """Of an item given by its name or by its handle; 0 for nothing."""
+    """Return the name of an item that is given by name or by handle, or 0 if there is none."""
     index = instance_index(zone, item)
     return zone.item_instances[index].name if index != NONE else item if item >= FIRST_ID else 0
 
@@ -60,15 +63,18 @@ def find_newest_instance(zone: Zone, row: int, name: int) -> int:
 
 @compiled
 def pick_instance(zone: Zone, row: int, item: int) -> int:
-    """That very one; or by name the holder's newest that is not worn, or else its worn one. Of
-    those that are not worn, the marked come last."""
+    """Return the index of the instance that a handle or a name refers to.
+
+    A name picks the holder's newest unworn instance, preferring unmarked ones. If all are worn, it
+    picks the newest.
+    """
     if item < FIRST_ID:
         return instance_index(zone, item)
     index, marked = first_instance(zone, row), NONE
     while index != NONE:
-        single = zone.item_instances[index]
-        if single.name == item and not single.worn_in:
-            if not single.marked:
+        instance = zone.item_instances[index]
+        if instance.name == item and not instance.worn_in:
+            if not instance.marked:
                 return index
             marked = index if marked == NONE else marked
         index = next_instance(zone, index)
@@ -90,14 +96,16 @@ def room_for_instances(zone: Zone) -> int:
 
 @compiled
 def spare_instances(zone: Zone) -> int:
-    """With the reserve beyond `max_singles`, which is for what cannot be refused: loot, rewards,
-    and all that a body appears with."""
+    """Return how many more instances fit, including the reserve beyond `max_singles`.
+
+    The reserve is for items that cannot be refused: loot, rewards and starting items.
+    """
     return len(zone.item_instances) - zone.clock.instances_held
 
 
 @compiled
 def new_instance(zone: Zone, name: int) -> int:
-    """With its defaults, and no holder yet. The caller has checked that there is room."""
+    """Create an instance with default properties and no holder. The caller has checked for room."""
     clock, item = zone.clock, zone.catalog.items[find_by_name(zone.catalog.items, name)]
     if clock.first_free_instance:
         index = clock.first_free_instance - 1
@@ -116,38 +124,36 @@ def new_instance(zone: Zone, name: int) -> int:
 
 @compiled
 def free_instance(zone: Zone, index: int) -> None:
-    """It has no holder."""
-    single, clock = zone.item_instances[index], zone.clock
-    single.serial, single.name, single.older = 0, 0, clock.first_free_instance
+    """Free an instance that has no holder."""
+    instance, clock = zone.item_instances[index], zone.clock
+    instance.serial, instance.name, instance.older = 0, 0, clock.first_free_instance
     clock.first_free_instance = index + 1
     clock.instances_held -= 1
 
 
 @compiled
 def link_instance(zone: Zone, row: int, index: int) -> None:
-    zone.item_instances[index].holder, zone.item_instances[index].older = (
-        row,
-        zone.relations[row].newest_instance,
-    )
+    zone.item_instances[index].holder = row
+    zone.item_instances[index].older = zone.relations[row].newest_instance
     zone.relations[row].newest_instance = index + 1
 
 
 @compiled
 def unlink_instance(zone: Zone, index: int) -> None:
-    single = zone.item_instances[index]
-    newer = first_instance(zone, single.holder)
+    instance = zone.item_instances[index]
+    newer = first_instance(zone, instance.holder)
     if newer == index:
-        zone.relations[single.holder].newest_instance = single.older
+        zone.relations[instance.holder].newest_instance = instance.older
     else:
         while next_instance(zone, newer) != index:
             newer = next_instance(zone, newer)
-        zone.item_instances[newer].older = single.older
-    single.holder, single.older, single.worn_in = NONE, 0, 0
+        zone.item_instances[newer].older = instance.older
+    instance.holder, instance.older, instance.worn_in = NONE, 0, 0
 
 
 @compiled
 def property_slot(zone: Zone, item: int, name: int) -> int:
-    """Among the properties of that item's kind, or NONE."""
+    """Return the slot of a named property among those of the item's type, or NONE."""
     kind = find_by_name(zone.catalog.items, item_name(zone, item))
     for slot in range(0 if kind == NONE else zone.catalog.items[kind].property_count):
         if zone.catalog.properties[zone.catalog.items[kind].first_property + slot].name == name:

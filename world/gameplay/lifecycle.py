@@ -1,7 +1,8 @@
-"""The beginning and end of a life, and of an entity's hold on its row.
+"""Creating, killing, resetting and destroying entities.
 
-An entity that dies or vanishes *falls* at once, and can no longer act or be acted on. It keeps its
-row until it is buried at the end of the step, after its last rules and the triggers have had it.
+An entity that dies or despawns is deactivated at once, and can no longer act or be acted on. It
+keeps its row until it is removed at the end of the step, after its last rules and the triggers have
+run.
 """
 
 from world.agents.task_queue import clear_tasks
@@ -36,7 +37,10 @@ _zero_row = row_zeroer([name for name, spec in TABLES.items() if spec.reset is Z
 
 @kernel
 def create_entity(zone: Zone, kind: int, spawn_slot: int) -> int:
-    """A row with a living entity in it. The caller gives it a place, and a player its id."""
+    """Create a living entity, and return its row.
+
+    The caller sets its position, and a player's id.
+    """
     clock = zone.clock
     if clock.free_count:
         clock.free_count -= 1
@@ -72,6 +76,7 @@ def create_entity(zone: Zone, kind: int, spawn_slot: int) -> int:
 
 @kernel
 def begin_life(zone: Zone, row: int) -> None:
+    """Give a new or revived entity a new handle, full health, and a brain that is due to start."""
     entity, kind, fighter = zone.entities[row], kind_of(zone, row), zone.fighters[row]
     renew_handle(zone, row)
     _zero_row(zone, row)
@@ -87,7 +92,7 @@ def begin_life(zone: Zone, row: int) -> None:
     memory.health_seen, zone.relations[row].due_at = 100.0, NEVER
     zone.alarm_at[row] = zone.clock.tick if memory.timer_count else NEVER
     _stop_thinking(zone, row)
-    if len(zone.plans):  # its serial goes on, so that no old duty is taken for a new one
+    if len(zone.plans):  # keep the serial, so that no old plan assignment is taken for a new one
         zone.plans[0, row].goal = zone.plans[0, row].step_count = 0
     if kind.brain != NONE:
         zone.newborn[zone.clock.newborn_count] = row
@@ -96,20 +101,15 @@ def begin_life(zone: Zone, row: int) -> None:
 
 @kernel
 def die(zone: Zone, row: int, killer: int, died: bool) -> None:
-    """A player lies where it fell until it revives."""
+    """Kill an entity, or despawn it if `died` is False. A dead player stays until it revives."""
     entity = zone.entities[row]
     if not entity.handle:
         return
-    pending_deaths = zone.pending_deaths[zone.clock.pending_death_count]
-    pending_deaths.row, pending_deaths.handle, pending_deaths.killer, pending_deaths.died = (
-        row,
-        entity.handle,
-        killer,
-        died,
-    )
-    pending_deaths.id, pending_deaths.earner = entity.id, NOBODY
+    death = zone.pending_deaths[zone.clock.pending_death_count]
+    death.row, death.handle, death.killer, death.died = row, entity.handle, killer, died
+    death.id, death.earner = entity.id, NOBODY
     zone.clock.pending_death_count += 1
-    mark_dirty(zone, row)  # its burial may be a tick away
+    mark_dirty(zone, row)  # it may not be removed until the next tick
     _deactivate(zone, row)
     if is_player(zone, row):
         expire_at(zone, row, zone.clock.tick + kind_of(zone, row).revival_ticks)
@@ -117,20 +117,21 @@ def die(zone: Zone, row: int, killer: int, died: bool) -> None:
 
 @kernel
 def start_dead(zone: Zone, row: int, until: int) -> None:
-    """Of a player who died before it came, so that nobody hears of that again."""
+    """Make dead a player who died before it entered the zone, without raising the death again."""
     _deactivate(zone, row)
     expire_at(zone, row, until)
 
 
 @compiled
 def expire_at(zone: Zone, row: int, tick: int) -> None:
+    """Set the tick at which a dead player revives, or a summon or a pile despawns."""
     zone.relations[row].due_at = tick
     zone.alarm_at[row] = min(zone.alarm_at[row], float(tick))
 
 
 @kernel
 def destroy_entity(zone: Zone, row: int) -> None:
-    """Its berth, if it has one, falls due."""
+    """Remove an entity and free its row. Start its spawn slot's respawn timer, if it has one."""
     entity = zone.entities[row]
     _deactivate(zone, row)
     _stop_thinking(zone, row)
@@ -147,7 +148,7 @@ def destroy_entity(zone: Zone, row: int) -> None:
     entity.id = zone.dirty[row] = 0
     destroy_inventory(zone, row)
     for slot in range(len(zone.invitations)):
-        if zone.invitations[slot, row].until:  # to write would be to page the table in
+        if zone.invitations[slot, row].until:  # a needless write would page the table in
             zone.invitations[slot, row].until = 0
     zone.free_rows[zone.clock.free_count] = row
     zone.clock.free_count += 1
@@ -155,13 +156,14 @@ def destroy_entity(zone: Zone, row: int) -> None:
 
 @kernel
 def reset_encounter(zone: Zone, row: int) -> None:
-    """Forget an encounter."""
+    """Clear a fight's threat, effects, timers and summons, and reset a mob's variables."""
     clear_threat(zone, row)
     drop_events(zone, row, COMBAT_EVENTS, 0)
     clear_effects(zone, row)
     if not is_player(zone, row):
         clear_variables(zone, row, False)
-        if not zone.catalog.species[zone.entities[row].kind].trait_count:  # they may be its traits
+        # Gains may hold its traits.
+        if not zone.catalog.species[zone.entities[row].kind].trait_count:
             clear_stat_gains(zone, row)
         refresh_stats(zone, row)
     clear_timers(zone, row)
@@ -179,7 +181,7 @@ def dismiss_summons(zone: Zone, row: int) -> None:
 
 @kernel
 def restore_to_list(zone: Zone, row: int) -> None:
-    """One that is in no berth, and whose list is being made anew."""
+    """Put an entity that has no spawn slot back in its role's list, when the lists are rebuilt."""
     add_to_list(zone, _list_of(zone, row), row)
 
 
@@ -198,7 +200,7 @@ def _deactivate(zone: Zone, row: int) -> None:
     clear_tasks(zone, row)
     clear_effects(zone, row)
     zone.entities[row].handle, zone.entities[row].health = NOBODY, 0.0
-    if is_player(zone, row):  # or dying would be a way round every cooldown
+    if is_player(zone, row):  # keep the `keep` timers, or dying would reset every cooldown
         clear_timers(zone, row)
     else:
         zone.memories[row].timer_count = 0
@@ -208,8 +210,8 @@ def _deactivate(zone: Zone, row: int) -> None:
 
 @compiled
 def _stop_thinking(zone: Zone, row: int) -> None:
-    mind = zone.brain_states[row]
-    mind.state, mind.listens, mind.spent_rules = NONE, 0, 0
+    brain = zone.brain_states[row]
+    brain.state, brain.listens, brain.spent_rules = NONE, 0, 0
     clear_events(zone, row)
     clear_threat(zone, row)
     zone.think_at[row], zone.relations[row].enemy_count = NEVER, 0

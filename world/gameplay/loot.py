@@ -1,6 +1,6 @@
-"""Loot and other rewards. Nobody can ask for them again, so a full bag must not lose them.
+"""Loot and other rewards. A player cannot ask for them again, so a full bag must not lose them.
 
-What a player has no room for falls at its feet, in piles that are kept for it.
+What a player has no room for is dropped at its feet, in piles that are reserved for it.
 """
 
 from world.core.constants import NONE
@@ -23,14 +23,15 @@ from world.gameplay.piles import (
 from world.jit import compiled, kernel
 from world.state.zone import Zone
 
-MERGE_DISTANCE = 2.0  # within it, loot joins its owner's pile of the same item
+MERGE_DISTANCE = 2.0  # within this distance, loot joins its owner's pile of the same item
 
 
 @kernel
 def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
-    """With NONE for an earner, it lies by the victim, kept for the absent player of that id.
+    """Roll the victim's loot table, and give the loot to the earner.
 
-    What a mob has no room for is dropped for anyone.
+    If `earner` is NONE, the loot is dropped by the victim, reserved for the absent player whose id
+    is `owner`. What a mob has no room for is dropped for anyone to take.
     """
     kind, taker = kind_of(zone, victim), _loot_recipient(zone, victim, earner)
     spot, owner = (victim, owner) if taker == NONE else (taker, _id_if_player(zone, taker))
@@ -51,16 +52,19 @@ def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
 
 @kernel
 def award_items(zone: Zone, row: int, name: int, count: int, chain: int, are_marked: bool) -> None:
-    """As `world.gameplay.inventory.add_items`, to a player. The caller has checked that the piles have room."""
-    share = min(count, inventory_space(zone, row, name))
-    rest = _cut_chain(zone, chain, share)
-    add_items(zone, row, name, share, chain if share else 0, share * are_marked)
-    _drop_overflow(zone, row, zone.entities[row].id, name, count - share, rest, are_marked)
+    """Give a player items as `add_items` does, dropping those that do not fit.
+
+    The caller has checked that there is room for the piles.
+    """
+    portion = min(count, inventory_space(zone, row, name))
+    rest = _cut_chain(zone, chain, portion)
+    add_items(zone, row, name, portion, chain if portion else 0, portion * are_marked)
+    _drop_overflow(zone, row, zone.entities[row].id, name, count - portion, rest, are_marked)
 
 
 @kernel
 def drop_inventory(zone: Zone, row: int) -> None:
-    """Of a player's summon that is going: all beyond what its kind starts with."""
+    """Drop what a player's departing summon holds beyond its kind's starting items."""
     owner, kind = zone.relations[row].owner, kind_of(zone, row)
     for slot in range(len(zone.stacks) - 1, -1, -1):
         name, count = zone.stacks[slot, row].name, int(zone.stacks[slot, row].count)
@@ -77,14 +81,16 @@ def drop_inventory(zone: Zone, row: int) -> None:
 
 @compiled
 def piles_needed(zone: Zone, name: int, count: int) -> int:
-    """The most that an award of so many can make."""
-    return -(-count // _most_in_a_pile(zone, name))
+    """Return the most piles that an award of `count` items can create."""
+    return -(-count // _pile_capacity(zone, name))
 
 
 @kernel
 def newest_gained(zone: Zone, row: int, name: int) -> int:
-    """As `world.gameplay.item_instances.find_newest_instance`, but with those that fell at its feet in this tick: the rule
-    that made one may go on to set its properties."""
+    """Like `find_newest_instance`, but include instances that overflowed in this tick.
+
+    The rule that created an instance may go on to set its properties.
+    """
     newest, tick = find_newest_instance(zone, row, name), zone.clock.tick
     has_spilled = is_player(zone, row) and zone.relations[row].spilled_at == tick
     for place in range(zone.list_lengths[PILES] if has_spilled else 0):
@@ -104,7 +110,10 @@ def newest_gained(zone: Zone, row: int, name: int) -> int:
 
 @compiled
 def _loot_recipient(zone: Zone, victim: int, earner: int) -> int:
-    """A mob in a party leaves loot to the first of its players who shares the credit."""
+    """Return who gets the loot.
+
+    A mob in a party yields to its first player who shares the credit.
+    """
     if earner == NONE or is_player(zone, earner) or zone.relations[earner].leader == NONE:
         return earner
     member = zone.relations[earner].leader
@@ -117,7 +126,7 @@ def _loot_recipient(zone: Zone, victim: int, earner: int) -> int:
 
 @compiled
 def shares_credit(zone: Zone, member: int, victim: int) -> bool:
-    """Of one in the party of whoever earned the kill."""
+    """Return whether a member of the earner's party is alive and near enough to share the kill."""
     is_near = distance_between(zone, member, victim) <= zone.catalog.settings.credit_range
     return is_near and zone.entities[member].handle != 0
 
@@ -138,17 +147,17 @@ def _can_drop_overflow(zone: Zone, row: int, owner: int, name: int) -> bool:
 def _drop_overflow(
     zone: Zone, row: int, owner: int, name: int, count: int, chain: int, are_marked: bool
 ) -> None:
-    """Where that body is. A pile that is added to lasts as long as a new one would."""
+    """Drop items in piles at the body's position. Adding to a pile restarts its lifetime."""
     while count:
         pile = _pile_to_join(zone, row, owner, name)
         if pile == NONE:
             if not owner:
                 make_room_for_drop(zone, WORLD)
             pile = new_pile(zone, row, name, 0, WORLD)
-        share = min(count, inventory_space(zone, pile, name))
-        rest = _cut_chain(zone, chain, share)
-        add_items(zone, pile, name, share, chain, share * are_marked)
-        count, chain = count - share, rest
+        portion = min(count, inventory_space(zone, pile, name))
+        rest = _cut_chain(zone, chain, portion)
+        add_items(zone, pile, name, portion, chain, portion * are_marked)
+        count, chain = count - portion, rest
         zone.entities[pile].health = zone.entities[pile].max_health = zone.stacks[0, pile].count
         expire_at(zone, pile, zone.clock.tick + item_def(zone, name).lasts_ticks)
         zone.relations[pile].owner = owner
@@ -157,8 +166,11 @@ def _drop_overflow(
 
 @kernel
 def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
-    """One that is near; or one that is anywhere, if the owner has as many as it may drop, or the
-    zone has no room for another."""
+    """Return a nearby pile of the owner's that the item can be added to, or NONE.
+
+    A distant pile will do if the owner is at its limit of piles, or the zone has no room for
+    another.
+    """
     far, own = NONE, 0
     for place in range(zone.list_lengths[PILES] if owner else 0):
         pile = zone.lists[PILES, place]
@@ -173,18 +185,18 @@ def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
 
 @compiled
 def _is_pile_of(zone: Zone, pile: int, owner: int, name: int) -> bool:
-    is_kept = zone.relations[pile].owner == owner and zone.entities[pile].handle != 0
-    return is_kept and is_loot(zone, pile) and zone.stacks[0, pile].name == name
+    is_reserved = zone.relations[pile].owner == owner and zone.entities[pile].handle != 0
+    return is_reserved and is_loot(zone, pile) and zone.stacks[0, pile].name == name
 
 
 @compiled
-def _most_in_a_pile(zone: Zone, name: int) -> int:
+def _pile_capacity(zone: Zone, name: int) -> int:
     return MAX_INSTANCES_HELD if item_def(zone, name).single else int(MAX_NUMBER)
 
 
 @compiled
 def _cut_chain(zone: Zone, chain: int, count: int) -> int:
-    """After that many singles. Returns the link to the rest."""
+    """Cut a chain of item instances after the first `count`, and return the link to the rest."""
     if not (chain and count):
         return chain
     for _ in range(count - 1):

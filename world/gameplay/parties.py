@@ -1,4 +1,4 @@
-"""Parties and invitations. They go by row, and so outlast a player's death."""
+"""Parties and invitations. They refer to entities by row, so they survive a player's death."""
 
 from world.core.constants import NONE
 from world.entities.dirty_flags import mark_dirty
@@ -36,7 +36,10 @@ def party_size(zone: Zone, row: int) -> int:
 
 @compiled
 def slot_for_invitation(zone: Zone, row: int, inviter: int) -> int:
-    """That of an earlier one from the same inviter, or of the oldest that is not open. Or NONE."""
+    """Return the slot for a new invitation, or NONE if all are taken.
+
+    It is that of an earlier invitation from the same inviter, or else of the oldest closed one.
+    """
     slot = find_invitation(zone, row, inviter)
     if slot == NONE:
         for other in range(len(zone.invitations)):
@@ -49,7 +52,10 @@ def slot_for_invitation(zone: Zone, row: int, inviter: int) -> int:
 
 @compiled
 def _is_open(zone: Zone, row: int, slot: int) -> bool:
-    """A mob has turned one down once it has neither the event waiting, nor a task from it."""
+    """Return whether an invitation is still waiting for an answer.
+
+    A mob has declined once it has neither the event queued nor a task that came from it.
+    """
     invitation = zone.invitations[slot, row]
     inviter = int(invitation.row)
     if invitation.until <= zone.clock.tick or zone.entities[inviter].id != invitation.id:
@@ -65,7 +71,7 @@ def _is_open(zone: Zone, row: int, slot: int) -> bool:
 
 @compiled
 def add_invitation(zone: Zone, row: int, inviter: int) -> None:
-    """The caller has checked that there is a slot for it."""
+    """Record an invitation. The caller has checked that there is a slot for it."""
     invitation = zone.invitations[slot_for_invitation(zone, row, inviter), row]
     invitation.row, invitation.id = inviter, zone.entities[inviter].id
     invitation.until = zone.clock.tick + INVITATION_SECONDS * zone.catalog.settings.tick_rate
@@ -73,7 +79,10 @@ def add_invitation(zone: Zone, row: int, inviter: int) -> None:
 
 @compiled
 def find_invitation(zone: Zone, row: int, inviter: int) -> int:
-    """The slot of one that still stands: from that row, or with NONE the newest. Else NONE."""
+    """Return the slot of a valid invitation from `inviter`, or NONE if there is none.
+
+    If `inviter` is NONE, find the newest from anyone.
+    """
     found, until = NONE, zone.clock.tick
     for slot in range(len(zone.invitations)):
         invitation = zone.invitations[slot, row]
@@ -89,7 +98,7 @@ def find_invitation(zone: Zone, row: int, inviter: int) -> int:
 
 @compiled
 def join_party(zone: Zone, row: int, host: int) -> None:
-    """A host with no party founds one, and leads it. The newest member is last in the ring."""
+    """Add the entity to the end of the host's party. A host with no party starts and leads one."""
     leave_party(zone, row)
     if zone.relations[host].leader == NONE:
         zone.relations[host].leader = host
@@ -104,7 +113,10 @@ def join_party(zone: Zone, row: int, host: int) -> None:
 
 @kernel
 def leave_party(zone: Zone, row: int) -> None:
-    """A leader is followed by the player who has been longest in it, or else by such a mob."""
+    """Remove the entity from its party.
+
+    If it was the leader, the longest-standing player takes over, or else the longest-standing mob.
+    """
     leader, rest = zone.relations[row].leader, zone.relations[row].next_member
     if leader == NONE:
         return
@@ -120,7 +132,7 @@ def leave_party(zone: Zone, row: int) -> None:
         while not is_player(zone, leader) and zone.relations[leader].next_member != rest:
             leader = zone.relations[leader].next_member
         leader = leader if is_player(zone, leader) else rest
-        if leader != rest:  # it moves to the head of the ring, so that the others keep their order
+        if leader != rest:  # move it to the head of the ring, so the others keep their order
             zone.relations[_previous_member(zone, leader)].next_member = zone.relations[
                 leader
             ].next_member
@@ -132,17 +144,20 @@ def leave_party(zone: Zone, row: int) -> None:
 
 
 @kernel
-def force_join_party(zone: Zone, row: int, mate: int) -> None:
-    """With no invitation. With NONE for a mate, or if its party is full, it is left in none."""
-    if mate == NONE or not share_a_party(zone, row, mate):
+def force_join_party(zone: Zone, row: int, member: int) -> None:
+    """Put the entity in `member`'s party without an invitation.
+
+    If `member` is NONE or that party is full, the entity is left in no party.
+    """
+    if member == NONE or not share_a_party(zone, row, member):
         leave_party(zone, row)
-        if mate != NONE and party_size(zone, mate) < MAX_MEMBERS:
-            join_party(zone, row, mate)
+        if member != NONE and party_size(zone, member) < MAX_MEMBERS:
+            join_party(zone, row, member)
 
 
 @compiled
 def mark_membership_changed(zone: Zone, row: int, host: int) -> None:
-    """By its own act it has joined that one's party, or with NONE left its own."""
+    """Record that the entity chose to join `host`'s party, or to leave its own if that is NONE."""
     relations, other = zone.relations[row], zone.relations[max(host, 0)]
     relations.has_remote_members = host != NONE and other.has_remote_members
     relations.has_remote_leader = host != NONE and other.has_remote_leader and is_player(zone, row)
@@ -153,9 +168,13 @@ def mark_membership_changed(zone: Zone, row: int, host: int) -> None:
 def set_party_rank(
     zone: Zone, row: int, is_senior: bool, has_remote_members: bool, has_remote_leader: bool
 ) -> None:
-    """For each of a party's players here, the senior first. That one leads, unless a mob does."""
+    """Apply a player's rank from the roster of a party that may span zones.
+
+    Call this for each of the party's players in this zone, the most senior first. That player
+    becomes the leader here, unless a mob leads.
+    """
     relations = zone.relations[row]
-    if zone.outbox.changes[row] & PrivateChange.MEMBERSHIP:  # since the roster was made
+    if zone.outbox.changes[row] & PrivateChange.MEMBERSHIP:  # the roster is out of date
         return
     is_led_by_mob = relations.leader != NONE and not is_player(zone, relations.leader)
     relations.has_remote_members, relations.has_remote_leader = (

@@ -1,12 +1,12 @@
-"""Piles of items on the ground. Each lasts until its `due_at`, unless a spawn put it there.
+"""Piles of items on the ground. Each lasts until its `due_at`, unless a spawn created it.
 
-One that has an `owner` is kept for that player. If nobody dropped it, it is loot. Loot has rows of
-its own, so that dropped piles cannot crowd it out, nor it them.
+A pile that has an `owner` is reserved for that player. If nobody dropped it, it is loot. Loot has
+its own rows, so that loot and dropped piles cannot crowd each other out.
 
-Dropped piles share `max_drops` as flows share a router's buffer under longest queue drop: when it
-is full, a new pile takes the place of one of whoever has the most. Each player in the zone has a
-share, and so has the world itself. All who have left have one between them, so a stream of guests
-gains nothing.
+Dropped piles share `max_drops` as flows share a router's buffer under longest queue drop: when the
+limit is reached, a new pile replaces one from whoever has the most. Each player in the zone has a
+share, and so has the world itself. All the players who have left have one share between them, so a
+stream of guest accounts gains nothing.
 """
 
 from world.core.constants import NONE
@@ -20,13 +20,13 @@ from world.jit import compiled, kernel
 from world.movement.legs import set_position
 from world.state.zone import Zone
 
-WORLD = NONE  # in place of a player's row: mobs, the operator, and whoever is not known
-_ABSENT = -2  # likewise: the players who have left
+WORLD = NONE  # in place of a player's row: mobs, the operator, and unknown droppers
+_ABSENT = -2  # in place of a player's row: the players who have left
 
 
 @compiled
 def room_for_reserved_piles(zone: Zone) -> int:
-    """They may also have whatever rows the dropped ones leave free."""
+    """Return how many more reserved piles fit. They may use rows that dropped piles leave free."""
     settings = zone.catalog.settings
     return settings.max_drops + settings.loot_piles - zone.list_lengths[PILES]
 
@@ -38,13 +38,13 @@ def is_loot(zone: Zone, pile: int) -> bool:
 
 @compiled
 def dropping_player(zone: Zone, row: int) -> int:
-    """The row of the player whose allowance that body's drops count against, or WORLD."""
+    """Return the row of the player whose limit this body's drops count against, or WORLD."""
     return row if is_player(zone, row) else owning_player(zone, last_handle(zone, row))
 
 
 @kernel
 def check_drop(zone: Zone, dropper: int) -> int:
-    """RUNNING if it may have another pile; or else why not."""
+    """Return RUNNING if the dropper may drop another pile, or else the reason why not."""
     most = zone.catalog.settings.max_drops_per_player
     if dropper != WORLD and zone.list_lengths[PILES] >= most and _count_own(zone, dropper) >= most:
         return Outcome.TOO_MANY_PILES.value
@@ -54,14 +54,14 @@ def check_drop(zone: Zone, dropper: int) -> int:
 
 @kernel
 def make_room_for_drop(zone: Zone, dropper: int) -> None:
-    """Once `check_drop` has allowed it."""
+    """Evict a pile if the zone is full. Call this only after `check_drop` has allowed the drop."""
     if _is_full(zone):
         destroy_entity(zone, _pile_to_evict(zone, dropper))
 
 
 @kernel
 def new_pile(zone: Zone, row: int, item: int, count: int, dropper: int) -> int:
-    """Where that body is. The caller has made sure that there is room, and puts the items in."""
+    """Create a pile at the body's position. The caller checks for room, and adds the items."""
     kind, x, y = item_def(zone, item), zone.bodies[row].x, zone.bodies[row].y
     pile = create_entity(zone, kind.pile, NONE)
     set_position(zone, pile, x, y)
@@ -91,7 +91,7 @@ def _is_full(zone: Zone) -> bool:
 
 @compiled
 def _count_own(zone: Zone, dropper: int) -> int:
-    """With those of its earlier visits."""
+    """Count the dropper's piles, including those from its earlier visits to the zone."""
     own, count = 0 if dropper == WORLD else zone.entities[dropper].id, 0
     for index in range(zone.list_lengths[PILES]):
         pile = zone.lists[PILES, index]
@@ -102,7 +102,7 @@ def _count_own(zone: Zone, dropper: int) -> int:
 
 @compiled
 def _share_of(zone: Zone, pile: int) -> int:
-    """Its place in `SpatialGrid.shares`."""
+    """Return the index of the pile's dropper in `SpatialGrid.shares`."""
     relations = zone.relations[pile]
     if not relations.dropper:
         return WORLD - _ABSENT
@@ -112,9 +112,10 @@ def _share_of(zone: Zone, pile: int) -> int:
 
 @kernel
 def _pile_to_evict(zone: Zone, dropper: int) -> int:
-    """Of the largest share, the one with the least time left; NONE if the dropper has as many.
+    """Return the pile with the least time left in the largest share.
 
-    One that has been emptied in this step, and only waits to be buried, goes before any.
+    Returns NONE if the dropper's own share is as large. A pile that was emptied in this step, and
+    is only waiting to be removed, is chosen before any other.
     """
     shares, chosen, most = zone.grid.shares, NONE, 0
     count = zone.list_lengths[PILES] if zone.catalog.settings.max_drops else 0

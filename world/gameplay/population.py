@@ -1,4 +1,4 @@
-"""How many of a kind there are, and what they are like. A scenario's actors count as their kind."""
+"""Counts of the living entities of a kind. A scenario's actors count as their kind."""
 
 from world.jit import compiled
 from world.state.zone import Zone

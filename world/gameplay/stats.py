@@ -1,6 +1,6 @@
-"""A body's stats: each is its base, plus all that is added, times all that multiplies it.
+"""A body's stats. Each is its base plus its flat modifiers, times its multipliers.
 
-They are worked out whenever a base, an effect or the equipment changes, so reading one is free.
+Stats are recomputed whenever a base, an effect or the equipment changes, so reading one is free.
 """
 
 import math
@@ -38,7 +38,7 @@ def effect_def(zone: Zone, row: int, slot: int) -> EffectDef:
 
 @kernel
 def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
-    """Or a stat's base."""
+    """Set a variable, or a stat's base, and update the stats and bounds that depend on it."""
     store_variable(zone, row, slot, value)
     if kind_of(zone, row).stat_count or kind_of(zone, row).has_bounds:
         refresh_declared_stats(zone, row)
@@ -59,7 +59,7 @@ def base_stat(zone: Zone, row: int, built_in: int) -> float:
 
 @compiled
 def is_rooted(zone: Zone, row: int) -> bool:
-    """Its speed is 0 by an effect, and so only for now."""
+    """Return whether an effect has temporarily reduced the body's speed to 0."""
     if zone.entities[row].speed or not zone.fighters[row].effect_count:
         return False
     return base_stat(zone, row, SPEED) > 0
@@ -72,7 +72,7 @@ def is_disabled(zone: Zone, row: int) -> bool:
 
 @compiled
 def set_base_stat(zone: Zone, row: int, built_in: int, value: float) -> None:
-    """It is kept as a gain, so that an edit to the kind's own number still counts."""
+    """Set a built-in stat's base, as an offset from the kind's value so that edits still apply."""
     fighter, gain = zone.fighters[row], value - base_stat(zone, row, built_in)
     fighter.gained_speed += gain if built_in == SPEED else 0.0
     fighter.gained_health += gain if built_in == MAX_HEALTH else 0.0
@@ -108,15 +108,15 @@ def refresh_stats(zone: Zone, row: int) -> None:
         modified_stat(zone, row, POWER, base_stat(zone, row, POWER)), 0.0
     )
     if entity.role != Role.PILE or not entity.id:  # a pile's health is its count
-        most = modified_stat(zone, row, MAX_HEALTH, base_stat(zone, row, MAX_HEALTH))
-        entity.max_health = min(max(most, min(kind.health, 1.0)), MAX_AMOUNT)
+        max_health = modified_stat(zone, row, MAX_HEALTH, base_stat(zone, row, MAX_HEALTH))
+        entity.max_health = min(max(max_health, min(kind.health, 1.0)), MAX_AMOUNT)
         entity.health = min(entity.health, entity.max_health)
     refresh_declared_stats(zone, row)
 
 
 @kernel
 def regenerate_variables(zone: Zone) -> None:
-    """Once a second for each entity, spread over the second's ticks."""
+    """Regenerate each entity's variables once a second, spreading the entities over the ticks."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         if zone.entities[row].handle and kind_of(zone, row).has_bounds:
@@ -135,17 +135,18 @@ def regenerate_entity_variables(zone: Zone, row: int, seconds: float) -> None:
 
 @kernel
 def damage_multiplier(zone: Zone, row: int, damage_type: int) -> float:
+    """Return the fraction of damage that passes the armour of the kind, effects and equipment."""
     catalog = zone.catalog
     share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
     for slot in range(zone.fighters[row].effect_count):
         index = find_by_name(catalog.effects, zone.active_effects[slot, row].name)
         share *= 1 - catalog.effect_armour[damage_type, index]
-    single = first_instance(zone, row)
-    while single != NONE:
-        if zone.item_instances[single].worn_in:
-            index = find_by_name(catalog.items, zone.item_instances[single].name)
+    instance = first_instance(zone, row)
+    while instance != NONE:
+        if zone.item_instances[instance].worn_in:
+            index = find_by_name(catalog.items, zone.item_instances[instance].name)
             share *= 1 - catalog.item_armour[damage_type, index]
-        single = next_instance(zone, single)
+        instance = next_instance(zone, instance)
     return share
 
 
@@ -161,36 +162,36 @@ def refresh_declared_stats(zone: Zone, row: int) -> None:
 
 @kernel
 def modified_stat(zone: Zone, row: int, stat: int, base: float) -> float:
-    total, factor, single = base, 1.0, first_instance(zone, row)
+    total, factor, instance = base, 1.0, first_instance(zone, row)
     for slot in range(zone.fighters[row].effect_count):
         effect = effect_def(zone, row, slot)
         added, times = _sum_modifiers(
             zone, effect.first_modifier, effect.modifier_count, stat, NONE
         )
         total, factor = total + added, clamp_number(factor * times)
-    while single != NONE:
-        if zone.item_instances[single].worn_in:
+    while instance != NONE:
+        if zone.item_instances[instance].worn_in:
             item = zone.catalog.items[
-                find_by_name(zone.catalog.items, zone.item_instances[single].name)
+                find_by_name(zone.catalog.items, zone.item_instances[instance].name)
             ]
             added, times = _sum_modifiers(
-                zone, item.first_modifier, item.modifier_count, stat, single
+                zone, item.first_modifier, item.modifier_count, stat, instance
             )
             total, factor = total + added, clamp_number(factor * times)
-        single = next_instance(zone, single)
+        instance = next_instance(zone, instance)
     return clamp_number(total * factor)
 
 
 @compiled
 def _sum_modifiers(
-    zone: Zone, first: int, count: int, stat: int, single: int
+    zone: Zone, first: int, count: int, stat: int, instance: int
 ) -> tuple[float, float]:
     added, times = 0.0, 1.0
     for index in range(first, first + count):
         modifier = zone.catalog.modifiers[index]
         if modifier.stat == stat:
             is_own = modifier.property != NONE
-            amount = zone.properties[modifier.property, single] if is_own else modifier.amount
+            amount = zone.properties[modifier.property, instance] if is_own else modifier.amount
             added, times = (
                 (added, times * amount) if modifier.multiplies else (added + amount, times)
             )
@@ -199,7 +200,7 @@ def _sum_modifiers(
 
 @compiled
 def clamp_number(number: float) -> float:
-    """As a variable holds it."""
+    """Clamp a number to the range that a variable can hold."""
     return min(max(number, -MAX_NUMBER), MAX_NUMBER)
 
 
@@ -210,7 +211,7 @@ def _is_walking(zone: Zone, row: int) -> bool:
 
 @compiled
 def base_value(zone: Zone, row: int, name: int) -> float:
-    """A variable, or a stat without equipment and effects. Unknown if it has none such."""
+    """Return a variable, or a stat without equipment and effects, or NaN if there is none."""
     slot = variable_slot(zone, row, name)
     if slot != NONE:
         return stored_variable(zone, row, slot)

@@ -1,4 +1,4 @@
-"""Each mob's threat table, which picks its target."""
+"""Each mob's threat table (aggro), which picks its target."""
 
 from world.core.constants import NONE
 from world.core.roles import Role
@@ -10,7 +10,8 @@ from world.gameplay.factions import are_friends
 from world.jit import compiled, kernel
 from world.state.zone import Zone
 
-# A rival must pass this much of the target's threat, so that a mob does not flit between two.
+# To take aggro, an enemy must exceed this percentage of the current target's threat. The margin
+# stops a mob from switching back and forth.
 MELEE_PERCENT = 110
 RANGED_PERCENT = 130
 
@@ -25,17 +26,21 @@ def threat_slot(zone: Zone, row: int, handle: int) -> int:
 
 @kernel
 def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
-    """An amount of 0 just makes it known. On a full table, a blow displaces the least rival."""
-    mind, slot, entity = zone.brain_states[row], threat_slot(zone, row, handle), zone.entities[row]
-    bears_grudges = entity.role == Role.MOB or entity.role == Role.SQUAD
-    if not bears_grudges or entity.evading or not _can_be_enemy(zone, row, handle):
+    """Add threat against an enemy, and choose the target again.
+
+    An amount of 0 only puts the enemy on the table. If the table is full, a positive amount
+    replaces the lowest entry other than the target.
+    """
+    brain, slot, entity = zone.brain_states[row], threat_slot(zone, row, handle), zone.entities[row]
+    has_threat_table = entity.role == Role.MOB or entity.role == Role.SQUAD
+    if not has_threat_table or entity.evading or not _can_be_enemy(zone, row, handle):
         return
-    if not mind.engaged_at:
-        mind.engaged_at = max(zone.clock.tick, 1)
+    if not brain.engaged_at:
+        brain.engaged_at = max(zone.clock.tick, 1)
     if slot == NONE:
-        if mind.threat_count < len(zone.threats):
-            slot = mind.threat_count
-            mind.threat_count += 1
+        if brain.threat_count < len(zone.threats):
+            slot = brain.threat_count
+            brain.threat_count += 1
         elif amount > 0:
             slot = _lowest_threat_slot(zone, row)
         else:
@@ -44,8 +49,8 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
         fresh.handle, fresh.amount = handle, 0.0
         fresh.spotted = fresh.seen = fresh.unreachable = False
     zone.threats[slot, row].amount = max(zone.threats[slot, row].amount + amount, 0.0)
-    foe = zone.bodies[row_of(zone, handle)]
-    set_last_seen(zone, row, slot, foe.x, foe.y)
+    enemy = zone.bodies[row_of(zone, handle)]
+    set_last_seen(zone, row, slot, enemy.x, enemy.y)
     choose_target(zone, row)
 
 
@@ -57,32 +62,35 @@ def set_last_seen(zone: Zone, row: int, slot: int, x: float, y: float) -> None:
 
 @compiled
 def ticks_since_seen(zone: Zone, row: int, slot: int) -> int:
-    """Since it last had news of that foe, less those in which it could not go looking."""
+    """Return the ticks since the mob last noticed the enemy, less those spent stunned or rooted."""
     threat = zone.threats[slot, row]
     return max(zone.clock.tick - threat.noticed_at - threat.paused_ticks, 0)
 
 
 @kernel
-def share_threat(zone: Zone, teller: int, row: int, handle: int) -> None:
-    """It learns no more than the teller knows, if the teller has that one on its table."""
-    told, slot = threat_slot(zone, teller, handle), threat_slot(zone, row, handle)
+def share_threat(zone: Zone, sender: int, row: int, handle: int) -> None:
+    """Put an enemy on the mob's threat table at the word of `sender`.
+
+    If the enemy is on the sender's table, the mob learns only the sender's last known position.
+    """
+    sender_slot, slot = threat_slot(zone, sender, handle), threat_slot(zone, row, handle)
     if (
-        told != NONE
+        sender_slot != NONE
         and slot != NONE
-        and zone.threats[told, teller].noticed_at <= zone.threats[slot, row].noticed_at
+        and zone.threats[sender_slot, sender].noticed_at <= zone.threats[slot, row].noticed_at
     ):
         return
     add_threat(zone, row, handle, 0.0)
     slot = threat_slot(zone, row, handle)
-    if told != NONE and slot != NONE:
-        known, threat = zone.threats[told, teller], zone.threats[slot, row]
+    if sender_slot != NONE and slot != NONE:
+        known, threat = zone.threats[sender_slot, sender], zone.threats[slot, row]
         threat.noticed_at, threat.x, threat.y = known.noticed_at, known.x, known.y
         threat.paused_ticks = known.paused_ticks
 
 
 @compiled
 def taunt(zone: Zone, row: int, handle: int, ticks: int) -> None:
-    """Turn the mob on the taunter, and keep it there for a time."""
+    """Make the taunter the mob's target, and keep it so for `ticks`."""
     greatest = 0.0
     for slot in range(zone.brain_states[row].threat_count):
         greatest = max(greatest, zone.threats[slot, row].amount)
@@ -104,32 +112,32 @@ def lose_sight(zone: Zone, row: int, slot: int) -> None:
 
 @compiled
 def drop_threat(zone: Zone, row: int, slot: int) -> None:
-    mind = zone.brain_states[row]
-    if zone.threats[slot, row].handle == mind.target:
-        mind.target, zone.fighters[row].taunted_until = NOBODY, 0
-    mind.threat_count -= 1
-    mark_maybe_dirty(zone, row)  # what the fight has done to it counts, once that is over
-    for later in range(slot, mind.threat_count):
+    brain = zone.brain_states[row]
+    if zone.threats[slot, row].handle == brain.target:
+        brain.target, zone.fighters[row].taunted_until = NOBODY, 0
+    brain.threat_count -= 1
+    mark_maybe_dirty(zone, row)  # the fight's changes to the mob must be saved once it is over
+    for later in range(slot, brain.threat_count):
         zone.threats[later, row] = zone.threats[later + 1, row]
 
 
 @compiled
 def clear_threat(zone: Zone, row: int) -> None:
-    mind, fighter = zone.brain_states[row], zone.fighters[row]
-    if mind.threat_count:
+    brain, fighter = zone.brain_states[row], zone.fighters[row]
+    if brain.threat_count:
         mark_maybe_dirty(zone, row)
-    mind.threat_count, mind.target, mind.engaged_at = 0, NOBODY, 0
+    brain.threat_count, brain.target, brain.engaged_at = 0, NOBODY, 0
     fighter.unreachable_at = fighter.taunted_until = 0
 
 
 @kernel
 def choose_target(zone: Zone, row: int) -> None:
-    """Drop the dead and new friends; turn to the greatest rival that passes the target by enough.
+    """Drop dead enemies and new friends, then target the highest threat that passes the margin.
 
-    One who is out of reach is the target only while nobody is within it.
+    An unreachable enemy is the target only while no enemy is reachable.
     """
-    mind, any_reachable = zone.brain_states[row], False
-    for slot in range(mind.threat_count - 1, -1, -1):
+    brain, any_reachable = zone.brain_states[row], False
+    for slot in range(brain.threat_count - 1, -1, -1):
         if row_of(zone, zone.threats[slot, row].handle) == NONE:
             lose_sight(zone, row, slot)
             drop_threat(zone, row, slot)
@@ -137,19 +145,19 @@ def choose_target(zone: Zone, row: int) -> None:
             drop_threat(zone, row, slot)
         else:
             any_reachable |= not zone.threats[slot, row].unreachable
-    current, held = threat_slot(zone, row, mind.target), -1.0
+    current, target_threat = threat_slot(zone, row, brain.target), -1.0
     if current != NONE and not (any_reachable and zone.threats[current, row].unreachable):
-        held = zone.threats[current, row].amount
-        if mind.threat_count == 1 or zone.clock.tick < zone.fighters[row].taunted_until:
+        target_threat = zone.threats[current, row].amount
+        if brain.threat_count == 1 or zone.clock.tick < zone.fighters[row].taunted_until:
             return
-    best = held
-    for slot in range(mind.threat_count):
+    best = target_threat
+    for slot in range(brain.threat_count):
         rival = zone.threats[slot, row]
         if rival.amount > best and not (any_reachable and rival.unreachable):
             gap = gap_between(zone, row, row_of(zone, rival.handle))
             percent = MELEE_PERCENT if gap <= zone.catalog.settings.melee_range else RANGED_PERCENT
-            if rival.amount * 100 > held * percent:
-                mind.target, best = rival.handle, rival.amount
+            if rival.amount * 100 > target_threat * percent:
+                brain.target, best = rival.handle, rival.amount
 
 
 @compiled

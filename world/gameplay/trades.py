@@ -1,7 +1,7 @@
-"""A trade between two players. Offers are only words: each keeps its items until both confirm.
+"""A trade between two players. Each keeps the items that it offers until both confirm.
 
-Each side names its partner, and the trade is *open* once both name each other. Any change to either
-offer takes back both confirmations.
+Each side names its partner, and the trade is *open* once they name each other. Any change to either
+offer withdraws both confirmations.
 """
 
 from world.core.constants import NONE
@@ -13,7 +13,7 @@ from world.state.zone import Zone
 
 @compiled
 def trade_partner(zone: Zone, row: int) -> int:
-    """The row of the other side of an open trade, or NONE."""
+    """Return the row of the other side of an open trade, or NONE."""
     other = row_even_if_dead(zone, zone.trades[row].partner)
     is_open = other != NONE and zone.trades[other].partner == zone.trades[row].player
     return other if is_open else NONE
@@ -49,7 +49,7 @@ def offer_slot(zone: Zone, row: int, item: int) -> int:
 
 @compiled
 def set_offered(zone: Zone, row: int, item: int, count: int) -> None:
-    """The offer has room. A count of 0 takes the item out of it."""
+    """Set how many of an item are offered; 0 removes it. The caller has checked for room."""
     trade, slot = zone.trades[row], offer_slot(zone, row, item)
     if slot == NONE and count:
         slot = trade.offer_count
