@@ -52,7 +52,7 @@ class ScriptBridge:
         self._callback = PythonFunction(self._answer)
         values.zone.scratch.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
-    def collect_faults(self) -> list[Diagnostic]:
+    def collect_errors(self) -> list[Diagnostic]:
         """Return and clear the errors of scripts and rules since the last call.
 
         An exception that came from neither, such as Ctrl-C, is raised here.
@@ -64,7 +64,7 @@ class ScriptBridge:
         return errors
 
     def add_errors(self, errors: list[Diagnostic]) -> None:
-        """Keep errors for the next `collect_faults`."""
+        """Keep errors for the next `collect_errors`."""
         self._errors += errors
 
     def _answer(self, number: int, row: int) -> float:
@@ -84,22 +84,22 @@ class ScriptBridge:
 
     def _call(self, routine: Routine, row: int, values: list[tuple[float, ValueType]]) -> float:
         call, word = ScriptCall(self.values, self.roster), routine.word
-        if routine.sort in (RoutineType.MESSAGE, RoutineType.TEMPLATE):
+        if routine.type in (RoutineType.MESSAGE, RoutineType.TEMPLATE):
             convert = (
-                self.values.display if routine.sort is RoutineType.TEMPLATE else self.values.plain
+                self.values.display if routine.type is RoutineType.TEMPLATE else self.values.plain
             )
             text = word.run(*(convert(*each) for each in values))
             return math.nan if text is None else self.values.number_for(text)
-        if routine.sort is RoutineType.ACTION and self.values.zone.scratch.thought.failed:
+        if routine.type is RoutineType.ACTION and self.values.zone.scratch.thought.failed:
             return 0.0  # one of its arguments has failed
-        if routine.sort is RoutineType.EXAMPLE:
+        if routine.type is RoutineType.EXAMPLE:
             if self.examples is not None:
                 self.examples.append(word.run(*(self.values.plain(*each) for each in values)))
             return Outcome.DONE
         arguments: list[Any] = [call.decode(*each) for each in values]
         if routine.file:
             return self._run_script(routine, call, row, arguments)
-        if routine.sort is RoutineType.RECORD:
+        if routine.type is RoutineType.RECORD:
             arguments[0] = self.records[
                 self.values.client_id(int(values[0][0])) if values[0][0] else -1
             ]
@@ -109,9 +109,9 @@ class ScriptBridge:
         self, routine: Routine, call: ScriptCall, row: int, arguments: list[Any]
     ) -> float:
         word, handle = routine.word, _last_handle(self.values.zone, row)
-        if routine.sort is not RoutineType.CONDITION:
+        if routine.type is not RoutineType.CONDITION:
             call.actor = handle
-        if routine.sort is RoutineType.HANDLER:
+        if routine.type is RoutineType.HANDLER:
             arguments = [self._event(call, routine.event)]
         try:
             result = self.guard.run(routine, word.run, Mob(call, handle), *arguments)

@@ -97,7 +97,7 @@ class ScriptGuard:
         self._recorded_stops, self._calls = {}, {}
         self._is_in_step = self._has_stopped = False
 
-    def obey(self, stop: StopScript) -> None:
+    def apply_stop(self, stop: StopScript) -> None:
         """Apply a recorded stop. Call this before the step's first call of that function."""
         self._recorded_stops[stop.function] = stop
 

@@ -31,7 +31,7 @@ class RoutineType(Enum):
 @dataclass(frozen=True)
 class Routine:
     word: Word
-    sort: RoutineType
+    type: RoutineType
     file: Path | None = None  # only for a script's function
     line: int = 0
     event: str = ""  # only for a handler
@@ -44,7 +44,7 @@ class Routine:
     @property
     def types(self) -> list[ValueType]:
         """The types of the values that the routine takes from the stack."""
-        return [ValueType.ENTITY] * (self.sort is RoutineType.RECORD) + [
+        return [ValueType.ENTITY] * (self.type is RoutineType.RECORD) + [
             each.type for each in self.word.parameters
         ]
 

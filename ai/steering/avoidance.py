@@ -2,9 +2,9 @@
 
 A body scores sample velocities by how far each is from its preferred velocity, and by how soon each
 would cause a collision. Bodies choose in turn and see the earlier choices, so two that meet do not
-mirror each other. Two rules prevent jams. A body ignores any body that is further from its waypoint
-than it is, so the first in a queue always moves. And a body that is blocked by others that will not
-make way loses patience, and pushes through.
+mirror each other. Two rules prevent jams. A body avoids only the bodies that are nearer than itself
+to its own next waypoint, so the first in a queue always moves. And a body that is blocked by others
+that will not make way loses patience, and pushes through.
 
 A detour is one leg, from whose end there is a clear line to the next waypoint, so the route stays
 valid.

@@ -192,7 +192,7 @@ class ScenarioRunner:
     ) -> tuple[float, ValueType]:
         snippet = self._snippet(zone, text, wanted)
         number = evaluate_snippet(zone, snippet, zone.list_rows(CONTROLLERS)[0])
-        self._record_errors(zone.bridge.collect_faults())
+        self._record_errors(zone.bridge.collect_errors())
         return number, snippet.type or ValueType.TRUTH
 
     def expect(

@@ -96,7 +96,7 @@ def _compile_declared(
         code.emit.term("_fact", 2, ValueType.TRUTH)
         return ValueType.TRUTH
     if routine := visible_routines(scope).get(name):
-        is_record = routine.sort is RoutineType.RECORD  # an actor's log outlives the actor
+        is_record = routine.type is RoutineType.RECORD  # an actor's log outlives the actor
         push_owner(code, None if is_record else owner)
         if is_record:
             code.expect(owner or ast.Name("zone"), ValueType.ENTITY)

@@ -260,7 +260,7 @@ class ZoneInstance:
         self.bridge.guard.end_step()
         report.outbound_events, report.script_faults = (
             self._drain_outbox(),
-            self.bridge.collect_faults(),
+            self.bridge.collect_errors(),
         )
         changes = self.tables.outbox.changes[: self.tables.clock.rows_used]
         if changes.any():
@@ -317,7 +317,7 @@ class ZoneInstance:
         if isinstance(step_input, LoadShedding):
             self.tables.clock.lod_level = step_input.level
         else:
-            self.bridge.guard.obey(step_input)
+            self.bridge.guard.apply_stop(step_input)
 
     def _apply_remote_input(self, step_input: PartyChange | PartyRoster | RemoteWhisper) -> None:
         match step_input:

@@ -178,7 +178,7 @@ def test_explaining_a_mob_notes_no_problem():
     simulation, grey = alone("rules: [{when: 'any(allies, within=self.mana)', do: stop()}]", MANA)
     told = len(simulation.script_errors)
     grey.explain()
-    assert simulation._play.zone.bridge.collect_faults() == []
+    assert simulation._play.zone.bridge.collect_errors() == []
     simulation.run(2)
     assert len(simulation.script_errors) > told
 
