@@ -104,7 +104,7 @@ def _finish(
         # Differences between spawn slots compress better than the slots themselves.
         "wounded": pack_array(np.diff(selection.wounded, prepend=np.int32(0))),
         "healths": pack_array(selection.healths),
-        "berths": pack_array(own_keys),
+        "berths": pack_array(own_keys),  # the key of each saved entity's spawn slot, or 0
         "empty_berths": pack_array(keys[empty]),
         "due_at": pack_array(due_at),  # ticks, since time left would differ in every save
         "spent": [template.roster[kind].name for kind in entities["kind"][is_spent].tolist()],

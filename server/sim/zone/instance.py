@@ -208,7 +208,7 @@ class ZoneInstance:
         remove_dead(tables)
         update_players(tables)
         start_new_brains(tables)
-        lap("tidings")
+        lap("tidings")  # the metrics' label for deaths and player events
 
         # Positions: bring every body to where it is at the end of the tick.
         update_positions(tables)
