@@ -62,7 +62,7 @@ def dtype_of(cell: Any) -> np.dtype[Any]:
         if hidden := [name for name in fields if hasattr(np.record, name)]:
             raise TypeError(f"in Python, numpy's own attributes would hide the fields {hidden}")
         return np.dtype([(name, dtype_of(hint)) for name, hint in fields.items()], align=True)
-    scalars: list[Any] = [
+    scalars: list[type | np.dtype[Any]] = [
         each for each in get_args(cell) or [cell] if isinstance(each, type | np.dtype)
     ]
     return np.dtype(scalars[-1])
