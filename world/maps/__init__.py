@@ -1,17 +1,14 @@
-"""Maps in each format, read into one shape: the walkable ground, as shapely polygons.
+"""Reading maps of every format into one form: the walkable ground, as shapely polygons.
 
-    loading      choosing the reader; scale
-    shapes, geojson, movingai, masks, tiled    the formats
-    reading      what each of those gives
-    features     doors, terrain and waypoints
-    written      those that a world writes, laid over those that its map file has
-    scenery      how it all looks
-    checks       limits and warnings
-    areas        valid polygons from any shape
-    cells        from a grid to polygons
-    simplifying  fewer corners
+- loader: picks the reader for a file, and applies the settings that all formats share
+- checks: limits and warnings for every format
+- formats/: readers for GeoJSON, Moving AI grids and PNG masks
+- tiled/: the reader for Tiled maps
+- model/: the YAML models of a map, and the data that the readers return
+- geometry/: polygon helpers and simplification
 
-Growing obstacles and finding routes belong to `ai.navigation`.
+Obstacle inflation and pathfinding are in `ai.navigation`. This package may import `world.looks`,
+`world.parsing` and the layers below them.
 """
 
 from world.maps.loader import Map, load_map, map_from_spec

@@ -1,4 +1,4 @@
-"""The limits and warnings that every format shares."""
+"""The limits and warnings that apply to maps of every format."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -12,13 +12,13 @@ from world.maps.model.map_data import MapData
 from world.parsing.diagnostics import MAX_DIAGNOSTICS_SHOWN
 from world.parsing.schema import MAX_COORDINATE
 
-MAX_VERTICES = 200_000  # of the ground; and again, of the doors and terrain together
+MAX_VERTICES = 200_000  # for the ground, and separately for the doors and terrain together
 MAX_PAINTED_VERTICES = 200_000
 MAX_LOOKS = 256
 
 
-def map_errors(reading: MapData) -> Iterator[str]:
-    ground, features = reading.ground, reading.features
+def map_errors(map_data: MapData) -> Iterator[str]:
+    ground, features = map_data.ground, map_data.features
     if not ground.area:
         yield "the map has no walkable ground"
     if shapely.get_num_coordinates(ground) > MAX_VERTICES:
@@ -26,7 +26,7 @@ def map_errors(reading: MapData) -> Iterator[str]:
     shapes = [each.shape for each in features.doors.values()]
     shapes += [each.area for each in features.terrain.values()]
     corners = shapely.get_coordinates(shapes)
-    patches = reading.scenery.solids + reading.scenery.surfaces
+    patches = map_data.scenery.solids + map_data.scenery.surfaces
     painted = shapely.get_coordinates([each.area for each in patches])
     waypoints = np.reshape([point for line in features.lines for point in line.points], (-1, 2))
     for count, most, what in (
@@ -39,20 +39,22 @@ def map_errors(reading: MapData) -> Iterator[str]:
     ):
         if count > most:
             yield f"a map has at most {most:,} {what}, not {count:,}"
-    everything = np.vstack([shapely.get_coordinates(reading.outline), corners, waypoints])
+    everything = np.vstack([shapely.get_coordinates(map_data.outline), corners, waypoints])
     if np.abs(everything).max(initial=0) > MAX_COORDINATE:
         yield f"a map and all that is on it lie within ±{MAX_COORDINATE:,}, after `scale`"
 
 
-def map_warnings(reading: MapData) -> list[str]:
-    shapely.prepare(reading.ground)
-    slips = chain(_feature_warnings(reading.ground, reading.features), _scenery_warnings(reading))
-    return list(islice(slips, MAX_DIAGNOSTICS_SHOWN))
+def map_warnings(map_data: MapData) -> list[str]:
+    shapely.prepare(map_data.ground)
+    warnings = chain(
+        _feature_warnings(map_data.ground, map_data.features), _scenery_warnings(map_data)
+    )
+    return list(islice(warnings, MAX_DIAGNOSTICS_SHOWN))
 
 
-def _scenery_warnings(reading: MapData) -> Iterator[str]:
-    for look, area in reading.scenery.solids:
-        if area.area and reading.ground.covers(area):
+def _scenery_warnings(map_data: MapData) -> Iterator[str]:
+    for look, area in map_data.scenery.solids:
+        if area.area and map_data.ground.covers(area):
             x, y = area.centroid.coords[0]
             yield f"the {look.shape} at [{x:g}, {y:g}] is not drawn; make it an obstacle too"
 

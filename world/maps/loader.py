@@ -1,4 +1,4 @@
-"""Choosing a map's reader, and the settings that every format shares."""
+"""Loading a `Map`: picks the format's reader, then applies overrides, scale and simplification."""
 
 import hashlib
 from dataclasses import dataclass, field, replace
@@ -33,14 +33,14 @@ class Map:
     bounds: tuple[float, float, float, float]  # left, top, right, bottom
     ground: BaseGeometry
     file: Path
-    marks: tuple[MapObject, ...] = ()
+    objects: tuple[MapObject, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
     features: MapFeatures = field(default_factory=MapFeatures)
     scenery: Scenery = field(default_factory=Scenery)
 
     @cached_property
     def digest(self) -> str:
-        """Of all its shapes, and so of all that is baked from it."""
+        """A hash of all the map's shapes, which identifies the data that is baked from it."""
         doors, terrain = self.features.doors.values(), self.features.terrain.values()
         shapes = [self.ground], [each.shape for each in doors], [each.area for each in terrain]
         digests = [[hashlib.sha256(each.wkb).digest() for each in group] for group in shapes]
@@ -50,7 +50,7 @@ class Map:
 
 
 def load_map(file: Path, **settings: object) -> Map:
-    """`settings` are the other keys of a `MapSpec`."""
+    """Load a map file. `settings` are the other keys of a `MapSpec`."""
     spec = validate(
         MapSpec, {"file": file.name, **settings}, lambda _, text: Diagnostic(file, None, text)
     )
@@ -59,14 +59,14 @@ def load_map(file: Path, **settings: object) -> Map:
 
 def map_from_spec(spec: MapSpec, written_in: Path) -> Map:
     file = written_in.parent / spec.file.replace("\\", "/") if spec.file else written_in
-    reading = _apply_spec(
+    map_data = _apply_spec(
         _read(file, spec) if spec.file else _build_from_shapes(spec, file), spec, written_in
     )
-    if faults := [Diagnostic(file, None, each) for each in map_errors(reading)]:
-        raise WorldError(*faults)
-    outline, ground, marks, warnings, features, scenery = reading
-    warnings += tuple(Diagnostic(file, None, f"warning: {each}") for each in map_warnings(reading))
-    return Map(outline.bounds, ground, file, marks, warnings, features, scenery)
+    if errors := [Diagnostic(file, None, each) for each in map_errors(map_data)]:
+        raise WorldError(*errors)
+    outline, ground, objects, warnings, features, scenery = map_data
+    warnings += tuple(Diagnostic(file, None, f"warning: {each}") for each in map_warnings(map_data))
+    return Map(outline.bounds, ground, file, objects, warnings, features, scenery)
 
 
 def _read(file: Path, spec: MapSpec) -> MapData:
@@ -94,13 +94,16 @@ def _build_from_shapes(spec: MapSpec, file: Path) -> MapData:
 
 
 def _read_yaml(file: Path, outer: MapSpec) -> MapData:
-    """With its own settings applied. Two simplifications would add up, so the outer one wins."""
+    """Read a YAML map file, and apply its own settings.
+
+    Two simplifications would add up, so the outer spec's `simplify` replaces the file's.
+    """
     document = YamlDocument(file)
     if document.duplicates:
         raise WorldError(*document.duplicates)
-    spec = validate(MapSpec, document.data, document.fault)
+    spec = validate(MapSpec, document.data, document.diagnostic)
     if spec.file:
-        raise WorldError(document.fault((), "a map file needs `size: [width, height]`"))
+        raise WorldError(document.diagnostic((), "a map file needs `size: [width, height]`"))
     spec = spec.model_copy(update={"simplify": 0}) if outer.simplify else spec
     return _apply_spec(_build_from_shapes(spec, file), spec, file)
 
@@ -112,28 +115,28 @@ def _refuse_blocking(spec: MapSpec, file: Path) -> None:
         )
 
 
-def _apply_spec(reading: MapData, spec: MapSpec, written_in: Path) -> MapData:
+def _apply_spec(map_data: MapData, spec: MapSpec, written_in: Path) -> MapData:
     try:
-        reading = reading._replace(features=apply_overrides(reading.features, spec))
+        map_data = map_data._replace(features=apply_overrides(map_data.features, spec))
     except ValueError as error:
         raise WorldError(Diagnostic(written_in, None, str(error))) from None
-    reading = reading._replace(scenery=with_looks(reading.scenery, spec))
+    map_data = map_data._replace(scenery=with_looks(map_data.scenery, spec))
     if spec.scale != 1:
-        reading = _scaled(reading, spec.scale)
-    if spec.simplify and reading.ground.area:
-        reading = reading._replace(ground=simplify_ground(reading.ground, spec.simplify))
-    return reading
+        map_data = _scaled(map_data, spec.scale)
+    if spec.simplify and map_data.ground.area:
+        map_data = map_data._replace(ground=simplify_ground(map_data.ground, spec.simplify))
+    return map_data
 
 
-def _scaled(reading: MapData, scale: float) -> MapData:
+def _scaled(map_data: MapData, scale: float) -> MapData:
     def scaled(shape: BaseGeometry) -> BaseGeometry:
         return shapely.transform(shape, lambda points: points * scale)
 
     def area(shape: BaseGeometry) -> BaseGeometry:
-        """Rounding may push a corner through a side that it touched."""
+        """Scale an area and repair it, since rounding may push a corner through a side."""
         return to_polygons(scaled(shape))
 
-    outline, ground, marks, warnings, old, scenery = reading
+    outline, ground, objects, warnings, old, scenery = map_data
     features = MapFeatures(
         {name: each._replace(shape=area(each.shape)) for name, each in old.doors.items()},
         {name: each._replace(area=area(each.area)) for name, each in old.terrain.items()},
@@ -142,10 +145,10 @@ def _scaled(reading: MapData, scale: float) -> MapData:
             for each in old.lines
         ],
     )
-    marks = tuple(each._replace(shape=scaled(each.shape)) for each in marks)
+    objects = tuple(each._replace(shape=scaled(each.shape)) for each in objects)
     scenery = replace(
         scenery,
         solids=tuple(each._replace(area=area(each.area)) for each in scenery.solids),
         surfaces=tuple(each._replace(area=area(each.area)) for each in scenery.surfaces),
     )
-    return MapData(scaled(outline), area(ground), marks, warnings, features, scenery)
+    return MapData(scaled(outline), area(ground), objects, warnings, features, scenery)

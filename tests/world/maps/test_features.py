@@ -62,7 +62,7 @@ def test_a_door_is_never_a_wall_as_well(tmp_path, layer):
     found = both(tmp_path, level(WALLS, layer, tilesets=[kinds]))
     assert found.features.doors["gate"].shape.equals(box(4, 4, 5, 6))
     assert not found.features.doors["gate"].is_open
-    assert (found.ground.area, found.marks, warnings(found)) == (92, (), [])
+    assert (found.ground.area, found.objects, warnings(found)) == (92, (), [])
 
 
 @pytest.mark.parametrize("drawn", [thing(4.5, 4, polyline=[(0, 0), (0, 2)]), thing(4.5, 4, 0, 2)])

@@ -41,7 +41,7 @@ def test_the_mana_worlds_town_blocks_by_its_collision_layer(samples):
     found = load_map(file := samples / "manaworld/maps/001-1.tmx")
     assert (found.bounds, found.ground.area, warnings(found)) == ((0, 0, 140, 140), 4736, [])
     assert np.array_equal(free_squares(found), csv_layer(file, "Collision") == 0)
-    assert len(found.marks) == file.read_text().count('type="spawn"')
+    assert len(found.objects) == file.read_text().count('type="spawn"')
 
 
 def test_tuxemons_route_blocks_by_its_objects(samples):
@@ -68,7 +68,7 @@ def test_turned_templates_in_a_tileset_block_the_corners_that_its_wang_set_calls
     found = load_map(folder / "example.tmx")
     assert np.array_equal(free_squares(found, 0.5), free)
     assert found.ground.area == free.sum() / 4
-    assert [(each.sort, each.name) for each in found.marks] == [("spawn", "simple_figure")] * 4
+    assert [(each.type, each.name) for each in found.objects] == [("spawn", "simple_figure")] * 4
 
 
 def test_tileds_own_example_blocks_by_the_classes_that_are_named(samples):

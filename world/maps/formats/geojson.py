@@ -1,4 +1,7 @@
-"""GeoJSON in map units. Walkable polygons are the ground, or else the bbox is; others block."""
+"""The reader for GeoJSON maps, whose coordinates are map units.
+
+The ground is the polygons marked `walkable`, or else the bbox. All other polygons block.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -46,7 +49,7 @@ def read_geojson(file: Path, document: Any) -> MapData:
 
 
 def _is_walkable(feature: Any) -> bool | None:
-    """None if it does not say."""
+    """Return the feature's `walkable` property, or None if it has none."""
     properties = (feature.get("properties") or {}).items()
     value = next((v for name, v in properties if name.strip().casefold() == "walkable"), None)
     if value not in (True, False, None):
@@ -55,7 +58,10 @@ def _is_walkable(feature: Any) -> bool | None:
 
 
 def _areas(feature: Any, lines_block: bool) -> list[BaseGeometry]:
-    """A line that is not marked may be a road or a border, and a point has no extent."""
+    """Return a feature's polygons and, if `lines_block`, its lines as thin strips.
+
+    An unmarked line may be a road or a border, so it does not block. Points are ignored.
+    """
     if feature.get("geometry", feature) is None:
         return []
     wanted = (shapely.Polygon, shapely.LineString) if lines_block else shapely.Polygon

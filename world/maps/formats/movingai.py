@@ -1,4 +1,4 @@
-"""Moving AI grids (`.map`)."""
+"""The reader for Moving AI grids (`.map`)."""
 
 import re
 from pathlib import Path

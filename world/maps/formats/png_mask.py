@@ -1,4 +1,4 @@
-"""PNG masks. Each pixel is a cell: dark ones block, and light or transparent ones are free."""
+"""The reader for PNG masks. Each pixel is a cell, which blocks if it is dark and opaque."""
 
 import io
 from pathlib import Path
@@ -13,7 +13,7 @@ from world.maps.model.map_data import MapData
 from world.parsing.diagnostics import Diagnostic, WorldError
 from world.parsing.files import read_file
 
-_BIT_DEPTH = 24  # the place of that byte in the file
+_BIT_DEPTH = 24  # the offset of the bit depth in a PNG file
 
 
 def read_mask(file: Path) -> MapData:
@@ -21,7 +21,7 @@ def read_mask(file: Path) -> MapData:
     try:
         free = _free_cells(data)
         ground = mask_to_polygons(free)
-    except (OSError, SyntaxError) as error:  # Pillow's word for a file of another format
+    except (OSError, SyntaxError) as error:  # Pillow raises SyntaxError for another format
         raise WorldError(Diagnostic(file, None, f"cannot be read as a PNG: {error}")) from None
     except ValueError as error:
         raise WorldError(Diagnostic(file, None, str(error))) from None
@@ -31,7 +31,7 @@ def read_mask(file: Path) -> MapData:
 
 def _free_cells(data: bytes) -> CellMask:
     image = _opened(data)
-    if max(image.size) > MAX_SIDE:  # which is known before any pixel is unpacked
+    if max(image.size) > MAX_SIDE:  # the size is known before any pixel is decoded
         raise ValueError(f"a mask has at most {MAX_SIDE:,} pixels a side")
     if image.mode in ("P", "LA", "RGBA"):
         paper = Image.new("RGBA", image.size, "white")
@@ -48,8 +48,10 @@ def _free_cells(data: bytes) -> CellMask:
 
 
 def _samples(image: Image.Image, depth: int, data: bytes) -> NDArray[np.uint16]:
-    """As the file has them, which is how it names its transparent colour. Pillow stretches
-    2 and 4 bits to 8, and of 16-bit colour it keeps one byte."""
+    """Return the samples as the file stores them, to compare with its transparent colour.
+
+    Pillow stretches 2 and 4 bits to 8, and keeps only one byte of 16-bit colour.
+    """
     pixels = np.asarray(image).astype(np.uint16)
     if depth in (2, 4):
         return pixels // np.uint16(255 // ((1 << depth) - 1))

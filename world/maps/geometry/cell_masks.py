@@ -1,4 +1,4 @@
-"""From a grid to polygons. Cell (x, y) is the square from (x, y) to (x + 1, y + 1)."""
+"""Converting a grid to polygons. Cell (x, y) is the square from (x, y) to (x + 1, y + 1)."""
 
 import numpy as np
 import shapely
@@ -14,7 +14,7 @@ CellMask = NDArray[np.bool_]  # [y, x]
 
 
 def mask_to_polygons(cells: CellMask) -> BaseGeometry:
-    """Of those that are true. Raises `ValueError` if they are too ragged."""
+    """Return the area of the true cells. Raises `ValueError` if they form too many runs."""
     lines, ends = np.nonzero(np.diff(cells, axis=1, prepend=False, append=False))
     if len(ends) > 2 * MAX_RUNS:
         raise ValueError(f"has more than {MAX_RUNS:,} unbroken stretches of cells")

@@ -1,4 +1,4 @@
-"""Shapes as the rest of Teem needs them: valid, and with nothing but area."""
+"""Helpers that turn any shape into valid polygons, with no stray lines or points."""
 
 import numpy as np
 import shapely
@@ -6,7 +6,7 @@ from shapely.geometry.base import BaseGeometry
 
 
 def simple_parts(shape: BaseGeometry) -> list[BaseGeometry]:
-    """Its polygons, lines and points, however deeply collections are nested."""
+    """Return a shape's polygons, lines and points, however deeply its collections are nested."""
     parts = shapely.get_parts(shape)
     while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
         parts = shapely.get_parts(parts)
@@ -14,14 +14,14 @@ def simple_parts(shape: BaseGeometry) -> list[BaseGeometry]:
 
 
 def to_polygons(shape: BaseGeometry) -> BaseGeometry:
-    """A polygon or a multipolygon, which may be empty."""
+    """Return a shape's area as a valid polygon or multipolygon, which may be empty."""
     parts = simple_parts(shapely.make_valid(shape))
     polygons = [each for each in parts if isinstance(each, shapely.Polygon) and each.area]
     return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
 
 
 def widen_lines(shape: BaseGeometry, width: float) -> BaseGeometry:
-    """An area as it is, a line as a strip, and a point as nothing."""
+    """Turn lines into strips of the given width. Areas are kept, and points are dropped."""
     return shapely.union_all(
         [
             part if part.area else part.buffer(width / 2, cap_style="square", join_style="mitre")
@@ -32,9 +32,9 @@ def widen_lines(shape: BaseGeometry, width: float) -> BaseGeometry:
 
 
 def drop_collinear_points(area: BaseGeometry, tolerance: float) -> BaseGeometry:
-    """Without the vertices along its straight sides. The tolerance is for rounding alone.
+    """Remove the vertices along straight sides. The tolerance is only for rounding errors.
 
-    Each ring goes by itself. Given them all, GEOS tests every change against every other ring.
+    Each ring is simplified separately. Given them all, GEOS tests every change against every ring.
     """
     rings, owners = shapely.get_rings(shapely.get_parts(area), return_index=True)
     if not len(rings):

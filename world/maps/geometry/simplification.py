@@ -1,8 +1,9 @@
-"""Fewer corners, by growing obstacles within a tolerance. No ground is added, and no gap closed.
+"""Reducing the ground's corners by growing obstacles within a tolerance.
 
-A *chord* bridges a notch or a staircase. A *cap* takes the place of one side of a round obstacle,
-by carrying on the sides next to it until they meet. Either is made only if the ground that it
-fills touches no other wall. So the ground keeps its parts, and each part its holes.
+No ground is added, and no gap is closed. A *chord* bridges a notch or a staircase. A *cap* replaces
+one side of a round obstacle, by extending the two neighbouring sides until they meet. Either is
+made only if the ground that it fills touches no other wall. The ground therefore keeps its parts,
+and each part keeps its holes.
 """
 
 import cmath
@@ -16,13 +17,13 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-MAX_ROUNDS = 12  # of caps; each takes up to half of a round obstacle's corners
+MAX_ROUNDS = 12  # of caps; each round removes up to half of a round obstacle's corners
 
 Ring = NDArray[np.complex128]  # with the ground on its left, and its first point not repeated
 
 
 class GroundFill(NamedTuple):
-    """It covers the sides from corner `start` to corner `end` of one ring."""
+    """A chord or a cap, which covers the sides from corner `start` to corner `end` of one ring."""
 
     ring: int
     start: int
@@ -32,19 +33,23 @@ class GroundFill(NamedTuple):
 
 
 def simplify_ground(ground: BaseGeometry, tolerance: float) -> BaseGeometry:
-    """All that it takes from the ground is within the tolerance of an obstacle or the edge."""
+    """Return the simplified ground. It loses only area within `tolerance` of an obstacle or
+    edge.
+    """
     parts = shapely.get_parts(shapely.orient_polygons(ground))
     outlines, owners = shapely.get_rings(parts, return_index=True)
     rings = [shapely.get_coordinates(each)[:-1].view(complex).ravel() for each in outlines]
     allowed = ground.boundary.buffer(tolerance)
     shapely.prepare(allowed)
     walls = _WallIndex(rings)  # two chords cannot cross unless one of them meets a wall
-    rings = _filled(rings, [f for at in range(len(rings)) for f in _chords(walls, at, tolerance)])
+    rings = _apply_fills(
+        rings, [f for at in range(len(rings)) for f in _chords(walls, at, tolerance)]
+    )
     for _ in range(MAX_ROUNDS):
         caps = [each for at, ring in enumerate(rings) for each in _caps(at, ring, allowed)]
-        if not (caps := _apart(list(filter(_WallIndex(rings).are_clear_of, caps)))):
+        if not (caps := _drop_touching(list(filter(_WallIndex(rings).are_clear_of, caps)))):
             break
-        rings = _filled(rings, caps)
+        rings = _apply_fills(rings, caps)
     simpler = np.array([shapely.LinearRing(_as_points(ring)) for ring in rings])
     polygons = np.asarray(shapely.polygons(simpler, indices=owners)).tolist()
     return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
@@ -62,7 +67,9 @@ class _WallIndex:
         self._firsts = [0, *accumulate(map(len, rings))]
 
     def are_clear_of(self, fill: GroundFill) -> bool:
-        """It may touch the sides that it covers, and the near end of the next on either hand."""
+        """Return whether the fill touches no wall but its own sides and their neighbours' near
+        ends.
+        """
         ring, first = self.rings[fill.ring], self._firsts[fill.ring]
         own = {first + side % len(ring) for side in range(fill.start - 1, fill.end + 1)}
         far_ends = _as_points(ring.take([fill.start - 1, fill.end + 1], mode="wrap"))
@@ -70,16 +77,16 @@ class _WallIndex:
         return own.issuperset(touched) and not shapely.intersects_xy(fill.area, far_ends).any()
 
 
-def _apart(fills: list[GroundFill]) -> list[GroundFill]:
-    """Without any that touches an earlier one."""
+def _drop_touching(fills: list[GroundFill]) -> list[GroundFill]:
+    """Drop each fill that touches an earlier one."""
     areas = np.array([each.area for each in fills], object)
     one, other = shapely.STRtree(areas).query(areas, "intersects")
     touching = set(one[one > other].tolist())
     return [each for at, each in enumerate(fills) if at not in touching]
 
 
-def _filled(rings: list[Ring], fills: list[GroundFill]) -> list[Ring]:
-    """A room so thin that chords would fill it all stays as it is."""
+def _apply_fills(rings: list[Ring], fills: list[GroundFill]) -> list[Ring]:
+    """Apply the fills to the rings. A room so thin that chords would fill it is left unchanged."""
     changed = [ring.copy() for ring in rings]
     for ring, start, end, _, tip in fills:
         if tip is None:
@@ -91,7 +98,9 @@ def _filled(rings: list[Ring], fills: list[GroundFill]) -> list[Ring]:
 
 
 def _chords(walls: _WallIndex, number: int, tolerance: float) -> Iterator[GroundFill]:
-    """Each as long as it can be. Where a wall is in the way, a shorter one is tried."""
+    """Yield the longest possible chords of a ring, trying shorter ones where a wall is in the
+    way.
+    """
     ring = walls.rings[number]
     points, start = [*ring.tolist(), ring[0]], 0
     while start < len(ring):
@@ -107,7 +116,10 @@ def _chords(walls: _WallIndex, number: int, tolerance: float) -> Iterator[Ground
 
 
 def _chord_ends(points: list[complex], start: int, tolerance: float) -> Iterator[int]:
-    """A chord's direction must pass on the ground's side of each point, and near enough to it."""
+    """Yield the corners at which a chord from `start` may end.
+
+    The chord must pass on the ground's side of each corner that it skips, and within the tolerance.
+    """
     first = points[start + 1] - points[start]
     least, most, reach = -math.inf, math.inf, 0.0
     for end in range(start + 1, len(points)):
@@ -123,7 +135,9 @@ def _chord_ends(points: list[complex], start: int, tolerance: float) -> Iterator
 
 
 def _caps(number: int, ring: Ring, allowed: BaseGeometry) -> Iterator[GroundFill]:
-    """None lies on a side next to another's, since each needs those sides as they are."""
+    """Yield caps for a ring. No two are adjacent, since a cap needs its neighbouring sides
+    intact.
+    """
     sides = np.roll(ring, -1) - ring
     before, after = np.roll(sides, 1), np.roll(sides, -1)
     turns = np.angle(sides * before.conj()), np.angle(after * sides.conj())

@@ -1,4 +1,4 @@
-"""What a map has beside its ground: doors, terrain and lines of waypoints."""
+"""A map's features apart from its ground: doors, terrain and lines of waypoints."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field
@@ -21,14 +21,14 @@ class MapDoor(NamedTuple):
 
 class MapTerrain(NamedTuple):
     area: BaseGeometry
-    cost: float  # of a unit's walk, where plain ground costs 1
-    speed: float  # a factor
-    hazard: bool | str = False  # or the name of its effect
+    cost: float  # for each unit walked, where plain ground costs 1
+    speed: float  # multiplies walking speed
+    hazard: bool | str = False  # a string names the effect that it applies
     holds_scent: bool = True
 
 
 class WaypointLine(NamedTuple):
-    """Lines are joined where they share a point."""
+    """A chain of waypoints. Lines are joined where they share a point."""
 
     points: list[tuple[float, float]]
     one_way: bool
@@ -37,17 +37,19 @@ class WaypointLine(NamedTuple):
 @dataclass(frozen=True)
 class MapFeatures:
     doors: dict[str, MapDoor] = field(default_factory=dict)
-    terrain: dict[str, MapTerrain] = field(default_factory=dict)  # a later one covers an earlier
+    terrain: dict[str, MapTerrain] = field(default_factory=dict)  # later ones cover earlier ones
     lines: list[WaypointLine] = field(default_factory=list)
 
     def hazards_to(self, own: Container[str]) -> frozenset[str]:
-        """For a mob that has its own going on those terrains."""
+        """Return the hazards that a mob avoids, given the terrains that it has its own costs
+        for.
+        """
         return frozenset(
             name for name, each in self.terrain.items() if each.hazard and name not in own
         )
 
     def without(self, ground: BaseGeometry, hazards: frozenset[str]) -> BaseGeometry:
-        """The ground, less where those terrains lie uncovered."""
+        """Return the ground without the given hazards, except where later terrain covers them."""
         shunned: BaseGeometry = shapely.Polygon()
         for name, each in self.terrain.items():
             shunned = shunned.union(each.area) if name in hazards else shunned.difference(each.area)

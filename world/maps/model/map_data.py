@@ -1,4 +1,4 @@
-"""What the reader of any format gives."""
+"""The data that the reader of each map format returns."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -11,17 +11,17 @@ from world.parsing.diagnostics import Diagnostic
 
 
 class MapObject(NamedTuple):
-    """Something drawn on a map that is not ground. `world.content.resolved.map_objects` gives it a meaning."""
+    """A gameplay object drawn on a map. `world.content.resolved.map_objects` interprets it."""
 
-    sort: str  # spawn, route, region, portal or entry
+    type: str  # spawn, route, region, portal or entry
     name: str
     shape: BaseGeometry
-    properties: Mapping[str, Any]  # one whose type is a class is a dict of its members
-    label: str  # by which its author can find it
+    properties: Mapping[str, Any]  # a property whose type is a class is a dict of its members
+    label: str  # names the object in messages, so that its author can find it
 
 
 def flatten_properties(properties: Mapping[str, Any]) -> dict[str, Any]:
-    """With the members of classes beside them. Of two with one name, the outer wins."""
+    """Return the properties with class members added at the top level. The outer name wins."""
     classes = {name: flatten_properties(v) for name, v in properties.items() if isinstance(v, dict)}
     members = {name: value for each in classes.values() for name, value in each.items()}
     plain = {name: value for name, value in properties.items() if name not in classes}
@@ -31,7 +31,7 @@ def flatten_properties(properties: Mapping[str, Any]) -> dict[str, Any]:
 class MapData(NamedTuple):
     outline: BaseGeometry
     ground: BaseGeometry
-    marks: tuple[MapObject, ...] = ()
+    objects: tuple[MapObject, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
     features: MapFeatures = MapFeatures()
     scenery: Scenery = Scenery()

@@ -1,4 +1,4 @@
-"""How a map looks: its ground, its obstacles, and what lies about without blocking."""
+"""How a map looks: its ground, its obstacles and its decoration."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -22,9 +22,9 @@ class SceneryPatch(NamedTuple):
 @dataclass(frozen=True)
 class Scenery:
     ground: Look | None = None
-    obstacles: Look | None = None  # of those that no patch covers
+    obstacles: Look | None = None  # for obstacles that no patch covers
     solids: tuple[SceneryPatch, ...] = ()  # each shows only where something blocks
-    surfaces: tuple[SceneryPatch, ...] = ()  # a later one covers an earlier
+    surfaces: tuple[SceneryPatch, ...] = ()  # later ones cover earlier ones
     doors: dict[str, Look | None] = field(default_factory=dict)
     terrain: dict[str, Look | None] = field(default_factory=dict)
 
@@ -36,7 +36,7 @@ def with_patches(scenery: Scenery, patches: list[SceneryPatch]) -> Scenery:
 
 
 def with_looks(drawn: Scenery, spec: MapSpec) -> Scenery:
-    """Those that the spec writes, over those that its file has."""
+    """Return the map file's scenery with the spec's looks applied over it."""
     look = spec.look or MapLook()
     doors = {
         name: merge_looks(drawn.doors.get(name), each.look) for name, each in spec.doors.items()
@@ -57,7 +57,7 @@ def with_looks(drawn: Scenery, spec: MapSpec) -> Scenery:
 
 
 def surface_patches(scenery: Scenery) -> Iterator[SceneryPatch]:
-    """Neighbours in the list that look alike are joined, so that two roads meet with no seam."""
+    """Yield the surfaces, merging consecutive ones that look alike so that roads have no seams."""
     for look, patches in groupby(scenery.surfaces, lambda each: each.look):
         yield SceneryPatch(look, to_polygons(shapely.union_all([each.area for each in patches])))
 
@@ -65,8 +65,10 @@ def surface_patches(scenery: Scenery) -> Iterator[SceneryPatch]:
 def solid_patches(
     scenery: Scenery, outline: BaseGeometry, ground: BaseGeometry
 ) -> Iterator[SceneryPatch]:
-    """One for each look. Together they cover all that blocks, and none of the ground.
-    There are none if no obstacle has a look of its own."""
+    """Yield one patch for each look. Together they cover all obstacles and none of the ground.
+
+    Yields nothing if no obstacle has a look of its own.
+    """
     if not scenery.solids:
         return
     by_look: dict[Look, list[BaseGeometry]] = {}
@@ -80,6 +82,6 @@ def solid_patches(
 
 
 def _without_slivers(shape: BaseGeometry) -> BaseGeometry:
-    """Rounding leaves them between two outlines that should be one."""
+    """Drop the slivers that rounding leaves between two outlines that should coincide."""
     parts = shapely.get_parts(to_polygons(shape))
     return shapely.MultiPolygon([each for each in parts if each.area > 1e-7 * each.length])

@@ -1,4 +1,4 @@
-"""Maps written in YAML: a size, obstacles, doors, terrain and waypoints."""
+"""YAML models of a map: its size or file, obstacles, doors, terrain, waypoints and scenery."""
 
 import math
 from itertools import pairwise
@@ -40,7 +40,7 @@ Ellipse = Annotated[
 
 
 def ellipse_polygon(x: float, y: float, across: float, down: float) -> shapely.Polygon:
-    """The polygon that encloses the ellipse with that centre and those radii."""
+    """Return the polygon that encloses the ellipse with the given centre and radii."""
     across, down = (each / math.cos(math.pi / CIRCLE_SIDES) for each in (across, down))
     angles = [(side + 0.5) * math.tau / CIRCLE_SIDES for side in range(CIRCLE_SIDES)]
     return shapely.Polygon([(x + across * math.cos(a), y + down * math.sin(a)) for a in angles])
@@ -58,18 +58,22 @@ def polygon_error(polygon: BaseGeometry) -> str | None:
 
 
 class ShapeSpec(Spec):
-    """An obstacle or a region."""
+    """The shape of an obstacle or a region."""
 
     placeholder = {"rect": [-MAX_COORDINATE, -MAX_COORDINATE, 1, 1]}
 
     rect: Rect | None = None
-    """`[x, y, width, height]`."""
+    """A rectangle: `[x, y, width, height]`."""
     circle: Circle | None = None
-    """`[x, y, radius]`. As an obstacle, it becomes the 16-sided polygon round it."""
+    """A circle: `[x, y, radius]`. As an obstacle, it becomes the 16-sided polygon that encloses
+    it.
+    """
     ellipse: Ellipse | None = None
-    """`[x, y, x radius, y radius]`. It becomes the 16-sided polygon round it."""
+    """An ellipse: `[x, y, x radius, y radius]`. It becomes the 16-sided polygon that encloses
+    it.
+    """
     polygon: Annotated[list[Point], Field(min_length=3)] | None = None
-    """A list of `[x, y]`, either way round, but not crossing itself."""
+    """A polygon: a list of `[x, y]`, clockwise or anticlockwise. It must not cross itself."""
 
     @field_validator("polygon")
     @classmethod
@@ -88,7 +92,9 @@ class ShapeSpec(Spec):
 
     @property
     def corners(self) -> list[tuple[float, float]]:
-        """Of one that is neither a rectangle nor a circle."""
+        """The vertices of a polygon or an ellipse. The list is empty for a rectangle or a
+        circle.
+        """
         return (
             [(x, y) for x, y in self.shape().exterior.coords[:-1]]
             if self.ellipse
@@ -108,21 +114,21 @@ class ShapeSpec(Spec):
 
 class ObstacleSpec(ShapeSpec):
     look: Cosmetic[SolidLook | None] = None
-    """In place of the map's look for obstacles."""
+    """The look of this obstacle, which overrides the map's look for obstacles."""
 
 
 class ScenerySpec(ShapeSpec):
-    """A shape that is only seen."""
+    """A decorative shape, which blocks nothing."""
 
     published_as = "ScenerySpec"
     placeholder = {**ShapeSpec.placeholder, "look": "dirt"}
 
     look: SceneryLook
-    """What lies there."""
+    """How the shape is drawn."""
     line: Annotated[list[Point], Field(min_length=2, max_length=MAX_LINE_POINTS)] | None = None
-    """In place of a shape: a list of `[x, y]`, along which a strip runs with its bends rounded."""
+    """In place of a shape, a list of `[x, y]`. A strip with rounded bends is drawn along it."""
     width: Length = 2
-    """Of that strip."""
+    """The width of the strip along `line`."""
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
@@ -149,12 +155,14 @@ class ScenerySpec(ShapeSpec):
 
 
 class DoorSpec(ShapeSpec):
-    """A shape that blocks while it is shut. Draw it right across its doorway."""
+    """A shape that blocks while it is closed. Draw it all the way across its doorway."""
 
     published_as = "DoorSpec"
 
     open: bool = False
-    """Whether it is open at the start. For a door that the map's `file` has, this alone will do."""
+    """Whether the door starts open. For a door that is drawn in the map's `file`, this key can be
+    given without a shape.
+    """
     look: Cosmetic[DoorLook | None] = None
     """How it is [drawn](../topics/looks.md)."""
 
@@ -170,14 +178,14 @@ class DoorSpec(ShapeSpec):
 
 
 class TerrainCostSpec(Spec):
-    """What a terrain is like to cross. A bare number is short for `{cost: ...}`."""
+    """The cost and speed of crossing a terrain. A bare number is short for `{cost: ...}`."""
 
     published_as = "Going"
 
     cost: Annotated[Number, Field(ge=0.1, le=1000)] = 1
-    """What a route pays for each unit, from 0.1 to 1,000. Plain ground costs 1."""
+    """The pathfinding cost of each unit walked, from 0.1 to 1,000. Plain ground costs 1."""
     speed: Annotated[Number, Field(ge=0.001, le=10)] | None = None
-    """A factor on the speed, from 0.001 to 10. By default, 1 divided by `cost`."""
+    """Multiplies walking speed, from 0.001 to 10. The default is 1 divided by `cost`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -190,7 +198,7 @@ class TerrainCostSpec(Spec):
 
 
 def _flag_or_name(value: Any) -> Any:
-    """One error for the key, where pydantic would give one for each member of the union."""
+    """Check for a boolean or a name. Pydantic would give an error for each member of the union."""
     if not isinstance(value, str | int | float) or not 0 < len(str(value)) <= MAX_NAME_CHARS:
         raise ValueError(f"should be true, false or an effect's name, not {describe_value(value)}")
     return value
@@ -200,13 +208,16 @@ class TerrainSpec(TerrainCostSpec):
     published_as = "TerrainSpec"
 
     areas: Annotated[list[ShapeSpec], Field(max_length=MAX_OBSTACLES)] = []
-    """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
+    """The shapes that the terrain covers. In a Tiled map, it also covers any layer, object or tile
+    that has its name.
+    """
     hazard: Annotated[bool | Name, BeforeValidator(_flag_or_name)] = False
-    """`true`, or the name of an effect to put on a player who stands in it. A mob never sets foot
-    in it, unless its own `terrain` names it. Its `cost` is then 100 by default, and its
-    `speed` 1."""
+    """Makes the terrain a hazard: `true`, or the name of an effect to apply to a player who stands
+    in it. A mob never enters a hazard, unless the mob's own `terrain` names it. A hazard's `cost`
+    is 100 by default, and its `speed` is 1.
+    """
     holds_scent: bool = True
-    """With `false`, a trail breaks off at its edge."""
+    """With `false`, a scent trail breaks off at the terrain's edge."""
     look: Cosmetic[SurfaceLook | None] = None
     """How it is [drawn](../topics/looks.md)."""
 
@@ -220,7 +231,7 @@ class LineSpec(Spec):
     points: Annotated[list[Point], Field(min_length=2, max_length=MAX_WAYPOINTS)]
     """A list of `[x, y]`. Lines are joined where they share a point."""
     one_way: bool = False
-    """Whether it can be walked only in that order."""
+    """Whether the line can be walked only in the order of its points."""
 
     @model_validator(mode="before")
     @classmethod
@@ -229,33 +240,39 @@ class LineSpec(Spec):
 
 
 class MapSpec(Spec):
-    """What stands under `map:`. A bare file name is short for `{file: ...}`."""
+    """The value of a `map` key. A bare file name is short for `{file: ...}`."""
 
     published_as = "MapSpec"
     placeholder = {"size": [1, 1]}
 
     file: Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")] | None = None
-    """A map file, relative to this file."""
+    """The path of a map file, relative to this YAML file."""
     size: Annotated[tuple[Length, Length], number_tuple("width", "height")] | None = None
-    """`[width, height]`."""
+    """In place of `file`, the map's size: `[width, height]`."""
     obstacles: Annotated[list[ObstacleSpec], Field(max_length=MAX_OBSTACLES)] = []
-    """They block movement, sight and attacks."""
+    """Shapes that block movement, sight and attacks."""
     doors: Annotated[dict[Name, DoorSpec], Field(max_length=MAX_DOORS)] = {}
-    """By name."""
+    """Doors, by name."""
     terrain: Annotated[dict[Name, TerrainSpec], Field(max_length=MAX_TERRAINS)] = {}
-    """By name. Where two overlap, the later counts."""
+    """Terrains, by name. Where two overlap, the later one applies."""
     waypoints: Annotated[list[LineSpec], Field(max_length=MAX_WAYPOINTS)] = []
-    """The graph that the routing method `waypoints` keeps to."""
+    """Lines of waypoints. They form the graph that the routing method `waypoints` follows."""
     scale: Annotated[Number, Field(ge=0.001, le=1000)] = 1
-    """Map units to each tile, pixel or unit of this map. The rest of the world is not scaled."""
+    """The number of map units in each tile, pixel or unit of this map. The rest of the world is not
+    scaled.
+    """
     simplify: Distance = 0
-    """Obstacles may grow by this many map units, so as to have fewer corners."""
+    """Lets obstacles grow by up to this many map units, so that they have fewer corners."""
     blocking: Annotated[OneOrMore[Name], Field(max_length=64)] = []
-    """For Tiled: the layers, classes or properties that block, in place of the usual names."""
+    """For a Tiled map, the names of the layers, classes or properties that block. They replace the
+    default names.
+    """
     look: Cosmetic[MapLook | None] = None
-    """How its ground and its obstacles are [drawn](../topics/looks.md)."""
+    """How the map's ground and obstacles are [drawn](../topics/looks.md)."""
     scenery: Cosmetic[Annotated[list[ScenerySpec], Field(max_length=MAX_SCENERY)]] = []
-    """Roads, floors, flowers and the like, which block nothing. A later one covers an earlier."""
+    """Decoration that blocks nothing, such as roads, floors and flowers. Later entries are drawn
+    over earlier ones.
+    """
 
     @model_validator(mode="before")
     @classmethod

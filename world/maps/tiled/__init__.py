@@ -1,21 +1,24 @@
-"""Maps from the Tiled editor, in its XML and JSON forms.
+"""The reader for maps from the Tiled editor, in its XML and JSON forms.
 
-    files      a file of either form, as the data of the JSON form
-    models     that data, checked
-    cells      the tiles of a tile layer
-    project    the defaults of classes, from the project that the map is in
-    traits     the name, class and properties of anything, with all that it inherits
-    library    the tilesets and templates that a map refers to
-    outlines   the shapes of objects and of tiles, in pixels
-    labels     whether something is marked as blocking
-    marks      whether an object is a spawn, a door or the like; references between objects
-    solids     the part of a tile or an object that blocks
-    obstacles  all that blocks, less what bridges open
-    layers     the walk through the layers, after which lengths are tiles
-    doors, terrain, waypoints    the features
-    looks      scenery, from the property `look`
-    reading    the whole
+- reader: the entry point, which assembles a `MapData`
+- files: reads a file of either form as the data of the JSON form
+- models: pydantic models of that data
+- tile_data: decodes the tiles of a tile layer
+- project: the classes and enums of the map's Tiled project
+- properties: an element's name, class and properties, with inheritance applied
+- tilesets: the tilesets and templates that a map refers to
+- outlines: the shapes of objects and tiles, in pixels
+- layers: walks the layers, converting pixels to tiles
+- collision_labels: whether something is marked as blocking
+- obstacles: collision shapes, and the bridges that open them
+- map_objects: spawns, routes and other gameplay objects, and references between objects
+- doors_and_waypoints: doors, and lines of waypoints
+- terrain: terrain areas and their costs
+- looks: scenery, from the property `look`
 
-pytiled-parser is not used: it cannot read a tileset with no `tilecount`, as older ones are, it
-prints to standard output, and it puts no bound on what a layer unpacks to.
+Gameplay objects get their meaning in `world.content`. Within `world.maps`, this package may import
+only `model` and `geometry`.
+
+pytiled-parser is not used: it cannot read a tileset with no `tilecount`, which older ones lack, it
+prints to standard output, and it puts no limit on how far a layer decompresses.
 """

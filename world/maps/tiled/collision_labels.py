@@ -1,4 +1,4 @@
-"""Whether a layer, an object or a tile is marked as blocking."""
+"""Deciding whether a layer, an object or a tile is marked as blocking."""
 
 from collections.abc import Sequence
 
@@ -14,16 +14,18 @@ _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 class CollisionLabels:
-    """With the names that a world gives, or else the usual ones, in any letter case."""
+    """Matches the world's `blocking` names, or else `USUAL_NAMES`, in any letter case."""
 
-    def __init__(self, given: Sequence[str]) -> None:
-        self._given = [fold_name(each) for each in given]
-        self._names = set(self._given or USUAL_NAMES)
+    def __init__(self, declared: Sequence[str]) -> None:
+        self._declared = [fold_name(each) for each in declared]
+        self._names = set(self._declared or USUAL_NAMES)
         self.seen: dict[str, None] = {}  # all names, classes and flags, in order
 
     def blocks(self, part: ResolvedProperties, otherwise: bool | None) -> bool | None:
-        """A property of such a name that is false exempts it, unless another beside it is true.
-        None if nothing says either way."""
+        """Return whether the element blocks, or `otherwise` if nothing on it says.
+
+        A blocking property that is false exempts it, unless another at the same level is true.
+        """
         flags = (name for name, value in part.values.items() if _truth(value) is not None)
         self.seen |= dict.fromkeys([*part.labels, *flags])
         for level in part.levels():
@@ -31,28 +33,28 @@ class CollisionLabels:
                 return True in said
         if self._names.intersection(part.labels):
             return True
-        # Whatever the world calls blocking, `collision = false` marks a bridge.
+        # Whatever names the world gives in `blocking`, `collision = false` marks a bridge.
         usual = {_truth(part.values[name]) for name in part.values.keys() & set(USUAL_NAMES)}
         return False if usual - {None} == {False} else otherwise
 
-    def is_given(self, part: ResolvedProperties) -> bool:
-        """Whether the world itself calls for it, by its name or class."""
-        return any(each in self._given for each in part.labels)
+    def is_declared(self, part: ResolvedProperties) -> bool:
+        """Return whether the world's `blocking` lists the element's name or class."""
+        return any(each in self._declared for each in part.labels)
 
     def unmatched(self) -> list[str]:
-        """Of the names that were given."""
-        return [each for each in self._given if each not in self.seen]
+        """Return the names in the world's `blocking` that nothing on the map has."""
+        return [each for each in self._declared if each not in self.seen]
 
 
 def is_bridge_name(label: str) -> bool:
     return "bridge" in fold_name(label)
 
 
-def read_flag(mark: MapObject, name: str) -> bool:
-    """A property that is false unless it is given. Raises `ValueError`."""
-    value = flatten_properties(mark.properties).get(name, False)
+def read_flag(obj: MapObject, name: str) -> bool:
+    """Read a boolean property, which is false by default. Raises `ValueError`."""
+    value = flatten_properties(obj.properties).get(name, False)
     if (flag := _truth(value)) is None:
-        raise ValueError(f"{mark.label}: {name}: should be true or false, not {value!r}")
+        raise ValueError(f"{obj.label}: {name}: should be true or false, not {value!r}")
     return flag
 
 

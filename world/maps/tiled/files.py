@@ -1,4 +1,4 @@
-"""A map, a tileset or a template, in either form, as the data of Tiled's JSON form."""
+"""Reading a Tiled map, tileset or template, in XML or JSON, as the data of the JSON form."""
 
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,7 @@ def _as_data(element: Element) -> Data:
 
 
 def _part(element: Element) -> Data:
-    """The keys that an element adds to its parent's."""
+    """Return the keys that an element adds to its parent's data."""
     match element.tag:
         case "properties":
             return {"properties": [_property(each) for each in element]}
@@ -62,7 +62,7 @@ def _part(element: Element) -> Data:
 
 
 def _property(element: Element) -> Data:
-    """Or an item of a list. A class has properties of its own, and a long text is no attribute."""
+    """Convert a property or a list item. A class has nested properties; long text is the body."""
     items = [_property(each) for each in element.findall("item")]
     members = [_property(each) for each in element.findall("properties/property")]
     return {"value": items or element.text, "properties": members, **element.attrib}

@@ -1,4 +1,4 @@
-"""A walk through a map's layers, which gathers all that is on them. One tile is one unit."""
+"""Walking a map's layers and collecting everything on them. One tile is one unit."""
 
 import math
 from functools import cache
@@ -37,30 +37,30 @@ Offset = tuple[float, float]
 
 
 class LayerContext(NamedTuple):
-    """What a layer passes on to all that is in it."""
+    """The settings that a layer passes on to its sublayers, tiles and objects."""
 
     offset: Offset = 0, 0  # in pixels
     parallax: Offset = 1, 1
     blocks: bool | None = None
     is_named_bridge: bool = False
-    sort: str = ""
-    values: PropertyValues = {}  # for the objects of that sort
+    type: str = ""
+    values: PropertyValues = {}  # properties for the objects of that type
     terrain: str = ""
     look: RawLook = {}
 
     @property
     def is_backdrop(self) -> bool:
-        """It slides over the map as the camera moves, and so lies nowhere on it."""
+        """Whether the layer has parallax, and so has no fixed position on the map."""
         return not all(math.isclose(each, 1, rel_tol=1e-4) for each in self.parallax)
 
     @property
     def is_bridge(self) -> bool:
-        """Any other layer that does not block may well be of roofs, over walls."""
+        """Whether the layer is a bridge. It needs the name: other open layers may be roofs."""
         return self.is_named_bridge and self.blocks is False
 
     @property
-    def mark(self) -> bool | None:
-        """As `blocks`, but a bridge keeps the shapes of its tiles, which are its rails."""
+    def collision(self) -> bool | None:
+        """Like `blocks`, but None for a bridge, whose tiles keep their shapes as its rails."""
         return None if self.is_bridge else self.blocks
 
 
@@ -68,7 +68,7 @@ class _ChunkCells(NamedTuple):
     """One chunk of a tile layer."""
 
     gids: Gids
-    used: list[int]  # in order
+    used: list[int]  # its distinct gids, sorted
     corner: Offset  # in tiles
 
 
@@ -87,7 +87,7 @@ class LayerReader:
         labels: CollisionLabels,
         terrains: TerrainCollector,
     ) -> None:
-        self.obstacles, self.marks, self.looks = (
+        self.obstacles, self.objects, self.looks = (
             ObstacleCollector(),
             MapObjectCollector(),
             LookCollector(),
@@ -103,14 +103,16 @@ class LayerReader:
         self._gids: set[int] = set()
 
     def read(self, layer: TiledLayer, outer: LayerContext) -> None:
-        """Hidden layers count, as walls often are hidden. Raises `ValueError`."""
+        """Read a layer and its sublayers, even if hidden, as walls often are. Raises
+        `ValueError`.
+        """
         label = f"layer {layer.name!r}"
-        within = self._within(layer, label, outer)
+        within = self._layer_context(layer, label, outer)
         try:
             self._count("layers", 1)
             self._count("objects", len(layer.objects))
             if within.is_backdrop:
-                self._pass_over(layer, label, within)
+                self._skip_backdrop(layer, label, within)
             else:
                 self._read_contents(layer, label, within)
         except WorldError:
@@ -120,26 +122,27 @@ class LayerReader:
         for inner in layer.layers:
             self.read(inner, within)
 
-    def _within(self, layer: TiledLayer, label: str, outer: LayerContext) -> LayerContext:
-        traits = self._library.traits(layer, "layer")
-        sort = object_type(*traits.labels) or outer.sort
+    def _layer_context(self, layer: TiledLayer, label: str, outer: LayerContext) -> LayerContext:
+        props = self._library.resolve_properties(layer, "layer")
+        type_name = object_type(*props.labels) or outer.type
         parallax = outer.parallax[0] * layer.parallaxx, outer.parallax[1] * layer.parallaxy
         return LayerContext(
             (outer.offset[0] + layer.offsetx, outer.offset[1] + layer.offsety),
-            (1, 1) if self._labels.is_given(traits) else parallax,
-            self._labels.blocks(traits, outer.blocks),
-            outer.is_named_bridge or any(map(is_bridge_name, traits.labels)),
-            sort,
-            {**outer.values, **traits.values} if sort else {},
-            self._terrains.name_of(traits, label, outer.terrain),
-            raw_look(traits.values, outer.look),
+            (1, 1) if self._labels.is_declared(props) else parallax,
+            self._labels.blocks(props, outer.blocks),
+            outer.is_named_bridge or any(map(is_bridge_name, props.labels)),
+            type_name,
+            {**outer.values, **props.values} if type_name else {},
+            self._terrains.name_of(props, label, outer.terrain),
+            raw_look(props.values, outer.look),
         )
 
-    def _pass_over(self, layer: TiledLayer, label: str, within: LayerContext) -> None:
-        sorts = (
-            object_type(self._library.whole(o, self._library.file)[2].sort) for o in layer.objects
+    def _skip_backdrop(self, layer: TiledLayer, label: str, within: LayerContext) -> None:
+        types = (
+            object_type(self._library.resolve_object(o, self._library.file)[2].class_name)
+            for o in layer.objects
         )
-        is_marked = within.blocks or within.sort or within.terrain or any(sorts)
+        is_marked = within.blocks or within.type or within.terrain or any(types)
         if is_marked and not layer.layers:
             self._warn(f"{label} is left out: with a parallax factor, it lies nowhere on the map")
 
@@ -151,7 +154,7 @@ class LayerReader:
             if used := np.unique(gids[gids > 0]).tolist():
                 chunks.append(_ChunkCells(gids, used, (chunk.x + across, chunk.y + down)))
                 self._read_tiles(chunks[-1], label, within)
-        for each in chunks:  # after all its bridges, since a large tile may overhang its chunk
+        for each in chunks:  # after all the layer's bridges, as a large tile may overhang
             self._add_solids(each, within)
         for drawn in layer.objects:
             self._read_object(drawn, within)
@@ -168,8 +171,8 @@ class LayerReader:
             tile = self._tile(gid)
             if terrain := tile.terrain or within.terrain:
                 by_terrain.setdefault(terrain, []).append(gid)
-            given = raw_look(tile.values, within.look)
-            if look := self.looks.of_scenery(given, label if given == within.look else tile.label):
+            raw = raw_look(tile.values, within.look)
+            if look := self.looks.of_scenery(raw, label if raw == within.look else tile.label):
                 by_look.setdefault((look, terrain), []).append(gid)
         for terrain, members in by_terrain.items():
             self._terrains.add(self._counts["layers"], terrain, self._area(cells, members))
@@ -179,7 +182,7 @@ class LayerReader:
             self.obstacles.add_bridge(self._area(cells, bridges))
 
     def _add_solids(self, cells: _ChunkCells, within: LayerContext) -> None:
-        solids = {gid: self._solid_of(gid, within.mark) for gid in cells.used}
+        solids = {gid: self._solid_of(gid, within.collision) for gid in cells.used}
         if whole := [gid for gid, shape in solids.items() if shape is WHOLE_CELL]:
             self.obstacles.shapes.append(self._area(cells, whole))
         if shaped := [gid for gid, s in solids.items() if not (s is WHOLE_CELL or s.is_empty)]:
@@ -195,57 +198,57 @@ class LayerReader:
         return affinity.translate(area, *cells.corner)
 
     def _read_tile(self, gid: int) -> _TileInfo:
-        if not (stamp := self._library.stamp(gid)):
+        if not (resolved := self._library.find_tile(gid)):
             return _TileInfo("", {}, "", False)
-        label = f"tile {stamp.tile.id} of {stamp.file.name}"
-        traits = self._library.traits(stamp.tile, "tile")
-        terrain = self._terrains.name_of(traits, label, "")
-        return _TileInfo(label, traits.values, terrain, self._labels.blocks(traits, None) is False)
+        label = f"tile {resolved.tile.id} of {resolved.file.name}"
+        props = self._library.resolve_properties(resolved.tile, "tile")
+        terrain = self._terrains.name_of(props, label, "")
+        return _TileInfo(label, props.values, terrain, self._labels.blocks(props, None) is False)
 
     def _read_object(self, own: TiledObject, within: LayerContext) -> None:
-        """One that stands for something, such as a door or a route, is no obstacle."""
+        """Read one object. A gameplay object, such as a door or a route, is never an obstacle."""
 
         def in_tiles(shape: BaseGeometry) -> BaseGeometry:
             return shapely.transform(shape, lambda at: (at + within.offset) / self._cell)
 
-        def drawn_as(sort: str) -> BaseGeometry:
-            if sort in PATHS and len(drawn.polygon or drawn.polyline or ()) > 1:
-                return in_tiles(object_path(drawn, sort == "waypoint"))
-            return in_tiles(object_outline(drawn, stamp))
+        def drawn_as(type_name: str) -> BaseGeometry:
+            if type_name in PATHS and len(drawn.polygon or drawn.polyline or ()) > 1:
+                return in_tiles(object_path(drawn, type_name == "waypoint"))
+            return in_tiles(object_outline(drawn, resolved))
 
-        drawn, stamp, traits = self._library.whole(own, self._library.file)
-        sort = self._sort_of(drawn, traits, within)
-        outline = drawn_as(sort)
-        solid = self._solids.of_object(drawn, stamp, traits, within.mark)
-        self._count_corners(solid if stamp and not solid.is_empty else outline)
+        drawn, resolved, props = self._library.resolve_object(own, self._library.file)
+        type_name = self._type_of(drawn, props, within)
+        outline = drawn_as(type_name)
+        solid = self._solids.of_object(drawn, resolved, props, within.collision)
+        self._count_corners(solid if resolved and not solid.is_empty else outline)
         self.object_extents.append(outline)
-        self.marks.note(drawn, sort, lambda: drawn_as("route"))
-        if sort:
-            self.marks.add(sort, drawn, traits, outline, within.values)
+        self.objects.register(drawn, type_name, lambda: drawn_as("route"))
+        if type_name:
+            self.objects.add(type_name, drawn, props, outline, within.values)
         else:
-            says = self._labels.blocks(traits, None)
+            says = self._labels.blocks(props, None)
             if outline.length and (says is False or (within.is_bridge and not says)):
                 self.obstacles.add_bridge(to_polygons(widen_lines(outline, STRIP_WIDTH)))
             if not solid.is_empty:
                 self.obstacles.shapes.append(to_polygons(in_tiles(solid)))
-        if sort == "door":
-            of_layer = within.look if within.sort == "door" else {}
-            self.looks.add_door(traits.name, raw_look(traits.values, of_layer), str(drawn))
-        elif sort in ("", "region") and outline.length:
-            self._paint(outline, traits, str(drawn), within)
+        if type_name == "door":
+            of_layer = within.look if within.type == "door" else {}
+            self.looks.add_door(props.name, raw_look(props.values, of_layer), str(drawn))
+        elif type_name in ("", "region") and outline.length:
+            self._paint(outline, props, str(drawn), within)
 
-    def _sort_of(self, drawn: TiledObject, traits: ResolvedProperties, within: LayerContext) -> str:
-        sort = object_type(traits.sort) or within.sort
-        if sort == "portal" and not (traits.values.get("to") or within.values.get("to")):
+    def _type_of(self, drawn: TiledObject, props: ResolvedProperties, within: LayerContext) -> str:
+        type_name = object_type(props.class_name) or within.type
+        if type_name == "portal" and not (props.values.get("to") or within.values.get("to")):
             self._warn(f"{drawn} is no portal, since it has no property `to`")
-            return "" if within.sort == "portal" else within.sort
-        return sort
+            return "" if within.type == "portal" else within.type
+        return type_name
 
     def _paint(
-        self, outline: BaseGeometry, traits: ResolvedProperties, label: str, within: LayerContext
+        self, outline: BaseGeometry, props: ResolvedProperties, label: str, within: LayerContext
     ) -> None:
-        terrain = self._terrains.name_of(traits, label, within.terrain)
-        look = self.looks.of_scenery(raw_look(traits.values, within.look), label)
+        terrain = self._terrains.name_of(props, label, within.terrain)
+        look = self.looks.of_scenery(raw_look(props.values, within.look), label)
         if terrain or look:
             area = to_polygons(widen_lines(outline, STRIP_WIDTH))
             if terrain:

@@ -1,4 +1,4 @@
-"""The parts of Tiled's format that Teem reads. The rest is ignored."""
+"""Pydantic models of the parts of Tiled's format that Teem reads. The rest is ignored."""
 
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -27,7 +27,7 @@ Gid = Annotated[int, Field(ge=0, lt=2**32)]  # a tile's number in the map, and f
 
 
 def fold_name(name: str) -> str:
-    """Names match in any letter case."""
+    """Normalise a name, so that names match in any letter case."""
     return name.strip().casefold()
 
 
@@ -52,13 +52,13 @@ class TiledProperty(TiledModel):
 
 class TiledElement(TiledModel):
     name: str = ""
-    sort: str = Field(default="", validation_alias=AliasChoices("class", "type"))
+    class_name: str = Field(default="", validation_alias=AliasChoices("class", "type"))
     properties: list[TiledProperty] = []
 
     @field_validator("properties", mode="before")
     @classmethod
     def _from_old_json(cls, data: Any) -> Any:
-        """Before Tiled 1.2, and from its `json1` plugin, they are a mapping."""
+        """Accept properties as a mapping, as saved before Tiled 1.2 and by its `json1` plugin."""
         if isinstance(data, dict):
             return [{"name": name, "value": value} for name, value in data.items()]
         return data
@@ -90,7 +90,8 @@ class TiledChunk(TiledModel):
 
 
 class TiledLayer(TiledElement):
-    sort: str = Field(default="", validation_alias="class")  # its `type` is what sort of layer
+    # A layer's `type` is not its class: it says whether the layer has tiles, objects or layers.
+    class_name: str = Field(default="", validation_alias="class")
     offsetx: Pixels = 0
     offsety: Pixels = 0
     parallaxx: float = 1
@@ -108,7 +109,7 @@ class TiledLayer(TiledElement):
 class TiledTile(TiledElement):
     id: int
     objectgroup: TiledLayer | None = None  # its collision shapes
-    imagewidth: PixelSize | None = None  # these four in a collection of images
+    imagewidth: PixelSize | None = None  # these four are set in a collection of images
     imageheight: PixelSize | None = None
     width: PixelSize | None = None
     height: PixelSize | None = None
@@ -128,7 +129,7 @@ class TiledTileset(TiledModel):
     @model_validator(mode="before")
     @classmethod
     def _from_old_json(cls, data: Any) -> Any:
-        """There, the tiles and their properties are two mappings by id."""
+        """Accept the older JSON form, in which tiles and their properties are mappings by id."""
         if not isinstance(data, dict):
             return data
         tiles, properties = data.get("tiles", {}), data.get("tileproperties", {})
@@ -148,7 +149,7 @@ class TiledTemplate(TiledModel):
 
 
 class TiledMap(TiledElement):
-    sort: str = Field(default="", validation_alias="class")
+    class_name: str = Field(default="", validation_alias="class")
     orientation: str
     width: Annotated[int, Field(ge=0, le=MAX_PIXELS)]
     height: Annotated[int, Field(ge=0, le=MAX_PIXELS)]

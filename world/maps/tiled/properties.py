@@ -1,4 +1,4 @@
-"""The name, class and properties of a layer, a tile or an object, with all that it inherits."""
+"""The name, class and properties of a layer, a tile or an object, with inheritance applied."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 from world.maps.model.map_data import flatten_properties
 from world.maps.tiled.models import fold_name
 
-PropertyValues = Mapping[str, Any]  # by their names in lower case; that of a class is another such
+PropertyValues = Mapping[str, Any]  # by lower-case name; the value of a class is a nested mapping
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class ObjectReference:
 @dataclass(frozen=True)
 class ResolvedProperties:
     name: str
-    sort: str
-    defaults: PropertyValues  # of its class
-    saved: tuple[PropertyValues, ...]  # of its tile, its template and itself; a later one wins
+    class_name: str
+    defaults: PropertyValues  # from its class
+    saved: tuple[PropertyValues, ...]  # from its tile, its template and itself; later ones win
 
     @cached_property
     def tree(self) -> PropertyValues:
@@ -35,10 +35,10 @@ class ResolvedProperties:
 
     @property
     def labels(self) -> list[str]:
-        return [fold_name(each) for each in (self.sort, self.name) if each.strip()]
+        return [fold_name(each) for each in (self.class_name, self.name) if each.strip()]
 
     def levels(self) -> list[PropertyValues]:
-        """Its `values`, parted by where each was set, from the nearest to the furthest."""
+        """Return `values` split by where each was set, from the most specific to the least."""
         levels, taken = list[PropertyValues](), set[str]()
         for each in reversed((self.defaults, *self.saved)):
             levels.append(flatten_properties({n: v for n, v in each.items() if n not in taken}))

@@ -1,4 +1,4 @@
-"""From a Tiled map to its ground, its features and its marks."""
+"""Reading a Tiled map into its ground, features, gameplay objects and scenery."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -20,13 +20,15 @@ from world.maps.tiled.tilesets import TilesetLibrary
 from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
 from world.parsing.files import is_stored_copy
 
-SNAP = 2**-20  # tiles. Turned shapes that were drawn to touch, do; and pixels stay exact.
+# The snapping grid, in tiles. Rotated shapes that were drawn to touch do touch, and pixel
+# coordinates stay exact.
+SNAP = 2**-20
 
 
 def read_tiled(
     file: Path, blocking: Sequence[str], terrain: Collection[str], data: object = None
 ) -> MapData:
-    """`blocking` and `terrain` are the names that the world gives."""
+    """Read a Tiled map. `blocking` and `terrain` are the names that the world declares."""
     tiled = parse_tiled(TiledMap, read_tiled_file(file) if data is None else data, file)
     try:
         return _read(
@@ -52,20 +54,20 @@ def _read(
         found.read(layer, LayerContext())
     for name in () if is_stored_copy() else labels.unmatched():
         raise ValueError(f"blocking: {unknown_name('layer, class or property', name, labels.seen)}")
-    found.looks.set_default(raw_look(library.traits(tiled, "map").values, {}))
+    found.looks.set_default(raw_look(library.resolve_properties(tiled, "map").values, {}))
     warnings = [*library.warnings, *([] if found.obstacles.shapes else [_nothing_blocks(labels)])]
     warnings += found.warnings + found.looks.warnings
-    marks = found.marks.finish()
+    objects = found.objects.finish()
     features = MapFeatures(
-        read_doors(each for each in marks if each.sort == "door"),
+        read_doors(each for each in objects if each.type == "door"),
         terrains.finish(SNAP),
-        read_waypoint_lines((each for each in marks if each.sort == "waypoint"), warnings),
+        read_waypoint_lines((each for each in objects if each.type == "waypoint"), warnings),
     )
     outline = _outline(tiled, found)
     return MapData(
         outline,
         _ground(outline, found.obstacles.blocked(SNAP)),
-        tuple(each for each in marks if each.sort not in ("door", "waypoint")),
+        tuple(each for each in objects if each.type not in ("door", "waypoint")),
         tuple(Diagnostic(library.file, None, f"warning: {each}") for each in warnings),
         features,
         found.looks.finish(),
@@ -73,7 +75,7 @@ def _read(
 
 
 def _outline(tiled: TiledMap, found: LayerReader) -> BaseGeometry:
-    """An infinite map ends where its tiles do, or else its objects."""
+    """Return the map's bounds. An infinite map ends where its tiles do, or else its objects."""
     if tiled.infinite and (extents := found.tile_extents or found.object_extents):
         left, top, right, bottom = (
             round(float(s) / SNAP) * SNAP for s in shapely.total_bounds(extents)

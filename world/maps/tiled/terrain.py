@@ -1,4 +1,4 @@
-"""The terrain that layers, objects and tiles are marked as."""
+"""Collecting terrain from the layers, objects and tiles that are marked with it."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -19,32 +19,34 @@ STRIP_WIDTH = 1  # of a polyline that is terrain, in tiles
 
 
 class TerrainCollector:
-    """`declared` are the names under the world's `terrain`."""
+    """Collects terrain areas and costs. `declared` has the names under the world's `terrain`."""
 
     def __init__(self, file: Path, declared: Collection[str]) -> None:
         self._file, self._declared = file, {fold_name(each): each for each in declared}
         self._spellings = dict(self._declared)
-        self._goings: dict[str, tuple[TerrainCostSpec, str]] = {}  # each with where it was given
+        self._costs: dict[str, tuple[TerrainCostSpec, str]] = {}  # each with where it was set
         self._areas: dict[tuple[int, str], list[BaseGeometry]] = {}  # by layer and name
 
     def name_of(self, part: ResolvedProperties, label: str, otherwise: str) -> str:
-        """Of the terrain that it is, whose cost is noted. Raises `ValueError`."""
+        """Return the element's terrain, or `otherwise`, and record its cost. Raises
+        `ValueError`.
+        """
         own = part.name or str(part.values.get("name") or "").strip()
-        is_classed = fold_name(part.sort) == "terrain"
-        names = [each for each in (own, "" if is_classed else part.sort) if each]
+        is_classed = fold_name(part.class_name) == "terrain"
+        names = [each for each in (own, "" if is_classed else part.class_name) if each]
         declared = [each for each in names if fold_name(each) in self._declared]
         if not (declared or is_classed or "cost" in part.values):
             return otherwise
-        given = {key: part.values[key] for key in ("cost", "speed") if key in part.values}
+        values = {key: part.values[key] for key in ("cost", "speed") if key in part.values}
         try:
-            going = validate(
-                TerrainCostSpec, given, lambda _, t: Diagnostic(self._file, None, f"{label}: {t}")
+            costs = validate(
+                TerrainCostSpec, values, lambda _, t: Diagnostic(self._file, None, f"{label}: {t}")
             )
         except WorldError:
             if declared or is_classed or any("cost" in each for each in part.saved):
                 raise
-            return otherwise  # a class's `cost` that no terrain could have is some other cost
-        by_figures = "_".join(f"{key}_{getattr(going, key) or 0:g}" for key in given)
+            return otherwise  # an invalid `cost` in a class's defaults is not about terrain
+        by_figures = "_".join(f"{key}_{getattr(costs, key) or 0:g}" for key in values)
         if not (name := next(iter(declared or names), by_figures)):
             return otherwise
         name = self._spellings.setdefault(fold_name(name), name)
@@ -52,9 +54,9 @@ class TerrainCollector:
             raise ValueError(f"{label}: a terrain's name has at most {MAX_NAME_CHARS} letters")
         if len(self._spellings) > MAX_TERRAINS:
             raise ValueError(f"{label}: a map has at most {MAX_TERRAINS} terrains")
-        if given:
-            first, place = self._goings.setdefault(name, (going, label))
-            if not declared and (first.cost, first.pace) != (going.cost, going.pace):
+        if values:
+            first, place = self._costs.setdefault(name, (costs, label))
+            if not declared and (first.cost, first.pace) != (costs.cost, costs.pace):
                 raise ValueError(f"{label}: {place} gives {name!r} another cost or speed")
         return name
 
@@ -62,7 +64,7 @@ class TerrainCollector:
         self._areas.setdefault((layer, name), []).append(area)
 
     def finish(self, snap: float) -> dict[str, MapTerrain]:
-        """None overlaps another: what is drawn on top counts."""
+        """Return the terrains by name, with no overlaps: whatever is drawn on top wins."""
         seen: dict[str, list[BaseGeometry]] = {name: [] for _, name in self._areas}
         above: BaseGeometry = shapely.Polygon()
         for (_, name), areas in reversed(self._areas.items()):
@@ -71,7 +73,7 @@ class TerrainCollector:
             above = to_polygons(shapely.union(above, area, grid_size=snap))
         terrain = {}
         for name, areas in seen.items():
-            going = self._goings[name][0] if name in self._goings else TerrainCostSpec()
+            costs = self._costs[name][0] if name in self._costs else TerrainCostSpec()
             whole = shapely.set_precision(shapely.union_all(areas, grid_size=snap), 0)
-            terrain[name] = MapTerrain(to_polygons(whole.simplify(0)), going.cost, going.pace)
+            terrain[name] = MapTerrain(to_polygons(whole.simplify(0)), costs.cost, costs.pace)
         return terrain

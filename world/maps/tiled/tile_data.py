@@ -1,4 +1,4 @@
-"""The tiles of a tile layer, in any of Tiled's encodings."""
+"""Decoding the tiles of a tile layer, in any of Tiled's encodings."""
 
 import base64
 import zlib
@@ -15,7 +15,7 @@ Gids = NDArray[np.uint32]
 
 
 def read_chunks(layer: TiledLayer, is_infinite: bool) -> Iterator[tuple[TiledChunk, Gids]]:
-    """A finite layer is one chunk. Raises `ValueError`."""
+    """Yield each chunk with its gids. A finite layer is one chunk. Raises `ValueError`."""
     chunks = layer.chunks
     if layer.data is not None and (layer.data or not is_infinite):
         if not 0 <= min(layer.width, layer.height) <= max(layer.width, layer.height) <= MAX_SIDE:
@@ -38,7 +38,7 @@ def read_chunks(layer: TiledLayer, is_infinite: bool) -> Iterator[tuple[TiledChu
 
 
 def _decode(data: str | list[int], layer: TiledLayer, count: int) -> Gids:
-    """It unpacks no more than shows that there are too many."""
+    """Decode gids, decompressing at most `count` + 1: enough to show that there are too many."""
     if isinstance(data, list) or layer.encoding == "csv":
         return np.array(data if isinstance(data, list) else data.split(","), np.uint32)
     if layer.encoding != "base64":

@@ -24,11 +24,11 @@ _FORMS = {"ellipse": False, "capsule": False, "polygon": None, "polyline": None}
 
 
 class ResolvedTile(NamedTuple):
-    """A tile, with all that decides its shapes."""
+    """A tile with its tileset and flip flags, which together decide its shapes."""
 
     tile: TiledTile
     tileset: TiledTileset
-    file: Path  # of the tileset, which its templates are named relative to
+    file: Path  # the tileset's file, to which template paths are relative
     gid: int
 
     @property
@@ -45,23 +45,23 @@ class TilesetLibrary:
         self.warnings: list[str] = []
         self.file, self._tilesets = file, sorted(tilesets, key=lambda each: each.firstgid)
         self._template, self._outer_tileset = cache(self._read_template), cache(self._read_tileset)
-        self._tiles: dict[int, dict[int, TiledTile]] = {}  # by the tileset's identity
+        self._tiles: dict[int, dict[int, TiledTile]] = {}  # by the tileset's `id()`
         self._types = CustomTypes(file)
 
-    def traits(self, part: TiledElement, use: str) -> ResolvedProperties:
-        """Of a "map", a "layer" or a "tile". Raises `ValueError`."""
-        return self._types.traits(use, part.name, part.sort, part.properties)
+    def resolve_properties(self, part: TiledElement, use: str) -> ResolvedProperties:
+        """Resolve the properties of a "map", a "layer" or a "tile". Raises `ValueError`."""
+        return self._types.resolve_properties(use, part.name, part.class_name, part.properties)
 
-    def stamp(self, gid: int) -> ResolvedTile | None:
-        """None for a number that no tileset has."""
+    def find_tile(self, gid: int) -> ResolvedTile | None:
+        """Return the tile for a gid, or None if no tileset has it."""
         count = bisect(self._tilesets, gid & NUMBER_BITS, key=lambda each: each.firstgid)
-        return self._stamp(gid, self._tilesets[count - 1], self.file) if count else None
+        return self._resolve_tile(gid, self._tilesets[count - 1], self.file) if count else None
 
-    def whole(
+    def resolve_object(
         self, own: TiledObject, file: Path
     ) -> tuple[TiledObject, ResolvedTile | None, ResolvedProperties]:
-        """An object of that file, with what its template and its tile give it; and that tile."""
-        drawn, stamp = own, self.stamp(own.gid) if own.gid else None
+        """Return an object from `file` with its template applied, its tile and its properties."""
+        drawn, resolved = own, self.find_tile(own.gid) if own.gid else None
         saved = [own.properties]
         if own.template:
             place = _beside(file, own.template)
@@ -72,13 +72,17 @@ class TilesetLibrary:
             drawn = _apply_template(template.object, own)
             saved.insert(0, template.object.properties)
             if not own.gid and drawn.gid and template.tileset:
-                stamp = self._stamp(drawn.gid, template.tileset, place)
-        if stamp:
-            saved.insert(0, stamp.tile.properties)
-        sort = drawn.sort or (stamp.tile.sort if stamp else "")
-        return drawn, stamp, self._types.traits("object", drawn.name, sort, *saved)
+                resolved = self._resolve_tile(drawn.gid, template.tileset, place)
+        if resolved:
+            saved.insert(0, resolved.tile.properties)
+        class_name = drawn.class_name or (resolved.tile.class_name if resolved else "")
+        return (
+            drawn,
+            resolved,
+            self._types.resolve_properties("object", drawn.name, class_name, *saved),
+        )
 
-    def _stamp(self, gid: int, entry: TiledTileset, file: Path) -> ResolvedTile:
+    def _resolve_tile(self, gid: int, entry: TiledTileset, file: Path) -> ResolvedTile:
         file = _beside(file, entry.source) if entry.source else file
         tileset = self._outer_tileset(file) if entry.source else entry
         if id(tileset) not in self._tiles:
@@ -92,7 +96,7 @@ class TilesetLibrary:
         return parse_tiled(TiledTemplate, read_tiled_file(file), file)
 
     def _read_tileset(self, file: Path) -> TiledTileset:
-        """A map is often copied without them, and most have only pictures."""
+        """Read a tileset. A missing one is only a warning, since most hold only pictures."""
         if is_file(file):
             return parse_tiled(TiledTileset, read_tiled_file(file), file)
         self.warnings.append(f"there is no tileset {file.name!r}, so its shapes are left out")
@@ -100,10 +104,10 @@ class TilesetLibrary:
 
 
 def _apply_template(model: TiledObject, own: TiledObject) -> TiledObject:
-    """An instance has only what differs from its template. A form of its own replaces the other."""
+    """Overlay a template with an instance's own keys. Its own shape replaces the template's."""
     changes = dict(_FORMS) if own.model_fields_set.intersection(_FORMS) else {}
     changes |= {name: getattr(own, name) for name in own.model_fields_set}
-    return model.model_copy(update=changes | {"sort": own.sort or model.sort})
+    return model.model_copy(update=changes | {"class_name": own.class_name or model.class_name})
 
 
 def _beside(file: Path, name: str) -> Path:
