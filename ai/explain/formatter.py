@@ -25,7 +25,7 @@ class Formatter:
         return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
 
     def location(self, keys: KeyPath) -> str:
-        diagnostic = self._sources.fault(keys, "")
+        diagnostic = self._sources.diagnostic(keys, "")
         is_inside = diagnostic.file.is_relative_to(self._sources.folder)
         file = (
             diagnostic.file.relative_to(self._sources.folder) if is_inside else diagnostic.file.name

@@ -18,7 +18,7 @@ class RuntimeErrorReader:
         self, scratch: Scratch, listing: Listing, roster: Sequence[KindEntry], sources: WorldSources
     ) -> None:
         self._scratch, self._listing, self._roster = scratch, listing, roster
-        self._folder, self._diagnostic = sources.folder, lru_cache(1024)(sources.fault)
+        self._folder, self._diagnostic = sources.folder, lru_cache(1024)(sources.diagnostic)
 
     def take(self, snippet: Listing | None = None) -> list[Diagnostic]:
         """Return and clear the errors recorded since the last call.

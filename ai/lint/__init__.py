@@ -1,17 +1,21 @@
-"""Faults that show only in a compiled brain or a whole zone: what can never happen, or be done.
+"""The linter: mistakes that show only in a compiled brain or a whole zone.
 
-    reachability  states that nothing leads to
-    shadowing     rules that never get their turn
-    implication   whether one condition follows from another
-    fitness       what a brain asks of a mob that cannot do it, and names that nothing answers
-    dealings      exchanges that are probably not what was meant
-    ground        bodies with no room, and patrols that cannot be walked
-    places        points that are off the map or in a wall
-    names         those that rules could not write, or that clash with a client's command
-    numbers       those that are asked of a kind which has none
-    storms        signals that multiply without end
-    presence      which kinds a zone can have, for `places` and `storms`
-    scenarios     their expectations and commands
+- linter: compiles a world and runs all the checks
+- unreachable_states: states that nothing leads to
+- shadowed_rules: rules that can never fire
+- implication: whether one condition follows from another
+- capabilities: actions and events that a kind cannot use
+- exchanges: exchanges that are probably not what was meant
+- walkability: bodies that do not fit a map, and patrols that cannot be walked
+- points: points that are off the map or in a wall
+- names: names that rules cannot use, that clash, or that nothing matches
+- missing_stats: reads of a stat or variable that a kind does not have
+- signal_storms: signals that multiply without end
+- evolution: a brain's `evolve`, and population caps
+- scenarios: the expectations and commands of scenarios
+- zone_contents: which kinds a zone can contain, for `points` and `signal_storms`
 
-A fault here must be certain. What is only likely is a warning.
+A check reports an error only when the mistake is certain, and a warning when it is likely. Checks
+that need no compiled brain are in `world.content.checks`. This package may import `world` and the
+rest of `ai`, except `ai.explain`.
 """

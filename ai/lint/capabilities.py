@@ -1,4 +1,4 @@
-"""What a brain asks of a mob that cannot do it, and names that nothing answers to."""
+"""Warnings about actions, events and places that a kind's brain names but the kind cannot use."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _MOVEMENT_ACTIONS |= {
 
 
 def check_capabilities(entry: KindEntry, usages: list[Usage], world: World) -> None:
-    """A brain that answers `task_failed` is taken to mean it."""
+    """Warn of what the brain asks that the mob cannot do, unless it handles `task_failed`."""
     expects_failure = any(each.word == "on task_failed" for each in usages)
     for usage in () if expects_failure else usages:
         for problem in _missing_capabilities(entry, usage, world):
@@ -34,7 +34,7 @@ def check_capabilities(entry: KindEntry, usages: list[Usage], world: World) -> N
 
 
 def check_squad_or_projectile(entry: KindEntry, usages: list[Usage], world: World) -> None:
-    """Of a projectile or a squad."""
+    """Warn of a projectile that can never hit, or a squad that is longer than its `range`."""
     words, squad = {each.word for each in usages}, world.spec.squads.get(entry.name)
     if (
         entry.role is Role.PROJECTILE
@@ -89,7 +89,7 @@ def _missing_capabilities(entry: KindEntry, usage: Usage, world: World) -> Itera
 def check_kind_in_zone(
     zone_def: ZoneDef, entry: KindEntry, usages: list[Usage], findings: Findings
 ) -> None:
-    """Of a kind that the stage has."""
+    """Warn where a kind needs a region, door, route or squad that this zone does not give it."""
     places = {
         ValueType.REGION: set(zone_def.regions),
         ValueType.DOOR: set(zone_def.map.features.doors),

@@ -1,4 +1,4 @@
-"""What a brain's `evolve` names, and whether a zone has room for its breeders."""
+"""Checks of the names in a brain's `evolve`, and of a zone's room for breeding populations."""
 
 from ai.compiler.parser import BrainError, parse_expression, parse_statements
 from world.content.loader import World
@@ -10,16 +10,18 @@ from world.parsing.findings import Findings, check_known
 
 def check_evolution(world: World) -> None:
     for name, brain in world.spec.brains.items():
-        whole, evolve, keys = world.brains.get(name), brain.evolve, ("brains", name, "evolve")
-        if whole is None or world.findings.has_gap_in(keys[:2]):
+        resolved, evolve, keys = world.brains.get(name), brain.evolve, ("brains", name, "evolve")
+        if resolved is None or world.findings.has_gap_in(keys[:2]):
             continue
         for each, gene in evolve.params.items():
             at = (*keys, "params", each)
-            if each not in whole.params:
-                world.findings.add(at, unknown_name("parameter", each, whole.params))
-            elif not gene.one_of and type(whole.params[each]) not in (int, float):
+            if each not in resolved.params:
+                world.findings.add(at, unknown_name("parameter", each, resolved.params))
+            elif not gene.one_of and type(resolved.params[each]) not in (int, float):
                 world.findings.add(at, f"{each!r} is no plain number, so it needs `one_of`")
-        for problem in check_known("network", evolve.networks, whole.networks, (*keys, "networks")):
+        for problem in check_known(
+            "network", evolve.networks, resolved.networks, (*keys, "networks")
+        ):
             world.findings.add(*problem)
         for key, read in (("conditions", parse_expression), ("actions", parse_statements)):
             for index, text in enumerate(getattr(evolve, key)):

@@ -1,4 +1,4 @@
-"""Exchanges that are probably not what their author meant."""
+"""Warnings about exchanges that are probably not what their author meant."""
 
 import ast
 
@@ -32,7 +32,10 @@ def _exchange_parts(statement: ast.stmt) -> list[ast.Call]:
 
 
 def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
-    """A player who cannot pay would get it for nothing, as often as it liked."""
+    """Return a warning if a reward comes before its payment.
+
+    A player who cannot pay would get the reward for nothing, any number of times.
+    """
     gain = None
     for statement in statements:
         parts = _exchange_parts(statement)

@@ -1,4 +1,4 @@
-"""Whether one condition surely holds whenever another does."""
+"""Deciding whether one condition is certain to be true whenever another is."""
 
 import ast
 import operator
@@ -23,8 +23,11 @@ def is_implied(
     params: dict[str, Any],
     scripts: Scripts,
 ) -> bool:
-    """Each is some conditions that all hold. False where it cannot be told."""
-    needed, given = _conjuncts(conclusion), _conjuncts(premise)
+    """Return whether all the conditions in `premise` together imply all those in `conclusion`.
+
+    Returns False when that cannot be decided.
+    """
+    needed, known = _conjuncts(conclusion), _conjuncts(premise)
     names = {
         head_name(node) for each in needed for node in ast.walk(each) if isinstance(node, ast.Name)
     }
@@ -32,7 +35,7 @@ def is_implied(
         isinstance(params.get(n or ""), str) for n in names
     ):
         return False
-    return all(any(_implies(have, need, params) for have in given) for need in needed)
+    return all(any(_implies(have, need, params) for have in known) for need in needed)
 
 
 def _conjuncts(texts: Iterable[str | None]) -> list[ast.expr]:
@@ -48,7 +51,9 @@ def _conjuncts(texts: Iterable[str | None]) -> list[ast.expr]:
 
 
 def _implies(have: ast.expr, need: ast.expr, params: dict[str, Any]) -> bool:
-    """As `health < 20` does `health < 50`, and `a` does `a or b`."""
+    """Return whether `have` implies `need`, as `health < 20` does `health < 50`, or `a` does `a or
+    b`.
+    """
     if ast.dump(have) == ast.dump(need):
         return True
     if isinstance(need, ast.BoolOp) and isinstance(need.op, ast.Or):
@@ -61,7 +66,10 @@ def _implies(have: ast.expr, need: ast.expr, params: dict[str, Any]) -> bool:
 
 
 def _bound(node: ast.expr, params: dict[str, Any]) -> tuple[str, int, float, bool] | None:
-    """What is compared, the direction, the limit times the direction, and whether it is strict."""
+    """Parse a comparison with a constant, or return None.
+
+    Returns the left side, the direction, the limit times the direction, and whether it is strict.
+    """
     match node:
         case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _BOUNDS:
             limit = (

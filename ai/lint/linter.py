@@ -1,4 +1,4 @@
-"""Compiling and checking all of a world: its brains, zones and scenarios."""
+"""Compiling and checking a whole world: its brains, zones and scenarios."""
 
 from ai.compiler.listing import Listing
 from ai.compiler.symbols.scope import Usage
@@ -30,17 +30,19 @@ from world.parsing.diagnostics import KeyPath
 def compile_world(
     world: World, strict: bool = True, scripts: Scripts | None = None
 ) -> WorldCompiler:
-    """Adds what is wrong to the world's findings. Unless `strict`, all that can run passes, as
-    stored content must."""
+    """Compile every brain, and add any errors and warnings to the world's findings.
+
+    Without `strict`, anything that can run is accepted, which stored content requires.
+    """
     compiler = WorldCompiler(
         world, build_symbol_table(world, scripts or load_scripts(world)), Listing()
     )
     checker = _check_bodies(compiler)
-    directors: dict[KeyPath, int] = {}
-    zones = [_check_zone(checker, zone_def, None, directors) for zone_def in world.zones.values()]
+    controllers: dict[KeyPath, int] = {}
+    zones = [_check_zone(checker, zone_def, None, controllers) for zone_def in world.zones.values()]
     for title, zone_def in world.scenarios.items():
-        zones.append(_check_zone(checker, zone_def, title, directors))
-        zones += [_check_zone(checker, e, title, directors) for e in zone_def.others_with_actors]
+        zones.append(_check_zone(checker, zone_def, title, controllers))
+        zones += [_check_zone(checker, e, title, controllers) for e in zone_def.others_with_actors]
         if strict:
             check_own_portals(zone_def, world.zones, world.findings)
     check_evolution(world)
@@ -51,7 +53,10 @@ def compile_world(
 
 
 def compile_remaining(world: World, scripts: Scripts, begun: Listing, title: str) -> WorldCompiler:
-    """The brains that a listing lacks, and that scenario. Findings about the rest may be false."""
+    """Compile the brains that the listing `begun` lacks, and those of the scenario `title`.
+
+    Findings about the rest of the world may be false.
+    """
     compiler = WorldCompiler(world, build_symbol_table(world, scripts), begun.fork())
     checker = _check_bodies(compiler)
     for entry in world.own_kinds(world.scenarios[title]):
@@ -61,7 +66,10 @@ def compile_remaining(world: World, scripts: Scripts, begun: Listing, title: str
 
 
 def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
-    """Returns a fork with the brains that nobody has too, so that no zone carries those."""
+    """Compile and check the brain of every kind of body.
+
+    Returns a fork of the compiler that also has the unused brains, so that no zone carries those.
+    """
     world = compiler.world
     brains = {entry.keys: compiler.compile_brain(entry) for entry in world.bodies}
     compiler.add_dialogues()
@@ -83,7 +91,7 @@ def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
 
 
 def check_added_scenario(compiler: WorldCompiler, world: World, title: str) -> WorldCompiler:
-    """For a world that differs from the compiler's by that scenario. Raises `WorldError`."""
+    """Check a scenario that `world` adds to the compiler's world. Raises `WorldError`."""
     compiler = WorldCompiler(
         world, build_symbol_table(world, compiler.symbols.scripts), compiler.listing
     )
@@ -96,7 +104,10 @@ def check_added_scenario(compiler: WorldCompiler, world: World, title: str) -> W
 
 
 def _unused_brains(world: World) -> list[KindEntry]:
-    """One that is only extended may be incomplete, as may one that needs parameters."""
+    """Return a stand-in kind for each brain that nothing uses.
+
+    A brain that is extended, or that has required parameters, is skipped: it may be incomplete.
+    """
     used = {getattr(entry.stats, "brain", None) for entry in world.bodies} | {
         b.extends for b in world.spec.brains.values()
     }
@@ -108,18 +119,21 @@ def _unused_brains(world: World) -> list[KindEntry]:
 
 
 def _is_error_free(world: World, entry: KindEntry) -> bool:
-    """What is missing from a faulty mob or brain would seem to be further faults."""
+    """Return whether a kind and its brain have no errors, which would cause false findings."""
     parts = [
         entry.keys,
         *(("brains", name) for name in (entry.brain.lineage if entry.brain else ())),
     ]
-    return not any(world.findings.has_fault_in(keys) for keys in parts)
+    return not any(world.findings.has_error_in(keys) for keys in parts)
 
 
 def _check_zone(
-    checker: WorldCompiler, zone_def: ZoneDef, title: str | None, directors: dict[KeyPath, int]
+    checker: WorldCompiler, zone_def: ZoneDef, title: str | None, controllers: dict[KeyPath, int]
 ) -> ZoneContents:
-    """`directors` gathers the brains of zones and triggers, which are not compiled twice."""
+    """Compile and check one zone, or a zone of the scenario `title`.
+
+    `controllers` collects the brains of zones and triggers, so that they are not compiled twice.
+    """
     world, own = checker.world, checker.world.own_kinds(zone_def)
     kinds = {entry.keys: entry for entry in (*world.bodies, *own)}
     named = {kind for _, kind in zone_def.spawns()} | {entry.keys for entry in own}
@@ -131,10 +145,10 @@ def _check_zone(
             and entry.keys[0] != "scenarios"
             and len(entry.keys) > 2
         ):
-            continue  # the zone's own trigger, which has been checked
+            continue  # a trigger of the zone itself, which is already checked
         brain = checker.compile_brain(entry)
         if entry.role is Role.CONTROLLER:
-            directors[entry.keys] = brain
+            controllers[entry.keys] = brain
         usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
         if not world.findings.has_gap_in(zone_def.settings[-1].keys):
             check_kind_in_zone(zone_def, entry, usages, world.findings)
@@ -147,11 +161,11 @@ def _check_zone(
     is_its_own = title is not None and zone_def is world.scenarios[title]
     if title and is_its_own and not world.findings.has_gap_in(("scenarios", title, "actors")):
         steps = check_scenario(checker, title, zone_def, kinds)
-    return ZoneContents(zone_def, find_present_kinds(checker, zone_def, kinds, directors), steps)
+    return ZoneContents(zone_def, find_present_kinds(checker, zone_def, kinds, controllers), steps)
 
 
 def _check_semantics(checker: WorldCompiler, zones: list[ZoneContents]) -> None:
-    """What would run, but not as it was meant to."""
+    """Check for content that would run, but not as it was meant to."""
     world, listing = checker.world, checker.listing
     check_names(world, checker.symbols.scripts)
     usages = [each for source in listing.brain_sources for each in source.usages]

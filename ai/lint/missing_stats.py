@@ -1,4 +1,4 @@
-"""Formulas and actions that ask for a number of a kind which does not have it."""
+"""Finding formulas and actions that read a stat or variable from a kind that does not have it."""
 
 import ast
 import re
@@ -28,13 +28,13 @@ from world.core.roles import Role
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
 
-MAX_KINDS_LISTED = 5  # kinds, in one message
+MAX_KINDS_LISTED = 5  # in one message
 
 _PROPAGATING_TERMS = {"min", "max", "abs", "floor", "random", "one_of"}
 _OWNERS = "it", "self", "victim", "source"
-_KIND_EVENTS = {"victim": ("killed",), "source": ("kill",)}  # the events that say whose
+_KIND_EVENTS = {"victim": ("killed",), "source": ("kill",)}  # events that name its kind
 
-StatRead = tuple[str, str]  # one of `_OWNERS`, or an item; and the number that is asked of it
+StatRead = tuple[str, str]  # one of `_OWNERS` or an item, and the name that is read from it
 
 
 def check_missing_stats(compiler: WorldCompiler) -> None:
@@ -70,7 +70,7 @@ def _check_formulas(compiler: WorldCompiler, bodies: list[KindEntry]) -> None:
 
 
 def _check_actions(compiler: WorldCompiler, bodies: list[KindEntry]) -> None:
-    """A rule that nothing can keep from such a kind is a fault, and one with a `when` may be."""
+    """Report missing stats in actions: an error if the rule is unconditional, or else a warning."""
     listing, findings = compiler.listing, compiler.world.findings
     lacking: defaultdict[tuple[KeyPath, StatRead, bool], dict[str, None]] = defaultdict(dict)
     items = compiler.world.spec.items
@@ -97,7 +97,10 @@ def _check_actions(compiler: WorldCompiler, bodies: list[KindEntry]) -> None:
 
 
 def _is_unconditional(source: BrainSource, keys: KeyPath, guard: str) -> bool:
-    """A kind may never come to a state, and a brain that answers `task_failed` may mean it."""
+    """Return whether the action is sure to run, with its failure unintended.
+
+    A kind may never enter a given state, and a brain that handles `task_failed` may expect to fail.
+    """
     expects_failure = any(each.word == "on task_failed" for each in source.usages)
     return not (guard or expects_failure or "states" in keys)
 
@@ -106,7 +109,7 @@ def _action_reads(scope: Scope, statement: ast.stmt) -> list[StatRead]:
     value = getattr(statement, "value", None)
     parts = [value] if value and not isinstance(statement, ast.Expr) else []
     if isinstance(statement, ast.Expr) and isinstance(value, ast.Call):
-        is_message = head_name(value) in ("send", "note")  # in which an unknown number is null
+        is_message = head_name(value) in ("send", "note")  # these write an unknown number as null
         parts = [] if is_message else [*value.args, *(each.value for each in value.keywords)]
     with suppress(BrainError):
         return sorted(
@@ -116,21 +119,21 @@ def _action_reads(scope: Scope, statement: ast.stmt) -> list[StatRead]:
 
 
 def _possible_kinds(
-    whose: str, user: KindEntry, rule: RuleSpec | None, bodies: list[KindEntry]
+    owner: str, user: KindEntry, rule: RuleSpec | None, bodies: list[KindEntry]
 ) -> list[KindEntry]:
-    """The kinds that it is sure to stand for: `victim` in a rule for `killed(wolf)` is a wolf."""
-    if whose not in _KIND_EVENTS or rule is None:
-        return [user] * (whose == "self")
+    """Return the kinds that `owner` is sure to be: `victim` in a `killed(wolf)` rule is a wolf."""
+    if owner not in _KIND_EVENTS or rule is None:
+        return [user] * (owner == "self")
     events = re.findall(r"""(\w+)\(\s*["']?([^"')]+)""", str(rule.event))
-    kinds = [kind for event, kind in events if event in _KIND_EVENTS[whose]]
+    kinds = [kind for event, kind in events if event in _KIND_EVENTS[owner]]
     return [each for each in bodies if each.keys[0] == "mobs" and each.name in kinds]
 
 
 def _concrete_kinds(compiler: WorldCompiler) -> list[KindEntry]:
-    """Without the mobs that are only extended, or that are faulty."""
+    """Return the player and mob kinds, except mobs that are only extended or are invalid."""
     world = compiler.world
-    stages = *world.zones.values(), *world.scenarios.values()
-    used = {keys for zone_def in stages for _, keys in zone_def.spawns()}
+    zone_defs = *world.zones.values(), *world.scenarios.values()
+    used = {keys for zone_def in zone_defs for _, keys in zone_def.spawns()}
     usages = chain(compiler.listing.usages, *(e.usages for e in compiler.listing.brain_sources))
     used |= {("mobs", each.name) for each in usages if each.word in ("spawn", "summon")}
     bases = {("mobs", mob.extends) for mob in world.spec.mobs.values()}
@@ -145,7 +148,7 @@ def _concrete_kinds(compiler: WorldCompiler) -> list[KindEntry]:
 
 def _formula_reads(compiler: WorldCompiler, user: KindEntry) -> Iterator[tuple[KeyPath, StatRead]]:
     for keys, text in list_formulas(compiler.world.spec, user):
-        if not compiler.world.findings.has_fault_in(keys):
+        if not compiler.world.findings.has_error_in(keys):
             scope = compiler.formula_scope(user)
             with suppress(BrainError):
                 needs = sorted(_expression_reads(scope, parse_expression(text), frozenset()))
@@ -153,7 +156,10 @@ def _formula_reads(compiler: WorldCompiler, user: KindEntry) -> Iterator[tuple[K
 
 
 def _expression_reads(scope: Scope, node: ast.expr, expanded: frozenset[str]) -> set[StatRead]:
-    """The numbers without which its value can be unknown. A test of an entity may be a guard."""
+    """Return the reads that would make the expression's value unknown if they were missing.
+
+    A conditional that tests an entity may be a guard, so then only reads in both branches count.
+    """
     params, parts = scope.params, list[ast.expr]()
     match node:
         case ast.Name(id=name) if isinstance(params.get(name), str) and name not in expanded:
@@ -176,7 +182,9 @@ def _expression_reads(scope: Scope, node: ast.expr, expanded: frozenset[str]) ->
 
 
 def _is_kind_independent(test: ast.expr) -> bool:
-    """Or anything else that asks only what every body has, and so tells no kind from another."""
+    """Return whether a test uses only chance or what every body has, and so cannot guard by
+    kind.
+    """
     words = {each.id for each in ast.walk(test) if isinstance(each, ast.Name)}
     words |= {each.attr for each in ast.walk(test) if isinstance(each, ast.Attribute)}
     return words <= {"chance", "random", "it", "self", "health", "health_pct", "distance", "time"}
@@ -203,7 +211,7 @@ def _direct_reads(scope: Scope, node: ast.expr) -> Iterator[StatRead]:
 def _possible_targets(
     user: KindEntry, ability: AbilitySpec, bodies: list[KindEntry]
 ) -> Iterator[tuple[KindEntry, bool]]:
-    """Those on whom it can land, each with whether nothing but chance keeps it from that."""
+    """Yield each kind that the ability can hit, and whether only chance could prevent that."""
     own, is_player = user.stats, user.role is Role.PLAYER
     for other in bodies:
         if _never_meet(user, other):
@@ -221,7 +229,7 @@ def _possible_targets(
 
 
 def _never_meet(one: KindEntry, other: KindEntry) -> bool:
-    """A scenario's actor is a kind of its own, which meets only the actors of that scenario."""
+    """Return whether two kinds never meet. An actor's kind meets only its own scenario's actors."""
     scenarios = [each.keys[:2] if each.keys[0] == "scenarios" else () for each in (one, other)]
     return scenarios[0] != scenarios[1]
 

@@ -1,11 +1,11 @@
-"""Names that a world declares, and that its rules or its clients could not use as it means."""
+"""Checks of names that rules or clients could not use, and of names that nothing matches."""
 
 import keyword
 from collections.abc import Iterable, Iterator
 
 from ai.compiler.symbols.scope import UNEQUAL_TEXTS, Usage
 from ai.scripting.loader import Scripts
-from world.content.checks.command_overrides import clash_of
+from world.content.checks.command_overrides import describe_clash
 from world.content.loader import World
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath, did_you_mean
@@ -13,7 +13,10 @@ from world.parsing.findings import Findings
 
 
 def check_names(world: World, scripts: Scripts) -> None:
-    """A variable that something other than a rule can use is only warned of."""
+    """Report names that rules cannot write, and commands that clash with built-in ones.
+
+    A name that something other than a rule can use gets at most a warning.
+    """
     findings, used_elsewhere = world.findings, set(_used_outside_rules(world))
     for keys, what in _declared_names(world):
         name = str(keys[-1])
@@ -26,9 +29,11 @@ def check_names(world: World, scripts: Scripts) -> None:
             findings.warn(keys, message)
     for name, command in world.spec.commands.items():
         if name == "choose" and not world.spec.dialogues:
-            continue  # the built-in one has nothing to do
+            continue  # without dialogues, the built-in `choose` is never needed
         keys, built_in = ("commands", name), world.built_in_commands.get(name)
-        clash = built_in and not findings.has_gap_in(keys) and clash_of(name, built_in, command)
+        clash = (
+            built_in and not findings.has_gap_in(keys) and describe_clash(name, built_in, command)
+        )
         if built_in and clash:
             (findings.add if built_in.is_reserved else findings.warn)(keys, clash)
 
@@ -53,25 +58,25 @@ def _is_quoted_in(scripts: Scripts, name: str) -> bool:
 
 
 def _declared_names(world: World) -> Iterator[tuple[KeyPath, str]]:
-    """The keys of each name that rules write bare."""
-    spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
+    """Yield the key path of each name that rules write unquoted, with a noun for what it names."""
+    spec, zone_defs = world.spec, (*world.zones.values(), *world.scenarios.values())
     owners: dict[KeyPath, object] = {("player",): spec.player}
     for section in ("mobs", "brains", "items", "projectiles", "squads"):
         owners |= {(section, name): each for name, each in getattr(spec, section).items()}
-    owners |= {keys: each for zone_def in stages for each, keys in zone_def.settings}
-    owners |= {keys: each for zone_def in stages for each, keys in zone_def.actors.values()}
+    owners |= {keys: each for zone_def in zone_defs for each, keys in zone_def.settings}
+    owners |= {keys: each for zone_def in zone_defs for each, keys in zone_def.actors.values()}
     words = {"vars": "variable", "stats": "stat", "needs": "need", "properties": "property"}
     words |= {"beliefs": "belief", "fuzzy": "fuzzy value", "actors": "actor"}
     for keys, owner in owners.items():
         for key, what in (words | ({"params": "parameter"} if keys[0] == "brains" else {})).items():
             names = getattr(owner, key, None)
             for name in names if isinstance(names, dict) else ():
-                if what != "actor" or name.isidentifier():  # or else that has been said
+                if what != "actor" or name.isidentifier():  # reported by check_scenario
                     yield (*keys, key, name), what
 
 
 def _used_outside_rules(world: World) -> Iterator[str]:
-    """By clients, costs, bounds, modifiers, needs and traits."""
+    """Yield the names that clients, costs, bounds, modifiers, needs and traits use."""
     spec = world.spec
     for entry in world.kinds:
         yield from (*getattr(entry.stats, "needs", ()), *getattr(entry.stats, "traits", ()))
@@ -87,9 +92,12 @@ def _used_outside_rules(world: World) -> Iterator[str]:
 def check_unmatched_names(
     usages: list[Usage], in_scenarios: str, scripts: Scripts, findings: Findings
 ) -> None:
-    """Timers and signals are declared by use, so a misspelt one shows as a use with no partner."""
+    """Report timers, signals, facts and squad messages that are only set or only read.
 
-    def lone(of_type: ValueType, word: str, by_that_word: bool) -> Iterator[tuple[Usage, str]]:
+    They are declared by use, so a misspelt name shows as a use with no counterpart.
+    """
+
+    def unmatched(of_type: ValueType, word: str, by_that_word: bool) -> Iterator[tuple[Usage, str]]:
         named = [each for each in usages if each.type is of_type]
         partners = sorted({each.name for each in named if (each.word == word) != by_that_word})
         for each in named:
@@ -101,8 +109,8 @@ def check_unmatched_names(
             if (each.word == word) == by_that_word and not is_used:
                 yield each, f"{each.name!r}{did_you_mean(each.name, partners)}"
 
-    for usage, name in lone(ValueType.TIMER, "start_timer", False):
-        if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
+    for usage, name in unmatched(ValueType.TIMER, "start_timer", False):
+        if "?" in name or not findings.faults:  # an invalid line may be what starts it
             findings.add(usage.keys, f"nothing starts the timer {name}")
     tested = sorted({each.name for each in usages if each.word == "test"})
     for each in () if findings.faults else usages:
@@ -114,9 +122,9 @@ def check_unmatched_names(
                 each.keys, f"nothing tests the fact {each.name!r}{did_you_mean(each.name, tested)}"
             )
     for lack, unanswered in (
-        ("listens for the signal", lone(ValueType.SIGNAL, "signal", True)),
-        ("sends the signal", lone(ValueType.SIGNAL, "signal", False)),
-        ("tells", lone(ValueType.NEWS, "tell", False)),
+        ("listens for the signal", unmatched(ValueType.SIGNAL, "signal", True)),
+        ("sends the signal", unmatched(ValueType.SIGNAL, "signal", False)),
+        ("tells", unmatched(ValueType.NEWS, "tell", False)),
     ):
         for usage, name in unanswered:
             findings.warn(usage.keys, f"nothing {lack} {name}")

@@ -1,4 +1,4 @@
-"""Points that rules write out, and that lie off the map or in a wall."""
+"""Checks for literal points in rules and settings that lie off the map or in a wall."""
 
 from collections import defaultdict
 
@@ -13,30 +13,33 @@ from world.content.specs.scenarios import StepSpec
 from world.parsing.diagnostics import KeyPath
 from world.parsing.findings import Findings
 
-TOLERANCE = 1e-6  # as for a spawn's place
+TOLERANCE = 1e-6  # the same as for a spawn's position
 
 PointUse = tuple[KeyPath, ConstantPoint]
 
 
 def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
-    """A brain may serve several zones, so a point is a fault only if it is wrong in them all.
+    """Check every literal point against the maps on which it can be used.
 
-    A scenario counts only for a point that no zone has, since its own map may be any size.
+    A brain may run in several zones, so a point is an error only if it is wrong in all of them. A
+    scenario counts only for a point that no zone uses, since its own map may be any size.
     """
     world, listing = compiler.world, compiler.listing
-    stages: defaultdict[PointUse, dict[KeyPath, ZoneDef]] = defaultdict(dict)
+    zones_by_point: defaultdict[PointUse, dict[KeyPath, ZoneDef]] = defaultdict(dict)
     for contents in zones:
         zone_def = contents.zone_def
         if not world.findings.has_gap_in((*zone_def.keys, "map")):
             _check_settings(contents, world.findings)
             _check_steps(contents, world)
         for place in _point_uses(_zone_usages(compiler, contents)):
-            if not zone_def.is_scenario or all(e.is_scenario for e in stages[place].values()):
-                stages[place][zone_def.keys] = zone_def
+            if not zone_def.is_scenario or all(
+                e.is_scenario for e in zones_by_point[place].values()
+            ):
+                zones_by_point[place][zone_def.keys] = zone_def
     usages = [each for source in listing.brain_sources for each in source.usages]
     for place in _point_uses(usages + listing.usages):
-        is_used = place in stages  # if not, a script or an operator may put it in any zone
-        where = list((stages[place] if is_used else world.zones).values())
+        is_used = place in zones_by_point  # if not, a script or an operator may use it in any zone
+        where = list((zones_by_point[place] if is_used else world.zones).values())
         where = [each for each in where if not world.findings.has_gap_in((*each.keys, "map"))]
         problems = [problem for each in where if (problem := point_problem(place[1], each))]
         is_always = len(problems) == len(where)
@@ -47,7 +50,9 @@ def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
 
 
 def _check_settings(contents: ZoneContents, findings: Findings) -> None:
-    """Spawns, routes, portals and entries are checked as the world is read."""
+    """Check triggers, regions and attractors. The loader checks spawns, routes, portals and
+    entries.
+    """
     zone_def, ground = contents.zone_def, contents.zone_def.map.ground
     spawners = {e.entry.keys for e in contents.present if any(m.word == "spawn" for m in e.usages)}
     for setting, keys in zone_def.settings[-1:] if zone_def.is_scenario else zone_def.settings:
@@ -75,7 +80,10 @@ def _check_settings(contents: ZoneContents, findings: Findings) -> None:
 
 
 def _check_steps(contents: ZoneContents, world: World) -> None:
-    """A client may click on a wall, so a scenario may try that."""
+    """Check the points in a scenario's steps.
+
+    Most get only a warning: a client may click on a wall, so a scenario may test that.
+    """
     for each in contents.steps:
         if not each.point:
             continue
@@ -91,7 +99,7 @@ def _check_steps(contents: ZoneContents, world: World) -> None:
 
 
 def _candidate_zones(step: StepSpec, own: ZoneDef) -> tuple[list[ZoneDef], list[ZoneDef]]:
-    """Where it may be played: in the zones that its scenario names, or else through a portal."""
+    """Return the zones in which a step is likely to run, and those that portals make possible."""
     if step.zone:
         return [own.others.get(step.zone, own)], []
     named = [each for name, each in own.others.items() if name in own.words]
@@ -116,7 +124,7 @@ def _point_uses(usages: list[Usage]) -> list[PointUse]:
 
 
 def _zone_usages(compiler: WorldCompiler, contents: ZoneContents) -> list[Usage]:
-    """Of its brains, their dialogues, and the stops on its routes."""
+    """Return the usages in a zone's brains, their dialogues, and the stops on its routes."""
     found = [
         e for each in contents.present for e in (*each.usages, *dialogue_usages(compiler, each))
     ]

@@ -1,4 +1,4 @@
-"""The expectations and commands of a scenario, compiled without being played."""
+"""Checking a scenario's expectations and commands by compiling them, without playing it."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ from world.parsing.diagnostics import KeyPath, unknown_name
 def check_scenario(
     compiler: WorldCompiler, title: str, zone_def: ZoneDef, kinds: dict[KeyPath, KindEntry]
 ) -> list[Usage]:
-    """Returns what its steps mention."""
+    """Check a scenario's actors, fitness and steps, and return the usages in its steps."""
     scenario: ScenarioSpec = compiler.world.spec.scenarios[title]
     findings, keys = compiler.world.findings, ("scenarios", title)
     speakers = {"zone": kinds[zone_def.keys]}

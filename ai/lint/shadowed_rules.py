@@ -1,4 +1,4 @@
-"""Rules that never get their turn, because an earlier one holds whenever they do."""
+"""Finding rules that can never fire, because an earlier rule applies whenever they do."""
 
 from collections.abc import Iterator
 
@@ -15,10 +15,10 @@ from world.parsing.findings import Findings
 
 
 def check_shadowed_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
-    """A rule is faulty only if it is shadowed in every brain that has it."""
+    """Report each rule that is shadowed in every brain that has it."""
     clear: set[KeyPath] = set()
     shadowed: dict[KeyPath, KeyPath] = {}
-    faulty = {n for n, each in enumerate(listing.rule_sources) if findings.has_fault_in(each.keys)}
+    invalid = {n for n, each in enumerate(listing.rule_sources) if findings.has_error_in(each.keys)}
     for brain, source in zip(listing.brains, listing.brain_sources, strict=True):
         root = int(brain["root"])
         for index in range(root, int(listing.states[root]["end"])):
@@ -27,25 +27,25 @@ def check_shadowed_rules(listing: Listing, scripts: Scripts, findings: Findings)
                 found = (
                     each
                     for each in earlier
-                    if not {each, rule} & faulty and _shadows(listing, source, each, rule, scripts)
+                    if not {each, rule} & invalid and _shadows(listing, source, each, rule, scripts)
                 )
                 if (first := next(found, None)) is None:
                     clear.add(keys)
                 else:
                     shadowed[keys] = listing.rule_sources[first].keys
-                if first is None and rule not in faulty:
+                if first is None and rule not in invalid:
                     _check_starvation(
-                        listing, index, rule, [n for n in earlier if n not in faulty], findings
+                        listing, index, rule, [n for n in earlier if n not in invalid], findings
                     )
     for keys, first_keys in shadowed.items():
         if keys not in clear:
-            line = findings.sources.fault(first_keys, "").line
+            line = findings.sources.diagnostic(first_keys, "").line
             cause = f"the rule on line {line} holds whenever it does, and comes first"
             findings.add(keys, f"this rule is shadowed, and never gets its turn: {cause}")
 
 
 def _own_rules(listing: Listing, index: int) -> Iterator[tuple[int, list[int]]]:
-    """Each of the state's own, with those that come before it."""
+    """Yield each of a state's own rules, with the rules that come before it."""
     state = listing.states[index]
     first, parent = int(state["first_link"]), int(state["parent"])
     chain = listing.chain[first : first + int(state["rule_count"])]
@@ -92,7 +92,7 @@ def _patterns(listing: Listing, rule: Fields) -> list[tuple[float, float]]:
 def _check_starvation(
     listing: Listing, state: int, rule: int, earlier: list[int], findings: Findings
 ) -> None:
-    """A rule that holds, but must wait for tasks that last as long as its moment does."""
+    """Warn of a rule that must wait for tasks that last until its chance to fire has passed."""
     fields, source, enter = (
         listing.rules[rule],
         listing.rule_sources[rule],
@@ -105,7 +105,7 @@ def _check_starvation(
     if (
         enter
         and not fields["interrupts"]
-        and not findings.has_fault_in(enter.keys)
+        and not findings.has_error_in(enter.keys)
         and _action_names(enter.value) & lasting
     ):
         cause = "the state's entry tasks last until it is too late; give it `interrupt: true`"
@@ -114,7 +114,7 @@ def _check_starvation(
     for index in earlier:
         other, line = (
             listing.rule_sources[index].rule,
-            findings.sources.fault(listing.rule_sources[index].keys, "").line,
+            findings.sources.diagnostic(listing.rule_sources[index].keys, "").line,
         )
         lets_pass = (
             other.continue_

@@ -1,8 +1,9 @@
-"""Rules that answer a signal with more signals, so that their number grows without bound.
+"""Finding rules that answer a signal with more signals, so that their number grows without bound.
 
-Each brain's answer to a signal is a node of a graph, with an edge to each answer that it sets off,
-weighted by how many entities give that answer. The signals multiply just where a node has a weight
-of 2 or more on edges that lead back to it. Speech, news, calls and noises spread likewise.
+Each rule that relays a signal is a node of a graph. It has an edge to each rule that it sets off,
+weighted by how many entities run that rule. Signals multiply exactly where a node has a total
+weight of 2 or more on edges that lead back to it. Speech, squad messages, calls for help and noises
+spread in the same way.
 """
 
 import ast
@@ -24,7 +25,7 @@ from world.parsing.findings import Findings
 _RAISES = {"signal": "signal", "say": "heard", "shout": "heard", "make_noise": "noise"}
 _RAISES |= {"call_for_help": "called"}
 _HARMLESS = {*_RAISES, "whisper", "tell", "cue", "_send", "mark", "start_timer", "stop_timer"}
-_MAY_END_LOOP = {"goto", "despawn", "hurt", "refuse", "_exchange", "_script"}  # possible ones
+_MAY_END_LOOP = {"goto", "despawn", "hurt", "refuse", "_exchange", "_script"}
 _VARYING = {"amount", "source", "text", "chance", "random", "time", "time_left", "one_of"}
 
 Channel = tuple[int, int]  # an event's bit, and which signal
@@ -36,7 +37,7 @@ class Emission(NamedTuple):
 
 
 class RelayRule(NamedTuple):
-    """A rule that sends something at once, as often as its event comes."""
+    """A rule that sends something at once, every time its event occurs."""
 
     rule: int
     brain: int
@@ -44,10 +45,13 @@ class RelayRule(NamedTuple):
 
 
 def check_signal_storms(listing: Listing, present: list[PresentKind], findings: Findings) -> None:
-    """It is only a warning, since the step bounds what a storm can cost; see `ai.core.event_limits`."""
+    """Warn of rules that multiply signals.
+
+    It is not an error, since `ai.core.event_limits` bounds what a storm can cost.
+    """
     populations = Counter[int]()
     for each in (each for each in present if each.brain != NONE):
-        populations[each.brain] += int(min(each.most, 3))  # with any more the answer is the same
+        populations[each.brain] += int(min(each.most, 3))  # more than 3 gives the same answer
     relays = [
         (heard, relay) for brain in populations for heard, relay in _brain_relays(listing, brain)
     ]
@@ -84,7 +88,10 @@ def _amplifying_rules(
 
 
 def _strong_components(edges: dict[int, list[int]]) -> Iterator[set[int]]:
-    """By the forward-backward algorithm of Fleischer, Hendrickson and Pinar."""
+    """Yield the strongly connected components.
+
+    This is the forward-backward algorithm of Fleischer, Hendrickson and Pinar.
+    """
     back = defaultdict[int, list[int]](list)
     for node, others in edges.items():
         for other in others:
@@ -107,10 +114,13 @@ def _reachable(start: int, edges: dict[int, list[int]], within: set[int]) -> set
 
 
 def _brain_relays(listing: Listing, brain: int) -> Iterator[tuple[Channel, RelayRule]]:
-    """One event fires one rule, unless that has `continue`, so only the first for each counts."""
+    """Yield a brain's relay rules, each with a channel that it listens on.
+
+    An event fires only one rule unless that rule has `continue`, so only the first relay counts.
+    """
     answered = set[tuple[str, Channel]]()
     rules = listing.brain_sources[brain].rules
-    counted = dict[Channel, str]()  # the state whose rules stand for the brain: it is in only one
+    counted = dict[Channel, str]()  # a mob is in one state at a time, so only one state counts
     for index in rules:
         rule, source = listing.rules[index], listing.rule_sources[index]
         channels = _rule_channels(listing, index)
@@ -124,7 +134,7 @@ def _brain_relays(listing: Listing, brain: int) -> Iterator[tuple[Channel, Relay
 
 
 def _as_relay(listing: Listing, index: int, brain: int) -> RelayRule | None:
-    """None if it sends nothing, or has what could be a brake."""
+    """Return the rule as a relay, or None if it sends nothing or something may end the loop."""
     fields, rule = listing.rules[index], listing.rule_sources[index].rule
     sequences = listing.sequences[int(fields["first_sequence"]) :][: int(fields["sequence_count"])]
     options = [
@@ -135,7 +145,7 @@ def _as_relay(listing: Listing, index: int, brain: int) -> RelayRule | None:
     if not emissions or rule.once or (rule.cooldown or "0").strip() not in ("0", "0.0"):
         return None
     if not all(listing.steps[step]["instant"] for option in options for step in option):
-        return None  # while it runs, the rule does not fire again
+        return None  # the rule cannot fire again while its tasks run
     conditions = f"{rule.when or ''} {rule.while_ or ''}".strip()
     is_varying = not _VARYING.isdisjoint(re.findall(r"\w+", conditions))
     if words & _MAY_END_LOOP or (conditions and (is_varying or not words <= _HARMLESS)):
@@ -152,7 +162,7 @@ def _emissions(listing: Listing, steps: range) -> Iterator[Emission]:
             yield Emission((EVENTS["heard"].bit, ANY), _recipients(statement.value, word))
         elif word.name in ("signal", "tell") and isinstance(statement, ast.Expr):
             name, after = listing.code[int(listing.steps[step]["choice"]) :][:2]
-            if after["op"] != Op.RETURN:  # it is one of several
+            if after["op"] != Op.RETURN:  # the name is not a constant
                 continue
             if word.name == "tell":
                 yield Emission((EVENTS["told"].bit, int(name["value"])), "group")
@@ -162,6 +172,6 @@ def _emissions(listing: Listing, steps: range) -> Iterator[Emission]:
 
 
 def _recipients(call: ast.expr, word: Word) -> str:
-    given = {each.name: node for each, node in bind_arguments(call, word)}
-    whom = head_name(split_owner(given["to"])[1]) if given["to"] else "zone"
+    arguments = {each.name: node for each, node in bind_arguments(call, word)}
+    whom = head_name(split_owner(arguments["to"])[1]) if arguments["to"] else "zone"
     return {"zone": "all", "self": "self", "each": "group"}.get(whom or "", "one")

@@ -1,4 +1,4 @@
-"""States that nothing leads to."""
+"""Finding states that nothing leads to."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -15,14 +15,14 @@ from world.parsing.findings import Findings
 def check_unreachable_states(
     brains: Iterable[BrainSource], scripts: Scripts, findings: Findings
 ) -> None:
-    """A state is faulty only if no brain that has it, by inheritance or otherwise, can reach it."""
+    """Report each state that is unreachable in every brain that has or inherits it."""
     reached: set[KeyPath] = set()
     unreached: dict[KeyPath, str] = {}
     for source in brains:
         root = source.brain.root
         parents = {child.name: state for state in root.walk() for child in state.children}
         if len(parents) + 1 < len(list(root.walk())):
-            continue  # two states share a name, which is a fault of its own
+            continue  # two states share a name, which is reported elsewhere
         found = _reachable(source, parents, scripts)
         for state in root.walk():
             blocker = state is not root and _shadowing_sibling(
@@ -71,7 +71,7 @@ def _shadowing_sibling(
     for earlier in takewhile(lambda each: each is not state, parent.children):
         if earlier.when and state.when:
             is_sound = not any(
-                findings.has_fault_in(each.keys) for each in (earlier.when, state.when)
+                findings.has_error_in(each.keys) for each in (earlier.when, state.when)
             )
             if is_sound and is_implied(
                 [earlier.when.value], [state.when.value], source.params, scripts
@@ -85,7 +85,7 @@ def _selects(state: StateTree) -> bool:
 
 
 def _initial_children(state: StateTree) -> list[StateTree]:
-    """Those in which a mob that enters the state can find itself."""
+    """Return the substates in which a mob can start when it enters `state`."""
     if _selects(state):
         always = [index for index, child in enumerate(state.children) if not child.when]
         return state.children[: always[0] + 1] if always else state.children

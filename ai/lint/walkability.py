@@ -1,4 +1,4 @@
-"""Bodies for which a map has no room, and patrol routes that cannot be walked."""
+"""Checks for bodies that do not fit on a map, and patrol routes that cannot be walked."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -17,12 +17,12 @@ from world.parsing.diagnostics import KeyPath
 from world.parsing.findings import Findings
 
 
-def required_radii(zone_def: ZoneDef, roster: Iterable[KindEntry]) -> set[float]:
-    """Of the players, and of the mobs that the zone spawns."""
+def required_radii(zone_def: ZoneDef, kinds: Iterable[KindEntry]) -> set[float]:
+    """Return the radii of the players, and of the mobs that the zone spawns."""
     spawned = {kind for _, kind in zone_def.spawns()}
     return {
         entry.stats.radius
-        for entry in roster
+        for entry in kinds
         if entry.role is Role.PLAYER or (entry.role is Role.MOB and entry.keys in spawned)
     }
 
@@ -50,7 +50,8 @@ def check_walkability(
         safe = zone_def.map.features.without(ground, hazards)
         return shapely.STRtree(_islands(safe, size_class_for(radius, sizes), routing.outline))
 
-    # Growing a large map takes time, and one point with room to spare settles the matter.
+    # Inflating a large map's obstacles is slow, and one point with room to spare proves that a body
+    # fits.
     room = ground.boundary.distance(ground.point_on_surface())
     for radius in sorted(radii):
         if room < 1.2 * size_class_for(radius, sizes) + 2 * SNAP and not len(pieces(radius)):
@@ -118,7 +119,7 @@ def _check_routes(
     pieces: Callable[[float, frozenset[str]], shapely.STRtree],
     findings: Findings,
 ) -> None:
-    """Every waypoint must be on the same piece of ground as the spawn, for that size of body."""
+    """Check that each waypoint is on the same island as the spawn, for that size of body."""
     routes = zone_def.routes
     walked = [(each, kind, name) for each, kind in zone_def.spawns() for name in each.value.route]
     for (spawn, keys), kind, name in walked:
@@ -130,15 +131,16 @@ def _check_routes(
         if not len(pieces(radius, hazards)):
             continue
         start, *rest = pieces(radius, hazards).nearest(places).tolist()
-        on_map = shapely.dwithin(zone_def.map.ground, places[1:], 1e-6)  # if not, that is its fault
-        # One that is too near a wall stands for the nearest point at which the body fits.
+        # A point off the map is reported elsewhere.
+        on_map = shapely.dwithin(zone_def.map.ground, places[1:], 1e-6)
+        # A waypoint that is too near a wall stands for the nearest point at which the body fits.
         is_far = (
             shapely.distance(pieces(radius, hazards).geometries[start], places[1:])
             > 2 * size_class_for(radius, sizes) + 1e-3
         )
         bad = [n for n, piece in enumerate(rest) if on_map[n] and (piece != start or is_far[n])]
         if bad:
-            line = findings.sources.fault(keys, "").line
+            line = findings.sources.diagnostic(keys, "").line
             whom = f"{kinds[kind].name!r} (radius {radius:g}, line {line})"
             cause = "{} has no way to [{:g}, {:g}]".format(whom, *points[bad[0]])
             findings.add((*route_keys, bad[0]), f"route {name!r} cannot be walked: {cause}")

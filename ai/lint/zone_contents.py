@@ -1,4 +1,4 @@
-"""Which kinds a zone or a scenario can have, and what they might do there."""
+"""Working out which kinds a zone or a scenario can contain, and what their brains use."""
 
 import math
 from typing import NamedTuple
@@ -15,24 +15,24 @@ from world.parsing.diagnostics import KeyPath
 
 class PresentKind(NamedTuple):
     entry: KindEntry
-    brain: int  # in the listing, or NONE
-    most: float  # at once; infinite for the players, and for a kind that is summoned or bred
-    usages: list[Usage]  # of its brain
+    brain: int  # its index in the listing, or NONE
+    most: float  # the most at once; infinite for players, and for a kind that is summoned or bred
+    usages: list[Usage]  # in its brain
 
 
 class ZoneContents(NamedTuple):
     zone_def: ZoneDef
     present: list[PresentKind]
-    steps: list[Usage]  # of a scenario's
+    steps: list[Usage]  # the usages in a scenario's steps
 
 
 def find_present_kinds(
     compiler: WorldCompiler,
     zone_def: ZoneDef,
     kinds: dict[KeyPath, KindEntry],
-    directors: dict[KeyPath, int],
+    controllers: dict[KeyPath, int],
 ) -> list[PresentKind]:
-    """Those that it spawns, and those that they summon in turn. Scripts are not looked into."""
+    """Return the kinds that a zone spawns, and those that they can summon. Scripts are ignored."""
     own = compiler.world.own_kinds(zone_def)
     most: dict[KeyPath, float] = {} if zone_def.is_scenario else {("player",): math.inf}
     most |= {entry.keys: 1 for entry in own if entry.role is not Role.MOB}
@@ -44,7 +44,7 @@ def find_present_kinds(
             continue
         entry = kinds[keys]
         is_controller = entry.role is Role.CONTROLLER
-        brain = directors.get(keys, NONE) if is_controller else compiler.compile_brain(entry)
+        brain = controllers.get(keys, NONE) if is_controller else compiler.compile_brain(entry)
         usages = [] if brain == NONE else compiler.listing.brain_sources[brain].usages
         found[keys] = PresentKind(entry, brain, 0, usages)
         for each in (*usages, *dialogue_usages(compiler, found[keys])):
@@ -57,7 +57,7 @@ def find_present_kinds(
 
 
 def dialogue_usages(compiler: WorldCompiler, present: PresentKind) -> list[Usage]:
-    """Those of its dialogues."""
+    """Return the usages in the dialogues that a kind can open."""
     names = {each.name for each in present.usages if each.type is ValueType.DIALOGUE}
     names |= {getattr(present.entry.stats, "dialogue", None) or ""}
     usages = compiler.listing.usages if names != {""} else []

@@ -131,7 +131,7 @@ def _find_script(world: World, name: str, keys: KeyPath) -> Path:
     elif file.suffix != ".py" or not file.resolve().is_relative_to(folder.resolve()):
         problem = f"{name!r} should be a .py file within the world's folder"
     if problem:
-        raise WorldError(world.sources.fault(keys, f"scripts: {problem}"))
+        raise WorldError(world.sources.diagnostic(keys, f"scripts: {problem}"))
     return file
 
 

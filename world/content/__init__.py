@@ -1,17 +1,11 @@
-"""A world folder, read into checked models. Every fault names its file and line.
+"""A world's content: its folder of YAML, loaded into validated models.
 
-    models       the format, with behaviour, commands, creatures, dialogues, powers, scenarios,
-                 variables and zones
-    sources      the files, merged
-    findings     the faults found so far
-    references   checks of names and places
-    declarations checks of variables, stats, equipment, commands and dialogues
-    arguments    whether a value fits a command's argument
-    inheritance  `extends`
-    roster       every kind of entity
-    drawn        what is drawn on a zone's map
-    stages       what one zone is run from
-    loading      all of that in turn
+- loader: reads a folder into a `World`, by running the stages below
+- checks/: checks between models, such as unknown names and positions off the map
+- resolved/: what is derived from the models, such as inheritance, kinds and zone definitions
+- specs/: the pydantic models of the YAML format
 
-Brains stay text here: `ai.compiler` compiles them, and reports to the same `Findings`.
+Each of those may import only the ones below it, and `world.maps`, `world.looks`, `world.parsing`
+and `world.core`. Brains stay as text here: `ai.compiler` compiles them, and reports to the same
+`Findings`. The tables that kernels read are built in `world.catalog`.
 """

@@ -1,4 +1,4 @@
-"""From a folder to a `World`."""
+"""Loading a world's folder into a `World`: parsing, validating, resolving and checking it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -33,14 +33,15 @@ MAIN_FILE = "world.yaml"
 @dataclass(frozen=True)
 class World:
     spec: WorldSpec
-    mobs: dict[str, MobSpec]  # with what they inherit
+    mobs: dict[str, MobSpec]  # with inheritance applied
     brains: dict[str, ResolvedBrain]
     bodies: list[KindEntry]
     zones: dict[str, ZoneDef]
     scenarios: dict[str, ZoneDef]
     findings: Findings
-    weights: dict[KeyPath, NetworkWeights]  # by their network's keys, unless it is untrained
-    built_in_commands: Mapping[str, BuiltInCommand] = field(default_factory=dict)  # of clients
+    # by the network's key path; an untrained network has none
+    weights: dict[KeyPath, NetworkWeights]
+    built_in_commands: Mapping[str, BuiltInCommand] = field(default_factory=dict)  # client commands
 
     @property
     def sources(self) -> WorldSources:
@@ -48,12 +49,15 @@ class World:
 
     @cached_property
     def kinds(self) -> list[KindEntry]:
-        """Of every zone and scenario."""
-        stages = *self.zones.values(), *_with_other_zones(self.scenarios.values())
-        return [*self.bodies, *(each for zone_def in stages for each in self.own_kinds(zone_def))]
+        """Every kind, including those that belong to one zone or scenario."""
+        zone_defs = *self.zones.values(), *_with_other_zones(self.scenarios.values())
+        return [
+            *self.bodies,
+            *(each for zone_def in zone_defs for each in self.own_kinds(zone_def)),
+        ]
 
     def own_kinds(self, zone_def: ZoneDef) -> list[KindEntry]:
-        """Those that a stage has beyond `bodies`. The first is the zone itself."""
+        """Return a zone's controllers and actors, which `bodies` lacks. The first is the zone."""
         actors = actor_kinds(zone_def, self.spec, self.mobs, self.brains)
         return [*controller_kinds(zone_def.settings), *actors]
 
@@ -61,27 +65,31 @@ class World:
 def read_world(
     folder: Path, built_in_commands: Mapping[str, BuiltInCommand] | None = None
 ) -> World:
-    """A world with `findings` must not be run. It is returned so that its brains can be checked."""
+    """Load and check the world in `folder`.
+
+    A world with errors in its `findings` must not be run. It is still returned, so that its brains
+    can be checked too. Raises `WorldError` if the files cannot be loaded at all.
+    """
     sources = WorldSources(folder / MAIN_FILE)
     version = sources.data.get("format")
-    if isinstance(version, int) and version > FORMAT:  # its other keys would only be noise
+    if isinstance(version, int) and version > FORMAT:  # errors in its other keys would be noise
         message = f"format {version} needs a newer Teem; this one reads format {FORMAT}"
-        raise WorldError(sources.fault(("format",), message))
+        raise WorldError(sources.diagnostic(("format",), message))
     try:
-        spec, faults, gaps = validate_partially(WorldSpec, sources.data, sources.fault)
+        spec, faults, gaps = validate_partially(WorldSpec, sources.data, sources.diagnostic)
     except WorldError as error:
         raise WorldError(*sources.faults, *error.faults) from None
     findings = Findings(sources, [*sources.faults, *faults], gaps)
     mobs, brains = resolve_mobs(spec.mobs, findings), resolve_brains(spec.brains, findings)
-    zones = {name: _zone(name, spec, findings) for name in spec.zones}
-    scenarios = {title: _scenario(title, spec, zones, findings) for title in spec.scenarios}
+    zones = {name: _build_zone(name, spec, findings) for name in spec.zones}
+    scenarios = {title: _build_scenario(title, spec, zones, findings) for title in spec.scenarios}
     check_names(spec, mobs, brains, findings)
-    stages = *zones.values(), *_with_other_zones(scenarios.values())
-    for zone_def in stages:
+    zone_defs = *zones.values(), *_with_other_zones(scenarios.values())
+    for zone_def in zone_defs:
         check_zone_def(zone_def, spec, mobs, brains, findings)
-    check_routing(spec, stages, findings)
+    check_routing(spec, zone_defs, findings)
     check_portals(zones, findings)
-    bodies, weights = body_kinds(spec, mobs, brains), _weights(spec, findings)
+    bodies, weights = body_kinds(spec, mobs, brains), _load_weights(spec, findings)
     commands = built_in_commands or {}
     world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands)
     check_declarations(spec, world.kinds, findings)
@@ -89,9 +97,9 @@ def read_world(
 
 
 def with_scenario(world: World, title: str, scenario: ScenarioSpec) -> World:
-    """With one more, whose faults are added to its findings."""
+    """Return the world with one more scenario, whose errors are added to the world's findings."""
     spec = world.spec.model_copy(update={"scenarios": {**world.spec.scenarios, title: scenario}})
-    zone_def = _scenario(title, spec, world.zones, world.findings)
+    zone_def = _build_scenario(title, spec, world.zones, world.findings)
     added = _with_other_zones([zone_def])
     for each in added:
         check_zone_def(each, spec, world.mobs, world.brains, world.findings)
@@ -103,7 +111,7 @@ def with_scenario(world: World, title: str, scenario: ScenarioSpec) -> World:
 def with_brain(
     world: World, name: str, brain: BrainSpec, weights: dict[KeyPath, NetworkWeights]
 ) -> World:
-    """With that one, and those weights, in place of its own. Its findings begin afresh."""
+    """Return the world with one brain and the given weights replaced, and with empty findings."""
     spec = world.spec.model_copy(update={"brains": {**world.spec.brains, name: brain}})
     findings = Findings(world.sources, [], [])
     brains = resolve_brains(spec.brains, findings)
@@ -113,7 +121,7 @@ def with_brain(
     )
 
 
-def _weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, NetworkWeights]:
+def _load_weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, NetworkWeights]:
     networks: dict[KeyPath, NetworkSpec] = {
         ("brains", owner, "networks", name): network
         for owner, brain in spec.brains.items()
@@ -126,20 +134,23 @@ def _weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, NetworkWeight
 def _scenario_zone(
     scenario: ScenarioSpec, keys: KeyPath, zone: ZoneDef, findings: Findings
 ) -> ZoneDef:
-    """On the scenario's own map, or else in that zone."""
+    """Build a scenario's zone on its own map, or else as an addition to `zone`."""
     setting: Located[ZoneContentSpec] = Located(scenario, keys)
     texts = (scenario.fitness, *(step.do or step.expect for step in scenario.steps))
     words = words_in(" ".join(filter(None, texts)))
     if scenario.map:
         limits = ZoneSpec(map=scenario.map, far_mobs=scenario.far_mobs)
-        own_map = _map(scenario.map, keys, findings)
+        own_map = _load_map(scenario.map, keys, findings)
         return ZoneDef("scenario", limits, own_map, [setting], zone.squads, words=words)
     limits = zone.zone.model_copy(update={"far_mobs": scenario.far_mobs or zone.zone.far_mobs})
     return replace(zone, zone=limits, settings=[*zone.settings, setting], words=words)
 
 
 def _with_actors(zone_def: ZoneDef, zones: dict[str, ZoneDef]) -> ZoneDef:
-    """A player may come to any zone, so each has its kind."""
+    """Add a scenario's actors to its zone and to the world's other zones.
+
+    A player may travel to any zone, so every zone gets the kind of each player actor.
+    """
     cast, blank = zone_def.cast, Located(ZoneContentSpec(), zone_def.settings[-1].keys)
 
     def actors_in(zone: str) -> dict[str, Located[ActorSpec]]:
@@ -164,9 +175,9 @@ def _with_other_zones(scenarios: Iterable[ZoneDef]) -> list[ZoneDef]:
     return [each for zone_def in scenarios for each in (zone_def, *zone_def.others_with_actors)]
 
 
-def _zone(name: str, spec: WorldSpec, findings: Findings) -> ZoneDef:
+def _build_zone(name: str, spec: WorldSpec, findings: Findings) -> ZoneDef:
     zone, keys, first = spec.zones[name], ("zones", name), next(iter(spec.zones))
-    zone_map = _map(zone.map, keys, findings)
+    zone_map = _load_map(zone.map, keys, findings)
     settings = [
         Located[ZoneContentSpec](zone, keys),
         *content_from_map(name, zone_map, spec, findings),
@@ -182,7 +193,7 @@ def _zone(name: str, spec: WorldSpec, findings: Findings) -> ZoneDef:
     return ZoneDef(name, zone, zone_map, settings, spec.squads)
 
 
-def _scenario(
+def _build_scenario(
     title: str, spec: WorldSpec, zones: dict[str, ZoneDef], findings: Findings
 ) -> ZoneDef:
     scenario, keys = spec.scenarios[title], ("scenarios", title)
@@ -198,7 +209,7 @@ def _scenario(
     return _with_actors(_scenario_zone(scenario, keys, zone, findings), zones)
 
 
-def _map(spec: MapSpec, owner: KeyPath, findings: Findings) -> Map:
+def _load_map(spec: MapSpec, owner: KeyPath, findings: Findings) -> Map:
     try:
         found = map_from_spec(spec, findings.sources.file_of(owner))
         findings.warnings += [each for each in found.warnings if each not in findings.warnings]

@@ -28,14 +28,14 @@ class Findings:
 
     def add(self, keys: KeyPath, message: str) -> None:
         if not self.is_gap(keys):
-            self.faults.append(self.sources.fault(keys, message))
+            self.faults.append(self.sources.diagnostic(keys, message))
             self._faulty.append(keys)
         if len(self.faults) > MAX_DIAGNOSTICS:
             self.raise_any()
 
     def warn(self, keys: KeyPath, message: str) -> None:
         if not self.is_gap(keys) and len(self.warnings) < MAX_DIAGNOSTICS:
-            diagnostic = self.sources.fault(keys, message)
+            diagnostic = self.sources.diagnostic(keys, message)
             self.warnings.append(replace(diagnostic, message=f"warning: {diagnostic.message}"))
 
     def leave_out(self, keys: KeyPath) -> None:
@@ -49,7 +49,7 @@ class Findings:
         names = tuple(map(str, keys if self._gaps else ()))
         return any(gap[: len(names)] == names[: len(gap)] for gap in self._gaps)
 
-    def has_fault_in(self, keys: KeyPath) -> bool:
+    def has_error_in(self, keys: KeyPath) -> bool:
         return any(each[: len(keys)] == keys for each in self._faulty) or self.has_gap_in(keys)
 
     def raise_any(self) -> None:

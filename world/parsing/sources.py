@@ -52,18 +52,18 @@ class WorldSources:
         """The SHA-256 hash of `contents`."""
         return hashlib.sha256(b"".join(self.contents.values())).hexdigest()
 
-    def fault(self, keys: KeyPath, message: str) -> Diagnostic:
+    def diagnostic(self, keys: KeyPath, message: str) -> Diagnostic:
         if keys[:2] in self.elsewhere:
             file, line, prefix = self.elsewhere[keys[:2]]
             return Diagnostic(file, line, prefix + message)
-        return self._origin(keys).fault(keys, message)
+        return self._origin(keys).diagnostic(keys, message)
 
     def file_of(self, keys: KeyPath) -> Path:
         return self._origin(keys).file
 
     def place_of(self, keys: KeyPath) -> str:
         """Return where the keys are written, as `file:line`."""
-        return str(self.fault(keys, "")).removesuffix(": ")
+        return str(self.diagnostic(keys, "")).removesuffix(": ")
 
     def _origin(self, keys: KeyPath) -> YamlDocument:
         names = tuple(str(key) for key in keys[:2])
@@ -73,7 +73,7 @@ class WorldSources:
         self.faults += document.duplicates
         self._read.add(document.file.resolve())
         if not isinstance(document.data, dict | None):
-            raise WorldError(document.fault((), "should be a mapping of `key: value`"))
+            raise WorldError(document.diagnostic((), "should be a mapping of `key: value`"))
         entries = {str(key): value for key, value in (document.data or {}).items()}
         included = entries.pop("include", None) or []
         for key, value in entries.items():
@@ -89,7 +89,9 @@ class WorldSources:
 
     def _add_section(self, document: YamlDocument, section: str, members: Any) -> None:
         if not isinstance(members, dict):
-            raise WorldError(document.fault((section,), f"{section}: should map names to entries"))
+            raise WorldError(
+                document.diagnostic((section,), f"{section}: should map names to entries")
+            )
         for name, member in members.items():
             self._claim(document, (section, str(name)), self.data.setdefault(section, {}), member)
 
@@ -98,7 +100,7 @@ class WorldSources:
     ) -> None:
         if keys in self._origins:
             message = f"{keys[-1]!r} is already defined at {self.place_of(keys)}"
-            self.faults.append(document.fault(keys, message))
+            self.faults.append(document.diagnostic(keys, message))
         else:
             self._origins[keys], holder[str(keys[-1])] = document, value
 
@@ -106,7 +108,7 @@ class WorldSources:
         self, document: YamlDocument, index: int, name: Any, includers: tuple[Path, ...]
     ) -> None:
         def refuse(problem: str) -> WorldError:
-            return WorldError(document.fault(("include", index), f"include: {problem}"))
+            return WorldError(document.diagnostic(("include", index), f"include: {problem}"))
 
         if not isinstance(name, str) or not name.isprintable() or len(name.encode()) > 255:
             raise refuse("should be a list of file names")

@@ -45,7 +45,7 @@ class YamlDocument:
         except Exception as error:  # ruamel.yaml raises many types, as for the date 2026-13-45
             raise WorldError(Diagnostic(file, None, f"is not YAML 1.2: {error!r}")) from None
 
-    def fault(self, keys: KeyPath, message: str) -> Diagnostic:
+    def diagnostic(self, keys: KeyPath, message: str) -> Diagnostic:
         """Return a diagnostic at the line of the deepest of `keys` that the file has."""
         node, line = self._tree, 0
         for key in keys:

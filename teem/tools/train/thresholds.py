@@ -78,7 +78,9 @@ def _crossing(x: Numbers, y: Numbers, level: float) -> tuple[float, bool]:
 def with_parameter(sources: WorldSources, brain: str, name: str, value: float) -> bytes:
     """The brain's file, with that one number changed. Raises `WorldError`."""
     keys = ("brains", brain, "params", name)
-    refusal = WorldError(sources.fault(keys, f"cannot be rewritten; set {name} to {value:g} here"))
+    refusal = WorldError(
+        sources.diagnostic(keys, f"cannot be rewritten; set {name} to {value:g} here")
+    )
     try:
         text = read_file(sources.file_of(keys)).decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""Whether a value, from a client or as a default, fits an argument of a world's command."""
+"""Checking a value, from a client or a default, against an argument of a world's command."""
 
 import reprlib
 from collections.abc import Collection
@@ -24,7 +24,7 @@ _SHOULD_BE = {
 def allowed_names(
     argument: ArgumentSpec, spec: WorldSpec, doors: Collection[str] = ()
 ) -> Collection[str] | None:
-    """None unless its type is a name."""
+    """Return the names that the argument's type allows, or None if the type is not a name."""
     sections: dict[str, Collection[str]] = {
         "item": spec.items,
         "own_item": spec.items,
@@ -39,7 +39,7 @@ def allowed_names(
 def argument_error(
     argument: ArgumentSpec, value: object, spec: WorldSpec, doors: Collection[str] = ()
 ) -> str | None:
-    """An id is checked only for its form."""
+    """Return why the value does not fit, or None. An id is checked only for its form."""
     if _fits(argument, value, allowed_names(argument, spec, doors)):
         return None
     least, most = (f"{each:,.15g}" for each in (argument.least, argument.most))

@@ -1,4 +1,4 @@
-"""Checks of what a world declares for its game: variables, equipment, commands and dialogues."""
+"""Checks of a world's gameplay declarations: variables, equipment, commands and dialogues."""
 
 import keyword
 import re
@@ -49,15 +49,15 @@ def check_declarations(spec: WorldSpec, kinds: list[KindEntry], findings: Findin
 
 
 def check_kinds(spec: WorldSpec, kinds: Iterable[KindEntry], findings: Findings) -> None:
-    """A fault that heirs and actors inherit is told once."""
-    told = set[tuple[KeyPath, str]]()
+    """Check each kind's variables, items, needs and traits. An inherited error is reported once."""
+    reported = set[tuple[KeyPath, str]]()
     for entry in kinds:
         if entry.role is not Role.PILE and not findings.has_gap_in(entry.keys):
             problems = *_check_variables(spec, entry), *_check_starting_items(spec, entry)
-            for keys, message in (*problems, *_check_life(entry)):
-                if (keys[-2:], message) not in told:
+            for keys, message in (*problems, *_check_needs_and_traits(entry)):
+                if (keys[-2:], message) not in reported:
                     findings.add(keys, message)
-                told.add((keys[-2:], message))
+                reported.add((keys[-2:], message))
 
 
 def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
@@ -83,7 +83,7 @@ def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
             yield from check_known("item", [str(variable.default)], spec.items, keys)
 
 
-def _check_life(entry: KindEntry) -> Problems:
+def _check_needs_and_traits(entry: KindEntry) -> Problems:
     if not isinstance(entry.stats, MobSpec):
         return
     numbers = [
@@ -113,9 +113,9 @@ def _check_bounds(name: str, variables: dict[str, VariableSpec], keys: KeyPath) 
 def _check_starting_items(spec: WorldSpec, entry: KindEntry) -> Problems:
     stats, worn_in = entry.stats, dict[str, str]()
     held = [*stats.items.items(), *((name, 1) for name in stats.wears)]
-    singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_instanced)
-    if singles > MAX_INSTANCES_HELD:
-        limit = f"{MAX_INSTANCES_HELD} single items, not {singles}"
+    instances = sum(n for name, n in held if name in spec.items and spec.items[name].is_instanced)
+    if instances > MAX_INSTANCES_HELD:
+        limit = f"{MAX_INSTANCES_HELD} single items, not {instances}"
         yield (*entry.keys, "items"), f"a body holds at most {limit}"
     if stats.wears and len(dict(held)) > MAX_STACKS:
         limit = f"{MAX_STACKS} different items, not {len(dict(held))}"
@@ -169,7 +169,8 @@ def _check_properties(spec: WorldSpec) -> Problems:
 
 def _check_refusals(spec: WorldSpec) -> Problems:
     for outcome in EXPLANATIONS:
-        # A world may have had one of the later reasons as its own, before it was built in.
+        # Only the reasons up to CHANGED are reserved. An existing world may declare a later one as
+        # its own.
         if outcome.reason in spec.refusals and outcome <= Outcome.CHANGED:
             yield ("refusals", outcome.reason), "this reason is built in, and `refuse` can give it"
 
@@ -208,7 +209,7 @@ def _check_dialogue(pages: dict[str, PageSpec], keys: KeyPath) -> Problems:
             for key in ("goto", "otherwise"):
                 at = (*keys, name, "choices", index, key)
                 if missing := list(check_known("page", [getattr(reply, key)], [*pages, START], at)):
-                    pending = list(pages)  # any of them may be the one that was meant
+                    pending = list(pages)  # any page may be the one that was meant
                     yield from missing
     while pending:
         if (name := pending.pop()) in pages and name not in reached:

@@ -13,7 +13,7 @@ def check_portals(zones: dict[str, ZoneDef], findings: Findings) -> None:
     for zone_def in zones.values():
         portals = [each for each in zone_def.portals if not findings.has_gap_in(each.keys)]
         for portal, keys in portals:
-            for problem in _check(portal, keys, zone_def, zones, findings):
+            for problem in _check_portal(portal, keys, zone_def, zones, findings):
                 findings.add(*problem)
         if len(portals) > MAX_PORTALS:
             message = f"a zone has at most {MAX_PORTALS} portals, not {len(portals)}"
@@ -23,11 +23,11 @@ def check_portals(zones: dict[str, ZoneDef], findings: Findings) -> None:
 def check_own_portals(scenario: ZoneDef, zones: dict[str, ZoneDef], findings: Findings) -> None:
     for portal, keys in scenario.portals:
         if keys[0] == "scenarios" and not findings.has_gap_in(keys):
-            for problem in _check(portal, keys, scenario, zones, findings):
+            for problem in _check_portal(portal, keys, scenario, zones, findings):
                 findings.add(*problem)
 
 
-def _check(
+def _check_portal(
     portal: PortalSpec,
     keys: KeyPath,
     zone_def: ZoneDef,

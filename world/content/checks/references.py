@@ -1,4 +1,4 @@
-"""Checks that span a world: every name stands for something, and every place is on the map."""
+"""Checks across a world: names refer to something, positions are on the map, and totals fit."""
 
 from collections.abc import Iterable
 
@@ -23,7 +23,7 @@ from world.parsing.diagnostics import KeyPath
 from world.parsing.files import is_stored_copy
 from world.parsing.findings import Findings, Problems, check_known
 
-MAX_FACTIONS = 62  # a body's enemies are bits of one word
+MAX_FACTIONS = 62  # a body's enemy factions are the bits of one integer
 MAX_DAMAGE_TYPES = 64
 
 
@@ -91,9 +91,11 @@ def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
     if "player" in spec.mobs:
         yield ("mobs", "player"), "'player' is the players' kind; give this mob another name"
     in_zones = [("zones", *each) for each in spec.zones.items()]
-    lasting = [*in_zones, *(("scenes", *each) for each in spec.scenes.items())]
-    yield from _check_counts(spec, lasting, 0)
-    total = sum(_size_of(spec, spawn) for _, _, setting in lasting for spawn in setting.spawns)
+    zones_and_scenes = [*in_zones, *(("scenes", *each) for each in spec.scenes.items())]
+    yield from _check_counts(spec, zones_and_scenes, 0)
+    total = sum(
+        _size_of(spec, spawn) for _, _, setting in zones_and_scenes for spawn in setting.spawns
+    )
     for title, scenario in spec.scenarios.items():
         yield from _check_counts(
             spec, [("scenarios", title, scenario)], 0 if scenario.map else total
@@ -116,7 +118,10 @@ def _check_counts(
 
 
 def _check_settings(zone_def: ZoneDef, findings: Findings) -> Problems:
-    """A scenario may replace what its zone has, but two scenes must not clash by accident."""
+    """Check a zone's limits, and that its scenes do not define the same name twice.
+
+    A scenario is allowed to redefine what its zone has.
+    """
     for key in ("routes", "regions", "triggers", "vars"):
         first_at: dict[str, KeyPath] = {}
         for setting, keys in () if zone_def.is_scenario else zone_def.settings:
@@ -143,12 +148,10 @@ def _check_abilities_and_items(spec: WorldSpec) -> Problems:
         )
         keys = ("abilities", name, "projectile")
         yield from check_known("projectile", [ability.projectile], spec.projectiles, keys)
-        shot = spec.projectiles.get(ability.projectile or "")
-        if shot and shot.range and shot.range < ability.range:
-            yield (
-                keys,
-                f"{ability.projectile!r} has a `range` of {shot.range:g}, short of this one's",
-            )
+        projectile = spec.projectiles.get(ability.projectile or "")
+        if projectile and projectile.range and projectile.range < ability.range:
+            reach = projectile.range
+            yield keys, f"{ability.projectile!r} has a `range` of {reach:g}, short of this one's"
     for name, item in spec.items.items():
         yield from check_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
         if item.on_pickup == "eat" and not item.is_edible:
@@ -177,7 +180,8 @@ def _check_places(zone_def: ZoneDef) -> Problems:
     for way, keys in zone_def.ways:
         places |= {(*keys, "via", index): point for index, point in enumerate(way.via)}
     shapely.prepare(zone_def.map.ground)
-    for keys, place in () if is_stored_copy() else places.items():  # its map may be read better now
+    # A stored copy is not checked, since this version of Teem may read its map differently.
+    for keys, place in () if is_stored_copy() else places.items():
         if place and not shapely.dwithin(zone_def.map.ground, shapely.Point(place), 1e-6):
             yield keys, f"[{place[0]:g}, {place[1]:g}] is inside an obstacle or off the map"
 
@@ -199,15 +203,15 @@ def _check_creature(
 
 
 def _check_resolved_mob(
-    own: MobSpec, whole: MobSpec, brains: dict[str, ResolvedBrain], keys: KeyPath
+    own: MobSpec, resolved: MobSpec, brains: dict[str, ResolvedBrain], keys: KeyPath
 ) -> Problems:
-    """What can be told only of a mob with all that it inherits."""
-    if len(whole.items) > MAX_STACKS:
-        found = f"with those that it inherits, this one has {len(whole.items)}"
+    """Run the checks that need the mob with everything that it inherits."""
+    if len(resolved.items) > MAX_STACKS:
+        found = f"with those that it inherits, this one has {len(resolved.items)}"
         yield (*keys, "items"), f"a body holds at most {MAX_STACKS} different items; {found}"
-    brain = brains.get(whole.brain or "")
+    brain = brains.get(resolved.brain or "")
     if brain is None:
-        if own.params and not whole.brain:
+        if own.params and not resolved.brain:
             yield (*keys, "params"), "a mob with `params` needs a `brain`"
         return
     yield from check_known("parameter", own.params, brain.params, (*keys, "params"))

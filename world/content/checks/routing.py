@@ -1,4 +1,4 @@
-"""Checks on how bodies find their way: the names of terrains, layers and regions, and sizes."""
+"""Checks of pathfinding content: the names of terrains, influence layers, regions and doors."""
 
 from collections.abc import Iterable
 
@@ -10,19 +10,21 @@ from world.parsing.diagnostics import KeyPath
 from world.parsing.findings import Findings, Problems, check_known
 
 
-def check_routing(spec: WorldSpec, stages: Iterable[ZoneDef], findings: Findings) -> None:
-    stages = list(stages)
-    terrains = dict.fromkeys(name for zone_def in stages for name in zone_def.map.features.terrain)
+def check_routing(spec: WorldSpec, zone_defs: Iterable[ZoneDef], findings: Findings) -> None:
+    zone_defs = list(zone_defs)
+    terrains = dict.fromkeys(
+        name for zone_def in zone_defs for name in zone_def.map.features.terrain
+    )
     creatures: dict[KeyPath, CreatureSpec] = {("player",): spec.player}
     creatures |= {("mobs", name): mob for name, mob in spec.mobs.items()}
-    creatures |= {keys: actor for zone_def in stages for actor, keys in zone_def.actors.values()}
-    problems = [problem for zone_def in stages for problem in _check_ways(zone_def, spec)]
-    maps_are_whole = not any(findings.has_gap_in((*zone_def.keys, "map")) for zone_def in stages)
+    creatures |= {keys: actor for zone_def in zone_defs for actor, keys in zone_def.actors.values()}
+    problems = [problem for zone_def in zone_defs for problem in _check_ways(zone_def, spec)]
+    maps_are_valid = not any(findings.has_gap_in((*zone_def.keys, "map")) for zone_def in zone_defs)
     for keys, each in creatures.items():
         problems += check_known(
             "layer of influence", each.avoids, spec.influence, (*keys, "avoids")
         )
-        if maps_are_whole:
+        if maps_are_valid:
             problems += check_known("terrain", each.terrain, terrains, (*keys, "terrain"))
     for keys, message in problems:
         findings.add(keys, message)

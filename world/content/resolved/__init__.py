@@ -1,1 +1,11 @@
-"""TODO."""
+"""Content that is derived from the YAML models.
+
+- inheritance: applies `extends` to mobs and brains
+- kinds: lists every kind of entity, including zone controllers
+- zone_defs: gathers all that defines one zone or scenario
+- map_objects: turns the objects drawn on a map into spawns, routes, regions and portals
+- network_weights: reads the weight files of neural networks
+
+Checks between models are in `world.content.checks`. This package may import `specs` and the layers
+below `world.content`, but not `checks` or `loader`.
+"""

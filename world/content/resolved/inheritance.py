@@ -1,4 +1,4 @@
-"""`extends`, for mobs and for brains."""
+"""Resolving `extends` for mobs and brains."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,14 +13,14 @@ from world.parsing.diagnostics import KeyPath, unknown_name
 from world.parsing.findings import Findings
 
 MAX_ANCESTORS = 16
-ROOT = "main"  # the name of the state that a brain itself is
+ROOT = "main"  # the name of a brain's root state
 
 Value = TypeVar("Value")
 Stats = TypeVar("Stats", bound=CreatureSpec)
 
 
 class Located(NamedTuple, Generic[Value]):
-    """A part of a brain, and where it stands in the files."""
+    """A piece of content, with the key path at which it is written."""
 
     value: Value
     keys: KeyPath
@@ -28,7 +28,7 @@ class Located(NamedTuple, Generic[Value]):
 
 @dataclass
 class StateTree:
-    """A state with all that it inherits."""
+    """A state and its substates, with inheritance applied."""
 
     name: str
     keys: KeyPath
@@ -41,7 +41,7 @@ class StateTree:
     children: list["StateTree"] = field(default_factory=list)
 
     def walk(self) -> Iterator["StateTree"]:
-        """Itself and all within it, each before its children."""
+        """Yield this state and all its descendants, each before its children."""
         yield self
         for child in self.children:
             yield from child.walk()
@@ -49,7 +49,7 @@ class StateTree:
 
 @dataclass
 class ResolvedBrain:
-    """A brain with all that it inherits."""
+    """A brain with inheritance applied."""
 
     name: str
     keys: KeyPath
@@ -58,7 +58,7 @@ class ResolvedBrain:
     params: dict[str, Any] = field(default_factory=dict)
     vars: dict[str, VariableSpec] = field(default_factory=dict)
     infer: list[Located[InferenceSpec]] = field(default_factory=list)
-    lineage: list[str] = field(default_factory=list)  # its ancestors, and itself
+    lineage: list[str] = field(default_factory=list)  # the names of its ancestors, and then its own
     fuzzy: dict[str, Located[reasoning.FuzzySpec]] = field(default_factory=dict)
     searches: dict[str, Located[reasoning.SearchSpec]] = field(default_factory=dict)
     beliefs: dict[str, Located[str]] = field(default_factory=dict)
@@ -68,11 +68,11 @@ class ResolvedBrain:
 
 
 def overlay_creature(base: Stats, own: CreatureSpec) -> Stats:
-    """The base, with those of its keys that the other has set."""
+    """Return `base` overlaid with the keys that `own` sets."""
     changes = {}
     for name in own.model_fields_set & set(type(base).model_fields):
         value = getattr(own, name)
-        is_mapping = isinstance(value, dict) and value  # an empty one clears
+        is_mapping = isinstance(value, dict) and value  # an empty mapping clears the base's
         changes[name] = {**getattr(base, name), **value} if is_mapping else value
         if name == "steering" and value.model_fields_set:
             changes[name] = getattr(base, name).model_copy(
@@ -88,70 +88,70 @@ def overlay_creature(base: Stats, own: CreatureSpec) -> Stats:
 
 
 def resolve_mobs(mobs: Mapping[str, MobSpec], findings: Findings) -> dict[str, MobSpec]:
-    whole = {}
+    resolved = {}
     for name in mobs:
         first, *rest = _ancestry("mob", name, mobs, findings)
-        whole[name] = mobs[first]
+        resolved[name] = mobs[first]
         for each in rest:
-            whole[name] = overlay_creature(whole[name], mobs[each])
-    return whole
+            resolved[name] = overlay_creature(resolved[name], mobs[each])
+    return resolved
 
 
 def resolve_brains(brains: Mapping[str, BrainSpec], findings: Findings) -> dict[str, ResolvedBrain]:
-    whole = {}
+    resolved = {}
     for name in brains:
-        brain = whole[name] = ResolvedBrain(
+        brain = resolved[name] = ResolvedBrain(
             name, ("brains", name), StateTree(ROOT, ("brains", name))
         )
         brain.lineage = _ancestry("brain", name, brains, findings)
         for each in brain.lineage:
             _extend_brain(brain, brains[each], ("brains", each))
-    return whole
+    return resolved
 
 
 def _ancestry(
     what: str, name: str, known: Mapping[str, MobSpec] | Mapping[str, BrainSpec], findings: Findings
 ) -> list[str]:
-    """From the first ancestor down to this one."""
-    line = [name]
-    while parent := known[line[0]].extends:
-        keys = (f"{what}s", line[0], "extends")
+    """Return the names from the first ancestor down to `name`, reporting any broken `extends`."""
+    lineage = [name]
+    while parent := known[lineage[0]].extends:
+        keys = (f"{what}s", lineage[0], "extends")
         if parent not in known:
             findings.add(keys, unknown_name(what, parent, known))
-        elif parent in line:
-            findings.add(keys, f"{line[0]!r} extends itself, through {parent!r}")
-        elif len(line) > MAX_ANCESTORS:
+        elif parent in lineage:
+            findings.add(keys, f"{lineage[0]!r} extends itself, through {parent!r}")
+        elif len(lineage) > MAX_ANCESTORS:
             findings.add((f"{what}s", name), f"a {what} has at most {MAX_ANCESTORS} ancestors")
         else:
-            line.insert(0, parent)
+            lineage.insert(0, parent)
             continue
         break
-    return line
+    return lineage
 
 
-def _extend_brain(whole: ResolvedBrain, brain: BrainSpec, keys: KeyPath) -> None:
+def _extend_brain(resolved: ResolvedBrain, brain: BrainSpec, keys: KeyPath) -> None:
     if "think_every" in brain.model_fields_set:
-        whole.think_every = brain.think_every
-    whole.params |= brain.params
+        resolved.think_every = brain.think_every
+    resolved.params |= brain.params
     moods = {name: each for name, each in brain.fuzzy.items() if each.rules or "?" in each.sets}
-    whole.vars = {
+    resolved.vars = {
         name: VariableSpec(default=each.default) for name, each in moods.items()
-    } | whole.vars
-    whole.vars |= brain.vars
+    } | resolved.vars
+    resolved.vars |= brain.vars
     for key in reasoning.REASONING_LIMITS:
         own = {
             name: Located(each, (*keys, key, name)) for name, each in getattr(brain, key).items()
         }
-        getattr(whole, key).update(own)
-    whole.infer += [Located(each, (*keys, "infer", n)) for n, each in enumerate(brain.infer)]
-    inherited = {state.name: state for state in list(whole.root.walk())[1:]}
-    _extend_state(whole.root, brain, keys, inherited)
+        getattr(resolved, key).update(own)
+    resolved.infer += [Located(each, (*keys, "infer", n)) for n, each in enumerate(brain.infer)]
+    inherited = {state.name: state for state in list(resolved.root.walk())[1:]}
+    _extend_state(resolved.root, brain, keys, inherited)
 
 
 def _extend_state(
     tree: StateTree, state: BehaviourSpec, keys: KeyPath, inherited: dict[str, StateTree]
 ) -> None:
-    """An inherited state is found by its name, however deep it stands."""
+    """Merge `state` into `tree`. An inherited substate is matched by name, at any depth."""
     if not state.inherit:
         tree.rules, tree.enter, tree.exit = [], None, None
     own = [Located(rule, (*keys, "rules", n)) for n, rule in enumerate(state.rules)]

@@ -1,7 +1,7 @@
-"""Every kind of entity that a world has: players, mobs, piles, shots, squads and zones' own minds.
+"""Every kind of entity in a world: players, mobs, piles, projectiles, squads and controllers.
 
-A zone and each of its triggers is an entity with a brain and no body, called a director. So
-triggers have events, timers, task lists and explanations with no code of their own.
+A zone, and each of its triggers, is a zone controller: an entity with a brain and no body. Triggers
+therefore get events, timers, task lists and explanations with no code of their own.
 """
 
 from collections.abc import Iterator
@@ -21,26 +21,28 @@ PILE_RADIUS = 0.25
 
 
 class KindEntry(NamedTuple):
-    """One kind."""
+    """One kind of entity."""
 
-    keys: KeyPath  # where it is written, which also tells it from every other
+    keys: KeyPath  # where it is written, which also identifies it
     name: str
     role: Role
     stats: PlayerSpec | MobSpec
     brain: ResolvedBrain | None = None
-    at: tuple[float, float] | None = None  # of a director
+    at: tuple[float, float] | None = None  # a zone controller's position
 
     @property
     def variables(self) -> dict[str, VariableSpec]:
-        """With its stats, in the order of their slots."""
+        """The kind's variables and stats, in slot order."""
         own = merge_variables(self.brain.vars if self.brain else {}, self.stats.vars)
         if isinstance(self.stats, MobSpec) and self.stats.has_life:
-            own = _with_life(own, self.stats)
+            own = _with_needs_and_traits(own, self.stats)
         return own | self.stats.stats
 
 
-def _with_life(variables: dict[str, VariableSpec], mob: MobSpec) -> dict[str, VariableSpec]:
-    """A need is a variable. It and a trait outlast a reset."""
+def _with_needs_and_traits(
+    variables: dict[str, VariableSpec], mob: MobSpec
+) -> dict[str, VariableSpec]:
+    """Add a variable for each need, and make needs and traits survive a reset."""
     needs = {
         name: variables.get(name, VariableSpec(default=0)).model_copy(
             update={"min": 0.0, "max": need.limit}
@@ -56,11 +58,11 @@ def _with_life(variables: dict[str, VariableSpec], mob: MobSpec) -> dict[str, Va
 def body_kinds(
     spec: WorldSpec, mobs: dict[str, MobSpec], brains: dict[str, ResolvedBrain]
 ) -> list[KindEntry]:
-    """The kinds that clients are told of. The players' is first."""
+    """Return the kinds that clients are told about. The player kind is first."""
     pile = MobSpec(health=1, speed=0, radius=PILE_RADIUS, sight=0)
     members = {each.mob for squad in spec.squads.values() for each in squad.members}
 
-    def minded(section: str, name: str, role: Role, stats: MobSpec) -> KindEntry:
+    def with_brain(section: str, name: str, role: Role, stats: MobSpec) -> KindEntry:
         brain = brains.get(stats.brain or "")
         if role is Role.MOB and name in members and not stats.brain:
             brain = _default_member_brain((section, name))
@@ -68,13 +70,13 @@ def body_kinds(
 
     return [
         player_kind(("player",), spec.player, spec),
-        *(minded("mobs", name, Role.MOB, mob) for name, mob in mobs.items()),
+        *(with_brain("mobs", name, Role.MOB, mob) for name, mob in mobs.items()),
         *(KindEntry(("items", name), name, Role.PILE, pile) for name in spec.items),
         *(
-            minded("projectiles", n, Role.PROJECTILE, each.stats())
+            with_brain("projectiles", n, Role.PROJECTILE, each.stats())
             for n, each in spec.projectiles.items()
         ),
-        *(minded("squads", n, Role.SQUAD, each.stats(mobs)) for n, each in spec.squads.items()),
+        *(with_brain("squads", n, Role.SQUAD, each.stats(mobs)) for n, each in spec.squads.items()),
     ]
 
 
@@ -84,7 +86,7 @@ def _default_member_brain(keys: KeyPath) -> ResolvedBrain:
 
 
 def player_kind(keys: KeyPath, stats: PlayerSpec, spec: WorldSpec) -> KindEntry:
-    """The rules for players are a brain of one state, to which the world's commands belong too."""
+    """Build the player kind. Its rules form a one-state brain, which also runs world commands."""
     rules = [
         Located(_as_players_rule(each), ("player", "rules", index))
         for index, each in enumerate(stats.rules)
@@ -94,7 +96,10 @@ def player_kind(keys: KeyPath, stats: PlayerSpec, spec: WorldSpec) -> KindEntry:
 
 
 def controller_kinds(settings: list[Located[ZoneContentSpec]]) -> Iterator[KindEntry]:
-    """The zone itself, then its triggers. A scenario adds a setting to its zone's."""
+    """Yield the zone's own controller, and then one for each trigger.
+
+    `settings` has the content of the zone, its scenes and any scenario.
+    """
     keys = settings[0].keys
     brain = ResolvedBrain(str(keys[-1]), keys, StateTree(ROOT, keys))
     for setting, at in settings:
@@ -118,7 +123,10 @@ def _as_rule(reaction: ReactionSpec, **changes: Any) -> RuleSpec:
 
 
 def _as_players_rule(reaction: ReactionSpec) -> RuleSpec:
-    """A mob's `once` ends with its life. A cooldown outlasts a player's, and is saved."""
+    """Convert a player rule, turning `once` into an endless cooldown.
+
+    A rule's `once` is cleared by death, whereas a player's cooldown survives death and is saved.
+    """
     cooldown = str(MAX_AMOUNT) if reaction.once else reaction.cooldown
     return _as_rule(reaction, continue_=True, once=False, cooldown=cooldown)
 

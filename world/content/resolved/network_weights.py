@@ -1,9 +1,10 @@
-"""A network's weights, and their file.
+"""A neural network's weights, and their file format.
 
-It is one JSON object: `format`; the names of its `senses` and `choices`; for each sense a `shift`
-and a `scale`; and its `layers`, each with `weights` as [unit][input] and `biases`. A sense enters
-as (value - shift) / scale, and each layer but the last ends in max(x, 0). `missing` has, for each
-sense, the value that stands for an unknown or infinite one; without it, that is 0.
+The file is one JSON object. It has `format`, the names of the `senses` and `choices`, a `shift` and
+a `scale` for each sense, and the `layers`, each with `weights` as [unit][input] and `biases`. A
+sense enters the network as (value - shift) / scale, and every layer but the last ends in max(x, 0).
+`missing` gives, for each sense, the value that replaces an unknown or infinite one; the default is
+0.
 """
 
 import json
@@ -55,8 +56,8 @@ class NetworkWeights(_WeightsModel):
                 raise ValueError(f"the weights of layer {number + 1} should be {shape}")
         return self
 
-    def misfit(self, network: NetworkSpec) -> str | None:
-        """What the network has changed since these were made."""
+    def describe_mismatch(self, network: NetworkSpec) -> str | None:
+        """Describe how the network has changed since these weights were trained, or return None."""
         hidden = [len(each.biases) for each in self.layers[:-1]]
         for what, made, declared in (
             ("senses", sorted(self.senses), sorted(network.senses)),
@@ -68,7 +69,7 @@ class NetworkWeights(_WeightsModel):
         return None
 
     def as_text(self) -> str:
-        """One line for each key, and for each layer."""
+        """Return the file's JSON, with one line for each key and each layer."""
         data = self.model_dump()
         layers = ",\n  ".join(map(json.dumps, data.pop("layers")))
         lines = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in data.items())
@@ -80,7 +81,11 @@ def weights_file(network: NetworkSpec, keys: KeyPath, findings: Findings) -> Pat
 
 
 def read_weights(network: NetworkSpec, keys: KeyPath, findings: Findings) -> NetworkWeights | None:
-    """Those that are missing or out of date are only a warning, or none could ever be trained."""
+    """Read a network's weights, or return None if it has no usable ones.
+
+    A missing or outdated file is only a warning. Otherwise the world could not be loaded to train
+    it.
+    """
     name, at = network.weights, (*keys, "weights")
     if findings.has_gap_in(keys):
         return None
@@ -93,7 +98,7 @@ def read_weights(network: NetworkSpec, keys: KeyPath, findings: Findings) -> Net
     except WorldError as error:
         findings.faults += error.faults
         return None
-    if weights is None or (problem := weights.misfit(network) or ""):
+    if weights is None or (problem := weights.describe_mismatch(network) or ""):
         findings.warn(at, f"{name} {problem}, so {keys[-1]!r} is untrained; see `teem train`")
         return None
     return weights

@@ -1,4 +1,4 @@
-"""A stage is all that one running zone is made from: a zone of the world, or a scenario's."""
+"""`ZoneDef`: all the content that defines one zone of the world, or the zone of a scenario."""
 
 import re
 from collections.abc import Iterator
@@ -26,11 +26,12 @@ class ZoneDef:
     name: str
     zone: ZoneSpec  # for its limits
     map: Map
-    settings: list[Located[ZoneContentSpec]]  # a later one adds to the earlier
-    squads: dict[str, SquadSpec]  # the world's
+    settings: list[Located[ZoneContentSpec]]  # later entries add to earlier ones
+    squads: dict[str, SquadSpec]  # all of the world's squads
     actors: dict[str, Located[ActorSpec]] = field(default_factory=dict)
-    words: frozenset[str] = frozenset()  # of a scenario's steps, which are compiled as they come
-    # Of a scenario: the world's other zones. Each has its own mobs as actors, and all the players.
+    # The words in a scenario's steps, which are not compiled until they are played.
+    words: frozenset[str] = frozenset()
+    # For a scenario, the world's other zones. Each has as actors its own mobs and all the players.
     others: dict[str, "ZoneDef"] = field(default_factory=dict)
 
     @property
@@ -43,14 +44,14 @@ class ZoneDef:
 
     @cached_property
     def cast(self) -> dict[str, Located[ActorSpec]]:
-        """A scenario's actors, in whichever zone they start."""
+        """All of a scenario's actors, whichever zone they start in."""
         scenario, keys = self.settings[-1]
         actors = scenario.actors if isinstance(scenario, ScenarioSpec) else {}
         return {name: Located(each, (*keys, "actors", name)) for name, each in actors.items()}
 
     @property
     def others_with_actors(self) -> list["ZoneDef"]:
-        """Those of `others` in which an actor starts."""
+        """The zones in `others` in which an actor starts."""
         named = {actor.zone for actor, _ in self.cast.values()}
         return [zone_def for name, zone_def in self.others.items() if name in named]
 
@@ -75,7 +76,7 @@ class ZoneDef:
 
     @property
     def attractors(self) -> list[tuple[AttractorSpec, int, KeyPath]]:
-        """And repulsors, which have the sign -1."""
+        """The attractors, with the sign 1, and the repulsors, with the sign -1."""
         return [
             (each, sign, (*keys, key, name))
             for setting, keys in self.settings
@@ -109,7 +110,7 @@ class ZoneDef:
         return spec.routing.model_copy(update=self.zone.routing.model_dump(exclude_unset=True))
 
     def spawns(self) -> list[tuple[Located[SpawnSpec], KeyPath]]:
-        """Each spawn, with the keys of its kind. An actor that is a new mob has one of its own."""
+        """Return each spawn with its kind's key path. An actor that is a new mob adds a spawn."""
         found = [
             (Located(part, (*keys, "spawns", index)), kind)
             for setting, keys in self.settings
@@ -123,7 +124,7 @@ class ZoneDef:
         ]
 
     def _parts_of(self, spawn: SpawnSpec) -> Iterator[tuple[SpawnSpec, KeyPath]]:
-        """A squad's is followed by one for each of its entries in `members`."""
+        """Yield the spawn and, for a squad, one more spawn for each entry in its `members`."""
         if spawn.squad not in self.squads:
             yield spawn, ("mobs", spawn.mob) if spawn.mob else ("items", str(spawn.item))
             return
@@ -136,7 +137,10 @@ class ZoneDef:
 def actor_kinds(
     zone_def: ZoneDef, spec: WorldSpec, mobs: dict[str, MobSpec], brains: dict[str, ResolvedBrain]
 ) -> list[KindEntry]:
-    """An actor is a kind of its own, since it may have any stats, but keeps its kind's name."""
+    """Return a kind for each player or new mob among the actors.
+
+    An actor needs its own kind because it may override any stat. It keeps its base kind's name.
+    """
     kinds = []
     for actor, keys in zone_def.actors.values():
         if actor.player:
