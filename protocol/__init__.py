@@ -1,5 +1,20 @@
-"""What crosses the wire: messages, their codec, and a client's replica and prediction.
+"""The wire protocol: messages, their codec, and a client's replica and prediction.
 
-docs/reference/protocol.md is the specification. This package imports no other of Teem's and does no
-I/O. Only the commands' declarations use pydantic. A bot starts without them, which is faster.
+wire              constants, limits and the msgpack codec
+json_codec        the same messages as JSON
+websocket_frames  websocket framing for the hot paths
+hello             the handshake message, and the rules for player names
+declarations      the `@command` decorator
+commands          the declaration of every client command
+accounts          the account commands
+events            the events that a client receives
+private_state     a player's item instances, dialogue and trade, and answers to its commands
+replica           a client's copy of the entities in its view
+prediction        client prediction of steering
+wall_collision    wall sliding, for prediction
+terrain_speed     terrain speeds, for prediction
+
+docs/reference/protocol.md is the specification. This package does no I/O and imports no other
+package of Teem. Only the command declarations use pydantic, and a bot starts without them, which is
+faster.
 """

@@ -1,4 +1,4 @@
-"""The commands by which a player manages its account. None of them reaches a zone's step."""
+"""The commands with which a player manages an account. They never reach a zone's step."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -49,7 +49,7 @@ Name = Annotated[str, Field(strict=True, max_length=64)]
 PlayerName = Annotated[
     str, Field(strict=True, min_length=1, max_length=MAX_NAME_CHARS), AfterValidator(_one_line)
 ]
-Item = Name | Id  # by its name, or a single one by its id
+Item = Name | Id  # an item's name, or an item instance's id
 Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000_000)]
 Text = Annotated[
     str, Field(strict=True, min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)
@@ -77,7 +77,7 @@ class Steer(Command):
 
     dx: Coordinate
     dy: Coordinate
-    tick: Id | None = None  # before which it does not apply
+    tick: Id | None = None  # the command does not apply before this tick
 
 
 @command("attack", ActionCall("attack", victim="target", using="using"))
@@ -91,16 +91,16 @@ class Attack(Command):
 
 @command("cast", ActionCall("cast", ability="ability", on="target"))
 class Cast(Command):
-    """Close in and use the ability once, on the target or else on yourself."""
+    """Close in and use the ability once, on the target or, with no target, on yourself."""
 
     ability: Name
-    target: Id | None = None  # oneself
+    target: Id | None = None  # None means the caster
     tasks: Insertion = "front"
 
 
 @command("follow", ActionCall("follow", entity="target"))
 class Follow(Command):
-    """Keep near the target."""
+    """Stay near the target."""
 
     target: Id
     tasks: Insertion = "replace"
@@ -108,7 +108,7 @@ class Follow(Command):
 
 @command("use", ActionCall("eat", item="item"))
 class Use(Command):
-    """Eat an item."""
+    """Use a consumable item."""
 
     item: Item
     tasks: Insertion = "front"
@@ -126,7 +126,7 @@ class Give(Command):
 
 @command("pick_up", ActionCall("pick_up", pile="target"))
 class PickUp(Command):
-    """Walk to a pile and take all of it; of your own loot, as many as fit."""
+    """Walk to a pile and take all of it. From your own loot, take as many items as fit."""
 
     target: Id
     tasks: Insertion = "replace"
@@ -155,7 +155,7 @@ class Stop(Command):
 
 @command("say", ActionCall("say", text="text"), rate=CHAT, needs_body=False, is_chat=True)
 class Say(Command):
-    """Speak to all who have you in view."""
+    """Speak to everyone who has you in view."""
 
     text: Text
 
@@ -168,7 +168,7 @@ class Say(Command):
     is_chat=True,
 )
 class Shout(Command):
-    """Speak to all within the world's `shout_range`."""
+    """Speak to everyone within the world's `shout_range`."""
 
     text: Text
 
@@ -183,7 +183,7 @@ class Shout(Command):
 class Whisper(Command):
     """Speak to one mob in view, or to one player in any zone."""
 
-    target: Id | Name  # a player may be named
+    target: Id | Name  # a player can be given by name
     text: Text
 
 
@@ -196,9 +196,9 @@ class Invite(Command):
 
 @command("accept", ActionCall("accept", inviter="target"), needs_body=False)
 class Accept(Command):
-    """Join that inviter's party, or else the latest inviter's, and leave any other party."""
+    """Join the party of that inviter, or of the latest inviter, and leave any other party."""
 
-    target: Id | Name | None = None  # the latest inviter
+    target: Id | Name | None = None  # None means the latest inviter
 
 
 @command("leave", ActionCall("leave"), needs_body=False)
@@ -224,7 +224,7 @@ class Who(Request):
 class Ignore(Command):
     """Put a player's name on your ignore list."""
 
-    target: Id | PlayerName  # one who is named need not be online
+    target: Id | PlayerName  # a player given by name need not be online
 
 
 @command("unignore", rate=IGNORE_LIST)
@@ -236,7 +236,7 @@ class Unignore(Command):
 
 @command("interact", ActionCall("interact", entity="target"))
 class Interact(Command):
-    """Walk to within `talk_range` of a player or mob and address it, which opens its dialogue."""
+    """Walk to within `talk_range` of a player or mob and interact, which opens its dialogue."""
 
     target: Id
     tasks: Insertion = "replace"
@@ -244,7 +244,7 @@ class Interact(Command):
 
 @command("choose", is_reserved=True)
 class Choose(Command):
-    """Pick a reply in your conversation: `turn` is the page's, and `choice` counts from 0."""
+    """Pick a reply in your conversation. `turn` is the page's turn, and `choice` counts from 0."""
 
     turn: Id
     choice: Id
@@ -257,7 +257,7 @@ class EndTalk(Command):
 
 @command("equip", ActionCall("equip", item="item"), rate=EQUIPMENT)
 class Equip(Command):
-    """Put an item on, in place of whatever is in its slot."""
+    """Equip an item, replacing whatever is in its slot."""
 
     item: Item
 
@@ -284,7 +284,7 @@ class OfferTrade(Command):
 
 @command("confirm_trade", ActionCall("confirm_trade", revision="revision"))
 class ConfirmTrade(Command):
-    """Agree to both offers as they were at that revision. The second to agree makes the swap."""
+    """Agree to both offers as of that revision. The items are swapped once both players agree."""
 
     revision: Annotated[int, Field(strict=True, ge=1, le=MAX_SEQUENCE)]
 
@@ -296,7 +296,7 @@ class CancelTrade(Command):
 
 @command("command")
 class WorldCommand(Command):
-    """Give one of the world's own commands."""
+    """Send a command that the world defines."""
 
     # The step checks the arguments, since only the world knows their types.
     name: Name
@@ -317,14 +317,14 @@ class Ping(Request):
 
 @command("resync", rate=RateLimit(1, 3), is_query=True)
 class Resync(Request):
-    """Make the next frame a whole `view`."""
+    """Ask for the next frame to be a full `view`."""
 
 
 QUERIES = frozenset(name for name, each in REQUESTS.items() if each.spec.is_query)
 
 
 class BadRequest(Exception):
-    """It has a sequence number, so it can be refused and the connection can go on."""
+    """An invalid request that has a sequence number, so it can be refused without disconnecting."""
 
     def __init__(self, reason: str, text: str) -> None:
         super().__init__(text)

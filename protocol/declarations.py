@@ -1,8 +1,8 @@
-"""How a client's command is declared. `protocol.commands` has the declarations.
+"""The `@command` decorator and its types. The declarations are in `protocol.commands`.
 
 One declaration gives the wire form, the checks, the rate limit, the action that the command
-becomes, the `Bot` method and the entry in the reference. This package imports nothing of the
-engine, so the action is named as data; `server.sim.commands.bindings` looks it up.
+becomes, the `Bot` method and the entry in the reference. This package cannot import the engine, so
+the action is given by name, and `server.sim.commands.bindings` looks it up.
 """
 
 import inspect
@@ -45,7 +45,7 @@ class CommandDeclaration:
 
 
 class Request:
-    """Anything that a client may ask for. The server answers it, unless it is a `Command`.
+    """Anything that a client may ask for. Unless it is a `Command`, it is handled outside the step.
 
     Subclasses are plain dataclasses, since `isinstance` is slow on a pydantic model.
     """
@@ -76,13 +76,13 @@ def command(
 ) -> Callable[[type[Declared]], type[Declared]]:
     """Declare a command. The class's fields are its arguments, and the docstring is its help.
 
-    name         on the wire, in `Bot`, and in scenarios
-    action       what it becomes. A world may replace such a command with one of its own.
+    name         its name on the wire, in `Bot`, and in scenarios
+    action       the action that it runs. A world may replace such a command with its own.
                  A `Command` with no action needs a handler in `server.sim.commands.dispatcher`.
     rate         applies on top of the limit on all of a player's commands
     needs_body   False if a dead or stunned player may do its action
     is_chat      a muted player may not send it
-    is_query     it changes nothing, so a repeat is answered afresh and the player stays idle
+    is_query     it changes nothing, so a duplicate is answered again and the player stays idle
     is_reserved  a world's command with this name is an error, and not just a warning
     """
 

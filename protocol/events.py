@@ -1,4 +1,4 @@
-"""What a client hears of. Each event has the tick at which it happened."""
+"""The events that a client receives. Each has the tick at which it happened."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,15 +6,19 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """An entity took damage. `victim` and `attacker` are entity ids."""
+
     tick: int
-    victim: int  # an id
-    attacker: int  # it may be out of view
+    victim: int
+    attacker: int  # may be out of view
     ability: str
     damage: float
 
 
 @dataclass(frozen=True, slots=True)
 class Died:
+    """An entity died. `victim` and `killer` are entity ids."""
+
     tick: int
     victim: int
     killer: int
@@ -22,15 +26,19 @@ class Died:
 
 @dataclass(frozen=True, slots=True)
 class Said:
+    """A chat message. `manner` is its channel."""
+
     tick: int
     speaker: int  # 0 for the zone itself
     text: str
     manner: str = "say"  # or "shout", "whisper", "party" or the operator's "announce"
-    name: str | None = field(default=None, compare=False)  # of a speaker who may be out of view
+    name: str | None = field(default=None, compare=False)  # the speaker's, who may be out of view
 
 
 @dataclass(frozen=True, slots=True)
 class Healed:
+    """An entity was healed. `target` and `healer` are entity ids."""
+
     tick: int
     target: int
     healer: int
@@ -40,6 +48,8 @@ class Healed:
 
 @dataclass(frozen=True, slots=True)
 class Casting:
+    """An entity began a cast that takes `seconds`."""
+
     tick: int
     caster: int
     ability: str
@@ -49,7 +59,7 @@ class Casting:
 
 @dataclass(frozen=True, slots=True)
 class Interrupted:
-    """A cast has ended without landing."""
+    """A cast ended without taking effect."""
 
     tick: int
     caster: int
@@ -58,14 +68,18 @@ class Interrupted:
 
 @dataclass(frozen=True, slots=True)
 class Affected:
+    """An effect (a buff or debuff) was applied to `bearer`, or ended."""
+
     tick: int
     bearer: int
     effect: str
-    seconds: float  # 0 as it ends
+    seconds: float  # 0 when the effect ends
 
 
 @dataclass(frozen=True, slots=True)
 class Cue:
+    """A named trigger for a sound or an animation."""
+
     tick: int
     source: int  # 0 for the zone itself
     name: str
@@ -73,6 +87,8 @@ class Cue:
 
 @dataclass(frozen=True, slots=True)
 class Invited:
+    """This player was invited to a party."""
+
     tick: int
     inviter: int
     name: str
@@ -80,7 +96,7 @@ class Invited:
 
 @dataclass(frozen=True, slots=True)
 class TaskFailed:
-    """A command of this client's was accepted, but its task could not be finished."""
+    """A command from this client was accepted, but its task could not be finished."""
 
     tick: int
     command: str
@@ -89,6 +105,8 @@ class TaskFailed:
 
 @dataclass(frozen=True, slots=True)
 class TradeOffered:
+    """Another player offered to trade with this player."""
+
     tick: int
     partner: int
     name: str
@@ -96,13 +114,15 @@ class TradeOffered:
 
 @dataclass(frozen=True, slots=True)
 class Traded:
+    """This player's trade with `partner` was completed."""
+
     tick: int
     partner: int
 
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """From one of the world's rules or scripts, for this client alone."""
+    """A message that one of the world's rules or scripts sent to this client alone."""
 
     tick: int
     name: str

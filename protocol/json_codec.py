@@ -1,7 +1,7 @@
-"""The same messages as JSON text, for a client that asks for the subprotocol.
+"""The protocol's messages as JSON text, for clients that ask for the JSON subprotocol.
 
-The server works in msgpack alone, and translates at the socket. So both forms have one meaning and
-one set of limits.
+The server works only in msgpack and translates at the socket, so both forms have the same meaning
+and the same limits.
 """
 
 import json
@@ -13,7 +13,7 @@ import msgpack
 from protocol.wire import ProtocolError
 
 SUBPROTOCOL = "teem.json"
-LARGE_BYTES = 16_384  # such a message is a map or its walls, which every client gets alike
+LARGE_BYTES = 16_384  # a larger message is a map or its walls, the same for every client
 
 
 def to_json(message: bytes) -> bytes:
@@ -21,7 +21,7 @@ def to_json(message: bytes) -> bytes:
 
 
 def from_json(text: bytes) -> bytes:
-    """Raises nothing but `ProtocolError`."""
+    """Translate a client's JSON message to msgpack. Raises only `ProtocolError`."""
     try:
         return msgpack.packb(json.loads(text.decode()))
     except json.JSONDecodeError as error:

@@ -1,4 +1,4 @@
-"""A client's prediction of its own steering: the last known position, and the commands since."""
+"""Client prediction: replays steering inputs on top of the last confirmed position."""
 
 from dataclasses import dataclass
 
@@ -9,11 +9,11 @@ Point = tuple[float, float]
 
 @dataclass(eq=False)
 class SteerInput:
-    """One command. It takes effect at the start of its tick, which is the time `tick - 1`."""
+    """One steering command. It takes effect at the start of its tick, at time `tick - 1`."""
 
     tick: int
     direction: complex  # of length 1, or 0
-    expected: Point = (0, 0)  # at the end of that tick, as it seemed when the command was sent
+    expected: Point = (0, 0)  # the position predicted, on sending, for the end of that tick
 
 
 class Prediction:
@@ -35,7 +35,7 @@ class Prediction:
         return point.real, point.imag
 
     def send(self, tick: int, dx: float, dy: float) -> SteerInput:
-        """Its tick is raised to that of the command before, since they apply in order."""
+        """Record a new input. Inputs apply in order, so its tick is at least the previous one's."""
         vector, earlier = complex(dx, dy), self._commands[-1].tick if self._commands else 0
         command = SteerInput(max(tick, earlier), vector / abs(vector) if vector else 0j)
         self._commands.append(command)
@@ -47,7 +47,10 @@ class Prediction:
     def reconcile(
         self, command: SteerInput, tick: int, position: Point, was_accepted: bool
     ) -> None:
-        """The position is exact, and the tick is later than asked for if the command came late."""
+        """Apply the server's answer to an input.
+
+        The position is exact. The tick is later than the requested one if the input arrived late.
+        """
         if command in self._commands:
             for each in self._commands[self._commands.index(command) :]:
                 each.tick = tick if each is command else max(each.tick, tick)
@@ -56,7 +59,10 @@ class Prediction:
         self._confirm(tick, complex(*position))
 
     def observe(self, tick: int, position: Point) -> None:
-        """From a frame. It counts only if something else has moved the body, as it is rounded."""
+        """Take a position from a frame.
+
+        Frames round positions, so it is used only at the start or if something else moved the body.
+        """
         is_off = abs(complex(*position) - complex(*self.position_at(tick))) > 2 * ROUNDING
         if tick > self._confirmed_tick and (is_off or self._confirmed_tick < 0):
             self._confirm(tick, self._walls.push_out(complex(*position)))

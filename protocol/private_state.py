@@ -1,11 +1,11 @@
-"""What a client alone is told of its player. Keys that this version does not know are ignored."""
+"""State that is sent only to the player it concerns. Unknown keys are ignored when reading."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
 
 class Answer(int):
-    """The tick at which a command applied. `position` is the player's, at the end of that tick."""
+    """The tick at which a command was applied. `position` is the player's position after it."""
 
     position: tuple[float, float]
 
@@ -17,13 +17,13 @@ class Answer(int):
 
 @dataclass(frozen=True, slots=True)
 class Single:
-    """An item with an identity."""
+    """An item instance: an item with its own id and properties. `item` is the item's name."""
 
     id: int
     item: str
-    slot: str | None  # in which it is worn
+    slot: str | None  # the slot in which it is equipped, if any
     properties: dict[str, Any]
-    bound: bool = False  # it cannot pass to another player
+    bound: bool = False  # soulbound: it cannot pass to another player
 
     @classmethod
     def read(cls, data: dict[str, Any]) -> Self:
@@ -32,7 +32,7 @@ class Single:
 
 @dataclass(frozen=True, slots=True)
 class Dialogue:
-    """The page that a conversation is at."""
+    """The current page of a conversation: the speaker's text, and the replies to choose from."""
 
     turn: int
     speaker: int
@@ -44,13 +44,18 @@ class Dialogue:
         return cls(data["turn"], data["speaker"], data["text"], data["choices"])
 
     def index_of(self, part: str) -> int:
-        """Of the first choice that contains it, whatever the letter case; else past the last."""
+        """Return the index of the first choice containing `part`, ignoring case.
+
+        If no choice matches, return `len(choices)`.
+        """
         found = (n for n, text in enumerate(self.choices) if part.casefold() in text.casefold())
         return next(found, len(self.choices))
 
 
 @dataclass(frozen=True, slots=True)
 class Offer:
+    """One player's side of a trade."""
+
     items: dict[str, int]
     singles: list[Single]
     confirmed: bool
@@ -62,10 +67,12 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class Trade:
+    """A trade in progress. `Bot.confirm_trade` agrees to the offers as of one `revision`."""
+
     partner: int
     revision: int
     mine: Offer
-    theirs: Offer | None  # until the partner has taken it up
+    theirs: Offer | None  # None until the partner joins the trade
 
     @classmethod
     def read(cls, data: dict[str, Any]) -> Self:
@@ -75,6 +82,8 @@ class Trade:
 
 @dataclass(frozen=True, slots=True)
 class Present:
+    """One player in the result of `Bot.who`."""
+
     id: int
     name: str
     zone: str
@@ -82,6 +91,8 @@ class Present:
 
 @dataclass(frozen=True, slots=True)
 class Online:
+    """The result of `Bot.who`: the number of matching players, and a list of them."""
+
     total: int
     players: list[Present]  # the first 100, by name
 

@@ -1,4 +1,4 @@
-"""A client's copy of its view, kept up to date by frames."""
+"""A client's copy of the entities in its view (area of interest), updated by frames."""
 
 import math
 from typing import Any
@@ -17,7 +17,7 @@ from protocol.wire import (
 
 
 class Entity:
-    """A player, mob, pile of items or projectile in view. It stays current until it leaves."""
+    """A player, mob, item pile or projectile in view. It is updated until it leaves the view."""
 
     __slots__ = (
         "_leg",
@@ -38,13 +38,13 @@ class Entity:
 
     id: int
     kind: str  # "player", "item", or the mob's name in the world
-    name: str  # a mob's is its kind, unless the world gives it another
-    item: str | None  # of a pile, whose `health` is its count
-    owner: int | None  # of a pile of loot: the id of the player that it is kept for
+    name: str  # a mob's name is its kind, unless the world gives it another
+    item: str | None  # for a pile, the item's name; `health` is then the count
+    owner: int | None  # for a pile of loot, the id of the player that it is reserved for
     faction: str | None
     radius: float
-    vars: dict[str, Any]  # those of its variables and stats that this client may see
-    fields: dict[str, Any]  # what the engine replicates by name, beyond the attributes here
+    vars: dict[str, Any]  # the variables and stats that are replicated to this client
+    fields: dict[str, Any]  # the engine's replicated fields that have no attribute here
     health: int
     max_health: int
     _speed: int
@@ -61,12 +61,12 @@ class Entity:
 
     @property
     def position(self) -> tuple[float, float]:
-        """At the tick of the latest frame."""
+        """The position at the tick of the latest frame."""
         return self.position_at(self._replica.tick)
 
     @property
     def speed(self) -> float:
-        """In units a second, when it moves."""
+        """The speed when moving, in map units per second."""
         return self._speed / SPEED_SCALE
 
     @property
@@ -74,18 +74,21 @@ class Entity:
         return self.position != self.position_at(math.inf)
 
     def position_at(self, tick: float) -> tuple[float, float]:
-        """Where its present leg puts it at any tick, whole or not."""
+        """Return the position along the current movement segment at a tick, whole or fractional."""
         from_x, from_y, to_x, to_y, start = self._leg
         seconds = (tick - start / TIME_SCALE) / self._replica.tick_rate
-        whole = math.hypot(to_x - from_x, to_y - from_y)
+        length = math.hypot(to_x - from_x, to_y - from_y)
         walked = max(seconds * self._speed * POSITION_SCALE / SPEED_SCALE, 0.0)
-        if not walked < whole:
+        if not walked < length:
             return to_x / POSITION_SCALE, to_y / POSITION_SCALE
-        x, y = from_x + (to_x - from_x) * walked / whole, from_y + (to_y - from_y) * walked / whole
+        x, y = (
+            from_x + (to_x - from_x) * walked / length,
+            from_y + (to_y - from_y) * walked / length,
+        )
         return x / POSITION_SCALE, y / POSITION_SCALE
 
     def distance_to(self, other: "Entity") -> float:
-        """From centre to centre."""
+        """Return the distance to another entity, from centre to centre."""
         return math.dist(self.position, other.position)
 
     def __repr__(self) -> str:
@@ -93,9 +96,8 @@ class Entity:
         return f"<{self.kind} {self.id} {self.name!r} at {where}, {self.health}/{self.max_health}>"
 
 
-_Partition = tuple[
-    dict[int, Entity], dict[int, Entity], dict[int, Entity]
-]  # all, and the two parts
+# All entities, those that are not projectiles, and the projectiles.
+_Partition = tuple[dict[int, Entity], dict[int, Entity], dict[int, Entity]]
 
 
 class Replica:
@@ -105,13 +107,13 @@ class Replica:
         # Replaced when its members change, never edited, so a loop over it may await.
         self.entities: dict[int, Entity] = {}
         self.zone_vars: dict[str, Any] = {}
-        self.is_short: bool = welcome.get("short", False)  # set it afresh at each welcome
+        self.is_short: bool = welcome.get("short", False)  # the caller resets it at each welcome
         self._by_place: dict[int, Entity] = {}
         self._partition: _Partition = {}, {}, {}
         self.load_kinds(welcome)
 
     def partition(self) -> tuple[dict[int, Entity], dict[int, Entity]]:
-        """The entities that are no projectiles, and those that are."""
+        """Return the entities that are not projectiles, and the projectiles."""
         if not self._projectile_kinds:
             return self.entities, {}
         if self._partition[0] is not self.entities:
@@ -136,7 +138,7 @@ class Replica:
         self._numbers = {name: number for number, name in enumerate(self._variables)}
 
     def apply(self, frame: list[Any]) -> list[list[Any]]:
-        """Apply a "view" or a "delta". Returns its events."""
+        """Apply a "view" or "delta" frame, and return its events."""
         name, self.tick, enters, moves, changes, events, leaves = frame[:7]
         before = entities = self.entities
         if name == "view" or enters or leaves:
@@ -174,19 +176,19 @@ class Replica:
                 total += (mixed % CHECKSUM_MODULUS) ** 2
         return total % CHECKSUM_MODULUS
 
-    def _update(self, named: dict[int, Entity], moves: list[Any], changes: list[Any]) -> None:
+    def _update(self, by_key: dict[int, Entity], moves: list[Any], changes: list[Any]) -> None:
         for record in moves:
-            if entity := named.get(record[0]):
+            if entity := by_key.get(record[0]):
                 start = entity._leg[2:4] if len(record) == SHORT_MOVE else ()
                 self._set_leg(entity, *start, *record[1:6])
         for record in changes:
-            if entity := named.get(record[0]):
+            if entity := by_key.get(record[0]):
                 entity.health = record[1]
                 if len(record) > 2:
                     entity.max_health, entity._speed = record[2:4]
 
-    def _set_variables(self, afresh: bool, records: list[list[Any]]) -> None:
-        self.zone_vars = {} if afresh else self.zone_vars
+    def _set_variables(self, is_full_view: bool, records: list[list[Any]]) -> None:
+        self.zone_vars = {} if is_full_view else self.zone_vars
         for holder, *pairs in records:
             entity = self.entities.get(holder)
             if holder and not entity:

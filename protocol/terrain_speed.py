@@ -1,4 +1,4 @@
-"""How terrain changes a body's speed, for a client that predicts its steering."""
+"""The effect of terrain on a body's speed, for client prediction."""
 
 import math
 from collections import defaultdict
@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import Any
 
 NUDGE = 1e-5
-BAND = 8.0  # borders are filed by the bands of y that they touch
+BAND = 8.0  # borders are indexed by the horizontal bands of this height that they touch
 
-Border = tuple[int, complex, complex]  # its terrain's place in the list, its start and its end
+Border = tuple[int, complex, complex]  # the terrain's index, the start and the end
 
 
 class TerrainSpeeds:
     def __init__(self, data: Iterable[Mapping[str, Any]] = ()) -> None:
-        """From the `terrain` of the map's message."""
+        """`data` is the `terrain` entry of the `map` message."""
         self._factors: list[float] = []
         self._bands: defaultdict[int, list[Border]] = defaultdict(list)
         for number, each in enumerate(data):
@@ -26,17 +26,17 @@ class TerrainSpeeds:
         self.fastest = max([1.0, *self._factors])
 
     def stretch(self, start: complex, end: complex) -> tuple[float, float]:
-        """The factor on the speed as that walk begins, and how far it is to the next border."""
-        whole = abs(end - start)
-        heading, reach = (end - start) / whole, whole
+        """Return the speed factor at the start of a walk, and the distance to the next border."""
+        length = abs(end - start)
+        heading, reach = (end - start) / length, length
         for _, one, other in self._near(start, end):
             one, other = (one - start) / heading, (other - start) / heading
             if (one.imag > 0) != (other.imag > 0) and (at := _axis_intercept(one, other)) > NUDGE:
                 reach = min(reach, at)
-        return self._factor_at(start + heading * min(NUDGE, whole)), reach
+        return self._factor_at(start + heading * min(NUDGE, length)), reach
 
     def _factor_at(self, point: complex) -> float:
-        """It is in a terrain if a ray to the right crosses an odd number of its borders."""
+        """A point is in a terrain if a ray to the right crosses an odd number of its borders."""
         inside: set[int] = set()
         for number, one, other in self._near(point, point):
             one, other = one - point, other - point
@@ -55,5 +55,5 @@ def _bands_between(one: complex, other: complex) -> range:
 
 
 def _axis_intercept(one: complex, other: complex) -> float:
-    """Where the segment meets the real axis."""
+    """Return where the segment meets the real axis."""
     return one.real - one.imag * (other.real - one.real) / (other.imag - one.imag)

@@ -1,4 +1,4 @@
-"""How a steered body moves, for a client that predicts it. See docs/reference/protocol.md."""
+"""Wall collision and sliding, for client prediction. See docs/reference/protocol.md."""
 
 import math
 import struct
@@ -21,13 +21,13 @@ Wall = tuple[complex, complex]  # its start and its end
 
 class WallCollider:
     def __init__(self, packed: bytes, data: Mapping[str, Any] | None = None) -> None:
-        """With the map's message, it knows of doors and terrain too."""
+        """`packed` holds the walls. `data`, the `map` message, adds doors and terrain."""
         self.doors: Mapping[str, bool] = {}  # whether each is open; the caller keeps it current
         self._terrain = TerrainSpeeds((data or {}).get("terrain", ()))
-        of_doors = {name: door["walls"] for name, door in (data or {}).get("doors", {}).items()}
+        door_walls = {name: door["walls"] for name, door in (data or {}).get("doors", {}).items()}
         walls = [
             (door, (complex(a, b), complex(c, d)))
-            for door, each in ((None, packed), *of_doors.items())
+            for door, each in ((None, packed), *door_walls.items())
             for a, b, c, d in struct.iter_unpack("<4d", each)
         ]
         span = max((abs(end - start) for _, (start, end) in walls), default=0)
@@ -38,29 +38,31 @@ class WallCollider:
                 self._cells[cell].append((door, wall))
 
     def walk(self, point: complex, direction: complex, distance: float) -> complex:
-        """Where a body is after the time that that distance takes on plain ground. The direction
-        has length 1."""
+        """Return where a body ends up after walking in `direction`, a unit vector.
+
+        It walks for as long as `distance` would take on plain ground.
+        """
         while distance > 1e-9:
             following = self._slide(point, direction, distance * self._terrain.fastest)
             if following == point:
                 break
-            pace, reach = self._terrain.stretch(point, following)
-            run = min(reach, distance * pace)
+            factor, reach = self._terrain.stretch(point, following)
+            run = min(reach, distance * factor)
             point += (following - point) * (run / abs(following - point))
-            distance -= run / pace
+            distance -= run / factor
         return point
 
     def push_out(self, point: complex) -> complex:
-        """Out of a wall that rounding has put it into."""
+        """Move a point out of any wall that rounding has put it into."""
         for start, end in self._near(point, point, ROUNDING):
             along = (end - start) / abs(end - start)
-            seen = (point - start) / along
-            if -ROUNDING < seen.imag < 0 <= seen.real <= abs(end - start):
-                point = start + along * seen.real
+            local = (point - start) / along
+            if -ROUNDING < local.imag < 0 <= local.real <= abs(end - start):
+                point = start + along * local.real
         return point
 
-    def _slide(self, point: complex, direction: complex, most: float) -> complex:
-        heading, run = direction, most
+    def _slide(self, point: complex, direction: complex, max_distance: float) -> complex:
+        heading, run = direction, max_distance
         for _ in range(3):
             wall, distance = self._first_wall(point, heading, run + 2 * SKIN_WIDTH)
             if wall is None or distance > 2 * SKIN_WIDTH:
@@ -69,7 +71,7 @@ class WallCollider:
             heading = (end - start) / abs(end - start)
             if (heading / direction).real < MIN_SLIDE_COSINE:
                 break
-            run = min(most, max(((end - point) / heading).real, 0) + SKIN_WIDTH)
+            run = min(max_distance, max(((end - point) / heading).real, 0) + SKIN_WIDTH)
         return point
 
     def _first_wall(
@@ -78,12 +80,12 @@ class WallCollider:
         first, nearest, best = None, reach, reach
         for start, end in self._near(point, point + heading * reach, SKIN_WIDTH):
             along = (end - start) / abs(end - start)
-            seen, going = (point - start) / along, heading / along
-            if going.imag >= -1e-12 or seen.imag < -TOLERANCE:
+            local, local_heading = (point - start) / along, heading / along
+            if local_heading.imag >= -1e-12 or local.imag < -TOLERANCE:
                 continue
-            distance = max(seen.imag, 0) / -going.imag
-            score = distance - 1e-7 * going.imag - 1e-8 * going.real
-            place = seen.real + going.real * distance
+            distance = max(local.imag, 0) / -local_heading.imag
+            score = distance - 1e-7 * local_heading.imag - 1e-8 * local_heading.real
+            place = local.real + local_heading.real * distance
             if -TOLERANCE <= place <= abs(end - start) + TOLERANCE and score < best:
                 first, nearest, best = (start, end), distance, score
         return first, nearest

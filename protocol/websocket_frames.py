@@ -9,8 +9,8 @@ from typing import Protocol
 BINARY = 0x82  # the first byte of a final binary frame
 MASKED = 0x80  # in the second byte
 MASK_BYTES = 4
-MAX_HEADER_BYTES = 4  # that `prepend_header` writes
-MAX_PAYLOAD_BYTES = 0xFFFF  # that such a header can describe
+MAX_HEADER_BYTES = 4  # the longest header that `prepend_header` writes
+MAX_PAYLOAD_BYTES = 0xFFFF  # the longest payload that such a header can describe
 
 
 class WritableBytes(Protocol):
@@ -29,14 +29,14 @@ def prepend_header(out: WritableBytes, at: int, size: int) -> int:
 
 
 def frame_size(message: bytes) -> int:
-    """Of one from the server, of up to 64 kB."""
+    """Return the size of the server's frame for a message of up to 64 kB, with its header."""
     return len(message) + (2 if len(message) < 126 else 4)
 
 
 def payload_span(data: bytes, at: int) -> tuple[int, int]:
-    """Where it starts and ends, for the frame that begins there and has at least two bytes.
+    """Return the payload's start and end for the frame at `at`, of which two bytes must be present.
 
-    If the frame is not whole yet, the end is past that of the data, and no later than the true one.
+    If the frame is incomplete, the end is past the end of the data, but no later than the true end.
     """
     size, start = data[at + 1] & ~MASKED, at + 2
     if size >= 126:

@@ -1,4 +1,4 @@
-"""The protocol's constants and codec. A message is a msgpack array that opens with a name."""
+"""The protocol's constants and codec. A message is a msgpack array that starts with a name."""
 
 from typing import Any, Literal
 
@@ -6,27 +6,27 @@ import msgpack
 
 VERSION = 1
 
-# Legs and health are whole numbers, which are short, and which every language sums alike.
-POSITION_SCALE = 100  # to a map unit
-TIME_SCALE = 100  # to a tick
-SPEED_SCALE = 1000  # to a map unit a second
-VALUE_SCALE = 1000  # of a variable, in the checksum alone
+# Legs and health are sent as integers, which are short and add up the same in every language.
+POSITION_SCALE = 100  # per map unit
+TIME_SCALE = 100  # per tick
+SPEED_SCALE = 1000  # per map unit per second
+VALUE_SCALE = 1000  # for a variable's value, in the checksum only
 
 # The fields that have a position in enter and change records. Version 1 has no room for another,
 # so any other field of an entity is sent as a variable whose name has the prefix.
 RECORD_FIELDS = "health", "max_health", "speed"
 FIELD_PREFIX = "@"  # no variable of a world can begin with it
 
-SHORT_MOVE = 4  # members of a move that leaves out where it starts
+SHORT_MOVE = 4  # the length of a move record that omits its starting point
 
 CHECKSUM_MODULUS = 67_108_859  # a prime below 2^26, so that a square is exact in a double
 CHECKSUM_MULTIPLIER = 8191
 
 MAX_MESSAGE_BYTES = 4096  # from a client
 MAX_MEMBERS = 16  # of any array or map in a client's message
-MAX_DEPTH = 8  # of arrays and maps within each other, likewise
+MAX_DEPTH = 8  # the nesting of arrays and maps in a client's message
 MAX_CONTAINERS = 64  # arrays and maps in all; the 4,000 that would fit take a millisecond to check
-MAX_IGNORED = 100  # names on one player's list
+MAX_IGNORED = 100  # names on one player's ignore list
 MAX_NAME_CHARS = 32
 MAX_CHAT_CHARS = 500
 MAX_SEQUENCE = 2**53 - 1
@@ -38,9 +38,9 @@ Insertion = Literal["replace", "front", "back"]
 
 
 class ProtocolError(Exception):
-    """A message that cannot be answered. The connection ends, with this reason."""
+    """A message cannot be answered, so the connection is closed with this reason."""
 
-    details: tuple[object, ...] = ()  # that follow its text on the wire
+    details: tuple[object, ...] = ()  # sent after the text
 
     def __init__(self, reason: str, text: str) -> None:
         super().__init__(text)
@@ -48,10 +48,10 @@ class ProtocolError(Exception):
 
 
 class Moved(ProtocolError):
-    """Another process has the character, and the client is to go on to that."""
+    """A redirect: another process has the character, and the client should connect to it."""
 
     def __init__(self, zone: str, url: str, ticket: str | None, name: str | None = None) -> None:
-        """`name` is the account's, if the hello had another."""
+        """`name` is the account's name, if it differs from the one in the hello."""
         super().__init__("moved", f"another process runs {zone}; connect to {url}")
         self.details = (
             {"zone": zone, "url": url, "ticket": ticket} | ({"name": name} if name else {}),
@@ -59,7 +59,7 @@ class Moved(ProtocolError):
 
 
 def text_digest(text: str) -> int:
-    """What a text counts for in the checksum."""
+    """Return the number that stands for a string in the checksum."""
     digest = 0
     for byte in text.encode():
         digest = (digest * CHECKSUM_MULTIPLIER + byte) % CHECKSUM_MODULUS
@@ -71,7 +71,7 @@ def encode(*message: object) -> bytes:
 
 
 def decode(data: bytes) -> list[Any]:
-    """Read a client's message. Raises nothing but `ProtocolError`."""
+    """Decode a client's message. Raises only `ProtocolError`."""
     try:
         message = msgpack.unpackb(data, max_array_len=MAX_MEMBERS, max_map_len=MAX_MEMBERS)
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
@@ -85,7 +85,7 @@ def decode(data: bytes) -> list[Any]:
 
 def is_too_nested(message: list[Any]) -> bool:
     parts: list[tuple[Any, int]] = [(message, 1)]
-    for part, level in parts:  # it grows as it is read
+    for part, level in parts:  # the list grows during the loop
         for each in part.values() if type(part) is dict else part:
             if type(each) in _CONTAINERS:
                 if level == MAX_DEPTH or len(parts) == MAX_CONTAINERS:
