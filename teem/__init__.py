@@ -1,6 +1,18 @@
-"""What users touch: `Bot`, `Navigator`, `Simulation`, the scripts' API and the command line.
+"""Teem's public Python API, and the command line.
 
-Only the names below are public. Each loads on first use, so that a bot never waits for numba.
+Only the names in `__all__` are public: `Bot`, `Navigator`, `Simulation`, their result types and the
+API for a world's scripts. Each is imported on first use, so a bot never waits for numba.
+
+cli         the `teem` command
+tools       offline tools: pathfinding, evolution, training, censuses and scaffolding
+loadtest    simulated players for `teem load`
+simulation  `Simulation` and the scenario runner
+client      `Bot`, the headless client
+common      helpers that several of these share
+shadowing   the check that no user module hides one of Teem's packages
+
+Each may import only those listed after it, except that `loadtest` may not import `simulation`. The
+engine itself is in `server`, `ai` and `world`, which never import this package.
 """
 
 from importlib import import_module

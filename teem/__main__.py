@@ -1,4 +1,4 @@
-"""The `teem` command."""
+"""The entry point of the `teem` command."""
 
 import gc
 import io
@@ -10,7 +10,7 @@ from teem.shadowing import check_not_shadowed
 def main() -> None:
     # Imports, a world's YAML and a load test's replicas make many objects and little garbage.
     gc.set_threshold(200_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a world's names may be beyond the locale
+    if isinstance(sys.stdout, io.TextIOWrapper):  # the locale may not encode a world's names
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         check_not_shadowed("protocol", "world", "ai", "server")

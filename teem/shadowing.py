@@ -1,4 +1,4 @@
-"""Teem's inner packages have common names, which a user's own module can hide."""
+"""A check that no user module shadows Teem's packages, which have common names like `server`."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,6 +7,7 @@ INSTALL_ROOT = Path(__file__).resolve().parents[1]
 
 
 def check_not_shadowed(*packages: str) -> None:
+    """Raise `ImportError` if one of the packages would be imported from outside Teem."""
     for package in packages:
         spec = find_spec(package)
         found = Path(spec.origin).resolve() if spec and spec.origin else None

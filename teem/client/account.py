@@ -1,4 +1,4 @@
-"""A bot's commands about its own account."""
+"""The `Bot` methods that manage its account."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -19,35 +19,35 @@ class BotAccountCommands(BotCommands):
 
     @property
     def recovery_code(self) -> str | None:
-        """The latest that the server has given. It cannot give the same one again."""
+        """The latest recovery code that the server issued. The server cannot show it again."""
         return self._login.recovery_code
 
     async def sign_up(self, password: str | None = None, *, jwt: str | None = None) -> None:
-        """Make an account of a guest. The character is kept, and gets a new `id`."""
+        """Turn this guest into an account. The character is kept, and gets a new `id`."""
         if self.welcome["account"]:
             raise Refused("has_account", "you have an account already")
         login, guest = self._login, self.id
         login.password, login.jwt = password, jwt
         try:
             await self._order("sign_up", password=password, jwt=jwt)
-        except (Refused, Disconnected):  # the answer to one that works is a new welcome
+        except (Refused, Disconnected):  # success is answered with a new welcome instead
             if not self.welcome["account"]:
                 login.password = login.jwt = None
                 raise
         await self.until(lambda: self.id != guest, JOIN_SECONDS)
 
     async def change_password(self, password: str, new_password: str) -> None:
-        """It ends every other way into the account, and gives a new `recovery_code`."""
+        """Set a new password, revoke all other access to the account, and renew `recovery_code`."""
         await self._order("change_password", password=password, new_password=new_password)
         self._login.password = new_password
 
     async def new_recovery_code(self, password: str) -> str:
-        """The last one is no longer good."""
+        """Return a new recovery code. The previous code stops working."""
         await self._order("new_recovery_code", password=password)
         return str(self.recovery_code)
 
     async def delete_account(self, password: str | None = None, *, jwt: str | None = None) -> None:
-        """With its character, for good. The bot is then disconnected."""
+        """Permanently delete the account and its character. The bot is then disconnected."""
         try:
             await self._order("delete_account", password=password, jwt=jwt)
         except Disconnected as ended:

@@ -1,4 +1,4 @@
-"""A headless client."""
+"""`Bot`, a headless client."""
 
 import asyncio
 import time
@@ -29,7 +29,7 @@ from teem.client.pilot import Pilot
 MAX_EVENTS = 1000
 CLOCK_SAMPLES = 5
 RECONNECT_SECONDS = 30
-SILENCE_SECONDS = 3  # in a shared world; after one to two such spells, a standby is looked for
+SILENCE_SECONDS = 3  # in a cluster, a bot reconnects after one to two such periods of silence
 
 Value = TypeVar("Value")
 
@@ -37,7 +37,10 @@ _EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
 
 
 class Bot(BotAccountCommands):
-    """A player. Make one with `Bot.connect`. A command returns the tick at which it applied."""
+    """A headless client that controls one player. Create one with `Bot.connect`.
+
+    A gameplay command returns an `Answer`, the tick at which it was applied, or raises `Refused`.
+    """
 
     _replica_type = Replica
     _connection_type = ClientConnection
@@ -48,13 +51,13 @@ class Bot(BotAccountCommands):
         self.zone_id: int = welcome["zone"]["id"]
         self.tick_rate: int = welcome["tick_rate"]
         self.map: dict[str, Any] = {}  # "bounds", "ground"; perhaps "doors", "terrain", "portals"
-        self.doors: dict[str, bool] = {}  # by name, whether each is open
+        self.doors: dict[str, bool] = {}  # door name -> whether it is open
         self.inventory: dict[str, int] = {}
-        self.bound: dict[str, int] = {}  # how many of those cannot pass to another player
-        self.singles: dict[int, Single] = {}  # those of its items that have an identity, by id
+        self.bound: dict[str, int] = {}  # how many of each item are soulbound
+        self.singles: dict[int, Single] = {}  # the bot's item instances, by id
         self.dialogue, self.trading = None, None
-        self.welcome = welcome  # as the server last gave it
-        self.party: dict[int, str] = {}  # its members' names by id, the leader's first
+        self.welcome = welcome  # the latest welcome message
+        self.party: dict[int, str] = {}  # member names by id, the leader first
         self.ignored: list[str] = []  # players' names
         self.events: deque[ClientEvent] = deque(maxlen=MAX_EVENTS)  # oldest first
         self.checksums = 0  # verified so far
@@ -62,22 +65,22 @@ class Bot(BotAccountCommands):
         self.bytes_received = 0
         self.frames = 0  # received so far, one for each tick
         self.reconnections = 0
-        self.crossings = 0  # from one zone to another
+        self.crossings = 0  # zone transfers so far
         self._connection = connection
         self._replica = self._replica_type(welcome)
         self._sequences = count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
-        self._unanswered: dict[int, bytes] = {}  # by sequence, to be sent again
+        self._unanswered: dict[int, bytes] = {}  # by sequence number; resent after a reconnect
         self._token: str | None = welcome.get("resume")
         self._needs_clock, self._is_leaving = True, False
-        self._next_zone: dict[str, Any] | None = None  # the zone that its next frame is of
+        self._next_zone: dict[str, Any] | None = None  # the zone that the next frame belongs to
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
         self._ended: Disconnected | None = None
-        self._close_reason: Disconnected | None = None  # the server's, on the present connection
-        self._redirect: dict[str, Any] | None = None  # where that has sent it
+        self._close_reason: Disconnected | None = None  # as sent on the current connection
+        self._redirect: dict[str, Any] | None = None  # where that close message redirects the bot
         self._pace = 1.0
-        self._speed: float | None = None  # on plain ground, where there is terrain
-        self._tick_zero = 0.0  # on the monotonic clock
+        self._speed: float | None = None  # on plain ground; sent only for maps with terrain
+        self._tick_zero = 0.0  # the time of tick 0, on the monotonic clock
 
     @classmethod
     @asynccontextmanager
@@ -93,11 +96,14 @@ class Bot(BotAccountCommands):
         jwt: str | None = None,
         admin_token: str | None = None,
     ) -> AsyncIterator[Self]:
-        """Join, and leave when the block ends. A password opens an account or makes it, unless
-        `mode` allows only one of those. With a `recovery_code`, it is the account's new password.
+        """Join the game as `name`, and leave when the `async with` block ends.
 
-        If its connection drops, it tries for `reconnect` seconds to come back. The server's
-        `admin_token` lifts the limits by address; that of a server on this machine is found.
+        A `password` logs in to the account, or creates it; `mode` allows only one of the two. With
+        a `recovery_code`, `password` becomes the account's new password.
+
+        If the connection drops, the bot tries to reconnect for `reconnect` seconds. The server's
+        `admin_token` lifts the per-address limits. It is found automatically for a server on this
+        machine.
         """
         if (mode or recovery_code) and not (password or jwt):
             raise ValueError("`mode` and `recovery_code` need a `password`")
@@ -121,70 +127,75 @@ class Bot(BotAccountCommands):
 
     @property
     def tick(self) -> int:
-        """Of the latest frame."""
+        """The tick of the latest frame."""
         return self._replica.tick
 
     @property
     def entities(self) -> Mapping[int, Entity]:
-        """The players, mobs and piles in view by id, this bot included."""
+        """The players, mobs and item piles in view, by id. This bot is included."""
         return self._replica.partition()[0]
 
     @property
     def projectiles(self) -> Mapping[int, Entity]:
-        """Those in flight in view, by id."""
+        """The projectiles in view, by id."""
         return self._replica.partition()[1]
 
     @property
     def me(self) -> Entity:
+        """The bot's own entity."""
         return self._replica.entities[self.id]
 
     @property
     def speed(self) -> float:
-        """Its own on plain ground. `me.speed` is that of its present leg, with the terrain."""
+        """The bot's speed on plain ground. `me.speed` includes the effect of terrain."""
         return self._speed or self.me.speed
 
     @property
     def vars(self) -> Mapping[str, Any]:
-        """Its own variables and stats, of those that it may see."""
+        """The bot's own variables and stats, limited to those that are replicated to it."""
         return self.me.vars
 
     @property
     def zone_vars(self) -> Mapping[str, Any]:
+        """The zone's variables, limited to those that are replicated to this bot."""
         return self._replica.zone_vars
 
     @property
     def equipment(self) -> dict[str, Single]:
-        """What it has on, by slot."""
+        """The equipped items, by slot."""
         return {each.slot: each for each in self.singles.values() if each.slot}
 
     @property
     def commands(self) -> Mapping[str, Any]:
-        """The world's own by name, each with its `help` and `args`."""
+        """The commands that the world defines, by name, each with its `help` and `args`."""
         return dict(self.welcome.get("commands", {}))
 
     @property
     def leader(self) -> int | None:
-        """The id of its party's leader, which may be its own."""
+        """The id of the party's leader, which may be this bot, or None if it has no party."""
         return next(iter(self.party), None)
 
     @property
     def connected(self) -> bool:
-        """Also while it is trying to come back."""
+        """True until the session has ended. It stays true while the bot is reconnecting."""
         return self._ended is None
 
     async def pilot(self, margin: float = 0.05) -> Pilot:
-        """For steering with prediction. Commands are timed to arrive `margin` seconds early."""
+        """Return a `Pilot`, which steers this bot with client prediction.
+
+        Its commands are timed to reach the server `margin` seconds early.
+        """
         walls, trip = WallCollider(await self._ask("walls"), self.map), await self.sync_clock()
         walls.doors = self.doors
         prediction = Prediction(walls, self.tick_rate, self.welcome["steer_seconds"])
         return Pilot(self, prediction, trip / 2 + margin)
 
     async def resync(self) -> Answer:
-        """Get a whole view afresh. A bot does this by itself when a checksum differs."""
+        """Request a full snapshot of the view. A bot does this itself when a checksum differs."""
         return await self._order("resync")
 
     async def sync_clock(self) -> float:
-        """Set `clock` by the quickest of a few pings. Returns that round trip, in seconds."""
+        """Set `clock` from the fastest of a few pings, and return that round trip in seconds."""
         samples = []
         for _ in range(CLOCK_SAMPLES):
             sent = time.monotonic()
@@ -196,13 +207,16 @@ class Bot(BotAccountCommands):
 
     @property
     def clock(self) -> float:
-        """The server's tick at this instant, with its fraction, as best it is known."""
+        """An estimate of the server's current tick, including the fraction."""
         return (time.monotonic() - self._tick_zero) * self.tick_rate
 
     async def until(
         self, condition: Callable[[], Value | None], timeout: float | None = None
     ) -> Value:
-        """Try the condition now and after each frame, and return its first true value."""
+        """Test the condition now and after each frame, and return its first true value.
+
+        Raises `TimeoutError` after `timeout` seconds, or `Disconnected` if the session ends.
+        """
         if value := condition():
             return value
         future = self._new_future()
@@ -227,7 +241,7 @@ class Bot(BotAccountCommands):
         answer = self._answers[sequence] = self._new_future()
         self._unanswered[sequence] = message
         try:
-            with suppress(ConnectionClosed):  # the reader learns why, and fails the answer
+            with suppress(ConnectionClosed):  # the reader task learns why, and fails the future
                 await self._connection.send(message)
             return await answer
         finally:
@@ -256,14 +270,17 @@ class Bot(BotAccountCommands):
                 _resolve(future, Disconnected(ended.reason, ended.text))
 
     async def _read_until_silent(self, login: ClientLogin) -> Disconnected:
-        """A process that is frozen keeps its sockets, but a standby takes its zones."""
+        """Read until the connection ends or, in a cluster, goes silent.
+
+        A frozen process keeps its sockets open while a standby takes over its zones.
+        """
 
         async def watch() -> None:
-            heard = -1
-            while heard < self.bytes_received or not self._pace:
-                heard = self.bytes_received
+            received = -1
+            while received < self.bytes_received or not self._pace:
+                received = self.bytes_received
                 await asyncio.sleep(SILENCE_SECONDS)
-                await asyncio.sleep(0.05)  # if it was this loop that stood still, it reads first
+                await asyncio.sleep(0.05)  # if our own loop stalled, let it read first
             self._connection.transport.abort()
 
         if not (login.is_shared and login.reconnect_seconds > 0):
@@ -275,7 +292,7 @@ class Bot(BotAccountCommands):
             watching.cancel()
 
     async def _read(self) -> Disconnected:
-        """Until the connection ends."""
+        """Handle messages until the connection ends, and return the reason."""
         self._close_reason = self._redirect = None
         try:
             while True:
@@ -288,7 +305,11 @@ class Bot(BotAccountCommands):
     async def _adopt_connection(
         self, connection: ClientConnection, welcome: dict[str, Any]
     ) -> None:
-        """What has had no answer is sent again, in order, if the server can tell a repeat."""
+        """Switch to a new connection.
+
+        If the session was resumed, the server can detect duplicates, so unanswered commands are
+        resent in order. Otherwise they fail with `Disconnected`.
+        """
         self._handle_update("reloaded", welcome)
         self.welcome = welcome
         self._token, self._needs_clock, self._pace, sent = welcome.get("resume"), True, 1, 0
@@ -305,14 +326,14 @@ class Bot(BotAccountCommands):
         self._connection = connection
 
     def _handle_message(self, data: bytes) -> bool:
-        """Returns False if the replica has drifted from the server's view."""
+        """Handle one message. Return False if the replica has drifted from the server's view."""
         self.bytes_received += frame_size(data)
-        message, in_step = msgpack.unpackb(data), True
+        message, in_sync = msgpack.unpackb(data), True
         match message[0]:
             case "delta" | "view":
                 self.frames += 1
                 for event in self._replica.apply(message):
-                    in_step &= self._handle_event(event)
+                    in_sync &= self._handle_event(event)
                 if self._next_zone:  # only now, so that `zone` and `entities` change together
                     self.crossings += self._next_zone["name"] != self.zone
                     self.zone, self.zone_id = self._next_zone["name"], self._next_zone["id"]
@@ -333,7 +354,7 @@ class Bot(BotAccountCommands):
                 self._redirect = message[3] if message[1] == "moved" else None
             case name if len(message) > 1:
                 self._handle_update(name, message[1])
-        return in_step
+        return in_sync
 
     def _handle_update(self, name: str, update: Any) -> None:
         match name:
@@ -373,8 +394,8 @@ class Bot(BotAccountCommands):
                 self.party = {member[0]: member[1] for member in event[1]}
             case "checksum":
                 self.checksums += 1
-                in_step = len(event) < 3 or event[2] == self._replica.variables_checksum()
-                return bool(in_step and event[1] == self._replica.checksum())
+                in_sync = len(event) < 3 or event[2] == self._replica.variables_checksum()
+                return bool(in_sync and event[1] == self._replica.checksum())
             case _ if name in EVENTS:
                 self.events.append(EVENTS[name](self.tick, *event[1 : _EVENT_SIZES[name]]))
         return True
@@ -393,5 +414,5 @@ def _check_condition(future: asyncio.Future[Any], condition: Callable[[], object
     try:
         if not future.done() and (value := condition()):
             future.set_result(value)
-    except Exception as error:  # it belongs to whoever waits, not to the reader
+    except Exception as error:  # raise it in the waiting caller, not in the reader task
         future.set_exception(error)

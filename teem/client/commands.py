@@ -1,7 +1,8 @@
-"""A bot's commands. Each returns the tick at which it applied, or raises `Refused`.
+"""The `Bot` methods for gameplay commands.
 
-The methods that are written out have static types. Any other command that `protocol.commands`
-declares gets its method when it is asked for.
+A command returns the tick at which it was applied, or raises `Refused`. The methods written here
+have static types. Any other command that `protocol.commands` declares gets a generated method when
+it is accessed.
 """
 
 import inspect
@@ -14,11 +15,11 @@ from protocol.replica import Entity
 from protocol.wire import Insertion
 from teem.client.errors import Refused
 
-Target = int | Entity  # or its id
-Addressee = Target | str  # or a player's name
+Target = int | Entity  # an entity or its id
+Addressee = Target | str  # a target or a player's name
 
 
-Item = str | int | Single  # a name; or one single item, or its id
+Item = str | int | Single  # an item's name, an item instance or an instance's id
 
 
 def _to_id(target: object) -> object:
@@ -37,21 +38,24 @@ class BotCommands(ABC):
         return answer
 
     async def command(self, name: str, /, **arguments: object) -> Answer:
-        """One of the world's own, as `bot.commands` lists them."""
-        given = {key: _to_id(value) for key, value in arguments.items()}
-        return await self._order("command", name=name, arguments=given)
+        """Send a command that the world defines. `bot.commands` lists them."""
+        ids = {key: _to_id(value) for key, value in arguments.items()}
+        return await self._order("command", name=name, arguments=ids)
 
     async def steer(self, dx: float, dy: float, *, tick: int | None = None) -> Answer:
-        """Walk that way at full speed until it lapses; or with (0, 0), stop. Not before `tick`."""
+        """Walk in a direction at full speed until the input expires. (0, 0) stops.
+
+        If `tick` is given, the command does not apply before that tick.
+        """
         when = {} if tick is None else {"tick": int(tick)}
         return await self._order("steer", dx=float(dx), dy=float(dy), **when)
 
     async def move_to(self, x: float, y: float, *, tasks: Insertion = "replace") -> Answer:
-        """Set off for the point, or the nearest that can be reached."""
+        """Start walking to the point, or to the nearest reachable point."""
         return await self._order("move_to", x=float(x), y=float(y), tasks=tasks)
 
     async def follow(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
-        """Keep near an entity, until it dies or leaves the view."""
+        """Stay near an entity until it dies or leaves the view."""
         return await self._order("follow", target=_to_id(target), tasks=tasks)
 
     async def attack(
@@ -65,23 +69,23 @@ class BotCommands(ABC):
     async def cast(
         self, ability: str, target: Target | None = None, *, tasks: Insertion = "front"
     ) -> Answer:
-        """Use one ability once, on the target or on oneself, then go on as before."""
+        """Use an ability once, on the target or else on this bot, then resume earlier tasks."""
         return await self._order("cast", ability=ability, target=_to_id(target), tasks=tasks)
 
     async def use(self, item: Item, *, tasks: Insertion = "front") -> Answer:
-        """Eat an item, then go on as before."""
+        """Use a consumable item, then resume earlier tasks."""
         return await self._order("use", item=_to_id(item), tasks=tasks)
 
     async def give(
         self, target: Target, item: Item, count: int = 1, *, tasks: Insertion = "front"
     ) -> Answer:
-        """Walk up to an entity, and hand them over."""
+        """Walk up to an entity and hand over the items."""
         return await self._order(
             "give", target=_to_id(target), item=_to_id(item), count=count, tasks=tasks
         )
 
     async def drop(self, item: Item, count: int = 1) -> Answer:
-        """Leave them in a pile on the ground."""
+        """Drop the items in a pile on the ground."""
         return await self._order("drop", item=_to_id(item), count=count)
 
     async def pick_up(self, pile: Target, *, tasks: Insertion = "replace") -> Answer:
@@ -89,7 +93,7 @@ class BotCommands(ABC):
         return await self._order("pick_up", target=_to_id(pile), tasks=tasks)
 
     async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> Answer:
-        """Add standing still to the task list. This does not sleep."""
+        """Add a task to stand still for `seconds`. This method does not sleep."""
         return await self._order("wait", seconds=float(seconds), tasks=tasks)
 
     async def stop(self) -> Answer:
@@ -97,34 +101,38 @@ class BotCommands(ABC):
         return await self._order("stop")
 
     async def say(self, text: str) -> Answer:
+        """Speak to everyone who has this bot in view."""
         return await self._order("say", text=text)
 
     async def shout(self, text: str) -> Answer:
+        """Speak to everyone within the world's `shout_range`."""
         return await self._order("shout", text=text)
 
     async def whisper(self, target: Addressee, text: str) -> Answer:
+        """Speak to one mob in view, or to one player in any zone."""
         return await self._order("whisper", target=_to_id(target), text=text)
 
     async def party_say(self, text: str) -> Answer:
-        """To the players of its party, in whatever zone."""
+        """Speak to the players in the bot's party, in any zone."""
         return await self._order("party_say", text=text)
 
     async def who(self, prefix: str = "") -> Online:
-        """Who is online in any zone, of those whose names begin so."""
+        """List the players online, in any zone, whose names begin with `prefix`."""
         return Online.read(await self._ask("who", prefix=prefix))
 
     async def ignore(self, player: Addressee) -> Answer:
-        """Get no more talk, invitations or trade offers from that name. See `ignored`."""
+        """Block chat, invitations and trade offers from that player's name. See `ignored`."""
         return await self._order("ignore", target=_to_id(player))
 
     async def unignore(self, player: Addressee) -> Answer:
         return await self._order("unignore", target=_to_id(player))
 
     async def invite(self, target: Addressee) -> Answer:
+        """Invite a mob in view, or a player in any zone, to the bot's party."""
         return await self._order("invite", target=_to_id(target))
 
     async def accept(self, inviter: Addressee | None = None) -> Answer:
-        """Join the party of that inviter, or of the latest."""
+        """Accept the party invitation from `inviter`, or by default the latest invitation."""
         return await self._order("accept", target=_to_id(inviter))
 
     async def leave(self) -> Answer:
@@ -132,18 +140,18 @@ class BotCommands(ABC):
         return await self._order("leave")
 
     async def equip(self, item: Item) -> Answer:
-        """Put it on, in place of whatever is in its slot."""
+        """Equip an item, replacing whatever is in its slot."""
         return await self._order("equip", item=_to_id(item))
 
     async def unequip(self, item: Item) -> Answer:
         return await self._order("unequip", item=_to_id(item))
 
     async def interact(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
-        """Walk up to an entity, and address it. If it has a dialogue, `dialogue` is then set."""
+        """Walk up to an entity and interact with it. If it has a dialogue, `dialogue` is set."""
         return await self._order("interact", target=_to_id(target), tasks=tasks)
 
     async def choose(self, choice: int | str) -> Answer:
-        """Pick one of `dialogue.choices`: by its index, or the first that contains that text."""
+        """Pick one of `dialogue.choices`: by index, or the first that contains the given text."""
         if self.dialogue is None:
             raise Refused("no_conversation", "you are talking to nobody")
         if isinstance(choice, str):
@@ -154,11 +162,11 @@ class BotCommands(ABC):
         return await self._order("end_talk")
 
     async def trade(self, partner: Addressee, item: Item | None = None, count: int = 1) -> Answer:
-        """Begin or take up a trade, and set how many of an item the bot offers."""
+        """Start or join a trade, and set how many of an item the bot offers."""
         return await self._order("trade", target=_to_id(partner), item=_to_id(item), count=count)
 
     async def confirm_trade(self, seen: Trade | None = None) -> Answer:
-        """Agree to the offers as they were in that `trading`, or as they are in the latest."""
+        """Agree to the offers in `seen`, a value of `trading`. The default is the latest."""
         trade = seen or self.trading
         if trade is None:
             raise Refused("no_trade", "you have no trade")
@@ -167,7 +175,7 @@ class BotCommands(ABC):
     async def cancel_trade(self) -> Answer:
         return await self._order("cancel_trade")
 
-    if not TYPE_CHECKING:  # or a type checker would let any misspelt attribute pass
+    if not TYPE_CHECKING:  # otherwise a type checker would let any misspelt attribute pass
 
         def __getattr__(self, name):
             method = None if name.startswith("_") else _declared_method(self, name)
@@ -175,16 +183,16 @@ class BotCommands(ABC):
 
 
 def _declared_method(bot: BotCommands, name: str) -> Callable[..., Awaitable[Answer]] | None:
-    """For a command that has no method above. Its parameters are the command's fields."""
-    from protocol.commands import REQUESTS, Command  # only now, since pydantic is slow to load
+    """Build a method for a declared command, with its fields as parameters, or return None."""
+    from protocol.commands import REQUESTS, Command  # imported late: pydantic is slow to load
 
     request = REQUESTS.get(name)
     if request is None or not issubclass(request, Command):
         return None
     signature = inspect.signature(request)
 
-    async def method(*given: object, **named: object) -> Answer:
-        arguments = signature.bind(*given, **named).arguments
+    async def method(*args: object, **kwargs: object) -> Answer:
+        arguments = signature.bind(*args, **kwargs).arguments
         return await bot._order(name, **{key: _to_id(value) for key, value in arguments.items()})
 
     method.__name__, method.__doc__ = name, request.spec.help

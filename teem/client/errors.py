@@ -1,10 +1,10 @@
-"""What a `Bot` raises."""
+"""The exceptions that a `Bot` raises."""
 
 
 class Refused(Exception):
-    """The server turned down a command or a login. `reason` is a word such as "no_target".
+    """A command or a login was rejected. `reason` is an error code such as "no_target".
 
-    `tick` and `position` are as in an accepted command's answer, if it was the server that refused.
+    If the server rejected a command, `tick` and `position` mean the same as in an `Answer`.
     """
 
     def __init__(
@@ -19,7 +19,7 @@ class Refused(Exception):
 
 
 class Disconnected(ConnectionError):
-    """The connection has ended. `reason` is the server's word for why, or "lost" or "closed"."""
+    """The connection has ended. `reason` is the server's error code, or "lost" or "closed"."""
 
     def __init__(self, reason: str, text: str = "") -> None:
         super().__init__(f"{reason}: {text}" if text else reason)

@@ -1,7 +1,7 @@
-"""How a tool finds the admin token of a server on its own machine.
+"""Publishing and finding the admin token of a server on the same machine.
 
-While a server runs, it keeps a token for that run in a file that only its user can read. The file
-is named for the address that it listens on, so the token is never sent to any other.
+A running server keeps a token for that run in a file that only its user can read. The file is named
+after the address that the server listens on, so the token is never sent to another address.
 """
 
 import fcntl
@@ -21,7 +21,7 @@ LOCALHOST = "127.0.0.1", "::1"
 
 
 class LocalServer(NamedTuple):
-    url: str  # with its address, since `localhost` might also lead to another program
+    url: str  # with an IP address, since `localhost` might also resolve to another program
     token: str
 
 
@@ -31,7 +31,7 @@ def runtime_folder() -> Path:
 
 @contextmanager
 def publish_token(token: str, host: str, port: int) -> Iterator[None]:
-    """Raises `OSError` if the folder cannot be written."""
+    """Keep the token in a locked file during the block. Raises `OSError` if it cannot write."""
     found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     runtime_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as held:
@@ -46,7 +46,10 @@ def publish_token(token: str, host: str, port: int) -> Iterator[None]:
 
 
 def find_local_server(url: str) -> LocalServer | None:
-    """Only for a URL without TLS, whose host is `localhost` or an address."""
+    """Return the local server that listens at the URL, or None.
+
+    Only URLs without TLS, whose host is `localhost` or an IP address, can match.
+    """
     try:
         parts = urlsplit(url)
         hosts = LOCALHOST if parts.hostname == "localhost" else [parts.hostname or ""]
@@ -62,14 +65,14 @@ def find_local_server(url: str) -> LocalServer | None:
 
 
 def admin_connect_options(url: str, token: str | None) -> dict[str, Any]:
-    """Arguments for websockets' `connect`. With no token, they have that of any local server."""
+    """Return arguments for websockets' `connect`, by default with a local server's token."""
     if not token and (local := find_local_server(url)):
         url, token = local
     return {"uri": url, "additional_headers": {"Authorization": f"Bearer {token}"} if token else {}}
 
 
 def _read_if_live(file: Path) -> str | None:
-    """A server that was killed leaves its file, but not its lock."""
+    """Return the file's token if it is still locked. A killed server leaves its file unlocked."""
     with suppress(OSError), file.open() as opened:
         try:
             fcntl.flock(opened, fcntl.LOCK_SH | fcntl.LOCK_NB)

@@ -1,4 +1,4 @@
-"""A bot's side of the websocket: joining, coming back, and commands that would end it."""
+"""A bot's connection handling: the handshake, redirects, reconnecting and command encoding."""
 
 import asyncio
 import random
@@ -19,10 +19,10 @@ from teem.client.local_token import admin_connect_options
 
 MAX_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024
 JOIN_SECONDS = 20
-PING_SECONDS = 12  # and again for the answer: a dead link is noticed while it can still be resumed
-FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1.0  # seconds between tries to come back
-GUEST_SECONDS = 3
-HOP_SECONDS = 3  # to reach a process of a shared world, which may be frozen
+PING_SECONDS = 12  # the interval and the timeout: short enough to resume after a dead link
+FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1.0  # seconds between reconnection attempts
+GUEST_SECONDS = 3  # how long a guest keeps trying a server that refuses connections
+HOP_SECONDS = 3  # the timeout for connecting to a process of a cluster, which may be frozen
 MAX_HOPS = 5
 TRANSIENT_CLOSES = "signed_up", "lost", "closed", "stalled", "moved", "bad_ticket"
 TRANSIENT_REFUSALS = "stopping", "draining", "busy", "unavailable", "full", "too_many", "too_fast"
@@ -30,14 +30,14 @@ TRANSIENT_REFUSALS = "stopping", "draining", "busy", "unavailable", "full", "too
 
 async def open_connection(
     url: str,
-    kind: type[ClientConnection],
+    connection_type: type[ClientConnection],
     seconds: float = JOIN_SECONDS,
     admin_token: str | None = None,
 ) -> ClientConnection:
     try:
         return await connect(
             **admin_connect_options(url, admin_token),
-            create_connection=kind,
+            create_connection=connection_type,
             compression=None,
             proxy=None,
             max_size=MAX_SERVER_MESSAGE_BYTES,
@@ -62,7 +62,7 @@ async def open_connection(
         ) from None
 
 
-Joined = tuple[ClientConnection, dict[str, Any]]  # and its welcome
+Joined = tuple[ClientConnection, dict[str, Any]]  # a connection and its welcome message
 
 
 async def send_hello(
@@ -70,10 +70,10 @@ async def send_hello(
     hello: dict[str, object],
     on_credentials: Callable[[dict[str, str]], None],
 ) -> list[Any]:
-    """Returns the server's answer."""
+    """Send the `hello` message and return the server's answer."""
     try:
-        given = {key: value for key, value in hello.items() if value is not None}
-        await connection.send(encode("hello", {"protocol": VERSION, **given}))
+        present = {key: value for key, value in hello.items() if value is not None}
+        await connection.send(encode("hello", {"protocol": VERSION, **present}))
         async with asyncio.timeout(JOIN_SECONDS):
             while True:
                 answer = msgpack.unpackb(await connection.recv(decode=False))
@@ -86,26 +86,28 @@ async def send_hello(
 
 @dataclass
 class ClientLogin:
+    """A bot's address and credentials, which it keeps in order to join and to reconnect."""
+
     url: str
-    kind: type[ClientConnection]
+    connection_type: type[ClientConnection]
     name: str
     password: str | None = field(repr=False)
-    reconnect_seconds: float  # seconds for which to try to come back
+    reconnect_seconds: float  # how long to keep trying to reconnect
     admin_token: str | None = field(default=None, repr=False)
     mode: str | None = None
-    recovery_code: str | None = field(default=None, repr=False)  # to use; then the latest given
+    recovery_code: str | None = field(default=None, repr=False)  # to use; later the latest issued
     jwt: str | None = field(default=None, repr=False)
     device: str | None = field(default=None, repr=False)
-    is_shared: bool = False  # the world has other processes, and guests outlast any one
+    is_shared: bool = False  # the server is a cluster, where guests outlive any one process
 
     async def join(
         self, token: str | None = None, redirect: dict[str, Any] | None = None
     ) -> Joined:
-        """At its first address, or one that it is sent on to. Only the first gets a password."""
+        """Connect and log in, following redirects. Only the original URL is sent a password."""
         for _ in range(MAX_HOPS):
             url = urljoin(self.url, redirect["url"]) if redirect else self.url
             seconds = HOP_SECONDS if redirect or self.is_shared else JOIN_SECONDS
-            connection = await open_connection(url, self.kind, seconds, self.admin_token)
+            connection = await open_connection(url, self.connection_type, seconds, self.admin_token)
             proof = {"ticket": redirect["ticket"]} if redirect else self._credentials()
             is_resumable = self.reconnect_seconds > 0 or bool(self.password or self.jwt)
             hello = {"name": self.name, "resume": token, "resumable": is_resumable, **proof}
@@ -119,7 +121,7 @@ class ClientLogin:
                     connection.transport.abort()
             if answer[0] == "welcome":
                 self.is_shared, self.name = answer[1].get("shared", False), answer[1]["name"]
-                self.mode = "log_in"  # so that coming back never makes a deleted account again
+                self.mode = "log_in"  # so that reconnecting never recreates a deleted account
                 return connection, dict(answer[1])
             if answer[1] != "moved":
                 raise Refused(answer[1], answer[2])
@@ -134,11 +136,14 @@ class ClientLogin:
     async def follow_redirect(
         self, token: str | None, redirect: dict[str, Any] | None
     ) -> Joined | None:
-        """None if it should go back to its first address. Raises `Disconnected`."""
+        """Join at the redirect's address. Return None if the bot should retry its original URL.
+
+        Raises `Disconnected` if the server refuses it for good.
+        """
         return await self._try_join(token, Disconnected("lost"), time.monotonic(), redirect)
 
     async def reconnect(self, token: str, why: Disconnected) -> Joined:
-        """Raises `Disconnected` if it cannot, or should not."""
+        """Retry with backoff. Raises `Disconnected` on a timeout or a permanent failure."""
         if why.reason not in (*TRANSIENT_CLOSES, *(["stopping"] if self._is_stored else [])):
             raise why
         began, pause = time.monotonic(), FIRST_PAUSE
@@ -154,8 +159,8 @@ class ClientLogin:
         if not (self.password or self.jwt):
             return {}
         code = self.recovery_code if self.mode == "recover" else None
-        told = {"password": self.password, "jwt": self.jwt, "device": self.device}
-        return told | {"mode": self.mode, "recovery_code": code}
+        credentials = {"password": self.password, "jwt": self.jwt, "device": self.device}
+        return credentials | {"mode": self.mode, "recovery_code": code}
 
     @property
     def _is_stored(self) -> bool:
@@ -196,7 +201,7 @@ def close_reason(closed: ConnectionClosed) -> Disconnected:
 
 
 def encode_command(name: str, sequence: int, arguments: dict[str, object]) -> bytes:
-    """Raises `Refused` in place of sending what the server would end the connection for."""
+    """Encode a command. Raises `Refused` if the server would disconnect the bot for sending it."""
     try:
         message = encode(name, sequence, arguments)
     except (OverflowError, TypeError, ValueError) as error:

@@ -1,4 +1,4 @@
-"""Steering with prediction."""
+"""`Pilot`: steering with client prediction and reconciliation."""
 
 import math
 from collections.abc import Awaitable
@@ -11,7 +11,7 @@ from teem.client.errors import Refused
 
 
 class Steerable(Protocol):
-    """What a pilot needs of a `Bot`."""
+    """The part of `Bot` that a `Pilot` uses."""
 
     tick_rate: int
 
@@ -27,21 +27,21 @@ class Steerable(Protocol):
 
 
 class Pilot:
-    """Steers a bot, and knows where it will be before the server says so. See `Bot.pilot`."""
+    """Steers a bot, and predicts its position ahead of the server. Get one from `Bot.pilot`."""
 
     def __init__(self, bot: Steerable, prediction: Prediction, lead_seconds: float) -> None:
-        self.error = 0.0  # how far the last answer was from what had been predicted for it
+        self.error = 0.0  # the distance between the last answer's position and its prediction
         self._bot, self._prediction = bot, prediction
         self._lead = lead_seconds * bot.tick_rate
 
     @property
     def position(self) -> Point:
-        """Where to draw the body now: at the time when a command sent now would take effect."""
+        """Where to draw the player: its position when a command sent now would take effect."""
         self._catch_up()
         return self._prediction.position_at(self._bot.clock + self._lead)
 
     async def steer(self, dx: float, dy: float) -> Answer:
-        """As `Bot.steer`. `position` follows it at once, so a caller need not await the answer."""
+        """Steer like `Bot.steer`. `position` responds without waiting for the server's answer."""
         if not (math.isfinite(dx) and math.isfinite(dy)):
             raise Refused("bad_arguments", "dx and dy should be finite")
         self._catch_up()

@@ -1,10 +1,10 @@
-"""Writing what a command has made."""
+"""Atomic writes for the files that commands produce."""
 
 from pathlib import Path
 
 
 def write_atomically(file: Path, data: bytes) -> None:
-    """An interruption leaves the old file or the new one, and never part of either."""
+    """Write a file so that an interruption leaves the old or the new contents, never a part."""
     file = file.resolve()
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.new")

@@ -1,4 +1,4 @@
-"""The progress of baking, on standard error: a bar on a terminal, and elsewhere the log."""
+"""Progress of navigation baking, on standard error: a bar on a terminal, otherwise log lines."""
 
 import sys
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from server.monitoring.bake_log import log_bake_progress
 
 @contextmanager
 def bake_progress_bar() -> Iterator[BakeProgress]:
-    """It appears with the first piece that is not in the cache."""
+    """Yield a progress callback. The bar appears only once something uncached has to be baked."""
     with ExitStack() as stack:
 
         @cache

@@ -1,4 +1,4 @@
-"""What the command line and `Simulation` both do before they can run a world."""
+"""The setup that the command line and `Simulation` share: finding a world and loading kernels."""
 
 import os
 import sys
@@ -13,21 +13,22 @@ SHIPPED = INSTALL_ROOT / "maps"
 
 
 def find_world(name: str | os.PathLike[str]) -> Path:
-    """A folder, its `world.yaml`, or the name of a shipped world."""
-    given = Path(name)
+    """Return a world's folder, given the folder, its `world.yaml` or a shipped world's name."""
+    path = Path(name)
     shipped = sorted(file.parent.name for file in SHIPPED.glob(f"*/{MAIN_FILE}"))
-    if given.name == MAIN_FILE and given.is_file():
-        return given.parent
-    if (given / MAIN_FILE).is_file():
-        return given
+    if path.name == MAIN_FILE and path.is_file():
+        return path.parent
+    if (path / MAIN_FILE).is_file():
+        return path
     if name in shipped:
         return SHIPPED / name
-    problem = f"has no {MAIN_FILE}" if given.is_dir() else "is not a folder"
+    problem = f"has no {MAIN_FILE}" if path.is_dir() else "is not a folder"
     raise FileNotFoundError(
         f"{str(name)!r} {problem}, and the shipped worlds are: {', '.join(shipped)}"
     )
 
 
 def prepare_kernels() -> None:
+    """Load the compiled kernels, printing a notice if they have to be compiled first."""
     notice = "Compiling the engine. This takes a minute or two, and is needed only once."
     load_kernels(lambda: print(notice, file=sys.stderr, flush=True))

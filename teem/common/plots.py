@@ -1,4 +1,4 @@
-"""Plots of an evolution, a census and a load test."""
+"""Line plots for evolution runs, censuses and load tests."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 
 from teem.common.atomic_write import write_atomically
 
-MARKED = 20  # a line of no more points than this shows each
+MARKED = 20  # lines with at most this many points get a marker on each point
 
 
 class Panel(NamedTuple):
     title: str
-    lines: Mapping[str, Sequence[Sequence[float]]]  # by label; all but the first of each are faint
+    lines: Mapping[str, Sequence[Sequence[float]]]  # by label; a label's later lines are faint
     bound: float | None = None  # drawn as a dashed line
 
 
@@ -26,7 +26,7 @@ def plot(file: Path, title: str, x_title: str, x: Sequence[float], panels: Seque
 def draw(
     title: str, x_title: str, x: Sequence[float], panels: Sequence[Panel], from_zero: bool = False
 ) -> bytes:
-    """As a PNG, with the panels one above the other."""
+    """Return a PNG of the panels, stacked vertically."""
     figure = Figure((9, 1.4 + 2.4 * len(panels)), layout="constrained")
     figure.suptitle(title, parse_math=False)
     column = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]

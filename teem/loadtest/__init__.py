@@ -1,10 +1,15 @@
-"""The load test: simulated players, and what they measure. It needs no part of the engine.
+"""The load test behind `teem load`: simulated players, and what they measure.
 
-light, player   what a simulated player remembers, and what it does
-behaviours      a user's own, in place of that
-swarm           the players of one process
-apart           a swarm in another process
-tally           what a swarm counts, and the figures that come of it
-run, ramp       a steady load, and one that rises until a bound breaks
-report          either, as a page with plots
+run               one run, and the steady load
+ramp              a load that rises until a limit is exceeded
+swarm             the players of one process
+swarm_process     a swarm in a child process
+players           the built-in player behaviours
+custom_behaviour  loads a user's own behaviour instead
+light_bot         a cheap bot that keeps little state
+stats             the counters, and the figures derived from them
+report            the HTML report, with plots
+
+The options are in `teem.cli`. This package imports `protocol`, `teem.client` and `teem.common`, and
+needs no part of the engine.
 """

@@ -1,4 +1,4 @@
-"""A user's own behaviour for the simulated players."""
+"""Loads a user's own behaviour for the simulated players."""
 
 import inspect
 import runpy
@@ -12,9 +12,9 @@ from teem.client.bot import Bot
 Behaviour = Callable[[Bot], Awaitable[object]]
 
 
-def load_behaviour(given: str) -> Behaviour:
-    """From FILE.py, or FILE.py:NAME. The file is trusted code. Raises `ValueError`."""
-    path, _, name = given.rpartition(":") if ".py:" in given else (given, "", "play")
+def load_behaviour(source: str) -> Behaviour:
+    """Load a behaviour from FILE.py or FILE.py:NAME, as trusted code. Raises `ValueError`."""
+    path, _, name = source.rpartition(":") if ".py:" in source else (source, "", "play")
     if not Path(path).is_file():
         raise ValueError(f"there is no file {path}")
     sys.path.insert(0, str(Path(path).resolve().parent))  # as when it is run as a script

@@ -1,6 +1,7 @@
-"""A bot that remembers little, so that one core can run a thousand.
+"""A bot that keeps little state, so that one core can run a thousand.
 
-It gets the same frames as any other and sends the same commands, so the server's work is the same.
+It receives the same frames and sends the same commands as a full bot, so the server's work is the
+same.
 """
 
 from array import array
@@ -24,18 +25,19 @@ MAX_DEFERRED = 100  # frames
 
 
 class LightReplica(Replica):
-    """Keeps the bot's own entity in full, and of each mob only where its leg ends.
+    """Keeps the bot's own entity in full, and for each mob only the end of its current leg.
 
-    It reads only short records, which a bot always asks for.
+    It reads only short records, which a bot always asks for. A "place" is an entity's index in
+    them.
     """
 
     def __init__(self, welcome: dict[str, Any]) -> None:
         super().__init__(welcome)
         self._own_id = welcome["id"]
         self._own_place = -1
-        self._places: dict[int, int] = {}  # of the mobs, by id
-        self._followed = set[int]()  # those places, and its own
-        # By place. A thousand bots' objects would not stay in the cache, as these nearly do.
+        self._places: dict[int, int] = {}  # each mob's place, by id
+        self._followed = set[int]()  # the mobs' places and the bot's own
+        # Indexed by place. For a thousand bots, arrays nearly fit the CPU cache; objects would not.
         self._xs, self._ys = array("i"), array("i")
 
     def load_kinds(self, welcome: dict[str, Any]) -> None:
@@ -51,7 +53,7 @@ class LightReplica(Replica):
         if name == "view":
             places.clear()
             followed.clear()
-        for entity_id in leaves:  # first, since a newcomer may have its place
+        for entity_id in leaves:  # first, since an entering entity may reuse the place
             if entity_id in places:
                 followed.remove(places.pop(entity_id))
         for record in enters:
@@ -90,7 +92,7 @@ class LightReplica(Replica):
 
 
 class DirectConnection(ClientConnection):
-    """Hands the server's frames to `deliver`, past the library's parser, queue and tasks."""
+    """Passes the server's frames to `deliver`, bypassing the library's parser, queue and tasks."""
 
     deliver: Callable[[bytes], object] | None = None
     _partial = b""
@@ -124,9 +126,10 @@ class DirectConnection(ClientConnection):
 
 
 class LightBot(Bot):
-    """It takes each frame from its socket at once, but unpacks it only to act or to get an answer.
+    """A bot that reads frames at once, but unpacks them only to act or to get an answer.
 
-    All the bots' frames come in one burst, and whoever waits for an answer would wait behind that.
+    All the bots' frames arrive in one burst. Unpacking them all would delay any bot that is waiting
+    for an answer.
     """
 
     _replica_type, _connection_type = LightReplica, DirectConnection
@@ -154,7 +157,7 @@ class LightBot(Bot):
             self._catch_up()
 
     def _handle_message(self, data: bytes) -> bool:
-        if data.startswith(MAP, 1):  # it needs none, and a copy for each bot slows the collector
+        if data.startswith(MAP, 1):  # the map is unused, and a copy per bot slows the GC
             self.bytes_received += frame_size(data)
             return True
         if self._watchers or not data.startswith(DELTA, 1):

@@ -1,4 +1,4 @@
-"""What one simulated player does."""
+"""The built-in behaviours of simulated players."""
 
 import math
 import random
@@ -9,8 +9,8 @@ from teem.loadtest.light_bot import LightBot
 
 COMMANDS_PER_SECOND = 2
 STEERS_PER_SECOND = 10
-TURN_SHARE = 0.1  # of those, which pick a new direction
-REACH = 16  # of a walk, and of the search for a mob
+TURN_SHARE = 0.1  # the share of steering commands that pick a new direction
+REACH = 16  # the longest walk, and the radius of the search for a mob, in map units
 ATTACK_SHARE = 0.5
 
 

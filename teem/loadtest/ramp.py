@@ -1,4 +1,4 @@
-"""A load that rises by steps, until the server no longer keeps within the bounds."""
+"""A capacity test: the load rises in steps until the server exceeds a limit."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,34 +7,40 @@ from teem.loadtest.run import LoadRun
 from teem.loadtest.stats import Figures, find_warnings, format_summary
 
 SHARE_OF_TICK_RATE = 0.95
-SETTLING_SHARE = 0.2  # of a step's time, which is waited before it, once its players are in
+SETTLING_SHARE = 0.2  # the wait between joining and measuring, as a share of a step's time
 
 
 @dataclass(frozen=True)
 class Ramp:
-    step: int  # players
-    most: int
-    seconds: float  # of each step
+    step: int  # players added at each step
+    max_players: int
+    seconds: float  # how long each step is measured
     max_latency_ms: float
-    min_tick_hz: float | None  # by default, nearly the world's own
+    min_tick_hz: float | None  # None means nearly the world's tick rate
 
-    async def climb(self, run: LoadRun, tell: Callable[[str], None]) -> Figures:
-        """The figures are those of the last step that held, or else of the first; but the
-        incidents are of the whole run."""
+    async def climb(self, run: LoadRun, log: Callable[[str], None]) -> Figures:
+        """Run the ramp, and return the figures of the last step that passed, or else of the first.
+
+        Incidents, such as errors and desyncs, are counted over the whole run.
+        """
         steps: list[Figures] = []
-        for players in (*range(self.step, self.most, self.step), self.most):
+        for players in (*range(self.step, self.max_players, self.step), self.max_players):
             step = await self._run_step(run, players)
             if run.is_over and steps:
                 break
             step["broke"] = "it was interrupted" if run.is_over else step["broke"]
             steps.append(step)
-            tell(f"{format_summary(step)}: {step['broke'] or 'held'}")
+            log(f"{format_summary(step)}: {step['broke'] or 'held'}")
             if step["broke"]:
                 break
         incidents = await run.end()
         held, broke = [each for each in steps if not each["broke"]], steps[-1]["broke"]
         shown = {name: each for name, each in (held or steps)[-1].items() if name != "broke"}
-        end = "it was interrupted" if run.is_over else f"no bound broke up to {self.most} players"
+        end = (
+            "it was interrupted"
+            if run.is_over
+            else f"no bound broke up to {self.max_players} players"
+        )
         return (
             shown
             | incidents
@@ -48,7 +54,7 @@ class Ramp:
         )
 
     async def _run_step(self, run: LoadRun, players: int) -> Figures:
-        """One that is too slow is measured again, so that a single hiccup does not end the ramp."""
+        """Measure one step. A slow step is measured twice, so one hiccup does not end the ramp."""
         before = run.stats
         await run.grow_to(players)
         for _ in range(2):

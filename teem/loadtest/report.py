@@ -1,4 +1,4 @@
-"""A load run as one HTML file, with its plots inside it."""
+"""Renders a load run as one HTML file with embedded plots."""
 
 import base64
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ th, td { padding: .3em .7em; text-align: right; border-bottom: 1px solid #ccc }
 
 
 def render_report(server: str, result: Figures, samples: Sequence[Figures]) -> str:
-    """`samples` are plotted unless it was a ramp."""
+    """Return the report's HTML. It plots the steps of a ramp, or else `samples`."""
     if steps := result.get("steps"):
         verdict = f"It held {result['capacity']} players. The ramp ended: {result['stopped']}."
         picture = _plots(steps, "players", "Players", result["bounds"])

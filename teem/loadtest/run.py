@@ -12,21 +12,21 @@ from teem.loadtest.stats import Figures, LoadStats, find_warnings, format_summar
 from teem.loadtest.swarm import Swarm, SwarmConfig
 from teem.loadtest.swarm_process import SwarmProcess
 
-POLL_SECONDS = 0.1  # between looks at how many have joined
-MAX_SAMPLES = 600  # of a steady run that are kept, for its plots
+POLL_SECONDS = 0.1  # between checks of how many players have joined
+MAX_SAMPLES = 600  # the most samples that a steady run keeps for its plots
 
-ShowProgress = Callable[[float, str], None]  # the share done and a line, once a second
+ShowProgress = Callable[[float, str], None]  # called each second with the share done and a status
 
 
 class LoadRun:
     def __init__(
         self, config: SwarmConfig, subprocesses: Sequence[SwarmProcess], show: ShowProgress
     ) -> None:
-        """Its players are in this process, and shared with any others. A signal ends it early."""
+        """Players are divided between this process and `subprocesses`. A signal ends the run."""
         self._swarms: list[Swarm | SwarmProcess] = [Swarm(config), *subprocesses]
         self._show, self._over, self._asked = show, asyncio.Event(), 0
         self.stats = LoadStats()  # at the last count
-        self.samples: list[Figures] = []  # spans of the last measuring, each with its end as `at`
+        self.samples: list[Figures] = []  # intervals of the last measurement; `at` is the end time
         self._loop, self._was_signalled = asyncio.get_running_loop(), False
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, self._interrupt)
@@ -42,7 +42,7 @@ class LoadRun:
         return figures | await self.end() | added
 
     async def grow_to(self, players: int) -> float:
-        """Returns the seconds until all had joined, or failed to."""
+        """Add players up to this total. Return the seconds until all had joined or failed to."""
         began = shown = time.monotonic()
         for index, swarm in enumerate(self._swarms):
             await swarm.add(range(self._asked + index, players, len(self._swarms)))
@@ -74,18 +74,18 @@ class LoadRun:
             )
 
     async def end(self) -> Figures:
-        """Returns the incidents of the whole run, with its joining and its leaving."""
+        """Stop the players. Return the whole run's incidents, including joining and leaving."""
         ended = await asyncio.gather(*(each.end() for each in self._swarms))
         return sum(ended, LoadStats()).incidents()
 
     async def wait(self, seconds: float) -> bool:
-        """False if the run has been ended."""
+        """Sleep, and return False if the run has been interrupted."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._over.wait(), seconds)
         return not self.is_over
 
     def _interrupt(self, number: int, _: object) -> None:
-        """Not by way of the loop, which a user's behaviour may never let run."""
+        """Handle a signal directly, since a user's behaviour may be blocking the event loop."""
         if self._was_signalled or self._loop.is_closed():
             for each in multiprocessing.active_children():
                 each.kill()

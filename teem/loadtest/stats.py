@@ -1,11 +1,11 @@
-"""What a load run counts. Tallies add up over processes, and subtract to give a span of time."""
+"""The counters of a load run. Add them to combine processes; subtract them to get an interval."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-BUSY_SHARE = 0.85  # of a core, past which a generator's own queue shows in the latency
-LATE_MS = 25  # likewise, of the 99th percentile of its timers' lateness
+BUSY_SHARE = 0.85  # above this share of a core, the generator's own queue inflates the latency
+LATE_MS = 25  # the same limit for the 99th percentile of the generator's timer lag
 
 Figures = dict[str, Any]
 
@@ -13,7 +13,7 @@ Figures = dict[str, Any]
 @dataclass
 class LoadStats:
     latencies: Counter[int] = field(default_factory=Counter)  # by tenths of a millisecond
-    lags: Counter[int] = field(default_factory=Counter)  # of the generator's timers, likewise
+    lags: Counter[int] = field(default_factory=Counter)  # the generator's timer lag, same unit
     refusals: Counter[str] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
     totals: Counter[str] = field(default_factory=Counter)  # see `Swarm.count`
@@ -32,11 +32,11 @@ class LoadStats:
         self.lags[round(seconds * 10_000)] += 1
 
     def latency_ms(self, percentile: float) -> float | None:
-        """By nearest rank. None before any answer."""
+        """Return a latency percentile by nearest rank, or None before any answer."""
         return _percentile_ms(self.latencies, percentile)
 
     def figures(self, players: int, seconds: float) -> Figures:
-        """Rates are for the mean player."""
+        """Return the figures to report. Rates are averages per player."""
         seconds = max(seconds, 0.1)
         player_seconds = max(players, 1) * seconds
         return {
@@ -63,21 +63,21 @@ class LoadStats:
 
 
 def find_warnings(figures: Figures) -> list[str]:
-    """Reasons to doubt them, such as that the generator and not the server held them down."""
+    """Return reasons to doubt the figures, such as the generator being the bottleneck."""
     players, share, lag = (
         figures[n] or 0 for n in ("players", "generator_cpu", "generator_lag_p99_ms")
     )
     if share > BUSY_SHARE:
-        cause, cure = f"used {share:.0%} of a core", "give it more --processes, with a core each"
+        cause, advice = f"used {share:.0%} of a core", "give it more --processes, with a core each"
     elif lag > LATE_MS:
-        cause, cure = f"ran up to {lag:.0f} ms late", "give it more cores, or its own machine"
+        cause, advice = f"ran up to {lag:.0f} ms late", "give it more cores, or its own machine"
     elif players and not figures["commands"]:
         return ["no command was answered, so there is no latency; does the behaviour `await` any?"]
     else:
         return []
     return [
         f"at {players} players the load generator {cause}, "
-        f"so the server may do better than these figures; {cure}"
+        f"so the server may do better than these figures; {advice}"
     ]
 
 

@@ -23,17 +23,17 @@ JOINING_AT_ONCE = 500  # a join takes many turns of the loop, and a crowd makes 
 ANSWER_SECONDS = 10
 PROBE_SECONDS = 0.02
 YOUNG_OBJECTS = 50_000  # between collections; a full one would show in the latency
-REPEAT_SECONDS = 0.5  # at least, from one call of a user's behaviour to the next
+REPEAT_SECONDS = 0.5  # the least time from one call of a user's behaviour to the next
 _SUMMED = "frames", "bytes_received", "checksums", "desyncs", "crossings", "reconnections"
 
 
 @dataclass(frozen=True)
 class SwarmConfig:
-    """Who the players are."""
+    """The settings that all simulated players share."""
 
     url: str
-    prefix: str  # of their names, so that runs can share a server
-    full_every: int  # one in so many keeps a full replica, and verifies every checksum
+    prefix: str  # starts each player's name, so that runs can share a server
+    full_every: int  # one bot in this many keeps a full replica, and verifies every checksum
     steer: bool = False
     reconnect: bool = False
     behaviour: Behaviour | None = None  # a user's own
@@ -55,7 +55,7 @@ class _TimedBot(Bot):
             else:
                 self.stats.errors[f"no answer in {ANSWER_SECONDS} s"] += 1
             raise
-        if name != "ping":  # which waits for no tick
+        if name != "ping":  # a ping does not wait for a tick
             self.stats.add_latency(time.monotonic() - sent)
         return answer
 
@@ -75,11 +75,11 @@ class Swarm:
         self._join_slots, self._over = asyncio.Semaphore(self._at_once), asyncio.Event()
 
     async def add(self, numbers: range) -> None:
-        """They join in their own time."""
+        """Start players with these numbers. They join in the background."""
         self._tasks += [asyncio.create_task(self._run_player(each)) for each in numbers]
 
     async def count(self) -> LoadStats:
-        """Since it began. `tried` is of those who have joined or failed to."""
+        """Return the stats so far. `tried` counts the players who have joined or failed to."""
         bots = self._bots
         totals = Counter({name: sum(getattr(bot, name) for bot in bots) for name in _SUMMED})
         totals.update(
@@ -96,7 +96,7 @@ class Swarm:
         return await self.count()
 
     async def _probe(self) -> None:
-        """Whatever makes this late makes the reading of an answer late too."""
+        """Measure the event loop's lag, which also delays the reading of answers."""
         while not self._over.is_set():
             due = time.monotonic() + PROBE_SECONDS
             await asyncio.sleep(PROBE_SECONDS)
@@ -105,13 +105,13 @@ class Swarm:
     async def _run_player(self, number: int) -> None:
         config, errors, joined = self._config, self._stats.errors, False
         kind = _TimedBot if config.behaviour or number % config.full_every == 0 else _TimedLightBot
-        name, patience = f"{config.prefix}-{number}", RECONNECT_SECONDS * config.reconnect
+        name, reconnect_seconds = f"{config.prefix}-{number}", RECONNECT_SECONDS * config.reconnect
         await self._join_slots.acquire()
         try:
             if self._over.is_set():
                 return
             async with kind.connect(
-                config.url, name, reconnect=patience, admin_token=config.admin_token
+                config.url, name, reconnect=reconnect_seconds, admin_token=config.admin_token
             ) as bot:
                 bot.stats, joined = self._stats, True
                 self._bots.append(bot)
@@ -135,8 +135,10 @@ class Swarm:
                 self._admit_next()
 
     def _admit_next(self) -> None:
-        """More join at once as more get in. A server that has not been shown its token would
-        cut off a burst as a flood, without saying why."""
+        """Let the next player join, and allow more concurrent joins as more succeed.
+
+        Without its admin token, a server would cut off a burst as a flood, without saying why.
+        """
         self._stats.totals["tried"] += 1
         self._join_slots.release()
         if self._at_once < min(len(self._bots) // 2, JOINING_AT_ONCE):
@@ -173,7 +175,7 @@ class Swarm:
                 await behaviour(bot)
             except (Refused, Disconnected):
                 pass
-            except (Exception, SystemExit) as error:  # it is the user's, who needs to see it once
+            except (Exception, SystemExit) as error:  # a user's bug: show it once
                 kind = f"the behaviour raised {type(error).__name__}"
                 if not self._stats.errors[kind]:
                     traceback.print_exception(error)

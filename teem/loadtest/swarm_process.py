@@ -1,4 +1,4 @@
-"""A swarm in a process of its own, which is used as one in this process is."""
+"""Runs a swarm in a child process, behind the same interface as `Swarm`."""
 
 import asyncio
 import multiprocessing
@@ -18,7 +18,7 @@ class GeneratorError(Exception):
 
 class SwarmProcess:
     def __init__(self, config: SwarmConfig) -> None:
-        """Before any event loop runs, since it forks: so it has the user's behaviour as loaded."""
+        """Fork, so the child has the user's behaviour loaded. Call before any event loop runs."""
         context = multiprocessing.get_context("fork")
         self._pipe, theirs = context.Pipe()
         context.Process(
@@ -46,7 +46,7 @@ class SwarmProcess:
 
 
 def _process_main(config: SwarmConfig, pipe: Connection, parents_end: Connection) -> None:
-    os.setsid()  # the parent answers its group's signals for all
+    os.setsid()  # leave the process group, since the parent handles signals
     parents_end.close()
     uvloop.run(_serve_calls(config, pipe))
 
