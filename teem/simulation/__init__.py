@@ -1,13 +1,18 @@
-"""A world in simulated time, for tests. It calls the same step as the server.
+"""Runs a world in simulated time, for tests and scenarios, using the same step as the server.
 
-realm       its zones, and crossing between them
-cast        where its named actors are
-play        stepping, commands and expressions
-spanning    those that name actors in several zones
-far_talk    whispers and invitations between zones
-actors      `Actor`
-simulation  `Simulation`
-scenarios   playing those of a world's files
+simulation              `Simulation`, the public API
+actor                   `Actor`, an entity in a simulation
+scenarios               plays the scenarios in a world's files
+recording               records a scenario for the inspector
+runner                  steps the world, gives commands and checks expectations
+actor_registry          the zone and handle of each named actor
+realm                   the zones, and transfers between them
+evaluation              evaluates expressions and commands in one zone
+cross_zone_expressions  expressions that name actors in several zones
+cross_zone_chat         whispers and party invitations between zones
+
+There are no sockets, sessions or databases here. This package may import the engine, `protocol`,
+`teem.client` and `teem.common`.
 """
 
 from teem.simulation.actor import Actor

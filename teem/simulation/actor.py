@@ -1,4 +1,4 @@
-"""An entity in a simulation."""
+"""`Actor`, the public view of an entity in a simulation."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -25,21 +25,22 @@ from world.core.values import ValueType
 
 
 class SpokenLines(list[str]):
-    """They can also be asked as in a scenario: `actor.said("Halt")`."""
+    """A list of spoken lines. Call it to search them, as in a scenario: `actor.said("Halt")`."""
 
     def __call__(self, part: str = "") -> bool:
         return any(part.casefold() in line.casefold() for line in self)
 
 
 class Actor:
-    """It has every term, group and action that a script's `Mob` has, and stays current.
+    """An entity in a `Simulation`. Its attributes always show the current state.
 
-    An action is given as a command: it takes one tick, and returns its reason for refusal or None.
+    It has every term, group and action that a script's `Mob` has. Calling an action gives it as a
+    command, which takes one tick and returns the reason for refusal, or None if it was accepted.
     """
 
-    def __init__(self, play: ScenarioRunner, who: str | int, zone: str | None = None) -> None:
-        """As `ScenarioRunner.locate`."""
-        self._play, self._who, self._home = play, who, zone
+    def __init__(self, runner: ScenarioRunner, who: str | int, zone: str | None = None) -> None:
+        """`who` and `zone` mean the same as in `ScenarioRunner.locate`."""
+        self._play, self._who, self._home = runner, who, zone
 
     def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_"):
@@ -48,86 +49,92 @@ class Actor:
 
     @property
     def position(self) -> tuple[float, float] | None:
-        """None once it has gone."""
+        """The position, or None once the entity no longer exists."""
         return self._zone.values.place(self._handle)
 
     @property
     def zone_name(self) -> str | None:
-        """Of the zone that it is in. None once it has gone."""
+        """The name of the entity's zone, or None once the entity no longer exists."""
         return self._zone.template.name if self._zone.values.row(self._handle) >= 0 else None
 
     @property
     def vars(self) -> Mapping[str, Any]:
-        """As they are now. To set one, write `actor.do("hunger = 5")`."""
+        """A read-only copy of the variables. To set one, write `actor.do("hunger = 5")`."""
         return MappingProxyType(
             {name: self._to_public(value) for name, value in self._mob().vars.items()}
         )
 
     @property
     def items(self) -> dict[str, int]:
+        """The inventory: a count for each item name."""
         row = self._zone.values.row(self._handle)
         return {} if row < 0 else self._zone.inventory(row)
 
     @property
     def bound(self) -> dict[str, int]:
-        """These four are as a bot's."""
+        """How many of each item are soulbound, as in `Bot.bound`."""
         return dict(self._private_state(get_bound_items) or {})
 
     @property
     def singles(self) -> dict[int, Single]:
+        """The item instances by id, as in `Bot.singles`."""
         return {
             each["id"]: Single.read(each) for each in self._private_state(get_item_instances) or ()
         }
 
     @property
     def dialogue(self) -> Dialogue | None:
-        return Dialogue.read(told) if (told := self._private_state(get_conversation)) else None
+        """The current page of the player's conversation, or None."""
+        return Dialogue.read(data) if (data := self._private_state(get_conversation)) else None
 
     @property
     def trading(self) -> Trade | None:
-        return Trade.read(told) if (told := self._private_state(get_trade)) else None
+        """The player's trade in progress, or None."""
+        return Trade.read(data) if (data := self._private_state(get_trade)) else None
 
     @property
     def messages(self) -> list[tuple[str, dict[str, Any]]]:
-        """The name and the fields of each that it has been sent."""
+        """The name and fields of each message that this actor has been sent."""
         zone = self._zone
         return list(zone.bridge.records[zone.values.client_id(self._handle)].messages)
 
     @property
     def said(self) -> SpokenLines:
-        """All that it has said, shouted or whispered."""
+        """Every line that this actor has said, shouted or whispered."""
         handle = self._handle
         return SpokenLines(self._zone.bridge.records[self._zone.values.client_id(handle)].said)
 
     def do(self, actions: str) -> str | None:
-        """Give it commands in the brain language. Takes one tick."""
+        """Run actions in the brain language. Takes one tick. Returns the first refusal or None."""
         try:
             return next(filter(None, self._play.command([self._who], actions, self._home)), None)
         except BrainError as error:
             raise ValueError(str(error)) from None
 
     def command(self, name: str, /, **arguments: object) -> str | None:
-        """As a bot's, for a player. Takes one tick."""
+        """Send a world-defined command as this player, like `Bot.command`. Takes one tick."""
         ids = {k: v.id if isinstance(v, Actor | Single) else v for k, v in arguments.items()}
         return self._request(name, WorldCommand(name, ids))
 
     def choose(self, choice: int | str) -> str | None:
-        """Likewise."""
+        """Pick a dialogue reply as this player, like `Bot.choose`. Takes one tick."""
         row = max(self._zone.values.row(self._handle), 0)
         return self._request(f"choose({choice!r})", choose_command(self._zone, row, choice))
 
     def leave_game(self) -> None:
-        """For a player with a name, as in a scenario."""
+        """Log this named player out, like a scenario's `leave_game()`."""
         self.do("leave_game()")
 
     def rejoin(self) -> None:
+        """Log this named player in again, like a scenario's `rejoin()`."""
         self.do("rejoin()")
 
     def explain(self) -> Explanation:
+        """Return an explanation of the actor's current state and recent decisions."""
         return self._play.explain(self._who, self._home)
 
     def watch(self) -> None:
-        """Keep its decisions from now on. An actor with a name is watched from the start."""
+        """Trace this actor's decisions from now on. Named actors are traced from the start."""
         row = self._zone.values.row(self._handle)
         if row >= 0:
             self._zone.tracer.watch(row)
@@ -145,7 +152,7 @@ class Actor:
         return isinstance(other, Actor) and other._place == self._place
 
     def __hash__(self) -> int:
-        is_player = self._who in self._play.cast.characters  # whose handle changes
+        is_player = self._who in self._play.registry.characters  # a player's handle can change
         return hash(self._who if is_player else self._handle)
 
     def __repr__(self) -> str:
@@ -177,11 +184,11 @@ class Actor:
         return Mob(ScriptCall(zone.values, zone.template.roster, self._handle), self._handle)
 
     def _method(self, name: str) -> Callable[..., Any]:
-        def method(*given: Any, **named: Any) -> Any:
-            mob, words = self._mob(), ", ".join(map(repr, given))
+        def method(*args: Any, **kwargs: Any) -> Any:
+            mob, words = self._mob(), ", ".join(map(repr, args))
             to_engine = partial(self._to_engine, mob)
             result = getattr(mob, name)(
-                *map(to_engine, given), **{k: to_engine(v) for k, v in named.items()}
+                *map(to_engine, args), **{k: to_engine(v) for k, v in kwargs.items()}
             )
             mob._call.restore_rolls()
             if not mob._call.orders:
@@ -200,16 +207,16 @@ class Actor:
         if isinstance(value, Single):
             return next((each for each in owner.singles if each.id == value.id), None)
         if isinstance(value, Actor) and value._zone is not self._zone:
-            handles = self._play.cast.handles_in(self._zone)
+            handles = self._play.registry.handles_in(self._zone)
             return Mob(owner._call, handles.get(str(value._who), INVALID_HANDLE))
         return value._mob() if isinstance(value, Actor) else value
 
 
-def to_public(play: ScenarioRunner, zone: ZoneInstance, value: Any) -> Any:
-    """With an `Actor` in place of each `Mob`."""
+def to_public(runner: ScenarioRunner, zone: ZoneInstance, value: Any) -> Any:
+    """Return the value with each `Mob` replaced by an `Actor`."""
     if isinstance(value, list):
-        return [to_public(play, zone, each) for each in value]
+        return [to_public(runner, zone, each) for each in value]
     if not isinstance(value, Mob):
         return value
-    names = {handle: name for name, handle in reversed(play.cast.handles_in(zone).items())}
-    return Actor(play, names.get(value._handle, value._handle), zone.template.name)
+    names = {handle: name for name, handle in reversed(runner.registry.handles_in(zone).items())}
+    return Actor(runner, names.get(value._handle, value._handle), zone.template.name)

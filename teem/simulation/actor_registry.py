@@ -1,4 +1,4 @@
-"""A play's actors: where each one is, and its handle there."""
+"""The named actors of a scenario: the zone that each is in, and its handle there."""
 
 import math
 from collections.abc import Sequence
@@ -21,49 +21,51 @@ from world.core.values import string_id
 from world.entities.handles import last_handle
 from world.entities.role_lists import CONTROLLERS
 
-FIRST_REMOTE_HANDLE = (
-    INVALID_HANDLE + 1
-)  # of the handles, which nothing has, of actors who are in other zones
+# Actors in other zones get placeholder handles, which no entity has, starting from this one.
+FIRST_REMOTE_HANDLE = INVALID_HANDLE + 1
 
 
 class ActorRegistry:
     def __init__(self, realm: SimulatedRealm, watching: bool) -> None:
         self._realm, self._watching = realm, watching
-        self.characters: dict[str, int] = {}  # of the players
-        self.away: dict[str, Character] = {}  # what the players who have left have saved
-        self._mobs: dict[str, tuple[str, int]] = {}  # each its zone and its handle
-        self._records: dict[int, ActorLog] = {}  # of the players, in every zone
+        self.characters: dict[str, int] = {}  # each player's character id
+        self.away: dict[str, Character] = {}  # the saved characters of players who have left
+        self._mobs: dict[str, tuple[str, int]] = {}  # each mob's zone and handle
+        self._records: dict[int, ActorLog] = {}  # by character id, shared by all zones
 
     @property
     def actors(self) -> dict[str, Located[ActorSpec]]:
         return self._realm.hosts[0].zone.template.zone_def.cast
 
     def zone_of(self, name: str) -> ZoneInstance | None:
-        """None for a player who has left the game, or for what is no actor."""
+        """Return an actor's zone, or None for an unknown name or a player who has left the game."""
         if name in self._mobs:
             return self._realm.host(self._mobs[name][0]).zone
         host = self._realm.host_of(self.characters.get(name, 0))
         return host.zone if host else None
 
     def handles_in(self, zone: ZoneInstance) -> dict[str, int]:
-        """A player's changes when it revives. An actor who is elsewhere seems to have gone."""
+        """Return each actor's handle in a zone. An actor in another zone appears not to exist.
+
+        A player's handle changes when it revives.
+        """
         found, here = {}, zone.template.name
-        for far, name in enumerate(self.actors, FIRST_REMOTE_HANDLE):
+        for placeholder, name in enumerate(self.actors, FIRST_REMOTE_HANDLE):
             if name in self._mobs:
-                found[name] = self._mobs[name][1] if self._mobs[name][0] == here else far
+                found[name] = self._mobs[name][1] if self._mobs[name][0] == here else placeholder
             elif player := zone.players.get(self.characters.get(name, 0)):
                 found[name] = last_handle(zone.tables, player.row)
             elif name in self.characters:
-                found[name] = INVALID_HANDLE if name in self.away else far
+                found[name] = INVALID_HANDLE if name in self.away else placeholder
         return found
 
     def remote_player(self, handle: int) -> int | None:
-        """The character of one who is elsewhere."""
+        """Return the character id of the player that a placeholder handle stands for, or None."""
         name = dict(enumerate(self.actors, FIRST_REMOTE_HANDLE)).get(handle)
         return self.characters.get(name) if name else None
 
     def spawn_actors(self, zone: ZoneInstance) -> StepReport:
-        """Those who start in that zone, and have yet to."""
+        """Spawn the actors that start in this zone and have not been spawned yet."""
         report, first = StepReport(), self._realm.hosts[0].name
         for name, (actor, _) in self.actors.items():
             is_new = name not in self._mobs and name not in self.characters
@@ -75,29 +77,29 @@ class ActorRegistry:
         return zone.complete_report(report)
 
     def leave(self, names: Sequence[str]) -> None:
-        """In one tick."""
+        """Remove the players from the game, in one tick."""
         hosts = {n: host for n in names if (host := self._realm.host_of(self.characters[n]))}
-        given: dict[str, list[StepInput]] = {host.name: [] for host in self._realm.hosts}
+        inputs: dict[str, list[StepInput]] = {host.name: [] for host in self._realm.hosts}
         for name, host in hosts.items():
-            given[host.name].append(Leave(self.characters[name], True))
-        self._realm.step(given)
+            inputs[host.name].append(Leave(self.characters[name], True))
+        self._realm.step(inputs)
         for name, host in hosts.items():
-            has = host.report.departed[self.characters[name]]
-            self.away[name] = replace(has, zone=host.name)
+            saved = host.report.departed[self.characters[name]]
+            self.away[name] = replace(saved, zone=host.name)
 
     def come_back(self, names: Sequence[str]) -> None:
-        """Each to the zone that it left; or, as on a server, to the first if that one is full."""
-        given: dict[str, list[StepInput]] = {}
+        """Return each player to its zone. As on a server, a full zone sends it to the first."""
+        inputs: dict[str, list[StepInput]] = {}
         for name in names:
-            has = self.away.pop(name)
-            host = self._realm.host(str(has.zone))
+            saved = self.away.pop(name)
+            host = self._realm.host(str(saved.zone))
             first = host.zone.template.zone_names[0]
-            if host.room <= len(given.get(host.name, ())) and host.name != first:
-                host, has = self._realm.host(first), replace(has, at=None)
-            has = self._realm.with_set_aside(self.characters[name], has)
-            join = self._join_input(host.zone, name)._replace(at=None, saved=has)
-            given.setdefault(host.name, []).append(join)
-        self._realm.step(given)
+            if host.room <= len(inputs.get(host.name, ())) and host.name != first:
+                host, saved = self._realm.host(first), replace(saved, at=None)
+            saved = self._realm.with_set_aside(self.characters[name], saved)
+            join = self._join_input(host.zone, name)._replace(at=None, saved=saved)
+            inputs.setdefault(host.name, []).append(join)
+        self._realm.step(inputs)
 
     def on_arrival(self, zone: ZoneInstance, character: int) -> None:
         record = self._records.setdefault(character, zone.bridge.records[character])

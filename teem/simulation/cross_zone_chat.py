@@ -14,17 +14,17 @@ from teem.simulation.realm import SimulatedRealm
 from world.core.outcomes import Outcome
 from world.gameplay.parties import INVITATION_SECONDS
 
-Work = Callable[[], Outcome | None]  # it gives the refusal
+Work = Callable[[], Outcome | None]  # returns the refusal, if any
 
 
 class CrossZoneChat:
-    def __init__(self, realm: SimulatedRealm, cast: ActorRegistry) -> None:
-        self._realm, self._cast, self._parties = realm, cast, realm.parties
-        self._invitations = defaultdict[int, dict[int, int]](dict)  # by guest, inviter: last tick
+    def __init__(self, realm: SimulatedRealm, registry: ActorRegistry) -> None:
+        self._realm, self._registry, self._parties = realm, registry, realm.parties
+        self._invitations = defaultdict[int, dict[int, int]](dict)  # guest -> inviter -> expiry
 
     def work_for(self, zone: ZoneInstance, character: int, action: BoundAction) -> Work | None:
-        """To be done within the coming step. None if the action is the zone's to answer."""
-        other = self._cast.remote_player(action.subject)
+        """Return the work to do during the next step, or None if the zone handles the action."""
+        other = self._registry.remote_player(action.subject)
         if other and action.action == ACTION_NUMBERS["whisper"]:
             return partial(self._whisper, zone, character, other, zone.values.text(action.choice))
         if other and action.action == ACTION_NUMBERS["invite"]:
@@ -37,12 +37,14 @@ class CrossZoneChat:
         return None
 
     def _remote_inviter(self, zone: ZoneInstance, character: int, wanted: int) -> int | None:
-        """The one that is wanted, or with 0 the latest; unless the zone has its invitation."""
+        """Return the inviter `wanted`, or the latest for 0, if the invitation crossed zones."""
         rate = zone.template.spec.tick_rate
-        near = [(seconds, who) for seconds, who, _ in get_invitations(zone, character)]
-        far = [((end - zone.tick) / rate, who) for who, end in self._invitations[character].items()]
-        meant = [each for each in near + far if each[0] > 0 and wanted in (0, each[1])]
-        return max(meant)[1] if meant and max(meant) in far else None
+        local = [(seconds, who) for seconds, who, _ in get_invitations(zone, character)]
+        remote = [
+            ((end - zone.tick) / rate, who) for who, end in self._invitations[character].items()
+        ]
+        matching = [each for each in local + remote if each[0] > 0 and wanted in (0, each[1])]
+        return max(matching)[1] if matching and max(matching) in remote else None
 
     def _whisper(self, zone: ZoneInstance, character: int, other: int, text: str) -> Outcome | None:
         if not (host := self._realm.host_of(other)):

@@ -1,4 +1,4 @@
-"""Running an expression or working out a command in a zone, without changing the zone."""
+"""Evaluates expressions, and the arguments of commands, in a zone without changing the zone."""
 
 import ast
 from collections.abc import Iterator
@@ -27,8 +27,8 @@ from world.state.records.brains import TASK_ARGUMENTS
 @contextmanager
 def _loaded(zone: ZoneInstance, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
     listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.scratch.thought
-    room = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
-    raw(room)[:] = raw(snippet.code)
+    code = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
+    raw(code)[:] = raw(snippet.code)
     for text in listing.texts.values():
         zone.values.number_for(text)
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]
@@ -47,14 +47,14 @@ def evaluate_snippet(zone: ZoneInstance, snippet: Snippet, row: int) -> float:
 
 
 def trace_snippet(zone: ZoneInstance, snippet: Snippet, row: int) -> dict[str, str]:
-    """Those of the expression's words."""
+    """Evaluate an expression, and return the value of each word in it, as text."""
     with _loaded(zone, snippet, row, True):
         evaluate(zone.tables, row, snippet.listing.first_address)
     return zone.tracer.labelled_values(snippet.listing.labels, zone.tracer.drain_trace())
 
 
 def boolean_operands(text: str) -> list[str]:
-    """What `and` and `or` join, since evaluating the whole stops at the first that settles it."""
+    """Return the operands of `and`, `or` and `not`, which short-circuiting might otherwise skip."""
     pending, found = [parse_expression(text)], []
     while pending:
         match node := pending.pop():
@@ -70,7 +70,7 @@ def boolean_operands(text: str) -> list[str]:
 def evaluate_actions(
     zone: ZoneInstance, snippet: Snippet, row: int
 ) -> tuple[BoundAction | Command, ...]:
-    """In place of one whose arguments fail, there is an action that fails likewise."""
+    """Evaluate each action's arguments. An action whose arguments fail becomes a `refuse`."""
     found: list[BoundAction | Command] = []
     thought = zone.tables.scratch.thought
     with _loaded(zone, snippet, row, False):
@@ -86,9 +86,9 @@ def evaluate_actions(
 
 
 def choose_command(zone: ZoneInstance, row: int, choice: int | str) -> Choose:
-    """As `Bot.choose`."""
-    told = get_conversation(zone, row)
-    dialogue = Dialogue.read(told) if told else Dialogue(0, 0, "", [])
+    """Build the command that `Bot.choose` would send."""
+    conversation = get_conversation(zone, row)
+    dialogue = Dialogue.read(conversation) if conversation else Dialogue(0, 0, "", [])
     return Choose(dialogue.turn, dialogue.index_of(choice) if isinstance(choice, str) else choice)
 
 
@@ -97,24 +97,24 @@ def _refusal(outcome: int) -> BoundAction:
 
 
 def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
-    """As a client would send it."""
-    given: dict[str, Any] = {}
+    """Build the command as a client would send it."""
+    arguments: dict[str, Any] = {}
     declared = zone.template.spec.commands[request.name].args if request.is_world_command else {}
     for name, (address, of_type) in request.arguments.items():
         number = evaluate(zone.tables, row, address)
         is_instanced = of_type is ValueType.ITEM and 0 < number < FIRST_ID
         is_instanced = is_instanced and declared[name].type == "own_item"
-        given[name] = (
+        arguments[name] = (
             int(number) >> INSTANCE_INDEX_BITS
             if is_instanced
             else zone.values.plain(number, of_type)
         )
         if of_type is ValueType.ENTITY and number:
-            given[name] = zone.values.client_id(int(number))
+            arguments[name] = zone.values.client_id(int(number))
     return (
-        WorldCommand(request.name, given)
+        WorldCommand(request.name, arguments)
         if request.is_world_command
-        else choose_command(zone, row, given["part"])
+        else choose_command(zone, row, arguments["part"])
     )
 
 

@@ -1,10 +1,10 @@
-"""The zones of one play, and the players who cross between them.
+"""The zones of one simulation, and transfers of players between them.
 
-A zone starts when it is first needed, and is then brought up to the present. Nothing could have
-reached it before, so it is just as if it had run all along.
+A zone starts when it is first needed, and is then stepped up to the current tick. Nothing could
+have affected it earlier, so the result is the same as if it had always been running.
 
-A crossing is the server's `Leave` and `Join`, and parties are the server's too. But both inputs go
-into one tick, so that no expectation finds a player between two zones.
+Transfers use the server's `Leave` and `Join` inputs, and parties use its `PartyManager`. Unlike on
+a server, both inputs apply in one tick, so that no expectation finds a player between zones.
 """
 
 from collections import Counter
@@ -39,7 +39,7 @@ class RealmListener(Protocol):
 
 
 class SimulatedHost:
-    """A `server.zones.parties.PartyHost`. It takes more inputs only between `begin` and `finish`."""
+    """One zone's `PartyHost`. Inputs can be added only between `begin` and `finish`."""
 
     def __init__(self, zone: ZoneInstance, listener: RealmListener) -> None:
         self.zone, self._listener = zone, listener
@@ -58,7 +58,7 @@ class SimulatedHost:
         return self.zone.template.max_players - len(self.zone.players)
 
     def carry_over(self, template: ZoneTemplate) -> None:
-        """A timer that only a command has named goes on too."""
+        """Migrate the zone to a new template, keeping timers that only a command has named."""
         runtime_texts, timers = (
             self.zone.values.runtime_texts,
             TABLES["timers"].ever_used(self.zone.tables),
@@ -76,9 +76,9 @@ class SimulatedHost:
     def begin(self, inputs: Sequence[StepInput]) -> None:
         self.report, self._inputs = self.zone.begin_step(inputs), list(inputs)
 
-    def add_input(self, given: StepInput) -> None:
-        self._inputs.append(given)
-        self.zone.apply(given, self.report)
+    def add_input(self, step_input: StepInput) -> None:
+        self._inputs.append(step_input)
+        self.zone.apply(step_input, self.report)
 
     def finish(self, parties: PartyManager | None = None) -> None:
         report = self.zone.finish_step(self.report)
@@ -87,7 +87,7 @@ class SimulatedHost:
         self._listener.on_step(self.zone, self._inputs, self.report)
 
     def tell(self, character: int, *event: object) -> None:
-        """Of a task that has failed."""
+        """Pass a `task_failed` event to the listener."""
         _, command, reason, text = map(str, event)
         row = self.zone.players[character].row
         self._listener.on_task_failure(self.zone, row, command, CustomRefusal(reason, text))
@@ -99,20 +99,20 @@ class SimulatedHost:
 class SimulatedTransfer(NamedTuple):
     origin: SimulatedHost
     destination: SimulatedHost
-    join: Join  # as yet without what it brings
+    join: Join  # the saved character is filled in later
 
 
 class SimulatedRealm:
     def __init__(self, template: ZoneTemplate, seed: int, listener: RealmListener) -> None:
-        """The listener is not told of the start of the first zone."""
+        """The listener's `on_zone_start` is not called for the first zone."""
         self._seed, self._listener, self._words = seed, listener, template.zone_def.words
         self.hosts = [self._new_host(template, 1)]
-        self.parties = PartyManager(self.hosts, count(1).__next__)  # once there are two zones
+        self.parties = PartyManager(self.hosts, count(1).__next__)  # used once there are two zones
         self._set_aside: dict[int, Character] = {}
 
     @property
     def zones(self) -> list[ZoneInstance]:
-        """Those that have started."""
+        """The zones that have started."""
         return [each.zone for each in self.hosts]
 
     def host(self, name: str) -> SimulatedHost:
@@ -122,14 +122,14 @@ class SimulatedRealm:
         return next((each for each in self.hosts if character in each.clients), None)
 
     def continue_with(self, template: ZoneTemplate) -> None:
-        """The same stages, with further actors."""
+        """Migrate the running zones to definitions that have more actors."""
         for host in self.hosts:
             old = host.zone.template
             new = template if host is self.hosts[0] else template.other(host.name, old)
             host.carry_over(new.with_capacity_for(self._words))
 
     def ensure_capacity_for(self, words: frozenset[str]) -> None:
-        """For steps that the stages did not foresee."""
+        """Add the tables that these words need, if the zone definitions did not include them."""
         if words <= self._words:
             return
         self._words |= words
@@ -139,30 +139,37 @@ class SimulatedRealm:
             ) is not host.zone.template:
                 host.carry_over(wider)
 
-    def with_set_aside(self, character: int, has: Character) -> Character:
-        """With what earlier zones had no place for."""
+    def with_set_aside(self, character: int, saved: Character) -> Character:
+        """Return the character with any saved data that did not fit earlier zones put back."""
         return (
-            has.with_set_aside(self._set_aside.pop(character))
+            saved.with_set_aside(self._set_aside.pop(character))
             if character in self._set_aside
-            else has
+            else saved
         )
 
     def step(
-        self, given: Mapping[str, Sequence[StepInput]], meanwhile: Callable[[], None] = lambda: None
+        self,
+        inputs: Mapping[str, Sequence[StepInput]],
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> None:
-        """Takes inputs by zone. After those, `meanwhile` may give more to hosts and parties."""
-        crossings = self._transfers(given)
+        """Step every zone with its inputs, which are keyed by zone name.
+
+        `meanwhile` runs after the inputs are applied, and may add to the hosts and parties.
+        """
+        transfers = self._transfers(inputs)
         for host in self.hosts:
-            leaving = (each.join.character for each in crossings if each.origin is host)
-            host.begin([*given.get(host.name, ()), *(Leave(each, True, True) for each in leaving)])
-        for origin, destination, join in crossings:
-            has = replace(origin.report.departed[join.character], at=join.at, zone=destination.name)
+            leaving = (each.join.character for each in transfers if each.origin is host)
+            host.begin([*inputs.get(host.name, ()), *(Leave(each, True, True) for each in leaving)])
+        for origin, destination, join in transfers:
+            saved = replace(
+                origin.report.departed[join.character], at=join.at, zone=destination.name
+            )
             destination.add_input(
-                join._replace(at=None, saved=self.with_set_aside(join.character, has))
+                join._replace(at=None, saved=self.with_set_aside(join.character, saved))
             )
         if len(self.hosts) > 1:
             self._sync_party_presence()
-            for each in crossings:
+            for each in transfers:
                 self.parties.settle(each.join.character)
             meanwhile()
             self.parties.enforce_size_limit()
@@ -190,7 +197,7 @@ class SimulatedRealm:
         return host
 
     def _sync_party_presence(self) -> None:
-        """Tell the parties who has come into the game, or left it."""
+        """Tell the party manager which players have joined or left the game."""
         present = {each: host.zone for host in self.hosts for each in host.zone.players}
         for character in sorted(self.parties.here.keys() - present.keys()):
             self.parties.remove(character)
@@ -198,12 +205,12 @@ class SimulatedRealm:
             if character not in self.parties.here:
                 self.parties.add_restored(zone, character, 0, 0)
 
-    def _transfers(self, given: Mapping[str, Sequence[StepInput]]) -> list[SimulatedTransfer]:
-        """Of those who stepped into a portal in the last tick."""
+    def _transfers(self, inputs: Mapping[str, Sequence[StepInput]]) -> list[SimulatedTransfer]:
+        """Return the transfers of the players who entered a portal in the last tick."""
         found, expected = [], Counter[str]()
         for origin in list(self.hosts):
             for character, portal in origin.report.portals.items():
-                leaves = (each for each in given.get(origin.name, ()) if isinstance(each, Leave))
+                leaves = (each for each in inputs.get(origin.name, ()) if isinstance(each, Leave))
                 if any(each.character == character for each in leaves):
                     continue
                 destination = self.host(portal.to)
@@ -219,7 +226,7 @@ class SimulatedRealm:
 def _join_input(
     origin: ZoneInstance, destination: ZoneInstance, character: int, portal: PortalSpec
 ) -> Join | None:
-    """None for an actor that is too large for that map."""
+    """Return the `Join` for the destination, or None if the actor is too large for its map."""
     row, name = origin.players[character]
     kind = [each.keys for each in destination.template.roster].index(origin.kind_of(row).keys)
     fits = destination.template.catalog.kinds["nav"][kind] != NONE

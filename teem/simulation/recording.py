@@ -1,4 +1,4 @@
-"""A scenario that has been played, kept so that the inspector can wind through it."""
+"""Records a scenario as it is played, so that the inspector can seek through it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,12 +18,12 @@ KEYFRAME_TICKS = 600
 
 
 class RecordedScenario(ScenarioRunner):
-    """With the methods of a `server.inspector.sources.replay.SeekableRecording`, for once it has ended."""
+    """A runner that records itself. Once it has ended, it serves as a `SeekableRecording`."""
 
     first_tick = last_tick = 0
 
     def __init__(self, template: ZoneTemplate, seed: int) -> None:
-        self._keyframes: dict[tuple[int, int], bytes] = {}  # by zone's id and tick
+        self._keyframes: dict[tuple[int, int], bytes] = {}  # by zone id and tick
         self._inputs: dict[tuple[int, int], tuple[Sequence[StepInput], list[str]]] = {}  # and texts
         self.zones: list[ZoneInstance] = []
         super().__init__(template, seed)
@@ -65,21 +65,27 @@ class RecordedScenario(ScenarioRunner):
 
 
 def record_scenario(template: ZoneTemplate, title: str, seed: int) -> ReplaySource:
-    """It opens where the scenario failed, on the first actor in that step; else at its start."""
-    play, marks, notes = RecordedScenario(template, seed), list[TimelineMark](), []
+    """Play a scenario and return its recording.
+
+    The recording opens at the failure, with the first actor of the failed step selected. If the
+    scenario passed, it opens at the start.
+    """
+    runner, marks, notes = RecordedScenario(template, seed), list[TimelineMark](), []
     try:
-        play_steps(play, title, [], lambda text: marks.append(TimelineMark(play.last_tick, text)))
+        play_steps(
+            runner, title, [], lambda text: marks.append(TimelineMark(runner.last_tick, text))
+        )
     except ExpectationError as error:
-        notes.append(str(error).removesuffix(play.account().rstrip()).rstrip())
-    found = _first_actor_in(marks[-1].text, play) if notes else None
-    tick, (zone, picked) = play.last_tick if notes else 0, found or (0, None)
-    return ReplaySource(play, f"{title} (seed {seed})", tick, notes, marks, picked, zone)
+        notes.append(str(error).removesuffix(runner.account().rstrip()).rstrip())
+    found = _first_actor_in(marks[-1].text, runner) if notes else None
+    tick, (zone, picked) = runner.last_tick if notes else 0, found or (0, None)
+    return ReplaySource(runner, f"{title} (seed {seed})", tick, notes, marks, picked, zone)
 
 
-def _first_actor_in(step: str, play: ScenarioRunner) -> tuple[int, int] | None:
-    """Its zone's index, and its key."""
-    for name in (word for word in re.findall(r"\w+", step) if word in play.cast.actors):
-        zone, handle = play.locate(name)
+def _first_actor_in(step: str, runner: ScenarioRunner) -> tuple[int, int] | None:
+    """Return the zone index and client id of the first actor that a step names, or None."""
+    for name in (word for word in re.findall(r"\w+", step) if word in runner.registry.actors):
+        zone, handle = runner.locate(name)
         if handle != INVALID_HANDLE:
-            return play.realm.zones.index(zone), zone.values.client_id(handle)
+            return runner.realm.zones.index(zone), zone.values.client_id(handle)
     return None

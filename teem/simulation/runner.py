@@ -1,4 +1,4 @@
-"""A world's zones with named actors, in simulated time."""
+"""`ScenarioRunner`: steps a world's zones, commands its actors and checks expectations."""
 
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
@@ -37,13 +37,13 @@ from world.entities.role_lists import CONTROLLERS
 from world.events.outbox import OutboundType, PrivateChange
 from world.parsing.diagnostics import Diagnostic
 
-MAX_SHOWN = 8  # of the actors in a failure's report, and of its refusals
-MAX_SNIPPETS = 1000  # kept compiled
-ZONE = "zone"  # in place of an actor's name
+MAX_SHOWN = 8  # the most actors, refusals or errors that a failure report lists
+MAX_SNIPPETS = 1000  # the size of the cache of compiled expressions
+ZONE = "zone"  # stands for the zone controller where an actor's name is expected
 
 
 class ExpectationError(AssertionError):
-    """An expectation has failed. Its text has the values, the refusals and the explanations."""
+    """An expectation failed. The message has the values, refused commands and explanations."""
 
 
 class RefusedCommand(NamedTuple):
@@ -65,16 +65,16 @@ class ActorCommand(NamedTuple):
 
 
 class ScenarioRunner:
-    """Where a method takes the name of a zone, None is for it to choose."""
+    """One running scenario. Where a method takes a zone's name, None lets the runner choose."""
 
     def __init__(self, template: ZoneTemplate, seed: int, watching: bool = True) -> None:
-        """Unless `watching`, explanations have no decisions, and it runs faster."""
+        """With `watching` off, it runs faster, but explanations list no decisions."""
         self.realm = SimulatedRealm(template, seed, self)
-        self.cast = ActorRegistry(self.realm, watching)
+        self.registry = ActorRegistry(self.realm, watching)
         self.refusals: list[RefusedCommand] = []
-        self.script_faults: list[Diagnostic] = []  # and the errors of rules
+        self.script_faults: list[Diagnostic] = []  # errors in scripts and in rules
         self.warnings: dict[Diagnostic, None] = {}
-        self._cross_zone_chat = CrossZoneChat(self.realm, self.cast)
+        self._cross_zone_chat = CrossZoneChat(self.realm, self.registry)
         self._snippets: dict[object, tuple[ZoneTemplate, Snippet]] = {}
         self.on_zone_start(self.zone)
         for zone_def in template.zone_def.others_with_actors:
@@ -82,7 +82,7 @@ class ScenarioRunner:
 
     @property
     def zone(self) -> ZoneInstance:
-        """The scenario's own."""
+        """The zone in which the scenario is set."""
         return self.realm.hosts[0].zone
 
     @zone.setter
@@ -95,30 +95,29 @@ class ScenarioRunner:
 
     @property
     def handles(self) -> dict[str, int]:
-        """In the scenario's own zone."""
-        return self.cast.handles_in(self.zone)
+        """Each actor's handle in the scenario's own zone."""
+        return self.registry.handles_in(self.zone)
 
     def locate(self, who: str | int, zone: str | None = None) -> tuple[ZoneInstance, int]:
-        """The zone and handle of an actor; or else of a handle, or `ZONE`, in that zone."""
-        if isinstance(who, str) and who in self.cast.actors:
-            found = self.cast.zone_of(who) or self.zone
-            return found, self.cast.handles_in(found)[who]
+        """Return the zone and handle of `who`: an actor's name, or a handle or `ZONE` in `zone`."""
+        if isinstance(who, str) and who in self.registry.actors:
+            found = self.registry.zone_of(who) or self.zone
+            return found, self.registry.handles_in(found)[who]
         found = self.realm.host(zone).zone if zone else self.zone
-        director = found.tables.entities[found.list_rows(CONTROLLERS)[0]]
-        return found, who if isinstance(who, int) else int(director.handle)
+        controller = found.tables.entities[found.list_rows(CONTROLLERS)[0]]
+        return found, who if isinstance(who, int) else int(controller.handle)
 
     def continue_with(self, template: ZoneTemplate) -> None:
-        """The same stage, with further actors."""
-        for (
-            zone_def
-        ) in template.zone_def.others_with_actors:  # first, as they have not been there yet
+        """Continue with a template of the same zone that has more actors."""
+        # Start these zones first, so that they catch up without the new actors.
+        for zone_def in template.zone_def.others_with_actors:
             self.realm.host(zone_def.name)
         self.realm.continue_with(template)
         for zone in self.realm.zones:
-            self._process_report(zone, self.cast.spawn_actors(zone))
+            self._process_report(zone, self.registry.spawn_actors(zone))
 
     def step(self, inputs: Sequence[StepInput] = ()) -> StepReport:
-        """The inputs and the report are of the scenario's own zone."""
+        """Step all zones. The inputs and the returned report belong to the scenario's own zone."""
         self.realm.step({self.zone.template.name: inputs})
         return self.realm.hosts[0].report
 
@@ -129,16 +128,16 @@ class ScenarioRunner:
     def command(
         self, names: Sequence[str | int], text: str, zone: str | None = None
     ) -> list[str | None]:
-        """For actors by name, or others by handle. Takes one tick. Gives each order's refusal."""
+        """Give actions to entities, by name or handle. Takes one tick. Return each refusal."""
         orders = []
         self.realm.ensure_capacity_for(words_in(text))
         for name, where, handle, words in self._speakers(names, text, zone):
             row, template = where.values.row(handle), where.template
-            if row == NONE and name not in self.cast.away:
+            if row == NONE and name not in self.registry.away:
                 orders.append(ActorCommand(where, handle, words, ()))
                 continue
             speaker = template.roster[PLAYER_KIND] if row == NONE else where.kind_of(row)
-            handles = self.cast.handles_in(where)
+            handles = self.registry.handles_in(where)
             snippet = compile_commands(template.compiler, speaker, handles, words)
             if snippet.presence:
                 self.leave_and_rejoin([str(each) for each in names], snippet.presence == "rejoin")
@@ -148,26 +147,30 @@ class ScenarioRunner:
         return self.execute_sequence(orders)
 
     def leave_and_rejoin(self, names: Sequence[str], come_back: bool) -> None:
-        """Those of these players who are here leave, in one tick. To come back takes another."""
+        """Log the players out in one tick. With `come_back`, log them in again in the next."""
         here = [
-            name for name in names if name in self.cast.characters and name not in self.cast.away
+            name
+            for name in names
+            if name in self.registry.characters and name not in self.registry.away
         ]
         if here or not come_back:
-            self.cast.leave(here)
+            self.registry.leave(here)
         if come_back:
-            self.cast.come_back([name for name in names if name in self.cast.away])
+            self.registry.come_back([name for name in names if name in self.registry.away])
 
     def execute_sequence(self, orders: Sequence[ActorCommand]) -> list[str | None]:
-        given: dict[str, list[StepInput]] = {host.name: [] for host in self.realm.hosts}
-        far, whom = list[tuple[int, Work]](), [_who(each.zone, each.handle) for each in orders]
+        inputs: dict[str, list[StepInput]] = {host.name: [] for host in self.realm.hosts}
+        remote, whom = list[tuple[int, Work]](), [_who(each.zone, each.handle) for each in orders]
         answers: dict[int, outcomes.Refusal | None] = {}
         for number, (zone, handle, _, actions) in enumerate(orders):
             if (row := zone.values.row(handle)) != NONE:
                 works = [self._cross_zone_work(zone, row, each) for each in actions]
-                far += [(number, each) for each in works if each]
-                near = tuple(each for each, work in zip(actions, works, strict=True) if not work)
-                given[zone.template.name].append(ScenarioCommand(row, number, near))
-        self.realm.step(given, lambda: answers.update((n, answers.get(n) or w()) for n, w in far))
+                remote += [(number, each) for each in works if each]
+                local = tuple(each for each, work in zip(actions, works, strict=True) if not work)
+                inputs[zone.template.name].append(ScenarioCommand(row, number, local))
+        self.realm.step(
+            inputs, lambda: answers.update((n, answers.get(n) or w()) for n, w in remote)
+        )
         for answer in (each for host in self.realm.hosts for each in host.report.answers):
             answers[answer.sequence] = answers.get(answer.sequence) or answer.refusal
         reasons = [answers.get(number, Outcome.DEAD) for number in range(len(orders))]
@@ -182,10 +185,10 @@ class ScenarioRunner:
         return self.value_in(*self.localize_expression(text, zone), wanted)
 
     def localize_expression(self, text: str, zone: str | None = None) -> tuple[ZoneInstance, str]:
-        """The zone that an expression is for, and the expression as that zone can work it out."""
+        """Return the zone to evaluate an expression in, and the expression rewritten for it."""
         if zone or len(self.realm.hosts) == 1:
             return self.realm.host(zone).zone if zone else self.zone, text
-        return localize(self.cast, text, self.zone, self.value_in)
+        return localize(self.registry, text, self.zone, self.value_in)
 
     def value_in(
         self, zone: ZoneInstance, text: str, wanted: ValueType | None = None
@@ -202,7 +205,7 @@ class ScenarioRunner:
         throughout: float | None,
         zone: str | None = None,
     ) -> float:
-        """Returns the seconds that passed."""
+        """Return the seconds until the expectation was met, or raise `ExpectationError`."""
         began, rate = self.time, self.zone.template.spec.tick_rate
         ticks = seconds_to_ticks(within or throughout or 0, rate)
         for tick in range(ticks + 1):
@@ -234,16 +237,16 @@ class ScenarioRunner:
         return explain(found.tracer, found.template.roster, handle)
 
     def account(self) -> str:
-        """What a designer needs in order to see why a scenario went wrong."""
+        """Return a failure report: the errors, the refused commands and the explanations."""
         parts = [
-            f"{'script error' if fault.file.suffix == '.py' else 'error'}: {fault}"
-            for fault in dict.fromkeys(self.script_faults)
+            f"{'script error' if diagnostic.file.suffix == '.py' else 'error'}: {diagnostic}"
+            for diagnostic in dict.fromkeys(self.script_faults)
         ]
         parts = [*parts, *map(str, self.warnings)][:MAX_SHOWN]
         if self.refusals:
-            list_rows = textwrap.indent("\n".join(map(str, self.refusals[-MAX_SHOWN:])), "  ")
-            parts.append(f"refused commands:\n{list_rows}")
-        for name in list(self.cast.actors)[:MAX_SHOWN]:
+            listing = textwrap.indent("\n".join(map(str, self.refusals[-MAX_SHOWN:])), "  ")
+            parts.append(f"refused commands:\n{listing}")
+        for name in list(self.registry.actors)[:MAX_SHOWN]:
             parts.append(self._heading(self.locate(name)[0]) + str(self.explain(name)))
         for zone in self.realm.zones:
             for row in zone.list_rows(CONTROLLERS):
@@ -253,12 +256,12 @@ class ScenarioRunner:
         return "\n".join(parts)
 
     def on_zone_start(self, zone: ZoneInstance) -> None:
-        self._process_report(zone, self.cast.spawn_actors(zone))
+        self._process_report(zone, self.registry.spawn_actors(zone))
 
     def on_step(self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport) -> None:
         for each in inputs:
             if isinstance(each, Join):
-                self.cast.on_arrival(zone, each.character)
+                self.registry.on_arrival(zone, each.character)
         self._process_report(zone, report)
 
     def on_task_failure(
@@ -272,11 +275,11 @@ class ScenarioRunner:
     def _speakers(
         self, names: Sequence[str | int], text: str, zone: str | None
     ) -> Iterator[tuple[str | int, ZoneInstance, int, str]]:
-        """Each with its zone, its handle, and its part of the text."""
+        """Yield each commanded entity's name, zone and handle, and its part of the text."""
         for name in names:
-            is_open = name == ZONE and not zone and ZONE not in self.cast.actors
+            is_open = name == ZONE and not zone and ZONE not in self.registry.actors
             if is_open and len(self.realm.hosts) > 1:
-                for where, words in actions_by_zone(self.cast, text, self.zone).items():
+                for where, words in actions_by_zone(self.registry, text, self.zone).items():
                     yield name, *self.locate(name, where.template.name), words
             else:
                 yield name, *self.locate(name, zone), text
@@ -297,7 +300,7 @@ class ScenarioRunner:
         home = self.localize_expression(condition, zone)[0]
         for operand in boolean_operands(condition):
             where, text = (
-                (home, operand) if zone else localize(self.cast, operand, home, self.value_in)
+                (home, operand) if zone else localize(self.registry, operand, home, self.value_in)
             )
             snippet = self._snippet(where, text, ValueType.TRUTH)
             values = trace_snippet(where, snippet, where.list_rows(CONTROLLERS)[0])
@@ -305,22 +308,22 @@ class ScenarioRunner:
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
     def _snippet(self, zone: ZoneInstance, text: str, wanted: ValueType | None) -> Snippet:
-        handles, template = self.cast.handles_in(zone), zone.template
+        handles, template = self.registry.handles_in(zone), zone.template
         key = template.name, text, wanted, *handles.values()
         if len(self._snippets) > MAX_SNIPPETS:
             self._snippets.clear()
         if key not in self._snippets or self._snippets[key][0] is not template:
-            keeper = template.roster[template.catalog.settings.first_controller]
-            snippet = compile_expression(template.compiler, keeper, handles, text, wanted)
+            controller = template.roster[template.catalog.settings.first_controller]
+            snippet = compile_expression(template.compiler, controller, handles, text, wanted)
             self._snippets[key] = template, snippet
         return self._snippets[key][1]
 
-    def _record_errors(self, faults: list[Diagnostic]) -> None:
-        for fault in faults:
-            if fault.is_warning:
-                self.warnings[fault] = None
+    def _record_errors(self, diagnostics: list[Diagnostic]) -> None:
+        for diagnostic in diagnostics:
+            if diagnostic.is_warning:
+                self.warnings[diagnostic] = None
             else:
-                self.script_faults.append(fault)
+                self.script_faults.append(diagnostic)
 
     def _process_report(self, zone: ZoneInstance, report: StepReport) -> None:
         self._record_errors(report.script_faults)
@@ -344,9 +347,9 @@ class ScenarioRunner:
         talking = (each for each, changed in report.changes.items() if changed & PrivateChange.TALK)
         for character in (*talking, *report.departed):
             host = self.realm.host_of(character)
-            told = host and get_conversation(host.zone, host.zone.players[character].row)
-            records[character].page = told["text"] if told else ""
-            records[character].replies = told["choices"] if told else []
+            conversation = host and get_conversation(host.zone, host.zone.players[character].row)
+            records[character].page = conversation["text"] if conversation else ""
+            records[character].replies = conversation["choices"] if conversation else []
 
     def _refuse(
         self, zone: ZoneInstance, who: tuple[str, int], command: str, outcome: outcomes.Refusal
@@ -359,7 +362,7 @@ class ScenarioRunner:
 
 
 def _who(zone: ZoneInstance, handle: int) -> tuple[str, int]:
-    """Its name, and its id or 0."""
+    """Return an entity's display name and id. The id is 0 if it no longer exists."""
     row = zone.values.row(handle)
     name = zone.tracer.display(handle, ValueType.ENTITY)
     return name, 0 if row == NONE else int(zone.tables.entities[row].id)

@@ -1,4 +1,4 @@
-"""Playing the scenarios of a world's files."""
+"""Plays the scenarios that a world's files define."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,9 +14,9 @@ class ScenarioResult:
     title: str
     passed: bool = True
     failed_seeds: list[int] = field(default_factory=list)
-    failure: str | None = None  # with the first of those
-    explanations: list[str] = field(default_factory=list)  # that its steps asked for, first seed
-    warnings: list[str] = field(default_factory=list)  # that a server would have logged
+    failure: str | None = None  # the failure message of the first failed seed
+    explanations: list[str] = field(default_factory=list)  # from `explain` steps, first seed only
+    warnings: list[str] = field(default_factory=list)  # those that a server would have logged
 
 
 def play_scenarios(
@@ -27,10 +27,12 @@ def play_scenarios(
         zone_def, result = compiler.world.scenarios[title], ScenarioResult(title)
         template = baked[zone_def.name] = bake_zone(compiler, zone_def, baked.get(zone_def.name))
         for seed in seeds:
-            play = ScenarioRunner(template, seed)
+            runner = ScenarioRunner(template, seed)
             try:
-                play_steps(play, title, result.explanations if seed == seeds[0] else [])
-                result.warnings = list(dict.fromkeys([*result.warnings, *map(str, play.warnings)]))
+                play_steps(runner, title, result.explanations if seed == seeds[0] else [])
+                result.warnings = list(
+                    dict.fromkeys([*result.warnings, *map(str, runner.warnings)])
+                )
             except ExpectationError as error:
                 result.passed, result.failure = False, result.failure or str(error)
                 result.failed_seeds.append(seed)
@@ -38,35 +40,37 @@ def play_scenarios(
 
 
 def play_steps(
-    play: ScenarioRunner,
+    runner: ScenarioRunner,
     title: str,
     explanations: list[str],
     begin: Callable[[str], None] | None = None,
 ) -> None:
-    """An error in a script or a rule fails the scenario, once its step is over. `begin` is
-    told of each step, in words."""
-    world = play.zone.template.compiler.world
+    """Play a scenario's steps, calling `begin` with a description before each one.
+
+    An error in a script or a rule fails the scenario at the end of the step in which it happened.
+    """
+    world = runner.zone.template.compiler.world
     for index, step in enumerate(world.spec.scenarios[title].steps):
         if begin:
             keys = step.model_dump(by_alias=True, exclude_defaults=True)
             begin(", ".join(f"{key}: {value}" for key, value in keys.items()))
         try:
-            _play_step(play, step, explanations)
-            if play.script_faults:
-                is_script = play.script_faults[0].file.suffix == ".py"
+            _play_step(runner, step, explanations)
+            if runner.script_faults:
+                is_script = runner.script_faults[0].file.suffix == ".py"
                 what = "a script raised" if is_script else "a rule went wrong"
-                raise ExpectationError(f"{what}\n{play.account()}")
+                raise ExpectationError(f"{what}\n{runner.account()}")
         except ExpectationError as error:
             place = world.sources.place_of(("scenarios", title, "steps", index))
             raise ExpectationError(f"{place}: {error}") from None
 
 
-def _play_step(play: ScenarioRunner, step: StepSpec, explanations: list[str]) -> None:
+def _play_step(runner: ScenarioRunner, step: StepSpec, explanations: list[str]) -> None:
     if step.expect is not None:
-        play.expect(step.expect, step.within, step.throughout, step.zone)
+        runner.expect(step.expect, step.within, step.throughout, step.zone)
     elif step.do is not None:
-        play.command(step.as_ or [ZONE], step.do, step.zone)
+        runner.command(step.as_ or [ZONE], step.do, step.zone)
     elif step.explain is not None:
-        explanations.append(str(play.explain(step.explain, step.zone)))
+        explanations.append(str(runner.explain(step.explain, step.zone)))
     else:
-        play.run(step.wait or 0)
+        runner.run(step.wait or 0)

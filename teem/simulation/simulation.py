@@ -1,4 +1,4 @@
-"""`Simulation`: what a scenario can do, from Python."""
+"""`Simulation`, which does from Python what a scenario does from YAML."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -28,15 +28,16 @@ World = str | os.PathLike[str]  # a folder, or the name of a shipped world
 Point = tuple[float, float]
 
 TITLE = "Simulation"
-# Tables for the other words are added as they are used. These read what has been kept all along.
+# These words read past state, so their tables exist from the start. Others are added on first use.
 PRELOADED_WORDS = frozenset([*TERMS, "retrace"])
 
 
 class Simulation:
-    """A world in simulated time.
+    """A world that runs in simulated time, with no server, for tests.
 
     `setting` takes the keys of a scenario, such as `zone`, `map`, `regions` and `actors`. By
-    default it begins in the world's first zone. A faulty world or setting raises `WorldError`.
+    default the simulation begins in the world's first zone. An error in the world or the setting
+    raises `WorldError`.
     """
 
     _played: tuple[ScenarioRunner, str, int]
@@ -48,12 +49,12 @@ class Simulation:
 
     @staticmethod
     def scenarios(world: World) -> list[str]:
-        """The titles of the world's scenarios."""
+        """Return the titles of the world's scenarios."""
         return list(check_world(find_world(world)).world.scenarios)
 
     @classmethod
     def play(cls, world: World, title: str, seed: int = 0) -> Self:
-        """Play one of them, and give the simulation as it ended. Raises `ExpectationError`."""
+        """Play a scenario and return the simulation as it ended, or raise `ExpectationError`."""
         self = cls.__new__(cls)
         self._compiler = compiler = check_world(find_world(world))
         if title not in compiler.world.scenarios:
@@ -61,24 +62,28 @@ class Simulation:
         prepare_kernels()
         self._setting = dict(compiler.world.sources.data["scenarios"][title] or {}, steps=[])
         template = bake_zone(compiler, compiler.world.scenarios[title])
-        play_steps(play := ScenarioRunner(template, seed), title, [])
-        self._played = play, title, seed
+        play_steps(runner := ScenarioRunner(template, seed), title, [])
+        self._played = runner, title, seed
         return self
 
     @cached_property
     def _play(self) -> ScenarioRunner:
-        """A scenario is judged on a server's tables. Going on from it may need more of its past."""
-        play, title, seed = self._played
+        """The runner for continuing after `play`.
+
+        A scenario is first played with only the tables that a server would have. Continuing may
+        need past state that those did not keep, in which case it is replayed with more tables.
+        """
+        runner, title, seed = self._played
         if (
-            wider := play.zone.template.with_capacity_for(PRELOADED_WORDS)
-        ) is not play.zone.template:
-            play_steps(play := ScenarioRunner(wider, seed), title, [])
-        play.realm.ensure_capacity_for(PRELOADED_WORDS)
-        return play
+            wider := runner.zone.template.with_capacity_for(PRELOADED_WORDS)
+        ) is not runner.zone.template:
+            play_steps(runner := ScenarioRunner(wider, seed), title, [])
+        runner.realm.ensure_capacity_for(PRELOADED_WORDS)
+        return runner
 
     @property
     def time(self) -> float:
-        """Seconds since it began."""
+        """The simulated seconds since the start."""
         return self._play.time
 
     @property
@@ -92,12 +97,13 @@ class Simulation:
 
     @property
     def zones(self) -> dict[str, Actor]:
-        """Likewise each of the world's zones, by name."""
+        """An actor like `zone` for each of the world's zones, by name."""
         return {name: Actor(self._play, ZONE, name) for name in self._compiler.world.zones}
 
     @property
     def actors(self) -> dict[str, Actor]:
-        return {name: Actor(self._play, name) for name in self._play.cast.actors}
+        """The named actors."""
+        return {name: Actor(self._play, name) for name in self._play.registry.actors}
 
     @property
     def refusals(self) -> list[RefusedCommand]:
@@ -106,24 +112,26 @@ class Simulation:
 
     @property
     def script_errors(self) -> list[str]:
-        """Each as `file:line: message`."""
-        return [str(fault) for fault in self._play.script_faults]
+        """The errors raised by scripts and rules, each as `file:line: message`."""
+        return [str(diagnostic) for diagnostic in self._play.script_faults]
 
     @property
     def warnings(self) -> list[str]:
-        """What a server would have logged as warnings about the world's rules."""
-        return [str(fault) for fault in self._play.warnings]
+        """The warnings that a server would have logged about the world's rules."""
+        return [str(diagnostic) for diagnostic in self._play.warnings]
 
     @property
     def state_hash(self) -> str:
+        """A hash of the state of all running zones, for checking determinism."""
         zones = self._play.realm.zones
         return hash_zones(map(copy_state, zones)) if len(zones) > 1 else state_hash(zones[0])
 
     def add_mob(self, name: str, mob: str, at: Point, **stats: Any) -> Actor:
-        """A new mob of that kind. Any stat can be set."""
+        """Spawn a mob of the kind `mob` as a named actor. Keywords override its stats."""
         return self._add(name, {"mob": mob, "at": at, **stats})
 
     def add_player(self, name: str, at: Point | None = None, **stats: Any) -> Actor:
+        """Add a player as a named actor. Keywords override its stats."""
         return self._add(name, {"player": True, "at": at, **stats})
 
     def find(self, name: str, mob: str, at: Point | None = None, zone: str | None = None) -> Actor:
@@ -131,14 +139,16 @@ class Simulation:
         return self._add(name, {"find": mob, "at": at, "zone": zone})
 
     def step(self, ticks: int = 1) -> None:
+        """Advance by a number of ticks."""
         for _ in range(ticks):
             self._play.step()
 
     def run(self, seconds: float) -> None:
+        """Advance by a number of simulated seconds."""
         self._play.run(_checked(seconds))
 
     def value(self, expression: str, *, zone: str | None = None) -> Any:
-        """Of an expression in the brain language, over the actors."""
+        """Evaluate an expression in the brain language. It can refer to actors by name."""
         with _as_value_error():
             where, text = self._play.localize_expression(expression, self._known(zone))
             number, of_type = self._play.value_in(where, text)
@@ -153,7 +163,11 @@ class Simulation:
         throughout: float | None = None,
         zone: str | None = None,
     ) -> float:
-        """As a scenario's step. Returns the seconds that passed, or raises `ExpectationError`."""
+        """Check a condition like a scenario's `expect` step, and return the seconds that passed.
+
+        With `within`, the condition must become true within that many seconds. With `throughout`,
+        it must stay true for that long. Raises `ExpectationError` otherwise.
+        """
         __tracebackhide__ = True  # for pytest
         if within is not None and throughout is not None:
             raise ValueError("give `within` or `throughout`, not both")
@@ -178,7 +192,7 @@ class Simulation:
         return Actor(self._play, name)
 
     def _bake(self, setting: dict[str, Any], like: ZoneTemplate | None) -> ZoneTemplate:
-        """Its faults stand on no line of any file."""
+        """Build the zone template for a setting. Errors have no line, as it comes from no file."""
         world = self._compiler.world
         title = str(like.zone_def.settings[-1].keys[1]) if like else TITLE
         try:
@@ -192,9 +206,9 @@ class Simulation:
             zone_def = replace(zone_def, words=zone_def.words | PRELOADED_WORDS)
             return bake_zone(check_added_scenario(self._compiler, world, title), zone_def, like)
         except WorldError as error:
-            faults = (each for each in error.faults if not each.message.startswith("warning"))
+            errors = (each for each in error.faults if not each.message.startswith("warning"))
             raise WorldError(
-                *(Diagnostic(world.sources.folder, None, each.message) for each in faults)
+                *(Diagnostic(world.sources.folder, None, each.message) for each in errors)
             ) from None
 
 
