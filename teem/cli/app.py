@@ -1,4 +1,4 @@
-"""The `teem` command, gathered from the modules that declare its parts."""
+"""The typer application, where every `teem` command is registered."""
 
 from importlib.metadata import version
 from typing import Annotated

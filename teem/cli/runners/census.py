@@ -1,4 +1,4 @@
-"""`teem census`."""
+"""Runs `teem census` and formats its results."""
 
 import math
 import sys
@@ -17,15 +17,15 @@ def run_census(
     world: str, zone: str | None, seconds: float, seeds: range, file: Path | None, jobs: int | None
 ) -> CommandOutput:
     compiler = load_compiler(world)
-    stages = compiler.world.zones
-    name = require_known("zone", zone or next(iter(stages)), stages, "--zone")
+    zone_defs = compiler.world.zones
+    name = require_known("zone", zone or next(iter(zone_defs)), zone_defs, "--zone")
     with exit_on_world_errors():
-        template = bake_zone(compiler, stages[name])
+        template = bake_zone(compiler, zone_defs[name])
     if not counted_kinds(template)[0]:
         sys.exit(f"{name!r} spawns no mob with `needs`, `traits`, `lifespan` or `max_population`")
     censuses = list[Census]()
-    with worker_pool(partial(take_census, template, seconds), jobs) as taking:
-        for census in taking(seeds):
+    with worker_pool(partial(take_census, template, seconds), jobs) as map_seeds:
+        for census in map_seeds(seeds):
             censuses.append(census)
             print(f"{len(censuses)} of {len(seeds)} seeds", file=sys.stderr, flush=True)
     if file:

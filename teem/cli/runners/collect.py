@@ -1,4 +1,4 @@
-"""`teem collect`."""
+"""Runs `teem collect`: gathers training examples and writes them as CSV."""
 
 import sys
 from pathlib import Path

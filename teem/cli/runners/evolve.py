@@ -1,4 +1,4 @@
-"""`teem evolve`."""
+"""Runs `teem evolve` and reports the winner."""
 
 import hashlib
 import math
@@ -21,7 +21,7 @@ from teem.tools.worker_pool import worker_pool
 
 
 class EvolveOptions(NamedTuple):
-    """Those that a run cannot resume without."""
+    """The options that must stay the same for a run to resume."""
 
     brain: str
     scenario: str
@@ -33,7 +33,7 @@ class EvolveOptions(NamedTuple):
 
 def evolve_brain(
     world: str,
-    given: EvolveOptions,
+    requested: EvolveOptions,
     generations: int,
     unseen: int,
     out: Path,
@@ -41,17 +41,17 @@ def evolve_brain(
     jobs: int | None,
 ) -> CommandOutput:
     compiler = load_compiler(world)
-    species, judge, options = _prepare(compiler, given)
+    species, evaluator, options = _prepare(compiler, requested)
     key = hashlib.sha256(f"{compiler.world.sources.digest} {options}".encode()).hexdigest()
-    with exit_on_world_errors(), worker_pool(judge, jobs) as judging:
+    with exit_on_world_errors(), worker_pool(evaluator, jobs) as evaluate:
         run = EvolutionRun(key) if afresh else load_run(out / "run.json", key)
         if run.history:
             print(f"Resuming after generation {len(run.history)}", file=sys.stderr)
-        breeder = Breeder(species, judging, options.population, options.seeds, options.seed)
+        breeder = Breeder(species, evaluate, options.population, options.seeds, options.seed)
         while len(run.history) < generations:
             _advance(breeder, run, out, generations)
         winner, seeds = breeder.winner(run), range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + unseen)
-        before, after = judging([(species.original, seeds), (winner, seeds)])
+        before, after = evaluate([(species.original, seeds), (winner, seeds)])
     if before is None or after is None:
         sys.exit("on one of the unseen seeds, the `fitness` was unknown or a script raised")
     gains = [b - a for a, b in zip(before, after, strict=True)]
@@ -76,26 +76,28 @@ def evolve_brain(
 
 
 def _prepare(
-    compiler: WorldCompiler, given: EvolveOptions
+    compiler: WorldCompiler, requested: EvolveOptions
 ) -> tuple[Species, FitnessEvaluator, EvolveOptions]:
     spec = compiler.world.spec
-    brain = require_known("brain", given.brain, spec.brains, "BRAIN")
+    brain = require_known("brain", requested.brain, spec.brains, "BRAIN")
     titles = [title for title, each in spec.scenarios.items() if each.fitness]
-    species = Species(compiler.world, brain, given.rules)
+    species = Species(compiler.world, brain, requested.rules)
     if not species.can_change:
         sys.exit(f"nothing in {brain!r} is marked to change: give it `evolve`, or give --rules")
-    fitting = [title for title in titles if given.scenario.casefold() in title.casefold()]
-    fitting = [given.scenario] if given.scenario in titles else fitting
-    fitting = [title for title in fitting if _has_brain(compiler, title, brain)]
-    if len(fitting) != 1:
-        some = f"name one of these with --scenario: {'; '.join(fitting)}"
-        none = "no scenario" + f" with {given.scenario!r} in its title" * bool(given.scenario)
-        sys.exit(some if fitting else f"{none} has a `fitness` and a mob with the brain {brain!r}")
+    matching = [title for title in titles if requested.scenario.casefold() in title.casefold()]
+    matching = [requested.scenario] if requested.scenario in titles else matching
+    matching = [title for title in matching if _has_brain(compiler, title, brain)]
+    if len(matching) != 1:
+        some = f"name one of these with --scenario: {'; '.join(matching)}"
+        none = "no scenario" + f" with {requested.scenario!r} in its title" * bool(
+            requested.scenario
+        )
+        sys.exit(some if matching else f"{none} has a `fitness` and a mob with the brain {brain!r}")
     with exit_on_world_errors():
         return (
             species,
-            FitnessEvaluator(compiler, species, fitting[0]),
-            given._replace(scenario=fitting[0]),
+            FitnessEvaluator(compiler, species, matching[0]),
+            requested._replace(scenario=matching[0]),
         )
 
 

@@ -1,4 +1,4 @@
-"""`teem explain`."""
+"""Runs `teem explain`."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""`teem load`: the run, with its progress on standard error."""
+"""Runs `teem load`, showing its progress on standard error."""
 
 import math
 import secrets
@@ -24,8 +24,8 @@ from teem.loadtest.stats import Figures
 from teem.loadtest.swarm import SwarmConfig
 from teem.loadtest.swarm_process import GeneratorError, SwarmProcess
 
-LOG_EVERY = 5  # updates, where standard error is not a terminal
-FULL_REPLICAS = 20  # about so many players keep one
+LOG_EVERY = 5  # when standard error is not a terminal, print one update in this many
+FULL_REPLICAS = 20  # about this many players keep a full replica
 RAMP_FULL_EVERY = 50
 
 
@@ -57,7 +57,7 @@ def run_load_test(load: LoadOptions) -> Figures:
             sys.exit(str(error))
     for warning in result["warnings"]:
         print(f"warning: {warning}", file=sys.stderr)
-    if load.report and result["players"]:  # or a mistyped address would cost the last report
+    if load.report and result["players"]:  # a mistyped URL must not overwrite the last report
         _write_report(load.url, load.report, result, samples)
     return result
 
@@ -123,7 +123,7 @@ def _progress(is_logged: bool) -> Iterator[ShowProgress]:
 
 
 def _write_report(url: str, file: Path, result: Figures, samples: list[Figures]) -> None:
-    """If it cannot be written, the figures are still printed."""
+    """Write the HTML report. A failure does not exit, so that the figures are still printed."""
     from teem.loadtest.report import render_report  # matplotlib takes a second to load
 
     address = parse_uri(url)  # without any password in it

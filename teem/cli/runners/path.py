@@ -1,4 +1,4 @@
-"""What `teem path` prints. Each function returns whether it had an answer."""
+"""Runs `teem path`. Each `show_` function returns whether it found an answer."""
 
 import json
 import sys
@@ -31,9 +31,9 @@ def show_route(
         "length": route and route.length,
         "cost": navigator.cost(route) if route and setup.map.features.terrain else None,
     }
-    told = {name: _as_text(value) for name, value in facts.items() if value is not None}
+    texts = {name: _as_text(value) for name, value in facts.items() if value is not None}
     if picture:  # first, since the reader of the output may not wait for its end
-        caption = "    ".join(map(" ".join, told.items())) if route else f"no route: {problem}"
+        caption = "    ".join(map(" ".join, texts.items())) if route else f"no route: {problem}"
         try:
             draw_picture(setup, navigator, ends, route, caption).save(picture, "PNG")
         except OSError as error:
@@ -42,10 +42,10 @@ def show_route(
         points = route and route.points
         print(json.dumps({**facts, "points": points, "problem": None if route else problem}))
     elif route:
-        stood_in = f", in place of {method}" if method not in ("auto", route.method) else ""
-        told["method"] += stood_in
+        fallback = f", in place of {method}" if method not in ("auto", route.method) else ""
+        texts["method"] += fallback
         lines = {
-            **told,
+            **texts,
             "points": "\n        ".join(",".join(map(_as_text, p)) for p in route.points),
         }
         print("\n".join(f"{name:<8}{text}" for name, text in lines.items()))
@@ -93,7 +93,7 @@ def _as_text(value: object) -> str:
 
 
 def _prepare_kernels() -> None:
-    """Those that have been imported, so that no figure includes the compiler's time."""
+    """Load the kernels imported so far, so that no timing includes compilation."""
     try:
         load_kernels(lambda: print("Compiling. This is needed only once.", file=sys.stderr))
     except OSError as error:

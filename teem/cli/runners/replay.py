@@ -1,4 +1,4 @@
-"""`teem replay`."""
+"""Runs `teem replay`: plays, explains or compares a recording."""
 
 import json
 import os
@@ -38,7 +38,7 @@ def replay_file(
     scripts: str | None,
     as_json: bool,
 ) -> bool:
-    """Returns False if a hash differs that should not, or a tick raises."""
+    """Replay a recording. Return False if a tick raises, or a hash differs on the same engine."""
     with open_recording(file) as recording, redirect_script_output():
         data, lines = _replay(recording, tick, mob, world, scripts)
     for note in data["notes"]:
@@ -61,7 +61,7 @@ def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port
 
 @contextmanager
 def open_recording(file: Path) -> Iterator[Recording]:
-    """Whatever is wrong with it ends the command, with a message."""
+    """Open a recording. Any problem with it, even inside the block, exits with a message."""
     try:
         with file.open("rb") as stream:
             yield read_recording(stream)
@@ -76,7 +76,7 @@ def open_recording(file: Path) -> Iterator[Recording]:
 
 
 def make_playback(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
-    """With the folder of its scripts."""
+    """Return a playback of the recording, and the folder of the scripts that it may run."""
     if not recording.is_own:
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     from server.replay.playback import Playback
@@ -159,7 +159,7 @@ def _failed(playback: "Playback", failure: "FailedTick") -> CommandOutput:
 
 
 def _printable(line: str) -> str:
-    """It may be a stranger's, and must not steer the terminal."""
+    """Replace control characters, so that an untrusted recording cannot control the terminal."""
     return "".join(each if each.isprintable() else "?" for each in line)
 
 

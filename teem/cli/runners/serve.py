@@ -1,4 +1,4 @@
-"""`teem serve`."""
+"""Runs `teem serve`: builds the server and runs it until it is stopped."""
 
 import asyncio
 import gc
@@ -30,7 +30,7 @@ from teem.cli.support.worlds import find_world, load_world
 from teem.client.local_token import publish_token
 
 GOOD_TOKEN_CHARS = 16
-# Play makes no cycles, and keeps fewer objects than this, so only logins bring on a collection.
+# Gameplay makes no reference cycles and keeps fewer objects than this, so only logins trigger GC.
 GC_THRESHOLDS = 20_000, 1, 10
 
 log = logging.getLogger("teem")
@@ -51,7 +51,7 @@ class ServeOptions:
     record_mb: float
     logs_json: bool
     zones: list[str]
-    bus: list[str]  # with any, the world is shared
+    bus: list[str]  # NATS URLs; with any, the server is part of a cluster
     public_url: str
 
 
@@ -125,7 +125,7 @@ def _recorder_for(run: ServeOptions) -> Recorder | None:
 
 
 def _public_url(run: ServeOptions, port: int) -> str:
-    """Like `--url` for `teem admin`, it may leave out the /ws."""
+    """Return the URL that clients are redirected to. The option may leave out the /ws."""
     url = run.public_url or format_address("ws", run.host, port)
     return url if "?" in url else url.rstrip("/").removesuffix("/ws") + "/ws"
 
@@ -155,5 +155,5 @@ def _publish(held: ExitStack, token: str, host: str, port: int) -> None:
     try:
         held.enter_context(publish_token(token, host, port))
     except OSError as error:
-        told = "tools on this machine will need TEEM_ADMIN_TOKEN; set TEEM_RUNTIME_DIR: %s"
-        log.warning(told, error, extra={"event": "token_not_published"})
+        message = "tools on this machine will need TEEM_ADMIN_TOKEN; set TEEM_RUNTIME_DIR: %s"
+        log.warning(message, error, extra={"event": "token_not_published"})

@@ -1,4 +1,4 @@
-"""`teem simulate`."""
+"""Runs `teem simulate`."""
 
 import sys
 import time
@@ -11,14 +11,14 @@ from world.parsing.diagnostics import MAX_DIAGNOSTICS_SHOWN, Diagnostic
 
 def simulate_world(world: str, ticks: int, seed: int) -> dict[str, object]:
     realm = Realm(load_world(world), seed)
-    faults: Counter[Diagnostic] = Counter()
+    errors: Counter[Diagnostic] = Counter()
     began = time.perf_counter()
     for _ in range(ticks):
         for zone in realm.zones:
-            faults.update(zone.step().script_faults)
+            errors.update(zone.step().script_faults)
     seconds = time.perf_counter() - began
-    for fault, times in faults.most_common(MAX_DIAGNOSTICS_SHOWN):
-        print(fault, f"({times} times)" if times > 1 else "", file=sys.stderr)
+    for error, times in errors.most_common(MAX_DIAGNOSTICS_SHOWN):
+        print(error, f"({times} times)" if times > 1 else "", file=sys.stderr)
     return {
         "ticks": ticks,
         "mobs": realm.total("mobs"),

@@ -1,4 +1,4 @@
-"""`teem test`."""
+"""Runs `teem test` and prints its results."""
 
 import json
 import textwrap
@@ -20,8 +20,10 @@ from world.parsing.diagnostics import unknown_name
 def test_world(
     world: str, seeds: range, only: str, as_json: bool, serve_at: tuple[str, int] | None = None
 ) -> bool:
-    """Returns whether all passed. Given an address, it then opens the first that failed there, or
-    the only one."""
+    """Play the scenarios, and return whether all passed.
+
+    With `serve_at`, then serve the inspector there for the first failed scenario, or the only one.
+    """
     try:
         with redirect_script_output():
             compiler = load_compiler(world)

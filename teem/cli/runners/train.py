@@ -1,4 +1,4 @@
-"""`teem train` and `teem fit`."""
+"""Runs `teem train` and `teem fit`."""
 
 import sys
 from pathlib import Path
@@ -21,13 +21,13 @@ def train_network(
         owners = {
             f"{b}.{n}": (b, n) for b, each in world.spec.brains.items() for n in each.networks
         }
-        fitting = [full for full, (_, network) in owners.items() if wanted in (full, network)]
-        if len(fitting) > 1:
-            sys.exit(f"several brains have {wanted!r}; name one of {', '.join(fitting)}")
+        matching = [full for full, (_, network) in owners.items() if wanted in (full, network)]
+        if len(matching) > 1:
+            sys.exit(f"several brains have {wanted!r}; name one of {', '.join(matching)}")
         require_known(
-            "network", wanted, [wanted] if fitting else [n for _, n in owners.values()], "NETWORK"
+            "network", wanted, [wanted] if matching else [n for _, n in owners.values()], "NETWORK"
         )
-        brain, own = owners[fitting[0]]
+        brain, own = owners[matching[0]]
         network = world.spec.brains[brain].networks[own]
         try:
             done = train(network, read_examples(file), passes, seed)
@@ -50,7 +50,7 @@ def train_network(
 def fit_threshold(
     file: Path, sense: str, outcome: str, level: float | None, target: tuple[str, str] | None
 ) -> CommandOutput:
-    """The target is a world, and BRAIN.PARAMETER in it."""
+    """Fit a threshold. `target` is a world and the BRAIN.PARAMETER in it to set to the result."""
     with exit_on_world_errors():
         found = fit(read_examples(file), sense, outcome, level)
         holds = f"{outcome} holds" if level is None else f"{outcome} is above {level:g}"

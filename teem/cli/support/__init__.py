@@ -1,1 +1,15 @@
-"""TODO."""
+"""Helpers that the commands share.
+
+options       shared options, and printing results as text or JSON
+worlds        loads the WORLD argument
+maps          loads the MAP argument
+admin_token   finds the admin token to send
+databases     the default database path, and backups
+file_watcher  hot reload for `teem serve --watch`
+links         the URLs that commands print
+logs          the server's log handler
+process       file limits, shutdown and hang reports
+viewer        serves the inspector for `--serve`
+
+No command is declared here. This package may import anything outside `teem.cli`.
+"""

@@ -1,4 +1,4 @@
-"""Which admin token a command presents."""
+"""Finds the admin token that a command sends to a server."""
 
 import shutil
 import subprocess
@@ -18,20 +18,23 @@ AdminToken = Annotated[
     typer.Option(
         "--token",
         envvar="TEEM_ADMIN_TOKEN",
-        help="The server's admin token. That of a server on this machine is found.",
+        help="The server's admin token. Found automatically for a server on this machine.",
     ),
 ]
 
 
-def find_admin_token(url: str, given: str) -> str | None:
-    """None leaves each connection to look for the file of a local server."""
-    if not (given.isascii() and given.strip().isprintable()):
+def find_admin_token(url: str, explicit: str) -> str | None:
+    """Return the explicit token, or else a local Docker container's.
+
+    None means that each connection should look for a local server's token file.
+    """
+    if not (explicit.isascii() and explicit.strip().isprintable()):
         raise typer.BadParameter("should be printable ASCII", param_hint="--token")
-    return given.strip() or (None if find_local_server(url) else _from_container(url))
+    return explicit.strip() or (None if find_local_server(url) else _from_container(url))
 
 
 def _from_container(url: str) -> str | None:
-    """Its file is out of this user's reach, but whoever may use Docker can ask for it."""
+    """Ask a local container for its token, since this user cannot read the file inside it."""
     with suppress(ValueError, OSError, subprocess.SubprocessError):
         parts = urlsplit(url)
         if parts.hostname in ("localhost", *LOCALHOST) and shutil.which("docker"):

@@ -1,4 +1,4 @@
-"""Where the database is by default, and `teem backup`."""
+"""The default database path, and SQLite backups."""
 
 import hashlib
 import sqlite3
@@ -12,7 +12,7 @@ DATA_FOLDER = "teem-data"
 
 
 def default_database(world: Path) -> Path:
-    """One for each world, and never in its folder, which is copied, shared and watched."""
+    """Return a world's database path, outside its folder, which is copied, shared and watched."""
     world, folder = world.resolve(), Path(DATA_FOLDER).resolve()
     if not folder.is_relative_to(world):
         return folder / f"{world.name}.db"
@@ -21,7 +21,7 @@ def default_database(world: Path) -> Path:
 
 
 def back_up(source: Path, target: Path) -> None:
-    """One consistent copy, whether or not a server is using it."""
+    """Write a consistent copy of a database, even while a server is using it."""
     try:
         target.touch(0o600, exist_ok=False)
     except OSError as error:

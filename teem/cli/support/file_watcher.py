@@ -1,4 +1,4 @@
-"""`teem serve --watch`."""
+"""Hot reload for `teem serve --watch`."""
 
 import logging
 from contextlib import suppress
@@ -17,7 +17,7 @@ log = logging.getLogger("teem")
 
 
 async def reload_on_edits(server: GameServer) -> None:
-    """Until the server is to stop."""
+    """Reload the world whenever one of its files changes, until the server stops."""
     sources, is_ready = server.realm.templates[0].compiler.world.sources, False
     files = set(map(Path, sources.contents))
     changes = awatch(

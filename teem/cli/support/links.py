@@ -20,13 +20,13 @@ def format_address(scheme: str, host: str, port: int) -> str:
 
 
 def print_links(*lines: str) -> None:
-    """In one write. `print` makes two, and a log line could come before the last newline."""
+    """Print lines in one write. `print` makes two, so a log line could precede the newline."""
     sys.stdout.write("".join(f"{line}\n" for line in lines))
     sys.stdout.flush()
 
 
 def page_link(host: str, port: int, page: str = "", token: str | None = None) -> str:
-    """The token is in the fragment, which a browser sends to no server."""
+    """Return a page's URL. The token goes in the fragment, which browsers do not send."""
     here = "localhost" if host in ("0.0.0.0", "::", "") else host
     return f"{format_address('http', here, port)}/{page}" + (
         f"#token={quote(token, '')}" if token else ""

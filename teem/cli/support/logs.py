@@ -30,7 +30,9 @@ class _Handler(logging.Handler):
             self._lines.put_nowait(self.format(record))
 
     def _write(self) -> None:
-        """Past Python's own buffer, whose lock a stalled write would keep at the exit."""
+        """Write queued lines, bypassing Python's buffer: a stalled write would hold its lock at
+        exit.
+        """
         while (line := self._lines.get()) is not None:
             data = f"{line}\n".encode(errors="backslashreplace")
             with suppress(OSError):

@@ -1,4 +1,4 @@
-"""From a MAP on the command line to a setup, or to a message and an exit."""
+"""Turns the MAP argument into a `NavigatorConfig`, or exits with an error message."""
 
 import json
 import sys
@@ -30,7 +30,10 @@ def open_map(
     doors: dict[str, bool],
     methods: Sequence[str],
 ) -> tuple[NavigatorConfig, str]:
-    """And the map's usual method. `reading` has keys of `MapSpec`, and `routing` of `RoutingSpec`."""
+    """Return the navigator settings for a map, and the map's default pathfinding method.
+
+    `reading` has keys of `MapSpec`, and `routing` has keys of `RoutingSpec`.
+    """
     if not 0 <= radius <= MAX_RADIUS:
         raise typer.BadParameter(f"should be from 0 to {MAX_RADIUS}", param_hint="--radius")
     for method in methods:
@@ -87,9 +90,8 @@ def _find(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map,
 
 
 def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, RoutingSpec]:
-    from teem.common.engine import (
-        find_world,  # which loads the whole engine, as a map file need not
-    )
+    # Imported late because it loads the whole engine, which a map file does not need.
+    from teem.common.engine import find_world
 
     try:
         folder = find_world(name)

@@ -1,4 +1,4 @@
-"""What several commands take, and how they print."""
+"""Options that several commands share, and helpers that print results as text or JSON."""
 
 import json
 import sys
@@ -18,9 +18,10 @@ AsJson = Annotated[
 ServeOption = Annotated[
     bool, typer.Option("--serve", help="Open it in the inspector, in a browser.")
 ]
-ViewerHost = Annotated[str, typer.Option("--host", help="For --serve.")]
+ViewerHost = Annotated[str, typer.Option("--host", help="The address that --serve listens on.")]
 ViewerPort = Annotated[
-    int, typer.Option("--port", min=0, max=65535, help="For --serve. 0 takes any free port.")
+    int,
+    typer.Option("--port", min=0, max=65535, help="The port for --serve. 0 takes any free port."),
 ]
 Seed = Annotated[int, typer.Option(envvar="TEEM_SEED", help="The same seed plays the same way.")]
 LearningSeed = Annotated[
@@ -33,21 +34,21 @@ Jobs = Annotated[
     int | None,
     typer.Option(min=1, max=256, help="Processes to use. By default, one for each core."),
 ]
-CommandOutput = tuple[dict[str, Any], list[str]]  # what a command has to say, as data and as lines
+CommandOutput = tuple[dict[str, Any], list[str]]  # a command's result, as JSON data and as lines
 
 
 def env_option(name: str, help: str, *flags: str, **more: Any) -> Any:
-    """One that can also come from the variable TEEM_NAME."""
+    """Declare an option that can also be set by the environment variable TEEM_<NAME>."""
     return typer.Option(*flags, envvar=f"TEEM_{name.upper()}", help=help, **more)
 
 
 def redirect_script_output() -> AbstractContextManager[object]:
-    """What a world's scripts print goes to standard error, so that `--json` has the output."""
+    """Send what a world's scripts print to standard error, so that `--json` output stays valid."""
     return redirect_stdout(sys.stderr)
 
 
 def print_figures(figures: dict[str, Any], as_json: bool, unlisted: Collection[str] = ()) -> None:
-    """`unlisted` are in the JSON alone."""
+    """Print figures as a table or as JSON. Names in `unlisted` appear only in the JSON."""
     listed = {name: value for name, value in figures.items() if name not in unlisted}
     width = max(map(len, listed))
     lines = (f"{name:<{width}}  {_as_text(value)}" for name, value in listed.items())

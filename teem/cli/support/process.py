@@ -1,4 +1,4 @@
-"""Settings of the whole process, for commands that hold many connections; and how a server ends."""
+"""Process-wide setup for long-running commands: file limits, shutdown and hang reports."""
 
 import asyncio
 import faulthandler
@@ -25,7 +25,7 @@ log = logging.getLogger("teem")
 
 
 def raise_file_limit(sockets: int = 0) -> None:
-    """Many systems start a process with 256 or 1,024 files, though they allow far more."""
+    """Raise the open-file limit. Many systems default to 256 or 1,024 but allow far more."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     most = max(MAX_FILES, sockets + 1024)
     wanted = most if hard == resource.RLIM_INFINITY else min(hard, most)
@@ -35,11 +35,13 @@ def raise_file_limit(sockets: int = 0) -> None:
 
 @contextmanager
 def prompt_shutdown() -> Iterator[None]:
-    """Around a server's whole life. Until its loop takes SIGTERM over it has nothing to save, and
-    ends at once. That takes a handler, without which a container's first process ignores it.
+    """Wrap a server's whole life, so that it exits promptly both during startup and at the end.
 
-    A reload may still be baking at the end. The interpreter's own exit would free the libraries
-    from under that thread.
+    Until the event loop takes over SIGTERM, there is nothing to save, so the signal exits at once.
+    That needs a handler, because a container's first process otherwise ignores SIGTERM.
+
+    A reload may still be baking at the end. A normal interpreter exit would free libraries that its
+    thread is using, so the process then exits directly.
     """
     signal.signal(signal.SIGTERM, _stop_while_starting)
     status = 1
@@ -56,17 +58,19 @@ def prompt_shutdown() -> Iterator[None]:
 
 
 def report_hangs() -> None:
-    """Print each thread's stack on a crash in machine code, or if the running loop stands still.
-    That needs no help from the interpreter, so it works whatever holds it."""
+    """Print every thread's stack on a crash in machine code, or if the event loop stalls.
+
+    `faulthandler` needs no help from the interpreter, so this works whatever is blocking it.
+    """
     faulthandler.enable(STDERR)
     faulthandler.dump_traceback_later(HANG_SECONDS, file=STDERR)
     asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, report_hangs)
 
 
 def _stop_while_starting(*_: object) -> NoReturn:
-    for helper in multiprocessing.active_children():  # of the compiler
+    for helper in multiprocessing.active_children():  # the compiler's worker processes
         helper.terminate()
-    # The handler may have interrupted the log, and its lock. So it is another thread that logs.
+    # The signal may have arrived while the log's lock was held, so log from another thread.
     ending = run_in_background(_log_early_stop)
     wait([ending], FINAL_LOG_SECONDS)
     os._exit(0)

@@ -1,4 +1,4 @@
-"""From a WORLD on the command line to blueprints, or to a message and an exit."""
+"""Turns the WORLD argument into zone templates, or exits with an error message."""
 
 import sys
 from collections.abc import Collection, Iterator
@@ -22,7 +22,7 @@ def find_world(name: str) -> Path:
 
 
 def check_files(name: str) -> tuple[str, list[Diagnostic], list[Diagnostic]]:
-    """The world's name, its faults and its warnings."""
+    """Return the world's name, its errors and its warnings."""
     try:
         world = check_world(find_world(name)).world
     except WorldError as error:
@@ -32,7 +32,7 @@ def check_files(name: str) -> tuple[str, list[Diagnostic], list[Diagnostic]]:
 
 
 def load_compiler(name: str) -> WorldCompiler:
-    """Faults are reported before any machine code is compiled."""
+    """Check a world and then load the kernels, so errors are reported before any compiling."""
     with exit_on_world_errors():
         compiler = check_world(find_world(name))
     for warning in WorldError(*compiler.world.findings.warnings).faults:
@@ -42,7 +42,7 @@ def load_compiler(name: str) -> WorldCompiler:
 
 
 def load_world(name: str, zones: Collection[str] = ()) -> list[ZoneTemplate]:
-    """By default, all its zones."""
+    """Return the baked templates of the named zones, or by default of all zones."""
     compiler = load_compiler(name)
     for zone in zones:
         require_known("zone", zone, compiler.world.zones, "--zone")

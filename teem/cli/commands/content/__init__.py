@@ -1,1 +1,13 @@
-"""A designer's commands: making, checking, testing and explaining a world."""
+"""Commands for designers. Each module declares the `teem` command of the same name.
+
+new        writes a starter world
+check      reports a world's errors
+test       plays a world's scenarios
+simulate   runs a world without players
+explain    explains a mob's decisions
+path       finds and draws routes
+schema     prints the JSON Schema
+reference  prints the reference page
+
+See `teem.cli.commands` for what these modules may import.
+"""

@@ -9,7 +9,7 @@ import typer
 
 
 def new(
-    folder: Annotated[Path, typer.Argument(help="It must be empty, or not yet exist.")],
+    folder: Annotated[Path, typer.Argument(help="The folder to write. It must be empty or new.")],
 ) -> None:
     """Write a small world, with a scenario and a JSON Schema for editors."""
     from teem.tools.scaffold.starter import write_starter

@@ -22,29 +22,35 @@ def path(
     ],
     start: Annotated[str | None, _option("from", "The start.", "X,Y")] = None,
     goal: Annotated[str | None, _option("to", "The goal.", "X,Y")] = None,
-    radius: Annotated[float, _option("radius", "Of the body.", "R")] = 0,
+    radius: Annotated[float, _option("radius", "The body's radius.", "R")] = 0,
     methods: Annotated[
         list[str] | None, _option("method", "Such as astar. Repeat it with --queries.", "M")
     ] = None,
-    picture: Annotated[Path | None, _option("picture", "Draw it all here.", "OUT.png")] = None,
+    picture: Annotated[Path | None, _option("picture", "Draw the route here.", "OUT.png")] = None,
     queries: Annotated[
         Path | None, _option("queries", "Compare methods on lines of `sx sy gx gy`.", "FILE")
     ] = None,
-    zone: Annotated[str | None, _option("zone", "Of a world; else its first.", "NAME")] = None,
+    zone: Annotated[
+        str | None, _option("zone", "A world's zone. By default, its first.", "NAME")
+    ] = None,
     outline: Annotated[str | None, _option("outline", "octagon or hexagon.", "SHAPE")] = None,
     cell: Annotated[float | None, _option("cell", "The side of a grid's squares.", "SIDE")] = None,
-    scale: Annotated[float | None, _option("scale", "Map units to a tile or pixel.", "N")] = None,
+    scale: Annotated[float | None, _option("scale", "Map units per tile or pixel.", "N")] = None,
     simplify: Annotated[
         float | None, _option("simplify", "How far obstacles may grow to lose corners.", "UNITS")
     ] = None,
     blocking: Annotated[
         list[str] | None, _option("blocking", "What blocks in a Tiled map. Repeatable.", "NAME")
     ] = None,
-    opened: Annotated[list[str] | None, _option("open", "Open it. Repeatable.", "DOOR")] = None,
-    shut: Annotated[list[str] | None, _option("shut", "Shut it. Repeatable.", "DOOR")] = None,
+    opened: Annotated[
+        list[str] | None, _option("open", "Open this door. Repeatable.", "DOOR")
+    ] = None,
+    shut: Annotated[
+        list[str] | None, _option("shut", "Shut this door. Repeatable.", "DOOR")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find and draw a route on a map, or compare the methods on many."""
+    """Find and draw a route on a map, or compare pathfinding methods on many routes."""
     if queries and (start or goal or picture):
         raise typer.BadParameter("--queries does not go with --from, --to or --picture")
     if not queries and (start is None or goal is None):
@@ -61,12 +67,12 @@ def path(
     from teem.cli.support.maps import exit_on_map_errors, open_map
 
     with exit_on_map_errors(as_json):
-        setup, usual = open_map(
+        setup, default_method = open_map(
             name,
             zone,
             radius,
-            _given(scale=scale, simplify=simplify, blocking=blocking or None),
-            _given(outline=outline, cell=cell),
+            _without_none(scale=scale, simplify=simplify, blocking=blocking or None),
+            _without_none(outline=outline, cell=cell),
             dict.fromkeys(opened or (), True) | dict.fromkeys(shut or (), False),
             methods or [],
         )
@@ -74,11 +80,13 @@ def path(
             grid = (scale or 1) if name.lower().endswith(".map") else None
             is_done = show_comparison(setup, methods or setup.methods, queries, grid, as_json)
         else:
-            is_done = show_route(setup, methods[0] if methods else usual, ends, picture, as_json)
+            is_done = show_route(
+                setup, methods[0] if methods else default_method, ends, picture, as_json
+            )
     raise typer.Exit(0 if is_done else 1)
 
 
-def _given(**options: object) -> dict[str, object]:
+def _without_none(**options: object) -> dict[str, object]:
     return {name: value for name, value in options.items() if value is not None}
 
 

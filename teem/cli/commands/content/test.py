@@ -20,12 +20,12 @@ def test(
     seeds: Annotated[
         int,
         typer.Option(
-            envvar="TEEM_SEEDS", min=1, max=100_000, help="Play each with this many seeds."
+            envvar="TEEM_SEEDS", min=1, max=100_000, help="Play each scenario with this many seeds."
         ),
     ] = 1,
     only: Annotated[
         str,
-        typer.Option("--only", "-k", envvar="TEEM_ONLY", help="Those whose title contains this."),
+        typer.Option("--only", "-k", envvar="TEEM_ONLY", help="Only titles that contain this."),
     ] = "",
     as_json: AsJson = False,
     serve: ServeOption = False,

@@ -10,10 +10,10 @@ from teem.cli.support.options import AsJson, LearningSeed, print_output
 
 def collect(
     source: Annotated[str, typer.Argument(help="A world, or a recording's file.")],
-    name: Annotated[str, typer.Argument(help="Of the `note`, or of the network that is taught.")],
+    name: Annotated[str, typer.Argument(help="The name of the `note` or the taught network.")],
     out: Annotated[Path, typer.Argument(help="The CSV file to write.")],
     only: Annotated[str, typer.Option(help="Only scenarios whose titles contain this.")] = "",
-    seeds: Annotated[int, typer.Option(min=1, max=10_000, help="How often to play each.")] = 20,
+    seeds: Annotated[int, typer.Option(min=1, max=10_000, help="Runs of each scenario.")] = 20,
     seed: LearningSeed = 0,
     scripts: Annotated[
         str | None, typer.Option(help="For a recording: a world whose scripts may be run.")

@@ -11,19 +11,25 @@ from teem.cli.support.options import AsJson, Jobs, LearningSeed, WorldArgument, 
 def evolve(
     world: WorldArgument,
     brain: Annotated[str, typer.Argument(help="The brain to start from.")],
-    scenario: Annotated[str, typer.Option(help="Part of the title of one with a `fitness`.")] = "",
+    scenario: Annotated[
+        str, typer.Option(help="Part of the title of a scenario with a `fitness`.")
+    ] = "",
     rules: Annotated[
         bool, typer.Option("--rules", help="Change its rules and states too.")
     ] = False,
-    generations: Annotated[int, typer.Option(min=1, max=10_000, help="In all.")] = 20,
-    population: Annotated[int, typer.Option(min=4, max=1000, help="Brains in each.")] = 24,
-    seeds: Annotated[int, typer.Option(min=1, max=1000, help="That each is played on.")] = 6,
-    unseen: Annotated[int, typer.Option(min=2, max=10_000, help="Seeds for the report.")] = 100,
+    generations: Annotated[int, typer.Option(min=1, max=10_000, help="Total generations.")] = 20,
+    population: Annotated[int, typer.Option(min=4, max=1000, help="Brains per generation.")] = 24,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="Seeds to score each brain on.")] = 6,
+    unseen: Annotated[
+        int, typer.Option(min=2, max=10_000, help="New seeds for the final score.")
+    ] = 100,
     seed: LearningSeed = 0,
     out: Annotated[Path, typer.Option(help="The folder for the winner and the run.")] = Path(
         "evolved"
     ),
-    afresh: Annotated[bool, typer.Option("--afresh", help="Do not resume the run there.")] = False,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Start over instead of resuming.")
+    ] = False,
     jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:

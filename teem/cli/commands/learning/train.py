@@ -16,11 +16,13 @@ from teem.cli.support.options import (
 
 def train(
     world: WorldArgument,
-    network: Annotated[str, typer.Argument(help="Its name, or BRAIN.NAME.")],
+    network: Annotated[str, typer.Argument(help="The network's name, or BRAIN.NAME.")],
     examples: ExamplesArgument,
-    out: Annotated[Path | None, typer.Option(help="In place of the network's `weights`.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The file to write. By default, the network's `weights`.")
+    ] = None,
     passes: Annotated[
-        int, typer.Option(min=1, max=10_000, help="At most, over the examples.")
+        int, typer.Option(min=1, max=10_000, help="The most passes over the examples.")
     ] = 300,
     seed: LearningSeed = 0,
     as_json: AsJson = False,

@@ -36,7 +36,7 @@ app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 def _options(
     context: typer.Context,
     url: Annotated[
-        str, typer.Option(envvar="TEEM_URL", help="The server's.")
+        str, typer.Option(envvar="TEEM_URL", help="The server's URL.")
     ] = "ws://127.0.0.1:8765/ws",
     token: AdminToken = "",
     as_json: AsJson = False,
@@ -55,7 +55,7 @@ def who(context: typer.Context, as_json: AsJson = False) -> None:
 def kick(
     context: typer.Context, name: Player, reason: Reason = None, as_json: AsJson = False
 ) -> None:
-    """End a player's visit. It may come back."""
+    """Disconnect a player, who may then log in again."""
     _run(context, lambda _: f"kicked {name}")
 
 
@@ -89,7 +89,7 @@ def mute(
     address: ByAddress = False,
     as_json: AsJson = False,
 ) -> None:
-    """Refuse whatever a name or an address says."""
+    """Block chat from a name or an address."""
     _run(context, lambda result: f"muted {result['target']} {_until(result['until'])}")
 
 
@@ -114,19 +114,19 @@ def sanctions(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def add_account(context: typer.Context, name: Player, as_json: AsJson = False) -> None:
-    """Make an account, even with a name of the staff's, and print its recovery code."""
+    """Create an account, even with a reserved name, and print its recovery code."""
     _run(context, _format_recovery_code)
 
 
 @app.command()
 def reset_password(context: typer.Context, name: Player, as_json: AsJson = False) -> None:
-    """End an account's password and its sessions, and print a new recovery code."""
+    """Revoke an account's password and its sessions, and print a new recovery code."""
     _run(context, _format_recovery_code)
 
 
 @app.command()
 def delete_account(context: typer.Context, name: Player, as_json: AsJson = False) -> None:
-    """Delete an account and its character, for good."""
+    """Permanently delete an account and its character."""
     _run(context, lambda result: f"deleted {result['deleted']}")
 
 
@@ -143,7 +143,7 @@ def spawn(
     x: float,
     y: float,
     count: int = 1,
-    zone: Annotated[str | None, typer.Option(help="By default, the first.")] = None,
+    zone: Annotated[str | None, typer.Option(help="The zone. By default, the first.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make mobs appear near a point. They do not respawn."""
@@ -164,9 +164,11 @@ def explain(
     context: typer.Context,
     mob: Annotated[str, typer.Argument(help="An id, a kind of mob, or a player's name.")],
     seconds: Annotated[
-        float, typer.Option(help="Watch it this long first, to note its decisions.")
+        float, typer.Option(help="Trace the mob's decisions for this long first.")
     ] = 0,
-    zone: Annotated[str | None, typer.Option(help="By default, the first that has it.")] = None,
+    zone: Annotated[
+        str | None, typer.Option(help="By default, the first zone that has the mob.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say why a mob does what it does."""
@@ -188,7 +190,7 @@ def drain(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Let no new player in, tell the rest, and then save and stop; or hand over to a standby."""
+    """Refuse new players, warn the rest, then save and stop or hand over to a standby."""
 
     def format_text(result: Result) -> str:
         zones = ", ".join(result.get("handed_over", ()))
@@ -205,7 +207,7 @@ def zones(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def token(context: typer.Context) -> None:
-    """Print the token of a server on this machine. It is good until that stops."""
+    """Print the token of a server on this machine. It is valid until the server stops."""
     url = context.obj[0]
     if not (local := find_local_server(url)):
         sys.exit(f"no server of this user's runs at {url}")
@@ -213,7 +215,7 @@ def token(context: typer.Context) -> None:
 
 
 def _run(context: typer.Context, format_text: Callable[[Result], str]) -> None:
-    """The command's name and its parameters are the request."""
+    """Send the current command's name and parameters to the server, and print the result."""
     (url, token, as_json), arguments = context.obj, dict(context.params)
     as_json |= arguments.pop("as_json")
     try:

@@ -16,14 +16,17 @@ def load(
     players: Annotated[
         int | None,
         env_option(
-            "players", "How many join: 100. With --ramp, the most: 10,000.", min=1, max=MAX_PLAYERS
+            "players",
+            "How many players join (default 100). With --ramp, the maximum (default 10,000).",
+            min=1,
+            max=MAX_PLAYERS,
         ),
     ] = None,
     seconds: Annotated[
         float | None,
         env_option(
             "seconds",
-            "How long to measure, once all have joined: 30. With --ramp, at each step: 10.",
+            "Seconds to measure once all have joined (default 30), or per --ramp step (10).",
             min=0.5,
             max=86_400,
         ),
@@ -39,24 +42,32 @@ def load(
         env_option("bot", "Run FILE.py's `async def play(bot)`, or FILE.py:NAME.", metavar="FILE"),
     ] = None,
     reconnect: Annotated[
-        bool, env_option("reconnect", "Come back after a lost connection.", "--reconnect")
+        bool, env_option("reconnect", "Reconnect after a lost connection.", "--reconnect")
     ] = False,
     processes: Annotated[
-        int, env_option("processes", "To share the players among.", min=1, max=64)
+        int, env_option("processes", "Processes to divide the players among.", min=1, max=64)
     ] = 1,
     ramp: Annotated[
-        bool, env_option("ramp", "Add players by steps, until a bound breaks.", "--ramp")
+        bool, env_option("ramp", "Add players in steps until a limit is exceeded.", "--ramp")
     ] = False,
     step: Annotated[
-        int | None, env_option("step", "Players added at each step: 100.", min=1, max=MAX_PLAYERS)
+        int | None,
+        env_option("step", "Players added at each step (default 100).", min=1, max=MAX_PLAYERS),
     ] = None,
     max_latency_ms: Annotated[
         float | None,
-        env_option("max_latency_ms", "The ramp's bound on p99 latency: 120.", min=0, max=10_000),
+        env_option(
+            "max_latency_ms", "The ramp's limit on p99 latency (default 120).", min=0, max=10_000
+        ),
     ] = None,
     min_tick_hz: Annotated[
         float | None,
-        env_option("min_tick_hz", "Its bound on tick rate: 95% of the world's.", min=0, max=1000),
+        env_option(
+            "min_tick_hz",
+            "The ramp's lowest tick rate (default 95% of the world's).",
+            min=0,
+            max=1000,
+        ),
     ] = None,
     report: Annotated[
         Path | None,
@@ -92,8 +103,8 @@ def load(
             find_admin_token(url, token),
         )
     )
-    print_figures(result, as_json, unlisted=("steps", "warnings"))  # each was told as it came
-    are_bounds = ("refused", "no answer") if ramp else ()
-    faults = [kind for kind in result["error_kinds"] if not kind.startswith(are_bounds)]
-    has_failed = faults or result["desyncs"] or result.get("capacity") == 0
+    print_figures(result, as_json, unlisted=("steps", "warnings"))  # both were printed already
+    expected_errors = ("refused", "no answer") if ramp else ()
+    errors = [kind for kind in result["error_kinds"] if not kind.startswith(expected_errors)]
+    has_failed = errors or result["desyncs"] or result.get("capacity") == 0
     raise typer.Exit(1 if has_failed or (report and not result.get("report")) else 0)

@@ -9,9 +9,9 @@ from teem.cli.support.options import AsJson, ServeOption, ViewerHost, ViewerPort
 
 
 def replay(
-    file: Annotated[Path, typer.Argument(help="From `teem serve --record`.")],
+    file: Annotated[Path, typer.Argument(help="A recording from `teem serve --record`.")],
     tick: Annotated[
-        int | None, typer.Option(min=0, help="Go to this tick, and not the last.")
+        int | None, typer.Option(min=0, help="Go to this tick instead of the last.")
     ] = None,
     explain: Annotated[
         str | None, typer.Option(help="Explain this id, kind of mob or player at that tick.")
@@ -20,7 +20,7 @@ def replay(
         str | None, typer.Option(help="Show the first decision that this edited world changes.")
     ] = None,
     scripts: Annotated[
-        str | None, typer.Option(help="The world whose scripts to run. None is run otherwise.")
+        str | None, typer.Option(help="The world whose scripts to run. By default, no scripts run.")
     ] = None,
     as_json: AsJson = False,
     serve: ServeOption = False,

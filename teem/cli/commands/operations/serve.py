@@ -17,7 +17,7 @@ def serve(
     host: Annotated[str, env_option("host", "The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, env_option("port", "0 takes any free port.", min=0, max=65535)] = 8765,
     seed: Annotated[
-        int | None, env_option("seed", "For zones that start afresh; else at random.")
+        int | None, env_option("seed", "The seed for zones that start fresh. By default, random.")
     ] = None,
     watch: Annotated[
         bool, env_option("watch", "Reload the world when it is edited.", "--watch")
@@ -46,13 +46,15 @@ def serve(
         Path | None, env_option("record", "Write a recording for `teem replay`.")
     ] = None,
     record_mb: Annotated[
-        float, env_option("record_mb", "The most that recordings take.", min=0.01, max=1e6)
+        float, env_option("record_mb", "The disk limit for recordings, in MB.", min=0.01, max=1e6)
     ] = 512,
-    ease: Annotated[bool, env_option("ease", "Slow distant thinking when overloaded.")] = True,
+    ease: Annotated[
+        bool, env_option("ease", "Shed load by updating distant AI less often.")
+    ] = True,
     guests: Annotated[bool, env_option("guests", "Let players in with no password.")] = True,
     registration: Annotated[bool, env_option("registration", "Let players make accounts.")] = True,
     reserved_names: Annotated[
-        str, env_option("reserved_names", "More names that no player may take, between commas.")
+        str, env_option("reserved_names", "More names that no player may take, comma-separated.")
     ] = "",
     jwt_key: Annotated[
         Path | None,
@@ -63,10 +65,10 @@ def serve(
             dir_okay=False,
         ),
     ] = None,
-    jwt_audience: Annotated[str, env_option("jwt_audience", "The `aud` that they have.")] = "",
-    jwt_issuer: Annotated[str, env_option("jwt_issuer", "The `iss` that they must have.")] = "",
+    jwt_audience: Annotated[str, env_option("jwt_audience", "The `aud` of those tokens.")] = "",
+    jwt_issuer: Annotated[str, env_option("jwt_issuer", "The `iss` of those tokens.")] = "",
     max_connections: Annotated[
-        int, env_option("max_connections", "In all.", min=1, max=100_000)
+        int, env_option("max_connections", "Connections in total.", min=1, max=100_000)
     ] = ServerSettings.max_connections,
     max_per_address: Annotated[
         int, env_option("max_per_address", "Connections from one address.", min=1, max=100_000)
@@ -82,10 +84,10 @@ def serve(
         str, env_option("origins", "The only pages that may connect, as https://example.com.")
     ] = "",
     admin_token: Annotated[
-        str, env_option("admin_token", "The operator's. Best set by its variable.")
+        str, env_option("admin_token", "The operator's token. Best set in the environment.")
     ] = "",
     log_format: Annotated[
-        Literal["text", "json"], env_option("log_format", "Of the log.")
+        Literal["text", "json"], env_option("log_format", "The format of the log.")
     ] = "text",
 ) -> None:
     """Run a world, and let players and bots join."""
