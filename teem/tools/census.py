@@ -1,4 +1,4 @@
-"""Counting a zone's living kinds, and their traits, over simulated time."""
+"""Samples a zone's populations and their traits over simulated time."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ from world.core.roles import Role
 from world.core.values import string_id
 from world.gameplay.stats import base_value
 
-SAMPLES = 360  # at most, after the first
+SAMPLES = 360  # the most samples taken after the initial one
 
 
 @dataclass
@@ -22,8 +22,8 @@ class Census:
     seed: int
     seconds: list[float]
     populations: dict[str, list[float]]
-    traits: dict[str, list[float]]  # means, by "kind trait"; NaN while there is none of the kind
-    generations: dict[str, int]  # the latest of each kind that lives at the end
+    traits: dict[str, list[float]]  # means, by "kind trait"; NaN while the kind has no members
+    generations: dict[str, int]  # each kind's highest generation alive at the end
 
     @property
     def extinct(self) -> list[str]:
@@ -31,7 +31,7 @@ class Census:
 
 
 def counted_kinds(template: ZoneTemplate) -> tuple[dict[str, MobSpec], list[str]]:
-    """Of the kinds that it spawns: the mobs that have a life, and the items that regrow."""
+    """Return the spawned kinds to count: mobs that have a life cycle, and items that respawn."""
     spawns = {kind: spawn for (spawn, _), kind in template.zone_def.spawns()}
     present = [each for each in template.roster if each.keys in spawns]
     return (

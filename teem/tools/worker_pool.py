@@ -1,4 +1,4 @@
-"""Running many simulations on all cores."""
+"""A process pool for running many simulations on all cores."""
 
 import multiprocessing
 import os
@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_work: list[Callable[[Any], Any]] = []  # of this process, if it is a worker
+_work: list[Callable[[Any], Any]] = []  # in a worker process, the function that it runs
 
 
 @contextmanager
 def worker_pool(
     work: Callable[[Job], Result], count: int | None
 ) -> Iterator[Callable[[Iterable[Job]], Iterator[Result]]]:
-    """Gives a `map` of `work`. The workers are forks, so they have the engine and the world."""
+    """Yield a parallel `map` of `work`. Workers are forked, so they inherit the loaded world."""
     if count == 1:
         yield lambda jobs: map(work, jobs)
         return
@@ -33,7 +33,7 @@ def worker_pool(
 
 
 def _init_worker(work: Callable[[Any], Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     _work.append(work)
     Thread(target=_exit_with_parent, daemon=True).start()
 

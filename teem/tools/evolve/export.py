@@ -1,4 +1,4 @@
-"""The winner, as a file that a world can include."""
+"""Writes the winning genome as a brain file that a world can include."""
 
 import io
 import os
@@ -18,7 +18,7 @@ _OPTIONAL = "params", "networks", "evolve", "rules", "states"
 
 
 def write_winner(folder: Path, world: World, species: Species, genome: Genome, remark: str) -> Path:
-    """Unless its rules have evolved, it extends the original."""
+    """Write the brain and return its path. It extends the original unless its rules evolved."""
     name = species.name
     if genome["behaviour"] is None:
         brain: dict[str, Any] = {"extends": name, "params": genome["params"], "networks": {}}
@@ -45,7 +45,7 @@ def write_winner(folder: Path, world: World, species: Species, genome: Genome, r
 
 
 def _plain(value: Any, key: str = "") -> Any:
-    """As a person would write it: no empty keys, and no list of one event."""
+    """Tidy a value as a person would write it: no empty keys, and no list of one event."""
     if isinstance(value, dict):
         kept = {k: v for k, v in value.items() if v not in ([], {}) or k not in _OPTIONAL}
         return {name: _plain(each, name) for name, each in kept.items()}

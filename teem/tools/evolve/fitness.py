@@ -1,4 +1,4 @@
-"""How fit one genome is."""
+"""Scores a genome by playing a scenario with it."""
 
 import math
 from contextlib import suppress
@@ -19,12 +19,12 @@ from world.content.specs.brains import BrainSpec
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath, WorldError
 
-Trial = tuple[Genome, range]  # with its seeds
+Trial = tuple[Genome, range]  # a genome and the seeds to play it on
 Scores = list[float] | None  # by seed
 
 
 def apply_genome(written: dict[str, Any], genome: Genome) -> dict[str, Any]:
-    """As a file would have it."""
+    """Return the brain's definition, as in a file, with the genome's parameters and rules."""
     brain = dict(written)
     if genome["behaviour"] is not None:
         brain = {key: brain[key] for key in brain if key not in ("rules", "states")}
@@ -36,22 +36,25 @@ class FitnessEvaluator:
     def __init__(self, compiler: WorldCompiler, species: Species, title: str) -> None:
         self._world, self._species, self._title = compiler.world, species, title
         self._scripts = compiler.symbols.scripts
-        self._others = Listing()  # the brains that owe nothing to the one that evolves
+        self._others = Listing()  # the brains that do not derive from the evolving one
         for entry in compiler.world.bodies:
             if not (entry.brain and species.name in entry.brain.lineage):
                 WorldCompiler(compiler.world, compiler.symbols, self._others).compile_brain(entry)
-        self.zone_def = bake_zone(compiler, compiler.world.scenarios[title])
-        self._known_diagnostics = _diagnostics(
-            self._compile(species.original)
-        )  # of what is left unchecked
+        self._template = bake_zone(compiler, compiler.world.scenarios[title])
+        # Diagnostics that the original also gets do not count against a candidate.
+        self._known_diagnostics = _diagnostics(self._compile(species.original))
 
     def __call__(self, trial: Trial) -> Scores:
-        """None if the checker faults it or warns of it, a script raises, or a score is unknown."""
+        """Return the score for each seed, or None if the genome is rejected.
+
+        It is rejected for a new error or warning from the checker, a script that raises, or a score
+        that is unknown.
+        """
         try:
             compiler = self._compile(trial[0])
             if _diagnostics(compiler) - self._known_diagnostics:
                 return None
-            template = bake_zone(compiler, self.zone_def.zone_def, self.zone_def)
+            template = bake_zone(compiler, self._template.zone_def, self._template)
         except (ValidationError, WorldError):
             return None
         scores = [self._play(template, seed) for seed in trial[1]]
@@ -68,13 +71,13 @@ class FitnessEvaluator:
         return compile_remaining(world, self._scripts, self._others, self._title)
 
     def _play(self, template: ZoneTemplate, seed: int) -> float:
-        play = ScenarioRunner(template, seed, watching=False)
+        runner = ScenarioRunner(template, seed, watching=False)
         with suppress(ExpectationError):
-            play_steps(play, self._title, [])
-        fitness, _ = play.value(
+            play_steps(runner, self._title, [])
+        fitness, _ = runner.value(
             template.spec.scenarios[self._title].fitness or "", ValueType.NUMBER
         )
-        return math.nan if play.script_faults else fitness
+        return math.nan if runner.script_faults else fitness
 
 
 def _diagnostics(compiler: WorldCompiler) -> set[str]:

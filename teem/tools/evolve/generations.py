@@ -1,7 +1,7 @@
-"""The generations: selection by tournament, with the best kept.
+"""Breeds generations by tournament selection with elitism.
 
-Each generation is judged on seeds of its own, so no brain can learn a few by heart. All chance
-comes from the run's seed and the generation's number, so a run that resumes ends as it would have.
+Each generation is scored on its own seeds, so no brain can overfit a few. All randomness comes from
+the run's seed and the generation's number, so a resumed run ends as an uninterrupted one would.
 """
 
 import copy
@@ -25,7 +25,7 @@ ELITE = 2
 TOURNAMENT = 3
 ATTEMPTS = 6  # to fill a generation with brains that pass the checker
 FINALISTS = 4
-FINAL_ROUNDS = 4  # generations' worth of seeds, on which they are judged
+FINAL_ROUNDS = 4  # finalists are scored on this many generations' worth of seeds
 FIRST_UNSEEN_SEED = 1_000_000_000  # the first seed that no training uses
 
 EvaluateTrials = Callable[[Iterable[Trial]], Iterator[Scores]]
@@ -33,8 +33,8 @@ EvaluateTrials = Callable[[Iterable[Trial]], Iterator[Scores]]
 
 @dataclass
 class EvolutionRun:
-    key: str  # of the world's files and the options
-    population: list[Genome] = field(default_factory=list)  # the last judged, the best first
+    key: str  # a hash of the world's files and the options
+    population: list[Genome] = field(default_factory=list)  # the latest generation, best first
     history: list[dict[str, float]] = field(default_factory=list)  # best, mean and original
     rejected: int = 0
     format: int = FORMAT
@@ -44,7 +44,7 @@ class EvolutionRun:
 
 
 def load_run(file: Path, key: str) -> EvolutionRun:
-    """Raises `WorldError`."""
+    """Load a saved run, or start one if there is no file. Raises `WorldError`."""
     if not file.exists():
         return EvolutionRun(key)
     try:
@@ -67,7 +67,7 @@ class Breeder:
     seed: int
 
     def advance(self, run: EvolutionRun) -> None:
-        """By one generation."""
+        """Breed and score one generation."""
         number, original = len(run.history), self.species.original
         random = Random(f"{self.seed} {number}")
         seeds = range(number * self.seeds, (number + 1) * self.seeds)
@@ -86,7 +86,7 @@ class Breeder:
         run.history.append({"best": scored[0][0], "mean": mean, "original": fmean(baseline)})
 
     def winner(self, run: EvolutionRun) -> Genome:
-        """Of the best few and the original, on further seeds; without the rules that do no good."""
+        """Pick the best of the finalists and the original on new seeds, and prune useless rules."""
         first = len(run.history) * self.seeds
         seeds = range(first, first + FINAL_ROUNDS * self.seeds)
         finalists = self._score_all([self.species.original, *run.population[:FINALISTS]], seeds)
@@ -107,18 +107,18 @@ class Breeder:
         return self.species.child(mother, father, random)
 
     def _score_all(self, genomes: list[Genome], seeds: range) -> list[tuple[float, Genome]]:
-        """Those that pass."""
+        """Return (mean score, genome) for each genome that is not rejected."""
         scores = self.evaluate((each, seeds) for each in genomes)
         return [(fmean(s), genome) for s, genome in zip(scores, genomes, strict=True) if s]
 
 
 def _rank(scored: tuple[float, Genome]) -> tuple[float, int]:
-    """Of equals, the shorter."""
+    """The sort key: the highest score first, and among equals the shortest behaviour."""
     return -scored[0], len(json.dumps(scored[1]["behaviour"]))
 
 
 def _pruned_variants(genome: Genome) -> list[Genome]:
-    """Each lacks one rule, or one state."""
+    """Return the variants of a genome that each lack one rule or one state."""
     found, whole = list[Genome](), genome["behaviour"] or {}
     for number in range(len(list_rules(whole))):
         found.append(copy.deepcopy(genome))

@@ -1,4 +1,4 @@
-"""What evolution changes in one brain, as plain data; and how two make a third."""
+"""The genome, which is the evolving part of a brain as plain data; its crossover and mutation."""
 
 import copy
 import math
@@ -14,7 +14,7 @@ from world.content.resolved.network_weights import FORMAT, LayerWeights, Network
 from world.content.specs.evolution import GeneSpec
 from world.content.specs.reasoning import NetworkSpec
 
-SPREAD = 0.15  # of a parameter's mutation, as a share of its range
+SPREAD = 0.15  # the standard deviation of a parameter's mutation, as a share of its range
 WEIGHT_SPREAD = 0.4
 WEIGHT_RATE = 0.15  # the share of weights that a mutation moves
 RULE_MUTATION_RATE = 0.6
@@ -53,7 +53,7 @@ class Species:
         return bool(self._genes or self._evolving or self.original["behaviour"] is not None)
 
     def founder(self, random: Random) -> Genome:
-        """The original, with its parameters drawn afresh, and mutated."""
+        """Return a first-generation genome: the original with random parameters, then mutated."""
         genome = copy.deepcopy(self.original)
         for name, gene in self._genes.items():
             genome["params"][name] = _random_value(gene, random)
@@ -100,7 +100,7 @@ def _mutated_value(gene: GeneSpec, value: Any, random: Random) -> Any:
 
 
 def _rounded_value(gene: GeneSpec, value: float) -> float:
-    """To about a thousandth of its range, so that a person can read it."""
+    """Clamp a value and round it to about a thousandth of its range, so that it is readable."""
     assert gene.min is not None and gene.max is not None
     digits = 0 if gene.whole else 2 - math.floor(math.log10(gene.max - gene.min))
     value = min(max(round(value, digits), gene.min), gene.max)
@@ -137,7 +137,7 @@ def _random_weights(network: NetworkSpec, random: Random) -> dict[str, Any]:
 
 
 def _cross_units(own: dict[str, Any], other: dict[str, Any], random: Random) -> None:
-    """A unit comes whole from one parent, since its weights only make sense together."""
+    """Cross two networks by whole units, since a unit's weights only make sense together."""
     for layer, theirs in zip(own["layers"], other["layers"], strict=True):
         for unit in range(len(layer["biases"])):
             if random.random() < 0.25:

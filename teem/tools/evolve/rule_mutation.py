@@ -1,6 +1,6 @@
-"""Crossing and mutating a brain's rules and states, as its file has them.
+"""Crossover and mutation of a brain's rules and states, in the form that its file has.
 
-Nothing here knows whether a result makes sense. The checker decides that.
+Nothing here checks that a result makes sense. The checker does that.
 """
 
 import re
@@ -15,8 +15,8 @@ State = dict[str, Any]  # or a whole brain
 Rule = dict[str, Any]
 
 _NUMBER = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])\d+(?:\.\d+)?(?![\w.])""")
-FIRST_STATE = "usual"  # of a brain that had none
-MAX_CONDITION_CHARS = 100  # of one that is made of two
+FIRST_STATE = "usual"  # the name of the first state given to a brain that had none
+MAX_CONDITION_CHARS = 100  # the longest condition that may be made by joining two
 
 
 def list_states(state: State, name: str = "") -> Iterator[tuple[str, State]]:
@@ -26,13 +26,13 @@ def list_states(state: State, name: str = "") -> Iterator[tuple[str, State]]:
 
 
 def list_rules(brain: State) -> list[tuple[list[Rule], int]]:
-    """Each as its list and its place there."""
+    """Return each rule's location, as the list that holds it and its index there."""
     lists = [state.get("rules", []) for _, state in list_states(brain)]
     return [(rules, index) for rules in lists for index in range(len(rules))]
 
 
 def cross_rules(own: State, other: State, random: Random) -> None:
-    """In one state that both have: its own first rules, and then the other's last."""
+    """In one state that both brains have, join `own`'s first rules to `other`'s last rules."""
     theirs = dict(list_states(other))
     name, state = random.choice([each for each in list_states(own) if each[0] in theirs])
     rules, others = state.get("rules", []), theirs[name].get("rules", [])
@@ -42,7 +42,7 @@ def cross_rules(own: State, other: State, random: Random) -> None:
 
 
 class RuleMutator:
-    """Its parts are the original's conditions and actions, and those under `evolve`."""
+    """Mutates rules using the original's conditions and actions, and those under `evolve`."""
 
     def __init__(self, original: State, spare: EvolutionSpec) -> None:
         rules = [each[index] for each, index in list_rules(original)]
@@ -87,7 +87,7 @@ class RuleMutator:
             rules[index]["do"] = random.choice(self._actions)
 
     def _tune(self, brain: State, random: Random) -> None:
-        """One of the numbers that stand in its rules."""
+        """Scale one random number in the brain's rules."""
         found = [
             (rules[index], key, match)
             for rules, index in list_rules(brain)
@@ -101,7 +101,7 @@ class RuleMutator:
             rule[key] = f"{rule[key][: match.start()]}{number:g}{rule[key][match.end() :]}"
 
     def _add_state(self, brain: State, random: Random) -> None:
-        """One that the mob is in while a condition holds."""
+        """Add a state that the mob is in while a random condition is true."""
         if not brain.get("states"):
             brain["states"] = {FIRST_STATE: {"rules": brain.pop("rules", [])}}
         names = dict(list_states(brain))
@@ -124,7 +124,7 @@ class RuleMutator:
 
 
 def remove_state(brain: State, siblings: dict[str, State], name: str) -> None:
-    """And the rules that lead to it."""
+    """Remove a state, and the rules that go to it."""
     del siblings[name]
     for rules, index in reversed(list_rules(brain)):
         if f"goto({name})" in (rules[index].get("do") or ""):

@@ -1,4 +1,4 @@
-"""Drawing in map units, with y downwards, between rulers and above a legend."""
+"""A canvas for drawing in map units, with y downwards, rulers and a legend."""
 
 import math
 from collections.abc import Iterable
@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
 from shapely.geometry.base import BaseGeometry
 
-Colour = tuple[int, int, int, int]  # the last is its opacity
+Colour = tuple[int, int, int, int]  # RGBA
 
-FINE = 2  # Pillow does not smooth lines, so all is drawn this much larger and then reduced
+FINE = 2  # Pillow does not smooth lines, so draw this much larger and then scale down
 LEAST_PIXELS, MOST_PIXELS, PIXELS_A_UNIT = 800, 1600, 6  # along the map's longer side
 MARGIN, LINE, LEAST_WIDTH = 44, 22, 640  # pixels
 INK, PAPER = (30, 30, 36, 255), (255, 255, 255, 255)
@@ -22,7 +22,7 @@ class Canvas:
     def __init__(self, bounds: tuple[float, float, float, float]) -> None:
         self._origin, size = np.array(bounds[:2]), np.subtract(bounds[2:], bounds[:2])
         longer = min(max(PIXELS_A_UNIT * size.max(), LEAST_PIXELS), MOST_PIXELS)
-        self.scale = float(longer / size.max())  # pixels to a unit
+        self.scale = float(longer / size.max())  # pixels per map unit
         width, height = (math.ceil(each) + 2 * MARGIN for each in size * self.scale)
         self._image = Image.new("RGB", (FINE * max(width, LEAST_WIDTH), FINE * height), PAPER[:3])
         self._draw = ImageDraw.Draw(self._image, "RGBA")
@@ -31,13 +31,14 @@ class Canvas:
         self._draw_rulers(bounds)
 
     def explain(self, text: str, colour: Colour) -> None:
+        """Add an entry to the legend."""
         self._legend[text] = colour
 
     def fill(self, area: BaseGeometry, colour: Colour) -> None:
         polygons = [each for each in shapely.get_parts(area) if each.area]
         if not polygons:
             return
-        # A mask of only its own extent, since a map may have a thousand doors.
+        # The mask covers only the area's bounds, since a map may have a thousand doors.
         corner, far = self._pixels(np.reshape(area.bounds, (2, 2))).astype(int)
         mask = Image.new("L", tuple((far - corner + 2).tolist()))
         draw = ImageDraw.Draw(mask)
@@ -61,13 +62,14 @@ class Canvas:
             self._draw.circle(point, FINE * radius, colour)
 
     def label(self, point: ArrayLike, text: str) -> None:
-        """Just above the point."""
+        """Draw text just above a point."""
         x, y = self._pixels(point).tolist()
         self._draw.text(
             (x, y - 9 * FINE), text, INK, self._font, "ms", stroke_width=3, stroke_fill=PAPER
         )
 
     def finished(self, caption: str) -> Image.Image:
+        """Return the final image, with the caption and the legend below the map."""
         left, top, places = FINE * MARGIN, self._image.height - FINE * LINE, []
         x, y = left, top + FINE * LINE
         for text in self._legend:

@@ -1,4 +1,4 @@
-"""Each method's speed on some queries, and how much longer its routes are than the shortest."""
+"""Compares pathfinding methods by speed, and by how much their routes exceed the shortest."""
 
 import time
 from collections.abc import Sequence
@@ -19,26 +19,26 @@ ENOUGH_SECONDS, MAX_RUNS = 0.2, 5  # a quick batch is timed again, and its best 
 class MethodScore:
     method: str
     bake_seconds: float
-    microseconds: float  # a query
-    answered: int  # by the method itself; `auto` has answered whichever it chose
+    microseconds: float  # per query
+    answered: int  # routes found with no fallback to another method; for `auto`, all routes found
     mean_excess: float  # as a share of the shortest route
     worst_excess: float
-    mean_cost: float | None  # on a map with terrain
+    mean_cost: float | None  # None unless the map has terrain
 
 
 @dataclass(frozen=True)
 class MethodComparison:
     queries: int
     are_cells: bool
-    off_ground: list[int]  # the lines that were left out
+    off_ground: list[int]  # line numbers of queries skipped because an end is not walkable
     no_route: int
     optimal_given: int
-    optimal_differs: list[int]  # lines
+    optimal_differs: list[int]  # line numbers where the file's optimal length is not the shortest
     methods: list[MethodScore]
 
 
 def compare(setup: NavigatorConfig, methods: Sequence[str], queries: Queries) -> MethodComparison:
-    """The shortest routes are found afresh, since a file's hold for only one radius."""
+    """Score each method. Shortest routes are recomputed, as a file's lengths suit one radius."""
     exact = setup.navigator("astar")
     kept = exact._can_stand(queries.starts) & exact._can_stand(queries.goals)
     starts, goals, optimal = queries.starts[kept], queries.goals[kept], queries.optimal[kept]

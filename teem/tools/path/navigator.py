@@ -1,4 +1,4 @@
-"""Routes on a map, outside any game."""
+"""`Navigator`: pathfinding on a map, without running a game."""
 
 import math
 import warnings
@@ -32,8 +32,10 @@ _NAMES = {method.value: name for name, method in ROUTING_METHODS.items()}
 
 @dataclass(frozen=True)
 class Route:
+    """A path from a start to a goal, as a list of points."""
+
     points: list[Point]  # the start, each bend, and the goal
-    method: str = field(default="auto", compare=False)  # that found it
+    method: str = field(default="auto", compare=False)  # the method that found the route
 
     @property
     def length(self) -> float:
@@ -41,17 +43,17 @@ class Route:
 
 
 class Navigator:
-    """Finds routes for one size of body. Make one with `Navigator.load`."""
+    """Finds routes on one map for one size of body. Create one with `Navigator.load`."""
 
     def __init__(
         self, nav: NavData, radius: float, world_map: Map | None = None, method: str = "auto"
     ) -> None:
         self.radius, self.method = radius, method
-        self._chart, self._map, self._tolls = copy_nav_data(nav), world_map, terrain_costs()
+        self._chart, self._map, self._area_costs = copy_nav_data(nav), world_map, terrain_costs()
         self._is_open: dict[str, bool] = {}
         if world_map:
             costs = [each.cost for each in world_map.features.terrain.values()]
-            self._tolls = terrain_costs(bake_terrain_mesh(world_map), costs)
+            self._area_costs = terrain_costs(bake_terrain_mesh(world_map), costs)
             self._is_open = dict.fromkeys(world_map.features.doors, True)
             for name, door in world_map.features.doors.items():
                 self._set_door(name, door.is_open)
@@ -71,9 +73,10 @@ class Navigator:
         simplify: float = 0,
         blocking: str | Sequence[str] = (),
     ) -> Self:
-        """Read a map in any format and bake its graph. A faulty map raises `ValueError`.
+        """Read a map in any supported format, and bake its navigation data.
 
-        Each keyword means what the key of that name does in a world.
+        Each keyword means the same as the key of that name in a world's files. An invalid map
+        raises `ValueError`.
         """
         if shape is not None and radius:
             raise ValueError("give a radius or a shape, not both")
@@ -99,15 +102,15 @@ class Navigator:
             raise ValueError(unknown_name("outline", str(outline), get_args(BodyOutline)))
         if ROUTING_METHODS[method] is RoutingMethod.WAYPOINTS and not found.features.lines:
             raise ValueError(f"{found.file}: the method 'waypoints' needs a map with `waypoints`")
-        needs = BakeSettings(
+        settings = BakeSettings(
             radius, outline, frozenset({ROUTING_METHODS[method]}), float(cell), afresh=afresh
         )
         with bake_progress_bar() as report:
-            return cls(build_nav_data(found, needs, report), radius, found, method)
+            return cls(build_nav_data(found, settings, report), radius, found, method)
 
     @property
     def doors(self) -> Mapping[str, bool]:
-        """By name, whether each is open."""
+        """Whether each door is open, by name."""
         return dict(self._is_open)
 
     def open_door(self, name: str) -> None:
@@ -117,20 +120,20 @@ class Navigator:
         self._set_door(name, False)
 
     def cost(self, route: Route) -> float:
-        """Its length, with each stretch weighed by the cost of its terrain."""
-        return sum(segment_cost(self._tolls, *a, *b) for a, b in pairwise(route.points))
+        """Return a route's length, with each part weighted by the cost of its terrain."""
+        return sum(segment_cost(self._area_costs, *a, *b) for a, b in pairwise(route.points))
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Route | None:
-        """None if there is no route. An end inside an obstacle raises `ValueError`."""
+        """Return a route, or None if there is none. An end in an obstacle raises `ValueError`."""
         return self.paths(np.asarray(start)[None], np.asarray(goal)[None])[0]
 
     def paths(self, starts: ArrayLike, goals: ArrayLike) -> Sequence[Route | None]:
-        """The same for many pairs, from one compiled call."""
+        """Like `path`, for many pairs of start and goal in one compiled call."""
         starts, goals = _as_points(starts, "start"), _as_points(goals, "goal")
         if len(starts) != len(goals):
             raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
         answers = find_routes(
-            self._chart, self._tolls, ROUTING_METHODS[self.method].value, starts, goals
+            self._chart, self._area_costs, ROUTING_METHODS[self.method].value, starts, goals
         )
         for index in np.flatnonzero(answers.methods < NO_ROUTE)[:1]:
             end, points = (
@@ -146,7 +149,9 @@ class Navigator:
         return _Routes(starts, goals, answers)
 
     def _can_stand(self, points: NDArray[np.float64]) -> NDArray[np.bool_]:
-        answers = find_routes(self._chart, self._tolls, RoutingMethod.ASTAR.value, points, points)
+        answers = find_routes(
+            self._chart, self._area_costs, RoutingMethod.ASTAR.value, points, points
+        )
         return np.not_equal(answers.methods, BAD_START)
 
     def _set_door(self, name: str, is_open: bool) -> None:
@@ -171,7 +176,7 @@ def _as_tuples(points: NDArray[np.float64]) -> list[Point]:
 
 
 class _Routes(Sequence[Route | None]):
-    """Holds the answers as arrays, and makes each `Route` when it is asked for."""
+    """Holds batch results as arrays, and builds each `Route` on access."""
 
     def __init__(
         self, starts: NDArray[np.float64], goals: NDArray[np.float64], answers: BatchResults
@@ -183,7 +188,7 @@ class _Routes(Sequence[Route | None]):
         return len(self._starts)
 
     def __iter__(self) -> Iterator[Route | None]:
-        """Each array is converted once, which is several times as fast as asking by index."""
+        """Convert each array once, which is several times as fast as indexing."""
         starts, goals, bends = map(_as_tuples, (self._starts, self._goals, self._answers.bends))
         methods, spans = self._answers.methods.tolist(), pairwise([0, *self._ends.tolist()])
         for start, goal, method, (first, stop) in zip(starts, goals, methods, spans, strict=True):

@@ -1,4 +1,4 @@
-"""A picture of a map, of what a method searches there, and of one route."""
+"""Draws a map, the structure that a method searches on it, and one route."""
 
 from collections.abc import Sequence
 
@@ -11,12 +11,12 @@ from teem.tools.path.navigator import Navigator, Point, Route
 from teem.tools.path.search_overlay import draw_search_space
 from teem.tools.path.setup import NavigatorConfig
 
-OBSTACLE, GROWN, GROUND = (72, 74, 82, 255), (196, 190, 180, 255), (250, 249, 244, 255)
+OBSTACLE, INFLATED, GROUND = (72, 74, 82, 255), (196, 190, 180, 255), (250, 249, 244, 255)
 OPEN, SHUT = (0, 170, 160, 130), (140, 60, 170, 255)
 ROUTE, START = (225, 40, 30, 255), (20, 150, 50, 255)
 CHEAP = (240, 200, 60, 110), (250, 150, 60, 110), (240, 150, 190, 110)
 COSTLY = (90, 150, 60, 110), (70, 170, 220, 110), (150, 100, 50, 110), (130, 110, 200, 110)
-MAX_LABELS = 40  # more doors than this go unnamed
+MAX_LABELS = 40  # with more doors than this, none is labelled
 
 
 def draw_picture(
@@ -52,8 +52,8 @@ def _draw_ground(canvas: Canvas, setup: NavigatorConfig) -> None:
     canvas.fill(shapely.box(*setup.map.bounds), OBSTACLE)
     canvas.explain("obstacle", OBSTACLE)
     if setup.radius:
-        canvas.fill(setup.map.ground, GROWN)
-        canvas.explain(f"grown by {setup.radius:g}", GROWN)
+        canvas.fill(setup.map.ground, INFLATED)
+        canvas.explain(f"grown by {setup.radius:g}", INFLATED)
     parts = walkable_area(setup.map.ground, setup.radius, setup.outline)
     canvas.fill(shapely.MultiPolygon(parts), GROUND)
 

@@ -1,4 +1,4 @@
-"""Files of queries: lines of `sx sy gx gy [optimal]`, with or without a header."""
+"""Reads query files: lines of `sx sy gx gy [optimal]`, with or without a header."""
 
 import csv
 import math
@@ -14,12 +14,12 @@ from world.parsing.files import read_file
 
 MAX_QUERIES = 100_000
 ENDS = "sx", "sy", "gx", "gy"
-OPTIMAL = "optimal", "euclid_centre", "length"  # in a header, the first of these that is there
+OPTIMAL = "optimal", "euclid_centre", "length"  # column names; the first one present is used
 FORM = "a query is `sx sy gx gy`, and may end in its optimal length"
 
 
 class Queries(NamedTuple):
-    lines: NDArray[np.int64]  # of the file
+    lines: NDArray[np.int64]  # each query's line number
     starts: NDArray[np.float64]  # shape (n, 2)
     goals: NDArray[np.float64]
     optimal: NDArray[np.float64]  # NaN where the file gives none
@@ -27,7 +27,10 @@ class Queries(NamedTuple):
 
 
 def read_queries(file: Path, cell: float | None = None) -> Queries:
-    """`cell` is the side of a grid's cells. There, a file of whole numbers means their centres."""
+    """Read a query file. For a grid map, `cell` is the side of a cell.
+
+    On a grid map, if all coordinates are integers, they stand for the centres of cells.
+    """
     rows = _rows(file)
     columns, width = [0, 1, 2, 3, 4], None
     if rows and not any(map(_is_number, rows[0][1])):
@@ -47,7 +50,7 @@ def read_queries(file: Path, cell: float | None = None) -> Queries:
 
 
 def _rows(file: Path) -> list[tuple[int, list[str]]]:
-    """A line has one kind of separator, so that a decimal comma is never taken for one."""
+    """Split the file into fields. A line has one separator, so decimal commas stay intact."""
     try:
         text = read_file(file).decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -62,7 +65,7 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
         fields = [each.strip() for each in fields]
         while fields and not fields[-1]:
             fields.pop()
-        if fields and not re.match(r"\s*#(\s|$)", line):  # a spreadsheet's #N/A is no remark
+        if fields and not re.match(r"\s*#(\s|$)", line):  # a spreadsheet's #N/A is no comment
             rows.append((number, fields))
         if len(rows) > MAX_QUERIES + 1:  # too many, even if one is a header
             break
@@ -70,7 +73,7 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
 
 
 def _columns(file: Path, line: int, header: list[str]) -> list[int]:
-    """Of the ends, and then of the optimal length if there is one."""
+    """Return the column indices of the start and goal, then of the optimal length if present."""
     names = [re.sub(r"[\s-]+", "_", each.lower()) for each in header]
     if any(names.count(each) != 1 for each in ENDS):
         problem = f"a header names each of the columns {', '.join(ENDS)} once"

@@ -1,4 +1,4 @@
-"""Drawing what each method searches, as the doors stand."""
+"""Draws the graph, mesh or grid that each method searches, given the current door states."""
 
 import colorsys
 import math
@@ -15,8 +15,8 @@ from teem.tools.path.canvas import Canvas, Colour
 
 BLUE = 30, 100, 200
 SOLID: Colour = (*BLUE, 255)
-MAX_LINKS = 200_000  # of a larger graph, an even sample is drawn
-INK_PIXELS = 30_000  # links that are longer than this in all are drawn fainter
+MAX_LINKS = 200_000  # a larger graph is sampled evenly
+INK_PIXELS = 30_000  # links are drawn fainter when their total length exceeds this
 LEAST_SQUARE = 8  # pixels
 
 
@@ -63,7 +63,7 @@ def _draw_rooms(canvas: Canvas, nav: NavData) -> None:
 
 
 def _draw_grid(canvas: Canvas, nav: NavData) -> None:
-    """The straight steps between the squares' centres; of small squares, only some of the rows."""
+    """Draw the straight steps between square centres. If squares are small, skip some rows."""
     cells, stride = nav.grid.cells, 1
     while stride * cells.side * canvas.scale < LEAST_SQUARE:
         stride *= 2
@@ -105,6 +105,6 @@ def _points(table: Any) -> NDArray[np.float64]:
 
 
 def _tint(number: int) -> Colour:
-    """Hues a golden angle apart, so that neighbours seldom look alike."""
+    """Return a pale colour. Hues are a golden angle apart, so neighbours seldom look alike."""
     red, green, blue = (round(255 * each) for each in colorsys.hsv_to_rgb(number * 0.382, 0.22, 1))
     return red, green, blue, 255

@@ -1,6 +1,7 @@
-"""The line of help under each field of a model.
+"""Reads the docstring under each field of a content model.
 
-pydantic can read these too, but only as each class is made, which would slow every start by 0.3 s.
+pydantic can read these too, but only when a class is defined, which would slow every start by 0.3
+s.
 """
 
 import ast
@@ -11,7 +12,7 @@ from world.parsing.schema import Spec
 
 
 def own_descriptions(model: type[Spec]) -> dict[str, str]:
-    """By key, of the fields that this class itself declares."""
+    """Return the descriptions of the fields that this class itself declares, by key."""
     (definition,) = ast.parse(inspect.getsource(model)).body
     assert isinstance(definition, ast.ClassDef)
     found = {}
@@ -23,7 +24,7 @@ def own_descriptions(model: type[Spec]) -> dict[str, str]:
 
 
 def descriptions(model: type[Spec]) -> dict[str, str]:
-    """With those that it inherits."""
+    """Return the descriptions of all of a model's fields, including inherited ones, by key."""
     bases = (base for base in reversed(model.__mro__) if issubclass(base, Spec))
     return {key: text for base in bases for key, text in own_descriptions(base).items()}
 

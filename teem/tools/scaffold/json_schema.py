@@ -34,7 +34,7 @@ _SHORT_FORMS = {
 
 
 class _Draft7(GenerateJsonSchema):
-    """The draft that editors know best."""
+    """Generates JSON Schema draft 7, which editors support best."""
 
     schema_dialect = "http://json-schema.org/draft-07/schema#"
 
@@ -47,7 +47,7 @@ class _Draft7(GenerateJsonSchema):
         return public_names.get(name) or super().normalize_name(name)
 
     def generate_inner(self, schema: Any) -> Schema:
-        """pydantic gives bounds its own names where they stand outside a validator."""
+        """Rename the bounds that pydantic leaves under its own names outside a validator."""
         return {
             _BOUNDS.get(key, key): value for key, value in super().generate_inner(schema).items()
         }
@@ -59,7 +59,7 @@ class _Draft7(GenerateJsonSchema):
 
 
 def world_schema() -> Schema:
-    """It fits `world.yaml` and every file that it includes, so it requires no key at the top."""
+    """Return the schema. It also covers included files, so no top-level key is required."""
     schema = WorldSpec.model_json_schema(
         ref_template="#/definitions/{model}", schema_generator=_Draft7
     )
@@ -87,7 +87,7 @@ def world_schema() -> Schema:
 
 
 def _describe_words(properties: Schema) -> None:
-    """Their grammar is beyond a schema, so it only lists the words."""
+    """List the brain language's words in descriptions, as a schema cannot express its grammar."""
     terms = [*public_words(TERMS).values(), *(word for _, word in SCANS.values())]
     for key, words in (("do", public_words(ACTIONS).values()), ("when", terms)):
         if key in properties:
@@ -100,7 +100,7 @@ def _describe_words(properties: Schema) -> None:
 
 
 def _allow_blanks(model: Schema) -> None:
-    """A key with nothing after it counts as left out."""
+    """Allow null for optional keys, since a key with no value counts as left out."""
     model["type"] = ["object", "null"]
     for key, value in model["properties"].items():
         if key in model.get("required", ()):

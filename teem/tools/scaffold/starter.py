@@ -1,4 +1,4 @@
-"""`teem new`."""
+"""Writes the starter world for `teem new`."""
 
 import errno
 import json
@@ -11,7 +11,7 @@ SCHEMA_FILE = "world.schema.json"
 
 
 def write_starter(folder: Path) -> None:
-    """Raises `OSError`, and overwrites nothing. Hidden files, such as `.git`, may be there."""
+    """Write the starter world. Raises `OSError` if the folder has any but hidden files."""
     folder.mkdir(parents=True, exist_ok=True)
     if any(not each.name.startswith(".") for each in folder.iterdir()):
         raise OSError(errno.ENOTEMPTY, "the folder is not empty")

@@ -1,7 +1,10 @@
-"""Learning from recorded examples, away from the server.
+"""Offline learning from recorded examples.
 
-examples    their file
-collecting  getting them from scenarios and recordings
-networks    training a network on them
-thresholds  fitting one number to them
+examples    reads and writes the CSV file of examples
+collector   collects examples from scenarios and recordings
+networks    trains a neural network on examples
+thresholds  fits one threshold to examples
+
+Running a trained network is the engine's job. This package may import the engine and
+`teem.simulation`, but no other tool.
 """

@@ -1,4 +1,4 @@
-"""The examples that `note` and `teach` leave in scenarios, or in a recording of a server."""
+"""Collects the examples that `note` and `teach` log, from scenarios or a server's recording."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,23 +11,23 @@ from teem.simulation.runner import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 from world.parsing.diagnostics import WorldError
 
-RUN_SECONDS = 60  # of a recording
+RUN_SECONDS = 60  # a recording is split into runs of this length
 
-Collected = Iterator[tuple[str, TrainingExample]]  # each with its run
+Collected = Iterator[tuple[str, TrainingExample]]  # each example with the name of its run
 
 
 def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range) -> Collected:
-    """One whose expectation fails gives what it had by then."""
-    stages = [bake_zone(compiler, compiler.world.scenarios[title]) for title in titles]
+    """Yield each scenario's examples. A scenario that fails yields those logged until then."""
+    templates = [bake_zone(compiler, compiler.world.scenarios[title]) for title in titles]
     for seed in seeds:
-        for number, template in enumerate(stages, 1):
-            play, found = ScenarioRunner(template, seed, watching=False), list[TrainingExample]()
-            for zone in play.realm.zones:
+        for number, template in enumerate(templates, 1):
+            runner, found = ScenarioRunner(template, seed, watching=False), list[TrainingExample]()
+            for zone in runner.realm.zones:
                 zone.bridge.examples = found
             with suppress(ExpectationError):
-                play_steps(play, str(template.zone_def.settings[-1].keys[1]), [])
-            if play.script_faults:
-                raise WorldError(play.script_faults[0])
+                play_steps(runner, str(template.zone_def.settings[-1].keys[1]), [])
+            if runner.script_faults:
+                raise WorldError(runner.script_faults[0])
             yield from ((f"{number}/{seed}", each) for each in found)
 
 

@@ -1,7 +1,7 @@
-"""A file of examples: CSV in UTF-8, with a header, and then one line for each.
+"""The file of training examples: CSV in UTF-8, with a header and one line for each example.
 
-Two columns are Teem's own, and may be left out: `format`, and `run`, which is the same for all the
-examples of one playing. An empty cell is a number that was unknown.
+Two optional columns are Teem's own: `format`, and `run`, which is the same for all examples from
+one run of a scenario. An empty cell is a number that was unknown.
 """
 
 import csv
@@ -22,7 +22,7 @@ from world.parsing.files import MAX_FILE_BYTES, read_file
 FORMAT = 1
 MAX_EXAMPLES = 200_000
 MIN_EXAMPLES = 10
-HELD_OUT = 5  # one in this many
+HELD_OUT = 5  # one in this many is held out for testing
 
 _TRUTHS = {"true": 1.0, "false": 0.0, "": math.nan}
 Numbers = NDArray[np.float64]
@@ -56,7 +56,11 @@ class ExampleFile:
         return np.clip(found, -MAX_AMOUNT, MAX_AMOUNT)
 
     def held_out(self) -> NDArray[np.bool_]:
-        """Whole runs, since one decision is much like the next; with too few, the last fifth."""
+        """Return a mask of the examples that are held out for testing.
+
+        Whole runs are held out, since consecutive decisions are much alike. With too few runs, the
+        last fifth of the examples is held out.
+        """
         runs = self.columns.get("run", [""])
         numbers = {run: number for number, run in enumerate(dict.fromkeys(runs))}
         if len(numbers) >= HELD_OUT:
@@ -65,7 +69,7 @@ class ExampleFile:
 
 
 def read_examples(file: Path) -> ExampleFile:
-    """Raises `WorldError`."""
+    """Read and check a file of examples. Raises `WorldError`."""
     (_, header), *rows = _read_rows(file) or [(1, [])]
     while header and not header[-1]:
         header.pop()
@@ -109,7 +113,7 @@ def _read_rows(file: Path) -> list[tuple[int, list[str]]]:
 def format_csv(
     columns: Sequence[str], rows: Iterable[tuple[str, dict[str, Any]]]
 ) -> tuple[bytes, int]:
-    """Of as many, each a run and its fields, as one file can have; and how many that is."""
+    """Format as many rows of (run, fields) as fit in one file. Return the CSV and that count."""
     data, count = bytearray(_line(["format", "run", *columns])), 0
     for run, fields in rows:
         line = _line([FORMAT, run, *map(fields.get, columns)])

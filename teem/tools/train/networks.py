@@ -1,4 +1,4 @@
-"""Training a network to make the choices in a file of examples, with scikit-learn."""
+"""Trains a neural network to imitate the choices in a file of examples, with scikit-learn."""
 
 import warnings
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from world.content.specs.reasoning import CHOICE, NetworkSpec
 from world.core.values import MAX_AMOUNT
 from world.parsing.diagnostics import unknown_name
 
-DIGITS = 5  # of a weight, after the point
+DIGITS = 5  # decimal places kept in a weight
 NEVER_CHOSEN = -1e6  # the bias of a choice that no example has
 
 
@@ -20,13 +20,13 @@ class TrainingResult(NamedTuple):
     weights: NetworkWeights
     trained_on: int
     held_out: int
-    agreement: float  # on those
-    commonest: float  # the share of those that have the commonest choice
-    unseen: list[str]  # choices
+    agreement: float  # accuracy on the held-out examples
+    commonest: float  # the share of held-out examples that have the commonest choice
+    unseen: list[str]  # choices that no training example has
 
 
 def train(network: NetworkSpec, examples: ExampleFile, passes: int, seed: int) -> TrainingResult:
-    """Raises `WorldError`; or `ImportError`, without scikit-learn."""
+    """Train the network. Raises `WorldError`, or `ImportError` if scikit-learn is missing."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
@@ -70,7 +70,7 @@ def train(network: NetworkSpec, examples: ExampleFile, passes: int, seed: int) -
 
 
 def ratings(weights: NetworkWeights, senses: Numbers) -> Numbers:
-    """As the engine works them out, for each row of senses."""
+    """Return the network's outputs for each row of inputs, as the engine computes them."""
     values: Numbers = (senses - weights.shift) / weights.scale
     for depth, layer in enumerate(weights.layers):
         values = (np.maximum(values, 0) if depth else values) @ np.array(
@@ -80,7 +80,10 @@ def ratings(weights: NetworkWeights, senses: Numbers) -> Numbers:
 
 
 def _beyond(known: Numbers) -> float:
-    """Above them all, so that "no enemy" is like a far one, and is never taken for a real value."""
+    """Return the stand-in for an unknown input.
+
+    It is above all known values, so "no enemy" resembles a distant enemy but is never a real value.
+    """
     most, spread = (known.max(), np.ptp(known)) if len(known) else (0, 0)
     return min(round(float(most + (spread / 2 or 1)), DIGITS), MAX_AMOUNT)
 
@@ -94,7 +97,10 @@ def _choices_in(network: NetworkSpec, examples: ExampleFile) -> NDArray[np.int64
 
 
 def _layers_of(model: Any, seen: NDArray[np.int64], count: int) -> list[LayerWeights]:
-    """With a unit for every choice. Given two, scikit-learn has one, for the second."""
+    """Return the model's layers, with an output unit for every choice.
+
+    With only two classes, scikit-learn has one output unit, which stands for the second.
+    """
     *hidden, (last, biases) = zip(model.coefs_, model.intercepts_, strict=True)
     whole, all_biases = np.zeros((len(last), count)), np.full(count, NEVER_CHOSEN)
     all_biases[seen], units = 0, seen[-len(biases) :]

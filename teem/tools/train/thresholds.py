@@ -1,4 +1,4 @@
-"""Fitting the number in a rule such as `health_pct < nerve` to examples."""
+"""Fits the threshold in a rule such as `health_pct < nerve` to examples."""
 
 from typing import NamedTuple
 
@@ -15,14 +15,14 @@ from world.parsing.sources import WorldSources
 class ThresholdFit(NamedTuple):
     method: str
     threshold: float
-    side: str  # of it, on which the outcome holds or is above its level: "below" or "above"
+    side: str  # "below" or "above": the side where the outcome is true or exceeds the level
     examples: int
     held_out: int
-    accuracy: float  # the share of those whose outcome is on the side that it says
+    accuracy: float  # the share of held-out examples that the threshold predicts correctly
 
 
 def fit(examples: ExampleFile, sense: str, outcome: str, level: float | None) -> ThresholdFit:
-    """By regression if there is a level, and else by classification. Raises `WorldError`."""
+    """Fit by regression if `level` is given, otherwise by classification. Raises `WorldError`."""
     name, is_text, wanted = outcome.partition("=")
     x, is_held = examples.numbers(sense), examples.held_out()
     if is_text:
@@ -60,23 +60,26 @@ def fit(examples: ExampleFile, sense: str, outcome: str, level: float | None) ->
 
 
 def _best_split(x: Numbers, y: Numbers) -> tuple[float, bool]:
-    """That gets the fewest wrong; of equals, the middle one."""
+    """Return the split with the fewest errors, and whether the outcome is true above it.
+
+    Among equally good splits, the middle one is chosen.
+    """
     values, places = np.unique(x, return_inverse=True)
-    lead = np.cumsum(np.bincount(places, 2 * y - 1))  # of true over false, up to each value
-    gains = lead[-1] - 2 * lead[:-1]  # of right over wrong, if it holds above there
+    lead = np.cumsum(np.bincount(places, 2 * y - 1))  # trues minus falses, up to each value
+    gains = lead[-1] - 2 * lead[:-1]  # right minus wrong, if true is predicted above the split
     best = np.flatnonzero(gains == gains[np.abs(gains).argmax()])
     at = best[len(best) // 2]
     return float(values[at] + values[at + 1]) / 2, bool(gains[at] > 0)
 
 
 def _crossing(x: Numbers, y: Numbers, level: float) -> tuple[float, bool]:
-    """Where the line of least squares has that level."""
+    """Return where the least-squares line reaches the level, and whether the line rises."""
     slope, height = np.polyfit(x, y, 1)
     return float((level - height) / slope) if slope else np.inf, bool(slope > 0)
 
 
 def with_parameter(sources: WorldSources, brain: str, name: str, value: float) -> bytes:
-    """The brain's file, with that one number changed. Raises `WorldError`."""
+    """Return the contents of the brain's file with one parameter changed. Raises `WorldError`."""
     keys = ("brains", brain, "params", name)
     refusal = WorldError(
         sources.diagnostic(keys, f"cannot be rewritten; set {name} to {value:g} here")

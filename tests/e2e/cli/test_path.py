@@ -79,7 +79,7 @@ def test_the_picture_has_the_grown_obstacles_the_graph_and_the_route(keep, metho
         unit = (image.width - 88) / 20
         at = [(*image.getpixel((44 + x * unit, 44 + 5.2 * unit)), 255) for x in (10, 7.75)]
         pixels = image.crop((44, 44, 44 + 20 * unit, 44 + 20 * unit)).getcolors(1 << 24)
-    assert at == [picture.OBSTACLE, picture.GROWN]
+    assert at == [picture.OBSTACLE, picture.INFLATED]
     assert sum(count for count, (_, green, blue) in pixels if blue > green + 15) > 20
     assert sum(count for count, colour in pixels if colour == picture.ROUTE[:3]) > 100
 
