@@ -11,7 +11,7 @@ from tests.support.sandbox import duel, write
 def reload(simulation, folder, brain="", more="", script=None):
     """As the server does, but keeping the simulation's actors."""
     simulation._compiler = check_world(write(folder, brain, more, script))
-    simulation._play.go_on_with(
+    simulation._play.continue_with(
         simulation._bake(simulation._setting, simulation._play.zone.template)
     )
 
