@@ -34,8 +34,8 @@ from world.state.records.brains import StateChange, Task
 
 _CAUSES = {
     task_queue.BIRTH: "it appeared",
-    task_queue.SELECTION: "that state's `when` came first of those that held",
-    task_queue.ENGINE: "it was sent home, by its leash or for want of a foe in reach",
+    task_queue.SELECTION: "that state was the first whose `when` held",
+    task_queue.ENGINE: "it was sent home, by its leash or because it could not reach an enemy",
     task_queue.ENTRY: "the goto in `enter`",
     task_queue.COMMAND: "a command",
     task_queue.RELOAD: "the world was reloaded",

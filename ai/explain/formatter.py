@@ -20,7 +20,7 @@ class Formatter:
             return self.values.display(number, of_type) or "none"
         row = self.values.row(number)
         if int(number) in self.aliases or row < 0:
-            return self.aliases.get(int(number), "one who has gone" if number else "nobody")
+            return self.aliases.get(int(number), "a removed entity" if number else "nobody")
         name, entity_id = self.values.display(number, of_type), self.values.zone.entities[row].id
         return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
 

@@ -66,7 +66,7 @@ def _search(tracer: DecisionTracer, row: int, _: BrainRow) -> ReportLines:
     if len(zone.minimax_results) and (last := zone.minimax_results[0, row]).name:
         is_current = last.is_a_game or last.move - Tactic.USE < kind_of(zone, row).ability_count
         move = last.move + MAX_TACTICS * last.victim * (not last.is_a_game)
-        chose = format_move(tracer, row, int(move)) if is_current else "an ability that has gone"
+        chose = format_move(tracer, row, int(move)) if is_current else "a removed ability"
         worth, ago = (
             tracer.display(last.value, ValueType.NUMBER),
             _seconds(tracer, zone.clock.tick - last.tick),

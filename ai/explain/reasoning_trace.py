@@ -25,7 +25,7 @@ CONCLUSIONS = {
 
 _PLAN_FAILURES = {
     PlanFailure.FAILED: "{} failed",
-    PlanFailure.NO_EFFECT: "{} had none of its effect",
+    PlanFailure.NO_EFFECT: "{} did not have its expected effect",
     PlanFailure.OUTDATED: "the `when` of {} would no longer hold",
     PlanFailure.NO_MEMBER: "nobody is left to do {}",
 }

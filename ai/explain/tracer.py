@@ -31,9 +31,9 @@ _VERDICTS = {
     Verdict.FAILS: "does not hold",
     Verdict.NO_EVENT: "its event has not come",
     Verdict.BUSY: "its tasks are still running",
-    Verdict.SPENT: "has fired its once",
+    Verdict.SPENT: "has `once`, and has already fired",
     Verdict.ON_COOLDOWN: "is on cooldown",
-    Verdict.BACKING_OFF: "is resting, since its tasks have just failed",
+    Verdict.BACKING_OFF: "is waiting to retry, since its tasks have just failed",
     Verdict.OUTRANKED: "must wait for entry tasks, or for an earlier rule's",
     Verdict.TOO_LATE: "an earlier rule holds",
     Verdict.ALREADY_THERE: "the mob is in that state already",
@@ -196,9 +196,7 @@ class DecisionTracer(Formatter):
             return self.decision(f"chose the state {state.name}", state.keys, values)
         source = listing.rule_sources[number]
         if what is TraceType.ENDED:
-            text = (
-                f"gave up its tasks, since it no longer holds that {one_line(source.rule.while_)}"
-            )
+            text = f"gave up its tasks, since `{one_line(source.rule.while_)}` no longer holds"
             return self.decision(text, source.keys, values)
         chosen = int(value) - int(listing.rules[number]["first_sequence"])
         report = trace.rules.pop(number, None)  # a later rule of this think did not pass it over

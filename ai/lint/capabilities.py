@@ -41,7 +41,10 @@ def check_squad_or_projectile(entry: KindEntry, usages: list[Usage], world: Worl
         and "on touched" in words
         and not words & {"explode", "strike"}
     ):
-        problem = "answers `touched`, so it lands only by explode() or strike(), and has neither"
+        problem = (
+            "has a rule for `touched`, so it hits only through explode() or strike(), and it "
+            "uses neither; add one"
+        )
         world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
     elif entry.role is Role.SQUAD and squad:
         span = squad.spacing * (sum(each.count for each in squad.members) - 1)
@@ -109,7 +112,7 @@ def check_kind_in_zone(
         if patrols[None] > patrols[ValueType.ROUTE] and not spawn.route and not is_member:
             findings.warn(keys, f"{entry.name!r} patrols, but has no `route` here")
         if "obey" in words and not is_member:
-            findings.warn(keys, f"{entry.name!r} obeys, but is in no squad here")
+            findings.warn(keys, f"{entry.name!r} uses obey(), but is not in a squad here")
         if is_member and "obey" not in words and entry.brain:
             findings.warn(
                 entry.brain.keys, f"{entry.name!r} is in a squad, but no rule does obey()"

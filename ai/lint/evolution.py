@@ -18,7 +18,9 @@ def check_evolution(world: World) -> None:
             if each not in resolved.params:
                 world.findings.add(at, unknown_name("parameter", each, resolved.params))
             elif not gene.one_of and type(resolved.params[each]) not in (int, float):
-                world.findings.add(at, f"{each!r} is no plain number, so it needs `one_of`")
+                world.findings.add(
+                    at, f"{each!r} is not a plain number; list its possible values under `one_of`"
+                )
         for problem in check_known(
             "network", evolve.networks, resolved.networks, (*keys, "networks")
         ):
@@ -37,4 +39,4 @@ def check_population_caps(zone_def: ZoneDef, present: list[KindEntry], findings:
         problem = (
             f"its mobs' `max_population` comes to {total:,}, so one kind could crowd out another"
         )
-        findings.warn(zone_def.keys, f"{problem}; raise `max_summons`, which limits the young")
+        findings.warn(zone_def.keys, f"{problem}; raise `max_summons`, which also limits offspring")

@@ -41,7 +41,8 @@ def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
         parts = _exchange_parts(statement)
         if gain and any(head_name(each) != "create" for each in parts):
             return (
-                f"`{ast.unparse(gain)}` stands even if the exchange after it fails; put that first"
+                f"`{ast.unparse(gain)}` takes effect even if the exchange after it fails; put the "
+                "exchange first"
             )
         if any(head_name(each) != "create" for each in parts):
             return None  # what follows has been paid for
@@ -55,6 +56,7 @@ def _defaults_to_speaker(statements: list[ast.stmt], keys: tuple[str | int, ...]
         is_named = len(part.args) > 2 or any(each.arg == key for each in part.keywords)
         if keys[0] == "dialogues" and key and not is_named:
             return (
-                f"{ast.unparse(part)} is for the mob that speaks; write {key}=source, or {key}=self"
+                f"{ast.unparse(part)} applies to the mob that is speaking; write {key}=source for "
+                f"the player, or {key}=self for the mob"
             )
     return None

@@ -108,7 +108,9 @@ def _check_starvation(
         and not findings.has_error_in(enter.keys)
         and _action_names(enter.value) & lasting
     ):
-        cause = "the state's entry tasks last until it is too late; give it `interrupt: true`"
+        cause = (
+            "the state's `enter` tasks keep running and block it; give the rule `interrupt: true`"
+        )
         findings.warn(source.keys, f"this rule waits for ever: {cause}")
         return
     for index in earlier:

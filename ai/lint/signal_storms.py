@@ -56,8 +56,8 @@ def check_signal_storms(listing: Listing, present: list[PresentKind], findings: 
         (heard, relay) for brain in populations for heard, relay in _brain_relays(listing, brain)
     ]
     for rule in sorted(set(_amplifying_rules(relays, populations))):
-        effect = "sets this rule off again, more than once, so they multiply without end"
-        fix = "give it a `cooldown`, `once`, or a `when` that its actions end"
+        effect = "fires the rule again more than once, so the events multiply without end"
+        fix = "give it a `cooldown`, `once`, or a `when` that its actions make false"
         findings.warn(listing.rule_sources[rule].keys, f"what this rule sends {effect}; {fix}")
 
 

@@ -90,8 +90,13 @@ def _check_bodies(
             and ranges
             and math.sqrt(2) * (size - other) > stats.radius + other + max(ranges)
         ):
-            problem = f"is routed as a radius of {size:g}, so it cannot reach a player in a corner"
-            findings.warn((*entry.keys, "radius"), f"{entry.name!r} {problem}; add one to `sizes`")
+            problem = (
+                f"finds routes as if its radius were {size:g}, so it cannot reach a player in a "
+                "corner"
+            )
+            findings.warn(
+                (*entry.keys, "radius"), f"{entry.name!r} {problem}; add its radius to `sizes`"
+            )
 
 
 def _check_hazards(zone_def: ZoneDef, kinds: dict[KeyPath, KindEntry], findings: Findings) -> None:
@@ -100,8 +105,11 @@ def _check_hazards(zone_def: ZoneDef, kinds: dict[KeyPath, KindEntry], findings:
         if spawn.mob and spawn.at and not spawn.spread and kind in kinds:
             for name in sorted(features.hazards_to(kinds[kind].stats.terrain)):
                 if features.terrain[name].area.contains(shapely.Point(spawn.at)):
-                    problem = f"{spawn.mob!r} shuns the hazard {name!r}, so it appears beside it"
-                    findings.warn((*keys, "at"), f"{problem}; or give it `terrain: {{{name}: 1}}`")
+                    problem = f"{spawn.mob!r} avoids the hazard {name!r}, so it spawns beside it"
+                    findings.warn(
+                        (*keys, "at"),
+                        f"{problem}; move the spawn, or give the mob `terrain: {{{name}: 1}}`",
+                    )
 
 
 def _islands(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:

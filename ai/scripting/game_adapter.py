@@ -70,7 +70,9 @@ class GameAdapter:
             limits = f"`guesses` is from 0 to {MAX_GUESSES}, and `deeper` to {MAX_SEARCH_DEPTH}"
             raise ValueError(limits)
         if self._turn(0, 0) == MinimaxTurn.CHANCE:
-            raise ValueError(f"in {self._known!r} it is the turn of chance, and not of a player")
+            raise ValueError(
+                f"a search must start on a player's turn, but {self._known!r} is a chance turn"
+            )
         return guesses, deeper
 
     def _guess(self, _: int, number: int) -> None:

@@ -191,7 +191,7 @@ def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclarati
 
 def _signature(function: Callable[..., Any], routine_type: RoutineType) -> Word:
     if inspect.isclass(function) != (routine_type is RoutineType.GAME):
-        raise TypeError("@game is for a class, and the other marks are for functions")
+        raise TypeError("@game is for a class, and the other decorators are for functions")
     if routine_type is RoutineType.GAME:
         if missing := [name for name in GAME_METHODS if not hasattr(function, name)]:
             raise TypeError(f"a game needs the methods {', '.join(missing)}")

@@ -63,7 +63,7 @@ def _feature_warnings(ground: BaseGeometry, features: MapFeatures) -> Iterator[s
     for name, terrain in features.terrain.items():
         if terrain.area.is_empty:
             how = "give it `areas`, or in Tiled give its name to a layer, a class or an object"
-            yield f"the terrain {name!r} lies nowhere; {how}"
+            yield f"the terrain {name!r} covers no area; {how}"
     for name, door in features.doors.items():
         if not ground.intersects(door.shape) or ground.touches(door.shape):
             yield f"the door {name!r} is wholly inside obstacles or off the map"

@@ -214,7 +214,7 @@ class BrainCompiler:
         sequence = add_sequence(self._code, *written, f"{tree.name} {key} {written.value}")
         if key == "exit" and has_goto(self._listing, sequence):
             self._scope.error(
-                written.keys, "`exit` cannot have a goto: the mob is on its way already"
+                written.keys, "`exit` cannot have a goto: the mob is already changing state"
             )
         return sequence
 

@@ -17,7 +17,9 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, CommandSpec]) -> 
         scope.arguments = {word: each.value_type for word, each in command.args.items()}
         scope.choices = {word: each.one_of for word, each in command.args.items()}
         for word in sorted(set(command.args) & set(scope.variables)):
-            scope.error((*keys, "args", word), f"{word!r} is a variable of the players too")
+            scope.error(
+                (*keys, "args", word), f"{word!r} is also a player variable; rename the argument"
+            )
         cases = _command_rules(code, name, command)
         for index, (rule, at) in enumerate(cases):
             identity = (

@@ -36,8 +36,8 @@ def add_goap(code: ExpressionCompiler, brain: ResolvedBrain, world: World) -> No
     for name, (operator, keys) in brain.operators.items():
         for word in re.findall(r"(?<![\w.])\w+", operator.when or ""):
             if word in mirrored and word not in beliefs:
-                hint = f"a plan takes it never to change; write the belief {mirrored[word]}"
-                scope.warn((*keys, "when"), f"{word} is no belief, so {hint}")
+                hint = f"the planner assumes that it never changes; use the belief {mirrored[word]}"
+                scope.warn((*keys, "when"), f"{word} is not a belief, so {hint}")
         row = _add_operator_model(planner_code, operator, keys) | _add_operator_actions(
             code, operator, keys, world
         )
@@ -114,7 +114,9 @@ def _add_operator_actions(
         if operator.by not in roles:
             scope.error((*keys, "by"), unknown_name("role", operator.by, roles))
         elif scope.role is not Role.SQUAD and any(m.brain == keys[1] for m in world.mobs.values()):
-            scope.error((*keys, "by"), "`by` is for a squad's brain, and a mob has this one")
+            scope.error(
+                (*keys, "by"), "`by` works only in a squad's brain, but a mob uses this brain"
+            )
         role = ANYONE if operator.by == "anyone" else code.listing.text(operator.by)
         members = replace(scope, role=Role.MOB, facts=scope.symbols.facts, brain_names={})
         members.variables, members.usages = all_mob_variables(world), code.listing.usages

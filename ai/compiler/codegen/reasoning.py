@@ -28,7 +28,11 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: FuzzySpec, keys: KeyPa
         code.add_text(fuzzy.of, (*keys, "of"), ValueType.NUMBER, RangeCheck.PASS_THROUGH)
         return
     if scope.variables.get(name) is not ValueType.NUMBER or name in scope.symbols.stats:
-        scope.error(keys, f"the mood {name!r} is a variable, so it is no stat and holds a number")
+        scope.error(
+            keys,
+            f"the mood {name!r} is stored in the variable of that name, which must be a number "
+            "and cannot be a stat",
+        )
     points = [point for each in fuzzy.sets.values() for point in each]
     mood: Fields = {"name": listing.text(name), "default": fuzzy.default}
     mood |= {"low": min(points), "high": max(points), "is_crisp": len(points) == len(fuzzy.sets)}

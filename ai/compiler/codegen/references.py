@@ -42,7 +42,9 @@ def compile_reference(code: OperandCompiler, node: ast.expr) -> ValueType:
     found = _push_belief(code, belief) if belief else _compile_declared(code, owner, name, rest)
     if found is None and name in SCANS:
         if SCANS[name][0] is ScanOp.EACH:
-            raise BrainError("`each` stands only for the entity of an action that takes no time")
+            raise BrainError(
+                "`each` can only be the entity argument of an action that takes no time"
+            )
         found, address = SCANS[name][1].result or ValueType.TRUTH, compile_scan(code, owner, rest)
     else:
         found = found or _compile_term(code, owner, name, rest)

@@ -73,7 +73,7 @@ def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:
         else:
             code.emit.push(VOID)
     if word.name == "move" and arguments["giver"][1] is None and arguments["to"][1] is None:
-        raise BrainError(f"{ast.unparse(part)} needs a `giver` or a `to` that is another")
+        raise BrainError(f"{ast.unparse(part)} needs another entity as its `giver` or its `to`")
 
 
 def push_example(code: ExpressionCompiler, call: ast.expr) -> None:

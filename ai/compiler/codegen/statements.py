@@ -223,7 +223,9 @@ def _compile_argument(
     live = next((w for w in LIVE_WORDS if is_subject and is_built_in(scope, argument, w)), None)
     if argument is not None and is_subject and _is_each(argument):
         if not word.is_instant:
-            raise BrainError(f"`each` needs an action that takes no time, and {word.name} does")
+            raise BrainError(
+                f"`each` needs an action that takes no time, but {word.name} takes time"
+            )
         _compile_each(code, step, argument)
     elif live and not scope.is_controller:
         code.emit.push(LIVE_WORDS[live])
@@ -287,7 +289,9 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
             )
         (name, of_type), step = variable, _new_step("_set")
         if owner is None and name in scope.fuzzy and scope.fuzzy[name].value.rules:
-            raise BrainError(f"{name} is a mood, so its own rules set it at each think")
+            raise BrainError(
+                f"{name} cannot be set: it is a mood, which its fuzzy rules set at each think"
+            )
         _compile_holder(code, step, owner)
     _set_constant(code, step, "choice", code.listing.text(name))
     _set_constant(code, step, "x", of_type is ValueType.NUMBER)

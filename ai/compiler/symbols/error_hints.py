@@ -44,6 +44,7 @@ def _other_owner_hint(scope: Scope, owner: str | None, name: str) -> str | None:
     if owner is None and name in symbols.variables and (scope.has_it or scope.events):
         whose = "it" if scope.has_it else "source"
         return (
-            f"unknown word {name!r}: it is another's. Write {whose}.{name}, or declare it here too"
+            f"unknown word {name!r}: it is another entity's variable. Write {whose}.{name}, or "
+            "declare it here too"
         )
     return None

@@ -87,7 +87,7 @@ def test_no_word_harms_or_moves_a_projectile_or_a_squad(subject):
         ("abilities: {bite: {projectile: dart}}", "unknown projectile 'dart'"),
         (
             "projectiles: {p: {range: 0.5}}\nabilities: {bite: {projectile: p}}",
-            "short of this one's",
+            "less than this ability's `range`",
         ),
         ("abilities: {bite: {spread: 3}}", "`spread` needs a `projectile`"),
         ("zones: {field: {far_mobs: {beyond: 9}}}", "needs `think_every` or `sleep: true`"),
@@ -107,12 +107,12 @@ def test_a_mistake_is_named(more, message):
     [
         (
             "projectiles: {p: {brain: b}}\nbrains: {b: {rules: [{event: touched, do: cue(x)}]}}",
-            "has neither",
+            "uses neither",
         ),
         ("squads: {s: {members: [{mob: dummy, count: 30}]}}", "58 long in single file"),
         (
             "brains: {wolf: {enter: obey()}}\nzones: {field: {spawns: [{mob: wolf, at: [5, 5]}]}}",
-            "in no squad",
+            "not in a squad",
         ),
     ],
 )
@@ -124,7 +124,7 @@ def test_a_spawn_in_a_hazard_gets_a_warning_and_appears_beside_it(tmp_path):
     lava = {"lava": {"areas": [{"rect": [40, 10, 20, 20]}], "hazard": True}}
     field = {"map": {"terrain": lava}, "spawns": [{"mob": "dummy", "at": [42, 20]}]}
     write(tmp_path, more=repr({"zones": {"field": field}}))
-    assert "'dummy' shuns the hazard 'lava'" in str(check_world(tmp_path).world.findings.warnings)
+    assert "'dummy' avoids the hazard 'lava'" in str(check_world(tmp_path).world.findings.warnings)
     assert places(Simulation(tmp_path)) == pytest.approx([39.6 + 20j], abs=0.01)
 
 

@@ -94,7 +94,7 @@ def test_inferences_selections_and_lapses_are_decisions_too():
     simulation.run(3)
     texts = [each.text for each in grey.explain().decisions]
     assert texts[:2] == ["inferred rich(it)", "chose the state greedy"]
-    assert texts[-1] == "gave up its tasks, since it no longer holds that state_time < 1"
+    assert texts[-1] == "gave up its tasks, since `state_time < 1` no longer holds"
 
 
 def test_a_goto_in_enter_is_given_with_the_place_of_the_enter_that_led_there():

@@ -116,7 +116,7 @@ def test_a_step_that_fails_or_does_nothing_is_not_tried_again():
     simulation.expect('grey.said("In!")', within=4)
     assert [each.text for each in decisions(wolf, "gave up")] == [
         "gave up its plan: knock failed",
-        "gave up its plan: wish had none of its effect",
+        "gave up its plan: wish did not have its expected effect",
     ]
 
 
@@ -171,7 +171,7 @@ def test_the_step_of_a_member_who_dies_or_turns_away_goes_to_another(fate):
         ("{effect: wood += 1; wood = 2, do: wait(1)}", "changes wood twice"),
         ("{effect: wood += 1, do: stop()}", "would end its own plan"),
         ("{effect: wood += 1, do: goto(main)}", "cannot have a goto"),
-        ("{effect: wood += 1, do: wait(1), by: anyone}", "for a squad's brain"),
+        ("{effect: wood += 1, do: wait(1), by: anyone}", "only in a squad's brain"),
     ],
 )
 def test_slips_are_named(operator, message):

@@ -168,7 +168,10 @@ WORLD_FAULTS = [
     ),
     (scenario("{expect: gray.alive}"), "unknown word 'gray'; did you mean 'grey'?"),
     (scenario("{as: gray, do: wait(1)}"), "unknown actor 'gray'; did you mean 'grey'?"),
-    (scenario("{expect: grey.alive, do: wait(1)}"), "each has one of expect, do, wait or explain"),
+    (
+        scenario("{expect: grey.alive, do: wait(1)}"),
+        "each step has one of expect, do, wait or explain",
+    ),
     (scenario("{wait: 1, within: 2}"), "only `expect` has `within`"),
     (
         scenario("{wait: 1}", "{mob: wolf, at: [500, 1]}"),

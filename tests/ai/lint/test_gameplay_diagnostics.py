@@ -44,7 +44,7 @@ SLIPS = [
     (variable("default: 0, regen: title"), "regen: unknown variable or stat 'title'"),
     (variable("type: item, default: saber"), "unknown item 'saber'"),
     (variable("default: 0, regen: might * 2"), "cannot be an expression"),
-    (variable("default: a, one_of: [b]"), "lists its default too"),
+    (variable("default: a, one_of: [b]"), "must include the default"),
     (command("args: {from: entity}, do: stop()"), "'from' is a reserved word"),
     (doing("exchange(move(melon, from=self))"), "write giver="),
     (doing("base(might) += 1"), "a stat's own name sets its base"),
@@ -85,7 +85,7 @@ SLIPS = [
     (command("args: {n: {type: whole, default: -1}}, do: stop()"), "default: should be a whole"),
     (command("args: {n: {type: item, one_of: [mellon]}}, do: stop()"), "did you mean 'melon'?"),
     (command("args: {n: {type: entity, default: 3}}, do: stop()"), "can only be nobody"),
-    (command("args: {mana: whole}, do: stop()"), "'mana' is a variable of the players too"),
+    (command("args: {mana: whole}, do: stop()"), "'mana' is also a player variable"),
     (command("rules: [{do: stop()}, {do: wait(1)}]"), "this never gets its turn"),
     (command("rate: 0, do: stop()"), "rate: should be at least 0.001"),
     ("commands: {sit down: {do: stop()}}", "'sit down' should be one word"),
@@ -95,7 +95,7 @@ SLIPS = [
     (doing("eat(n)"), "the argument n is a number, but should be an item"),
     (doing("create(melon)"), "write exchange(create(melon))"),
     (doing("exchange(melon)"), "each one of move(item, count=1, giver=self, to=self)"),
-    (doing("exchange(move(melon, n))"), "needs a `giver` or a `to`"),
+    (doing("exchange(move(melon, n))"), "as its `giver` or its `to`"),
     (doing("exchange(create(mellon))"), "did you mean 'melon'?"),
     (doing("send(self)"), "does not fit the form send(to, name, field=value, ...)"),
     (doing("mana = what.egde"), "unknown property 'egde'; did you mean 'edge'?"),
@@ -124,10 +124,10 @@ def test_a_slip_is_one_fault(tmp_path, slip, message):
 @pytest.mark.parametrize(
     ("slip", "message"),
     [
-        (doing("mana += 9; wait(1); exchange(destroy(melon))"), "`mana += 9` stands even if"),
-        (doing("exchange(create(pelt)); exchange(destroy(melon))"), "stands even if"),
+        (doing("mana += 9; wait(1); exchange(destroy(melon))"), "`mana += 9` takes effect even if"),
+        (doing("exchange(create(pelt)); exchange(destroy(melon))"), "takes effect even if"),
         (page("do: exchange(create(pelt))"), "write to=source, or to=self"),
-        ("refusals: {poor: 'You need {mana}.'}", "a refusal is sent as it stands"),
+        ("refusals: {poor: 'You need {mana}.'}", "a refusal's braces are not filled in"),
     ],
 )
 def test_a_likely_slip_is_one_warning(tmp_path, slip, message):

@@ -28,7 +28,7 @@ def messages(folder, brain="", more="", script=None):
         ("missing-stat", 2, "'rat' has no `defence`"),
         ("class-var", 1, "'class' is a reserved word"),
         ("class-var", 3, "the texts 'class' and 'mage' can never be equal"),
-        ("signal-storm", 7, "warning: what this rule sends sets this rule off again"),
+        ("signal-storm", 7, "warning: what this rule sends fires the rule again"),
     ],
 )
 def test_the_cases(case, line, message):

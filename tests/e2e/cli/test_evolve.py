@@ -96,6 +96,6 @@ def test_slips_are_named(world):
     assert "did you mean 'nerve'" in faults(
         "{params: {nerve: 1}, evolve: {params: {nerv: [0, 1]}}}"
     )
-    assert "needs `one_of`" in faults("{params: {cry: hi}, evolve: {params: {cry: [0, 1]}}}")
+    assert "under `one_of`" in faults("{params: {cry: hi}, evolve: {params: {cry: [0, 1]}}}")
     (world / "world.yaml").write_text(WORLD.replace("fitness: robin.points", ""))
     assert "no scenario has a `fitness`" in teem("evolve", world, "archer").stderr

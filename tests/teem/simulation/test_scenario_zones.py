@@ -192,7 +192,7 @@ def test_a_map_of_its_own_may_have_a_portal():
         ({"actors": {"a": {"find": "wolf", "zone": "cave"}}}, "no spawn of 'wolf'"),
         ({"steps": [{"expect": "true", "zone": "cav"}]}, "unknown zone 'cav'"),
         ({"steps": [{"expect": "in_zone(cav)"}]}, "unknown zone 'cav'"),
-        ({"steps": [{"wait": 1, "zone": "cave"}]}, "neither `as` nor `wait`"),
+        ({"steps": [{"wait": 1, "zone": "cave"}]}, "cannot have `as` or `wait`"),
     ],
 )
 def test_the_checker_knows_the_zones(setting, fault):

@@ -128,7 +128,7 @@ def test_a_declared_terrain_lies_wherever_its_name_is_and_its_cost_wins(tmp_path
     found = both(tmp_path, data, terrain=declared, scale=2)
     assert terrain(found) == {"swamp": (20, 4, 0.25), "lava": (0, 50, 0.02)}
     (warning,) = warnings(found)
-    assert warning.startswith("the terrain 'lava' lies nowhere")
+    assert warning.startswith("the terrain 'lava' covers no area")
 
 
 def test_waypoints_that_a_hand_put_close_together_are_joined(tmp_path):

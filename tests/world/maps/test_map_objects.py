@@ -125,7 +125,7 @@ def test_a_layers_properties_go_to_its_objects_and_a_portal_to_nowhere_is_named(
     shared = objects("portals", thing(3, 4), properties=properties(to="cave"))
     world = read_world(two_zones(tmp_path, shared, objects("portals", thing(5, 5))))
     assert [each.to for each, _ in world.zones["field"].portals] == ["cave"]
-    assert "object 1 is no portal" in str(world.findings.warnings)
+    assert "object 1 is not a portal" in str(world.findings.warnings)
 
 
 def test_a_long_portal_covers_its_strip_and_little_more(tmp_path):

@@ -44,7 +44,10 @@ def check_declarations(spec: WorldSpec, kinds: list[KindEntry], findings: Findin
     for keys, message in problems:
         findings.add(keys, message)
     for name in (name for name, text in spec.refusals.items() if re.search(r"\{.+\}", text)):
-        findings.warn(("refusals", name), "a refusal is sent as it stands; for values, use `send`")
+        findings.warn(
+            ("refusals", name),
+            "a refusal's braces are not filled in; to include values, use `send`",
+        )
     check_kinds(spec, kinds, findings)
 
 
@@ -91,7 +94,10 @@ def _check_needs_and_traits(entry: KindEntry) -> Problems:
     ]
     for name in entry.stats.needs:
         if name in (*entry.stats.stats, *BUILT_IN_STATS) or name not in numbers:
-            yield (*entry.keys, "needs", name), f"{name!r} is a stat or no number, so it is no need"
+            yield (
+                (*entry.keys, "needs", name),
+                f"{name!r} cannot be a need: a need must be a number variable, and not a stat",
+            )
     for name in entry.stats.traits:
         if name not in (*numbers, *BUILT_IN_STATS):
             problem = unknown_name("variable or stat", name, [*numbers, *BUILT_IN_STATS])
@@ -196,7 +202,7 @@ def _problem_with_default(argument: ArgumentSpec, spec: WorldSpec) -> str | None
     if argument.type in ("entity", "place"):
         return None if argument.default == "nobody" else "for this type it can only be nobody"
     if argument.type == "door":
-        return "a door has none"
+        return "a door argument cannot have a default"
     is_name = allowed_names(argument, spec) is not None
     return argument_error(argument, str(argument.default) if is_name else argument.default, spec)
 

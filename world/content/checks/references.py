@@ -151,7 +151,11 @@ def _check_abilities_and_items(spec: WorldSpec) -> Problems:
         projectile = spec.projectiles.get(ability.projectile or "")
         if projectile and projectile.range and projectile.range < ability.range:
             reach = projectile.range
-            yield keys, f"{ability.projectile!r} has a `range` of {reach:g}, short of this one's"
+            yield (
+                keys,
+                f"{ability.projectile!r} has a `range` of {reach:g}, which is less than this "
+                "ability's `range`",
+            )
     for name, item in spec.items.items():
         yield from check_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
         if item.on_pickup == "eat" and not item.is_edible:

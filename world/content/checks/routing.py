@@ -36,7 +36,10 @@ def _check_ways(zone_def: ZoneDef, spec: WorldSpec) -> Problems:
         yield from check_known("region", [way.from_], regions, (*keys, "from"))
         yield from check_known("region", [way.to], regions, (*keys, "to"))
         if way.from_ == way.to:
-            yield keys, "a way leads from one region to another; for a round, use `routes`"
+            yield (
+                keys,
+                "a way's `from` and `to` must be different regions; for a loop, use `routes`",
+            )
     if len(ways) > MAX_WAYS:
         yield ways[MAX_WAYS].keys, f"a zone has at most {MAX_WAYS:,} ways, not {len(ways):,}"
     for setting, keys in zone_def.settings:

@@ -115,7 +115,9 @@ class CreatureSpec(Spec):
         if "radius" in self.model_fields_set and self.radius != swept_radius(self.shape):
             raise ValueError("a body has a `radius` or a `shape`, not both")
         if swept_radius(self.shape) > 100:
-            raise ValueError("a shape lies within 100 of [0, 0], about which it turns")
+            raise ValueError(
+                "a `shape` must lie within 100 units of [0, 0], the point that it turns about"
+            )
         return self.model_copy(update={"radius": swept_radius(self.shape)})
 
 

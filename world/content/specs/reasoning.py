@@ -204,7 +204,10 @@ class NetworkSpec(Spec):
     @model_validator(mode="after")
     def _senses_can_be_columns(self) -> Self:
         if taken := [name for name in self.senses if name in (CHOICE, *OWN_COLUMNS)]:
-            raise ValueError(f"a sense cannot be called {taken[0]!r}, which its examples need")
+            raise ValueError(
+                f"a sense cannot be called {taken[0]!r}, because training examples have a column "
+                "of that name; rename it"
+            )
         return self
 
 

@@ -105,14 +105,16 @@ class StepSpec(Spec):
     @model_validator(mode="after")
     def _has_one_type(self) -> Self:
         if len(self.model_fields_set & {"expect", "do", "wait", "explain"}) != 1:
-            raise ValueError("each has one of expect, do, wait or explain; start each with a dash")
+            raise ValueError(
+                "each step has one of expect, do, wait or explain; start each with a dash"
+            )
         timing = self.model_fields_set & {"within", "throughout"}
         if len(timing) > (self.expect is not None):
             raise ValueError("only `expect` has `within` or `throughout`, and not both")
         if self.as_ and self.do is None:
             raise ValueError("`as` goes with `do`")
         if self.zone and (self.as_ or self.wait is not None):
-            raise ValueError("`zone` goes with neither `as` nor `wait`")
+            raise ValueError("a step with `zone` cannot have `as` or `wait`")
         return self
 
 

@@ -95,7 +95,7 @@ class VariableSpec(Spec):
         if self.one_of and (
             self.value_type is not ValueType.TEXT or self.default not in self.one_of
         ):
-            raise ValueError("`one_of` is for a text, and lists its default too")
+            raise ValueError("`one_of` is only for a text variable, and must include the default")
         if self.bounds and self.value_type is not ValueType.NUMBER:
             raise ValueError(f"only a number has {next(iter(self.bounds))}")
         if isinstance(self.min, float) and isinstance(self.max, float) and self.min > self.max:

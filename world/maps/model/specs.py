@@ -86,7 +86,7 @@ class ShapeSpec(Spec):
     def _one_shape(self) -> Self:
         if len(self.model_fields_set & set(ShapeSpec.model_fields)) != 1:
             raise ValueError(
-                "each is one of rect, circle, ellipse or polygon; start each with a dash"
+                "each shape is one of rect, circle, ellipse or polygon; start each with a dash"
             )
         return self
 
@@ -134,7 +134,8 @@ class ScenerySpec(ShapeSpec):
     def _one_shape(self) -> Self:
         if len(self.model_fields_set - {"look", "width"}) != 1:
             raise ValueError(
-                "each is one of rect, circle, ellipse, polygon or line; start each with a dash"
+                "each piece of scenery is one of rect, circle, ellipse, polygon or line; start "
+                "each with a dash"
             )
         if "width" in self.model_fields_set and not self.line:
             raise ValueError("only a `line` has a `width`")

@@ -144,7 +144,10 @@ class LayerReader:
         )
         is_marked = within.blocks or within.type or within.terrain or any(types)
         if is_marked and not layer.layers:
-            self._warn(f"{label} is left out: with a parallax factor, it lies nowhere on the map")
+            self._warn(
+                f"{label} is left out: it has a parallax factor, so it has no fixed position on "
+                "the map"
+            )
 
     def _read_contents(self, layer: TiledLayer, label: str, within: LayerContext) -> None:
         across, down = np.divide(within.offset, self._cell).tolist()
@@ -240,7 +243,7 @@ class LayerReader:
     def _type_of(self, drawn: TiledObject, props: ResolvedProperties, within: LayerContext) -> str:
         type_name = object_type(props.class_name) or within.type
         if type_name == "portal" and not (props.values.get("to") or within.values.get("to")):
-            self._warn(f"{drawn} is no portal, since it has no property `to`")
+            self._warn(f"{drawn} is not a portal, since it has no property `to`")
             return "" if within.type == "portal" else within.type
         return type_name
 
