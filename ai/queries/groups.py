@@ -50,16 +50,28 @@ class Group(IntEnum):
 
 
 GROUP_HELP = {
-    Group.ENEMIES: "Those in sight of its `enemies`, or that it is `hostile_to`; never its party.",
-    Group.ALLIES: "Those in sight of its faction (or kind, if it has none), party or summoning.",
+    Group.ENEMIES: (
+        "The players and mobs in sight that are among this entity's `enemies`, or that it is "
+        "`hostile_to`. Members of its party never count."
+    ),
+    Group.ALLIES: (
+        "The players and mobs in sight that share this entity's faction (or its kind, if it has "
+        "no faction) or its party, or are linked to it by a summon."
+    ),
     Group.PLAYERS: "The living players in sight.",
     Group.MOBS: "The other mobs in sight.",
-    Group.OTHERS: "Both of those.",
-    Group.ITEMS: "The piles of items in sight. For a body, not those that are kept for another.",
-    Group.THREATS: "Those on its threat table, in sight or not.",
-    Group.PARTY: "The other living members of its party in this zone, in sight or not.",
-    Group.SUMMONS: "Its living summons, in sight or not.",
-    Group.MEMBERS: "Of a squad or one in it: its other living members, while both are in touch.",
+    Group.OTHERS: "The other players and mobs in sight.",
+    Group.ITEMS: (
+        "The piles of items in sight. For a player or mob, piles that are reserved for someone "
+        "else are left out."
+    ),
+    Group.THREATS: "The entities on this entity's threat list, in sight or not.",
+    Group.PARTY: "The other living members of this entity's party in this zone, in sight or not.",
+    Group.SUMMONS: "This entity's living summons, in sight or not.",
+    Group.MEMBERS: (
+        "The other living members of this squad, or of this entity's squad. Both the member and "
+        "this entity must be in touch (within the squad's `range` of the leader)."
+    ),
 }
 
 

@@ -30,7 +30,7 @@ def _event(
         "health"
     )
     bit = 1 << len(EVENTS)
-    assert len(EVENTS) < 63, "a mind keeps their bits in one word"
+    assert len(EVENTS) < 63, "a set of events must fit in a 64-bit mask"
     EVENTS[name] = EventType(
         name, bit, help, tuple(gives.split()), asks, must_ask, tuple(where.split())
     )
@@ -40,50 +40,75 @@ def _event(
 _BODIES, _ANYONE, _OF_PLAYERS = "mobs players", "mobs players triggers", "players triggers"
 
 ENEMY_SPOTTED = _event("enemy_spotted", "An enemy came into sight. `source` is that enemy.")
-ENEMY_LOST = _event("enemy_lost", "A foe in sight, `source`, went out of sight, died or left.")
+ENEMY_LOST = _event(
+    "enemy_lost", "`source`, a visible enemy on the threat list, went out of sight, died or left."
+)
 ATTACKED = _event(
-    "attacked", "Another's blow or effect hit it for `amount`. `source` is the attacker.",
-    "source amount", where=_BODIES,
-)  # fmt: skip
+    "attacked",
+    "Another entity's attack or effect hit this entity for `amount`. `source` is the attacker.",
+    "source amount",
+    where=_BODIES,
+)
 CALLED = _event("called", "An ally called for help. `source` is the ally's target.")
-ALLY_HURT = _event(
-    "ally_hurt", "`attacker` struck `source`, an ally in sight.", "source attacker"
-)  # fmt: skip
+ALLY_HURT = _event("ally_hurt", "`attacker` hit `source`, an ally in sight.", "source attacker")
 HEALTH_BELOW = _event(
-    "health_below", "Its health fell below that percentage.", "", ValueType.NUMBER, _BODIES
+    "health_below",
+    "This entity's health fell below the given percentage.",
+    "",
+    ValueType.NUMBER,
+    _BODIES,
 )
 HEALTH_ABOVE = _event(
-    "health_above", "Its health rose to that percentage.", "", ValueType.NUMBER, _BODIES
+    "health_above",
+    "This entity's health rose to the given percentage.",
+    "",
+    ValueType.NUMBER,
+    _BODIES,
 )
-INTERRUPTED = _event("interrupted", "`source` interrupted its cast.", asks=ValueType.ABILITY)
-KILL = _event("kill", "It killed `source`.", asks=ValueType.KIND)
-DEATH = _event("death", "`source` killed it. The rule's actions must all take no time.")
+INTERRUPTED = _event(
+    "interrupted", "`source` interrupted this entity's cast.", asks=ValueType.ABILITY
+)
+KILL = _event("kill", "This entity killed `source`.", asks=ValueType.KIND)
+DEATH = _event(
+    "death", "`source` killed this entity. The rule can use only actions that take no time."
+)
 SPAWN = _event(
-    "spawn", "It has just appeared; or, for a trigger, the zone has.", "", where="mobs triggers"
+    "spawn",
+    "This entity has just spawned. For a trigger, the zone has just started.",
+    "",
+    where="mobs triggers",
 )
-GOT_HOME = _event("got_home", "`go_home()` has arrived.", "")
+GOT_HOME = _event("got_home", "This entity reached its home with `go_home()`.", "")
 WAYPOINT = _event(
-    "waypoint", "`patrol()` reached waypoint number `amount`, counted from 1.",
-    "amount", ValueType.NUMBER,
-)  # fmt: skip
+    "waypoint",
+    "`patrol()` reached waypoint number `amount`, counted from 1.",
+    "amount",
+    ValueType.NUMBER,
+)
 TASK_FAILED = _event(
-    "task_failed", "One of its rules' actions failed. `text` is the reason.",
-    "source text", ValueType.REASON, _ANYONE,
-)  # fmt: skip
-TIMER = _event("timer", "One of its timers ran out.", "", ValueType.TIMER, _ANYONE)
+    "task_failed",
+    "An action in one of this entity's rules failed. `text` is the reason.",
+    "source text",
+    ValueType.REASON,
+    _ANYONE,
+)
+TIMER = _event("timer", "This entity's timer of that name ran out.", "", ValueType.TIMER, _ANYONE)
 SIGNAL = _event(
     "signal",
-    "`source` sent that signal, with `amount`.",
+    "`source` sent the named signal. `amount` is the number sent with it.",
     "source amount",
     ValueType.SIGNAL,
     _ANYONE,
 )
 HEARD = _event("heard", "`source` said, shouted or whispered `text`.", "source text", where=_ANYONE)
-INVITED = _event("invited", "`source` invited it to a party.")
+INVITED = _event("invited", "`source` invited this entity to a party.")
 RECEIVED = _event(
-    "received", "`source` gave it `amount` of `item`.", "source amount item", ValueType.ITEM
+    "received",
+    "`source` gave this entity `amount` of `item`.",
+    "source amount item",
+    ValueType.ITEM,
 )
-INTERACT = _event("interact", "`source` has come up to it, and used `interact`.", where=_BODIES)
+INTERACT = _event("interact", "`source` came up to this entity and used `interact`.", where=_BODIES)
 TAKEN = _event(
     "taken",
     "`source` picked up `amount` of `item`.",
@@ -92,11 +117,14 @@ TAKEN = _event(
     "triggers",
 )
 DIED = _event(
-    "died", "`attacker` killed `source`. A player's rules hear only of its own death.",
-    "source attacker", ValueType.KIND, _OF_PLAYERS,
-)  # fmt: skip
+    "died",
+    "`attacker` killed `source`. A player's rules get this event only for that player's own death.",
+    "source attacker",
+    ValueType.KIND,
+    _OF_PLAYERS,
+)
 ENTERED = _event(
-    "entered", "A player, `source`, came into a region.", "source", ValueType.REGION, _OF_PLAYERS
+    "entered", "A player, `source`, entered a region.", "source", ValueType.REGION, _OF_PLAYERS
 )
 LEFT = _event(
     "left",
@@ -105,41 +133,64 @@ LEFT = _event(
     ValueType.REGION,
     _OF_PLAYERS,
 )
-JOINED = _event("joined", "A player, `source`, came into the game.", where=_OF_PLAYERS)
+JOINED = _event("joined", "A player, `source`, joined the game.", where=_OF_PLAYERS)
 LEFT_GAME = _event("left_game", "A player, `source`, is leaving the game.", where=_OF_PLAYERS)
 REVIVED = _event("revived", "A player, `source`, came back to life.", where=_OF_PLAYERS)
 KILLED = _event(
-    "killed", "A player, `source`, has credit for the death of `victim`.",
-    "source victim", ValueType.KIND, _OF_PLAYERS,
-)  # fmt: skip
+    "killed",
+    "A player, `source`, has credit for the death of `victim`.",
+    "source victim",
+    ValueType.KIND,
+    _OF_PLAYERS,
+)
 GOT_ITEM = _event(
-    "got_item", "A player, `source`, came by `amount` of `item`, in any way.",
-    "source amount item", ValueType.ITEM, _OF_PLAYERS,
-)  # fmt: skip
-USED = _event("used", "A player, `source`, ate `item`.", "source item", ValueType.ITEM, _OF_PLAYERS)
+    "got_item",
+    "A player, `source`, gained `amount` of `item`, by any means.",
+    "source amount item",
+    ValueType.ITEM,
+    _OF_PLAYERS,
+)
+USED = _event(
+    "used", "A player, `source`, ate or used `item`.", "source item", ValueType.ITEM, _OF_PLAYERS
+)
 EQUIPPED = _event(
-    "equipped", "A player, `source`, put on `item`.", "source item", ValueType.ITEM, _OF_PLAYERS
+    "equipped", "A player, `source`, equipped `item`.", "source item", ValueType.ITEM, _OF_PLAYERS
 )
 DOOR_OPENED = _event(
-    "door_opened", "`source` opened a door. A body hears one within the world's `earshot`.",
-    "source", ValueType.DOOR, _ANYONE,
-)  # fmt: skip
+    "door_opened",
+    "`source` opened a door. A player or mob gets this event within the world's `earshot`.",
+    "source",
+    ValueType.DOOR,
+    _ANYONE,
+)
 DOOR_CLOSED = _event(
-    "door_closed", "Likewise, `source` shut one.", "source", ValueType.DOOR, _ANYONE
+    "door_closed",
+    "`source` closed a door. A player or mob gets this event within the world's `earshot`.",
+    "source",
+    ValueType.DOOR,
+    _ANYONE,
 )
 NOISE = _event(
-    "noise", "It heard `source`: an enemy that it cannot see, or one that used `make_noise`."
+    "noise",
+    "This entity heard `source`, which is an enemy that it cannot see or an entity that used "
+    "`make_noise`.",
 )
-INCOMING = _event("incoming", "A projectile in sight, `source`, is on course to hit it.")
+INCOMING = _event("incoming", "A projectile in sight, `source`, is on course to hit this entity.")
 TOUCHED = _event(
-    "touched", "A projectile met `source`; or with nobody, a wall or the end of its range."
+    "touched",
+    "This projectile touched `source`. If `source` is `nobody`, it reached a wall or the end of "
+    "its range.",
 )
 TOLD = _event(
-    "told", "One of its squad used `tell`. `source` is whom that is about, or else the teller.",
+    "told",
+    "A member of this entity's squad used `tell`. `source` is the entity that the message is "
+    "about, or the sender if it names none.",
     asks=ValueType.NEWS,
-)  # fmt: skip
-MEMBER_DIED = _event("member_died", "`attacker` killed `source`, of its squad.", "source attacker")
-NEW_LEADER = _event("new_leader", "`source` has taken the lead of its squad.")
+)
+MEMBER_DIED = _event(
+    "member_died", "`attacker` killed `source`, a member of this entity's squad.", "source attacker"
+)
+NEW_LEADER = _event("new_leader", "`source` became the leader of this entity's squad.")
 
 COMBAT_EVENTS = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING
 # Events that one source can keep raising at no cost.

@@ -25,17 +25,37 @@ def _scan(
 
 SCANS = dict(
     [
-        _scan("any", ScanOp.ANY, ValueType.TRUTH, "Some member passes the filter."),
-        _scan("count", ScanOp.COUNT, ValueType.NUMBER, "How many do."),
-        _scan("nearest", ScanOp.NEAREST, ValueType.ENTITY, "The nearest that does."),
-        _scan("furthest", ScanOp.FURTHEST, ValueType.ENTITY, "The furthest that does."),
-        _scan("weakest", ScanOp.WEAKEST, ValueType.ENTITY, "The one with the least `health_pct`."),
-        _scan("anyone", ScanOp.RANDOM, ValueType.ENTITY, "One of them at random."),
+        _scan(
+            "any", ScanOp.ANY, ValueType.TRUTH, "Whether any member of the group passes the filter."
+        ),
+        _scan(
+            "count", ScanOp.COUNT, ValueType.NUMBER, "The number of members that pass the filter."
+        ),
+        _scan(
+            "nearest",
+            ScanOp.NEAREST,
+            ValueType.ENTITY,
+            "The nearest member that passes the filter.",
+        ),
+        _scan(
+            "furthest",
+            ScanOp.FURTHEST,
+            ValueType.ENTITY,
+            "The furthest member that passes the filter.",
+        ),
+        _scan(
+            "weakest",
+            ScanOp.WEAKEST,
+            ValueType.ENTITY,
+            "The member with the lowest `health_pct`, among those that pass the filter.",
+        ),
+        _scan("anyone", ScanOp.RANDOM, ValueType.ENTITY, "A random member that passes the filter."),
         _scan(
             "each",
             ScanOp.EACH,
             ValueType.ENTITY,
-            "In place of the entity of an action that takes no time: do it for each of them.",
+            "Repeats an action for every member that passes the filter. Write it as the entity "
+            "argument of an action that takes no time.",
         ),
     ]
 )
@@ -48,36 +68,55 @@ _GIVER, _TO = (
 EXCHANGE_PARTS = {
     name: Word(name, (_ITEM, _COUNT, *holders), help_line, int)
     for name, holders, help_line in (
-        ("move", (_GIVER, _TO), "From one holder to another, at any distance."),
-        ("create", (_TO,), "Out of nothing."),
-        ("destroy", (_GIVER,), "Into nothing."),
+        ("move", (_GIVER, _TO), "Move items from `giver` to `to`, at any distance."),
+        ("create", (_TO,), "Create new items and give them to `to`."),
+        ("destroy", (_GIVER,), "Take items from `giver` and destroy them."),
     )
 }
 
 # For the reference page.
 OTHER_TERMS = {
-    "one_of(a, b, ...)": "One of up to 16 values of any type, at random. Names can have weights: "
+    "one_of(a, b, ...)": "A random pick from up to 16 values of any type. Names can have weights: "
     "`one_of(rest=3, play=1)`.",
-    "a if condition else b": "One of two values of any type.",
-    "value is set": "How far a `fuzzy` value is in that set, from 0 to 1; as a condition, whether "
-    "that is at least a half. Also `is not`, `is very(set)` and `is somewhat(set)`.",
-    "it": "The member in hand, in a filter, after `each`, and in an inference with `for`.",
-    "item.property": "Of an item by name, or of a single one: `melon.price`, `worn(hand).edge`.",
+    "a if condition else b": (
+        "`a` if the condition holds, and otherwise `b`. The values can be of any type."
+    ),
+    "value is set": (
+        "The degree to which a `fuzzy` value is in the set, from 0 to 1. As a condition, "
+        "it holds when the degree is at least 0.5. You can also write `is not`, `is very(set)` and "
+        "`is somewhat(set)`."
+    ),
+    "it": (
+        "The current member of a group. Use it in a filter, after `each`, or in an inference "
+        "with `for`."
+    ),
+    "item.property": (
+        "A property of a named item or of a `single` item: `melon.price`, `worn(hand).edge`."
+    ),
 }
 SCENARIO_ACTIONS = {
-    "craft(recipe=stew)": "Any of the world's commands, by its name.",
-    "choose(part)": "Pick the first reply that contains that text.",
-    "leave_game()": "Leave at once. On a server, a body in a fight would first stay a while.",
-    "rejoin()": "Come back as it was saved; after leaving, if it has not left.",
+    "craft(recipe=stew)": "Send any of the world's commands, by its name.",
+    "choose(part)": "Pick the first dialogue reply that contains the text `part`.",
+    "leave_game()": (
+        "Leave the game at once. On a server, a player in a fight would stay for a while first."
+    ),
+    "rejoin()": (
+        "Rejoin the game with the saved character. A player who is still in the game leaves first."
+    ),
 }
 OTHER_ACTIONS = {
-    "variable = value": "Set a variable: the mob's own, or another's, as in `zone.wave = 1`.",
-    "variable += number": "Likewise `-=`, `*=` and `/=`.",
-    "item.property = value": "Set a property of a single item: `worn(hand).edge += 1`.",
-    "exchange(part, ...)": "Do up to 16 [parts](#parts-of-an-exchange): all, or none.",
+    "variable = value": "Set a variable of this entity, or of another, as in `zone.wave = 1`.",
+    "variable += number": "Add to a variable. `-=`, `*=` and `/=` subtract, multiply and divide.",
+    "item.property = value": "Set a property of a `single` item: `worn(hand).edge += 1`.",
+    "exchange(part, ...)": (
+        "Do up to 16 [parts](#parts-of-an-exchange) as one transaction. If any part fails, none "
+        "is done."
+    ),
     "send(to, name, field=value, ...)": "Send one player a message, with up to 12 fields.",
-    "note(name, field=value, ...)": "Record an example, for `teem collect` and `teem fit`.",
-    "teach(network, choice)": "Record that choice and the network's senses, and then do it.",
-    "assert(fact)": "Make a fact hold: `alarm`, `rude(source)`, or the zone's `zone.war`.",
-    "retract(fact)": "Make it no longer hold.",
+    "note(name, field=value, ...)": "Record a training example for `teem collect` and `teem fit`.",
+    "teach(network, choice)": (
+        "Record the choice and the network's senses as a training example, then do the choice."
+    ),
+    "assert(fact)": "Set a fact, such as `alarm`, `rude(source)`, or the zone's `zone.war`.",
+    "retract(fact)": "Clear a fact, so that it no longer holds.",
 }

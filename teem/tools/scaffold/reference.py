@@ -56,15 +56,15 @@ SECTIONS: dict[str, type[Spec]] = {
     "Trait": evolution.TraitSpec,
     "Squad or projectile": squads.BrainHolderSpec,
     "Squad": squads.SquadSpec,
-    "Member": squads.SquadMemberSpec,
+    "Squad member": squads.SquadMemberSpec,
     "Projectile": ProjectileSpec,
     "Variable": variables.VariableSpec,
     "Stat": variables.StatSpec,
     "Command": commands.CommandSpec,
     "Argument": commands.ArgumentSpec,
-    "Rule of a command": commands.CommandRuleSpec,
-    "Page": dialogues.PageSpec,
-    "Reply": dialogues.ReplySpec,
+    "Command rule": commands.CommandRuleSpec,
+    "Dialogue page": dialogues.PageSpec,
+    "Dialogue reply": dialogues.ReplySpec,
     "Ability": abilities.AbilitySpec,
     "Effect or equipment": abilities.ModifierSourceSpec,
     "Effect": abilities.EffectSpec,
@@ -83,9 +83,9 @@ SECTIONS: dict[str, type[Spec]] = {
     "Operator": reasoning.OperatorSpec,
     "Learning": reasoning.LearningSpec,
     "Network": reasoning.NetworkSpec,
-    "Choice of a network": reasoning.OutputSpec,
+    "Network choice": reasoning.OutputSpec,
     "Evolution": evolution.EvolutionSpec,
-    "Parameter that evolves": evolution.GeneSpec,
+    "Evolving parameter": evolution.GeneSpec,
     "Zone, scene or scenario": zones.ZoneContentSpec,
     "Zone": zones.ZoneSpec,
     "Scene": zones.SceneSpec,
@@ -94,7 +94,7 @@ SECTIONS: dict[str, type[Spec]] = {
     "Obstacle": specs.ObstacleSpec,
     "Scenery": specs.ScenerySpec,
     "Door": specs.DoorSpec,
-    "Going": specs.TerrainCostSpec,
+    "Terrain cost": specs.TerrainCostSpec,
     "Terrain": specs.TerrainSpec,
     "Line of waypoints": specs.LineSpec,
     "Look": looks.Look,
@@ -106,9 +106,9 @@ SECTIONS: dict[str, type[Spec]] = {
     "Look of scenery": looks.SceneryLook,
     "Look of a door": looks.DoorLook,
     "Routing": routing.RoutingSpec,
-    "Layer of influence": routing.InfluenceLayerSpec,
+    "Influence layer": routing.InfluenceLayerSpec,
     "Way": routing.WaySpec,
-    "Route": movement.PatrolSpec,
+    "Patrol route": movement.PatrolSpec,
     "Waypoint": movement.PatrolStopSpec,
     "Attractor or repulsor": movement.AttractorSpec,
     "Far mobs": movement.FarMobsSpec,
@@ -122,16 +122,17 @@ SECTIONS: dict[str, type[Spec]] = {
 _OPENING = """\
 # Reference
 
-Every word of the brain language, and every key of a world's files. `teem reference` prints this
-page from the engine's declarations. [Brains](../topics/brains.md) and [Worlds](../topics/worlds.md)
-explain them.
+This page lists every word of the brain language and every key of a world's files.
+[Brains](../topics/brains.md) and [Worlds](../topics/worlds.md) explain how to use them.
+`teem reference` generates the page from the engine's declarations.
 """
 _CLIENT_COMMANDS = """\
 ## Client commands
 
-What a client can send, with each argument's default. A command that has an action is checked and
-run as that action, and a scenario gives it to a player by the command's name. A rate limit is the
-number a second and the size of a burst. Commands that are listed together share one limit.
+These are the commands that a client can send, with each argument's default. A command that has an
+action is checked and run as that action. In a scenario, a player uses it by the command's name. A
+rate limit is two numbers: commands per second, and the size of a burst. Commands that are listed
+together share one limit.
 """
 
 
@@ -139,12 +140,13 @@ def reference_page() -> str:
     actions, terms = public_words(ACTIONS).values(), public_words(TERMS).values()
     parts = [
         _OPENING,
-        "## Events\n\nWith something in brackets, a rule takes only the events about that.\n",
+        "## Events\n\nA value in brackets is a filter: the rule gets only the events that match "
+        'it. "This entity" is the one whose rule it is.\n',
         _table(("Event", "For", "Meaning"), _events()),
         "## Actions\n\nArguments can be given by name. `use` is another word for `eat`.\n",
-        "### Actions that take time\n\nA trigger can do only `wait`.\n",
+        "### Actions that take time\n\nOf these actions, a trigger can use only `wait`.\n",
         _table(("Action", "Meaning"), _words(each for each in actions if not each.is_instant)),
-        "### Actions that take no time\n\nA trigger cannot do those marked †.\n",
+        "### Actions that take no time\n\nA trigger cannot use the actions marked †.\n",
         _table(
             ("Action", "Meaning"),
             [*_words(e for e in actions if e.is_instant), *_pairs(OTHER_ACTIONS)],
@@ -153,12 +155,14 @@ def reference_page() -> str:
         _table(("Part", "Meaning"), _words(EXCHANGE_PARTS.values())),
         "### Actions for players in scenarios\n",
         _table(("Action", "Meaning"), _pairs(SCENARIO_ACTIONS)),
-        "### Reasons for failing\n",
+        "### Failure reasons\n",
         _table(
-            ("Reason", "As a player is told"),
+            ("Reason", "Message to the player"),
             _pairs({o.reason: t for o, t in EXPLANATIONS.items()}),
         ),
-        "## Terms\n\nAny term can be asked of another: `target.health_pct`, `it.has(seal)`.\n",
+        "## Terms\n\nTo read a term of another entity, write that entity and a dot before it: "
+        '`target.health_pct`, `it.has(seal)`. "This entity" is the one before the dot, or else '
+        "the one whose rule it is.\n",
         _table(
             ("Term", "Gives", "Meaning"),
             _terms([*terms, *(each.word for each in TEXT_ROUTINES.values())]),
@@ -169,7 +173,8 @@ def reference_page() -> str:
             ("Group", "Members"),
             _pairs({group.name.lower(): text for group, text in GROUP_HELP.items()}),
         ),
-        "`within` is a distance or a region. The zone and its triggers see everything.\n",
+        "The terms below search a group. `within` is a distance or a region. For the zone and "
+        "its triggers, everything is in sight.\n",
         _table(("Term", "Gives", "Meaning"), _terms(word for _, word in SCANS.values())),
         "### Terms for scenarios\n",
         _table(
@@ -231,7 +236,7 @@ def _pairs(meanings: dict[str, str]) -> list[Sequence[str]]:
 
 
 def _keys(model: type[Spec]) -> list[Sequence[str]]:
-    """Those that it inherits are listed under their own model."""
+    """Return a row for each of the model's own keys. Inherited keys are listed under their base."""
     fields = model.fields_by_key()
     return [
         (f"`{key}`", _default(fields[key]), text) for key, text in own_descriptions(model).items()

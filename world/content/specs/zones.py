@@ -75,7 +75,7 @@ class SpawnSpec(Spec):
     @model_validator(mode="after")
     def _mob_or_item(self) -> Self:
         if [self.mob, self.item, self.squad].count(None) != 2:
-            raise ValueError("each needs one of `mob`, `item` or `squad`")
+            raise ValueError("each spawn needs one of `mob`, `item` or `squad`")
         return self
 
 
@@ -104,7 +104,7 @@ class ZoneContentSpec(Spec):
     ground.
     """
     routes: dict[Name, PatrolSpec] = {}
-    """Routes for `patrol`, by name. Each is a list of `[x, y]`, or [a mapping](#route)."""
+    """Routes for `patrol`, by name. Each is a list of `[x, y]`, or [a mapping](#patrol-route)."""
     attractors: Attractors = {}
     """[Places](#attractor-or-repulsor) that attract mobs as they steer, wander or flee, by name."""
     repulsors: Attractors = {}
