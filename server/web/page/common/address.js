@@ -1,19 +1,21 @@
-// What the page's own address says. Every address is relative, so a proxy may serve it in a folder.
+// Reads the page's URL and builds links and websocket URLs. Every URL is relative, so a proxy may
+// serve the page under a path prefix.
 
-const given = new URLSearchParams(location.hash.slice(1));
+const fragment = new URLSearchParams(location.hash.slice(1));
 
-// The token comes in the fragment, which no server or proxy sees, and leaves the address bar at once.
-if (given.has("token")) rememberToken(given.get("token"));
+// The token arrives in the fragment, which no server or proxy sees. It is removed from the address
+// bar at once.
+if (fragment.has("token")) rememberToken(fragment.get("token"));
 if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 
-// A link that is pasted over this page differs only in its fragment, so it would load nothing.
+// A link pasted over this page differs only in its fragment, so the browser would not reload.
 addEventListener("hashchange", () => location.reload());
 
 export function fromLink(name) {
-  return given.get(name);
+  return fragment.get(name);
 }
 
-/** The operator's, if this tab has been given it; else null. */
+/** Returns the operator's token, or null if this tab has not been given it. */
 export function token() {
   return sessionStorage.getItem("teem-token");
 }
@@ -22,7 +24,10 @@ export function rememberToken(text) {
   sessionStorage.setItem("teem-token", text);
 }
 
-/** To "." for the game or "inspect" for the inspector, with the token and such as `{mob: 12}`. */
+/**
+ * Returns a link to `page` ("." for the game, "inspect" for the inspector) whose fragment holds the
+ * token and `fields`, such as `{mob: 12}`.
+ */
 export function linkTo(page, fields = {}) {
   return `${page}#${new URLSearchParams(token() ? { ...fields, token: token() } : fields)}`;
 }

@@ -1,4 +1,4 @@
-// Building the page. A string only ever becomes a text node, so no name or chat can be markup.
+// DOM helpers. A string only ever becomes a text node, so names and chat cannot inject markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 export const PRESSABLE = "button, summary, [type=checkbox], [role=checkbox]";
@@ -22,17 +22,20 @@ export function setChildren(parent, ...children) {
   parent.replaceChildren(...present(children));
 }
 
-/** Only if it differs, so that a selection survives. */
+/** Sets the text only if it differs, so that the user's selection survives. */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Whether a key is meant for a field, and not for the game. */
+/** Returns whether a key press is meant for a form field rather than the game. */
 export function isTyping(event) {
   return event.target.matches("input:not([type=checkbox], [type=range]), textarea, select");
 }
 
-/** Or Enter and Space would press the last control that was clicked. One tabbed to keeps them. */
+/**
+ * Takes the focus off a clicked control, so that Enter and Space do not press it again. A control
+ * reached with Tab keeps the focus.
+ */
 export function blurWhenClicked(root) {
   const blur = ({ detail, target }) => detail && target.closest(PRESSABLE)?.blur();
   root.addEventListener("click", blur, { capture: true });

@@ -1,7 +1,9 @@
+// A minimal event emitter.
+
 export class Emitter {
   #listeners = new Map();
 
-  /** Takes `{name: listener}`. */
+  /** Adds listeners, given as `{eventName: listener}`. */
   on(listeners) {
     for (const [name, listener] of Object.entries(listeners)) {
       this.#listeners.set(name, [...(this.#listeners.get(name) ?? []), listener]);

@@ -1,4 +1,4 @@
-// How many there are, in the map's corner.
+// The counts of mobs and players, shown in the corner of the map.
 
 import { byId, setText } from "../common/dom.js";
 

@@ -1,4 +1,4 @@
-// The bodies in view, gliding from one frame's places to the next, with their blows and words.
+// Draws the entities in view, interpolated between frames, with their damage numbers and speech.
 
 import { drawnRadius } from "../scene/bodies.js";
 import { drawCaption, drawGrid } from "./overlay_shapes.js";
@@ -17,10 +17,10 @@ const RAMP = [
 
 export class EntityLayer {
   bodies = new Map(); // by id
-  #words = [];
+  #labels = [];
   #density = null;
   #arrived = 0;
-  #glide = 100; // milliseconds between frames
+  #frameMs = 100; // milliseconds between frames
   #tick = 0;
 
   take(frame, content, now) {
@@ -50,15 +50,15 @@ export class EntityLayer {
       Object.assign(body, { name: names.get(id) ?? null, state: state === "main" ? null : state });
       this.bodies.set(id, body);
     });
-    this.#words = isJump ? [] : this.#words.filter((each) => now < each.until);
-    for (const each of frame.news) this.#hear(now, ...each);
-    this.#glide += (Math.min(now - this.#arrived, 250) - this.#glide) / 4;
+    this.#labels = isJump ? [] : this.#labels.filter((each) => now < each.until);
+    for (const each of frame.news) this.#addEvent(now, ...each);
+    this.#frameMs += (Math.min(now - this.#arrived, 250) - this.#frameMs) / 4;
     [this.#arrived, this.#tick, this.#density] = [now, tick, frame.density];
   }
 
-  /** All of them, as they stand at that moment. */
+  /** Returns all bodies, interpolated to the time `now`. */
   at(now) {
-    const share = Math.min(Math.max(now - this.#arrived, 0) / this.#glide, 1);
+    const share = Math.min(Math.max(now - this.#arrived, 0) / this.#frameMs, 1);
     const fading = (since) => Math.min(Math.max(1 - (now - since) / 250, 0), 1);
     for (const body of this.bodies.values()) {
       [body.x, body.y] = body.from.map((from, axis) => from + share * (body.to[axis] - from));
@@ -88,20 +88,20 @@ export class EntityLayer {
       taken.push([x, y]);
       drawCaption(context, body.state, x, y + 15, "#ffffff");
     }
-    for (const { body, text, colour, until, rises } of camera.scale > 4 ? this.#words : []) {
+    for (const { body, text, colour, until, rises } of camera.scale > 4 ? this.#labels : []) {
       const [x, y] = near(body, -1.65);
       const lift = rises ? 46 - (22 * (until - now)) / FLOAT_MS : 28;
       if (now < until) drawCaption(context, text, x, y - lift, colour);
     }
   }
 
-  #hear(now, what, subject, other, text, amount) {
+  #addEvent(now, what, subject, other, text, amount) {
     const body = this.bodies.get(subject);
     if (!body) return;
     if (what === "said") {
       const short = text.length > MAX_SPEECH_CHARS ? `${text.slice(0, MAX_SPEECH_CHARS)}…` : text;
-      this.#words = this.#words.filter((each) => each.rises || each.body !== body);
-      return this.#words.push({
+      this.#labels = this.#labels.filter((each) => each.rises || each.body !== body);
+      return this.#labels.push({
         body,
         text: `“${short}”`,
         colour: "#fff6d6",
@@ -109,7 +109,7 @@ export class EntityLayer {
       });
     }
     const [sign, colour] = what === "hit" ? ["−", "#ff9187"] : ["+", "#9df09d"];
-    this.#words.push({
+    this.#labels.push({
       body,
       text: sign + +amount.toFixed(1),
       colour,

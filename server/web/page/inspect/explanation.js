@@ -1,4 +1,4 @@
-// The parts of an explanation, each as elements. See ai/explain/reports.py.
+// Builds the DOM elements for each part of a mob's explanation. See ai/explain/reports.py.
 
 import { el } from "../common/dom.js";
 
@@ -15,7 +15,7 @@ export function code(text) {
   );
 }
 
-/** What is between backticks is code. */
+/** Renders text, showing the parts between backticks as code. */
 function prose(text) {
   return text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 }
@@ -56,7 +56,7 @@ export function threats(threat, target) {
   );
 }
 
-/** `moment(seconds)` gives the element for a time. */
+/** Renders a state transition. `moment(seconds)` returns the element for a timestamp. */
 export function transition({ time, before, after, reason, text, place, about }, moment) {
   return el(
     "li.rule",

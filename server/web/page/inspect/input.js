@@ -1,4 +1,4 @@
-// Gestures and keys on the map: panning, zooming and picking, and under --dev, dragging.
+// Pointer and keyboard input on the map: pan, zoom, select and, under --dev, drag an entity.
 
 import { byId, isTyping } from "../common/dom.js";
 import { bodyAt } from "../scene/bodies.js";

@@ -1,20 +1,20 @@
-// What the inspector knows, and keeps asking for. It emits the events "opened", "content",
-// "frame", "picked" and "trouble", and knows nothing of the page.
+// The inspector's model: it polls the server and holds the latest state. It emits "opened",
+// "content", "frame", "picked" and "trouble", and does not touch the DOM.
 
 import { Emitter } from "../common/emitter.js";
 import { InspectorConnection, ConnectionLost, RequestRefused } from "./connection.js";
 
-const LOOK_MS = 70;
-const PAUSED_LOOK_MS = 200;
+const POLL_MS = 70;
+const PAUSED_POLL_MS = 200;
 
 export class Inspector extends Emitter {
-  about = null; // of the server or the recording
+  about = null; // describes the server or the recording
   zone = 0;
-  content = null; // of that zone: its map, kinds and overlays
+  content = null; // the current zone's map, kinds and overlays
   frame = null;
-  picked = null; // an entity's key
+  picked = null; // the selected entity's key
   overlays = new Set();
-  sketches = {}; // by overlay
+  sketches = {}; // what each overlay draws, by overlay name
   box = () => [0, 0, 0, 0];
   #hit = null;
   #wake = () => {};
@@ -32,7 +32,10 @@ export class Inspector extends Emitter {
     this.lookSoon();
   }
 
-  /** Of a kind, the next after the one picked. Gives whether there was any. */
+  /**
+   * Selects the entity that `who` names and returns whether one was found. For a kind, it selects
+   * the next entity after the current selection.
+   */
   async find(who) {
     const found = await this.request("find", { zone: this.zone, after: this.picked, who });
     if (found) this.pick(found.key, { zone: found.zone, goThere: true });
@@ -44,7 +47,7 @@ export class Inspector extends Emitter {
     this.#wake();
   }
 
-  /** A refusal becomes a "trouble" event, and the result is then undefined. */
+  /** Sends a request. If it is refused, emits "trouble" and returns undefined. */
   async request(name, fields) {
     try {
       return await this.link.ask(name, fields);
@@ -60,16 +63,17 @@ export class Inspector extends Emitter {
     this.emit("opened");
     while (this.link.isOpen && this.about === about) {
       this.#isStale = false;
-      let rest = this.frame?.paused && this.frame.winding == null ? PAUSED_LOOK_MS : LOOK_MS;
-      await this.#look().catch((error) => {
+      let rest = this.frame?.paused && this.frame.winding == null ? PAUSED_POLL_MS : POLL_MS;
+      await this.#poll().catch((error) => {
         this.#report(error);
-        [this.zone, this.content, rest] = [0, null, 2000]; // it may have come back with other zones
+        // The server may have restarted with different zones.
+        [this.zone, this.content, rest] = [0, null, 2000];
       });
       if (!this.#isStale) await new Promise((wake) => setTimeout((this.#wake = wake), rest));
     }
   }
 
-  async #look() {
+  async #poll() {
     const { zone } = this;
     if (!this.content) {
       const content = await this.link.ask("zone", { zone });

@@ -1,4 +1,8 @@
-// Puts the inspector's parts together.
+// The inspector's entry point, which wires its parts together.
+//
+// inspect/ holds the model (inspector.js), its connection, the map view (stage.js) and the panels.
+// ../scene/ draws maps and entities, and ../common/ has URL, DOM and event helpers. The game page
+// shares both.
 
 import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
 import { blurWhenClicked, byId, el, setChildren, setText } from "../common/dom.js";
@@ -25,7 +29,7 @@ listOverlays(inspector);
 showPlaybackControls(inspector);
 showProfiler(inspector);
 showEntityCounts(inspector);
-export const stage = new Stage(inspector); // after those, which settle how much room it has
+export const stage = new Stage(inspector); // last, since the panels above determine its size
 bindInput(inspector, stage, new SpawnMenu(inspector));
 showSidePanel(inspector, stage);
 

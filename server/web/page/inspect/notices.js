@@ -1,10 +1,10 @@
-// Messages over the map.
+// Notifications shown over the map.
 
 import { byId, el } from "../common/dom.js";
 
 const shown = new Map();
 
-/** In place of the last one of that name. With no text, that one only goes. */
+/** Shows a notification, replacing the last one of that name. With no text, only removes it. */
 export function notify(name, text, { isBad = false, canClose = false, seconds = 0 } = {}) {
   if (text && shown.get(name)?.text === text && !seconds) return;
   shown.get(name)?.node.remove();

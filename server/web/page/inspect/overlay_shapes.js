@@ -1,8 +1,8 @@
-// Drawing the shapes that overlays are made of. See server/inspector/overlays/debug_draw.py.
+// Draws the shapes that make up debug overlays. See server/inspector/overlays/debug_draw.py.
 
 import { pathOf } from "../scene/paths.js";
 
-const made = new WeakMap(); // for each shape, its path or picture
+const cache = new WeakMap(); // each shape's cached path or image
 
 export function drawShape(camera, shape, colour) {
   camera.context.save();
@@ -10,7 +10,7 @@ export function drawShape(camera, shape, colour) {
   camera.context.restore();
 }
 
-/** `shade(value)` gives each cell's red, green, blue and opacity. */
+/** Draws a grid of values. `shade(value)` returns a cell's red, green, blue and alpha. */
 export function drawGrid(camera, grid, shade) {
   const picture = cached(grid, () => pictureOf(grid, shade));
   const [width, height] = [picture.width * grid.side, picture.height * grid.side];
@@ -29,7 +29,10 @@ export function drawCaption(context, text, x, y, colour) {
   context.fillText(text, x, y);
 }
 
-/** Of shapes and their colours. One that would cover another moves up a bit, or is left out. */
+/**
+ * Draws the labels of `[shape, colour]` pairs. A label that would overlap another is moved up a
+ * little, or skipped.
+ */
 export function drawLabels(camera, shapes) {
   const taken = [];
   for (const [shape, colour] of shapes) {
@@ -118,6 +121,6 @@ function pictureOf({ columns, values }, shade) {
 }
 
 function cached(shape, make) {
-  if (!made.has(shape)) made.set(shape, make(shape));
-  return made.get(shape);
+  if (!cache.has(shape)) cache.set(shape, make(shape));
+  return cache.get(shape);
 }

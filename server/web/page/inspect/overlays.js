@@ -1,4 +1,4 @@
-// The list of overlays. The server says which there are.
+// The toggle buttons for debug overlays. The server supplies the list.
 
 import { byId, el, setChildren, setText } from "../common/dom.js";
 
@@ -19,8 +19,8 @@ export function listOverlays(inspector) {
       sessionStorage.setItem("teem-overlays", [...overlays].join(" "));
       inspector.lookSoon();
     };
-    const facts = { title: help, "aria-pressed": String(overlays.has(name)), onclick };
-    const node = el("button", facts, swatch, title);
+    const attributes = { title: help, "aria-pressed": String(overlays.has(name)), onclick };
+    const node = el("button", attributes, swatch, title);
     return node;
   }
 

@@ -1,4 +1,4 @@
-// Time: pause, step and speed, and a recording's timeline.
+// Playback controls: pause, step, speed, and the timeline of a recording.
 
 import { byId, el, isTyping, PRESSABLE, setChildren, setText } from "../common/dom.js";
 import { notify } from "./notices.js";
@@ -9,8 +9,8 @@ export function showPlaybackControls(inspector) {
   const scrub = byId("scrub");
   const seconds = (tick) => `${(tick / inspector.content.tickRate).toFixed(2)} s`;
   const toggle = () => inspector.request("pace", { paused: !inspector.frame.paused });
-  let isBusy = false; // with a step or a seek; a key that is held would otherwise queue them
-  let wanted = null; // the latest tick that the slider has been put at
+  let isBusy = false; // a step is in flight; a held key would otherwise queue up more
+  let wanted = null; // the latest tick that the slider was moved to
 
   async function step(ticks, { shiftKey }) {
     if (isBusy || (ticks < 0 && !inspector.about.span)) return;

@@ -1,12 +1,12 @@
-// The time of each tick by phase, and the brains that do the most work.
+// The profiler panel: each tick's time by phase, and the brains that do the most work.
 
 import { byId, el, setChildren, setText } from "../common/dom.js";
 import { Camera } from "../scene/camera.js";
 
-const ASK_MS = 500;
+const POLL_MS = 500;
 const TICKS = 200;
 const BRAINS = 6;
-const READINGS = 8; // over which the brains' work is averaged
+const READINGS = 8; // how many samples the brains' work is averaged over
 const PHASES = "parsing commands timers perception brains tasks motion tidings positions answers views writes saving recording".split(" ");
 const COLOURS = "8d99ae b8c0cc d6a2e8 4dabf7 f2c14e 69db7c 3bc9db f783ac 38d9a9 c08552 9775fa ff8f5a f07167 e9edf2".split(" ");
 const WORK = { thoughts: "thoughts", instructions: "steps", route_work: "route work" };
@@ -20,7 +20,7 @@ export function showProfiler(inspector) {
   async function refresh() {
     const since = ticks.at(-1)?.[0] ?? -1;
     const costs = inspector.content && (await inspector.request("costs", { since }));
-    setTimeout(refresh, ASK_MS);
+    setTimeout(refresh, POLL_MS);
     if (!costs || !inspector.content) return;
     ticks = costs.tick < since ? [] : [...ticks, ...costs.ticks].slice(-TICKS);
     const last = readings.at(-1);
@@ -37,7 +37,7 @@ export function showProfiler(inspector) {
   refresh();
 }
 
-/** Times are microseconds. */
+/** Updates the summary, the legend and the chart. Times are in microseconds. */
 function show(camera, ticks, budget) {
   const names = [...new Set([...PHASES, ...ticks.flatMap(Object.keys)])];
   const phases = names
@@ -93,9 +93,9 @@ function drawChart(camera, ticks, phases, budget, worst) {
 
 function brainRows(first, last) {
   const fields = Object.keys(WORK);
-  const aTick = (name) =>
+  const perTick = (name) =>
     fields.map((f) => ((last[f][name] ?? 0) - (first[f][name] ?? 0)) / (last.tick - first.tick));
-  const rows = Object.keys(last.thoughts).map((name) => [name, aTick(name)]);
+  const rows = Object.keys(last.thoughts).map((name) => [name, perTick(name)]);
   const number = (each) => each.toLocaleString("en", { maximumFractionDigits: each < 100 ? 1 : 0 });
   rows.sort((a, b) => total(b[1]) - total(a[1]));
   return [

@@ -1,4 +1,4 @@
-// The side panel: the mind of the one picked, or else what there is to pick.
+// The side panel: the selected entity's brain state, or a zone overview if nothing is selected.
 
 import { byId, el, setChildren, setText } from "../common/dom.js";
 import { iconOf } from "../scene/bodies.js";
@@ -11,7 +11,7 @@ export function showSidePanel(inspector, stage) {
 
   function update() {
     const { picked, frame } = inspector;
-    // It may have died.
+    // The entity may have died, in which case the panel keeps its last kind.
     const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null);
     if (!panel || panel.key !== picked || panel.kind !== kind) {
       panel = picked === null ? new ZonePanel(inspector) : new BrainPanel(inspector, stage, kind);
@@ -22,12 +22,12 @@ export function showSidePanel(inspector, stage) {
   }
 }
 
-/** Each of a scenario's actors has a kind of its own. */
+/** Returns a kind's display name. Each actor in a scenario has a kind of its own. */
 export function nameOf(kind) {
   return kind.actor ?? kind.name;
 }
 
-/** A section is built again only when its data changes, so that it can be read and clicked. */
+/** A panel of sections. Each is rebuilt only when its data changes, so it stays clickable. */
 class Panel {
   #shown = new Map();
 
@@ -101,8 +101,8 @@ class ZonePanel extends Panel {
 
 class BrainPanel extends Panel {
   #diagram = null;
-  #opened = null; // the state whose text is shown
-  #isOnly = false; // whether a new break is for this one alone
+  #opened = null; // the state whose source text is shown
+  #isOnly = false; // whether a new breakpoint applies only to this entity
 
   constructor(inspector, stage, kind) {
     super(

@@ -1,4 +1,4 @@
-// The Spawn menu. While something is chosen in it, a click on the map spawns that.
+// The Spawn menu. While a mob or item is selected in it, a click on the map spawns one.
 
 import { byId, el, setChildren } from "../common/dom.js";
 

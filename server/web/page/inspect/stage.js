@@ -1,4 +1,4 @@
-// The map, as a free camera shows it.
+// The inspector's map view, drawn with a free camera.
 
 import { byId } from "../common/dom.js";
 import { drawBodies } from "../scene/bodies.js";
@@ -8,26 +8,26 @@ import { Scenery } from "../scene/scenery.js";
 import { EntityLayer } from "./entity_layer.js";
 import { drawLabels, drawShape } from "./overlay_shapes.js";
 
-const MARGIN = 0.2; // of the view, asked for on each side, so that a small pan needs nothing new
+const MARGIN = 0.2; // extra share of the view requested on each side, to cover small pans
 const CLOSE_SCALE = 16;
 
 export class Stage {
   camera = new Camera(byId("stage"));
   crowd = new EntityLayer();
   follows = false;
-  carried = null; // `{body, at}` while one is dragged
+  carried = null; // `{body, at}` while a body is being dragged
   frames = 0;
   #scenery = null;
   #box = null;
-  #isGoing = false; // to the one picked, once its place is known
+  #shouldJump = false; // whether to jump to the selection once its position is known
 
   constructor(inspector) {
     this.inspector = inspector;
-    inspector.box = () => this.#boxToAsk();
+    inspector.box = () => this.#queryBox();
     inspector.on({
       content: () => this.#applyContent(),
       frame: () => this.#applyFrame(),
-      picked: ({ goThere }) => (this.#isGoing = this.follows = goThere),
+      picked: ({ goThere }) => (this.#shouldJump = this.follows = goThere),
     });
     const draw = (now) => {
       requestAnimationFrame(draw);
@@ -44,7 +44,7 @@ export class Stage {
     this.camera.minScale = this.camera.scale / 3;
   }
 
-  /** In pixels. */
+  /** Moves the camera by a distance in pixels, and stops following the selection. */
   pan(dx, dy) {
     this.camera.x += dx / this.camera.scale;
     this.camera.y += dy / this.camera.scale;
@@ -61,21 +61,21 @@ export class Stage {
   #applyFrame() {
     const { frame, content } = this.inspector;
     this.crowd.take(frame, content, performance.now());
-    this.camera.leastBodyPixels = leastPixelsAmong(this.crowd.bodies.size);
-    if (this.#isGoing && frame.mind?.at) {
+    this.camera.leastBodyPixels = minBodyPixels(this.crowd.bodies.size);
+    if (this.#shouldJump && frame.mind?.at) {
       [this.camera.x, this.camera.y] = frame.mind.at;
       [this.camera.scale, this.follows] = [Math.max(this.camera.scale, CLOSE_SCALE), true];
       this.inspector.lookSoon();
     }
-    this.#isGoing &&= frame.winding != null;
+    this.#shouldJump &&= frame.winding != null;
   }
 
-  #boxToAsk() {
+  #queryBox() {
     this.camera.resize();
     const [left, top, right, bottom] = this.camera.bounds;
     const [across, down, box] = [right - left, bottom - top, this.#box];
-    const holds = box && box[0] <= left && box[1] <= top && box[2] >= right && box[3] >= bottom;
-    if (!holds || box[2] - box[0] > across * (1 + 3 * MARGIN)) {
+    const covers = box && box[0] <= left && box[1] <= top && box[2] >= right && box[3] >= bottom;
+    if (!covers || box[2] - box[0] > across * (1 + 3 * MARGIN)) {
       this.#box = [
         left - MARGIN * across,
         top - MARGIN * down,
@@ -96,7 +96,7 @@ export class Stage {
     const seconds = inspector.frame?.paused ? 0 : now / 1000;
     camera.resize();
     this.#scenery.draw(camera, inspector.frame?.doors ?? {}, seconds);
-    // A veil, so that thin lines stand out on any ground.
+    // Dim the map, so that thin lines stand out on any ground.
     camera.onScreen().fillStyle = inspector.frame?.density ? "#0c101899" : "#0c101840";
     camera.context.fillRect(0, 0, camera.width, camera.height);
     crowd.drawDensity(camera);
@@ -114,7 +114,10 @@ export class Stage {
   }
 }
 
-/** Up to 100 bodies are figures that stand out from the ground; more than 400 may be dots. */
-function leastPixelsAmong(count) {
+/**
+ * Returns the minimum body radius in pixels. Up to 100 bodies are drawn as figures that stand out
+ * from the ground; more than 400 may shrink to dots.
+ */
+function minBodyPixels(count) {
   return Math.min(Math.max(90 / Math.sqrt(count), 3), 9);
 }

@@ -1,5 +1,5 @@
-// A brain's states as boxes within boxes. Each way out is a line in its state's box, from which an
-// arrow runs down or up a lane at the right. So no arrow crosses a box, however many there are.
+// Draws a brain's states as nested boxes. Each transition is a line of text in its source state's
+// box, with an arrow along a vertical lane on the right, so no arrow ever crosses a box.
 
 import { svg } from "../common/dom.js";
 
@@ -8,9 +8,12 @@ const MAX_LANES_WIDTH = 84;
 
 export class StateDiagram {
   #states = new Map(); // by name: `{node, toggle, path, right, y}`
-  #ways = [];
+  #transitions = [];
 
-  /** `open(state)` is for a click on a box; `setBreak(name, isOn)`, if given, for one on a dot. */
+  /**
+   * `open(state)` handles a click on a box. The optional `setBreak(name, isOn)` handles a click on
+   * a breakpoint dot.
+   */
   constructor(brain, { open, setBreak }) {
     Object.assign(this, { brain, open, setBreak });
     const lanesWidth = Math.min(14 + 11 * brain.ways.length, MAX_LANES_WIDTH);
@@ -25,7 +28,7 @@ export class StateDiagram {
     );
   }
 
-  /** By the mob's last transition, the states that break, and the one whose text is shown. */
+  /** Highlights the mob's last transition, the breakpoints and the state whose text is open. */
   light({ before, after: live, place: cause } = {}, breaks, opened) {
     const [left, path] = [before, live].map((name) => this.#states.get(name)?.path ?? []);
     for (const [name, { node, toggle }] of this.#states) {
@@ -34,7 +37,7 @@ export class StateDiagram {
       node.classList.toggle("open", name === opened);
       toggle?.setAttribute("aria-checked", breaks.includes(name));
     }
-    for (const { node, place, from, to } of this.#ways) {
+    for (const { node, place, from, to } of this.#transitions) {
       node?.classList.toggle("taken", place === cause && path.includes(to) && left.includes(from));
     }
   }
@@ -47,9 +50,10 @@ export class StateDiagram {
     const parts = [];
     let y = top + HEAD;
     if (state.when) parts.push(line(`when ${state.when}`, (y += LINE) - 8));
-    for (const way of this.brain.ways.filter((each) => each.from === state.name)) {
-      parts.push(line(`→ ${way.to}: ${way.cause}`, (y += LINE) - 8, `${way.text}\n${way.place}`));
-      this.#ways.push({ ...way, x: right, y: y - 11 });
+    for (const edge of this.brain.ways.filter((each) => each.from === state.name)) {
+      const full = `${edge.text}\n${edge.place}`;
+      parts.push(line(`→ ${edge.to}: ${edge.cause}`, (y += LINE) - 8, full));
+      this.#transitions.push({ ...edge, x: right, y: y - 11 });
     }
     for (const child of state.states) {
       const inner = this.#box(child, path, left + INSET, right - INSET, y + 2);
@@ -90,7 +94,7 @@ export class StateDiagram {
       this.setBreak(name, node.getAttribute("aria-checked") !== "true");
     };
     const onkeydown = (event) => [" ", "Enter"].includes(event.key) && flip(event);
-    const facts = {
+    const attributes = {
       cx,
       cy,
       r: 6,
@@ -100,16 +104,16 @@ export class StateDiagram {
       onclick: flip,
       onkeydown,
     };
-    const node = svg("circle.break", facts, svg("title", label));
+    const node = svg("circle.break", attributes, svg("title", label));
     return node;
   }
 
-  /** All the ways into one state share a lane, and the shortest lanes lie innermost. */
+  /** Builds the arrows. Transitions into one state share a lane; short lanes lie innermost. */
   #arrows(right, lanesWidth) {
     const spans = [...this.#states].flatMap(([name, end]) => {
-      const ways = this.#ways.filter((way) => way.to === name);
-      const ys = [end.y, ...ways.map((way) => way.y)];
-      return ways.length ? { ways, end, low: Math.min(...ys), high: Math.max(...ys) } : [];
+      const edges = this.#transitions.filter((edge) => edge.to === name);
+      const ys = [end.y, ...edges.map((edge) => edge.y)];
+      return edges.length ? { edges, end, low: Math.min(...ys), high: Math.max(...ys) } : [];
     });
     const lanes = [];
     for (const span of spans.sort((a, b) => a.high - a.low - (b.high - b.low))) {
@@ -119,12 +123,13 @@ export class StateDiagram {
       (lanes[(span.lane = free < 0 ? lanes.length : free)] ??= []).push(span);
     }
     const pitch = Math.min((lanesWidth - 14) / Math.max(lanes.length - 1, 1), 14);
-    return spans.flatMap(({ ways, end, lane }) =>
-      ways.map((way) => {
-        const [x, bend] = [right + 12 + lane * pitch, 5 * Math.sign(end.y - way.y)];
-        const out = `M${way.x} ${way.y}H${x - 5}q5 0 5 ${bend}`;
+    return spans.flatMap(({ edges, end, lane }) =>
+      edges.map((edge) => {
+        const [x, bend] = [right + 12 + lane * pitch, 5 * Math.sign(end.y - edge.y)];
+        const out = `M${edge.x} ${edge.y}H${x - 5}q5 0 5 ${bend}`;
         const run = `${out}V${end.y - bend}q0 ${bend} -5 ${bend}H${end.right + 1}`;
-        return (way.node = svg("path.way", { d: `${run}m6 -4l-6 4l6 4` }, svg("title", way.text)));
+        const d = `${run}m6 -4l-6 4l6 4`;
+        return (edge.node = svg("path.way", { d }, svg("title", edge.text)));
       }),
     );
   }

@@ -1,4 +1,10 @@
-// The game page. logic/ knows the game and no DOM, stage/ is the canvas, and hud/ lies over it.
+// The game page's entry point, which wires its parts together.
+//
+// logic/ holds the connection, the replicated state and prediction, and does not touch the DOM.
+// stage/ draws the game on the canvas and handles pointer input.
+// hud/ holds the DOM interface over the canvas, and styles/ holds its CSS.
+// ../scene/ draws maps and entities, and ../common/ has URL, DOM and event helpers. The inspector
+// shares both.
 
 import { openSocket } from "../common/address.js";
 import { byId } from "../common/dom.js";
@@ -15,7 +21,7 @@ const SESSION_KEY = `teem-seat ${location.pathname}`;
 
 const connection = new Connection(openSocket, {
   read: () => JSON.parse(sessionStorage.getItem(SESSION_KEY)),
-  write: (seat) => sessionStorage.setItem(SESSION_KEY, JSON.stringify(seat)),
+  write: (session) => sessionStorage.setItem(SESSION_KEY, JSON.stringify(session)),
 });
 
 export const game = new Game(connection);

@@ -1,4 +1,4 @@
-// The parts of the scenery that move or change, and so are drawn afresh in each frame.
+// Scenery that moves or changes, and so is redrawn every frame: ripples, smoke, fire and doors.
 
 import { sidesOf } from "./areas.js";
 import { chance, disc, line } from "./brush.js";
@@ -6,11 +6,11 @@ import { faded, lit } from "./colours.js";
 
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 
-/** Each spot on water swells into a ripple, and fades. */
+/** Draws ripples on water, each of which swells and then fades. */
 export function drawGlints(context, glints, seconds) {
   Object.assign(context, { strokeStyle: "#ffffff", lineWidth: 0.07, lineCap: "round" });
-  for (const [x, y, luck] of glints) {
-    const phase = (seconds / 3.5 + luck) % 1;
+  for (const [x, y, random] of glints) {
+    const phase = (seconds / 3.5 + random) % 1;
     const [swell, left] = [Math.sin(Math.PI * phase), x + 0.4 * phase - 0.5];
     context.globalAlpha = 0.55 * swell * swell;
     context.beginPath();
@@ -65,7 +65,7 @@ export function drawFire(context, ring, { colour, trim }, seconds) {
   context.fill();
 }
 
-/** What each paints on a shut door, given its longest side. */
+/** For each door shape, paints the detail on a closed door, given the door's longest side. */
 const DOORS = {
   door(context, { colour, trim }, side) {
     stripes(context, side, 0.45, colour, 0.4);
@@ -85,7 +85,7 @@ function stripes(context, { x, y, dx, dy, nx, ny, length }, step, colour, width)
   context.stroke();
 }
 
-/** An open one leaves only a dashed threshold. */
+/** Draws a door. An open door is shown only as a dashed threshold. */
 export function drawDoor(context, { area, path, look }, isOpen) {
   context.save();
   if (isOpen) {

@@ -1,8 +1,8 @@
-// An area of the map, kept so that the part of it near any box is quick to find.
+// Polygon areas of the map, with bounding boxes so that the rings near any box are quick to find.
 // A box is [left, top, right, bottom].
 
 export class Area {
-  /** `isInverted` makes it all that lies outside the polygons. */
+  /** With `isInverted`, the area is everything outside the polygons. */
   constructor(polygons, isInverted = false) {
     this.isInverted = isInverted;
     this.rings = polygons.flatMap((rings) => rings.map((points, index) => ringOf(points, index > 0 !== isInverted)));
@@ -14,7 +14,7 @@ export class Area {
   }
 }
 
-/** Its points run so that the area is on their right, with y growing downwards. */
+/** Builds a ring, wound so that the area is on its right when y grows downwards. */
 function ringOf(points, isHole) {
   const [area, box] = [signedArea(points), boxOf(points)];
   const [width, height] = [box[2] - box[0], box[3] - box[1]];
@@ -30,7 +30,7 @@ function ringOf(points, isHole) {
   };
 }
 
-/** Positive if the points run clockwise. */
+/** Returns a polygon's area, which is positive if its points run clockwise. */
 export function signedArea(points) {
   let sum = 0;
   for (let index = 2; index < points.length; index++) {
@@ -40,7 +40,7 @@ export function signedArea(points) {
   return sum / 2;
 }
 
-/** Without the points that are within that distance of the last one kept. */
+/** Simplifies an outline by dropping points within `distance` of the last point kept. */
 export function thinned(points, distance) {
   if (points.length <= 4) return points;
   let last = points[0];
@@ -78,7 +78,7 @@ export function outlineOf([left, top, right, bottom]) {
   return [[left, top], [right, top], [right, bottom], [left, bottom]];
 }
 
-/** By Sutherland and Hodgman's method. What is cut off leaves sides along the box's own. */
+/** Clips a ring to a box (Sutherland-Hodgman). Cut parts leave sides along the box's edges. */
 export function clipped(ring, box) {
   let { points } = ring;
   box.forEach((limit, side) => {
@@ -102,8 +102,9 @@ export function clipped(ring, box) {
 }
 
 /**
- * Those of a ring's sides that come near the box. (`dx`, `dy`) runs along one and (`nx`, `ny`) into
- * the area. A line that lies 1 further in starts `head` later and ends `tail` sooner.
+ * Returns the sides of a ring that come near the box. (`dx`, `dy`) points along a side and (`nx`,
+ * `ny`) into the area. A parallel line 1 unit further in starts `head` later and ends `tail`
+ * sooner.
  */
 export function sidesOf({ points }, box) {
   const sides = [];

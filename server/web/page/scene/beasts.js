@@ -1,4 +1,4 @@
-// Animals and monsters. See vector_shapes.js.
+// Vector art for animals and monsters. vector_shapes.js describes the format.
 
 import { eye, INK, leg, oval, shape, stroke } from "./vector_shapes.js";
 

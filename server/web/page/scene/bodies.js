@@ -1,13 +1,13 @@
-// Players, mobs, piles and projectiles. A body is an object with:
+// Draws players, mobs, piles and projectiles. A body is an object with:
 //
 //   id, kind     the kind is one of the welcome's `kinds`
 //   x, y         in map units
 //   heading      radians; 0 is east
-//   moving       whether it walks
-//   health, maxHealth      a pile's health is how many; a dead player's is 0
+//   moving       whether it is walking
+//   health, maxHealth      a pile's health is its item count; a dead player's is 0
 //   name         a caption over it, or null
 //   ring         a colour to mark it with, or null
-//   barColour    of its health bar, or null for the usual one
+//   barColour    the colour of its health bar, or null for the default
 //   flash        from 0 to 1, just after it is hit
 //   lunge        from 0 to 1, as it strikes
 
@@ -21,19 +21,19 @@ const DOT_BELOW_PIXELS = 4.5;
 const BARS_FROM_PIXELS = 6;
 const STRIDES = [0, 1, 0, -1];
 const STRIDES_A_SECOND = 9;
-const POINTING = new Set(["arrow", "spear", "knife", "sword"]); // drawn towards the upper right
+const POINTING = new Set(["arrow", "spear", "knife", "sword"]); // the art points to the upper right
 const TRAIL = 3; // in radii
 
 const lookOf = (kind) => kind.look ?? PLAIN;
 const isPile = (body) => body.kind.item !== undefined;
 
-/** In map units; larger than the body, where that would be too small to see. */
+/** Returns a kind's drawn radius in map units, enlarged if it would be too small to see. */
 export function drawnRadius(kind, camera) {
   const radius = kind.item === undefined ? (kind.projectile ? 0.35 : 0.26) + 1.1 * kind.radius : 0.42;
   return Math.max(radius * (lookOf(kind).size ?? 1), camera.leastBodyPixels / camera.scale);
 }
 
-/** With their rings, captions, and the health bars of those that are hurt or ringed. */
+/** Draws bodies with their rings and captions, and health bars for the hurt or ringed. */
 export function drawBodies(camera, bodies, seconds) {
   const [left, top, right, bottom] = grown(camera.bounds, 60 / camera.scale);
   const seen = [];
@@ -93,7 +93,7 @@ function drawFigure({ context, density }, { body, x, y, radius }, seconds) {
   }
 }
 
-/** A blade flies point first, and anything else with its top trailing, as a flame does. */
+/** Draws a projectile. A blade flies point first; anything else trails its top, like a flame. */
 function drawProjectile({ context, density }, { body, x, y, radius }) {
   const [look, size] = [lookOf(body.kind), radius * density];
   context.translate(x * density, y * density);
@@ -136,7 +136,10 @@ export function colourOf(kind) {
   return lookOf(kind).colour;
 }
 
-/** A new canvas of that many CSS pixels a side, showing a kind, or an ability with its `name`. */
+/**
+ * Returns a new canvas, `pixels` CSS pixels square, with the icon of a kind, or of an ability that
+ * has its `name`.
+ */
 export function iconOf(kind, pixels) {
   const [look, side] = [lookOf(kind), Math.round(pixels * devicePixelRatio)];
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
@@ -148,7 +151,7 @@ export function iconOf(kind, pixels) {
   return canvas;
 }
 
-/** The nearest that a tap at that point of the screen could mean, or undefined. */
+/** Returns the nearest body that a tap at a screen point could mean, or undefined. */
 export function bodyAt(camera, bodies, screenX, screenY) {
   const [x, y] = camera.toMap(screenX, screenY);
   const gapTo = (body) => {

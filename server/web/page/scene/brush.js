@@ -1,5 +1,5 @@
-// Paints one area onto one tile, in map units. Each mark is placed by a hash of where it lies, so
-// that tiles agree along their seams.
+// Paints one area onto one tile, in map units. Each mark is placed by a hash of its position, so
+// that neighbouring tiles match along their seams.
 
 import { clipped, grown, outlineOf, overlap, sidesOf, signedArea, thinned } from "./areas.js";
 import { lit } from "./colours.js";
@@ -8,7 +8,7 @@ import { pathOf } from "./paths.js";
 const REACH = 3; // no mark strays further from its outline, in map units
 const FINEST_PIXELS = 5; // marks that would lie closer than this are left out
 
-/** From 0 to 1. */
+/** Hashes a position to a repeatable pseudo-random number from 0 to 1. */
 export function chance(x, y, salt = 0) {
   let hash = Math.imul(Math.round(x * 64), 0x27d4eb2d) ^ Math.imul(Math.round(y * 64) + salt * 7919, 0x165667b1);
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
@@ -27,7 +27,7 @@ export function line(path, x, y, dx, dy) {
 }
 
 export class Brush {
-  /** A tile is `{context, box, scale, glints, chimneys}`, with its scale in CSS pixels to a unit. */
+  /** A tile is `{context, box, scale, glints, chimneys}`. Its scale is CSS pixels per map unit. */
   constructor(tile, area) {
     Object.assign(this, tile);
     const near = grown(tile.box, REACH + 2 / tile.scale);
@@ -56,7 +56,7 @@ export class Brush {
     this.context.fill(this.path, "evenodd");
   }
 
-  /** Fills it, with a soft shadow to the south-east. */
+  /** Fills the area, with a soft shadow to the south-east. */
   shadow(length) {
     const pixels = length * this.transform.a;
     this.context.save();
@@ -65,7 +65,7 @@ export class Brush {
     this.context.restore();
   }
 
-  /** Half of the width lies outside. */
+  /** Strokes the outline. Half of the width lies outside the area. */
   outline(style, width) {
     if (width * this.scale < 0.4) return;
     Object.assign(this.context, { strokeStyle: style, lineWidth: width });
@@ -79,7 +79,7 @@ export class Brush {
     this.context.restore();
   }
 
-  /** Fills `trace(path, x, y, luck)` for each spot; or with a width, strokes it. */
+  /** Fills the path `trace(path, x, y, random)` at each spot, or strokes it if given a width. */
   marks(spots, style, trace, width = 0) {
     const { context } = this;
     Object.assign(context, width ? { strokeStyle: style, lineWidth: width } : { fillStyle: style });
@@ -91,7 +91,7 @@ export class Brush {
     }
   }
 
-  /** Spots `[x, y, luck]` in that share of the cells of a grid, whether in the area or not. */
+  /** Returns spots `[x, y, random]` in a `share` of a grid's cells, inside the area or not. */
   scatter(step, share = 1, salt = 0) {
     const spots = [];
     this.cells(step, step, (x, y) => {
@@ -101,12 +101,12 @@ export class Brush {
     return spots;
   }
 
-  /** Likewise, but only in the area. */
+  /** Like `scatter`, but returns only the spots inside the area. */
   strew(step, share, salt) {
     return this.scatter(step, share, salt).filter(([x, y]) => this.holds(x, y));
   }
 
-  /** Spots at the corners of bricks, each row half a brick along from the last. */
+  /** Returns spots at the corners of bricks, with each row offset by half a brick. */
   courses(width, height) {
     const spots = [];
     this.cells(width, height, (x, y, row) => spots.push([x + ((row & 1) * width) / 2, y, chance(x, y)]));
@@ -127,7 +127,7 @@ export class Brush {
     return rings.flatMap((ring) => sidesOf(ring, grown(this.box, reach)));
   }
 
-  /** Spots `[x, y, luck, side]` about a step apart along the outline, and that far inside it. */
+  /** Returns spots `[x, y, random, side]` about `step` apart, `inset` inside the outline. */
   along(step, inset, rings = this.rings) {
     if (!this.shows(step)) return [];
     const near = grown(this.box, 2 * step + inset);
@@ -146,7 +146,10 @@ export class Brush {
     });
   }
 
-  /** A band between two depths inside the outline, each side lit as a slope. Use it `inside`. */
+  /**
+   * Paints a band between two depths inside the outline, lighting each side as a slope. Call it
+   * within `inside`.
+   */
   slope(from, to, colour, contrast, sides = this.sides(2 * to)) {
     const { context } = this;
     context.lineWidth = 0.6 / this.scale; // hides the seams between sides

@@ -1,22 +1,22 @@
-// A canvas, and which part of the map it shows. Screen positions are CSS pixels within the canvas.
+// A canvas and the part of the map that it shows. Screen positions are CSS pixels in the canvas.
 
 export class Camera {
-  x = 0; // the map's point at the middle
+  x = 0; // the map position at the centre of the canvas
   y = 0;
-  scale = 24; // pixels to a map unit
+  scale = 24; // pixels per map unit
   minScale = 0.01;
   maxScale = 120;
-  leastBodyPixels = 3; // the radius below which no body is drawn, however far away
+  leastBodyPixels = 3; // bodies are drawn with at least this radius, at any zoom
   width = 1;
   height = 1;
-  density = 1; // the canvas's own pixels to a CSS pixel
+  density = 1; // device pixels per CSS pixel
 
   constructor(canvas) {
     this.canvas = canvas;
     this.context = canvas.getContext("2d");
   }
 
-  /** Before each frame. The canvas follows the size that CSS gives it. */
+  /** Resizes the canvas to the size that CSS gives it. Call it before each frame. */
   resize() {
     const { canvas } = this;
     this.density = Math.min(devicePixelRatio, 2);
@@ -26,7 +26,7 @@ export class Camera {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   }
 
-  /** The context, set for drawing in map units. */
+  /** Returns the context, transformed for drawing in map units. */
   onMap() {
     const [x, y] = this.toScreen(0, 0);
     const scale = this.scale * this.density;
@@ -34,7 +34,7 @@ export class Camera {
     return this.context;
   }
 
-  /** The context, set for drawing in CSS pixels. */
+  /** Returns the context, transformed for drawing in CSS pixels. */
   onScreen() {
     this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
     return this.context;
@@ -48,12 +48,12 @@ export class Camera {
     return [(x - this.width / 2) / this.scale + this.x, (y - this.height / 2) / this.scale + this.y];
   }
 
-  /** `[left, top, right, bottom]` of what it shows, in map units. */
+  /** The visible part of the map as `[left, top, right, bottom]`, in map units. */
   get bounds() {
     return [...this.toMap(0, 0), ...this.toMap(this.width, this.height)];
   }
 
-  /** The map's point under that point of the screen stays where it is. */
+  /** Zooms about a screen point, keeping the map position under it fixed. */
   zoom(factor, x = this.width / 2, y = this.height / 2) {
     const before = this.toMap(x, y);
     this.scale = Math.min(Math.max(this.scale * factor, this.minScale), this.maxScale);

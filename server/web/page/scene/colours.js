@@ -1,4 +1,4 @@
-// Colours are #rrggbb, as the server sends them.
+// Shared colours and colour helpers. Colours are #rrggbb, as the server sends them.
 
 export const NIGHT = "#12161c";
 export const GOLD = "#f2c14e";
@@ -11,7 +11,7 @@ export function mix(from, to, share) {
   return `#${channel(1)}${channel(3)}${channel(5)}`;
 }
 
-/** From -1 to 1. Light is warm and shade is cool. */
+/** Lightens or darkens a colour by `amount`, from -1 to 1. Light is warm and shade is cool. */
 export function lit(colour, amount) {
   return amount < 0 ? mix(colour, "#141428", -amount) : mix(colour, "#fffbe6", amount);
 }

@@ -1,4 +1,4 @@
-// Trees and hedges, for obstacles.js.
+// Painters for trees and hedges, used by obstacles.js.
 
 import { chance, disc } from "./brush.js";
 import { lit, mix } from "./colours.js";
@@ -6,7 +6,7 @@ import { lit, mix } from "./colours.js";
 export const MAX_CROWN = 8; // the radius of the largest single tree
 
 export function leaves(brush, { colour, trim }, size, rings = brush.rings) {
-  const clump = (scale, shift) => (path, x, y, luck) => disc(path, x - shift * size, y - shift * size, size * scale * (0.8 + 0.4 * luck));
+  const clump = (scale, shift) => (path, x, y, random) => disc(path, x - shift * size, y - shift * size, size * scale * (0.8 + 0.4 * random));
   const rim = brush.along(size, 0.4 * size, rings);
   brush.outline(lit(colour, -0.6), 0.2);
   brush.marks(rim, lit(colour, -0.6), clump(0.72, 0));
@@ -22,7 +22,7 @@ export function leaves(brush, { colour, trim }, size, rings = brush.rings) {
   clumps(rim);
 }
 
-/** Lone circles are one tree each, and all else is forest. */
+/** Returns a painter that draws each isolated circle as one tree, and the rest as forest. */
 export function wooded(crown, size) {
   return (brush, look) => {
     const isLone = (ring) => ring.isCircle && !ring.isHole && ring.radius < MAX_CROWN && brush.shows(ring.radius);

@@ -1,10 +1,12 @@
-// Mouse, pen and fingers on a canvas, as taps, drags and zooms. Positions are CSS pixels within it.
+// Turns mouse, pen and touch input on a canvas into taps, drags and zooms. Positions are CSS pixels
+// in the canvas.
 
 const TAP_PIXELS = 6;
 
 /**
- * Each handler may be left out: `tap(x, y, event)`, `hover(x, y)`, `zoom(factor, x, y)`, and for a
- * drag `grab(x, y, event)` where it began, `drag(x, y, dx, dy)` and `drop(x, y)`.
+ * Calls `handlers` for gestures. All are optional: `tap(x, y, event)`, `hover(x, y)`,
+ * `zoom(factor, x, y)`, and for a drag `grab(x, y, event)` at its start, `drag(x, y, dx, dy)`
+ * and `drop(x, y)`.
  */
 export function watchGestures(canvas, handlers) {
   const pointers = new Map();

@@ -1,4 +1,5 @@
-// Items and abilities, each within 10 of the middle. See vector_shapes.js.
+// Vector art for items and abilities, each within 10 units of the origin. vector_shapes.js
+// describes the format.
 
 import { INK, oval, shape, STEEL, stroke, WOOD } from "./vector_shapes.js";
 

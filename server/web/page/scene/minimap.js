@@ -1,4 +1,4 @@
-// The whole zone in a corner, with a dot for each body and a frame round what the camera shows.
+// The minimap: the whole zone, with a dot for each body and a frame round the camera's view.
 
 import { Camera } from "./camera.js";
 import { NIGHT } from "./colours.js";
@@ -8,7 +8,7 @@ const MAX_ASPECT = 4;
 export class Minimap {
   #picture = null;
 
-  /** CSS gives the canvas its width, and the map gives it its shape. */
+  /** CSS sets the canvas's width, and the map sets its aspect ratio. */
   constructor(canvas, scenery) {
     this.camera = new Camera(canvas);
     this.scenery = scenery;
@@ -46,7 +46,7 @@ export class Minimap {
     context.strokeRect(...own.toScreen(left, top), (right - left) * own.scale, (bottom - top) * own.scale);
   }
 
-  /** The map's point under a point of the canvas. */
+  /** Converts a point on the canvas to a map position. */
   toMap(x, y) {
     return this.camera.toMap(x, y);
   }

@@ -1,5 +1,5 @@
-// What blocks. Each shape fills its area exactly, and has a dark outline and a shadow or a bank,
-// which nothing that can be walked on has.
+// Painters for obstacles. Each fills its area exactly, and adds a dark outline and a shadow or a
+// bank, which walkable surfaces never have.
 
 import { chance, disc, line } from "./brush.js";
 import { faded, lit, mix } from "./colours.js";
@@ -14,10 +14,10 @@ function edged(brush, colour) {
 
 /** A stone with six uneven corners. */
 function stone(size, shift) {
-  return (path, x, y, luck) => {
+  return (path, x, y, random) => {
     for (let corner = 0; corner < 6; corner++) {
-      const angle = corner * 1.047 + 7 * luck + 0.5 * chance(luck, corner);
-      const reach = size * (0.72 + 0.45 * luck);
+      const angle = corner * 1.047 + 7 * random + 0.5 * chance(random, corner);
+      const reach = size * (0.72 + 0.45 * random);
       path.lineTo(x - 0.6 * shift + reach * Math.cos(angle), y - shift + reach * Math.sin(angle));
     }
   };
@@ -32,14 +32,14 @@ function boulders(brush, spots, colour, size) {
   }
 }
 
-/** `size` is that of the boulders along its edge. */
+/** Paints a crag. `size` is the size of the boulders along its edge. */
 function crag(brush, { colour, trim }, size) {
   brush.fill(lit(colour, brush.shows(1.5 * size) ? -0.25 : -0.1));
   edged(brush, colour);
   mottle(brush, 36, 0.2);
   if (!brush.shows(1.5 * size)) return;
   brush.inside(() => {
-    const moss = (path, x, y, luck) => [0, 1, 2].forEach((n) => disc(path, x + 0.4 * n * luck, y + 0.25 * (n % 2), 0.2 + 0.3 * luck));
+    const moss = (path, x, y, random) => [0, 1, 2].forEach((n) => disc(path, x + 0.4 * n * random, y + 0.25 * (n % 2), 0.2 + 0.3 * random));
     boulders(brush, brush.strew(1.9 * size, 1, 5), colour, 1.45 * size);
     brush.marks(brush.scatter(3, 0.35), faded(trim, 0.6), moss);
   });
@@ -49,7 +49,7 @@ function crag(brush, { colour, trim }, size) {
   if (slim.length) brush.inside(() => brush.slope(0, 0.3, colour, 0.35, slim));
 }
 
-/** Rows of tiles from the ridge outwards. The nearest eave is painted last, which makes the hips. */
+/** Paints rows of tiles from the ridge outwards. The nearest eave goes last, forming the hips. */
 function roof(brush, { colour, trim }) {
   const sides = brush.sides(MAX_ROOF_DEPTH);
   brush.fill(colour);
@@ -58,7 +58,7 @@ function roof(brush, { colour, trim }) {
     for (let depth = MAX_ROOF_DEPTH; depth > 0; depth -= 0.5) {
       brush.slope(depth - 0.5, depth, lit(colour, 0.02 * depth), 0.26, sides);
       if (!brush.shows(0.5)) continue;
-      const joint = (path, x, y, luck, { dx, dy, nx, ny }) => line(path, x + dx * (depth % 1) * 0.6, y + dy * (depth % 1) * 0.6, -0.4 * nx, -0.4 * ny);
+      const joint = (path, x, y, random, { dx, dy, nx, ny }) => line(path, x + dx * (depth % 1) * 0.6, y + dy * (depth % 1) * 0.6, -0.4 * nx, -0.4 * ny);
       brush.marks(brush.along(0.6, depth - 0.04), "#14142822", joint, 0.04);
       brush.slope(depth - 0.5, depth - 0.44, lit(colour, -0.2), 0.26, sides);
     }
@@ -76,12 +76,12 @@ function sunken(brush, deep, rim, lip) {
   brush.fill(deep);
   brush.inside(() => {
     for (const width of [4, 3.2, 2.4, 1.7, 1]) brush.outline(faded(rim, 0.14), width);
-    brush.marks(brush.along(0.7, 0), faded(lip, 0.45), (path, x, y, luck) => disc(path, x, y, 0.2 + 0.25 * luck));
+    brush.marks(brush.along(0.7, 0), faded(lip, 0.45), (path, x, y, random) => disc(path, x, y, 0.2 + 0.25 * random));
     brush.outline(lip, 0.3);
   });
 }
 
-/** `height` sets the shadow's length, and which of two covers the other. Those of 0 have banks. */
+/** `height` sets the shadow's length and the drawing order. Shapes of height 0 have banks. */
 export const OBSTACLES = {
   water: {
     height: 0,
@@ -96,7 +96,7 @@ export const OBSTACLES = {
     height: 0,
     paint(brush, { colour, trim }) {
       sunken(brush, mix(colour, "#ffd23e", 0.4), lit(colour, -0.3), trim);
-      brush.inside(() => brush.marks(brush.scatter(1.4, 0.5), faded(trim, 0.5), (path, x, y, luck) => disc(path, x, y, 0.15 + luck / 3, 0.15)));
+      brush.inside(() => brush.marks(brush.scatter(1.4, 0.5), faded(trim, 0.5), (path, x, y, random) => disc(path, x, y, 0.15 + random / 3, 0.15)));
       brush.glints.push(...brush.strew(2, 0.5));
     },
   },
@@ -117,7 +117,7 @@ export const OBSTACLES = {
       brush.inside(() => {
         brush.outline("#10183050", 1.1);
         brush.slope(0, 0.38, colour, 0.2);
-        const joint = (path, x, y, luck, { nx, ny }) => line(path, x, y, 0.36 * nx, 0.36 * ny);
+        const joint = (path, x, y, random, { nx, ny }) => line(path, x, y, 0.36 * nx, 0.36 * ny);
         brush.marks(brush.along(0.6, 0), lit(colour, -0.35), joint, 0.04);
       });
       edged(brush, colour);
@@ -142,7 +142,7 @@ export const OBSTACLES = {
       edged(brush, trim);
       brush.marks(logs, lit(trim, -0.3), (path, x, y) => disc(path, x, y, 0.3));
       brush.marks(logs, lit(colour, -0.12), (path, x, y) => disc(path, x, y, 0.24));
-      brush.marks(logs, lit(colour, 0.3), (path, x, y, luck) => disc(path, x - 0.04, y - 0.06, 0.1 + 0.05 * luck));
+      brush.marks(logs, lit(colour, 0.3), (path, x, y, random) => disc(path, x - 0.04, y - 0.06, 0.1 + 0.05 * random));
     },
   },
   wall: {
@@ -162,7 +162,7 @@ export const OBSTACLES = {
       brush.inside(() => {
         brush.outline("#10102038", 1.8);
         brush.slope(0, 0.6, lit(colour, 0.12), 0.25);
-        const gap = (path, x, y, luck, { nx, ny }) => line(path, x, y, 0.4 * nx, 0.4 * ny);
+        const gap = (path, x, y, random, { nx, ny }) => line(path, x, y, 0.4 * nx, 0.4 * ny);
         brush.marks(brush.along(1, 0), trim, gap, 0.28);
       });
       edged(brush, colour);

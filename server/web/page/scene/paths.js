@@ -1,11 +1,11 @@
-// Areas as the protocol has them: a list of polygons, each a list of rings of [x, y].
+// Builds canvas paths from the protocol's areas: lists of polygons, each a list of rings of [x, y].
 
-/** Fill it by the rule "evenodd". */
+/** Returns a Path2D for the polygons. Fill it with the "evenodd" rule. */
 export function pathOf(polygons) {
   const path = new Path2D();
   for (const ring of polygons.flat()) {
     if (!ring.length) continue;
-    const piece = new Path2D(); // Chromium's `closePath` takes as long as the whole path is
+    const piece = new Path2D(); // Chromium's `closePath` slows with the whole path's length
     for (const [x, y] of ring) piece.lineTo(x, y);
     piece.closePath();
     path.addPath(piece);

@@ -1,4 +1,4 @@
-// Figures on two legs. See vector_shapes.js.
+// Vector art for humanoid figures. vector_shapes.js describes the format.
 
 import { eye, INK, leg, oval, shape, STEEL, stroke, WOOD } from "./vector_shapes.js";
 

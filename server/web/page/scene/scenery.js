@@ -1,4 +1,4 @@
-// All that stands still: the ground, terrain, obstacles and doors.
+// Draws the map itself: the ground, terrain, obstacles and doors.
 
 import { Area, grown, outlineOf, overlap } from "./areas.js";
 import { Brush, disc } from "./brush.js";
@@ -11,14 +11,14 @@ import { SURFACES } from "./surfaces.js";
 import { show, TileCache } from "./tile_cache.js";
 
 const OVERVIEW_PIXELS = 768;
-const DUSK_UNITS = 14; // beyond the map's edge, over which all fades into the night
+const DUSK_UNITS = 14; // width of the fade to darkness beyond the map's edge
 const MOTION_FROM_SCALE = 9;
 
 export class Scenery {
   #tiles = new WeakMap(); // by camera
   #overview = null;
 
-  /** Of the protocol's `map` message. */
+  /** Takes the protocol's `map` message. */
   constructor(map) {
     const patchOf = ({ look, area }) => ({ look, area: new Area(area) });
     this.bounds = map.bounds;
@@ -31,7 +31,7 @@ export class Scenery {
     this.doors = Object.entries(map.doors ?? {}).map(([name, door]) => ({ name, path: pathOf(door.area), ...patchOf(door) }));
   }
 
-  /** Covers the whole canvas. `doors` is `{name: is open}`, and `seconds` is any rising clock. */
+  /** Draws over the whole canvas. `doors` is `{name: isOpen}`, and `seconds` drives animation. */
   draw(camera, doors, seconds) {
     if (!this.#tiles.has(camera)) this.#tiles.set(camera, new TileCache(this.picture.bind(this), this.#backdrop.bind(this)));
     const tiles = this.#tiles.get(camera).draw(camera);
@@ -54,7 +54,7 @@ export class Scenery {
     for (const door of this.doors) if (overlap(door.area.box, view)) drawDoor(context, door, doors?.[door.name]);
   }
 
-  /** That box of the map on a new canvas, with that many of its pixels to a unit. */
+  /** Paints a box of the map on a new canvas, at `pixels` canvas pixels per map unit. */
   picture(box, pixels, density) {
     const [width, height] = [box[2] - box[0], box[3] - box[1]].map((each) => Math.max(Math.round(each * pixels), 1));
     const canvas = Object.assign(document.createElement("canvas"), { width, height });
@@ -91,7 +91,7 @@ export class Scenery {
   }
 }
 
-/** All beyond the map's edge is an obstacle too. */
+/** Returns the map's obstacles, counting everything beyond the map's edge as one. */
 function solidsOf(map) {
   const { obstacles, circles } = map.look;
   if (map.obstacles) {
@@ -108,7 +108,7 @@ function solidsOf(map) {
 
 function paintBank(brush, { trim }) {
   brush.outline(faded(trim, 0.3), 1.9);
-  brush.marks(brush.along(0.9, 0), trim, (path, x, y, luck) => disc(path, x, y, 0.5 + 0.3 * luck));
+  brush.marks(brush.along(0.9, 0), trim, (path, x, y, random) => disc(path, x, y, 0.5 + 0.3 * random));
   brush.outline(trim, 1);
 }
 

@@ -1,4 +1,4 @@
-// Each pose of each look is painted once at each size, and then only copied.
+// The sprite cache. Each pose of each look is painted once at each size, and then only copied.
 
 import { BEASTS } from "./beasts.js";
 import { ICONS } from "./icons.js";
@@ -8,9 +8,9 @@ import { PEOPLE } from "./people.js";
 const FIGURES = { ...PEOPLE, ...BEASTS };
 const MAX_CACHED_PIXELS = 16_000_000;
 const STATES = ["well", "struck", "dead", "flying"];
-const MAX_RADIUS_PIXELS = 256; // a larger one is stretched
+const MAX_RADIUS_PIXELS = 256; // larger sprites are stretched
 
-/** A sprite's middle is the body's place. In drawn radii, it reaches this far to the sides and up and down. */
+/** A sprite's half-width and half-height, in drawn radii. It is centred on the body. */
 export const [ACROSS, DOWN] = [1.6, 2];
 
 let cache = new WeakMap(); // by look, then by pose and size
@@ -24,12 +24,12 @@ export function partsOf(look) {
   return FIGURES[look.shape] ?? ICONS[look.shape] ?? FIGURES.critter;
 }
 
-/** How far above its place it reaches, in drawn radii. */
+/** Returns how far a look reaches above the body's position, in drawn radii. */
 export function heightOf(look) {
   return look.shape in PEOPLE || look.shape === "deer" ? 1.65 : 1.15;
 }
 
-/** `stride` is -1, 0 or 1; `facing` is -1 or 1; `state` is one of STATES. */
+/** Returns a sprite. `stride` is -1, 0 or 1; `facing` is -1 or 1; `state` is one of STATES. */
 export function spriteOf(look, radiusPixels, stride, facing, state) {
   const radius = Math.min(Math.round(radiusPixels), MAX_RADIUS_PIXELS);
   const key = 24 * radius + 8 * (stride + 1) + 2 * (facing + 1) + STATES.indexOf(state);

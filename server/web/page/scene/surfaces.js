@@ -1,4 +1,4 @@
-// What can be walked on. Each shape paints its area with a `Brush` and a look.
+// Painters for walkable surfaces. Each paints its area with a `Brush` and a look.
 
 import { chance, disc, line } from "./brush.js";
 import { faded, lit, mix } from "./colours.js";
@@ -6,7 +6,7 @@ import { faded, lit, mix } from "./colours.js";
 const CLOUD_PIXELS = 256;
 let clouds;
 
-/** Soft patches of light and shade, which repeat every so many units. */
+/** Paints soft patches of light and shade, in a pattern that repeats every `units`. */
 export function mottle(brush, units, opacity) {
   if (!brush.shows(units / 20)) return;
   clouds ??= paintClouds();
@@ -34,20 +34,20 @@ function paintClouds() {
   return canvas;
 }
 
-/** Fills the area, with an edge that frays by that much. */
+/** Fills the area, with an edge that is ragged by `fray`. */
 function spread(brush, colour, fray) {
   brush.outline(faded(colour, 0.3), 3 * fray);
-  brush.marks(brush.along(0.55, 0.05), colour, (path, x, y, luck) => disc(path, x, y, fray * (0.4 + luck)));
+  brush.marks(brush.along(0.55, 0.05), colour, (path, x, y, random) => disc(path, x, y, fray * (0.4 + random)));
   brush.fill(colour);
 }
 
-function tuft(path, x, y, luck) {
-  const height = 0.14 + 0.14 * luck;
+function tuft(path, x, y, random) {
+  const height = 0.14 + 0.14 * random;
   for (const lean of [-1, 0, 1]) line(path, x + 0.07 * lean, y, 0.07 * lean, -height * (lean ? 0.75 : 1));
 }
 
-const pebble = (path, x, y, luck) => disc(path, x, y, 0.05 + 0.09 * luck, 0.04 + 0.05 * luck);
-const ripple = (path, x, y, luck) => path.arc(x, y + 0.6, 0.6, -1.9 - 0.3 * luck, -1.2);
+const pebble = (path, x, y, random) => disc(path, x, y, 0.05 + 0.09 * random, 0.04 + 0.05 * random);
+const ripple = (path, x, y, random) => path.arc(x, y + 0.6, 0.6, -1.9 - 0.3 * random, -1.2);
 
 function earth(brush, { colour, trim }, fray) {
   spread(brush, colour, fray);
@@ -64,13 +64,13 @@ function drifts(brush, { colour, trim }, fray, width) {
   brush.inside(() => brush.marks(brush.scatter(1.4, 0.5), trim, ripple, width));
 }
 
-/** Stones or boards of that size, with the trim in the gaps. */
+/** Paints stones or boards of the given size, with the trim colour in the gaps. */
 export function pave(brush, { colour, trim }, width, height, gap, rounding) {
   const bricks = brush.shows(2 * height) ? brush.courses(width, height) : [];
   brush.fill(bricks.length ? trim : mix(colour, trim, 0.2));
   brush.inside(() => {
     [-0.06, 0, 0.04, 0.1].forEach((amount, index) => {
-      const some = bricks.filter(([, , luck]) => Math.floor(4 * luck) === index);
+      const some = bricks.filter(([, , random]) => Math.floor(4 * random) === index);
       brush.marks(some, lit(colour, amount), (path, x, y) => {
         path.roundRect(x + gap / 2, y + gap / 2, width - gap, height - gap, rounding);
       });
@@ -78,20 +78,20 @@ export function pave(brush, { colour, trim }, width, height, gap, rounding) {
   });
 }
 
-/** Each spot gets a shadow, and then each layer `[colour, trace, width]`. */
+/** Paints a shadow at each spot, and then each layer `[colour, trace, width]`. */
 function litter(brush, spots, ...layers) {
   brush.marks(spots, "#10201828", (path, x, y) => disc(path, x + 0.04, y + 0.14, 0.2, 0.09));
   for (const [colour, trace, width] of layers) brush.marks(spots, colour, trace, width);
 }
 
-function petals(path, x, y, luck) {
-  for (let turn = luck; turn < 5; turn++) {
-    disc(path, x + 0.1 * Math.cos(turn * 1.257), y + 0.1 * Math.sin(turn * 1.257), 0.06 + 0.025 * luck);
+function petals(path, x, y, random) {
+  for (let turn = random; turn < 5; turn++) {
+    disc(path, x + 0.1 * Math.cos(turn * 1.257), y + 0.1 * Math.sin(turn * 1.257), 0.06 + 0.025 * random);
   }
 }
 
-function bone(path, x, y, luck) {
-  const [dx, dy] = [0.22 * Math.cos(luck * 9), 0.22 * Math.sin(luck * 9)];
+function bone(path, x, y, random) {
+  const [dx, dy] = [0.22 * Math.cos(random * 9), 0.22 * Math.sin(random * 9)];
   line(path, x - dx, y - dy, 2 * dx, 2 * dy);
   for (const end of [-1, 1]) line(path, x + end * dx - dy / 4, y + end * dy + dx / 4, dy / 2, -dx / 2);
 }
@@ -145,13 +145,13 @@ export const SURFACES = {
   },
   shallows(brush, { colour, trim }) {
     spread(brush, colour, 0.2);
-    brush.marks(brush.strew(0.9, 0.6), trim, (path, x, y, luck) => disc(path, x, y, 0.1 + 0.2 * luck, 0.1 + 0.1 * luck));
+    brush.marks(brush.strew(0.9, 0.6), trim, (path, x, y, random) => disc(path, x, y, 0.1 + 0.2 * random, 0.1 + 0.1 * random));
     brush.glints.push(...brush.strew(1.6, 0.6, 4));
   },
   swamp(brush, { colour, trim }) {
     spread(brush, colour, 0.2);
     brush.inside(() => {
-      brush.marks(brush.scatter(1.5, 0.7), trim, (path, x, y, luck) => disc(path, x, y, 0.4 + luck / 2, 0.25 + luck / 4));
+      brush.marks(brush.scatter(1.5, 0.7), trim, (path, x, y, random) => disc(path, x, y, 0.4 + random / 2, 0.25 + random / 4));
       brush.marks(brush.scatter(1, 0.5, 5), lit(colour, 0.3), tuft, 0.06);
     });
   },
@@ -159,8 +159,8 @@ export const SURFACES = {
     spread(brush, trim, 0.2);
     brush.fill(colour);
     brush.inside(() => {
-      brush.marks(brush.scatter(1.2, 0.7, 3), mix(colour, "#ffd23e", 0.55), (path, x, y, luck) => disc(path, x, y, 0.3 + luck / 2, 0.15 + luck / 5));
-      brush.marks(brush.scatter(1.4, 0.5), faded(trim, 0.5), (path, x, y, luck) => disc(path, x, y, 0.15 + luck / 3, 0.15));
+      brush.marks(brush.scatter(1.2, 0.7, 3), mix(colour, "#ffd23e", 0.55), (path, x, y, random) => disc(path, x, y, 0.3 + random / 2, 0.15 + random / 5));
+      brush.marks(brush.scatter(1.4, 0.5), faded(trim, 0.5), (path, x, y, random) => disc(path, x, y, 0.15 + random / 3, 0.15));
       brush.outline(faded(trim, 0.45), 0.6);
     });
     brush.glints.push(...brush.strew(2, 0.5));
@@ -169,7 +169,7 @@ export const SURFACES = {
     const plants = brush.courses(0.5, 0.9).filter(([x, y]) => brush.holds(x, y) && brush.holds(x, y - 0.3));
     spread(brush, plants.length ? trim : mix(trim, colour, 0.5), 0.1);
     brush.marks(plants, lit(trim, -0.2), (path, x, y) => disc(path, x, y, 0.32, 0.12));
-    brush.marks(plants, colour, (path, x, y, luck) => tuft(path, x, y, 1.5 + luck), 0.1);
+    brush.marks(plants, colour, (path, x, y, random) => tuft(path, x, y, 1.5 + random), 0.1);
   },
   flowers(brush, { colour, trim }) {
     const heart = (path, x, y) => disc(path, x, y, 0.055);
@@ -177,13 +177,13 @@ export const SURFACES = {
     litter(brush, brush.strew(1.3, 0.25, 5), [trim, petals], ["#f5b82e", heart]);
   },
   reeds(brush, { colour, trim }) {
-    const head = (path, x, y, luck) => line(path, x, y - 0.5 - 0.14 * luck, 0, -0.16);
-    litter(brush, brush.strew(0.7, 0.6), [colour, (path, x, y, luck) => tuft(path, x, y, 3 + luck), 0.06], [trim, head, 0.12]);
+    const head = (path, x, y, random) => line(path, x, y - 0.5 - 0.14 * random, 0, -0.16);
+    litter(brush, brush.strew(0.7, 0.6), [colour, (path, x, y, random) => tuft(path, x, y, 3 + random), 0.06], [trim, head, 0.12]);
   },
   ferns(brush, { colour, trim }) {
-    const fronds = (size) => (path, x, y, luck) => {
+    const fronds = (size) => (path, x, y, random) => {
       for (let frond = -2; frond <= 2; frond++) {
-        const [angle, length] = [0.62 * frond - Math.PI / 2, size * (0.8 + 0.5 * luck)];
+        const [angle, length] = [0.62 * frond - Math.PI / 2, size * (0.8 + 0.5 * random)];
         const [atX, atY] = [x + length * Math.cos(angle), y + 0.1 + length * Math.sin(angle)];
         path.moveTo(atX, atY);
         path.ellipse(atX, atY, length, length / 3, angle, 0, 2 * Math.PI);
@@ -192,21 +192,21 @@ export const SURFACES = {
     litter(brush, brush.strew(1.9, 0.35), [colour, fronds(0.24)], [trim, fronds(0.12)]);
   },
   mushrooms(brush, { colour, trim }) {
-    const cap = (path, x, y, luck) => path.arc(x, y, 0.15 + 0.1 * luck, Math.PI, 0);
+    const cap = (path, x, y, random) => path.arc(x, y, 0.15 + 0.1 * random, Math.PI, 0);
     const spot = (path, x, y) => disc(path, x - 0.05, y - 0.08, 0.04);
     litter(brush, brush.strew(1, 0.45), [trim, (path, x, y) => line(path, x, y, 0, 0.1), 0.11], [colour, cap], [trim, spot]);
   },
   bones: (brush, { colour, trim }) => litter(brush, brush.strew(1.5, 0.45), [trim, bone, 0.15], [colour, bone, 0.09]),
   rubble(brush, { colour, trim }) {
-    const stone = (drop) => (path, x, y, luck) => path.roundRect(x - 0.15, y - 0.1 + drop, 0.16 + 0.22 * luck, 0.18, 0.06);
+    const stone = (drop) => (path, x, y, random) => path.roundRect(x - 0.15, y - 0.1 + drop, 0.16 + 0.22 * random, 0.18, 0.06);
     litter(brush, brush.strew(0.8, 0.5), [trim, stone(0.06)], [colour, stone(0)]);
   },
-  /** Only its bed. The flames move, and so are no part of a tile. */
+  /** Paints only the fire's bed. The flames are animated, so they are not part of a tile. */
   fire(brush) {
     brush.outline("#2a201c30", 0.7);
     brush.fill("#3a2c26");
     const stones = brush.along(0.5, 0);
     brush.marks(stones, "#55565c", (path, x, y) => disc(path, x, y + 0.04, 0.17));
-    brush.marks(stones, "#a3a39c", (path, x, y, luck) => disc(path, x, y, 0.11 + 0.04 * luck));
+    brush.marks(stones, "#a3a39c", (path, x, y, random) => disc(path, x, y, 0.11 + 0.04 * random));
   },
 };

@@ -1,7 +1,8 @@
-// Figures and icons are lists of parts, back to front. Their paths are SVG's, in units of a tenth of
-// the drawn radius. A figure faces right, and stands on y = 8.
+// The vector art format. Figures and icons are lists of parts, back to front. Paths use SVG syntax,
+// in tenths of the drawn radius. A figure faces right and stands on y = 8.
 //
-// A part's paint is a colour, or the look's: "colour" or "trim", with "+" lighter and "-" darker.
+// A part's paint is a literal colour, or the look's "colour" or "trim". A "+" suffix lightens those
+// two and a "-" darkens them.
 
 import { lit } from "./colours.js";
 
@@ -20,11 +21,11 @@ export function oval(paint, x, y, across, down = across, turn = 0) {
   return { paint, path };
 }
 
-/** It swings from its hip, with the stride or against it. */
+/** Makes a leg that swings from its hip: with the stride if `swing` is 1, against it if -1. */
 export const leg = (paint, width, x, hip, swing) => ({ paint, width, leg: { x, hip, swing } });
 export const eye = (x, y, size = 0.75) => oval(INK, x, y, size, size * 1.2);
 
-/** With one outline round the whole. `stride` is from -1 to 1. */
+/** Draws parts with a single outline round them all. `stride` is from -1 to 1. */
 export function drawParts(context, parts, look, stride = 0) {
   Object.assign(context, { lineJoin: "round", lineCap: "round" });
   const paths = parts.map(({ path, leg, width }) => {

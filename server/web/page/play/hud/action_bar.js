@@ -1,4 +1,4 @@
-// The bar of abilities, followed by what the player has to eat.
+// The action bar: the player's abilities, followed by their consumables.
 
 import { byId, el, setText } from "../../common/dom.js";
 import { itemKind, shown, titleCase } from "../logic/formatting.js";
@@ -11,7 +11,7 @@ export class ActionBar {
   #game;
   #controller;
   #slots = [];
-  #eating = { until: 0, seconds: 0 }; // the server tells only when the wait ends
+  #eating = { until: 0, seconds: 0 }; // the server sends only the cooldown's end
 
   constructor(game, controller) {
     [this.#game, this.#controller] = [game, controller];
@@ -33,8 +33,8 @@ export class ActionBar {
       .filter((item) => itemKind(welcome, item).edible)
       .slice(0, MAX_FOODS);
     refresh(byId("bar"), [welcome.abilities, foods], () => {
-      const abilities = Object.entries(welcome.abilities).map((each) => this.#ofAbility(...each));
-      this.#slots = [...abilities, ...foods.map((item) => this.#ofFood(item))].map(buildSlot);
+      const abilities = Object.entries(welcome.abilities).map((each) => this.#abilitySlot(...each));
+      this.#slots = [...abilities, ...foods.map((item) => this.#foodSlot(item))].map(buildSlot);
       return this.#slots.map((slot) => slot.node);
     });
     for (const { node, timer, badge, state } of this.#slots) {
@@ -46,7 +46,7 @@ export class ActionBar {
     }
   }
 
-  #ofAbility(name, ability) {
+  #abilitySlot(name, ability) {
     const [game, controller] = [this.#game, this.#controller];
     const costs = Object.entries(ability.cost);
     const facts = [
@@ -74,7 +74,7 @@ export class ActionBar {
     };
   }
 
-  #ofFood(item) {
+  #foodSlot(item) {
     const game = this.#game;
     return {
       name: item,

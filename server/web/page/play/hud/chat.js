@@ -1,4 +1,4 @@
-// The log, and the line to type in.
+// The chat log and its input line.
 
 import { byId, el } from "../../common/dom.js";
 import { needsTarget, parseChatLine, SLASH_HELP } from "../logic/slash_commands.js";
@@ -35,7 +35,7 @@ export class Chat {
       },
       edited: () => this.#add("news", "The world has been reloaded."),
       crossed: (zone) => this.#add("news", `You come to ${titleCase(zone)}.`),
-      said: (...parts) => this.#hear(...parts),
+      said: (...parts) => this.#onSaid(...parts),
       message: (tick, name, fields) => this.#add("world", formatFields(fields), titleCase(name)),
       gained: (item, count) => this.#add("gain", `You get ${titleCase(item)} × ${count}.`),
       traded: () => this.#add("gain", "The trade is made."),
@@ -81,13 +81,13 @@ export class Chat {
     }
   }
 
-  #hear(id, text, manner = "say", name = null) {
+  #onSaid(id, text, channel = "say", name = null) {
     const speaker = this.#game.replica.find(id);
-    if (!id) return this.#add("world", text, manner === "announce" && "Announcement");
-    if (manner === "whisper" && (!speaker || speaker.isPlayer)) this.#whisperer = name;
+    if (!id) return this.#add("world", text, channel === "announce" && "Announcement");
+    if (channel === "whisper" && (!speaker || speaker.isPlayer)) this.#whisperer = name;
     const who = speaker ? nameOf(speaker) : (name ?? "Someone");
-    const style = manner === "say" && !speaker?.isPlayer ? "mob" : manner;
-    this.#add(style, text, who + (VERBS[manner] ?? ""));
+    const style = channel === "say" && !speaker?.isPlayer ? "mob" : channel;
+    this.#add(style, text, who + (VERBS[channel] ?? ""));
   }
 
   #onParty(party) {

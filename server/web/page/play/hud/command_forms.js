@@ -1,4 +1,4 @@
-// The world's own commands, each as a form made from its declared arguments.
+// A form for each command that the world defines, generated from its declared arguments.
 
 import { el } from "../../common/dom.js";
 import { nameOf, titleCase } from "../logic/formatting.js";
@@ -34,8 +34,8 @@ export class CommandForms {
     this.#fields.push(...fields);
     const onsubmit = (event) => {
       event.preventDefault();
-      const given = Object.fromEntries(fields.map(({ key, read }) => [key, read()]));
-      this.#game.order("command", { name, arguments: given });
+      const values = Object.fromEntries(fields.map(({ key, read }) => [key, read()]));
+      this.#game.order("command", { name, arguments: values });
       document.activeElement.blur();
     };
     return el(
@@ -47,12 +47,12 @@ export class CommandForms {
     );
   }
 
-  /** Each is `{node, read}`. What is read as undefined is left to the argument's default. */
+  /** Returns `{node, read}`. If `read` returns undefined, the argument's default applies. */
   #field(argument) {
-    const { type, min, max, default: usual } = argument;
-    if (this.#optionsFor(argument)) return liveSelect(() => this.#optionsFor(argument), usual);
+    const { type, min, max, default: fallback } = argument;
+    if (this.#optionsFor(argument)) return liveSelect(() => this.#optionsFor(argument), fallback);
     if (type === "truth") {
-      const node = el("input", { type: "checkbox", checked: usual === true });
+      const node = el("input", { type: "checkbox", checked: fallback === true });
       return { node, read: () => node.checked };
     }
     if (type === "place") return this.#place();
@@ -60,13 +60,13 @@ export class CommandForms {
       const limits = { min: min ?? 0, max, step: type === "whole" ? 1 : "any" };
       const node = el("input", {
         type: "number",
-        value: usual ?? min ?? 0,
+        value: fallback ?? min ?? 0,
         required: true,
         ...limits,
       });
       return { node, read: () => node.valueAsNumber };
     }
-    const node = el("input", { value: usual, minlength: min, maxlength: max ?? 500 });
+    const node = el("input", { value: fallback, minlength: min, maxlength: max ?? 500 });
     return { node, read: () => node.value };
   }
 
@@ -77,8 +77,8 @@ export class CommandForms {
     return { node, read: () => (node.value ? node.value.split(",").map(Number) : here()) };
   }
 
-  /** As `[value, label]`; undefined for an argument that is typed in. */
-  #optionsFor({ type, one_of: allowed, default: usual }) {
+  /** Returns an argument's options as `[value, label]`, or undefined if it is typed in. */
+  #optionsFor({ type, one_of: allowed, default: fallback }) {
     const { welcome, map, me } = this.#game;
     if (type === "own_item") {
       const entries = heldItems(this.#game).filter(({ item }) => allowed?.includes(item) ?? true);
@@ -93,7 +93,7 @@ export class CommandForms {
       const others = [...near, me].filter((each) => each !== target);
       return [
         ...(target ? [[target.id, `${nameOf(target)} (target)`]] : []),
-        ...(usual ? [[null, "Nobody"]] : []),
+        ...(fallback ? [[null, "Nobody"]] : []),
         ...others.map((each) => [each.id, nameOf(each)]),
       ];
     }
@@ -106,9 +106,9 @@ export class CommandForms {
   }
 }
 
-/** Its options keep up with the game, except while it is in use. */
-function liveSelect(list, usual) {
-  let picked = JSON.stringify(usual);
+/** Builds a select whose options follow the game's state, except while it has the focus. */
+function liveSelect(list, fallback) {
+  let picked = JSON.stringify(fallback);
   const node = el("select", { required: true, onchange: () => (picked = node.value) });
   const update = () => {
     if (node === document.activeElement) return;

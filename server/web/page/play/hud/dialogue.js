@@ -1,4 +1,4 @@
-// A conversation with a mob. A shop is one too.
+// The window for a dialogue with a mob. Shops are dialogues too.
 
 import { byId, el } from "../../common/dom.js";
 import { nameOf } from "../logic/formatting.js";
@@ -6,7 +6,7 @@ import { button, heading, icon, refresh } from "./widgets.js";
 
 export class Dialogue {
   #game;
-  #shown = null; // a key picks from what the player has seen, even if a newer page has come
+  #shown = null; // keys choose from the page on screen, even if a newer one has arrived
 
   constructor(game) {
     this.#game = game;

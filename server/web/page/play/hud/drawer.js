@@ -1,4 +1,4 @@
-// The row of tabs, and the one window that they open.
+// The row of tabs, and the single window that they open.
 
 import { byId, el } from "../../common/dom.js";
 import { shown } from "../logic/formatting.js";
@@ -73,7 +73,7 @@ export class Drawer {
   }
 }
 
-/** Every variable of the player's and of the zone's. */
+/** The character sheet, which lists all player and zone variables. */
 class StatSheet {
   node = el("div");
   #game;

@@ -1,4 +1,4 @@
-// How to play. It is shown by itself once, until the player first does something.
+// The help window. It opens automatically on the first visit, until the player does something.
 
 import { byId, el } from "../../common/dom.js";
 import { heading, refresh } from "./widgets.js";
@@ -21,7 +21,7 @@ const BY_TOUCH = [
 
 export class Help {
   isOpen = false;
-  #isUnasked = false;
+  #isAutomatic = false;
 
   constructor(game) {
     game.on({
@@ -31,7 +31,7 @@ export class Help {
         this.#show(true, true);
       },
       sent: () => {
-        if (this.#isUnasked) setTimeout(() => this.#isUnasked && this.#show(false), LINGER_MS);
+        if (this.#isAutomatic) setTimeout(() => this.#isAutomatic && this.#show(false), LINGER_MS);
       },
       dialogue: (page) => page && this.#show(false),
       trade: (trade) => trade && this.#show(false),
@@ -42,8 +42,8 @@ export class Help {
     this.#show(!this.isOpen);
   }
 
-  #show(isOpen, isUnasked = false) {
-    [this.isOpen, this.#isUnasked] = [isOpen, isUnasked];
+  #show(isOpen, isAutomatic = false) {
+    [this.isOpen, this.#isAutomatic] = [isOpen, isAutomatic];
     const lines = matchMedia("(pointer: coarse)").matches ? BY_TOUCH : WITH_KEYS;
     refresh(byId("help"), isOpen ? lines : null, () => [
       heading("How to play", () => this.#show(false)),

@@ -1,4 +1,4 @@
-// All that lies over the stage. Each part reads the game, and changes only what is out of date.
+// The HUD over the game canvas. Each part reads the game's state and updates only what has changed.
 
 import { blurWhenClicked, byId, setText } from "../../common/dom.js";
 import { ActionBar } from "./action_bar.js";
@@ -51,12 +51,12 @@ export class Hud {
     this.#stage.covered = FRAMES.map((id) => byId(id).getBoundingClientRect());
   }
 
-  /** A number key, from 0. */
+  /** Handles a number key. `index` counts from 0. */
   pick(index) {
     (this.#game.dialogue ? this.dialogue : this.bar).pick(index);
   }
 
-  /** Escape puts away one thing at a time. */
+  /** Handles Escape, which closes or cancels one thing at a time. */
   back() {
     if (this.help.isOpen) this.help.toggle();
     else if (this.#game.dialogue) this.#game.order("end_talk");

@@ -1,4 +1,4 @@
-// What the player wears and carries.
+// The inventory window: equipped and carried items.
 
 import { el } from "../../common/dom.js";
 import { itemKind, nameOf, titleCase } from "../logic/formatting.js";
@@ -21,9 +21,11 @@ export class Inventory {
     const [entries, { welcome }] = [heldItems(this.#game), this.#game];
     const chosen = entries.find((entry) => keyOf(entry) === this.#chosen);
     const { target } = this.#controller;
-    const taker = target && !target.isPile && target !== this.#game.me ? target : null;
+    const recipient = target && !target.isPile && target !== this.#game.me ? target : null;
     refresh(this.#tiles, [entries, this.#chosen, welcome.slots], () => this.#buildTiles(entries));
-    refresh(this.#details, chosen && [chosen, taker?.id], () => this.#buildDetails(chosen, taker));
+    refresh(this.#details, chosen && [chosen, recipient?.id], () =>
+      this.#buildDetails(chosen, recipient),
+    );
   }
 
   #buildTiles(entries) {
@@ -44,13 +46,13 @@ export class Inventory {
     ];
   }
 
-  #buildDetails(entry, taker) {
+  #buildDetails(entry, recipient) {
     const [game, item] = [this.#game, keyOf(entry)];
     const kind = itemKind(game.welcome, entry.item);
     const limits = { min: 1, max: entry.count ?? 1, value: 1 };
     const count = el("input", { type: "number", "aria-label": "How many", ...limits });
     const order = (label, command) => button(label, () => game.order(command, { item }));
-    const yieldToServer = (label, command, more) =>
+    const orderWithCount = (label, command, more) =>
       button(label, () => {
         if (count.reportValidity())
           game.order(command, { item, count: Number(count.value || 1), ...more });
@@ -66,10 +68,10 @@ export class Inventory {
         kind.slot && (entry.slot ? order("Unequip", "unequip") : order("Equip", "equip")),
         el("span"),
         entry.count > 1 && count,
-        yieldToServer("Drop", "drop"),
-        taker &&
+        orderWithCount("Drop", "drop"),
+        recipient &&
           freeCount(entry) > 0 &&
-          yieldToServer(`Give to ${nameOf(taker)}`, "give", { target: taker.id }),
+          orderWithCount(`Give to ${nameOf(recipient)}`, "give", { target: recipient.id }),
       ),
     ];
   }

@@ -1,23 +1,23 @@
-// Items as the bag and the trade window show them. An entry is a stack, `{item, count}`, or an
-// item instance.
+// Item helpers for the inventory and trade windows. An entry is either a stack, `{item, count}`, or
+// an item instance.
 
 import { el } from "../../common/dom.js";
 import { itemKind, shown, titleCase } from "../logic/formatting.js";
 import { button, icon } from "./widgets.js";
 
-/** The inventory counts single items too, which are listed one by one here. */
+/** Returns the player's entries. Item instances are listed individually, not as stacks. */
 export function heldItems({ inventory, singles, bound }) {
   const isStack = ([item]) => !singles.some((each) => each.item === item);
   const stacks = stacksOf([...(inventory ?? [])].filter(isStack));
   return [...stacks.map((each) => ({ ...each, bound: bound.get(each.item) ?? 0 })), ...singles];
 }
 
-/** How many of it can pass to another player. */
+/** Returns how many of an entry's items are unbound, and so can go to another player. */
 export function freeCount({ count = 1, bound = 0 }) {
   return count - Number(bound);
 }
 
-/** Empty if none of it is. */
+/** Returns the label for an entry's bound items, or "" if none is bound. */
 export function formatBound(entry) {
   if (!entry.bound) return "";
   return freeCount(entry) ? `${entry.bound} bound` : "Bound";
@@ -27,7 +27,7 @@ export function stacksOf(counts) {
   return counts.map(([item, count]) => ({ item, count }));
 }
 
-/** What a command calls it. */
+/** Returns the value that identifies an entry in a command. */
 export function keyOf(entry) {
   return entry.id ?? entry.item;
 }
@@ -42,10 +42,10 @@ export function propertiesOf(welcome, entry) {
 }
 
 export function summaryOf(welcome, entry) {
-  const told = propertiesOf(welcome, entry).map(
+  const labels = propertiesOf(welcome, entry).map(
     ([name, value]) => `${titleCase(name)} ${shown(value)}`,
   );
-  return told.join(", ");
+  return labels.join(", ");
 }
 
 export function tile(welcome, entry, onclick, attributes = {}) {

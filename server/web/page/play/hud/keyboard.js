@@ -1,8 +1,8 @@
-// The keyboard.
+// Keyboard bindings for movement and shortcuts.
 
 import { isTyping } from "../../common/dom.js";
 
-// By their place, so that they form the same cross on any layout.
+// Bound by physical position, so that WASD forms the same cross on any keyboard layout.
 const DIRECTIONS = new Map([
   ...["KeyW", "ArrowUp"].map((code) => [code, [0, -1]]),
   ...["KeyA", "ArrowLeft"].map((code) => [code, [-1, 0]]),
@@ -18,7 +18,7 @@ export function bindKeyboard(game, controller, stage, hud) {
       Math.sign([...held].reduce((all, code) => all + DIRECTIONS.get(code)[axis], 0));
     game.pilot.steer(sum(0), sum(1));
   };
-  const letGo = () => {
+  const releaseAll = () => {
     held.clear();
     steer();
   };
@@ -39,7 +39,7 @@ export function bindKeyboard(game, controller, stage, hud) {
     }),
   );
 
-  const meaningOf = ({ code, key, shiftKey, target }) => {
+  const actionFor = ({ code, key, shiftKey, target }) => {
     if (DIRECTIONS.has(code)) return () => held.add(code) && steer();
     if (key === "Enter" && target.matches("button, a")) return null;
     const digit = code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
@@ -49,16 +49,16 @@ export function bindKeyboard(game, controller, stage, hud) {
   };
 
   addEventListener("keydown", (event) => {
-    // macOS tells of no key that is let go while Command is down.
-    if (event.metaKey) letGo();
+    // macOS sends no keyup for a key that is released while Command is held.
+    if (event.metaKey) releaseAll();
     if (!game.me || event.ctrlKey || event.metaKey || event.altKey) return;
     if (isTyping(event)) return event.key === "Escape" && event.target.blur();
-    const act = meaningOf(event);
+    const act = actionFor(event);
     if (act) event.preventDefault();
     if (act && !event.repeat) act();
   });
   addEventListener("keyup", (event) => held.delete(event.code) && steer());
-  addEventListener("blur", letGo);
-  document.addEventListener("visibilitychange", letGo);
-  game.connection.on({ ended: letGo });
+  addEventListener("blur", releaseAll);
+  document.addEventListener("visibilitychange", releaseAll);
+  game.connection.on({ ended: releaseAll });
 }

@@ -1,4 +1,4 @@
-// The join screen: as a guest, to an account, or by the studio's own login.
+// The login screen: play as a guest, use an account, or log in with the studio's own JWT.
 
 import { fromLink } from "../../common/address.js";
 import { byId, setChildren, setText } from "../../common/dom.js";
@@ -43,7 +43,7 @@ const LOGOUT_MESSAGE_KEY = "teem-farewell";
 
 export class LoginScreen {
   #connection;
-  #way = localStorage.getItem("teem-way") === "log_in" ? "log_in" : "guest";
+  #mode = localStorage.getItem("teem-way") === "log_in" ? "log_in" : "guest";
   #offered = ["guest", "log_in", "sign_up"];
   #jwt = fromLink("jwt");
   #hasPlayed = false;
@@ -54,13 +54,13 @@ export class LoginScreen {
     byId("join-form").addEventListener("submit", (event) => this.#submit(event));
     byId("forgot").addEventListener("click", () => this.#choose("recover"));
     connection.on({
-      message: ([kind, told]) => this.#hear(kind, told),
+      message: ([kind, message]) => this.#onMessage(kind, message),
       ended: (reason, text) => this.#ended(reason, text),
     });
-    const suggestion = this.#way === "guest" || this.#jwt ? suggestedName() : "";
+    const suggestion = this.#mode === "guest" || this.#jwt ? suggestedName() : "";
     byId("name").value = localStorage.getItem("teem-name") ?? suggestion;
     byId("join").hidden = false;
-    this.#choose(this.#jwt ? "jwt" : this.#way);
+    this.#choose(this.#jwt ? "jwt" : this.#mode);
     setText(byId("join-failure"), sessionStorage.getItem(LOGOUT_MESSAGE_KEY) ?? "");
     sessionStorage.removeItem(LOGOUT_MESSAGE_KEY);
     if (this.#jwt) this.#join({ jwt: this.#jwt, mode: "log_in" });
@@ -69,32 +69,32 @@ export class LoginScreen {
     this.#describeWorld();
   }
 
-  #choose(way) {
-    const { verb, note = "", fields } = LOGIN_MODES[(this.#way = way)];
+  #choose(mode) {
+    const { verb, note = "", fields } = LOGIN_MODES[(this.#mode = mode)];
     this.#showTabs();
     setChildren(byId("secrets"), fields?.());
     setText(byId("way-note"), note);
     setText(byId("join-failure"), "");
     if (!byId("play").disabled) setText(byId("play"), verb);
     byId("way-note").hidden = !note;
-    byId("forgot").hidden = way !== "log_in";
+    byId("forgot").hidden = mode !== "log_in";
   }
 
   #showTabs() {
-    const tabs = this.#offered.map((way) =>
-      button(LOGIN_MODES[way].tab, () => this.#choose(way), {
-        "aria-pressed": String(way === this.#way),
+    const tabs = this.#offered.map((mode) =>
+      button(LOGIN_MODES[mode].tab, () => this.#choose(mode), {
+        "aria-pressed": String(mode === this.#mode),
       }),
     );
-    setChildren(byId("ways"), this.#way !== "jwt" && tabs);
+    setChildren(byId("ways"), this.#mode !== "jwt" && tabs);
   }
 
   #submit(event) {
     event.preventDefault();
     const { password, new_password, recovery_code } = valuesOf(event.target);
-    if (this.#way === "guest") this.#join({});
-    else if (this.#way === "jwt") this.#join({ jwt: this.#jwt, mode: "sign_up" });
-    else this.#join({ mode: this.#way, password: new_password ?? password, recovery_code });
+    if (this.#mode === "guest") this.#join({});
+    else if (this.#mode === "jwt") this.#join({ jwt: this.#jwt, mode: "sign_up" });
+    else this.#join({ mode: this.#mode, password: new_password ?? password, recovery_code });
   }
 
   #join(proof) {
@@ -105,36 +105,37 @@ export class LoginScreen {
     this.#connection.join(name, { ...proof, device: proof.password && device });
   }
 
-  #hear(kind, told) {
+  #onMessage(kind, message) {
     if (kind === "credentials") {
-      if (told.device) localStorage.setItem(deviceKey(byId("name").value.trim()), told.device);
-      if (told.recovery_code) this.#codeSaved = showRecoveryCode(told.recovery_code);
-      if (this.#way !== "jwt" && this.#way !== "log_in") this.#choose("log_in");
+      if (message.device)
+        localStorage.setItem(deviceKey(byId("name").value.trim()), message.device);
+      if (message.recovery_code) this.#codeSaved = showRecoveryCode(message.recovery_code);
+      if (this.#mode !== "jwt" && this.#mode !== "log_in") this.#choose("log_in");
     } else if (kind === "welcome") {
-      [byId("join").hidden, byId("name").value, this.#hasPlayed] = [true, told.name, true];
+      [byId("join").hidden, byId("name").value, this.#hasPlayed] = [true, message.name, true];
       setChildren(byId("secrets"));
-      localStorage.setItem("teem-name", told.name);
-      localStorage.setItem("teem-way", told.account ? "log_in" : "guest");
+      localStorage.setItem("teem-name", message.name);
+      localStorage.setItem("teem-way", message.account ? "log_in" : "guest");
     }
   }
 
   async #ended(reason, text) {
     const why = reason === null ? ((await refusalText()) ?? text) : text;
-    const told = REWORDED[reason] ?? (PREFIXES[reason] ?? "") + sentence(why.split("\n")[0]);
+    const message = REWORDED[reason] ?? (PREFIXES[reason] ?? "") + sentence(why.split("\n")[0]);
     if (this.#hasPlayed) {
-      // A new page, so that nothing of this visit is left for whoever comes next.
+      // Reload, so that nothing from this session is left for the next user.
       if (["left", "deleted"].includes(reason)) localStorage.removeItem("teem-name");
-      sessionStorage.setItem(LOGOUT_MESSAGE_KEY, told);
+      sessionStorage.setItem(LOGOUT_MESSAGE_KEY, message);
       await this.#codeSaved;
       location.reload();
       return;
     }
     if (reason === "bad_jwt") this.#choose("log_in");
     const play = Object.assign(byId("play"), { disabled: false });
-    setText(play, LOGIN_MODES[this.#way].verb);
-    setText(byId("join-failure"), this.#way === "jwt" && reason === "no_account" ? "" : told);
-    const isOfName = /name|no_account/.test(reason);
-    (isOfName ? byId("name") : (byId("secrets").querySelector("input") ?? play)).focus();
+    setText(play, LOGIN_MODES[this.#mode].verb);
+    setText(byId("join-failure"), this.#mode === "jwt" && reason === "no_account" ? "" : message);
+    const isNameError = /name|no_account/.test(reason);
+    (isNameError ? byId("name") : (byId("secrets").querySelector("input") ?? play)).focus();
   }
 
   async #describeWorld() {
@@ -146,8 +147,8 @@ export class LoginScreen {
     setText(byId("world-name"), about.world);
     document.body.dataset.registration = about.registration;
     const isOff = { guest: !about.guests, sign_up: !about.registration };
-    this.#offered = this.#offered.filter((way) => !isOff[way]);
-    if (isOff[this.#way]) this.#choose("log_in");
+    this.#offered = this.#offered.filter((mode) => !isOff[mode]);
+    if (isOff[this.#mode]) this.#choose("log_in");
     else this.#showTabs();
   }
 }
@@ -156,7 +157,7 @@ function wait(text) {
   Object.assign(byId("play"), { disabled: true, textContent: text });
 }
 
-/** A browser tells a page nothing of why a websocket was refused, so it asks in plain HTTP. */
+/** Fetches the reason for a refused websocket over HTTP, since browsers hide it from the page. */
 async function refusalText() {
   const answer = await fetch("ws").catch(() => null);
   return answer?.headers.has("Teem-Reason") ? (await answer.text()).trim() : null;

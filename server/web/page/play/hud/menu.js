@@ -1,4 +1,4 @@
-// The Menu: help, leaving, and the player's account.
+// The Menu window: help, logging out and account management.
 
 import { linkTo, token } from "../../common/address.js";
 import { el, setText } from "../../common/dom.js";
@@ -12,25 +12,26 @@ const FORMS = {
     title: "Make an account",
     note: "It keeps this character, under this name.",
     fields: () => newPasswordFields("Password"),
-    send: (line, { new_password: password }) => line.sendPassword("sign_up", { password }, password),
+    send: (conn, { new_password: password }) =>
+      conn.sendPassword("sign_up", { password }, password),
   },
   change_password: {
     title: "Change password",
     note: "It also ends any other login, and gives you a new recovery code.",
     fields: () => [passwordField("Current password"), newPasswordFields()],
-    send: (line, given) => line.sendPassword("change_password", given, given.new_password),
+    send: (conn, values) => conn.sendPassword("change_password", values, values.new_password),
   },
   new_recovery_code: {
     title: "New recovery code",
     note: "The old one stops working.",
     fields: () => passwordField(),
-    send: (line, given) => line.send("new_recovery_code", given),
+    send: (conn, values) => conn.send("new_recovery_code", values),
   },
   delete_account: {
     title: "Delete account",
     note: "Your character and all that it has go for good.",
-    fields: (line) => !line.jwt && passwordField(),
-    send: (line, given) => line.send("delete_account", { ...given, jwt: line.jwt }),
+    fields: (conn) => !conn.jwt && passwordField(),
+    send: (conn, values) => conn.send("delete_account", { ...values, jwt: conn.jwt }),
   },
 };
 

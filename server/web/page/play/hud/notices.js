@@ -1,4 +1,4 @@
-// What asks for attention: refusals, the world's messages, and other players' offers.
+// Notifications: refused commands, the world's messages, and party and trade invitations.
 
 import { byId, el, setChildren } from "../../common/dom.js";
 import { formatFields, sentence, titleCase } from "../logic/formatting.js";
@@ -8,7 +8,7 @@ const REFUSAL_MS = 4000;
 const NOTICE_MS = 7000;
 const OFFER_MS = 60000;
 const MAX_SHOWN = 3;
-const MAX_WAITING = 200; // offers; the oldest are shown, so that a flood pushes out none
+const MAX_WAITING = 200; // offers; the oldest are shown, so that a flood cannot displace them
 const OFFERS = { accept: "invites you to a party", trade: "would like to trade" };
 
 export class Notices {
@@ -19,10 +19,10 @@ export class Notices {
   constructor(game) {
     this.#game = game;
     game.on({
-      refusal: (text) => this.#refuse(sentence(text)),
-      message: (tick, name, fields) => this.#tell(titleCase(name), formatFields(fields)),
-      said: (speaker, text, manner) => {
-        if (!speaker) this.#tell(manner === "announce" && "Announcement", text);
+      refusal: (text) => this.#showRefusal(sentence(text)),
+      message: (tick, name, fields) => this.#showNotice(titleCase(name), formatFields(fields)),
+      said: (speaker, text, channel) => {
+        if (!speaker) this.#showNotice(channel === "announce" && "Announcement", text);
       },
       invited: (id, name) => this.#offer("accept", id, name),
       trade_offered: (id, name) => this.#offer("trade", id, name),
@@ -47,16 +47,16 @@ export class Notices {
     );
   }
 
-  /** One that is repeated stays up, and is not read aloud again. */
-  #refuse(text) {
+  /** Shows a refusal. A repeated one stays on screen, and screen readers do not repeat it. */
+  #showRefusal(text) {
     const node = byId("refusal");
     if (node.textContent !== text) setChildren(node, el("p", text));
     clearTimeout(this.#refusalTimer);
     this.#refusalTimer = setTimeout(() => setChildren(node), REFUSAL_MS);
   }
 
-  /** It replaces an earlier one with the same title, as a quest's progress should. */
-  #tell(title, text) {
+  /** Shows a notice, replacing any with the same title, such as a quest's earlier progress. */
+  #showNotice(title, text) {
     const node = byId("notices");
     const notice = el("p.panel", title && el("b", title), text);
     const others = [...node.children].filter(
@@ -72,7 +72,7 @@ export class Notices {
     this.#offers = [...this.#offers, offer].slice(0, MAX_WAITING);
   }
 
-  /** With no target, all of that sort. */
+  /** Removes the offer from `target`, or every offer for `command` if there is no target. */
   #withdraw(command, target) {
     const isMeant = ({ id, name }) => [id, name, undefined].includes(target);
     this.#offers = this.#offers.filter((each) => each.command !== command || !isMeant(each));

@@ -2,7 +2,7 @@
 
 import { byId, el, setText } from "../../common/dom.js";
 
-const MIN_PASSWORD = 8; // as the server has it
+const MIN_PASSWORD = 8; // matches the server's limit
 const MAX_PASSWORD = 256;
 
 export function passwordField(label = "Password") {
@@ -14,7 +14,7 @@ export function codeField() {
   return field("Recovery code", { ...options, maxlength: 64 });
 }
 
-/** It is typed twice, and its form cannot be sent until the two agree. */
+/** Returns a password field and its confirmation. The form is invalid until they match. */
 export function newPasswordFields(label = "New password") {
   const options = { type: "password", autocomplete: "new-password", oninput: compare };
   const first = field(label, { name: "new_password", minlength: MIN_PASSWORD, ...options });
@@ -31,21 +31,21 @@ export function valuesOf(form) {
   return Object.fromEntries(new FormData(form));
 }
 
-/** Resolves once the player has put it away. */
+/** Shows a recovery code, and resolves when the player closes the dialog. */
 export function showRecoveryCode(code) {
   const dialog = byId("recovery");
   setText(byId("recovery-code"), code);
   if (!dialog.open) dialog.showModal();
-  addEventListener("beforeunload", askFirst);
+  addEventListener("beforeunload", confirmUnload);
   return new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true })).then(
     () => {
-      removeEventListener("beforeunload", askFirst);
+      removeEventListener("beforeunload", confirmUnload);
       setText(byId("recovery-code"), "");
     },
   );
 }
 
-function askFirst(event) {
+function confirmUnload(event) {
   event.preventDefault();
 }
 

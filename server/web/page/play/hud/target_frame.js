@@ -1,4 +1,4 @@
-// The target's frame, with all that can be done to it.
+// The target's unit frame, with a button for each action that the player can take on it.
 
 import { linkTo, token } from "../../common/address.js";
 import { byId, el } from "../../common/dom.js";

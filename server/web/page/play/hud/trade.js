@@ -1,4 +1,4 @@
-// A trade with another player: both offers, and the goods to add to one's own.
+// The trade window: both players' offers, and the items that the player can add.
 
 import { byId, el } from "../../common/dom.js";
 import { itemKind, nameOf, titleCase } from "../logic/formatting.js";
@@ -18,7 +18,7 @@ export class Trade {
     this.#game = game;
   }
 
-  /** Each part is built alone, so that the partner's changes do not disturb one's typing. */
+  /** Rebuilds each part separately, so that the partner's changes do not interrupt typing. */
   update() {
     const { trade, replica } = this.#game;
     const { mine, theirs, goods, end } = this.#parts;
@@ -41,7 +41,7 @@ export class Trade {
     refresh(goods, held, () =>
       held.map((entry) => tile(this.#game.welcome, entry, () => this.#add(entry))),
     );
-    refresh(end, trade, () => this.#ending(trade));
+    refresh(end, trade, () => this.#buttons(trade));
   }
 
   #offer(title, { items, singles, confirmed }, isMine) {
@@ -73,8 +73,8 @@ export class Trade {
     ];
   }
 
-  /** It agrees to the revision that is on show, so a change at the last moment is refused. */
-  #ending({ revision, mine, theirs }) {
+  /** Builds the buttons. Agree confirms the revision shown, so a late change is refused. */
+  #buttons({ revision, mine, theirs }) {
     const agree = () => this.#game.order("confirm_trade", { revision });
     return [
       button("Cancel", () => this.#game.order("cancel_trade")),

@@ -1,20 +1,20 @@
-// How the player, its party and the zone are doing.
+// The unit frames of the player and the party, and the zone's status line.
 
 import { byId, el } from "../../common/dom.js";
 import { duration, shown, titleCase } from "../logic/formatting.js";
 import { button, icon, Meter, refresh } from "./widgets.js";
 
-const MAX_GAUGES = 3; // the others are in the character's window
+const MAX_GAUGES = 3; // the rest appear in the character sheet
 const MAX_CHIPS = 4;
 
-/** Each is `[name, value, most]`. */
+/** Returns the player's resource bars, each as `[name, value, maximum]`. */
 export function gaugesOf({ welcome, me }) {
   return Object.entries(welcome.gauges)
     .filter(([name]) => me.vars.has(name))
     .map(([name, most]) => [name, me.vars.get(name), me.vars.get(most) ?? most]);
 }
 
-/** Its effects, with their time left, after these of its variables. */
+/** Shows chips for `variables`, followed by the entity's effects with their time left. */
 export function showChips(node, game, entity, variables) {
   const effects = [...entity.effects].filter(([, until]) => game.secondsUntil(until));
   const chips = [
@@ -38,7 +38,7 @@ export class PlayerFrame {
 
   update() {
     const { me, welcome } = this.#game;
-    // One that has never risen from nothing, such as a quest's count, would be only clutter.
+    // Hide a gauge that has never risen above zero, such as an unstarted quest's counter.
     const isWorthShowing = ([name, value]) =>
       value || this.#gauges.some((each) => each.name === name);
     const gauges = gaugesOf(this.#game).filter(isWorthShowing).slice(0, MAX_GAUGES);

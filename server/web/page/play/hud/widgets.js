@@ -1,4 +1,4 @@
-// The small pieces that the windows are made of.
+// Small widgets shared by the HUD's windows.
 
 import { el, setChildren, setText } from "../../common/dom.js";
 import { iconOf } from "../../scene/bodies.js";
@@ -7,8 +7,8 @@ import { shown, titleCase } from "../logic/formatting.js";
 const contents = new WeakMap();
 
 /**
- * Builds a node's children again only if `facts` have changed, and hides it if they are null.
- * The focus stays with the control that has the same label, or else the same place.
+ * Rebuilds a node's children only if `facts` has changed, and hides the node if `facts` is null.
+ * The focus stays on the control with the same label, or else at the same index.
  */
 export function refresh(node, facts, build) {
   const content = JSON.stringify(facts ?? null);
@@ -40,7 +40,7 @@ export function icon(kind, pixels) {
   return canvas;
 }
 
-/** Of `[name, value]` pairs. */
+/** Builds a description list from `[name, value]` pairs. */
 export function factList(pairs) {
   return el(
     "dl",

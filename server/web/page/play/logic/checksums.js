@@ -1,4 +1,4 @@
-// As docs/reference/protocol.md specifies them.
+// Checksums of the replicated state, as specified in docs/reference/protocol.md.
 
 const P = 67108859;
 const MULTIPLIER = 8191;

@@ -1,4 +1,4 @@
-// The server's tick, with a fraction, as it is at this moment.
+// Estimates the server's current tick, including its fractional part.
 
 const TRIES = 3;
 const EASING_MS = 400; // a correction is spread over about this long, so that nothing jumps
@@ -12,7 +12,7 @@ export class Clock {
   #marginMs = MIN_MARGIN_MS;
   #tick = 0;
   #at = 0;
-  #slip = 0; // what is left to ease away, in ticks, as of `#at`
+  #slip = 0; // error still to be smoothed out, in ticks, as of `#at`
   #isSyncing = false;
 
   get now() {
@@ -20,22 +20,22 @@ export class Clock {
     return this.#tick + this.#ticksIn(elapsed) + this.#slip * Math.exp(-elapsed / EASING_MS);
   }
 
-  /** In ticks: how long a command may take to arrive, and a frame too. */
+  /** The one-way latency of a command or a frame, with a margin for jitter, in ticks. */
   get lead() {
     return this.#ticksIn(this.roundTripMs / 2 + this.#marginMs);
   }
 
-  /** When a command that is sent now can take effect. One's own body is drawn at this time. */
+  /** The tick at which a command sent now can take effect. The player is drawn at this time. */
   get ahead() {
     return this.now + this.lead;
   }
 
-  /** When a command that is sent now is likely to reach the server. */
+  /** The tick at which a command sent now is likely to reach the server. */
   get arrival() {
     return this.now + this.#ticksIn(this.roundTripMs / 2);
   }
 
-  /** The latest time of which every leg is known. Others are drawn at this time. */
+  /** The latest tick for which every leg is known. Other entities are drawn at this time. */
   get behind() {
     return this.pace ? this.now - this.lead - 1 : this.now;
   }
@@ -54,13 +54,13 @@ export class Clock {
     else if (tick > this.now + 1) this.#correct(tick);
   }
 
-  /** The margin for jitter grows with each command that comes late, and shrinks slowly. */
+  /** Grows the jitter margin when a command arrives late, and otherwise shrinks it slowly. */
   recordArrival(wasLate) {
     const margin = this.#marginMs + (wasLate ? 10 : -0.25);
     this.#marginMs = Math.min(Math.max(margin, MIN_MARGIN_MS), MAX_MARGIN_MS);
   }
 
-  /** `ping` gives an answer with the server's `tick`. */
+  /** Corrects the clock from the fastest of a few pings. `ping()` resolves with `{ok, tick}`. */
   async sync(ping) {
     if (this.#isSyncing) return;
     this.#isSyncing = true;

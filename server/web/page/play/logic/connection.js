@@ -1,8 +1,8 @@
-// The line to the server: the hello, commands and their answers, going on to another process, and
-// coming back after a drop.
+// The connection to the server: the handshake, commands and their answers, redirects to other
+// processes, and reconnection.
 //
-// It emits `message` for all that the server says, `dropped` when it is going to try again, and
-// `ended(reason, text)` when it is not.
+// It emits `message` for the server's messages, `dropped` when it will try to reconnect, and
+// `ended(reason, text)` when it will not.
 
 import { Emitter } from "../../common/emitter.js";
 
@@ -13,19 +13,19 @@ const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 4000;
 const SILENCE_MS = 8000;
 const LOGIN_MS = 20000;
-const HOP_MS = 5000; // to log in to a world of several processes, one of which may be frozen
+const HOP_MS = 5000; // login timeout in a cluster, where one process may be frozen
 const MAX_HOPS = 5;
 const MAX_UNANSWERED = 200;
 const SEQUENCES_RESERVED = 1000;
 const CLOSE_LEAVING = 1000;
-const CLOSE_RESUMABLE = 4000; // any code but 1000 and 1001 keeps the character's seat
+const CLOSE_RESUMABLE = 4000; // any code but 1000 and 1001 keeps the session resumable
 
 export class Connection extends Emitter {
   isOpen = false;
-  isMoving = false; // to another process, in play
+  isMoving = false; // whether a redirect to another process is under way during play
   expectsFrames = true;
   #open;
-  #memory;
+  #storage;
   #hello = null;
   #socket = null;
   #sequence = 0;
@@ -36,23 +36,29 @@ export class Connection extends Emitter {
   #hops = 0;
   #timer;
 
-  /** `open(url)` makes a websocket. `memory` has `read()` and `write(value)`, and outlasts a reload. */
-  constructor(open, memory) {
+  /**
+   * `open(url)` creates a websocket. `storage` has `read()` and `write(value)`, and survives a page
+   * reload.
+   */
+  constructor(open, storage) {
     super();
-    [this.#open, this.#memory] = [open, memory];
+    [this.#open, this.#storage] = [open, storage];
   }
 
-  /** `proof` has such as the hello's `mode`, `password` and `jwt`; a guest's is empty. */
+  /**
+   * Logs in. `proof` holds hello fields such as `mode`, `password` and `jwt`, and is empty for a
+   * guest.
+   */
   join(name, proof) {
     this.#begin({ name, proof });
   }
 
-  /** The studio's own token, if that is what it logged in with. */
+  /** The studio's JWT, if the player logged in with one. */
   get jwt() {
     return this.#hello?.proof?.jwt;
   }
 
-  /** As `send`, for a command after which it must log in with another password. */
+  /** Like `send`, for a command that sets the password. Reconnects then use `password`. */
   async sendPassword(name, args, password) {
     const [hello, before] = [this.#hello, this.#hello?.proof];
     if (hello) hello.proof = { mode: "log_in", password };
@@ -61,9 +67,9 @@ export class Connection extends Emitter {
     return answer;
   }
 
-  /** Whether there is a character from before a reload to go back to. */
+  /** Resumes the session saved before a page reload, and returns whether there was one. */
   rejoin() {
-    const saved = this.#memory.read();
+    const saved = this.#storage.read();
     if (!saved) return false;
     this.#sequence = saved.sequence;
     this.#begin({ name: saved.name, resume: saved.resume, account: saved.account });
@@ -72,8 +78,9 @@ export class Connection extends Emitter {
   }
 
   /**
-   * Gives `{ok, tick, x, y}`, or for a refusal `{ok, reason, text}` and perhaps those too.
-   * `onAnswer` gets the server's answer sooner, before the rest of its frame is looked at.
+   * Sends a command. Resolves with `{ok, tick, x, y}`; a refusal has `{ok, reason, text}` and may
+   * have the other fields too. `onAnswer` gets the answer earlier, before the rest of its frame is
+   * processed.
    */
   send(name, args = {}, onAnswer = () => {}) {
     const canWait = this.isMoving && !NEVER_RESENT.includes(name);
@@ -84,7 +91,7 @@ export class Connection extends Emitter {
       return Promise.resolve(failure("too_fast", "Too many commands are waiting for the server."));
     }
     const message = [name, ++this.#sequence, args];
-    if (this.#sequence > this.#reserved) this.#remember();
+    if (this.#sequence > this.#reserved) this.#saveSession();
     const canSend = this.isOpen && this.#socket.readyState === WebSocket.OPEN;
     if (canSend) this.#socket.send(JSON.stringify(message));
     return new Promise((resolve) => {
@@ -103,9 +110,9 @@ export class Connection extends Emitter {
     this.#end("left", "");
   }
 
-  /** As the page goes. Left to itself, the browser would say goodbye for good. */
+  /** Closes resumably as the page unloads. The browser's own close would end the session. */
   suspend() {
-    if (this.#hello) this.#lose(null);
+    if (this.#hello) this.#onDisconnect(null);
   }
 
   #begin(hello) {
@@ -113,45 +120,48 @@ export class Connection extends Emitter {
     this.#connect();
   }
 
-  /** To the page's own server, or to where it has been sent on. Only the first gets a password. */
-  #connect(onward = null) {
-    const isMoving = Boolean(onward) && (this.isOpen || this.isMoving);
+  /**
+   * Connects to the page's own server, or follows `redirect`. Only the page's own server is sent a
+   * password.
+   */
+  #connect(redirect = null) {
+    const isMoving = Boolean(redirect) && (this.isOpen || this.isMoving);
     this.#closeSocket(CLOSE_RESUMABLE);
-    [this.isMoving, this.#hops] = [isMoving, onward ? this.#hops + 1 : 0];
-    const socket = (this.#socket = this.#open(onward?.url ?? "ws"));
-    this.#hello.name = onward?.name ?? this.#hello.name;
+    [this.isMoving, this.#hops] = [isMoving, redirect ? this.#hops + 1 : 0];
+    const socket = (this.#socket = this.#open(redirect?.url ?? "ws"));
+    this.#hello.name = redirect?.name ?? this.#hello.name;
     const { name, resume, shared } = this.#hello;
-    const proof = onward ? { ticket: onward.ticket } : this.#hello.proof;
+    const proof = redirect ? { ticket: redirect.ticket } : this.#hello.proof;
     const hello = { protocol: 1, name, ...proof, resume, resumable: true, cooldowns: true };
     socket.onopen = () => socket.send(JSON.stringify(["hello", hello]));
-    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = () => this.#lose(null);
-    this.#timer = setTimeout(() => this.#lose(null), shared ? HOP_MS : LOGIN_MS);
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = () => this.#onDisconnect(null);
+    this.#timer = setTimeout(() => this.#onDisconnect(null), shared ? HOP_MS : LOGIN_MS);
   }
 
-  #hear(message) {
+  #receive(message) {
     if (message[0] === "closed") return this.#closed(...message.slice(1));
     if (message[0] === "welcome") this.#welcomed(message[1]);
-    if (message[0] === "credentials") this.#keep(message[1]);
+    if (message[0] === "credentials") this.#storeCredentials(message[1]);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.expectsFrames && this.#lose(null), SILENCE_MS);
+    this.#timer = setTimeout(() => this.expectsFrames && this.#onDisconnect(null), SILENCE_MS);
     this.emit("message", message);
     this.isMoving = false;
   }
 
-  #closed(reason, text, onward) {
+  #closed(reason, text, redirect) {
     if (reason === "signed_up") this.#signedUp();
-    else if (reason !== "moved") this.#lose(reason, text);
-    else if (this.#hops < MAX_HOPS) this.#connect(onward);
-    else this.#lose(null);
+    else if (reason !== "moved") this.#onDisconnect(reason, text);
+    else if (this.#hops < MAX_HOPS) this.#connect(redirect);
+    else this.#onDisconnect(null);
   }
 
-  /** From now on it logs in, whatever it did to get these. */
-  #keep({ device, resume }) {
+  /** Stores new credentials. Reconnects use "log_in", whichever mode obtained them. */
+  #storeCredentials({ device, resume }) {
     const { password } = this.#hello.proof ?? {};
     if (password) this.#hello.proof = { mode: "log_in", password, device };
     if (resume) this.#hello.resume = resume;
-    if (resume) this.#remember();
+    if (resume) this.#saveSession();
   }
 
   #signedUp() {
@@ -166,18 +176,18 @@ export class Connection extends Emitter {
     Object.assign(this.#hello, { name, resume, account, shared });
     if (this.jwt) this.#hello.proof.mode = "log_in";
     [this.isOpen, this.#hasPlayed, this.#failures, this.#hops] = [true, true, 0, 0];
-    this.#remember();
+    this.#saveSession();
     this.#failPending((command) => !resumed || NEVER_RESENT.includes(command));
     for (const { message } of this.#unanswered.values()) this.#socket.send(JSON.stringify(message));
   }
 
-  #lose(reason, text = "The server cannot be reached, or is full.") {
+  #onDisconnect(reason, text = "The server cannot be reached, or is full.") {
     if (reason === "expired" && !this.#hello.account) return this.#end("guest_gone", text);
     const isRetryable = reason === null || RETRYABLE_REASONS.includes(reason);
     if (!this.#hasPlayed || !isRetryable) return this.#end(reason, text);
     this.#closeSocket(CLOSE_RESUMABLE);
     this.#failPending((command) => NEVER_RESENT.includes(command));
-    // Spread out, so that a restarted server is not met by all of its players at once.
+    // Back off with jitter, so that players do not all reconnect to a restarted server at once.
     const wait = Math.min(FIRST_WAIT_MS * 2 ** this.#failures++, LONGEST_WAIT_MS);
     const spread = 0.5 + Math.random() / 2;
     this.#timer = setTimeout(() => this.#connect(), wait * spread);
@@ -187,7 +197,7 @@ export class Connection extends Emitter {
   #end(reason, text) {
     this.#closeSocket(CLOSE_LEAVING);
     this.#hello = null;
-    this.#memory.write(null);
+    this.#storage.write(null);
     this.#failPending(() => true);
     this.emit("ended", reason, text);
   }
@@ -206,10 +216,10 @@ export class Connection extends Emitter {
     }
   }
 
-  #remember() {
+  #saveSession() {
     const { name, resume, account } = this.#hello;
     this.#reserved = this.#sequence + SEQUENCES_RESERVED;
-    this.#memory.write({ name, resume, account, sequence: this.#reserved });
+    this.#storage.write({ name, resume, account, sequence: this.#reserved });
   }
 }
 

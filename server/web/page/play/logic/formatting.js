@@ -1,6 +1,6 @@
-// The world's names and values, as a player should read them.
+// Formats the world's names and values for display to the player.
 
-/** "iron_sword" is "Iron sword". */
+/** Turns "iron_sword" into "Iron sword". */
 export function titleCase(name) {
   const text = name.replaceAll("_", " ");
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -25,15 +25,18 @@ export function duration(seconds) {
   return seconds > 90 ? `${Math.ceil(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
 }
 
-/** Of a world's message. A text speaks for itself; anything else needs its field's name. */
+/** Formats a world message's fields. Strings appear alone; other values get their field's name. */
 export function formatFields(fields) {
-  const told = Object.entries(fields).map(([name, value]) =>
+  const parts = Object.entries(fields).map(([name, value]) =>
     typeof value === "string" ? value : `${titleCase(name)} ${shown(value)}`,
   );
-  return told.join(" · ");
+  return parts.join(" · ");
 }
 
-/** The server's words for `no_target` speak of the view, and these two reach the whole zone. */
+/**
+ * Returns the text for a refusal. The server's text for `no_target` refers to the view, so it is
+ * replaced for `whisper` and `invite`, which reach the whole zone.
+ */
 export function formatRefusal(command, { target }, { reason, text }) {
   if (reason !== "no_target" || !["whisper", "invite"].includes(command)) return text;
   return typeof target === "string" ? `No other player called ${target} is in this zone.` : text;

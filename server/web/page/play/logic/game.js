@@ -1,7 +1,7 @@
-// All that the page knows of the game. It knows nothing of the page.
+// The client's game state. It does not touch the DOM.
 //
-// Each message and each event is emitted under the protocol's name for it, once it has been taken
-// in. So are `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
+// Each message and event is applied and then emitted under its protocol name. The game also emits
+// `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
 
 import { Emitter } from "../../common/emitter.js";
 import { STATE_HANDLERS, emptyPrivateState } from "./private_state.js";
@@ -14,7 +14,7 @@ import { formatRefusal } from "./formatting.js";
 const STEER_MS = 15;
 const SYNC_MS = 4000;
 const WALLS_AGAIN_MS = 3000;
-const COASTING_SECONDS = 0.5; // for which bodies walk on when frames stop coming
+const COASTING_SECONDS = 0.5; // how long movement is extrapolated when frames stop arriving
 
 export class Game extends Emitter {
   clock = new Clock();
@@ -32,7 +32,7 @@ export class Game extends Emitter {
     this.connection = connection;
     Object.assign(this, emptyPrivateState());
     connection.on({
-      message: (message) => this.#hear(message),
+      message: (message) => this.#receive(message),
       dropped: () => this.pilot.reset(),
       ended: () => (this.replica = null),
     });
@@ -48,7 +48,7 @@ export class Game extends Emitter {
     return this.connection.isOpen && this.#hasView && Boolean(this.me);
   }
 
-  /** The time at which others are drawn. */
+  /** The tick at which other entities are drawn. */
   get shownTick() {
     const latest = this.replica.tick + COASTING_SECONDS * this.welcome.tick_rate;
     return Math.min(this.clock.behind, latest);
@@ -58,7 +58,7 @@ export class Game extends Emitter {
     return Math.max(0, (tick - this.clock.now) / this.welcome.tick_rate) || 0;
   }
 
-  /** As `Connection.send`, and the player is told of a refusal. */
+  /** Like `Connection.send`, but also shows any refusal to the player. */
   async order(command, args = {}, onAnswer = undefined) {
     this.emit("sent", command, args);
     const answer = await this.connection.send(command, args, onAnswer);
@@ -67,13 +67,13 @@ export class Game extends Emitter {
     return answer;
   }
 
-  #hear(message) {
+  #receive(message) {
     const [name, ...parts] = message;
     if (name === "view" || name === "delta") this.#applyFrame(message);
-    else this.#take(name, parts);
+    else this.#dispatch(name, parts);
   }
 
-  #take(name, parts) {
+  #dispatch(name, parts) {
     if (Object.hasOwn(this.#handlers, name)) this.#handlers[name](...parts);
     if (Object.hasOwn(STATE_HANDLERS, name)) STATE_HANDLERS[name](this, ...parts);
     this.emit(name, ...parts);
@@ -86,26 +86,26 @@ export class Game extends Emitter {
     if (isFirst) this.clock.jump(frame[1]);
     if (isFirst) this.#syncClock();
     this.clock.onFrame(frame[1]);
-    for (const [name, ...parts] of frame[5]) this.#take(name, parts);
+    for (const [name, ...parts] of frame[5]) this.#dispatch(name, parts);
     if (this.isLive) this.pilot.onFrame();
     this.emit("frame");
   }
 
   #handlers = {
     welcome: (welcome) => {
-      const goesOn = welcome.resumed && this.replica && welcome.id === this.welcome.id;
-      const hasCrossed = goesOn && welcome.zone.id !== this.welcome.zone.id;
-      if (!goesOn) Object.assign(this, emptyPrivateState());
-      if (!goesOn || hasCrossed) this.replica = new Replica(welcome);
-      this.#learn(welcome);
+      const isResumed = welcome.resumed && this.replica && welcome.id === this.welcome.id;
+      const isNewZone = isResumed && welcome.zone.id !== this.welcome.zone.id;
+      if (!isResumed) Object.assign(this, emptyPrivateState());
+      if (!isResumed || isNewZone) this.replica = new Replica(welcome);
+      this.#applyWelcome(welcome);
       this.#handlers.pace(1);
-      if (hasCrossed) this.emit("crossed", welcome.zone.name);
+      if (isNewZone) this.emit("crossed", welcome.zone.name);
     },
     reloaded: (details) => {
-      const hasCrossed = details.zone.id !== this.welcome.zone.id;
-      if (hasCrossed) this.replica = new Replica(details);
-      this.#learn({ ...this.welcome, ...details });
-      this.emit(hasCrossed ? "crossed" : "edited", details.zone.name);
+      const isNewZone = details.zone.id !== this.welcome.zone.id;
+      if (isNewZone) this.replica = new Replica(details);
+      this.#applyWelcome({ ...this.welcome, ...details });
+      this.emit(isNewZone ? "crossed" : "edited", details.zone.name);
     },
     map: (map) => {
       if (JSON.stringify(map) !== JSON.stringify(this.map)) [this.map, this.walls] = [map, null];
@@ -126,14 +126,14 @@ export class Game extends Emitter {
     refused: (sequence, reason, text, tick, x, y) =>
       this.connection.settle(sequence, { ok: false, reason, text, tick, x, y }),
     task_failed: (command, reason, text) => this.emit("refusal", text),
-    checksum: (...told) => {
-      const isRight = this.replica.checksums().every((sum, at) => sum === (told[at] ?? sum));
+    checksum: (...sums) => {
+      const isRight = this.replica.checksums().every((sum, at) => sum === (sums[at] ?? sum));
       this.checks[isRight ? "passed" : "failed"]++;
       if (!isRight) this.connection.send("resync");
     },
   };
 
-  #learn(welcome) {
+  #applyWelcome(welcome) {
     this.welcome = this.replica.welcome = welcome;
     this.clock.tickRate = welcome.tick_rate;
     this.#hasView = false;

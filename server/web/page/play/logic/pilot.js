@@ -1,27 +1,27 @@
-// Moves the player, and says where to draw it.
+// Sends the player's movement commands, and works out where to draw the player.
 //
-// Steering and straight walks are predicted. On a route or in a chase only the server knows the
-// next turn, so the body then follows its legs, as any other does.
+// Steering and straight walks are predicted. On a path or in a chase only the server knows the next
+// turn, so the player then follows its replicated legs like any other entity.
 
 import { Prediction } from "./prediction.js";
 import { along, distanceBetween, minus, unit } from "./vectors.js";
 
 const REPEAT_SECONDS = 0.1;
-const MIN_GAP_MS = 30; // keeps within the server's rate of commands
-const ROUTING_TICKS = 5; // for which a body may stand and wait for its route
+const MIN_GAP_MS = 30; // stays within the server's command rate limit
+const ROUTING_TICKS = 5; // how long the player may stand still while its path is computed
 const EASING_MS = 110;
-const TELEPORT_SECONDS = 1; // a correction of more than this much walking is not eased
+const TELEPORT_SECONDS = 1; // a correction longer than this much walking snaps at once
 
 export class Pilot {
-  error = 0; // how far the last steer's answer was from what had been predicted for it
-  goal = null; // of the walk under way
+  error = 0; // distance between the last steer's predicted and confirmed positions
+  goal = null; // destination of the current walk
   #game;
   #prediction = null;
   #walkingFrom = 0;
   #wanted = null;
   #sent = { direction: null, tick: 0, at: -Infinity };
   #lastTick = 0;
-  #isHeldBack = false; // steering is being refused, as when stunned
+  #isBlocked = false; // steering is being refused, as when stunned
   #drawn = null;
 
   constructor(game) {
@@ -36,13 +36,13 @@ export class Pilot {
     [this.#prediction, this.goal, this.#sent.direction] = [null, null, null];
   }
 
-  /** Until it is called again. Any length will do, and (0, 0) stops. */
+  /** Steers in a direction until the next call. The length is ignored, and (0, 0) stops. */
   steer(dx, dy) {
     this.#wanted = unit([dx, dy]);
     this.update();
   }
 
-  /** At least once a tick. */
+  /** Sends a steer command if one is due. Call it at least once a tick. */
   update() {
     const { clock, welcome, me, isLive } = this.#game;
     if (!isLive || !clock.pace || !me.health) return;
@@ -61,7 +61,7 @@ export class Pilot {
     const goal = [x, y];
     const tick = this.#arrivalTick;
     const from = this.#prediction?.positionAt(tick - 1) ?? me.positionAt(tick - 1);
-    const canPredict = isLive && clock.pace && me.health && walls && !this.#isHeldBack;
+    const canPredict = isLive && clock.pace && me.health && walls && !this.#isBlocked;
     const pace = canPredict && walls.paceBetween(walls.nudged(from), goal);
     const command = { tick, goal, pace };
     const prediction = pace ? this.#predict(command) : null;
@@ -70,27 +70,30 @@ export class Pilot {
     this.#game.order("move_to", { x, y }, (answer) => {
       this.#walkingFrom = answer.tick;
       prediction?.answered(command, answer);
-      if (this.#prediction?.latest === command && !this.#isBoundFor(goal)) this.#prediction = null;
+      if (this.#prediction?.latest === command && !this.#isHeadingTo(goal)) this.#prediction = null;
     });
   }
 
-  /** As a task that cannot be predicted is sent. The body waits for its legs to catch up. */
+  /**
+   * Hands movement back to the server when a command that cannot be predicted is sent. The player
+   * is drawn standing until its replicated legs catch up.
+   */
   yieldToServer() {
     this.goal = null;
     if (!this.#wanted) this.#prediction?.add({ tick: this.#arrivalTick, isHandOver: true });
   }
 
-  /** After each frame, and after the answers in it. */
+  /** Reconciles the prediction. Call it after each frame and the answers in it are applied. */
   onFrame() {
     const { me, replica } = this.#game;
     const [position, prediction] = [me.positionAt(replica.tick), this.#prediction];
     const isStanding = !distanceBetween(position, me.positionAt(replica.tick - 1));
     if (isStanding && replica.tick > this.#walkingFrom + ROUTING_TICKS) this.goal = null;
-    if (prediction && (!me.health || !this.#stillHolds(prediction, position)))
+    if (prediction && (!me.health || !this.#isStillValid(prediction, position)))
       this.#prediction = null;
   }
 
-  /** Where to draw it now. Whatever has been corrected since the last call is eased away. */
+  /** Returns where to draw the player now, smoothing any correction since the last call. */
   position() {
     this.update();
     const { clock, shownTick, welcome } = this.#game;
@@ -111,13 +114,16 @@ export class Pilot {
     return (plainSpeed ?? me.leg.speed / 1000) / welcome.tick_rate;
   }
 
-  /** Of a command that names no tick. */
+  /** The tick at which a command sent now applies, if it does not name a tick. */
   get #arrivalTick() {
     return Math.floor(this.#game.clock.arrival) + 1;
   }
 
-  /** While the player steers it is only corrected; otherwise a surprise ends it. */
-  #stillHolds(prediction, position) {
+  /**
+   * Returns whether to keep the prediction. A misprediction is corrected while the player steers,
+   * and otherwise ends the prediction.
+   */
+  #isStillValid(prediction, position) {
     const [{ latest }, { replica, shownTick }] = [prediction, this.#game];
     if (!latest) return false;
     if (latest.isHandOver) return shownTick < latest.tick - 1;
@@ -130,7 +136,7 @@ export class Pilot {
     return this.#prediction?.positionAt(ahead) ?? this.#game.me.positionAt(behind);
   }
 
-  #isBoundFor(goal) {
+  #isHeadingTo(goal) {
     const { x, y, dx, dy } = this.#game.me.leg;
     return distanceBetween([(x + dx) / 100, (y + dy) / 100], goal) < 0.02;
   }
@@ -147,13 +153,13 @@ export class Pilot {
   #sendSteer(tick, direction) {
     const [command, [dx, dy]] = [{ tick, direction }, direction ?? [0, 0]];
     [this.#sent, this.goal] = [{ direction, tick, at: performance.now() }, null];
-    const prediction = this.#game.walls && !this.#isHeldBack ? this.#predict(command) : null;
+    const prediction = this.#game.walls && !this.#isBlocked ? this.#predict(command) : null;
     this.#game.order("steer", { dx, dy, tick: command.tick }, (answer) => {
       this.#game.clock.recordArrival(answer.tick > command.tick);
       if (prediction) this.error = distanceBetween(command.expected, [answer.x, answer.y]);
       prediction?.answered(command, answer);
-      this.#isHeldBack = !answer.ok && direction !== null;
-      if (this.#isHeldBack) this.#prediction = null;
+      this.#isBlocked = !answer.ok && direction !== null;
+      if (this.#isBlocked) this.#prediction = null;
     });
   }
 }

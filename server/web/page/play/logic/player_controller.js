@@ -1,14 +1,14 @@
-// What the player means by a click or a key: its target, and what it does to it.
+// Turns clicks and keys into commands, and tracks the player's target.
 
 import { distanceBetween } from "./vectors.js";
 
 const UNPREDICTED = ["attack", "cast", "use", "give", "follow", "pick_up", "interact", "stop"];
 const CANCELS_ATTACK = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
-const MIN_SEARCH = 14; // how far off an enemy is found for an ability with no target
+const MIN_SEARCH = 14; // minimum search radius for an enemy when an ability has no target
 
 export class PlayerController {
   targetId = null;
-  #victimId = null; // whom it is attacking
+  #victimId = null; // the entity that the player is auto-attacking
   #game;
 
   constructor(game) {
@@ -30,13 +30,13 @@ export class PlayerController {
     return this.#game.replica?.entities.get(this.targetId);
   }
 
-  /** The ability that it keeps attacking with: its first that is free. Others wait for a key. */
+  /** The auto-attack ability: the first that targets enemies and has no cost. */
   get weapon() {
     const isFree = ([, { on, cost }]) => on === "enemy" && !Object.keys(cost).length;
     return Object.entries(this.#game.welcome.abilities).find(isFree)?.[0];
   }
 
-  /** One of "self", "party", "friend", "enemy", "neutral" and "pile". */
+  /** Returns "self", "party", "friend", "enemy", "neutral" or "pile". */
   relationTo(entity) {
     const { me, party } = this.#game;
     const [mine, its] = [me.kind, entity.kind];
@@ -56,7 +56,7 @@ export class PlayerController {
     return pile.owner === null || pile.owner === this.#game.me.id;
   }
 
-  /** The command that a click on it gives, if any. */
+  /** Returns the command that a click on the entity sends, or null. */
   defaultActionFor(entity) {
     if (entity.isPile) return this.mayTake(entity) ? "pick_up" : null;
     if (entity.kind.talks) return "interact";
@@ -70,7 +70,7 @@ export class PlayerController {
     if (command) this.#game.order(command, { target: entity.id, ...using });
   }
 
-  /** With the nearest that can be talked to or picked up, or else with the target. */
+  /** Engages the nearest entity that can be talked to or picked up, or else the target. */
   engageNearest() {
     const isHandy = (each) => (each.isPile ? this.mayTake(each) : each.kind.talks);
     const entity = this.nearby(MIN_SEARCH / 2).find(isHandy) ?? this.target;
@@ -103,7 +103,7 @@ export class PlayerController {
     return game.order("cast", { ability, target: enemy.id, tasks });
   }
 
-  /** As far as the page can tell: the server alone knows a cost that is an expression. */
+  /** Returns whether the cost looks affordable. Only the server can evaluate an expression. */
   canPayFor(ability) {
     const { welcome, me, inventory } = this.#game;
     const isItem = (name) => welcome.kinds.some((kind) => kind.item === name);
@@ -111,7 +111,7 @@ export class PlayerController {
     return !Object.entries(welcome.abilities[ability].cost).some(([name, n]) => held(name) < n);
   }
 
-  /** The others within that distance, the nearest first. */
+  /** Returns the other entities within a distance, nearest first, leaving out projectiles. */
   nearby(within = Infinity) {
     const { replica, me } = this.#game;
     const here = me.positionAt(replica.tick);

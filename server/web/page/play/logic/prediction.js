@@ -1,7 +1,7 @@
-// Where the player's own commands will have put it: the last known position, and those since.
+// Client-side prediction: replays the player's commands from the last confirmed position.
 //
-// A command is `{tick, direction}` for steering, or `{tick, goal, pace}` for a straight walk; with
-// neither, the body stands. It is in force from the time `tick - 1`.
+// A command is `{tick, direction}` for steering, or `{tick, goal, pace}` for a straight walk. With
+// neither, the player stands still. A command is in force from the time `tick - 1`.
 
 import { along, distanceBetween, minus, unit } from "./vectors.js";
 import { ROUNDING } from "./walls.js";
@@ -9,13 +9,13 @@ import { ROUNDING } from "./walls.js";
 export class Prediction {
   speed = 0; // on plain ground, in units a tick; the caller keeps it current
   #walls;
-  #lasts;
+  #steerTicks;
   #knownAt;
   #known;
   #commands = [];
 
   constructor(walls, steerTicks, tick, position) {
-    [this.#walls, this.#lasts] = [walls, steerTicks];
+    [this.#walls, this.#steerTicks] = [walls, steerTicks];
     [this.#knownAt, this.#known] = [tick, walls.nudged(position)];
   }
 
@@ -27,7 +27,7 @@ export class Prediction {
     let point = this.#known;
     this.#commands.forEach(({ tick, direction, goal, pace }, index) => {
       const next = this.#commands[index + 1]?.tick ?? Infinity;
-      const end = Math.min(time, next - 1, goal ? Infinity : tick - 1 + this.#lasts);
+      const end = Math.min(time, next - 1, goal ? Infinity : tick - 1 + this.#steerTicks);
       const distance = (end - Math.max(tick - 1, this.#knownAt)) * this.speed;
       if (distance > 0 && direction) point = this.#walls.walk(point, direction, distance);
       if (distance > 0 && goal) point = towards(point, goal, distance * pace);
@@ -35,7 +35,7 @@ export class Prediction {
     return point;
   }
 
-  /** Its tick is raised to that of the one before, since they apply in order. */
+  /** Adds a command. Commands apply in order, so its tick is raised to the previous one's. */
   add(command) {
     command.tick = Math.max(command.tick, this.latest?.tick ?? 0);
     this.#commands.push(command);
@@ -44,7 +44,7 @@ export class Prediction {
     }
   }
 
-  /** The answer's position is exact, and its tick is the one at which the command did apply. */
+  /** Reconciles with an answer, which has the exact position and the tick that was applied. */
   answered(command, { ok, tick, x, y }) {
     const index = this.#commands.indexOf(command);
     if (index >= 0) {
@@ -52,20 +52,20 @@ export class Prediction {
       command.tick = tick;
       if (!ok) this.#commands.splice(index, 1);
     }
-    // A walk may apply before the time from which it was reckoned.
+    // A walk may apply earlier than the tick from which it was predicted.
     if (index === 0) this.#knownAt = Math.min(this.#knownAt, tick);
-    this.#know(tick, [x, y]);
+    this.#confirm(tick, [x, y]);
   }
 
-  /** From a frame, so it is rounded. Says whether something else has moved the body. */
+  /** Reconciles with a frame's rounded position. Returns whether something else moved the body. */
   seen(tick, position) {
     const isOff =
       tick > this.#knownAt && distanceBetween(position, this.positionAt(tick)) > 2 * ROUNDING;
-    if (isOff) this.#know(tick, this.#walls.nudged(position));
+    if (isOff) this.#confirm(tick, this.#walls.nudged(position));
     return isOff;
   }
 
-  #know(tick, point) {
+  #confirm(tick, point) {
     if (tick >= this.#knownAt) [this.#knownAt, this.#known] = [tick, point];
     while (this.#commands[1]?.tick <= this.#knownAt) this.#commands.shift();
   }

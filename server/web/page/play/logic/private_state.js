@@ -1,8 +1,9 @@
-// What the game keeps from messages and events, beside its replica.
+// The state that messages and events maintain outside the replica: inventory, party, trade,
+// cooldowns and so on.
 
 export function emptyPrivateState() {
   return {
-    inventory: null, // until it is first told
+    inventory: null, // null until the server first sends it
     singles: [],
     bound: new Map(), // how many of each item cannot pass to another player
     ignored: [], // players' names
@@ -27,9 +28,9 @@ export const STATE_HANDLERS = {
   party: (game, party) => (game.party = party),
   interrupted: (game, caster) => setCast(game, caster, null),
 
-  inventory(game, told) {
+  inventory(game, items) {
     const before = game.inventory;
-    game.inventory = new Map(Object.entries(told));
+    game.inventory = new Map(Object.entries(items));
     for (const [item, count] of before ? game.inventory : []) {
       const more = count - (before.get(item) ?? 0);
       if (more > 0) game.emit("gained", item, more);

@@ -1,9 +1,9 @@
-// The page's copy of its view, kept up to date by frames.
+// The client's copy of the entities in its area of interest, updated by frames.
 
 import { checksumOfEntities, checksumOfVariables } from "./checksums.js";
 
-const LEGS_KEPT = 8; // since bodies are drawn a little in the past
-const FIELD_PREFIX = "@"; // of a variable's name, if it is a field that the engine replicates
+const LEGS_KEPT = 8; // a short history, since entities are drawn slightly in the past
+const FIELD_PREFIX = "@"; // marks a variable name as a field that the engine replicates
 
 export class Entity {
   legs = []; // in the wire's units, the latest last
@@ -24,7 +24,7 @@ export class Entity {
     return "item" in this.kind;
   }
 
-  /** At any tick, whole or not. */
+  /** Returns the position at a tick, which may be fractional. */
   positionAt(tick) {
     const { x, y, dx, dy, start, speed } =
       this.legs.findLast((leg) => leg.start <= 100 * tick) ?? this.legs[0];
@@ -39,7 +39,7 @@ export class Replica {
   tick = 0;
   entities = new Map();
   zone = { id: 0, vars: new Map() };
-  #departed = new Map(); // in the latest frame, whose events may still name them
+  #departed = new Map(); // left in the latest frame, whose events may still name them
 
   constructor(welcome) {
     this.welcome = welcome;
@@ -87,10 +87,10 @@ export class Replica {
 
   #enter([id, kind, name, health, maxHealth, speed, ...leg]) {
     const { kinds, tick_rate: tickRate } = this.welcome;
-    // A view does not tell of effects and casts again, so one that stays keeps its object.
+    // A full view does not repeat effects and casts, so an entity that stays keeps its object.
     const entity = this.#departed.get(id) ?? new Entity();
     Object.assign(entity, { id, kind: kinds[kind], name, health, maxHealth, tickRate });
-    const [, owner = null] = leg.slice(5); // of a pile of loot
+    const [, owner = null] = leg.slice(5); // only loot piles have an owner
     Object.assign(entity, { legs: [], vars: new Map(), fields: new Map(), owner });
     this.#move(entity, leg, speed);
     this.entities.set(id, entity);

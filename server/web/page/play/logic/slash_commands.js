@@ -1,4 +1,4 @@
-// What a line typed into the chat means.
+// Parses chat input into commands.
 
 export const SLASH_HELP = [
   "/shout TEXT · /w NAME TEXT · /r TEXT answers a whisper",
@@ -9,8 +9,8 @@ export const SLASH_HELP = [
 ];
 
 /**
- * Gives `[command, args]`, or a complaint. `known` has `target`, `whisperer` and `commands`.
- * The command `ignored` is the page's own to answer.
+ * Returns `[command, args]`, or an error message. `known` has `target`, `whisperer` and `commands`.
+ * The command `ignored` is handled by the client and never sent.
  */
 export function parseChatLine(line, known) {
   if (!line.startsWith("/")) return ["say", { text: line }];
@@ -56,17 +56,17 @@ export function parseChatLine(line, known) {
   return ["command", { name, arguments: argumentsIn(rest, args, known.target) }];
 }
 
-/** Of the arguments that one of the world's commands declares. */
+/** Returns whether a world command's declared arguments include a required entity. */
 export function needsTarget(args) {
   return Object.values(args).some((each) => each.type === "entity" && each.default === undefined);
 }
 
-/** The inverse of how a name is read. */
+/** Quotes a name that contains whitespace, so that it is parsed back as one name. */
 export function quoted(name) {
   return /\s/.test(name) ? `"${name}"` : name;
 }
 
-/** In their declared order. An entity is the target, and takes no word. */
+/** Parses arguments in declared order. An entity argument takes the target and uses no word. */
 function argumentsIn(text, declared, target) {
   const args = {};
   const last = Object.keys(declared).at(-1);

@@ -3,24 +3,24 @@
 import { along, distanceBetween, cross, dot, minus, unit } from "./vectors.js";
 
 const NUDGE = 1e-5;
-const BAND = 8; // borders are filed by the bands of y that they touch
+const BAND = 8; // borders are indexed by the horizontal bands, this tall, that they touch
 
 export class Terrain {
   #paces;
   #bands = new Map();
 
-  /** Of the map's `terrain`. */
-  constructor(told = []) {
-    this.#paces = told.map((each) => each.speed);
+  /** Takes the `terrain` of the map message. */
+  constructor(terrains = []) {
+    this.#paces = terrains.map((each) => each.speed);
     this.fastest = Math.max(1, ...this.#paces);
-    told.forEach(({ area }, number) => {
+    terrains.forEach(({ area }, number) => {
       for (const ring of area.flat()) {
-        ring.forEach((start, index) => this.#file({ number, start, end: ring.at(index - 1) }));
+        ring.forEach((start, index) => this.#addBorder({ number, start, end: ring.at(index - 1) }));
       }
     });
   }
 
-  /** The factor on the speed as that walk begins, and how far it is to the next border. */
+  /** Returns the speed factor at the start of a walk, and the distance to the next border. */
   stretch(from, to) {
     const [whole, heading] = [distanceBetween(from, to), unit(minus(to, from))];
     let reach = whole;
@@ -31,7 +31,10 @@ export class Terrain {
     return [this.#paceAt(along(from, heading, Math.min(NUDGE, whole))), reach];
   }
 
-  /** It is in a terrain if a ray to the right crosses an odd number of its borders. */
+  /**
+   * Returns the speed factor at a point. The point is in a terrain if a ray to the right crosses an
+   * odd number of that terrain's borders.
+   */
   #paceAt(point) {
     const inside = new Set();
     for (const border of this.#near(point, point)) {
@@ -41,7 +44,7 @@ export class Terrain {
     return inside.size ? this.#paces[Math.max(...inside)] : 1;
   }
 
-  #file(border) {
+  #addBorder(border) {
     for (const band of bandsBetween(border.start, border.end)) {
       if (!this.#bands.has(band)) this.#bands.set(band, []);
       this.#bands.get(band).push(border);
@@ -58,7 +61,7 @@ function* bandsBetween([, one], [, other]) {
   for (let band = Math.floor(Math.min(one, other) / BAND); band <= last; band++) yield band;
 }
 
-/** How far along the line it meets the border; NaN if it does not. */
+/** Returns the distance along a line to where it crosses a border, or NaN if it does not. */
 function crossing(from, heading, { start, end }) {
   const [one, other] = [minus(start, from), minus(end, from)];
   const [oneSide, otherSide] = [cross(heading, one), cross(heading, other)];

@@ -1,4 +1,5 @@
-// How a steered body moves. docs/reference/protocol.md specifies this, and protocol/wall_collision.py is its twin.
+// Wall collision and sliding for a steered body, as specified in docs/reference/protocol.md. It
+// mirrors protocol/wall_collision.py.
 
 import { Terrain } from "./terrain.js";
 import { along, distanceBetween, cross, dot, minus, unit } from "./vectors.js";
@@ -15,21 +16,21 @@ export class Walls {
   #terrain;
   #isOpen;
 
-  /** With the map's message, it knows of doors and terrain too. `isOpen` takes a door's name. */
+  /** `map` is the map message, which adds doors and terrain. `isOpen` takes a door's name. */
   constructor(numbers, map = {}, isOpen = () => false) {
     [this.#terrain, this.#isOpen] = [new Terrain(map.terrain), isOpen];
-    const ofDoors = Object.entries(map.doors ?? {}).map(([name, door]) => read(door.walls, name));
-    const walls = [read(numbers, null), ...ofDoors].flat();
+    const doorWalls = Object.entries(map.doors ?? {}).map(([name, door]) => read(door.walls, name));
+    const walls = [read(numbers, null), ...doorWalls].flat();
     this.#side = walls.reduce((side, wall) => Math.max(side, wall.length / 256), CELL);
     for (const wall of walls) {
-      for (const cell of this.#cellsRound(wall.start, wall.end, 0)) {
+      for (const cell of this.#cellsAround(wall.start, wall.end, 0)) {
         if (!this.#cells.has(cell)) this.#cells.set(cell, []);
         this.#cells.get(cell).push(wall);
       }
     }
   }
 
-  /** Where a body is after the time that that distance takes on plain ground. */
+  /** Returns a body's position after walking for as long as `distance` takes on plain ground. */
   walk(point, direction, distance) {
     while (distance > 1e-9) {
       const next = this.#slide(point, direction, distance * this.#terrain.fastest);
@@ -42,7 +43,7 @@ export class Walls {
     return point;
   }
 
-  /** The factor on the speed from one to the other; 0 if a wall or a border lies between. */
+  /** Returns the speed factor between two points, or 0 if a wall or terrain border is between. */
   paceBetween(from, to) {
     const [whole, heading] = [distanceBetween(from, to), unit(minus(to, from))];
     if (!heading || this.#firstWall(from, heading, whole)[0]) return 0;
@@ -50,7 +51,7 @@ export class Walls {
     return reach < whole ? 0 : pace;
   }
 
-  /** Out of a wall that rounding has put it into. */
+  /** Returns the point, moved out of any wall that rounding has put it inside. */
   nudged(point) {
     for (const { start, way, length } of this.#near(point, point, ROUNDING)) {
       const [place, height] = [dot(way, minus(point, start)), cross(way, minus(point, start))];
@@ -92,14 +93,14 @@ export class Walls {
   }
 
   *#near(one, other, margin) {
-    for (const cell of this.#cellsRound(one, other, margin)) {
+    for (const cell of this.#cellsAround(one, other, margin)) {
       for (const wall of this.#cells.get(cell) ?? []) {
         if (wall.door === null || !this.#isOpen(wall.door)) yield wall;
       }
     }
   }
 
-  *#cellsRound(one, other, margin) {
+  *#cellsAround(one, other, margin) {
     const [[left, right], [top, bottom]] = [0, 1].map((axis) => [
       Math.floor((Math.min(one[axis], other[axis]) - margin) / this.#side),
       Math.floor((Math.max(one[axis], other[axis]) + margin) / this.#side),

@@ -1,4 +1,4 @@
-// Behind the join screen, where no map has come yet: a made-up clearing.
+// The generated forest clearing behind the login screen, shown before any map has arrived.
 
 import { Scenery } from "../../scene/scenery.js";
 
@@ -19,7 +19,7 @@ export class Backdrop {
   }
 }
 
-/** Trees and flowers are set as a sunflower's seeds are, so that none touches another. */
+/** Builds the map. Trees and flowers lie on a sunflower spiral, so that none touches another. */
 function clearing() {
   const patches = Array.from({ length: 70 }, (_, index) => {
     const [out, angle] = [4.2 * Math.sqrt(index + 6), index * GOLDEN_ANGLE];

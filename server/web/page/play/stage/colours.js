@@ -1,3 +1,5 @@
+// The colours and font used on the game canvas.
+
 import { GOLD } from "../../scene/colours.js";
 
 export const GOOD = "#8fe58f";
@@ -13,7 +15,10 @@ export const OF_RELATION = {
   pile: GOLD,
 };
 
-/** Only the player's own abilities are in the welcome, and only some of them have a look. */
+/**
+ * Returns an ability's colour, or `otherwise`. The welcome lists only the player's own abilities,
+ * and only some of them have a look.
+ */
 export function colourOfAbility(welcome, name, otherwise) {
   return welcome.abilities[name]?.look?.colour ?? otherwise;
 }

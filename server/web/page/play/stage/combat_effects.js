@@ -1,4 +1,4 @@
-// Bolts, strikes and bursts, in map units.
+// Visual effects for combat: bolts, slashes and bursts, drawn in map units.
 
 import { colourOf, drawnRadius } from "../../scene/bodies.js";
 import { GOLD } from "../../scene/colours.js";
@@ -6,9 +6,9 @@ import { colourOfAbility, GOOD } from "./colours.js";
 import { TimedEffects } from "./timed_effects.js";
 
 const MAX_SHOWN = 120;
-const ARMS_LENGTH = 2.6; // a blow across a wider gap is drawn as a bolt
+const MELEE_GAP = 2.6; // a hit across a wider gap is drawn as a bolt
 const BOLT_SECONDS = 0.2;
-// Each is how far it trails, as a share of the flight, and its width.
+// Each layer is [trail length as a share of the flight, width].
 const BOLT_LAYERS = [
   [0.55, 0.2],
   [0.28, 0.45],
@@ -20,17 +20,17 @@ export class CombatEffects {
   #effects = new TimedEffects(MAX_SHOWN);
   #camera;
 
-  constructor(game, figures, camera) {
+  constructor(game, views, camera) {
     this.#camera = camera;
     const about =
       (show) =>
       (id, ...more) =>
-        figures.get(id) && show(figures.get(id), ...more);
+        views.get(id) && show(views.get(id), ...more);
     game.on({
       hit: about((victim, attacker, ability) => {
         const hasFlown = game.welcome.kinds.some((kind) => kind.abilities?.includes(ability));
-        const striker = hasFlown || victim.entity.effects.has(ability) ? null : figures.get(attacker);
-        this.#blow(victim, striker, colourOfAbility(game.welcome, ability, null));
+        const striker = hasFlown || victim.entity.effects.has(ability) ? null : views.get(attacker);
+        this.#hit(victim, striker, colourOfAbility(game.welcome, ability, null));
       }),
       healed: about((body) => this.#burst(body, GOOD)),
       died: about((body) => this.#burst(body, colourOf(body.kind), { size: 2.2, seconds: 0.7 })),
@@ -50,10 +50,10 @@ export class CombatEffects {
     });
   }
 
-  #blow(victim, striker, colour) {
+  #hit(victim, striker, colour) {
     if (!striker || striker === victim) return this.#burst(victim, colour ?? "#ffffff");
-    const distanceBetween = Math.hypot(victim.x - striker.x, victim.y - striker.y);
-    if (distanceBetween - victim.kind.radius - striker.kind.radius < ARMS_LENGTH) {
+    const distance = Math.hypot(victim.x - striker.x, victim.y - striker.y);
+    if (distance - victim.kind.radius - striker.kind.radius < MELEE_GAP) {
       this.#slash(victim, striker, colour ?? "#ffffff");
     } else {
       this.#bolt(victim, { ...striker }, colour ?? "#ffe2a8");

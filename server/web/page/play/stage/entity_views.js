@@ -34,7 +34,7 @@ export class EntityViews {
     return [...this.#bodies.values()];
   }
 
-  /** As it was last drawn, so one that has just left the view is still found. */
+  /** Returns a body as last drawn, so an entity that has just left the view is still found. */
   get(id) {
     return this.#bodies.get(id);
   }
@@ -47,12 +47,12 @@ export class EntityViews {
       const [x, y] = entity === me ? pilot.position() : entity.positionAt(shownTick);
       const body = before.get(entity.id) ?? newBody(entity, x, y);
       move(body, x, y, elapsed);
-      this.#dress(body, entity);
+      this.#updateAppearance(body, entity);
       this.#bodies.set(entity.id, body);
     }
   }
 
-  #dress(body, entity) {
+  #updateAppearance(body, entity) {
     const relation = this.#controller.relationTo(entity);
     const isTarget = entity.id === this.#controller.targetId;
     const isHovered = entity.id === this.hoveredId;

@@ -1,4 +1,4 @@
-// What is written over bodies: speech, rising numbers and cast bars. All is in pixels.
+// Text drawn over bodies: speech, floating combat numbers and cast bars. Units are pixels.
 
 import { drawnRadius } from "../../scene/bodies.js";
 import { GOLD, NIGHT } from "../../scene/colours.js";
@@ -8,19 +8,19 @@ import { BAD, colourOfAbility, FONT, GOOD } from "./colours.js";
 import { TimedEffects } from "./timed_effects.js";
 
 const MAX_NUMBERS = 60;
-const NUMBER_GAP_SECONDS = 0.32; // between two over one body, so that both can be read
+const NUMBER_GAP_SECONDS = 0.32; // between two numbers on one body, so that both can be read
 const HEAD_RADII = 1.6;
 
 export class FloatingText {
   #bubbles;
   #numbers = new TimedEffects(MAX_NUMBERS);
   #game;
-  #figures;
+  #views;
   #camera;
 
-  constructor(game, figures, camera) {
-    [this.#game, this.#figures, this.#camera] = [game, figures, camera];
-    this.#bubbles = new SpeechBubbles(game, figures, camera, (...given) => this.#above(...given));
+  constructor(game, views, camera) {
+    [this.#game, this.#views, this.#camera] = [game, views, camera];
+    this.#bubbles = new SpeechBubbles(game, views, camera, (...args) => this.#above(...args));
     game.on({
       hit: (victim, attacker, ability, damage) => {
         const { id } = game.welcome;
@@ -46,14 +46,14 @@ export class FloatingText {
     context.restore();
   }
 
-  /** That many of its radii above it. */
+  /** Returns the screen point that is `radii` drawn radii above a body. */
   #above(body, radii = HEAD_RADII) {
     const [x, y] = this.#camera.toScreen(body.x, body.y);
     return [x, y - radii * drawnRadius(body.kind, this.#camera) * this.#camera.scale];
   }
 
   #float(id, text, colour, size = 14) {
-    const [body, now] = [this.#figures.get(id), performance.now() / 1000];
+    const [body, now] = [this.#views.get(id), performance.now() / 1000];
     if (!body) return;
     const delay = Math.min(Math.max(0, (body.floatedAt ?? 0) + NUMBER_GAP_SECONDS - now), 1);
     body.floatedAt = now + delay;

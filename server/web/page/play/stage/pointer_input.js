@@ -1,4 +1,4 @@
-// What the mouse and fingers do on the stage and on the minimap.
+// Mouse and touch input on the game canvas and the minimap.
 
 import { bodyAt } from "../../scene/bodies.js";
 import { watchGestures } from "../../scene/gestures.js";
@@ -31,7 +31,7 @@ export function bindPointer(game, controller, stage) {
     else controller.engage(entity);
   };
 
-  // A finger works a stick where it came down; a mouse leads the player towards itself.
+  // Touch acts as a virtual joystick centred where it began. A mouse steers towards the cursor.
   const steer = (at) => {
     const isFinger = drag.event.pointerType === "touch";
     const from = isFinger ? drag.from : [camera.width / 2, camera.height / 2];

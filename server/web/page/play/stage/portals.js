@@ -1,4 +1,4 @@
-// The ways to other zones: each a glow on the ground, with the name of where it leads.
+// Draws portals to other zones, each as a glow on the ground labelled with its destination.
 
 import { titleCase } from "../logic/formatting.js";
 import { circle } from "./combat_effects.js";

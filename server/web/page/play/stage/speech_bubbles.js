@@ -1,4 +1,4 @@
-// Speech over the speakers' heads, in pixels.
+// Speech bubbles over the speakers' heads. Units are pixels.
 
 import { faded, NIGHT } from "../../scene/colours.js";
 import { FONT } from "./colours.js";
@@ -13,33 +13,33 @@ const PAPER = { shout: "#ffe3b0", whisper: "#ecdcff" };
 
 export class SpeechBubbles {
   #effects = new TimedEffects(MAX_SHOWN);
-  #boxes = []; // of those drawn so far in this frame
+  #boxes = []; // bounds of the bubbles drawn so far in this frame
   #covered = [];
   #camera;
 
-  /** `above(body, radii)` gives a point of the screen; by default, just over the body's head. */
-  constructor(game, figures, camera, above) {
+  /** `above(body, radii)` returns a screen point, by default just over the body's head. */
+  constructor(game, views, camera, above) {
     this.#camera = camera;
-    const said = (id, text, manner) => {
-      if (!figures.get(id)) return;
+    const said = (id, text, channel) => {
+      if (!views.get(id)) return;
       const seconds = Math.min(3 + text.length / 14, 9);
       let lines;
       const draw = (context, share) => {
-        const body = figures.get(id);
+        const body = views.get(id);
         if (!body) return;
         context.font = `13px ${FONT}`;
         context.globalAlpha = Math.min(1, (1 - share) * seconds * 3);
         lines ??= wrapped(context, text);
         const [[x, head], [, feet]] = [above(body), above(body, -1)];
         const tips = [head - (body.name ? 26 : 12), feet + 4];
-        this.#drawOne(context, lines, x, tips, PAPER[manner] ?? "#fffdf5");
+        this.#drawOne(context, lines, x, tips, PAPER[channel] ?? "#fffdf5");
       };
       this.#effects.add(seconds, draw, { key: id });
     };
     game.on({ said });
   }
 
-  /** A bubble that would be behind one of the `covered` boxes goes under its speaker. */
+  /** Draws the bubbles. One that a `covered` box would hide is drawn below its speaker. */
   draw(context, covered) {
     [this.#boxes, this.#covered] = [[], covered];
     this.#effects.draw(context);
@@ -74,7 +74,7 @@ export class SpeechBubbles {
     });
   }
 
-  /** Past any earlier one that it would cover: upwards if `way` is -1, and downwards if 1. */
+  /** Moves a box clear of earlier bubbles: upwards if `way` is -1, and downwards if it is 1. */
   #placed(box, way) {
     for (const other of this.#boxes.sort((a, b) => way * (a.top - b.top))) {
       if (!overlap(box, other)) continue;
@@ -89,7 +89,7 @@ function overlap(a, b) {
   return !isBeside && a.top < b.top + b.height && b.top < a.top + a.height;
 }
 
-/** A word that is too long for a line is broken. */
+/** Wraps text into lines, breaking any word that is too long for one. */
 function wrapped(context, text) {
   const lines = [""];
   for (const piece of text.match(/\S{1,16}\s*/gu) ?? []) {

@@ -1,4 +1,4 @@
-// The canvas: a camera that follows the player, and all that is drawn for it.
+// The game canvas: a camera that follows the player, and everything drawn in its view.
 
 import { drawBodies } from "../../scene/bodies.js";
 import { Camera } from "../../scene/camera.js";
@@ -12,22 +12,22 @@ import { EntityViews } from "./entity_views.js";
 import { drawPortals } from "./portals.js";
 import { circle, CombatEffects } from "./combat_effects.js";
 
-const BODIES_ACROSS = 32; // players side by side across the screen's shorter side, at first
+const BODIES_ACROSS = 32; // initial zoom, in player widths across the screen's shorter side
 const MIN_BODY_PIXELS = 19;
-const NEAREST = 2.5; // times the first scale
-const MARGIN = 6; // map units past the screen's edge, from which a body may reach into it
+const MAX_ZOOM = 2.5; // maximum zoom, as a multiple of the initial scale
+const MARGIN = 6; // map units beyond the screen's edge from which a body may still overlap it
 const MINIMAP_SECONDS = 0.1;
 
 export class Stage {
   minimap = null;
   stick = null; // {from, to} in pixels, while a finger steers
-  covered = []; // the boxes of the screen that the HUD hides
+  covered = []; // the screen rectangles that the HUD covers
   #game;
   #backdrop = new Backdrop();
   #captions;
   #map = null;
   #scenery;
-  #zoom = 1; // as it is wanted
+  #zoom = 1; // the requested zoom, which `#shownZoom` eases towards
   #shownZoom = 1;
   #seconds = 0;
   #minimapAt = 0;
@@ -48,17 +48,17 @@ export class Stage {
     const [game, { camera }, seconds] = [this.#game, this, performance.now() / 1000];
     camera.resize();
     if (!game.replica || !(game.me || this.#map)) return this.#backdrop.draw(camera, seconds);
-    if (!game.me) return; // the last picture stays until the first frame has come
+    if (!game.me) return; // keep the last image until the first frame arrives
     if (game.map !== this.#map) this.#applyMap(game.map);
     this.figures.update(seconds);
-    this.#aim(seconds);
-    const bodies = this.#inSight();
+    this.#updateCamera(seconds);
+    const bodies = this.#visibleBodies();
     this.#scenery.draw(camera, game.doors, seconds);
     drawPortals(camera, game.map.portals ?? [], seconds);
     this.#drawGoal(seconds);
     drawBodies(camera, bodies, seconds);
     this.sparks.draw();
-    this.#drawMist();
+    this.#drawFog();
     this.#captions.draw(bodies, this.covered);
     this.#drawStick();
     if (seconds - this.#minimapAt > MINIMAP_SECONDS) this.#drawMinimap(seconds);
@@ -69,14 +69,14 @@ export class Stage {
     this.minimap = new Minimap(this.minimapCanvas, this.#scenery);
   }
 
-  /** It never shows further to the side than the player's view reaches. */
-  #aim(seconds) {
+  /** Centres the camera on the player. Zooming out stops at the player's view radius. */
+  #updateCamera(seconds) {
     const [{ camera }, { me, welcome }] = [this, this.#game];
     const sides = [camera.width, camera.height];
     const bodyPixels = Math.max(Math.min(...sides) / BODIES_ACROSS, MIN_BODY_PIXELS);
     const least = Math.max(...sides) / 2 / welcome.view;
     const first = Math.max(bodyPixels / (2 * (me.kind.radius || 0.4)), least);
-    this.#zoom = Math.min(Math.max(this.#zoom, least / first), NEAREST);
+    this.#zoom = Math.min(Math.max(this.#zoom, least / first), MAX_ZOOM);
     const eased = 1 - Math.exp((this.#seconds - seconds) * 14);
     this.#shownZoom += (this.#zoom - this.#shownZoom) * eased;
     if (Math.abs(this.#shownZoom / this.#zoom - 1) < 0.003) this.#shownZoom = this.#zoom;
@@ -85,7 +85,7 @@ export class Stage {
     this.#seconds = seconds;
   }
 
-  #inSight() {
+  #visibleBodies() {
     const [left, top, right, bottom] = this.camera.bounds;
     const isWithin = (at, low, high) => at > low - MARGIN && at < high + MARGIN;
     return this.figures.all.filter(
@@ -102,16 +102,16 @@ export class Stage {
     circle(context, ...goal, 3 * pixel).fill();
   }
 
-  /** Hides the rim of the view, where bodies come and go. */
-  #drawMist() {
+  /** Draws fog over the edge of the view, where entities appear and disappear. */
+  #drawFog() {
     const { width, height, scale } = this.camera;
     const rim = this.#game.welcome.view * scale;
     if (Math.hypot(width, height) / 2 < 0.85 * rim) return;
     const [context, x, y] = [this.camera.onScreen(), width / 2, height / 2];
-    const mist = context.createRadialGradient(x, y, 0.85 * rim, x, y, 1.08 * rim);
-    mist.addColorStop(0, faded(NIGHT, 0));
-    mist.addColorStop(1, faded(NIGHT, 0.85));
-    context.fillStyle = mist;
+    const fog = context.createRadialGradient(x, y, 0.85 * rim, x, y, 1.08 * rim);
+    fog.addColorStop(0, faded(NIGHT, 0));
+    fog.addColorStop(1, faded(NIGHT, 0.85));
+    context.fillStyle = fog;
     context.fillRect(0, 0, width, height);
   }
 

@@ -1,4 +1,4 @@
-// Things that are drawn for a moment. There are never more than a few, even in a hidden tab.
+// A list of short-lived visual effects. It is capped, so it cannot grow in a hidden tab.
 
 export class TimedEffects {
   #items = [];
@@ -8,7 +8,10 @@ export class TimedEffects {
     this.#most = most;
   }
 
-  /** `draw` is called with how much of its time has gone, from 0 to 1. It replaces its `key`. */
+  /**
+   * Adds an effect, replacing any with the same `key`. `draw` is called with the context and the
+   * effect's progress, from 0 to 1.
+   */
   add(seconds, draw, { delay = 0, key } = {}) {
     if (key !== undefined) this.#items = this.#items.filter((each) => each.key !== key);
     this.#items.push({ from: performance.now() / 1000 + delay, seconds, draw, key });
