@@ -19,7 +19,7 @@ USER 10001
 WORKDIR /home/teem
 RUN teem compile
 EXPOSE 8765
-# Not /healthz, which fails while the database is away: a restart then would lose what is unsaved.
+# Not /healthz, which fails while the database is down: a restart then would lose unsaved state.
 HEALTHCHECK --interval=10s --timeout=3s --start-period=30s CMD ["python", "-c", \
     "import os, urllib.request as u; u.urlopen('http://127.0.0.1:%s/livez' % os.environ['TEEM_PORT'])"]
 ENTRYPOINT ["teem"]

@@ -34,7 +34,7 @@ x-zone: &zone
   depends_on:
     postgres: {condition: service_healthy}
     nats: {condition: service_healthy}
-  healthcheck: # the image's own, more often
+  healthcheck: # the image's own check, run more often
     interval: 3s
   stop_grace_period: 40s # 20 s for the last save, and 8 s for a standby to take over
   restart: unless-stopped
@@ -67,7 +67,7 @@ services:
       - ws://127.0.0.1:8765/ws
       - --players=${TEEM_PLAYERS:-50}
       - --seconds=${TEEM_SECONDS:-300}
-    # As on the server's own machine, so they find its token.
+    # The bots share the server's network and its run folder, so that they find its token.
     network_mode: service:server
     volumes: ["run:/home/teem/run:ro"]
     depends_on:
@@ -84,14 +84,14 @@ services:
     <<: *zone
     command: [serve, meadow, --zone=cave, --public-url=/via/cave/ws]
 
-  standby: # for every zone
+  standby: # one standby covers every zone
     <<: *zone
     command: [serve, meadow, --public-url=/via/standby/ws]
     depends_on:
       meadow: {condition: service_healthy}
       cave: {condition: service_healthy}
 
-  # This and NATS refuse to start with no password. Compose's own check would stop `server` too.
+  # This service and NATS require a password. Having Compose check it would stop `server` too.
   postgres:
     <<: *service
     image: postgres:15.14-bookworm
@@ -171,7 +171,7 @@ networks:
     internal: true
     ipam:
       config: [{subnet: "${TEEM_CLUSTER_NETWORK:-172.31.251.0/24}"}]
-  default: # fixed, so that a proxy on the host always comes from its gateway, 172.31.250.1
+  default: # a fixed subnet, so a proxy on the host always connects from the gateway, 172.31.250.1
     ipam:
       config: [{subnet: "${TEEM_NETWORK:-172.31.250.0/24}"}]
 

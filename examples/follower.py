@@ -35,7 +35,7 @@ async def react(bot: Bot, event: object) -> None:
 
 
 async def act(bot: Bot) -> None:
-    """Battle comes before party, and party before base."""
+    """Attack a nearby monster, or else follow the party leader, or else stand still."""
     monsters = [e for e in bot.entities.values() if e.kind in MONSTERS]
     monster = min(monsters, key=bot.me.distance_to, default=None)
     if monster and bot.me.distance_to(monster) < SIGHT:

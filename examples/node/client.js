@@ -1,4 +1,5 @@
-// A Teem client, after docs/reference/protocol.md. It emits each of the server's events by name, and "frame".
+// A Teem client that follows docs/reference/protocol.md.
+// It emits each server event under its name, and "frame" after each frame.
 import { EventEmitter, once } from "node:events";
 import { decode, encode } from "@msgpack/msgpack";
 import WebSocket from "ws";
@@ -90,9 +91,9 @@ export class Client extends EventEmitter {
     else if (name === "closed") this.#ending = new Error(`Closed (${body[0]}): ${body[1]}`);
   }
 
-  #frame(afresh, tick, enters, moves, changes, events, leaves, variables = []) {
+  #frame(isFullView, tick, enters, moves, changes, events, leaves, variables = []) {
     this.tick = tick;
-    if (afresh) for (const held of [this.entities, this.variables]) held.clear();
+    if (isFullView) for (const held of [this.entities, this.variables]) held.clear();
     for (const [id, index, name, health, maxHealth, speed, ...walk] of enters) {
       const kind = this.welcome.kinds[index];
       this.entities.set(id, { id, kind, name, health, maxHealth, speed, ...leg(tick, walk) });

@@ -61,7 +61,7 @@ while (!killed) {
   await client.until(() => killed || !client.entities.has(prey.id));
 }
 
-// One blow too many, to show what a refusal looks like.
+// Attack the dead prey once more, to show what a refusal looks like.
 await client.send("attack", { target: prey.id }).catch(report);
 console.log(`${client.verified} checksums verified.`);
 client.leave();

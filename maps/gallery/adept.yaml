@@ -1,5 +1,5 @@
-# Learning. The adept does not know what its two targets are made of. It finds out which spell hurts
-# each, and finds out again when they swap their wards. What it has learnt outlasts it.
+# Learning. The adept finds out by trial which spell hurts each of its two targets, and learns again
+# when they swap their wards. What it has learnt survives its death.
 
 abilities:
   spark: {range: 14, damage: 10, type: fire, cooldown: 0.2, look: flame}
@@ -42,7 +42,7 @@ brains:
 
   butt:
     params: {ward: fire_ward}
-    vars: {sting: 0}                # the running mean of the blows that it takes
+    vars: {sting: 0}                # running mean of the damage per hit that it takes
     rules:
       - event: spawn
         do: apply(ward)
@@ -69,7 +69,7 @@ scenarios:
       ada: {mob: adept, at: [15, 10]}
       straw: {mob: straw_butt, at: [10, 18]}
       clay: {mob: clay_butt, at: [20, 18]}
-    steps:                          # a blind choice would sting for 6
+    steps:                          # a random choice of spell would average 6 damage
       - {expect: straw.sting > 8.5 and clay.sting > 8.5, within: 60}
       - do: signal(swap)
       - {expect: straw.sting < 5 and clay.sting < 5, throughout: 2}

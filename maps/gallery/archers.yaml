@@ -1,5 +1,5 @@
-# Projectiles. Behind the fence, three archers shoot at a running target, each with another way of
-# aiming. In the yard, a skirmisher dodges and takes cover, and a conjurer's wisp has a brain.
+# Projectiles. Behind the fence, three archers shoot at a running target, each with a different
+# aiming mode. In the yard, a skirmisher dodges and takes cover, and a conjurer's wisp has a brain.
 
 projectiles:
   arrow: {speed: 18}

@@ -1,5 +1,5 @@
-# Gladiators fight each other, and any visitor. The order of the rules is their order of needs:
-# health, safety, armour, and only then a victim.
+# Gladiators fight each other and any visitor. Their rules are in priority order: health, safety,
+# armour, and only then finding a victim.
 
 abilities:
   gladius: {range: 1.5, damage: 10}
@@ -18,7 +18,7 @@ mobs:
     sight: 16
     regen: 5
     faction: gladiators
-    enemies: [gladiators, heroes]   # a faction among its own enemies fights itself
+    enemies: [gladiators, heroes]   # a faction that lists itself as an enemy fights itself
     abilities: [gladius]
     leash: 19
     brain: gladiator

@@ -39,7 +39,7 @@ brains:
             do: say("Where did you go?")
             tasks: keep
           - when: health_pct < 30 and exists(nearest_ally) and distance(nearest_ally) > 3
-            once: true              # for each brawl
+            once: true              # once per fight
             do: say("Cover me!"); approach(nearest_ally, 1)
           - do: attack(target)
 
@@ -47,7 +47,7 @@ brains:
     extends: bandit
     states:
       post:
-        inherit: first              # or the bandit's rules would come after the endless patrol
+        inherit: first              # otherwise the bandit's rules would follow the endless patrol
         rules:
           - event: waypoint(3)
             tasks: front            # the patrol resumes afterwards

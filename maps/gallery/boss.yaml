@@ -30,7 +30,7 @@ mobs:
     enemies: [heroes]
     abilities: [scythe, frost_bolt, blight, quake]
     leash: 20                       # he resets if he is drawn this far from home,
-    leash_time: 12                  # or if nobody lands a blow for this long
+    leash_time: 12                  # or if nobody lands a hit for this long
     brain: lich
   skeleton: {health: 30, faction: monsters, enemies: [heroes], abilities: [rake], brain: minion}
   acolyte: {extends: skeleton, health: 60, abilities: [rake, dark_mending], brain: acolyte, look: {shape: skeleton, colour: thistle}}
@@ -48,8 +48,8 @@ brains:
             do: goto(fighting)
       fighting:
         enter: say("Who disturbs my rest?"); start_timer(enrage, 90)
-        rules:                      # these hold in all three phases
-          - event: enemy_spotted    # he notices latecomers only because a rule names this
+        rules:                      # these apply in all three phases
+          - event: enemy_spotted    # he notices latecomers only because a rule handles this event
             do: hate(source)
           - event: timer(enrage)
             do: apply(enraged); shout("Your time is up!")
@@ -217,11 +217,11 @@ scenarios:
       quick: {player: true, at: [10, 18]}
     steps:
       - {expect: boss.state == duel, within: 1}
-      - do: hurt(750, boss)         # one blow across both levels
+      - do: hurt(750, boss)         # one hit crosses both health thresholds
       - {expect: boss.state == last_stand and boss.casting, within: 1}
       - expect: boss.said("Rise") and boss.said("Useless") and count(mobs) == 1
       - {as: quick, do: "move_to(10, 28)"}
-      - {as: slow, do: "cast(kick, boss)"}      # in vain
+      - {as: slow, do: "cast(kick, boss)"}      # fails to stop him
       - {expect: slow.stunned, within: 2}
       - expect: not quick.stunned and quick.health_pct == 100
       - do: hurt(200, boss)

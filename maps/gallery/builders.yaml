@@ -1,5 +1,5 @@
-# A squad's plan. The crew wants its beacon lit. Steps that do not bear on each other go to several
-# members at once, and the plan is made anew if the one who should light it dies.
+# Squad planning (GOAP). The crew's goal is a lit beacon. Independent steps go to several members at
+# once, and the squad replans if the member assigned to light it dies.
 
 mobs:
   hauler: {look: {shape: person, colour: peru}, speed: 6, brain: hand}

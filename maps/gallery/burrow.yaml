@@ -1,5 +1,5 @@
-# Sizes. The hole in the burrow's wall is 1 wide. The vole fits it, and so does a player; the ogre
-# does not. The stoat is slim but long, and a body counts as the circle that it sweeps as it turns.
+# Agent sizes. The hole in the burrow's wall is 1 wide. The vole and players fit; the ogre does not.
+# The stoat is slim but long, and a body counts as the circle that it sweeps as it turns.
 
 mobs:
   vole: {health: 40, radius: 0.2, speed: 6, faction: voles, enemies: [ogres], brain: vole, look: {shape: rat, colour: peru}}

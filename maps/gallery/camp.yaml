@@ -22,7 +22,7 @@ brains:
     rules:                          # in every state; `tasks: keep` lets him talk as he works
       - event: invited
         do: accept(source); say("Lead on, {source}.")
-      - event: heard                # the first rule to fire uses the event up
+      - event: heard                # the first rule to fire consumes the event
         when: source.is_player and mentions(text, name)
         do: say("That is my name, {source}.")
         tasks: keep
@@ -38,7 +38,7 @@ brains:
         when: source.is_player and ends_with(text, ".")
         do: say(one_of("Quite so.", "If you say so.", "I thought as much."))
         tasks: keep
-    states:                         # he is in the first whose condition holds
+    states:                         # he is in the first state whose condition is true
       battle:
         when: exists(nearest_enemy)
         rules: [{do: attack(nearest_enemy)}]

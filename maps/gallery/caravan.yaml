@@ -1,6 +1,6 @@
-# A squad on a route. The caravan goes back and forth between the depot and the well, and files through
-# the pass. Attacked, it forms a line against a far foe and a ring against a near one; if it loses
-# two, it makes off in a column.
+# A squad on a patrol route. The caravan travels between the depot and the well, and goes through
+# the pass in file. When attacked, it forms a line against a distant enemy and a ring against a near
+# one. If it loses two members, it flees in a column.
 
 abilities:
   pike: {range: 2, damage: 8, cooldown: 1.5, look: spear}
@@ -52,7 +52,7 @@ brains:
         do: tell(ambush, source)
       - do: obey()
 
-  escort:                           # it strikes whoever comes within reach, but gives no chase
+  escort:                           # attacks enemies within reach, but does not chase them
     extends: traveller
     rules:
       - while: squad.state == circled and distance(squad.target) < 3

@@ -1,5 +1,5 @@
-# The routing methods, on a painted map. One courier of each method runs between the cave's mouth
-# and its pool. Their radii differ, but fall into one size class, and so share one graph.
+# The pathfinding methods, on a painted map. One courier for each method runs between the cave's
+# mouth and its pool. Their radii differ but fall into one size class, so they share one graph.
 
 mobs:
   courier: {speed: 12, radius: 0.3, brain: courier, look: person}    # by `auto`
@@ -26,7 +26,7 @@ zones:
       simplify: 0.4
       look: {ground: dirt, obstacles: cliff}
       scenery: [{circle: [170, 110, 7], look: shallows}]
-      waypoints:                    # in pixels, as all under `map` is
+      waypoints:                    # in pixels, like everything under `map`
         - [[20, 20], [70, 20], [120, 20], [170, 20], [170, 65], [170, 110]]
         - {points: [[170, 110], [120, 110], [70, 110], [20, 110], [20, 65], [20, 20]], one_way: true}
     routing: {sizes: [0.5, 1.2], outline: hexagon}

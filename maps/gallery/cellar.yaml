@@ -1,5 +1,5 @@
-# A zone drawn in Tiled. Its walls, its water, its door, the entry, the cellarer's spawn and round,
-# and the region before the door are all in cellar.tmx. With nobody near, the cellarer sleeps.
+# A zone drawn in Tiled. cellar.tmx has its walls, water, door and entry, the cellarer's spawn and
+# patrol route, and the region in front of the door. The cellarer sleeps when no player is near.
 
 mobs:
   cellarer: {speed: 3, brain: cellarer, look: merchant}

@@ -1,5 +1,5 @@
-# Giving way. Two bands of pilgrims change places through one doorway, stepping round each other and
-# waiting their turn. The verger visits the chapel's corners in random order.
+# Local avoidance. Two groups of pilgrims swap places through one doorway, stepping round each other
+# and waiting their turn. The verger visits the chapel's corners in random order.
 
 mobs:
   pilgrim: {speed: 3, gives_way: true, faction: pilgrims, brain: pilgrim, look: {shape: person, colour: tan}}
@@ -36,7 +36,7 @@ scenarios:
   pilgrims file through a narrow doorway, and nobody walks through another:
     map: {size: [20, 24], obstacles: [{rect: [0, 12, 9.2, 1]}, {rect: [10.8, 12, 9.2, 1]}]}
     regions: {altar: {circle: [10, 4, 3]}, porch: {circle: [10, 20, 3]}}
-    actors:                         # the pairs are as far from the doorway, and would meet in it
+    actors:                         # each pair would reach the doorway at the same time
       a: {mob: pilgrim, at: [6, 18]}
       b: {mob: pilgrim, at: [14, 18]}
       c: {mob: pilgrim, at: [8, 19]}

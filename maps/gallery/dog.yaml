@@ -1,4 +1,4 @@
-# A dog driven by two needs. Conditions choose its state: the first that holds.
+# A dog driven by two needs. It is in the first state whose condition is true.
 
 items:
   bone: {heals: 5, duration: 2}
@@ -11,7 +11,7 @@ brains:
     vars: {hunger: 0, fatigue: 0}
     params: {hungry: hunger >= 30, tired: fatigue >= 45}
     rules:
-      - do: hunger += 1; fatigue += 1       # this takes no time, so it disturbs no task
+      - do: hunger += 1; fatigue += 1       # instant, so it interrupts no task
         cooldown: 1
         continue: true
       - event: received(bone)
@@ -31,7 +31,7 @@ brains:
         when: tired
         enter: say("Zzz."); wait(10); fatigue = 0
       playing:
-        pick: random                # any one of the rules that hold
+        pick: random                # any one of the rules whose conditions are true
         rules:
           - when: idle
             weight: 2

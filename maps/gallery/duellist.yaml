@@ -1,5 +1,5 @@
-# Looking ahead. The duellist's brain says only what a good position is. When to parry, when to break
-# a cast and when to back away all come from searching its own abilities and its foe's.
+# Minimax. The duellist's brain only scores positions. When to parry, interrupt a cast or back away
+# all comes from a search over its own abilities and its enemy's.
 
 abilities:
   rapier: {range: 3, damage: "random(6, 14)", look: sword}
@@ -33,7 +33,7 @@ brains:
     searches:
       shallow: {score: health - it.health, depth: 1}
       deep: {score: health - it.health, depth: 6, round: 0.5, deeper: 4}
-      wary:                         # it cannot see its foe's cooldowns
+      wary:                         # it cannot see its enemy's cooldowns
         {score: health - it.health, depth: 6, round: 0.5, deeper: 4, guesses: 3, budget: 5000}
     rules:
       - when: exists(target)
@@ -41,7 +41,7 @@ brains:
       - event: enemy_spotted
         do: hate(source); say("En garde!")
 
-  brawler:                          # the greedy rule: whatever is ready
+  brawler:                          # a greedy baseline: uses whichever ability is ready
     rules:
       - when: exists(target) and ready(parry)
         do: cast(parry)

@@ -1,5 +1,5 @@
-# Steering. Starlings flock over the cornfield: the corn draws them, the scarecrow drives them off,
-# and they keep out of the embers. They scatter from a player, and from the hawk.
+# Steering behaviours. Starlings flock over the cornfield: the corn attracts them, the scarecrow
+# repels them, and they avoid the embers. They scatter from players and from the hawk.
 
 mobs:
   starling:
@@ -19,14 +19,14 @@ mobs:
     sight: 16
     faction: hawks
     enemies: [starlings]
-    steering: {separation: 0, agility: 1.5}     # faster than a starling, but wider in the turn
+    steering: {separation: 0, agility: 1.5}     # faster than a starling, but turns more widely
     brain: hawk
   scarecrow: {speed: 0, look: {shape: person, colour: "#a8863f", trim: "#e8d27a"}}
 
 brains:
   starling:
     think_every: 0.25
-    vars: {shaken: {default: 0, min: 0, regen: -0.2}}     # it keeps closer for a while after a fright
+    vars: {shaken: {default: 0, min: 0, regen: -0.2}}     # flocks more tightly after a fright
     rules:
       - when: distance(nearest_enemy) < 4
         do: shaken = 1; evade(nearest_enemy, 7)

@@ -1,10 +1,10 @@
-# A gatekeeper who reasons from facts to whom he admits:
+# Inference. A gatekeeper derives from facts whom to admit:
 #
 #   carries the seal -> envoy --+
 #                               +-> trusted, and not rude -> admitted
 #   gave him a coin -> patron --+
 #
-# `admitted` is a fact of the zone's, so that the ward, a trigger, can read it.
+# `admitted` is a zone fact, so that the `ward` trigger can read it.
 
 items:
   seal: {look: scroll}
@@ -19,7 +19,7 @@ brains:
       - {for: players, when: envoy(it) or patron(it), assert: trusted(it)}
       - {for: players, when: trusted(it) and not rude(it), assert: zone.admitted(it)}
     rules:
-      - event: attacked             # a fact holds until it is retracted
+      - event: attacked             # a fact stays true until it is retracted
         do: assert(rude(source)); retract(zone.admitted(source)); say("You will regret that.")
       - event: received(coin)
         do: assert(patron(source)); say("Most generous.")

@@ -1,5 +1,5 @@
-# Four ghosts with one brain. A parameter gives each its way of chasing, and one has a brain that
-# extends it. When a player takes a pill, a trigger signals them all.
+# Four ghosts with one brain. A parameter sets how each chases, and one ghost extends the brain.
+# When a player takes a pill, a trigger signals them all.
 
 abilities:
   chill_touch: {damage: 10, type: frost}
@@ -18,7 +18,7 @@ mobs:
   pink_ghost:                       # to where you are going
     look: {colour: pink}
     extends: red_ghost
-    params: {chase: "approach(prey.ahead(8), seconds=1)"}      # and then it aims afresh
+    params: {chase: "approach(prey.ahead(8), seconds=1)"}      # then it aims again
   blue_ghost:                       # between you and the door
     look: {colour: skyblue}
     extends: red_ghost
@@ -31,10 +31,10 @@ mobs:
 brains:
   ghost:
     params:
-      prey: zone.weakest(players, within=maze)      # asked of the zone, which sees through walls
+      prey: zone.weakest(players, within=maze)      # a zone query, which ignores line of sight
       chase: approach(prey)
     rules:
-      - event: signal(pill)         # a second pill enters the state again, and so renews the timer
+      - event: signal(pill)         # a second pill re-enters the state, which restarts the timer
         do: goto(frightened)
     states:
       haunting:

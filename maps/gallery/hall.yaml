@@ -6,7 +6,7 @@ effects:
 scenes:
   hall:
     triggers:
-      shrine:                       # no event, so it is tried at intervals, and fires each time
+      shrine:                       # it has no event, so it is polled and fires each time
         at: [70, 36]
         every: 2
         when: any(players, it.health_pct < 50, within=3)

@@ -1,5 +1,5 @@
-# Fuzzy logic. A hare's fear comes from how near an enemy is and how hurt it is. That one number
-# chooses its state, and pulls the drove together as it runs.
+# Fuzzy logic. A hare's fear depends on how near an enemy is and how hurt the hare is. That one
+# number chooses its state, and pulls the group together as it flees.
 
 mobs:
   hare:

@@ -1,6 +1,6 @@
-# Senses. The hunter walks one of two beats, and turns to a noise. He shoots what he sees and sidesteps
-# what is shot at him. Out of sight he follows the scent; where the stream breaks that off, he casts
-# about by route; and then he gives up, and goes back the way that he came. He never treads on lava.
+# Perception. The hunter patrols one of two routes and turns towards noises. He shoots what he sees
+# and dodges projectiles. When he loses sight he follows the scent. Where the stream breaks it, he
+# searches by pathfinding, then gives up and retraces his steps. He never walks on lava.
 
 abilities:
   hunting_bow: {range: 8, damage: 10, cooldown: 2, projectile: arrow, spread: 2, look: bow}

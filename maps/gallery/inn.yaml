@@ -1,5 +1,5 @@
-# A script's game. Say "play" to the innkeeper, and then the number of a square, from 1 to 9. inn.py
-# has only the rules of the game; `ponder` finds the moves.
+# Game tree search for a scripted game. Say "play" to the innkeeper, then the number of a square,
+# from 1 to 9. inn.py has only the rules of the game; `ponder` finds the moves.
 
 mobs:
   innkeeper: {look: merchant, speed: 0, brain: innkeeper}

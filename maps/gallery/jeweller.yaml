@@ -1,5 +1,5 @@
-# A jeweller in the market. His brain opens his dialogue, each ring that he sells is one of a kind,
-# and jeweller.py answers the command `engrave`.
+# A jeweller in the market. His brain opens his dialogue, each ring that he sells is an item
+# instance, and jeweller.py handles the command `engrave`.
 
 items:
   ring:
@@ -8,7 +8,7 @@ items:
     multiplies: {power: lustre}
 
 abilities:
-  toss: {range: 8, damage: 10 * held(coin), cost: {coin: 1}}        # the richer, the harder
+  toss: {range: 8, damage: 10 * held(coin), cost: {coin: 1}}        # more coins, more damage
 
 refusals:
   engraved: That ring has a motto already.

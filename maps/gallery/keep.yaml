@@ -33,7 +33,7 @@ scenes:
       - {mob: sentry, at: [140, 5], respawn: 20}
       - {mob: page, at: [131, 8], respawn: 20}
     triggers:
-      counterweight:                # the portcullis falls again by itself
+      counterweight:                # closes the portcullis again automatically
         event: door_opened(portcullis)
         do: wait(15); close_door(portcullis)
 

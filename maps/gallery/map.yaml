@@ -85,7 +85,7 @@ obstacles:
   - {circle: [184, 25, 1.4], look: tree}
   - {circle: [216, 4, 1.6], look: &autumn {shape: tree, colour: "#c98a2e", trim: "#f2cf5a"}}
 
-  # The range's fence, which parts the lanes from the yard, and the yard's crates.
+  # The range's fence, which separates the lanes from the yard, and the yard's crates.
   - {rect: [221, 15, 35, 0.6], look: palisade}
   - {rect: [227, 18.5, 2, 3], look: crate}
   - {rect: [234, 21.5, 2, 2], look: crate}

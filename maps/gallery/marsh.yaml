@@ -1,9 +1,9 @@
-# Terrain, and a table of ways. map.yaml has the swamp, which costs 4, and the road, which costs 0.5.
-# The carter goes out by the road and comes back by the north bank.
+# Terrain costs and a road network (`ways`). map.yaml has the swamp, which costs 4, and the road,
+# which costs 0.5. The carter goes out by the road and comes back by the north bank.
 
 mobs:
   carter: {speed: 4, brain: carter, look: person}
-  frog: {health: 20, speed: 3, terrain: {swamp: 1}, brain: frog}    # the swamp is nothing to it
+  frog: {health: 20, speed: 3, terrain: {swamp: 1}, brain: frog}    # swamp costs it nothing extra
 
 brains:
   carter:

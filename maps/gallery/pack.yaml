@@ -1,5 +1,5 @@
-# A squad. The pack's brain sends the van at one victim and the wings round it. A wolf that is struck
-# tells the others, and the blackboard counts the dead: at three, the rest run.
+# A squad. The pack's brain sends the van straight at one victim while the wings flank it. A wolf
+# that is hit tells the others. The blackboard counts the dead, and at three the rest flee.
 
 abilities:
   fang: {damage: 5, cooldown: 1.5, look: claw}
@@ -74,7 +74,7 @@ scenarios:
       hero: {player: true, at: [50, 20]}
       bystander: {player: true, at: [38, 20]}
     steps:
-      - {as: wolves, do: "move_to(24, 20); wait(2)"}      # time to fall into the wedge
+      - {as: wolves, do: "move_to(24, 20); wait(2)"}      # time to form the wedge
       - wait: 3
       - do: teleport(hero, 32, 20)
       - {expect: wolves.state == hunt and wolves.target == hero, within: 1}

@@ -1,5 +1,5 @@
-# Influence. Where a deer dies, fear rises, spreads and fades. The herd's routes go round it, a deer
-# that finds itself in it moves off, and the crow is drawn to it.
+# Influence maps. Where a deer dies, fear rises, spreads and fades. The herd's paths avoid the fear,
+# a deer that finds itself in it moves away, and the crow is attracted to it.
 
 influence:
   fear: {spread: 2, half_life: 15}

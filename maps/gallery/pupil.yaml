@@ -1,5 +1,5 @@
 # A neural network. The veteran fights by rules, and `teach` records each decision. The pupil has no
-# rules of its own, only weights that were trained on those:
+# rules of its own, only weights trained on those decisions:
 #
 #     teem collect gallery tactics tactics.csv --only veteran --seeds 100
 #     teem train gallery tactics tactics.csv

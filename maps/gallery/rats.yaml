@@ -25,11 +25,11 @@ brains:
             interrupt: true         # without waiting for the entry tasks below
             do: goto(biting)
         states:
-          scurrying:                # a weighted draw picks the next state
+          scurrying:                # a weighted random choice picks the next state
             enter: wander(2); goto(one_of(scurrying=2, grooming=1))
           grooming:
             enter: wait(random(1, 3)); goto(scurrying)
-      biting:                       # the leash ends this, once no foe is left
+      biting:                       # the leash ends this state once no enemy is left
         rules: [{do: attack(target)}]
 
 scenes:

@@ -1,5 +1,5 @@
-# Evolution. The recruit has the right ideas, in the wrong order and with the wrong numbers.
-# champion.yaml is what this made of it:
+# Evolution. The recruit has the right rules, in the wrong order and with the wrong numbers.
+# champion.yaml is the result of this command:
 #
 #     teem evolve gallery recruit --rules
 

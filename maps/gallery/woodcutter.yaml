@@ -1,5 +1,5 @@
-# Planning. The woodcutter wants a stack of three logs. With his axe he fells them. Without it he buys
-# another, if he has the coins, and else gathers deadwood, which is slow.
+# Planning (GOAP). The woodcutter's goal is a stack of three logs. With an axe he fells trees.
+# Without one he buys another if he has the coins, or else gathers deadwood, which is slow.
 
 items:
   axe: {look: knife}

@@ -1,5 +1,5 @@
 brains:
-  greeter:                          # "enemies" are merely those whom a mob watches for
+  greeter:                          # "enemies" are just the entities that a mob watches for
     rules:
       - event: enemy_spotted
         when: distance(source) < 7
@@ -15,7 +15,7 @@ brains:
   grazer:
     think_every: 0.3
     rules:
-      - event: task_failed          # cornered: bolt anywhere
+      - event: task_failed          # cornered: flee in any direction
         do: wander(12)
       - when: exists(nearest_enemy)
         do: flee(nearest_enemy)
@@ -81,7 +81,7 @@ brains:
         rules:
           - event: [enemy_spotted, attacked, called]
             do: goto(fight)
-          - event: task_failed      # those with no route to patrol loiter
+          - event: task_failed      # a mob with no patrol route loiters
             do: wander(4); wait(random(2, 5))
           - do: patrol()
       fight:
@@ -96,7 +96,7 @@ brains:
   sleeper:
     states:
       doze:
-        enter: wait(4)              # an entry task finishes first, so there is time to slip away
+        enter: wait(4)              # entry tasks finish first, which leaves time to slip away
         rules:
           - event: [enemy_spotted, attacked]
             do: say("Grrr."); goto(rage)

@@ -1,4 +1,4 @@
-# The second zone: a way under the river, from the pasture to the bear's den.
+# The second zone: a passage under the river, from the pasture to the bear's den.
 
 zones:
   cave:

@@ -72,7 +72,7 @@ mobs:                               # each is named after its shape, and so need
     sight: 13
     faction: bandits
     enemies: [villagers]
-    abilities: [bow, knife]         # it closes only to the range of the first
+    abilities: [bow, knife]         # it approaches only to the first ability's range
     loot: {coin: 1, melon: 0.3}
     brain: outlaw
   bear:

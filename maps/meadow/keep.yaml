@@ -74,7 +74,7 @@ scenarios:
       - {expect: not bowman.ready(bow), within: 1}
       - {expect: hero.health == 200, throughout: 0.3}
       - {expect: hero.health == 191, within: 0.5}
-      - wait: 2.15                  # until the next has just left the bow
+      - wait: 2.15                  # until the next arrow has just left the bow
       - {as: hero, do: "move_to(31, 23)"}
       - {expect: hero.health == 191, throughout: 1.5}
 

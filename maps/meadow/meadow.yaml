@@ -16,7 +16,7 @@ obstacles:
   - {rect: [28, 26, 5, 5], look: {shape: house, colour: "#d1a94f"}}
   - {circle: [25, 16.5, 1], look: well}
 
-  # The river, in three reaches: the bridge is at y = 30, and the ford at y = 78.
+  # The river, in three sections: the bridge is at y = 30, and the ford at y = 78.
   - polygon: [[70, -1], [77, -1], [80, 8], [79, 18], [82, 28], [76, 28], [73, 19], [73, 9]]
     look: water
   - polygon: [[76, 32], [82, 32], [86, 42], [86, 54], [82, 64], [83, 74], [80, 76], [76, 73],
@@ -106,7 +106,7 @@ obstacles:
 
     look: {shape: cliff, colour: "#77736f"}
 
-# None of this blocks.
+# Scenery is decoration, and blocks nothing.
 scenery:
   # The floors of the wood and the cave.
   - polygon: [[88, 0], [126, 0], [128, 34], [128, 52], [114, 57], [98, 57], [90, 48], [89, 28]]

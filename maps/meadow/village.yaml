@@ -1,4 +1,4 @@
-# The game that is played in the meadow: a shop, a quest, a stew, and a guard with a long memory.
+# The meadow's gameplay: a shop, a quest, a stew, and a guard with a long memory.
 refusals:
   no_fire: Stew needs a fire. There is one by the village well.
   out_of_reach: You are not near enough to reach it.
@@ -124,7 +124,7 @@ scenarios:
       - expect: ada.told("What will it be, ada?") and bo.told("What will it be, bo?")
       - {as: [ada, bo], do: choose("A melon")}
       - expect: ada.held(melon) == 4 and bo.held(melon) == 4 and keeper.held(melon) == 18
-      - expect: ada.held(coin) == 7 and bo.held(coin) == 7 and keeper.held(coin) == 3    # only bo's
+      - expect: ada.held(coin) == 7 and bo.held(coin) == 7 and keeper.held(coin) == 3  # bo's coins
 
   a buyer who cannot pay, dies or leaves loses nothing:
     map: *square

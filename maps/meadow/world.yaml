@@ -4,7 +4,7 @@
 #      |                      bridge
 #   hedge maze . . pond . . . .  ford . . . ruined keep . . bear's cave
 #
-# A second zone, cave.yaml, lies below: by the sinkhole in the pasture, or behind the bear.
+# A second zone, cave.yaml, lies below. Enter it by the pasture's sinkhole or behind the bear.
 format: 1
 name: Meadow
 tick_rate: 20
@@ -22,7 +22,7 @@ player:
   faction: villagers
   abilities: [sword, firebolt]
   items: {melon: 3, coin: 10}
-  bind_items: true                                    # or new guests would be a mint
+  bind_items: true                                    # stops players farming new guests' items
   stats:
     might: {default: 0, seen_by: owner}
     max_mana: {default: 50, seen_by: owner}

@@ -1,5 +1,5 @@
-# Artificial life. Grass regrows, deer eat it, and wolves eat the deer. Nothing respawns but the grass:
-# every animal after the first is born, takes after its parent, and dies of hunger, age or wolves.
+# Artificial life. Grass regrows, deer eat it, and wolves eat the deer. Only grass respawns. Every
+# later animal is born, inherits its parent's traits, and dies of hunger, age or wolves.
 #
 #     teem census valley --seeds 10 --plot valley.png
 format: 1
@@ -22,7 +22,7 @@ mobs:
     sight: 12
     faction: deer
     enemies: [wolves]
-    needs: {hunger: 0.5 + speed * speed / 32}     # a fast one must eat more
+    needs: {hunger: 0.5 + speed * speed / 32}     # a faster animal must eat more
     traits: {speed: [2, 9], wariness: [0, 12]}
     lifespan: random(200, 320)
     max_population: 400
@@ -63,7 +63,7 @@ brains:
         do: hunger -= 45; heal(30); forget(); wait(8)
       - when: age > season + 90 and count(enemies) >= 6 * (1 + count(allies))
         do: season = age; breed(); hunger += 20
-      - when: age > season + 90          # too little game for its rivals, so it has no cub this season
+      - when: age > season + 90          # too little prey per wolf, so no cub this season
         do: season = age
       - when: state == hunting and state_time > 6
         do: goto(panting)
