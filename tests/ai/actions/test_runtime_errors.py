@@ -1,4 +1,4 @@
-"""Errors that show only when a rule runs: each fails its action, and is told by file and line."""
+"""Runtime errors in rules: each fails its action, and is reported with its file and line."""
 
 import logging
 from pathlib import Path
@@ -101,7 +101,7 @@ def test_a_scenarios_own_argument_is_checked_too():
 @pytest.mark.parametrize(
     "rule", ["{do: after = target.mana}", "{when: chance(target.mana), do: after = 1}"]
 )
-def test_what_has_its_own_answer_to_an_unknown_number_warns(rule):
+def test_an_action_with_a_fallback_for_an_unknown_number_only_warns(rule):
     simulation, grey = alone(f"rules: [{rule}]", MANA)
     simulation.run(2)
     assert grey.vars["after"] == 0 and simulation.script_errors == []
@@ -155,7 +155,7 @@ def test_an_error_fails_a_scenario_by_its_line_and_a_warning_is_shown(tmp_path):
         (ProblemSite.STEP, -1, 3, "an action"),
     ],
 )
-def test_any_kernel_can_note_a_problem_once_a_step(tmp_path, site, index, line, what):
+def test_any_kernel_can_report_a_problem_once_a_step(tmp_path, site, index, line, what):
     (tmp_path / "world.yaml").write_text(WORLD)
     simulation = Simulation(tmp_path)
     zone, leech = simulation._play.zone, simulation.find("one", "leech")
@@ -165,25 +165,25 @@ def test_any_kernel_can_note_a_problem_once_a_step(tmp_path, site, index, line, 
             zone.tables, zone.values.row(leech._handle), Problem.TOO_LARGE, site, index, 7
         )
     assert simulation.state_hash == before
-    (fault,) = zone.step().script_faults
-    assert (fault.line, fault.message) == (line, f"{what} is beyond ±7 (for leech)")
+    (diagnostic,) = zone.step().script_faults
+    assert (diagnostic.line, diagnostic.message) == (line, f"{what} is beyond ±7 (for leech)")
     assert zone.step().script_faults == []
 
 
-def test_every_problem_has_words():
+def test_every_problem_has_a_message():
     assert set(MESSAGES) == set(Problem)
 
 
-def test_explaining_a_mob_notes_no_problem():
+def test_explaining_a_mob_reports_no_problem():
     simulation, grey = alone("rules: [{when: 'any(allies, within=self.mana)', do: stop()}]", MANA)
-    told = len(simulation.script_errors)
+    reported = len(simulation.script_errors)
     grey.explain()
     assert simulation._play.zone.bridge.collect_errors() == []
     simulation.run(2)
-    assert len(simulation.script_errors) > told
+    assert len(simulation.script_errors) > reported
 
 
-def test_the_log_has_each_line_once_in_a_while(caplog):
+def test_the_log_is_rate_limited_for_each_line(caplog):
     error, warning = (Diagnostic(Path("world.yaml"), 3, each) for each in ("bad", "warning: odd"))
     log = ScriptErrorLog()
     with caplog.at_level(logging.WARNING, "teem"):
@@ -234,7 +234,7 @@ def test_a_clients_text_arrives_whole_or_is_refused():
         ("mob.send(mob, 'big', n=2**60)", "within ±2^53"),
     ],
 )
-def test_a_script_raises_on_what_would_be_cut(line, problem):
+def test_a_script_raises_on_a_value_that_would_be_truncated(line, problem):
     script = f"from teem import action\n\n@action\ndef go(mob):\n    {line}".replace("\\\\", "\\")
     more = """
     player: {vars: {motto: "", stage: {default: open, one_of: [open, done]}}}

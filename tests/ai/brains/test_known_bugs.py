@@ -99,7 +99,7 @@ def test_a_mob_resets_and_sheds_its_poison_as_soon_as_the_poisoner_dies(simulate
 
 
 @pytest.mark.parametrize("leash", [{}, {"leash": 40}])
-def test_a_mob_shot_from_where_it_cannot_go_resets_rather_than_die(simulate, leash):
+def test_a_mob_shot_from_an_unreachable_place_resets_rather_than_dies(simulate, leash):
     sim = simulate(walls=MOAT)
     wolf = sim.add_mob("grey", "wolf", at=(10, 10.2), **leash)
     hero = sim.add_player("hero", at=(26, 10.2))
@@ -132,7 +132,7 @@ def test_an_archer_at_home_fights_on_against_a_player_who_does_nothing(simulate)
     assert hero.health == pytest.approx(1000 - 20 * 10, abs=10)
 
 
-def test_a_mob_that_gets_home_notices_afresh_a_player_who_never_left_its_sight(simulate):
+def test_a_mob_that_gets_home_aggroes_again_on_a_player_who_never_left_its_sight(simulate):
     sim = simulate({"rules": [{"event": "enemy_spotted", "do": 'say("You!"); attack(source)'}]})
     wolf = sim.add_mob("grey", "wolf", at=(10, 10), leash=5)
     sim.add_player("hero", at=(20, 10))
@@ -149,12 +149,12 @@ def test_a_mob_that_flees_beside_a_wall_stays_on_its_own_side(simulate, danger):
     )
     wolf = sim.add_mob("grey", "wolf", at=(19.5, 10))
     sim.add_player("hero", at=danger).follow(wolf)
-    trail = []
+    path = []
     for _ in range(200):
         sim.step()
-        trail.append(wolf.position)
-    assert shapely.LineString(trail).length > 10
-    assert shapely.LineString(trail).distance(shapely.box(20, 0, 21, 40)) >= 0.4 - 1e-6
+        path.append(wolf.position)
+    assert shapely.LineString(path).length > 10
+    assert shapely.LineString(path).distance(shapely.box(20, 0, 21, 40)) >= 0.4 - 1e-6
 
 
 def test_a_follower_sent_against_one_who_is_walled_in_fails_with_a_reason(simulate):
@@ -169,7 +169,7 @@ def test_a_follower_sent_against_one_who_is_walled_in_fails_with_a_reason(simula
 
 
 def pack_at_war(simulate):
-    """A leader that respawns and gathers whom it sees, and two followers, all fighting a player."""
+    """A leader that respawns and invites the allies it sees, and two followers, in a fight."""
     gather = {"when": "any(allies, not it.in_party) or not in_party", "cooldown": 0.5}
     gather |= {"do": "invite(each(allies))", "continue": True}
     chief = {"extends": "wolf", "brain": "chief", "sight": 40, "enemies": []}
@@ -310,7 +310,7 @@ def test_a_gift_has_one_owner_whenever_either_party_dies_or_leaves(who, fate):
         ledger = arena.tables.item_ledgers[0]
         assert sum(melons) == ledger.made - ledger.gone
         outcomes.add(melons)
-    kept, given = (2, 2), (1, 3)
+    kept, transferred = (2, 2), (1, 3)
     if fate == "leaves":
-        kept, given = ((each[who == "giver"],) for each in (kept, given))
-    assert outcomes == {kept, given}
+        kept, transferred = ((each[who == "giver"],) for each in (kept, transferred))
+    assert outcomes == {kept, transferred}

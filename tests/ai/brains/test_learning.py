@@ -45,7 +45,7 @@ def armoured(seed=0):
 
 
 def share_of_cuts(simulation, wolf):
-    """Against mail and against padding, once it has had time."""
+    """Train the wolf, then return the share of its attacks that cut mail, and padding."""
     simulation.run(25)
     before = len(wolf.said)
     simulation.run(25)
@@ -65,7 +65,7 @@ def test_it_shifts_to_what_each_armour_is_weak_against_and_again_when_they_swap(
     assert sorted(decisions(wolf, "do cast")[-1].values.values())[:2] == ["9%", "91%"]
 
 
-def test_lessons_outlast_a_crash():
+def test_learned_values_survive_a_crash():
     simulation, _ = armoured()
     simulation.run(10)
     old = simulation._play.zone
@@ -88,7 +88,7 @@ def test_a_choice_that_kills_the_mob_is_learnt_by_its_kind():
     assert simulation.value("kills(wolf)") < 0.2 * tables(simulation).lessons["tries"].sum()
 
 
-def test_slips_are_named():
+def test_mistakes_are_reported():
     assert "needs `choose`" in faults("rules: [{learn: a, do: wait(1)}]")
     choices = "choose: [do: wait(1), do: wait(2)]"
     assert "should be text" in faults(f"rules: [{{learn: {{name: a, per: it.health}}, {choices}}}]")

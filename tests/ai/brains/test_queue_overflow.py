@@ -1,4 +1,4 @@
-"""What a game's outcome rests on is kept, or else the action that caused it is refused."""
+"""Full queues: an event that affects gameplay is kept, or the action that caused it is refused."""
 
 import pytest
 
@@ -27,7 +27,7 @@ def test_a_busy_mob_hears_every_death_of_a_crowd():
     assert (grey.vars["n"], grey.explain().events_lost) == (300, 0)
 
 
-def test_a_signal_that_its_hearer_has_no_room_for_is_refused():
+def test_a_signal_is_refused_when_its_listeners_queue_is_full():
     brain = "{vars: {n: 0}, enter: wait(99), rules: [{event: signal(go), do: wait(0); n += 1}]}"
     zone = "zones: {field: {vars: {sent: 0}}}"
     sender = "{event: timer(t), do: 'signal(go, amount=zone.sent); zone.sent += 1'}"
@@ -89,7 +89,7 @@ def test_a_timer_waits_once_for_a_state_that_names_it(timer):
     assert grey.said == ["enraged"]
 
 
-def test_a_threshold_that_a_rule_has_had_does_not_come_again():
+def test_a_threshold_event_that_a_rule_has_handled_is_not_repeated():
     simulation, grey = alone(
         """
         states:
@@ -103,7 +103,7 @@ def test_a_threshold_that_a_rule_has_had_does_not_come_again():
     assert grey.said == ["x"]
 
 
-def test_an_action_on_cooldown_is_taken_up_when_that_ends():
+def test_an_action_on_cooldown_starts_when_the_cooldown_ends():
     brain = "rules: [{event: signal(go), do: cast(zap); n += amount}, {when: idle, do: wander(3)}]"
     simulation, grey = alone(brain, SPELL)
     for amount in (1, 10, 100):
@@ -148,7 +148,7 @@ def test_a_rule_waits_for_room_on_the_task_list():
     assert grey.said == ["done"]
 
 
-def test_no_number_of_effects_pushes_out_another():
+def test_a_new_effect_never_evicts_an_active_one():
     effects = {f"e{n}": {"duration": 60 + n} for n in range(40)}
     simulation, _, _ = duel(more=f"effects: {effects}")
     for name in effects:
@@ -171,7 +171,7 @@ def test_a_player_hears_of_all_the_loot_of_one_blast():
     assert hero.vars["pelts"] == hero.held("pelt") == 6000
 
 
-def test_a_gift_is_refused_while_its_taker_has_no_room_to_hear_of_it():
+def test_a_gift_is_refused_while_the_receivers_event_queue_is_full():
     brain = """
     rules:
       - {when: idle, once: true, do: wait(999)}
@@ -205,7 +205,7 @@ def test_a_killer_can_ask_about_its_victim():
     assert (grey.vars["got"], grey.said, simulation.value("count(mobs)")) == (7, ["dummy"], 1)
 
 
-def test_the_hearer_of_a_crowds_last_signals_can_ask_about_each_sender():
+def test_the_listener_to_a_crowds_last_signals_can_ask_about_each_sender():
     brain = "rules: [{event: signal(gone), do: got += source.bounty}]"
     simulation, grey = alone(brain, BOUNTY, spawns=crowd(50))
     simulation.zone.do("hurt(999, each(mobs, it.kind == dummy))")

@@ -112,7 +112,7 @@ def test_each_mob_has_variables_of_its_own_of_every_type():
     assert simulation.value('grey.mood == "cross" and grey.foe == hero and not hero.n >= 0')
 
 
-def test_a_repeating_timer_keeps_its_beat_at_a_period_that_is_no_whole_number_of_ticks():
+def test_a_repeating_timer_does_not_drift_when_its_period_is_no_whole_number_of_ticks():
     simulation, grey = alone("""
         vars: {n: 0}
         enter: start_timer(beat, 0.33, repeat=true)
@@ -173,7 +173,7 @@ CHANCES = {
 
 
 @pytest.mark.parametrize("brain", CHANCES.values(), ids=CHANCES)
-def test_chance_follows_its_weights_and_its_seed(brain):
+def test_a_random_choice_follows_its_weights_and_its_seed(brain):
     plays = []
     for seed in (1, 1, 2):
         simulation, grey = alone(brain, seed=seed)
@@ -185,7 +185,7 @@ def test_chance_follows_its_weights_and_its_seed(brain):
     assert plays[0] == plays[1] != plays[2]
 
 
-def test_rules_picked_at_random_do_not_displace_each_other():
+def test_rules_picked_at_random_do_not_preempt_each_other():
     simulation, grey = alone("""
         think_every: 0.05
         pick: random
@@ -243,7 +243,7 @@ def test_a_full_memory_forgets_its_oldest_fact_about_another():
 
 
 @pytest.mark.parametrize("pest", ["invite(grey)", "wait(0)"], ids=["a player", "its own timer"])
-def test_events_that_wait_for_an_outranked_rule_leave_room_for_a_blow(pest):
+def test_events_that_wait_for_an_outranked_rule_leave_room_for_a_hit(pest):
     simulation, grey, hero = duel("""
         enter: start_timer(beat, 0.05, repeat=true)
         rules:

@@ -10,7 +10,7 @@ def thinker(*rules, think_every=0.5, **world):
 
 
 def hit(arena, hero):
-    """One blow, and no more."""
+    """Land exactly one hit."""
     hero.do("attack", target=arena.wolf.id)
     hero.do("stop")
 
@@ -56,7 +56,7 @@ def test_a_rule_whose_tasks_are_running_does_not_start_them_again():
 
 
 @pytest.mark.parametrize("insertion", ["replace", "front"])
-def test_a_later_rule_never_displaces_an_earlier_rules_tasks(insertion):
+def test_a_later_rule_never_preempts_an_earlier_rules_tasks(insertion):
     arena = thinker(
         {"when": "distance(home) < 1", "do": 'move_to(40, 10); say("there")'},
         {"do": 'say("later"); wait(99)', "tasks": insertion},
@@ -73,7 +73,7 @@ def test_a_later_rule_may_queue_behind_an_earlier_rules_tasks():
     assert arena.wolf.tasks == ["move_to", "wait"]
 
 
-def test_an_earlier_rule_displaces_a_later_rules_tasks():
+def test_an_earlier_rule_preempts_a_later_rules_tasks():
     arena = thinker({"when": "distance(home) > 5", "do": "wait(99)"}, {"do": "move_to(90, 10)"})
     arena.run(5)
     assert arena.wolf.tasks == ["wait"]
@@ -129,7 +129,7 @@ def test_a_busy_rules_event_is_not_taken_by_a_later_rule_that_queues():
     assert arena.said == ["first", "first"]
 
 
-def test_each_of_a_crowds_blows_is_answered():
+def test_each_hit_from_a_crowd_is_handled():
     arena = thinker({"event": "attacked", "do": 'say("ow")'}, wolf={"health": 9999})
     heroes = [arena.join(11, 10) for _ in range(11)]
     arena.step(*(hero.order("attack", target=arena.wolf.id) for hero in heroes))
@@ -149,9 +149,9 @@ def test_an_event_that_every_rule_turns_down_does_not_fire_later(later_rules):
     assert arena.said == []
 
 
-@pytest.mark.parametrize(("whom", "second_is_bitten"), [("target", True), ("source", False)])
-def test_target_is_read_live_and_an_events_source_is_captured(whom, second_is_bitten):
-    arena = thinker({"event": "enemy_spotted", "do": f"attack({whom})"}, wolf={"health": 9999})
+@pytest.mark.parametrize(("victim", "second_is_bitten"), [("target", True), ("source", False)])
+def test_target_is_read_live_and_an_events_source_is_captured(victim, second_is_bitten):
+    arena = thinker({"event": "enemy_spotted", "do": f"attack({victim})"}, wolf={"health": 9999})
     first = arena.join(12, 10)
     arena.until(lambda: first.health < 200, 2)
     second = arena.join(11, 11)
@@ -325,7 +325,7 @@ def test_a_postponed_goto_does_not_wait_for_a_later_rules_tasks():
     assert arena.said == ["ow"]
 
 
-def test_task_failed_is_heard_behind_a_long_run_of_blows():
+def test_task_failed_is_heard_behind_a_long_run_of_hits():
     rules = [{"event": "task_failed", "do": "goto(b)"}, {"event": "attacked", "do": 'say("ow")'}]
     states = {"a": {"enter": "wait(11); eat(melon)", "rules": rules}, "b": {}}
     arena = Arena(brain={"states": states}, wolf={"health": 999})
@@ -344,10 +344,10 @@ def test_a_later_rules_goto_waits_for_an_earlier_rules_queued_tasks():
     assert arena.said == ["ow"]
 
 
-@pytest.mark.parametrize("whom", ["target", "source"])
-def test_the_blows_of_a_fight_do_not_start_it_again_after_its_end(whom):
+@pytest.mark.parametrize("victim", ["target", "source"])
+def test_queued_hits_do_not_restart_a_fight_after_it_ends(victim):
     arena = thinker(
-        {"event": "attacked", "do": f'say("halt"); attack({whom})'}, wolf={"health": 999}
+        {"event": "attacked", "do": f'say("halt"); attack({victim})'}, wolf={"health": 999}
     )
     hero = arena.join(11, 10)
     hero.do("attack", target=arena.wolf.id)
@@ -357,7 +357,7 @@ def test_the_blows_of_a_fight_do_not_start_it_again_after_its_end(whom):
     assert (arena.said, arena.counters.events_dropped) == (["halt"], 0)
 
 
-def test_going_home_forgets_the_blows_that_were_waiting_for_an_answer():
+def test_going_home_drops_the_hits_that_were_still_queued():
     arena = Arena(
         brain={"enter": "wait(2); go_home()", "rules": [{"event": "attacked", "do": 'say("ow")'}]}
     )

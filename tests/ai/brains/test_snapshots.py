@@ -1,4 +1,4 @@
-"""Every sort of thought is part of the zone's state, and watching changes none of it."""
+"""Every AI technique keeps its state in the zone's snapshot, and tracing changes none of it."""
 
 from functools import cache
 
@@ -59,7 +59,7 @@ def test_a_zone_that_is_saved_restored_and_explained_runs_as_one_that_is_not():
     assert titles >= {"spells against clay_butt", "network tactics"}
 
 
-def test_through_reloads_all_go_on_to_their_ends():
+def test_every_ai_technique_runs_to_completion_across_reloads():
     play = begun()
     for _ in range(6):
         play.zone, losses = migrate_zone(play.zone, academy())

@@ -33,7 +33,7 @@ BITER = "rules: [{when: exists(target), do: 'attack(target, using=[bite])'}]"
 WALLED = {"size": [100, 40], "obstacles": [{"rect": [20, 0, 0.5, 30]}]}
 
 
-def test_armour_goes_by_type_and_an_effects_takes_its_share_of_the_rest():
+def test_armour_goes_by_damage_type_and_an_effects_armour_reduces_the_rest():
     simulation, grey, hero = duel(more=POWERS)
     losses = []
     for command in (
@@ -110,7 +110,7 @@ def test_a_helpful_area_touches_the_user_and_its_allies_and_power_multiplies_dam
     assert (hero.health, grey.health) == (180, 87)
 
 
-def test_a_heal_draws_threat_only_for_what_it_restores_and_only_from_those_fighting_the_healed():
+def test_a_heal_adds_threat_only_for_what_it_restores_and_only_on_mobs_fighting_the_healed():
     simulation, grey, hero = duel(more=POWERS)
     healer, idler = (
         simulation.add_player("healer", (20, 10)),
@@ -134,7 +134,7 @@ def test_a_taunt_holds_the_mob_for_its_time_whatever_the_threat():
     simulation.expect("grey.target == hero", within=0.3)
 
 
-def test_poison_pulses_on_its_beat_even_if_renewed_and_slows_a_walk_under_way():
+def test_poison_ticks_on_schedule_even_if_refreshed_and_slows_a_walk_under_way():
     simulation, grey, hero = duel(more=POWERS)
     grey.move_to(90, 10)
     hero.cast("sting", grey)
@@ -146,7 +146,7 @@ def test_poison_pulses_on_its_beat_even_if_renewed_and_slows_a_walk_under_way():
     assert (grey.health, grey.speed, grey.threat(hero)) == (100 - 5 * 3.75, 6, 5 * 3.75)
 
 
-def test_a_stun_stops_thought_and_action_and_a_timed_sequence_resumes_with_the_time_left():
+def test_a_stun_stops_thinking_and_acting_and_a_timed_sequence_resumes_with_the_time_left():
     brain = "{enter: wait(3); say('done'), rules: [{event: heard, do: say('eh'), tasks: keep}]}"
     simulation, grey, hero = duel(brain, POWERS)
     simulation.run(1)
@@ -199,7 +199,7 @@ def test_a_leash_resets_the_encounter(leash, ending):
     assert simulation.value("count(mobs)") == 1
 
 
-def test_summons_go_with_their_time_or_their_summoner_and_are_bounded():
+def test_summons_despawn_with_their_time_or_their_summoner_and_are_bounded():
     simulation, grey, hero = duel(more=POWERS)
     grey.do("summon(imp, seconds=2); summon(imp); spawn(dummy)")
     assert grey.summon("imp", 18) == "no_room"

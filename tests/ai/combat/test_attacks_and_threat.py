@@ -22,7 +22,7 @@ def test_range_is_measured_between_the_bodies_edges():
         assert (hero.health < 200) == bitten
 
 
-def test_blows_fall_exactly_a_cooldown_apart_however_often_the_command_is_sent():
+def test_hits_land_exactly_a_cooldown_apart_however_often_the_command_is_sent():
     arena = Arena(brain={}, wolf={"health": 999})
     hero = arena.join(11, 10)
     for _ in range(70):
@@ -73,9 +73,9 @@ def test_the_target_changes_only_when_a_rival_passes_the_threshold(x, amount, tu
         player={"abilities": ["dart"]},
     )
     tank, rival = arena.join(11, 10), arena.join(x, 10)
-    for hero, blows in ((tank, 100), (rival, amount)):
+    for hero, hits in ((tank, 100), (rival, amount)):
         hero.do("attack", target=arena.wolf.id)
-        arena.run((blows - 1) / 20)
+        arena.run((hits - 1) / 20)
         hero.do("stop")
     assert arena.wolf.targets(rival if turns else tank)
 
@@ -109,7 +109,7 @@ def test_a_boss_keeps_the_threat_of_a_whole_raid():
         arena.run(0.6)
 
 
-def test_a_blow_from_beyond_a_full_threat_table_is_still_remembered(monkeypatch):
+def test_an_attacker_is_remembered_even_when_the_threat_table_is_full(monkeypatch):
     monkeypatch.setattr("world.state.zone.MAX_THREATS", 16)
     arena = Arena(brain={}, wolf={"health": 9999})
     crowd = [arena.join(11, 10) for _ in range(17)]
@@ -137,7 +137,7 @@ def test_mobs_fight_mobs_of_an_enemy_faction_and_take_their_loot():
     assert arena.wolf.items == {"pelt": 1}
 
 
-def test_a_player_cannot_attack_a_friend_itself_a_stranger_id_or_anyone_out_of_view():
+def test_a_player_cannot_attack_a_friend_itself_an_unknown_id_or_anyone_out_of_view():
     arena = Arena(brain={})
     hero, friend, far = arena.join(12, 10), arena.join(13, 10), arena.join(60, 10)
     assert hero.do("attack", target=friend.id) == hero.do("attack", target=hero.id) == "friendly"
@@ -217,7 +217,7 @@ def test_a_mob_that_cannot_reach_its_target_turns_to_one_it_can_and_stays_turned
     arena.until(lambda: arena.wolf.targets(archer), 1)
 
 
-def test_a_mob_with_no_speed_turns_to_a_foe_within_range_and_is_not_healed():
+def test_a_mob_with_no_speed_turns_to_an_enemy_within_range_and_is_not_healed():
     arena = Arena(wolf={"speed": 0, "health": 999}, **BOW)
     far, near = arena.join(20, 10), arena.join(11, 10)
     far.do("attack", target=arena.wolf.id)
@@ -238,7 +238,7 @@ def test_a_ranged_mob_near_its_home_fights_on_against_a_player_who_does_nothing(
     arena.throughout(lambda: arena.wolf.state == "fight", 60)
 
 
-def test_a_mob_without_a_leash_forgets_a_foe_that_it_has_long_not_seen():
+def test_a_mob_without_a_leash_forgets_an_enemy_that_it_has_long_not_seen():
     rules = [{"event": "enemy_spotted", "do": "attack(target)"}]
     arena = Arena(brain={"rules": rules}, wolf={"speed": 1, "memory": 4})
     hero = arena.join(15, 10)
@@ -264,7 +264,7 @@ def test_a_mob_on_its_way_home_ignores_attacks_arrives_healed_and_can_then_be_fo
     arena.until(lambda: wolf.health < 80 and wolf.state == "fight", 5)
 
 
-def test_a_mob_that_gets_home_notices_afresh_a_player_who_stands_in_its_sight():
+def test_a_mob_that_gets_home_aggroes_again_on_a_player_who_stands_in_its_sight():
     arena = Arena()
     hero, wolf = arena.join(15, 10), arena.wolf
     arena.until(lambda: wolf.state == "fight", 1)
@@ -291,15 +291,15 @@ def test_a_patroller_that_was_pulled_resumes_forwards_from_where_it_left():
     assert wolf.at == pytest.approx((left_at[0] + 12, 10), abs=0.7)
 
 
-def test_a_kill_is_journalled_after_its_blow():
+def test_a_death_enters_the_outbox_after_its_hit():
     arena = Arena(brain={}, wolf={"health": 15})
     hero, wolf = arena.join(11, 10), arena.wolf
     hero.do("attack", target=wolf.id)
-    told = [(each.what, each.subject, each.other) for _, each in arena.outbox]
-    assert told == [(OutboundType.HIT, wolf.id, hero.id), (OutboundType.DIED, wolf.id, hero.id)]
+    events = [(each.what, each.subject, each.other) for _, each in arena.outbox]
+    assert events == [(OutboundType.HIT, wolf.id, hero.id), (OutboundType.DIED, wolf.id, hero.id)]
 
 
-def test_patience_spent_on_one_foe_is_whole_again_for_a_later_one():
+def test_patience_spent_on_one_enemy_is_reset_for_the_next():
     arena = Arena(
         brain={"rules": [{"when": "exists(nearest_enemy)", "do": "attack(nearest_enemy)"}]},
         wolf={"speed": 0},

@@ -1,4 +1,4 @@
-"""A rooted or stunned body does what it still can, and gives nothing up for the time lost."""
+"""Roots and stuns: a body does what it still can, and the lost time counts against no timeout."""
 
 import math
 
@@ -28,7 +28,7 @@ def scene(brain, more="", walls=(), **wolf):
     return sim, *(sim.actors[name] for name in actors)
 
 
-def root_between_two_foes(sim):
+def root_between_two_enemies(sim):
     sim.zone.do("apply(root, grey)")
     sim.actors["mage"].do("cast(dart, grey)")
     sim.actors["rogue"].do("cast(sword, grey)")
@@ -44,15 +44,15 @@ def root_between_two_foes(sim):
     ],
     ids=["attack", "cast", "outwit"],
 )
-def test_a_rooted_mob_hits_the_foe_beside_it_and_then_goes_for_its_target(brain):
+def test_a_rooted_mob_hits_the_enemy_beside_it_and_then_goes_for_its_target(brain):
     sim, *_ = scene(brain)
-    root_between_two_foes(sim)
+    root_between_two_enemies(sim)
     sim.expect("rogue.health <= 1000 - 3 * 8", within=4)
     sim.expect("grey.target == mage and mage.health == 1000", throughout=2)
     sim.expect("mage.health < 1000", within=10)
 
 
-def test_a_rooted_member_of_a_squad_hits_the_foe_beside_it():
+def test_a_rooted_member_of_a_squad_hits_the_enemy_beside_it():
     more = """
         mobs: {mate: {extends: dummy, health: 5000, abilities: [bite], enemies: [heroes]}}
         squads: {pack: {members: [{mob: mate}]}}
@@ -62,7 +62,7 @@ def test_a_rooted_member_of_a_squad_hits_the_foe_beside_it():
     x, y = sim.find("grey", "mate").position
     sim.add_player("mage", (x - 10, y))
     sim.add_player("rogue", (x + 1.2, y))
-    root_between_two_foes(sim)
+    root_between_two_enemies(sim)
     sim.expect("rogue.health < 1000", within=3)
 
 
@@ -111,7 +111,7 @@ def test_a_mob_still_gives_up_but_later_by_just_that_time(effect, limit):
 
 
 @either
-def test_lost_for_stands_still(effect):
+def test_lost_for_does_not_advance_while_the_mob_cannot_move(effect):
     sim, _, mage, _ = scene("", sight=1, memory=60)
     mage.do("cast(dart, grey)")
     sim.run(1)
@@ -154,7 +154,7 @@ def test_a_rooted_mob_that_cannot_flee_fights_by_its_next_rule():
         "rules: [{when: exists(target) and health_pct < 100, do: flee(target)},"
         " {when: exists(target), do: attack(target)}]"
     )
-    root_between_two_foes(sim)
+    root_between_two_enemies(sim)
     sim.expect("rogue.health < 1000", within=3)
 
 
@@ -174,7 +174,7 @@ def test_a_root_costs_a_plan_none_of_its_operators():
 
 
 @either
-def test_a_players_attack_outlasts_it(effect):
+def test_a_players_attack_outlasts_crowd_control(effect):
     sim, _, mage, _ = scene("")
     mage.do("attack(grey, using=[sword])")
     sim.zone.do(f"apply({effect}, mage)")
@@ -183,7 +183,7 @@ def test_a_players_attack_outlasts_it(effect):
 
 
 @either
-def test_a_players_walk_outlasts_it(effect):
+def test_a_players_walk_outlasts_crowd_control(effect):
     sim, _, mage, _ = scene("")
     mage.do("move_to(10, 30)")
     sim.zone.do(f"apply({effect}, mage)")

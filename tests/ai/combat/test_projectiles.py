@@ -1,4 +1,4 @@
-"""Flight, aim, and getting out of the way."""
+"""Projectiles: flight, aiming, dodging and taking cover."""
 
 import math
 import random
@@ -32,7 +32,7 @@ def test_a_projectile_takes_its_time_and_can_be_walked_away_from():
     assert not len(places(simulation, Role.PROJECTILE))
 
 
-def test_it_strikes_the_first_enemy_in_its_way_and_passes_allies():
+def test_a_projectile_strikes_the_first_enemy_in_its_way_and_passes_allies():
     simulation, grey, hero = pair()
     friend = simulation.add_mob("friend", "dummy", at=(15, 20))
     shield = simulation.add_player("shield", at=(20, 20.3))
@@ -42,7 +42,7 @@ def test_it_strikes_the_first_enemy_in_its_way_and_passes_allies():
 
 
 @pytest.mark.parametrize("speed", [3, 47, 400])
-def test_at_any_speed_it_meets_a_small_body_and_is_stopped_by_a_thin_door(speed):
+def test_a_projectile_of_any_speed_hits_a_small_body_and_is_stopped_by_a_thin_door(speed):
     doors = {"screen": {"rect": [34, 0, 0.02, 40], "open": True}}
     options = {"arrow": {"speed": speed, "radius": 0}, "doors": doors}
     simulation, grey, _ = pair(hero_at=(99, 2), **options)
@@ -56,7 +56,7 @@ def test_at_any_speed_it_meets_a_small_body_and_is_stopped_by_a_thin_door(speed)
     assert gnat.health == 190 and not len(places(simulation, Role.PROJECTILE))
 
 
-def test_no_shot_of_a_wide_spread_is_ever_beyond_a_thin_wall():
+def test_no_projectile_of_a_wide_spread_ever_passes_a_thin_wall():
     walls = [(20, 0, 0.02, 19.5), (20, 20.5, 0.02, 19.5)]
     simulation, grey, hero = pair(shoot={"spread": 60}, arrow={"speed": 1000}, obstacles=walls)
     hidden = [simulation.add_player(f"p{y}", at=(20.45, y)) for y in (14, 16, 18, 22, 24, 26)]
@@ -69,7 +69,7 @@ coordinates, speeds = st.floats(-50, 50), st.floats(-12, 12)
 
 
 @given(coordinates, coordinates, speeds, speeds, st.floats(0.5, 15))
-def test_the_intercept_is_the_first_time_at_which_a_shot_can_be_there(x, y, vx, vy, speed):
+def test_the_intercept_is_the_first_time_at_which_a_projectile_can_be_there(x, y, vx, vy, speed):
     seconds = time_to_intercept(x, y, vx, vy, speed)
     earlier = np.linspace(0, min(seconds, 1e4), 500)[:-1]
     assert (np.hypot(x + vx * earlier, y + vy * earlier) >= speed * earlier - 1e-6).all()
@@ -79,17 +79,17 @@ def test_the_intercept_is_the_first_time_at_which_a_shot_can_be_there(x, y, vx, 
 
 
 def hits_of(trials=60, course=None, **shoot):
-    """One shot at each of some who walk steadily, in random directions and at random speeds."""
-    chance, hits = random.Random(1), 0
+    """Fire one projectile at each of several targets that walk at random, constant velocities."""
+    rng, hits = random.Random(1), 0
     simulation = archery(shoot=shoot, arrow={"range": 200}, size=(400, 400))
     grey = simulation.add_mob("grey", "wolf", at=(200, 200))
     paces = "slow", "brisk", "fast"
     for name, speed in zip(paces, (3, 6, 10), strict=True):
         simulation.add_player(name, at=(1, 1), speed=speed, health=10_000)
     for _ in range(trials):
-        name = chance.choice(paces)
-        start = 200 + 200j + chance.uniform(8, 26) * 1j ** chance.uniform(0, 4)
-        end, runner = start + 150 * 1j ** chance.uniform(0, 4), simulation.actors[name]
+        name = rng.choice(paces)
+        start = 200 + 200j + rng.uniform(8, 26) * 1j ** rng.uniform(0, 4)
+        end, runner = start + 150 * 1j ** rng.uniform(0, 4), simulation.actors[name]
         simulation.zone.do(f"teleport({name}, {start.real}, {start.imag})")
         runner.move_to(end.real, end.imag)
         health = runner.health
@@ -145,7 +145,7 @@ def test_a_projectile_that_homes_in_catches_one_who_steps_aside():
     simulation.expect("hero.health == 190", within=4)
 
 
-def test_a_projectile_s_brain_can_pierce():
+def test_a_projectiles_brain_can_pierce():
     more = "brains: {lance: {rules: [{event: touched, when: exists(source), do: strike(source)}]}}"
     simulation, grey, hero = pair(arrow={"brain": "lance"}, more=more)
     along = 10.9, 15, 15, 15, 16, 34
@@ -155,7 +155,7 @@ def test_a_projectile_s_brain_can_pierce():
     assert [each.health for each in (hero, *others)] == [190] * 7
 
 
-def test_a_projectile_s_brain_can_explode_near_a_foe_but_not_through_a_wall():
+def test_a_projectiles_brain_can_explode_near_an_enemy_but_not_through_a_wall():
     more = """
         brains:
           fuse: {think_every: 0.05, rules: [{when: 'any(players, distance(it)<3)', do: explode()}]}
@@ -168,14 +168,14 @@ def test_a_projectile_s_brain_can_explode_near_a_foe_but_not_through_a_wall():
     assert (hero.health, near.health, walled.health) == (190, 190, 200)
 
 
-def test_it_in_the_damage_is_the_one_touched():
+def test_it_in_a_damage_expression_is_the_entity_touched():
     simulation, grey, _ = pair(shoot={"damage": "it.health / 2"})
     simulation.add_player("shield", at=(20, 20), health=50)
     grey.do("cast(shoot, hero)")
     simulation.expect("shield.health == 25", within=1)
 
 
-def test_a_helpful_burst_heals_its_shooter_and_allies_and_no_foe():
+def test_a_helpful_burst_heals_its_shooter_and_allies_and_no_enemy():
     salve = "abilities: {salve: {range: 9, heals: 5, area: 4, projectile: arrow}}"
     simulation, grey, hero = pair(more=salve, wolf={"abilities": ["salve"]}, hero_at=(12, 21))
     friend = simulation.add_mob("friend", "dummy", at=(13, 20))
@@ -185,14 +185,14 @@ def test_a_helpful_burst_heals_its_shooter_and_allies_and_no_foe():
     assert (grey.health, friend.health, hero.health) == (55, 55, 150)
 
 
-def test_a_shot_lands_after_its_shooter_has_died():
+def test_a_projectile_lands_after_its_shooter_has_died():
     simulation, grey, _ = pair()
     grey.do("cast(shoot, hero)")
     simulation.zone.do("hurt(1000, grey)")
     simulation.expect("hero.health == 190", within=2)
 
 
-def test_past_the_zone_s_limit_shooters_hold_their_fire():
+def test_past_the_zones_limit_shooters_hold_their_fire():
     own = {"projectiles": {"arrow": {"speed": 1}}, "zones": {"field": {"max_projectiles": 3}}}
     simulation = simulate("", repr(merged(parsed(ARCHERY), own)))
     simulation.add_player("hero", at=(30, 20))
@@ -201,7 +201,7 @@ def test_past_the_zone_s_limit_shooters_hold_their_fire():
     assert len(places(simulation, Role.PROJECTILE)) == 3
 
 
-def test_a_cast_that_ends_with_no_room_for_its_shot_waits_for_some():
+def test_a_cast_that_ends_with_no_room_for_its_projectile_waits_for_room():
     own = {
         "projectiles": {"arrow": {"speed": 5}},
         "abilities": {"shoot": {"cast_time": 0.5, "damage": 10}},
@@ -215,7 +215,7 @@ def test_a_cast_that_ends_with_no_room_for_its_shot_waits_for_some():
 
 
 @pytest.mark.parametrize("degrees", [0, 60, 180, 250])
-def test_a_dodge_is_at_right_angles_to_the_shot(degrees):
+def test_a_dodge_is_at_right_angles_to_the_projectile(degrees):
     way = 1j ** (degrees / 90)
     simulation = archery("rules: [{event: incoming, do: dodge()}]", wolf={"speed": 6})
     grey = simulation.add_mob("grey", "wolf", at=(50, 20))
@@ -225,14 +225,14 @@ def test_a_dodge_is_at_right_angles_to_the_shot(degrees):
     assert grey.health == 100 and (step.real, abs(step.imag)) == pytest.approx((0, 2), abs=0.01)
 
 
-def test_it_does_not_dodge_a_shot_from_behind_its_back():
+def test_a_mob_does_not_dodge_a_projectile_from_behind_its_back():
     simulation = archery("rules: [{event: incoming, do: dodge()}]", wolf={"speed": 6, "fov": 120})
     simulation.add_mob("grey", "wolf", at=(50, 20))
     simulation.add_player("hero", at=(35, 20)).do("cast(shoot, grey)")
     simulation.expect("grey.health == 90", within=1)
 
 
-def test_it_takes_the_nearest_cover_or_says_that_there_is_none():
+def test_a_mob_takes_the_nearest_cover_or_reports_that_there_is_none():
     rocks = [(14, 24, 2, 2), (10, 9, 2, 2)]
     simulation, grey, _ = pair(wolf={"speed": 6}, obstacles=rocks)
     grey.do("take_cover(hero, 2)")

@@ -1,4 +1,4 @@
-"""The language, where it meets projectiles and squads; and worlds that have names of their own."""
+"""The brain language applied to projectiles and squads, and world names that shadow its words."""
 
 import itertools
 import re
@@ -37,14 +37,14 @@ VALUES = {
 
 
 def calls(words, subject):
-    """Of each word that can be written with those values."""
+    """Yield a call of each word whose required arguments can be filled from the sample values."""
     for word in public_words(words).values():
         values = VALUES | {ValueType.ENTITY: subject, ValueType.PLACE: subject}
-        given = list(itertools.takewhile(lambda each, v=values: each.type in v, word.parameters))
-        is_whole = all(each.default for each in word.parameters[len(given) :])
-        if is_whole and word.name not in EVENT_TERMS:
-            brackets = f"({', '.join(values[each.type] for each in given)})"
-            yield word.name + (brackets if given or not word.result else "")
+        supplied = list(itertools.takewhile(lambda each, v=values: each.type in v, word.parameters))
+        is_complete = all(each.default for each in word.parameters[len(supplied) :])
+        if is_complete and word.name not in EVENT_TERMS:
+            brackets = f"({', '.join(values[each.type] for each in supplied)})"
+            yield word.name + (brackets if supplied or not word.result else "")
 
 
 @pytest.mark.parametrize("subject", ["zone.shot", "cub0.squad"])
@@ -128,7 +128,7 @@ def test_a_spawn_in_a_hazard_gets_a_warning_and_appears_beside_it(tmp_path):
     assert places(Simulation(tmp_path)) == pytest.approx([39.6 + 20j], abs=0.01)
 
 
-def test_a_world_s_own_names_mean_what_they_did_before_they_were_words():
+def test_a_worlds_own_names_shadow_built_in_words():
     brain = """
         vars: {squad: 1, leads: 2, incoming: 3, shooter: 4, members: 5, noise: 6}
         params: {faces: 7}

@@ -48,7 +48,7 @@ def test_the_valley_lives_and_its_census_is_plotted(tmp_path):
     assert Image.open(tmp_path / "v.png").size[0] == 900
 
 
-def test_after_a_crash_those_who_were_bred_live_on_or_else_the_spawns_begin_afresh():
+def test_after_a_crash_bred_mobs_live_on_or_else_the_spawns_start_again():
     simulation = Simulation("valley")
     simulation.run(45)
     simulation.zone.do("despawn(each(mobs, it.generation == 0 and it.kind == deer))")
@@ -63,13 +63,13 @@ def test_after_a_crash_those_who_were_bred_live_on_or_else_the_spawns_begin_afre
     assert salvaged(zone)[0].tables.counters.mobs == 88
 
 
-def test_a_sleeper_neither_hungers_nor_ages():
+def test_a_dormant_mob_neither_hungers_nor_ages():
     more = "mobs: {wolf: {needs: {hunger: 20}, lifespan: 9}}"
     actors = {"grey": {"mob": "wolf", "at": [9, 9]}}
     simulation = simulate("", more, actors=actors, far_mobs={"sleep": True})
     simulation.expect("grey.hunger < 50 and grey.age < 3", throughout=12)
 
 
-def test_slips_are_named():
+def test_mistakes_are_reported():
     assert "did you mean 'speed'" in faults("", "mobs: {wolf: {traits: {sped: [1, 2]}}}")
     assert "only a trigger" in faults("rules: [{when: 'average(wolf, speed) > 1', do: wait(1)}]")

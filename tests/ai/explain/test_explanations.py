@@ -58,7 +58,7 @@ def test_a_watched_mobs_decisions_keep_the_values_of_their_moment_and_outlast_it
     ]
 
 
-def test_a_mob_that_nobody_watches_leaves_no_notes_but_can_still_be_explained():
+def test_an_untraced_mob_leaves_no_trace_entries_but_can_still_be_explained():
     simulation, _ = alone(BRAIN)
     simulation.zone.do("spawn(wolf, at=point(50, 10))")
     stranger = simulation.value("nearest(mobs, it != grey)")
@@ -69,7 +69,7 @@ def test_a_mob_that_nobody_watches_leaves_no_notes_but_can_still_be_explained():
     assert explanation.rules
 
 
-def test_asking_and_watching_change_nothing():
+def test_explaining_and_tracing_change_no_state():
     hashes = []
     for is_curious in (False, True):
         simulation, grey, hero = duel(BRAIN)
@@ -84,7 +84,7 @@ def test_asking_and_watching_change_nothing():
     assert hashes[0] == hashes[1]
 
 
-def test_inferences_selections_and_lapses_are_decisions_too():
+def test_inferences_state_selections_and_ended_whiles_are_decisions_too():
     simulation, grey, _ = duel("""
         infer: [{for: players, when: it.has(melon), assert: rich(it)}]
         states:
@@ -97,7 +97,7 @@ def test_inferences_selections_and_lapses_are_decisions_too():
     assert texts[-1] == "gave up its tasks, since `state_time < 1` no longer holds"
 
 
-def test_a_goto_in_enter_is_given_with_the_place_of_the_enter_that_led_there():
+def test_a_goto_in_enter_is_explained_with_the_location_of_the_enter_that_led_there():
     brain = """
 states:
   day:

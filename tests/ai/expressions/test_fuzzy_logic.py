@@ -19,7 +19,7 @@ BRAIN = """
 """
 
 
-def test_degrees():
+def test_hedges_and_operators_give_the_expected_degrees_of_truth():
     simulation, wolf = alone(BRAIN)
     wolf.do("heat = 4; wet = 0.25")
     expected = {
@@ -81,5 +81,5 @@ def test_a_mood_weighs_a_flocks_cohesion():
         ("target.damp is high", "has an `of`"),
     ],
 )
-def test_slips_are_named(when, message):
+def test_mistakes_are_reported(when, message):
     assert message in faults(f"{BRAIN}    rules: [{{when: {when}, do: wait(1)}}]")

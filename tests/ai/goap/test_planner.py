@@ -11,21 +11,21 @@ from tests.support.sandbox import alone, simulate
 NAMES = "abc"
 
 
-def random_domain(chance):
-    """Each operator: the least that it needs, what it adds, its cost, and where it is done."""
+def random_domain(rng):
+    """Make random operators, each with minimums to start, amounts to add, a cost and a place."""
     return [
         (
-            {n: chance.randint(1, 2) for n in chance.sample(NAMES, chance.randint(0, 1))},
-            {n: chance.choice((-1, 1, 1, 2)) for n in chance.sample(NAMES, chance.randint(1, 2))},
-            chance.randint(1, 9),
-            chance.choice((None, chance.randrange(4, 40, 6))),
+            {n: rng.randint(1, 2) for n in rng.sample(NAMES, rng.randint(0, 1))},
+            {n: rng.choice((-1, 1, 1, 2)) for n in rng.sample(NAMES, rng.randint(1, 2))},
+            rng.randint(1, 9),
+            rng.choice((None, rng.randrange(4, 40, 6))),
         )
         for _ in range(5)
     ]
 
 
 def cheapest(domain):
-    """By relaxing every step from every state until nothing changes."""
+    """Find the cheapest plan's cost by relaxing every step from every state until none changes."""
     costs, before = {(0, 0, 0, 10): 0}, None
     while costs != before:
         before = dict(costs)
@@ -61,8 +61,8 @@ def brain_for(domain):
 
 
 def test_plans_are_as_cheap_as_exhaustive_search_finds():
-    chance = random.Random(1)
-    domains = {f"m{n}": random_domain(chance) for n in range(40)}
+    rng = random.Random(1)
+    domains = {f"m{n}": random_domain(rng) for n in range(40)}
     world = {
         "thought_budget": 2000,
         "brains": {name: brain_for(each) for name, each in domains.items()},
@@ -84,7 +84,7 @@ def test_plans_are_as_cheap_as_exhaustive_search_finds():
     assert 15 < solved < 40 and tables(simulation).counters.thoughts_put_off
 
 
-def test_a_villager_robbed_of_his_axe_says_why_he_planned_anew():
+def test_a_villager_robbed_of_his_axe_explains_why_he_replanned():
     will = Simulation.play("gallery", "a woodcutter robbed of his axe plans anew").actors["will"]
     assert [each.text.partition(" (cost")[0] for each in decisions(will, "plan")] == [
         "planned for firewood: fell, fell, fell, stack_logs",
@@ -174,5 +174,5 @@ def test_the_step_of_a_member_who_dies_or_turns_away_goes_to_another(fate):
         ("{effect: wood += 1, do: wait(1), by: anyone}", "only in a squad's brain"),
     ],
 )
-def test_slips_are_named(operator, message):
+def test_mistakes_are_reported(operator, message):
     assert message in faults(f"{{beliefs: {{wood: held(pelt)}}, operators: {{chop: {operator}}}}}")

@@ -18,7 +18,7 @@ def findings(folder):
         return [each.message for each in error.faults]
 
 
-BRAIN_FAULTS = [
+BRAIN_ERRORS = [
     ("states: {a: {}, b: {}}", "state 'b' is unreachable: nothing does goto(b)"),
     ("states: {a: {}, b: {states: {c: {enter: goto(b)}}}}", "state 'b' is unreachable"),
     ("states: {a: {}, b: {when: idle}}", "state 'b' is unreachable: 'a' before it has no `when`"),
@@ -115,9 +115,9 @@ BRAIN_FAULTS = [
 
 
 @pytest.mark.parametrize(
-    ("brain", "message"), BRAIN_FAULTS, ids=[each[1][:40] for each in BRAIN_FAULTS]
+    ("brain", "message"), BRAIN_ERRORS, ids=[each[1][:40] for each in BRAIN_ERRORS]
 )
-def test_a_slip_in_a_brain_is_one_finding(tmp_path, brain, message):
+def test_a_mistake_in_a_brain_gives_one_diagnostic(tmp_path, brain, message):
     (found,) = findings(write(tmp_path, brain))
     assert message in found
     assert found.startswith("warning") == message.startswith("warning")
@@ -133,7 +133,7 @@ def scenario(step, actor="{mob: wolf, at: [1, 1]}"):
 
 GAP = "map: {size: [100, 40], obstacles: [{rect: [20, 0, 1, 19]}, {rect: [20, 20, 1, 20]}]}"
 PATROL = GAP + ", routes: {r: [[5, 5], [30, 5]]}, spawns: [{mob: wolf, at: [5, 5], route: r}]"
-WORLD_FAULTS = [
+WORLD_ERRORS = [
     (
         "mobs: {wolf: {radius: 0.6}}\n" + zone(PATROL),
         "route 'r' cannot be walked: 'wolf' (radius 0.6",
@@ -191,9 +191,9 @@ WORLD_FAULTS = [
 
 
 @pytest.mark.parametrize(
-    ("more", "message"), WORLD_FAULTS, ids=[each[1][:40] for each in WORLD_FAULTS]
+    ("more", "message"), WORLD_ERRORS, ids=[each[1][:40] for each in WORLD_ERRORS]
 )
-def test_a_slip_elsewhere_is_one_finding(tmp_path, more, message):
+def test_a_mistake_elsewhere_gives_one_diagnostic(tmp_path, more, message):
     (found,) = findings(write(tmp_path, more=more))
     assert message in found
 
@@ -224,11 +224,11 @@ def test_a_slip_elsewhere_is_one_finding(tmp_path, more, message):
         ("", zone(PATROL)),
     ],
 )
-def test_what_only_looks_like_a_slip_passes(tmp_path, brain, more):
+def test_what_only_looks_like_a_mistake_passes(tmp_path, brain, more):
     assert findings(write(tmp_path, brain, more)) == []
 
 
-def test_faults_of_every_sort_come_at_once_each_on_its_line(tmp_path):
+def test_errors_of_every_kind_are_reported_at_once_each_on_its_line(tmp_path):
     glade = shutil.copytree(GLADE, tmp_path / "glade")
     edits = {
         "creatures.yaml": [

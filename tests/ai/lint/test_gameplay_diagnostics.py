@@ -1,4 +1,4 @@
-"""What the checker says of a slip in a world's game."""
+"""The checker's diagnostics for mistakes in commands, variables, items and dialogue."""
 
 import json
 
@@ -33,7 +33,7 @@ def page(text):
     return f"dialogues: {{chat: {{one: {{say: Hi, {text}}}}}}}"
 
 
-SLIPS = [
+MISTAKES = [
     (variable("default: 0, seen_by: all"), "should be 'nobody', 'owner' or 'everyone'"),
     (variable("default: hi, max: 3"), "only a number has max"),
     (variable("default: 0, min: 5, max: 3"), "min is above max"),
@@ -113,16 +113,16 @@ SLIPS = [
 ]
 
 
-@pytest.mark.parametrize(("slip", "message"), SLIPS, ids=[each[1][:40] for each in SLIPS])
-def test_a_slip_is_one_fault(tmp_path, slip, message):
+@pytest.mark.parametrize(("mistake", "message"), MISTAKES, ids=[each[1][:40] for each in MISTAKES])
+def test_a_mistake_gives_one_error(tmp_path, mistake, message):
     with pytest.raises(WorldError) as error:
-        check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(slip)))))
-    (fault,) = error.value.faults
-    assert message in fault.message
+        check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(mistake)))))
+    (diagnostic,) = error.value.faults
+    assert message in diagnostic.message
 
 
 @pytest.mark.parametrize(
-    ("slip", "message"),
+    ("mistake", "message"),
     [
         (doing("mana += 9; wait(1); exchange(destroy(melon))"), "`mana += 9` takes effect even if"),
         (doing("exchange(create(pelt)); exchange(destroy(melon))"), "takes effect even if"),
@@ -130,8 +130,8 @@ def test_a_slip_is_one_fault(tmp_path, slip, message):
         ("refusals: {poor: 'You need {mana}.'}", "a refusal's braces are not filled in"),
     ],
 )
-def test_a_likely_slip_is_one_warning(tmp_path, slip, message):
-    compiler = check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(slip)))))
+def test_a_likely_mistake_gives_one_warning(tmp_path, mistake, message):
+    compiler = check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(mistake)))))
     (warning,) = compiler.world.findings.warnings
     assert message in warning.message
 
@@ -145,7 +145,7 @@ def test_a_likely_slip_is_one_warning(tmp_path, slip, message):
         ("{as: hero, do: 'rejoin(); stop()'}", "rejoin() needs a step of its own"),
     ],
 )
-def test_a_slip_in_a_scenario_is_a_fault(tmp_path, step, message):
+def test_a_mistake_in_a_scenario_is_an_error(tmp_path, step, message):
     scenario = f"{{actors: {{hero: {{player: true}}}}, steps: [{{expect: true}}, {step}]}}"
     with pytest.raises(WorldError) as error:
         check_world(

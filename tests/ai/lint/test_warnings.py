@@ -1,4 +1,4 @@
-"""What would run, but not as it was meant to: names, numbers, places and signals."""
+"""Diagnostics for content that would run, but not as meant: names, numbers, places and signals."""
 
 import keyword
 
@@ -31,18 +31,18 @@ def messages(folder, brain="", more="", script=None):
         ("signal-storm", 7, "warning: what this rule sends fires the rule again"),
     ],
 )
-def test_the_cases(case, line, message):
+def test_each_regression_case_is_reported_on_its_line(case, line, message):
     assert any(e.line == line and e.message.startswith(message) for e in found_in(CASES / case))
 
 
 @pytest.mark.parametrize("case", ["missing-stat", "class-var", "signal-storm"])
-def test_stored_content_with_such_faults_still_opens(case):
+def test_stored_content_with_such_errors_still_opens(case):
     stored = pack_content(check_world(CASES / case, strict=False))
     assert list(unpack_content(stored).world.zones) == ["z"]
 
 
 @pytest.mark.parametrize("name", [*keyword.kwlist, "true", "max hp", "max-hp", "2nd", "_own"])
-def test_a_variable_that_no_rule_could_write_is_a_fault(tmp_path, name):
+def test_a_variable_that_no_rule_could_write_is_an_error(tmp_path, name):
     found = messages(tmp_path, more=f"player: {{vars: {{'{name}': 1}}}}")
     assert any(repr(name) in each and not each.startswith("warning") for each in found)
 
@@ -60,7 +60,7 @@ def test_a_variable_that_no_rule_could_write_is_a_fault(tmp_path, name):
         "scenarios: {s: {zone: field, actors: {class: {player: true}}, steps: [{expect: 'true'}]}}",
     ],
 )
-def test_a_reserved_word_is_objected_to_wherever_it_is_declared(tmp_path, more):
+def test_a_reserved_word_is_rejected_wherever_it_is_declared(tmp_path, more):
     (found,) = messages(tmp_path, more=more)
     assert "'class' is a reserved word" in found
 
@@ -105,11 +105,11 @@ ARMOURED = "player: {stats: {defence: 1}}\n"
         ("rules: [{when: idle, do: heal(self.defence)}]", "", "warning: 'wolf' has no `defence`"),
     ],
 )
-def test_a_number_that_a_kind_lacks(tmp_path, brain, more, message):
+def test_a_number_that_a_kind_lacks_is_reported(tmp_path, brain, more, message):
     assert any(each.startswith(message) for each in messages(tmp_path, brain, ARMOURED + more))
 
 
-def test_a_number_that_the_victim_lacks(tmp_path):
+def test_a_number_that_the_victim_lacks_is_reported(tmp_path):
     more = """
     mobs: {dummy: {vars: {bounty: 1}}}
     player:
@@ -164,7 +164,7 @@ def walled(more=""):
         ((40, 20), None),
     ],
 )
-def test_a_place_in_a_rule(tmp_path, action, point, problem):
+def test_a_place_in_a_rule_is_checked(tmp_path, action, point, problem):
     found = messages(tmp_path, f"enter: {action.format(*point)}", walled())
     assert found == [problem] * bool(problem)
 
@@ -183,7 +183,7 @@ def test_a_place_in_a_rule(tmp_path, action, point, problem):
       s: {zone: field, steps: [{do: 'spawn(dummy, at=point(50, 20))'}, {expect: 'true'}]}""",
     ],
 )
-def test_a_place_anywhere_else(tmp_path, more):
+def test_a_place_outside_a_rule_is_checked(tmp_path, more):
     (found,) = messages(tmp_path, more=more)
     assert found.startswith("[50, 20] is inside an obstacle")
 
@@ -196,7 +196,7 @@ def test_a_place_anywhere_else(tmp_path, more):
         ("attractors: {a: {at: [200, 0], radius: 9}}", "warning: 'a' reaches no open ground"),
     ],
 )
-def test_an_area_that_nobody_can_be_in(tmp_path, more, message):
+def test_an_area_that_nobody_can_be_in_is_reported(tmp_path, more, message):
     (found,) = messages(tmp_path, more=walled(more))
     assert found.startswith(message)
 
@@ -206,12 +206,12 @@ def test_a_place_on_which_nobody_has_to_stand_may_be_in_a_wall(tmp_path, action)
     assert messages(tmp_path, f"enter: {action}", walled()) == []
 
 
-@pytest.mark.parametrize(("x", "faults"), [(50, 0), (500, 1)])
-def test_a_scenarios_place_may_be_in_another_zone(tmp_path, x, faults):
+@pytest.mark.parametrize(("x", "error_count"), [(50, 0), (500, 1)])
+def test_a_scenarios_place_may_be_in_another_zone(tmp_path, x, error_count):
     step = f"{{zone: plain, do: 'spawn(dummy, at=point({x}, 20))'}}"
     more = walled() + "  plain: {map: {size: [99, 40]}}\n"
     more += f"    scenarios: {{s: {{zone: field, steps: [{step}, {{expect: 'true'}}]}}}}"
-    assert len(messages(tmp_path, more=more)) == faults
+    assert len(messages(tmp_path, more=more)) == error_count
 
 
 def test_a_place_that_suits_only_some_zones_is_a_warning(tmp_path):
@@ -239,7 +239,7 @@ def test_a_place_that_suits_only_some_zones_is_a_warning(tmp_path):
         ("{event: signal(a), do: signal(b)}, {event: signal(b), do: stop()}", False),
     ],
 )
-def test_signals_that_multiply(tmp_path, rules, multiplies):
+def test_signals_that_multiply_are_detected(tmp_path, rules, multiplies):
     found = messages(tmp_path, f"rules: [{rules}]", walled())
     assert any("multiply without end" in each for each in found) == multiplies
 
@@ -258,6 +258,6 @@ ECHO = "rules: [{event: signal(a), do: signal(a)}]"
         f"states: {{loud: {{enter: wait(1); goto(quiet), {ECHO}}}, quiet: {{}}}}",
     ],
 )
-def test_a_rule_that_may_start_a_storm_gets_a_warning(tmp_path, brain):
+def test_a_rule_that_may_start_an_event_storm_gets_a_warning(tmp_path, brain):
     (found,) = (each for each in messages(tmp_path, brain, walled()) if "multiply" in each)
     assert found.startswith("warning")

@@ -1,4 +1,4 @@
-"""Looking ahead in a fight."""
+"""Minimax search in combat."""
 
 import pytest
 
@@ -45,7 +45,7 @@ def test_one_step_scores_each_ability_by_the_worlds_own_numbers():
     assert choice.text.startswith("chose attack(hero) by look (depth 1")
 
 
-def test_what_it_foresees_is_what_happens():
+def test_the_search_predicts_what_then_happens():
     more = """
         abilities:
           bite: {cooldown: 0.7}
@@ -59,12 +59,12 @@ def test_what_it_foresees_is_what_happens():
     )
     hero.attack(wolf)
     simulation.expect(lambda: decisions(wolf, "chose"), within=1)
-    foreseen = wolf.best_score
+    predicted = wolf.best_score
     simulation.step(99)
-    assert wolf.health - hero.health == foreseen and hero.health < 120
+    assert wolf.health - hero.health == predicted and hero.health < 120
 
 
-def test_it_hoards_no_ability_and_fights_one_who_hits_harder():
+def test_a_mob_hoards_no_ability_and_fights_an_enemy_that_hits_harder():
     more = """
         abilities: {nuke: {damage: 100, cooldown: 8}, sword: {damage: 30}}
         player: {health: 5000}
@@ -76,7 +76,7 @@ def test_it_hoards_no_ability_and_fights_one_who_hits_harder():
     assert 5000 - hero.health >= 3 * 100 + 19 * 8
 
 
-def test_chance_is_worth_its_expected_value_and_a_risk_of_death_counts():
+def test_a_random_outcome_is_worth_its_expected_value_and_a_risk_of_death_counts():
     more = """
         abilities: {sword: {damage: 40 if chance(0.3) else 1}, bite: {range: 3}}
         player: {speed: 3}
@@ -92,24 +92,24 @@ def test_chance_is_worth_its_expected_value_and_a_risk_of_death_counts():
     assert -300_000 < float(frail.values["attack(hero)"].removeprefix("at most ")) < -100_000
 
 
-def test_with_guesses_it_cannot_see_a_foes_cooldown():
+def test_with_guesses_the_search_cannot_see_an_enemys_cooldown():
     more = """
         abilities: {smite: {damage: 50, range: 30, cooldown: 60}}
         player: {abilities: [smite]}
         mobs: {wolf: {health: 500, speed: 0}}
     """
 
-    def feared(guesses):
+    def expected_damage(guesses):
         brain = f"searches: {{look: {{depth: 2, deeper: 0, score: health, guesses: {guesses}}}}}"
         simulation, wolf, hero = duel(brain, more)
         hero.cast("smite", wolf)
         wolf.do("outwit(look, hero)")
         return wolf.health - wolf.best_score
 
-    assert feared(0) == 0 and 24 < feared(16) < 29
+    assert expected_damage(0) == 0 and 24 < expected_damage(16) < 29
 
 
-def test_several_foes_move_as_one_and_it_finishes_the_one_that_it_can():
+def test_several_enemies_move_as_one_side_and_the_mob_kills_the_one_that_it_can():
     actors = {
         "grey": {"mob": "wolf", "at": [10, 10], "speed": 0},
         "big": {"player": True, "at": [11.5, 10]},
@@ -142,8 +142,8 @@ def test_a_search_leaves_no_trace_in_the_zone():
         name: each for name, each in zone.own_bytes().items() if TABLES[name].reload is not EMPTIED
     }
     before = {name: bytes(each) for name, each in own.items()}
-    inquiry = zone.minimax_searches[0]
-    inquiry.max_depth, inquiry.max_positions = 6, 10_000
+    search = zone.minimax_searches[0]
+    search.max_depth, search.max_positions = 6, 10_000
     begin_fight_model(zone, *rows, 0)
     begin_search(zone, 0)
     assert continue_search(zone, rows[0], 0, 10_000) > 300
@@ -181,5 +181,5 @@ def test_searching_wins_clearly_more_duels_than_the_greedy_rules():
         ("searches: {a: {depth: 33}}", "32"),
     ],
 )
-def test_slips_are_named(brain, message):
+def test_mistakes_are_reported(brain, message):
     assert message in faults(brain)

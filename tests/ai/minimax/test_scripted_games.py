@@ -1,4 +1,4 @@
-"""The search, on scripts' games."""
+"""Minimax search on games that scripts define."""
 
 import runpy
 from functools import cache
@@ -47,7 +47,7 @@ TREES = """
 
 @cache
 def minimax(rules, path):
-    """The value, and the positions seen, with no pruning."""
+    """Return the game's value and the number of positions visited, with no pruning."""
     moves = rules.moves(path)
     if not moves:
         return rules.score(path, "a"), 1
@@ -63,7 +63,7 @@ def pondered(simulation, mob, call):
 
 
 @pytest.mark.parametrize(("name", "share"), [("Tree", 0.35), ("Dice", None)])
-def test_it_gives_the_value_of_minimax_on_random_trees(name, share):
+def test_the_search_gives_the_minimax_value_of_random_trees(name, share):
     names = {}
     exec("if 1:" + TREES, names)
     simulation, wolf = alone(script=TREES)
@@ -77,7 +77,7 @@ def test_it_gives_the_value_of_minimax_on_random_trees(name, share):
     assert share is None or seen < share * whole  # with all the shallower passes
 
 
-def test_out_of_positions_it_keeps_its_last_whole_depth():
+def test_a_search_that_runs_out_of_positions_keeps_its_last_complete_depth():
     simulation, wolf = alone(script=TREES)
     found = pondered(simulation, wolf, 'Tree, "1:", 9, 100')
     depth, cut = int(found.depth), (wolf.best_move, wolf.best_score)
@@ -150,7 +150,7 @@ def test_an_unquiet_position_is_searched_deeper():
     assert wolf.best_move == "wait"
 
 
-def test_what_is_hidden_is_sampled():
+def test_hidden_information_is_sampled():
     simulation, wolf = alone(script=TRAP, seed=1)
     pondered(simulation, wolf, 'Cards, "0.1"')
     assert wolf.best_move == "fold"

@@ -18,24 +18,24 @@ def world(portals, ground=None, **more):
     return str({"zones": zones, "player": {"speed": 20}, **more})
 
 
-def follow(seat):
-    """The line that it walks, with every corner."""
-    tables, points = seat.table.zone.tables, [seat.at]
+def follow(client):
+    """Return the line that the player walks, with every corner."""
+    tables, points = client.table.zone.tables, [client.at]
     for _ in range(400):
-        body = tables.bodies[seat.row]
-        points.append(seat.at)
-        if not tables.task_queues[seat.row].task_count:
+        body = tables.bodies[client.row]
+        points.append(client.at)
+        if not tables.task_queues[client.row].task_count:
             return shapely.LineString(points)
-        if body.end <= seat.table.zone.tick + 1:
+        if body.end <= client.table.zone.tick + 1:
             points.append((float(body.to_x), float(body.to_y)))
-        seat.table.run(0.05)
+        client.table.run(0.05)
     raise AssertionError("it never arrived")
 
 
-def walk(seat, start, goal):
-    seat.put(*start)
-    assert seat.do("move_to", x=goal[0], y=goal[1]) is None
-    return shapely.LineString([start, *follow(seat).coords])
+def walk(client, start, goal):
+    client.put(*start)
+    assert client.do("move_to", x=goal[0], y=goal[1]) is None
+    return shapely.LineString([start, *follow(client).coords])
 
 
 def enters(line, portal):
@@ -48,39 +48,39 @@ CAVE = (30, 20, 3)
 
 @pytest.mark.parametrize("method", ["auto", "astar", "tiered", "navmesh", "grid"])
 def test_a_click_across_a_portal_goes_round_it(method):
-    seat = OfflineZone(world([CAVE], routing={"method": method})).join("ann", 1, 1)
-    line = walk(seat, (10, 20), (50, 20))
-    assert seat.at == (50, 20) and not enters(line, CAVE) and line.length < 42
+    client = OfflineZone(world([CAVE], routing={"method": method})).join("ann", 1, 1)
+    line = walk(client, (10, 20), (50, 20))
+    assert client.at == (50, 20) and not enters(line, CAVE) and line.length < 42
 
 
 def test_a_click_in_a_portal_goes_into_that_one_and_round_another():
     other = (45, 20, 2)
-    seat = OfflineZone(world([CAVE, other])).join("ann", 1, 1)
-    line = walk(seat, (10, 20), (45, 20))
-    assert seat.at == (45, 20) and not enters(line, CAVE)
+    client = OfflineZone(world([CAVE, other])).join("ann", 1, 1)
+    line = walk(client, (10, 20), (45, 20))
+    assert client.at == (45, 20) and not enters(line, CAVE)
 
 
 def test_one_who_starts_in_a_portal_walks_out_and_round_the_next():
     first = (10, 20, 2)
-    seat = OfflineZone(world([first, CAVE])).join("ann", 1, 1)
-    line = walk(seat, (10, 20), (50, 20))
-    assert seat.at == (50, 20) and not enters(line, CAVE)
+    client = OfflineZone(world([first, CAVE])).join("ann", 1, 1)
+    line = walk(client, (10, 20), (50, 20))
+    assert client.at == (50, 20) and not enters(line, CAVE)
 
 
 def test_a_portal_that_fills_the_only_passage_is_walked_into():
     ground = {"obstacles": [{"rect": [29, 0, 2, 19]}, {"rect": [29, 21, 2, 19]}]}
-    seat = OfflineZone(world([CAVE], ground)).join("ann", 1, 1)
-    assert enters(walk(seat, (10, 20), (50, 20)), CAVE)
+    client = OfflineZone(world([CAVE], ground)).join("ann", 1, 1)
+    assert enters(walk(client, (10, 20), (50, 20)), CAVE)
 
 
-def test_a_detour_minds_a_shut_door():
+def test_a_detour_respects_a_closed_door():
     ground = {
         "obstacles": [{"rect": [29, 4, 2, 15]}, {"rect": [29, 21, 2, 17]}],
         "doors": {"gate": {"rect": [29, 0, 2, 4]}},
     }
-    seat = OfflineZone(world([CAVE], ground)).join("ann", 1, 1)
-    line = walk(seat, (10, 10), (50, 10))
-    assert seat.at == (50, 10) and line.bounds[3] > 38 and not enters(line, CAVE)
+    client = OfflineZone(world([CAVE], ground)).join("ann", 1, 1)
+    line = walk(client, (10, 10), (50, 10))
+    assert client.at == (50, 10) and line.bounds[3] > 38 and not enters(line, CAVE)
 
 
 def test_a_walk_to_another_body_goes_round():
@@ -92,36 +92,36 @@ def test_a_walk_to_another_body_goes_round():
 
 def test_a_portal_that_an_edit_puts_in_the_way_is_gone_round():
     table = OfflineZone(world([]))
-    seat = table.join("ann", 5, 20)
-    seat.do("move_to", x=55, y=20)
+    client = table.join("ann", 5, 20)
+    client.do("move_to", x=55, y=20)
     table.reload(world([CAVE]))
-    assert not enters(follow(seat), CAVE) and seat.at == (55, 20)
+    assert not enters(follow(client), CAVE) and client.at == (55, 20)
 
 
 @pytest.mark.parametrize("method", ["auto", "astar"])
 def test_a_route_goes_round_a_hazard_by_any_method(method):
     ground = {"terrain": {"lava": {"hazard": True, "areas": [{"rect": [28, 5, 4, 30]}]}}}
-    seat = OfflineZone(world([], ground, routing={"method": method})).join("ann", 1, 1)
-    line = walk(seat, (10, 20), (50, 20))
-    assert seat.at == (50, 20) and not line.intersects(shapely.box(28.01, 5.01, 31.99, 34.99))
-    walk(seat, (10, 20), (30, 20))
-    assert seat.at == (30, 20)
+    client = OfflineZone(world([], ground, routing={"method": method})).join("ann", 1, 1)
+    line = walk(client, (10, 20), (50, 20))
+    assert client.at == (50, 20) and not line.intersects(shapely.box(28.01, 5.01, 31.99, 34.99))
+    walk(client, (10, 20), (30, 20))
+    assert client.at == (30, 20)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_random_clicks_arrive_and_enter_only_the_portals_at_their_ends(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     cells = [(x, y) for x in range(10, 60, 10) for y in range(10, 40, 10)]
-    chance.shuffle(cells)
-    portals = [(x, y, chance.uniform(0.5, 4)) for x, y in cells[:10]]
+    rng.shuffle(cells)
+    portals = [(x, y, rng.uniform(0.5, 4)) for x, y in cells[:10]]
     walls = [shapely.box(x - 3, y - 3, x + 3, y + 3) for x, y in cells[10:]]
     ground = {"obstacles": [{"rect": [x - 3, y - 3, 6, 6]} for x, y in cells[10:]]}
-    seat = OfflineZone(world(portals, ground)).join("ann", 1, 1)
-    spots = (shapely.Point(chance.uniform(1, 59), chance.uniform(1, 39)) for _ in range(60))
+    client = OfflineZone(world(portals, ground)).join("ann", 1, 1)
+    spots = (shapely.Point(rng.uniform(1, 59), rng.uniform(1, 39)) for _ in range(60))
     spots = [each for each in spots if min(each.distance(walls)) > 1]
     for start, goal in zip(spots[::2], spots[1::2], strict=False):
-        line = walk(seat, start.coords[0], goal.coords[0])
-        assert seat.at == pytest.approx(goal.coords[0])
+        line = walk(client, start.coords[0], goal.coords[0])
+        assert client.at == pytest.approx(goal.coords[0])
         assert not any(line.intersects(walls))
         for portal in portals:
             assert enters(line, portal) == (enters(start, portal) or enters(goal, portal))

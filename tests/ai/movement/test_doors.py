@@ -50,7 +50,7 @@ def test_a_door_that_shuts_stops_a_chase_and_sends_it_round():
     simulation.expect("hero.health < 200", within=6)
 
 
-def test_a_hunter_that_waits_at_a_shut_door_goes_on_when_it_opens():
+def test_a_hunter_that_waits_at_a_closed_door_goes_on_when_it_opens():
     wolf, hero = {"mob": "wolf", "at": [14, 10], "patience": 60}, {"player": True, "at": [25, 10]}
     simulation, grey, hero = scene(HUNTS, map=SEALED, grey=wolf, hero=hero)
     simulation.zone.do("open_door(gate)")
@@ -71,13 +71,13 @@ def test_a_walk_that_fell_short_goes_on_when_the_door_opens():
 
 
 @pytest.mark.parametrize(("x", "then"), [(20.2, 19.6), (20.8, 21.4)])
-def test_one_who_stands_in_the_doorway_is_put_out_on_the_nearer_side(x, then):
+def test_a_body_in_the_doorway_is_pushed_out_on_the_nearer_side(x, then):
     simulation, hero = scene(hero={"player": True, "at": [5, 5]})
     simulation.zone.do(f"open_door(gate); teleport(hero, {x}, 10); close_door(gate)")
     assert hero.position == pytest.approx((then, 10), abs=1e-3)
 
 
-def test_a_mob_whose_home_is_under_a_shut_door_comes_to_rest_beside_it():
+def test_a_mob_whose_home_is_under_a_closed_door_comes_to_rest_beside_it():
     opened = MAP | {"doors": {"gate": {"rect": [20, 8, 1, 4], "open": True}}}
     simulation, grey = scene(map=opened, grey={"mob": "wolf", "at": [20.4, 10]})
     simulation.zone.do("teleport(grey, 5, 10); close_door(gate)")
@@ -86,7 +86,7 @@ def test_a_mob_whose_home_is_under_a_shut_door_comes_to_rest_beside_it():
     assert grey.position == pytest.approx((19.6, 10), abs=1e-3)
 
 
-def test_no_body_ever_passes_a_shut_door_while_it_waits_for_a_route():
+def test_no_body_ever_passes_a_closed_door_while_it_waits_for_a_route():
     walkers = {f"w{n}": {"mob": "dummy", "at": [17 + n / 7, 10]} for n in range(8)}
     simulation, *walkers = scene(more="route_budget: 1", map=SEALED, **walkers)
     simulation.zone.do("open_door(gate)")
@@ -140,7 +140,7 @@ def test_clients_get_every_door_as_they_join_and_then_each_change():
     assert ada.affairs["doors"] == table.join("bob", 5, 5).affairs["doors"] == {"gate": True}
 
 
-def test_two_zones_of_one_blueprint_have_their_own_doors():
+def test_two_instances_of_one_zone_template_have_their_own_doors():
     template = baked(WORLD)[0]
     ada, bob = (OfflineZone(template=template).join("ada", 18, 10) for _ in range(2))
     ada.command("pull", which="gate")
@@ -165,15 +165,15 @@ def test_a_reload_keeps_a_door_as_it_stands_unless_its_start_was_edited():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_prediction_slides_along_a_shut_door_and_passes_an_open_one(seed):
-    table, chance = OfflineZone(WORLD), random.Random(seed)
+def test_a_prediction_slides_along_a_closed_door_and_passes_an_open_one(seed):
+    table, rng = OfflineZone(WORLD), random.Random(seed)
     ada, errors, ends = table.join("ada", 5, 5), [], set()
     walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
     for round in range(20):
         ada.command("pull" if round % 2 else "push", which="gate")
-        ada.put(chance.uniform(18.5, 19.5), chance.uniform(7, 13))
+        ada.put(rng.uniform(18.5, 19.5), rng.uniform(7, 13))
         walls.doors, prediction = ada.affairs["doors"], Prediction(walls, 20, 0.5)
-        prediction.speed, angle = 5, chance.uniform(-1.2, 1.2)
+        prediction.speed, angle = 5, rng.uniform(-1.2, 1.2)
         prediction.observe(table.zone.tick, ada.at)
         prediction.send(table.zone.tick + 1, math.cos(angle), math.sin(angle))
         ada.do("steer", dx=math.cos(angle), dy=math.sin(angle))
@@ -201,12 +201,12 @@ async def test_a_bot_knows_the_doors():
         ("", "scenes: {s: {regions: {gate: {rect: [0, 0, 1, 1]}}}}", "the name of a door too"),
     ],
 )
-def test_slips_are_named(brain, more, message):
+def test_mistakes_are_reported(brain, more, message):
     with pytest.raises(WorldError, match=message):
         baked(WORLD + more, brain)
 
 
-def test_one_who_is_put_out_of_a_door_stays_on_its_side_of_a_thin_wall():
+def test_a_body_pushed_out_of_a_door_stays_on_its_side_of_a_thin_wall():
     walls = [{"rect": [10, y, 20, 0.1]} for y in (8.9, 10)]
     corridor = {"size": [40, 20], "obstacles": walls, "doors": {"gate": {"rect": [18, 9, 1.5, 1]}}}
     simulation, mob = scene(map=corridor, w={"mob": "dummy", "at": [5, 5]})
@@ -222,7 +222,7 @@ def test_a_door_does_not_shut_on_one_who_has_no_room_on_its_own_side():
 
 
 @pytest.mark.parametrize("x", [12, 29])
-def test_a_shut_door_is_approached_from_ones_own_side(x):
+def test_a_closed_door_is_approached_from_ones_own_side(x):
     simulation, mob = scene(w={"mob": "dummy", "at": [x, 15]})
     mob.do("approach(gate)")
     simulation.expect("w.distance(gate) < 1", within=3)

@@ -1,4 +1,4 @@
-"""Situations with shots, doors, formations and sleep, in which other game servers have gone wrong.
+"""Situations with projectiles, doors, formations and dormancy that other game servers got wrong.
 
 `tests/ai/brains/test_known_bugs.py` has the rest."""
 
@@ -58,7 +58,7 @@ def test_a_follower_sent_against_one_behind_a_closed_door_fails_with_a_reason():
 
 
 def pack_at_war():
-    """Its leader has just died, and respawns in 3 s."""
+    """A squad in a fight. Its leader has just died, and respawns in 3 s."""
     simulation = pack(FIGHT, spawn={"respawn": 3})
     cubs(simulation)
     hero = simulation.add_player("hero", at=(25, 20), health=10_000)
@@ -67,14 +67,14 @@ def pack_at_war():
     return simulation, hero
 
 
-def test_the_others_fight_on_when_a_formation_s_leader_dies():
+def test_the_others_fight_on_when_a_formations_leader_dies():
     simulation, hero = pack_at_war()
     health = hero.health
     simulation.run(2)
     assert hero.health == health - 2 * 4 * 8 and simulation.actors["cub1"].leads
 
 
-def test_they_finish_their_fight_before_they_regroup_on_a_leader_who_has_respawned():
+def test_members_finish_their_fight_before_they_regroup_on_a_leader_who_has_respawned():
     simulation, _ = pack_at_war()
     fighting = " and ".join(f"cub{n}.distance(hero) < 2" for n in range(1, 5))
     simulation.expect(fighting + " and cub1.leads", throughout=8)
@@ -88,7 +88,7 @@ def test_they_finish_their_fight_before_they_regroup_on_a_leader_who_has_respawn
 
 
 @pytest.mark.parametrize("leaves_at", [0.6, 2.6, 4.1, 5.6])
-def test_a_timed_sequence_in_which_the_mob_falls_asleep_finishes_once_it_wakes(leaves_at):
+def test_a_timed_sequence_in_which_the_mob_goes_dormant_finishes_once_it_wakes(leaves_at):
     brain = """
         enter: say("one"); start_timer(bell, 7); wait(2); move_to(22, 10); wait(2); say("two")
         rules: [{event: timer(bell), do: say("three")}]

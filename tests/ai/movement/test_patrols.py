@@ -19,7 +19,7 @@ def patrolling(route, brain=BRAIN):
 @pytest.mark.parametrize(
     ("order", "visited"), [("loop", "1234123412"), ("back_and_forth", "1234321234")]
 )
-def test_the_order_of_waypoints(order, visited):
+def test_waypoints_are_visited_in_the_patrols_order(order, visited):
     simulation, grey = patrolling({"points": SQUARE, "order": order})
     simulation.run(11)
     assert "".join(grey.said).startswith(visited)
@@ -32,7 +32,7 @@ def test_a_random_patrol_goes_everywhere_and_never_stays():
     assert len(moves) == 12 and all(a != b for a, b in moves)
 
 
-def test_at_a_waypoint_it_faces_acts_and_pauses():
+def test_at_a_waypoint_a_mob_faces_acts_and_pauses():
     stop = {"at": [16, 10], "face": [16, 0], "do": "say('All well')", "pause": 2}
     simulation, grey = patrolling([[10, 10], stop, [16, 16]], "rules: [{do: patrol()}]")
     simulation.expect('grey.said("All well")', within=2)
@@ -51,7 +51,7 @@ def test_a_fight_breaks_off_a_pause_and_the_patrol_goes_on_after_it():
     simulation.expect("grey.x > 29", within=6)
 
 
-def test_each_mob_of_a_spawn_draws_one_of_its_routes():
+def test_each_mob_of_a_spawn_picks_one_of_its_routes_at_random():
     routes = {name: [[40, y], [60, y]] for name, y in [("north", 5), ("south", 35)]}
     spawns = [{"mob": "wolf", "at": [50, 20], "count": 20, "route": list(routes)}]
     simulation = on_map(BRAIN, routes=routes, spawns=spawns)

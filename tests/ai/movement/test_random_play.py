@@ -28,30 +28,30 @@ rules:
 """
 
 
-def world(chance):
+def world(rng):
     """Six rooms with a door in each doorway, and two more doors that stand anywhere."""
     walls, doors = [], {}
     for x, y, across in [(15, 0, 0), (15, 15, 0), (30, 0, 0), (30, 15, 0), (0, 15, 1), (30, 15, 1)]:
-        gap, width = chance.randint(2, 10), chance.randint(1, 3)
+        gap, width = rng.randint(2, 10), rng.randint(1, 3)
         for number, (first, size) in enumerate(
             [(0, gap), (gap, width), (gap + width, 15 - gap - width)]
         ):
             shape = {"rect": [x + first, y, size, 1] if across else [x, y + first, 1, size]}
             if number == 1:
-                doors[f"d{len(doors)}"] = shape | {"open": chance.random() < 0.5}
+                doors[f"d{len(doors)}"] = shape | {"open": rng.random() < 0.5}
             else:
                 walls.append(shape)
     for name in ("round", "loose"):
-        doors[name] = {"circle": [chance.uniform(3, 42), chance.uniform(3, 27), 1.5]}
+        doors[name] = {"circle": [rng.uniform(3, 42), rng.uniform(3, 27), 1.5]}
     terrain = {
-        name: {"cost": cost, "areas": [{"ellipse": [chance.uniform(5, 40), 15, 6, 9]}]}
+        name: {"cost": cost, "areas": [{"ellipse": [rng.uniform(5, 40), 15, 6, 9]}]}
         for name, cost in (("swamp", 2), ("road", 0.5))
     }
     mobs = {
         name: {
             "extends": "wolf",
             "routing": name,
-            "radius": chance.choice([0, 0.3, 0.7]),
+            "radius": rng.choice([0, 0.3, 0.7]),
             "avoids": {"fear": 1},
         }
         for name in ROUTING_METHODS
@@ -77,33 +77,33 @@ def world(chance):
         "influence": {"fear": {}},
         "commands": {"swing": {"args": {"which": "door"}, "rules": swing}},
         "zones": {"field": field},
-        "route_budget": chance.choice([200, 500_000]),
+        "route_budget": rng.choice([200, 500_000]),
     }
 
 
-def stir(chance, seat, doors):
-    """Returns whether it swung a door."""
-    if chance.random() < 0.1:
-        seat.send("steer", dx=chance.uniform(-1, 1), dy=chance.uniform(-1, 1))
-    elif chance.random() < 0.03:
-        seat.send("move_to", x=chance.uniform(0, 45), y=chance.uniform(0, 30))
-    elif chance.random() < 0.03:
-        seat.send("attack", target=chance.choice(list(seat.replica.entities)))
-    elif chance.random() < 0.08:
-        return seat.send("command", name="swing", arguments={"which": chance.choice(doors)})
+def act_randomly(rng, client, doors):
+    """Sometimes send a random command, and return whether it opened or closed a door."""
+    if rng.random() < 0.1:
+        client.send("steer", dx=rng.uniform(-1, 1), dy=rng.uniform(-1, 1))
+    elif rng.random() < 0.03:
+        client.send("move_to", x=rng.uniform(0, 45), y=rng.uniform(0, 30))
+    elif rng.random() < 0.03:
+        client.send("attack", target=rng.choice(list(client.replica.entities)))
+    elif rng.random() < 0.08:
+        return client.send("command", name="swing", arguments={"which": rng.choice(doors)})
     return False
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_body_is_ever_in_a_shut_door_or_bound_through_one(seed):
-    chance = random.Random(seed)
-    data = world(chance)
+def test_no_body_is_ever_in_a_closed_door_or_heading_through_one(seed):
+    rng = random.Random(seed)
+    data = world(rng)
     table = OfflineZone(str(data), BRAIN)
-    seats, zone_map = [table.join(name, 7, 7) for name in ("ada", "bob")], table.zone.template.map
+    clients, zone_map = [table.join(name, 7, 7) for name in ("ada", "bob")], table.zone.template.map
     doors, tables, walked = zone_map.features.doors, table.zone.tables, 0.0
     for _ in range(500):
         before, ids = np.asarray(tables.bodies).copy(), tables.entities["id"].copy()
-        swung = [stir(chance, seat, list(doors)) for seat in seats]
+        swung = [act_randomly(rng, client, list(doors)) for client in clients]
         table.run(0.05)
         is_open = tables.doors[:].tolist()
         shut = [
@@ -123,17 +123,17 @@ def test_no_body_is_ever_in_a_shut_door_or_bound_through_one(seed):
                 assert step <= 2 * entity.speed / 20 + 1e-3
                 walked += step
     assert walked > 1000
-    assert all(seat.checksums > 20 for seat in seats)
+    assert all(client.checksums > 20 for client in clients)
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_snapshot_has_the_doors_and_the_influence(seed):
-    chance = random.Random(seed)
-    table = OfflineZone(str(world(chance)), BRAIN)
-    seat, template = table.join("ada", 7, 7), table.zone.template
+    rng = random.Random(seed)
+    table = OfflineZone(str(world(rng)), BRAIN)
+    client, template = table.join("ada", 7, 7), table.zone.template
     for _ in range(8):
         for _ in range(40):
-            stir(chance, seat, list(template.map.features.doors))
+            act_randomly(rng, client, list(template.map.features.doors))
             table.run(0.05)
         twin = restore_snapshot(template, take_snapshot(table.zone))
         for _ in range(20):

@@ -9,8 +9,8 @@ from tests.support.persistence.crashes import crashed
 from tests.support.sandbox import simulate
 
 
-def diarist(regions, more=""):
-    """A simulation whose triggers speak of each border, and a function for what they have said."""
+def border_logger(regions, more=""):
+    """Return a simulation whose triggers announce each border, and a function for those lines."""
     triggers = {
         f"{event}_{name}": {"event": f"{event}({name})", "do": f'say("{sign}{name}")'}
         for name in regions
@@ -20,9 +20,9 @@ def diarist(regions, more=""):
     return simulation, lambda: list(simulation._play.zone.bridge.records[0].said)
 
 
-def random_region(chance):
-    x, y, size = chance.uniform(10, 90), chance.uniform(5, 35), chance.uniform(0.1, 6)
-    match chance.randrange(3):
+def random_region(rng):
+    x, y, size = rng.uniform(10, 90), rng.uniform(5, 35), rng.uniform(0.1, 6)
+    match rng.randrange(3):
         case 0:
             return {"rect": [x, y - 10, size / 4, 20]}
         case 1:
@@ -32,7 +32,7 @@ def random_region(chance):
 
 
 def borders_along(regions, corners):
-    """By shapely."""
+    """List the borders that a path crosses, in order, as shapely finds them."""
     path, found = shapely.LineString(corners), []
     for name, region in regions.items():
         x, y, radius = region.get("circle", (0, 0, 0))
@@ -44,19 +44,19 @@ def borders_along(regions, corners):
             if width
             else shapely.Polygon(region["polygon"])
         )
-        meetings = shapely.get_parts(path.intersection(area.boundary))
-        along = sorted(path.project(each) for each in meetings if not each.is_empty)
+        intersections = shapely.get_parts(path.intersection(area.boundary))
+        along = sorted(path.project(each) for each in intersections if not each.is_empty)
         found += [(at, "+-"[index % 2] + name) for index, at in enumerate(along)]
     return [text for _, text in sorted(found)]
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_every_border_is_heard_of_in_order_at_any_speed(seed):
-    chance = random.Random(seed)
-    regions = {f"r{n}": random_region(chance) for n in range(20)}
-    corners = [(1, 20), *((x, chance.uniform(1, 39)) for x in range(20, 81, 20)), (99, 20)]
+def test_every_border_raises_its_event_in_order_at_any_speed(seed):
+    rng = random.Random(seed)
+    regions = {f"r{n}": random_region(rng) for n in range(20)}
+    corners = [(1, 20), *((x, rng.uniform(1, 39)) for x in range(20, 81, 20)), (99, 20)]
     expected = borders_along(regions, corners)
-    simulation, heard = diarist(regions)
+    simulation, heard = border_logger(regions)
     assert len(expected) > 4
     for speed in (5, 37, 1000):
         before, hero = len(heard()), simulation.add_player(f"at{speed}", (1, 20), speed=speed)
@@ -69,14 +69,14 @@ def test_every_border_is_heard_of_in_order_at_any_speed(seed):
 def test_the_path_goes_round_corners_and_not_through_the_wall():
     walled = "zones: {field: {map: {obstacles: [rect: [10, 0, 4, 20]]}}}"
     regions = {"chord": {"rect": [11, 0, 2, 19]}, "tip": {"rect": [11.9, 20, 0.2, 3]}}
-    simulation, heard = diarist(regions, walled)
+    simulation, heard = border_logger(regions, walled)
     simulation.add_player("hero", (8, 10), speed=1000).move_to(16, 10)
     simulation.run(1)
     assert heard() == ["+tip", "-tip"]
 
 
 def test_one_region_is_left_before_its_neighbour_is_entered():
-    simulation, heard = diarist(
+    simulation, heard = border_logger(
         {"east": {"rect": [20, 0, 10, 40]}, "west": {"rect": [10, 0, 10, 40]}}
     )
     simulation.add_player("hero", (15, 5)).steer(1, 0)
@@ -88,7 +88,7 @@ def test_one_region_is_left_before_its_neighbour_is_entered():
 
 
 def test_one_who_leaves_the_game_has_still_crossed_what_it_ran_through():
-    simulation, heard = diarist({"line": {"rect": [10, 0, 0.1, 40]}})
+    simulation, heard = border_logger({"line": {"rect": [10, 0, 0.1, 40]}})
     hero = simulation.add_player("hero", (9, 5), speed=100)
     hero.move_to(90, 5)
     assert hero.x > 11 and not heard()
@@ -150,7 +150,7 @@ zones: {field: {map: {terrain: {lava: {hazard: burn, areas: [%s]}}}}}
 
 
 @pytest.mark.parametrize("speed", [5, 13, 150])
-def test_a_thin_hazard_harms_whoever_runs_across_it(speed):
+def test_a_thin_hazard_harms_a_body_that_runs_across_it(speed):
     simulation = simulate(more=LAVA % "rect: [10.05, 0, 0.1, 40]")
     for index in range(5):
         simulation.add_player(f"p{index}", (2, 5), speed=speed).steer(1, 0)
@@ -160,15 +160,15 @@ def test_a_thin_hazard_harms_whoever_runs_across_it(speed):
 
 def test_a_route_round_a_hazard_is_harmless():
     simulation = simulate(more=LAVA % "rect: [20, 10, 10, 20], circle: [50, 20, 7]")
-    chance, hero = random.Random(1), simulation.add_player("hero", (2, 20), speed=60)
+    rng, hero = random.Random(1), simulation.add_player("hero", (2, 20), speed=60)
     for x in (38, 70, 2) * 6:
-        hero.move_to(x, chance.uniform(8, 32))
+        hero.move_to(x, rng.uniform(8, 32))
         simulation.run(2)
         assert hero.x == pytest.approx(x) and not simulation.value("hero.has_effect(burn)")
 
 
 def test_borders_are_still_met_after_a_crash():
-    simulation, _ = diarist({"line": {"rect": [10, 0, 0.1, 40]}})
+    simulation, _ = border_logger({"line": {"rect": [10, 0, 0.1, 40]}})
     heroes = [simulation.add_player(name, (5, 5), speed=100) for name in ("ann", "bob")]
     simulation.step()
     simulation._play.zone = crashed(simulation._play.zone)

@@ -1,4 +1,4 @@
-"""Sizes, methods, rooms and ways, as a world uses them."""
+"""Pathfinding in a running world: agent sizes, methods, rooms and road networks."""
 
 import math
 from itertools import pairwise
@@ -83,7 +83,7 @@ def test_every_method_brings_a_mob_through_twenty_rooms_without_a_pause(method):
     assert all(a != b for a, b in pairwise(places))
 
 
-def test_a_tiered_route_is_sought_a_piece_at_a_time():
+def test_a_tiered_route_is_searched_a_piece_at_a_time():
     def first_piece(method):
         table = OfflineZone(
             str(
@@ -190,7 +190,7 @@ def test_travel_goes_on_from_where_it_was_interrupted_even_within_its_first_regi
     assert simulation.actors["w"].position == (90, 20)
 
 
-def test_travel_fails_at_a_shut_door():
+def test_travel_fails_at_a_closed_door():
     shut = {"size": [100, 40], "doors": {"gate": {"rect": [20, 0, 1, 40]}}}
     field = {"map": shut, "regions": PLACES, "ways": WAYS[:3]}
     brain = (
@@ -238,6 +238,6 @@ def test_a_world_may_use_the_new_words_as_names_of_its_own():
         ("zones: {field: {ways: [{from: a, to: b}]}}", "unknown region 'a'"),
     ],
 )
-def test_slips_are_named(more, message):
+def test_mistakes_are_reported(more, message):
     with pytest.raises(WorldError, match=message):
         baked(more)

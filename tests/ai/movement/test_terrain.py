@@ -87,14 +87,14 @@ def test_a_client_follows_a_walk_across_borders():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_prediction_keeps_up_across_borders_and_along_walls(seed):
     table = OfflineZone(world(PATCHES, obstacles=[{"rect": [17, 14, 2, 8]}]))
-    ada, chance, errors, walks = table.join("ada", 5, 5), random.Random(seed), [], set()
+    ada, rng, errors, walks = table.join("ada", 5, 5), random.Random(seed), [], set()
     walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
     for _ in range(40):
         ada.put(
-            chance.choice([chance.uniform(11, 16.5), chance.uniform(19.5, 27)]),
-            chance.uniform(11, 24),
+            rng.choice([rng.uniform(11, 16.5), rng.uniform(19.5, 27)]),
+            rng.uniform(11, 24),
         )
-        prediction, angle, start = Prediction(walls, 20, 0.5), chance.uniform(0, math.tau), ada.at
+        prediction, angle, start = Prediction(walls, 20, 0.5), rng.uniform(0, math.tau), ada.at
         prediction.speed = ada.affairs["speed"]
         prediction.observe(table.zone.tick, start)
         prediction.send(table.zone.tick + 1, math.cos(angle), math.sin(angle))

@@ -134,7 +134,7 @@ def test_a_queue_of_mobs_who_go_far_does_not_hold_up_one_that_does_not():
     assert [wolf.at != wolf.home for wolf in arena.mobs()] == [True, *[False] * 49, True]
 
 
-def test_one_that_waits_to_go_far_does_not_wait_there_to_fight():
+def test_a_mob_queued_for_a_long_route_does_not_wait_in_that_queue_to_fight():
     rules = {"event": "attacked", "do": "attack(target)"}, {"when": "idle", "do": "move_to(150, 5)"}
     brain = {"rules": rules}
     sword = {"sword": {"range": 20, "damage": 1, "cooldown": 1}}

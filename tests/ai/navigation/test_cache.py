@@ -1,4 +1,4 @@
-"""Baked tables on disk, and the bar that shows while they are made."""
+"""The disk cache of baked nav data, and the progress bar that shows during a bake."""
 
 import os
 import pty
@@ -20,7 +20,7 @@ STARTS, GOALS = [(1, y) for y in range(1, 30)], [(31, 30 - y) for y in range(1, 
 
 @pytest.fixture
 def nav_data(tmp_path, monkeypatch):
-    """An empty folder for them. The machine code stays where it is."""
+    """An empty cache folder for nav data. The kernel cache stays where it is."""
     monkeypatch.setattr(cache, "cache_root", lambda: tmp_path)
     return tmp_path / "charts"
 
@@ -34,7 +34,7 @@ def hall(tmp_path, nav_data):
 
 @pytest.fixture
 def load(hall, monkeypatch):
-    """Gives the routes across the hall, and how many pieces were baked for them."""
+    """A function that returns the routes across the hall, and how many pieces it baked for them."""
 
     def load(method="hubs", **options):
         baked = set()
@@ -59,7 +59,7 @@ def test_a_second_load_bakes_nothing(load, method, pieces):
     assert load(method=method) == (routes, 0)
 
 
-def test_another_body_grid_or_map_is_baked_afresh(load, tmp_path):
+def test_another_body_grid_or_map_is_baked_separately(load, tmp_path):
     options = {}, {"radius": 0.2}, {"radius": 0.2, "outline": "hexagon"}, {"cell": 2}
     assert [load(method="grid", **each)[1] for each in options] == [2, 2, 2, 1]
     write_map(tmp_path, [32, 32], *PILLARS, doors={"gate": {"rect": [17, 0, 1, 32], "open": True}})
@@ -115,7 +115,7 @@ def test_a_folder_that_cannot_be_written_only_means_baking_each_time(load, nav_d
     assert load() == (routes, baked) == (routes, 2)
 
 
-def test_past_its_limit_the_files_used_longest_ago_go(load, nav_data, monkeypatch):
+def test_past_its_limit_the_cache_evicts_the_least_recently_used_files(load, nav_data, monkeypatch):
     load(method="astar", radius=0.2)
     (old,) = nav_data.iterdir()
     os.utime(old, (0, 0))

@@ -1,4 +1,4 @@
-"""What keeps the baking of a large map in step with its size."""
+"""The shortcuts and limits that keep bake time in proportion to a map's size."""
 
 import logging
 import random
@@ -41,8 +41,8 @@ def test_ring_by_ring_gives_the_very_shape_that_geos_gives(share):
 
 @pytest.fixture
 def field(tmp_path):
-    chance = random.Random(0)
-    corners = [(chance.uniform(0, 200), chance.uniform(0, 200)) for _ in range(200)]
+    rng = random.Random(0)
+    corners = [(rng.uniform(0, 200), rng.uniform(0, 200)) for _ in range(200)]
     rocks = shapely.union_all([shapely.box(x, y, x + 5, y + 5) for x, y in corners])
     return Map((0, 0, 200, 200), shapely.box(0, 0, 200, 200).difference(rocks), tmp_path)
 
@@ -51,11 +51,11 @@ def baked(world_map, method):
     return build_nav_data(world_map, BakeSettings(0, methods=frozenset({method}), afresh=True))
 
 
-def test_labels_that_would_not_fit_are_foreseen_and_never_begun(field, monkeypatch):
+def test_labels_that_are_estimated_not_to_fit_are_never_built(field, monkeypatch):
     nav = baked(field, RoutingMethod.HUBS)
-    entries, foreseen = len(nav.labels.entries), rank_corners(nav.graph, lambda _: None)
-    assert foreseen.label_length == pytest.approx(entries / len(nav.graph.corners), rel=0.4)
-    assert sorted(foreseen.order[:]) == list(range(len(nav.graph.corners)))
+    entries, estimate = len(nav.labels.entries), rank_corners(nav.graph, lambda _: None)
+    assert estimate.label_length == pytest.approx(entries / len(nav.graph.corners), rel=0.4)
+    assert sorted(estimate.order[:]) == list(range(len(nav.graph.corners)))
     monkeypatch.setattr(label_builder, "MAX_ENTRIES", entries // 3)
     monkeypatch.delattr(label_builder, "_add_hubs")
     assert not len(baked(field, RoutingMethod.HUBS).labels.entries)

@@ -1,4 +1,4 @@
-"""Each method on real games' maps, against the published lengths."""
+"""Each pathfinding method on real games' maps, against the published path lengths."""
 
 import numpy as np
 import pytest

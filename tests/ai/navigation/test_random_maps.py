@@ -1,4 +1,4 @@
-"""Every method on seeded random maps, against brute force, as doors open and shut."""
+"""Every pathfinding method on seeded random maps, against brute force, as doors open and close."""
 
 import json
 import random
@@ -21,15 +21,15 @@ BODIES = [(0, "octagon"), (0.4, "octagon"), (0.7, "hexagon")]
 def test_routes_agree_with_brute_force_as_doors_open_and_shut(
     tmp_path, seed, kind, radius, outline
 ):
-    chance = random.Random(f"{seed} {kind} {radius}")
-    spec, shut = oracle.random_map(chance, kind), set()
+    rng = random.Random(f"{seed} {kind} {radius}")
+    spec, shut = oracle.random_map(rng, kind), set()
     found = map_from_spec(MapSpec.model_validate(spec), tmp_path)
     navigators = [
         Navigator._on(found, radius, m, outline, 1) for m in (*EXACT, "idastar", *INEXACT)
     ]
     for _ in range(4):
         ground = oracle.free_ground(spec, sorted(shut), radius, outline)
-        ends = oracle.free_points(chance, ground, 8)
+        ends = oracle.free_points(rng, ground, 8)
         assert len(ends) == 8
         shortest = oracle.brute_force(ground, ends).ravel()
         for navigator in navigators:
@@ -39,7 +39,7 @@ def test_routes_agree_with_brute_force_as_doors_open_and_shut(
             assert (np.isinf(lengths) == np.isinf(shortest)).all(), state
             assert (lengths >= shortest - ERROR).all(), state
             assert navigator.method in INEXACT or (lengths <= shortest + ERROR).all(), state
-        for door in chance.choices(list(spec["doors"]), k=4):
+        for door in rng.choices(list(spec["doors"]), k=4):
             shut ^= {door}
             for navigator in navigators:
                 (navigator.shut_door if door in shut else navigator.open_door)(door)

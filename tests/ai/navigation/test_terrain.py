@@ -12,11 +12,10 @@ from tests.support.maps import oracle
 from tests.support.maps.oracle import SIDE, polygon_of, write_map
 
 
-def random_terrain(chance, shape):
+def random_terrain(rng, shape):
     costs = {"road": 0.4, "scrub": 1.5, "swamp": 6}
     return {
-        name: {"cost": cost, "areas": [shape(chance, 9) for _ in "12"]}
-        for name, cost in costs.items()
+        name: {"cost": cost, "areas": [shape(rng, 9) for _ in "12"]} for name, cost in costs.items()
     }
 
 
@@ -30,7 +29,7 @@ def cost_at(terrain, x, y):
 
 
 def dijkstra(costs, start):
-    """Over the cells in `costs`. A step is half in each of its two, and cuts no corner."""
+    """Run Dijkstra over `costs`. A step lies half in each of its two cells, and cuts no corner."""
     found, open_list = {}, [(0, start)]
     while open_list:
         cost, (x, y) = heapq.heappop(open_list)
@@ -45,16 +44,16 @@ def dijkstra(costs, start):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_weighted_grid_astar_is_as_cheap_as_dijkstra(tmp_path, seed):
-    chance = random.Random(seed)
-    obstacles = [oracle.tiles(chance, 3) for _ in range(15)]
-    terrain = random_terrain(chance, oracle.tiles)
+    rng = random.Random(seed)
+    obstacles = [oracle.tiles(rng, 3) for _ in range(15)]
+    terrain = random_terrain(rng, oracle.tiles)
     file = write_map(tmp_path, [SIDE, SIDE], *obstacles, terrain=terrain)
     centres = np.array(list(product(range(SIDE), repeat=2))) + 0.5
     centres = centres[
         ~shapely.contains_xy(shapely.union_all([*map(polygon_of, obstacles)]), centres)
     ]
     costs = dict(zip(map(tuple, centres.tolist()), cost_at(terrain, *centres.T), strict=True))
-    start = chance.choice(list(costs))
+    start = rng.choice(list(costs))
     cheapest = dijkstra(costs, start)
     assert len(cheapest) > 100
     octile, grid = (Navigator.load(file, method=each) for each in ("octile", "grid"))
@@ -69,14 +68,14 @@ def test_weighted_grid_astar_is_as_cheap_as_dijkstra(tmp_path, seed):
 @pytest.mark.parametrize("radius", [0, 0.4])
 @pytest.mark.parametrize("seed", range(6))
 def test_auto_never_costs_more_than_the_shortest_route(tmp_path, seed, radius):
-    chance = random.Random(seed)
-    spec, terrain = oracle.random_map(chance, "polygons"), random_terrain(chance, oracle.star)
+    rng = random.Random(seed)
+    spec, terrain = oracle.random_map(rng, "polygons"), random_terrain(rng, oracle.star)
     spec["doors"]["door0"]["open"] = False
     file = write_map(
         tmp_path, spec["size"], *spec["obstacles"], doors=spec["doors"], terrain=terrain
     )
     ground = oracle.free_ground(spec, ["door0"], radius)
-    points = oracle.free_points(chance, ground, 60)
+    points = oracle.free_points(rng, ground, 60)
     auto, astar = (Navigator.load(file, radius, method=each) for each in ("auto", "astar"))
     cheap, short = (list(each.paths(points[:-1], points[1:])) for each in (auto, astar))
     assert oracle.strays(cheap, ground) == []

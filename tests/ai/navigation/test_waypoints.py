@@ -29,7 +29,7 @@ def test_a_one_way_line_is_walked_only_in_its_order(tmp_path, start, goal, both_
     assert [route.length for route in routes] == pytest.approx([both_ways, one_way])
 
 
-def test_a_shut_door_cuts_the_link_through_it(tmp_path):
+def test_a_closed_door_cuts_the_link_through_it(tmp_path):
     navigator = on_a_ring(tmp_path, False, doors={"gate": {"rect": [9, 0, 1, 4], "open": True}})
     assert navigator.path((2, 5), (18, 5)).points == [(2, 5), (2, 2), (18, 2), (18, 5)]
     navigator.shut_door("gate")

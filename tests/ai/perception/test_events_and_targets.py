@@ -15,12 +15,12 @@ def telling(*events, text=""):
 
 
 @pytest.mark.parametrize(
-    "going", ["teleport(hero, 22, 10)", "teleport(hero, 10, 30)", "hurt(999, hero)"]
+    "departure", ["teleport(hero, 22, 10)", "teleport(hero, 10, 30)", "hurt(999, hero)"]
 )
-def test_an_enemy_is_lost_once_behind_a_wall_out_of_range_or_dead(going):
+def test_an_enemy_is_lost_once_behind_a_wall_out_of_range_or_dead(departure):
     simulation, grey, _ = duel(telling("enemy_lost", text="{source}"), map=WALL, entry=[99, 1])
     simulation.expect("not grey.said()", throughout=1)
-    simulation.zone.do(going)
+    simulation.zone.do(departure)
     simulation.run(3)
     assert grey.said == ["enemy_lost hero"]
 
@@ -38,7 +38,7 @@ def test_a_health_threshold_is_crossed_once_each_way():
     ]
 
 
-def test_one_blow_that_crosses_two_thresholds_passes_through_both_phases():
+def test_one_hit_that_crosses_two_thresholds_passes_through_both_phases():
     simulation, grey = alone("""
         states:
           one: {rules: [{event: health_below(60), do: wait(1); goto(two)}]}
@@ -51,7 +51,7 @@ def test_one_blow_that_crosses_two_thresholds_passes_through_both_phases():
 
 
 @pytest.mark.parametrize("enter", ["", "wait(1)"])
-def test_the_blow_that_starts_a_fight_does_not_skip_a_phase(enter):
+def test_the_hit_that_starts_a_fight_does_not_skip_a_phase(enter):
     simulation, grey, hero = duel(f"""
         states:
           calm: {{enter: {enter}, rules: [{{event: attacked, do: goto(one)}}]}}
@@ -63,7 +63,7 @@ def test_the_blow_that_starts_a_fight_does_not_skip_a_phase(enter):
 
 
 @pytest.mark.parametrize(("at", "sees"), [((15, 10), True), ((21.5, 10), False), ((10, 25), False)])
-def test_a_mob_learns_of_blows_on_allies_in_sight(at, sees):
+def test_a_mob_learns_of_hits_on_allies_in_sight(at, sees):
     simulation, grey, hero = duel(telling("ally_hurt", text="{attacker} {source}"), map=WALL)
     friend = simulation.add_mob("friend", "dummy", at)
     simulation.zone.teleport(hero, at[0] + 1, at[1])
@@ -72,7 +72,7 @@ def test_a_mob_learns_of_blows_on_allies_in_sight(at, sees):
     assert grey.said == ["ally_hurt hero dummy"] * sees
 
 
-def test_spawn_kill_death_and_got_home():
+def test_spawn_kill_death_and_got_home_raise_their_events():
     brain = telling("spawn", "kill(player)", "kill(dummy)", "got_home", "death")
     simulation, grey, hero = duel(brain)
     grey.hurt(999, hero)
@@ -158,13 +158,13 @@ def test_a_signal_goes_to_one_to_those_near_or_to_all_but_never_back_to_its_send
         ('mentions("tamper", "Tam") or mentions("a+b", ".")', False),
     ],
 )
-def test_words_for_text(condition, holds):
+def test_text_terms_give_the_expected_results(condition, holds):
     assert simulate().value(condition) is holds
 
 
 @pytest.fixture
 def crowd():
-    """A wolf with three foes and two allies in sight, and one of each behind a wall."""
+    """A wolf with three enemies and two allies in sight, and one of each behind a wall."""
     actors = {"grey": {"mob": "wolf", "at": [15, 10]}}
     for name, x in (("a", 13), ("b", 10), ("c", 5), ("hidden", 22)):
         actors[name] = {"player": True, "at": [x, 10]}
@@ -200,11 +200,11 @@ def crowd():
         "distance(point(18, 14), grey) == 5 and distance(west, point(5.5, 20)) == 0",
     ],
 )
-def test_targets_and_groups(crowd, condition):
+def test_target_and_group_expressions_give_the_expected_values(crowd, condition):
     crowd.expect(condition)
 
 
-def test_a_random_foe_is_any_on_the_threat_table(crowd):
+def test_a_random_enemy_may_be_any_on_the_threat_table(crowd):
     drawn = set()
     for _ in range(40):
         crowd.step()

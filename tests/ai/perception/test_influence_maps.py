@@ -12,7 +12,7 @@ WALLED = {
 }
 
 
-def test_it_halves_with_distance_and_moves_a_cell_at_each_spreading():
+def test_influence_halves_with_distance_and_spreads_a_cell_at_each_update():
     simulation = simulate(more=LAYERS)
     simulation.zone.do("mark(fear, 16, point(21, 21))")
     simulation.expect("influence(fear, point(29, 21)) == 0", throughout=0.7)
@@ -22,7 +22,7 @@ def test_it_halves_with_distance_and_moves_a_cell_at_each_spreading():
     assert simulation.value("influence(fear, point(25, 25))") == pytest.approx(16 * 0.5**2**0.5)
 
 
-def test_it_halves_with_time_adds_up_and_ends_at_nothing():
+def test_influence_halves_with_time_adds_up_and_ends_at_zero():
     simulation = simulate(more=LAYERS)
     simulation.zone.do("mark(scent, 5, point(5, 5)); mark(scent, 3, point(5.5, 4.5))")
     simulation.run(4)
@@ -31,7 +31,7 @@ def test_it_halves_with_time_adds_up_and_ends_at_nothing():
     simulation.expect("influence(scent, point(5, 5)) == 0", within=17)
 
 
-def test_a_shut_door_holds_it_back():
+def test_a_closed_door_blocks_influence():
     simulation = simulate(more=LAYERS, map=WALLED)
     simulation.zone.do("mark(fear, 16, point(17, 9))")
     simulation.expect("influence(fear, point(25, 9)) == 0", throughout=3)
@@ -94,7 +94,9 @@ def test_a_misspelt_layer_is_named(brain, more):
 
 @pytest.mark.parametrize("thickness", [0.2, 1, 5])
 @pytest.mark.parametrize("gap_at", [9.3, 9.7, 10.1])
-def test_it_passes_a_gap_narrower_than_a_cell_unless_a_door_is_shut_in_it(thickness, gap_at):
+def test_influence_passes_a_gap_narrower_than_a_cell_unless_a_door_is_closed_in_it(
+    thickness, gap_at
+):
     ground = {
         "size": [40, 40],
         "obstacles": [
@@ -113,7 +115,7 @@ def test_it_passes_a_gap_narrower_than_a_cell_unless_a_door_is_shut_in_it(thickn
     simulation.expect("influence(fear, point(27, 9)) > 1.5", within=3)
 
 
-def test_it_follows_a_narrow_passage_at_any_angle():
+def test_influence_follows_a_narrow_passage_at_any_angle():
     for rise in (4, 11, 20):
         above = [[10, 0], [30, 0], [30, 10 + rise], [10, 10]]
         below = [[10, 10.8], [30, 10.8 + rise], [30, 40], [10, 40]]
@@ -123,7 +125,7 @@ def test_it_follows_a_narrow_passage_at_any_angle():
         simulation.expect(f"influence(fear, point(33, {10 + rise})) > 0", within=8)
 
 
-def test_highest_looks_as_far_as_it_is_told():
+def test_highest_searches_only_as_far_as_its_radius():
     simulation = simulate(more=LAYERS, actors={"w": {"mob": "dummy", "at": [5, 21]}})
     simulation.zone.do("mark(scent, 50, point(91, 21))")
     assert simulation.value("distance(w.highest(scent, 1000), point(91, 21))") < 0.1

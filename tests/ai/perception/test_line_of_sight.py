@@ -1,4 +1,4 @@
-"""Whatever needs nearness needs a clear line too."""
+"""Every interaction that needs range also needs line of sight."""
 
 import pytest
 
@@ -75,7 +75,7 @@ def test_approach_does_not_arrive_at_a_place_behind_a_door(within):
 
 
 @pytest.mark.parametrize("within", [0, 2])
-def test_approach_arrives_at_a_shut_door(within):
+def test_approach_arrives_at_a_closed_door(within):
     brain = f"enter: 'approach(gate, {within}); open_door(gate)'"
     sim = simulate(brain, MORE, zone="field", actors={"grey": {"mob": "wolf", "at": [10, 20]}})
     sim.expect("zone.is_open(gate)", within=3)

@@ -36,7 +36,7 @@ def test_side_and_angle_are_alike_at_every_heading(heading):
 
 @pytest.mark.parametrize("heading", HEADINGS)
 @pytest.mark.parametrize("turn", [135, -135])
-def test_it_turns_the_short_way_and_strikes_only_once_it_faces_its_victim(heading, turn):
+def test_a_mob_turns_the_short_way_and_strikes_only_once_it_faces_its_victim(heading, turn):
     simulation, grey = wolf_facing(heading, FIGHTER, turn_rate=90)
     simulation.add_player("hero", at=round_the_wolf(heading + turn, 1.5))
     grey.do("hate(hero)")
@@ -54,14 +54,14 @@ def test_turn_and_face_take_their_time():
 
 @pytest.mark.parametrize(("off", "is_seen"), [(0, True), (-44, True), (46, False), (180, False)])
 @pytest.mark.parametrize("heading", [0, 180, 270])
-def test_it_sees_only_within_its_field_of_view(heading, off, is_seen):
+def test_a_mob_sees_only_within_its_field_of_view(heading, off, is_seen):
     simulation, grey = wolf_facing(heading, ALERT, fov=90)
     simulation.add_player("hero", at=round_the_wolf(heading + off))
     simulation.run(1)
     assert grey.said == ["seen"] * is_seen
 
 
-def test_it_faces_the_way_that_it_walks_and_at_home_the_way_that_it_was_posted():
+def test_a_mob_faces_the_way_that_it_walks_and_at_home_its_spawn_heading():
     simulation, grey = wolf_facing(270, fov=90)
     grey.move_to(40, 20)
     simulation.expect("grey.faces(point(0, 20))", within=0.2)
@@ -69,7 +69,7 @@ def test_it_faces_the_way_that_it_walks_and_at_home_the_way_that_it_was_posted()
     simulation.expect("grey.distance(grey.home) < 0.1 and grey.faces(point(50, 0))", within=2)
 
 
-def test_it_hears_footsteps_through_a_wall_but_not_one_who_stands_or_creeps():
+def test_a_mob_hears_footsteps_through_a_wall_but_not_a_player_who_stands_or_creeps():
     more = with_wolf("player: {vars: {loud: 1}, noise: loud}", hearing=10)
     simulation = on_map(ALERT, more, obstacles=[(52, 0, 1, 40)])
     grey = simulation.add_mob("grey", "wolf", at=(50, 20))
@@ -85,7 +85,7 @@ def test_it_hears_footsteps_through_a_wall_but_not_one_who_stands_or_creeps():
     assert not grey.target and grey.explain().instincts["last heard"].startswith("hero at (56.0, ")
 
 
-def test_a_noise_made_elsewhere_draws_it_there():
+def test_a_noise_made_elsewhere_attracts_a_mob_there():
     brain = "rules: [{event: noise, do: approach(last_known(source))}]"
     simulation = on_map(brain, with_wolf(hearing=10))
     simulation.add_mob("grey", "wolf", at=(50, 20))
@@ -93,7 +93,7 @@ def test_a_noise_made_elsewhere_draws_it_there():
     simulation.expect("grey.distance(point(60, 25)) < 0.1", within=3)
 
 
-def test_it_remembers_where_it_last_saw_a_foe_and_not_where_that_one_is():
+def test_a_mob_remembers_where_it_last_saw_an_enemy_and_not_where_the_enemy_is():
     simulation = on_map(ALERT, with_wolf(memory=6), obstacles=[(55, 0, 1, 19)])
     grey = simulation.add_mob("grey", "wolf", at=(50, 20))
     hero = simulation.add_player("hero", at=(58, 22))
@@ -110,7 +110,7 @@ MAZE = [(20, 0, 1, 30), (30, 10, 1, 30), (40, 0, 1, 30)]
 WAY = [(12, 35), (25, 35), (25, 5), (35, 5), (35, 35), (70, 35)]
 
 
-def trail(more="", **setting):
+def scent_trail(more="", **setting):
     """A hero has walked a winding way from beside a wolf."""
     simulation = on_map("", more, MAZE, **setting)
     grey = simulation.add_mob("grey", "wolf", at=(10, 30), speed=8)
@@ -121,7 +121,7 @@ def trail(more="", **setting):
 
 
 def test_a_tracker_follows_a_trail_round_walls_with_no_route_search():
-    simulation, grey = trail()
+    simulation, grey = scent_trail()
     routes = tables_of(simulation).counters.routes
     grey.do("track(hero)")
     frames = track_positions(simulation, 18)[:, 0]
@@ -131,7 +131,7 @@ def test_a_tracker_follows_a_trail_round_walls_with_no_route_search():
 
 
 def test_a_trail_fades():
-    simulation, grey = trail()
+    simulation, grey = scent_trail()
     fresh = simulation.value("grey.scent_of(hero)")
     simulation.run(4)
     assert simulation.value("grey.scent_of(hero)") == pytest.approx(fresh - 4 / 20) and fresh > 0.3
@@ -142,7 +142,7 @@ def test_a_trail_fades():
 
 def test_a_trail_ends_at_a_stream():
     stream = {"stream": {"areas": [{"rect": [45, 0, 10, 40]}], "holds_scent": False}}
-    simulation, grey = trail(terrain=stream)
+    simulation, grey = scent_trail(terrain=stream)
     grey.do("track(hero)")
     simulation.expect("grey.refused(no_scent)", within=18)
     assert grey.x == pytest.approx(45, abs=1)
@@ -184,7 +184,7 @@ def far_and_near(brain=COUNTER, **setting):
     return simulation, *(simulation.add_mob(f"at{x}", "wolf", at=(x, 20)) for x in (390, 25))
 
 
-def test_by_default_the_world_lives_unwatched():
+def test_by_default_mobs_far_from_players_keep_running():
     simulation, far, near = far_and_near()
     simulation.run(10)
     assert far.vars["n"] == near.vars["n"] >= 39

@@ -1,4 +1,4 @@
-"""A world's command with a built-in one's name answers clients, scenarios and Python alike."""
+"""A world's command that overrides a built-in one handles clients, scenarios and Python alike."""
 
 import pytest
 
@@ -43,13 +43,15 @@ def test_the_worlds_rule_answers_a_client_and_a_scenario(name, with_arguments):
     more = forbidding(name, with_arguments)
     ada = OfflineZone(more).join("Ada", 5, 5)
     values = VALUES | {"target": ada.id}
-    given = {key: values.get(key, 1.0) for key, e in REPLACEABLE[name].items() if not e.is_optional}
-    assert ada.do(name, **given) == "banned"
+    arguments = {
+        key: values.get(key, 1.0) for key, e in REPLACEABLE[name].items() if not e.is_optional
+    }
+    assert ada.do(name, **arguments) == "banned"
     _, _, hero = duel("", more)
     assert hero.do(f"{name}({WRITTEN.get(name, '')})") == "banned"
 
 
-def test_nothing_gets_round_it_in_a_simulation():
+def test_nothing_bypasses_an_override_in_a_simulation():
     simulation, grey, hero = duel("", forbidding("use", True))
     assert (hero.eat("melon"), hero.do("eat(melon)")) == ("banned", "banned")
     with pytest.raises(ValueError, match="cannot wait its turn"):
@@ -78,7 +80,7 @@ def test_the_arguments_reach_the_rule_and_none_is_dropped():
     assert bob.heard("said")[-1][1] == "Psst: hi"
 
 
-def test_one_that_cannot_take_the_built_in_form_refuses_it(tmp_path):
+def test_an_override_that_cannot_take_the_built_in_form_refuses_it(tmp_path):
     more = "commands: {leave: {args: {guild: text}, do: say(guild)}}"
     (warning,) = check_world(write(tmp_path, more=more)).world.findings.warnings
     assert "replaces the clients' built-in 'leave'" in warning.message
@@ -98,7 +100,7 @@ def test_a_world_with_no_dialogues_may_have_its_own_choose():
     assert hero.do('choose("cook")') is None and hero.said == ["cook"]
 
 
-def test_both_forms_share_their_limits():
+def test_both_forms_share_their_rate_limits():
     declared, rates = {"say": CommandSpec(do="stop()", rate=0.001, burst=2)}, CommandRateLimiter()
     rates.charge(Say("a"), declared)
     rates.charge(WorldCommand("say"), declared)

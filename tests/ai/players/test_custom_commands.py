@@ -35,13 +35,13 @@ def ada():
 
 def test_arguments_reach_the_rule_and_a_message_reaches_the_one_player(ada):
     bo, ring = ada.table.join("bo", 11, 10), ada.affairs["singles"][0]["id"]
-    given = {"n": -2.0, "share": 3, "sure": True, "words": "{é}", "side": "right"}
-    given |= {"whom": ada.mob("dummy").id, "where": [1.5, 2]}
-    assert [ada.command("echo"), ada.command("echo", **given, what=ring)] == [None, None]
+    arguments = {"n": -2.0, "share": 3, "sure": True, "words": "{é}", "side": "right"}
+    arguments |= {"whom": ada.mob("dummy").id, "where": [1.5, 2]}
+    assert [ada.command("echo"), ada.command("echo", **arguments, what=ring)] == [None, None]
     defaults = {"n": 1, "share": 0.5, "sure": False, "words": "hi", "side": "left"}
     assert ada.heard("message")[-2:] == [
         ["echo", {**defaults, "whom": None, "where": None, "what": "melon"}],
-        ["echo", {**given, "what": "ring"}],
+        ["echo", {**arguments, "what": "ring"}],
     ]
     assert bo.heard("message") == []
     ada.command("need", count=2)
@@ -129,15 +129,15 @@ def test_a_command_that_takes_time_keeps_its_arguments_while_others_come():
 )
 def test_a_refused_command_changes_no_state(name, arguments, reason):
     tables = OfflineZone(COOK), OfflineZone(COOK)
-    seats = [table.join("ada", 10, 10) for table in tables]
-    for seat in seats:
-        seat.do("move_to", x=50, y=10)
-    assert seats[0].command(name, **arguments) == reason
+    clients = [table.join("ada", 10, 10) for table in tables]
+    for client in clients:
+        client.do("move_to", x=50, y=10)
+    assert clients[0].command(name, **arguments) == reason
     tables[1].run(0.05)
     assert state_hash(tables[0].zone) == state_hash(tables[1].zone)
 
 
-def test_a_later_failure_is_told_under_the_commands_name_and_ends_the_rest():
+def test_a_later_failure_is_reported_under_the_commands_name_and_ends_the_rest():
     table = OfflineZone(COOK)
     ada = table.join("ada", 10, 10)
     assert ada.command("half") is None
@@ -237,13 +237,13 @@ def test_commands_replay_from_a_snapshot_to_the_same_state():
     ada, inputs = table.join("ada", 10, 10), []
     ada.command("cook", count=2)
     copy, step = restore_snapshot(table.zone.template, take_snapshot(table.zone)), table.zone.step
-    table.zone.step = lambda given: inputs.append(given) or step(given)
+    table.zone.step = lambda step_inputs: inputs.append(step_inputs) or step(step_inputs)
     table.run(1.2)
     ada.send("steer", dx=1, dy=1, tick=table.zone.tick + 5)
     ada.send("command", name="half")
     table.run(1)
-    for given in inputs:
-        copy.step(given)
+    for step_inputs in inputs:
+        copy.step(step_inputs)
     assert (state_hash(copy), ada.inventory) == (state_hash(table.zone), {"stew": 2})
 
 

@@ -1,4 +1,4 @@
-"""The events about players, and their conversations."""
+"""Player events and dialogue."""
 
 import pytest
 
@@ -122,11 +122,11 @@ def test_a_command_in_the_tick_of_joining_comes_after_joined_and_is_kept():
 def test_every_customer_of_a_crowd_is_served_by_a_slow_brain():
     brain = "rules: [{event: interact, do: 'wait(0.2); exchange(create(pelt, to=source))'}]"
     table = OfflineZone("zones: {field: {spawns: [{mob: wolf, at: [10, 10]}]}}", brain)
-    seats = [table.join(f"p{n}", 12, 10) for n in range(20)]
-    for seat in seats:
-        seat.send("interact", target=seat.mob("wolf").id)
+    clients = [table.join(f"p{n}", 12, 10) for n in range(20)]
+    for client in clients:
+        client.send("interact", target=client.mob("wolf").id)
     table.run(6)
-    assert [seat.inventory.get("pelt") for seat in seats] == [1] * 20
+    assert [client.inventory.get("pelt") for client in clients] == [1] * 20
     assert table.zone.tables.counters.events_dropped == 0
 
 
@@ -154,14 +154,14 @@ dialogues:
 def shop():
     table = OfflineZone(SHOP)
     ada, bo = table.join("ada", 12, 10), table.join("bo", 8, 10)
-    for seat in (ada, bo):
-        seat.send("interact", target=seat.mob("dummy").id)
+    for client in (ada, bo):
+        client.send("interact", target=client.mob("dummy").id)
     table.run(0.05)
     return table, ada, bo
 
 
-def pick(seat, text):
-    page = seat.affairs["dialogue"]
+def pick(client, text):
+    page = client.affairs["dialogue"]
     return {"turn": page["turn"], "choice": page["choices"].index(text)}
 
 
@@ -205,11 +205,11 @@ def test_a_dialogue_opens_at_once_however_busy_the_brain_is():
         SHOP.replace("dialogue: stall", "dialogue: stall, brain: wolf"),
         "rules: [{event: interact, do: wait(5)}]",
     )
-    seats = [table.join(f"p{n}", 12, 10) for n in range(10)]
-    for seat in seats:
-        seat.send("interact", target=seat.mob("dummy").id)
+    clients = [table.join(f"p{n}", 12, 10) for n in range(10)]
+    for client in clients:
+        client.send("interact", target=client.mob("dummy").id)
     table.run(0.5)
-    assert [seat.affairs["dialogue"]["text"][:8].strip(",") for seat in seats] == [
+    assert [client.affairs["dialogue"]["text"][:8].strip(",") for client in clients] == [
         f"Visit {n + 1}" for n in range(10)
     ]
 

@@ -24,14 +24,14 @@ commands: {suffer: {args: {what: effect}, do: apply(what)}}
 
 @cache
 def meadow():
-    """With its map, and none of its creatures."""
+    """The meadow world with its map, and none of its creatures."""
     obstacles = (ROOT / "maps" / "meadow" / "meadow.yaml").read_text().replace("\n", "\n      ")
     return baked(f"zones:\n  field:\n    entry: [20, 20]\n    map:\n      {obstacles}")[0]
 
 
-def hold(table, seat, dx, dy, seconds):
+def hold(table, client, dx, dy, seconds):
     for _ in range(round(seconds * 10)):
-        seat.send("steer", dx=dx, dy=dy)
+        client.send("steer", dx=dx, dy=dy)
         table.run(0.1)
 
 
@@ -76,14 +76,14 @@ def test_a_body_comes_to_rest_in_a_corner():
 
 
 def test_no_rate_or_mix_of_commands_makes_a_body_faster():
-    table, chance = OfflineZone(WALL), random.Random(1)
+    table, rng = OfflineZone(WALL), random.Random(1)
     ada = table.join("ada", 18, 20)
     steps = []
     for _ in range(300):
-        for _ in range(chance.randrange(30)):
-            ada.send("steer", dx=1, dy=chance.uniform(-1, 1))
-            if chance.random() < 0.3:
-                ada.send("move_to", x=99, y=20, tasks=chance.choice(["front", "back", "replace"]))
+        for _ in range(rng.randrange(30)):
+            ada.send("steer", dx=1, dy=rng.uniform(-1, 1))
+            if rng.random() < 0.3:
+                ada.send("move_to", x=99, y=20, tasks=rng.choice(["front", "back", "replace"]))
         before = ada.at
         table.run(0.05)
         steps.append(math.dist(before, ada.at))
@@ -129,12 +129,12 @@ def test_a_refusal_has_the_tick_and_the_position_too():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
     """Commands and answers are each two ticks on their way. Walks start on corners too."""
-    table, chance = OfflineZone(template=meadow()), random.Random(seed)
+    table, rng = OfflineZone(template=meadow()), random.Random(seed)
     walls, ground = table.host.zone_info.walls, table.zone.template.map.ground
     corners = shapely.get_coordinates(ground).tolist()
     ada, errors, clearances = table.join("ada", 20, 20), [], []
     for _ in range(12):
-        x, y = chance.choice(corners)
+        x, y = rng.choice(corners)
         ada.put(min(max(x, 1), 159) + 0.01, min(max(y, 1), 109))
         ada.do("move_to", x=x, y=y)
         table.run(1)
@@ -143,11 +143,11 @@ def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
         prediction.observe(table.zone.tick, ada.at)
         for step in range(40):
             if step % 5 == 0:
-                angle = chance.choice([chance.uniform(0, 8), chance.randrange(8)]) * math.tau / 8
+                angle = rng.choice([rng.uniform(0, 8), rng.randrange(8)]) * math.tau / 8
             dx, dy = round(math.cos(angle), 12), round(math.sin(angle), 12)
             command = prediction.send(table.zone.tick + 3, dx, dy)
             waiting.append((command, ada.send("steer", dx=dx, dy=dy, tick=command.tick)))
-            for _ in range(chance.choice([1, 2, 2, 2, 12])):
+            for _ in range(rng.choice([1, 2, 2, 2, 12])):
                 table.run(0.05)
                 clearances.append(ground.boundary.distance(shapely.Point(ada.at)))
                 assert ground.contains(shapely.Point(ada.at))
@@ -176,7 +176,7 @@ def test_a_prediction_recovers_from_a_late_command_and_from_a_teleport():
 
 @asynccontextmanager
 async def delayed(port, seconds):
-    """A port that leads to that one, with all bytes that much later in each direction."""
+    """Open a proxy to `port` that delays all bytes by `seconds` in each direction."""
     loop = asyncio.get_running_loop()
 
     async def carry(reader, writer):

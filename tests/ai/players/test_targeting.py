@@ -1,4 +1,4 @@
-"""A player's `target`, and whom a caster faces."""
+"""A player's `target`, and which entity a caster faces."""
 
 import pytest
 
@@ -23,7 +23,7 @@ def sim():
     return simulate(more=MORE, actors=actors)
 
 
-def test_a_players_target_is_whom_it_attacks_for_as_long_as_it_does(sim):
+def test_a_players_target_is_the_entity_it_attacks_for_as_long_as_it_attacks(sim):
     hero = sim.actors["hero"]
     hero.do("attack(far, using=[sword])")
     sim.expect("hero.target == far", throughout=1)
@@ -33,7 +33,7 @@ def test_a_players_target_is_whom_it_attacks_for_as_long_as_it_does(sim):
     sim.expect("not exists(hero.target)", within=0.1)
 
 
-def test_a_players_target_ends_with_either_life(sim):
+def test_a_players_target_is_cleared_when_either_dies(sim):
     for victim, dying in (("near", "near"), ("far", "hero")):
         sim.actors["hero"].do(f"attack({victim})")
         sim.zone.do(f"hurt(1000, {dying})")

@@ -47,7 +47,7 @@ def lap(mob: Mob, x: float) -> None:
     assert grey.said == ["lap 1", "lap 2", "2 laps"]
 
 
-def test_handlers_run_in_any_state_for_heirs_and_for_the_zone_and_leave_the_event_to_the_rules():
+def test_handlers_run_in_any_state_for_derived_brains_and_the_zone_and_leave_the_event_to_rules():
     simulation, grey, hero = duel(
         "rules: [{event: attacked, do: say('rule')}]",
         "{mobs: {pup: {extends: dummy}}, zones: {field: {vars: {dead: ''}}}}",
@@ -163,7 +163,7 @@ def test_a_condition_cannot_act_and_ctrl_c_is_not_swallowed():
         ("@on('death')\ndef f(mob, event): ...", "script.py:2: only mobs get the event death"),
     ],
 )
-def test_a_faulty_script_is_a_fault_of_the_world(body, message):
+def test_a_broken_script_is_a_load_error_of_the_world(body, message):
     with pytest.raises(WorldError) as caught:
         simulate(script=script(body))
     assert message in str(caught.value)

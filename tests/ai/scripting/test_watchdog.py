@@ -81,12 +81,12 @@ def test_a_call_is_stopped_and_has_no_effect(how):
 
 
 @pytest.mark.parametrize("how", ["spins", "catches all, twice over"])
-def test_it_is_stopped_on_any_thread(how):
+def test_a_call_is_stopped_on_any_thread(how):
     with ThreadPoolExecutor(1) as pool:
         pool.submit(check_stopped, LOOPS[how]).result()
 
 
-def test_its_cleanup_runs(capsys):
+def test_a_stopped_call_runs_its_cleanup(capsys):
     check_stopped("try:\n    while True: mob.health\nfinally:\n    print('tidied')")
     assert capsys.readouterr().out == "tidied\n"
 
@@ -131,11 +131,11 @@ def test_time_in_a_debugger_does_not_count():
     ("body", "is_apart"),
     [("while True: pass", False), ("while True: pass", True), ("time.sleep(5)", True)],
 )
-def test_a_file_that_never_loads_is_a_fault(tmp_path, monkeypatch, body, is_apart):
+def test_a_file_that_never_loads_is_an_error(tmp_path, monkeypatch, body, is_apart):
     monkeypatch.setattr(loader, "LOAD_TIME_FACTOR", 1)
     monkeypatch.setattr(watchdog, "ABANDON_SECONDS", 0.3)
-    folder, told = write(tmp_path, script=HEAD + body), r"script.py:3: stopped here, as loading"
-    with pytest.raises(WorldError, match=told), ThreadPoolExecutor(1) as pool:
+    folder, message = write(tmp_path, script=HEAD + body), r"script.py:3: stopped here, as loading"
+    with pytest.raises(WorldError, match=message), ThreadPoolExecutor(1) as pool:
         pool.submit(check_world, folder).result() if is_apart else check_world(folder)
 
 

@@ -176,7 +176,7 @@ def test_a_squad_that_is_wiped_out_forgets_its_losses():
     assert squad.vars["lost"] == 0 and len(places(simulation)) == 5
 
 
-def test_a_squad_answers_a_blow_from_one_whom_none_of_it_can_see():
+def test_a_squad_responds_to_a_hit_from_an_attacker_that_no_member_can_see():
     more = "abilities: {sword: {range: 30}}"
     simulation = pack("rules: [{event: attacked, do: focus()}]", more)
     cubs(simulation, 1)
@@ -198,7 +198,7 @@ def test_an_order_reaches_one_who_comes_back_into_touch_or_respawns():
 
 
 @pytest.mark.parametrize("how", ["leash", "go_home"])
-def test_a_squad_that_is_drawn_too_far_goes_back_healed_and_stays(how):
+def test_a_squad_that_is_pulled_too_far_goes_back_healed_and_stays(how):
     rules = "{event: attacked, do: focus()}, {when: distance(home) > 8, do: go_home()}"
     brain = f"rules: [{rules}]" if how == "go_home" else "rules: [{event: attacked, do: focus()}]"
     leash = "mobs: {cub: {leash: 8}}" if how == "leash" else ""
@@ -210,7 +210,7 @@ def test_a_squad_that_is_drawn_too_far_goes_back_healed_and_stays(how):
     simulation.expect("not any(mobs, it.x > 21 or it.health < 100)", throughout=10)
 
 
-def test_a_squad_stays_awake_for_a_member_who_must():
+def test_a_squad_stays_awake_for_a_member_that_must_stay_awake():
     more = "mobs: {cub: {always_awake: true}}"
     simulation = pack("enter: move_to(60, 20)", more, far_mobs={"sleep": True})
     simulation.expect("any(mobs, it.x > 59)", within=12)

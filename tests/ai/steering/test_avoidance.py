@@ -1,4 +1,4 @@
-"""Giving way, and attackers spreading round their victim."""
+"""Local avoidance, and attackers spreading round their victim."""
 
 import numpy as np
 import pytest
@@ -76,7 +76,7 @@ def test_two_crowds_that_meet_in_a_doorway_both_get_through():
     assert reversals(frames).mean() < 0.5
 
 
-def test_many_bound_for_one_point_stop_round_it():
+def test_many_mobs_heading_for_one_point_stop_round_it():
     spawns = [{"mob": "wolf", "at": [20, 20], "count": 30, "spread": 10}]
     frames = track_positions(on_map("enter: move_to(60, 20)", POLITE, spawns=spawns), 25)
     assert (frames[-1] == frames[-20]).all() and np.abs(frames[-1] - 60 - 20j).max() < 8

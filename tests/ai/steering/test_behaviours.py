@@ -1,4 +1,4 @@
-"""Flocks, the four ways of steering, attractors and hazards."""
+"""Flocking, the four steering behaviours, attractors and hazards."""
 
 import math
 
@@ -45,18 +45,18 @@ def later_alignment(simulation):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_flock_s_alignment_rises_from_a_random_start(seed):
+def test_a_flocks_alignment_rises_from_a_random_start(seed):
     simulation = penned(seed=seed)
     assert alignment(simulation) < 0.15
     assert later_alignment(simulation) > 0.75
 
 
-def test_with_no_weight_for_it_they_do_not_align():
+def test_with_no_alignment_weight_a_flock_does_not_align():
     simulation = penned(steering={"alignment": 0, "cohesion": 0})
     assert later_alignment(simulation) < 0.35
 
 
-def test_separation_keeps_them_apart_and_cohesion_together():
+def test_separation_keeps_a_flock_apart_and_cohesion_keeps_it_together():
     def after(**steering):
         simulation = flock(steering=steering)
         simulation.run(10)
@@ -146,7 +146,7 @@ def test_evade_gets_away_or_says_that_it_is_cornered():
 
 
 @pytest.mark.parametrize("action", ["flock(home, 30)", "wander(25)"])
-def test_an_attractor_draws_and_a_repulsor_drives_off(action):
+def test_an_attractor_pulls_and_a_repulsor_pushes_away(action):
     def share_near(**setting):
         brain = f"rules: [{{when: idle, do: '{action}'}}]"
         frames = track_positions(flock(20, brain=brain, **setting), 60)
@@ -177,7 +177,7 @@ def test_a_mob_whose_own_terrain_names_a_hazard_walks_over_it():
     assert simulation.actors["imp"].x == 80
 
 
-def test_a_player_s_route_goes_round_a_hazard_but_one_who_walks_in_is_burnt():
+def test_a_players_route_goes_round_a_hazard_but_one_who_walks_in_is_burnt():
     burning = {"lava": MOLTEN["lava"] | {"hazard": "burn"}}
     simulation = on_map("", "effects: {burn: {duration: 1, damage: 10}}", terrain=burning)
     hero = simulation.add_player("hero", at=(30, 20))

@@ -23,11 +23,11 @@ def test_nothing_passes_a_wall_or_enters_lava_and_every_fight_ends():
     assert not (tables.entities["role"][is_there] == Role.PROJECTILE).any()
 
 
-def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash():
+def test_resuming_from_a_snapshot_of_any_tick_changes_no_later_hash():
     game = Wilds(3)
     original, inputs = game.host.zone, []
     twin, step = restore_snapshot(wilds(), take_snapshot(original)), original.step
-    original.step = lambda given: inputs.extend(given) or step(given)
+    original.step = lambda step_inputs: inputs.extend(step_inputs) or step(step_inputs)
     for _ in range(200):
         inputs.clear()
         game.play(1)
@@ -37,7 +37,7 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash():
     assert game.tally["home_in"] and game.tally["obey"]
 
 
-def test_they_hold_through_live_reloads():
+def test_the_invariants_hold_through_hot_reloads():
     game = Wilds(1)
     for _ in range(40):
         game.play(game.chance.choice([0, 1, 10, 60, 120]))
