@@ -29,7 +29,7 @@ def test_a_player_can_walk_to_every_spawn(template):
     assert max(len(route.points) for route in routes) > 20  # the maze
 
 
-def test_left_alone_it_lives_and_no_limit_is_reached(meadow):
+def test_the_meadow_runs_with_no_players_and_reaches_no_limit(meadow):
     meadow.run(600)
     assert any(each.what == OutboundType.DIED for _, each in meadow.outbox)  # wolves catch deer
     counters = meadow.counters

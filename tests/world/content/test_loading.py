@@ -1,4 +1,4 @@
-"""Worlds as people write them, and what they are told when one is wrong."""
+"""Loading worlds as people write them, and the diagnostics for a world that is wrong."""
 
 import shutil
 
@@ -20,7 +20,7 @@ def edit(file, old, new):
     file.write_text(text.replace(old, new, 1))
 
 
-def faults(folder):
+def load_errors(folder):
     with pytest.raises(WorldError) as caught:
         bake_world(check_world(folder))
     return str(caught.value).replace(f"{folder}/", "")
@@ -34,7 +34,7 @@ def test_the_example_world_loads_as_it_stands(shared):
     assert fingerprint(shared / "example-world") == fingerprint(GLADE)
 
 
-CREATURE_FAULTS = [
+CREATURE_ERRORS = [
     ("attack(target) ", "atack(target) ", "47: unknown action 'atack'; did you mean 'attack'?"),
     ("goto(retreat)", "goto(retreet)", "41: unknown state 'retreet'; did you mean 'retreat'?"),
     ("eat(melon)", "eat(mellon)", "43: unknown item 'mellon'; did you mean 'melon'?"),
@@ -97,7 +97,7 @@ CREATURE_FAULTS = [
     ("health_pct < 20", "1" + "+1" * 990 + "<2", "45: an expression nests at most 32 deep"),
     ("health_pct < 20", "(" * 900 + ")" * 900, "45: cannot read"),
 ]
-WORLD_FAULTS = [
+WORLD_ERRORS = [
     ("format: 1", "format:\xa01", "line 2 has a no-break space"),
     ("format: 1", "format: 2", "2: format 2 needs a newer Teem"),
     ("mob: deer", "mob: dear", "29: unknown mob 'dear'; did you mean 'deer'?"),
@@ -127,32 +127,32 @@ WORLD_FAULTS = [
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
-    [("creatures.yaml", *each) for each in CREATURE_FAULTS]
-    + [("world.yaml", *each) for each in WORLD_FAULTS],
+    [("creatures.yaml", *each) for each in CREATURE_ERRORS]
+    + [("world.yaml", *each) for each in WORLD_ERRORS],
     ids=lambda value: value[:24],
 )
-def test_a_fault_is_reported_with_its_file_line_and_cause(glade, file, old, new, message):
+def test_an_error_is_reported_with_its_file_line_and_cause(glade, file, old, new, message):
     edit(glade / file, old, new)
-    assert (f"{file}:{message}" if message[0].isdigit() else message) in faults(glade)
+    assert (f"{file}:{message}" if message[0].isdigit() else message) in load_errors(glade)
 
 
-def test_faults_in_names_brains_and_places_are_reported_together(glade):
+def test_errors_in_names_brains_and_places_are_reported_together(glade):
     edit(glade / "creatures.yaml", "[bite]", "[bight]")
     edit(glade / "creatures.yaml", "flee(target)", "fly(target)")
     edit(glade / "world.yaml", "[95, 20]", "[52, 20]")
-    places = [line.split(": ")[0] for line in faults(glade).splitlines()]
+    places = [line.split(": ")[0] for line in load_errors(glade).splitlines()]
     assert places == ["creatures.yaml:17", "creatures.yaml:46", "world.yaml:28"]
 
 
 def test_a_name_defined_in_two_files_is_refused_with_both_places(glade):
     edit(glade / "world.yaml", "zones:", "mobs: {deer: {}}\nzones:")
-    assert faults(glade) == "creatures.yaml:21: 'deer' is already defined at world.yaml:16"
+    assert load_errors(glade) == "creatures.yaml:21: 'deer' is already defined at world.yaml:16"
 
 
 def test_an_alias_bomb_is_refused(glade):
     bomb = ["a0: &a0 [x, x]"] + [f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 31)]
     (glade / "world.yaml").write_text("\n".join(bomb))
-    assert "more than 1,000,000 values" in faults(glade)
+    assert "more than 1,000,000 values" in load_errors(glade)
 
 
 @pytest.mark.parametrize(
@@ -174,12 +174,12 @@ def test_files_as_people_save_them_give_the_same_world(glade, save):
     assert fingerprint(glade) == fingerprint(GLADE)
 
 
-def test_a_file_in_another_encoding_is_refused_in_words(glade):
+def test_a_file_in_another_encoding_is_refused_with_a_clear_message(glade):
     (glade / "world.yaml").write_bytes("name: Forêt".encode("cp1252"))
-    assert faults(glade).startswith("world.yaml:1: is not YAML in UTF-8")
+    assert load_errors(glade).startswith("world.yaml:1: is not YAML in UTF-8")
 
 
-def test_names_may_be_any_words_even_those_that_yaml_once_took_for_truths(glade):
+def test_names_may_be_any_words_even_those_that_old_yaml_reads_as_booleans(glade):
     file = glade / "creatures.yaml"
     text = (
         file.read_text()

@@ -58,10 +58,10 @@ def pair(more=""):
     return table, table.join("ada", 5, 5), table.join("bob", 6, 5)
 
 
-def free(seat):
-    """As its client has been told."""
-    bound = seat.affairs.get("bound", {})
-    return {k: n - bound.get(k, 0) for k, n in seat.inventory.items() if n > bound.get(k, 0)}
+def free(client):
+    """Return the counts of the player's unbound items, as its client knows them."""
+    bound = client.affairs.get("bound", {})
+    return {k: n - bound.get(k, 0) for k, n in client.inventory.items() if n > bound.get(k, 0)}
 
 
 @pytest.mark.parametrize("item", ["coin", "ring", "sabre", "relic"])
@@ -145,7 +145,7 @@ def test_eating_uses_the_bound_ones_first():
     assert (ada.inventory["melon"], free(ada)) == (2, {"melon": 1})
 
 
-def test_marks_outlast_death_a_relog_and_a_portal():
+def test_bindings_survive_death_a_relog_and_a_portal():
     more = "zones: {field: {portals: [{at: [9, 5], to: cave}]}, cave: {map: {size: [9, 9]}}}"
     simulation = simulate(more=world(more), actors={"ada": {"player": True, "at": [5, 5]}})
     ada = simulation.actors["ada"]
@@ -157,7 +157,7 @@ def test_marks_outlast_death_a_relog_and_a_portal():
     assert (ada.items, ada.bound) == (START | {"coin": 15, "ring": 2}, START)
 
 
-def test_marks_outlast_a_crash_a_salvage_and_an_item_that_changes_its_sort():
+def test_bindings_survive_a_crash_a_salvage_and_an_item_that_changes_its_type():
     table, ada, _ = pair()
     ada.do("drop", item="coin", count=3), ada.command("earn", what="coin")
     zone, _ = salvaged(table.zone)
@@ -172,7 +172,7 @@ def test_marks_outlast_a_crash_a_salvage_and_an_item_that_changes_its_sort():
     assert (ada.inventory, free(ada)) == (START | {"coin": 11}, {"coin": 1})
 
 
-def test_marks_are_set_aside_with_an_item_that_the_world_lacks():
+def test_bindings_are_set_aside_with_an_item_that_the_world_lacks():
     table = OfflineZone(world())
     saved = Character(items={"opal": 5}, marked={"opal": 2})
     aside = table.zone.step([Join(99, "cy", saved=saved)]).set_aside[99]
@@ -189,33 +189,33 @@ def test_a_world_that_binds_nothing_has_no_table_and_sends_no_message():
 
 
 def test_players_who_earn_nothing_never_come_by_anything_free_or_by_anothers_wealth():
-    table, *seats = pair()
-    chance, worth = random.Random(1), {"coin": 1, "chest": 12, "melon": 4}
+    table, *clients = pair()
+    rng, worth = random.Random(1), {"coin": 1, "chest": 12, "melon": 4}
     wealth = sum(count * worth.get(item, 4) for item, count in START.items())
     for _ in range(1500):
-        (one, other), item = chance.sample(seats, 2), chance.choice([*START, "gem", "relic"])
+        (one, other), item = rng.sample(clients, 2), rng.choice([*START, "gem", "relic"])
         piles = [each.id for each in one.replica.entities.values() if each.item] or [0]
-        name, arguments = chance.choice(
+        name, arguments = rng.choice(
             [
                 ("give", {"target": other.id, "item": item}),
                 ("drop", {"item": item}),
-                *[("pick_up", {"target": chance.choice(piles)})] * 3,
+                *[("pick_up", {"target": rng.choice(piles)})] * 3,
                 ("trade", {"target": other.id, "item": item}),
                 (
                     "confirm_trade",
                     {"revision": (one.affairs.get("trade") or {}).get("revision", 1)},
                 ),
-                ("command", {"name": "buy", "arguments": {"what": chance.choice(["gem", "ring"])}}),
+                ("command", {"name": "buy", "arguments": {"what": rng.choice(["gem", "ring"])}}),
                 (
                     "command",
-                    {"name": "sell", "arguments": {"what": chance.choice(["gem", "ring"])}},
+                    {"name": "sell", "arguments": {"what": rng.choice(["gem", "ring"])}},
                 ),
                 ("command", {"name": "mail", "arguments": {"whom": other.id, "what": item}}),
                 ("command", {"name": "slowly"}),
             ]
         )
         one.do(name, **arguments)
-        for each in seats:
+        for each in clients:
             assert free(each) == {}
             assert sum(n * worth.get(item, 4) for item, n in each.inventory.items()) <= wealth
-    assert all(len(each.heard("accepted")) > 100 for each in seats)
+    assert all(len(each.heard("accepted")) > 100 for each in clients)

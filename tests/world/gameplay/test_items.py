@@ -93,7 +93,7 @@ def test_an_unknown_cost_cannot_be_paid():
     assert hero.cast("bolt", grey) == "cannot_pay"
 
 
-def test_no_pile_of_a_single_appears_until_there_is_room_for_it():
+def test_no_pile_of_an_item_instance_appears_until_there_is_room_for_it():
     more = GEAR + "zones: {field: {max_singles: 1, spawns: [{item: ring, at: [12, 10], count: 2}]}}"
     simulation, _, hero = duel(more=more)
     assert len(hero.items) == simulation.value("count(items)") == 1
@@ -118,7 +118,7 @@ def test_a_mobs_rule_asks_whether_it_can_pay():
     )
 
 
-def test_a_single_item_keeps_its_identity_through_hands_and_the_ground():
+def test_an_item_instance_keeps_its_identity_through_inventories_and_the_ground():
     simulation, grey, hero = duel(more=GEAR)
     hero.exchange(create("sabre", 3))
     hero.do("equip(sabre)")
@@ -137,7 +137,7 @@ def test_a_single_item_keeps_its_identity_through_hands_and_the_ground():
     assert grey.singles[honed.id].slot is None
 
 
-def test_items_compare_by_name_and_singles_by_identity():
+def test_items_compare_by_name_and_item_instances_by_identity():
     simulation, grey, hero = duel(more=GEAR)
     hero.exchange(create("sabre"), create("sabre", to=grey))
     for text, value in {
@@ -175,7 +175,7 @@ def test_an_exchange_that_cannot_be_done_whole_does_nothing(parts, reason):
     assert (hero.items, grey.items, hero.vars["mana"]) == ({"melon": 2}, {}, 25)
 
 
-def test_two_whose_hands_are_full_can_swap_but_not_give():
+def test_two_with_full_inventories_can_swap_but_not_give():
     kinds = ", ".join(f"k{n}: {{}}" for n in range(130))
     simulation = simulate(more=f"items: {{{kinds}}}")
     ada, bo = (
@@ -200,7 +200,7 @@ PARTS = st.tuples(st.sampled_from(["coin", "melon", "ring"]), st.integers(0, 70)
 
 @settings(max_examples=150)
 @given(st.lists(PARTS.filter(lambda part: part[2:] != (None, None)), min_size=1, max_size=5))
-def test_any_exchange_agrees_with_counting_on_paper(parts):
+def test_any_exchange_agrees_with_a_simple_count(parts):
     players = market()
     before = [Counter(each.items) for each in players]
     given_up, after = [Counter() for _ in players], [each.copy() for each in before]
@@ -249,8 +249,8 @@ def pair():
     return table, ada, bo
 
 
-def confirm(seat):
-    return seat.do("confirm_trade", revision=seat.affairs["trade"]["revision"])
+def confirm(client):
+    return client.do("confirm_trade", revision=client.affairs["trade"]["revision"])
 
 
 def test_a_trade_swaps_once_both_have_confirmed(pair):

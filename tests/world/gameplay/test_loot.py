@@ -1,4 +1,4 @@
-"""Loot reaches whoever earned it, or the ground at its feet."""
+"""Loot goes to the player who earned it, or to the ground at that player's feet."""
 
 import logging
 
@@ -72,7 +72,7 @@ def test_a_pets_pet_earns_for_the_player():
 
 
 @pytest.mark.parametrize("ability", ["sting", "shoot", "curse"])
-def test_what_a_pet_set_going_earns_for_the_player_after_the_pet_has_gone(ability):
+def test_a_pets_cast_earns_for_the_player_after_the_pet_has_despawned(ability):
     simulation, hero, other, _ = hunt()
     other.do("hurt(10, on=prey)")
     hound = summon(hero, "hound")
@@ -94,7 +94,7 @@ def test_a_killer_who_has_died_meanwhile_still_earns(ability, revival):
     assert earnings(simulation, hero, other) == [(1, 1), (0, 0)]
 
 
-def test_if_the_killer_has_left_the_chief_foe_earns():
+def test_if_the_killer_has_left_the_enemy_with_the_most_threat_earns():
     simulation, hero, other, _ = hunt()
     third = simulation.add_player("third", (10, 14))
     third.do("hurt(5, on=prey)")
@@ -296,7 +296,7 @@ def test_a_dialogue_does_not_sell_to_a_full_bag():
     assert ada.do("choose", turn=ada.affairs["dialogue"]["turn"], choice=0) == "hands_full"
 
 
-def test_bodies_appear_with_their_belongings_in_a_zone_that_has_its_max_singles():
+def test_bodies_spawn_with_their_starting_items_in_a_zone_at_its_item_instance_limit():
     more = """
     player: {items: {crown: 2}}
     mobs: {rat: {items: {crown: 3}}}
@@ -317,7 +317,7 @@ def test_one_of_a_pile_is_eaten_on_pickup_and_the_rest_stay():
 
 
 @pytest.mark.parametrize("is_short", [False, True])
-def test_clients_are_told_whose_a_pile_is(is_short):
+def test_clients_are_told_who_owns_a_pile(is_short):
     table = OfflineZone(world("zones: {field: {spawns: [{mob: king, at: [11, 10]}]}}"))
     ada, bo = table.join("ada", 10, 10), table.join("bo", 10, 12)
     bo.client.is_short = bo.client.wants_view = bo.replica.is_short = is_short
@@ -348,7 +348,7 @@ def test_past_the_reserve_a_reward_fails_whole_and_is_logged(caplog):
 
 
 @pytest.mark.parametrize("end", ["hurt(999)", "despawn()", "hurt(999, on=summoner)"])
-def test_what_a_pet_has_come_by_is_left_for_its_player(end):
+def test_what_a_pet_has_collected_is_left_for_its_player(end):
     simulation, hero, _, _ = hunt("mobs: {hound: {items: {tail: 2}}}")
     hound = summon(hero, "hound")
     hound.do("exchange(create(tail, 5), create(crown))")

@@ -139,7 +139,7 @@ def test_what_is_being_eaten_cannot_also_be_dropped():
     )
 
 
-def test_a_fight_ends_when_the_two_join_one_party_and_the_mob_turns_to_other_foes():
+def test_a_fight_ends_when_the_two_join_one_party_and_the_mob_turns_to_other_enemies():
     brain = """
         rules:
           - {event: invited, do: accept(source)}

@@ -1,4 +1,4 @@
-"""How long piles last, and how a zone's are shared out."""
+"""How long piles last, and how a zone's pile limit is shared between players."""
 
 from collections import Counter
 
@@ -19,20 +19,20 @@ zones: {field: {max_drops: 12, max_drops_per_player: 5}}
 """
 
 
-def drop(seat, times, item="melon"):
-    return [seat.do("drop", item=item) for _ in range(times)]
+def drop(player, times, item="melon"):
+    return [player.do("drop", item=item) for _ in range(times)]
 
 
 def piles(table):
-    """How many there are of each item."""
+    """Count the piles of each item."""
     return Counter(table.zone.kind_of(row).name for row in table.zone.list_rows(PILES))
 
 
-def relog(table, seat):
-    seat.leave()
+def relog(table, player):
+    player.leave()
     table.run(0.05)
     table.join("another", 50, 20)  # who takes its row
-    seat.client = table.host.join(seat.id, "ada", seat._receive)
+    player.client = table.host.join(player.id, "ada", player._receive)
     table.run(0.05)
 
 
@@ -117,7 +117,7 @@ def test_a_stream_of_guests_neither_stops_a_player_dropping_nor_costs_it_a_pile(
     assert sum(each.kind == "item" for each in ada.replica.entities.values()) == 12
 
 
-def test_in_a_full_zone_the_oldest_pile_of_whoever_has_the_most_makes_way():
+def test_in_a_full_zone_the_oldest_pile_of_the_player_with_the_most_is_evicted():
     table = OfflineZone(WORLD)
     ada, bob, cy, di = (table.join(name, 5, 5) for name in ("ada", "bob", "cy", "di"))
     drop(bob, 4), drop(ada, 1, "pelt"), drop(ada, 4), drop(cy, 3)

@@ -8,7 +8,7 @@ from server.sim.data.inputs import Join
 from tests.support.arena import Arena
 
 
-def test_a_mob_respawns_once_after_its_delay_with_a_new_id_and_its_own_things():
+def test_a_mob_respawns_once_after_its_delay_with_a_new_id_and_its_starting_items():
     arena = Arena(brain={}, wolf={"health": 15, "items": {"melon": 1}}, spawn={"respawn": 2})
     hero, dead = arena.join(11, 10), arena.wolf
     hero.do("attack", target=dead.id)
@@ -57,7 +57,7 @@ def test_a_mob_does_not_follow_a_player_into_its_next_life():
     arena.throughout(lambda: not arena.wolf.targets(hero), 2)
 
 
-def test_regeneration_begins_five_seconds_after_the_last_blow():
+def test_regeneration_begins_five_seconds_after_the_last_hit():
     arena = Arena(brain={}, wolf={"regen": 4})
     hero = arena.join(11, 10)
     hero.do("attack", target=arena.wolf.id)
@@ -100,7 +100,7 @@ def test_one_melon_ordered_twice_in_a_tick_is_eaten_once():
     assert (hero.health, hero.items) == (140, {})
 
 
-def test_loot_goes_to_the_killer_at_about_its_chance():
+def test_loot_goes_to_the_killer_at_about_its_drop_rate():
     arena = Arena(
         brain={},
         wolf={"health": 1, "loot": {"pelt": 0.3}},

@@ -208,17 +208,17 @@ def test_a_player_comes_back_with_what_is_saved_and_no_more():
     hero.do("exchange(create(sabre, 2), destroy(melon)); xp = 7; streak = 3; title = 'Sir'")
     hero.do("equip(sabre); foe = grey; camp = point(3, 4); strength += 1; heirloom = newest(sabre)")
     hero.do("worn(hand).edge = 5; worn(hand).maker = 'Bo'")
-    singles, before, health = hero.singles, dict(hero.vars), hero.health
+    instances, before, health = hero.singles, dict(hero.vars), hero.health
     hero.leave_game()
     assert not hero.alive
     hero.rejoin()
     assert dict(hero.vars) == {**before, "streak": 0, "foe": None, "visits": 1}
-    assert (hero.singles, hero.items) == (singles, {"melon": 1, "sabre": 2})
+    assert (hero.singles, hero.items) == (instances, {"melon": 1, "sabre": 2})
     assert (hero.stats["strength"], hero.health, hero.max_health) == (16, health, 250)
     assert simulation.value("hero.heirloom == hero.worn(hand) and hero.heirloom.edge == 5")
 
 
-def test_a_saved_single_whose_id_is_taken_gets_another():
+def test_a_saved_item_instance_whose_id_is_taken_gets_another():
     more = KEPT.replace("  stats:", "  wears: sabre\n  stats:")
     there, here = OfflineZone(more), OfflineZone(more)
     ada, bo = there.join("ada", 10, 10), here.join("bo", 10, 10)
@@ -266,7 +266,7 @@ def test_a_guard_sets_off_at_once_after_a_suspect_out_of_sight():
     simulation.expect("hero.health < 200", within=6)
 
 
-def test_a_mob_spares_one_whom_it_is_peaceful_to_until_he_strikes():
+def test_a_mob_spares_a_player_it_is_peaceful_to_until_he_strikes():
     simulation, grey, hero = duel(HUNTER, "mobs: {wolf: {peaceful_to: it.has(melon)}}")
     simulation.expect("grey.target == nobody and not grey.any(enemies)", throughout=2)
     hero.do("drop(melon, 2)")
@@ -278,12 +278,12 @@ def test_a_mob_spares_one_whom_it_is_peaceful_to_until_he_strikes():
     simulation.expect("grey.target == hero", throughout=2)
 
 
-@pytest.mark.parametrize("shot", ["", ", projectile: ball"])
-def test_an_area_lands_on_more_enemies_than_a_mob_can_keep(shot):
+@pytest.mark.parametrize("projectile", ["", ", projectile: ball"])
+def test_an_area_lands_on_more_enemies_than_a_mob_can_keep(projectile):
     more = f"""
     mobs: {{wolf: {{enemies: [], hostile_to: it.kind == dummy, abilities: [blast]}}}}
     projectiles: {{ball: {{speed: 50}}}}
-    abilities: {{blast: {{range: 10, area: 9, damage: 500{shot}}}}}
+    abilities: {{blast: {{range: 10, area: 9, damage: 500{projectile}}}}}
     """
     spawns = [{"mob": "dummy", "at": [20 - n / 10, 10]} for n in range(60)]
     simulation, grey = alone(more=more, spawns=spawns)

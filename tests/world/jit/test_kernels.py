@@ -72,7 +72,7 @@ def run(tmp_path):
     return run
 
 
-def test_an_edit_to_a_callee_in_another_file_is_compiled_afresh_and_nothing_else_is(run):
+def test_an_edit_to_a_callee_in_another_file_is_recompiled_and_nothing_else_is(run):
     assert [run(1), run(1), run(2)] == [["compiling", "1"], ["1"], ["compiling", "2"]]
 
 
@@ -82,8 +82,8 @@ def test_damaged_machine_code_is_compiled_again_and_never_run(run, tmp_path):
     (file,) = (each for each in (tmp_path / "cache").rglob("*") if each.is_file())
     data, constant = file.read_bytes(), number.to_bytes(4, "little")
     file.write_bytes(data.replace(constant, bytes(4)) if constant in data else data[:-9])
-    told = f"{file} is damaged, and will be compiled again"
-    assert run(number) == [told, "compiling", str(number)]
+    warning = f"{file} is damaged, and will be compiled again"
+    assert run(number) == [warning, "compiling", str(number)]
 
 
 def test_no_damage_to_a_cached_kernel_goes_unseen(tmp_path):

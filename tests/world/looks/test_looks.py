@@ -44,8 +44,8 @@ def kinds(folder, more):
     return {each.get("item", each["name"]): each["look"] for each in welcome(folder, more)["kinds"]}
 
 
-def told_of(folder, written):
-    """The `map` message of a map file."""
+def map_message(folder, written):
+    """Return the `map` message for a map file."""
     (folder / "map.yaml").write_text(written)
     return describe_map(baked(folder, ZONE.format("map.yaml")))
 
@@ -59,21 +59,21 @@ def areas(patches):
     }
 
 
-def test_the_pages_example_is_told_with_its_colours_normalised(tmp_path):
-    told = kinds(tmp_path, BODIES)
-    assert told["player"] == {"shape": "knight", "colour": "#aab4c0", "trim": "#ffd700"}
-    assert told["alpha"] == told["wolf"] | {"colour": "#3a3a44", "size": 1.4}
-    assert (told["miller"]["shape"], told["tonic"]["colour"]) == ("merchant", "#32cd32")
+def test_the_pages_example_is_sent_with_its_colours_normalised(tmp_path):
+    sent = kinds(tmp_path, BODIES)
+    assert sent["player"] == {"shape": "knight", "colour": "#aab4c0", "trim": "#ffd700"}
+    assert sent["alpha"] == sent["wolf"] | {"colour": "#3a3a44", "size": 1.4}
+    assert (sent["miller"]["shape"], sent["tonic"]["colour"]) == ("merchant", "#32cd32")
 
 
 @pytest.mark.parametrize("colour", ["'#F00'", "'#ff0000'", "Red", "'rgb(255, 0, 0)'", "' red'"])
 def test_a_colour_may_be_spelt_in_several_ways(tmp_path, colour):
-    told = welcome(tmp_path, f"abilities: {{sword: {{look: {{colour: {colour}}}}}}}")
-    assert told["abilities"]["sword"]["look"]["colour"] == "#ff0000"
+    sent = welcome(tmp_path, f"abilities: {{sword: {{look: {{colour: {colour}}}}}}}")
+    assert sent["abilities"]["sword"]["look"]["colour"] == "#ff0000"
 
 
 def test_a_look_is_inherited_key_by_key_and_an_empty_one_clears_it(tmp_path):
-    told = kinds(
+    sent = kinds(
         tmp_path,
         """
         mobs:
@@ -83,8 +83,8 @@ def test_a_look_is_inherited_key_by_key_and_an_empty_one_clears_it(tmp_path):
           hen: {extends: sire, look: {}}
         """,
     )
-    assert told["twin"] == told["cub"] == told["sire"] | {"size": 0.5}
-    assert (told["hen"]["shape"], "size" in told["hen"]) == ("hen", False)
+    assert sent["twin"] == sent["cub"] == sent["sire"] | {"size": 0.5}
+    assert (sent["hen"]["shape"], "size" in sent["hen"]) == ("hen", False)
 
 
 def test_with_no_looks_names_pick_shapes_and_kinds_differ(tmp_path):
@@ -92,42 +92,42 @@ def test_with_no_looks_names_pick_shapes_and_kinds_differ(tmp_path):
         mobs: {dire_wolf: {}, pup: {extends: wolf}, zork: {}, blip: {}, ann: {faction: heroes}}
         items: {wolf_cloak: {}, coins: {}, widget: {}}
     """
-    told = kinds(tmp_path / "a", more)
+    sent = kinds(tmp_path / "a", more)
     expected = {"player": "hero", "dire_wolf": "wolf", "pup": "wolf", "zork": "critter"}
     expected |= {"ann": "person", "wolf_cloak": "cloak", "coins": "coin", "widget": "bag"}
-    assert {name: told[name]["shape"] for name in expected} == expected
-    assert len({each["colour"] for each in told.values()}) == len(told)
-    assert kinds(tmp_path / "b", "mobs: {blip: {}}")["blip"] == told["blip"]
+    assert {name: sent[name]["shape"] for name in expected} == expected
+    assert len({each["colour"] for each in sent.values()}) == len(sent)
+    assert kinds(tmp_path / "b", "mobs: {blip: {}}")["blip"] == sent["blip"]
 
 
-def test_the_obstacles_told_are_just_what_blocks(tmp_path):
-    told = told_of(tmp_path, MAP)
-    solids, whole = areas(told["obstacles"]), shapely.box(0, 0, 60, 40)
+def test_the_obstacles_sent_are_exactly_what_blocks(tmp_path):
+    sent = map_message(tmp_path, MAP)
+    solids, whole = areas(sent["obstacles"]), shapely.box(0, 0, 60, 40)
     blocked = whole - load_map(tmp_path / "map.yaml").ground
     assert shapely.union_all(list(solids.values())).symmetric_difference(blocked).area < 1e-9
     assert (solids["house"].bounds, solids["water"].area) == ((8, 6, 14, 11), 2 * 4 * 18)
     assert solids["tree"].contains(shapely.Point(45, 10))
-    assert list(areas(told["scenery"])) == ["road", "bridge", "flowers"]
-    assert areas(told["scenery"])["road"].intersection(shapely.box(40, 0, 50, 40)).area == 25
-    assert told["doors"]["toll"]["look"]["shape"] == "bars"
-    assert told["terrain"][0]["look"]["shape"] == "swamp"
+    assert list(areas(sent["scenery"])) == ["road", "bridge", "flowers"]
+    assert areas(sent["scenery"])["road"].intersection(shapely.box(40, 0, 50, 40)).area == 25
+    assert sent["doors"]["toll"]["look"]["shape"] == "bars"
+    assert sent["terrain"][0]["look"]["shape"] == "swamp"
 
 
-def test_a_map_with_no_looks_is_not_told_twice(tmp_path):
-    told = told_of(tmp_path, "{size: [9, 9], obstacles: [circle: [5, 5, 1]]}")
-    assert set(told) == {"bounds", "ground", "look"}
-    assert [each["shape"] for each in told["look"].values()] == ["grass", "rock", "tree"]
+def test_a_map_with_no_looks_is_not_sent_twice(tmp_path):
+    sent = map_message(tmp_path, "{size: [9, 9], obstacles: [circle: [5, 5, 1]]}")
+    assert set(sent) == {"bounds", "ground", "look"}
+    assert [each["shape"] for each in sent["look"].values()] == ["grass", "rock", "tree"]
 
 
 def test_looks_beside_a_file_are_scaled_and_paint_only_what_blocks(tmp_path):
     (tmp_path / "grid.map").write_text("type octile\nheight 2\nwidth 5\nmap\n..@.@\n..@..\n")
     beside = """{file: grid.map, scale: 2, size: null, look: {ground: sand, obstacles: wall},
         scenery: [{rect: [0, 0, 4, 1], look: water}, {rect: [0, 0, 1, 1], look: carpet}]}"""
-    told = describe_map(baked(tmp_path, ZONE.format(beside)))
-    solids = areas(told["obstacles"])
+    sent = describe_map(baked(tmp_path, ZONE.format(beside)))
+    solids = areas(sent["obstacles"])
     assert (solids["water"].bounds, solids["wall"].area) == ((4, 0, 6, 2), 8)
-    assert areas(told["scenery"])["carpet"].bounds == (0, 0, 2, 2)
-    assert told["look"]["ground"]["shape"] == "sand"
+    assert areas(sent["scenery"])["carpet"].bounds == (0, 0, 2, 2)
+    assert sent["look"]["ground"]["shape"] == "sand"
 
 
 def test_the_pages_example_beside_a_file_loads():
@@ -234,14 +234,14 @@ DRAWN = "zones:\n  z:\n    map: {size: [9, 9], "
     ],
     ids=lambda each: str(each)[-30:],
 )
-def test_a_slip_is_named_with_its_line(tmp_path, written, line, message):
+def test_a_mistake_is_named_with_its_line(tmp_path, written, line, message):
     zones = "" if "zones" in written else "zones: {z: {map: {size: [9, 9]}}}\n"
     (tmp_path / "world.yaml").write_text(f"format: 1\n{written}\n{zones}")
     with pytest.raises(WorldError) as raised:
         check_world(tmp_path)
-    (fault,) = raised.value.faults
-    assert message in fault.message
-    assert fault.line == line
+    (diagnostic,) = raised.value.faults
+    assert message in diagnostic.message
+    assert diagnostic.line == line
 
 
 def test_a_comment_after_a_key_of_a_look_is_no_colour(tmp_path):
@@ -259,7 +259,7 @@ def test_a_map_has_only_so_many_looks():
         load_map(ROOT / "maps/gallery/cave.png", scenery=scenery)
 
 
-@pytest.mark.parametrize("sort", ["Figures", "Icons", "Surfaces", "Solids", "Doors"])
-def test_the_page_lists_every_shape(sort):
-    row = re.search(rf"^\| {sort} \|.*", PAGE, re.MULTILINE)[0]
-    assert re.findall(r"`(\w+)`", row) == list(getattr(shapes, sort.upper()))
+@pytest.mark.parametrize("category", ["Figures", "Icons", "Surfaces", "Solids", "Doors"])
+def test_the_page_lists_every_shape(category):
+    row = re.search(rf"^\| {category} \|.*", PAGE, re.MULTILINE)[0]
+    assert re.findall(r"`(\w+)`", row) == list(getattr(shapes, category.upper()))

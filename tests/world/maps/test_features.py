@@ -34,7 +34,7 @@ def costing(*place, **values):
 
 
 def terrain(found):
-    """By name: area, cost and speed."""
+    """Return each terrain's area, cost and speed, by name."""
     for each in found.features.terrain.values():
         assert each.area.is_valid
         assert each.area.geom_type in ("Polygon", "MultiPolygon")
@@ -153,9 +153,9 @@ def test_waypoints_that_a_hand_put_close_together_are_joined(tmp_path):
         (thing(1, 1, type="waypoint", point=True), "object 1 is left out: waypoints are drawn as"),
     ],
 )
-def test_a_probable_slip_gets_a_warning(tmp_path, drawn, warning):
-    (told,) = warnings(both(tmp_path, level(WALLS, objects("a", drawn))))
-    assert told.startswith(warning)
+def test_a_probable_mistake_gets_a_warning(tmp_path, drawn, warning):
+    (message,) = warnings(both(tmp_path, level(WALLS, objects("a", drawn))))
+    assert message.startswith(warning)
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def test_a_world_gives_a_map_files_terrain_another_cost_or_more_areas(tmp_path):
     assert warnings(found) == []
 
 
-def test_the_manuals_map_has_each_feature_and_no_slip(tmp_path):
+def test_the_manuals_map_has_each_feature_and_no_mistake(tmp_path):
     example = (ROOT / "docs/topics/maps.md").read_text().split("```yaml")[1].split("```")[0]
     (tmp_path / "a.yaml").write_text(example)
     found = load_map(tmp_path / "a.yaml")

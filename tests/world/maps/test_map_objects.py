@@ -15,7 +15,7 @@ from world.content.loader import read_world
 from world.parsing.diagnostics import WorldError
 
 WALLS = objects("walls", thing(10, 0, 2, 12))
-BEAT = thing(2, 2, type="route", name="beat", polyline=[(0, 0), (16, 0)])
+ROUTE = thing(2, 2, type="route", name="beat", polyline=[(0, 0), (16, 0)])
 DEN = thing(14, 14, 4, 4, type="region", name="den")
 ENTRY = thing(1, 19, type="entry", point=True)
 
@@ -31,7 +31,7 @@ def write(folder, *things, name="a.tmx", brain=None, **zone):
     return folder
 
 
-def stage(folder):
+def zone_def(folder):
     world = read_world(folder)
     world.findings.raise_any()
     return world.zones["field"]
@@ -49,7 +49,7 @@ def test_a_drawn_wolf_patrols_its_drawn_route_and_a_drawn_region_has_its_trigger
     brain = {"rules": [{"do": "patrol()"}]}
     write(
         tmp_path,
-        BEAT,
+        ROUTE,
         DEN,
         ENTRY,
         wolf(2, 2, route="beat"),
@@ -60,12 +60,12 @@ def test_a_drawn_wolf_patrols_its_drawn_route_and_a_drawn_region_has_its_trigger
     simulation = Simulation(tmp_path)
     hero = simulation.add_player("hero")
     assert hero.position == (1, 19)
-    grey, trail = simulation.find("grey", "wolf"), []
+    grey, path = simulation.find("grey", "wolf"), []
     for _ in range(200):
         simulation.step()
-        trail.append(grey.position)
-    assert min(math.dist(each, (18, 2)) for each in trail) < 0.5
-    assert max(y for _, y in trail) > 12  # round the wall
+        path.append(grey.position)
+    assert min(math.dist(each, (18, 2)) for each in path) < 0.5
+    assert max(y for _, y in path) > 12  # round the wall
     assert hero.health == 200
     hero.move_to(16, 16)
     simulation.run(5)
@@ -78,7 +78,7 @@ def test_a_drawn_spawn_has_its_properties_and_an_area_spreads_it(tmp_path):
         5, 5, type="spawn", name="pack", properties=properties(mob="wolf", respawn="never")
     )
     write(tmp_path, wolf(12, 14, 6, 4, count=3, respawn=2.5), melons, pack, wolf(9, 2, 3, 2))
-    spawns = [each.value for each, _ in stage(tmp_path).spawns()]
+    spawns = [each.value for each, _ in zone_def(tmp_path).spawns()]
     assert [(s.mob, s.item, s.at, s.count, s.spread, s.respawn) for s in spawns] == [
         ("wolf", None, (15, 16), 3, 2, 2.5),
         (None, "melon", (3, 3), 1, 0, None),
@@ -89,10 +89,10 @@ def test_a_drawn_spawn_has_its_properties_and_an_area_spreads_it(tmp_path):
 
 def test_what_is_drawn_is_scaled_and_a_written_entry_wins(tmp_path):
     eight = thing(1, 1, type="route", name="eight", polygon=[(0, 0), (2, 2), (2, 0), (0, 2)])
-    found = stage(write(tmp_path, eight, DEN, ENTRY, map={"file": "a.tmx", "scale": 2}))
+    found = zone_def(write(tmp_path, eight, DEN, ENTRY, map={"file": "a.tmx", "scale": 2}))
     assert found.routes["eight"].value == [(2, 2), (6, 6), (6, 2), (2, 6)]
     assert (found.regions["den"].shape().bounds, found.entry) == ((28, 28, 36, 36), (2, 38))
-    assert stage(write(tmp_path, ENTRY, entry=[5, 5])).entry == (5, 5)
+    assert zone_def(write(tmp_path, ENTRY, entry=[5, 5])).entry == (5, 5)
 
 
 def two_zones(folder, *layers, name="a.tmx"):
@@ -116,7 +116,7 @@ def portal(*place, to="cave"):
 )
 def test_a_layer_makes_its_objects_portals_or_the_entry(tmp_path, portals, entries):
     layers = objects("a", portal(3, 4)) | portals, objects("b", thing(1, 19)) | entries
-    found = stage(two_zones(tmp_path, *layers))
+    found = zone_def(two_zones(tmp_path, *layers))
     assert [(each.at, each.to) for each, _ in found.portals] == [((3, 4), "cave")]
     assert found.entry == (1, 19)
 
@@ -129,7 +129,7 @@ def test_a_layers_properties_go_to_its_objects_and_a_portal_to_nowhere_is_named(
 
 
 def test_a_long_portal_covers_its_strip_and_little_more(tmp_path):
-    found = stage(two_zones(tmp_path, objects("portals", portal(0, 19, 16, 1))))
+    found = zone_def(two_zones(tmp_path, objects("portals", portal(0, 19, 16, 1))))
 
     def crosses(*point):
         return any(math.dist(point, each.at) <= each.radius for each, _ in found.portals)
@@ -140,9 +140,9 @@ def test_a_long_portal_covers_its_strip_and_little_more(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.tmx", "a.tmj"])
 @pytest.mark.parametrize("line", [{}, {"name": ""}, {"type": ""}, {"name": "", "type": ""}])
-@pytest.mark.parametrize("given", [{"route": Id(2)}, {"patrol": {"route": Id(2)}}])
-def test_a_spawns_route_may_be_a_reference_to_a_line(tmp_path, name, line, given):
-    found = stage(write(tmp_path, wolf(2, 2, **given), BEAT | line, name=name))
+@pytest.mark.parametrize("route_property", [{"route": Id(2)}, {"patrol": {"route": Id(2)}}])
+def test_a_spawns_route_may_be_a_reference_to_a_line(tmp_path, name, line, route_property):
+    found = zone_def(write(tmp_path, wolf(2, 2, **route_property), ROUTE | line, name=name))
     ((spawn, _),) = found.spawns()
     assert [found.routes[each].value for each in spawn.value.route] == [[(2, 2), (18, 2)]]
 
@@ -151,11 +151,11 @@ def test_a_spawns_route_may_be_a_reference_to_a_line(tmp_path, name, line, given
 def test_a_spawn_reads_its_classes_but_not_its_loot_or_an_empty_reference(tmp_path, name):
     loot = {"item": "pelt", "count": 9}
     drawn = wolf(2, 2, pack={"count": 3, "respawn": 7}, loot=loot, route=Id(0))
-    (spawn,) = (each.value for each, _ in stage(write(tmp_path, drawn, name=name)).spawns())
+    (spawn,) = (each.value for each, _ in zone_def(write(tmp_path, drawn, name=name)).spawns())
     assert (spawn.mob, spawn.count, spawn.respawn, spawn.route) == ("wolf", 3, 7, [])
 
 
-def test_a_kept_world_has_its_tiled_project(tmp_path):
+def test_a_stored_world_has_its_tiled_project(tmp_path):
     pack = {"name": "spawn", "members": properties(count=4)}
     project = save(tmp_path / "a.tiled-project", {"propertyTypes": [pack]})
     content = pack_content(check_world(write(tmp_path, wolf(2, 2)), strict=False))
@@ -164,7 +164,7 @@ def test_a_kept_world_has_its_tiled_project(tmp_path):
     assert spawn.value.count == 4
 
 
-def test_a_kept_world_opens_though_its_map_has_faults_that_an_earlier_version_missed(tmp_path):
+def test_a_stored_world_opens_though_its_map_has_errors_that_an_earlier_version_missed(tmp_path):
     kept = msgpack.unpackb(pack_content(check_world(two_zones(tmp_path))))
     entries = objects("entries", thing(11, 2), thing(2, 2))
     two_zones(tmp_path, entries, objects("portals", portal(3, 3, to="field"), portal(-9, -9)))
@@ -175,11 +175,11 @@ def test_a_kept_world_opens_though_its_map_has_faults_that_an_earlier_version_mi
 
 
 def test_spawns_of_an_unknown_mob_are_left_out_with_one_warning(tmp_path):
-    stranger = wolf(2, 2) | {"name": "wulf"}
-    (warning,) = read_world(write(tmp_path, stranger, stranger)).findings.warnings
+    unknown_mob = wolf(2, 2) | {"name": "wulf"}
+    (warning,) = read_world(write(tmp_path, unknown_mob, unknown_mob)).findings.warnings
     assert warning.file.name == "a.tmx"
     assert warning.message.endswith("left out: unknown mob 'wulf'; did you mean 'wolf'?")
-    assert stage(tmp_path).spawns() == []
+    assert zone_def(tmp_path).spawns() == []
 
 
 @pytest.mark.parametrize(
@@ -188,18 +188,21 @@ def test_spawns_of_an_unknown_mob_are_left_out_with_one_warning(tmp_path):
         ([wolf(11, 2)], "object 1 ('wolf'): [11, 2] is inside an obstacle"),
         ([wolf(10, 2, 1, 1)], "object 1 ('wolf'): all of it is inside obstacles"),
         ([wolf(2, 2, count="many")], "object 1 ('wolf'): count: should be a whole number"),
-        ([BEAT, wolf(2, 2, route="beet")], "object 2 ('wolf'): unknown route 'beet'; did you mean"),
+        (
+            [ROUTE, wolf(2, 2, route="beet")],
+            "object 2 ('wolf'): unknown route 'beet'; did you mean",
+        ),
         ([wolf(2, 2, count=300_000)] * 2, "object 2 ('wolf'): a world has at most 500,000 mobs"),
         ([wolf(2, 2, route=Id(9))], "object 1 ('wolf'): unknown route 'object 9, which the map"),
-        ([BEAT | {"name": ""}], "object 1: a route needs a name"),
+        ([ROUTE | {"name": ""}], "object 1: a route needs a name"),
         ([DEN | {"type": "route"}], "object 1 ('den'): a route is a polyline or a polygon"),
-        ([BEAT | {"type": "region"}], "object 1 ('beat'): a region is a shape with an area"),
+        ([ROUTE | {"type": "region"}], "object 1 ('beat'): a region is a shape with an area"),
         ([DEN, DEN], "object 2 ('den'): 'den' is already defined at"),
         ([ENTRY, ENTRY], "object 2: a map has only one entry"),
     ],
     ids=lambda value: value[-24:] if isinstance(value, str) else "",
 )
-def test_a_fault_names_the_map_and_the_object(tmp_path, things, message):
+def test_an_error_names_the_map_and_the_object(tmp_path, things, message):
     with pytest.raises(WorldError) as caught:
         check_world(write(tmp_path, *things))
     assert f"a.tmx: {message}" in str(caught.value)

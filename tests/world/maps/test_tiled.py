@@ -70,7 +70,7 @@ def test_the_oldest_encoding_has_an_element_for_each_tile(tmp_path):
     assert_blocks(load_map(tmp_path / "a.tmx"), box(1, 0, 2, 1))
 
 
-def test_a_json_file_is_told_from_geojson_by_its_content(tmp_path):
+def test_a_json_file_is_distinguished_from_geojson_by_its_content(tmp_path):
     assert_blocks(load_map(save(tmp_path / "a.json", level(tiles("Walls", ROWS)))), ELL)
 
 

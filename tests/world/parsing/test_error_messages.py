@@ -1,4 +1,4 @@
-"""What a designer is told about a value of the wrong type, size or range."""
+"""The error messages for a value of the wrong type, size or range."""
 
 import math
 import re
