@@ -17,7 +17,7 @@ def wolves(bot):
     return [entity for entity in bot.entities.values() if entity.kind == "wolf"]
 
 
-async def test_on_den312d_a_wolf_notices_chases_round_corners_bites_and_goes_home(shared):
+async def test_on_den312d_a_wolf_aggroes_chases_round_corners_bites_and_goes_home(shared):
     world = YAML(typ="safe").load(GLADE / "creatures.yaml")
     world["player"] = {"health": 200, "speed": 12, "view": 200, "faction": "adventurers"}
     home, hideout, far_away = (24.5, 6.5), (6.5, 12.5), (58.5, 72.5)
@@ -33,32 +33,32 @@ async def test_on_den312d_a_wolf_notices_chases_round_corners_bites_and_goes_hom
 
     async with serving(templates) as server, Bot.connect(server.url, name="ada") as bot:
         (wolf,) = wolves(bot)
-        mind = server.realm.zones[0].tables.brain_states[0]
+        brain_state = server.realm.zones[0].tables.brain_states[0]
         states = [state.name for state in templates[0].listing.state_sources]
-        trail = []
+        path = []
 
         def following(condition):
-            return lambda: trail.append(wolf.position) or condition()
+            return lambda: path.append(wolf.position) or condition()
 
-        await bot.until(following(lambda: states[mind.state] == "fight"), 20)
+        await bot.until(following(lambda: states[brain_state.state] == "fight"), 20)
         await bot.move_to(*hideout)
         await bot.until(following(lambda: bot.me.position == hideout), 20)
         unhurt = bot.me.health
         await bot.until(following(lambda: bot.me.health < unhurt), 20)
         assert bot.events[-1] == Hit(bot.tick, bot.id, wolf.id, "bite", 8)
-        assert max(y for _, y in trail) > 18.5  # down the hall, through the passage, and up again
+        assert max(y for _, y in path) > 18.5  # down the hall, through the passage, and up again
 
         await bot.move_to(*far_away)
-        await bot.until(following(lambda: states[mind.state] == "retreat"), 30)
+        await bot.until(following(lambda: states[brain_state.state] == "retreat"), 30)
         await bot.until(following(lambda: math.dist(wolf.position, home) < 0.4), 30)
-        await bot.until(lambda: states[mind.state] == "roam", 20)
-        assert shapely.distance(ground.boundary, shapely.points(trail)).min() > 0.38
-        assert ground.covers(shapely.LineString(trail))
+        await bot.until(lambda: states[brain_state.state] == "roam", 20)
+        assert shapely.distance(ground.boundary, shapely.points(path)).min() > 0.38
+        assert ground.covers(shapely.LineString(path))
         assert bot.checksums > 5
         assert bot.desyncs == 0
 
 
-async def test_a_bot_joins_with_the_map_a_full_view_and_its_things():
+async def test_a_bot_joins_with_the_map_a_full_view_and_its_inventory():
     async with (
         serving(brain={}, wolves=[(190, 30)], walls=[(5, 5, 2, 2)]) as server,
         Bot.connect(server.url, name="Åda") as bot,
@@ -149,7 +149,7 @@ async def test_one_who_leaves_frees_its_name_and_disturbs_nobody():
         assert ada.desyncs == 0
 
 
-async def test_a_replica_that_has_drifted_is_noticed_and_mended():
+async def test_a_replica_that_has_drifted_is_detected_and_resynced():
     async with serving() as server, Bot.connect(server.url, "ada") as bot:
         me = bot.me
         me.health = 3

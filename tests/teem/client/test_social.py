@@ -1,4 +1,4 @@
-"""Talk, parties, items and casts, over real connections."""
+"""Chat, parties, items and casts, over real connections."""
 
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -37,12 +37,12 @@ async def company(folder, **places):
 
 
 async def events(bot, *kinds):
-    """All of those kinds that it has been sent by now."""
+    """Return every event of the given kinds that the bot has been sent by now."""
     await bot.stop()
     return [event for event in bot.events if isinstance(event, kinds)]
 
 
-async def test_each_manner_of_speech_reaches_whom_it_should(tmp_path):
+async def test_each_chat_channel_reaches_the_right_players(tmp_path):
     async with company(tmp_path, ada=5, near=9, mid=30, far=90) as (ada, *others):
         await ada.say("said")
         await ada.shout("shouted")

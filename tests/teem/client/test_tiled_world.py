@@ -24,20 +24,20 @@ async def test_a_bot_crosses_the_mana_worlds_town_and_kills_a_maggot_that_is_dra
 
     async with serving(templates) as server, Bot.connect(server.url, name="ada") as bot:
         (maggot,) = (each for each in bot.entities.values() if each.kind == "Maggot")
-        trail = []
+        path = []
 
         def following(condition):
-            return lambda: trail.append(bot.me.position) or condition()
+            return lambda: path.append(bot.me.position) or condition()
 
         await bot.move_to(*MARKET)
         await bot.until(following(lambda: bot.me.position == MARKET), 20)
         await bot.attack(maggot.id)
         await bot.until(following(lambda: maggot.id not in bot.entities), 20)
 
-        blows = {each.ability for each in bot.events if isinstance(each, Hit)}
-        assert blows == {"sword", "bite"}
+        abilities_used = {each.ability for each in bot.events if isinstance(each, Hit)}
+        assert abilities_used == {"sword", "bite"}
         assert maggot.health == 0
-        assert math.dist(trail[0], trail[-1]) > 40
-        assert ground.covers(shapely.MultiPoint(trail))
-        assert shapely.distance(ground.boundary, shapely.points(trail)).min() > 0.38
+        assert math.dist(path[0], path[-1]) > 40
+        assert ground.covers(shapely.MultiPoint(path))
+        assert shapely.distance(ground.boundary, shapely.points(path)).min() > 0.38
         assert bot.desyncs == 0

@@ -1,4 +1,4 @@
-"""Small worlds that restate faults from other games' bug reports, with the right outcomes."""
+"""Small worlds that reproduce bugs from other games' bug reports, with the right outcomes."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from tests.support.paths import CASES
 SCENARIOS = [
     pytest.param(file.parent, title, id=f"{file.parent.name}: {title}")
     for file in sorted(CASES.glob("*/world.yaml"))
-    if file.parent.name not in ("missing-stat", "class-var")  # these have faults
+    if file.parent.name not in ("missing-stat", "class-var")  # these fail to load
     for title in Simulation.scenarios(file.parent)
 ]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.sim.template import zone_template as blueprints
+from server.sim.template import zone_template
 from server.sim.template.zone_template import bake_world, bake_zone, check_world
 from teem import ExpectationError, Simulation
 from tests.support.sandbox import alone, write
@@ -34,27 +34,27 @@ def shapes(template):
     return template.capacity, list(template.nav_data.by_needs)
 
 
-def test_a_scenario_has_the_tables_and_charts_of_its_served_zone(tmp_path):
+def test_a_scenario_has_the_tables_and_nav_data_of_its_served_zone(tmp_path):
     compiler = check_world(write(tmp_path, more=SCENARIOS))
     (served,) = bake_world(compiler)
     plain, wordy = (bake_zone(compiler, compiler.world.scenarios[n]) for n in ("plain", "wordy"))
     assert shapes(plain) == shapes(served)
-    grown = {
+    enlarged = {
         name for name, slots in wordy.capacity.slots.items() if slots != served.capacity.slots[name]
     }
-    assert grown == {"steering_states", "timers"}
+    assert enlarged == {"steering_states", "timers"}
     Simulation.play(tmp_path, "wordy")
 
 
 def test_a_table_that_a_server_would_lack_fails_the_scenario(tmp_path, monkeypatch):
-    def forgetful(*given):
-        needs = needs_of(*given)
+    def forgetful(*args):
+        needs = needs_of(*args)
         return needs._replace(uses=lambda words: "faces" not in words and needs.uses(words))
 
     write(tmp_path, TURNING, SCENARIOS)
     Simulation.play(tmp_path, "plain")
-    needs_of = blueprints.required_tables
-    monkeypatch.setattr(blueprints, "required_tables", forgetful)
+    needs_of = zone_template.required_tables
+    monkeypatch.setattr(zone_template, "required_tables", forgetful)
     with pytest.raises(ExpectationError):
         Simulation.play(tmp_path, "plain")
 

@@ -81,7 +81,7 @@ def test_a_failure_says_where_each_actor_is(tmp_path):
         Simulation.play(write(tmp_path, more=WORLD), "lost")
 
 
-def test_the_whole_character_crosses_and_is_never_between_zones():
+def test_the_whole_character_transfers_and_is_never_between_zones():
     simulation, hero = players("hero")
     hero.do("summon(dummy)")
     simulation.zone.do("apply(venom, hero)")
@@ -113,7 +113,7 @@ def test_an_expression_or_a_command_may_name_actors_in_two_zones():
     assert ann.attack(bob) == "no_target"
 
 
-def test_a_party_and_its_leader_outlast_crossings():
+def test_a_party_and_its_leader_survive_zone_transfers():
     simulation, ann, bob, cy = players("ann", "bob", "cy")
     for each in (bob, cy):
         ann.invite(each)
@@ -130,7 +130,7 @@ def test_a_party_and_its_leader_outlast_crossings():
     assert not (bob.in_party or cy.in_party)
 
 
-def test_a_party_that_crosses_in_one_tick_keeps_its_leader():
+def test_a_party_that_transfers_in_one_tick_keeps_its_leader():
     simulation, ann, bob = players("ann", "bob")
     bob.invite(ann)
     ann.accept()
@@ -184,7 +184,7 @@ def test_a_map_of_its_own_may_have_a_portal():
 
 
 @pytest.mark.parametrize(
-    ("setting", "fault"),
+    ("setting", "message"),
     [
         ({"portals": [{"at": [9, 9], "to": "cav"}]}, "unknown zone 'cav'"),
         ({"actors": {"a": {"player": True, "zone": "cav"}}}, "unknown zone 'cav'"),
@@ -195,29 +195,31 @@ def test_a_map_of_its_own_may_have_a_portal():
         ({"steps": [{"wait": 1, "zone": "cave"}]}, "cannot have `as` or `wait`"),
     ],
 )
-def test_the_checker_knows_the_zones(setting, fault):
-    with pytest.raises(WorldError, match=fault):
+def test_the_checker_knows_the_zones(setting, message):
+    with pytest.raises(WorldError, match=message):
         simulate(more=WORLD, **setting)
 
 
 @pytest.mark.parametrize("title", ["there and back", "lost"])
-def test_every_zone_ends_in_the_same_state_when_it_is_wound_through(tmp_path, title):
+def test_every_zone_ends_in_the_same_state_when_the_recording_is_replayed(tmp_path, title):
     compiler = check_world(write(tmp_path, more=WORLD))
-    tape = record_scenario(bake_zone(compiler, compiler.world.scenarios[title]), title, 0)._tape
+    recording = record_scenario(
+        bake_zone(compiler, compiler.world.scenarios[title]), title, 0
+    )._recording
     for start in (0, KEYFRAME_TICKS):
-        tape.seek_keyframe(start)
-        assert len(list(tape.play(tape.last_tick))) == tape.last_tick - start
-        assert [*map(state_hash, tape.zones)] == [*map(state_hash, tape.realm.zones)]
+        recording.seek_keyframe(start)
+        assert len(list(recording.play(recording.last_tick))) == recording.last_tick - start
+        assert [*map(state_hash, recording.zones)] == [*map(state_hash, recording.realm.zones)]
 
 
 async def test_the_inspector_opens_in_the_zone_of_the_actor_that_failed(tmp_path):
     compiler = check_world(write(tmp_path, more=WORLD))
-    reel = record_scenario(bake_zone(compiler, compiler.world.scenarios["lost"]), "lost", 0)
-    async with inspecting_replay(reel) as glass:
-        assert (glass.about["pickedZone"], glass.about["picked"]) == (1, 1)
-        await glass.look_until(lambda frame: frame["winding"] is None)
-        assert (await glass.ask("zone", zone=1))["zones"] == ["field", "cave"]
-        assert await glass.ask("find", zone=0, who="hero") == {"zone": 1, "key": 1}
+    replay = record_scenario(bake_zone(compiler, compiler.world.scenarios["lost"]), "lost", 0)
+    async with inspecting_replay(replay) as inspector:
+        assert (inspector.about["pickedZone"], inspector.about["picked"]) == (1, 1)
+        await inspector.look_until(lambda frame: frame["winding"] is None)
+        assert (await inspector.ask("zone", zone=1))["zones"] == ["field", "cave"]
+        assert await inspector.ask("find", zone=0, who="hero") == {"zone": 1, "key": 1}
 
 
 def test_the_example_in_the_docs_passes(tmp_path):
@@ -236,7 +238,7 @@ def test_the_example_in_the_docs_passes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("step", "fault"),
+    ("step", "message"),
     [
         ("{do: 'teleport(hero, 50, 30)'}, {expect: hero.in_zone(field)}", None),
         ("{zone: field, do: 'teleport(hero, 50, 30)'}", None),
@@ -244,13 +246,13 @@ def test_the_example_in_the_docs_passes(tmp_path):
         ("{do: 'teleport(hero, 500, 30)'}, {expect: hero.in_zone(field)}", "off the map"),
     ],
 )
-def test_a_place_in_a_step_is_checked_in_the_zones_where_it_may_be_played(tmp_path, step, fault):
+def test_a_place_in_a_step_is_checked_in_the_zones_where_it_may_be_played(tmp_path, step, message):
     steps = f"steps: [{step}, {{expect: hero.alive}}]"
     write(
         tmp_path, more=WORLD + f"  far: {{zone: cave, actors: {{hero: {{player: true}}}}, {steps}}}"
     )
-    if fault:
-        with pytest.raises(WorldError, match=fault):
+    if message:
+        with pytest.raises(WorldError, match=message):
             check_world(tmp_path)
     else:
         assert not [e for e in check_world(tmp_path).world.findings.warnings if "map" in e.message]

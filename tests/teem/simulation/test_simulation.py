@@ -45,7 +45,7 @@ def test_throughout_fails_at_the_first_tick_that_breaks_it_and_within_at_its_end
         (lambda s: s.actors["hero"].helth, AttributeError, "did you mean 'health'"),
     ],
 )
-def test_a_misuse_is_told_and_harms_nothing(misuse, error, message):
+def test_a_misuse_is_reported_and_harms_nothing(misuse, error, message):
     simulation, _, _ = duel()
     before = simulation.state_hash
     with pytest.raises(error, match=message):

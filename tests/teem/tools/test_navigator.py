@@ -16,7 +16,7 @@ AWKWARD = [json.loads(line) for line in (WORLDS / "awkward.jsonl").read_text().s
 
 @pytest.mark.parametrize("case", AWKWARD, ids=lambda case: case["name"])
 @pytest.mark.parametrize("method", [*EXACT, "idastar"])
-def test_awkward_geometry(tmp_path, case, method):
+def test_routes_are_right_in_awkward_geometry(tmp_path, case, method):
     file = write_map(tmp_path, case["map"]["size"], *case["map"]["obstacles"])
     navigator = Navigator.load(file, method=method)
     for ends in ((case["start"], case["goal"]), (case["goal"], case["start"])):
@@ -79,9 +79,9 @@ def test_a_body_too_large_for_the_map_has_nowhere_to_stand(tmp_path):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_on_a_large_map_with_corners_in_line_a_route_is_as_long_as_its_reverse(tmp_path, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     rects = [
-        [50 * chance.randrange(*span) for span in ((20,), (20,), (1, 3), (1, 3))] for _ in range(40)
+        [50 * rng.randrange(*span) for span in ((20,), (20,), (1, 3), (1, 3))] for _ in range(40)
     ]
     file = write_map(tmp_path, [1000, 1000], *({"rect": rect} for rect in rects))
     ground = load_map(file).ground.buffer(-1)
