@@ -1,4 +1,4 @@
-"""A small world to play in, in simulated time."""
+"""A small world that tests step tick by tick, with direct access to its tables."""
 
 import json
 import math
@@ -43,7 +43,7 @@ WOLF = {
 
 
 def world_data(*, brain=HUNTER, wolf=None, wolves=((10, 10),), player=None, zone=None, **more):
-    """One kind of mob, the wolf, with one brain. Any part can be replaced."""
+    """Return a world with one kind of mob, the wolf, and one brain. Any part can be replaced."""
     walls = [{"rect": list(rect)} for rect in more.pop("walls", [])]
     spawn = more.pop("spawn", {})
     return {
@@ -98,7 +98,7 @@ class Arena:
         self.tables = self.zone.tables
         self.counters = self.tables.counters
         self.rate = self.zone.template.spec.tick_rate
-        self.outbox = []  # (tick, happening)
+        self.outbox = []  # (tick, outbound event)
         self._characters = count(1, 2)
 
     def mobs(self, kind="wolf"):
@@ -127,7 +127,7 @@ class Arena:
             self.step()
 
     def until(self, condition, within):
-        """Returns the seconds that it took."""
+        """Step until `condition` is true, and return the simulated seconds that it took."""
         for ticks in range(round(within * self.rate) + 1):
             if condition():
                 return ticks / self.rate
@@ -162,7 +162,7 @@ class Actor:
         self.id = int(self.entity.id)
 
     def do(self, command, **arguments):
-        """Takes one tick. Returns the reason for a refusal."""
+        """Send a command and run one tick. Return the reason for a refusal, or None."""
         (answer,) = self.arena.step(self.order(command, **arguments)).answers
         return answer.refusal and answer.refusal.reason
 

@@ -1,4 +1,4 @@
-"""Seeded random players in the melee world, with the invariant checker beside them."""
+"""Seeded random players in the melee world, with the invariant checker run after each tick."""
 
 import random
 from collections import Counter
@@ -39,14 +39,14 @@ def melee():
 
 
 class MeleeGame:
-    """Players who come, go and give any command, mostly about what their replicas show them."""
+    """Players who join, leave and send any command, mostly about what their replicas show."""
 
     def __init__(self, seed, template=None):
-        self.chance, self.characters = random.Random(seed), count(1, 2)
+        self.rng, self.characters = random.Random(seed), count(1, 2)
         self.host, self.clients = ZoneHost(ZoneInstance(template or melee(), 1, seed)), []
         self.checker, self.tally = InvariantChecker(self.host, self.clients), Counter()
         self.stale_ids, self.casters = [0, 2**31], set()
-        self.given = []  # for each sequence number, what to count its answer as
+        self.sent = []  # by sequence number: the names under which to count its answer
 
     def play(self, ticks):
         for _ in range(ticks):
@@ -54,6 +54,7 @@ class MeleeGame:
             self.tick()
 
     def wind_down(self):
+        """Remove every player, and run until every fight should be over."""
         while self.clients:
             self.leave(self.clients[0])
         for _ in range((PEACE_SECONDS + 1) * RATE):
@@ -66,27 +67,28 @@ class MeleeGame:
         self.tally["losses"] += len(losses)
 
     def stir(self):
-        chance = self.chance
+        """Queue one tick's random commands, joins and leaves."""
+        rng = self.rng
         for client in self.clients:
-            while chance.random() < 0.17:
+            while rng.random() < 0.17:
                 self._order(client, self._pick({name: WEIGHTS.get(name, 1) for name in COMMANDS}))
-            while client.dialogue and chance.random() < 0.2:
+            while client.dialogue and rng.random() < 0.2:
                 self._order(client, self._pick(IN_TALK))
-            while client.trade and client.trade["theirs"] and chance.random() < 0.5:
+            while client.trade and client.trade["theirs"] and rng.random() < 0.5:
                 self._order(client, self._pick(IN_TRADE))
-            if client.suitor and chance.random() < 0.5:
+            if client.trade_requester and rng.random() < 0.5:
                 self._order(client, "trade")
-                client.suitor = None
-        if self.clients and chance.random() < 0.015:
-            self.leave(chance.choice(self.clients))
-        if not self.host.is_full and chance.random() < 0.3:
+                client.trade_requester = None
+        if self.clients and rng.random() < 0.015:
+            self.leave(rng.choice(self.clients))
+        if not self.host.is_full and rng.random() < 0.3:
             character = next(self.characters)
             self.clients.append(Client(self.host, character, f"hero{character}"))
 
     def leave(self, client):
         self.host.leave(client.link)
         self.clients.remove(client)
-        self.checker.passers += client.id not in self.checker.now.rows
+        self.checker.transient_players += client.id not in self.checker.now.rows
         self.stale_ids.append(client.id)
         self.tally["leaves"] += 1
         self.tally["checksums"] += client.checksums
@@ -99,7 +101,7 @@ class MeleeGame:
         return report
 
     def _pick(self, weights):
-        return self.chance.choices(list(weights), weights.values())[0]
+        return self.rng.choices(list(weights), weights.values())[0]
 
     def _order(self, client, name):
         if name == "resync":
@@ -107,89 +109,89 @@ class MeleeGame:
         else:
             arguments = self._arguments(client, name)
             variety = "timed steer" if arguments.get("tick") else arguments.get("name")
-            self.given.append([name, variety] if variety else [name])
-            self.host.order(client.link, len(self.given) - 1, read_request(name, arguments))
+            self.sent.append([name, variety] if variety else [name])
+            self.host.order(client.link, len(self.sent) - 1, read_request(name, arguments))
 
     def _arguments(self, client, name):
-        chance = self.chance
+        rng = self.rng
         if name == "command":
             return self._world_command(client)
         makers = {
-            "x": lambda: chance.uniform(-3, 47),
-            "y": lambda: chance.uniform(-3, 33),
+            "x": lambda: rng.uniform(-3, 47),
+            "y": lambda: rng.uniform(-3, 33),
             "target": lambda: self._target(client, name),
-            "tasks": lambda: chance.choice(["replace", "replace", "front", "back"]),
-            "using": lambda: chance.choice([None, ["sword"], chance.sample(ABILITIES, 2)]),
-            "ability": lambda: chance.choice(ABILITIES),
-            "item": lambda: (
-                self._item(client) if name != "trade" or chance.random() < 0.9 else None
-            ),
-            "count": lambda: chance.choice([1, 1, 1, 2, 1000, *[0] * (name == "trade")]),
-            "dx": lambda: chance.choice([0, 1, -1, 1e-300, chance.uniform(-9, 9)]),
-            "dy": lambda: chance.choice([0, 1, -1, 1e6, chance.uniform(-9, 9)]),
-            "tick": lambda: chance.choice(
-                [None, max(self.host.zone.tick + chance.randint(-2, 5), 0)]
-            ),
+            "tasks": lambda: rng.choice(["replace", "replace", "front", "back"]),
+            "using": lambda: rng.choice([None, ["sword"], rng.sample(ABILITIES, 2)]),
+            "ability": lambda: rng.choice(ABILITIES),
+            "item": lambda: self._item(client) if name != "trade" or rng.random() < 0.9 else None,
+            "count": lambda: rng.choice([1, 1, 1, 2, 1000, *[0] * (name == "trade")]),
+            "dx": lambda: rng.choice([0, 1, -1, 1e-300, rng.uniform(-9, 9)]),
+            "dy": lambda: rng.choice([0, 1, -1, 1e6, rng.uniform(-9, 9)]),
+            "tick": lambda: rng.choice([None, max(self.host.zone.tick + rng.randint(-2, 5), 0)]),
             "turn": lambda: self._latest(client.dialogue, "turn"),
-            "choice": lambda: chance.randint(
+            "choice": lambda: rng.randint(
                 0, len(client.dialogue["choices"]) if client.dialogue else 0
             ),
             "revision": lambda: self._latest(client.trade, "revision"),
-            "seconds": chance.random,
-            "text": lambda: chance.choice([*REMARKS, f"remark {chance.random()}"]),
+            "seconds": rng.random,
+            "text": lambda: rng.choice([*REMARKS, f"remark {rng.random()}"]),
         }
         return {field: makers[field]() for field in REQUESTS[name].__dataclass_fields__}
 
-    def _latest(self, affair, key):
-        return max((affair[key] if affair else 1) - (self.chance.random() < 0.1), 1)
+    def _latest(self, state, key):
+        """Return a dialogue's turn or a trade's revision. One time in ten, return a stale one."""
+        return max((state[key] if state else 1) - (self.rng.random() < 0.1), 1)
 
     def _item(self, client):
-        """Usually one that it holds; by id, now and then another's."""
-        chance, luck = self.chance, self.chance.random()
-        holder = client if luck > 0.05 else chance.choice(self.clients)
-        if luck < 0.4 and holder.singles:
-            return chance.choice(holder.singles)["id"]
-        return chance.choice(list(client.inventory) if luck < 0.7 and client.inventory else ITEMS)
+        """Pick an item, usually one that the client holds. An id is sometimes another player's."""
+        rng, roll = self.rng, self.rng.random()
+        holder = client if roll > 0.05 else rng.choice(self.clients)
+        if roll < 0.4 and holder.singles:
+            return rng.choice(holder.singles)["id"]
+        return rng.choice(list(client.inventory) if roll < 0.7 and client.inventory else ITEMS)
 
     def _world_command(self, client):
-        """Of the unedited world, so after a reload it may be unknown, or take other arguments."""
-        chance, spec = self.chance, melee().spec
-        name = chance.choice(list(spec.commands))
+        """Pick a custom command of the unedited world, with arguments.
+
+        After a reload, the command may be unknown, or take other arguments.
+        """
+        rng, spec = self.rng, melee().spec
+        name = rng.choice(list(spec.commands))
         makers = {
-            "number": lambda: chance.uniform(-2.2, 2.2),
-            "whole": lambda: chance.randint(1, 4),
-            "truth": lambda: chance.random() < 0.5,
-            "text": lambda: chance.choice(["", "Sir", "é😀", f"the {chance.randrange(999)}th"]),
+            "number": lambda: rng.uniform(-2.2, 2.2),
+            "whole": lambda: rng.randint(1, 4),
+            "truth": lambda: rng.random() < 0.5,
+            "text": lambda: rng.choice(["", "Sir", "é😀", f"the {rng.randrange(999)}th"]),
             "entity": lambda: self._target(client, name),
-            "place": lambda: [chance.uniform(-3, 47), chance.randint(-3, 33)],
+            "place": lambda: [rng.uniform(-3, 47), rng.randint(-3, 33)],
             "item": lambda: self._item(client),
             "own_item": lambda: self._item(client),
-            "ability": lambda: chance.choice(ABILITIES),
-            "effect": lambda: chance.choice(list(spec.effects)),
-            "mob": lambda: chance.choice(list(spec.mobs)),
+            "ability": lambda: rng.choice(ABILITIES),
+            "effect": lambda: rng.choice(list(spec.effects)),
+            "mob": lambda: rng.choice(list(spec.mobs)),
         }
         arguments = {}
         for word, argument in spec.commands[name].args.items():
-            if chance.random() < 0.03:
-                arguments[word] = chance.choice(list(makers.values()))()
-            elif argument.default is None or chance.random() < 0.5:
+            if rng.random() < 0.03:
+                arguments[word] = rng.choice(list(makers.values()))()
+            elif argument.default is None or rng.random() < 0.5:
                 choices = argument.one_of
-                arguments[word] = chance.choice(choices) if choices else makers[argument.type]()
+                arguments[word] = rng.choice(choices) if choices else makers[argument.type]()
         return {"name": name, "arguments": arguments}
 
     def _target(self, client, name):
-        """Usually a near one of the right sort."""
-        chance, known = self.chance, client.replica.entities
-        partner = client.suitor or (client.trade and client.trade["partner"])
-        if name == "trade" and partner and chance.random() < 0.9:
+        """Pick a target, usually a nearby entity of a kind that suits the command."""
+        rng, known = self.rng, client.replica.entities
+        partner = client.trade_requester or (client.trade and client.trade["partner"])
+        if name == "trade" and partner and rng.random() < 0.9:
             return partner
-        if not known or chance.random() < 0.2:
-            return chance.choice(chance.choice([self.stale_ids, [*known, client.id]]))
-        if name in ("whisper", "invite", "accept", "trade") and chance.random() < 0.3:
-            return chance.choice(self.clients).name.upper()
+        if not known or rng.random() < 0.2:
+            return rng.choice(rng.choice([self.stale_ids, [*known, client.id]]))
+        if name in ("whisper", "invite", "accept", "trade") and rng.random() < 0.3:
+            return rng.choice(self.clients).name.upper()
         if name == "accept":
             return None
-        if name == "cast" and (casters := known.keys() & self.casters) and chance.random() < 0.7:
+        if name == "cast" and (casters := known.keys() & self.casters) and rng.random() < 0.7:
             return min(casters)
         sorts = {"pick_up": {"item"}, "invite": {"player", "squire"}, "give": {"player", "squire"}}
         sorts |= {"trade": {"player"}, "interact": {"pedlar", "squire"}, "filch": {"player"}}
@@ -197,7 +199,7 @@ class MeleeGame:
         fit = [each for each in others if each.kind in sorts.get(name, {each.kind} - {"item"})]
         fit.sort(key=known[client.id].distance_to)
         return (
-            chance.choice(fit[: 1 if name in ("trade", "interact", "filch") else 3]).id
+            rng.choice(fit[: 1 if name in ("trade", "interact", "filch") else 3]).id
             if fit
             else client.id
         )
@@ -205,7 +207,7 @@ class MeleeGame:
     def _count_answers(self, report):
         tally = self.tally
         for _, sequence, refusal in report.answers:
-            for name in self.given[sequence]:
+            for name in self.sent[sequence]:
                 tally["refused" if refusal else "accepted", name] += 1
             if refusal:
                 tally["reason", refusal.reason] += 1

@@ -1,4 +1,4 @@
-"""Clients without sockets round a `ZoneHost`, in a world of a few lines of YAML."""
+"""A `ZoneHost` with clients that need no sockets, in a world of a few lines of YAML."""
 
 import tempfile
 from itertools import count
@@ -30,16 +30,16 @@ class OfflineZone:
     def zone(self):
         return self.host.zone
 
-    def seat(self, name):
-        """It joins at the next tick."""
+    def add_client(self, name):
+        """Add a client, which joins at the next tick."""
         return OfflineClient(self, next(self._characters), name)
 
     def join(self, name, x, y):
-        seat = self.seat(name)
+        client = self.add_client(name)
         self.host.tick()
-        seat.put(x, y)
+        client.put(x, y)
         self.host.tick()
-        return seat
+        return client
 
     def run(self, seconds):
         for _ in range(round(seconds * 20)):
@@ -53,6 +53,8 @@ class OfflineZone:
 
 
 class OfflineClient:
+    """A client's replica and events. `affairs` has its latest private state, by message name."""
+
     def __init__(self, table, character, name):
         self.table, self.id, self.bytes = table, character, b""
         self.events, self.affairs, self.records, self.checksums = [], {}, [], 0
@@ -95,7 +97,7 @@ class OfflineClient:
         return next((each for each in answers if each[1] == sequence), None)
 
     def do(self, command, /, **arguments):
-        """Takes one tick. Returns the reason for a refusal."""
+        """Send a command and run one tick. Return the reason for a refusal, or None."""
         sequence = self.send(command, **arguments)
         self.table.run(0.05)
         answer = self.answer(sequence)

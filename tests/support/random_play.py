@@ -1,4 +1,4 @@
-"""A busy little world, and seeded players to stir it."""
+"""A small, busy world, and random commands for its players."""
 
 import random
 from functools import cache
@@ -8,7 +8,7 @@ from tests.support.arena import HUNTER, bake, world_data
 
 
 @cache
-def busy_blueprint():
+def busy_template():
     roam = {
         "rules": [
             *HUNTER["states"]["roam"]["rules"],
@@ -54,20 +54,20 @@ def busy_blueprint():
             "max_summons": 0,
             "max_drops": 0,
         },
-        route_budget=60,  # so that some always wait
+        route_budget=60,  # so that some routes always wait
     )
     return bake(data)[0]
 
 
-def random_command(chance: random.Random, ids):
-    tasks = chance.choice(["replace", "replace", "front", "back"])
-    name, arguments = chance.choice(
+def random_command(rng: random.Random, ids):
+    tasks = rng.choice(["replace", "replace", "front", "back"])
+    name, arguments = rng.choice(
         [
-            ("move_to", {"x": chance.uniform(-5, 65), "y": chance.uniform(-5, 45), "tasks": tasks}),
-            ("attack", {"target": chance.choice(ids), "tasks": tasks}),
-            ("attack", {"target": chance.choice(ids)}),
+            ("move_to", {"x": rng.uniform(-5, 65), "y": rng.uniform(-5, 45), "tasks": tasks}),
+            ("attack", {"target": rng.choice(ids), "tasks": tasks}),
+            ("attack", {"target": rng.choice(ids)}),
             ("use", {"item": "melon", "tasks": tasks}),
-            ("wait", {"seconds": chance.random(), "tasks": tasks}),
+            ("wait", {"seconds": rng.random(), "tasks": tasks}),
             ("say", {"text": "hello"}),
             ("stop", {}),
         ]

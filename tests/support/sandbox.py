@@ -35,7 +35,7 @@ def merged(base, more):
 
 
 def write(folder, brain="", more="", script=None):
-    """`brain` is the wolf's. `more` is merged into the whole world."""
+    """Write the world. `brain` is the wolf's brain, and `more` is merged into the whole world."""
     data = merged(merged(parsed(COMMON), {"brains": {"wolf": parsed(brain)}}), parsed(more))
     if script:
         data["scripts"] = ["script.py"]
@@ -50,12 +50,12 @@ def simulate(brain="", more="", script=None, seed=0, **setting):
 
 
 def duel(brain="", more="", script=None, hero_at=(12, 10), seed=0, **setting):
-    """The simulation, a wolf at (10, 10), and a hero."""
+    """Return a simulation, a wolf at (10, 10), and a hero."""
     actors = {"grey": {"mob": "wolf", "at": [10, 10]}, "hero": {"player": True, "at": hero_at}}
     simulation = simulate(brain, more, script, seed, actors=actors, **setting)
     return simulation, simulation.actors["grey"], simulation.actors["hero"]
 
 
 def alone(brain="", more="", script=None, **options):
-    """The simulation and a wolf, with the hero far out of sight."""
+    """Return a simulation and a wolf, with the hero far out of sight."""
     return duel(brain, more, script, hero_at=(99, 39), **options)[:2]

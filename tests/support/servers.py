@@ -1,4 +1,4 @@
-"""Real servers on loopback: in this process, or as the `teem` command."""
+"""A real server on loopback, in the test's own process."""
 
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -12,7 +12,7 @@ from tests.support.arena import bake, world_data
 
 @asynccontextmanager
 async def serving(templates=None, settings=None, **world):
-    """Its clients are exempt from the limits by address."""
+    """Run a server, whose clients are exempt from the per-address limits."""
     settings = replace(settings or ServerSettings(), exempt=LOOPBACK, run_token=RUN_TOKEN)
     server = GameServer(Realm(templates or bake(world_data(**world)), 1), settings=settings)
     async with server.running("127.0.0.1", 0) as port:

@@ -2,7 +2,7 @@
 
     python -m tests.support.stored_files NAME
 
-Add a pair whenever a format changes. Never rewrite one that is here.
+Add a pair whenever a format changes. Never rewrite one that is in tests/data/stored.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ PASSWORD = "open sesame"
 
 
 async def play(folder):
-    """The files name the world's folder, so that is a temporary one."""
+    """Play a short session. The files store the world's folder, so use a temporary one."""
     templates = bake_world(check_world(write_world(folder / "world")))
     recorder = Recorder(folder / "game.rec", 10**7)
     run = ManualServer(str(folder / "game.db"), templates, recorder=recorder)

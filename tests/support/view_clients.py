@@ -1,4 +1,4 @@
-"""Clients without sockets."""
+"""Clients without sockets, which check each frame that they receive."""
 
 from itertools import count
 
@@ -15,7 +15,9 @@ class ViewClient:
     def __init__(self, host, name="ada", is_short=False):
         self.host, self.frames, self.events = host, [], []
         self.checksums = self.bytes = 0
-        self.client = host.join(next(self.characters), name, self.receive, told={"short": is_short})
+        self.client = host.join(
+            next(self.characters), name, self.receive, welcome={"short": is_short}
+        )
         self.id, self.client.is_short = self.client.character, is_short
 
     def receive(self, data):
@@ -43,6 +45,7 @@ class ViewClient:
 
 
 def watched(*places, **world):
+    """Return an arena, its host, and a client at each of `places`."""
     arena = Arena(**world)
     host = ZoneHost(arena.zone)
     watchers = [ViewClient(host, f"p{number}") for number in range(len(places))]

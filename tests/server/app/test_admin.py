@@ -1,3 +1,5 @@
+"""Admin commands, metrics and the log."""
+
 import asyncio
 import json
 import re
@@ -146,7 +148,7 @@ async def test_spawn_explain_save_and_reload(tmp_path):
 
 
 async def test_bad_arguments_are_explained_and_change_nothing():
-    slips = [
+    mistakes = [
         (["kick", "nobody"], "nobody named"),
         (["ban", ""], "name"),
         (["mute", " "], "name"),
@@ -172,8 +174,8 @@ async def test_bad_arguments_are_explained_and_change_nothing():
         (["drain", "--seconds", -1], "seconds"),
     ]
     async with serving(admin_token=TOKEN) as server:
-        for words, told in slips:
-            assert told in await failure(server, *words), words
+        for words, log_text in mistakes:
+            assert log_text in await failure(server, *words), words
         assert "token" in await failure(server, "who", token="wrong")
         assert "TEEM_ADMIN_TOKEN" in await failure(server, "who", token="")
         for name in (*COMMANDS, "_stop_by", "converse"):
@@ -234,7 +236,7 @@ async def test_a_real_server_logs_json_with_no_secrets_and_a_drain_ends_it_with_
         assert (await last.event("said"))[2] == "The server is stopping."
         assert (await last.next("closed"))[1] == "stopping"
         assert await asyncio.to_thread(server.wait, TIMEOUT_SECONDS) == 0
-        text = server.told + server.stderr.read()
+        text = server.log_text + server.stderr.read()
     for secret in (TOKEN, PASSWORD, "not the", first.welcome["resume"], last.welcome["resume"]):
         assert secret not in text
     lines = [json.loads(each) for each in text.splitlines()]

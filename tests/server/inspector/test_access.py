@@ -47,7 +47,7 @@ async def all_heard(port, *messages):
     + [["hello", {"token": each}] for each in ("", TOKEN[:-1], None, [TOKEN], True)],
 )
 @pytest.mark.parametrize("token", [TOKEN, None])
-async def test_without_the_token_nothing_is_told_or_done(first, token):
+async def test_without_the_token_nothing_is_revealed_or_done(first, token):
     async with serving(admin_token=token, is_dev_mode=True) as server:
         assert [each[:2] for each in await all_heard(server.port, first)] == [
             ["closed", "bad_token"]
@@ -64,17 +64,17 @@ async def test_a_player_cannot_give_an_inspectors_requests():
         await player.close()
 
 
-async def test_without_dev_it_can_look_and_no_more():
-    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
-        assert glass.about == {"canPace": False, "canMeddle": False}
+async def test_without_dev_the_inspector_is_read_only():
+    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as inspector:
+        assert inspector.about == {"canPace": False, "canMeddle": False}
         for name, arguments in CONTROLS.items():
             with pytest.raises(RequestFailed, match="--dev"):
-                await glass.ask(name, **arguments)
-        frame = await glass.look()
+                await inspector.ask(name, **arguments)
+        frame = await inspector.look()
         assert (frame["mobs"], frame["paused"], frame["breaks"]) == (1, False, [])
 
 
-async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
+async def test_a_silent_connection_is_closed_and_connections_are_limited(monkeypatch):
     monkeypatch.setattr(endpoint, "HELLO_SECONDS", 1)
     async with serving(admin_token=TOKEN) as server, AsyncExitStack() as others:
         assert (await all_heard(server.port))[0][1] == "no_hello"
@@ -84,8 +84,8 @@ async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
         assert (await all_heard(server.port, ["hello", {"token": TOKEN}]))[0][1] == "full"
         await last.socket.close()
         await eventually(lambda: server.inspector_source.client_count < endpoint.MAX_INSPECTORS)
-        async with inspecting(server.port) as glass:
-            assert (await glass.look())["mobs"] == 1
+        async with inspecting(server.port) as inspector:
+            assert (await inspector.look())["mobs"] == 1
 
 
 @pytest.mark.usefixtures("frozen_rate_limits")
@@ -97,7 +97,7 @@ def test_guesses_at_the_token_are_throttled():
     assert not admission.check_admin_token(peer, TOKEN)
 
 
-async def test_any_arguments_get_an_answer_and_never_a_fault():
+async def test_any_arguments_get_an_answer_and_never_an_exception():
     numbers = st.integers(-(2**63), 2**63) | st.integers(-2, 3) | st.floats()
     values = numbers | st.booleans() | st.sampled_from(["wolf", "fight", "", "sight graph", None])
     values |= st.lists(numbers, min_size=4, max_size=4)
@@ -119,12 +119,12 @@ async def test_any_arguments_get_an_answer_and_never_a_fault():
     gather()
     async with (
         serving(admin_token=TOKEN, is_dev_mode=True) as server,
-        inspecting(server.port) as glass,
+        inspecting(server.port) as inspector,
     ):
         failures = []
         for name, arguments in requests[::3]:
             try:
-                await glass.ask(name, **arguments)
+                await inspector.ask(name, **arguments)
             except RequestFailed as failure:
                 failures.append(str(failure))
     assert failures and not [each for each in failures if "the server failed" in each]
@@ -155,7 +155,7 @@ def test_on_loopback_the_link_has_a_token_made_for_that_run():
             env = os.environ | {"TEEM_ADMIN_TOKEN": tokens[-1], "TEEM_URL": server.url}
             assert teem("admin", "who", env=env).returncode == 0
             server.terminate()
-            assert tokens[-1] not in server.told + server.stderr.read()
+            assert tokens[-1] not in server.log_text + server.stderr.read()
     assert tokens[0] != tokens[1]
 
 

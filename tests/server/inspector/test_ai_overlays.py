@@ -1,4 +1,4 @@
-"""What the inspector draws and says of them, and what a bot sees of a shot."""
+"""The inspector's AI overlays and explanations, and what a bot sees of a projectile."""
 
 from server.inspector.overlays import OVERLAYS, DebugDraw
 from server.inspector.viewport import Viewport
@@ -15,7 +15,7 @@ SAID = {"facing", "last heard", "last known", "far from players", "steering", "f
 SAID |= {"squad", "order", "formation", "members", "shot", "flying"}
 
 
-def test_each_is_drawn_and_explained_and_asking_changes_nothing():
+def test_each_ai_feature_is_drawn_and_explained_and_asking_changes_nothing():
     game, drawn, said = Wilds(0), set(), set()
     zone = game.host.zone
     zone.tables.scratch.watched[:] = True

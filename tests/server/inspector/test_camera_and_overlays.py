@@ -1,4 +1,4 @@
-"""The camera, a mob's mind, and the overlays."""
+"""The inspector's camera, its view of a mob's brain, and its overlays."""
 
 import math
 
@@ -27,22 +27,25 @@ def sketched(arena, name, row=None, box=EVERYWHERE):
 
 async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
     world = bake(world_data(zone={"entry": [14, 10]}))
-    async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
-        wolf = await glass.find("wolf")
-        assert (await glass.look(wolf))["mind"]["state"] == "roam"
+    async with (
+        serving(world=world, admin_token=TOKEN) as server,
+        inspecting(server.port) as inspector,
+    ):
+        wolf = await inspector.find("wolf")
+        assert (await inspector.look(wolf))["mind"]["state"] == "roam"
         async with Bot.connect(server.url, "ada") as ada:
-            frame = await glass.look_until(lambda frame: frame["news"], wolf)
-    mind = frame["mind"]
+            frame = await inspector.look_until(lambda frame: frame["news"], wolf)
+    brain = frame["mind"]
     assert frame["news"] == [["hit", ada.me.id, wolf, "bite", 8]]
-    assert (mind["state"], mind["tasks"], list(mind["threat"])) == (
+    assert (brain["state"], brain["tasks"], list(brain["threat"])) == (
         "fight",
         ["attack(ada)"],
         ["ada"],
     )
-    assert [each["holds"] for each in mind["rules"]] == [False, True]
-    assert mind["rules"][0]["values"]["target"] == "ada"
-    assert "about ada" in mind["transitions"][-1]["reason"]
-    assert "goto(fight)" in mind["decisions"][0]["text"]
+    assert [each["holds"] for each in brain["rules"]] == [False, True]
+    assert brain["rules"][0]["values"]["target"] == "ada"
+    assert "about ada" in brain["transitions"][-1]["reason"]
+    assert "goto(fight)" in brain["decisions"][0]["text"]
     assert not server.realm.zones[0].tables.scratch.watched[:].any()
 
 
@@ -50,16 +53,16 @@ async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
 async def test_looking_at_everything_changes_no_state(world):
     async with (
         serving(world=shipped(world), admin_token=TOKEN, is_dev_mode=True) as server,
-        inspecting(server.port) as glass,
+        inspecting(server.port) as inspector,
     ):
-        await glass.ask("pace", paused=True, speed=16)
+        await inspector.ask("pace", paused=True, speed=16)
         for zone in range(len(shipped(world))):
-            content, frame = await glass.ask("zone", zone=zone), await glass.look(zone=zone)
+            content, frame = await inspector.ask("zone", zone=zone), await inspector.look(zone=zone)
             one_of_each = dict(zip(frame["bodies"]["kind"], frame["bodies"]["id"], strict=True))
             for key in [None, *one_of_each.values(), *(key for key, _ in content["directors"])]:
-                await glass.ask("step", ticks=5)
+                await inspector.ask("step", ticks=5)
                 box = [0, 0, 60, 60] if key else EVERYWHERE
-                frame = await glass.look(key, " ".join(OVERLAYS), box, zone)
+                frame = await inspector.look(key, " ".join(OVERLAYS), box, zone)
                 assert (frame["mind"] is None) == (key is None)
         unwatched = Realm(shipped(world), 1)
         for _ in range(frame["tick"]):
@@ -70,9 +73,12 @@ async def test_looking_at_everything_changes_no_state(world):
 
 async def test_a_crowd_is_a_density_until_the_camera_comes_close():
     crowd = bake(world_data(spawn={"at": "anywhere", "count": 2 * viewport.MAX_BODIES}))
-    async with serving(world=crowd, admin_token=TOKEN) as server, inspecting(server.port) as glass:
-        wolf = await glass.find("wolf")
-        far, near = await glass.look(wolf, "sight"), await glass.look(box=[0, 0, 20, 20])
+    async with (
+        serving(world=crowd, admin_token=TOKEN) as server,
+        inspecting(server.port) as inspector,
+    ):
+        wolf = await inspector.find("wolf")
+        far, near = await inspector.look(wolf, "sight"), await inspector.look(box=[0, 0, 20, 20])
     bodies, grid = server.realm.zones[0].tables.bodies[: 2 * viewport.MAX_BODIES], far["density"]
     assert list(places(far)) == [wolf] and sum(grid["values"]) == 2 * viewport.MAX_BODIES
     is_first = (bodies["x"] < grid["left"] + grid["side"]) & (
@@ -85,15 +91,18 @@ async def test_a_crowd_is_a_density_until_the_camera_comes_close():
 
 async def test_finding_a_kind_again_gives_the_next_and_a_reload_changes_the_edition():
     world = bake(world_data(wolves=[(10, 10), (30, 10)]))
-    async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
+    async with (
+        serving(world=world, admin_token=TOKEN) as server,
+        inspecting(server.port) as inspector,
+    ):
         keys = [None]
         for _ in range(3):
-            keys.append((await glass.ask("find", zone=0, who="wolf", after=keys[-1]))["key"])
-        assert keys[1] == keys[3] != keys[2] == await glass.find(f"wolf#{keys[2]}")
-        before = await glass.look(keys[1], "graph")
-        assert "graph" not in (await glass.look(keys[1], "graph"))["sketches"]
+            keys.append((await inspector.ask("find", zone=0, who="wolf", after=keys[-1]))["key"])
+        assert keys[1] == keys[3] != keys[2] == await inspector.find(f"wolf#{keys[2]}")
+        before = await inspector.look(keys[1], "graph")
+        assert "graph" not in (await inspector.look(keys[1], "graph"))["sketches"]
         server.reload(bake(world_data(wolves=[(10, 10)], walls=[WALL])))
-        after, gone = await glass.look(keys[1], "graph"), await glass.look(keys[2])
+        after, gone = await inspector.look(keys[1], "graph"), await inspector.look(keys[2])
     assert after["edition"] != before["edition"] and after["sketches"] != before["sketches"]
     assert after["mind"]["state"] == "roam" and "not in the zone" in gone["mind"]["summary"]
 
@@ -105,29 +114,32 @@ async def test_a_failed_find_says_what_is_not_there():
         "wulf": "no mob or player called 'wulf' is here at this moment; did you mean 'wolf'?",
         "x" * 100: f"no mob or player called '{'x' * 40}…' is here at this moment",
     }
-    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
+    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as inspector:
         for who, complaint in complaints.items():
             with pytest.raises(RequestFailed) as failure:
-                await glass.find(who)
+                await inspector.find(who)
             assert str(failure.value) == complaint
 
 
-async def test_the_faults_of_a_bad_edit_are_shown_until_a_good_one(tmp_path):
+async def test_the_errors_of_a_bad_edit_are_shown_until_a_good_one(tmp_path):
     world = bake_world(check_world(write_world(tmp_path, world_data())))
-    async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
+    async with (
+        serving(world=world, admin_token=TOKEN) as server,
+        inspecting(server.port) as inspector,
+    ):
         write_world(tmp_path, world_data(brain={"enter": "atack(target)"}))
         with pytest.raises(ValueError, match="atack"):
             await server.tick_loop.reload_from_files()
-        assert "unknown action 'atack'" in (await glass.look())["failure"]
+        assert "unknown action 'atack'" in (await inspector.look())["failure"]
         write_world(tmp_path, world_data())
         await server.tick_loop.reload_from_files()
-        assert (await glass.look())["failure"] is None
+        assert (await inspector.look())["failure"] is None
 
 
 async def test_the_costs_have_each_ticks_phases_and_each_brains_work():
-    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
-        await glass.look_until(lambda frame: frame["tick"] > 30)
-        costs = await glass.ask("costs", since=10)
+    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as inspector:
+        await inspector.look_until(lambda frame: frame["tick"] > 30)
+        costs = await inspector.ask("costs", since=10)
     assert [tick for tick, _ in costs["ticks"]] == list(range(11, costs["tick"] + 1))
     assert {"perception", "brains", "tasks", "views", "saving"} <= costs["ticks"][0][1].keys()
     assert (
@@ -137,7 +149,7 @@ async def test_the_costs_have_each_ticks_phases_and_each_brains_work():
     )
 
 
-def test_a_diagram_has_each_way_between_states_with_its_cause():
+def test_a_diagram_has_each_transition_with_its_cause():
     zone = Realm(shipped("gallery"), 1).zones[0]
     kind = [each.name for each in zone.template.roster].index("red_ghost")
     diagram = state_diagram(zone, kind)

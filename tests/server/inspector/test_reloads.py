@@ -13,22 +13,22 @@ FIRST_RULE = "          - {when: time > 9000, do: cue(yawn)}\n"
 NEW_RULE = "          - {when: time > 9500, do: cue(howl)}\n"
 
 
-async def hunting(glass):
-    await glass.look(wolf := await glass.find("wolf"))
-    await glass.ask("step", ticks=30)
+async def hunting(inspector):
+    await inspector.look(wolf := await inspector.find("wolf"))
+    await inspector.ask("step", ticks=30)
     return wolf
 
 
 @pytest.mark.parametrize("state", ["roam", "hunt"])
 async def test_a_renamed_state_leaves_no_transition_without_a_name(tmp_path, state):
-    async with paused(tmp_path) as (server, edit), inspecting(server.port) as glass:
-        wolf = await hunting(glass)
+    async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
+        wolf = await hunting(inspector)
         await edit(state, "prowl")
-        mind = (await glass.look(wolf))["mind"]
-    born, *later = mind["transitions"]
+        brain = (await inspector.look(wolf))["mind"]
+    born, *later = brain["transitions"]
     assert born["before"] is None and born["after"]
     assert all(each["before"] and each["after"] for each in later)
-    assert later[-1]["after"] == mind["state"]
+    assert later[-1]["after"] == brain["state"]
     assert "edited" in later[0]["reason"]
 
 
@@ -44,19 +44,19 @@ async def test_a_renamed_state_leaves_no_transition_without_a_name(tmp_path, sta
 )
 async def test_a_decision_follows_its_rule_through_an_edit(tmp_path, old, new, fired, passed_over):
     async def places():
-        first = (await glass.look(wolf))["mind"]["decisions"][0]
+        first = (await inspector.look(wolf))["mind"]["decisions"][0]
         return first["place"], first["passed_over"][0]["place"]
 
-    async with paused(tmp_path) as (server, edit), inspecting(server.port) as glass:
-        wolf = await hunting(glass)
+    async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
+        wolf = await hunting(inspector)
         assert await places() == ("world.yaml:9", "world.yaml:8")
         await edit(old, new)
         assert await places() == (fired, passed_over)
 
 
 async def test_a_rule_that_fired_is_not_among_those_passed_over(tmp_path):
-    async with paused(tmp_path) as (server, _), inspecting(server.port) as glass:
-        goto, wait = (await glass.look(await hunting(glass)))["mind"]["decisions"]
+    async with paused(tmp_path) as (server, _), inspecting(server.port) as inspector:
+        goto, wait = (await inspector.look(await hunting(inspector)))["mind"]["decisions"]
     assert goto["time"] == wait["time"]
     assert [each["place"] for each in wait["passed_over"]] == ["world.yaml:8"]
 
@@ -65,77 +65,79 @@ async def test_a_decision_follows_its_brain_into_another_folder(tmp_path):
     brains = WORLD[WORLD.index("brains:") :]
     (tmp_path / "wild").mkdir()
     (tmp_path / "wild/world.yaml").write_text(brains)
-    async with paused(tmp_path) as (server, edit), inspecting(server.port) as glass:
-        wolf = await hunting(glass)
+    async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
+        wolf = await hunting(inspector)
         await edit(brains, "include: [wild/world.yaml]")
-        mind = (await glass.look(wolf))["mind"]
-    assert mind["decisions"][0]["place"] == mind["transitions"][-1]["place"] == "wild/world.yaml:7"
+        brain = (await inspector.look(wolf))["mind"]
+    assert (
+        brain["decisions"][0]["place"] == brain["transitions"][-1]["place"] == "wild/world.yaml:7"
+    )
 
 
 async def test_an_edited_enter_is_not_blamed_for_what_the_old_one_did(tmp_path):
     text = WORLD.replace("      roam:\n", "      roam:\n        enter: wait(0.1); goto(hunt)\n")
-    async with paused(tmp_path, text) as (server, edit), inspecting(server.port) as glass:
-        wolf = await hunting(glass)
-        assert "wait(0.1)" in (await glass.look(wolf))["mind"]["transitions"][-1]["text"]
+    async with paused(tmp_path, text) as (server, edit), inspecting(server.port) as inspector:
+        wolf = await hunting(inspector)
+        assert "wait(0.1)" in (await inspector.look(wolf))["mind"]["transitions"][-1]["text"]
         await edit("wait(0.1); goto(hunt)", "wait(5); goto(roam)")
-        assert (await glass.look(wolf))["mind"]["transitions"][-1]["place"] == ""
+        assert (await inspector.look(wolf))["mind"]["transitions"][-1]["place"] == ""
 
 
 @pytest.mark.parametrize("is_reloaded", [False, True])
 async def test_decisions_last_until_the_last_inspector_lets_go(tmp_path, is_reloaded):
-    async with paused(tmp_path) as (server, edit), inspecting(server.port) as glass:
+    async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
         async with inspecting(server.port) as other:
             wolf = await hunting(other)
-            before = (await glass.look(wolf))["mind"]["decisions"]
+            before = (await inspector.look(wolf))["mind"]["decisions"]
             if is_reloaded:
                 await edit("[30, 30]", "[40, 30]")
             await other.look(None)
-            assert (await glass.look(wolf))["mind"]["decisions"] == before != []
+            assert (await inspector.look(wolf))["mind"]["decisions"] == before != []
             await other.look(wolf)
-        assert (await glass.look(wolf))["mind"]["decisions"] == before
-        await glass.look(None)
+        assert (await inspector.look(wolf))["mind"]["decisions"] == before
+        await inspector.look(None)
         await eventually(lambda: not server.realm.zones[0].tracer.decisions)
         assert not server.realm.zones[0].tables.scratch.watched[:].any()
 
 
-async def test_one_who_picks_a_mob_after_its_death_keeps_its_decisions_too(tmp_path):
+async def test_an_inspector_that_picks_a_mob_after_its_death_keeps_its_decisions_too(tmp_path):
     async with (
         paused(tmp_path, WORLD.replace("wait(100)", '"hurt(9999, self)"')) as (server, _),
-        inspecting(server.port) as glass,
+        inspecting(server.port) as inspector,
         inspecting(server.port) as other,
     ):
         wolf = await hunting(other)
-        before = (await glass.look(wolf))["mind"]["decisions"]
+        before = (await inspector.look(wolf))["mind"]["decisions"]
         await other.look(None)
-        assert (await glass.look(wolf))["mind"]["decisions"] == before != []
+        assert (await inspector.look(wolf))["mind"]["decisions"] == before != []
 
 
 async def test_in_a_recording_anothers_pick_takes_no_decisions_away(tmp_path):
     await record_session(tmp_path / "visit.rec")
-    reel = ReplaySource(open_recording((tmp_path / "visit.rec").read_bytes()), "visit", 50, [])
+    source = ReplaySource(open_recording((tmp_path / "visit.rec").read_bytes()), "visit", 50, [])
 
     async def decisions():
-        frame = await glass.look_until(lambda frame: frame["winding"] is None, wolf)
+        frame = await inspector.look_until(lambda frame: frame["winding"] is None, wolf)
         return frame["mind"]["decisions"]
 
-    async with inspecting_replay(reel) as glass:
-        wolf = await glass.find("wolf")
+    async with inspecting_replay(source) as inspector:
+        wolf = await inspector.find("wolf")
         await decisions()
         for _ in range(6):
-            await glass.ask("step", ticks=100)
+            await inspector.ask("step", ticks=100)
         before = await decisions()
-        reel.watch(0, wolf + 2)
+        source.watch(0, wolf + 2)
         assert await decisions() == before != []
 
 
-async def test_a_break_for_one_mob_ignores_its_twin_in_another_zone():
+async def test_a_breakpoint_for_one_mob_ignores_its_twin_in_another_zone():
     data = world_data(brain={"states": {"roam": {"enter": "wait(1); goto(rest)"}, "rest": {}}})
     data["zones"]["cave"] = data["zones"]["field"]
     async with serving(world=bake(data), admin_token=TOKEN, is_dev_mode=True) as server:
         server.tick_loop.set_pace(True, 1)
-        async with inspecting(server.port) as glass:
-            wolf = await glass.find("wolf", zone=1)
-            assert wolf == await glass.find("wolf", zone=0)
-            await glass.ask("set_break", mob="wolf", state="rest", on=True, only=wolf, zone=1)
-            await glass.ask("step", ticks=60)
-            assert (await glass.look())["hit"]["zone"] == 1
+        async with inspecting(server.port) as inspector:
+            wolf = await inspector.find("wolf", zone=1)
+            assert wolf == await inspector.find("wolf", zone=0)
+            await inspector.ask("set_break", mob="wolf", state="rest", on=True, only=wolf, zone=1)
+            await inspector.ask("step", ticks=60)
+            assert (await inspector.look())["hit"]["zone"] == 1

@@ -1,4 +1,4 @@
-"""Overload."""
+"""Load shedding: an overloaded server lowers the AI level of detail."""
 
 import asyncio
 import time
@@ -43,7 +43,7 @@ def test_each_level_slows_mobs_that_are_nearer_and_slows_them_more(level, thinks
     assert thinks_in(arena, 2) == [4] * 4
 
 
-def test_an_eased_mob_says_so_and_is_itself_again_as_a_player_comes_near():
+def test_a_mob_at_low_ai_lod_says_so_and_recovers_as_a_player_comes_near():
     arena = Arena(brain=COUNTER, wolves=[(150, 20)])
     hero = arena.join(10, 20)
     arena.step(LoadShedding(3))
@@ -54,7 +54,7 @@ def test_an_eased_mob_says_so_and_is_itself_again_as_a_player_comes_near():
     assert "eased" not in describe_status(arena.zone.tracer, arena.wolf.row)
 
 
-def test_events_and_those_who_are_always_awake_are_not_put_off():
+def test_events_and_always_awake_mobs_are_not_delayed():
     timed = {
         "enter": "start_timer(bell, 1, repeat=true)",
         "rules": [{"event": "timer(bell)", "do": "count += 1"}],
@@ -93,7 +93,7 @@ def test_a_hiccup_changes_nothing():
     assert governor.level == 0
 
 
-def test_it_tries_a_level_that_is_too_low_less_and_less_often():
+def test_a_level_that_is_too_low_is_retried_less_and_less_often():
     seen = levels(LoadShedder(20), 200, lambda level: 20 if level else 100)
     tries = [second for second, level in enumerate(seen) if not level]
     assert tries == [3, 10, 23, 48, 97, 146, 195]
@@ -105,14 +105,14 @@ async def test_a_recording_has_the_levels_and_replays_exactly(tmp_path):
     for level in (1, 3, 0):
         run.server.tick_loop.lod_level = level
         run.tick(40)
-    eased = int(run.zone.tables.counters.thoughts_eased)
+    shed_thinks = int(run.zone.tables.counters.thoughts_eased)
     await run.finish()
     playback = play_to_end(open_recording((tmp_path / "eased.rec").read_bytes()))
     assert playback.mismatches == [] and playback.hashes_checked > 5
-    assert playback.zones[0].tables.counters.thoughts_eased == eased > 0
+    assert playback.zones[0].tables.counters.thoughts_eased == shed_thinks > 0
 
 
-async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_ease():
+async def test_an_overloaded_server_reports_load_shedding_in_its_metrics_unless_it_is_off():
     async with (
         serving(brain=COUNTER) as server,
         serving(settings=ServerSettings(sheds_load=False)) as stubborn,
@@ -120,9 +120,9 @@ async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_eas
     ):
         server.tick_loop.ticked.connect(lambda reports: time.sleep(0.06))
         await bot.until(lambda: server.realm.total("thoughts_eased"), 60)
-        for each, is_easing in (server, True), (stubborn, False):
+        for each, is_shedding in (server, True), (stubborn, False):
             level = await asyncio.to_thread(metric, each.port, "teem_ease_level")
-            assert (level > 0) == is_easing
+            assert (level > 0) == is_shedding
 
 
 async def test_a_server_whose_every_tick_is_late_lets_in_many_clients_between_two(monkeypatch):

@@ -1,3 +1,5 @@
+"""The tick loop keeps its rate through overruns and stalls."""
+
 import pytest
 
 from server.loop.pacing import MAX_CATCH_UP, Pacer

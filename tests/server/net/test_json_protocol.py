@@ -184,7 +184,7 @@ async def test_good_json_with_bad_arguments_is_refused(url, name, case):
         assert (await peer.answer(2))[0] == "accepted"
 
 
-def test_bad_json_is_told_what_is_wrong_and_where():
+def test_the_error_for_bad_json_says_what_is_wrong_and_where():
     with pytest.raises(ProtocolError, match="not JSON: Expecting ',' delimiter: line 1 column 9"):
         from_json(b'["stop" 1, {}]')
 

@@ -47,7 +47,7 @@ def test_what_is_written_and_what_is_queued_make_one_websocket_frame(size):
     assert queued or size < 65_535
 
 
-def test_a_line_that_is_blocked_or_shut_reaches_nobody_though_its_descriptor_is_reused():
+def test_a_blocked_or_closed_socket_is_not_written_to_though_its_descriptor_is_reused():
     ours, theirs = socket.socketpair()
     with ours, theirs:
         old = open_writer(ours.fileno(), pytest.fail)
@@ -83,10 +83,10 @@ async def test_commands_are_read_however_their_frames_are_formed_and_split(piece
     async with serving() as server, connect(server.url, proxy=None) as client:
         await client.send(msgpack.packb(["hello", {"protocol": 1, "name": "ada"}]))
         await client.recv()
-        (seat,) = server.registry
+        (session,) = server.registry
         for start in range(0, len(data), piece):
-            seat.connection.data_received(data[start : start + piece])
-            seat.connection.parse_unread()
+            session.connection.data_received(data[start : start + piece])
+            session.connection.parse_unread()
         accepted = []
         async with asyncio.timeout(20):
             while len(accepted) < 6:

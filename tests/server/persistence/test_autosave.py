@@ -1,4 +1,4 @@
-"""What outlasts a departure, a clean stop and a crash."""
+"""What survives a logout, a clean stop and a crash."""
 
 from dataclasses import replace
 
@@ -42,7 +42,7 @@ async def test_a_character_comes_back_whole(start, how):
 
 
 @pytest.mark.parametrize("how", ["leave", "crash"])
-async def test_one_that_leaves_dead_comes_back_dead_and_then_revives(start, how):
+async def test_a_character_that_leaves_dead_comes_back_dead_and_then_revives(start, how):
     run = await start()
     await run.join("ann")
     run.do("ann", "move_to", x=9, y=2)
@@ -133,15 +133,15 @@ async def test_a_crash_keeps_piles_stock_empty_spawns_and_zone_variables(start):
     assert len(run.piles("ring")) == 1
 
 
-async def test_a_single_keeps_its_id_though_its_spawn_has_made_another(start):
+async def test_an_item_instance_keeps_its_id_though_its_spawn_has_made_another(start):
     run = await start()
     await run.join("ann")
     run.do("ann", "pick_up", target=min(run.piles("ring")))
     run.tick(21 * 20)
-    singles = run.has("ann").singles
-    assert len(singles) == 2 and run.piles("ring")
+    instances = run.has("ann").singles
+    assert len(instances) == 2 and run.piles("ring")
     await run.save()
-    assert (await (await start()).join("ann")).singles == singles
+    assert (await (await start()).join("ann")).singles == instances
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ async def test_each_item_has_one_owner_when_the_server_dies_during_a_gift(
     assert (ann.items["coin"], len(ann.singles), bob.items["coin"], len(bob.singles)) == expected
 
 
-async def test_of_two_who_pick_up_one_item_in_one_tick_one_gets_it(start):
+async def test_of_two_players_who_pick_up_one_item_in_one_tick_one_gets_it(start):
     run = await start()
     for name in ("ann", "bob"):
         await run.join(name)
@@ -191,8 +191,8 @@ async def test_fresh_keeps_the_characters_and_no_later_crash_brings_the_old_zone
     run.do("ann", "toll")
     run.do("ann", "drop", item="coin", count=4)
     await run.stop()
-    for afresh in (True, False):
-        run = await start(afresh=afresh)
+    for fresh in (True, False):
+        run = await start(fresh=fresh)
         assert (run.zone.tick, run.zone_variables()["tolls"], run.piles("coin")) == (0, 0, {})
         assert (await run.join("ann")).items == {"coin": 6}
 

@@ -22,7 +22,7 @@ def crash(simulation):
 
 
 def spawned(brain="", more=""):
-    """One wolf, from a spawn, and a hero beside it whom it does not mind."""
+    """One wolf, from a spawn, and a hero beside it that it does not attack."""
     more = more or "mobs: {wolf: {enemies: [], regen: 0}}"
     spawns, actors = [{"mob": "wolf", "at": [10, 10]}], {"hero": {"player": True, "at": [11, 10]}}
     simulation = simulate(brain, more, spawns=spawns, actors=actors)
@@ -145,7 +145,7 @@ def test_a_fight_that_one_mob_is_saved_in_goes_on_for_all():
     assert simulation.value("queen.health") == health < 500 and simulation.value("queen.in_combat")
 
 
-def test_a_wound_from_a_fight_that_is_over_is_kept_though_the_mob_is_not_saved_whole():
+def test_damage_from_a_finished_fight_is_kept_though_the_mob_is_not_saved_whole():
     simulation, hero = spawned("rules: [{when: idle, do: wait(1)}]")
     hero.do(f"cast(sword, {WOLF})")
     simulation.step(2)
@@ -157,7 +157,7 @@ def test_a_wound_from_a_fight_that_is_over_is_kept_though_the_mob_is_not_saved_w
         assert simulation.value(f"{WOLF}.health") == 90
 
 
-def test_a_guest_whom_the_rules_have_counted_in_is_counted_out():
+def test_a_guest_that_the_rules_counted_as_joined_is_counted_as_left():
     triggers = "{more: {event: joined, do: here += 1}, fewer: {event: left_game, do: here -= 1}}"
     simulation = simulate(more=f"zones: {{field: {{vars: {{here: 0}}, triggers: {triggers}}}}}")
     simulation._play.step([Join(1001, "guest")])

@@ -1,4 +1,4 @@
-"""A database that fails, is another's, or is not ours to change."""
+"""A database that fails, belongs to another server, or must not be changed."""
 
 import asyncio
 import re
@@ -202,9 +202,9 @@ def test_a_file_that_is_not_a_teem_database_is_refused_untouched(tmp_path):
     (text := tmp_path / "notes.txt").write_text("not a database\n" * 99)
     with closing(sqlite3.connect(other := tmp_path / "other.db")) as connection:
         connection.execute("CREATE TABLE recipes (name)")
-    for file, told in ((text, "not a database"), (other, "another program's")):
+    for file, message in ((text, "not a database"), (other, "another program's")):
         before = file.read_bytes()
-        with pytest.raises(StoreError, match=told):
+        with pytest.raises(StoreError, match=message):
             Store(str(file))
         assert file.read_bytes() == before
 
@@ -224,15 +224,15 @@ async def test_a_damaged_snapshot_is_reported_and_the_checkpoint_stands(db, star
     assert (await run.join("ann")).items["gem"] == 100
 
 
-async def test_another_worlds_database_is_refused_unless_it_starts_afresh(db, start):
+async def test_another_worlds_database_is_refused_except_on_a_fresh_start(db, start):
     await (await start()).stop()
     other = world(("name: Keep", "name: Moor"), ("  yard:", "  heath:"), ("  cellar:", "  bog:"))
     with pytest.raises(StoreError, match="of the world 'Keep', not 'Moor'"):
         ManualServer(db, other)
-    assert (await start(other, afresh=True)).zone.template.name == "heath"
+    assert (await start(other, fresh=True)).zone.template.name == "heath"
 
 
-async def test_saves_fail_aloud_while_the_file_is_not_in_its_place(tmp_path):
+async def test_saves_fail_loudly_while_the_database_file_is_missing(tmp_path):
     run = ManualServer(str(file := tmp_path / "game.db"))
     file.rename(tmp_path / "aside.db")
     with pytest.raises(StoreError, match="deleted, moved or replaced"):
@@ -249,10 +249,10 @@ async def test_a_damaged_character_is_a_plain_error(db, start, caplog):
     run.leave("ann")
     await run.save()
     execute(db, "UPDATE characters SET saved = '{'")
-    told = f"account {run.store.account('ann').id} is damaged"
-    with pytest.raises(StoreError, match=told):
+    message = f"account {run.store.account('ann').id} is damaged"
+    with pytest.raises(StoreError, match=message):
         await run.join("ann")
-    assert told in caplog.text
+    assert message in caplog.text
 
 
 def test_the_default_database_is_never_in_the_worlds_folder(tmp_path, monkeypatch):

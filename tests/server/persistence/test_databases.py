@@ -15,7 +15,7 @@ PLAIN = "LOCALE 'C' TEMPLATE template0"
 
 
 @pytest.mark.parametrize(
-    ("url", "password", "told"),
+    ("url", "password", "redacted"),
     [
         ("postgresql://u:hush@a:1,b,[::1]:3/d", "hush", "postgresql://u:***@a:1,b,[::1]:3/d"),
         ("postgres://u:h/u@s?h#@a/d?sslmode=require", "h/u@s?h#", "postgresql://u:***@a/d"),
@@ -24,8 +24,8 @@ PLAIN = "LOCALE 'C' TEMPLATE template0"
         ("postgresql:///d?host=/run/pg", None, "postgresql://%2Frun%2Fpg/d"),
     ],
 )
-def test_a_url_is_read_as_libpq_reads_it_and_shown_without_its_password(url, password, told):
-    assert (parse_url(url).get("password"), redact_url(url)) == (password, told)
+def test_a_url_is_read_as_libpq_reads_it_and_shown_without_its_password(url, password, redacted):
+    assert (parse_url(url).get("password"), redact_url(url)) == (password, redacted)
 
 
 @pytest.mark.parametrize(

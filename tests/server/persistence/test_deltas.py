@@ -41,10 +41,10 @@ class Saves:
 
 def test_piles_and_players_that_do_not_change_cost_next_to_nothing():
     roomy = world(("max_drops: 16", "max_drops: 3000"), ("max_players: 8", "max_players: 100"))
-    zone, chance, saves = new_zone(roomy[0], 1), random.Random(0), Saves()
+    zone, rng, saves = new_zone(roomy[0], 1), random.Random(0), Saves()
     zone.step([Join(4 * each + 3, f"p{each}") for each in range(100)])
     for number in range(2000):
-        has = Character(items={"coin": 1}, at=(chance.uniform(1, 9), chance.uniform(1, 9)))
+        has = Character(items={"coin": 1}, at=(rng.uniform(1, 9), rng.uniform(1, 9)))
         pile = CapturedEntity(0, 0, 3600 if number % 200 else 3, has)
         assert not _restore_pile(zone, pile, {"owner": 0, "dropper": 0}).items
     sizes = []
@@ -59,18 +59,18 @@ def test_piles_and_players_that_do_not_change_cost_next_to_nothing():
 def test_every_checkpoint_of_random_play_is_read_back_as_it_was_taken():
     game, saves = MeleeGame(1), Saves()
     for _ in range(40):
-        game.play(game.chance.randint(1, 5))
+        game.play(game.rng.randint(1, 5))
         rows = [each.row for each in game.host.zone.players.values()]
         saves.size_of(take_checkpoint(game.host.zone, rows)())
     assert saves.bases < 20
 
 
 def test_a_new_base_is_written_once_deltas_have_grown_and_tables_may_come_and_go():
-    chance, saves, total = random.Random(0), Saves(), 0
-    cells = [chance.randbytes(100) for _ in range(1000)]
+    rng, saves, total = random.Random(0), Saves(), 0
+    cells = [rng.randbytes(100) for _ in range(1000)]
     for number in range(200):
         for _ in range(10):
-            cells[chance.randrange(1000)] = chance.randbytes(100)
+            cells[rng.randrange(1000)] = rng.randbytes(100)
         tables = {"cells": b"".join(cells)} | ({"rare": b"x"} if number % 7 else {})
         total += saves.size_of(whole(number, **tables))
     assert 5 < saves.bases < 30 and total < 200 * 100_000 / 5

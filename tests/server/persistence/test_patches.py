@@ -1,4 +1,4 @@
-"""A patch reaches saved characters, and takes nothing from them for good."""
+"""A content patch reaches saved characters, and takes nothing from them permanently."""
 
 import numpy as np
 import pytest
@@ -148,7 +148,7 @@ def with_gift(rule, trigger='say("Welcom"); tolls += 1'):
         ("do: luck += 1", "do: luck += 10", 11),
     ],
 )
-async def test_a_gift_is_not_given_again_for_a_mended_typo_or_if_it_has_a_name(
+async def test_a_gift_is_not_given_again_for_a_fixed_typo_or_if_it_has_a_name(
     start, how, before, after, luck
 ):
     run = await start(with_gift(before))

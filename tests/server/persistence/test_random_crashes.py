@@ -1,4 +1,4 @@
-"""Crashes at any tick of random play: all that is lasting is as it was at that tick."""
+"""Crashes at any tick of random play: all persistent state is as it was at that tick."""
 
 from collections import Counter
 from dataclasses import replace
@@ -63,7 +63,7 @@ def lasting(zone, row, is_fighting):
 
 
 def check_alike(before, after):
-    """Returns how many entities were saved, and how many were spawned afresh."""
+    """Returns how many entities were saved, and how many were respawned."""
     old, new, tally = living(before), living(after), Counter()
     is_due = before.tables.spawn_slots["due_at"] <= before.tick
     assert old.keys() == {key for key in new if key in old or not is_due[key[0]]}
@@ -87,7 +87,7 @@ def test_random_play_goes_on_through_crashes_with_every_invariant_kept(seed, mon
     monkeypatch.setattr(checkpoint_selection, "MAX_ALWAYS_SAVED", 400 * (seed % 2))
     game, tally = MeleeGame(seed), Counter()
     for _ in range(12):
-        game.play(game.chance.randint(1, 50))
+        game.play(game.rng.randint(1, 50))
         before = game.host.zone
         after = crashed(before)
         tally += check_alike(before, after)

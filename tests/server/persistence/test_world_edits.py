@@ -87,7 +87,7 @@ async def test_crashes_while_items_are_aside_neither_copy_nor_lose_them(start, i
 @pytest.mark.parametrize(
     ("how", "room"), [("reload", 999), ("reload", 50), ("stop", 999), ("crash", 999)]
 )
-async def test_a_stack_that_becomes_more_singles_than_fit_is_not_cut_short(start, how, room):
+async def test_a_stack_that_becomes_more_item_instances_than_fit_is_not_cut_short(start, how, room):
     run = await start()
     await run.join("ann")
     for _ in range(3):
@@ -136,13 +136,13 @@ async def test_a_new_tick_rate_leaves_every_wait_as_many_seconds_long(start, how
 
 
 async def test_a_character_outlasts_its_zone(start):
-    change, told = ("  yard:", "  court:"), "the zone 'yard' went"
+    change, loss = ("  yard:", "  court:"), "the zone 'yard' went"
     run = await start()
     await run.join("ann")
     run.do("ann", "dig")
     await run.stop()
     run = await start(world(change))
-    assert any(told in each for each in run.resumed.losses)
+    assert any(loss in each for each in run.resumed.losses)
     run = await start(world(change))
     assert treasure(await run.join("ann")) == (100, [900], 7)
 

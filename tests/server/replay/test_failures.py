@@ -74,7 +74,7 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
     assert "script.py:" in caplog.text and "stopped here" in caplog.text
     records = read_records(file.read_bytes())
     ticks = [tick for sort, _, value in records if sort == RecordType.TICKS for tick in value[0]]
-    stopped = {given[1] for (inputs,) in ticks for given in inputs}
+    stopped = {step_input[1] for (inputs,) in ticks for step_input in inputs}
     assert stopped == {"script.py:tally", "script.py:keen", "script.py:Nim"}
     playback = play_to_end(open_recording(file.read_bytes(), folder))
     assert playback.mismatches == [] and playback.hashes_checked >= 5
@@ -101,21 +101,21 @@ async def test_a_tick_that_raises_raises_again_in_the_replay(tmp_path, capsys, c
     file = tmp_path / "crash.rec"
     await failed_run(file, KeyError, lambda run: run.server.hosts[0].add_input(Leave(77)))
     assert "tick 28 has failed: KeyError(77)" in caplog.text
-    is_well, told = replayed(capsys, file)
-    assert not is_well and (told["last_tick"], told["mismatches"]) == (27, [])
-    assert "in apply" in told["failure"].pop("traceback")
-    assert told["failure"] == {"tick": 28, "recorded": "KeyError: 77", "raised": "KeyError: 77"}
+    is_well, result = replayed(capsys, file)
+    assert not is_well and (result["last_tick"], result["mismatches"]) == (27, [])
+    assert "in apply" in result["failure"].pop("traceback")
+    assert result["failure"] == {"tick": 28, "recorded": "KeyError: 77", "raised": "KeyError: 77"}
     assert replay_file(file, 27, "wolf", None, str(WORLD), False)
 
 
-async def test_a_fault_that_has_been_mended_plays_through(tmp_path, capsys, monkeypatch):
+async def test_a_bug_that_has_been_fixed_plays_through(tmp_path, capsys, monkeypatch):
     def spoil(run):
         run.server.hosts[0].add_input(GmSpawn(0, "pedlar", 2, 10, 15))
         monkeypatch.setattr(stepping, "run_brains", lambda tables: 1 / 0)
 
     await failed_run(file := tmp_path / "crash.rec", ZeroDivisionError, spoil)
     monkeypatch.undo()
-    is_well, told = replayed(capsys, file)
-    assert is_well and told["failure"]["raised"] is None
-    assert "ZeroDivisionError" in told["failure"]["traceback"]
+    is_well, result = replayed(capsys, file)
+    assert is_well and result["failure"]["raised"] is None
+    assert "ZeroDivisionError" in result["failure"]["traceback"]
     assert [type(each) for each in open_recording(file.read_bytes()).failure.inputs[0]] == [GmSpawn]

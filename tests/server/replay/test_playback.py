@@ -1,3 +1,5 @@
+"""Playing, seeking and comparing recordings, including damaged and untrusted ones."""
+
 import io
 import json
 import os
@@ -39,7 +41,7 @@ def test_every_hash_is_reproduced_across_joins_leaves_spawns_and_a_reload(visit)
     assert playback.zones[0].tables.counters.mobs >= 3 and playback.is_same_engine
 
 
-def test_it_seeks_forwards_and_back(visit):
+def test_playback_seeks_forwards_and_back(visit):
     playback = open_recording(visit.data)
     for tick in (700, 1, 600, 651, 650, 641, 20, 21, 601):
         playback.seek(tick)
@@ -48,22 +50,27 @@ def test_it_seeks_forwards_and_back(visit):
         playback.seek(701)
 
 
-def test_it_explains_a_mob_at_a_tick(visit, capsys):
+def test_playback_explains_a_mob_at_a_tick(visit, capsys):
     for tick, state in ((90, "roam"), (220, "fight"), (660, "fight")):
-        is_well, told = replay(capsys, visit.file, tick, "wolf")
-        assert is_well and told["explanation"]["state"] == state
+        is_well, result = replay(capsys, visit.file, tick, "wolf")
+        assert is_well and result["explanation"]["state"] == state
     with pytest.raises(SystemExit, match=r"at tick 90: .*did you mean 'wolf'"):
         replay(capsys, visit.file, 90, "wolv")
 
 
 def test_an_altered_command_shows_in_the_hashes(visit, tmp_path, capsys):
     records = read_records(visit.data)
-    orders = [given for tick in records[3][2][0] for given in tick[0] if given[0] == "order"]
+    orders = [
+        step_input
+        for tick in records[3][2][0]
+        for step_input in tick[0]
+        if step_input[0] == "order"
+    ]
     next(each for each in orders if each[3] == "give")[4]["count"] = 4
     (file := tmp_path / "altered.rec").write_bytes(encode_records(records))
-    is_well, told = replay(capsys, file)
-    assert not is_well and told["mismatches"][0] == 20
-    assert told["state_hash"] == visit.hashes[700]  # by way of the keyframe
+    is_well, result = replay(capsys, file)
+    assert not is_well and result["mismatches"][0] == 20
+    assert result["state_hash"] == visit.hashes[700]  # by way of the keyframe
 
 
 def test_a_cut_or_damaged_file_keeps_just_the_records_before_that(visit):
@@ -89,9 +96,9 @@ def test_a_cut_file_plays_up_to_the_cut_and_says_so(visit, tmp_path, capsys):
     reload = max(index for index, each in enumerate(whole) if each.sort == RecordType.CONTENT)
     for index in (4, reload + 1, len(whole) - 1):
         (file := tmp_path / "cut.rec").write_bytes(visit.data[: whole[index].offset + 5])
-        is_well, told = replay(capsys, file)
-        assert is_well and told["truncated"] and "cut short" in told["notes"][0]
-        assert told["state_hash"] == visit.hashes[whole[index - 1].tick]
+        is_well, result = replay(capsys, file)
+        assert is_well and result["truncated"] and "cut short" in result["notes"][0]
+        assert result["state_hash"] == visit.hashes[whole[index - 1].tick]
 
 
 @pytest.mark.parametrize("index", range(4))
@@ -168,21 +175,21 @@ async def test_scripts_run_only_from_a_named_folder(tmp_path, capsys):
     run.tick(120)
     await run.finish()
     (tmp_path / "recorded").unlink()
-    _, told = replay(capsys, file, scripts=None)
-    assert told["mismatches"] and "--scripts" in told["notes"][0]
-    is_well, told = replay(capsys, file, scripts=write_world(tmp_path / "mine", marking("named")))
-    assert is_well and told["notes"] == []
+    _, result = replay(capsys, file, scripts=None)
+    assert result["mismatches"] and "--scripts" in result["notes"][0]
+    is_well, result = replay(capsys, file, scripts=write_world(tmp_path / "mine", marking("named")))
+    assert is_well and result["notes"] == []
     assert (tmp_path / "named").exists() and not (tmp_path / "recorded").exists()
 
 
-def test_sealed_records_in_another_order_are_a_strangers(visit):
+def test_sealed_records_in_another_order_are_untrusted(visit):
     records = read_recording(io.BytesIO(visit.data)).records
     parts = [visit.data[each.offset - FRAME_BYTES : each.offset + each.length] for each in records]
     assert read_recording(io.BytesIO(MAGIC + b"".join(parts[:9]))).is_own
     assert not read_recording(io.BytesIO(MAGIC + b"".join([*parts[:2], parts[-1]]))).is_own
 
 
-def test_a_strangers_recording_is_played_with_bounds_checks(visit, tmp_path):
+def test_an_untrusted_recording_is_played_with_bounds_checks(visit, tmp_path):
     data = bytearray(visit.data)
     data[read_recording(io.BytesIO(data)).records[2].offset - 1] ^= 1
     (file := tmp_path / "theirs.rec").write_bytes(data)
@@ -199,8 +206,8 @@ def test_a_strangers_recording_is_played_with_bounds_checks(visit, tmp_path):
 
 def test_an_unedited_world_changes_no_decision(plain_visit, capsys):
     for tick in (None, 610):
-        _, told = replay(capsys, plain_visit.file, tick, edited=WORLD, scripts=None)
-        assert (told["decision"], told["earlier"]) == (None, None)
+        _, result = replay(capsys, plain_visit.file, tick, edited=WORLD, scripts=None)
+        assert (result["decision"], result["earlier"]) == (None, None)
 
 
 def test_the_first_decision_that_an_edit_changes_is_found(plain_visit, tmp_path, capsys):
@@ -212,18 +219,18 @@ def test_the_first_decision_that_an_edit_changes_is_found(plain_visit, tmp_path,
         if playback.zones[0].tables.entities[wolf].health < 270
     )
     coward = "    states:\n", "    states:\n      cowed: {when: health < 270}\n"
-    _, told = replay(capsys, plain_visit.file, edited=write_world(tmp_path, coward), scripts=None)
-    found = told["decision"]
+    _, result = replay(capsys, plain_visit.file, edited=write_world(tmp_path, coward), scripts=None)
+    found = result["decision"]
     assert (found["recorded"]["state"], found["edited"]["state"]) == ("fight", "cowed")
-    assert hurt_at <= found["tick"] <= hurt_at + 10 and told["earlier"] is None
+    assert hurt_at <= found["tick"] <= hurt_at + 10 and result["earlier"] is None
 
 
-def test_an_edit_to_a_blow_is_named_though_no_decision_changes_at_once(
+def test_an_edit_to_damage_is_named_though_no_decision_changes_at_once(
     plain_visit, tmp_path, capsys
 ):
     edited = write_world(tmp_path, ("range: 2, damage: 3", "range: 2, damage: 100"))
-    _, told = replay(capsys, plain_visit.file, edited=edited, scripts=None)
-    assert told["earlier"]["what"] == "its health" and told["earlier"]["tick"] > 100
+    _, result = replay(capsys, plain_visit.file, edited=edited, scripts=None)
+    assert result["earlier"]["what"] == "its health" and result["earlier"]["tick"] > 100
 
 
 def test_another_engines_recording_opens_and_says_so(plain_visit, tmp_path, capsys):
@@ -234,8 +241,8 @@ def test_another_engines_recording_opens_and_says_so(plain_visit, tmp_path, caps
         for inputs in ticks:
             inputs[0] = [each for each in inputs[0] if "attack" not in each]
     (file := tmp_path / "other.rec").write_bytes(encode_records(records))
-    is_well, told = replay(capsys, file)
-    assert is_well and told["mismatches"] and "hashes may differ" in told["notes"][0]
-    assert told["state_hash"] == plain_visit.hashes[700]
-    _, told = replay(capsys, file, edited=WORLD)
-    assert (told["decision"], told["earlier"]) == (None, None)
+    is_well, result = replay(capsys, file)
+    assert is_well and result["mismatches"] and "hashes may differ" in result["notes"][0]
+    assert result["state_hash"] == plain_visit.hashes[700]
+    _, result = replay(capsys, file, edited=WORLD)
+    assert (result["decision"], result["earlier"]) == (None, None)

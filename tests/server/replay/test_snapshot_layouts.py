@@ -83,7 +83,7 @@ def test_a_stored_table_or_field_that_has_no_place_is_an_error(zone):
         restored(zone, saved, tables | {"ledgers": np.ones(3, [("mana", "i8")])})
 
 
-def test_indexes_are_matched_by_the_legend(zone):
+def test_indexes_are_matched_by_the_index_map(zone):
     saved, tables = opened(zone)
     for sort, columns in INDEXES.items():
         saved["legend"][sort].reverse()

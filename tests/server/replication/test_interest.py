@@ -1,4 +1,4 @@
-"""Views in a crowd."""
+"""Interest management: which entities a client is sent in a crowd."""
 
 import math
 import random
@@ -35,7 +35,7 @@ def test_the_nearest_are_kept_and_players_do_not_crowd_out_mobs():
     assert seen_by(ada) == {each.id for each in nearest}
 
 
-def test_one_in_view_gives_way_only_to_another_who_is_less_than_half_as_far():
+def test_an_entity_in_view_is_replaced_only_by_one_less_than_half_as_far():
     _, host, ada, bob, eve = watched(
         (100, 20), (120, 20), (190, 20), wolves=[], view_limits={"players": 2}
     )
@@ -47,7 +47,7 @@ def test_one_in_view_gives_way_only_to_another_who_is_less_than_half_as_far():
     assert seen == [{bob.id}, {bob.id}, {eve.id}, {eve.id}, {eve.id}]
 
 
-def test_its_party_its_victim_and_its_assailant_go_before_those_who_are_nearer():
+def test_a_viewers_party_victim_and_attacker_take_priority_over_nearer_entities():
     arena, host, ada, mate, *_ = watched(
         *[(100, 20), (135, 20), (101, 20), (102, 20), (103, 20)],
         brain={"rules": [{"event": "attacked", "do": "attack(target)"}]},
@@ -68,7 +68,7 @@ def test_its_party_its_victim_and_its_assailant_go_before_those_who_are_nearer()
     assert len(seen_by(ada)) == 5
 
 
-def test_the_players_whom_it_has_to_do_with_go_before_a_nearer_crowd():
+def test_players_that_a_viewer_interacts_with_take_priority_over_a_nearer_crowd():
     crowd = [(100 + number / 50, 20) for number in range(20)]
     _, host, ada, idol, fan, partner, *_ = watched(
         *[(100, 20), (130, 20), (70, 20), (100, 25), *crowd],
@@ -84,7 +84,7 @@ def test_the_players_whom_it_has_to_do_with_go_before_a_nearer_crowd():
     assert seen_by(ada) == {ada.id, idol.id, fan.id, partner.id}
 
 
-def test_one_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_does_not():
+def test_a_player_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_does_not():
     chance, zone = random.Random(1), {"entry": [100, 20]}
     ring = [(100 + 9 * math.cos(angle), 20 + 9 * math.sin(angle)) for angle in range(200)]
     places = [(x + chance.random(), y) for x, y in ring]
@@ -102,7 +102,7 @@ def test_one_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_does_no
     assert seen == [50, 100, 150, 200]
 
 
-def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_no_birth():
+def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_no_spawn():
     chance = random.Random(1)
     arena = Arena(brain={}, wolves=[], player={"view": 6}, zone={"entry": "anywhere"})
     host = ZoneHost(arena.zone)

@@ -1,3 +1,5 @@
+"""Each client's replica matches what the server has in that client's view."""
+
 import math
 import random
 
@@ -11,7 +13,7 @@ from server.replication.msgpack_writer import pack_int
 from server.sim.zone.instance import ZoneInstance
 from server.zones.host import ZoneHost
 from tests.support.arena import Arena
-from tests.support.random_play import busy_blueprint, random_command
+from tests.support.random_play import busy_template, random_command
 from tests.support.view_clients import ViewClient, watched
 
 
@@ -30,22 +32,20 @@ def truth(zone):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_each_replica_equals_the_servers_view_at_every_tick(seed):
-    chance, host = random.Random(seed), ZoneHost(ZoneInstance(busy_blueprint(), 1, seed))
+    rng, host = random.Random(seed), ZoneHost(ZoneInstance(busy_template(), 1, seed))
     views, checksums = {}, 0  # by watcher: the ids that it should have
     for _ in range(800):
-        if views and chance.random() < 0.03:
-            leaver = chance.choice(list(views))
+        if views and rng.random() < 0.03:
+            leaver = rng.choice(list(views))
             host.leave(leaver.client)
             checksums += leaver.checksums
             del views[leaver]
-        if not host.is_full and chance.random() < 0.5:
-            views[ViewClient(host, "é" * chance.randint(1, 32), chance.random() < 0.5)] = set()
+        if not host.is_full and rng.random() < 0.5:
+            views[ViewClient(host, "é" * rng.randint(1, 32), rng.random() < 0.5)] = set()
         for watcher in views:
-            if chance.random() < 0.1:
-                host.order(
-                    watcher.client, 1, random_command(chance, [0, *watcher.replica.entities])
-                )
-            if chance.random() < 0.005:
+            if rng.random() < 0.1:
+                host.order(watcher.client, 1, random_command(rng, [0, *watcher.replica.entities]))
+            if rng.random() < 0.005:
                 host.resync(watcher.client, 1)
                 views[watcher] = set()
         host.tick()
@@ -142,11 +142,11 @@ def test_events_about_one_entity_keep_their_order():
     _, host, ada = watched((12, 10), brain=brain)
     for _ in range(60):
         host.tick()
-    told = [each[-1] for each in ada.events if each[0] in ("hit", "said")]
-    assert repr(told) == "[1.5, 'ow', 2, 3]"
+    values = [each[-1] for each in ada.events if each[0] in ("hit", "said")]
+    assert repr(values) == "[1.5, 'ow', 2, 3]"
 
 
-def test_a_flood_of_talk_is_cut_short_but_no_answer_is_lost():
+def test_a_flood_of_chat_is_cut_short_but_no_answer_is_lost():
     brain = {"think_every": 0.05, "rules": [{"do": f'say("{"x" * 500}")'}]}
     _, host, ada = watched((12, 10), brain=brain, spawn={"count": 400})
     host.order(ada.client, 9, MoveTo(x=1, y=1))
@@ -168,7 +168,7 @@ def test_whole_numbers_are_packed_as_msgpack_packs_them(number):
     assert out[: pack_int(out, 0, number)] == msgpack.packb(number)
 
 
-def test_talk_that_nobody_sees_is_not_encoded_but_a_newborn_mobs_is():
+def test_chat_that_no_client_sees_is_not_encoded_but_a_new_mobs_is():
     brain = {"enter": 'say("born")', "rules": [{"do": 'say("idle")'}]}
     world = {
         "brain": brain,

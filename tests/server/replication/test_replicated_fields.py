@@ -53,7 +53,7 @@ def play(monkeypatch):
         """Ada's welcome and frames, over two seconds in which a wolf is hurt and Bob looks on."""
         monkeypatch.setattr("server.replication.replicator.NAMED_FIELDS", fields)
         host, received = ZoneHost(Arena(**WORLD).zone), []
-        host.join(1, "ada", received.append, told={"short": is_short}).is_short = is_short
+        host.join(1, "ada", received.append, welcome={"short": is_short}).is_short = is_short
         host.join(3, "bob", lambda _: None)
         for _ in range(40):
             host.tick()
@@ -94,7 +94,7 @@ def test_a_field_is_sent_as_its_entity_enters_and_then_only_when_it_changes(play
 
 
 @pytest.mark.parametrize("is_short", [False, True])
-def test_a_client_that_takes_fields_for_variables_stays_in_step(play, new_fields, is_short):
+def test_a_client_that_takes_fields_for_variables_stays_in_sync(play, new_fields, is_short):
     welcome, frames = play(new_fields, is_short)
     _, without = play([], is_short)
     assert [each[:5] + each[6:7] for each in frames] == [each[:5] + each[6:7] for each in without]

@@ -1,3 +1,5 @@
+"""Accounts, passwords, and the limits on guessing them."""
+
 import asyncio
 import threading
 import unicodedata
@@ -119,7 +121,7 @@ async def test_one_address_cannot_keep_an_owner_at_a_new_address_locked_out():
 
 
 @pytest.mark.usefixtures("frozen_rate_limits")
-async def test_nor_can_many_addresses_and_the_owner_is_not_told_to_set_anything():
+async def test_many_addresses_cannot_lock_an_owner_out_and_the_refusal_suggests_no_option():
     async with serving(exempt=()) as server:
         await outcome(server, "ada", password=PASSWORD)
         for number in range(7 * 7):

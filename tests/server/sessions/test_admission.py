@@ -1,3 +1,5 @@
+"""Limits on connections, handshakes and logins, and which proxies and origins are trusted."""
+
 import asyncio
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
@@ -113,7 +115,7 @@ def test_an_ipv4_client_of_an_ipv6_socket_has_its_own_address():
     assert subscriber_network(parse_address("fe80::1%eth0")) == ip_network("fe80::/64")
 
 
-def test_a_throttle_remembers_a_bounded_number_of_keys(monkeypatch):
+def test_a_rate_limiter_remembers_a_bounded_number_of_keys(monkeypatch):
     monkeypatch.setattr(rate_limits, "MAX_LIMITER_KEYS", 2)
     new_limiter = rate_limits.RateLimiter(rate_limits.Rate(0, 1))
     assert [new_limiter[key].take() for key in "abacab"] == [True, True, False, True, False, True]
@@ -266,9 +268,9 @@ def test_the_operator_is_never_advised_to_trust_a_player(trusted, peer_name, for
 
 def test_a_burst_is_not_cut_off_just_after_its_address_has_shown_the_token():
     admission = Admission(ServerSettings(run_token="token"))
-    sent_on = admission.on_connect("10.0.0.1")
-    admission.identify(sent_on, Headers({"Authorization": "Bearer token"}))
-    admission.on_disconnect(sent_on)
+    peer = admission.on_connect("10.0.0.1")
+    admission.identify(peer, Headers({"Authorization": "Bearer token"}))
+    admission.on_disconnect(peer)
     assert not any(
         admission.is_over_hard_limit(admission.on_connect("10.0.0.1")) for _ in range(100)
     )

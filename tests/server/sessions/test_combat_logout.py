@@ -33,8 +33,8 @@ async def fighter(server, name="ada", source="127.0.0.1", **hello):
         await RawClient.join(server, f"x{name}"),
     )
     await ticks(server)
-    blow = {"name": "brawl", "arguments": {"whom": client.welcome["id"]}}
-    assert (await rival.ask("command", 1, blow))[0] == "accepted"
+    attack = {"name": "brawl", "arguments": {"whom": client.welcome["id"]}}
+    assert (await rival.ask("command", 1, attack))[0] == "accepted"
     return client, rival
 
 
@@ -65,7 +65,7 @@ async def test_a_body_stays_until_its_fight_is_over(hello, leave):
         assert "ada" not in players(server)
 
 
-async def test_it_goes_at_the_bound_though_the_fight_goes_on(monkeypatch):
+async def test_a_body_is_removed_at_the_time_limit_though_the_fight_goes_on(monkeypatch):
     monkeypatch.setattr(manager, "RESUME_SECONDS", 0.2)
     monkeypatch.setattr(manager, "is_in_combat", lambda zone, row: True)
     async with serving(world=world()) as server:

@@ -26,12 +26,12 @@ async def test_a_new_password_ends_the_old_one_its_tokens_and_its_code():
     async with serving() as server, LossyProxy(server) as link:
         async with Bot.connect(link.url, "ada", PASSWORD, mode="sign_up") as ada:
             token, code = ada.welcome["resume"], ada.recovery_code
-            for given, reason in (
+            for passwords, reason in (
                 (("x", NEW), "wrong_password"),
                 ((PASSWORD, "x"), "bad_password"),
             ):
                 with pytest.raises(Refused, match=reason):
-                    await ada.change_password(*given)
+                    await ada.change_password(*passwords)
             await ada.change_password(PASSWORD, NEW)
             assert await outcome(server, "ada", resume=token) == "expired"
             assert await refusal(server, "ada", PASSWORD) == "wrong_password"

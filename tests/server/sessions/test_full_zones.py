@@ -17,7 +17,7 @@ async def enter_the_crypt(bot):
     await bot.until(lambda: bot.zone == "crypt", 10)
 
 
-async def test_it_comes_in_at_the_first_zones_entry_and_is_told_why():
+async def test_a_character_whose_zone_is_full_enters_the_first_zone_with_the_reason():
     async with serving(world=bake_world(check_world(CASE))) as server:
         async with Bot.connect(server.url, "ann", PASSWORD) as ann:
             await enter_the_crypt(ann)
@@ -25,11 +25,11 @@ async def test_it_comes_in_at_the_first_zones_entry_and_is_told_why():
             await enter_the_crypt(bob)
             async with Bot.connect(server.url, "ann", PASSWORD) as ann:
                 assert (ann.zone, ann.me.position) == ("town", (5, 5))
-                (told,) = [each for each in ann.events if isinstance(each, TaskFailed)]
-                assert (told.command, told.reason) == ("login", "full")
+                (failure,) = [each for each in ann.events if isinstance(each, TaskFailed)]
+                assert (failure.command, failure.reason) == ("login", "full")
 
 
-async def test_a_full_first_zone_has_spare_seats_only_for_those_who_come_back(monkeypatch):
+async def test_a_full_first_zone_has_spare_slots_only_for_returning_characters(monkeypatch):
     monkeypatch.setattr(zone_template, "MIN_SPARE_PLAYER_SLOTS", 1)
     world = bake(world_data(wolves=(), zone={"max_players": 1}))
     async with serving(world=world) as server, AsyncExitStack() as stack:

@@ -1,3 +1,5 @@
+"""Guests: signing up, resuming, and the limits on them."""
+
 import time
 
 import pytest
@@ -79,7 +81,7 @@ async def test_a_guests_loot_does_not_pass_to_another_guest_after_a_restart(tmp_
         assert pile_seen_by(bo).owner == ada.id != bo.id
 
 
-async def test_a_guest_cannot_sign_up_where_nobody_can():
+async def test_a_guest_cannot_sign_up_when_registration_is_off():
     async with serving(registration=False) as server, Bot.connect(server.url, "ada") as ada:
         with pytest.raises(Refused, match="no_account"):
             await ada.sign_up(PASSWORD)
@@ -105,7 +107,7 @@ async def test_a_close_with_no_code_leaves_time_to_resume():
         assert await outcome(server, "ada", resume=ada.welcome["resume"]) == "welcome"
 
 
-async def test_a_guest_whose_character_has_gone_is_told_so():
+async def test_a_guest_whose_character_has_gone_is_notified():
     async with serving() as server, LossyProxy(server) as link, Bot.connect(link.url, "ada") as ada:
         link.cut(stay_down=True)
         await eventually(lambda: server.logins.sessions.away)

@@ -13,7 +13,7 @@ from teem import Bot, Invited, Refused, Said, TradeOffered
 from tests.support.arena import bake, world_data
 from tests.support.net.clients import RawClient, serving, ticks
 
-RUDE, FRIENDLY = "127.0.0.2", "127.0.0.3"
+GRIEFER, FRIENDLY = "127.0.0.2", "127.0.0.3"
 SEQUENCES = count(1)
 
 
@@ -57,11 +57,11 @@ async def received(bot):
 
 async def test_one_sender_leaves_room_at_its_address_and_one_address_leaves_room_for_others():
     async with victim() as (server, ada):
-        first, *rest = [await RawClient.join(server, f"rude {n}", RUDE) for n in range(4)]
+        first, *rest = [await RawClient.join(server, f"rude {n}", GRIEFER) for n in range(4)]
         assert await whisper(first, 11) == [None] * 10 + ["too_fast"]
         await first.close()
         await ada.until(lambda: first.welcome["id"] not in ada.entities, 10)
-        assert await whisper(await RawClient.join(server, "rude 0", RUDE)) == ["too_fast"]
+        assert await whisper(await RawClient.join(server, "rude 0", GRIEFER)) == ["too_fast"]
         assert await whisper(rest[0], 6) == [None] * 5 + ["too_fast"]
         for command in ("invite", "trade"):
             assert await ask(rest[1], command, target=ada.id) == "too_fast"
@@ -87,14 +87,14 @@ async def test_many_addresses_are_limited_together_yet_a_newcomer_is_heard():
 
 async def test_no_address_and_no_crowd_can_take_a_friends_invitation_slot():
     async with victim() as (server, ada):
-        rude = [
+        griefer = [
             await RawClient.join(server, f"rude {n}", f"127.0.1.{n // 3 + 1}") for n in range(9)
         ]
-        answers = [await ask(each, "invite", target="ada") for each in rude]
+        answers = [await ask(each, "invite", target="ada") for each in griefer]
         assert answers == [None, None, "too_many_invitations"] * 3
         friend = await RawClient.join(server, "friend", FRIENDLY)
         assert await ask(friend, "invite", target="ada") is None
-        assert await ask(rude[0], "invite", target="ada") is None
+        assert await ask(griefer[0], "invite", target="ada") is None
         await ada.ignore("rude 0")
         await ada.accept()
         await ada.until(lambda: list(ada.party.values()) == ["friend", "ada"], 10)
@@ -104,22 +104,22 @@ async def test_no_address_and_no_crowd_can_take_a_friends_invitation_slot():
 
 async def test_offers_count_but_not_their_changes_and_a_worlds_command_is_no_way_round():
     async with victim() as (server, ada):
-        rude, trader = [
-            await RawClient.join(server, *each) for each in (("r", RUDE), ("t", FRIENDLY))
+        griefer, trader = [
+            await RawClient.join(server, *each) for each in (("r", GRIEFER), ("t", FRIENDLY))
         ]
         for number in range(15):
             assert await ask(trader, "trade", target=ada.id, item="melon", count=number) is None
         for _ in range(6):  # in one tick, so that the step still has the last offer
-            await rude.send("cancel_trade", next(SEQUENCES), {})
-            await rude.send("trade", next(SEQUENCES), {"target": ada.id})
-            await rude.event("accepted")
+            await griefer.send("cancel_trade", next(SEQUENCES), {})
+            await griefer.send("trade", next(SEQUENCES), {"target": ada.id})
+            await griefer.event("accepted")
             await ticks(server)
         for _ in range(9):
-            await ask(rude, "command", name="wave", arguments={"whom": ada.id})
+            await ask(griefer, "command", name="wave", arguments={"whom": ada.id})
         assert await received(ada) == {TradeOffered: 1 + 6, Said: 4}
 
 
-async def test_an_ignored_player_is_told_so_and_an_accounts_list_is_saved(tmp_path):
+async def test_an_ignored_player_is_notified_and_an_accounts_list_is_saved(tmp_path):
     async with (
         serving(tmp_path / "db", world()) as server,
         Bot.connect(server.url, "ada", "her password") as ada,

@@ -24,14 +24,14 @@ def company():
     return table, *(table.join(name, 5, 5) for name in ("Ada", "Troll", "Cy"))
 
 
-def pester(rude, victim):
+def pester(griefer, victim):
     """Returns what the victim gets of it."""
     victim.events.clear()
     for command in ("say", "shout"):
-        rude.do(command, text="Oi")
-    rude.do("whisper", target=victim.id, text="Oi")
-    rude.do("invite", target=victim.id), rude.command("pester", whom=victim.id)
-    rude.do("trade", target=victim.id), rude.do("cancel_trade")
+        griefer.do(command, text="Oi")
+    griefer.do("whisper", target=victim.id, text="Oi")
+    griefer.do("invite", target=victim.id), griefer.command("pester", whom=victim.id)
+    griefer.do("trade", target=victim.id), griefer.do("cancel_trade")
     return [event[0] for event in victim.events]
 
 

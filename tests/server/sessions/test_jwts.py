@@ -1,4 +1,4 @@
-"""A studio's own login."""
+"""Logging in with a JWT from a studio's own login service."""
 
 import base64
 import hmac
@@ -131,6 +131,6 @@ def test_a_certificate_serves_as_its_key():
     ],
     ids=["jwks", "quoted", "wrapped", "two"],
 )
-def test_a_key_that_is_refused_is_told_the_cause(key, cause):
+def test_the_error_for_a_refused_key_gives_the_cause(key, cause):
     with pytest.raises(ValueError, match=cause):
         JwtVerifier(key, None, None)

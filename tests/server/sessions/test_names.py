@@ -1,3 +1,5 @@
+"""Which player names are allowed, and which count as lookalikes."""
+
 import asyncio
 import sqlite3
 from contextlib import closing

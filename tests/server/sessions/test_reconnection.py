@@ -1,3 +1,5 @@
+"""Resuming a session after a lost connection, with each command taking effect once."""
+
 import asyncio
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -149,7 +151,7 @@ async def test_a_repeat_gets_the_first_answer_even_past_the_rate(monkeypatch):
         assert [await ada.ask(*each) for each in sent] == first
 
 
-def test_a_ledger_is_bounded_and_what_it_has_forgotten_still_counts_as_taken():
+def test_command_dedup_is_bounded_and_a_forgotten_sequence_still_counts_as_used():
     dedup = CommandDedup()
     for sequence in range(MAX_REMEMBERED + 1):
         assert dedup.take(sequence)
@@ -159,7 +161,7 @@ def test_a_ledger_is_bounded_and_what_it_has_forgotten_still_counts_as_taken():
 
 
 @pytest.mark.parametrize("password", [None, PASSWORD])
-async def test_after_thirty_seconds_a_guest_is_gone_and_an_account_logs_in_afresh(password):
+async def test_after_thirty_seconds_a_guest_is_gone_and_an_account_gets_a_new_session(password):
     async with linked(password) as (server, link, ada):
         await ada.drop("melon")
         before = time.monotonic()
@@ -266,7 +268,7 @@ async def test_an_address_cannot_fill_the_zone_with_bodies_that_it_has_dropped()
     async with serving(exempt=(), max_per_address=2) as server:
         for name, source in zip("zabcd", ["127.0.0.3"] + ["127.0.0.2"] * 4, strict=True):
             (await RawClient.join(server, name, source, resumable=True)).drop()
-            await eventually(lambda: not any(seat.connection for seat in server.registry))
+            await eventually(lambda: not any(session.connection for session in server.registry))
         await ticks(server)
         assert players(server) == ["c", "d", "z"]
 

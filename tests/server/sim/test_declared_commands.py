@@ -83,8 +83,8 @@ def test_each_command_is_refused_after_its_declared_burst(name, monkeypatch):
 @pytest.mark.parametrize("name", [each for each in STEP_COMMANDS if each != "confirm_trade"])
 async def test_a_bots_method_sends_its_command_with_the_declared_defaults(name):
     required = required_arguments(name)
-    given = [1] if name == "choose" else required.values()  # the bot knows the turn
-    assert await getattr(SendingBot(), name)(*given) == read_request(name, required)
+    args = [1] if name == "choose" else required.values()  # the bot knows the turn
+    assert await getattr(SendingBot(), name)(*args) == read_request(name, required)
 
 
 def test_no_other_attribute_of_a_bot_hides_a_command():

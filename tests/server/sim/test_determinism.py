@@ -1,3 +1,5 @@
+"""The step is deterministic, and a snapshot captures all of its state."""
+
 import random
 from itertools import count
 
@@ -12,55 +14,55 @@ from server.sim.saves.snapshots import copy_state, restore_snapshot, state_hash,
 from server.sim.serialization.stored_names import spec_for
 from server.sim.zone.instance import ZoneInstance
 from tests.support.arena import Arena, bake, outbound_events, world_data
-from tests.support.random_play import busy_blueprint, random_command
+from tests.support.random_play import busy_template, random_command
 from world.events.outbox import OutboundType
 
 
 def play(zone, seed, ticks):
     """Steps the zone under random players, and yields each tick's inputs and report."""
-    chance, characters = random.Random(seed), count(1, 2)
+    rng, characters = random.Random(seed), count(1, 2)
     for _ in range(ticks):
         ids = [int(each) for each in zone.tables.entities["id"] if each]
         inputs = [
-            PlayerCommand(c, 0, random_command(chance, ids))
+            PlayerCommand(c, 0, random_command(rng, ids))
             for c in zone.players
-            if chance.random() < 0.08
+            if rng.random() < 0.08
         ]
-        if zone.players and chance.random() < 0.02:
-            inputs.append(Leave(chance.choice(list(zone.players))))
-        if len(zone.players) < 6 and chance.random() < 0.2:
+        if zone.players and rng.random() < 0.02:
+            inputs.append(Leave(rng.choice(list(zone.players))))
+        if len(zone.players) < 6 and rng.random() < 0.2:
             inputs.append(Join(next(characters), "someone"))
         yield inputs, zone.step(inputs)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash(seed):
-    original = ZoneInstance(busy_blueprint(), 1, seed)
-    copy = restore_snapshot(busy_blueprint(), take_snapshot(original))
+    original = ZoneInstance(busy_template(), 1, seed)
+    copy = restore_snapshot(busy_template(), take_snapshot(original))
     deaths = 0
     for inputs, report in play(original, seed, 400):
         again = copy.step(inputs)
         assert (again.answers, outbound_events(again)) == (report.answers, outbound_events(report))
         assert state_hash(copy) == state_hash(original)
-        copy = restore_snapshot(busy_blueprint(), take_snapshot(copy))  # a copy of a copy of ...
+        copy = restore_snapshot(busy_template(), take_snapshot(copy))  # a copy of a copy of ...
         deaths += sum(each.what == OutboundType.DIED for each in outbound_events(report))
     assert deaths > 10
     assert original.tables.counters.worst_route_wait > 0
 
 
-def test_a_snapshot_goes_on_alike_under_a_blueprint_baked_afresh():
-    original = ZoneInstance(busy_blueprint(), 1, 5)
+def test_a_snapshot_continues_identically_under_a_newly_baked_template():
+    original = ZoneInstance(busy_template(), 1, 5)
     game = play(original, 5, 400)
     for _ in range(200):
         next(game)
-    copy = restore_snapshot(busy_blueprint.__wrapped__(), take_snapshot(original))
+    copy = restore_snapshot(busy_template.__wrapped__(), take_snapshot(original))
     for inputs, _ in game:
         copy.step(inputs)
     assert state_hash(copy) == state_hash(original)
 
 
 def test_the_hash_notices_any_table():
-    zone = ZoneInstance(busy_blueprint(), 1, 1)
+    zone = ZoneInstance(busy_template(), 1, 1)
     hashes, in_use = (
         {state_hash(zone)},
         {spec_for(n).name: t for n, t in copy_state(zone).tables.items()},
@@ -76,10 +78,10 @@ def test_the_hash_notices_any_table():
 def test_a_snapshot_of_other_content_or_a_later_format_is_refused():
     snapshot = take_snapshot(Arena().zone)
     with pytest.raises(ValueError, match="other content"):
-        restore_snapshot(busy_blueprint(), snapshot)
+        restore_snapshot(busy_template(), snapshot)
     with pytest.raises(ValueError, match="format 99"):
         restore_snapshot(
-            busy_blueprint(), msgpack.packb({**msgpack.unpackb(snapshot), "format": 99})
+            busy_template(), msgpack.packb({**msgpack.unpackb(snapshot), "format": 99})
         )
 
 
@@ -99,10 +101,10 @@ def test_a_zones_id_and_fate_owe_nothing_to_its_name_nor_a_characters_id_to_its_
 
 @pytest.mark.parametrize("seed", range(3))
 def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_its_speed(seed):
-    zone = ZoneInstance(busy_blueprint(), 1, seed)
+    zone = ZoneInstance(busy_template(), 1, seed)
     tables, ground = zone.tables, zone.template.map.ground
     radii = zone.template.catalog.kinds["radius"]
-    before, blows = None, 0
+    before, hits = None, 0
     for _, report in play(zone, seed, 1000):
         entities = np.asarray(tables.entities).copy()
         points = np.column_stack([tables.bodies["x"], tables.bodies["y"]])
@@ -122,6 +124,6 @@ def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_it
                     assert ground.covers(
                         shapely.LineString([places[hit.subject], places[hit.other]])
                     )
-                    blows += 1
+                    hits += 1
         before = entities, points
-    assert blows > 50
+    assert hits > 50

@@ -1,4 +1,4 @@
-"""Each of the checker's checks fails when the state is spoilt."""
+"""Each of the invariant checker's checks fails when the state is corrupted."""
 
 import pytest
 
@@ -61,7 +61,7 @@ def strike_through_a_wall(game, tables):
     tables.outbox.tally.count = 1
 
 
-def fill_a_berth_twice(game, tables):
+def fill_a_spawn_slot_twice(game, tables):
     tables.spawn_slots[actors(game, "dummy")[0].entity.spawn_slot].due_at = 0
 
 
@@ -125,15 +125,17 @@ def lose_a_timer(game, tables):
 
 
 def order(game, client, command, **arguments):
-    game.given.append([command])
-    game.host.order(client.link, len(game.given) - 1, read_request(command, arguments))
+    game.sent.append([command])
+    game.host.order(client.link, len(game.sent) - 1, read_request(command, arguments))
     assert game.tick().answers[0].refusal is None
 
 
 def adas(game, item):
     """The index of her newest."""
     now = game.checker.now
-    return max(n for n, one in now.singles.items() if (one.holder, one.item) == (now.rows[1], item))
+    return max(
+        n for n, one in now.instances.items() if (one.holder, one.item) == (now.rows[1], item)
+    )
 
 
 def slot_of(game, name):
@@ -190,29 +192,29 @@ def steer_into_a_wall(game, tables):
     steer_in_the_open(game, tables).to_y = 31
 
 
-def give_two_singles_one_id(game, tables):
+def give_two_instances_one_id(game, tables):
     tables.item_instances[adas(game, "sabre")].serial = tables.item_instances[
         adas(game, "boots")
     ].serial
 
 
-def give_a_single_two_holders(game, tables):
+def give_an_instance_two_holders(game, tables):
     tables.relations[actors(game, "dummy")[0].row].newest_instance = adas(game, "sabre") + 1
 
 
-def drop_a_single_from_its_chain(game, tables):
+def drop_an_instance_from_its_chain(game, tables):
     relations = tables.relations[game.checker.now.rows[1]]
     relations.newest_instance = tables.item_instances[relations.newest_instance - 1].older
 
 
-def leave_a_single_with_no_holder(game, tables):
-    single = tables.item_instances[tables.clock.instances_used]
-    single.serial, single.name = 9999, string_id("boots")
+def leave_an_instance_with_no_holder(game, tables):
+    instance = tables.item_instances[tables.clock.instances_used]
+    instance.serial, instance.name = 9999, string_id("boots")
     tables.clock.instances_used += 1
     tables.clock.instances_held += 1
 
 
-def wear_a_single_in_the_wrong_slot(game, tables):
+def wear_an_instance_in_the_wrong_slot(game, tables):
     tables.item_instances[adas(game, "boots")].worn_in = string_id("neck")
 
 
@@ -304,7 +306,7 @@ def spoil_a_clients_second_checksum(game, tables):
     game.clients[0].replica.variables_checksum = lambda: -1
 
 
-def misinform_a_client_of_its_singles(game, tables):
+def misinform_a_client_of_its_instances(game, tables):
     game.clients[0].singles[-1]["slot"] = None
 
 
@@ -331,7 +333,7 @@ FAULTS = {
         steer_into_a_wall,
     ],
     "bodies": [
-        fill_a_berth_twice,
+        fill_a_spawn_slot_twice,
         free_a_taken_row,
         unlist_a_player,
         lead_a_party_from_outside,
@@ -348,7 +350,7 @@ FAULTS = {
         tell_a_client_a_secret,
         tell_a_client_anothers_mana,
         spoil_a_clients_second_checksum,
-        misinform_a_client_of_its_singles,
+        misinform_a_client_of_its_instances,
         misinform_a_client_of_its_dialogue,
         misinform_a_client_of_its_trade,
     ],
@@ -356,11 +358,11 @@ FAULTS = {
         copy_an_item,
         make_an_item_for_no_cause,
         lose_an_item_for_no_cause,
-        give_two_singles_one_id,
-        give_a_single_two_holders,
-        drop_a_single_from_its_chain,
-        leave_a_single_with_no_holder,
-        wear_a_single_in_the_wrong_slot,
+        give_two_instances_one_id,
+        give_an_instance_two_holders,
+        drop_an_instance_from_its_chain,
+        leave_an_instance_with_no_holder,
+        wear_an_instance_in_the_wrong_slot,
         wear_two_in_one_slot,
         use_an_id_again,
         alter_a_property_for_no_cause,
@@ -387,7 +389,7 @@ FAULTS = {
 @pytest.mark.parametrize(
     ("invariant", "spoil"), [(name, each) for name in FAULTS for each in FAULTS[name]]
 )
-def test_the_checker_notices_a_state_spoilt_by_hand(invariant, spoil):
+def test_the_checker_detects_a_corrupted_state(invariant, spoil):
     game = MeleeGame(0)
     game.clients.append(Client(game.host, 1, "ada"))
     for _ in range(RATE + 5):

@@ -50,7 +50,7 @@ def play_beside_a_chain_of_snapshots(seed, ticks):
     original = game.host.zone
     twin, step = restore_snapshot(melee(), take_snapshot(original)), original.step
     inputs = []
-    original.step = lambda given: inputs.extend(given) or step(given)
+    original.step = lambda step_inputs: inputs.extend(step_inputs) or step(step_inputs)
     for _ in range(ticks):
         inputs.clear()
         game.stir()

@@ -67,137 +67,135 @@ def without(node, word, key=None):
     }
 
 
-def shuffled(chance, things):
+def shuffled(rng, things):
     if isinstance(things, dict):
-        return dict(shuffled(chance, list(things.items())))
-    return chance.sample(things, len(things))
+        return dict(shuffled(rng, list(things.items())))
+    return rng.sample(things, len(things))
 
 
-def edit_brains(chance, brains):
+def edit_brains(rng, brains):
     hunter = brains["hunter"]
-    if chance.random() < 0.3:
+    if rng.random() < 0.3:
         brains["hunter"] = hunter = json.loads(re.sub(r"\bfight\b", "brawl", json.dumps(hunter)))
     calm = hunter["states"]["calm"]
-    calm["states"], hunter["vars"] = (shuffled(chance, x) for x in (calm["states"], hunter["vars"]))
-    if chance.random() < 0.4:
+    calm["states"], hunter["vars"] = (shuffled(rng, x) for x in (calm["states"], hunter["vars"]))
+    if rng.random() < 0.4:
         rest = calm["states"]["rest"]
         rest["states"] = {"doze": {"enter": rest.pop("enter")}}
-    if chance.random() < 0.4:
+    if rng.random() < 0.4:
         calm["states"]["roam"]["enter"] = "wander(3); goto(rest)"
-    brains["companion"]["rules"] = shuffled(chance, brains["companion"]["rules"])
-    if chance.random() < 0.4:
+    brains["companion"]["rules"] = shuffled(rng, brains["companion"]["rules"])
+    if rng.random() < 0.4:
         brains["guard"]["rules"].insert(0, {"event": "attacked", "once": True, "do": "cue(ouch)"})
 
 
-def edit_bodies(chance, data):
+def edit_bodies(rng, data):
     for body in [data["player"], *data["mobs"].values()]:
-        if "abilities" in body and chance.random() < 0.5:
-            body["abilities"] = shuffled(chance, body["abilities"])
+        if "abilities" in body and rng.random() < 0.5:
+            body["abilities"] = shuffled(rng, body["abilities"])
         for key, values in ("health", (20, 70)), ("radius", (0.25, 0.9)), ("speed", (3, 6)):
-            if chance.random() < 0.1:
-                body[key] = chance.choice(values)
-    if chance.random() < 0.3:
+            if rng.random() < 0.1:
+                body[key] = rng.choice(values)
+    if rng.random() < 0.3:
         data["brains"]["turret"] = {"rules": [{"when": "exists(target)", "do": "attack(target)"}]}
         data["mobs"]["dummy"] |= {"brain": "turret", "abilities": ["bolt"]}
 
 
-def edit_items(chance, items):
+def edit_items(rng, items):
     for name in ("coin", "melon", "pebble"):
-        items[name]["single"] = chance.random() < 0.25
-    if chance.random() < 0.3:
+        items[name]["single"] = rng.random() < 0.25
+    if rng.random() < 0.3:
         items["token"]["single"] = False
-    if chance.random() < 0.4:
-        items["boots"]["slot"] = chance.choice(["neck", "feet"])
-    elif chance.random() < 0.4:
-        items["boots"] = {"single": chance.random() < 0.5}
-    if chance.random() < 0.4:
+    if rng.random() < 0.4:
+        items["boots"]["slot"] = rng.choice(["neck", "feet"])
+    elif rng.random() < 0.4:
+        items["boots"] = {"single": rng.random() < 0.5}
+    if rng.random() < 0.4:
         items["sabre"]["properties"] |= {"weight": 3, "cursed": True}
-    if chance.random() < 0.4:
-        items["token"]["properties"]["lucky"] = chance.choice([7, "very"])
-    if chance.random() < 0.3:
+    if rng.random() < 0.4:
+        items["token"]["properties"]["lucky"] = rng.choice([7, "very"])
+    if rng.random() < 0.3:
         items["charm"]["properties"]["glow"] = 2
     for item in items.values():
-        item["properties"] = shuffled(chance, item.get("properties", {}))
+        item["properties"] = shuffled(rng, item.get("properties", {}))
 
 
-def edit_variables(chance, data):
+def edit_variables(rng, data):
     player, zone = data["player"], data["zones"]["pit"]
     for name in ("xp", "level", "deaths"):
-        if chance.random() < 0.3:
+        if rng.random() < 0.3:
             player["stats"][name] = player["vars"].pop(name)
-    if chance.random() < 0.3:
+    if rng.random() < 0.3:
         player["vars"]["spirit"] = player["stats"].pop("spirit")
-    if chance.random() < 0.3:
+    if rng.random() < 0.3:
         player["vars"]["infamy"]["max"] = 2
-    if chance.random() < 0.5:
-        player["vars"]["quirk"] = {"type": chance.choice(["text", "place", "item", "number"])}
+    if rng.random() < 0.5:
+        player["vars"]["quirk"] = {"type": rng.choice(["text", "place", "item", "number"])}
     for holder in (player, zone, data["mobs"]["pedlar"], data["brains"]["familiar"]):
         viewers = ["nobody", "everyone", *["owner"] * (holder is not zone)]
         for key in sorted(holder.keys() & {"vars", "stats"}):
-            holder[key] = shuffled(chance, holder[key])
+            holder[key] = shuffled(rng, holder[key])
             for variable in holder[key].values():
-                if isinstance(variable, dict) and chance.random() < 0.3:
-                    variable["seen_by"] = chance.choice(viewers)
+                if isinstance(variable, dict) and rng.random() < 0.3:
+                    variable["seen_by"] = rng.choice(viewers)
 
 
-def edit_dealings(chance, data):
+def edit_interactions(rng, data):
     commands, mobs, rules = data["commands"], data["mobs"], data["player"]["rules"]
-    if chance.random() < 0.4:
+    if rng.random() < 0.4:
         commands["forge"]["rules"][1]["do"][0] = "wait(1)"
-    if chance.random() < 0.4:
+    if rng.random() < 0.4:
         commands["bow"] = {"cooldown": 1, "do": "cue(bow)"}
     for command in commands.values():
-        command["args"] = shuffled(chance, command.get("args", {}))
-    kept = [
-        name for name in shuffled(chance, commands) if name == "engrave" or chance.random() < 0.85
-    ]
+        command["args"] = shuffled(rng, command.get("args", {}))
+    kept = [name for name in shuffled(rng, commands) if name == "engrave" or rng.random() < 0.85]
     data["commands"] = {name: commands[name] for name in kept}
     rules.append({"event": "revived", "once": True, "do": "cue(again)"})
-    data["player"]["rules"] = [each for each in shuffled(chance, rules) if chance.random() < 0.8]
-    if chance.random() < 0.15:  # players then have no brain at all
+    data["player"]["rules"] = [each for each in shuffled(rng, rules) if rng.random() < 0.8]
+    if rng.random() < 0.15:  # players then have no brain at all
         data["player"]["rules"], data["commands"] = [], {}
     counter = data["dialogues"]["stall"]["counter"]
-    if chance.random() < 0.3:
-        counter["choices"] = shuffled(chance, counter["choices"])
-    if chance.random() < 0.3:
+    if rng.random() < 0.3:
+        counter["choices"] = shuffled(rng, counter["choices"])
+    if rng.random() < 0.3:
         data["dialogues"] = {"chat": {"only": {"say": "Hm."}}} | data["dialogues"]
         mobs["dummy"]["dialogue"] = "chat"
-    elif chance.random() < 0.3:
+    elif rng.random() < 0.3:
         data["brains"] = without(data["brains"], "gossip")
         del data["dialogues"], mobs["pedlar"]["dialogue"]
     for name, key in ("warden", "hostile_to"), ("wolf", "peaceful_to"):
-        if chance.random() < 0.4:
+        if rng.random() < 0.4:
             del mobs[name][key]
 
 
-def edit_zone(chance, zone):
-    kept = [each for each in zone["map"]["obstacles"] if chance.random() < 0.85]
-    if chance.random() < 0.6:
-        zone["map"]["obstacles"] = kept + chance.sample(NEW_OBSTACLES, chance.randint(0, 2))
+def edit_zone(rng, zone):
+    kept = [each for each in zone["map"]["obstacles"] if rng.random() < 0.85]
+    if rng.random() < 0.6:
+        zone["map"]["obstacles"] = kept + rng.sample(NEW_OBSTACLES, rng.randint(0, 2))
     for key in ("spawns", "regions", "triggers"):
-        zone[key] = shuffled(chance, zone[key])
+        zone[key] = shuffled(rng, zone[key])
     for spawn in zone["spawns"]:
-        if chance.random() < 0.2:
-            spawn |= {"count": chance.randint(1, 3), "respawn": chance.randint(0, 4)}
-        if chance.random() < 0.15:
+        if rng.random() < 0.2:
+            spawn |= {"count": rng.randint(1, 3), "respawn": rng.randint(0, 4)}
+        if rng.random() < 0.15:
             spawn["spread"] = 0 if spawn["at"] == "anywhere" else 1
 
 
 @cache
 def edited(seed):
-    chance, data = random.Random(seed), copy.deepcopy(melee_data())
-    edit_brains(chance, data["brains"])
-    edit_bodies(chance, data)
-    edit_items(chance, data["items"])
+    rng, data = random.Random(seed), copy.deepcopy(melee_data())
+    edit_brains(rng, data["brains"])
+    edit_bodies(rng, data)
+    edit_items(rng, data["items"])
     if "slot" not in data["items"]["boots"]:
         del data["mobs"]["warden"]["wears"]
-    edit_variables(chance, data)
-    edit_dealings(chance, data)
-    edit_zone(chance, data["zones"]["pit"])
-    for word in chance.sample(REMOVABLE, chance.randint(2, 8)):
+    edit_variables(rng, data)
+    edit_interactions(rng, data)
+    edit_zone(rng, data["zones"]["pit"])
+    for word in rng.sample(REMOVABLE, rng.randint(2, 8)):
         data = without(data, word)
     for key in ("abilities", "effects", "items", "mobs", "brains"):
-        data[key] = shuffled(chance, data[key])
+        data[key] = shuffled(rng, data[key])
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(MELEE / "tricks.py", folder)
         return bake_world(check_world(write_world(folder, data), strict=False), [melee()])[0]
@@ -206,9 +204,9 @@ def edited(seed):
 def play_through_reloads(seed, editions, reloads):
     game = MeleeGame(seed)
     for _ in range(reloads):
-        game.play(game.chance.choice([0, 1, 10, 40, 80]))
+        game.play(game.rng.choice([0, 1, 10, 40, 80]))
         game.stir()  # commands may be waiting as the world changes
-        game.reload(game.chance.choice([melee(), *editions]))
+        game.reload(game.rng.choice([melee(), *editions]))
     game.wind_down()
     return game
 
@@ -240,15 +238,15 @@ def test_summons_go_with_a_summoner_that_a_reload_removes():
     assert zone.tables.counters.mobs == 0
 
 
-@pytest.mark.parametrize("manner", ["shout", "whisper"])
-def test_parting_words_keep_their_speakers_name_when_a_newcomer_takes_the_row(manner):
+@pytest.mark.parametrize("channel", ["shout", "whisper"])
+def test_parting_words_keep_their_speakers_name_when_a_newcomer_takes_the_row(channel):
     host, frames = ZoneHost(Arena(wolves=[]).zone), []
     host.join(1, "ada", frames.append)
     bob = host.join(3, "bob", lambda _: None)
     host.tick()
-    arguments = {"text": "bye"} | ({"target": 1} if manner == "whisper" else {})
-    host.order(bob, 0, read_request(manner, arguments))
+    arguments = {"text": "bye"} | ({"target": 1} if channel == "whisper" else {})
+    host.order(bob, 0, read_request(channel, arguments))
     host.leave(bob)
     host.join(5, "eve", lambda _: None)
     host.tick()
-    assert ["said", 3, "bye", manner, "bob"] in msgpack.unpackb(frames[-1])[5]
+    assert ["said", 3, "bye", channel, "bob"] in msgpack.unpackb(frames[-1])[5]

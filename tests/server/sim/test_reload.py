@@ -1,4 +1,4 @@
-"""What outlasts an edit of the world."""
+"""What survives a hot reload of the world."""
 
 import pytest
 
@@ -116,7 +116,7 @@ def test_a_script_is_reloaded_and_its_variables_stay(tmp_path):
     assert grey.vars == {"n": 11}
 
 
-def test_a_new_wall_moves_whoever_stood_there_and_reroutes_a_walk(tmp_path):
+def test_a_new_wall_moves_any_body_that_stood_there_and_reroutes_a_walk(tmp_path):
     simulation, grey, hero = duel(hero_at=(1, 1))
     simulation.zone.teleport(hero, 12, 10)
     grey.move_to(40, 10)
@@ -132,7 +132,7 @@ def realm_of(folder, more):
     return bake_world(check_world(write(folder, more=more)))
 
 
-def test_spawns_come_and_go_and_what_is_lost_is_said(tmp_path):
+def test_spawns_come_and_go_and_what_is_lost_is_reported(tmp_path):
     def world(spawns, items=""):
         return realm_of(tmp_path, f"{items}\nzones: {{field: {{spawns: [{spawns}]}}}}")
 

@@ -80,7 +80,7 @@ def test_what_an_effect_adds_is_there_before_health_is_held_to_its_bound(game):
     assert [simulation.value(f"hero.{each}") for each in ("health", "might")] == [200, 5]
 
 
-def test_one_who_leaves_dead_waits_out_the_rest_and_revives_once(game):
+def test_a_player_who_leaves_dead_waits_out_the_respawn_time_and_revives_once(game):
     simulation, hero = game
     simulation.zone.do("hurt(999, hero)")
     simulation.run(4)

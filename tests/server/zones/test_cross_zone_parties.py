@@ -41,15 +41,15 @@ async def asked(*bots):
     return [bot.vars["note"] for bot in bots]
 
 
-async def band(leader, *others):
+async def form_party(leader, *others):
     for each in others:
         await leader.invite(each.id)
         await each.accept()
 
 
-async def test_crossing_changes_neither_who_is_in_a_party_nor_who_leads_it(bots):
+async def test_a_zone_transfer_changes_neither_a_partys_members_nor_its_leader(bots):
     ann, bob, cy = bots
-    await band(*bots)
+    await form_party(*bots)
     await cross(ann, "cave")
     assert await asked(*bots) == ["true nobody 0", "true nobody 1", "true nobody 1"]
     await cross(cy, "cave")
@@ -66,7 +66,7 @@ async def test_crossing_changes_neither_who_is_in_a_party_nor_who_leads_it(bots)
 async def test_a_rule_can_leave_a_party_whose_other_member_is_elsewhere(bots):
     ann, bob, _ = bots
     await cross(bob, "cave")
-    await band(ann, bob)
+    await form_party(ann, bob)
     assert await asked(ann, bob) == ["true nobody 0"] * 2
     await bob.command("quit")
     assert await asked(ann, bob) == ["false nobody 0"] * 2
@@ -80,6 +80,6 @@ async def test_a_whisper_from_another_zone_is_heard_by_rules(bots):
     await bob.until(lambda: bob.vars["note"] == "psst false", 5)
 
 
-@pytest.mark.parametrize("given", [PartyRoster([3, 1], True, False), RemoteWhisper(3, "psst")])
-def test_news_from_other_zones_is_recorded(given):
-    assert decode_input(encode_input(given)) == given
+@pytest.mark.parametrize("step_input", [PartyRoster([3, 1], True, False), RemoteWhisper(3, "psst")])
+def test_inputs_from_other_zones_are_recorded(step_input):
+    assert decode_input(encode_input(step_input)) == step_input

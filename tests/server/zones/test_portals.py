@@ -1,4 +1,4 @@
-"""Crossing between one process's zones."""
+"""Zone transfers within one process."""
 
 import json
 import math
@@ -52,7 +52,7 @@ async def cross(bot, x, y, to):
     await bot.until(lambda: bot.zone == to, 5)
 
 
-async def test_a_bot_crosses_with_what_it_has_and_comes_back_only_after_stepping_out():
+async def test_a_bot_transfers_with_its_items_and_returns_only_after_stepping_out_of_the_portal():
     async with serving(world()) as server, Bot.connect(server.url, "ann") as bot:
         own = bot.id, dict(bot.inventory), set(bot.singles)
         await bot.drop("coin", 1)
@@ -81,7 +81,7 @@ zones:
 
 @pytest.mark.parametrize("password", [None, "secret"])
 @pytest.mark.parametrize("room", [1, 0])
-async def test_effects_and_summons_cross_and_one_that_a_zone_has_no_room_for_waits(password, room):
+async def test_effects_and_summons_transfer_and_a_summon_with_no_room_waits(password, room):
     old = WORLD[WORLD.index("\nzones:") : WORLD.index("    max_players")]
     new = old.replace("\nzones:\n  yard:", PETS) + f"    max_summons: {room}\n"
 
@@ -93,14 +93,18 @@ async def test_effects_and_summons_cross_and_one_that_a_zone_has_no_room_for_wai
         await cross(bot, 10, 5, "cave")
         tick = await bot.move_to(8, 8)
         await bot.until(lambda: bot.tick > tick + 10, 5)
-        told = [each.seconds for each in bot.events if isinstance(each, Affected)]
-        assert len(imps(bot)) == room and len(told) == 2 and 50 < told[1] < told[0] == 60
+        durations = [each.seconds for each in bot.events if isinstance(each, Affected)]
+        assert (
+            len(imps(bot)) == room
+            and len(durations) == 2
+            and 50 < durations[1] < durations[0] == 60
+        )
         await cross(bot, 3, 3, "yard")
         (imp,) = await bot.until(lambda: imps(bot), 5)
         assert math.dist(imp.position, bot.me.position) < 2.1
 
 
-async def test_every_command_is_answered_while_it_crosses():
+async def test_every_command_is_answered_during_a_transfer():
     async with serving(world()) as server, Bot.connect(server.url, "ann") as bot:
         await bot.move_to(10, 5)
         while bot.zone == "yard":
@@ -115,32 +119,32 @@ async def test_a_full_zone_keeps_a_player_out_and_an_account_comes_back_to_its_z
         async with Bot.connect(server.url, "bob") as bob, Bot.connect(server.url, "cy") as cy:
             await cross(bob, 10, 5, "cave")
             await cy.move_to(10, 5)
-            (told,) = await cy.until(lambda: [e for e in cy.events if hasattr(e, "reason")], 5)
-            assert (told.command, told.reason, cy.zone) == ("portal", "full", "yard")
+            (failure,) = await cy.until(lambda: [e for e in cy.events if hasattr(e, "reason")], 5)
+            assert (failure.command, failure.reason, cy.zone) == ("portal", "full", "yard")
         async with Bot.connect(server.url, "ann", "secret") as ann:
             assert (ann.zone, ann.me.position) == ("cave", (3, 3))
 
 
 def send(run, name, command, **arguments):
-    seat = run.server.registry.by_name(name)
-    host = run.server.registry.get_host(seat)
-    host.order(seat.client, next(run._sequences), read_request(command, arguments))
+    session = run.server.registry.by_name(name)
+    host = run.server.registry.get_host(session)
+    host.order(session.client, next(run._sequences), read_request(command, arguments))
 
 
-def play(run, chance, ticks):
+def play(run, rng, ticks):
     """Returns how many crossed."""
     crossed = 0
     for _ in range(ticks):
-        for seat in run.server.registry:
-            zone = run.server.registry.get_host(seat).zone.template.name
-            x, y = chance.choice([(10, 5), (5, 5)] if zone == "yard" else [(3, 3), (6, 3)])
-            if chance.random() < 0.3:
-                send(run, seat.key, "move_to", x=x, y=y)
-            elif chance.random() < 0.1:
-                send(run, seat.key, "drop", item=chance.choice(("coin", "ring")))
-            elif chance.random() < 0.3:
-                other = chance.choice(list(run.server.registry)).client.character
-                send(run, seat.key, "give", target=other, item=chance.choice(("coin", "ring")))
+        for session in run.server.registry:
+            zone = run.server.registry.get_host(session).zone.template.name
+            x, y = rng.choice([(10, 5), (5, 5)] if zone == "yard" else [(3, 3), (6, 3)])
+            if rng.random() < 0.3:
+                send(run, session.key, "move_to", x=x, y=y)
+            elif rng.random() < 0.1:
+                send(run, session.key, "drop", item=rng.choice(("coin", "ring")))
+            elif rng.random() < 0.3:
+                other = rng.choice(list(run.server.registry)).client.character
+                send(run, session.key, "give", target=other, item=rng.choice(("coin", "ring")))
         run.tick()
         crossed += sum(len(h.clients.keys() - h.zone.players.keys()) for h in run.server.hosts)
     return crossed
@@ -157,7 +161,7 @@ async def all_join(run):
 
 
 async def test_through_crashes_and_stops_each_character_is_in_one_zone_with_every_item(start):
-    chance, templates, crossed, seen = (
+    rng, templates, crossed, seen = (
         random.Random(1),
         world("max_players: 2", "max_players: 9"),
         0,
@@ -174,14 +178,14 @@ async def test_through_crashes_and_stops_each_character_is_in_one_zone_with_ever
         players = sorted(each.name for zone in run.realm.zones for each in zone.players.values())
         assert (players, held) == (["ann", "bob", "cy"], {"coin": 15, "ring": 3})
         for _ in range(3):
-            crossed += play(run, chance, chance.randint(1, 8))
+            crossed += play(run, rng, rng.randint(1, 8))
             await run.save()
-        crossed += play(run, chance, chance.randint(0, 8))
-        await (run.stop() if chance.random() < 0.3 else run.crash())
+        crossed += play(run, rng, rng.randint(0, 8))
+        await (run.stop() if rng.random() < 0.3 else run.crash())
     assert crossed > 40 and seen == {"yard", "cave"}
 
 
-async def test_a_recording_replays_its_crossings(start, tmp_path):
+async def test_a_recording_replays_its_zone_transfers(start, tmp_path):
     run = await start(world(), recorder=(recorder := Recorder(tmp_path / "r.rec", 10**8)))
     recorder.begin(run.realm)
     await all_join(run)
@@ -203,16 +207,16 @@ async def test_a_recording_replays_its_crossings(start, tmp_path):
         ("at: [10, 5]", "at: [30, 5]", "all of this portal"),
     ],
 )
-def test_slips_are_named(old, new, message):
+def test_mistakes_in_portals_are_named(old, new, message):
     with pytest.raises(WorldError, match=message):
         world(old, new)
 
 
 def test_a_portal_can_be_drawn_in_tiled(tmp_path):
     def drawn(number, **properties):
-        given = [{"name": name, "value": value} for name, value in properties.items()]
+        values = [{"name": name, "value": value} for name, value in properties.items()]
         box = {"x": 32 * number, "y": 16, "width": 48, "height": 64, "ellipse": True}
-        return {"id": number, "type": "portal", **box, "properties": given}
+        return {"id": number, "type": "portal", **box, "properties": values}
 
     objects = [drawn(1, to="cave", arrive_x=4, arrive_y=5), drawn(2, to="narnia"), drawn(3)]
     sizes = {"width": 20, "height": 10, "tilewidth": 16, "tileheight": 16}

@@ -1,3 +1,5 @@
+"""Reading a simulation's load errors, traced decisions and tables."""
+
 import pytest
 
 from teem import WorldError
@@ -5,6 +7,7 @@ from tests.support.sandbox import simulate
 
 
 def faults(brain="", more="", script=None):
+    """Return the text of the error that loading this world raises."""
     with pytest.raises(WorldError) as caught:
         simulate(brain, more, script)
     return str(caught.value)

@@ -28,5 +28,5 @@ def pack(brain, more="", squad=None, at=(15, 20), spawn=None, own_map=True, **se
 
 
 def cubs(simulation, count=5):
-    """In order of rank."""
+    """Return the pack's members, in order of rank."""
     return [simulation.find(f"cub{n}", "cub") for n in range(count)]

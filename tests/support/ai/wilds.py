@@ -19,12 +19,12 @@ from tests.support.sandbox import parsed
 from world.core.roles import Role
 
 DATA = parsed((WORLDS / "wilds" / "world.yaml").read_text())
-HAIR = 1e-3
+EPSILON = 1e-3
 
 
 @cache
 def wilds(edition=0):
-    """Each later edition lacks something, or has it otherwise."""
+    """Return the zone's template. Each edition above 0 removes or changes some content."""
     data = copy.deepcopy(DATA)
     zone, pack = data["zones"]["wilds"], data["squads"]["pack"]
     if edition == 1:
@@ -63,12 +63,12 @@ class Wilds:
             self._check(before, self._bodies())
 
     def _any_command(self, client):
-        chance = self.chance
-        target = chance.choice([client.id, *client.replica.entities])
-        return chance.choice(
+        rng = self.chance
+        target = rng.choice([client.id, *client.replica.entities])
+        return rng.choice(
             [
-                *[("move_to", {"x": chance.uniform(0, 70), "y": chance.uniform(0, 40)})] * 2,
-                ("cast", {"ability": chance.choice(["shoot", "shoot", "salve"]), "target": target}),
+                *[("move_to", {"x": rng.uniform(0, 70), "y": rng.uniform(0, 40)})] * 2,
+                ("cast", {"ability": rng.choice(["shoot", "shoot", "salve"]), "target": target}),
                 ("attack", {"target": target}),
             ]
         )
@@ -82,14 +82,14 @@ class Wilds:
         is_same = (old["handle"] == new["handle"]) & (new["handle"] != 0)
         rows = np.flatnonzero(is_same & np.isin(new["role"], [Role.MOB, Role.PROJECTILE]))
         is_mob, strides = new["role"][rows] == Role.MOB, np.abs(at - old_at)[rows]
-        is_by_gate = np.abs(at[rows] - 34 - 18.5j) < 3  # which puts bodies out as it shuts
-        is_free = is_by_gate | old["evading"][rows]  # which may teleport
-        most = zone.tables.catalog.kinds["speed"][new["kind"][rows]] / 20 + HAIR
+        is_by_gate = np.abs(at[rows] - 34 - 18.5j) < 3  # a closing gate pushes bodies out
+        is_free = is_by_gate | old["evading"][rows]  # an evading mob may teleport
+        most = zone.tables.catalog.kinds["speed"][new["kind"][rows]] / 20 + EPSILON
         assert (is_free | (strides <= most)).all(), f"too fast at {zone.tick}"
         ends = np.stack([old_at[rows], at[rows]], axis=1)
         steps = shapely.linestrings(ends.real, ends.imag)
         ground, lava = zone.template.map.ground, zone.template.map.features.terrain.get("lava")
-        assert (is_free | shapely.covers(ground.buffer(HAIR), steps)).all(), (
+        assert (is_free | shapely.covers(ground.buffer(EPSILON), steps)).all(), (
             f"a wall at {zone.tick}"
         )
         if lava:

@@ -1,4 +1,4 @@
-"""The checker, with the checks of fights, walls, bodies and timers."""
+"""The invariant checker, with the checks of fights, walls, bodies and timers."""
 
 import json
 import math
@@ -12,17 +12,17 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from tests.support.arena import outbound_events
 from tests.support.invariants import items, variables
 from tests.support.invariants.interactions import check_interactions
-from tests.support.invariants.replication import check_views
-from tests.support.invariants.state_copy import HAIR, Content, StateCopy
+from tests.support.invariants.replication import check_replicas
+from tests.support.invariants.state_copy import EPSILON, Content, StateCopy
 from world.core.constants import NEVER, NONE
 from world.core.roles import Role
 from world.entities.role_lists import CONTROLLERS, PILES, PLAYERS, SUMMONS
 from world.events.event_queue import MAX_SENT_EVENTS
 from world.events.outbox import OutboundType
 
-GRUDGE_SECONDS = 3  # for which one who has gone may stay on a threat table
+STALE_THREAT_SECONDS = 3  # how long a removed entity may stay on a threat table
 EVADING_SECONDS = 30
-STALL_SECONDS = 5  # for which a mob may wait for a route
+STALL_SECONDS = 5  # how long a mob may wait for a route
 PEACE_SECONDS = 20  # from when the last player leaves until every fight is over
 BEAT_SECONDS = 2
 BEAT_SLACK_TICKS = 3  # a timer's event takes its turn with others
@@ -30,11 +30,11 @@ BEAT_SLACK_TICKS = 3  # a timer's event takes its turn with others
 
 @dataclass
 class Beat:
-    """A repeating timer, as it ought to be. All are ticks."""
+    """The expected state of a repeating timer. All fields are ticks."""
 
     due_at: int
     stunned_at: int = 0
-    clogged_at: int = 0  # when its bearer's queue of events was last full
+    queue_full_at: int = 0  # when its owner's event queue was last full
 
 
 class InvariantChecker:
@@ -43,26 +43,26 @@ class InvariantChecker:
     def __init__(self, host, clients):
         self.host, self.clients = host, clients
         self.checked = Counter()  # so that a test can tell that a check had something to look at
-        self._since = {}  # when each state of affairs that must not last began
+        self._since = {}  # the tick at which each state that must not last began
         self._centres = {}  # of the areas being cast, by caster
         self._beats = {}  # by id
         self._last_player_at = host.zone.tick
-        self.passers = 0  # players who have both come and left since the last tick
-        self._take_on()
+        self.transient_players = 0  # those who both joined and left since the last tick
+        self._adopt_zone()
 
     def reloaded(self):
         before = self.now
-        self._take_on()
+        self._adopt_zone()
         items.check_items_carried_over(before, self.now)
         variables.check_variables_carried_over(before, self.now)
 
     def crashed(self):
-        self._take_on()
+        self._adopt_zone()
 
-    def _take_on(self):
+    def _adopt_zone(self):
         self._content = Content(self.host.zone.template)
         self.ground = self.host.zone.template.map.ground
-        self._loose_ground = self.ground.buffer(HAIR)
+        self._loose_ground = self.ground.buffer(EPSILON)
         shapely.prepare(self._loose_ground)
         self.before = self.now = StateCopy(self.host.zone, self._content)
         self.rate = self.now.spec.tick_rate
@@ -73,15 +73,15 @@ class InvariantChecker:
 
     def check(self, report):
         self.before, self.now = self.now, StateCopy(self.host.zone, self._content)
-        self.happened = outbound_events(report)
+        self.events = outbound_events(report)
         self.cues = [
             (self.now.text(each.choice), each.subject)
-            for each in self.happened
+            for each in self.events
             if each.what == OutboundType.CUE
         ]
         self.messages = [
             json.loads(self.now.text(each.choice))
-            for each in self.happened
+            for each in self.events
             if each.what == OutboundType.MESSAGE
         ]
         before, now, checked = self.before, self.now, self.checked
@@ -91,16 +91,18 @@ class InvariantChecker:
         jumped = self._check_walking(report)
         self._check_steering(jumped)
         self._check_sight(jumped)
-        self._check_blows(jumped)
+        self._check_hits(jumped)
         items.check_ledgers(now)
         items.check_identities(before, now, self.messages, checked)
-        unseen = items.of_unseen_summons(now, self.host.last_inputs)
-        items.check_causes(before, now, self.happened, self.messages, self.passers, unseen, checked)
-        self.passers = 0
+        unseen = items.unseen_summon_items(now, self.host.last_inputs)
+        items.check_causes(
+            before, now, self.events, self.messages, self.transient_players, unseen, checked
+        )
+        self.transient_players = 0
         variables.check_variables(now, checked)
         check_interactions(before, now, checked)
         self._check_timers()
-        check_views(now, self.clients, checked)
+        check_replicas(now, self.clients, checked)
 
     def _require(self, invariant, holds, text):
         if not holds:
@@ -114,7 +116,7 @@ class InvariantChecker:
             self._last_player_at = now.tick
         is_peace = now.tick - self._last_player_at > PEACE_SECONDS * self.rate
         for row in now.mobs:
-            for text, seconds in self._troubles(row):
+            for text, seconds in self._transient_states(row):
                 limits[now.ids[row], f"{now.label(row)} {text}"] = seconds
             if is_peace:
                 self._check_at_peace(row)
@@ -123,13 +125,14 @@ class InvariantChecker:
             is_brief = now.tick - since <= limits[key] * self.rate
             self._require("fights", is_brief, f"{key[1]}, and has since tick {since}")
 
-    def _troubles(self, row):
+    def _transient_states(self, row):
+        """Yield each state of a mob that must not last, with the seconds for which it may."""
         now = self.now
         if now.entities["stunned"][row]:
             return
-        for handle in now.foes(row)["handle"].tolist():
+        for handle in now.threat_list(row)["handle"].tolist():
             if handle not in now.living:
-                yield f"holds threat for {handle}, who has gone", GRUDGE_SECONDS
+                yield f"holds threat for {handle}, who has gone", STALE_THREAT_SECONDS
         if now.entities["evading"][row]:
             yield "evades", EVADING_SECONDS
         if now.routes["wanted"][row]:
@@ -140,9 +143,9 @@ class InvariantChecker:
             yield "is never due to think", 1
 
     def _check_at_peace(self, row):
-        """Mobs of this world fight each other only on a player's account."""
+        """With no players, every fight must end: this world's mobs never start one themselves."""
         now = self.now
-        is_calm = not len(now.foes(row)) and not now.entities["evading"][row]
+        is_calm = not len(now.threat_list(row)) and not now.entities["evading"][row]
         self._require("fights", is_calm, f"{now.label(row)} still fights or evades")
         leash = now.entries[row].stats.leash or math.inf
         is_near = math.dist(now.points[row], now.home(row)) <= leash
@@ -171,12 +174,12 @@ class InvariantChecker:
                 self._require("walls", is_out, f"{now.label(row)} lies in a wall")
 
     def _check_walking(self, report):
-        """Returns the ids of those who did not walk to where they are."""
+        """Check that nothing moved too fast. Return the ids that spawned or teleported."""
         before, now, jumped = self.before, self.now, set()
         speeds = np.maximum(before.entities["speed"], now.entities["speed"])
         changed = [
             each.subject
-            for each in self.happened
+            for each in self.events
             if each.what in (OutboundType.EFFECT, OutboundType.DIED)
         ]
         for id in now.rows.keys() & {*changed, *report.changes}:  # it may have had a third speed
@@ -186,7 +189,7 @@ class InvariantChecker:
         for id, row in now.rows.items():
             if id not in before.rows or now.handles[row] not in (0, before.handles[row]):
                 jumped.add(id)
-            elif steps[row] > speeds[row] / self.rate + HAIR:
+            elif steps[row] > speeds[row] / self.rate + EPSILON:
                 jumped.add(id)
                 is_home = now.roles[row] == Role.MOB and (
                     math.dist(now.points[row], before.home(row)) < 0.5
@@ -204,7 +207,7 @@ class InvariantChecker:
         return (stats.speed + added) * math.prod(max(each, 1) for each in factors) + 0.001
 
     def _check_steering(self, jumped):
-        """One who steers for a whole tick goes that way, or along a wall that it touches."""
+        """A player who steers for a whole tick moves that way, or slides along a wall."""
         before, now = self.before, self.now
         for row in now.players:
             courses = [
@@ -228,30 +231,38 @@ class InvariantChecker:
                 self._require("walls", is_sliding, f"{now.label(row)} strayed from its steering")
                 self.checked["slides"] += 1
 
-    def _places(self, id):
-        """A step decides by the old places, but a body that stops in it is at its new one."""
+    def _positions(self, id):
+        """Return an entity's positions before and after the tick.
+
+        A step decides by the old positions, but a body that stops during it is at its new one.
+        """
         return [each.points[each.rows[id]] for each in (self.before, self.now) if id in each.rows]
 
     def _check_sight(self, jumped):
         before, now = self.before, self.now
         for row in now.mobs:
-            foes, old = now.foes(row), before.foes(row)
-            if not len(foes):
+            threats, old = now.threat_list(row), before.threat_list(row)
+            if not len(threats):
                 continue
-            for handle in set(foes["handle"][foes["seen"]]) - set(old["handle"][old["seen"]]):
+            for handle in set(threats["handle"][threats["seen"]]) - set(old["handle"][old["seen"]]):
                 pair = now.ids[row], now.ids[now.living.get(handle, row)]
                 if not jumped & set(pair):
-                    lines = [(a, b) for a in self._places(pair[0]) for b in self._places(pair[1])]
+                    lines = [
+                        (a, b) for a in self._positions(pair[0]) for b in self._positions(pair[1])
+                    ]
                     sees = any(self._is_open(*line) for line in lines)
                     self._require("walls", sees, f"{now.label(row)} saw through a wall")
                     self.checked["sightings"] += 1
 
-    def _check_blows(self, jumped):
-        """Pulses of effects, `hurt` and `heal` need no line, and are not abilities."""
-        for each in self.happened:
+    def _check_hits(self, jumped):
+        """No ability hits through a wall.
+
+        Effect ticks, `hurt` and `heal` are not abilities, and need no line of sight.
+        """
+        for each in self.events:
             if each.what == OutboundType.CASTING:
                 self._centres[each.subject] = (
-                    [] if each.other in jumped else self._places(each.other)
+                    [] if each.other in jumped else self._positions(each.other)
                 )
             if each.what not in (OutboundType.HIT, OutboundType.HEALED) or jumped & {
                 each.subject,
@@ -262,8 +273,8 @@ class InvariantChecker:
             if not (ability := self.now.spec.abilities.get(name)):
                 continue
             is_aimed = ability.area and ability.around == "target"
-            starts = self._centres.get(each.other, []) if is_aimed else self._places(each.other)
-            lines = [(a, b) for a in starts for b in self._places(each.subject)]
+            starts = self._centres.get(each.other, []) if is_aimed else self._positions(each.other)
+            lines = [(a, b) for a in starts for b in self._positions(each.subject)]
             if lines:
                 is_open = any(self._is_open(*line) for line in lines)
                 self._require("walls", is_open, f"{name} reached {each.subject} through a wall")
@@ -296,14 +307,14 @@ class InvariantChecker:
         most_piles = settings.max_drops + zone.tables.catalog.settings.loot_piles
         for which, most in (SUMMONS, settings.max_summons), (PILES, most_piles):
             self._require("bodies", len(zone.list_rows(which)) <= most, f"list {which} is too long")
-        directors = [now.entries[row].keys for row in zone.list_rows(CONTROLLERS)]
+        controllers = [now.entries[row].keys for row in zone.list_rows(CONTROLLERS)]
         wanted = [entry.keys for entry in now.roster if entry.role is Role.CONTROLLER]
-        is_staffed = Counter(directors) == Counter(wanted) and directors[0] == wanted[0]
-        self._require("bodies", is_staffed, f"the directors are {directors}")
-        self._check_berths([row for row in taken if spawn_slots[row] != NONE])
-        self._check_ties(taken)
+        is_complete = Counter(controllers) == Counter(wanted) and controllers[0] == wanted[0]
+        self._require("bodies", is_complete, f"the directors are {controllers}")
+        self._check_spawn_slots([row for row in taken if spawn_slots[row] != NONE])
+        self._check_relations(taken)
 
-    def _check_berths(self, rows):
+    def _check_spawn_slots(self, rows):
         now, zone = self.now, self.host.zone
         spawns = [spawn for spawn in zone.template.zone_def.zone.spawns for _ in range(spawn.count)]
         holders = {int(now.entities["spawn_slot"][row]): row for row in rows}
@@ -318,7 +329,7 @@ class InvariantChecker:
                 is_due = 0 <= due_at - now.tick <= math.ceil(spawn.respawn * self.rate)
                 self._require("bodies", is_due, f"berth {spawn_slot} is empty, and due at {due_at}")
 
-    def _check_ties(self, taken):
+    def _check_relations(self, taken):
         now, leaders = self.now, self.now.relations["leader"].tolist()
         for row in taken:
             ring = now.ring(row)
@@ -328,7 +339,7 @@ class InvariantChecker:
                 is_sound = len(ring) == len(set(ring)) > 1 and leaders[row] in ring
                 is_sound &= set(ring) == {each for each in taken if leaders[each] == leaders[row]}
             self._require("bodies", is_sound, f"{now.label(row)} has the party {ring}")
-        for row in now.mobs:  # those of a `death` rule outlive their summoner, but have an end
+        for row in now.mobs:  # a `death` rule's summons outlive their summoner, but expire
             summoner = int(now.relations["summoner"][row])
             if summoner and now.relations["due_at"][row] == NEVER:
                 is_tied = summoner in now.living or summoner in self.before.living
@@ -337,7 +348,10 @@ class InvariantChecker:
     # A timer fires once a period.
 
     def _check_timers(self):
-        """A stun holds a timer's events back. So does a full queue, which may also shift it."""
+        """Check the repeating timers.
+
+        A stun delays a timer's events. So does a full event queue, which may also shift its phase.
+        """
         now, period = self.now, BEAT_SECONDS * self.rate
         for name, id in self.cues:
             if name == "wind":
@@ -348,15 +362,15 @@ class InvariantChecker:
                 self._require("timers", is_due, f"the timer of {id} fired early or twice")
                 beat = self._beats[id]
                 beat.due_at += period
-                if beat.due_at <= beat.clogged_at:  # it goes on from just after the queue had room
+                if beat.due_at <= beat.queue_full_at:  # it resumes just after the queue has room
                     beat.due_at = now.tick + 1
                 self.checked["beats"] += 1
         self._beats = {id: beat for id, beat in self._beats.items() if id in now.rows}
         for id, beat in self._beats.items():
             row = now.rows[id]
             if now.brain_states["event_count"][row] >= MAX_SENT_EVENTS:
-                beat.clogged_at = now.tick
+                beat.queue_full_at = now.tick
             if now.entities["stunned"][row] or not now.handles[row]:
                 beat.stunned_at = now.tick
-            latest = max(beat.due_at, beat.clogged_at, beat.stunned_at) + BEAT_SLACK_TICKS
+            latest = max(beat.due_at, beat.queue_full_at, beat.stunned_at) + BEAT_SLACK_TICKS
             self._require("timers", now.tick <= latest, f"{now.label(row)} missed {beat.due_at}")

@@ -7,18 +7,18 @@ import numpy as np
 
 from protocol.replica import Replica
 from tests.support.invariants.interactions import conversation_of, trade_of
-from tests.support.invariants.state_copy import HAIR
+from tests.support.invariants.state_copy import EPSILON
 from world.core.constants import NONE
 from world.core.roles import Role
 
 
 class Client:
-    """What a player's program would know, from its frames alone."""
+    """What a player's client would know, from its frames alone."""
 
     def __init__(self, host, character, name):
         self.id, self.name = character, name
         self.inventory, self.party, self.checksums, self.complaints = None, [], 0, []
-        self.singles, self.dialogue, self.trade, self.suitor = [], None, None, None
+        self.singles, self.dialogue, self.trade, self.trade_requester = [], None, None, None
         self.link = host.join(character, name, self._receive)
 
     def _receive(self, data):
@@ -50,17 +50,17 @@ class Client:
             elif name == "inventory":
                 self.inventory = values[0]
             elif name == "trade_offered":
-                self.suitor = values[0]
+                self.trade_requester = values[0]
             elif name == "party":
                 self.party = [member for member, _ in values[0]]
 
 
-def check_views(now, clients, checked):
+def check_replicas(now, clients, checked):
     shown = {}  # by row: what everyone sees, and what its owner does
     for client in clients:
         _check_entities(now, client)
         _check_variables(now, client, shown, checked)
-        _check_own_news(now, client)
+        _check_private_state(now, client)
 
 
 def _check_entities(now, client):
@@ -70,8 +70,8 @@ def _check_entities(now, client):
     if replica.tick != now.tick:
         now.fail("views", f"{client.name} has had no frame")
     distances = np.hypot(*(now.points - now.points[now.rows[client.id]]).T).tolist()
-    near = {id for id, row in now.rows.items() if distances[row] <= view - HAIR}
-    kept = {id for id, row in now.rows.items() if distances[row] <= view * 1.1 + HAIR}
+    near = {id for id, row in now.rows.items() if distances[row] <= view - EPSILON}
+    kept = {id for id, row in now.rows.items() if distances[row] <= view * 1.1 + EPSILON}
     seen = set(replica.entities)
     if not near <= seen <= kept:
         now.fail("views", f"{client.name} lacks {near - seen}, and has the ghosts {seen - kept}")
@@ -89,15 +89,15 @@ def _check_entities(now, client):
 
 def _check_variables(now, client, shown, checked):
     replica = client.replica
-    keeper = next(
+    controller = next(
         row
         for row in now.living.values()
         if now.roles[row] == Role.CONTROLLER and now.entries[row].name == "zone"
     )
     beliefs = [(now.rows[id], entity.vars) for id, entity in replica.entities.items()]
-    for row, believed in [(keeper, replica.zone_vars), *beliefs]:
+    for row, believed in [(controller, replica.zone_vars), *beliefs]:
         if row not in shown:
-            shown[row] = _shown_of(now, row)
+            shown[row] = _visible_variables(now, row)
         owner, public, whole = shown[row]
         truth = whole if owner == client.id else public
         if believed != truth:
@@ -111,25 +111,27 @@ def _check_variables(now, client, shown, checked):
             checked["summons' secrets"] += len(whole) > len(public)
 
 
-def _shown_of(now, row):
-    """Its owner's id, what everyone may see, and what its owner may."""
+def _visible_variables(now, row):
+    """Return an entity's owner's id, its public variables, and those that its owner sees."""
     public, whole, numbers = {}, {}, now.numbers[row]
     for name, of_type, seen_by in now.visible[row]:
         whole[name] = now.plain(numbers[name], of_type)
         if seen_by == "everyone":
             public[name] = whole[name]
     is_player = now.roles[row] == Role.PLAYER
-    owner = now.ids[row] if is_player else whole and now.id_behind(now.relations["summoner"][row])
+    owner = (
+        now.ids[row] if is_player else whole and now.id_by_handle(now.relations["summoner"][row])
+    )
     return owner, public, whole
 
 
-def _check_own_news(now, client):
+def _check_private_state(now, client):
     row = now.rows[client.id]
     leader = int(now.relations["leader"][row])
     truths = {
         "inventory": now.held[row],
         "party": [] if leader == NONE else [now.ids[each] for each in now.ring(leader)],
-        "singles": [each.as_told() for each in now.singles_of(row)],
+        "singles": [each.as_sent() for each in now.instances_held_by(row)],
         "dialogue": conversation_of(now, row),
         "trade": trade_of(now, row),
     }

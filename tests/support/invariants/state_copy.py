@@ -1,4 +1,4 @@
-"""A zone's tables, copied and put into Python's values."""
+"""A zone's tables, copied and converted to Python values."""
 
 from collections import Counter
 from functools import cached_property
@@ -10,7 +10,7 @@ from world.core.roles import Role
 from world.core.values import FIRST_ID, INSTANCE_INDEX_BITS, ValueType
 from world.entities.handles import ROW_BITS
 
-HAIR = 1e-6
+EPSILON = 1e-6
 
 _COPIED = (
     *(
@@ -35,6 +35,8 @@ class Violation(AssertionError):
 
 
 class ItemCopy(NamedTuple):
+    """A copy of an item instance."""
+
     id: int
     item: str
     slot: str | None
@@ -42,7 +44,8 @@ class ItemCopy(NamedTuple):
     holder: int
     older: int
 
-    def as_told(self):
+    def as_sent(self):
+        """Return the instance as the protocol sends it."""
         return {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
 
 
@@ -64,7 +67,7 @@ class StateCopy:
         self.declared = [content.variables[kind] for kind in self.entities["kind"].tolist()]
         self.visible = [content.visible[kind] for kind in self.entities["kind"].tolist()]
         self.property_types, self._place = content.property_types, zone.values.place
-        self.singles = self._read_singles(zone.tables)  # by index
+        self.instances = self._read_instances(zone.tables)  # by index
         self.rows = {id: row for row, id in enumerate(self.ids) if id}
         self.living = {handle: row for row, handle in enumerate(self.handles) if handle}
         self.mobs = [row for row in self.living.values() if self.roles[row] == Role.MOB]
@@ -82,14 +85,17 @@ class StateCopy:
             dict(zip(self.spec.items, self.item_ledgers["gone"].tolist(), strict=True))
         )
 
-    def foes(self, row):
+    def threat_list(self, row):
         return self.threats[: self.brain_states["threat_count"][row], row]
 
     def home(self, row):
         return self.entities["home_x"][row], self.entities["home_y"][row]
 
     def ring(self, row):
-        """Its party, from itself onwards. A broken ring comes out too long."""
+        """Return the rows of an entity's party, from itself on.
+
+        A broken ring comes out too long.
+        """
         members, following = [row], self.relations["next_member"]
         while following[members[-1]] != row and len(members) <= len(self.ids):
             members.append(int(following[members[-1]]))
@@ -101,30 +107,33 @@ class StateCopy:
     def fail(self, invariant, text):
         raise Violation(invariant, self.tick, text)
 
-    def singles_of(self, row):
-        """The oldest first. A broken chain comes out too long, or with a None."""
+    def instances_held_by(self, row):
+        """Return the item instances that a row holds, oldest first.
+
+        A broken chain comes out too long, or with a None.
+        """
         found, link = [], self.relations["newest_instance"][row]
-        while link and len(found) <= len(self.singles):
-            found.append(self.singles.get(link - 1))
+        while link and len(found) <= len(self.instances):
+            found.append(self.instances.get(link - 1))
             link = found[-1] and found[-1].older
         return found[::-1]
 
-    def single_behind(self, handle):
-        single = self.singles.get(handle % 2**INSTANCE_INDEX_BITS)
-        return single if single and single.id == handle >> INSTANCE_INDEX_BITS else None
+    def instance_by_handle(self, handle):
+        instance = self.instances.get(handle % 2**INSTANCE_INDEX_BITS)
+        return instance if instance and instance.id == handle >> INSTANCE_INDEX_BITS else None
 
-    def row_behind(self, handle):
-        """Also of a player who lies dead."""
+    def row_by_handle(self, handle):
+        """Return the row that a handle refers to, or None. A dead player's handle still works."""
         generation, row = divmod(int(handle), 2**ROW_BITS)
         is_there = handle and self.entities["generation"][row] == generation
         return row if is_there and (self.ids[row] or self.handles[row]) else None
 
-    def id_behind(self, handle):
-        row = self.row_behind(handle)
+    def id_by_handle(self, handle):
+        row = self.row_by_handle(handle)
         return None if row is None else self.ids[row] or None
 
     def plain(self, number, of_type):
-        """As a client should have it."""
+        """Decode a stored value to what a client should receive."""
         if of_type is ValueType.NUMBER:
             return number
         if of_type is ValueType.TRUTH:
@@ -134,25 +143,25 @@ class StateCopy:
         if not number:
             return None
         if of_type is ValueType.ENTITY:
-            return self.id_behind(number)
+            return self.id_by_handle(number)
         if of_type is ValueType.PLACE:
             return list(self._place(number) or ()) or None
         if number >= FIRST_ID:
             return self.text(number)
-        single = self.single_behind(int(number))
-        return single and single.item
+        instance = self.instance_by_handle(int(number))
+        return instance and instance.item
 
     @cached_property
     def numbers(self):
-        """Each holder's variables and stats by name, by row."""
+        """The variables and stats of each entity, by row and then by name."""
         columns = self.variables.T.tolist()
         return {
             row: dict(zip(self.declared[row], columns[row], strict=False))
             for row in {*self.rows.values(), *self.living.values()}
         }
 
-    def _read_singles(self, tables):
-        used, singles = int(tables.clock.instances_used), {}
+    def _read_instances(self, tables):
+        used, instances = int(tables.clock.instances_used), {}
         numbers = np.asarray(tables.properties)[:, :used].T.tolist()
         for index, record in enumerate(np.asarray(tables.item_instances)[:used].tolist()):
             serial, name, holder, older, slot, _ = record
@@ -165,12 +174,12 @@ class StateCopy:
                     )
                 }
                 slot = self.text(slot) if slot else None
-                singles[index] = ItemCopy(serial, item, slot, properties, holder, older)
-        return singles
+                instances[index] = ItemCopy(serial, item, slot, properties, holder, older)
+        return instances
 
 
 class Content:
-    """What is slow to ask of a blueprint at every tick."""
+    """Facts about a zone template that are too slow to look up at every tick."""
 
     def __init__(self, template):
         self.variables = [entry.variables for entry in template.roster]

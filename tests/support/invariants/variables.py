@@ -1,4 +1,4 @@
-"""A stat is its base, plus what is added, times what multiplies it. Variables keep their bounds."""
+"""A stat is (base + flat modifiers) * multipliers, and variables stay within their bounds."""
 
 import math
 
@@ -37,9 +37,9 @@ def check_variables(now, checked):
 
 def _worn_by_row(now):
     worn = {}
-    for single in now.singles.values():
-        if single.slot:
-            worn.setdefault(single.holder, []).append(single)
+    for instance in now.instances.values():
+        if instance.slot:
+            worn.setdefault(instance.holder, []).append(instance)
     return worn
 
 
@@ -69,7 +69,7 @@ def _bounded(value, variable, numbers):
 
 
 def check_variables_carried_over(before, now):
-    """A player's, by name and type. A stat keeps its base."""
+    """A reload keeps a player's variables, matched by name and type. A stat keeps its base."""
     for row in now.players:
         old, new = _stored(before, row), _stored(now, row)
         for key in old.keys() & new.keys():

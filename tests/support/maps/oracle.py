@@ -27,35 +27,34 @@ def polygon_of(shape):
     return shapely.box(x, y, x + width, y + height)
 
 
-def star(chance, largest):
-    x, y, sides = chance.uniform(0, SIDE), chance.uniform(0, SIDE), chance.randint(4, 7)
+def star(rng, largest):
+    x, y, sides = rng.uniform(0, SIDE), rng.uniform(0, SIDE), rng.randint(4, 7)
     corners = [
-        ((i + chance.random() * 0.8) * math.tau / sides, chance.uniform(1, largest))
-        for i in range(sides)
+        ((i + rng.random() * 0.8) * math.tau / sides, rng.uniform(1, largest)) for i in range(sides)
     ]
     return {"polygon": [[x + r * math.cos(a), y + r * math.sin(a)] for a, r in corners]}
 
 
-def tiles(chance, longest, step=1):
-    corner = [chance.randrange(0, SIDE, step) for _ in "xy"]
-    return {"rect": corner + [step * chance.randint(1, longest) for _ in "xy"]}
+def tiles(rng, longest, step=1):
+    corner = [rng.randrange(0, SIDE, step) for _ in "xy"]
+    return {"rect": corner + [step * rng.randint(1, longest) for _ in "xy"]}
 
 
-def random_map(chance, kind):
-    """Of `polygons` or of `tiles`. A wall with doorways crosses it, and doors lie all about."""
-    x, (upper, lower) = chance.randint(8, 14), (chance.randint(2, 8), chance.randint(13, 19))
+def random_map(rng, kind):
+    """Return a map of `polygons` or `tiles`, with scattered doors and a wall with doorways."""
+    x, (upper, lower) = rng.randint(8, 14), (rng.randint(2, 8), rng.randint(13, 19))
     spans = (0, upper), (upper + 3, lower), (lower + 3, SIDE)
     obstacles = [{"rect": [x, top, 1, bottom - top]} for top, bottom in spans]
     doors = [{"rect": [x, upper, 1, 3]}, {"rect": [x + 0.25, lower - 1, 0.5, 5]}]
     if kind == "tiles":
-        step = chance.randint(1, 2)
-        obstacles += [tiles(chance, 3 // step, step) for _ in range(chance.randint(6, 24))]
-        doors += [tiles(chance, 4 // step, step) for _ in range(5)]
+        step = rng.randint(1, 2)
+        obstacles += [tiles(rng, 3 // step, step) for _ in range(rng.randint(6, 24))]
+        doors += [tiles(rng, 4 // step, step) for _ in range(5)]
     else:
-        obstacles += [star(chance, 5) for _ in range(chance.randint(2, 6))]
-        doors += [star(chance, 5), star(chance, 3), tiles(chance, 6), tiles(chance, 3)]
-    stops = [[chance.randint(0, SIDE), chance.randint(0, SIDE)] for _ in range(8)]
-    lines = [{"points": chance.sample(stops, 4), "one_way": chance.random() < 0.3} for _ in "123"]
+        obstacles += [star(rng, 5) for _ in range(rng.randint(2, 6))]
+        doors += [star(rng, 5), star(rng, 3), tiles(rng, 6), tiles(rng, 3)]
+    stops = [[rng.randint(0, SIDE), rng.randint(0, SIDE)] for _ in range(8)]
+    lines = [{"points": rng.sample(stops, 4), "one_way": rng.random() < 0.3} for _ in "123"]
     return {
         "size": [SIDE, SIDE],
         "obstacles": obstacles,
@@ -65,7 +64,10 @@ def random_map(chance, kind):
 
 
 def free_ground(spec, shut=(), radius=0, outline="octagon"):
-    """Obstacles grow by sweeping the body's outline along each of their sides."""
+    """Return the walkable area.
+
+    Obstacles are inflated by sweeping the body's outline along each of their sides.
+    """
     sides = {"octagon": 8, "hexagon": 6}[outline]
     angles = np.arange(0.5, sides) * math.tau / sides
     body = radius / math.cos(math.pi / sides) * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -77,15 +79,15 @@ def free_ground(spec, shut=(), radius=0, outline="octagon"):
     return whole - shapely.union_all([each.buffer(HAIR, join_style="mitre") for each in blocks])
 
 
-def free_points(chance, ground, count):
-    """Half are on the half-unit grid, and so in line with corners."""
-    tries = np.array([[chance.uniform(0, SIDE) for _ in "xy"] for _ in range(20 * count)])
+def free_points(rng, ground, count):
+    """Return random points on the ground. Half are on the half-unit grid, in line with corners."""
+    tries = np.array([[rng.uniform(0, SIDE) for _ in "xy"] for _ in range(20 * count)])
     tries[::2] = np.round(2 * tries[::2]) / 2
     return tries[shapely.contains_xy(ground.buffer(-0.001), tries)][:count]
 
 
 def brute_force(ground, ends):
-    """The distance between each two ends, by Floyd and Warshall over all pairs of vertices."""
+    """Return the distance between each two ends, by Floyd-Warshall over the visibility graph."""
     points = np.vstack([ends, np.unique(shapely.get_coordinates(ground.simplify(1e-9)), axis=0)])
     ones, others = np.triu_indices(len(points), 1)
     roomy = ground.buffer(HAIR / 100, join_style="mitre")
@@ -105,7 +107,7 @@ def lengths_of(routes):
 
 
 def strays(routes, ground, slack=4 * HAIR):
-    """Those that leave the ground."""
+    """Return the routes that leave the ground."""
     roomy = ground.buffer(slack, join_style="mitre")
     shapely.prepare(roomy)
     routes = [route for route in routes if route and route.length]

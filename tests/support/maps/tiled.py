@@ -1,4 +1,4 @@
-"""Small Tiled files, described once and saved in either of the editor's forms."""
+"""Builds small Tiled maps, and saves them as either XML or JSON."""
 
 import json
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -16,7 +16,7 @@ TYPES = {bool: "bool", int: "int", float: "float", str: "string", dict: "class",
 
 
 def properties(**values):
-    """A dict is a value of the class that has the property's name, with a capital."""
+    """Return Tiled properties. A dict is a class value, and its class is the name capitalised."""
     return [
         {"name": name, "type": TYPES[type(value)], "value": value}
         | ({"propertytype": name.title()} if isinstance(value, dict) else {})
@@ -25,7 +25,7 @@ def properties(**values):
 
 
 def thing(x=0, y=0, width=0, height=0, **more):
-    """An object. Its lengths are given in tiles."""
+    """Return a Tiled object. Lengths are given in tiles."""
     for key in {"polygon", "polyline"} & set(more):
         more[key] = [{"x": a * TILE, "y": b * TILE} for a, b in more[key]]
     size = {"width": width * TILE, "height": height * TILE} if width or height else {}
@@ -56,7 +56,7 @@ def tileset(*members, **more):
 
 
 def shaped(*things, **more):
-    """A tile with collision shapes."""
+    """Return a tile with collision shapes."""
     return {"objectgroup": objects("", *things), **more}
 
 
@@ -73,7 +73,7 @@ def save(file, data):
 
 
 def both(folder, data, **settings):
-    """The map, which must be the same in XML as in JSON."""
+    """Load the map from XML and from JSON, check that they are the same, and return it."""
     one, other = (load_map(save(folder / name, data), **settings) for name in ("a.tmx", "a.tmj"))
     assert (one.digest, one.features) == (other.digest, other.features)
     assert (one.scenery, one.warnings == ()) == (other.scenery, other.warnings == ())

@@ -1,4 +1,4 @@
-"""For tests that drive the page."""
+"""Helpers for tests that drive the game page with Playwright."""
 
 import asyncio
 import json
@@ -6,15 +6,17 @@ import json
 from playwright.async_api import expect
 
 TIMEOUT_SECONDS = 30
-# With no graphics card, drawing 60 times a second takes the processor from all else.
+# With no graphics card, drawing 60 times a second starves everything else of CPU.
 FEWER_FRAMES = "requestAnimationFrame = (draw) => setTimeout(draw, 80); null"
 
 expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
 
 
 async def until(page, script):
-    """Gives the script's value, once that is true. Playwright's own wait needs `eval`, which the
-    page's policy forbids."""
+    """Poll a script until its value is true, and return the value.
+
+    Playwright's own wait needs `eval`, which the page's content security policy forbids.
+    """
     async with asyncio.timeout(TIMEOUT_SECONDS):
         while not (value := await page.evaluate(script)):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
@@ -22,7 +24,7 @@ async def until(page, script):
 
 
 async def enter(visit, address, name="ada", password="", **options):
-    """A tab that is playing. Its scripts can use `game`, `controller` and `stage`."""
+    """Open a tab and join the game. Its scripts can use `game`, `controller` and `stage`."""
     page = await visit(address, **options)
     await (sign_up if password else log_in)(page, name, password)
     await playing(page)
@@ -71,7 +73,7 @@ async def screen_point(page, x, y):
 
 
 async def body_point(page, name):
-    """Of the body of that kind or item, or the player of that name, on the screen."""
+    """Return the screen position of the entity with this player name, kind or item."""
     script = """(name) => {
         const fits = ({ entity, kind }) => [entity.name, kind.name, kind.item].includes(name);
         const body = stage.figures.all.find(fits);

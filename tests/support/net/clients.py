@@ -1,4 +1,4 @@
-"""A server with settings, a client that says just what it is told to, and a link that can fail."""
+"""An in-process server with settings, a raw protocol client, and a proxy that can lose data."""
 
 import asyncio
 from contextlib import asynccontextmanager, suppress
@@ -20,7 +20,7 @@ from server.persistence.store import Store
 from teem import Bot, Refused
 from tests.support.arena import bake, world_data
 
-TIMEOUT_SECONDS = 20  # seconds, after which a test has hung
+TIMEOUT_SECONDS = 20  # after which a test has hung
 TOKEN = "the-operators-own-token"
 PASSWORD = "correct horse"
 WORLD = world_data(
@@ -38,7 +38,10 @@ def templates():
 
 @asynccontextmanager
 async def serving(db=":memory:", world=None, recorder=None, **settings):
-    """Its clients are exempt from the limits by address, unless `exempt` is given."""
+    """Run a server.
+
+    Its clients are exempt from the per-address limits, unless `exempt` is given.
+    """
     store, settings = Store(str(db)), {"exempt": LOOPBACK, "run_token": RUN_TOKEN} | settings
     server = GameServer(
         restore_realm(store, world or templates(), 1), store, ServerSettings(**settings), recorder
@@ -72,7 +75,10 @@ async def refusal(server, name, password=None):
 
 
 class RawClient:
-    """`outcome` is "welcome", or the reason for which it was turned away."""
+    """A client that sends exactly what a test gives it.
+
+    `outcome` is "welcome", or the reason for which it was refused.
+    """
 
     socket = welcome = credentials = None
 
@@ -85,11 +91,11 @@ class RawClient:
             self.outcome = error.response.headers["Teem-Reason"]
             return self
         await self.send("hello", {"protocol": 1, "name": name, **hello})
-        kind, told = (await self.next("welcome", "closed", "credentials"))[:2]
+        kind, payload = (await self.next("welcome", "closed", "credentials"))[:2]
         if kind == "credentials":
-            self.credentials = told
-            kind, told = (await self.next("welcome", "closed"))[:2]
-        self.outcome, self.welcome = (kind, told) if kind == "welcome" else (told, None)
+            self.credentials = payload
+            kind, payload = (await self.next("welcome", "closed"))[:2]
+        self.outcome, self.welcome = (kind, payload) if kind == "welcome" else (payload, None)
         return self
 
     async def send(self, *message):
@@ -132,9 +138,9 @@ async def open_socket(server, source="127.0.0.1", headers=None, path="/ws"):
     )
 
 
-async def outcome(server, name, *given, **hello):
-    """Of a visit that ends at once."""
-    client = await RawClient.join(server, name, *given, **hello)
+async def outcome(server, name, *args, **hello):
+    """Join and disconnect at once. Return "welcome", or the reason for the refusal."""
+    client = await RawClient.join(server, name, *args, **hello)
     await client.close()
     return client.outcome
 
@@ -148,7 +154,7 @@ async def admin(server, *request):
 
 
 async def get(port, path, source="127.0.0.1", headers=None, **options):
-    """The status, the headers and the body."""
+    """Make an HTTP request, and return the status, the headers and the body."""
     reader, writer = await asyncio.open_connection(
         "127.0.0.1", port, local_addr=(source, 0), **options
     )
@@ -161,7 +167,7 @@ async def get(port, path, source="127.0.0.1", headers=None, **options):
 
 
 class LossyProxy:
-    """A TCP proxy to `server`. It loses what goes in a direction that is in `losing`."""
+    """A TCP proxy to `server`. It discards data in each direction that is in `losing`."""
 
     def __init__(self, server):
         self.server, self.losing, self.is_down = server, set(), False
@@ -178,7 +184,10 @@ class LossyProxy:
         self.cut()
 
     def cut(self, *sides, stay_down=False):
-        """An end that is not cut hears nothing of it."""
+        """Abort the connections on the given sides, or on both.
+
+        A side that is not cut sees nothing.
+        """
         self.is_down, self.losing = stay_down, set()
         for side in sides or self._ends:
             while self._ends[side]:

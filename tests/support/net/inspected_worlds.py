@@ -35,7 +35,10 @@ SCENARIO = {
 
 @asynccontextmanager
 async def paused(folder, text=WORLD):
-    """At the first tick. Gives the server, and a function that replaces a text in its world."""
+    """Serve a world, paused at its first tick.
+
+    Yield the server, and a function that replaces text in the world's file and reloads it.
+    """
 
     async def edit(old, new):
         file.write_text(file.read_text().replace(old, new))

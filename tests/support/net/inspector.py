@@ -1,4 +1,4 @@
-"""An inspector with no browser."""
+"""A client of the inspector's websocket, with no browser."""
 
 import asyncio
 import json
@@ -34,9 +34,9 @@ class InspectorClient:
     async def look(self, picked=None, overlays="", box=EVERYWHERE, zone=0):
         return await self.ask("look", zone=zone, box=box, picked=picked, overlays=overlays)
 
-    async def look_until(self, condition, *given, **named):
+    async def look_until(self, condition, *args, **kwargs):
         async with asyncio.timeout(TIMEOUT_SECONDS):
-            while not condition(frame := await self.look(*given, **named)):  # noqa: ASYNC110
+            while not condition(frame := await self.look(*args, **kwargs)):  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
         return frame
 
@@ -62,10 +62,10 @@ async def inspecting(port):
 
 
 @asynccontextmanager
-async def inspecting_replay(reel):
-    async with serve_replay(reel, TOKEN, "127.0.0.1", 0) as port, inspecting(port) as glass:
-        await glass.look_until(lambda frame: frame["winding"] is None)
-        yield glass
+async def inspecting_replay(source):
+    async with serve_replay(source, TOKEN, "127.0.0.1", 0) as port, inspecting(port) as inspector:
+        await inspector.look_until(lambda frame: frame["winding"] is None)
+        yield inspector
 
 
 @cache

@@ -8,5 +8,5 @@ SECRET = b"the-studios-own-secret-of-good-length"
 
 
 def signed(key=SECRET, algorithm="HS256", **claims):
-    given = {"sub": "user-1", "exp": time.time() + 600} | claims
-    return jwt.encode({k: v for k, v in given.items() if v is not None}, key, algorithm)
+    payload = {"sub": "user-1", "exp": time.time() + 600} | claims
+    return jwt.encode({k: v for k, v in payload.items() if v is not None}, key, algorithm)

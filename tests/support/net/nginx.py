@@ -12,7 +12,7 @@ from harness.ports import free_port
 from tests.support.net.clients import eventually
 from tests.support.paths import ROOT
 
-# What most guides to websockets give, and no more.
+# The minimal configuration that most guides to websockets give.
 HURRIED = """events {}
 server {
     listen 443 ssl;
@@ -35,7 +35,7 @@ def documented():
 
 @asynccontextmanager
 async def nginx(folder, upstream, configuration):
-    """On a free port, which it gives. Its certificate is `play.pem`."""
+    """Run nginx on a free port, and yield the port. Its certificate is `play.pem` in `folder`."""
     program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     if not (program and shutil.which("openssl")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx or openssl is absent")

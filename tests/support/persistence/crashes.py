@@ -1,4 +1,4 @@
-"""A zone as a server would find it after `kill -9`, with no database between."""
+"""Recovers a zone from its checkpoint, as after `kill -9`, without using a database."""
 
 import msgpack
 
@@ -23,6 +23,6 @@ def crashed(zone, guests=()):
 
 
 def salvaged(zone):
-    """As when the stored copy of the world is damaged. Returns the losses too."""
+    """Recover a zone as if the stored copy of the world were damaged. Return it and the losses."""
     fresh = new_zone(zone.template, 5)
     return fresh, salvage_checkpoint(fresh, saved_checkpoint(zone))

@@ -1,4 +1,4 @@
-"""A server that ticks and saves only when it is told to, and players without sockets."""
+"""A server that ticks and saves only when a test asks it to, and players without sockets."""
 
 import tempfile
 from functools import cache
@@ -32,7 +32,7 @@ POORER = (
 
 
 def write_world(folder, *edits):
-    """Each edit is a text, and what to put in its place in whichever file has it."""
+    """Write the world `keep`. Each edit is an (old, new) text pair, for whichever file has it."""
     files = {name: (WORLD / name).read_text() for name in ("world.yaml", "tricks.py")}
     for old, new in edits:
         assert any(old in text for text in files.values()), old
@@ -45,16 +45,16 @@ def write_world(folder, *edits):
 
 @cache
 def world(*edits):
-    """Its folder is gone by the time that it runs."""
+    """Return the edited world's templates. Its folder is deleted before it runs."""
     with tempfile.TemporaryDirectory() as folder:
         return bake_world(check_world(write_world(Path(folder), *edits)))
 
 
 class ManualServer:
-    def __init__(self, db, templates=None, afresh=False, recorder=None):
+    def __init__(self, db, templates=None, fresh=False, recorder=None):
         self.store, self._is_over = Store(db), False
         try:
-            self.resumed = restore_realm(self.store, templates or world(), 1, afresh)
+            self.resumed = restore_realm(self.store, templates or world(), 1, fresh)
         except BaseException:
             self.store.close()
             raise
@@ -71,7 +71,7 @@ class ManualServer:
             self.server.tick_loop.tick()
 
     async def join(self, name):
-        """Unless it is there already. Returns what it has."""
+        """Log a player in, unless it is there already, and return its `Character`."""
         if not self.server.registry.by_name(name):
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
             character = account_character_id(account.id)
@@ -101,9 +101,9 @@ class ManualServer:
         self.tick(2)
 
     def row(self, name):
-        """Of a player, or the first of a kind of mob."""
-        if seat := self.server.registry.by_name(name):
-            return self.zone.players[seat.client.character].row
+        """Return the row of a player, or of the first mob of a kind."""
+        if session := self.server.registry.by_name(name):
+            return self.zone.players[session.client.character].row
         return next(row for row in self._rows(Role.MOB) if self.zone.kind_of(row).name == name)
 
     def id(self, name):
@@ -119,7 +119,7 @@ class ManualServer:
         return self.zone.characters.take(self.zone.list_rows(CONTROLLERS)[0]).variables
 
     def piles(self, item):
-        """By id, what each has."""
+        """Return the contents of each pile that has `item`, by entity id."""
         return {
             int(self.zone.tables.entities[row].id): self.zone.characters.take(row)
             for row in self._rows(Role.PILE)

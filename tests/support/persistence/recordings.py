@@ -12,7 +12,7 @@ RELOAD = "damage: 2, cooldown: 0.5", "damage: 1, cooldown: 0.5"
 
 
 class RecordingServer(ManualServer):
-    """It keeps its own note of the state hash after some of the ticks."""
+    """A server that records, and keeps the state hashes of some ticks to compare with."""
 
     def __init__(self, file, max_bytes=10**8, templates=None):
         self.recorder, self.hashes = Recorder(file, max_bytes), {}
@@ -32,7 +32,10 @@ class RecordingServer(ManualServer):
 
 
 async def record_session(file, with_reload=True):
-    """Of 700 ticks, so that it has a keyframe at 30 s. The fight begins after tick 100."""
+    """Record 700 ticks, which gives a keyframe at 30 s, and return the state hashes by tick.
+
+    The fight begins after tick 100.
+    """
     run = RecordingServer(file)
     for name in ("ann", "bob"):
         await run.join(name)

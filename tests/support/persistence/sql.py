@@ -4,7 +4,7 @@ from sqlalchemy import NullPool, create_engine
 
 
 def outside(db):
-    """A connection that is no server's."""
+    """Begin a transaction on a connection that belongs to no server."""
     url = db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}"
     return create_engine(url, poolclass=NullPool).begin()
 
@@ -16,7 +16,7 @@ def execute(db, *statements):
 
 
 def refuse_row_of(db, account):
-    """Returns the statement that undoes it."""
+    """Make the database reject an account's character. Return the statement that undoes it."""
     if "://" in db:
         execute(db, f"ALTER TABLE characters ADD CONSTRAINT no_bob CHECK (account <> {account})")
         return "ALTER TABLE characters DROP CONSTRAINT no_bob"
