@@ -1,6 +1,6 @@
-"""What each sort of thought costs, in a crowd of one of the gallery's mobs.
+"""Measures the cost of each AI technique, in a crowd of one of the gallery's mobs.
 
-python benchmarks/ai_techniques.py
+python -m benchmarks.ai_techniques
 """
 
 import time
@@ -11,7 +11,7 @@ from teem import Simulation
 TICKS = 600
 FIELD = {"size": [400, 400]}
 MIDDLE = [200, 200]
-LOT = {
+REGIONS = {
     name: {"circle": [x, y, 2]}
     for name, x, y in [
         *(("grove", 190, 190), ("thicket", 210, 190)),
@@ -35,7 +35,8 @@ CROWDS = {
 
 
 def measure(spawns):
-    simulation = Simulation("gallery", map=FIELD, regions=LOT, spawns=spawns)
+    """Return the sorted tick times, the seconds by phase, the units of work and the thinks."""
+    simulation = Simulation("gallery", map=FIELD, regions=REGIONS, spawns=spawns)
     hero = simulation.add_player("hero", MIDDLE, health=1e9)
     hero.say("play")
     simulation.run(0.5)

@@ -1,4 +1,9 @@
-"""How the time to bake a PNG map grows with its size. Times are CPU time, with an empty cache."""
+"""Measures how the time to bake a PNG map grows with its size.
+
+    python -m benchmarks.bake [PIXELS ...]
+
+Times are CPU time, with an empty cache.
+"""
 
 import argparse
 import os
@@ -16,10 +21,10 @@ RADIUS = 0.5
 
 
 def scattered(size, shape, pixels_each, widths):
-    chance, image = np.random.default_rng(1), Image.new("1", (size, size), 1)
+    rng, image = np.random.default_rng(1), Image.new("1", (size, size), 1)
     draw = getattr(ImageDraw.Draw(image), shape)
     for _ in range(size * size // pixels_each):
-        (x, y), (width, height) = chance.integers(0, size, 2), chance.integers(*widths, 2)
+        (x, y), (width, height) = rng.integers(0, size, 2), rng.integers(*widths, 2)
         draw([x, y, x + width, y + height], fill=0)
     return image
 
@@ -33,7 +38,7 @@ def ellipses(size):
 
 
 def cave(size):
-    """Smoothed noise, of which about a third is rock."""
+    """Draw a cave from smoothed noise. About a third of it is rock."""
     noise = np.random.default_rng(1).integers(0, 256, (size // 20, size // 20), np.uint8)
     smooth = Image.fromarray(noise).resize((size, size), Image.Resampling.BICUBIC)
     heights = np.asarray(smooth.filter(ImageFilter.GaussianBlur(10)))

@@ -1,8 +1,10 @@
-"""What a checkpoint of the crowd world costs, with 1,000 players who walk and fight: [MOBS]
+"""Measures the cost of a checkpoint of the crowd world.
 
-Then the same with nothing much changing: 1,000 idle players, and 50,000 piles besides. Each goes
-to a real PostgreSQL too, to measure its log. Sizes and times in the thread are means, so they
-count the saves that write a new base.
+    python -m benchmarks.checkpoint [MOBS]
+
+First 1,000 players walk and fight. Then little changes: the players are idle, and 50,000 piles are
+added. Each checkpoint is also saved to a real PostgreSQL, to measure its write-ahead log. Sizes and
+times in the save thread are means, so they include the saves that write a new base.
 """
 
 import random
@@ -14,7 +16,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.measurement import print_columns, written
+from benchmarks.measurement import print_columns, world_folder
 from harness.crowd_world import SIZE, world
 from harness.postgres import find_programs, private_postgres
 from protocol.commands import read_request
@@ -37,28 +39,34 @@ WARM_TICKS = 700  # as far into play as the crowd benchmark ends
 SAMPLES = 30
 
 
-def play(zone, chance, ticks):
-    """As under `teem load`, each player gives two commands a second, and half are attacks."""
+def play(zone, rng, ticks):
+    """Run ticks in which each player sends two commands a second, as under `teem load`.
+
+    Half of the commands are attacks.
+    """
     bodies, entities = np.asarray(zone.tables.bodies), np.asarray(zone.tables.entities)
     for _ in range(ticks):
         mobs = np.flatnonzero((entities["role"] == Role.MOB) & (entities["handle"] != 0))
         xs, ys, orders = bodies["x"][mobs], bodies["y"][mobs], []
-        for character, (row, _) in chance.sample(list(zone.players.items()), PLAYERS // 10):
+        for character, (row, _) in rng.sample(list(zone.players.items()), PLAYERS // 10):
             x, y = bodies[row][["x", "y"]].item()
             request = (
                 "move_to",
-                {"x": x + chance.uniform(-11, 11), "y": y + chance.uniform(-11, 11)},
+                {"x": x + rng.uniform(-11, 11), "y": y + rng.uniform(-11, 11)},
             )
-            if chance.random() < 0.5 and len(near := mobs[abs(xs - x) + abs(ys - y) < 20]):
-                request = "attack", {"target": int(entities["id"][chance.choice(near)])}
+            if rng.random() < 0.5 and len(near := mobs[abs(xs - x) + abs(ys - y) < 20]):
+                request = "attack", {"target": int(entities["id"][rng.choice(near)])}
             orders.append(PlayerCommand(character, 0, read_request(*request)))
         zone.step(orders)
 
 
 def measure(zone, rows, advance, postgres):
-    """Ten ticks pass before each, as on a server, so the caches are as cold."""
-    chance, encoder, samples = random.Random(0), CheckpointEncoder(), []
-    sessions = [(row, chance.randbytes(32), 0, chance.getrandbits(62), 0) for row in rows]
+    """Return a checkpoint's times and sizes.
+
+    Ten ticks pass before each sample, as on a server, so that the CPU's caches are as cold.
+    """
+    rng, encoder, samples = random.Random(0), CheckpointEncoder(), []
+    sessions = [(row, rng.randbytes(32), 0, rng.getrandbits(62), 0) for row in rows]
     with closing(Store(postgres.new_database())) as store:
         for _ in range(1 + SAMPLES):
             advance(10)
@@ -81,15 +89,15 @@ def log_bytes(postgres):
     return int(postgres.rows("SELECT pg_current_wal_insert_lsn() - '0/0'")[0][0])
 
 
-def peopled(content):
-    with written(content) as folder:
+def zone_with_players(content):
+    with world_folder(content) as folder:
         zone = ZoneInstance(bake_world(check_world(folder))[0], 1, 0)
     zone.step([Join(2 * number + 1, f"p{number}") for number in range(PLAYERS)])
     return zone, [each.row for each in zone.players.values()]
 
 
 def busy(mobs, postgres):
-    zone, rows = peopled(world(mobs))
+    zone, rows = zone_with_players(world(mobs))
     advance = partial(play, zone, random.Random(0))
     advance(WARM_TICKS)
     found = {"guests": measure(zone, [], advance, postgres)}
@@ -99,9 +107,9 @@ def busy(mobs, postgres):
 
 
 def idle(postgres):
-    content, chance = world(0) | {"items": {"coin": {"lasts": 3600}}}, random.Random(0)
+    content, rng = world(0) | {"items": {"coin": {"lasts": 3600}}}, random.Random(0)
     content["zones"]["plain"]["max_drops"] = PILES
-    zone, rows = peopled(content)
+    zone, rows = zone_with_players(content)
 
     def advance(ticks):
         for _ in range(ticks):
@@ -109,7 +117,7 @@ def idle(postgres):
 
     found = {"idle accounts": measure(zone, rows, advance, postgres)}
     for _ in range(PILES):
-        at = chance.uniform(0, SIZE), chance.uniform(0, SIZE)
+        at = rng.uniform(0, SIZE), rng.uniform(0, SIZE)
         pile = CapturedEntity(0, 0, 3600, Character(items={"coin": 1}, at=at))
         assert not _restore_pile(zone, pile, {"owner": 0, "dropper": 0}).items
     return found | {"50,000 piles": measure(zone, rows, advance, postgres)}

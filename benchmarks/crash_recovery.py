@@ -1,11 +1,14 @@
-"""Kill a real server again and again while bots pass items about: [KILLS] [--db URL]
+"""Kills a real server again and again while bots pass items around.
+
+    python -m benchmarks.crash_recovery [KILLS] [--seed N] [--db URL]
 
 After each `kill -9` the server starts again, with registration off, and every bot logs in. Then:
 
-- Every account is there.
-- The bots and the ground have between them just the items that there were, each single by its id.
-- Each bot has counted up in a saved variable. No count is gone that was confirmed more than a
-  second before the kill.
+- Every account must exist.
+- The bots and the ground must hold exactly the items that they held before, and each item instance
+  must have the same id.
+- Each bot has counted upwards in a saved variable. No count may be lost that was confirmed more
+  than a second before the kill.
 
 The seed decides what the bots try and when the kills come, but not how the processes interleave.
 """
@@ -18,17 +21,17 @@ from teem import Refused
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.partition(":")[0])
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("kills", type=int, nargs="?", default=50)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--db", help="an empty database; by default, a temporary SQLite file")
-    given = parser.parse_args()
+    args = parser.parse_args()
     try:
-        faults, losses, done = measure(given.kills, given.seed, given.db)
+        faults, losses, done = measure(args.kills, args.seed, args.db)
     except Refused as refusal:
         sys.exit(f"a bot was refused, so its account may be lost: {refusal}")
     worst = max(losses, default=0.0)
-    print(f"{given.kills} kills; commands accepted: {dict(done)}")
+    print(f"{args.kills} kills; commands accepted: {dict(done)}")
     print(f"no account lost; {len(faults)} kills copied or lost an item", *faults, sep="\n")
     print(f"progress lost: at most {worst:.2f} s")
     sys.exit(bool(faults) or worst > MAX_LOST_SECONDS)

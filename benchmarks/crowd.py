@@ -1,4 +1,7 @@
-"""The crowd world, served, under `teem load`; and if asked, Colyseus with as many beside it."""
+"""Serves the crowd world under `teem load`, and optionally runs Colyseus at the same size.
+
+python -m benchmarks.crowd [--mobs N] [--players N] [--seconds N] [--steer] [--peer]
+"""
 
 import argparse
 import json
@@ -11,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measurement import WARM_UP_SECONDS, as_players_saw, figures, print_columns, served
+from benchmarks.measurement import WARM_UP_SECONDS, client_figures, figures, print_columns, served
 from harness.crowd_world import world
 
 
-def of_teem(mobs, players, seconds, options):
+def measure_teem(mobs, players, seconds, options):
     with (
         served(world(mobs)) as server,
         server.loaded(players, WARM_UP_SECONDS + seconds + 1, *options) as report,
@@ -29,31 +32,31 @@ def of_teem(mobs, players, seconds, options):
                 since, memory = last["time"] - first["time"], last["memory"] / 1e6
                 print(f"after {since:.0f} s: {memory:.0f} MB", file=sys.stderr)
     started = {"start_seconds": round(server.start_seconds, 1)}
-    return figures(first, last) | as_players_saw(report) | started
+    return figures(first, last) | client_figures(report) | started
 
 
-def of_colyseus(mobs, players):
-    """Its mobs only walk, on an empty map. It is free to use both cores."""
+def measure_colyseus(mobs, players):
+    """Return Colyseus's figures. Its mobs only walk, on an empty map. It may use both cores."""
     if not shutil.which("npm"):
         sys.exit("Colyseus needs Node and npm")
     script = Path(__file__).parent / "colyseus" / "run.sh"
-    command, given = ["bash", script, str(players), str(mobs)], os.environ | {"SYNC": "path"}
-    told = json.loads(subprocess.check_output(command, env=given))
+    command, env = ["bash", script, str(players), str(mobs)], os.environ | {"SYNC": "path"}
+    result = json.loads(subprocess.check_output(command, env=env))
     return {
-        "mobs_alive": told["M"],
-        "players": told["connected"],
-        "tick_hz": told["hz"],
-        "cpu_ms_per_tick": told["cpu_ms_per_tick"],
-        "tick_ms_p99_under": told["wall_ms"]["p99"],
+        "mobs_alive": result["M"],
+        "players": result["connected"],
+        "tick_hz": result["hz"],
+        "cpu_ms_per_tick": result["cpu_ms_per_tick"],
+        "tick_ms_p99_under": result["wall_ms"]["p99"],
         "thoughts_per_second": 0,
         "routes_per_second": 0,
-        "memory_mb": round(told["rss_mib"] * 2**20 / 1e6),
-        "bytes_per_player_second": round(told["bytes_per_s_per_client"]),
+        "memory_mb": round(result["rss_mib"] * 2**20 / 1e6),
+        "bytes_per_player_second": round(result["bytes_per_s_per_client"]),
     }
 
 
-def unevenness():
-    """Of the machine itself: the p99 time of fixed work that sweeps memory, over its median."""
+def machine_jitter():
+    """Return the machine's own jitter: p99 over median, for fixed work that sweeps memory."""
     table, times = np.zeros(3_000_000), []
     for _ in range(400):
         began = time.perf_counter()
@@ -72,14 +75,16 @@ def main():
     parser.add_argument("--steer", action="store_true", help="ten steering commands a second each")
     parser.add_argument("--peer", action="store_true", help="then run Colyseus")
     args = parser.parse_args()
-    columns = {"Teem": of_teem(args.mobs, args.players, args.seconds, ["--steer"] * args.steer)}
+    columns = {
+        "Teem": measure_teem(args.mobs, args.players, args.seconds, ["--steer"] * args.steer)
+    }
     if args.peer:
-        columns["Colyseus"] = of_colyseus(args.mobs, args.players)
+        columns["Colyseus"] = measure_colyseus(args.mobs, args.players)
     print_columns(columns)
     if args.peer:
         ours, theirs = (each["cpu_ms_per_tick"] for each in columns.values())
         print(f"Colyseus takes {theirs / ours:.2f} times Teem's CPU a tick")
-        print(f"On this machine, the p99 of fixed work is {unevenness():.1f} times its median")
+        print(f"On this machine, the p99 of fixed work is {machine_jitter():.1f} times its median")
 
 
 if __name__ == "__main__":

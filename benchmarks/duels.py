@@ -1,4 +1,4 @@
-"""Seeded duels in the gallery: two who search and two greedy ones, each against a brawler.
+"""Runs seeded gallery duels: two minimax and two greedy fighters, each against a brawler.
 
 python -m benchmarks.duels [--duels 200]
 """

@@ -1,8 +1,11 @@
-"""The cost of a tick while 1,000 mobs answer each event with another. Times are CPU time."""
+"""Measures a tick's CPU time while 1,000 mobs answer each event with another.
+
+python -m benchmarks.event_storms
+"""
 
 import time
 
-from benchmarks.measurement import print_columns, written
+from benchmarks.measurement import print_columns, world_folder
 from server.sim.realm import new_zone
 from server.sim.template.zone_template import bake_world, check_world
 from server.zones.host import ZoneHost
@@ -31,8 +34,8 @@ def world(event, answer):
 
 
 def measure(event, answer):
-    """With one player, who sees the crowd."""
-    with written(world(event, answer)) as folder:
+    """Return the mean and worst tick times, with one player who sees the crowd."""
+    with world_folder(world(event, answer)) as folder:
         host = ZoneHost(new_zone(bake_world(check_world(folder))[0], 1))
     host.join(1, "watcher", lambda frame: None)
     times = []

@@ -1,4 +1,7 @@
-"""A step's time with mobs that steer or give way, at one density: flocks.py [MOBS ...]"""
+"""Measures a step's time with mobs that flock, avoid each other or just walk, at one density.
+
+python -m benchmarks.flocks [MOBS ...]
+"""
 
 import json
 import math
@@ -24,10 +27,10 @@ WORKLOADS = {
 }
 
 
-def zone_of(mobs, brain, keys):
-    side, chance = math.sqrt(mobs * AREA_OF_A_MOB), random.Random(1)
+def build_zone(mobs, brain, keys):
+    side, rng = math.sqrt(mobs * AREA_OF_A_MOB), random.Random(1)
     rocks = [
-        {"rect": [chance.uniform(0, side), chance.uniform(0, side), 4, 4]}
+        {"rect": [rng.uniform(0, side), rng.uniform(0, side), 4, 4]}
         for _ in range(round(side * side / AREA_OF_A_ROCK))
     ]
     spawns = [{"mob": "bird", "at": "anywhere", "count": mobs}]
@@ -64,5 +67,5 @@ print(
 )
 for name, workload in WORKLOADS.items():
     for mobs in map(int, sys.argv[1:] or (2500, 10_000, 40_000)):
-        figures = measure(zone_of(mobs, *workload), mobs)
+        figures = measure(build_zone(mobs, *workload), mobs)
         print(f"{name:>14}{mobs:>14}" + "".join(f"{figure:14.2f}" for figure in figures))

@@ -1,7 +1,7 @@
-"""One rude player at one address, who sends only legal commands. `benchmarks.hostile` runs it.
+"""One griefer at one address, who sends only legal commands. `benchmarks.hostile` runs it.
 
-It has an account, and joins as all the guests that it can. They hand it their coins, litter the
-ground and pester its victim, while it guesses the victim's password twice a second.
+The griefer has an account, and joins as many guests as it can. The guests give it their coins,
+litter the ground and spam its victim, while it guesses the victim's password twice a second.
 """
 
 import asyncio
@@ -21,21 +21,21 @@ TURN_SECONDS = 0.5
 
 
 class Client:
-    """The server takes the benchmark for a proxy, and so believes the address."""
+    """A minimal client. The server trusts the benchmark as a proxy, and so believes its address."""
 
     def __init__(self, socket):
         self.socket, self.sequences, self.inventory = socket, count(), {}
 
     @classmethod
     async def join(cls, url, address, **hello):
-        """None if it is refused."""
+        """Connect and log in. Return the client, or None if it is refused."""
         with suppress(InvalidStatus, ConnectionClosed, OSError):
             headers = {"X-Forwarded-For": address}
             client = cls(await connect(url, proxy=None, additional_headers=headers))
             await client.socket.send(encode("hello", {"protocol": 1, **hello}))
-            kind, told = msgpack.unpackb(await client.socket.recv())[:2]
+            kind, payload = msgpack.unpackb(await client.socket.recv())[:2]
             if kind == "welcome":
-                client.id, client.reading = told["id"], asyncio.create_task(client._read())
+                client.id, client.reading = payload["id"], asyncio.create_task(client._read())
                 return client
         return None
 
@@ -53,11 +53,11 @@ class Client:
 
 class Griefer:
     def __init__(self, url, victim):
-        self._url, self._victim, self._chance = url, victim, random.Random(0)
+        self._url, self._victim, self._rng = url, victim, random.Random(0)
         self._own, self._guests, self.tries = None, [], Counter()
 
     async def play(self):
-        """Until it is cancelled."""
+        """Harass the victim until cancelled."""
         self._own = await Client.join(self._url, ADDRESS, name="rude", password="its own")
         for number in count():
             self.tries.update(["guests", "guesses"])
@@ -84,6 +84,6 @@ class Griefer:
         await client.send("trade", target=self._victim)
         await client.send("cancel_trade")
         if client is not self._own:
-            x, y = (self._chance.uniform(16, 24) for _ in "xy")
+            x, y = (self._rng.uniform(16, 24) for _ in "xy")
             await client.send("move_to", x=x, y=y, tasks="back")
-            await client.send("drop", item=self._chance.choice(["coin", "melon"]))
+            await client.send("drop", item=self._rng.choice(["coin", "melon"]))

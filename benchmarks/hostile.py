@@ -1,7 +1,9 @@
-"""What bad clients cost a good one: [--seconds 60] [--clients 100] [--json]
+"""Measures what bad clients cost a good one.
 
-It serves the meadow on a free port of loopback, with a database that it then deletes. The bad
-clients are exempt from the limits by address, as if each had many. One rude player is not.
+    python -m benchmarks.hostile [--seconds 60] [--clients 100] [--json]
+
+It serves the meadow on a free loopback port, with a temporary database. The bad clients are exempt
+from the per-address limits, as if each had many addresses. One griefer is not exempt.
 """
 
 import argparse
@@ -26,12 +28,12 @@ import psutil
 from websockets.frames import Frame, Opcode
 
 from benchmarks.griefer import Client, Griefer
-from benchmarks.measurement import metrics_of
+from benchmarks.measurement import fetch_metrics
 from protocol.wire import encode
 from teem import Bot, Invited, Refused, Said, TradeOffered
 
 OWNER, PASSWORD = "good", "the good bot's own"
-PAUSE_SECONDS = 0.5  # on average, before one that was dropped comes back
+PAUSE_SECONDS = 0.5  # on average, before a dropped client reconnects
 COMMAND_SECONDS = 0.1
 MEMORY_SAMPLES = 12
 UPGRADE = (
@@ -44,13 +46,13 @@ def frame(payload: bytes) -> bytes:
     return Frame(Opcode.BINARY, payload).serialize(mask=True)
 
 
-class Visit(asyncio.Protocol):
-    """One connection of a bad client. Each of its manners is a method."""
+class BadClient(asyncio.Protocol):
+    """One connection of a bad client. Each of `BEHAVIOURS` is a method."""
 
     transport: asyncio.Transport
 
-    def __init__(self, name: str, chance: random.Random) -> None:
-        self.name, self.chance, self.sequences = name, chance, count()
+    def __init__(self, name: str, rng: random.Random) -> None:
+        self.name, self.rng, self.sequences = name, rng, count()
         self.ended, self.welcomed = asyncio.Event(), asyncio.Event()
 
     def data_received(self, data: bytes) -> None:
@@ -88,20 +90,20 @@ class Visit(asyncio.Protocol):
             await asyncio.sleep(0.5)
 
     async def half_open(self) -> None:
-        self.write(UPGRADE[: self.chance.choice([0, 30, len(UPGRADE)])])
+        self.write(UPGRADE[: self.rng.choice([0, 30, len(UPGRADE)])])
 
     async def garbage(self) -> None:
-        noise = self.chance.randbytes(2000)
-        self.write(self.chance.choice([noise, UPGRADE + noise, UPGRADE + frame(noise)]))
+        noise = self.rng.randbytes(2000)
+        self.write(self.rng.choice([noise, UPGRADE + noise, UPGRADE + frame(noise)]))
 
     async def huge(self) -> None:
         await self.join()
-        self.write(self.chance.choice([frame(bytes(60_000)) * 20, frame(b"\xdd\xff\xff\xff\xff")]))
+        self.write(self.rng.choice([frame(bytes(60_000)) * 20, frame(b"\xdd\xff\xff\xff\xff")]))
 
     async def deep(self) -> None:
         await self.join()
         wide = encode("stop", 1, [[[[]] * 15] * 15] * 15)
-        self.write(frame(self.chance.choice([b"\x91" * 4000, wide])) * 50)
+        self.write(frame(self.rng.choice([b"\x91" * 4000, wide])) * 50)
 
     async def not_numbers(self) -> None:
         await self.keep_sending(
@@ -110,46 +112,53 @@ class Visit(asyncio.Protocol):
         )
 
     async def others_ids(self) -> None:
-        target = self.chance.randrange(1, 400)
+        target = self.rng.randrange(1, 400)
         await self.keep_sending(
             ("drop", {"item": target}), ("pick_up", {"target": target}), ("accept", {"target": "x"})
         )
 
     async def out_of_reach(self) -> None:
-        targets = (2 * (2**20 + self.chance.randrange(80)) for _ in range(2))
+        targets = (2 * (2**20 + self.rng.randrange(80)) for _ in range(2))
         await self.keep_sending(*(("attack", {"target": each}) for each in targets))
 
     async def guessing(self) -> None:
-        await self.join(name=OWNER, password=str(self.chance.random()))
+        await self.join(name=OWNER, password=str(self.rng.random()))
 
     async def coming_and_going(self) -> None:
-        await self.join(resumable=self.chance.random() < 0.5)
+        await self.join(resumable=self.rng.random() < 0.5)
         self.transport.abort()
 
 
 BEHAVIOURS = (
-    *(Visit.flooding, Visit.stalled, Visit.half_open, Visit.garbage, Visit.huge, Visit.deep),
-    *(Visit.not_numbers, Visit.others_ids, Visit.out_of_reach, Visit.guessing),
-    Visit.coming_and_going,
+    *(
+        BadClient.flooding,
+        BadClient.stalled,
+        BadClient.half_open,
+        BadClient.garbage,
+        BadClient.huge,
+        BadClient.deep,
+    ),
+    *(BadClient.not_numbers, BadClient.others_ids, BadClient.out_of_reach, BadClient.guessing),
+    BadClient.coming_and_going,
 )
 
 
 async def misbehave(port: int, number: int, visits: Counter[str]) -> None:
-    manner, chance = BEHAVIOURS[number % len(BEHAVIOURS)], random.Random(number)
+    behaviour, rng = BEHAVIOURS[number % len(BEHAVIOURS)], random.Random(number)
     while True:
-        await asyncio.sleep(chance.uniform(0, 2 * PAUSE_SECONDS))
-        visit = Visit(f"bad{number}", chance)
+        await asyncio.sleep(rng.uniform(0, 2 * PAUSE_SECONDS))
+        client = BadClient(f"bad{number}", rng)
         with suppress(OSError):
-            visit.transport, _ = await asyncio.get_running_loop().create_connection(
-                lambda visit=visit: visit, "127.0.0.1", port
+            client.transport, _ = await asyncio.get_running_loop().create_connection(
+                lambda client=client: client, "127.0.0.1", port
             )
-            visits[manner.__name__] += 1
-            await manner(visit)
-            await visit.ended.wait()
+            visits[behaviour.__name__] += 1
+            await behaviour(client)
+            await client.ended.wait()
 
 
-async def be_the_crowd(port: int, clients: int) -> None:
-    """Until its standard input ends."""
+async def run_bad_clients(port: int, clients: int) -> None:
+    """Run the bad clients until standard input ends, then print their connection counts."""
     visits = Counter[str]()
     async with asyncio.TaskGroup() as tasks:
         crowd = [tasks.create_task(misbehave(port, each, visits)) for each in range(clients)]
@@ -168,9 +177,9 @@ def meadow() -> Iterator[tuple[subprocess.Popen[bytes], int]]:
         command = [sys.executable, "-m", "teem", *command]
         with subprocess.Popen(command, stdout=log, stderr=log) as server:
             try:
-                while not (found := re.search(r":(\d+)/ws", told := Path(log.name).read_text())):
+                while not (found := re.search(r":(\d+)/ws", output := Path(log.name).read_text())):
                     if server.poll() is not None:
-                        sys.exit(told)
+                        sys.exit(output)
                     time.sleep(0.1)
                 yield server, int(found[1])
             finally:
@@ -178,8 +187,8 @@ def meadow() -> Iterator[tuple[subprocess.Popen[bytes], int]]:
 
 
 def counts(port: int) -> dict[str, dict[str, int]]:
-    """The server's own, by reason."""
-    text = metrics_of(f"127.0.0.1:{port}")
+    """Return the server's counts of dropped clients and of refusals, by reason."""
+    text = fetch_metrics(f"127.0.0.1:{port}")
     return {
         name: {
             reason: int(float(total))
@@ -190,16 +199,16 @@ def counts(port: int) -> dict[str, dict[str, int]]:
 
 
 async def play(bot: Bot, server: psutil.Process, seconds: float) -> dict[str, Any]:
-    frames, waits, memory, chance = list[float](), list[float](), list[float](), random.Random(1)
+    frames, waits, memory, rng = list[float](), list[float](), list[float](), random.Random(1)
     watching = asyncio.create_task(bot.until(lambda: frames.append(time.monotonic())))
     began, first_tick, cpu = time.monotonic(), bot.tick, sum(server.cpu_times()[:2])
     while (sent := time.monotonic()) < began + seconds:
         if len(memory) <= (sent - began) / seconds * MEMORY_SAMPLES:
             memory.append(round(server.memory_info().rss / 1e6, 1))
         with suppress(Refused):
-            await bot.move_to(chance.uniform(15, 25), chance.uniform(15, 25))
+            await bot.move_to(rng.uniform(15, 25), rng.uniform(15, 25))
         waits.append(time.monotonic() - sent)
-        await asyncio.sleep(chance.uniform(0, 2 * COMMAND_SECONDS))
+        await asyncio.sleep(rng.uniform(0, 2 * COMMAND_SECONDS))
     watching.cancel()
     took = time.monotonic() - began
     return {
@@ -215,8 +224,11 @@ async def play(bot: Bot, server: psutil.Process, seconds: float) -> dict[str, An
     }
 
 
-async def harm_to(bot: Bot, url: str) -> dict[str, Any]:
-    """While the rude player is still at it. The last step takes the character over."""
+async def measure_harm(bot: Bot, url: str) -> dict[str, Any]:
+    """Measure the harm to the bot while the griefer is still active.
+
+    The last step logs in as the bot, which takes its character over.
+    """
     pestered = [e for e in bot.events if isinstance(e, Invited | TradeOffered | Said)]
     found = {
         "messages_received": sum(getattr(e, "manner", "whisper") == "whisper" for e in pestered),
@@ -235,15 +247,15 @@ async def harm_to(bot: Bot, url: str) -> dict[str, Any]:
 async def measure(pid: int, port: int, clients: int, seconds: float) -> dict[str, Any]:
     url = f"ws://127.0.0.1:{port}/ws"
     async with Bot.connect(url, OWNER, PASSWORD, reconnect=0) as bot:
-        rude = Griefer(url, OWNER)
-        pestering = asyncio.create_task(rude.play())
+        griefer = Griefer(url, OWNER)
+        pestering = asyncio.create_task(griefer.play())
         command = ["-m", "benchmarks.hostile", "--clients", str(clients), "--crowd", str(port)]
         crowd = await asyncio.create_subprocess_exec(
             sys.executable, *command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         try:
             figures = await play(bot, psutil.Process(pid), seconds)
-            figures["rude_player"] = rude.figures() | await harm_to(bot, url)
+            figures["rude_player"] = griefer.figures() | await measure_harm(bot, url)
         finally:
             pestering.cancel()
             assert crowd.stdin
@@ -260,7 +272,7 @@ def main() -> None:
     parser.add_argument("--crowd", type=int, help=argparse.SUPPRESS)  # the second process's port
     options = parser.parse_args()
     if options.crowd:
-        asyncio.run(be_the_crowd(options.crowd, options.clients))
+        asyncio.run(run_bad_clients(options.crowd, options.clients))
         return
     with meadow() as (server, port):
         figures = asyncio.run(measure(server.pid, port, options.clients, options.seconds))

@@ -1,4 +1,6 @@
-"""The inspector on the crowd world: how fluid the page is, and what it costs the server.
+"""Measures the inspector on the crowd world: its frame rate, and its cost to the server.
+
+    python -m benchmarks.inspector [--mobs N] [--seconds N]
 
 The server has one core. Chromium has the others, and draws in software, at 1,280 by 720.
 """
@@ -13,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.measurement import figures, served
 from harness.crowd_world import world
 
-# Counts for some seconds, while the camera pans as a hand would.
+# Counts frames and updates for some seconds, while panning the camera as a user would.
 WATCH = """async (seconds) => {
     const { stage, inspector } = await import("./page/inspect/main.js");
     const [first, began, gaps] = [stage.frames, performance.now(), []];

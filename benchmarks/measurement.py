@@ -1,6 +1,6 @@
-"""What the served benchmarks share: a server on one core, players on the other, and figures.
+"""Shared by the benchmarks: a server on one core, its players on another, and their figures.
 
-CPU is that of the whole server process, user and system, with all its threads.
+CPU time is that of the whole server process, user and system, with all its threads.
 """
 
 import json
@@ -26,15 +26,18 @@ JOIN_SECONDS = 120
 
 
 def pin(process, which):
-    """Give the server and the players a core each, where the system allows it."""
+    """Pin a process to a core, where the system allows it."""
     if hasattr(os, "sched_setaffinity"):
         cores = sorted(os.sched_getaffinity(0))
         os.sched_setaffinity(process.pid, {cores[which % len(cores)]})
 
 
 @contextmanager
-def written(world):
-    """The folder of a world that is given as data. A shipped world's name stands for itself."""
+def world_folder(world):
+    """Write a world's data to a temporary folder, and yield that.
+
+    A world's name is yielded as is.
+    """
     if isinstance(world, str):
         yield world
         return
@@ -45,9 +48,12 @@ def written(world):
 
 @contextmanager
 def served(world, *options):
-    """With the default settings, and a new SQLite database. Its files go in `GameServer.data`."""
+    """Serve a world with default settings and a new SQLite database, and yield a `Server`.
+
+    Its files go in `Server.data`.
+    """
     subprocess.run([*TEEM, "compile"], check=True)
-    with written(world) as folder, tempfile.TemporaryDirectory() as data:
+    with world_folder(world) as folder, tempfile.TemporaryDirectory() as data:
         command = [*TEEM, "serve", folder, "--port", "0", "--seed", "1", "--db", "crowd.db"]
         log, began = Path(data, "log"), time.monotonic()
         with (
@@ -74,7 +80,8 @@ class Server:
         self.url = f"ws://{self._address}/ws"
 
     def sample(self):
-        text = metrics_of(self._address)
+        """Return every metric's value, with the process's CPU time and memory, and the time."""
+        text = fetch_metrics(self._address)
         cpu, memory = self.process.cpu_times(), self.process.memory_info().rss
         return {"cpu": cpu.user + cpu.system, "memory": memory, "time": time.monotonic()} | {
             sample.name + "".join(sample.labels.values()): sample.value
@@ -83,19 +90,23 @@ class Server:
         }
 
     def over(self, seconds):
+        """Wait for `seconds`, and return the figures for that period."""
         before = self.sample()
         time.sleep(seconds)
         return figures(before, self.sample())
 
     @contextmanager
     def loaded(self, players, seconds, *options):
-        """From when all have joined. Gives a dict, which has `teem load`'s report at the end."""
+        """Run `teem load`, and enter the block once all its players have joined.
+
+        Yield a dict, which is filled with the load's report when the block ends.
+        """
         command = [*TEEM, "load", self.url, "--players", str(players), "--json"]
         command += ["--seconds", str(seconds), *options]
         pipe, report = subprocess.PIPE, {}
         with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as load:
             pin(load, 1)
-            self.joined_at = {}  # the seconds after which the log had so many joins
+            self.joined_at = {}  # by number of joins: the seconds until the log had that many
             try:
                 self._wait_for(players, load)
                 yield report
@@ -104,7 +115,10 @@ class Server:
                 load.terminate()
 
     def _wait_for(self, players, load):
-        """By the log, since a scrape costs the server some milliseconds."""
+        """Wait until the players have joined.
+
+        This reads the log, because a scrape of the metrics costs the server some milliseconds.
+        """
         began = first = time.monotonic()
         while True:
             joined, now = (self.data / "log").read_text().count(" joined"), time.monotonic()
@@ -118,7 +132,7 @@ class Server:
             time.sleep(0.1)
 
 
-def metrics_of(address):
+def fetch_metrics(address):
     url, direct = f"http://{address}/metrics", urllib.request.ProxyHandler({})
     headers = {"Authorization": f"Bearer {find_local_server(url).token}"}
     with urllib.request.build_opener(direct).open(Request(url, None, headers)) as response:
@@ -126,6 +140,7 @@ def metrics_of(address):
 
 
 def figures(before, after):
+    """Return the rates and times between two samples."""
     change = {name: each - before.get(name, 0) for name, each in after.items()}
     ticks, seconds = change["teem_ticks_total"], change["time"]
     return {
@@ -152,20 +167,21 @@ def figures(before, after):
     }
 
 
-def as_players_saw(report):
+def client_figures(report):
+    """Return the figures of `teem load`'s report that the benchmarks print."""
     names = "latency_p99_ms", "bytes_per_player_second", "generator_cpu", "desyncs", "errors"
     return {name: report[name] for name in names}
 
 
 def print_columns(columns):
-    """Each is a dict of figures, by its title."""
+    """Print a table. `columns` maps each title to a dict of figures."""
     print(" " * 28 + "".join(f"{title:>16}" for title in columns))
     for name in dict.fromkeys(name for each in columns.values() for name in each):
         print(f"{name:<28}" + "".join(f"{each.get(name, '')!s:>16}" for each in columns.values()))
 
 
 def _bound_ms(change, histogram, share):
-    """The upper edge of the bucket by which that share of the samples had come."""
+    """Return the upper edge, in ms, of the histogram bucket that has the quantile `share`."""
     prefix = f"{histogram}_bucket"
     edges = sorted((float(k.removeprefix(prefix)), n) for k, n in change.items() if prefix in k)
     return next(1000 * edge for edge, count in edges if count >= share * edges[-1][1])

@@ -1,4 +1,6 @@
-"""`Navigator.paths` on benchmark maps: routes.py FOLDER [--all] [--peer PYTHON] [--only NAME]...
+"""Measures `Navigator.paths` on benchmark maps.
+
+    python -m benchmarks.routes FOLDER [--all] [--peer PYTHON] [--only NAME]...
 
 FOLDER holds NAME.map or NAME.geojson, each with a NAME.tsv of queries and their optimal lengths.
 Times are CPU time, the best of several runs. The exit status is 1 if a length of Teem's is wrong.
@@ -9,7 +11,7 @@ Times are CPU time, the best of several runs. The exit status is 1 if a length o
 environment of its own:
 
     python -m venv peer && peer/bin/pip install 'extremitypathfinder[numba]'
-    python benchmarks/routes.py FOLDER --peer peer/bin/python
+    python -m benchmarks.routes FOLDER --peer peer/bin/python
 """
 
 import argparse
@@ -53,7 +55,7 @@ def seconds(work: Callable[[], object], runs: int = RUNS) -> float:
 
 
 def microseconds(navigator: Navigator, queries: Queries) -> tuple[float, float]:
-    """A query: for the call alone, and with each route's points made in Python too."""
+    """Return the µs per query: for the call alone, and with `Route.points` built too."""
 
     def call() -> Sequence[Route | None]:
         return navigator.paths(queries.starts, queries.goals)
@@ -67,13 +69,16 @@ def worst_error(navigator: Navigator, queries: Queries, optimal: ArrayLike) -> f
     return float(np.abs(np.subtract([r.length if r else math.inf for r in routes], optimal)).max())
 
 
-def queries_of(file: Path) -> Queries:
+def load_queries(file: Path) -> Queries:
     return read_queries(file.with_suffix(".tsv"), 1 if file.suffix == ".map" else None)
 
 
-def beside_astar(file: Path) -> bool:
-    """Baking and loading both include reading the map."""
-    queries, bake = queries_of(file), seconds(lambda: Navigator.load(file), runs=1)
+def compare_with_astar(file: Path) -> bool:
+    """Print a row that compares `auto` with A*, and return whether all lengths are optimal.
+
+    The times to bake and to load both include reading the map.
+    """
+    queries, bake = load_queries(file), seconds(lambda: Navigator.load(file), runs=1)
     load = seconds(lambda: Navigator.load(file))
     auto, astar = Navigator.load(file), Navigator.load(file, method="astar")
     baked = auto._chart.mesh, auto._chart.graph, auto._chart.labels
@@ -89,7 +94,7 @@ def beside_astar(file: Path) -> bool:
     return error < LENGTH_TOLERANCE
 
 
-def every_method(file: Path, queries: Queries) -> None:
+def compare_methods(file: Path, queries: Queries) -> None:
     setup = NavigatorConfig(load_map(file))
     result = compare(setup, setup.methods, queries)
     print(f"\n{file.stem}, {result.queries} queries\n{format_table(result.methods)}", flush=True)
@@ -97,13 +102,16 @@ def every_method(file: Path, queries: Queries) -> None:
 
 def octile_matches(file: Path) -> bool:
     published = np.genfromtxt(file.with_suffix(".tsv"), names=True)["octile"]
-    error = worst_error(Navigator.load(file, method="octile"), queries_of(file), published)
+    error = worst_error(Navigator.load(file, method="octile"), load_queries(file), published)
     print(f"octile is within {error:.4f} of the published lengths", flush=True)
     return error < OCTILE_ROUNDING
 
 
 def write_town(folder: Path) -> tuple[Path, Queries]:
-    """Eight blocks by eight, with a waypoint at each crossing, and random trips in its streets."""
+    """Write a town of 8 x 8 blocks, with a waypoint at each junction.
+
+    Return its file, and random queries in its streets.
+    """
     streets = range(2, 116, 14)
     blocks = [{"rect": [x + 2, y + 2, 10, 10]} for x in streets[:-1] for y in streets[:-1]]
     lines = [[[x, y][::turn] for x in streets] for y in streets for turn in (1, -1)]
@@ -114,8 +122,8 @@ def write_town(folder: Path) -> tuple[Path, Queries]:
     return file, Queries(np.arange(len(starts)), starts, goals, np.full(len(starts), np.nan), False)
 
 
-def beside_peer(file: Path, python: str) -> None:
-    queries, parts = queries_of(file), shapely.get_parts(load_map(file).ground)
+def compare_with_peer(file: Path, python: str) -> None:
+    queries, parts = load_queries(file), shapely.get_parts(load_map(file).ground)
     ground = shapely.orient_polygons(max(parts, key=lambda part: part.area))
     task = {
         "rings": [ring.coords[:-1] for ring in shapely.get_rings(ground)],
@@ -156,14 +164,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TEEM_CACHE_DIR"] = folder  # empty; the machine code has been loaded already
         print(HEADING)
-        checks = [beside_astar(file) for file in files]
+        checks = [compare_with_astar(file) for file in files]
         if options.all:
             for file in files:
-                every_method(file, queries_of(file))
+                compare_methods(file, load_queries(file))
                 checks.append(file.suffix != ".map" or octile_matches(file))
-            every_method(*write_town(Path(folder)))
+            compare_methods(*write_town(Path(folder)))
         if options.peer:
-            beside_peer(options.folder / f"{PEER_MAP}.map", options.peer)
+            compare_with_peer(options.folder / f"{PEER_MAP}.map", options.peer)
     sys.exit(not all(checks))
 
 

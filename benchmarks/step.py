@@ -1,10 +1,13 @@
-"""The crowd world with no players, by `teem simulate`, and where its time goes: [MOBS ...]"""
+"""Measures a step of the crowd world with no players, by `teem simulate`, and each of its phases.
+
+python -m benchmarks.step [MOBS ...]
+"""
 
 import json
 import subprocess
 import sys
 
-from benchmarks.measurement import TEEM, print_columns, written
+from benchmarks.measurement import TEEM, print_columns, world_folder
 from harness.crowd_world import world
 from server.monitoring.tick_profiler import TickProfiler
 from server.sim.template.zone_template import bake_world, check_world
@@ -15,7 +18,7 @@ TICKS = 800
 
 
 def measure(mobs):
-    with written(world(mobs)) as folder:
+    with world_folder(world(mobs)) as folder:
         command = [*TEEM, "simulate", folder, "--ticks", str(TICKS), "--json"]
         whole = json.loads(subprocess.check_output(command))["ms_per_tick"]
         zone, times = ZoneInstance(bake_world(check_world(folder))[0], 1, seed=0), TickProfiler()

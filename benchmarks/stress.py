@@ -1,4 +1,7 @@
-"""The crowd world under strain. Each strain has a server of its own."""
+"""Runs stress tests on the crowd world, each with its own server.
+
+python -m benchmarks.stress [NAME ...] [--mobs N] [--players N]
+"""
 
 import argparse
 import asyncio
@@ -8,7 +11,7 @@ import time
 
 from benchmarks.measurement import (
     WARM_UP_SECONDS,
-    as_players_saw,
+    client_figures,
     figures,
     pin,
     print_columns,
@@ -18,37 +21,37 @@ from harness.crowd_world import SIZE, world
 from teem import Bot
 
 SECONDS = 30
-COURIERS, COURIERS_WAIT = 5000, 20  # seconds, by which all players are in
+COURIERS, COURIERS_WAIT = 5000, 20  # the wait, in seconds, lets all players join first
 
 
-def steadily(content, players, seconds, *options):
+def measure_steady_load(content, players, seconds, *options):
     with (
         served(content, *options) as server,
         server.loaded(players, WARM_UP_SECONDS + seconds + 1) as report,
     ):
         time.sleep(WARM_UP_SECONDS)
         measured = server.over(seconds)
-    return measured | as_players_saw(report)
+    return measured | client_figures(report)
 
 
 def spot(mobs, players):
-    """Half the players, who all enter at one point; with the default view, and with the widest."""
+    """Half the players, all entering at one point: with the default view, and the widest."""
     content = world(mobs)
     content["zones"]["plain"]["entry"] = [SIZE / 2, SIZE / 2]
     unbounded = content | {"view_limits": {"players": 1024, "others": 1024}}
     return {
-        "one spot": steadily(content, players // 2, SECONDS),
-        "all in view": steadily(unbounded, players // 2, SECONDS),
+        "one spot": measure_steady_load(content, players // 2, SECONDS),
+        "all in view": measure_steady_load(unbounded, players // 2, SECONDS),
     }
 
 
 def joins(mobs, players):
-    """From the first knock to the last welcome."""
+    """All players join at once. Measured from the first connection to the last welcome."""
     with served(world(mobs)) as server:
-        time.sleep(2)  # in which every mob finds its first route
+        time.sleep(2)  # for every mob to find its first route
         before = server.sample()
         with server.loaded(players, 1) as report:
-            time.sleep(0.2)  # for the last to be in the zone
+            time.sleep(0.2)  # for the last player to enter the zone
             measured = figures(before, server.sample())
     return {"joining": measured | {name: report[name] for name in ("join_seconds", "errors")}}
 
@@ -61,11 +64,11 @@ def entry(mobs, players):
         measured = server.over(SECONDS / 3)
         joining["last_one_seconds"] = asyncio.run(seconds_to_join(server.url))
     joining = {name: round(seconds, 2) for name, seconds in joining.items()}
-    return {"at the entry": measured | joining | as_players_saw(report)}
+    return {"at the entry": measured | joining | client_figures(report)}
 
 
 async def seconds_to_join(url):
-    """Until its first view, for a client that is not held up by the load generator's others."""
+    """Return the time to a new client's first view, free of the load generator's own delays."""
     began = time.monotonic()
     async with Bot.connect(url, "the last"):
         return time.monotonic() - began
@@ -86,18 +89,20 @@ def routes(mobs, players):
 
 
 def recording(mobs, players):
-    """Long enough for three keyframes."""
-    return {"recording": steadily(world(mobs), players, 3 * SECONDS, "--record", "crowd.rec")}
+    """The server records a replay, for long enough to write three keyframes."""
+    return {
+        "recording": measure_steady_load(world(mobs), players, 3 * SECONDS, "--record", "crowd.rec")
+    }
 
 
 def minds(mobs, players):
-    """About twice the thinking that a core can do, and few players: without easing, and with it."""
+    """About twice the AI that a core can run, few players: without load shedding, and with."""
     content = world(8 * mobs)
     for brain in content["brains"].values():
         brain["think_every"] = 0.05
     return {
-        "not eased": steadily(content, players // 50, SECONDS, "--no-ease"),
-        "eased": steadily(content, players // 50, SECONDS),
+        "not eased": measure_steady_load(content, players // 50, SECONDS, "--no-ease"),
+        "eased": measure_steady_load(content, players // 50, SECONDS),
     }
 
 
@@ -124,19 +129,19 @@ def rivals(mobs, players):
 
 
 def main():
-    strains = {
+    workloads = {
         each.__name__: each for each in (spot, joins, entry, routes, recording, minds, rivals)
     }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(strains))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(workloads))
     parser.add_argument("--mobs", type=int, default=50_000)
     parser.add_argument("--players", type=int, default=1000)
     args = parser.parse_args()
-    if unknown := set(args.names) - set(strains):
+    if unknown := set(args.names) - set(workloads):
         parser.error(f"there is no strain {unknown.pop()!r}")
-    for name in args.names or strains:
-        print(f"\n{name}: {strains[name].__doc__}", flush=True)
-        print_columns(strains[name](args.mobs, args.players))
+    for name in args.names or workloads:
+        print(f"\n{name}: {workloads[name].__doc__}", flush=True)
+        print_columns(workloads[name](args.mobs, args.players))
 
 
 if __name__ == "__main__":

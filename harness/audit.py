@@ -1,4 +1,4 @@
-"""What the database holds at one instant, read as a takeover of every zone would read it."""
+"""Reads a cluster's database at one instant, as a takeover of every zone would read it."""
 
 import json
 from collections import Counter, defaultdict
@@ -12,11 +12,12 @@ from world.core.roles import Role
 
 
 class Audit(NamedTuple):
-    items: Counter  # of all characters, and on the ground
-    zones: dict  # by character: each zone that has it, or that its row names
+    items: Counter  # by name: those that characters hold, and those on the ground
+    zones: dict  # by character: each zone whose checkpoint has it, or that its rows name
 
 
 def audit(db):
+    """Count every item, and find each character's zones, in one read transaction."""
     with psycopg.connect(db, connect_timeout=2, target_session_attrs="primary") as connection:
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
         checkpoints = connection.execute(
@@ -31,7 +32,7 @@ def audit(db):
     for zone, base, delta in checkpoints:
         opened = open_checkpoint(decode(base, delta))
         for holder in (each for role in Role for each in opened.holders(role)):
-            items += _counted(holder.has.items, holder.has.singles)
+            items += _count_items(holder.has.items, holder.has.singles)
         for holder in opened.holders(Role.PLAYER):
             zones[holder.id].add(zone)
             playing.add(holder.id)
@@ -39,11 +40,11 @@ def audit(db):
         saved = json.loads(text)
         zones[character].add(saved["zone"])
         if character not in playing:
-            items += _counted(saved["items"], saved["singles"])
+            items += _count_items(saved["items"], saved["singles"])
     for character, zone in residents:
         zones[character].add(zone)
     return Audit(items, dict(zones))
 
 
-def _counted(stacks, singles):
-    return Counter(stacks) + Counter(each["item"] for each in singles)
+def _count_items(stacks, instances):
+    return Counter(stacks) + Counter(each["item"] for each in instances)

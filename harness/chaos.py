@@ -21,75 +21,78 @@ FAULTS = [
     ("postgres", "failover"),
     ("postgres", "lossy failover"),
 ]
-BEHIND_SECONDS = 0.3, 3.0
+LAG_SECONDS = 0.3, 3.0  # the replica's lag in a lossy failover
 CALM_SECONDS = 0.5, 3.0  # between two faults
-DOWN_SECONDS = 0.5, 8.0  # a lease lasts 5
-PATIENCE_SECONDS = 120
+DOWN_SECONDS = 0.5, 8.0  # a lease lasts 5 s
+TIMEOUT_SECONDS = 120
 
 
 @dataclass
 class ChaosReport:
-    crossings: int = 0
+    crossings: int = 0  # zone transfers, as `Bot.crossings` counts them
     audits: int = 0
     faults: Counter = field(default_factory=Counter)
     commands: Counter = field(default_factory=Counter)
     takeovers: int = 0
     reconnections: int = 0
     logged: Counter = field(default_factory=Counter)  # by event
-    wrongs: list = field(default_factory=list)
+    errors: list = field(default_factory=list)
 
 
-async def travel(bot, bots, chance, done):
-    """Deal for a while, and go on to another zone."""
+async def travel(bot, bots, rng, done):
+    """Loop for ever: transfer some items, whisper to a bot, and walk to another zone."""
     while True:
         try:
-            for _ in range(chance.randint(2, 10)):
+            for _ in range(rng.randint(2, 10)):
                 others = [each for each in bots if each is not bot and each.id in bot.entities]
                 with suppress(Refused):
                     await (
-                        try_item_transfer(bot, others, chance, done)
-                        if others
-                        else bot.move_to(4, 4)
+                        try_item_transfer(bot, others, rng, done) if others else bot.move_to(4, 4)
                     )
-                await asyncio.sleep(chance.uniform(0, 0.2))
+                await asyncio.sleep(rng.uniform(0, 0.2))
             with suppress(Refused):
-                await bot.whisper(chance.choice(bots).id, "Still there?")
+                await bot.whisper(rng.choice(bots).id, "Still there?")
                 done["whisper"] += 1
             with suppress(Refused, TimeoutError):
                 here = bot.zone
-                await bot.move_to(*portal_to(bot, chance.choice([z for z in ZONES if z != here])))
+                await bot.move_to(*portal_to(bot, rng.choice([z for z in ZONES if z != here])))
                 await bot.until(lambda here=here: bot.zone != here, 1.5)
-        except Disconnected:  # of one command, whose fate is unknown; or for good
+        except Disconnected:  # either one command's result is unknown, or the bot has given up
             if not bot.connected:
                 raise
 
 
-async def supervise(rig):
+async def supervise(cluster):
+    """Restart any game server that has exited, as a container runtime would."""
     while True:
         await asyncio.sleep(0.3)
-        for node in rig.nodes:
+        for node in cluster.nodes:
             if node.process.poll() is not None:
                 node.start()
 
 
 async def fail_over(pair, behind, down):
+    """Promote the replica, which lacks the last `behind` seconds, after `down` seconds."""
     await asyncio.to_thread(pair.stop_replicating if behind else pair.make_synchronous)
     await asyncio.sleep(behind)
     await asyncio.to_thread(pair.fail_over, down)
     await asyncio.to_thread(pair.rebuild_replica)
 
 
-async def inject_fault(rig, target, fault, chance, down):
-    seconds = chance.uniform(*down)
+async def inject_fault(cluster, target, fault, rng, down):
+    """Apply one of `FAULTS`. `down` is the range of its duration, in seconds."""
+    seconds = rng.uniform(*down)
     if "failover" in fault:
-        await fail_over(rig.pair, chance.uniform(*BEHIND_SECONDS) * ("lossy" in fault), seconds)
+        await fail_over(cluster.pair, rng.uniform(*LAG_SECONDS) * ("lossy" in fault), seconds)
         return
     if target == "zone":
-        holders = [n for n in rig.nodes if len(n.events("holding")) > len(n.events("handing_back"))]
-        holders = holders or rig.nodes
-        victim = chance.choice(holders).process
+        holders = [
+            n for n in cluster.nodes if len(n.events("holding")) > len(n.events("handing_back"))
+        ]
+        holders = holders or cluster.nodes
+        victim = rng.choice(holders).process
     else:
-        victim = getattr(rig, target)
+        victim = getattr(cluster, target)
     if fault == "freeze":
         victim.send_signal(signal.SIGSTOP)
         await asyncio.sleep(seconds)
@@ -103,22 +106,27 @@ async def inject_fault(rig, target, fault, chance, down):
         await asyncio.to_thread(victim.start)
 
 
-async def keep_auditing(rig, expected, characters, outcome):
+async def keep_auditing(cluster, expected, characters, report):
+    """Check five times a second that no item or character is duplicated or lost."""
     while True:
         await asyncio.sleep(0.2)
         with suppress(psycopg.Error):
-            found = await asyncio.to_thread(audit, rig.db)
-            outcome.audits += 1
+            found = await asyncio.to_thread(audit, cluster.db)
+            report.audits += 1
             if found.items != expected:
-                outcome.wrongs.append(f"the database has {found.items}, not {expected}")
+                report.errors.append(f"the database has {found.items}, not {expected}")
             if found.zones.keys() != characters or {*map(len, found.zones.values())} != {1}:
-                outcome.wrongs.append(f"the database has its characters so: {found.zones}")
+                report.errors.append(f"the database has its characters so: {found.zones}")
 
 
-async def census(rig, bots):
-    """As the bots and the operator see it, once all is calm."""
+async def census(cluster, bots):
+    """Wait for the cluster to settle, and return the items that the bots can see.
+
+    Also return a list of errors, which has one if the bots and `teem admin who` disagree on who is
+    where.
+    """
     while True:
-        who, _ = await admin(rig.nodes[0], "who")
+        who, _ = await admin(cluster.nodes[0], "who")
         is_whole = who and not who["unreached"] and all(p["address"] for p in who["players"])
         if is_whole and len(who["players"]) >= len(bots):
             break
@@ -126,7 +134,7 @@ async def census(rig, bots):
     for bot in bots:
         await bot.move_to(4, 4)
     await asyncio.sleep(1)
-    who, _ = await admin(rig.nodes[0], "who")
+    who, _ = await admin(cluster.nodes[0], "who")
     placed = sorted((each["id"], each["zone"]) for each in who["players"])
     seen = sorted((each.id, each.zone) for each in bots)
     items, scout = sum((Counter(bot.inventory) for bot in bots), Counter()), bots[0]
@@ -138,49 +146,49 @@ async def census(rig, bots):
     return items, [f"the operator sees {placed}, and the bots {seen}"] * (placed != seen)
 
 
-async def run(rig, crossings, seed, faults=FAULTS, down=DOWN_SECONDS):
-    """It goes on until there have been that many crossings, and each of those faults."""
-    with rig.replicated():
-        return await play(rig, crossings, seed, faults, down)
+async def run(cluster, transfers, seed, faults=FAULTS, down=DOWN_SECONDS):
+    """Run until there have been `transfers` zone transfers and every one of `faults`."""
+    with cluster.replicated():
+        return await play(cluster, transfers, seed, faults, down)
 
 
-async def play(rig, crossings, seed, faults, down):
-    chance, outcome, due = random.Random(seed), ChaosReport(), []
-    nodes = [*await rig.start_each(*ZONES), await rig.start(*ZONES)]
+async def play(cluster, transfers, seed, faults, down):
+    rng, report, due = random.Random(seed), ChaosReport(), []
+    nodes = [*await cluster.start_each(*ZONES), await cluster.start(*ZONES)]
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
         bots = []
         for number in range(ACCOUNTS + GUESTS):
             login = f"bot {number}", "a password" if number < ACCOUNTS else None
-            joining = Bot.connect(nodes[number % 4].url, *login, reconnect=PATIENCE_SECONDS)
+            joining = Bot.connect(nodes[number % 4].url, *login, reconnect=TIMEOUT_SECONDS)
             bots.append(await stack.enter_async_context(joining))
         expected = sum((Counter(bot.inventory) for bot in bots), Counter())
-        await eventually(lambda: audit(rig.db).items == expected)
+        await eventually(lambda: audit(cluster.db).items == expected)
         characters = {each.id for each in bots}
-        watchers = supervise(rig), keep_auditing(rig, expected, characters, outcome)
+        watchers = supervise(cluster), keep_auditing(cluster, expected, characters, report)
         watching = [tasks.create_task(each) for each in watchers]
         travelling = [
-            tasks.create_task(travel(bot, bots, random.Random(chance.random()), outcome.commands))
+            tasks.create_task(travel(bot, bots, random.Random(rng.random()), report.commands))
             for bot in bots
         ]
-        while outcome.crossings < crossings or len(outcome.faults) < len(faults):
-            await asyncio.sleep(chance.uniform(*CALM_SECONDS))
-            due = due or chance.sample(faults, len(faults))
+        while report.crossings < transfers or len(report.faults) < len(faults):
+            await asyncio.sleep(rng.uniform(*CALM_SECONDS))
+            due = due or rng.sample(faults, len(faults))
             target, fault = due.pop()
-            await inject_fault(rig, target, fault, chance, down)
-            outcome.faults[f"{fault} {target}"] += 1
-            outcome.crossings = sum(each.crossings for each in bots)
+            await inject_fault(cluster, target, fault, rng, down)
+            report.faults[f"{fault} {target}"] += 1
+            report.crossings = sum(each.crossings for each in bots)
         for each in travelling:
             each.cancel()
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            items, wrongs = await census(rig, bots)
-        outcome.wrongs += wrongs + [f"the bots see {items}, not {expected}"] * (items != expected)
-        outcome.wrongs += [f"{each.desyncs} desyncs" for each in bots if each.desyncs]
-        outcome.reconnections = sum(each.reconnections for each in bots)
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            items, errors = await census(cluster, bots)
+        report.errors += errors + [f"the bots see {items}, not {expected}"] * (items != expected)
+        report.errors += [f"{each.desyncs} desyncs" for each in bots if each.desyncs]
+        report.reconnections = sum(each.reconnections for each in bots)
         for each in watching:
             each.cancel()
-    outcome.wrongs += [f"a process logged {each}" for each in rig.faults_logged()]
-    outcome.takeovers = int(rig.rows("SELECT sum(epoch - 1) FROM leases")[0][0])
-    lines = [each for node in rig.nodes for each in node.earlier_log + node.log]
-    outcome.logged = Counter(each.get("event") for each in lines)
-    outcome.logged["outdated"] = sum("passed between" in each["message"] for each in lines)
-    return outcome
+    report.errors += [f"a process logged {each}" for each in cluster.faults_logged()]
+    report.takeovers = int(cluster.rows("SELECT sum(epoch - 1) FROM leases")[0][0])
+    lines = [each for node in cluster.nodes for each in node.earlier_log + node.log]
+    report.logged = Counter(each.get("event") for each in lines)
+    report.logged["outdated"] = sum("passed between" in each["message"] for each in lines)
+    return report

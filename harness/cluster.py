@@ -1,4 +1,4 @@
-"""A shared world on loopback: real PostgreSQL, NATS and `teem serve` processes."""
+"""A cluster on loopback: real PostgreSQL, NATS and `teem serve` processes."""
 
 import asyncio
 import json
@@ -58,11 +58,13 @@ def portal_to(bot, zone):
 
 
 async def cross(bot, zone, timeout=10):
+    """Walk the bot through the portal to `zone`, and wait until it arrives."""
     await bot.move_to(*portal_to(bot, zone))
     await bot.until(lambda: bot.zone == zone, timeout)
 
 
 async def eventually(condition, timeout=20):
+    """Poll `condition` until its value is true, and return that value."""
     async with asyncio.timeout(timeout):
         while not (value := condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
@@ -93,7 +95,7 @@ class Nats:
 
 
 class Node:
-    """One `teem serve`, which can be started again on its port."""
+    """One `teem serve` process, which can be restarted on the same port."""
 
     def __init__(self, arguments, port, env=None):
         self._arguments, self.port, self.url = arguments, port, f"ws://127.0.0.1:{port}/ws"
@@ -114,17 +116,18 @@ class Node:
                 is_json = line.startswith("{")
                 log.append(json.loads(line) if is_json else {"event": "raw", "message": line})
 
-    def events(self, name, **facts):
-        return [e for e in self.log if e.get("event") == name and facts.items() <= e.items()]
+    def events(self, name, **fields):
+        """Return the log records since the last start with this event name and these fields."""
+        return [e for e in self.log if e.get("event") == name and fields.items() <= e.items()]
 
-    async def logs(self, name, **facts):
-        """Waits until it has."""
-        await eventually(lambda: self.events(name, **facts) or not self._reader.is_alive(), 60)
-        assert self.events(name, **facts), "\n".join(e["message"].rstrip() for e in self.log)
-        return self.events(name, **facts)[-1]
+    async def logs(self, name, **fields):
+        """Wait for a matching log record, and return the latest."""
+        await eventually(lambda: self.events(name, **fields) or not self._reader.is_alive(), 60)
+        assert self.events(name, **fields), "\n".join(e["message"].rstrip() for e in self.log)
+        return self.events(name, **fields)[-1]
 
     async def ends(self):
-        """Gives its exit status."""
+        """Wait for the process to exit, and return its exit status."""
         await eventually(
             lambda: self.process.poll() is not None and not self._reader.is_alive(), 40
         )
@@ -139,6 +142,8 @@ class Node:
 
 
 class LocalCluster:
+    """A new database, a NATS server, and the game servers that a caller starts on them."""
+
     def __init__(self, postgres, folder):
         self._postgres, self.nats, self.nodes, self.pair = postgres, Nats(), [], None
         self.db, self._folder = postgres.new_database(), folder
@@ -156,12 +161,12 @@ class LocalCluster:
 
     @property
     def postgres(self):
-        """The primary."""
+        """The current primary."""
         return self.pair.primary if self.pair else self._postgres
 
     @contextmanager
     def replicated(self):
-        """For the processes that are started within it."""
+        """Add a streaming replica. Only servers started inside the block know of it."""
         with replicated(self._postgres) as self.pair:
             self.db = self.pair.db
             try:
@@ -170,7 +175,7 @@ class LocalCluster:
                 self.pair = None
 
     def write_world(self, *edits):
-        """In a new folder. Each edit is a text, and what to put in its place."""
+        """Write the world to a new folder, and return it. Each edit is an (old, new) text pair."""
         text, folder = WORLD, self._folder / f"world-{time.monotonic_ns()}"
         for old, new in edits:
             assert old in text, old
@@ -180,19 +185,20 @@ class LocalCluster:
         return folder
 
     def launch(self, *zones, world=None, options=()):
+        """Start one server for all of `zones`, without waiting for it."""
         named = [word for zone in zones for word in ("--zone", zone)]
         arguments = [world or self.world, *named, "--db", self.db, "--bus", self.nats.url, *options]
         self.nodes.append(Node(arguments, free_port()))
         return self.nodes[-1]
 
     async def start(self, *zones, **more):
-        """One process, for all those zones."""
+        """Start one server for all of `zones`, and wait until it is on the bus."""
         node = self.launch(*zones, **more)
         await node.logs("bus_connected")
         return node
 
     async def start_each(self, *zones, **more):
-        """One for each."""
+        """Start a server for each of `zones`, and wait until all are on the bus."""
         nodes = [self.launch(zone, **more) for zone in zones]
         for each in nodes:
             await each.logs("bus_connected")
@@ -206,14 +212,14 @@ class LocalCluster:
             return cursor.fetchall() if cursor.description else []
 
     def faults_logged(self):
-        """What no fault of a machine's should cause."""
+        """Return the log records that no infrastructure failure should ever cause."""
         lines = (line for node in self.nodes for line in node.earlier_log + node.log)
         unexpected = "raw", "login_failed", None
         return [each for each in lines if each.get("event") in unexpected]
 
 
 async def admin(node, *words):
-    """Gives the result, and the finished command."""
+    """Run `teem admin` against a node. Return its JSON result and the completed process."""
     command = "admin", "--url", node.url, "--token", TOKEN, "--json", *words
     done = await asyncio.to_thread(teem, *command)
     return json.loads(done.stdout or "null"), done

@@ -15,7 +15,7 @@ from harness.trading import piles_seen_by, try_item_transfer
 from teem import Bot, Disconnected, Refused
 
 NAMES = "ann", "bob", "cy", "di", "ed", "flo"
-BELONGINGS = {"coin": 50, "gem": 5, "ring": 2, "sabre": 1}
+STARTING_ITEMS = {"coin": 50, "gem": 5, "ring": 2, "sabre": 1}
 MAX_LOST_SECONDS = 1.0
 PLAY_SECONDS = 1.0, 2.5  # before each kill
 PAUSE_SECONDS = 0.05
@@ -24,7 +24,7 @@ WORLD = {
     "slots": ["hand"],
     "player": {
         "speed": 20,
-        "items": BELONGINGS,
+        "items": STARTING_ITEMS,
         "vars": {"tally": {"default": 0, "seen_by": "owner"}},
     },
     "items": {
@@ -34,24 +34,24 @@ WORLD = {
         "sabre": {"lasts": 3600, "slot": "hand"},
     },
     "commands": {"count_to": {"args": {"many": "whole"}, "rate": 20, "do": "tally = many"}},
-    # The hall never fills, which would cost a pile that the census expects.
+    # The drop limit is high, because a full hall would remove a pile that the census expects.
     "zones": {"hall": {"map": {"size": [6, 6]}, "entry": "anywhere", "max_drops_per_player": 16}},
 }
 
 
 @asynccontextmanager
 async def serving(folder, db, *options):
-    """Gives the process and its URL."""
+    """Start a server in a new interpreter, and yield its process and URL."""
     command = "-m", "teem", "serve", folder, "--port", "0", "--db", db, *options
     process = await asyncio.create_subprocess_exec(
         sys.executable, *command, stdout=asyncio.subprocess.DEVNULL, stderr=asyncio.subprocess.PIPE
     )
     try:
-        told = b""
-        while not (found := re.search(rb"ws://127.0.0.1:\d+/ws", told)):
-            told += (line := await process.stderr.readline())
+        log = b""
+        while not (found := re.search(rb"ws://127.0.0.1:\d+/ws", log)):
+            log += (line := await process.stderr.readline())
             if not line:
-                raise RuntimeError(f"the server did not start:\n{told.decode()}")
+                raise RuntimeError(f"the server did not start:\n{log.decode()}")
         yield process, found[0].decode()
     finally:
         with suppress(ProcessLookupError):
@@ -63,30 +63,34 @@ def log_in(url, name):
     return Bot.connect(url, name, f"the password of {name}", reconnect=0)
 
 
-async def play(bot, others, chance, counted, done):
+async def play(bot, others, rng, counted, done):
+    """Transfer items and count upwards until disconnected. `counted` gets each count's time."""
     with suppress(Disconnected):
         while True:
             with suppress(Refused):
-                await try_item_transfer(bot, others, chance, done)
-            with suppress(Refused):  # for its rate
+                await try_item_transfer(bot, others, rng, done)
+            with suppress(Refused):  # by the rate limit
                 await bot.command("count_to", many=len(counted) + 1)
                 counted.append(time.monotonic())
             await asyncio.sleep(PAUSE_SECONDS)
 
 
-async def come_and_go(url, name, others, chance, done):
-    """So that some kills find a character that has just left, or just come."""
+async def come_and_go(url, name, others, rng, done):
+    """Log in and out repeatedly, so that some kills come just after a login or a logout."""
     with suppress(Disconnected, Refused, OSError):
         while True:
             async with log_in(url, name) as bot:
-                for _ in range(chance.randint(1, 6)):
+                for _ in range(rng.randint(1, 6)):
                     with suppress(Refused):
-                        await try_item_transfer(bot, others, chance, done)
+                        await try_item_transfer(bot, others, rng, done)
             done["leave"] += 1
 
 
 async def census(bots):
-    """Of the items by name, and of the singles by id. Singles on the ground are picked up first."""
+    """Return the item counts by name, and a sorted (id, name) list of the item instances.
+
+    Instances on the ground are picked up first.
+    """
     first = bots[0]
     for pile in (each for each in piles_seen_by(first) if each.item in ("ring", "sabre")):
         await first.pick_up(pile)
@@ -101,7 +105,10 @@ async def census(bots):
 
 
 def seconds_lost(bot, counted, killed_at):
-    """The age at the kill of the oldest count that is gone. `counted` is cut to what was kept."""
+    """Return the age, at the kill, of the oldest confirmed count that was lost.
+
+    `counted` is cut to the counts that survived.
+    """
     kept = round(bot.vars["tally"])
     lost = killed_at - counted[kept] if kept < len(counted) else 0.0
     counted[:] = [*counted, killed_at][:kept]  # the last may have been saved, and never confirmed
@@ -109,20 +116,20 @@ def seconds_lost(bot, counted, killed_at):
 
 
 async def run(kills, seed, folder, db):
-    """Returns the items' faults in words, the seconds lost at each kill, and what the bots did."""
-    chance, counts = random.Random(seed), {name: [] for name in NAMES}
+    """Return the item errors as text, the seconds lost at each kill, and the commands accepted."""
+    rng, counts = random.Random(seed), {name: [] for name in NAMES}
     faults, losses, done, expected, killed_at = [], [], Counter(), None, 0.0
     for kill in range(kills + 1):
         options = ["--no-registration"] if kill else []
         async with serving(folder, db, *options) as (server, url), AsyncExitStack() as stack:
             bots = [await stack.enter_async_context(log_in(url, name)) for name in NAMES[:-1]]
-            async with log_in(url, NAMES[-1]) as visitor:
-                found = await census([*bots, visitor])
+            async with log_in(url, NAMES[-1]) as last_bot:
+                found = await census([*bots, last_bot])
             if kill:
                 pairs = zip(bots, counts.values(), strict=False)
                 losses.append(max(seconds_lost(*each, killed_at) for each in pairs))
                 faults += [f"kill {kill}: {expected} became {found}"] * (found != expected)
-            else:  # what the bots begin with is progress too
+            else:  # the starting items need time to be saved too
                 await asyncio.sleep(MAX_LOST_SECONDS)
             expected = found
             if kill == kills:
@@ -130,13 +137,11 @@ async def run(kills, seed, folder, db):
             async with asyncio.TaskGroup() as tasks:
                 for bot, counted in zip(bots, counts.values(), strict=False):
                     others = [each for each in bots if each is not bot]
-                    tasks.create_task(
-                        play(bot, others, random.Random(chance.random()), counted, done)
-                    )
+                    tasks.create_task(play(bot, others, random.Random(rng.random()), counted, done))
                 tasks.create_task(
-                    come_and_go(url, NAMES[-1], bots, random.Random(chance.random()), done)
+                    come_and_go(url, NAMES[-1], bots, random.Random(rng.random()), done)
                 )
-                await asyncio.sleep(chance.uniform(*PLAY_SECONDS))
+                await asyncio.sleep(rng.uniform(*PLAY_SECONDS))
                 server.kill()
                 killed_at = time.monotonic()
                 await server.wait()

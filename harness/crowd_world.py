@@ -1,7 +1,9 @@
-"""Write the crowd world, the workload on which Teem's speed is judged: crowd_world.py MOBS FOLDER.
+"""Writes the crowd world, the workload on which Teem's speed is measured.
 
-A 1024 x 1024 map with 600 obstacles; 100 kinds of mob, each with a brain of its own; one mob
-in five hunts players, the rest graze without a pause and flee. No mob ever sleeps.
+    python -m harness.crowd_world MOBS FOLDER
+
+The map is 1024 x 1024, with 600 obstacles. There are 100 kinds of mob, each with its own brain. One
+mob in five hunts players; the rest wander without a pause, and flee. No mob is ever dormant.
 """
 
 import json

@@ -1,7 +1,7 @@
-"""The `teem` command in a process of its own, forked from one that has loaded the engine.
+"""Runs the `teem` command in a process that is forked from one with the engine loaded.
 
-That spares each run the seconds of a start. A test of how the interpreter itself starts or ends
-needs a new one, from `subprocess`.
+This saves each run several seconds of startup. A test of how the interpreter itself starts or exits
+needs a new interpreter: use `harness.processes.spawn_teem`.
 """
 
 import atexit
@@ -19,12 +19,12 @@ FORKS.set_forkserver_preload(["harness.preload"])
 
 
 class ForkedProcess:
-    """As much of `subprocess.Popen` as the tests use. Both outputs are pipes of text."""
+    """The part of `subprocess.Popen` that the tests use. stdout and stderr are text pipes."""
 
     def __init__(self, arguments, cwd=".", env=None):
         self.args, pipes = list(map(str, arguments)), [FORKS.Pipe(duplex=False) for _ in range(2)]
-        given = self.args, cwd, dict(env or os.environ), [writing for _, writing in pipes]
-        self._process = FORKS.Process(target=_run, args=given)
+        run_args = self.args, cwd, dict(env or os.environ), [writing for _, writing in pipes]
+        self._process = FORKS.Process(target=_run, args=run_args)
         self._process.start()
         self.pid = self._process.pid
         self.stdout, self.stderr = (os.fdopen(os.dup(reading.fileno())) for reading, _ in pipes)
@@ -62,6 +62,7 @@ class ForkedProcess:
 
 
 def run_forked(arguments, **options):
+    """Run a `teem` command to its end, and return a `subprocess.CompletedProcess`."""
     with ThreadPoolExecutor(1) as reader, ForkedProcess(arguments, **options) as process:
         errors = reader.submit(process.stderr.read)
         outputs = process.stdout.read(), errors.result()
@@ -71,12 +72,12 @@ def run_forked(arguments, **options):
 def _run(arguments, cwd, env, outputs):
     for number, output in enumerate(outputs, 1):
         os.dup2(output.fileno(), number)
-    sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115 (the old one knew another file)
+    sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115 (set up for the old file)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
     sys.argv = ["teem", *arguments]
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` has it ignored
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` ignores SIGINT
     atexit._clear()
     try:
         main()

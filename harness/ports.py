@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 
 
 def _reserved_ports():
-    """Blocks of ports that no other process takes from. A UDP socket on the first is the lock."""
+    """Yield ports from blocks of 100, each locked by a UDP socket on its first port."""
     with ExitStack() as locks:
         for first in range(12_000, 32_700, 100):
             lock = locks.enter_context(socket.socket(type=socket.SOCK_DGRAM))
@@ -21,8 +21,10 @@ _PORTS = _reserved_ports()
 
 
 def free_port():
-    """For a server that must come back on the same one. It is below those that the system gives
-    to clients and to port 0, so none of them can take it meanwhile."""
+    """Return a port for a server that must restart on the same one.
+
+    It is below the ephemeral range, so no client and no bind to port 0 can take it meanwhile.
+    """
     for port in _PORTS:
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port

@@ -16,7 +16,7 @@ from harness.ports import free_port
 
 
 def find_programs():
-    """Debian keeps them off the PATH."""
+    """Return the folder of PostgreSQL's programs, or None. Debian keeps them off the PATH."""
     found = shutil.which("initdb") or max(
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
     )
@@ -25,7 +25,7 @@ def find_programs():
 
 class Postgres:
     def __init__(self, programs, folder, is_durable, primary=None):
-        """With a `primary`, it is that one's streaming replica."""
+        """Create a new server, or with `primary`, start a streaming replica of that one."""
         self.programs, self._folder, self._is_durable = programs, folder, is_durable
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self._user:
@@ -37,7 +37,7 @@ class Postgres:
             self._run("initdb", "--no-sync", "--auth=trust", "--username=teem", "--encoding=UTF8")
 
     def follow(self, primary):
-        """Whatever it had is thrown away."""
+        """Discard this server's data, and start it as a replica of `primary`."""
         shutil.rmtree(Path(self._folder, "data"), ignore_errors=True)
         source = f"--dbname={primary.url('postgres')}"
         self._run(
@@ -50,7 +50,7 @@ class Postgres:
         self._wait_for(f"SELECT pg_last_wal_replay_lsn() >= '{written}'")
 
     def fall_behind(self):
-        """It gets nothing more from its primary."""
+        """Stop receiving changes from the primary."""
         self.set("primary_conninfo", "")
         self._wait_for("SELECT count(*) = 0 FROM pg_stat_wal_receiver")
 
@@ -91,18 +91,18 @@ class Postgres:
         return [first, *first.children()]
 
     def send_signal(self, number):
-        """To all its processes."""
+        """Send a signal to all of the server's processes."""
         for each in self.processes():
             with suppress(psutil.NoSuchProcess):
                 each.send_signal(number)
 
     def kill(self):
-        self.send_signal(signal.SIGSTOP)  # so that it starts no more
+        self.send_signal(signal.SIGSTOP)  # so that it forks no more children
         processes = self.processes()
         self.send_signal(signal.SIGKILL)
         while any(map(_is_alive, processes)):
             time.sleep(0.01)
-        self._pid_file.unlink()  # it would take a zombie for a server
+        self._pid_file.unlink()  # or a restart would mistake the zombie for a live server
         self.is_running = False
 
     @property
@@ -110,7 +110,7 @@ class Postgres:
         return Path(self._folder, "data", "postmaster.pid")
 
     def new_database(self, options=""):
-        """In place of the last."""
+        """Replace the database `world` with an empty one, and return its URL."""
         self.start()
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute("DROP DATABASE IF EXISTS world WITH (FORCE)")
@@ -137,12 +137,12 @@ class Pair:
         self.db = primary.url("world", replica)
 
     def make_synchronous(self):
-        """Until the next failover."""
+        """Make replication synchronous until the next failover."""
         self.primary.set("synchronous_standby_names", "*")
         self.primary._wait_for("SELECT sync_state = 'sync' FROM pg_stat_replication")
 
     def stop_replicating(self):
-        """Whatever is committed from now on is lost at the failover."""
+        """Cut the replica off, so that the failover loses every commit from now on."""
         self.replica.catch_up_with(self.primary)
         self.replica.fall_behind()
 
@@ -158,7 +158,7 @@ class Pair:
 
 @contextmanager
 def replicated(primary):
-    """It is a primary again afterwards."""
+    """Yield a `Pair` of `primary` and a new replica. Afterwards, `primary` is a primary again."""
     with private_postgres(primary.programs, primary._is_durable, primary) as replica:
         try:
             yield Pair(primary, replica)
@@ -177,7 +177,7 @@ def _is_alive(process):
 
 @contextmanager
 def private_postgres(programs, is_durable=False, primary=None):
-    with tempfile.TemporaryDirectory() as folder:  # only their owner can enter pytest's own
+    with tempfile.TemporaryDirectory() as folder:  # pytest's folders admit only their owner
         server = Postgres(programs, folder, is_durable, primary)
         try:
             yield server

@@ -1,4 +1,4 @@
-"""Importing this loads the engine and all its kernels, and compiles those that need it."""
+"""Importing this module loads the engine and all its kernels, compiling any that need it."""
 
 import server.app.game_server  # noqa: F401
 import teem.simulation  # noqa: F401

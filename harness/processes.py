@@ -15,21 +15,22 @@ RUN_TOKEN = "of a server in this process"
 
 
 def spawn_teem(arguments, **options):
-    """The command in a new interpreter, where `ForkedProcess` will not do."""
+    """Start a `teem` command in a new interpreter, for cases that `ForkedProcess` cannot cover."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*TEEM, *map(str, arguments)], text=True, **pipes, **options)
 
 
 @contextmanager
 def serving_process(*arguments, start=ForkedProcess, **options):
+    """Run `teem serve`, and yield its process, with `url`, `port` and `log_text` (so far) set."""
     with start(["serve", "--port", 0, "--db", ":memory:", *arguments], **options) as process:
         try:
-            told = ""
-            while not (found := re.search(r"ws://127.0.0.1:(\d+)/ws", told)):
+            log_text = ""
+            while not (found := re.search(r"ws://127.0.0.1:(\d+)/ws", log_text)):
                 line = process.stderr.readline()
-                assert line, told
-                told += line
-            process.url, process.port, process.told = found[0], int(found[1]), told
+                assert line, log_text
+                log_text += line
+            process.url, process.port, process.log_text = found[0], int(found[1]), log_text
             yield process
         finally:
             process.kill()
@@ -40,6 +41,7 @@ def teem(*arguments, **options):
 
 
 def fetch(port, path, method="GET"):
+    """Make an authorised request to a local server. Return the status, headers and body."""
     url = f"http://127.0.0.1:{port}{path}"
     token = local.token if (local := find_local_server(url)) else RUN_TOKEN
     request = urllib.request.Request(url, None, {"Authorization": f"Bearer {token}"}, method=method)
@@ -52,5 +54,6 @@ def fetch(port, path, method="GET"):
 
 
 def metric(port, name):
+    """Return a metric's value, or 0 if the server does not report it."""
     found = re.search(rf"^{re.escape(name)} (.+)$", fetch(port, "/metrics")[2], re.MULTILINE)
     return float(found[1]) if found else 0

@@ -5,16 +5,16 @@ def piles_seen_by(bot):
     return [each for each in bot.entities.values() if each.item]
 
 
-async def try_item_transfer(bot, others, chance, done):
-    """One attempt to pass something on."""
-    other, piles = chance.choice(others), piles_seen_by(bot)
-    stacks = [(name, chance.randint(1, count)) for name, count in bot.inventory.items()]
-    item, count = chance.choice([*stacks, *((each, 1) for each in bot.singles), ("coin", 1)])
+async def try_item_transfer(bot, others, rng, done):
+    """Try one random give, trade, drop or pick-up, and count it in `done` if it is accepted."""
+    other, piles = rng.choice(others), piles_seen_by(bot)
+    stacks = [(name, rng.randint(1, count)) for name, count in bot.inventory.items()]
+    item, count = rng.choice([*stacks, *((each, 1) for each in bot.singles), ("coin", 1)])
     if bot.trading and bot.trading.theirs:
         await bot.confirm_trade()
         done["confirm_trade"] += 1
         return
-    match what := chance.choice(["give", "trade", "drop", *["pick_up"] * bool(piles)]):
+    match what := rng.choice(["give", "trade", "drop", *["pick_up"] * bool(piles)]):
         case "give":
             await bot.give(other.id, item, count)
         case "trade":
@@ -23,5 +23,5 @@ async def try_item_transfer(bot, others, chance, done):
         case "drop":
             await bot.drop(item, count)
         case "pick_up":
-            await bot.pick_up(chance.choice(piles))
+            await bot.pick_up(rng.choice(piles))
     done[what] += 1

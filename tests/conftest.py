@@ -1,3 +1,5 @@
+"""Shared fixtures, and the rules that mark tests as `slow` or `e2e`."""
+
 import os
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # before numba loads; child processes inherit it
@@ -32,7 +34,7 @@ os.environ["TEEM_RUNTIME_DIR"] = RUNTIME.name
 
 @pytest.fixture(scope="session")
 def shared():
-    """Maps that belong to others, and so stay outside the project."""
+    """The folder of third-party maps, which are kept outside the repository."""
     folder = ROOT.parent / "shared"
     if not (folder / "routes").is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("../shared/routes is absent")
@@ -41,7 +43,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def postgres():
-    """Each worker has its own."""
+    """A private PostgreSQL server. Each pytest worker has its own."""
     from harness.postgres import find_programs, private_postgres
 
     if not (programs := find_programs()):
@@ -52,21 +54,21 @@ def postgres():
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.e2e)])
 def db(request, tmp_path):
-    """What `--db` takes, for an empty database."""
+    """The `--db` value of an empty database, on SQLite and on PostgreSQL."""
     if request.param == "sqlite":
         return str(tmp_path / "data" / "game.db")
     return request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture
-def rig(postgres, tmp_path):
-    """For the processes of a shared world."""
+def cluster(postgres, tmp_path):
+    """A `LocalCluster` with no game servers started yet."""
     from harness.cluster import NATS_SERVER, LocalCluster
 
     if not NATS_SERVER:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nats-server is absent")
-    with LocalCluster(postgres, tmp_path) as rig:
-        yield rig
+    with LocalCluster(postgres, tmp_path) as local_cluster:
+        yield local_cluster
 
 
 @pytest.fixture
@@ -90,7 +92,7 @@ def pytest_collection_modifyitems(items):
 
 
 def _is_slow(path, function):
-    """An asynchronous test waits for a server that ticks in real time."""
+    """Return whether a test is slow. An async test is: it waits on a server's real-time ticks."""
     is_listed = any(path.is_relative_to(each) for each in SLOW_FOLDERS)
     return is_listed or path.match("test_random_*") or inspect.iscoroutinefunction(function)
 

@@ -1,3 +1,5 @@
+"""Fixtures that open the game's pages in Chromium."""
+
 import os
 import shutil
 

@@ -29,7 +29,7 @@ async def from_menu(page, title):
     await button(page, title).click()
 
 
-async def test_a_mistyped_name_or_password_makes_no_account_and_a_code_gets_back_in(visit):
+async def test_a_mistyped_login_makes_no_account_and_a_recovery_code_gets_back_in(visit):
     async with serving() as server:
         page = await enter(visit, address_of(server), "ada", PASSWORD)
         await from_menu(page, "Log out")

@@ -171,7 +171,7 @@ async def test_a_designer_spawns_drags_breaks_and_steps(visit):
         assert server.tick_loop.speed == 4
 
 
-async def test_it_follows_edits_and_outlasts_another_inspector(visit, tmp_path):
+async def test_the_inspector_follows_edits_and_outlasts_another_inspector(visit, tmp_path):
     async with paused(tmp_path) as (server, edit):
         page, other = await visit(link_to(server)), await visit(link_to(server))
         for each in (page, other):
@@ -191,7 +191,7 @@ async def test_it_follows_edits_and_outlasts_another_inspector(visit, tmp_path):
         await expect(page.locator("#side")).not_to_contain_text("null")
 
 
-async def test_without_the_token_it_asks_for_one_and_without_dev_it_only_looks(visit):
+async def test_the_inspector_asks_for_a_missing_token_and_is_read_only_without_dev(visit):
     async with serving(admin_token=TOKEN) as server:
         page = await visit(link_to(server, "-not").replace("/inspect", "/inspect/"))
         await expect(page.get_by_role("alert")).to_contain_text("not this server's token")

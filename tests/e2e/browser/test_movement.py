@@ -1,4 +1,4 @@
-"""Walking and steering on the game page, and its arithmetic against the protocol's."""
+"""Walking and steering on the game page, and its prediction against the protocol's."""
 
 import cmath
 import random
@@ -135,10 +135,13 @@ async def test_the_arithmetic_agrees_with_the_protocol_page_and_with_python(visi
         assert sums == [24541582, 58930230]
         assert slid == pytest.approx([4.9994, 8.0002], abs=5e-5)
 
-        told = await page.evaluate("game.map")
-        for door in told["doors"].values():
+        map_message = await page.evaluate("game.map")
+        for door in map_message["doors"].values():
             door["walls"] = struct.pack(f"<{len(door['walls'])}d", *door["walls"])
-        walls, draw = WallCollider(server.hosts[0].zone_info.walls, told), random.Random(1).uniform
+        walls, draw = (
+            WallCollider(server.hosts[0].zone_info.walls, map_message),
+            random.Random(1).uniform,
+        )
         walks = [
             (complex(draw(1, 11), draw(1, 20)), cmath.rect(1, draw(0, 7)), draw(0, 20))
             for _ in range(500)
@@ -169,8 +172,10 @@ async def test_the_page_follows_its_player_through_a_portal_and_steers_there(vis
         assert await page.evaluate("game.checks.failed") == 0
 
 
-async def test_the_page_is_sent_on_crosses_between_processes_and_talks_across_them(visit, rig):
-    yard, cave = await rig.start_each("yard", "cave")
+async def test_the_page_follows_a_redirect_transfers_between_processes_and_chats_across_them(
+    visit, cluster
+):
+    yard, cave = await cluster.start_each("yard", "cave")
     page = await enter(visit, f"http://127.0.0.1:{cave.port}/", password="open sesame")
     async with Bot.connect(yard.url, "bob") as bob:
         await page.evaluate("game.order('move_to', {x: 14, y: 2})")

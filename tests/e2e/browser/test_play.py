@@ -93,7 +93,7 @@ async def test_one_click_enters_the_meadow_and_the_replica_stays_true(visit):
         await until(page, f"Math.abs({reach} - game.welcome.view) < 1e-6")
 
 
-async def test_an_account_needs_its_password_and_is_told_when_it_is_put_out(visit):
+async def test_an_account_needs_its_password_and_is_notified_when_it_is_disconnected(visit):
     async with serving(market(), ServerSettings(admin_token=TOKEN)) as server:
         first = await enter(visit, server.page, "ada", "open sesame")
         assert "open sesame" not in await first.evaluate(
@@ -178,7 +178,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await expect(page.locator("img")).to_have_count(0)
 
 
-async def test_a_player_and_a_bot_talk_band_together_and_trade(visit):
+async def test_a_player_and_a_bot_chat_form_a_party_and_trade(visit):
     async with serving(market()) as server, Bot.connect(server.url, "bo bo") as bot:
         page = await enter(visit, server.page)
         log, ada = page.get_by_role("log"), await page.evaluate("game.me.id")

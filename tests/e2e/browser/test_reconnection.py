@@ -1,4 +1,4 @@
-"""The game page comes back by itself."""
+"""The game page reconnects by itself."""
 
 from playwright.async_api import expect
 
@@ -39,7 +39,9 @@ async def test_a_guest_keeps_its_character_and_commands_through_cuts_and_a_reloa
         await eventually(lambda: not players(server))
 
 
-async def test_after_a_restart_an_account_goes_on_and_a_guest_is_told_it_has_gone(visit, tmp_path):
+async def test_after_a_restart_an_account_resumes_and_a_guest_learns_its_character_is_gone(
+    visit, tmp_path
+):
     async with LossyProxy(None) as link:
         address = f"http://127.0.0.1:{link.port}/"
         async with serving(tmp_path / "db") as link.server:

@@ -47,7 +47,7 @@ async def page(visit):
         yield page
 
 
-def told(**keys):
+def map_message(**keys):
     zone = {"map": {"size": [20, 20], **keys}, "entry": [1, 1]}
     return describe_map(bake(world_data(wolves=(), zone=zone))[0])
 
@@ -75,7 +75,7 @@ async def test_every_surface_solid_and_door_is_drawn_differently(page):
         (SOLIDS, {"obstacles": [ROUND | {"look": {"shape": "rock", **COLOURS}}]}),
         (DOORS, {"doors": {"gate": SQUARE | {"look": {"shape": "door", **COLOURS}}}}),
     ):
-        message = told(**ground, **keys)
+        message = map_message(**ground, **keys)
         maps = [each | {"look": message["look"]} for each in in_each(shapes, message)]
         assert len({each["picture"] for each in await drawn(page, maps)}) == len(shapes)
 
@@ -84,7 +84,7 @@ async def test_every_surface_solid_and_door_is_drawn_differently(page):
 async def test_every_solid_covers_what_blocks_and_leaves_the_ground(page, is_own):
     look = {"shape": "rock", "colour": "red", "trim": "red"}
     looks = {"ground": {"shape": "snow", "colour": "blue", "trim": "blue"}}
-    message = told(
+    message = map_message(
         look=looks | ({} if is_own else {"obstacles": look}),
         obstacles=[SQUARE | ({"look": look} if is_own else {})],
     )
@@ -97,7 +97,7 @@ async def test_every_solid_covers_what_blocks_and_leaves_the_ground(page, is_own
 
 async def test_an_open_door_shows_the_ground(page):
     look = {"shape": "door", "colour": "red", "trim": "red"}
-    message = told(doors={"gate": SQUARE | {"look": look}})
+    message = map_message(doors={"gate": SQUARE | {"look": look}})
     for is_open in (False, True):
         (found,) = await drawn(page, [message], [[10, 10]], {"gate": is_open})
         assert (found["colours"][0][1] > 100) == is_open

@@ -50,11 +50,11 @@ def test_the_schema_takes_every_shipped_file_and_the_short_forms():
         "zones: {z: {map: {size: [1, 2, 3]}}}",
     ],
 )
-def test_the_schema_refuses_slips(text):
+def test_the_schema_refuses_mistakes(text):
     assert not jsonschema.Draft7Validator(world_schema()).is_valid(parsed(text))
 
 
-def test_check_and_serve_give_the_same_faults_and_a_warning_stops_nothing(tmp_path):
+def test_check_and_serve_report_the_same_errors_and_a_warning_stops_nothing(tmp_path):
     write(tmp_path, "{enter: eat(pelt), states: {a: {}, b: {}}}", "mobs: {dummy: {sped: 1}}")
     check, serve = teem("check", tmp_path), teem("serve", tmp_path, "--port", 0)
     assert (check.returncode, serve.returncode, check.stderr) == (1, 1, serve.stderr)
@@ -118,7 +118,7 @@ def test_a_script_that_raises_fails_its_scenario_and_its_prints_stay_out_of_the_
     assert "script.py:6: ZeroDivisionError" in report["scenarios"][0]["failure"]
 
 
-def test_explain_runs_a_world_and_speaks_of_one_mob():
+def test_explain_runs_a_world_and_describes_one_mob():
     report = json.loads(teem("explain", GLADE, "guard", "--seconds", 3, "--json").stdout)
     assert (report["tasks"], report["time"], report["rules"][0]["place"]) == (
         ["patrol()"],

@@ -1,3 +1,5 @@
+"""`teem evolve`."""
+
 import json
 import signal
 from random import Random
@@ -92,7 +94,7 @@ def test_rewiring_reaches_rules_and_states_and_the_checker_turns_some_down(world
     assert any("states" in each for each in passed) and any("+= 2" in str(each) for each in passed)
 
 
-def test_slips_are_named(world):
+def test_usage_errors_are_named(world):
     assert "did you mean 'nerve'" in faults(
         "{params: {nerve: 1}, evolve: {params: {nerv: [0, 1]}}}"
     )

@@ -1,3 +1,5 @@
+"""`teem load`."""
+
 import asyncio
 import base64
 import json
@@ -47,7 +49,7 @@ def test_load_plays_and_reports():
 async def test_load_can_steer_in_place_of_walking_and_fighting():
     async with serving(wolves=[]) as server:
         host, orders = server.hosts[0], []
-        host.order = lambda *given, order=host.order: orders.append(given[2]) or order(*given)
+        host.order = lambda *args, order=host.order: orders.append(args[2]) or order(*args)
         options = "--players", 4, "--seconds", 2, "--steer", "--json"
         result = await asyncio.to_thread(teem, "load", server.url, *options)
     report = json.loads(result.stdout)
@@ -112,7 +114,7 @@ def test_a_ramp_fails_if_its_first_step_breaks_a_bound(server, bounds, cause, tm
     assert cause in report["stopped"]
 
 
-def test_a_users_behaviour_is_run_and_timed_and_its_faults_are_shown_once(server, tmp_path):
+def test_a_users_behaviour_is_run_and_timed_and_its_errors_are_shown_once(server, tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(
         "async def play(bot):\n    print('noise')\n    await bot.attack(bot.id)\n"

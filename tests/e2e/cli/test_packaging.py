@@ -1,3 +1,5 @@
+"""The built wheel."""
+
 import os
 import subprocess
 import sys

@@ -64,13 +64,13 @@ def test_terrain_adds_the_cost(tmp_path):
     assert "cost    26\n" in path(file, *ENDS, "--picture", tmp_path / "out.png").stdout
 
 
-def test_it_says_which_method_stood_in(keep):
+def test_it_names_the_fallback_method(keep):
     result = path(keep, "--from", "18,2", "--to", "2,2", "--method", "waypoints")
     assert "astar, in place of waypoints" in result.stdout
 
 
 @pytest.mark.parametrize("method", ["astar", "navmesh", "tiered", "grid", "waypoints"])
-def test_the_picture_has_the_grown_obstacles_the_graph_and_the_route(keep, method):
+def test_the_picture_has_the_inflated_obstacles_the_graph_and_the_route(keep, method):
     assert (
         answer(keep, *ENDS, "--radius", 0.5, "--method", method, "--picture", "out.png")["method"]
         == method
@@ -155,7 +155,7 @@ def test_wrong_usage_exits_with_2(keep, line, message):
     assert message in result.stderr
 
 
-def test_a_fault_in_the_map_is_a_message(tmp_path):
+def test_an_error_in_the_map_is_a_message(tmp_path):
     result = teem("path", write_map(tmp_path, [9, 9], {"rectt": [1, 1, 1, 1]}), *ENDS, "--json")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "map.yaml:1: " in json.loads(result.stdout)["faults"][0]
@@ -187,12 +187,12 @@ def test_queries_compare_the_methods(keep, tmp_path, text):
     assert scores["waypoints"]["worst_excess"] == pytest.approx(40 / ROUND - 1, abs=1e-5)
 
 
-def test_the_table_tells_of_odd_queries(keep, tmp_path):
+def test_the_table_reports_odd_queries(keep, tmp_path):
     (tmp_path / "q.txt").write_text("2 2 18 2\n10 5 1 1\n1 1 4 5 6\n1 1 1 1\n")
-    told = path(keep, "--queries", "q.txt", "--shut", "gate", "--method", "grid").stdout
+    output = path(keep, "--queries", "q.txt", "--shut", "gate", "--method", "grid").stdout
     for part in ("3 queries", "off the ground: 1 (line 2)", "no route: 1", "says: 1 (line 3)"):
-        assert part in told
-    assert told.splitlines()[-1].split()[::3] == ["grid", "2"]
+        assert part in output
+    assert output.splitlines()[-1].split()[::3] == ["grid", "2"]
 
 
 @pytest.mark.parametrize(
@@ -207,7 +207,7 @@ def test_the_table_tells_of_odd_queries(keep, tmp_path):
         ("1 1 2 2\n" * 4, "at most 3 queries"),
     ],
 )
-def test_a_fault_in_the_queries_names_its_line(keep, tmp_path, monkeypatch, text, message):
+def test_an_error_in_the_queries_names_its_line(keep, tmp_path, monkeypatch, text, message):
     monkeypatch.setattr(queries, "MAX_QUERIES", 3)
     (tmp_path / "q.txt").write_text(text)
     result = path(keep, "--queries", "q.txt")

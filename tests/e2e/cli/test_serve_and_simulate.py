@@ -1,3 +1,5 @@
+"""`teem serve`, `teem simulate` and `teem check`, as processes."""
+
 import asyncio
 import json
 import os
@@ -43,7 +45,7 @@ def test_wrong_usage_exits_with_2(arguments, message):
 
 
 @pytest.mark.parametrize("command", ["serve", "check"])
-def test_a_broken_world_exits_with_1_and_its_faults(tmp_path, command):
+def test_a_broken_world_exits_with_1_and_its_errors(tmp_path, command):
     result = teem(command, write_world(tmp_path, world_data(brain={"enter": "wonder(3)"})))
     assert result.returncode == 1
     assert result.stderr.endswith("unknown action 'wonder'; did you mean 'wander'?\n")

@@ -1,3 +1,5 @@
+"""Every shipped world passes the checker and its own scenarios."""
+
 import json
 
 import pytest

@@ -39,7 +39,7 @@ MORE = """
 """
 
 
-def told(*arguments):
+def run_json(*arguments):
     result = teem(*arguments, "--json")
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
@@ -48,8 +48,8 @@ def told(*arguments):
 def test_a_trained_network_agrees_with_its_teacher_in_the_engine(tmp_path):
     world, file = write(tmp_path, BRAIN, MORE), tmp_path / "sort.csv"
     assert "is untrained" in teem("check", world).stdout + teem("check", world).stderr
-    assert told("collect", world, "sort", file, "--seeds", 5)["examples"] > 900
-    assert told("train", world, "sort", file)["agreement"] >= 0.9
+    assert run_json("collect", world, "sort", file, "--seeds", 5)["examples"] > 900
+    assert run_json("train", world, "sort", file)["agreement"] >= 0.9
     simulation, chance, agreed = Simulation(world), random.Random(0), 0
     wolf = simulation.add_mob("grey", "wolf", (5, 5))
     weights = NetworkWeights.model_validate_json((world / "sort.json").read_text())
@@ -98,11 +98,11 @@ def test_a_threshold_is_fitted_and_written_into_its_brain(tmp_path):
         ),
     )
     (tmp_path / "world.yaml").write_bytes(text.replace("NERVE", "10").encode())
-    split = told("fit", file, "health", "won", "--set", tmp_path, "wolf.nerve")
+    split = run_json("fit", file, "health", "won", "--set", tmp_path, "wolf.nerve")
     assert split["threshold"] == pytest.approx(40, abs=4) and split["accuracy"] > 0.9
     written = text.replace("NERVE", str(split["threshold"]))
     assert (tmp_path / "world.yaml").read_bytes().decode() == written
-    line = told("fit", file, "health", "gain", "--level", 0)
+    line = run_json("fit", file, "health", "gain", "--level", 0)
     assert (line["threshold"], line["side"]) == (pytest.approx(65, abs=1), "above")
     assert "give --level" in teem("fit", file, "health", "gain").stderr
 
@@ -163,7 +163,7 @@ def test_a_sense_with_no_value_is_not_taken_for_0(tmp_path):
     rows = [{"gap": gap, "choice": "fight" if gap in (0, 1, 2) else "rest"} for gap in gaps]
     world, file = write(tmp_path, brain), tmp_path / "guard.csv"
     file.write_bytes(format_csv(["gap", "choice"], (("1", each) for each in rows))[0])
-    assert told("train", world, "guard", file)["agreement"] == 1
+    assert run_json("train", world, "guard", file)["agreement"] == 1
     simulation = Simulation(world)
     wolf = simulation.add_mob("grey", "wolf", (5, 5))
     wolf.do("consult(guard)")

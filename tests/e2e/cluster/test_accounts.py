@@ -1,4 +1,4 @@
-"""Accounts in a world of several processes."""
+"""Accounts in a cluster."""
 
 import pytest
 
@@ -16,9 +16,9 @@ async def refusal(url, name, password=None, **more):
     return refused.value.reason
 
 
-async def test_an_account_is_made_changed_recovered_and_deleted_from_any_process(rig, tmp_path):
+async def test_an_account_is_made_changed_recovered_and_deleted_from_any_process(cluster, tmp_path):
     (tmp_path / "key").write_bytes(SECRET)
-    yard, cave = await rig.start_each("yard", "cave", options=("--jwt-key", tmp_path / "key"))
+    yard, cave = await cluster.start_each("yard", "cave", options=("--jwt-key", tmp_path / "key"))
     async with Bot.connect(yard.url, "Alice") as alice:
         await alice.drop("coin", 20)
         await cross(alice, "cave")
@@ -39,8 +39,8 @@ async def test_an_account_is_made_changed_recovered_and_deleted_from_any_process
 
     async with Bot.connect(cave.url, "x", jwt=signed(preferred_username="Bo")) as bo:
         assert (bo.me.name, bo.zone) == ("Bo", "yard")
-        rig.nats.kill()
-        rig.rows("UPDATE accounts SET stamp = 'as another process would'")
+        cluster.nats.kill()
+        cluster.rows("UPDATE accounts SET stamp = 'as another process would'")
         with pytest.raises(Disconnected, match="password_changed"):
             await bo.until(lambda: False, 20)
-    assert not rig.faults_logged()
+    assert not cluster.faults_logged()

@@ -1,4 +1,4 @@
-"""The operator's commands while PostgreSQL is away, and with very many players."""
+"""Admin commands while PostgreSQL is down, and with very many players."""
 
 import asyncio
 import signal
@@ -44,42 +44,45 @@ async def use_every_command(stack, first, other, take_away):
     return ann
 
 
-def stored_sanctions(rig):
-    return set(rig.rows("SELECT sort, target FROM sanctions WHERE until IS NULL"))
+def stored_sanctions(cluster):
+    return set(cluster.rows("SELECT sort, target FROM sanctions WHERE until IS NULL"))
 
 
-async def test_a_lone_server_takes_commands_and_drains_only_once_it_can_save(rig):
-    rig.nodes.append(alone := rigs.Node([rig.world, "--db", rig.db], free_port()))
+async def test_a_lone_server_takes_commands_and_drains_only_once_it_can_save(cluster):
+    cluster.nodes.append(alone := rigs.Node([cluster.world, "--db", cluster.db], free_port()))
     await alone.logs("listening")
     async with AsyncExitStack() as stack:
         ann = await use_every_command(
-            stack, alone, alone, partial(asyncio.to_thread, rig.postgres.stop)
+            stack, alone, alone, partial(asyncio.to_thread, cluster.postgres.stop)
         )
         assert await refusal(ann.say("Mmm.")) == "muted"
         assert (await admin(alone, "save"))[1].returncode == 1
-        await asyncio.to_thread(rig.postgres.start)
+        await asyncio.to_thread(cluster.postgres.start)
         assert await alone.ends() == 0
-    assert stored_sanctions(rig) == {("mute", "ann"), ("ban", "cy")}
+    assert stored_sanctions(cluster) == {("mute", "ann"), ("ban", "cy")}
 
 
-async def test_a_shared_world_takes_commands_while_postgresql_is_frozen(rig):
-    yard, cave = await rig.start_each("yard", "cave")
-    standby = await rig.start("yard", "cave")
+async def test_a_cluster_takes_commands_while_postgresql_is_frozen(cluster):
+    yard, cave = await cluster.start_each("yard", "cave")
+    standby = await cluster.start("yard", "cave")
 
     async def freeze():
-        rig.postgres.send_signal(signal.SIGSTOP)
+        cluster.postgres.send_signal(signal.SIGSTOP)
         await cave.logs("paused")
 
     async with AsyncExitStack() as stack:
         ann = await use_every_command(stack, yard, cave, freeze)
         assert "paused" in (await admin(yard, "spawn", "post", 4, 4, "--zone", "cave"))[1].stderr
-        rig.postgres.send_signal(signal.SIGCONT)
+        cluster.postgres.send_signal(signal.SIGCONT)
         assert await cave.ends() == 0 and standby.events("holding", zone="cave")
         assert await refusal(ann.say("Mmm.")) == "muted"
-    assert stored_sanctions(rig) == {("mute", "ann"), ("ban", "cy")} and rig.faults_logged() == []
+    assert (
+        stored_sanctions(cluster) == {("mute", "ann"), ("ban", "cy")}
+        and cluster.faults_logged() == []
+    )
 
 
-async def test_who_lists_more_players_than_fit_in_a_message_of_nats(rig, monkeypatch):
+async def test_who_lists_more_players_than_fit_in_a_message_of_nats(cluster, monkeypatch):
     """Two processes have 60,000 each. Only the players are made up."""
     player = {"name": "狼" * 32, "id": 2**50, "address": "2001:db8::1", "zone": "yard"}
 
@@ -87,10 +90,10 @@ async def test_who_lists_more_players_than_fit_in_a_message_of_nats(rig, monkeyp
         return {"players": [player] * 60_000}
 
     monkeypatch.setattr(AdminCommands, "who", who)
-    sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
+    sharing = ClusterConfig(cluster.db, [cluster.nats.url], "ws://127.0.0.1:{}/ws".format)
     async with AsyncExitStack() as stack:
         for zone in ("yard", "cave"):
-            templates = bake_world(check_world(rig.world), only=[zone])
+            templates = bake_world(check_world(cluster.world), only=[zone])
             node = ClusterNode(templates, 1, sharing, ServerSettings(admin_token=TOKEN))
             await stack.enter_async_context(node.running("127.0.0.1", 0))
             await eventually(lambda node=node: node.bus.is_connected)

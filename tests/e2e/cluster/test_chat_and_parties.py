@@ -17,7 +17,7 @@ from tests.support.servers import serving
 @pytest.fixture(params=["one process", "three"])
 async def url(request, tmp_path):
     if request.param == "three":
-        yield (await request.getfixturevalue("rig").start_each(*ZONES))[0].url
+        yield (await request.getfixturevalue("cluster").start_each(*ZONES))[0].url
         return
     (tmp_path / "world.yaml").write_text(WORLD)
     async with serving(bake_world(check_world(tmp_path))) as server:
@@ -43,7 +43,7 @@ async def all_see(bots, party):
         await bot.until(lambda bot=bot: list(bot.party.values()) == party, 10)
 
 
-async def test_whispers_arrive_in_order_even_while_both_cross_and_all_are_listed(url):
+async def test_whispers_arrive_in_order_even_during_zone_transfers_and_all_players_are_listed(url):
     async with AsyncExitStack() as stack:
         ann, bob, cy = await spread_out(stack, url)
         online = await cy.who()
@@ -51,8 +51,8 @@ async def test_whispers_arrive_in_order_even_while_both_cross_and_all_are_listed
             *zip(("Ann", "Bob", "Cy"), ZONES, strict=True)
         ]
         assert ((await cy.who("b")).total, (await cy.who("%")).total) == (1, 0)
-        for nobody in ("nobody", "\0", 12345):
-            assert await refusal(cy.whisper(nobody, "Hello?")) == "no_target"
+        for unknown in ("nobody", "\0", 12345):
+            assert await refusal(cy.whisper(unknown, "Hello?")) == "no_target"
         await cy.whisper(bob.id, "By id.")
         await asyncio.gather(
             ann.move_to(*portal_to(ann, "attic")), bob.move_to(*portal_to(bob, "yard"))
@@ -65,7 +65,7 @@ async def test_whispers_arrive_in_order_even_while_both_cross_and_all_are_listed
         assert heard(bob, "whisper") == [("Cy", "By id."), *(("Ann", str(n)) for n in range(8))]
 
 
-async def test_a_party_is_formed_across_zones_outlasts_crossings_and_binds_those_who_meet(url):
+async def test_a_party_forms_across_zones_survives_transfers_and_applies_when_members_meet(url):
     async with AsyncExitStack() as stack:
         ann, bob, cy = bots = await spread_out(stack, url)
         assert await refusal(bob.party_say("Anyone?")) == "no_party"
@@ -99,7 +99,7 @@ async def test_a_party_is_formed_across_zones_outlasts_crossings_and_binds_those
         await all_see(bots, [])
 
 
-async def test_an_ignore_list_crosses_with_its_player_and_holds_against_other_zones(url):
+async def test_an_ignore_list_transfers_with_its_player_and_applies_to_other_zones(url):
     async with AsyncExitStack() as stack:
         ann, bob, cy = bots = await spread_out(stack, url)
         for guest in (bob, cy):
@@ -122,8 +122,8 @@ async def test_an_ignore_list_crosses_with_its_player_and_holds_against_other_zo
         await bob.until(lambda: heard(bob, "whisper") == [("Ann", "Sorry")], 10)
 
 
-async def test_an_address_has_the_same_share_of_a_player_in_another_process(rig):
-    yard, _ = await rig.start_each("yard", "cave", options=("--exempt", "127.0.0.1"))
+async def test_an_address_has_the_same_share_of_a_player_in_another_process(cluster):
+    yard, _ = await cluster.start_each("yard", "cave", options=("--exempt", "127.0.0.1"))
     async with Bot.connect(yard.url, "Bob") as bob:
         await cross(bob, "cave")
         answers = []
@@ -135,7 +135,7 @@ async def test_an_address_has_the_same_share_of_a_player_in_another_process(rig)
         assert answers[2][2] == "too_many_invitations"
 
 
-async def test_of_two_who_accept_the_last_place_at_once_one_is_refused_or_put_out(url):
+async def test_of_two_players_who_accept_the_last_party_place_one_is_refused_or_removed(url):
     async with AsyncExitStack() as stack:
         ann, *rivals = await spread_out(stack, url)
         members = [ann]
@@ -159,8 +159,8 @@ async def test_of_two_who_accept_the_last_place_at_once_one_is_refused_or_put_ou
         assert await refusal(ann.invite(loser.me.name)) == "party_full"
 
 
-async def test_the_operator_reaches_every_zone_and_all_recovers_after_nats_has_been_away(rig):
-    yard, cave, attic = nodes = await rig.start_each(*ZONES)
+async def test_the_operator_reaches_every_zone_and_all_recovers_after_nats_has_been_away(cluster):
+    yard, cave, attic = nodes = await cluster.start_each(*ZONES)
     async with AsyncExitStack() as stack:
         ann, bob, cy = bots = await spread_out(stack, yard.url)
         who = (await admin(cave, "who"))[0]["players"]
@@ -173,12 +173,12 @@ async def test_the_operator_reaches_every_zone_and_all_recovers_after_nats_has_b
         await admin(yard, "mute", "cy")
         assert await refusal(cy.party_say("Mmm.")) == "muted"
         assert [(await admin(yard, each))[1].returncode for each in ("save", "reload")] == [0, 0]
-        assert len(rig.rows("SELECT name FROM zones WHERE content IS NOT NULL")) == 3
+        assert len(cluster.rows("SELECT name FROM zones WHERE content IS NOT NULL")) == 3
         await ann.invite("bob")
         await bob.accept()
         await all_see([ann, bob], ["Ann", "Bob"])
 
-        rig.nats.kill()
+        cluster.nats.kill()
         await eventually(lambda: not any(metric(each.port, "teem_bus_connected") for each in nodes))
         assert await refusal(ann.whisper("bob", "Lost.")) == "unavailable"
         result, done = await admin(yard, "announce", "Only here.")
@@ -189,14 +189,14 @@ async def test_the_operator_reaches_every_zone_and_all_recovers_after_nats_has_b
         await bob.leave()
         await all_see([ann, bob], [])
         await eventually(lambda: not cy.connected)
-        await eventually(lambda: len(rig.rows("SELECT 1 FROM residents")) == 2)
+        await eventually(lambda: len(cluster.rows("SELECT 1 FROM residents")) == 2)
         assert (await ann.who()).total == 2
 
-        rig.nats.start()
+        cluster.nats.start()
         await eventually(lambda: all(len(each.events("bus_connected")) == 2 for each in nodes))
         await ann.whisper("bob", "Back.")
         await bob.until(lambda: heard(bob, "whisper") == [("Ann", "Back.")], 10)
         assert [len(heard(each, "announce")) for each in bots] == [2, 1, 1]
         await admin(yard, "kick", "bob")
         await eventually(lambda: not bob.connected)
-    assert rig.faults_logged() == []
+    assert cluster.faults_logged() == []

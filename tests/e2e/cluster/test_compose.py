@@ -97,8 +97,8 @@ class Stack(ExitStack):
         return text
 
     def _env_of(self, name):
-        given = self.services[name].get("environment", {})
-        return {"PATH": PATH} | {key: each for key, each in given.items() if each is not None}
+        variables = self.services[name].get("environment", {})
+        return {"PATH": PATH} | {key: each for key, each in variables.items() if each is not None}
 
     def start(self, name, *entrypoint):
         """Gives something to wait on."""
@@ -121,7 +121,7 @@ class Stack(ExitStack):
         return json.loads(fetch(self.ports["9090"], f"/api/v1/{path}")[2])["data"]
 
 
-async def test_clients_cross_and_follow_a_drain_behind_the_proxy_while_prometheus_watches(
+async def test_clients_change_zones_and_follow_a_drain_behind_the_proxy_while_prometheus_scrapes(
     postgres, tmp_path
 ):
     with Stack(postgres.new_database(), tmp_path) as stack:

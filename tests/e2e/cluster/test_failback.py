@@ -11,8 +11,10 @@ from server.persistence.shared.directory import NodeInfo
 from teem import Bot
 
 
-async def test_a_standby_that_started_first_hands_each_zone_back_with_no_play_lost(rig, tmp_path):
-    standby = await rig.start(options=["--record", record := tmp_path / "r.rec"])
+async def test_a_standby_that_started_first_hands_each_zone_back_with_no_play_lost(
+    cluster, tmp_path
+):
+    standby = await cluster.start(options=["--record", record := tmp_path / "r.rec"])
     async with (
         Bot.connect(standby.url, "ann", "secret", reconnect=0) as ann,
         Bot.connect(standby.url, "bob", reconnect=0) as bob,
@@ -21,7 +23,7 @@ async def test_a_standby_that_started_first_hands_each_zone_back_with_no_play_lo
         await bob.accept()
         await cross(bob, "cave")
         await bob.drop("coin", 5)
-        nodes, counted = [rig.launch("yard"), rig.launch("cave")], 0
+        nodes, counted = [cluster.launch("yard"), cluster.launch("cave")], 0
         async with asyncio.timeout(60):
             while len(standby.events("handed_over")) < 2:
                 async with Bot.connect(standby.url, f"visitor {counted}", reconnect=0):
@@ -42,7 +44,7 @@ async def test_a_standby_that_started_first_hands_each_zone_back_with_no_play_lo
         assert (bob.zone, bob.inventory["coin"]) == ("cave", 45)
         assert [each.health for each in piles_seen_by(bob)] == [5]
     standby.process.terminate()
-    assert await standby.ends() == 0 and rig.faults_logged() == []
+    assert await standby.ends() == 0 and cluster.faults_logged() == []
     assert (await asyncio.to_thread(teem, "replay", record)).returncode == 0
 
 

@@ -1,4 +1,4 @@
-"""A shared world, with a real streaming replica that is promoted."""
+"""A cluster, with a real streaming replica that is promoted."""
 
 import asyncio
 from contextlib import closing, suppress
@@ -21,9 +21,9 @@ from teem import Bot
 from tests.support.persistence.sql import refuse_row_of
 
 
-async def test_a_process_writes_its_lost_saves_again_unless_a_handoff_was_among_them(rig):
-    with rig.replicated() as pair:
-        yard, cave, attic = await rig.start_each(*ZONES)
+async def test_a_process_writes_its_lost_saves_again_unless_a_handoff_was_among_them(cluster):
+    with cluster.replicated() as pair:
+        yard, cave, attic = await cluster.start_each(*ZONES)
         async with (
             Bot.connect(yard.url, "ann", "secret") as ann,
             Bot.connect(yard.url, "bob", reconnect=0) as bob,
@@ -34,26 +34,26 @@ async def test_a_process_writes_its_lost_saves_again_unless_a_handoff_was_among_
                 await cy.give(ann.id, "coin", 7)
                 await ann.until(lambda: ann.inventory["coin"] == 57, 10)
             await cross(bob, "cave")
-            await eventually(lambda: len(rig.rows("SELECT 1 FROM residents")) == 2)
+            await eventually(lambda: len(cluster.rows("SELECT 1 FROM residents")) == 2)
             await asyncio.to_thread(pair.fail_over)
             for each in (yard, cave):
                 assert await each.ends() == 1
                 assert "passed between processes" in each.events("failed")[0]["message"]
             await attic.logs("database_rewound")
             await ann.drop("coin", 1)
-            await eventually(lambda: len(rig.rows("SELECT 1 FROM residents")) == 2)
-            found = audit(rig.db)
+            await eventually(lambda: len(cluster.rows("SELECT 1 FROM residents")) == 2)
+            found = audit(cluster.db)
             assert found.zones == {ann.id: {"attic"}, bob.id: {"yard"}, cy.id: {"attic"}}
             assert (found.items["coin"], ann.reconnections) == (150, 0)
         async with Bot.connect(attic.url, "cy", "secret") as cy:
             assert cy.inventory["coin"] == 43
-    assert rig.faults_logged() == []
+    assert cluster.faults_logged() == []
 
 
-async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_succeeded(rig):
+async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_succeeded(cluster):
     """A process that is about to stop would give a guest a new token, which nothing would store."""
-    sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
-    yard = ClusterNode(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
+    sharing = ClusterConfig(cluster.db, [cluster.nats.url], "ws://127.0.0.1:{}/ws".format)
+    yard = ClusterNode(bake_world(check_world(cluster.world), only=["yard"]), 1, sharing)
 
     def fail(batch, roll):
         raise StoreError("not yet")
@@ -62,7 +62,7 @@ async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_suc
         yard.autosave.store.commit_with = fail
         await eventually(lambda: yard.autosave.health_problem)
         assert await yard.autosave.find(3) is None
-        rig.rows(
+        cluster.rows(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
             " WHERE application_name ~ '^teem'"
         )
@@ -81,12 +81,12 @@ def save(store, zone, serial=1, previous=0, handoffs=()):
 
 
 def test_a_lost_claim_is_made_again_unless_another_has_its_epoch_and_no_guest_is_numbered_twice(
-    rig,
+    cluster,
 ):
     with (
-        rig.replicated() as pair,
-        closing(SharedStore(rig.db)) as old,
-        closing(SharedStore(rig.db)) as new,
+        cluster.replicated() as pair,
+        closing(SharedStore(cluster.db)) as old,
+        closing(SharedStore(cluster.db)) as new,
     ):
         pair.stop_replicating()
         old.claim(["yard", "cave"])
@@ -105,11 +105,11 @@ def test_a_lost_claim_is_made_again_unless_another_has_its_epoch_and_no_guest_is
         assert new.claim(["yard"]) == [] and old.add_guest("cy", "cy", "yard") > lost
 
 
-def test_a_character_whose_row_is_refused_is_not_handed_off_even_by_a_repeated_save(rig):
-    with closing(SharedStore(rig.db)) as store:
+def test_a_character_whose_row_is_refused_is_not_handed_off_even_by_a_repeated_save(cluster):
+    with closing(SharedStore(cluster.db)) as store:
         store.claim(["yard"])
         ann, bob = (store.add_account(name, name, "-", "-") for name in ("ann", "bob"))
-        refuse_row_of(rig.db, bob.id)
+        refuse_row_of(cluster.db, bob.id)
         saved = SavedCharacter(Character(items={"coin": 3}, zone="cave"), Character())
         handoffs = [
             Handoff(
@@ -124,5 +124,5 @@ def test_a_character_whose_row_is_refused_is_not_handed_off_even_by_a_repeated_s
             save(store, "yard", serial, handoffs=handoffs)
             (kept,) = (each.read().character for each in store.zones()["yard"].refused.values())
             assert (kept.zone, kept.items) == ("yard", {"coin": 3})
-    assert rig.rows("SELECT name FROM tickets") == [("ann",)]
-    assert dict(rig.rows("SELECT name, zone FROM residents")) == {"ann": "cave", "bob": "yard"}
+    assert cluster.rows("SELECT name FROM tickets") == [("ann",)]
+    assert dict(cluster.rows("SELECT name, zone FROM residents")) == {"ann": "cave", "bob": "yard"}

@@ -26,14 +26,16 @@ async def hello(url, **fields):
 async def turned_back(bot, zone):
     bot.events.clear()
     await bot.move_to(*portal_to(bot, zone))
-    (told,) = await bot.until(lambda: [e for e in bot.events if isinstance(e, TaskFailed)], 10)
+    (failure,) = await bot.until(lambda: [e for e in bot.events if isinstance(e, TaskFailed)], 10)
     await bot.move_to(4, 4)
     await bot.until(lambda: bot.me.x < 5, 10)
-    return told.command, told.reason
+    return failure.command, failure.reason
 
 
-async def test_accounts_and_guests_enter_anywhere_and_cross_with_each_command_done_once(rig):
-    yard, others = await rig.start("yard"), await rig.start("cave", "attic")
+async def test_accounts_and_guests_log_in_anywhere_and_transfer_with_each_command_done_once(
+    cluster,
+):
+    yard, others = await cluster.start("yard"), await cluster.start("cave", "attic")
 
     async def tour(url, name, password, reconnect):
         async with Bot.connect(url, name, password, reconnect=reconnect) as bot:
@@ -64,8 +66,8 @@ async def test_accounts_and_guests_enter_anywhere_and_cross_with_each_command_do
             assert (await hello_through(yard.url, name, password)) == "name_taken"
         async with Bot.connect(yard.url, "ann", "secret"):
             await eventually(lambda: not ann.connected)
-    await eventually(lambda: rig.rows("SELECT name FROM residents") == [])
-    assert rig.faults_logged() == []
+    await eventually(lambda: cluster.rows("SELECT name FROM residents") == [])
+    assert cluster.faults_logged() == []
 
 
 async def hello_through(url, name, password):
@@ -75,8 +77,8 @@ async def hello_through(url, name, password):
     return refusal.value.reason
 
 
-async def test_a_ticket_is_good_once_briefly_and_for_its_own_name_and_a_guests_row_expires(rig):
-    yard, cave = await rig.start_each("yard", "cave")
+async def test_a_ticket_is_good_once_briefly_and_for_its_own_name_and_a_guests_row_expires(cluster):
+    yard, cave = await cluster.start_each("yard", "cave")
 
     async def ticket():
         _, reason, _, onward = await hello(cave.url, name="ann", password="secret")
@@ -84,12 +86,12 @@ async def test_a_ticket_is_good_once_briefly_and_for_its_own_name_and_a_guests_r
         return onward["ticket"]
 
     good = await ticket()
-    assert good.encode() not in repr(rig.rows("SELECT * FROM tickets")).encode()
+    assert good.encode() not in repr(cluster.rows("SELECT * FROM tickets")).encode()
     assert (await hello(yard.url, name="ann", ticket=good))[1]["account"]
     assert (await hello(yard.url, name="ann", ticket=good))[1] == "bad_ticket"
     assert (await hello(yard.url, name="eve", ticket=await ticket()))[1] == "bad_ticket"
     old = await ticket()
-    rig.rows("UPDATE tickets SET until = until - 10")
+    cluster.rows("UPDATE tickets SET until = until - 10")
     assert (await hello(yard.url, name="ann", ticket=old))[1] == "bad_ticket"
     assert (await hello(cave.url, name="ann", password="guess"))[1] == "wrong_password"
 
@@ -99,28 +101,30 @@ async def test_a_ticket_is_good_once_briefly_and_for_its_own_name_and_a_guests_r
         await socket.send(json.dumps(["move_to", 1, {"x": 14, "y": 2}]))
         while json.loads(await socket.recv())[0] != "closed":
             pass
-    assert rig.rows("SELECT zone FROM residents WHERE name = 'bob'") == [("cave",)]
+    assert cluster.rows("SELECT zone FROM residents WHERE name = 'bob'") == [("cave",)]
     assert await hello_through(yard.url, "bob", None) == "name_taken"
-    rig.rows("UPDATE residents SET until = until - 30")
+    cluster.rows("UPDATE residents SET until = until - 30")
     assert (await hello(yard.url, name="bob", resume=token))[1] == "expired"
-    await eventually(lambda: not rig.rows("SELECT 1 FROM residents UNION SELECT 1 FROM tickets"))
+    await eventually(
+        lambda: not cluster.rows("SELECT 1 FROM residents UNION SELECT 1 FROM tickets")
+    )
 
 
-async def test_a_guest_that_has_left_cannot_come_back_to_what_its_row_had(rig):
-    yard, cave = await rig.start_each("yard", "cave")
+async def test_a_guest_that_has_left_cannot_come_back_to_what_its_row_had(cluster):
+    yard, cave = await cluster.start_each("yard", "cave")
     async with Bot.connect(yard.url, "bob") as bob:
         await cross(bob, "cave")
         await bob.drop("coin", 50)
     assert (await hello(cave.url, name="bob", resume=bob.welcome["resume"]))[1] == "expired"
 
 
-async def test_a_player_stays_and_is_told_why_if_the_zone_is_absent_full_or_dead(rig):
-    rig.world = rig.write_world(("  cave:\n", "  cave:\n    max_players: 1\n"))
-    yard, cave = await rig.start_each("yard", "cave")
+async def test_a_transfer_to_an_absent_full_or_dead_zone_fails_with_its_reason(cluster):
+    cluster.world = cluster.write_world(("  cave:\n", "  cave:\n    max_players: 1\n"))
+    yard, cave = await cluster.start_each("yard", "cave")
     async with Bot.connect(yard.url, "ann", "secret") as ann, Bot.connect(yard.url, "bob") as bob:
         await cross(ann, "cave")
         assert await turned_back(bob, "attic") == ("portal", "unavailable")
-        await eventually(lambda: rig.rows("SELECT 1 FROM leases WHERE room = 0"))
+        await eventually(lambda: cluster.rows("SELECT 1 FROM leases WHERE room = 0"))
         assert await turned_back(bob, "cave") == ("portal", "full")
         cave.kill()
         assert await turned_back(bob, "cave") == ("portal", "unavailable")
@@ -130,17 +134,17 @@ async def test_a_player_stays_and_is_told_why_if_the_zone_is_absent_full_or_dead
 
 @pytest.mark.parametrize("processes", [[("yard",), ("cave",)], [("yard", "cave")]])
 async def test_a_login_whose_zone_has_filled_comes_in_at_the_first_though_that_is_full_too(
-    rig, processes
+    cluster, processes
 ):
-    rig.world = rig.write_world(
+    cluster.world = cluster.write_world(
         *((f"  {zone}:\n", f"  {zone}:\n    max_players: 1\n") for zone in ("yard", "cave"))
     )
-    nodes = [await rig.start(*zones) for zones in processes]
+    nodes = [await cluster.start(*zones) for zones in processes]
     url = nodes[0].url
     async with Bot.connect(url, "ann", "secret") as ann:
         await cross(ann, "cave")
         await ann.drop("coin", 8)
-    await eventually(lambda: not rig.rows("SELECT 1 FROM residents"))
+    await eventually(lambda: not cluster.rows("SELECT 1 FROM residents"))
     async with Bot.connect(url, "bob") as bob:
         await cross(bob, "cave")
         async with Bot.connect(url, "cy"):
@@ -149,16 +153,16 @@ async def test_a_login_whose_zone_has_filled_comes_in_at_the_first_though_that_i
                 assert (ann.inventory["coin"], ann.vars["logins"]) == (42, 2)
             async with Bot.connect(nodes[-1].url, "ann", "secret") as ann:
                 assert (ann.zone, ann.inventory["coin"]) == ("yard", 42)
-    await eventually(lambda: not rig.rows("SELECT 1 FROM residents"))
-    assert rig.faults_logged() == []
+    await eventually(lambda: not cluster.rows("SELECT 1 FROM residents"))
+    assert cluster.faults_logged() == []
 
 
 @pytest.mark.parametrize("was_committed", [False, True])
-async def test_a_handoff_whose_outcome_is_unknown_is_made_once(rig, was_committed):
+async def test_a_handoff_whose_outcome_is_unknown_is_made_once(cluster, was_committed):
     """If it was committed, the character plays on elsewhere while its old process retries."""
-    cave = await rig.start("cave")
-    sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
-    yard = ClusterNode(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
+    cave = await cluster.start("cave")
+    sharing = ClusterConfig(cluster.db, [cluster.nats.url], "ws://127.0.0.1:{}/ws".format)
+    yard = ClusterNode(bake_world(check_world(cluster.world), only=["yard"]), 1, sharing)
     store, failures, may_succeed = yard.autosave.store, [], False
     commit = store.commit_with
 
@@ -179,42 +183,46 @@ async def test_a_handoff_whose_outcome_is_unknown_is_made_once(rig, was_committe
             first._is_leaving = True
             async with Bot.connect(cave.url, "ann", "secret") as second:
                 await second.drop("coin", 20)
-            await eventually(lambda: rig.rows("SELECT 1 FROM residents") == [])
+            await eventually(lambda: cluster.rows("SELECT 1 FROM residents") == [])
             await eventually(
-                lambda: rig.rows("SELECT 1 FROM characters WHERE saved ~ 'coin\": 30'")
+                lambda: cluster.rows("SELECT 1 FROM characters WHERE saved ~ 'coin\": 30'")
             )
         may_succeed = True
         await eventually(lambda: not yard.autosave.departures)
         if not was_committed:
             await first.until(lambda: first.zone == "cave", 10)
-        found = audit(rig.db)
+        found = audit(cluster.db)
         assert (found.items["coin"], found.zones) == (50, {first.id: {"cave"}})
 
 
-async def test_processes_that_cannot_work_together_are_refused_with_the_reason(rig):
-    yard = await rig.start("yard")
+async def test_processes_that_cannot_work_together_are_refused_with_the_reason(cluster):
+    yard = await cluster.start("yard")
     edits = {
         "their `tick_rate`, 10 here and 20 there": [("name: Ring", "name: Ring\ntick_rate: 10")],
         "their zones": [("attic", "loft")],
         "the item 'gem' is missing here": [(" gem: 5,", ""), ("  gem: {lasts: 3600}\n", "")],
         "the item 'ring' is stacked here and single there": [(", single: true", "")],
     }
-    nodes = {why: rig.launch("cave", world=rig.write_world(*each)) for why, each in edits.items()}
+    nodes = {
+        why: cluster.launch("cave", world=cluster.write_world(*each)) for why, each in edits.items()
+    }
     for why, node in nodes.items():
         assert await node.ends() == 1
-        assert why in (told := node.events("failed")[0]["message"]) and yard.url in told
-    rig.rows(
+        assert why in (message := node.events("failed")[0]["message"]) and yard.url in message
+    cluster.rows(
         "UPDATE processes SET terms = replace(terms::text, %s, %s)::json", 'ses": 2', 'ses": 0'
     )
-    assert "protocol between processes" in (await rig.launch("cave").logs("failed"))["message"]
-    alone = await asyncio.to_thread(teem, "serve", rig.world, "--port", 0, "--db", rig.db)
+    assert "protocol between processes" in (await cluster.launch("cave").logs("failed"))["message"]
+    alone = await asyncio.to_thread(teem, "serve", cluster.world, "--port", 0, "--db", cluster.db)
     assert alone.returncode == 1 and "another server is using it" in alone.stderr
 
 
-async def test_a_newer_process_may_add_an_item_which_an_older_keeps_aside(rig):
-    cave = await rig.start("cave")
-    newer = rig.write_world(("gem: 5,", "gem: 5, pearl: 3,"), ("items:\n", "items:\n  pearl: {}\n"))
-    await rig.start("yard", world=newer)
+async def test_a_newer_process_may_add_an_item_which_an_older_keeps_aside(cluster):
+    cave = await cluster.start("cave")
+    newer = cluster.write_world(
+        ("gem: 5,", "gem: 5, pearl: 3,"), ("items:\n", "items:\n  pearl: {}\n")
+    )
+    await cluster.start("yard", world=newer)
     async with Bot.connect(cave.url, "bob") as bob:
         await cross(bob, "cave")
         assert "pearl" not in bob.inventory
@@ -224,28 +232,28 @@ async def test_a_newer_process_may_add_an_item_which_an_older_keeps_aside(rig):
         await cross(bob, "yard")
         assert bob.inventory["pearl"] == 3
     (newer / "world.yaml").write_text(
-        (rig.world / "world.yaml").read_text().replace(", single: true", "")
+        (cluster.world / "world.yaml").read_text().replace(", single: true", "")
     )
     _, done = await admin(cave, "reload")
     assert done.returncode == 1 and "the item 'ring' is stacked here" in done.stderr
 
 
-async def test_a_database_goes_from_a_lone_server_to_several_and_back(rig):
-    with serving_process(rig.world, "--db", rig.db) as alone:
+async def test_a_database_goes_from_a_lone_server_to_several_and_back(cluster):
+    with serving_process(cluster.world, "--db", cluster.db) as alone:
         async with Bot.connect(alone.url, "ann", "secret") as ann:
             await cross(ann, "cave")
             await ann.drop("coin", 5)
-        told = (await rig.launch("yard").logs("failed"))["message"]
-        assert "started without --zone" in told
+        message = (await cluster.launch("yard").logs("failed"))["message"]
+        assert "started without --zone" in message
         alone.terminate()
         assert await asyncio.to_thread(alone.wait) == 0
-    shared = await rig.start()
+    shared = await cluster.start()
     async with Bot.connect(shared.url, "ann", "secret") as ann, Bot.connect(shared.url, "bob"):
         assert (ann.zone, ann.inventory["coin"], len(ann.entities)) == ("cave", 45, 2)
         await cross(ann, "attic")
         shared.process.terminate()
         assert await shared.ends() == 0
-    with serving_process(rig.world, "--db", rig.db) as alone:
+    with serving_process(cluster.world, "--db", cluster.db) as alone:
         async with (
             Bot.connect(alone.url, "ann", "secret") as ann,
             Bot.connect(alone.url, "cy") as cy,
@@ -253,10 +261,10 @@ async def test_a_database_goes_from_a_lone_server_to_several_and_back(rig):
             assert (ann.zone, ann.inventory["coin"], len(cy.entities)) == ("attic", 45, 1)
 
 
-async def test_teem_load_follows(rig):
+async def test_teem_load_follows_redirects(cluster):
     """Its players wander all over so small a map."""
-    rig.world = rig.write_world(("radius: 1,", "radius: 2,"))
-    *_, attic = await rig.start_each("yard", "cave", "attic")
+    cluster.world = cluster.write_world(("radius: 1,", "radius: 2,"))
+    *_, attic = await cluster.start_each("yard", "cave", "attic")
     done = await asyncio.to_thread(
         teem, "load", attic.url, "--players", 45, "--seconds", 3, "--json"
     )
@@ -271,7 +279,7 @@ async def test_teem_load_follows(rig):
 
 
 @pytest.mark.parametrize(
-    ("options", "told"),
+    ("options", "message"),
     [
         (["--zone", "cave"], "needs postgresql://"),
         (["--zone", "cave", "--db", "postgresql://h/d"], "need --bus nats://"),
@@ -280,6 +288,6 @@ async def test_teem_load_follows(rig):
         (["--db", "postgresql://h/d", "--bus", "nats://h", "--zone", "cav"], "did you mean"),
     ],
 )
-def test_slips_in_the_options_are_named(options, told):
+def test_mistakes_in_the_options_are_named(options, message):
     done = teem("serve", "meadow", *options)
-    assert done.returncode == 2 and told in " ".join(done.stderr.replace("│", "").split())
+    assert done.returncode == 2 and message in " ".join(done.stderr.replace("│", "").split())

@@ -1,3 +1,5 @@
+"""The example follower bot, against a real server."""
+
 import subprocess
 import sys
 

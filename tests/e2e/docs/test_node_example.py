@@ -69,7 +69,7 @@ def url(tmp_path_factory):
         yield process.url
 
 
-def test_the_hunter_kills_the_nearest_stranger_and_stays_in_step(node, url):
+def test_the_hunter_kills_the_nearest_stranger_and_stays_in_sync(node, url):
     ran = node("hunter.js", url, "ada")
     assert (ran.returncode, ran.stderr) == (0, "")
     assert "ada says: Hello!" in ran.stdout
@@ -80,14 +80,14 @@ def test_the_hunter_kills_the_nearest_stranger_and_stays_in_step(node, url):
     assert "Out of step" not in ran.stdout
 
 
-def test_a_refused_hello_is_told_in_words(node, url):
+def test_a_refused_hello_is_reported_in_words(node, url):
     ran = node("hunter.js", url, " ada")
     assert ran.returncode == 1
     assert re.fullmatch(r"Closed \(bad_name\): \w.*\n", ran.stderr)
 
 
 @pytest.mark.parametrize("harm", ["client.me.maxHealth++", "client.variables.get(0).clear()"])
-def test_each_checksum_notices_a_spoilt_replica_and_a_resync_mends_it(node, url, harm):
+def test_each_checksum_detects_a_corrupt_replica_and_a_resync_repairs_it(node, url, harm):
     script = f"""
         import {{ Client }} from "./client.js";
         const client = new Client(process.argv[1], `bob${{process.pid}}`);

@@ -1,3 +1,5 @@
+"""A short run of `benchmarks.hostile`."""
+
 import json
 import subprocess
 import sys
@@ -10,7 +12,7 @@ BEHAVIOURS = {
 }
 
 
-def test_a_good_bot_plays_on_in_step_among_bad_clients_of_every_manner():
+def test_a_good_bot_stays_in_sync_among_bad_clients_of_every_kind():
     command = [sys.executable, "-m", "benchmarks.hostile", "--seconds", "5", "--json"]
     ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
@@ -19,7 +21,7 @@ def test_a_good_bot_plays_on_in_step_among_bad_clients_of_every_manner():
     assert (report["desyncs"], report["exit_status"]) == (0, 0)
     assert set(report["visits"]) == BEHAVIOURS
     assert {"flooding", "malformed", "oversized", "too_fast"} <= set(report["clients_dropped"])
-    rude = report["rude_player"]
-    assert rude["friend_can_invite"] and rude["owner_can_log_in"]
-    assert 0 < rude["guests_let_in"] <= 10 and rude["coins_held"] == 10
+    griefer = report["rude_player"]
+    assert griefer["friend_can_invite"] and griefer["owner_can_log_in"]
+    assert 0 < griefer["guests_let_in"] <= 10 and griefer["coins_held"] == 10
     assert {"bad_arguments", "no_target", "no_item", "too_fast"} <= set(report["refusals"])

@@ -1,3 +1,5 @@
+"""Killing a real server while bots trade."""
+
 from harness.crash_recovery import measure
 
 

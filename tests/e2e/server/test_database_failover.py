@@ -1,4 +1,4 @@
-"""A lone server, with a real streaming replica that is promoted."""
+"""A single server, with a real streaming replica that is promoted."""
 
 import pytest
 
@@ -14,7 +14,7 @@ def pair(postgres):
         yield pair
 
 
-async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobody_elses(
+async def test_saves_lost_in_a_failover_are_rewritten_and_a_lost_account_goes_to_no_other_player(
     pair, caplog
 ):
     edited = world(("sight: 6", "sight: 7"))

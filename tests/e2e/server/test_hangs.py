@@ -1,4 +1,4 @@
-"""A real server that is held up says why, goes on, and stops when it is told to."""
+"""A real server that stalls logs why, carries on, and stops on a signal."""
 
 import asyncio
 import resource
@@ -33,13 +33,13 @@ SLOW = "import sys, time\nprint('busy', file=sys.stderr, flush=True)\ntime.sleep
 
 
 def read_until(process, words):
-    told = getattr(process, "told", "")
-    while words not in told:
+    log_text = getattr(process, "log_text", "")
+    while words not in log_text:
         line = process.stderr.readline()
-        assert line, told
-        told += line
-    process.told = told
-    return told
+        assert line, log_text
+        log_text += line
+    process.log_text = log_text
+    return log_text
 
 
 async def test_a_crowd_whose_script_loops_is_logged_and_the_server_plays_on(tmp_path, monkeypatch):
@@ -73,11 +73,13 @@ async def test_sigterm_during_a_reload_saves_and_ends(tmp_path, monkeypatch):
             await asyncio.to_thread(read_until, server, "busy")
             server.terminate()
             assert await asyncio.to_thread(server.wait, 30) == 0
-        told = read_until(server, "stopped at tick")
-    assert "the server is stopping" in told
+        log_text = read_until(server, "stopped at tick")
+    assert "the server is stopping" in log_text
     templates = bake_world(check_world(write(folder, script="pass")))
     with closing(Store(str(db))) as store:
-        assert f"stopped at tick {restore_realm(store, templates, 1, False).realm.tick}\n" in told
+        assert (
+            f"stopped at tick {restore_realm(store, templates, 1, False).realm.tick}\n" in log_text
+        )
 
 
 def test_sigterm_during_the_start_ends_it(tmp_path, monkeypatch):
@@ -99,8 +101,8 @@ async def test_running_out_of_descriptors_is_logged_and_passes(tmp_path):
             resource.prlimit(server.pid, resource.RLIMIT_NOFILE, (RESERVE + 40, hard))
             for _ in range(40):
                 sockets.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            told = await asyncio.to_thread(read_until, server, "connections were turned away")
-            assert f"The limit is {RESERVE + 40}; raise it with `ulimit -n " in told
+            log_text = await asyncio.to_thread(read_until, server, "connections were turned away")
+            assert f"The limit is {RESERVE + 40}; raise it with `ulimit -n " in log_text
             sockets.close()
             await bot.say("still here")
         await eventually(lambda: psutil.Process(server.pid).num_fds() <= 40 - 2)  # for two clients

@@ -1,4 +1,4 @@
-"""The default settings behind a real nginx, set up as documented and in a hurry."""
+"""The default settings behind a real nginx, configured as documented, and minimally."""
 
 import asyncio
 import ssl
@@ -68,7 +68,7 @@ async def test_the_documented_configuration_holds_more_than_debians_384_players(
         assert server._admission.connections == 400
 
 
-async def test_behind_a_hurried_proxy_nobody_is_trusted_and_the_refusal_says_what_to_set(
+async def test_behind_a_minimal_proxy_no_client_is_trusted_and_the_refusal_says_what_to_set(
     tmp_path, tls, caplog
 ):
     async with (
