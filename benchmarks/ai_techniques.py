@@ -41,7 +41,7 @@ def measure(spawns):
     hero.say("play")
     simulation.run(0.5)
     hero.say("1")
-    zone, phases, ticks = simulation._play.zone, Counter(), []
+    zone, phases, ticks = simulation._runner.zone, Counter(), []
     counters, last = zone.tables.counters, 0.0
     work, thinks = int(counters.thought_work), int(counters.thoughts)
 

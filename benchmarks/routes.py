@@ -81,7 +81,7 @@ def compare_with_astar(file: Path) -> bool:
     queries, bake = load_queries(file), seconds(lambda: Navigator.load(file), runs=1)
     load = seconds(lambda: Navigator.load(file))
     auto, astar = Navigator.load(file), Navigator.load(file, method="astar")
-    baked = auto._chart.mesh, auto._chart.graph, auto._chart.labels
+    baked = auto._nav_data.mesh, auto._nav_data.graph, auto._nav_data.labels
     size = sum(array.nbytes for each in baked for array in each.arrays().values())
     error = max(worst_error(each, queries, queries.optimal) for each in (auto, astar))
     pairs = zip(microseconds(auto, queries), microseconds(astar, queries), strict=True)

@@ -81,7 +81,7 @@ def select_matching_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
 
 @compiled
 def set_current_event(zone: AiZone, index: int) -> None:
-    context, queued = zone.scratch.thought, zone.events[index]
+    context, queued = zone.scratch.context, zone.events[index]
     context.queued, context.source, context.detail = index, queued.source, queued.detail
     context.which = queued.which
 
@@ -89,10 +89,10 @@ def set_current_event(zone: AiZone, index: int) -> None:
 @compiled
 def consume_event(zone: AiZone, row: int, rule: RuleRow) -> None:
     if rule.continues:
-        queued = zone.events[zone.scratch.thought.queued]
+        queued = zone.events[zone.scratch.context.queued]
         queued.next_rule, queued.was_taken = rule.position + 1, True
     else:
-        _discard_one(zone, row, zone.scratch.thought.queued)
+        _discard_one(zone, row, zone.scratch.context.queued)
 
 
 @compiled

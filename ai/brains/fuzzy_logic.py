@@ -14,7 +14,7 @@ SLICES = 64  # samples across a mood's range, for finding the centroid
 @kernel
 def update_moods(zone: AiZone, row: int) -> None:
     """Recompute the mob's moods in order, so that each sees the new values of earlier ones."""
-    brain, context = brain_of(zone, row), zone.scratch.thought
+    brain, context = brain_of(zone, row), zone.scratch.context
     tracing, context.tracing = context.tracing, False
     for index in range(brain.first_mood, brain.first_mood + brain.mood_count):
         mood = zone.program.moods[index]
@@ -26,7 +26,7 @@ def update_moods(zone: AiZone, row: int) -> None:
 @compiled
 def _apply_fuzzy_rules(zone: AiZone, row: int, mood: MoodRow) -> None:
     """Set the strength of each of the mood's sets to that of the strongest rule for it."""
-    strengths = zone.scratch.units
+    strengths = zone.scratch.work_rows
     for number in range(mood.set_count):
         strengths[0, number] = 0.0
     for index in range(mood.first_fuzzy_rule, mood.first_fuzzy_rule + mood.fuzzy_rule_count):
@@ -38,7 +38,7 @@ def _apply_fuzzy_rules(zone: AiZone, row: int, mood: MoodRow) -> None:
 @compiled
 def _centroid(zone: AiZone, mood: MoodRow) -> float:
     """Return the centroid of the union of the mood's sets, each clipped at its strength."""
-    fuzzy_sets, strengths, mass, moment = zone.program.fuzzy_sets, zone.scratch.units, 0.0, 0.0
+    fuzzy_sets, strengths, mass, moment = zone.program.fuzzy_sets, zone.scratch.work_rows, 0.0, 0.0
     for number in range(mood.set_count if mood.is_crisp else 0):
         mass += strengths[0, number]
         moment += strengths[0, number] * fuzzy_sets[mood.first_set + number].a

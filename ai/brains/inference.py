@@ -18,7 +18,7 @@ MAX_PASSES = 16  # over a brain's inferences, in one think
 @kernel
 def run_inferences(zone: AiZone, row: int, brain: BrainRow) -> None:
     """Apply the brain's inferences until a whole pass leaves the facts unchanged."""
-    tracing, zone.scratch.thought.tracing = zone.scratch.thought.tracing, False
+    tracing, zone.scratch.context.tracing = zone.scratch.context.tracing, False
     for _ in range(MAX_PASSES):
         before = _hash_facts(zone, row)
         for index in range(brain.first_inference, brain.first_inference + brain.inference_count):
@@ -27,12 +27,12 @@ def run_inferences(zone: AiZone, row: int, brain: BrainRow) -> None:
             break
     else:
         zone.counters.inferences_capped += 1
-    zone.scratch.thought.tracing = tracing
+    zone.scratch.context.tracing = tracing
 
 
 @compiled
 def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
-    inference, grid, context = zone.program.inferences[index], zone.grid, zone.scratch.thought
+    inference, grid, context = zone.program.inferences[index], zone.grid, zone.scratch.context
     first, count = grid.height.count, 1
     if inference.members != NONE:
         evaluate(zone, row, inference.members)

@@ -14,13 +14,13 @@ from world.entities.random_rolls import split_mix
 from world.jit import compiled, kernel
 
 PROBES = 32  # the most hash table cells that are tried for one lesson
-WEIGHTS, VALUES = 0, 1  # rows of `Scratch.units`
+WEIGHTS, VALUES = 0, 1  # rows of `Scratch.work_rows`
 
 
 @kernel
 def pick_learned_sequence(zone: AiZone, row: int, index: int) -> int:
     """Pick one of a learner's sequences and start a trial of it. Return the sequence, or NONE."""
-    learner, context = zone.program.learners[index], zone.scratch.thought
+    learner, context = zone.program.learners[index], zone.scratch.context
     rule, slot = zone.program.rules[learner.rule], index - brain_of(zone, row).first_learner
     _score_trial(zone, row, slot)
     it, tracing, context.tracing = context.it, context.tracing, False
@@ -29,7 +29,7 @@ def pick_learned_sequence(zone: AiZone, row: int, index: int) -> int:
     context.it = it
     weight_sum, picked, total = _compute_weights(zone, row, learner, against), NONE, 0.0
     for number in range(rule.sequence_count):
-        weight, sequence = zone.scratch.units[WEIGHTS, number], rule.first_sequence + number
+        weight, sequence = zone.scratch.work_rows[WEIGHTS, number], rule.first_sequence + number
         total += weight
         picked = sequence if reservoir_pick(zone, row, weight, total) else picked
         trace_if_watched(
@@ -55,7 +55,7 @@ def _compute_weights(zone: AiZone, row: int, learner: LearnerRow, against: int) 
     """
     rule, units, kind = (
         zone.program.rules[learner.rule],
-        zone.scratch.units,
+        zone.scratch.work_rows,
         kind_of(zone, row).name,
     )
     low, high, weight_sum = math.inf, -math.inf, 0.0
@@ -91,7 +91,7 @@ def _score_trial(zone: AiZone, row: int, slot: int) -> None:
 
     The first few outcomes are averaged. Each later one is weighted by the learner's `rate`.
     """
-    trial, context = zone.trials[slot, row], zone.scratch.thought
+    trial, context = zone.trials[slot, row], zone.scratch.context
     learner = zone.program.learners[brain_of(zone, row).first_learner + slot]
     name, trial.name = trial.name, 0
     if name != learner.name:  # there is no trial, or the world has been reloaded

@@ -25,7 +25,7 @@ def check_leash(zone: AiZone, row: int) -> None:
     has_strayed = length(body.x - entity.home_x, body.y - entity.home_y) > kind.leash
     is_over = not brain_state.threat_count or has_strayed or quiet_ticks >= kind.leash_ticks
     if is_over and not is_returning_home(zone, row):
-        zone.scratch.thought.source = NOBODY
+        zone.scratch.context.source = NOBODY
         enter_state(zone, row, root_state(zone, row), ENGINE)
 
 
@@ -47,7 +47,7 @@ def check_patience(zone: AiZone, row: int) -> None:
         and not is_returning_home(zone, row)
     ):
         if kind.has_leash:
-            zone.scratch.thought.source = NOBODY
+            zone.scratch.context.source = NOBODY
             enter_state(zone, row, root_state(zone, row), ENGINE)
         else:
             add_task(zone, row, 0, GO_HOME, ENGINE)

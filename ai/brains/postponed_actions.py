@@ -103,7 +103,7 @@ def _can_start(zone: AiZone, row: int, queued: QueuedEvent) -> bool:
     """Return whether the step can start, or would fail permanently, which it is then left to do."""
     if check_task_conflicts(zone, row, int(queued.rule), RuleGate.OPEN.value) != Verdict.HOLDS:
         return False
-    trial_task = zone.scratch.draft
+    trial_task = zone.scratch.instant_task
     trial_task.action, trial_task.step = zone.program.steps[queued.step].action, queued.step
     return not (
         bind_arguments(zone, row, trial_task) and is_temporary(check_action(zone, row, trial_task))

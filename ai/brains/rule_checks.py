@@ -56,7 +56,7 @@ def is_reaction(zone: AiZone, index: int) -> bool:
 def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
     rule = zone.program.rules[index]
     brain_state = zone.brain_states[row]
-    context = zone.scratch.thought
+    context = zone.scratch.context
     if rule.events and not has_event_for(zone, row, rule):
         return Verdict.NO_EVENT
     if rule.once and brain_state.spent_rules >> rule.position & 1:

@@ -105,7 +105,7 @@ def _pick_rule(zone: AiZone, row: int, first: int, gate: int, only_for: int) -> 
     The rule is `first`, unless that begins a `pick`, in which case it is a weighted random choice
     among the rules that hold.
     """
-    rules, context = zone.program.rules, zone.scratch.thought
+    rules, context = zone.program.rules, zone.scratch.context
     picked, best, total, queued = first, Verdict.FAILS.value, 0.0, 0
     for index in range(first, first + rules[first].pick_count):
         if only_for and not rules[index].events & only_for:
@@ -141,7 +141,7 @@ def _fire(zone: AiZone, row: int, index: int, gate: int) -> bool:
         mark_maybe_dirty(zone, row)
     if rule.cooldown != NONE:
         _start_cooldown(zone, row, index)
-        if zone.scratch.thought.failed:
+        if zone.scratch.context.failed:
             fail_rule(zone, row, index)
             return False
     sequence = _pick_sequence(zone, row, index)
@@ -169,7 +169,7 @@ def _start_cooldown(zone: AiZone, row: int, index: int) -> None:
     rule = zone.program.rules[index]
     ticks = evaluate_cooldown(zone, row, rule.cooldown)
     # After a failure, wait one tick, or the rule might answer its own failure.
-    ticks = 1.0 if zone.scratch.thought.failed else ticks
+    ticks = 1.0 if zone.scratch.context.failed else ticks
     slot = set_timer(zone, row, rule.timer, ticks) if ticks > 0 else NONE
     if slot != NONE:
         zone.timers[slot, row].keep = zone.timers[slot, row].silent = True

@@ -43,7 +43,7 @@ def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -
 
     Returns the state to go to if a rule's `goto` was reached, or else STAY.
     """
-    sequence, context = zone.program.sequences[index], zone.scratch.thought
+    sequence, context = zone.program.sequences[index], zone.scratch.context
     handle, stop = zone.entities[row].handle, sequence.first_step + sequence.step_count
     set_sequence_context(zone, row, origin, slot)
     for number in range(sequence.first_step, stop):
@@ -66,7 +66,7 @@ def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -
 
 @compiled
 def _evaluate_goto(zone: AiZone, row: int, address: int, origin: int) -> int:
-    context = zone.scratch.thought
+    context = zone.scratch.context
     context.failed = 0
     state = int(evaluate_or_zero(zone, row, address))
     if not context.failed:
@@ -81,7 +81,7 @@ def set_sequence_context(zone: AiZone, row: int, origin: int, slot: int) -> None
 
     If a script adds tasks to a sequence that runs at once, they go behind those that outrank it.
     """
-    context = zone.scratch.thought
+    context = zone.scratch.context
     context.origin, context.slot, context.eager = origin, max(slot, 0), slot <= 0
     context.payer = NO_PAYER
     if slot == NONE:
@@ -97,42 +97,42 @@ def run_instant_step(zone: AiZone, row: int, number: int) -> int:
     When it runs for each member of a group, a failure for one member is ignored.
     """
     step, grid, scratch = zone.program.steps[number], zone.grid, zone.scratch
-    scratch.thought.step, scratch.thought.failed = number, 0
+    scratch.context.step, scratch.context.failed = number, 0
     if not step.for_each:
         return _run_step_for(zone, row, number, NOBODY)
-    if SENDS_EVENTS[step.action] and not can_send(zone, row, scratch.thought.origin):
+    if SENDS_EVENTS[step.action] and not can_send(zone, row, scratch.context.origin):
         report_problem(zone, row, Problem.NO_ROOM.value, ProblemSite.STEP.value, number, 0.0)
         return Outcome.NO_ROOM.value
-    first, it = int(evaluate_or_zero(zone, row, step.subject)), scratch.thought.it
-    failure = scratch.thought.failed
+    first, it = int(evaluate_or_zero(zone, row, step.subject)), scratch.context.it
+    failure = scratch.context.failed
     for index in range(first, first if failure else grid.height.count):
-        scratch.thought.it = zone.entities[grid.gathered[index]].handle
-        if scratch.thought.it:
-            _run_step_for(zone, row, number, scratch.thought.it)
-    scratch.thought.it = it
+        scratch.context.it = zone.entities[grid.gathered[index]].handle
+        if scratch.context.it:
+            _run_step_for(zone, row, number, scratch.context.it)
+    scratch.context.it = it
     release_results(zone, first)
     return failure if failure else Outcome.DONE.value
 
 
 @compiled
 def _run_step_for(zone: AiZone, row: int, number: int, member: int) -> int:
-    task = zone.scratch.draft
+    task = zone.scratch.instant_task
     task.action, task.step, task.started = zone.program.steps[number].action, number, False
-    task.subject, task.rule = member, zone.scratch.thought.origin
+    task.subject, task.rule = member, zone.scratch.context.origin
     outcome = (
         run_action(zone, row, task)
         if bind_arguments(zone, row, task)
-        else zone.scratch.thought.failed
+        else zone.scratch.context.failed
     )
     # The cached nearest enemy may have died, or the mob may have moved.
-    zone.scratch.thought.nearest_for = NONE
+    zone.scratch.context.nearest_for = NONE
     return outcome
 
 
 @kernel
 def bind_arguments(zone: AiZone, row: int, task: Task) -> bool:
     """Evaluate a task's arguments. If this returns False, `ThinkContext.failed` says why."""
-    step, context = zone.program.steps[task.step], zone.scratch.thought
+    step, context = zone.program.steps[task.step], zone.scratch.context
     tracing, context.tracing, context.failed = context.tracing, False, 0
     if not step.for_each:
         task.subject = int(evaluate_or_zero(zone, row, step.subject))
@@ -147,7 +147,7 @@ def bind_arguments(zone: AiZone, row: int, task: Task) -> bool:
 
 @compiled
 def queue_steps(zone: AiZone, row: int, first: int, stop: int) -> None:
-    context = zone.scratch.thought
+    context = zone.scratch.context
     if not has_room_for_tasks(zone, row, stop - first):
         _report_overflow(zone, row, first, stop - first)
         action = zone.program.steps[first].action
@@ -173,7 +173,7 @@ def _report_overflow(zone: AiZone, row: int, step: int, tasks: int) -> None:
 
 @compiled
 def _queue(zone: AiZone, row: int, action: int) -> Task:
-    context = zone.scratch.thought
+    context = zone.scratch.context
     slot = min(context.slot, zone.task_queues[row].task_count)
     context.slot, context.eager = slot + 1, False
     task = add_task(zone, row, slot, action, context.origin)
@@ -186,11 +186,11 @@ def _queue(zone: AiZone, row: int, action: int) -> Task:
 
 @kernel
 def run_or_queue_order(zone: AiZone, row: int) -> int:
-    """Run or queue `Scratch.order` as the next action of the sequence that is starting.
+    """Run or queue `Scratch.external_task` as the next action of the sequence that is starting.
 
     Its arguments must already be set.
     """
-    order, context = zone.scratch.order, zone.scratch.thought
+    order, context = zone.scratch.external_task, zone.scratch.context
     order.started, order.rule, order.step = False, context.origin, context.step
     if context.eager and IS_INSTANT[order.action]:
         return run_action(zone, row, order)
@@ -231,7 +231,7 @@ def fail_rule(zone: AiZone, row: int, rule: int) -> None:
     """Report that a rule failed before its first action. `ThinkContext.failed` has the reason."""
     sequence = zone.program.sequences[zone.program.rules[rule].first_sequence]
     action = int(zone.program.steps[sequence.first_step].action) if sequence.step_count else GOTO
-    report_failure(zone, row, rule, action, zone.scratch.thought.failed)
+    report_failure(zone, row, rule, action, zone.scratch.context.failed)
 
 
 @compiled

@@ -88,7 +88,7 @@ def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
     kept = states[state].parent  # the innermost state that the mob stays in
     while kept != NONE and not (before != NONE and is_in_state(zone, before, kept)):
         kept = states[kept].parent
-    source = client_id(zone, zone.scratch.thought.source)
+    source = client_id(zone, zone.scratch.context.source)
     clear_tasks(zone, row)
     leaving = before
     while leaving != kept and leaving != NONE and zone.entities[row].handle:
@@ -177,7 +177,7 @@ def select_state(zone: AiZone, row: int) -> None:
         parent = ancestor_at(zone, leaf, depth)
         child = select_child(zone, row, parent) if zone.program.states[parent].selects else NONE
         if child != NONE and not is_in_state(zone, leaf, child):
-            zone.scratch.thought.source = NOBODY
+            zone.scratch.context.source = NOBODY
             trace(zone.scratch, row, TraceType.SELECTED, child, 0.0)
             enter_state(zone, row, child, SELECTION)
             return

@@ -100,11 +100,11 @@ def _run(zone: AiZone, row: int) -> None:
 @inlined
 def _perform(zone: AiZone, row: int, task: Task) -> int:
     if not task.started:
-        task.since, zone.scratch.thought.payer = entity_time(zone, row), NO_PAYER
+        task.since, zone.scratch.context.payer = entity_time(zone, row), NO_PAYER
         if not task.bound:
             _restore_event_context(zone, row, task)
             if not bind_arguments(zone, row, task):
-                return zone.scratch.thought.failed
+                return zone.scratch.context.failed
     outcome = run_action(zone, row, task)
     task.started = outcome != Outcome.RUNNING or not zone.entities[row].stunned
     return outcome
@@ -122,7 +122,7 @@ def _finish(zone: AiZone, row: int, task: Task, outcome: int) -> None:
 @compiled
 def _restore_event_context(zone: AiZone, row: int, task: Task) -> None:
     begin_think(zone.scratch, row)
-    context = zone.scratch.thought
+    context = zone.scratch.context
     context.source, context.which, context.detail = task.source, task.which, task.detail
 
 
@@ -138,10 +138,10 @@ def _do_first_step(zone: AiZone, row: int) -> None:
     _restore_event_context(zone, row, task)
     remove_task(zone, row, 0)
     set_sequence_context(zone, row, rule, 0)
-    zone.scratch.thought.payer = payer
+    zone.scratch.context.payer = payer
     outcome = run_instant_step(zone, row, step)
     for slot in range(
-        zone.task_queues[row].task_count if zone.scratch.thought.payer != NO_PAYER else 0
+        zone.task_queues[row].task_count if zone.scratch.context.payer != NO_PAYER else 0
     ):
         zone.tasks[slot, row].paid_marked |= _is_same_sequence(
             zone, zone.tasks[slot, row], rule, step
@@ -165,7 +165,7 @@ def _start_subtask(zone: AiZone, row: int) -> None:
     """Start the subtask that the first task asked for, in front of it and under the same rule."""
     begin_think(zone.scratch, row)
     zone.tasks[0, row].subtask = SubtaskStatus.SENT.value
-    begin_sequence(zone, row, zone.scratch.thought.subtask, zone.tasks[0, row].rule, 0)
+    begin_sequence(zone, row, zone.scratch.context.subtask, zone.tasks[0, row].rule, 0)
 
 
 @kernel

@@ -54,7 +54,7 @@ def check_health_thresholds(zone: AiZone, row: int) -> None:
 
 @compiled
 def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
-    context, slot = zone.scratch.thought, 0
+    context, slot = zone.scratch.context, 0
     while slot < zone.task_queues[row].task_count:
         task = zone.tasks[slot, row]
         rule, is_first = task.rule, slot == 0 or zone.tasks[slot - 1, row].rule != task.rule
@@ -75,7 +75,7 @@ def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
 @compiled
 def _validate_or_drop_plan(zone: AiZone, row: int) -> None:
     """Check that the mob's plan still works, or drop it if its `achieve` task is gone."""
-    context = zone.scratch.thought
+    context = zone.scratch.context
     for slot in range(zone.task_queues[row].task_count):
         task = zone.tasks[slot, row]
         if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:

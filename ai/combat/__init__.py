@@ -8,6 +8,6 @@
     projectiles     launch, flight and collision
     patience        giving up on a target that cannot be reached
 
-The `attack` and `cast` actions are in `ai.actions.combat`. Health, effects and threat tables are in
+The `attack` and `cast` actions are in `ai.actions.combat`. Health, effects and threat lists are in
 `world.gameplay`. This package may import `ai.perception`, the packages below that, and `world`.
 """

@@ -114,7 +114,7 @@ def detonate(zone: AiZone, row: int, touched: int) -> None:
 @kernel
 def _update_projectile(zone: AiZone, row: int) -> None:
     flight, body = zone.projectile_states[0, row], zone.bodies[row]
-    start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
+    start, tick = locate(zone.sight_mesh, body.x, body.y), zone.clock.tick
     # It is off the mesh if a door has closed on it.
     if flight.is_spent or start.triangle == OFF_MESH:
         die(zone, row, NOBODY, False)
@@ -124,7 +124,7 @@ def _update_projectile(zone: AiZone, row: int) -> None:
     has_turned = flight.homed_at == tick and _home_in(zone, row)
     stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
     run = min(stride, flight.left)
-    free = run * raycast(zone.sight, start, flight.dx * run, flight.dy * run)
+    free = run * raycast(zone.sight_mesh, start, flight.dx * run, flight.dy * run)
     other, share = _find_first_hit(zone, row, stride, free / stride)
     if other != NONE or free < stride:
         run = share * stride if other != NONE else max(free - SKIN_WIDTH * (free < run), 0.0)
@@ -158,7 +158,7 @@ def _home_in(zone: AiZone, row: int) -> bool:
 def _begin_leg(zone: AiZone, row: int, start: NavPoint) -> None:
     flight, body = zone.projectile_states[0, row], zone.bodies[row]
     dx, dy = flight.dx * flight.left, flight.dy * flight.left
-    share = raycast(zone.sight, start, dx, dy)
+    share = raycast(zone.sight_mesh, start, dx, dy)
     set_position(zone, row, body.x, body.y)
     start_leg(zone, row, body.x + dx * share, body.y + dy * share)
     set_heading(zone, row, flight.dx, flight.dy)

@@ -26,7 +26,7 @@ def is_relay(zone: AiZone, row: int, origin: int) -> bool:
     """Return whether the action answers an event from another mob. `origin` is its rule."""
     if origin < 0 or not zone.program.rules[origin].events & SENT_EVENTS:
         return False
-    source = row_of(zone, zone.scratch.thought.source)
+    source = row_of(zone, zone.scratch.context.source)
     return is_player(zone, row) or source == NONE or not is_player(zone, source)
 
 

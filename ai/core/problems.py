@@ -59,7 +59,7 @@ def report_problem(
         if entry.index == index and entry.site == site and entry.problem == problem:
             return
     if counter.count < len(problems):
-        entry, it = problems[counter.count], row_even_if_dead(zone, zone.scratch.thought.it)
+        entry, it = problems[counter.count], row_even_if_dead(zone, zone.scratch.context.it)
         entry.problem, entry.site, entry.index, entry.value = problem, site, index, value
         entry.kind = zone.entities[row].kind
         entry.kind_of_it = NONE if it == NONE else zone.entities[it].kind

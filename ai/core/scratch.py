@@ -140,17 +140,17 @@ class Force(IntEnum):
 
 
 class Scratch(Tables):
-    thought: ThinkContext
+    context: ThinkContext
     stack: Table[float]
-    draft: Task  # an action that runs at once, without being queued
-    order: Task  # an action from a command or a script
+    instant_task: Task  # an action that runs at once, without being queued
+    external_task: Task  # an action from a command or a script
     arguments: Table[float]
     extras: Table[float]  # the arguments of an action that has more than a task has fields for
     parts: Table[ExchangeRow]
     costs: Table[float]  # the costs of the ability that is being paid for
     beliefs: Table[float]  # the beliefs that an operator or a goal is being tested against
-    units: Slots[float]  # [0 or 1, unit]: alternate layers of a network, or other short lists
-    is_shut: Table[bool]  # by door, as the meshes currently have it; see `ai.movement.doors`
+    work_rows: Slots[float]  # two rows: a network's alternate layers, or other short lists
+    is_door_shut: Table[bool]  # by door, as the meshes currently have it; see `ai.movement.doors`
     spread: Table[float]  # by influence cell; all 0 except while a layer is being spread
     flooded: Table[int]  # for `ai.navigation.graphs.grid`
     headings: Table[BodyHeading]  # by row; empty unless some kind steers or gives way
@@ -171,17 +171,17 @@ def new_scratch(
     rows: int, doors: int, cells: int, kinds: int, grid_cells: int, steers: bool
 ) -> Scratch:
     return Scratch(
-        thought=new_row(ThinkContext),
+        context=new_row(ThinkContext),
         stack=new_table(float, STACK_DEPTH),
-        draft=new_row(Task),
-        order=new_row(Task),
+        instant_task=new_row(Task),
+        external_task=new_row(Task),
         arguments=new_table(float, MAX_ARGUMENTS),
         extras=new_table(float, 4 * MAX_PARTS),
         parts=new_table(ExchangeRow, MAX_PARTS),
         costs=new_table(float, MAX_COSTS),
         beliefs=new_table(float, MAX_UNITS),
-        units=new_slots(float, 2, MAX_UNITS),
-        is_shut=new_table(bool, doors),
+        work_rows=new_slots(float, 2, MAX_UNITS),
+        is_door_shut=new_table(bool, doors),
         spread=new_table(float, cells),
         flooded=new_table(int, MAX_FLOODED if cells else 0),
         headings=new_table(BodyHeading, rows * steers),
@@ -201,7 +201,7 @@ def new_scratch(
 
 @compiled
 def begin_think(scratch: Scratch, row: int) -> None:
-    context = scratch.thought
+    context = scratch.context
     context.source, context.detail, context.nearest_for, context.work = 0, 0.0, -1, 0
     context.which = context.payer = 0
     context.tracing, context.failed, context.is_command_fresh = scratch.watched[row], 0, False
@@ -210,7 +210,7 @@ def begin_think(scratch: Scratch, row: int) -> None:
 @compiled
 def trace(scratch: Scratch, row: int, what: TraceType, number: int, value: float) -> None:
     """Record a trace entry. For a mob that is not watched, this costs one test of a flag."""
-    if scratch.thought.tracing and scratch.trace_count.count < len(scratch.trace_entries):
+    if scratch.context.tracing and scratch.trace_count.count < len(scratch.trace_entries):
         entry = scratch.trace_entries[scratch.trace_count.count]
         entry.row, entry.what, entry.number, entry.value = (
             row,
@@ -226,6 +226,6 @@ def trace_if_watched(
     scratch: Scratch, row: int, what: TraceType, number: int, value: float
 ) -> None:
     """Record a trace entry for a watched mob, even while tracing is off for a long search."""
-    tracing, scratch.thought.tracing = scratch.thought.tracing, scratch.watched[row]
+    tracing, scratch.context.tracing = scratch.context.tracing, scratch.watched[row]
     trace(scratch, row, what, number, value)
-    scratch.thought.tracing = tracing
+    scratch.context.tracing = tracing

@@ -68,7 +68,7 @@ def try_acquire(zone: AiZone, row: int, resource: int, supply: int, need: int) -
 def read_work_meter(zone: AiZone, row: int) -> int:
     """Return a running total of work. Only differences are meaningful; see `work_since`."""
     done = zone.scratch.brain_costs[zone.entities[row].kind].instructions
-    return done + INSTRUCTIONS_PER_UNIT * zone.scratch.thought.extra_work
+    return done + INSTRUCTIONS_PER_UNIT * zone.scratch.context.extra_work
 
 
 @compiled

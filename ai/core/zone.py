@@ -27,7 +27,7 @@ class AiZone(Zone):
     program: Program
     scratch: Scratch
     fight: FightScratch
-    sight: NavMesh  # the map as drawn, with no obstacle inflation
+    sight_mesh: NavMesh  # the map as drawn, with no obstacle inflation
     nav_data: tuple[NavData, ...]  # the map inflated for each size of body
     area_costs: AreaCosts
     influence_grid: NavGrid  # the grid of the influence maps; empty if the world has none

@@ -32,7 +32,7 @@ def describe_reasoning(tracer: DecisionTracer, row: int) -> dict[str, str]:
     zone = tracer.values.zone
     lines = [*_life(tracer, row), *_squad_step(tracer, row)]
     if kind_of(zone, row).brain != NONE:
-        zone.scratch.thought.tracing = False
+        zone.scratch.context.tracing = False
         for part in (_moods, _search, _plan, _learning, _networks):
             lines += part(tracer, row, brain_of(zone, row))
     return dict(lines)

@@ -33,7 +33,7 @@ def check_condition(zone: AiZone, row: int, condition: int) -> bool:
     """Return whether a condition is true. It is false if a script raises or a range check fails."""
     if condition == NONE:
         return True
-    context = zone.scratch.thought
+    context = zone.scratch.context
     context.failed = 0
     return evaluate(zone, row, condition) != 0 and not context.failed
 
@@ -45,7 +45,7 @@ def evaluate_or_zero(zone: AiZone, row: int, address: int) -> float:
 
 @kernel
 def evaluate(zone: AiZone, row: int, address: int) -> float:
-    code, stack, top = zone.program.code, zone.scratch.stack, zone.scratch.thought.top - 1
+    code, stack, top = zone.program.code, zone.scratch.stack, zone.scratch.context.top - 1
     done = 0
     while code[address].op != Op.RETURN:  # jumps only go forwards
         op, value = code[address].op, code[address].value
@@ -99,8 +99,8 @@ def _check_range(zone: AiZone, row: int, address: int, number: float) -> float:
     if use == RangeCheck.TEXT:
         problem, outcome = Problem.TOO_LONG.value, Outcome.TOO_LONG.value
     report_problem(zone, row, problem, ProblemSite.CODE.value, address, limit)
-    if not zone.scratch.thought.failed:
-        zone.scratch.thought.failed = outcome
+    if not zone.scratch.context.failed:
+        zone.scratch.context.failed = outcome
     return 0.0
 
 
@@ -114,7 +114,7 @@ def _run_lookup(zone: AiZone, row: int, address: int, top: int) -> int:
         stack[top] = call_term(zone, row, int(instruction.value), stack[top], stack[top + 1])
     elif op == Op.IT:
         top += 1
-        stack[top] = zone.scratch.thought.it
+        stack[top] = zone.scratch.context.it
     elif op == Op.PICK:
         top += 1 - 2 * arity
         stack[top] = _weighted_pick(zone, row, top, arity)
@@ -142,7 +142,7 @@ def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
     instruction, stack, context = (
         zone.program.code[address],
         zone.scratch.stack,
-        zone.scratch.thought,
+        zone.scratch.context,
     )
     handle = subject_handle(zone, row, int(stack[at]))
     other = row_even_if_dead(zone, handle)
@@ -225,7 +225,7 @@ def formula_or_nan(zone: AiZone, row: int, address: int, plain: float, it: int) 
     """
     if address == NONE:
         return plain
-    context = zone.scratch.thought
+    context = zone.scratch.context
     before, tracing, work, failed = context.it, context.tracing, context.work, context.failed
     context.it, context.tracing, context.nearest_for, context.failed = it, False, NONE, 0
     context.work = work if zone.grid.height.count and context.top else 0
@@ -241,14 +241,14 @@ def evaluate_cooldown(zone: AiZone, row: int, address: int) -> float:
 
     The rule or command must not fire if this leaves `ThinkContext.failed` set.
     """
-    zone.scratch.thought.failed = 0
+    zone.scratch.context.failed = 0
     return evaluate_or_zero(zone, row, address) * zone.catalog.settings.tick_rate
 
 
 @compiled
 def _filter_group(zone: AiZone, row: int, first: int, condition: int) -> None:
     """Keep the gathered entities that meet the condition. Tracing is off: it would be too long."""
-    grid, context = zone.grid, zone.scratch.thought
+    grid, context = zone.grid, zone.scratch.context
     it, tracing, kept, stop = context.it, context.tracing, first, grid.height.count
     context.tracing = False
     for index in range(first, stop):

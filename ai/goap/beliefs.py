@@ -8,7 +8,7 @@ from ai.core.zone import AiZone, brain_of
 from ai.expressions.interpreter import evaluate
 from world.jit import compiled, kernel
 
-PLACES = 0  # the row of `Scratch.units` that holds where each operator is done
+PLACES = 0  # the row of `Scratch.work_rows` that holds where each operator is done
 NEXT_STATE = 1  # the row that holds the beliefs after an operator, or the live beliefs
 
 
@@ -37,7 +37,7 @@ def apply_operator(zone: AiZone, row: int, operator: OperatorRow) -> None:
 def preview_operator(zone: AiZone, row: int, operator: OperatorRow) -> None:
     """Write the beliefs after the operator to `NEXT_STATE`, leaving the working beliefs as is."""
     units, beliefs, count = (
-        zone.scratch.units,
+        zone.scratch.work_rows,
         zone.scratch.beliefs,
         brain_of(zone, row).belief_count,
     )

@@ -105,8 +105,8 @@ def _close_step(zone: AiZone, row: int, number: int) -> int:
     preview_operator(zone, row, operator)
     for belief in range(count):
         if writes >> belief & 1:
-            should_have |= zone.scratch.units[NEXT_STATE, belief] != beliefs[belief]
-            zone.plan_beliefs[belief, row] = zone.scratch.units[NEXT_STATE, belief]
+            should_have |= zone.scratch.work_rows[NEXT_STATE, belief] != beliefs[belief]
+            zone.plan_beliefs[belief, row] = zone.scratch.work_rows[NEXT_STATE, belief]
     load_beliefs(zone, row)
     has_failed, step.progress = step.progress == StepProgress.FAILED, StepProgress.DONE.value
     if not has_failed and (has_changed or not should_have):

@@ -33,8 +33,8 @@ def begin_plan_search(zone: AiZone, row: int, search: PlanSearch) -> None:
     for cell in range(2 * search.first, 2 * (search.first + search.room)):
         zone.node_index[cell] = 0
     for number in range(count):
-        zone.scratch.units[NEXT_STATE, number] = zone.scratch.beliefs[number] + 0.0
-    zone.scratch.units[NEXT_STATE, count] = pack_point(body.x, body.y)
+        zone.scratch.work_rows[NEXT_STATE, number] = zone.scratch.beliefs[number] + 0.0
+    zone.scratch.work_rows[NEXT_STATE, count] = pack_point(body.x, body.y)
     _add_node(zone, search, count, NONE, 0, 0.0)
 
 
@@ -88,12 +88,12 @@ def _locate_operators(zone: AiZone, row: int, bans: int) -> None:
         elif operator.place != NONE and operator.role == NONE:
             x, y = subject_position(zone, row, int(evaluate(zone, row, operator.place)))
             place = UNAVAILABLE if math.isinf(x) else float(pack_point(x, y))
-        zone.scratch.units[PLACES, number] = place
+        zone.scratch.work_rows[PLACES, number] = place
 
 
 @compiled
 def _expand(zone: AiZone, row: int, search: PlanSearch, node: int) -> int:
-    brain, units = brain_of(zone, row), zone.scratch.units
+    brain, units = brain_of(zone, row), zone.scratch.work_rows
     here = zone.node_beliefs[node, brain.belief_count]
     for number in range(brain.operator_count):
         operator, there = get_operator(zone, row, number), units[PLACES, number] or here
@@ -127,14 +127,14 @@ def _add_node(
     node.cost, node.parent, node.operator, node.is_beaten = cost, parent, step, False
     node.depth = 0 if parent == NONE else zone.plan_nodes[parent].depth + 1
     for number in range(last + 1):
-        zone.node_beliefs[index, number] = zone.scratch.units[NEXT_STATE, number]
+        zone.node_beliefs[index, number] = zone.scratch.work_rows[NEXT_STATE, number]
     _push(zone, search, index)
 
 
 @compiled
 def _find_hash_cell(zone: AiZone, search: PlanSearch, last: int) -> int:
     """Return the hash cell that holds the state in `NEXT_STATE`, or the empty cell for it."""
-    units, bits, size = zone.scratch.units, np.uint64(0), 2 * search.room
+    units, bits, size = zone.scratch.work_rows, np.uint64(0), 2 * search.room
     for number in range(last + 1):
         bits = split_mix(bits, int(np.float64(units[NEXT_STATE, number]).view(np.int64)))
     offset = int(np.int64(bits % np.uint64(size)))

@@ -67,7 +67,7 @@ def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
         assignment.serial * MAX_PLAN_STEPS + assignment.step,
     )
     if subtask == SubtaskStatus.NONE or task.amount != mark:
-        task.amount, zone.scratch.thought.subtask = (
+        task.amount, zone.scratch.context.subtask = (
             mark,
             get_operator(zone, squad, step.operator).sequence,
         )

@@ -60,7 +60,7 @@ def continue_search(zone: AiZone, row: int, search_slot: int, work: int) -> int:
     """Search until finished, or until `work` units are spent. Returns the work done."""
     search, reading = zone.minimax_searches[search_slot], read_work_meter(zone, row)
     before, done = search.positions, 0
-    while search.depth and not zone.scratch.thought.failed:
+    while search.depth and not zone.scratch.context.failed:
         frame = zone.frames[search_slot, search.top]
         if frame.tried == frame.count or frame.alpha >= frame.beta:
             _pop_frame(zone, search_slot)

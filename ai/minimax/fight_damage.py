@@ -62,7 +62,7 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
         amounts = zone.fight.amounts[who * LUCK_COUNT + combatant.luck, slot]
         damage, heals = amounts.damage, amounts.heals
     else:
-        zone.scratch.thought.extra_work += (
+        zone.scratch.context.extra_work += (
             who and max(ability.damage_formula, ability.heals_formula) >= 0
         )
         damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)

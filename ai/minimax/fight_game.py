@@ -101,10 +101,10 @@ def score_fight(zone: AiZone, ply: int) -> float:
 
 @compiled
 def _mean_score(zone: AiZone) -> float:
-    fight, thought, total = zone.fight, zone.scratch.thought, 0.0
+    fight, context, total = zone.fight, zone.scratch.context, 0.0
     for who in range(1, fight.setup.count):
-        thought.it, thought.nearest_for = zone.entities[fight.combatants[who].row].handle, NONE
-        thought.work = 0
+        context.it, context.nearest_for = zone.entities[fight.combatants[who].row].handle, NONE
+        context.work = 0
         total += evaluate(
             zone, fight.combatants[0].row, zone.program.searches[fight.setup.search].score
         )

@@ -34,7 +34,7 @@ def load_position(zone: AiZone, ply: int) -> None:
     if fight.setup.loaded_ply == ply:
         return
     fight.setup.loaded_ply, zone.clock.tick = ply, fight.positions[ply].tick
-    zone.scratch.thought.nearest_for = NONE
+    zone.scratch.context.nearest_for = NONE
     for who in range(fight.setup.count):
         at, combatant = ply * MAX_FIGHTERS + who, fight.combatants[who]
         row, state = combatant.row, fight.states[at]

@@ -60,7 +60,7 @@ def play_round(zone: AiZone, position: FightPosition) -> None:
         regenerate_entity_variables(
             zone, fight.combatants[who].row, ticks / zone.catalog.settings.tick_rate
         )
-    zone.scratch.thought.extra_work += jumps // SUBSTEPS_PER_UNIT
+    zone.scratch.context.extra_work += jumps // SUBSTEPS_PER_UNIT
 
 
 @compiled

@@ -119,7 +119,7 @@ def _sample_amounts(zone: AiZone, who: int) -> float:
             _insert_sample(zone, count, damage, heals)
         else:
             combatant.random_abilities |= 1 << slot
-            zone.scratch.thought.extra_work += SAMPLES // 4
+            zone.scratch.context.extra_work += SAMPLES // 4
             _store_mean(zone, who * LUCK_COUNT + Luck.BAD.value, slot, 0, TAIL)
             _store_mean(zone, who * LUCK_COUNT + Luck.FAIR.value, slot, TAIL, SAMPLES - TAIL)
             _store_mean(zone, who * LUCK_COUNT + Luck.GOOD.value, slot, SAMPLES - TAIL, SAMPLES)

@@ -39,7 +39,7 @@ class GameQuery(IntEnum):
 
 @compiled
 def query_script_game(zone: AiZone, question: GameQuery, ply: int, number: int) -> float:
-    return call_python(zone.scratch.thought.game_callback, question.value, ply * MAX_MOVES + number)
+    return call_python(zone.scratch.context.game_callback, question.value, ply * MAX_MOVES + number)
 
 
 @compiled
@@ -88,7 +88,7 @@ def play_move(zone: AiZone, search_slot: int, ply: int, number: int) -> None:
     if search_slot == FIGHT_SLOT:
         play_fight_move(zone, ply, number)
     else:
-        zone.scratch.thought.extra_work += COSTLY_CALL_WORK - 1
+        zone.scratch.context.extra_work += COSTLY_CALL_WORK - 1
         query_script_game(zone, GameQuery.PLAY, ply, number)
 
 

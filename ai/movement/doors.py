@@ -50,9 +50,12 @@ def set_door(zone: AiZone, door: int, is_open: bool, actor: int) -> bool:
 def sync_doors(zone: AiZone) -> None:
     """Update the navmeshes and graphs to match the doors' state."""
     for door in range(len(zone.doors)):
-        if zone.doors[door] == zone.scratch.is_shut[door]:
-            zone.scratch.is_shut[door], change = not zone.doors[door], -1 if zone.doors[door] else 1
-            toggle_mesh_door(zone.sight, door, change)
+        if zone.doors[door] == zone.scratch.is_door_shut[door]:
+            zone.scratch.is_door_shut[door], change = (
+                not zone.doors[door],
+                -1 if zone.doors[door] else 1,
+            )
+            toggle_mesh_door(zone.sight_mesh, door, change)
             for nav in range(zone.catalog.settings.nav_count):
                 toggle_door(zone.nav_data[nav], door, change)
 
@@ -134,7 +137,7 @@ def _eject_position(zone: AiZone, gathered: int) -> tuple[float, float]:
     )
     if mesh.faces[face].island != CLOSED:
         return x, y
-    best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight, x, y).triangle == OFF_MESH
+    best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight_mesh, x, y).triangle == OFF_MESH
     for seam in mesh.seams:
         beyond = mesh.faces[mesh.triangles[seam.twin // 3].face]
         if mesh.triangles[seam.edge // 3].face == face and beyond.island != CLOSED:

@@ -25,11 +25,11 @@ MIN_INFLUENCE = 0.01  # smaller values become 0, so that an idle layer costs not
 @kernel
 def influence_cell_at(zone: AiZone, x: float, y: float) -> int:
     """Return the nearest cell on the point's side of any wall, or NO_SQUARE."""
-    spot = nearest_point(zone.sight, x, y, ANY_ISLAND)
+    spot = nearest_point(zone.sight_mesh, x, y, ANY_ISLAND)
     return (
         NO_SQUARE
         if spot.triangle == OFF_MESH
-        else nearest_square(zone.influence_grid, zone.sight, spot)
+        else nearest_square(zone.influence_grid, zone.sight_mesh, spot)
     )
 
 
@@ -63,7 +63,7 @@ def _spread_layer(zone: AiZone, layer: int) -> bool:
         for step in range(len(STEPS)):
             passed = here * (diagonally if step >= DIAGONALS else layer_def.passed)
             if passed >= MIN_INFLUENCE and can_spread(
-                grid, zone.sight, cell, step, zone.scratch.flooded
+                grid, zone.sight_mesh, cell, step, zone.scratch.flooded
             ):
                 other = neighbour_square(grid.cells, cell, step)
                 after[other] = max(after[other], passed)

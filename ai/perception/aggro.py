@@ -54,7 +54,7 @@ def scan_period(zone: AiZone) -> int:
 
 @kernel
 def update_threats(zone: AiZone, row: int) -> None:
-    """Update each threat table entry, and drop those lost for longer than the mob's `memory`."""
+    """Update each threat list entry, and drop those lost for longer than the mob's `memory`."""
     if not zone.brain_states[row].threat_count:
         return
     kind = kind_of(zone, row)

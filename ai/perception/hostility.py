@@ -28,7 +28,7 @@ def update_hostility(zone: AiZone) -> None:
     for row in range(zone.clock.tick % period, rows, period):
         if zone.entities[row].handle and kind_of(zone, row).hostility != NONE:
             begin_think(zone.scratch, row)
-            zone.scratch.thought.tracing = False
+            zone.scratch.context.tracing = False
             _prune_enemies(zone, row)
             _add_visible_enemies(zone, row)
 
@@ -79,15 +79,15 @@ def _would_be_hostile(zone: AiZone, row: int, other: int) -> bool:
 
 @compiled
 def _is_hostile(zone: AiZone, row: int, other: int) -> bool:
-    zone.scratch.thought.it = zone.entities[other].handle
+    zone.scratch.context.it = zone.entities[other].handle
     return check_condition(zone, row, kind_of(zone, row).hostility)
 
 
 @compiled
 def _prune_enemies(zone: AiZone, row: int) -> None:
-    """Keep the listed enemies that are on the threat table and still hostile.
+    """Keep the listed enemies that are on the threat list and still hostile.
 
-    Those that are no longer hostile are dropped from the threat table too.
+    Those that are no longer hostile are dropped from the threat list too.
     """
     kept = 0
     for slot in range(zone.relations[row].enemy_count):

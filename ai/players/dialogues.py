@@ -46,7 +46,7 @@ def choose_reply(zone: AiZone, row: int, turn: int, position: int) -> int:
         return Outcome.NO_CHOICE
     outcome, following = run_rule_now(zone, speaker, reply.rule, ENTRY, NONE), reply.following
     if outcome != Outcome.DONE:
-        if reply.otherwise == NONE and not zone.scratch.thought.acted:
+        if reply.otherwise == NONE and not zone.scratch.context.acted:
             return outcome
         if reply.otherwise == NONE:  # show the page again, without repeating its actions
             _show_page(zone, row, conversation.page)
@@ -73,7 +73,7 @@ def _begin_speaker_think(zone: AiZone, row: int) -> int:
     """Begin a think for the speaker, with the player as `source`. Return the speaker's row."""
     speaker = row_of(zone, zone.conversations[0, row].speaker)
     begin_think(zone.scratch, speaker)
-    zone.scratch.thought.source = zone.entities[row].handle
+    zone.scratch.context.source = zone.entities[row].handle
     trace(zone.scratch, speaker, TraceType.THINK, zone.brain_states[speaker].state, 0.0)
     return speaker
 
@@ -103,7 +103,7 @@ def _show_page(zone: AiZone, row: int, index: int) -> None:
         end_conversation(zone, row)
         return
     conversation, page = zone.conversations[0, row], zone.program.pages[index]
-    speaker, zone.scratch.thought.tracing = row_of(zone, conversation.speaker), False
+    speaker, zone.scratch.context.tracing = row_of(zone, conversation.speaker), False
     conversation.page, conversation.shown_count = index, 0
     conversation.text = int(evaluate(zone, speaker, page.text))
     conversation.turn += 1

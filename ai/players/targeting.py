@@ -1,4 +1,4 @@
-"""Clears players' targets. A player has no threat table: its `target` is set when it attacks."""
+"""Clears players' targets. A player has no threat list: its `target` is set when it attacks."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.core.subjects import subject_handle

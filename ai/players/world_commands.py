@@ -25,7 +25,7 @@ from world.jit import compiled, kernel
 @kernel
 def run_command(zone: AiZone, row: int, number: int) -> int:
     """Run a command with the arguments in `Scratch.arguments`. Return DONE, or why it failed."""
-    entity, context = zone.entities[row], zone.scratch.thought
+    entity, context = zone.entities[row], zone.scratch.context
     first = brain_of(zone, row).first_command
     command = zone.program.commands[first + number]
     if not command.while_dead and (entity.stunned or not entity.handle):
@@ -74,7 +74,7 @@ def run_rule_now(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> i
 
     `slot` is as for `begin_sequence`. Sets `ThinkContext.acted` if anything was done.
     """
-    index, context = zone.program.rules[rule].first_sequence, zone.scratch.thought
+    index, context = zone.program.rules[rule].first_sequence, zone.scratch.context
     sequence, handle = zone.program.sequences[index], zone.entities[row].handle
     trace(zone.scratch, row, TraceType.FIRED, rule, float(index))
     set_sequence_context(zone, row, origin, slot)
@@ -95,7 +95,7 @@ def run_rule_now(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> i
 
 @compiled
 def _run_command_rule(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
-    context, ticks = zone.scratch.thought, evaluate_cooldown(zone, row, command.cooldown)
+    context, ticks = zone.scratch.context, evaluate_cooldown(zone, row, command.cooldown)
     if context.failed:
         return context.failed
     outcome = run_rule_now(zone, row, rule, rule, 0)
@@ -122,8 +122,8 @@ def _run_command_rule(zone: AiZone, row: int, command: CommandRow, rule: int) ->
 def _queue_remaining_steps(zone: AiZone, row: int, first: int, stop: int) -> int:
     if not zone.entities[row].handle:
         return Outcome.DEAD.value
-    if not zone.scratch.thought.acted:  # nothing is done yet, so it can still be refused
-        trial_task = zone.scratch.draft
+    if not zone.scratch.context.acted:  # nothing is done yet, so it can still be refused
+        trial_task = zone.scratch.instant_task
         trial_task.action, trial_task.step, trial_task.started = (
             zone.program.steps[first].action,
             first,
@@ -132,12 +132,12 @@ def _queue_remaining_steps(zone: AiZone, row: int, first: int, stop: int) -> int
         outcome = (
             check_action(zone, row, trial_task)
             if bind_arguments(zone, row, trial_task)
-            else zone.scratch.thought.failed
+            else zone.scratch.context.failed
         )
         if outcome != Outcome.RUNNING:
             return outcome
-    if zone.scratch.thought.eager:
+    if zone.scratch.context.eager:
         clear_tasks(zone, row)
     queue_steps(zone, row, first, stop)
-    zone.scratch.thought.acted = True
+    zone.scratch.context.acted = True
     return Outcome.DONE.value

@@ -88,15 +88,15 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
     )
     if region == NONE and FIRST_ID <= within < math.inf:
         return first
-    thought = zone.scratch.thought
-    if first and thought.work > MAX_NESTED_WORK:
-        thought.failed, problem = Outcome.NO_ROOM.value, Problem.TOO_MANY_MEMBERS.value
+    context = zone.scratch.context
+    if first and context.work > MAX_NESTED_WORK:
+        context.failed, problem = Outcome.NO_ROOM.value, Problem.TOO_MANY_MEMBERS.value
         report_problem(zone, row, problem, ProblemSite.RULE.value, NONE, float(MAX_NESTED_WORK))
         return first
     _gather_candidates(zone, row, group, within, region)
     stop, grid.height.count = grid.height.count, first
-    thought.work += stop - first + 1 if first else 0
-    zone.counters.groups_capped += first > 0 and thought.work > MAX_NESTED_WORK
+    context.work += stop - first + 1 if first else 0
+    zone.counters.groups_capped += first > 0 and context.work > MAX_NESTED_WORK
     needs_sight = group < Group.THREATS and zone.entities[row].role != Role.CONTROLLER
     for index in range(first, stop):
         other = grid.gathered[index]

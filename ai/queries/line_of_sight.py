@@ -18,7 +18,7 @@ DOOR_SLACK = 0.01  # more than a closed door's inflation, or the rounding of a p
 @kernel
 def has_line_of_sight(zone: AiZone, x: float, y: float, other_x: float, other_y: float) -> bool:
     """Whether no wall stands between two points."""
-    return is_visible(zone.sight, x, y, other_x, other_y)
+    return is_visible(zone.sight_mesh, x, y, other_x, other_y)
 
 
 @compiled
@@ -68,10 +68,10 @@ def has_line_to_point(zone: AiZone, x: float, y: float, to_x: float, to_y: float
     For a place inside a closed door, the line need only reach that door. No line can reach a place
     inside an obstacle, so the result for such a place is True.
     """
-    start = locate(zone.sight, x, y)
-    if start.triangle == OFF_MESH or locate(zone.sight, to_x, to_y).triangle != OFF_MESH:
+    start = locate(zone.sight_mesh, x, y)
+    if start.triangle == OFF_MESH or locate(zone.sight_mesh, to_x, to_y).triangle != OFF_MESH:
         return has_line_of_sight(zone, x, y, to_x, to_y)
-    share, is_in_door = raycast(zone.sight, start, to_x - x, to_y - y), False
+    share, is_in_door = raycast(zone.sight_mesh, start, to_x - x, to_y - y), False
     for index in range(len(zone.doors)):
         door = zone.catalog.doors[index]
         if not zone.doors[index] and _is_in_door(door, to_x, to_y):

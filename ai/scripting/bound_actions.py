@@ -47,7 +47,7 @@ def _clamp(word: Word, parameter: Parameter, value: float) -> float:
 
 
 def stage_action(zone: AiZone, action: BoundAction) -> None:
-    """Copy the action to `Scratch.order`, overwriting every argument of the previous one."""
+    """Copy the action to `Scratch.external_task`, overwriting all the previous arguments."""
     _set_fields(zone, *action[:6])
     if action.extras:
         zone.scratch.extras[: len(action.extras)] = action.extras
@@ -57,6 +57,6 @@ def stage_action(zone: AiZone, action: BoundAction) -> None:
 def _set_fields(
     zone: AiZone, action: int, subject: int, choice: int, amount: float, x: float, y: float
 ) -> None:
-    order = zone.scratch.order
+    order = zone.scratch.external_task
     order.action, order.subject, order.choice = action, subject, choice
     order.amount, order.x, order.y, order.step = amount, x, y, NONE

@@ -50,7 +50,7 @@ class ScriptBridge:
         self._errors: list[Diagnostic] = []
         self._escaped: BaseException | None = None
         self._callback = PythonFunction(self._answer)
-        values.zone.scratch.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        values.zone.scratch.context.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
     def collect_errors(self) -> list[Diagnostic]:
         """Return and clear the errors of scripts and rules since the last call.
@@ -71,7 +71,7 @@ class ScriptBridge:
         """Run a routine for compiled code. Exceptions cannot pass through that, so defer them."""
         try:
             routine, scratch = self.routines[number], self.values.zone.scratch
-            numbers = scratch.stack[scratch.thought.top :][: len(routine.types)].tolist()
+            numbers = scratch.stack[scratch.context.top :][: len(routine.types)].tolist()
             return self._call(routine, row, list(zip(numbers, routine.types, strict=True)))
         except BaseException as error:
             self.defer_exception(error)
@@ -90,7 +90,7 @@ class ScriptBridge:
             )
             text = word.run(*(convert(*each) for each in values))
             return math.nan if text is None else self.values.number_for(text)
-        if routine.type is RoutineType.ACTION and self.values.zone.scratch.thought.failed:
+        if routine.type is RoutineType.ACTION and self.values.zone.scratch.context.failed:
             return 0.0  # one of its arguments has failed
         if routine.type is RoutineType.EXAMPLE:
             if self.examples is not None:
@@ -129,11 +129,11 @@ class ScriptBridge:
         return answer if word.result else outcome
 
     def _event(self, call: ScriptCall, name: str) -> Event:
-        thought, gives = self.values.zone.scratch.thought, EVENTS[name].gives
-        details = {n: call.decode(thought.detail, t) for n, t in _EVENT_TYPES.items() if n in gives}
+        context, gives = self.values.zone.scratch.context, EVENTS[name].gives
+        details = {n: call.decode(context.detail, t) for n, t in _EVENT_TYPES.items() if n in gives}
         if "item" in gives:
-            details["item"] = call.decode(thought.which, ValueType.ITEM)
-        return Event(name, call.decode(thought.source, ValueType.ENTITY), **details)
+            details["item"] = call.decode(context.which, ValueType.ITEM)
+        return Event(name, call.decode(context.source, ValueType.ENTITY), **details)
 
     def _commit(self, call: ScriptCall, row: int) -> int:
         """Apply a call's buffered actions and writes in order, and return the outcome.
@@ -154,14 +154,14 @@ class ScriptBridge:
                 outcome = run_or_queue_order(zone, row)
                 if outcome != Outcome.DONE:
                     return outcome
-                zone.scratch.thought.acted = True
+                zone.scratch.context.acted = True
                 if zone.entities[row].handle != handle:
                     break
         return Outcome.DONE
 
     def report(self, routine: Routine, row: int, error: BaseException) -> None:
         zone = self.values.zone
-        zone.scratch.thought.failed = Outcome.SCRIPT_ERROR
+        zone.scratch.context.failed = Outcome.SCRIPT_ERROR
         zone.counters.script_errors += 1
         if not routine.file:
             return
@@ -177,8 +177,8 @@ class ScriptBridge:
 @kernel
 def _apply_write(zone: AiZone, row: int) -> None:
     """Apply a staged write at once, without waiting behind the tasks that the call has queued."""
-    zone.scratch.order.started, zone.scratch.thought.acted = False, True
-    run_action(zone, row, zone.scratch.order)
+    zone.scratch.external_task.started, zone.scratch.context.acted = False, True
+    run_action(zone, row, zone.scratch.external_task)
 
 
 @kernel

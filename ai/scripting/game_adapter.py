@@ -32,7 +32,7 @@ class GameAdapter:
             *(self._chance, self._play, self._score, self._name, self._after),
         ]
         self._callback = PythonFunction(self._answer)
-        self._zone.scratch.thought.game_callback = (
+        self._zone.scratch.context.game_callback = (
             ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         )
         self._has_failed = False
@@ -46,7 +46,7 @@ class GameAdapter:
             self._bridge.report(self._routine, self._row, error)
         except BaseException as error:
             self._bridge.defer_exception(error)
-        self._has_failed, self._zone.scratch.thought.failed = True, Outcome.SCRIPT_ERROR
+        self._has_failed, self._zone.scratch.context.failed = True, Outcome.SCRIPT_ERROR
         return self._answer(question, about) if question == GameQuery.TURN else 0
 
     def _ask(self, question: int, ply: int, number: int) -> Any:

@@ -86,7 +86,7 @@ class ScriptGuard:
         self._calls: dict[str, _CallCounter] = {}
         self._is_in_step = self._is_in_call = self._has_stopped = False
         # Everything that reading terms can change, apart from rolls.
-        touched = zone.counters, zone.scratch.thought, zone.scratch.brain_costs
+        touched = zone.counters, zone.scratch.context, zone.scratch.brain_costs
         self._restorable = [raw(each).reshape(-1).view("B").data for each in touched]
 
     def begin_step(self) -> None:

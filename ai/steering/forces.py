@@ -63,7 +63,7 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
         near = zone.scratch.nearest[index]
         other = zone.scratch.headings[near.row]
         gap = length(near.dx, near.dy) - radius - zone.catalog.kinds[other.kind].radius
-        if gap < extras.spacing and near.row != zone.scratch.thought.steer_target:
+        if gap < extras.spacing and near.row != zone.scratch.context.steer_target:
             dx, dy = (
                 normalized(near.dx, near.dy)
                 if near.square > 1e-12

@@ -121,7 +121,7 @@ scenarios:
       - {as: hero, do: "cast(firebolt, boss)"}
       - {expect: boss.health == 1000 - 12 - 45, within: 2}
 
-  a frost bolt takes time, and slows the second on the threat table:
+  a frost bolt takes time, and slows the second on the threat list:
     map: *floor
     actors:
       boss: {mob: lich, at: [10, 15]}

@@ -40,7 +40,7 @@ class Actor:
 
     def __init__(self, runner: ScenarioRunner, who: str | int, zone: str | None = None) -> None:
         """`who` and `zone` mean the same as in `ScenarioRunner.locate`."""
-        self._play, self._who, self._home = runner, who, zone
+        self._runner, self._who, self._home = runner, who, zone
 
     def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_"):
@@ -107,7 +107,7 @@ class Actor:
     def do(self, actions: str) -> str | None:
         """Run actions in the brain language. Takes one tick. Returns the first refusal or None."""
         try:
-            return next(filter(None, self._play.command([self._who], actions, self._home)), None)
+            return next(filter(None, self._runner.command([self._who], actions, self._home)), None)
         except BrainError as error:
             raise ValueError(str(error)) from None
 
@@ -131,7 +131,7 @@ class Actor:
 
     def explain(self) -> Explanation:
         """Return an explanation of the actor's current state and recent decisions."""
-        return self._play.explain(self._who, self._home)
+        return self._runner.explain(self._who, self._home)
 
     def watch(self) -> None:
         """Trace this actor's decisions from now on. Named actors are traced from the start."""
@@ -142,7 +142,7 @@ class Actor:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        self._play.realm.ensure_capacity_for(frozenset([name]))
+        self._runner.realm.ensure_capacity_for(frozenset([name]))
         mob = self._mob()
         found = getattr(mob, name)
         mob._call.restore_rolls()
@@ -152,7 +152,7 @@ class Actor:
         return isinstance(other, Actor) and other._place == self._place
 
     def __hash__(self) -> int:
-        is_player = self._who in self._play.registry.characters  # a player's handle can change
+        is_player = self._who in self._runner.registry.characters  # a player's handle can change
         return hash(self._who if is_player else self._handle)
 
     def __repr__(self) -> str:
@@ -160,7 +160,7 @@ class Actor:
 
     @property
     def _place(self) -> tuple[ZoneInstance, int]:
-        return self._play.locate(self._who, self._home)
+        return self._runner.locate(self._who, self._home)
 
     @property
     def _zone(self) -> ZoneInstance:
@@ -177,7 +177,7 @@ class Actor:
     def _request(self, words: str, command: Command) -> str | None:
         if self.id and not self.is_player:
             raise ValueError(f"only a player can give the command {words}")
-        return self._play.execute_sequence([ActorCommand(*self._place, words, (command,))])[0]
+        return self._runner.execute_sequence([ActorCommand(*self._place, words, (command,))])[0]
 
     def _mob(self) -> Mob:
         zone = self._zone
@@ -194,12 +194,12 @@ class Actor:
             if not mob._call.orders:
                 return self._to_public(result)
             order = ActorCommand(*self._place, f"{name}({words})", tuple(mob._call.orders))
-            return self._play.execute_sequence([order])[0]
+            return self._runner.execute_sequence([order])[0]
 
         return method
 
     def _to_public(self, value: Any) -> Any:
-        return to_public(self._play, self._zone, value)
+        return to_public(self._runner, self._zone, value)
 
     def _to_engine(self, owner: Mob, value: Any) -> Any:
         if isinstance(value, ScriptPart):
@@ -207,7 +207,7 @@ class Actor:
         if isinstance(value, Single):
             return next((each for each in owner.singles if each.id == value.id), None)
         if isinstance(value, Actor) and value._zone is not self._zone:
-            handles = self._play.registry.handles_in(self._zone)
+            handles = self._runner.registry.handles_in(self._zone)
             return Mob(owner._call, handles.get(str(value._who), INVALID_HANDLE))
         return value._mob() if isinstance(value, Actor) else value
 

@@ -26,19 +26,19 @@ from world.state.records.brains import TASK_ARGUMENTS
 
 @contextmanager
 def _loaded(zone: ZoneInstance, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
-    listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.scratch.thought
+    listing, bridge, context = snippet.listing, zone.bridge, zone.tables.scratch.context
     code = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
     raw(code)[:] = raw(snippet.code)
     for text in listing.texts.values():
         zone.values.number_for(text)
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]
-    thought.tracing, thought.nearest_for, thought.work = tracing, NONE, 0
+    context.tracing, context.nearest_for, context.work = tracing, NONE, 0
     try:
         with no_side_effects(zone.tables, row):
             yield
             bridge.add_errors(zone.runtime_errors.take(listing))
     finally:
-        bridge.routines, thought.tracing = routines, False
+        bridge.routines, context.tracing = routines, False
 
 
 def evaluate_snippet(zone: ZoneInstance, snippet: Snippet, row: int) -> float:
@@ -72,16 +72,16 @@ def evaluate_actions(
 ) -> tuple[BoundAction | Command, ...]:
     """Evaluate each action's arguments. An action whose arguments fail becomes a `refuse`."""
     found: list[BoundAction | Command] = []
-    thought = zone.tables.scratch.thought
+    context = zone.tables.scratch.context
     with _loaded(zone, snippet, row, False):
         for step in snippet.steps:
-            thought.failed = 0
+            context.failed = 0
             made: list[BoundAction | Command] = (
                 [_command(zone, step, row)]
                 if isinstance(step, ClientRequest)
                 else [*_actions(zone, step, row)]
             )
-            found += [_refusal(thought.failed)] if thought.failed else made
+            found += [_refusal(context.failed)] if context.failed else made
     return tuple(found)
 
 
@@ -129,7 +129,7 @@ def _actions(zone: ZoneInstance, step: Fields, row: int) -> Iterator[BoundAction
         rows, grid.height.count = grid.gathered[subjects[0] : grid.height.count], subjects[0]
         subjects = tables.entities["handle"][rows].tolist()
     for subject in subjects:
-        tables.scratch.thought.it = subject
+        tables.scratch.context.it = subject
         amount, x, y, choice = map(argument, TASK_ARGUMENTS[1:])
         is_exchange = step["action"] == ACTION_NUMBERS["_exchange"]
         extras = tables.scratch.extras[: int(amount) if is_exchange else 0].tolist()

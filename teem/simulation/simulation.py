@@ -45,7 +45,7 @@ class Simulation:
     def __init__(self, world: World, seed: int = 0, **setting: Any) -> None:
         self._compiler, self._setting = check_world(find_world(world)), setting
         prepare_kernels()
-        self._play = ScenarioRunner(self._bake(setting, None), seed)
+        self._runner = ScenarioRunner(self._bake(setting, None), seed)
 
     @staticmethod
     def scenarios(world: World) -> list[str]:
@@ -67,7 +67,7 @@ class Simulation:
         return self
 
     @cached_property
-    def _play(self) -> ScenarioRunner:
+    def _runner(self) -> ScenarioRunner:
         """The runner for continuing after `play`.
 
         A scenario is first played with only the tables that a server would have. Continuing may
@@ -84,46 +84,46 @@ class Simulation:
     @property
     def time(self) -> float:
         """The simulated seconds since the start."""
-        return self._play.time
+        return self._runner.time
 
     @property
     def tick(self) -> int:
-        return self._play.zone.tick
+        return self._runner.zone.tick
 
     @property
     def zone(self) -> Actor:
         """The zone itself: for its variables and facts, its groups, and actions such as `spawn`."""
-        return Actor(self._play, ZONE)
+        return Actor(self._runner, ZONE)
 
     @property
     def zones(self) -> dict[str, Actor]:
         """An actor like `zone` for each of the world's zones, by name."""
-        return {name: Actor(self._play, ZONE, name) for name in self._compiler.world.zones}
+        return {name: Actor(self._runner, ZONE, name) for name in self._compiler.world.zones}
 
     @property
     def actors(self) -> dict[str, Actor]:
         """The named actors."""
-        return {name: Actor(self._play, name) for name in self._play.registry.actors}
+        return {name: Actor(self._runner, name) for name in self._runner.registry.actors}
 
     @property
     def refusals(self) -> list[RefusedCommand]:
         """Commands that were refused or failed, with `time`, `actor`, `command` and `reason`."""
-        return list(self._play.refusals)
+        return list(self._runner.refusals)
 
     @property
     def script_errors(self) -> list[str]:
         """The errors raised by scripts and rules, each as `file:line: message`."""
-        return [str(diagnostic) for diagnostic in self._play.script_faults]
+        return [str(diagnostic) for diagnostic in self._runner.script_faults]
 
     @property
     def warnings(self) -> list[str]:
         """The warnings that a server would have logged about the world's rules."""
-        return [str(diagnostic) for diagnostic in self._play.warnings]
+        return [str(diagnostic) for diagnostic in self._runner.warnings]
 
     @property
     def state_hash(self) -> str:
         """A hash of the state of all running zones, for checking determinism."""
-        zones = self._play.realm.zones
+        zones = self._runner.realm.zones
         return hash_zones(map(copy_state, zones)) if len(zones) > 1 else state_hash(zones[0])
 
     def add_mob(self, name: str, mob: str, at: Point, **stats: Any) -> Actor:
@@ -141,19 +141,19 @@ class Simulation:
     def step(self, ticks: int = 1) -> None:
         """Advance by a number of ticks."""
         for _ in range(ticks):
-            self._play.step()
+            self._runner.step()
 
     def run(self, seconds: float) -> None:
         """Advance by a number of simulated seconds."""
-        self._play.run(_checked(seconds))
+        self._runner.run(_checked(seconds))
 
     def value(self, expression: str, *, zone: str | None = None) -> Any:
         """Evaluate an expression in the brain language. It can refer to actors by name."""
         with _as_value_error():
-            where, text = self._play.localize_expression(expression, self._known(zone))
-            number, of_type = self._play.value_in(where, text)
+            where, text = self._runner.localize_expression(expression, self._known(zone))
+            number, of_type = self._runner.value_in(where, text)
         value = ScriptCall(where.values, where.template.roster).decode(number, of_type)
-        return to_public(self._play, where, value)
+        return to_public(self._runner, where, value)
 
     def expect(
         self,
@@ -175,7 +175,7 @@ class Simulation:
             raise TypeError("the condition is text in the brain language, or a function")
         _checked(within or throughout or 0)
         with _as_value_error():
-            return self._play.expect(condition, within, throughout, self._known(zone))
+            return self._runner.expect(condition, within, throughout, self._known(zone))
 
     def _known(self, zone: str | None) -> str | None:
         if zone is not None and zone not in self._compiler.world.zones:
@@ -187,9 +187,9 @@ class Simulation:
         if name in actors:
             raise ValueError(f"there is already an actor {name!r}")
         setting = {**self._setting, "actors": {**actors, name: actor}}
-        self._play.continue_with(self._bake(setting, self._play.zone.template))
+        self._runner.continue_with(self._bake(setting, self._runner.zone.template))
         self._setting = setting
-        return Actor(self._play, name)
+        return Actor(self._runner, name)
 
     def _bake(self, setting: dict[str, Any], like: ZoneTemplate | None) -> ZoneTemplate:
         """Build the zone template for a setting. Errors have no line, as it comes from no file."""

@@ -14,7 +14,7 @@ parties         parties and invitations
 piles           items on the ground
 population      counting the living entities of a kind
 stats           stats, their modifiers, and armour
-threat          threat tables (aggro) and target selection
+threat          threat lists (aggro) and target selection
 trades          the offers in a trade between two players
 
 These functions apply changes; `ai` decides when to make them, and computes an ability's damage in

@@ -1,4 +1,4 @@
-"""Each mob's threat table (aggro), which picks its target."""
+"""Each mob's threat list (aggro), which picks its target."""
 
 from world.core.constants import NONE
 from world.core.roles import Role
@@ -69,7 +69,7 @@ def ticks_since_seen(zone: Zone, row: int, slot: int) -> int:
 
 @kernel
 def share_threat(zone: Zone, sender: int, row: int, handle: int) -> None:
-    """Put an enemy on the mob's threat table at the word of `sender`.
+    """Put an enemy on the mob's threat list at the word of `sender`.
 
     If the enemy is on the sender's table, the mob learns only the sender's last known position.
     """

@@ -80,7 +80,7 @@ from world.state.table_specs import (
 )
 
 MAX_TASKS = 16
-MIN_THREATS, MAX_THREATS = 16, 128  # threat table entries per mob
+MIN_THREATS, MAX_THREATS = 16, 128  # threat list entries per mob
 THREATS_PER_ZONE = 1 << 19  # limited because a snapshot reads every slot, used or not
 EVENTS_PER_ROW = 16  # in the pool that all the queues share
 MAX_FACTS = 128

@@ -295,7 +295,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     """Call allies within `radius` into the fight (social aggro).
 
     Each ally that listens for `called` gets that event, and the caller's target is added to its
-    threat table.
+    threat list.
     """
     grid, body, target = zone.grid, zone.bodies[row], zone.brain_states[row].target
     if row_of(zone, target) == NONE:

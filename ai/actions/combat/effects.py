@@ -62,7 +62,7 @@ def heal(zone: AiZone, row: int, task: Task) -> Outcome:
     amount=(ValueType.NUMBER, "0"),
 )
 def hate(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Put `foe` on the mob's threat table and add `amount` threat, which may be negative."""
+    """Put `foe` on the mob's threat list and add `amount` threat, which may be negative."""
     enemy, amount = subject_row(zone, row, task.subject), task.amount
     recheck_hostility(zone, row, enemy)
     add_threat(zone, row, zone.entities[enemy].handle, amount)
@@ -71,7 +71,7 @@ def hate(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY, foe=ValueType.ENTITY)
 def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Remove `foe` from the mob's threat table."""
+    """Remove `foe` from the mob's threat list."""
     other = subject_row(zone, row, task.subject)
     slot = NONE if other == NONE else threat_slot(zone, row, zone.entities[other].handle)
     if slot != NONE:
@@ -82,7 +82,7 @@ def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO)
 def forget(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Clear the mob's threat table. The mob gives up the fight, but does not reset."""
+    """Clear the mob's threat list. The mob gives up the fight, but does not reset."""
     clear_threat(zone, row)
     drop_events(zone, row, COMBAT_EVENTS, 0)
     return Outcome.DONE

@@ -56,7 +56,7 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.NO_PLAN.value
     begin_think(zone.scratch, row)
     plan, subtask, task.subtask = zone.plans[0, row], task.subtask, SubtaskStatus.NONE.value
-    zone.scratch.thought.tracing = False
+    zone.scratch.context.tracing = False
     if not task.amount or task.amount != plan.serial:
         drop_plan(zone, row)
         plan.last_failure = PlanFailure.NONE.value
@@ -69,11 +69,11 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
         outcome = _make_plan(zone, row, goal, task)
     if not plan.step_count:
         return outcome
-    zone.scratch.thought.subtask = begin_steps(zone, row)
+    zone.scratch.context.subtask = begin_steps(zone, row)
     zone.act_at[row] = (
         zone.clock.tick + zone.program.states[zone.brain_states[row].state].think_ticks
     )
-    return Outcome.RUNNING.value if zone.scratch.thought.subtask == NONE else Outcome.ERRAND.value
+    return Outcome.RUNNING.value if zone.scratch.context.subtask == NONE else Outcome.ERRAND.value
 
 
 @kernel

@@ -117,7 +117,7 @@ def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
     if not work:
         return False
     begin_think(zone.scratch, row)
-    zone.scratch.thought.tracing, reading = False, read_work_meter(zone, row)
+    zone.scratch.context.tracing, reading = False, read_work_meter(zone, row)
     state.max_depth, state.deeper, state.max_positions = search.depth, search.deeper, NEVER
     state.guesses, state.key = search.guesses, _new_key(zone, row, search.guesses)
     begin_fight_model(zone, row, victim, index)
@@ -191,7 +191,7 @@ def _acquire_search_slot(zone: AiZone, row: int) -> int:
 
 @kernel
 def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
-    state, context = zone.minimax_searches[search_slot], zone.scratch.thought
+    state, context = zone.minimax_searches[search_slot], zone.scratch.context
     state.used_at = zone.clock.tick
     work = request_work(zone, row, COSTLY_CALL_WORK * state.max_positions)
     if not work:

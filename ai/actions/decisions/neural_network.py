@@ -40,7 +40,7 @@ def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     spend_work(zone, zone.program.networks[index].work + work_since(zone, row, reading))
     if output == NONE:
         return Outcome.NO_MOVE
-    zone.scratch.thought.subtask = zone.program.outputs[output].sequence
+    zone.scratch.context.subtask = zone.program.outputs[output].sequence
     return Outcome.ERRAND
 
 
@@ -48,17 +48,17 @@ def consult(zone: AiZone, row: int, task: Task) -> Outcome:
 def choose_output(zone: AiZone, row: int, index: int) -> int:
     network, scratch, best = zone.program.networks[index], zone.scratch, NONE
     begin_think(scratch, row)
-    scratch.thought.tracing = False
+    scratch.context.tracing = False
     for number in range(network.input_count):
         sense = zone.program.senses[network.first_input + number]
         value = evaluate(zone, row, sense.value)
         # the same substitution as in the training examples
         value = value if abs(value) < MAX_ARGUMENT else sense.missing
-        scratch.units[0, number] = (value - sense.shift) / sense.scale
+        scratch.work_rows[0, number] = (value - sense.shift) / sense.scale
         trace_if_watched(scratch, row, TraceType.INPUT, network.first_input + number, value)
     side, highest = _feed_forward(zone, network), -math.inf
     for number in range(network.output_count):
-        output, rating = network.first_output + number, scratch.units[side, number]
+        output, rating = network.first_output + number, scratch.work_rows[side, number]
         if check_condition(zone, row, zone.program.outputs[output].condition):
             trace_if_watched(scratch, row, TraceType.SCORED, output, rating)
             best, highest = (output, rating) if rating > highest else (best, highest)
@@ -68,8 +68,13 @@ def choose_output(zone: AiZone, row: int, index: int) -> int:
 
 @compiled
 def _feed_forward(zone: AiZone, network: NetworkRow) -> int:
-    """Run the network's layers. Return which row of `Scratch.units` holds the outputs."""
-    units, weights, side, inputs = zone.scratch.units, zone.program.weights, 0, network.input_count
+    """Run the network's layers. Return which row of `Scratch.work_rows` holds the outputs."""
+    units, weights, side, inputs = (
+        zone.scratch.work_rows,
+        zone.program.weights,
+        0,
+        network.input_count,
+    )
     for depth in range(network.layer_count):
         layer = zone.program.layers[network.first_layer + depth]
         for unit in range(layer.width):

@@ -53,7 +53,7 @@ def _exchange(zone: AiZone, row: int, task: Task) -> int:
     payer = _current_payer(zone, task)
     outcome = exchange_items(zone, parts, count, is_reward, payer)
     if outcome == Outcome.DONE:
-        zone.scratch.thought.payer = payer_after(zone, parts, count, payer)
+        zone.scratch.context.payer = payer_after(zone, parts, count, payer)
     for index in range(count if outcome == Outcome.DONE else 0):
         part = parts[index]
         if part.count and part.giver != NOWHERE and part.taker != NOWHERE and part.taker != row:
@@ -69,7 +69,7 @@ def _current_payer(zone: AiZone, task: Task) -> int:
     Eating a marked item counts as paying for whatever a `used` rule then gives. See
     `world.gameplay.item_binding`.
     """
-    context = zone.scratch.thought
+    context = zone.scratch.context
     is_for_eating = task.rule >= 0 and zone.program.rules[task.rule].events & USED != 0
     if context.payer == NO_PAYER and is_for_eating and context.detail == ATE_MARKED:
         return owner_id(zone, context.source)

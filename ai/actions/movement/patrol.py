@@ -45,10 +45,10 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
         raise_event(
             zone, row, WAYPOINT, brain_state.waypoint + 1, NOBODY, brain_state.waypoint + 1.0
         )
-        zone.scratch.thought.subtask = zone.catalog.stops[
+        zone.scratch.context.subtask = zone.catalog.stops[
             route.first_stop + brain_state.waypoint
         ].subtask
-        outcome = Outcome.RUNNING if zone.scratch.thought.subtask == NONE else Outcome.ERRAND
+        outcome = Outcome.RUNNING if zone.scratch.context.subtask == NONE else Outcome.ERRAND
         task.amount = 1  # a route of one point is reached only once
         brain_state.waypoint = _next_stop(zone, row, route)
     if not task.started or (arrived and route.stop_count > 1):

@@ -231,7 +231,7 @@ def _steer(
     """
     desired = zone.scratch.forces[Force.WISH.value]
     desired.x, desired.y = x, y
-    zone.scratch.thought.steer_target = steer_target
+    zone.scratch.context.steer_target = steer_target
     steer_by_forces(zone, row, start, begin_steering(zone, row), reach, flocks)
     schedule_steering(zone, row)
     return Outcome.RUNNING.value

@@ -80,7 +80,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
 def _choose_victim(zone: AiZone, row: int, squad: int) -> int:
     """Return the row that the member should attack, or NONE.
 
-    A taunt overrides any order. An ordered victim that is no longer on the member's threat table is
+    A taunt overrides any order. An ordered victim that is no longer on the member's threat list is
     ignored.
     """
     member, brain_state = zone.member_states[0, row], zone.brain_states[row]

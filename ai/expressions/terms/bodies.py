@@ -116,7 +116,7 @@ def _ability_bit(zone: AiZone, row: int, ability: float, _: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
-    """True for a mob with anyone on its threat table, and for a player who has dealt or taken a hit
+    """True for a mob with anyone on its threat list, and for a player who has dealt or taken a hit
     in the last 5 seconds.
     """
     if zone.entities[row].role == Role.PLAYER:

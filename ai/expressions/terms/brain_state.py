@@ -56,13 +56,13 @@ def time_left(zone: AiZone, row: int, timer: float, _: float) -> float:
 @term(ValueType.NUMBER)
 def amount(zone: AiZone, row: int, _: float, __: float) -> float:
     """The number that came with the rule's event, for events that have one."""
-    return zone.scratch.thought.detail
+    return zone.scratch.context.detail
 
 
 @term(ValueType.TEXT)
 def text(zone: AiZone, row: int, _: float, __: float) -> float:
     """The text that came with the rule's event, for events that have one."""
-    return zone.scratch.thought.detail
+    return zone.scratch.context.detail
 
 
 @term(ValueType.NUMBER, name=ValueType.VARIABLE, otherwise=ValueType.NUMBER)
@@ -82,7 +82,7 @@ def base(zone: AiZone, row: int, stat: float, _: float) -> float:
 
 @term(ValueType.NUMBER, place=ValueType.NUMBER)
 def _argument(zone: AiZone, row: int, place: float, _: float) -> float:
-    is_fresh = zone.scratch.thought.is_command_fresh
+    is_fresh = zone.scratch.context.is_command_fresh
     return zone.scratch.arguments[int(place)] if is_fresh else zone.arguments[int(place), row]
 
 

@@ -59,7 +59,7 @@ def nothing(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.ITEM)
 def item_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The item that came with the rule's event, for events that have one."""
-    return zone.scratch.thought.which
+    return zone.scratch.context.which
 
 
 @term(ValueType.ITEM, item=ValueType.ITEM)

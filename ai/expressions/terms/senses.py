@@ -62,7 +62,7 @@ def hears(zone: AiZone, row: int, entity: float, _: float) -> float:
 def last_known(zone: AiZone, row: int, entity: float, _: float) -> float:
     """The last known position of `entity`.
 
-    For an entity on the threat table, this is where the mob last saw, heard, felt, smelt or was
+    For an entity on the threat list, this is where the mob last saw, heard, felt, smelt or was
     told of it. For the maker of the last noise, it is where the noise was. For anyone else, it is
     nowhere.
     """
@@ -80,7 +80,7 @@ def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
     """The seconds since this mob last saw, heard, felt, smelt or was told of `entity`.
 
     Time that the mob spent stunned or rooted does not count. It is infinite for an entity that is
-    not on the threat table.
+    not on the threat list.
     """
     slot = threat_slot(zone, row, subject_handle(zone, row, int(entity)))
     if slot == NONE:

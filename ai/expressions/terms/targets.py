@@ -43,7 +43,7 @@ def zone_(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def target(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The entity at the top of this mob's threat table.
+    """The entity at the top of this mob's threat list.
 
     For a player, it is the entity that the player is attacking, or has cast at in the last 5
     seconds. A running task that was given `target` switches when the target changes.
@@ -53,7 +53,7 @@ def target(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
-    """The entity with the most threat on this mob's threat table, apart from `target`."""
+    """The entity with the most threat on this mob's threat list, apart from `target`."""
     second, greatest = NOBODY, -1.0
     for slot in range(zone.brain_states[row].threat_count):
         rival = zone.threats[slot, row]
@@ -67,13 +67,13 @@ def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def random_threat(zone: AiZone, row: int, _: float, __: float) -> float:
-    """A random entity on this mob's threat table. It is picked again each time it is read."""
+    """A random entity on this mob's threat list. It is picked again each time it is read."""
     return _select_from_group(zone, row, Group.THREATS, ScanOp.RANDOM)
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY, foe=ValueType.ENTITY)
 def threat(zone: AiZone, row: int, enemy: float, _: float) -> float:
-    """The threat that `foe` has on this mob's threat table, or 0 if it is not on the table."""
+    """The threat that `foe` has on this mob's threat list, or 0 if it is not on the table."""
     slot = threat_slot(zone, row, int(enemy))
     return 0.0 if slot == NONE else zone.threats[slot, row].amount
 
@@ -81,7 +81,7 @@ def threat(zone: AiZone, row: int, enemy: float, _: float) -> float:
 @term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def nearest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest living enemy in sight."""
-    context = zone.scratch.thought
+    context = zone.scratch.context
     if context.nearest_for != row:
         enemy = find_nearest_enemy(zone, row, False)
         context.nearest_enemy = NOBODY if enemy == NONE else zone.entities[enemy].handle
@@ -136,13 +136,13 @@ def summoner(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.ENTITY)
 def source(zone: AiZone, row: int, _: float, __: float) -> float:
     """The entity that the rule's event is about."""
-    return zone.scratch.thought.source
+    return zone.scratch.context.source
 
 
 @term(ValueType.ENTITY)
 def attacker(zone: AiZone, row: int, _: float, __: float) -> float:
     """The entity that hit `source`, for events that have an attacker."""
-    return zone.scratch.thought.detail
+    return zone.scratch.context.detail
 
 
 @term(ValueType.ENTITY)
@@ -151,4 +151,4 @@ def victim(zone: AiZone, row: int, _: float, __: float) -> float:
 
     A dead mob is removed, so it can no longer be read after a wait.
     """
-    return zone.scratch.thought.detail
+    return zone.scratch.context.detail

@@ -116,7 +116,7 @@ def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign
             distance = length(x - body.x, y - body.y)
             is_better = value > most or (value == most and distance < nearest)
             if is_better and distance <= within and grid.squares[cell].has_ground:
-                ground = square_point(grid, zone.sight, cell)
+                ground = square_point(grid, zone.sight_mesh, cell)
                 spot = nearest_nav_point(zone, row, ground.x, ground.y, ANY_ISLAND)
                 if island_at(mesh, spot) == island and has_line_of_sight(
                     zone, body.x, body.y, ground.x, ground.y

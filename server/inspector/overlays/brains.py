@@ -63,7 +63,7 @@ def sight(viewport: Viewport, debug_draw: DebugDraw) -> None:
     cones = [_view_cone(viewport, row) for row in rows[reaches > 0].tolist()]
     is_one = viewport.picked is not None and len(circles)
     if is_one and (
-        seen := _visibility_polygon(mesh_walls(viewport.zone.tables.sight), *circles[0])
+        seen := _visibility_polygon(mesh_walls(viewport.zone.tables.sight_mesh), *circles[0])
     ):
         debug_draw.area(
             to_polygons(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7

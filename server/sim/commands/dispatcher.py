@@ -152,9 +152,9 @@ HANDLERS: dict[type[commands.Command], Callable[[CommandDispatcher, int, Any], R
 
 @kernel
 def _execute_order(zone: AiZone, row: int, insertion: int) -> int:
-    """Run or queue the action staged in `zone.scratch.order`. Return 0, or the `Outcome` that
+    """Run or queue the action staged in `external_task`. Return 0, or the `Outcome` that
     refuses it. The action is checked before any task is dropped to make way for it."""
-    order, entity = zone.scratch.order, zone.entities[row]
+    order, entity = zone.scratch.external_task, zone.entities[row]
     if not (entity.handle or _NEEDS_NO_BODY[order.action]):
         return Outcome.DEAD
     begin_think(zone.scratch, row)
@@ -187,7 +187,7 @@ def _append_order(zone: AiZone, row: int) -> int:
 def _add_order(zone: AiZone, row: int, slot: int) -> int:
     if not has_room_for_tasks(zone, row, 1):
         return Outcome.TOO_MANY_TASKS
-    order = zone.scratch.order
+    order = zone.scratch.external_task
     task = add_task(zone, row, slot, order.action, COMMAND)
     task.subject, task.choice = order.subject, order.choice
     task.amount, task.x, task.y = order.amount, order.x, order.y

@@ -118,7 +118,7 @@ class ZoneInstance:
                 len(fields["steering_states"]) > 0,
             ),
             fight=new_fight_scratch(fields, len(template.program.searches) > 0),
-            sight=copy_navmesh(nav_data.sight),
+            sight_mesh=copy_navmesh(nav_data.sight),
             nav_data=tuple(map(copy_nav_data, nav_data.by_needs.values())),
             area_costs=new_area_costs(
                 nav_data.terrain, costs, catalog.influence_cells, fields["influence"]

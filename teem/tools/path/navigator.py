@@ -49,7 +49,7 @@ class Navigator:
         self, nav: NavData, radius: float, world_map: Map | None = None, method: str = "auto"
     ) -> None:
         self.radius, self.method = radius, method
-        self._chart, self._map, self._area_costs = copy_nav_data(nav), world_map, terrain_costs()
+        self._nav_data, self._map, self._area_costs = copy_nav_data(nav), world_map, terrain_costs()
         self._is_open: dict[str, bool] = {}
         if world_map:
             costs = [each.cost for each in world_map.features.terrain.values()]
@@ -133,7 +133,7 @@ class Navigator:
         if len(starts) != len(goals):
             raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
         answers = find_routes(
-            self._chart, self._area_costs, ROUTING_METHODS[self.method].value, starts, goals
+            self._nav_data, self._area_costs, ROUTING_METHODS[self.method].value, starts, goals
         )
         for index in np.flatnonzero(answers.methods < NO_ROUTE)[:1]:
             end, points = (
@@ -150,7 +150,7 @@ class Navigator:
 
     def _can_stand(self, points: NDArray[np.float64]) -> NDArray[np.bool_]:
         answers = find_routes(
-            self._chart, self._area_costs, RoutingMethod.ASTAR.value, points, points
+            self._nav_data, self._area_costs, RoutingMethod.ASTAR.value, points, points
         )
         return np.not_equal(answers.methods, BAD_START)
 
@@ -159,7 +159,7 @@ class Navigator:
             raise ValueError(unknown_name("door", str(name), self._is_open))
         if self._is_open[name] != is_open:
             self._is_open[name] = is_open
-            toggle_door(self._chart, list(self._is_open).index(name), -1 if is_open else 1)
+            toggle_door(self._nav_data, list(self._is_open).index(name), -1 if is_open else 1)
 
 
 def _as_points(values: ArrayLike, what: str) -> NDArray[np.float64]:

@@ -30,7 +30,7 @@ def draw_picture(
     _draw_ground(canvas, setup)
     is_auto = navigator.method == "auto"
     draw_search_space(
-        canvas, navigator._chart, route.method if route and is_auto else navigator.method
+        canvas, navigator._nav_data, route.method if route and is_auto else navigator.method
     )
     _draw_terrain(canvas, setup)
     _draw_doors(canvas, setup, navigator)

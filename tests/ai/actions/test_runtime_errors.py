@@ -158,7 +158,7 @@ def test_an_error_fails_a_scenario_by_its_line_and_a_warning_is_shown(tmp_path):
 def test_any_kernel_can_report_a_problem_once_a_step(tmp_path, site, index, line, what):
     (tmp_path / "world.yaml").write_text(WORLD)
     simulation = Simulation(tmp_path)
-    zone, leech = simulation._play.zone, simulation.find("one", "leech")
+    zone, leech = simulation._runner.zone, simulation.find("one", "leech")
     before = simulation.state_hash
     for _ in range(3):
         report_problem(
@@ -178,7 +178,7 @@ def test_explaining_a_mob_reports_no_problem():
     simulation, grey = alone("rules: [{when: 'any(allies, within=self.mana)', do: stop()}]", MANA)
     reported = len(simulation.script_errors)
     grey.explain()
-    assert simulation._play.zone.bridge.collect_errors() == []
+    assert simulation._runner.zone.bridge.collect_errors() == []
     simulation.run(2)
     assert len(simulation.script_errors) > reported
 

@@ -68,7 +68,7 @@ def test_it_shifts_to_what_each_armour_is_weak_against_and_again_when_they_swap(
 def test_learned_values_survive_a_crash():
     simulation, _ = armoured()
     simulation.run(10)
-    old = simulation._play.zone
+    old = simulation._runner.zone
     fields = ["name", "against", "choice", "value", "tries"]
     zones = old, crashed(old), salvaged(old)[0]
     before, after, by_name = (sorted(each.tables.lessons[fields].tolist()) for each in zones)

@@ -46,7 +46,7 @@ def test_a_storm_of_signals_does_bounded_work_and_names_its_line():
     brain = "rules: [{event: signal(go), when: health > 0, do: signal(go)}]"
     simulation = simulate(brain, spawns=[{"mob": "wolf", "at": [50, 20], "count": 600}])
     simulation.zone.do("signal(go)")
-    clock = simulation._play.zone.tables.clock
+    clock = simulation._runner.zone.tables.clock
     for _ in range(20):
         simulation.step()
         assert clock.relay_work < 2_500_000
@@ -181,8 +181,8 @@ def test_a_gift_is_refused_while_the_receivers_event_queue_is_full():
     simulation.run(1)
     for amount in range(MAX_SENT_EVENTS):
         queue_event(
-            simulation._play.zone.tables,
-            simulation._play.zone.values.row(grey._handle),
+            simulation._runner.zone.tables,
+            simulation._runner.zone.values.row(grey._handle),
             SIGNAL,
             string_id("go"),
             0,
@@ -211,7 +211,7 @@ def test_the_listener_to_a_crowds_last_signals_can_ask_about_each_sender():
     simulation.zone.do("hurt(999, each(mobs, it.kind == dummy))")
     simulation.run(1)
     assert (grey.vars["got"], simulation.warnings) == (350, [])
-    assert simulation._play.zone.tables.counters.mobs == 1
+    assert simulation._runner.zone.tables.counters.mobs == 1
 
 
 @pytest.mark.parametrize(("waits", "line"), [(16, "`wait(1)`"), (17, "`dawdle(17)`")])

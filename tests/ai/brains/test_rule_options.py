@@ -228,7 +228,7 @@ def test_inference_that_never_settles_is_cut_off_and_counted():
           - {retract: was}
     """)
     simulation.run(2)
-    counters = simulation._play.zone.tables.counters
+    counters = simulation._runner.zone.tables.counters
     assert counters.inferences_capped == counters.thoughts > 0
 
 
@@ -268,5 +268,5 @@ def test_filters_within_filters_are_cut_off_and_counted():
         "zones: {field: {spawns: [{mob: dummy, at: [10, 10], count: 200, spread: 3}]}}",
     )
     simulation.run(1)
-    tables = simulation._play.zone.tables
+    tables = simulation._runner.zone.tables
     assert tables.counters.groups_capped == tables.counters.thoughts > 0

@@ -52,7 +52,7 @@ def test_after_a_crash_bred_mobs_live_on_or_else_the_spawns_start_again():
     simulation = Simulation("valley")
     simulation.run(45)
     simulation.zone.do("despawn(each(mobs, it.generation == 0 and it.kind == deer))")
-    zone = simulation._play.zone
+    zone = simulation._runner.zone
     assert simulation.value("population(deer)") > 20
     after = crashed(zone)
     for table in ("entities", "lives", "variables"):

@@ -70,7 +70,7 @@ def test_plans_are_as_cheap_as_exhaustive_search_finds():
     }
     actors = {name: {"mob": name, "at": [10, 10]} for name in domains}
     simulation, solved = simulate("", json.dumps(world), actors=actors), 0
-    simulation._play.command(list(domains), "achieve(rich)")
+    simulation._runner.command(list(domains), "achieve(rich)")
     simulation.run(60)
     for name, domain in domains.items():
         mob, cost = simulation.actors[name], cheapest(domain)

@@ -136,7 +136,7 @@ def test_a_search_leaves_no_trace_in_the_zone():
     simulation, _, _ = duel("searches: {look: {depth: 6, score: 'random(0, 1)'}}", more)
     zone, rows = (
         tables(simulation),
-        [*map(simulation._play.zone.values.row, simulation._play.handles.values())],
+        [*map(simulation._runner.zone.values.row, simulation._runner.handles.values())],
     )
     own = {
         name: each for name, each in zone.own_bytes().items() if TABLES[name].reload is not EMPTIED

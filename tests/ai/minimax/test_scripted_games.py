@@ -59,7 +59,7 @@ def minimax(rules, path):
 def pondered(simulation, mob, call):
     assert mob.do(f"ponder({call})") is None
     simulation.expect(lambda: mob.idle, within=60)
-    return tables(simulation).minimax_results[0, simulation._play.zone.values.row(mob._handle)]
+    return tables(simulation).minimax_results[0, simulation._runner.zone.values.row(mob._handle)]
 
 
 @pytest.mark.parametrize(("name", "share"), [("Tree", 0.35), ("Dice", None)])

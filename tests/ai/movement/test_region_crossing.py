@@ -17,7 +17,7 @@ def border_logger(regions, more=""):
         for event, sign in (("entered", "+"), ("left", "-"))
     }
     simulation = simulate(more=more, regions=regions, triggers=triggers)
-    return simulation, lambda: list(simulation._play.zone.bridge.records[0].said)
+    return simulation, lambda: list(simulation._runner.zone.bridge.records[0].said)
 
 
 def random_region(rng):
@@ -108,7 +108,7 @@ zones:
 
 
 def portals_entered(simulation, ticks):
-    reports = [simulation._play.zone.step() for _ in range(ticks)]
+    reports = [simulation._runner.zone.step() for _ in range(ticks)]
     return [portal.to for report in reports for portal in report.portals.values()]
 
 
@@ -171,13 +171,13 @@ def test_borders_are_still_met_after_a_crash():
     simulation, _ = border_logger({"line": {"rect": [10, 0, 0.1, 40]}})
     heroes = [simulation.add_player(name, (5, 5), speed=100) for name in ("ann", "bob")]
     simulation.step()
-    simulation._play.zone = crashed(simulation._play.zone)
+    simulation._runner.zone = crashed(simulation._runner.zone)
     for hero in heroes:
         hero.move_to(90, 5)
         simulation.run(1)
-    assert simulation._play.zone.bridge.records[0].said == ["+line", "-line"] * 2
+    assert simulation._runner.zone.bridge.records[0].said == ["+line", "-line"] * 2
 
 
 def test_a_zone_with_no_region_portal_or_hazard_keeps_no_paths():
-    tables = simulate()._play.zone.tables
+    tables = simulate()._runner.zone.tables
     assert (len(tables.sweeps), len(tables.path_owners)) == (0, 0)

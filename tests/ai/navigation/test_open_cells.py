@@ -18,7 +18,7 @@ def test_a_box_that_the_cells_call_open_lies_wholly_on_the_ground(seed):
     for _ in range(1500):
         x, y = rng.uniform(-30, 1054), rng.uniform(-30, 1054)
         other = x + rng.uniform(-30, 30), y + rng.uniform(-30, 30)
-        if open_island(arena.tables.sight, x, y, *other) != OFF_MESH:
+        if open_island(arena.tables.sight_mesh, x, y, *other) != OFF_MESH:
             assert walkable.contains_properly(shapely.box(x, y, *other))
             found += 1
     assert found > 300

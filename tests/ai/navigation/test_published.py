@@ -103,7 +103,7 @@ def test_no_route_of_a_body_comes_nearer_to_a_wall_than_its_radius(shared, name)
 
 
 def test_the_largest_map_bakes_into_under_60_mb(shared):
-    nav = Navigator.load(shared / "routes" / "AcrosstheCape.map")._chart
+    nav = Navigator.load(shared / "routes" / "AcrosstheCape.map")._nav_data
     assert len(nav.labels.entries) > len(nav.graph.corners) > 5000
     tables = nav.mesh, nav.graph, nav.labels
     assert sum(array.nbytes for each in tables for array in each.arrays().values()) < 60e6

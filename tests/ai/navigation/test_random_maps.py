@@ -74,7 +74,7 @@ def test_tiles_that_touch_at_many_corners_can_be_routed_among(tmp_path, seed, an
     ground = shapely.box(0, 0, 24, 24) - shapely.union_all(shapely.box(x, y, x + 1, y + 1))
     ground = shapely.affinity.rotate(ground, angle, (0, 0))
     navigator = Navigator._on(Map(ground.bounds, ground, tmp_path), 0, "auto", "octagon", 1)
-    assert navigator._chart.mesh.area.whole == pytest.approx(ground.area)
+    assert navigator._nav_data.mesh.area.whole == pytest.approx(ground.area)
     ground = ground.buffer(-oracle.HAIR, join_style="mitre")
     ends = oracle.free_points(random.Random(seed), ground, 10)
     routes = navigator.paths(np.repeat(ends, 10, axis=0), np.tile(ends, (10, 1)))

@@ -8,7 +8,7 @@ from tests.support.maps.oracle import write_map
 
 def rooms_of(file, radius):
     """Return a map's rooms, and the midpoints of its doorways from left to right."""
-    rooms = Navigator.load(file, radius, method="tiered")._chart.rooms
+    rooms = Navigator.load(file, radius, method="tiered")._nav_data.rooms
     return rooms, np.array(sorted(zip(rooms.doorways["x"], rooms.doorways["y"], strict=True)))
 
 

@@ -106,7 +106,7 @@ def test_a_rule_that_feeds_itself_holds_up_no_tick():
     hero.do("exchange(create(pelt))")
     assert hero.held("pelt") == 31
     simulation.run(0.5)
-    assert simulation._play.zone.tables.counters.events_dropped == 0
+    assert simulation._runner.zone.tables.counters.events_dropped == 0
     assert any("`no_room`" in each for each in simulation.warnings)
 
 

@@ -89,10 +89,10 @@ def broken(mob: Mob) -> bool:
 def test_a_call_that_raises_has_no_effect_and_later_calls_go_on():
     brain = "{vars: {n: 0}, rules: [{event: signal(go), do: meddle(); n += 10}]}"
     simulation, grey = alone(brain, script=FLAKY)
-    rolls = simulation._play.zone.tables.entities["rolls"].sum()
+    rolls = simulation._runner.zone.tables.entities["rolls"].sum()
     simulation.zone.signal("go")
     assert (grey.vars, grey.said) == ({"n": 0}, [])
-    assert simulation._play.zone.tables.entities["rolls"].sum() == rolls
+    assert simulation._runner.zone.tables.entities["rolls"].sum() == rolls
     (error,) = simulation.script_errors
     assert error.endswith("script.py:8: ZeroDivisionError: division by zero (in meddle, for wolf)")
     grey.hurt(1)

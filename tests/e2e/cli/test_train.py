@@ -140,7 +140,7 @@ def test_a_note_has_a_fuzzy_conditions_degree_and_a_command_may_be_called_teach(
         rules: [{event: signal(now), do: "note(state, hurt=health is low)"}]
     """
     simulation, _ = alone(brain, "commands: {teach: {do: 'signal(now)'}}")
-    simulation._play.zone.bridge.examples = found = []
+    simulation._runner.zone.bridge.examples = found = []
     simulation.actors["hero"].do("teach()")
     simulation.step(2)
     assert found == [("state", {"hurt": 0.5})]

@@ -18,7 +18,7 @@ def as_in_a_crowd(monkeypatch):
 
 
 def crash(simulation):
-    simulation._play.zone = crashed(simulation._play.zone)
+    simulation._runner.zone = crashed(simulation._runner.zone)
 
 
 def spawned(brain="", more=""):
@@ -31,7 +31,7 @@ def spawned(brain="", more=""):
 
 
 def saved_mobs(simulation):
-    return len(list(saved_checkpoint(simulation._play.zone).holders(Role.MOB)))
+    return len(list(saved_checkpoint(simulation._runner.zone).holders(Role.MOB)))
 
 
 async def test_a_gate_that_a_death_opened_is_still_open(start):
@@ -160,8 +160,8 @@ def test_damage_from_a_finished_fight_is_kept_though_the_mob_is_not_saved_whole(
 def test_a_guest_that_the_rules_counted_as_joined_is_counted_as_left():
     triggers = "{more: {event: joined, do: here += 1}, fewer: {event: left_game, do: here -= 1}}"
     simulation = simulate(more=f"zones: {{field: {{vars: {{here: 0}}, triggers: {triggers}}}}}")
-    simulation._play.step([Join(1001, "guest")])
-    simulation._play.zone = crashed(simulation._play.zone, guests=[1001])
+    simulation._runner.step([Join(1001, "guest")])
+    simulation._runner.zone = crashed(simulation._runner.zone, guests=[1001])
     assert simulation.value("zone.here") == 1
-    simulation._play.step([Leave(1001)])
+    simulation._runner.step([Leave(1001)])
     assert simulation.value("zone.here") == 0

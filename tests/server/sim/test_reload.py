@@ -11,8 +11,8 @@ from tests.support.sandbox import duel, write
 def reload(simulation, folder, brain="", more="", script=None):
     """As the server does, but keeping the simulation's actors."""
     simulation._compiler = check_world(write(folder, brain, more, script))
-    simulation._play.continue_with(
-        simulation._bake(simulation._setting, simulation._play.zone.template)
+    simulation._runner.continue_with(
+        simulation._bake(simulation._setting, simulation._runner.zone.template)
     )
 
 
@@ -170,7 +170,7 @@ def test_old_talk_is_forgotten_but_not_what_a_mob_remembers():
         for number in range(64):
             mob.say(f"chatter {batch} {number}")
         simulation.step()
-    assert len(simulation._play.zone.values.runtime_texts) < 2000
+    assert len(simulation._runner.zone.values.runtime_texts) < 2000
     assert (grey.vars["first"], hero.name) == ("remember me", "hero")
 
 

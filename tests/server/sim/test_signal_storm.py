@@ -59,7 +59,7 @@ async def test_a_server_in_a_storm_of_signals_ticks_on_and_names_the_rule(caplog
 @pytest.mark.parametrize("name", STORMS)
 def test_a_storm_does_bounded_work_and_crowds_out_no_other_event(name):
     simulation = storm(name, hero={"player": True, "at": [50, 20], "health": 10**6})
-    tables = simulation._play.zone.tables
+    tables = simulation._runner.zone.tables
     for _ in range(30):
         simulation.step()
         most = BROADCAST_WORK + 4 * ACTION_WORK * MOBS  # with the action that passes the budget
@@ -86,7 +86,7 @@ def test_a_signal_to_one_is_delivered_though_broadcasts_have_spent_the_budget():
     spawns = [{**CROWD[0], "count": 2 * MOBS}, {"mob": "clock", "at": [5, 5]}]
     simulation = simulate(crowd, CLOCK, spawns=spawns)
     simulation.run(0.25)
-    assert simulation._play.zone.tables.clock.broadcast_work > BROADCAST_WORK
+    assert simulation._runner.zone.tables.clock.broadcast_work > BROADCAST_WORK
     simulation.run(1)
     assert simulation.value("count(mobs, it.kind == clock and it.n >= 20) == 1")
 

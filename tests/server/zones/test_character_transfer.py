@@ -178,7 +178,7 @@ def test_every_table_that_is_declared_as_carried_is_read(game):
     simulation, hero = game
     hero.do("call()")
     simulation.zone.do("exchange(create(ring, to=hero))")
-    zone, read = simulation._play.zone, set()
+    zone, read = simulation._runner.zone, set()
     reader = TableReader(zone.characters._tables, zone.characters._name_table, zone.tick)
     reader.tables = Noting(reader.tables)
     (player,) = zone.players.values()

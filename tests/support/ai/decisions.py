@@ -18,4 +18,4 @@ def decisions(actor, part=""):
 
 
 def tables(simulation):
-    return simulation._play.zone.tables
+    return simulation._runner.zone.tables

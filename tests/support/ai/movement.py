@@ -19,7 +19,7 @@ def with_wolf(more="", **keys):
 
 
 def tables_of(simulation):
-    return simulation._play.zone.tables
+    return simulation._runner.zone.tables
 
 
 def bodies_of(simulation, role=Role.MOB):

@@ -20,7 +20,7 @@ from world.entities.role_lists import CONTROLLERS, PILES, PLAYERS, SUMMONS
 from world.events.event_queue import MAX_SENT_EVENTS
 from world.events.outbox import OutboundType
 
-STALE_THREAT_SECONDS = 3  # how long a removed entity may stay on a threat table
+STALE_THREAT_SECONDS = 3  # how long a removed entity may stay on a threat list
 EVADING_SECONDS = 30
 STALL_SECONDS = 5  # how long a mob may wait for a route
 PEACE_SECONDS = 20  # from when the last player leaves until every fight is over

@@ -77,7 +77,7 @@ class ManualServer:
             character = account_character_id(account.id)
             saved = await self.server.autosave.load(character)
             line = SimpleNamespace(
-                send_now=discard_message, line=0, peer=SimpleNamespace(address="-")
+                send_now=discard_message, writer=0, peer=SimpleNamespace(address="-")
             )
             hello, line.end = Hello(name), lambda reason, text: None
             self._sessions.open(Identity(character, name), saved, hello, line)

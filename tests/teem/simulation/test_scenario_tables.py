@@ -62,7 +62,7 @@ def test_a_table_that_a_server_would_lack_fails_the_scenario(tmp_path, monkeypat
 def test_a_simulation_gets_a_table_when_a_command_first_needs_it():
     simulation, grey = alone()
     assert [
-        simulation._play.zone.capacity.slots[name] for name in ("steering_states", "timers")
+        simulation._runner.zone.capacity.slots[name] for name in ("steering_states", "timers")
     ] == [
         0,
         0,

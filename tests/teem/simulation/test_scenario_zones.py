@@ -97,7 +97,7 @@ def test_a_zone_that_starts_late_is_as_if_it_had_run_all_along():
         simulation, hero = players("hero")
         assert not is_early or simulation.zones["cave"].vars["drips"] <= 1
         simulation.run(5)
-        assert len(simulation._play.realm.zones) == 1 + is_early
+        assert len(simulation._runner.realm.zones) == 1 + is_early
         cross(simulation, hero)
         hashes.append(simulation.state_hash)
     assert hashes[0] == hashes[1] and simulation.value("drips", zone="cave") >= 5
@@ -134,7 +134,7 @@ def test_a_party_that_transfers_in_one_tick_keeps_its_leader():
     simulation, ann, bob = players("ann", "bob")
     bob.invite(ann)
     ann.accept()
-    simulation._play.command(["ann", "bob"], "move_to(10, 5)")
+    simulation._runner.command(["ann", "bob"], "move_to(10, 5)")
     simulation.run(1)
     assert (ann.zone_name, ann.leader) == ("cave", bob)
 

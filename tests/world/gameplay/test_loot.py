@@ -354,7 +354,7 @@ def test_what_a_pet_has_collected_is_left_for_its_player(end):
     hound.do("exchange(create(tail, 5), create(crown))")
     hound.do(end)
     simulation.step(3)
-    zone = simulation._play.zone
+    zone = simulation._runner.zone
     left = [
         (zone.inventory(row), zone.tables.relations[row].owner) for row in zone.list_rows(PILES)
     ]

@@ -43,7 +43,7 @@ brains:
       fight:
         enter: call_for_help(10)
         rules:
-          - do: attack(target)      # whoever heads its threat table
+          - do: attack(target)      # whoever heads its threat list
 
 zones:
   field:
