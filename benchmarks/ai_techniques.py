@@ -50,10 +50,9 @@ def measure(spawns):
         now = time.perf_counter()
         phases[phase], last = phases[phase] + now - last, now
 
-    zone.lap = lap
     for _ in range(TICKS):
         began = last = time.perf_counter()
-        zone.step()
+        zone.step(lap=lap)
         ticks.append(last - began)
     return sorted(ticks), phases, counters.thought_work - work, counters.thoughts - thinks
 

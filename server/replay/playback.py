@@ -17,7 +17,7 @@ from server.sim.realm import hash_zones
 from server.sim.saves.content_archive import unpack_content
 from server.sim.saves.snapshots import copy_state, restore_snapshot, snapshot_fingerprint
 from server.sim.template.zone_template import ZoneTemplate, bake_world
-from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.instance import PhaseTimer, ZoneInstance, untimed
 
 READING = "reading"  # the timed phase before each tick: decoding its inputs and checking a hash
 WATCHED_SECONDS = 10  # the least time for which a mob is traced before it is explained
@@ -81,7 +81,9 @@ class Playback:
         for _ in self.play(tick):
             pass
 
-    def play(self, until: int, catching_up: bool = True) -> Iterator[PlayedTick]:
+    def play(
+        self, until: int, lap: PhaseTimer = untimed, catching_up: bool = True
+    ) -> Iterator[PlayedTick]:
         """Replay up to the tick `until`, yielding each tick. To play on afterwards, seek first.
 
         With `catching_up`, a replay that has diverged takes the state of the next keyframe.
@@ -93,9 +95,9 @@ class Playback:
                 ticks, state_hash = self.recording.read(record)
                 for each in ticks[: max(until - self.tick, 0)]:
                     inputs = [list(map(decode_input, zone)) for zone in each]
-                    self.zones[0].lap(READING)
+                    lap(READING)
                     yield PlayedTick(
-                        inputs, [z.step(i) for z, i in zip(self.zones, inputs, strict=True)]
+                        inputs, [z.step(i, lap) for z, i in zip(self.zones, inputs, strict=True)]
                     )
                 if self.tick != record.tick:
                     return

@@ -240,8 +240,8 @@ class ZoneHost:
 
     def tick(self) -> StepReport:
         self._release_commands()
-        self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self._lap
-        report = self.zone.step(self.last_inputs)
+        self.last_inputs, self._inputs = self._inputs, []
+        report = self.zone.step(self.last_inputs, self._lap)
         if self._parties:
             self._parties.after_step(self.zone, report)
         self._route_report(report)

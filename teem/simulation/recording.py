@@ -10,7 +10,7 @@ from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
 from server.sim.saves.snapshots import restore_snapshot, take_snapshot
 from server.sim.template.zone_template import ZoneTemplate
-from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.instance import PhaseTimer, ZoneInstance
 from teem.simulation.runner import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 
@@ -51,11 +51,13 @@ class RecordedScenario(ScenarioRunner):
             self.zones.append(restore_snapshot(played.template, keyframe))
             self.zones[-1].tracer.aliases = played.tracer.aliases
 
-    def play(self, until: int) -> Iterator[PlayedTick]:
+    def play(self, until: int, lap: PhaseTimer) -> Iterator[PlayedTick]:
         zones = self.zones
         while zones[0].tick < until:
             inputs = [self._next_inputs(zone) for zone in zones]
-            yield PlayedTick(inputs, [z.step(each) for z, each in zip(zones, inputs, strict=True)])
+            yield PlayedTick(
+                inputs, [z.step(each, lap) for z, each in zip(zones, inputs, strict=True)]
+            )
 
     def _next_inputs(self, zone: ZoneInstance) -> list[StepInput]:
         inputs, texts = self._inputs.get((zone.id, zone.tick + 1), ((), ()))

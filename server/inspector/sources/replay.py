@@ -11,7 +11,7 @@ from server.inspector.sources.base import InspectorSource
 from server.monitoring.tick_profiler import TickProfiler
 from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
 from server.sim.queries.entity_lookup import handle_at_row, handle_for_key, row_for_key
-from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.instance import PhaseTimer, ZoneInstance
 
 SLICE_SECONDS = 0.02  # how long a seek runs before it yields to the event loop
 MAX_WATCHED = 8
@@ -28,7 +28,7 @@ class SeekableRecording(Protocol):
 
     def seek_keyframe(self, tick: int) -> None: ...
 
-    def play(self, until: int) -> Iterator[PlayedTick]: ...
+    def play(self, until: int, lap: PhaseTimer) -> Iterator[PlayedTick]: ...
 
 
 class TimelineMark(NamedTuple):
@@ -158,7 +158,7 @@ class ReplaySource(InspectorSource):
                 zone.tracer.decisions = {}
             self._recording.seek_keyframe(start)
             self._playing, self._must_rewind = (
-                self._recording.play(self._recording.last_tick),
+                self._recording.play(self._recording.last_tick, self._lap),
                 False,
             )
             self.times.history.clear()
@@ -198,8 +198,6 @@ class ReplaySource(InspectorSource):
         for index, key in self._watched:
             if (row := row_for_key(self.zones[index], key)) is not None:
                 self.zones[index].tracer.watch(row)
-        for zone in self.zones:
-            zone.lap = self._lap
         self.times.begin_tick()
         played = next((each for each in self._playing if each.reports), None)  # skip reloads
         self.times.end_tick(self._tick)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
+from ai.brains.squad_update import update_squads
 from ai.brains.task_runner import run_tasks
 from ai.brains.think_loop import run_brains, start_new_brains
 from ai.core.event_delivery import receive_remote_whisper
@@ -26,6 +27,7 @@ from ai.perception.aggro import scan_for_enemies
 from ai.perception.hostility import update_hostility
 from ai.players.events import update_players
 from ai.players.region_crossings import find_portals
+from ai.players.targeting import expire_player_targets
 from ai.scripting.bound_actions import BoundAction
 from ai.scripting.bridge import ScriptBridge
 from ai.scripting.game_adapter import GameAdapter
@@ -66,11 +68,15 @@ from server.sim.serialization.table_slices import SliceCopier
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.checkpoint_selection import clear_stale_dirty_flags
 from server.sim.zone.phases import (
-    begin_movement,
-    finish_movement,
+    move_projectiles,
+    prepare_steering,
     record_trails,
-    update_hazards_dormancy_and_needs,
-    update_hearing_and_squads,
+    run_dormancy,
+    run_hazards,
+    run_hearing,
+    run_local_avoidance,
+    run_needs_and_age,
+    turn_bodies,
     update_positions,
 )
 from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
@@ -88,6 +94,12 @@ from world.state.allocation import empty_zone
 from world.state.table_specs import TableCapacity
 
 GM_SPAWN_SPREAD = 2  # how far to scatter a group of mobs that an operator spawns
+
+PhaseTimer = Callable[[str], None]
+
+
+def untimed(phase: str) -> None:
+    """A `PhaseTimer` that does nothing."""
 
 
 class ZoneInstance:
@@ -138,8 +150,6 @@ class ZoneInstance:
         self._dispatcher = CommandDispatcher(template.spec, self.values, self.players)
         self.characters = CharacterTransfer(template, self.values)
         self._text_limit = MIN_TEXTS
-        # called as each phase ends, to time it
-        self.lap: Callable[[str], None] = lambda phase: None
         if capacity is None:
             self.populate()
 
@@ -151,9 +161,9 @@ class ZoneInstance:
     def slice_copier(self) -> SliceCopier:
         return SliceCopier(self.tables)
 
-    def step(self, inputs: Iterable[StepInput] = ()) -> StepReport:
+    def step(self, inputs: Iterable[StepInput] = (), lap: PhaseTimer = untimed) -> StepReport:
         """Advance the zone by one tick, and return a report of what happened."""
-        return self.finish_step(self.begin_step(inputs))
+        return self.finish_step(self.begin_step(inputs), lap)
 
     def begin_step(self, inputs: Iterable[StepInput]) -> StepReport:
         """Start a tick and apply its inputs. Until `finish_step`, the caller may `apply` more."""
@@ -165,47 +175,57 @@ class ZoneInstance:
             self.apply(each, report)
         return report
 
-    def finish_step(self, report: StepReport) -> StepReport:
+    def finish_step(self, report: StepReport, lap: PhaseTimer = untimed) -> StepReport:
         """Run the rest of the tick that `begin_step` started, and return the finished report.
 
-        commands → timers → perception → brains → tasks → motion → deaths → player events
-        → positions
+        commands → timers → perception → brains → routes → tasks → movement → deaths
+        → player events → positions
 
-        Each `lap` ends a timed phase, under the label that the metrics give it.
+        `lap` is called as each timed phase ends, with the label that the metrics give it.
         """
-        tables, lap = self.tables, self.lap
+        tables = self.tables
         lap("commands")  # `begin_step` has applied them
 
         # Timers: respawns, effects, regeneration and whatever else time alone changes.
         run_timers(tables)
         clear_stale_dirty_flags(tables)
         spread_influence(tables)
-        update_hazards_dormancy_and_needs(tables)
+        run_hazards(tables)
+        run_dormancy(tables)
+        run_needs_and_age(tables)
         start_new_brains(tables)
         lap("timers")
 
-        # Perception: mobs see and hear their enemies.
+        # Perception: mobs see and hear their enemies, and squads count their members.
         update_hostility(tables)
         scan_for_enemies(tables)
-        update_hearing_and_squads(tables)
+        run_hearing(tables)
+        update_squads(tables)
         lap("perception")
 
         # Brains: the mobs that are due to think run their rules, which queue tasks.
         run_brains(tables)
         lap("brains")
 
-        # Tasks: find the paths that are waiting, then let mobs and players act.
+        # Routes: find the paths that were asked for, within the tick's budget.
         process_route_requests(tables)
-        begin_movement(tables)
+
+        # Tasks: mobs and players act.
+        prepare_steering(tables)
         run_tasks(tables)
         lap("tasks")
 
-        # Motion: local avoidance, projectiles and facing.
-        finish_movement(tables)
+        # Movement: whatever moves other than by walking its route.
+        run_local_avoidance(tables)
+        move_projectiles(tables)
+        turn_bodies(tables)
         lap("motion")
 
-        # Deaths, then player events: the world's rules react to what happened to each player.
+        # Deaths.
+        expire_player_targets(tables)
         remove_dead(tables)
+
+        # Player events: the world's rules react to what happened to each player.
         update_players(tables)
         start_new_brains(tables)
         lap("tidings")  # the metrics' label for deaths and player events
@@ -258,10 +278,8 @@ class ZoneInstance:
     def complete_report(self, report: StepReport) -> StepReport:
         """Move everything that has happened since the last report into `report`, and return it."""
         self.bridge.guard.end_step()
-        report.outbound_events, report.script_faults = (
-            self._drain_outbox(),
-            self.bridge.collect_errors(),
-        )
+        report.outbound_events = self._drain_outbox()
+        report.script_faults = self.bridge.collect_errors()
         changes = self.tables.outbox.changes[: self.tables.clock.rows_used]
         if changes.any():
             rows = np.flatnonzero(changes)
@@ -334,6 +352,7 @@ class ZoneInstance:
                 receive_remote_whisper(self.tables, row, self.values.number_for(text))
 
     def _set_party(self, member: int, mate: int) -> None:
+        # A player's id is odd, and a mob's is twice its handle.
         row = self.players[member].row if member % 2 else row_of(self.tables, member // 2)
         if row != NONE:
             force_join_party(

@@ -1,9 +1,5 @@
-"""Kernels that group the work of a step into phases.
+"""The parts of a step that belong to optional features. A zone without one pays only a test."""
 
-Most of that work belongs to optional features, which cost a zone without them only a test or two.
-"""
-
-from ai.brains.squad_update import update_squads
 from ai.brains.think_loop import start_new_brains
 from ai.combat.projectiles import update_projectiles
 from ai.core.zone import AiZone
@@ -12,7 +8,6 @@ from ai.lod.dormancy import update_dormancy
 from ai.perception.hearing import listen_for_enemies
 from ai.perception.trails import update_trails
 from ai.players.hazards import apply_hazards
-from ai.players.targeting import expire_player_targets
 from ai.steering.avoidance import avoid_collisions
 from ai.steering.neighbours import cache_headings
 from world.entities.role_lists import PROJECTILES
@@ -22,42 +17,53 @@ from world.movement.spatial_grid import rebuild_grid
 
 
 @kernel
-def update_hazards_dormancy_and_needs(zone: AiZone) -> None:
+def run_hazards(zone: AiZone) -> None:
     if zone.catalog.settings.has_hazard_effects:
         apply_hazards(zone)
+
+
+@kernel
+def run_dormancy(zone: AiZone) -> None:
     if len(zone.dormancies):
         update_dormancy(zone)
+
+
+@kernel
+def run_needs_and_age(zone: AiZone) -> None:
     if len(zone.lives):
         update_needs_and_age(zone)
 
 
 @kernel
-def update_hearing_and_squads(zone: AiZone) -> None:
+def run_hearing(zone: AiZone) -> None:
     if zone.catalog.settings.has_hearing:
         listen_for_enemies(zone)
-    update_squads(zone)
 
 
 @kernel
-def begin_movement(zone: AiZone) -> None:
+def prepare_steering(zone: AiZone) -> None:
     if len(zone.steering_states):
         cache_headings(zone)
 
 
 @kernel
-def finish_movement(zone: AiZone) -> None:
-    """Avoid collisions, move projectiles, turn bodies, and expire players' targets.
-
-    A new projectile's brain starts before it flies, since it may hit something at once.
-    """
+def run_local_avoidance(zone: AiZone) -> None:
     if zone.catalog.settings.gives_way:
         avoid_collisions(zone)
+
+
+@kernel
+def move_projectiles(zone: AiZone) -> None:
+    """A new projectile's brain starts before it flies, since it may hit something at once."""
     if zone.list_lengths[PROJECTILES]:
         start_new_brains(zone)
         update_projectiles(zone)
+
+
+@kernel
+def turn_bodies(zone: AiZone) -> None:
     if len(zone.facings):
         update_facings(zone)
-    expire_player_targets(zone)
 
 
 @kernel
