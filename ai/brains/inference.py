@@ -33,10 +33,10 @@ def run_inferences(zone: AiZone, row: int, brain: BrainRow) -> None:
 @compiled
 def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
     inference, grid, context = zone.program.inferences[index], zone.grid, zone.scratch.context
-    first, count = grid.height.count, 1
+    first, count = grid.result_count.count, 1
     if inference.members != NONE:
         evaluate(zone, row, inference.members)
-        count = grid.height.count - first
+        count = grid.result_count.count - first
     for member in range(first, first + count):
         context.it = (
             NOBODY if inference.members == NONE else zone.entities[grid.gathered[member]].handle

@@ -105,7 +105,7 @@ def run_instant_step(zone: AiZone, row: int, number: int) -> int:
         return Outcome.NO_ROOM.value
     first, it = int(evaluate_or_zero(zone, row, step.subject)), scratch.context.it
     failure = scratch.context.failed
-    for index in range(first, first if failure else grid.height.count):
+    for index in range(first, first if failure else grid.result_count.count):
         scratch.context.it = zone.entities[grid.gathered[index]].handle
         if scratch.context.it:
             _run_step_for(zone, row, number, scratch.context.it)

@@ -86,7 +86,7 @@ def _run(zone: AiZone, row: int) -> None:
             return
         if outcome == Outcome.SWITCHED:
             _run_goto(zone, row)
-        elif outcome == Outcome.ERRAND:
+        elif outcome == Outcome.SUBTASK:
             _start_subtask(zone, row)
         elif outcome != Outcome.RUNNING:
             _finish(zone, row, task, outcome)

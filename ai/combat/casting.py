@@ -102,7 +102,7 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
 @compiled
 def _hit_area(zone: AiZone, row: int, ability: AbilityDef, x: float, y: float) -> None:
     grid, first = zone.grid, query_radius(zone, x, y, ability.area, ANY_MARK)
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         recheck_if_list_full(zone, row, other)
         is_on_its_side = other == row or are_allies(zone, row, other)

@@ -24,7 +24,7 @@ from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 @compiled
 def compute_amounts(zone: AiZone, row: int, ability: AbilityDef, it: int) -> tuple[float, float]:
-    """Return an ability's damage and healing.
+    """Return an ability's damage and healing. `it` is the victim's handle, for the formulas.
 
     If either formula fails, both are NaN and the ability must not hit.
     """
@@ -79,9 +79,9 @@ def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) 
     grid, flight, body = zone.grid, zone.projectile_states[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)
     first = query_radius(
-        zone, body.x, body.y, ability.area + zone.catalog.settings.widest_step, ANY_MARK
+        zone, body.x, body.y, ability.area + zone.catalog.settings.max_step_distance, ANY_MARK
     )
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         x, y = zone.bodies[other].x, zone.bodies[other].y
         is_near = (x - body.x) ** 2 + (y - body.y) ** 2 <= (
@@ -116,7 +116,7 @@ def _alert_allies(zone: AiZone, victim: int, attacker: int) -> None:
         return
     grid, body, handle = zone.grid, zone.bodies[victim], zone.entities[victim].handle
     first = query_radius(zone, body.x, body.y, zone.catalog.settings.furthest_sight, ANY_MARK)
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         row = grid.gathered[index]
         if (
             listens_for(zone, row, ALLY_HURT)

@@ -18,9 +18,9 @@ def tick_patience(zone: AiZone, row: int) -> bool:
     patience = kind_of(zone, row).patience_ticks
     if fighter.unreachable_at == 0 or tick - fighter.unreachable_at > max(patience, 1):
         fighter.unreachable_since = tick
-    has_lost = tick - fighter.unreachable_since >= patience
-    fighter.unreachable_at = 0 if has_lost else tick
-    return has_lost
+    is_out_of_patience = tick - fighter.unreachable_since >= patience
+    fighter.unreachable_at = 0 if is_out_of_patience else tick
+    return is_out_of_patience
 
 
 @compiled

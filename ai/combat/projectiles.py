@@ -178,15 +178,15 @@ def _find_first_hit(zone: AiZone, row: int, stride: float, latest: float) -> tup
         NONE,
     )
     half = stride * latest / 2
-    reach = half + kind_of(zone, row).radius + zone.catalog.settings.widest_step
+    reach = half + kind_of(zone, row).radius + zone.catalog.settings.max_step_distance
     first = query_radius(
         zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ANY_MARK
     )
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         share = _time_of_impact(zone, row, grid.gathered[index], stride)
         if share <= latest:
             first_hit, latest = grid.gathered[index], share
-    for index in range(first, grid.height.count * (first_hit != NONE)):
+    for index in range(first, grid.result_count.count * (first_hit != NONE)):
         other = grid.gathered[index]
         if (
             other != first_hit
@@ -255,9 +255,9 @@ def _warn_targets(zone: AiZone, row: int) -> None:
     )
     x, y = body.x + flight.dx * run / 2, body.y + flight.dy * run / 2
     first = query_radius(
-        zone, x, y, run / 2 + 2 * zone.catalog.settings.widest_step + math.sqrt(run), ANY_MARK
+        zone, x, y, run / 2 + 2 * zone.catalog.settings.max_step_distance + math.sqrt(run), ANY_MARK
     )
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         if zone.entities[other].role != Role.MOB or not is_on_course_for(zone, row, other):
             continue

@@ -98,11 +98,11 @@ def broadcast_event(
     first = _gather_listeners(
         zone, row, event, which, radius if _has_position(zone, row) else math.inf
     )
-    listeners, has_room = grid.height.count - first, True
+    listeners, has_room = grid.result_count.count - first, True
     clock.broadcast_work += DELIVERY_WORK * listeners
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         has_room = has_room and has_room_for_broadcast(zone, grid.gathered[index], listeners)
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         listener = grid.gathered[index]
         if has_room or (is_exempt and has_room_for_event(zone, listener)):
             queue_event(zone, listener, event, which, last_handle(zone, row), detail)
@@ -127,7 +127,7 @@ def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: fl
         other = zone.lists[CONTROLLERS, position]
         if not _has_position(zone, other) or distance_between(zone, row, other) <= radius:
             push_result(zone, other)
-    stop, grid.height.count = grid.height.count, first
+    stop, grid.result_count.count = grid.result_count.count, first
     zone.clock.broadcast_work += stop - first
     for index in range(first, stop):
         if grid.gathered[index] != row and wants_event(zone, grid.gathered[index], event, which):

@@ -48,7 +48,7 @@ class ThinkContext(Row):
     is_command_fresh: bool  # `Scratch.arguments` belong to a command that has just arrived
     work: int  # members gathered by nested group queries; see `ai.queries.groups`
     steer_target: int  # the row of the entity that the steering body is heading for
-    subtask: int  # a sequence; see `Outcome.ERRAND`
+    subtask: int  # a sequence; see `Outcome.SUBTASK`
     python: int  # the address of `ai.scripting.bridge.ScriptBridge`'s callback
     game_callback: int  # the address of `ai.scripting.game_adapter.GameAdapter`'s callback
     extra_work: int  # a running total of work other than instructions; see `ai.core.work_budget`

@@ -20,7 +20,7 @@ from world.jit import compiled
 class WordFlag(Flag):
     NONE = 0
     INSTANT = auto()  # an action that takes no time
-    SPOKEN = auto()  # an instant action that still waits its turn if its rule does nothing else
+    SPOKEN = auto()  # speech: instant, but a rule that only speaks cannot interrupt other tasks
     ENDLESS = auto()  # an action that never ends by itself
     NEEDS_BODY = auto()  # a word that has no meaning for a trigger
     ZERO_IF_DEAD = auto()  # a term that is 0, rather than unknown, for a dead entity

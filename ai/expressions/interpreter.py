@@ -228,7 +228,7 @@ def formula_or_nan(zone: AiZone, row: int, address: int, plain: float, it: int) 
     context = zone.scratch.context
     before, tracing, work, failed = context.it, context.tracing, context.work, context.failed
     context.it, context.tracing, context.nearest_for, context.failed = it, False, NONE, 0
-    context.work = work if zone.grid.height.count and context.top else 0
+    context.work = work if zone.grid.result_count.count and context.top else 0
     value = evaluate(zone, row, address)
     value = math.nan if context.failed else value
     context.it, context.tracing, context.failed = before, tracing, failed
@@ -249,7 +249,7 @@ def evaluate_cooldown(zone: AiZone, row: int, address: int) -> float:
 def _filter_group(zone: AiZone, row: int, first: int, condition: int) -> None:
     """Keep the gathered entities that meet the condition. Tracing is off: it would be too long."""
     grid, context = zone.grid, zone.scratch.context
-    it, tracing, kept, stop = context.it, context.tracing, first, grid.height.count
+    it, tracing, kept, stop = context.it, context.tracing, first, grid.result_count.count
     context.tracing = False
     for index in range(first, stop):
         member = grid.gathered[index]
@@ -257,7 +257,7 @@ def _filter_group(zone: AiZone, row: int, first: int, condition: int) -> None:
         if evaluate(zone, row, condition) != 0:
             grid.gathered[kept] = member
             kept += 1
-    context.it, context.tracing, grid.height.count = it, tracing, kept
+    context.it, context.tracing, grid.result_count.count = it, tracing, kept
 
 
 @compiled

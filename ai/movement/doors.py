@@ -103,7 +103,7 @@ def _try_close(zone: AiZone, door: int) -> bool:
 
     Those bodies are gathered before the door closes, each with the mesh face that it stands on.
     """
-    grid, first, can_shut = zone.grid, zone.grid.height.count, True
+    grid, first, can_shut = zone.grid, zone.grid.result_count.count, True
     for row in range(zone.clock.rows_used):
         x, y = position_at(zone.bodies[row], entity_time(zone, row))
         is_on_foot = zone.entities[row].id and zone.entities[row].role != Role.PROJECTILE
@@ -113,9 +113,9 @@ def _try_close(zone: AiZone, door: int) -> bool:
                 zone, int(nav_data_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row
             )
     _set_open(zone, door, False)
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         can_shut &= math.isfinite(_eject_position(zone, grid.gathered[index])[0])
-    for index in range(first, grid.height.count if can_shut else first):
+    for index in range(first, grid.result_count.count if can_shut else first):
         x, y = _eject_position(zone, grid.gathered[index])
         _stop_at(zone, grid.gathered[index] & ((1 << ROW_BITS) - 1), x, y)
     release_results(zone, first)
@@ -198,7 +198,7 @@ def _raise_door_event(zone: AiZone, door: DoorDef, event: int, actor: int) -> No
     """Offer the event to all triggers and to bodies in earshot. Walls do not block the sound."""
     grid = zone.grid
     first = query_radius(zone, door.x, door.y, zone.catalog.settings.earshot, ANY_MARK)
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         offer_event(zone, grid.gathered[index], event, door.name, actor, 0.0)
     release_results(zone, first)
     for index in range(zone.list_lengths[CONTROLLERS]):

@@ -30,7 +30,7 @@ def listen_for_enemies(zone: AiZone) -> None:
             zone, body.x, body.y, hearing, kind.enemies if kind.hostility == NONE else ANY_MARK
         )
         nearest, least = NONE, hearing
-        for index in range(first, grid.height.count):
+        for index in range(first, grid.result_count.count):
             other = grid.gathered[index]
             distance = distance_between(zone, row, other)
             if distance <= least and _can_hear(zone, row, other, distance / hearing):

@@ -114,7 +114,7 @@ def _add_visible_enemies(zone: AiZone, row: int) -> None:
         query_radius(zone, body.x, body.y, kind_of(zone, row).sight, ANY_MARK),
         relations.enemy_count,
     )
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         slot = _find_list_slot(zone, row, other, reserved)
         if slot != NONE and _is_hostile(zone, row, other) and can_see(zone, row, other):

@@ -75,7 +75,7 @@ def credit_kill(zone: AiZone, death: PendingDeath) -> None:
     killer = row_even_if_dead(zone, death.earner or death.killer)
     if killer == NONE or killer == death.row or not anyone_listens_for(zone, KILLED):
         return
-    grid, first, member = zone.grid, zone.grid.height.count, killer
+    grid, first, member = zone.grid, zone.grid.result_count.count, killer
     while True:  # collect the members first, since a rule may change the party
         shares = member == killer or shares_credit(zone, member, death.row)
         if shares and is_player(zone, member):
@@ -83,7 +83,7 @@ def credit_kill(zone: AiZone, death: PendingDeath) -> None:
         member = zone.relations[member].next_member
         if member == killer:
             break
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         name = kind_of(zone, death.row).name
         raise_player_event(zone, grid.gathered[index], KILLED, name, float(death.handle))
     release_results(zone, first)

@@ -82,7 +82,7 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
     The results are held as in `world.movement.spatial_grid.query_radius`. `within` is a distance,
     or the name of a region.
     """
-    grid, first = zone.grid, zone.grid.height.count
+    grid, first = zone.grid, zone.grid.result_count.count
     region = (
         find_by_name(zone.catalog.regions, int(within)) if FIRST_ID <= within < math.inf else NONE
     )
@@ -94,7 +94,7 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
         report_problem(zone, row, problem, ProblemSite.RULE.value, NONE, float(MAX_NESTED_WORK))
         return first
     _gather_candidates(zone, row, group, within, region)
-    stop, grid.height.count = grid.height.count, first
+    stop, grid.result_count.count = grid.result_count.count, first
     context.work += stop - first + 1 if first else 0
     zone.counters.groups_capped += first > 0 and context.work > MAX_NESTED_WORK
     needs_sight = group < Group.THREATS and zone.entities[row].role != Role.CONTROLLER
@@ -185,7 +185,7 @@ def _is_in_group(zone: AiZone, row: int, group: int, other: int) -> bool:
 @kernel
 def reduce_group(zone: AiZone, row: int, first: int, scan: int) -> float:
     """Reduce the gathered members to one value by the `ScanOp` `scan`, and release them."""
-    grid, count = zone.grid, zone.grid.height.count - first
+    grid, count = zone.grid, zone.grid.result_count.count - first
     release_results(zone, first)
     if scan == ScanOp.ANY or scan == ScanOp.COUNT:
         return count if scan == ScanOp.COUNT else min(count, 1)

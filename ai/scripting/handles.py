@@ -233,7 +233,10 @@ class Mob:
         if row < 0:
             return []
         first = gather_group(zone, row, group, math.inf)
-        rows, zone.grid.height.count = zone.grid.gathered[first : zone.grid.height.count], first
+        rows, zone.grid.result_count.count = (
+            zone.grid.gathered[first : zone.grid.result_count.count],
+            first,
+        )
         return [Mob(self._call, handle) for handle in zone.entities["handle"][rows].tolist()]
 
     def _act(self, word: Word, /, *positional: Any, **named: Any) -> None:

@@ -86,7 +86,7 @@ def _is_overlapping(zone: AiZone, row: int, victim: int) -> bool:
 def _is_free(zone: AiZone, row: int, victim: int, first: int, x: float, y: float) -> bool:
     """Return whether a spot is free. A body that is repositioning counts as at its destination."""
     grid = zone.grid
-    for index in range(first, min(grid.height.count, first + MAX_BODIES_CHECKED)):
+    for index in range(first, min(grid.result_count.count, first + MAX_BODIES_CHECKED)):
         other = grid.gathered[index]
         body, room = zone.bodies[other], kind_of(zone, row).radius + kind_of(zone, other).radius
         is_staying = (

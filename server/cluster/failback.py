@@ -1,9 +1,11 @@
 """Failback: handing a zone back to a process that was started for it.
 
-A zone belongs with the process that was given the fewest zones. It never moves between equals, so
-it cannot move in a cycle. It moves as in a drain, with its full state and its clients, but the old
-holder keeps running. That process saves the zone with its others in one transaction, and only then
-passes the lease on.
+Of the processes that can run a zone, the one with the shortest `--zone` list should have it, so a
+dedicated process wins over a standby for every zone. A zone never moves between lists of equal
+length, so it cannot move in a cycle.
+
+The zone moves as in a drain, with its full state and its clients, but the old holder keeps running.
+That process saves the zone with its others in one transaction, and only then passes the lease on.
 """
 
 import asyncio

@@ -52,7 +52,9 @@ class LoadShedder:
     def _set_level(self, level: int) -> None:
         facts = {"event": "eased", "ease": level}
         if level > self.level:
-            log.warning("overloaded: easing to level %d of %d", level, MAX_LOD_LEVEL, extra=facts)
+            log.warning(
+                "overloaded: shedding load, at level %d of %d", level, MAX_LOD_LEVEL, extra=facts
+            )
         else:
-            log.info("recovering: easing back to level %d", level, extra=facts)
+            log.info("recovering: load shedding is back at level %d", level, extra=facts)
         self.level = level

@@ -19,7 +19,7 @@ ZONE_TOTALS = {
     "events_dropped": "Events lost because a mob's queue was full",
     "switches_capped": "Thinks that were cut off for changing state too often",
     "tasks_dropped": "Tasks that failed because a mob's task list was full",
-    "happenings_dropped": "Blows and words that clients were not told of, in an overfull tick",
+    "happenings_dropped": "Hits and speech that clients were not sent, because a tick had too many",
     "inferences_capped": "Thinks whose inferences had not settled at the bound",
     "groups_capped": "Thinks in which groups within filters ran past their bound",
     "facts_dropped": "Facts refused because a memory was full",

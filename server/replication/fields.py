@@ -2,7 +2,7 @@
 
 To replicate one more, declare it at the end of this file:
 
-    @replicated(Type.TRUTH, seen_by="everyone")
+    @replicated(ValueType.TRUTH, seen_by="everyone")
     def stunned(zone: AiZone, row: int) -> bool:
         return zone.entities[row].stunned
 

@@ -126,7 +126,10 @@ def _actions(zone: ZoneInstance, step: Fields, row: int) -> Iterator[BoundAction
 
     subjects = [int(argument("subject"))]
     if step["for_each"]:
-        rows, grid.height.count = grid.gathered[subjects[0] : grid.height.count], subjects[0]
+        rows, grid.result_count.count = (
+            grid.gathered[subjects[0] : grid.result_count.count],
+            subjects[0],
+        )
         subjects = tables.entities["handle"][rows].tolist()
     for subject in subjects:
         tables.scratch.context.it = subject

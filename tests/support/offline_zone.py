@@ -53,11 +53,11 @@ class OfflineZone:
 
 
 class OfflineClient:
-    """A client's replica and events. `affairs` has its latest private state, by message name."""
+    """A client's replica and events. `private_state` has its latest private state, by message name."""
 
     def __init__(self, table, character, name):
         self.table, self.id, self.bytes = table, character, b""
-        self.events, self.affairs, self.records, self.checksums = [], {}, [], 0
+        self.events, self.private_state, self.records, self.checksums = [], {}, [], 0
         self._sequences = count(1)
         self.client = table.host.join(character, name, self._receive)
 
@@ -75,7 +75,7 @@ class OfflineClient:
         elif name == "message":
             self.events.append([name, *rest[1:]])
         else:
-            self.affairs[name] = rest[0]
+            self.private_state[name] = rest[0]
 
     def _take(self, event):
         if event[0] == "checksum":

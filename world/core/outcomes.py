@@ -11,7 +11,7 @@ class Outcome(IntEnum):
     RUNNING = 0  # from a check, this means that the action is allowed
     DONE = auto()
     SWITCHED = auto()  # the task is a state change, which the action itself cannot make
-    ERRAND = auto()  # the task continues after the subtask sequence that it has requested
+    SUBTASK = auto()  # the task continues after the subtask sequence that it has requested
     # The rest are failures.
     DEAD = auto()
     NO_TARGET = auto()

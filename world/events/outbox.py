@@ -53,10 +53,10 @@ def emit_event(
     # Nor must the hits on an area attack's many victims crowd out a player's own events.
     elif what < OutboundType.SAID and what != OutboundType.DIED:
         limit -= limit // 4
-    if outbox.tally.count >= limit:
+    if outbox.size.count >= limit:
         zone.counters.happenings_dropped += 1
         return
-    event = outbox.outbound_events[outbox.tally.count]
+    event = outbox.outbound_events[outbox.size.count]
     event.what, event.row, event.subject = what, row, zone.entities[row].id
     event.other, event.choice, event.amount = other, choice, amount
     if OutboundType.SAID <= what <= OutboundType.CUE:
@@ -67,7 +67,7 @@ def emit_event(
         )
     else:
         event.name, event.x, event.y = 0, 0.0, 0.0
-    outbox.tally.count += 1
+    outbox.size.count += 1
 
 
 @compiled
@@ -76,7 +76,7 @@ def has_room_for_message(zone: Zone) -> bool:
 
     Those cannot be refused, as a message can.
     """
-    return zone.outbox.tally.count < len(zone.outbox.outbound_events) * 7 // 8
+    return zone.outbox.size.count < len(zone.outbox.outbound_events) * 7 // 8
 
 
 @compiled

@@ -79,7 +79,7 @@ def restore_health(zone: Zone, row: int, by: int, cause: int, amount: float, thr
     if threat and is_creature(zone, healer):
         body, grid = zone.bodies[row], zone.grid
         first = query_radius(zone, body.x, body.y, HEAL_THREAT_RADIUS, ANY_MARK)
-        for index in range(first, grid.height.count):
+        for index in range(first, grid.result_count.count):
             if threat_slot(zone, grid.gathered[index], entity.handle) != NONE:
                 add_threat(zone, grid.gathered[index], by, amount * HEAL_THREAT * threat)
         release_results(zone, first)
@@ -154,7 +154,7 @@ def is_in_combat(zone: Zone, row: int) -> bool:
         if zone.relations[summon].owner == entity.id and not is_out_of_combat(zone, summon):
             return True
     first, is_chased = query_radius(zone, body.x, body.y, CHASE_RADIUS, ANY_MARK), False
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         mob, brain = zone.entities[grid.gathered[index]], zone.brain_states[grid.gathered[index]]
         has_fought = mob.role == Role.MOB and mob.last_combat_tick >= brain.engaged_at
         is_chased |= has_fought and brain.target == entity.handle

@@ -3,10 +3,9 @@
 A pile that has an `owner` is reserved for that player. If nobody dropped it, it is loot. Loot has
 its own rows, so that loot and dropped piles cannot crowd each other out.
 
-Dropped piles share `max_drops` as flows share a router's buffer under longest queue drop: when the
-limit is reached, a new pile replaces one from whoever has the most. Each player in the zone has a
-share, and so has the world itself. All the players who have left have one share between them, so a
-stream of guest accounts gains nothing.
+When a zone has `max_drops` dropped piles, a new pile replaces one from whoever has the most. Each
+player in the zone is counted separately, and so is the world itself. All the players who have left
+count as one, so a stream of guests gains nothing.
 """
 
 from world.core.constants import NONE

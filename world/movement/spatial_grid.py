@@ -79,10 +79,10 @@ def _count_by_kind(zone: Zone) -> None:
 def query_radius(zone: Zone, x: float, y: float, radius: float, marks: int) -> int:
     """Push the rows of the living entities within `radius` that have any of the `marks`.
 
-    Returns the index in `grid.gathered` where the results begin. They end at `grid.height.count`.
+    Returns the index in `grid.gathered` where the results begin. They end at `grid.result_count.count`.
     The caller pops them with `release_results` when it is done, so queries can be nested.
     """
-    grid, first = zone.grid, zone.grid.height.count
+    grid, first = zone.grid, zone.grid.result_count.count
     window = window_around(grid.cells, x, y, radius)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
@@ -101,11 +101,11 @@ def query_radius(zone: Zone, x: float, y: float, radius: float, marks: int) -> i
 @compiled
 def push_result(zone: Zone, row: int) -> None:
     grid = zone.grid
-    if grid.height.count < len(grid.gathered):
-        grid.gathered[grid.height.count] = row
-        grid.height.count += 1
+    if grid.result_count.count < len(grid.gathered):
+        grid.gathered[grid.result_count.count] = row
+        grid.result_count.count += 1
 
 
 @compiled
 def release_results(zone: Zone, first: int) -> None:
-    zone.grid.height.count = first
+    zone.grid.result_count.count = first

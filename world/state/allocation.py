@@ -66,7 +66,7 @@ def empty_zone(
         )
     messages = MESSAGES_PER_PLAYER * (capacity.players + 256)
     outbox = Outbox(
-        tally=new_row(Count),
+        size=new_row(Count),
         outbound_events=new_table(OutboundEvent, OUTBOUND_EVENTS_PER_ROW * (rows + 64) + messages),
         changes=new_table(Byte, rows),
     )
@@ -97,7 +97,7 @@ def _empty_grid(
         members=new_table(GridMember, members),
         unsorted=new_table(UnsortedMember, members),
         gathered=new_table(int, MAX_NESTED_QUERIES * members),
-        height=new_row(Count),
+        result_count=new_row(Count),
         occupants=new_table(int, len(catalog.squad_slots)),
         census=new_table(int, len(catalog.kinds)),
         shares=new_table(Int32, members + 2),

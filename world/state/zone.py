@@ -134,7 +134,7 @@ class SpatialGrid(Tables):
     members: Table[GridMember]
     unsorted: Table[UnsortedMember]  # by row
     gathered: Table[int]  # the stack of query results, as rows
-    height: Count
+    result_count: Count  # the height of that stack
     # By spawn slot, if the zone has squads; see `world.entities.squad_membership`.
     occupants: Table[int]
     census: Table[int]  # living entities by kind, including those bred since the count
@@ -156,7 +156,7 @@ class OutboundEvent(Row):
 class Outbox(Tables):
     """What this step has to report to clients. See `world.events.outbox`."""
 
-    tally: Count
+    size: Count
     outbound_events: Table[OutboundEvent]
     changes: Table[Byte]  # `PrivateChange` bits, by row
 
@@ -180,7 +180,7 @@ def _has_sweeps(need: TableNeeds) -> bool:
     return bool(len(catalog.regions) or len(catalog.portals) or catalog.settings.has_hazard_effects)
 
 
-def _paths(size: ZoneSize) -> int:
+def _swept_players(size: ZoneSize) -> int:
     return size.capacity.players * size.has("sweeps")
 
 
@@ -370,9 +370,9 @@ class Zone(Tables):
         stored_as="tidings",
     )
     sweep_points: Slots[SweepPoint] = per_zone(  # [point, path]
-        SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
+        SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _swept_players(size)), used="paths_used"
     )
-    path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _paths, used="paths_used")  # rows
+    path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _swept_players, used="paths_used")  # rows
     item_instances: Table[ItemInstance] = per_zone(
         CARRIED,
         COPIED,

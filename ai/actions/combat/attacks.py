@@ -301,8 +301,8 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     if row_of(zone, target) == NONE:
         return Outcome.DONE
     first = query_radius(zone, body.x, body.y, task.amount, ANY_MARK)
-    zone.clock.broadcast_work += grid.height.count - first
-    for index in range(first, grid.height.count):
+    zone.clock.broadcast_work += grid.result_count.count - first
+    for index in range(first, grid.result_count.count):
         ally = grid.gathered[index]
         is_free = zone.entities[ally].handle != target and not zone.entities[ally].evading
         if listens_for(zone, ally, CALLED) and is_free and _will_assist(zone, ally, row):

@@ -73,7 +73,7 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
     zone.act_at[row] = (
         zone.clock.tick + zone.program.states[zone.brain_states[row].state].think_ticks
     )
-    return Outcome.RUNNING.value if zone.scratch.context.subtask == NONE else Outcome.ERRAND.value
+    return Outcome.RUNNING.value if zone.scratch.context.subtask == NONE else Outcome.SUBTASK.value
 
 
 @kernel

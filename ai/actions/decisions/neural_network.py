@@ -41,7 +41,7 @@ def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     if output == NONE:
         return Outcome.NO_MOVE
     zone.scratch.context.subtask = zone.program.outputs[output].sequence
-    return Outcome.ERRAND
+    return Outcome.SUBTASK
 
 
 @kernel

@@ -48,7 +48,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
         zone.scratch.context.subtask = zone.catalog.stops[
             route.first_stop + brain_state.waypoint
         ].subtask
-        outcome = Outcome.RUNNING if zone.scratch.context.subtask == NONE else Outcome.ERRAND
+        outcome = Outcome.RUNNING if zone.scratch.context.subtask == NONE else Outcome.SUBTASK
         task.amount = 1  # a route of one point is reached only once
         brain_state.waypoint = _next_stop(zone, row, route)
     if not task.started or (arrived and route.stop_count > 1):

@@ -125,7 +125,7 @@ def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
     if math.isinf(x):
         return Outcome.NO_TARGET
     first = query_radius(zone, x, y, task.amount, ANY_MARK)
-    for index in range(first, grid.height.count):
+    for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         can_hear = extras_of(zone, other).hearing and not zone.entities[other].evading
         if try_listener(zone, other, NOISE) and other != row and can_hear:

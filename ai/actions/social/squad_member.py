@@ -51,7 +51,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
     if zone.task_queues[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if len(zone.plan_assignments) and run_assigned_step(zone, row, squad, task):
-        return Outcome.ERRAND.value
+        return Outcome.SUBTASK.value
     victim = _choose_victim(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
     if handle != member.engaged:

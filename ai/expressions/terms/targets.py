@@ -111,7 +111,7 @@ def weakest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
 def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     """The nearest pile of that item in sight."""
     grid, first = zone.grid, gather_group(zone, row, Group.ITEMS.value, math.inf)
-    stop, grid.height.count = grid.height.count, first
+    stop, grid.result_count.count = grid.result_count.count, first
     for index in range(first, stop):
         if count_items(zone, grid.gathered[index], int(item)):
             push_result(zone, grid.gathered[index])

@@ -18,7 +18,7 @@ TINTS = "#ff6b6b", "#4dabf7", "#ffd43b", "#b197fc", "#38d9a9", "#ffa94d", "#f783
 _found_rooms = WeakKeyDictionary[ZoneInstance, dict[BakeSettings, Rooms]]()
 
 
-@overlay("Grown obstacles", "#ff7ad9", fixed=True)
+@overlay("Inflated obstacles", "#ff7ad9", fixed=True)
 def grown(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """How near to the walls the body's centre can come."""
     debug_draw.lines(mesh_walls(_picked_nav_data(viewport, debug_draw)[1].mesh), width=1.5)

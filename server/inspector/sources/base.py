@@ -48,7 +48,7 @@ class InspectorSource(ABC):
         """Advance by some ticks, and then stay paused."""
 
     def about(self) -> dict[str, Any]:
-        return {"canPace": self.can_pace, "canMeddle": self.allows_gm_commands}
+        return {"canPace": self.can_pace, "allowsGmCommands": self.allows_gm_commands}
 
     def watch(self, zone: int, key: int) -> None:  # noqa: B027
         """Called when a client has picked an entity."""

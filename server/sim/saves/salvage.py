@@ -57,7 +57,7 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     for row in zone.list_rows(CONTROLLERS)[1:]:
         tables.brain_states[row].spent_rules |= zone.kind_of(row).name in head["spent"]
     return [
-        f"{count} of {name!r} went, with the item or the mob that had it"
+        f"{count} of {name!r} were lost, with the item or the mob that held them"
         for name, count in lost.items()
     ]
 

@@ -410,11 +410,11 @@ class ZoneInstance:
 
     def _collect_texts(self) -> None:
         """Free unused texts. This runs as a step begins, since the last report needed them."""
-        if len(self.values.runtime_texts) > self._text_limit and not self.tables.outbox.tally.count:
+        if len(self.values.runtime_texts) > self._text_limit and not self.tables.outbox.size.count:
             self._text_limit = collect_unused_texts(self.values)
 
     def _drain_outbox(self) -> NDArray[np.void]:
         outbox = self.tables.outbox
-        count, outbox.tally.count = outbox.tally.count, 0
+        count, outbox.size.count = outbox.size.count, 0
         outbound_events = np.asarray(outbox.outbound_events)[:count]
         return raw(outbound_events).copy().view(outbound_events.dtype)  # far faster than by field

@@ -132,12 +132,16 @@ def test_a_script_works_doors_and_takes_one_as_a_place():
 def test_clients_get_every_door_as_they_join_and_then_each_change():
     table = OfflineZone(WORLD)
     ada = table.join("ada", 5, 5)
-    assert ada.affairs["map"]["doors"]["gate"]["area"][0][0][0] in ([21, 8], [20, 8])
-    assert ada.affairs.pop("doors") == {"gate": False}
+    assert ada.private_state["map"]["doors"]["gate"]["area"][0][0][0] in ([21, 8], [20, 8])
+    assert ada.private_state.pop("doors") == {"gate": False}
     table.run(1)
-    assert "doors" not in ada.affairs
+    assert "doors" not in ada.private_state
     ada.command("pull", which="gate")
-    assert ada.affairs["doors"] == table.join("bob", 5, 5).affairs["doors"] == {"gate": True}
+    assert (
+        ada.private_state["doors"]
+        == table.join("bob", 5, 5).private_state["doors"]
+        == {"gate": True}
+    )
 
 
 def test_two_instances_of_one_zone_template_have_their_own_doors():
@@ -155,24 +159,24 @@ def test_a_reload_keeps_a_door_as_it_stands_unless_its_start_was_edited():
     ada = table.join("ada", 18, 10)
     ada.command("pull", which="gate")
     table.reload(WORLD.replace("'doors': {", "'doors': {'hatch': {'rect': [2, 30, 2, 2]}, "))
-    assert ada.affairs["doors"] == {"hatch": False, "gate": True}
+    assert ada.private_state["doors"] == {"hatch": False, "gate": True}
     ada.do("move_to", x=23, y=10)
     table.run(1)
     assert ada.at == (23, 10)
     ada.command("push", which="gate")
     table.reload(WORLD.replace("[20, 8, 1, 4]", "[20, 8, 1, 4], 'open': true"))
-    assert ada.affairs["doors"] == {"gate": True}
+    assert ada.private_state["doors"] == {"gate": True}
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_prediction_slides_along_a_closed_door_and_passes_an_open_one(seed):
     table, rng = OfflineZone(WORLD), random.Random(seed)
     ada, errors, ends = table.join("ada", 5, 5), [], set()
-    walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
+    walls = WallCollider(table.host.zone_info.walls, ada.private_state["map"])
     for round in range(20):
         ada.command("pull" if round % 2 else "push", which="gate")
         ada.put(rng.uniform(18.5, 19.5), rng.uniform(7, 13))
-        walls.doors, prediction = ada.affairs["doors"], Prediction(walls, 20, 0.5)
+        walls.doors, prediction = ada.private_state["doors"], Prediction(walls, 20, 0.5)
         prediction.speed, angle = 5, rng.uniform(-1.2, 1.2)
         prediction.observe(table.zone.tick, ada.at)
         prediction.send(table.zone.tick + 1, math.cos(angle), math.sin(angle))

@@ -81,21 +81,21 @@ def test_a_client_follows_a_walk_across_borders():
         errors.append(math.dist(ada.replica.entities[ada.id].position, ada.at))
         speeds.add(ada.replica.entities[ada.id].speed)
     assert max(errors) < 0.03
-    assert (speeds, ada.affairs["speed"], ada.at) == ({5, 12.5, 1.667}, 5, (21, 23))
+    assert (speeds, ada.private_state["speed"], ada.at) == ({5, 12.5, 1.667}, 5, (21, 23))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_prediction_keeps_up_across_borders_and_along_walls(seed):
     table = OfflineZone(world(PATCHES, obstacles=[{"rect": [17, 14, 2, 8]}]))
     ada, rng, errors, walks = table.join("ada", 5, 5), random.Random(seed), [], set()
-    walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
+    walls = WallCollider(table.host.zone_info.walls, ada.private_state["map"])
     for _ in range(40):
         ada.put(
             rng.choice([rng.uniform(11, 16.5), rng.uniform(19.5, 27)]),
             rng.uniform(11, 24),
         )
         prediction, angle, start = Prediction(walls, 20, 0.5), rng.uniform(0, math.tau), ada.at
-        prediction.speed = ada.affairs["speed"]
+        prediction.speed = ada.private_state["speed"]
         prediction.observe(table.zone.tick, start)
         prediction.send(table.zone.tick + 1, math.cos(angle), math.sin(angle))
         ada.do("steer", dx=math.cos(angle), dy=math.sin(angle))

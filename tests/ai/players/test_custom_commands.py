@@ -34,7 +34,7 @@ def ada():
 
 
 def test_arguments_reach_the_rule_and_a_message_reaches_the_one_player(ada):
-    bo, ring = ada.table.join("bo", 11, 10), ada.affairs["singles"][0]["id"]
+    bo, ring = ada.table.join("bo", 11, 10), ada.private_state["singles"][0]["id"]
     arguments = {"n": -2.0, "share": 3, "sure": True, "words": "{é}", "side": "right"}
     arguments |= {"whom": ada.mob("dummy").id, "where": [1.5, 2]}
     assert [ada.command("echo"), ada.command("echo", **arguments, what=ring)] == [None, None]

@@ -161,22 +161,25 @@ def shop():
 
 
 def pick(client, text):
-    page = client.affairs["dialogue"]
+    page = client.private_state["dialogue"]
     return {"turn": page["turn"], "choice": page["choices"].index(text)}
 
 
 def test_two_who_address_a_mob_in_one_tick_each_have_a_conversation(shop):
     _, ada, bo = shop
     assert [
-        (each.affairs["dialogue"]["text"], each.affairs["dialogue"]["choices"])
+        (each.private_state["dialogue"]["text"], each.private_state["dialogue"]["choices"])
         for each in (ada, bo)
     ] == [
         ("Visit 1, ada.", ["Buy.", "Rich only."]),
         ("Visit 2, bo.", ["A secret.", "Buy.", "Rich only."]),
     ]
     assert b"secret" not in ada.bytes
-    assert (ada.do("choose", **pick(ada, "Rich only.")), ada.affairs["dialogue"]) == (None, None)
-    assert bo.affairs["dialogue"]
+    assert (ada.do("choose", **pick(ada, "Rich only.")), ada.private_state["dialogue"]) == (
+        None,
+        None,
+    )
+    assert bo.private_state["dialogue"]
 
 
 def test_of_two_who_buy_the_last_one_in_one_tick_one_gets_it_and_the_other_keeps_his_coins(shop):
@@ -184,7 +187,7 @@ def test_of_two_who_buy_the_last_one_in_one_tick_one_gets_it_and_the_other_keeps
     ada.send("choose", **pick(ada, "Buy."))
     assert bo.do("choose", **pick(bo, "Buy.")) == "no_item"
     assert (ada.inventory, bo.inventory) == ({"melon": 2, "pelt": 1}, {"melon": 2, "coin": 3})
-    assert (ada.affairs["dialogue"]["text"], ada.affairs["dialogue"]["choices"]) == (
+    assert (ada.private_state["dialogue"]["text"], ada.private_state["dialogue"]["choices"]) == (
         "Sold out.",
         [],
     )
@@ -209,7 +212,7 @@ def test_a_dialogue_opens_at_once_however_busy_the_brain_is():
     for client in clients:
         client.send("interact", target=client.mob("dummy").id)
     table.run(0.5)
-    assert [client.affairs["dialogue"]["text"][:8].strip(",") for client in clients] == [
+    assert [client.private_state["dialogue"]["text"][:8].strip(",") for client in clients] == [
         f"Visit {n + 1}" for n in range(10)
     ]
 
@@ -238,7 +241,7 @@ def test_a_buyer_loses_nothing_by_a_mishap_in_the_tick_of_his_purchase(shop, mis
     has_spent = mishap == "spends"
     assert ada.do("choose", **pick(ada, "Buy.")) == ("no_item" if has_spent else "no_conversation")
     assert ada.inventory == {"melon": 2, "coin": 3 - has_spent}
-    assert bool(ada.affairs["dialogue"]) == has_spent
+    assert bool(ada.private_state["dialogue"]) == has_spent
 
 
 def test_a_buyer_who_leaves_takes_either_the_goods_or_the_coins():
@@ -253,11 +256,11 @@ def test_a_buyer_who_leaves_takes_either_the_goods_or_the_coins():
 
 def test_a_conversation_outlasts_a_resync_and_a_reload_of_something_else(shop):
     table, ada, _ = shop
-    page = ada.affairs.pop("dialogue")
+    page = ada.private_state.pop("dialogue")
     table.reload(SHOP.replace("{coin: {}}", "{coin: {}, cake: {}}"))
-    assert ada.affairs["dialogue"] == page
+    assert ada.private_state["dialogue"] == page
     table.reload(SHOP.replace("Rich only", "The rich"))
-    assert ada.affairs["dialogue"] is None
+    assert ada.private_state["dialogue"] is None
 
 
 def test_a_brain_opens_a_dialogue_and_goes_on_with_its_tasks():

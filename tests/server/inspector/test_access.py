@@ -66,7 +66,7 @@ async def test_a_player_cannot_give_an_inspectors_requests():
 
 async def test_without_dev_the_inspector_is_read_only():
     async with serving(admin_token=TOKEN) as server, inspecting(server.port) as inspector:
-        assert inspector.about == {"canPace": False, "canMeddle": False}
+        assert inspector.about == {"canPace": False, "allowsGmCommands": False}
         for name, arguments in CONTROLS.items():
             with pytest.raises(RequestFailed, match="--dev"):
                 await inspector.ask(name, **arguments)

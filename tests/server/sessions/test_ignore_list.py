@@ -41,13 +41,13 @@ ALL = ["said", "said", "said", "invited", "said", "invited", "trade_offered"]
 def test_nothing_of_an_ignored_player_gets_through_until_it_is_unignored():
     table, ada, troll, cy = company()
     assert ada.do("ignore", target="tROLL") is None
-    assert (ada.affairs["ignored"], pester(troll, ada)) == (["Troll"], [])
+    assert (ada.private_state["ignored"], pester(troll, ada)) == (["Troll"], [])
     assert pester(troll, cy) == pester(cy, ada) == ALL
     ada.command("call")
     table.run(0.3)
     assert ada.heard("said")[-1] == [ada.mob("troll").id, "Grr"]  # a mob of that name
     assert ada.do("unignore", target=troll.id) is None
-    assert (ada.affairs["ignored"], pester(troll, ada)) == ([], ALL)
+    assert (ada.private_state["ignored"], pester(troll, ada)) == ([], ALL)
 
 
 def test_the_latest_invitation_is_never_an_ignored_players():
@@ -69,11 +69,11 @@ def test_the_list_outlasts_a_crash_and_a_reload_but_not_its_player():
     assert (saved[ada.id], saved[troll.id]) == (["Troll", "Not here"], [])
     table.host.replace_zone(crashed(table.zone))
     table.reload(WORLD + "earshot: 5")
-    assert (ada.affairs["ignored"], pester(troll, ada)) == (["Troll", "Not here"], [])
+    assert (ada.private_state["ignored"], pester(troll, ada)) == (["Troll", "Not here"], [])
     row = ada.row
     ada.leave()
     di = table.join("Di", 5, 5)
-    assert (di.row, pester(troll, di)) == (row, ALL) and "ignored" not in di.affairs
+    assert (di.row, pester(troll, di)) == (row, ALL) and "ignored" not in di.private_state
 
 
 def test_what_cannot_be_ignored_is_refused_and_the_list_has_a_limit():
@@ -87,7 +87,7 @@ def test_what_cannot_be_ignored_is_refused_and_the_list_has_a_limit():
         "ignore_list_full",
         None,
     )
-    assert (ada.affairs["ignored"], pester(troll, ada)) == (names, [])
+    assert (ada.private_state["ignored"], pester(troll, ada)) == (names, [])
 
 
 @pytest.mark.parametrize("name", ["", "a\nb", "x" * 33, None])

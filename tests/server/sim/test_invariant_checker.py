@@ -58,7 +58,7 @@ def strike_through_a_wall(game, tables):
         0,
         0,
     )
-    tables.outbox.tally.count = 1
+    tables.outbox.size.count = 1
 
 
 def fill_a_spawn_slot_twice(game, tables):
@@ -376,7 +376,7 @@ FAULTS = {
         overdraw_a_variable,
         lose_a_variable_in_a_reload,
     ],
-    "dealings": [
+    "interactions": [
         offer_what_is_not_held_as_a_stack,
         change_an_offer_unannounced,
         agree_without_swapping,

@@ -310,7 +310,7 @@ class InvariantChecker:
         controllers = [now.entries[row].keys for row in zone.list_rows(CONTROLLERS)]
         wanted = [entry.keys for entry in now.roster if entry.role is Role.CONTROLLER]
         is_complete = Counter(controllers) == Counter(wanted) and controllers[0] == wanted[0]
-        self._require("bodies", is_complete, f"the directors are {controllers}")
+        self._require("bodies", is_complete, f"the controllers are {controllers}")
         self._check_spawn_slots([row for row in taken if spawn_slots[row] != NONE])
         self._check_relations(taken)
 
@@ -323,11 +323,15 @@ class InvariantChecker:
             spawn = spawns[spawn_slot]
             if spawn_slot in holders:
                 is_right = now.entries[holders[spawn_slot]].name == (spawn.mob or spawn.item)
-                self._require("bodies", is_right, f"berth {spawn_slot} holds another kind")
-                self._require("bodies", due_at == NEVER, f"berth {spawn_slot} is both full and due")
+                self._require("bodies", is_right, f"spawn slot {spawn_slot} holds another kind")
+                self._require(
+                    "bodies", due_at == NEVER, f"spawn slot {spawn_slot} is both full and due"
+                )
             elif spawn.respawn != "never":
                 is_due = 0 <= due_at - now.tick <= math.ceil(spawn.respawn * self.rate)
-                self._require("bodies", is_due, f"berth {spawn_slot} is empty, and due at {due_at}")
+                self._require(
+                    "bodies", is_due, f"spawn slot {spawn_slot} is empty, and due at {due_at}"
+                )
 
     def _check_relations(self, taken):
         now, leaders = self.now, self.now.relations["leader"].tolist()

@@ -63,11 +63,11 @@ def check_interactions(before, now, checked):
 def _check_partner(now, row, handle, verb):
     other = now.living.get(handle)
     if other is None or not now.handles[row]:
-        now.fail("dealings", f"{now.label(row)} {verb}, though one of the two is dead or gone")
+        now.fail("interactions", f"{now.label(row)} {verb}, though one of the two is dead or gone")
     gap = math.dist(now.points[row], now.points[other])
     gap -= now.entries[row].stats.radius + now.entries[other].stats.radius
     if gap > 2 * now.spec.talk_range + RANGE_SLACK:
-        now.fail("dealings", f"{now.label(row)} {verb} with one who is {gap:.1f} away")
+        now.fail("interactions", f"{now.label(row)} {verb} with one who is {gap:.1f} away")
 
 
 def _check_offer(now, row, trade, earlier):
@@ -76,11 +76,11 @@ def _check_offer(now, row, trade, earlier):
     is_held = all(0 < count <= now.held[row][name] for name, count in mine["items"].items())
     is_held &= not any(now.spec.items[name].is_instanced for name in mine["items"])
     if not (is_held and all(each in own for each in mine["singles"])):
-        now.fail("dealings", f"{now.label(row)} offers what it does not hold as such: {mine}")
+        now.fail("interactions", f"{now.label(row)} offers what it does not hold as such: {mine}")
     if theirs and mine["confirmed"] and theirs["confirmed"]:
-        now.fail("dealings", f"{now.label(row)} and its partner have agreed, but not swapped")
+        now.fail("interactions", f"{now.label(row)} and its partner have agreed, but not swapped")
     if earlier and _terms(earlier) != _terms(trade) and trade["revision"] <= earlier["revision"]:
-        now.fail("dealings", f"{earlier} became {trade} with no new revision")
+        now.fail("interactions", f"{earlier} became {trade} with no new revision")
 
 
 def _terms(trade):

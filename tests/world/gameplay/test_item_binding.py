@@ -60,7 +60,7 @@ def pair(more=""):
 
 def free(client):
     """Return the counts of the player's unbound items, as its client knows them."""
-    bound = client.affairs.get("bound", {})
+    bound = client.private_state.get("bound", {})
     return {k: n - bound.get(k, 0) for k, n in client.inventory.items() if n > bound.get(k, 0)}
 
 
@@ -79,8 +79,8 @@ def test_no_way_passes_a_bound_item_on(item):
     assert bob.do("pick_up", target=bob.mob("item").id) == "kept_for_another"
     assert ada.do("pick_up", target=ada.mob("item").id) is None
     table.run(0.2)
-    assert ada.inventory == ada.affairs["bound"] == START | {"relic": 1}
-    assert all(each["bound"] for each in ada.affairs["singles"])
+    assert ada.inventory == ada.private_state["bound"] == START | {"relic": 1}
+    assert all(each["bound"] for each in ada.private_state["singles"])
 
 
 def test_what_is_earned_trades_though_it_shares_a_stack_or_a_name():
@@ -94,9 +94,9 @@ def test_what_is_earned_trades_though_it_shares_a_stack_or_a_name():
     assert ada.do("give", target=bob.id, item="ring") is None
     ada.do("trade", target=bob.id, item="coin", count=5), bob.do("trade", target=ada.id)
     ada.do("drop", item="coin", count=2)
-    assert bob.affairs["trade"]["theirs"]["items"] == {"coin": 3}
+    assert bob.private_state["trade"]["theirs"]["items"] == {"coin": 3}
     for each in (ada, bob):
-        assert each.do("confirm_trade", revision=each.affairs["trade"]["revision"]) is None
+        assert each.do("confirm_trade", revision=each.private_state["trade"]["revision"]) is None
     bob.do("pick_up", target=bob.mob("item").id)
     table.run(0.5)
     assert (free(ada), free(bob)) == ({}, {"coin": 5, "ring": 1})
@@ -184,7 +184,7 @@ def test_bindings_are_set_aside_with_an_item_that_the_world_lacks():
 
 def test_a_world_that_binds_nothing_has_no_table_and_sends_no_message():
     table = OfflineZone()
-    assert "bound" not in table.join("ada", 5, 5).affairs
+    assert "bound" not in table.join("ada", 5, 5).private_state
     assert len(table.zone.tables.marked_counts) == 0
 
 
@@ -203,7 +203,7 @@ def test_players_who_earn_nothing_never_come_by_anything_free_or_by_anothers_wea
                 ("trade", {"target": other.id, "item": item}),
                 (
                     "confirm_trade",
-                    {"revision": (one.affairs.get("trade") or {}).get("revision", 1)},
+                    {"revision": (one.private_state.get("trade") or {}).get("revision", 1)},
                 ),
                 ("command", {"name": "buy", "arguments": {"what": rng.choice(["gem", "ring"])}}),
                 (

@@ -241,25 +241,29 @@ def pair():
     """Ada offers her sabre, and has agreed to take two melons for it."""
     table = OfflineZone(TRADERS)
     ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
-    ada.do("trade", target="BO", item=ada.affairs["singles"][0]["id"])
+    ada.do("trade", target="BO", item=ada.private_state["singles"][0]["id"])
     assert bo.heard("trade_offered") == [[ada.id, "ada"]]
-    assert (ada.affairs["trade"]["theirs"], confirm(ada)) == (None, "no_trade")
+    assert (ada.private_state["trade"]["theirs"], confirm(ada)) == (None, "no_trade")
     bo.do("trade", target=ada.id, item="melon", count=2)
     assert confirm(ada) is None
     return table, ada, bo
 
 
 def confirm(client):
-    return client.do("confirm_trade", revision=client.affairs["trade"]["revision"])
+    return client.do("confirm_trade", revision=client.private_state["trade"]["revision"])
 
 
 def test_a_trade_swaps_once_both_have_confirmed(pair):
     _, ada, bo = pair
-    theirs = bo.affairs["trade"]["theirs"]
+    theirs = bo.private_state["trade"]["theirs"]
     assert (theirs["confirmed"], theirs["singles"][0]["properties"]["edge"]) == (True, 4)
     assert confirm(bo) is None
     assert (ada.inventory, bo.inventory) == ({"melon": 4}, {"sabre": 2})
-    assert (ada.affairs["trade"], bo.affairs["trade"], ada.affairs["singles"]) == (None, None, [])
+    assert (
+        ada.private_state["trade"],
+        bo.private_state["trade"],
+        ada.private_state["singles"],
+    ) == (None, None, [])
 
 
 @pytest.mark.parametrize(
@@ -272,12 +276,12 @@ def test_a_trade_swaps_once_both_have_confirmed(pair):
 )
 def test_a_switch_at_the_last_moment_gets_nothing(pair, switch):
     table, ada, bo = pair
-    revision = bo.affairs["trade"]["revision"]
+    revision = bo.private_state["trade"]["revision"]
     ada.send(switch[0], **switch[1])
     ada.send("confirm_trade", revision=revision + 1)
     assert bo.do("confirm_trade", revision=revision) in ("changed", "no_item")
     assert bo.inventory == {"melon": 2, "sabre": 1}
-    assert bo.affairs["trade"]["revision"] > revision
+    assert bo.private_state["trade"]["revision"] > revision
 
 
 @pytest.mark.parametrize("end", ["leave", "die", "walk", "cancel"])
@@ -290,7 +294,7 @@ def test_a_trade_that_ends_in_the_tick_of_its_confirmation_costs_nobody_anything
         "cancel": lambda: ada.send("cancel_trade"),
     }[end]()
     assert bo.do("confirm_trade", revision=2) == "no_trade"
-    assert (bo.affairs["trade"], bo.inventory, ada.inventory) == (
+    assert (bo.private_state["trade"], bo.inventory, ada.inventory) == (
         None,
         *[{"melon": 2, "sabre": 1}] * 2,
     )
@@ -299,15 +303,15 @@ def test_a_trade_that_ends_in_the_tick_of_its_confirmation_costs_nobody_anything
 def test_a_trade_ends_when_a_reload_changes_the_items(pair):
     table, ada, bo = pair
     table.reload(TRADERS + "melee_range: 3")
-    assert bo.affairs["trade"]["theirs"]["confirmed"]
+    assert bo.private_state["trade"]["theirs"]["confirmed"]
     table.reload(TRADERS.replace("price: 9", "price: 9, cursed: true"))
-    assert (ada.affairs["trade"], bo.affairs["trade"]) == (None, None)
+    assert (ada.private_state["trade"], bo.private_state["trade"]) == (None, None)
 
 
 def test_a_third_player_cannot_disturb_a_trade(pair):
     table, ada, bo = pair
     cy = table.join("cy", 11, 11)
-    assert cy.do("trade", target="ada", item=ada.affairs["singles"][0]["id"]) == "no_item"
+    assert cy.do("trade", target="ada", item=ada.private_state["singles"][0]["id"]) == "no_item"
     assert cy.do("trade", target="ada", item="melon") is None
     assert (confirm(cy), cy.do("cancel_trade"), confirm(bo)) == ("no_trade", None, None)
     assert bo.inventory == {"sabre": 2}
@@ -318,7 +322,9 @@ def test_a_third_player_cannot_disturb_a_trade(pair):
 def test_an_offer_has_room_for_eight_things():
     table = OfflineZone(GEAR.replace("  vars:", "  items: {ring: 9}\n  vars:"))
     ada, _ = table.join("ada", 10, 10), table.join("bo", 12, 10)
-    refusals = [ada.do("trade", target="bo", item=each["id"]) for each in ada.affairs["singles"]]
+    refusals = [
+        ada.do("trade", target="bo", item=each["id"]) for each in ada.private_state["singles"]
+    ]
     assert refusals == [None] * 8 + ["offer_full"]
 
 
@@ -328,12 +334,14 @@ def test_items_carry_over_a_reload_by_name():
     ada.command("blunt")
     edited = TRADERS.replace("{edge: 4, price: 9}", "{rust: true, edge: 4}")
     assert table.reload(edited.replace("items:\n", "items:\n  melon: {single: true}\n")) == []
-    sabre, *melons = ada.affairs["singles"]
+    sabre, *melons = ada.private_state["singles"]
     assert (sabre["slot"], sabre["properties"], len(melons)) == (
         "hand",
         {"rust": True, "edge": 0},
         2,
     )
     table.reload(TRADERS.replace("sabre: {slot: hand", "sabre: {slot: body"))
-    assert [(each["id"], each["slot"]) for each in ada.affairs["singles"]] == [(sabre["id"], None)]
+    assert [(each["id"], each["slot"]) for each in ada.private_state["singles"]] == [
+        (sabre["id"], None)
+    ]
     assert ada.inventory == {"melon": 2, "sabre": 1}

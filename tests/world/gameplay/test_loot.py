@@ -293,7 +293,7 @@ def test_a_dialogue_does_not_sell_to_a_full_bag():
     ada.command("fill")
     ada.do("interact", target=ada.mob("rat").id)
     table.run(0.5)
-    assert ada.do("choose", turn=ada.affairs["dialogue"]["turn"], choice=0) == "hands_full"
+    assert ada.do("choose", turn=ada.private_state["dialogue"]["turn"], choice=0) == "hands_full"
 
 
 def test_bodies_spawn_with_their_starting_items_in_a_zone_at_its_item_instance_limit():

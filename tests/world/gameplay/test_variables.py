@@ -225,7 +225,7 @@ def test_a_saved_item_instance_whose_id_is_taken_gets_another():
     saved = there.zone.step([Leave(ada.id, saving=True)]).departed[ada.id]
     here.zone.step([Join(99, "ada", saved=saved)])
     ids = [each["id"] for each in get_item_instances(here.zone, here.zone.players[99].row)]
-    assert saved.singles[0]["id"] == bo.affairs["singles"][0]["id"] != ids[0]
+    assert saved.singles[0]["id"] == bo.private_state["singles"][0]["id"] != ids[0]
 
 
 def test_a_players_variables_outlast_death_and_a_mobs_stats_are_reset():

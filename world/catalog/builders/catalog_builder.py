@@ -23,7 +23,7 @@ from world.core.ticks import seconds_to_ticks
 from world.jit import new_row
 from world.parsing.diagnostics import KeyPath
 
-# `widest_step` allows for effects and terrain that multiply a kind's speed by up to this.
+# `max_step_distance` allows for effects and terrain that multiply a kind's speed by up to this.
 MAX_SPEED_FACTOR = 4
 
 
@@ -113,7 +113,7 @@ def _settings(
         controller_count=roles.count(Role.CONTROLLER),
         listened_events=program.listened_events,
         furthest_sight=max(getattr(each, "sight", 0) for each in bodies),
-        widest_step=max(
+        max_step_distance=max(
             each.radius + MAX_SPEED_FACTOR * each.speed / spec.tick_rate for each in bodies
         ),
         max_projectiles=zone_def.zone.max_projectiles if spec.projectiles else 0,

@@ -23,7 +23,7 @@ export function bindInput(inspector, stage, spawner) {
     },
     grab(x, y) {
       const body = under(x, y);
-      if (!inspector.about.canMeddle || !body || body.id !== inspector.picked) return;
+      if (!inspector.about.allowsGmCommands || !body || body.id !== inspector.picked) return;
       [stage.carried, stage.follows] = [{ body, at: camera.toMap(x, y) }, false];
     },
     drag(x, y, dx, dy) {

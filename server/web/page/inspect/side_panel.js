@@ -70,7 +70,7 @@ class ZonePanel extends Panel {
       el("h2", "Why did it do that?"),
       el("p", "Click a mob to see its state, its rules and the reasons for what it has done."),
       el("p.dim", "Drag to pan, and scroll or pinch to zoom. No mob notices this camera."),
-      about.canMeddle && el("p.dim", "To move something, pick it and then drag it."),
+      about.allowsGmCommands && el("p.dim", "To move something, pick it and then drag it."),
       !about.canPace &&
         el("p.dim", "Start the server with --dev to pause, step, break, spawn and move."),
     );

@@ -45,7 +45,7 @@ export class SpawnMenu {
       el("optgroup", { label: "Mobs" }, options("mob")),
       el("optgroup", { label: "Items" }, options("pile")),
     );
-    this.#menu.hidden = !about.canMeddle;
+    this.#menu.hidden = !about.allowsGmCommands;
     this.disarm();
   }
 }
