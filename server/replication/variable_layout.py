@@ -28,7 +28,7 @@ class VariableLayout(NamedTuple):
     max_bytes: int  # the most that one entity's variables can take
 
 
-class _VisibleSpec(NamedTuple):
+class _VisibleValue(NamedTuple):
     name: str  # on the wire
     slot: int
     value_type: ValueType
@@ -73,14 +73,14 @@ def build_variable_layout(
     )
 
 
-def _list_visible(entry: KindEntry, fields: Sequence[ReplicatedField]) -> list[_VisibleSpec]:
+def _list_visible(entry: KindEntry, fields: Sequence[ReplicatedField]) -> list[_VisibleValue]:
     visible = [
-        _VisibleSpec(name, slot, each.value_type, each.seen_by, False)
+        _VisibleValue(name, slot, each.value_type, each.seen_by, False)
         for slot, (name, each) in enumerate(entry.variables.items())
         if each.seen_by != "nobody"
     ]
     visible += [
-        _VisibleSpec(FIELD_PREFIX + each.name, slot, each.value_type, each.seen_by, True)
+        _VisibleValue(FIELD_PREFIX + each.name, slot, each.value_type, each.seen_by, True)
         for slot, each in enumerate(fields)
         if entry.role in each.roles
     ]

@@ -68,7 +68,7 @@ def open_engine(where: str, held: ExitStack) -> Engine:
     held.callback(engine.dispose)
     with as_store_errors():
         with engine.begin() as connection:
-            _migrate(connection)
+            apply_migrations(connection)
         if engine.dialect.name == "sqlite":  # only now, since it changes the file
             engine.raw_connection().cursor().execute("PRAGMA journal_mode = WAL")
     return engine
@@ -85,7 +85,7 @@ def open_shared_engine(where: str, held: ExitStack, name: str) -> Engine:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK + 1)))
-        _migrate(connection)
+        apply_migrations(connection)
     return engine
 
 
@@ -209,7 +209,7 @@ def _drop_if_known_read_only(connection: Any, *_: Any) -> None:
         raise DisconnectionError
 
 
-def _migrate(connection: Connection) -> None:
+def apply_migrations(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
     known = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
