@@ -19,7 +19,8 @@ from server.net.admission import Admission
 from server.net.connection import Connection
 from server.net.file_limit import FileLimitGuard
 from server.persistence.autosave import SAVE_SECONDS, Autosave
-from server.persistence.database.engine import IN_MEMORY, StoreError
+from server.persistence.database.engine import IN_MEMORY
+from server.persistence.database.errors import StoreError
 from server.persistence.restore import RestoredRealm
 from server.persistence.store import Store
 from server.replay.recorder import Recorder

@@ -17,7 +17,7 @@ from server.cluster.bus import Bus, UnreachableError
 from server.cluster.peers import NodeStatus, PeerNodes
 from server.cluster.standbys import Standbys
 from server.loop.tick_loop import TickLoop
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.queries.sanctions import Sanction, SanctionChange, latest_changes
 from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 from server.sessions.login import LoginService

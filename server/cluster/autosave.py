@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from server.common.signals import Signal
 from server.monitoring.metrics import Metrics
 from server.persistence.autosave import LATE_SECONDS, Autosave
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.pending.journal import SaveJournal
 from server.persistence.queries.characters import CharacterRow, SavedCharacter
 from server.persistence.queries.save_batch import SaveBatch, SaveResult

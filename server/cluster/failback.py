@@ -21,7 +21,7 @@ from server.cluster.peers import PeerNodes
 from server.cluster.standbys import MovingClient, Standbys
 from server.loop.tick_loop import TickLoop
 from server.persistence.autosave import SAVE_SECONDS
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.shared.directory import NodeInfo
 from server.sessions.manager import SessionManager
 from server.sessions.registry import SessionRegistry

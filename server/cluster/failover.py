@@ -9,7 +9,7 @@ from contextlib import suppress
 from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus
 from server.common.deadlines import wait_until
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.restore import RestoredRealm, StoredSaves, read_saves, restore_from_saves
 from server.persistence.shared.directory import ClusterDirectory
 from server.persistence.shared.leases import Lease, superseded

@@ -17,7 +17,7 @@ from server.cluster.autosave import ClusterAutosave, PendingHandoff
 from server.loop.tick_loop import TickLoop
 from server.monitoring.metrics import Metrics
 from server.net.connection import Connection
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.shared.directory import ClusterDirectory
 from server.persistence.shared.presences import Presence
 from server.persistence.shared.tickets import TransferTicket

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from server.cluster.bus import Bus, UnreachableError
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 
 LOOKUP_SECONDS = 1.0  # the database counts as down after this; a frozen one never answers

@@ -12,7 +12,7 @@ from protocol.hello import fold_name
 from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus
 from server.common.deadlines import wait_until
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.database.worker import BatchedQuery
 from server.persistence.shared.directory import ClusterDirectory
 from server.persistence.shared.presences import Presence

@@ -10,7 +10,7 @@ from server.auth.tokens import new_secret, token_digest
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.peers import PeerNodes
 from server.net.connection import Connection
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 from server.persistence.shared.tickets import TransferTicket
 from server.sessions.registry import SessionRegistry

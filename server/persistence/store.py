@@ -13,7 +13,8 @@ from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
 
 from server.common.player_names import SKELETON_VERSION, skeleton
 from server.persistence.database import schema
-from server.persistence.database.engine import StoreError, as_store_errors, open_engine
+from server.persistence.database.engine import as_store_errors, open_engine
+from server.persistence.database.errors import StoreError
 from server.persistence.database.ids import new_id
 from server.persistence.database.statements import upsert
 from server.persistence.database.urls import redact_url

@@ -8,25 +8,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    StaticPool,
-    create_engine,
-    event,
-    func,
-    inspect,
-    select,
-)
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, func, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 
-from server.persistence.database.schema import VERSION_TABLE, metadata
+from server.persistence.database.errors import StoreError
+from server.persistence.database.migrate import apply_migrations
 from server.persistence.database.urls import parse_url
 
 IN_MEMORY = ":memory:"
@@ -39,12 +26,6 @@ ADVISORY_LOCK = 0x7465656D  # "teem"
 OLDEST_SQLITE = 3, 27  # for upserts and VACUUM INTO. No query uses RETURNING, which came in 3.35.
 ENCODINGS = "UTF8", "SQL_ASCII"  # the second stores whatever bytes it is given
 READ_ONLY = "25006"  # a SQLSTATE
-
-_MIGRATIONS = Path(__file__).with_name("migrations")
-
-
-class StoreError(Exception):
-    """The database cannot be used, for now or at all. The message is for the operator."""
 
 
 @contextmanager
@@ -207,23 +188,3 @@ def _drop_if_known_read_only(connection: Any, *_: Any) -> None:
     """
     if connection.info.parameter_status("default_transaction_read_only") == "on":
         raise DisconnectionError
-
-
-def apply_migrations(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    known = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
-    version = MigrationContext.configure(
-        connection, opts={"version_table": VERSION_TABLE}
-    ).get_current_revision()
-    if version is not None and version not in known:
-        raise StoreError(
-            f"it has schema {version}, from a newer Teem; this one reads up to {known[0]}"
-        )
-    others = set(inspect(connection).get_table_names()) if version is None else set()
-    if connection.dialect.name != "sqlite":  # a PostgreSQL database may hold others' tables
-        others &= set(metadata.tables)
-    if others:
-        raise StoreError(f"it is another program's: it has the table {min(others)!r}")
-    if version != known[0]:
-        command.upgrade(config, "head")

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, or_, select
 
 from protocol.hello import fold_name
 from server.common.player_names import SKELETON_VERSION, skeleton
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.database.schema import accounts, characters
 from server.persistence.database.statements import inline
 from server.sim.realm import account_character_id, character_account_id

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from server.persistence.database import schema
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.database.statements import inline
 from server.sim.data.character import Character
 from server.sim.realm import character_account_id

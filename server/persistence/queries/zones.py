@@ -9,7 +9,7 @@ import zstandard
 from sqlalchemy import Connection, select
 
 from server.persistence.database import schema
-from server.persistence.database.engine import StoreError
+from server.persistence.database.errors import StoreError
 from server.persistence.queries.characters import CharacterRow
 from server.persistence.queries.checkpoint_deltas import decode
 from server.sim.saves.checkpoints import Checkpoint

@@ -12,7 +12,8 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from sqlalchemy import Connection, delete, event, func, select
 
 from server.persistence.database import schema
-from server.persistence.database.engine import StoreError, as_store_errors, open_shared_engine
+from server.persistence.database.engine import as_store_errors, open_shared_engine
+from server.persistence.database.errors import StoreError
 from server.persistence.database.statements import upsert
 from server.persistence.database.worker import BatchedQuery, DatabaseThread
 from server.persistence.queries import accounts

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Engine, select
 
 from server.persistence.database import schema
-from server.persistence.database.engine import StoreError, open_shared_engine
+from server.persistence.database.engine import open_shared_engine
+from server.persistence.database.errors import StoreError
 from server.persistence.database.ids import new_id
 from server.persistence.database.rejected_rows import write_each
 from server.persistence.queries.characters import (

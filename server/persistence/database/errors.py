@@ -1,0 +1,5 @@
+"""TODO."""
+
+
+class StoreError(Exception):
+    """The database cannot be used, for now or at all. The message is for the operator."""
