@@ -20,7 +20,7 @@ from world.jit import compiled
 class WordFlag(Flag):
     NONE = 0
     INSTANT = auto()  # an action that takes no time
-    SPOKEN = auto()  # speech: instant, but a rule that only speaks cannot interrupt other tasks
+    SPOKEN = auto()  # instant, but a rule that only speaks replaces tasks as a slow rule does
     ENDLESS = auto()  # an action that never ends by itself
     NEEDS_BODY = auto()  # a word that has no meaning for a trigger
     ZERO_IF_DEAD = auto()  # a term that is 0, rather than unknown, for a dead entity
@@ -85,12 +85,12 @@ class Word:
         return role < Role.PROJECTILE or WordFlag.NEEDS_BODY not in self.traits
 
 
-ParameterSpec = ValueType | tuple[ValueType, str]  # a type, or a type and a default
+ParameterType = ValueType | tuple[ValueType, str]  # a type, or a type and a default
 WordDecorator = Callable[[Callable[..., Any]], Word]
 
 
 def action(
-    traits: WordFlag, check: Callable[..., Any] | None = None, /, **parameters: ParameterSpec
+    traits: WordFlag, check: Callable[..., Any] | None = None, /, **parameters: ParameterType
 ) -> WordDecorator:
     """Declare an action `(zone, row, task) -> Outcome`, which is called while it returns RUNNING.
 
@@ -107,7 +107,7 @@ def action(
 
 
 def term(
-    result: ValueType, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterSpec
+    result: ValueType, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterType
 ) -> WordDecorator:
     """Declare a term `(zone, row, first, second) -> float`: a value for conditions and arguments.
 
@@ -130,7 +130,7 @@ def public_words(words: dict[str, Word]) -> dict[str, Word]:
     return {name: word for name, word in words.items() if not name.startswith("_")}
 
 
-def build_parameters(declared: dict[str, ParameterSpec]) -> tuple[Parameter, ...]:
+def build_parameters(declared: dict[str, ParameterType]) -> tuple[Parameter, ...]:
     return tuple(
         Parameter(name, *each) if isinstance(each, tuple) else Parameter(name, each)
         for name, each in declared.items()

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ai.core.vocabulary import Parameter, ParameterSpec, Word, build_parameters, declare_word
+from ai.core.vocabulary import Parameter, ParameterType, Word, build_parameters, declare_word
 from ai.scripting.messages import pack_message
 from world.core.values import MAX_TEXT_CHARS, ValueType
 
@@ -74,7 +74,7 @@ SCENARIO_ROUTINES: dict[str, Routine] = {}
 
 
 def _routine(
-    routine_type: RoutineType, result: ValueType, /, **parameters: ParameterSpec
+    routine_type: RoutineType, result: ValueType, /, **parameters: ParameterType
 ) -> Callable[[Any], None]:
     def add(function: Callable[..., Any]) -> None:
         word = declare_word(function, build_parameters(parameters), function, result=result)

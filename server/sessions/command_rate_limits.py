@@ -8,7 +8,7 @@ from server.net import rate_limits
 from world.content.specs.commands import CommandSpec
 
 
-def effective_spec(request: Request) -> CommandDeclaration:
+def effective_declaration(request: Request) -> CommandDeclaration:
     """Return a request's declaration. A world's replacement for a built-in uses the built-in's."""
     if isinstance(request, WorldCommand):
         built_in = REQUESTS.get(request.name)
@@ -35,7 +35,7 @@ class CommandRateLimiter:
 
         A built-in that the world has replaced is under both limits, whichever form it is sent in.
         """
-        spec = effective_spec(request)
+        spec = effective_declaration(request)
         if rate := spec.rate:
             if rate not in self._built_in:
                 self._built_in[rate] = rate_limits.TokenBucket(

@@ -26,7 +26,7 @@ from server.net import rate_limits
 from server.net.connection import Connection
 from server.sessions.account_commands import AccountCommands
 from server.sessions.chat import REQUESTS, ChatService
-from server.sessions.command_rate_limits import effective_spec, is_replaced
+from server.sessions.command_rate_limits import effective_declaration, is_replaced
 from server.sessions.login import LoginService
 from server.sessions.session import Session
 from server.zones.host import ZoneHost
@@ -173,7 +173,7 @@ class _ClientHandler:
                 return
             request = read_request(message[0], message[2])
             session.rates.charge(request, host.zone.template.spec.commands)
-            if effective_spec(request).is_chat and (
+            if effective_declaration(request).is_chat and (
                 mute := gateway.logins.sanctions.find_for_player(MUTE, session.key, session.address)
             ):
                 raise BadRequest("muted", mute.reason or "you are muted")

@@ -53,7 +53,7 @@ class OfflineZone:
 
 
 class OfflineClient:
-    """A client's replica and events. `private_state` has its latest private state, by message name."""
+    """A client's replica and events. `private_state` has the latest of each such message."""
 
     def __init__(self, table, character, name):
         self.table, self.id, self.bytes = table, character, b""

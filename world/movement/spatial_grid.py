@@ -79,7 +79,7 @@ def _count_by_kind(zone: Zone) -> None:
 def query_radius(zone: Zone, x: float, y: float, radius: float, marks: int) -> int:
     """Push the rows of the living entities within `radius` that have any of the `marks`.
 
-    Returns the index in `grid.gathered` where the results begin. They end at `grid.result_count.count`.
+    Returns the index in `grid.gathered` where the results begin. They end at `grid.result_count`.
     The caller pops them with `release_results` when it is done, so queries can be nested.
     """
     grid, first = zone.grid, zone.grid.result_count.count

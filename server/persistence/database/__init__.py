@@ -1,6 +1,8 @@
 """Database plumbing for SQLite and PostgreSQL.
 
-- `engine`: connecting, locking out other servers, and running migrations
+- `engine`: connecting, and locking out other servers
+- `errors`: `StoreError`
+- `migrate`: running the migrations at startup
 - `schema`: the current tables
 - `migrations/`: Alembic's steps from each version of the schema to the next
 - `urls`: parsing and redacting PostgreSQL URLs

@@ -1,4 +1,4 @@
-"""Connecting to a database, locking other servers out of it, and migrating its schema."""
+"""Connecting to a database, and locking other servers out of it."""
 
 import fcntl
 import os

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The error that every failure of the database is reported as."""
 
 
 class StoreError(Exception):

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Bringing a database's schema up to date, by the steps in `migrations`."""
 
 from pathlib import Path
 

@@ -24,5 +24,5 @@ def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:
             np.asarray(new.tables.influence)[layers[name]] = np.asarray(old.tables.influence)[index]
             new.tables.influence_active[layers[name]] = old.tables.influence_active[index]
         elif old.tables.influence_active[index]:
-            losses.append(f"the influence {name!r} went, with its layer or its cells")
+            losses.append(f"the influence {name!r} was lost, with its layer or its cells")
     return losses

@@ -80,7 +80,7 @@ def test_a_reload_keeps_a_layer_by_name_and_says_when_one_goes():
     assert table.reload("influence: {new: {}, fear: {half_life: 0}}" + commands) == []
     ada.command("sniff")
     assert ada.heard("message") == [["level", {"fear": 8}]]
-    assert table.reload() == ["the influence 'fear' went, with its layer or its cells"]
+    assert table.reload() == ["the influence 'fear' was lost, with its layer or its cells"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,11 @@
 import pytest
 
 from protocol.commands import BadRequest, Say, WorldCommand, read_request
-from server.sessions.command_rate_limits import CommandRateLimiter, effective_spec, is_replaced
+from server.sessions.command_rate_limits import (
+    CommandRateLimiter,
+    effective_declaration,
+    is_replaced,
+)
 from server.sim.commands.bindings import BUILT_IN_COMMANDS
 from server.sim.template.zone_template import bake_world, check_world
 from tests.support.offline_zone import OfflineZone
@@ -106,7 +110,7 @@ def test_both_forms_share_their_rate_limits():
     rates.charge(WorldCommand("say"), declared)
     with pytest.raises(BadRequest):
         rates.charge(Say("a"), declared)
-    assert effective_spec(WorldCommand("say")).is_chat and is_replaced(Say("a"), declared)
+    assert effective_declaration(WorldCommand("say")).is_chat and is_replaced(Say("a"), declared)
     assert not is_replaced(read_request("leave", {}), declared)
 
 

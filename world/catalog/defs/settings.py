@@ -30,7 +30,7 @@ class ZoneSettings(Row):
     listened_events: int  # a bit for each event that some rule listens for
     furthest_sight: float
     # The largest sum of a body's radius and the distance that it moves in a tick.
-    max_step_distance: float  # how far a search must look beyond its radius, for bodies that move
+    max_step_distance: float  # the most that any body's radius and one tick's walk add up to
     max_projectiles: int
     far_beyond: float
     far_think_ticks: int  # NEVER if far mobs sleep
