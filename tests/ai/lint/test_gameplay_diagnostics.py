@@ -126,7 +126,7 @@ def test_a_mistake_gives_one_error(tmp_path, mistake, message):
     [
         (doing("mana += 9; wait(1); exchange(destroy(melon))"), "`mana += 9` takes effect even if"),
         (doing("exchange(create(pelt)); exchange(destroy(melon))"), "takes effect even if"),
-        (page("do: exchange(create(pelt))"), "write to=source, or to=self"),
+        (page("do: exchange(create(pelt))"), "write to=source for the player"),
         ("refusals: {poor: 'You need {mana}.'}", "a refusal's braces are not filled in"),
     ],
 )
