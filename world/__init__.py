@@ -15,6 +15,7 @@ looks/     how the web client draws things
 parsing/   reading YAML and reporting errors in it
 core/      vectors, constants, value types and other basics
 jit/       the numba layer: tables, kernels and their cache
+cache_dir  where the cache is; `teem replay` needs that before it lets numba load
 
 Decisions and pathfinding are in `ai`. This package imports no other Teem package, uses no socket,
 wall clock or database, and reads files only while a world loads.

@@ -31,7 +31,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import msgpack
 
-from world.jit.cache_dir import cache_root
+from world.cache_dir import cache_root
 
 FORMAT = 1
 MAGIC = b"TEEM recording\n"

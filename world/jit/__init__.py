@@ -18,7 +18,6 @@
 Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch tables instead.
 numba cannot type `if name := ...`, and its message does not say so.
 
-cache_dir       the location of the cache
 code_cache      the checksummed cache of machine code
 kernels         the `compiled` and `kernel` decorators, and the cache's keys
 linker          calls by address, between kernels and back into Python

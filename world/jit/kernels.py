@@ -13,7 +13,7 @@ import numba
 from numba.core import config
 from numba.extending import register_jitable
 
-from world.jit.cache_dir import cache_root
+from world.cache_dir import cache_root
 from world.jit.code_cache import CacheFile, KernelCache
 from world.jit.linker import KernelLink
 from world.jit.parallel_build import run_in_processes

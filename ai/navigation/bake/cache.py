@@ -17,8 +17,8 @@ from zipfile import ZipFile
 import numpy as np
 import shapely
 
+from world.cache_dir import cache_root
 from world.jit import Tables
-from world.jit.cache_dir import cache_root
 from world.jit.kernels import source_digest
 
 MAX_BYTES = 2_000_000_000  # past this, the least recently used files are deleted

@@ -51,8 +51,8 @@ def test_tables_cannot_be_copied_into_pointing_at_anothers_memory():
 @pytest.fixture
 def run(tmp_path):
     """Starts a small engine with a cache of its own, whose kernel gives that number."""
-    shutil.copytree(ROOT / "world" / "compiled", tmp_path / "world" / "compiled")
-    shutil.copy(ROOT / "world" / "cache.py", tmp_path / "world")
+    shutil.copytree(ROOT / "world" / "jit", tmp_path / "world" / "jit")
+    shutil.copy(ROOT / "world" / "cache_dir.py", tmp_path / "world")
     (tmp_path / "world" / "__init__.py").touch()
     (tmp_path / "world" / "caller.py").write_text(
         "from world.callee import value\nfrom world.jit import kernel, load_kernels\n"
@@ -62,7 +62,7 @@ def run(tmp_path):
 
     def run(number):
         (tmp_path / "world" / "callee.py").write_text(
-            f"from world.compiled import compiled\n@compiled\ndef value():\n    return {number}\n"
+            f"from world.jit import compiled\n@compiled\ndef value():\n    return {number}\n"
         )
         env = {**os.environ, "TEEM_CACHE_DIR": str(tmp_path / "cache")}
         command = [sys.executable, "-B", "-c", "import world.caller"]
