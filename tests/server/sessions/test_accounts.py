@@ -29,7 +29,7 @@ from tests.support.net.clients import (
 
 @pytest.fixture
 def no_refills(monkeypatch, frozen_rate_limits):
-    for name in ("GUESSING", "GUESSING_AT_ONE", "REGISTERING"):
+    for name in ("FAILED_LOGINS", "FAILED_LOGINS_PER_SOURCE", "REGISTRATIONS"):
         monkeypatch.setattr(rate_limits, name, rate_limits.Rate(0, 3))
     monkeypatch.setattr(rate_limits, "FAILED_LOGINS_PER_ACCOUNT", rate_limits.Rate(0, 6))
 

@@ -248,7 +248,7 @@ async def test_guesses_at_the_token_run_out(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("trusted", "peer", "forwarded", "is_advised"),
+    ("trusted", "peer_name", "forwarded", "is_advised"),
     [
         ((), "172.17.0.1", None, True),
         ((), "9.9.9.9", None, False),

@@ -230,7 +230,7 @@ DRAWN = "zones:\n  z:\n    map: {size: [9, 9], "
         (DRAWN + "scenery: [rect: [1, 1, 1, 1]]}", 4, "'look' is missing"),
         (DRAWN + "scenery: [look: road]}", 4, "polygon or line"),
         (DRAWN + "scenery: [{circle: [1, 1, 1], width: 2, look: road}]}", 4, "only a `line`"),
-        (DRAWN + f"scenery: [{{look: road, line: {[[0, 0]] * 1001}}}]}}", 4, "at most 1000"),
+        (DRAWN + f"scenery: [{{look: road, line: {[[0, 0]] * 1001}}}]}}", 4, "the limit is 1,000"),
     ],
     ids=lambda each: str(each)[-30:],
 )
