@@ -23,11 +23,6 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOW_FOLDERS = (
-    *("ai/minimax", "ai/movement", "ai/navigation", "ai/scripting", "ai/squads", "ai/steering"),
-    *("server/inspector", "server/persistence", "server/replay", "server/sim"),
-    *("maps", "teem", "world/jit"),
-)
 RUNTIME = tempfile.TemporaryDirectory()  # for the tokens of servers, which many tests kill
 os.environ["TEEM_RUNTIME_DIR"] = RUNTIME.name
 
@@ -93,8 +88,7 @@ def pytest_collection_modifyitems(items):
 
 def _is_slow(path, function):
     """Return whether a test is slow. An async test is: it waits on a server's real-time ticks."""
-    is_listed = any(path.is_relative_to(each) for each in SLOW_FOLDERS)
-    return is_listed or path.match("test_random_*") or inspect.iscoroutinefunction(function)
+    return path.match("test_random_*") or inspect.iscoroutinefunction(function)
 
 
 def pytest_sessionstart():

@@ -8,6 +8,8 @@ from tests.support.arena import Arena
 from tests.support.paths import ROOT
 from world.events.outbox import OutboundType
 
+pytestmark = pytest.mark.slow
+
 MEADOW = ROOT / "maps" / "meadow"
 
 

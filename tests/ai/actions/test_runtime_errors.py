@@ -14,6 +14,8 @@ from tests.support.offline_zone import OfflineZone
 from tests.support.sandbox import alone, duel, simulate
 from world.parsing.diagnostics import Diagnostic
 
+pytestmark = pytest.mark.slow
+
 MANA = "mobs: {dummy: {vars: {mana: 5}}, wolf: {vars: {after: 0, failed: 0}}}\n"
 FAILED = "{event: task_failed(unknown_number), do: failed += 1}"
 

@@ -12,6 +12,8 @@ from tests.support.arena import Actor, Arena, bake, outbound_events, world_data,
 from world.core.outcomes import Outcome
 from world.events.outbox import OutboundType
 
+pytestmark = pytest.mark.slow
+
 FIGHT = [
     {"event": ["enemy_spotted", "attacked"], "do": "attack(target)"},
     {"when": "exists(target)", "do": "attack(target)"},

@@ -7,6 +7,8 @@ from world.core.values import string_id
 from world.events.event_queue import MAX_SENT_EVENTS, queue_event
 from world.events.event_types import SIGNAL
 
+pytestmark = pytest.mark.slow
+
 SPELL = """
 abilities: {zap: {heals: 1, cooldown: 5, cost: {mana: 2}}}
 mobs: {wolf: {abilities: [bite, zap], vars: {mana: {default: 100, regen: 0.5}, n: 0}}}

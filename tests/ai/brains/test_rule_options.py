@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.sandbox import alone, duel
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_rule_that_takes_no_time_leaves_the_task_list_alone():
     simulation, grey = alone("""

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pytest
 
 from ai.explain.explainer import explain
 from ai.lint.linter import check_added_scenario
@@ -13,6 +14,8 @@ from teem.common.engine import find_world
 from teem.simulation.runner import ScenarioRunner
 from world.content.loader import with_scenario
 from world.content.specs.scenarios import ScenarioSpec
+
+pytestmark = pytest.mark.slow
 
 ACTORS = {
     "host": {"find": "innkeeper"},

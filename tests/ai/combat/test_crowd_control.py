@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.sandbox import merged, parsed, simulate
 
+pytestmark = pytest.mark.slow
+
 CONTENT = """
     player: {health: 1000, abilities: [sword, dart]}
     abilities: {dart: {range: 30, damage: 50}}

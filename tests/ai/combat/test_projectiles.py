@@ -14,6 +14,8 @@ from tests.support.ai.movement import places, track_positions
 from tests.support.sandbox import merged, parsed, simulate
 from world.core.roles import Role
 
+pytestmark = pytest.mark.slow
+
 
 def pair(hero_at=(30, 20), **options):
     simulation = archery(**options)

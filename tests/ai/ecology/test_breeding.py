@@ -12,6 +12,8 @@ from tests.support.sandbox import simulate
 from world.core.roles import Role
 from world.state.zone import TABLES
 
+pytestmark = pytest.mark.slow
+
 MORE = """
     mobs:
       wolf:

@@ -8,6 +8,8 @@ from teem import Simulation
 from tests.support.ai.decisions import decisions, faults, tables
 from tests.support.sandbox import alone, simulate
 
+pytestmark = pytest.mark.slow
+
 NAMES = "abc"
 
 

@@ -10,6 +10,8 @@ from tests.support.paths import GLADE
 from tests.support.sandbox import write
 from world.parsing.diagnostics import WorldError
 
+pytestmark = pytest.mark.slow
+
 
 def findings(folder):
     try:

@@ -9,6 +9,8 @@ from tests.support.ai.decisions import decisions, faults, tables
 from tests.support.sandbox import duel, simulate
 from world.state.zone import EMPTIED, TABLES
 
+pytestmark = pytest.mark.slow
+
 
 def fighter(search, victim="nearest_enemy"):
     return f"""

@@ -11,6 +11,8 @@ from tests.support.ai.decisions import decisions, faults, tables
 from tests.support.paths import ROOT
 from tests.support.sandbox import alone, simulate
 
+pytestmark = pytest.mark.slow
+
 TREES = """
     import zlib
     from teem import game

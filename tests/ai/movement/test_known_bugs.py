@@ -9,6 +9,8 @@ from tests.support.ai.archery import archery
 from tests.support.ai.movement import clearance, on_map, places, track_positions, with_wolf
 from tests.support.ai.squads import FIGHT, SHAPES, cubs, pack
 
+pytestmark = pytest.mark.slow
+
 DOOR = (20, 8, 1, 4)
 SHUT_OFF = {"obstacles": [(20, 0, 1, 8), (20, 12, 1, 28)], "doors": {"gate": {"rect": DOOR}}}
 

@@ -8,6 +8,8 @@ import shapely
 from tests.support.persistence.crashes import crashed
 from tests.support.sandbox import simulate
 
+pytestmark = pytest.mark.slow
+
 
 def border_logger(regions, more=""):
     """Return a simulation whose triggers announce each border, and a function for those lines."""

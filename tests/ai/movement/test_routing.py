@@ -10,6 +10,8 @@ from tests.support.offline_zone import OfflineZone, baked
 from tests.support.sandbox import simulate
 from world.core.routing_methods import ROUTING_METHODS
 
+pytestmark = pytest.mark.slow
+
 GAP = {"size": [30, 20], "obstacles": [{"rect": [0, 8, 14, 1]}, {"rect": [15, 8, 15, 1]}]}
 # Twenty rooms in a row, each 9 by 20, whose doorways are at the top and the bottom in turn.
 ROOMS = {

@@ -14,6 +14,8 @@ from ai.navigation.mesh.door_blocks import DoorBlocks, new_door_blocks
 from teem import Navigator
 from tests.support.maps.oracle import write_map
 
+pytestmark = pytest.mark.slow
+
 PILLARS = [{"rect": [4 * x + 2, 4 * y + 2 + x % 2, 1, 1]} for x in range(7) for y in range(7)]
 STARTS, GOALS = [(1, y) for y in range(1, 30)], [(31, 30 - y) for y in range(1, 30)]
 

@@ -9,6 +9,8 @@ from tests.support.maps.oracle import EXACT, lengths_of
 from tests.support.paths import ROOT
 from world.maps import load_map
 
+pytestmark = pytest.mark.slow
+
 SMALL = ["arena", "den312d", "den520d", "lak303d"]
 GRIDS = [*SMALL, "brc202d", "Aftershock", "AcrosstheCape"]
 MAPS = [*GRIDS, "iron-harvest"]

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.sandbox import alone, duel, simulate
 
+pytestmark = pytest.mark.slow
+
 WALL = {"size": [100, 40], "obstacles": [{"rect": [20, 0, 1, 30]}]}
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.ai.movement import on_map, tables_of, track_positions, with_wolf
 
+pytestmark = pytest.mark.slow
+
 ALERT = "rules: [{event: enemy_spotted, do: say('seen')}, {event: noise, do: say('heard')}]"
 FIGHTER = "rules: [{when: exists(target), do: attack(target)}]"
 HEADINGS = [0, 45, 90, 179, 180, 181, 270, 359]

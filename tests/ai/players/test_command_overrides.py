@@ -16,6 +16,8 @@ from tests.support.sandbox import duel, write
 from world.content.specs.commands import CommandSpec
 from world.parsing.diagnostics import WorldError
 
+pytestmark = pytest.mark.slow
+
 REPLACEABLE = {name: e.fields for name, e in BUILT_IN_COMMANDS.items() if e.fields is not None}
 RESERVED = [name for name, each in BUILT_IN_COMMANDS.items() if each.is_reserved]
 VALUES = {"item": "melon", "ability": "sword", "text": "Hi", "count": 1, "revision": 1}

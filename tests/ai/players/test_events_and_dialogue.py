@@ -9,6 +9,8 @@ from tests.support.offline_zone import OfflineClient, OfflineZone, baked
 from tests.support.sandbox import alone, duel, simulate
 from tests.support.servers import serving
 
+pytestmark = pytest.mark.slow
+
 EVERY_EVENT = """
 player:
   respawn: 1

@@ -15,6 +15,8 @@ from tests.support.offline_zone import OfflineZone, baked
 from tests.support.paths import ROOT
 from tests.support.servers import serving
 
+pytestmark = pytest.mark.slow
+
 WALL = "zones: {field: {map: {obstacles: [{rect: [20, 5, 2, 20]}, {circle: [60, 20, 5]}]}}}"
 MUD = """
 effects: {mud: {duration: 9, speed: 0.5}, dazed: {duration: 1, stun: true}}

@@ -11,6 +11,8 @@ from server.sim.template.zone_template import check_world
 from teem import WorldError
 from tests.support.sandbox import alone, write
 
+pytestmark = pytest.mark.slow
+
 HEAD = "import contextlib, logging, re, threading, time\nfrom teem import action, condition, game\n"
 LOOPS = {
     "spins": "while True: pass",

@@ -6,6 +6,8 @@ import pytest
 from tests.support.ai.movement import clearance, gaps, places, reversals, track_positions
 from tests.support.ai.squads import FIGHT, SHAPES, cubs, pack
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("formation", SHAPES)
 @pytest.mark.parametrize("way", [1, 1j, -0.6 - 0.8j])

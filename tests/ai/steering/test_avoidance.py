@@ -13,6 +13,8 @@ from tests.support.ai.movement import (
     with_wolf,
 )
 
+pytestmark = pytest.mark.slow
+
 POLITE = with_wolf(gives_way=True, speed=4)
 FIGHTER = "rules: [{when: exists(nearest_enemy), do: attack(nearest_enemy)}]"
 

@@ -15,6 +15,8 @@ from tests.support.ai.movement import (
     with_wolf,
 )
 
+pytestmark = pytest.mark.slow
+
 FREE = "rules: [{do: flock(nobody)}]"
 LAVA = (40, 10, 20, 20)
 MOLTEN = {"lava": {"areas": [{"rect": LAVA}], "hazard": True}}

@@ -21,6 +21,8 @@ from tests.support.net.clients import TOKEN, RawClient, eventually, serving
 from tests.support.net.inspector import EVERYWHERE, RequestFailed, inspecting, socket_to
 from tests.support.paths import GLADE
 
+pytestmark = pytest.mark.slow
+
 LOOK = ["look", 1, {"zone": 0, "box": EVERYWHERE}]
 CONTROLS = {
     "pace": {"paused": True},

@@ -17,6 +17,8 @@ from tests.support.persistence.recordings import (
     record_session,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def visit(tmp_path):

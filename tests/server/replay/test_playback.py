@@ -25,6 +25,8 @@ from tests.support.persistence.recordings import (
     read_records,
 )
 
+pytestmark = pytest.mark.slow
+
 FRAME_BYTES = 33
 
 

@@ -3,11 +3,15 @@
 import math
 import random
 
+import pytest
+
 from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, OfferTrade
 from server.sim.data.inputs import GmSpawn
 from server.zones.host import ZoneHost
 from tests.support.arena import Arena
 from tests.support.view_clients import ViewClient, watched
+
+pytestmark = pytest.mark.slow
 
 FEW = {"players": 3, "others": 2}
 

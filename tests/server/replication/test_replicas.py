@@ -16,6 +16,8 @@ from tests.support.arena import Arena
 from tests.support.random_play import busy_template, random_command
 from tests.support.view_clients import ViewClient, watched
 
+pytestmark = pytest.mark.slow
+
 
 def truth(zone):
     """Read straight from the zone's tables, with no part of the views."""

@@ -20,6 +20,8 @@ from server.zones.host import ZoneHost
 from tests.support.arena import bake, world_data
 from world.content.specs.commands import ArgumentSpec
 
+pytestmark = pytest.mark.slow
+
 TYPES = get_args(ArgumentSpec.model_fields["type"].annotation)
 EDGES = [
     *(None, True, 0, -1, 1, 3, 5, 2**31, 2**53 - 1, 2**63, 2**64 - 1, -(2**63), 10**6, 10**9),

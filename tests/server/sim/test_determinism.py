@@ -17,6 +17,8 @@ from tests.support.arena import Arena, bake, outbound_events, world_data
 from tests.support.random_play import busy_template, random_command
 from world.events.outbox import OutboundType
 
+pytestmark = pytest.mark.slow
+
 
 def play(zone, seed, ticks):
     """Steps the zone under random players, and yields each tick's inputs and report."""

@@ -13,6 +13,8 @@ from world.core.values import string_id
 from world.entities.role_lists import PLAYERS
 from world.events.outbox import OutboundType
 
+pytestmark = pytest.mark.slow
+
 
 def actors(game, name):
     now, arena = game.checker.now, Arena.__new__(Arena)

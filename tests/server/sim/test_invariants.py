@@ -2,9 +2,13 @@
 
 from collections import Counter
 
+import pytest
+
 from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
 from tests.support.arena import outbound_events
 from tests.support.melee import COMMANDS, MeleeGame, melee
+
+pytestmark = pytest.mark.slow
 
 NEVER_REFUSED = "stop", "say", "shout", "end_talk", "cancel_trade"
 WORLD_COMMANDS = "forge", "scrap", "filch", "hone", "pose", "camp", "conjure", "flaunt", "engrave"

@@ -10,6 +10,8 @@ from tests.support.paths import CASES
 from tests.support.sandbox import simulate
 from tests.support.servers import serving
 
+pytestmark = pytest.mark.slow
+
 STORM = CASES / "signal-storm"
 MOBS = 1000
 CROWD = [{"mob": "wolf", "at": [50, 20], "count": MOBS, "spread": 8}]

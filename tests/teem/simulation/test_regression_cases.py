@@ -5,6 +5,8 @@ import pytest
 from teem import Simulation
 from tests.support.paths import CASES
 
+pytestmark = pytest.mark.slow
+
 SCENARIOS = [
     pytest.param(file.parent, title, id=f"{file.parent.name}: {title}")
     for file in sorted(CASES.glob("*/world.yaml"))

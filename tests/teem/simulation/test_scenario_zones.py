@@ -10,6 +10,8 @@ from tests.support.docs import examples
 from tests.support.net.inspector import inspecting_replay
 from tests.support.sandbox import simulate, write
 
+pytestmark = pytest.mark.slow
+
 WORLD = """
 player:
   speed: 20

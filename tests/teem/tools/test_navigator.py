@@ -11,6 +11,8 @@ from tests.support.maps.oracle import EXACT, write_map
 from tests.support.paths import WORLDS
 from world.maps import load_map
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = [json.loads(line) for line in (WORLDS / "awkward.jsonl").read_text().splitlines()]
 
 

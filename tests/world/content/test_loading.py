@@ -8,6 +8,8 @@ from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import GLADE
 from world.parsing.diagnostics import WorldError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def glade(tmp_path):

@@ -11,6 +11,8 @@ from tests.support.persistence.crashes import crashed, salvaged
 from tests.support.sandbox import merged, parsed, simulate
 from world.entities.role_lists import PILES
 
+pytestmark = pytest.mark.slow
+
 WORLD = """
 slots: [hand]
 player:

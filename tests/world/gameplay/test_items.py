@@ -9,6 +9,8 @@ from teem import create, destroy, move
 from tests.support.offline_zone import OfflineZone
 from tests.support.sandbox import duel, simulate
 
+pytestmark = pytest.mark.slow
+
 GEAR = """
 slots: [hand, body]
 player:

@@ -9,6 +9,8 @@ from tests.support.offline_zone import OfflineZone
 from tests.support.sandbox import merged, parsed, simulate
 from world.entities.role_lists import PILES
 
+pytestmark = pytest.mark.slow
+
 WORLD = """
 player:
   abilities: [sword, sting, shoot]

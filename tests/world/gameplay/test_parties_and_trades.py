@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.sandbox import duel, simulate
 
+pytestmark = pytest.mark.slow
+
 JOINER = """
 rules:
   - {event: invited, do: accept(source)}

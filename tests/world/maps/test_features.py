@@ -23,6 +23,8 @@ from world.maps import load_map
 from world.maps.model.features import WaypointLine
 from world.parsing.diagnostics import WorldError
 
+pytestmark = pytest.mark.slow
+
 WALLS = objects("walls", thing(4, 0, 1, 4), thing(4, 6, 1, 4))
 GATE = thing(4, 4, 1, 2, name="gate")
 SEGMENT = [(0, 0), (1, 0)]

@@ -9,6 +9,8 @@ from world.maps.geometry.cell_masks import mask_to_polygons
 from world.maps.geometry.simplification import simplify_ground
 from world.maps.model.specs import ellipse_polygon
 
+pytestmark = pytest.mark.slow
+
 corners = shapely.get_num_coordinates
 
 
