@@ -17,6 +17,7 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.entities.handles import is_creature, row_of
 from world.events.outbox import OutboundType, emit_event
+from world.gameplay.cooldowns import start_cooldown
 from world.gameplay.factions import are_allies, are_friends
 from world.jit import compiled, kernel
 from world.movement.facing import finish_turn
@@ -83,7 +84,7 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
     """
     fighter = zone.fighters[row]
     ability = get_ability(zone, row, fighter.cast_slot)
-    zone.ready_at[fighter.cast_slot, row] = zone.clock.tick + ability.cooldown_ticks
+    start_cooldown(zone, row, fighter.cast_slot, ability.cooldown_ticks)
     compute_costs(zone, row, ability)
     is_known = True
     if ability.projectile != NONE and victim != row:

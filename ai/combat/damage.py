@@ -14,6 +14,7 @@ from world.entities.handles import kind_of, row_of
 from world.events.event_queue import anyone_listens_for, is_queued, listens_for, raise_event
 from world.events.event_types import ALLY_HURT, ANY, INTERRUPTED
 from world.gameplay.combat import apply_damage, restore_health
+from world.gameplay.cooldowns import start_cooldown
 from world.gameplay.effects import apply_effect
 from world.gameplay.factions import are_allies
 from world.gameplay.stats import damage_multiplier
@@ -102,7 +103,7 @@ def _interrupt_cast(zone: AiZone, row: int, by: int) -> None:
     ability = zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
     if ability.interruptible:
         interrupt_cast(zone, row)
-        zone.ready_at[slot, row] = zone.clock.tick + ability.cooldown_ticks
+        start_cooldown(zone, row, slot, ability.cooldown_ticks)
         raise_event(zone, row, INTERRUPTED, ability.name, by, 0.0)
 
 

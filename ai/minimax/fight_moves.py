@@ -8,6 +8,7 @@ from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay
 from ai.queries.reach import get_ability
 from world.entities.handles import kind_of
+from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.stats import effect_def
 from world.jit import compiled
 
@@ -47,7 +48,7 @@ def abilities_for_tick(zone: AiZone, row: int, tactic: int) -> int:
     weapons, slot = kind_of(zone, row).weapons, tactic - Tactic.USE.value
     if slot < 0:
         return affordable_abilities(zone, row, weapons) or weapons
-    is_ready = zone.ready_at[slot, row] <= zone.clock.tick and can_pay(zone, row, slot)
+    is_ready = is_off_cooldown(zone, row, slot) and can_pay(zone, row, slot)
     return 1 << slot if is_ready else weapons & -weapons
 
 

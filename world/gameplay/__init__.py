@@ -1,6 +1,7 @@
 """The game's rules: combat, items, parties, and the lives of entities.
 
 combat          damage, healing and health regeneration
+cooldowns       checking and starting the cooldowns of abilities
 effects         applying and removing buffs and debuffs
 factions        who is a friend, an ally or an enemy
 inventory       holding, moving and equipping items

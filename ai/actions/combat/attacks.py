@@ -33,6 +33,7 @@ from world.entities.handles import gap_between, is_creature, is_player, kind_of,
 from world.events.event_queue import listens_for, raise_event
 from world.events.event_types import ANY, CALLED
 from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
+from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.factions import are_allies, are_friends
 from world.gameplay.stats import is_rooted
 from world.gameplay.threat import add_threat, choose_target, threat_slot
@@ -100,7 +101,7 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
     ability = get_ability(zone, row, slot)
     if not (ability.helpful or ability.around_self) and is_friend_now(zone, row, other):
         return Outcome.FRIENDLY
-    if zone.clock.tick < zone.ready_at[slot, row]:
+    if not is_off_cooldown(zone, row, slot):
         return Outcome.COOLDOWN
     return Outcome.RUNNING if affordable_abilities(zone, row, 1 << slot) else Outcome.CANNOT_PAY
 

@@ -12,6 +12,7 @@ from world.core.ticks import MOMENT
 from world.core.values import ValueType
 from world.entities.handles import kind_of
 from world.gameplay.combat import is_out_of_combat
+from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.effects import effect_slot
 from world.gameplay.factions import is_enemy_faction
 from world.gameplay.parties import has_party
@@ -105,7 +106,7 @@ def casting(zone: AiZone, row: int, _: float, __: float) -> float:
 def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
     """True if this entity has the ability, its cooldown is over, and its cost can be paid."""
     slot = find_ability_slot(zone, row, int(ability))
-    return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
+    return slot != NONE and is_off_cooldown(zone, row, slot)
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)
