@@ -10,7 +10,7 @@ from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
 from server.sim.saves.snapshots import restore_snapshot, take_snapshot
 from server.sim.template.zone_template import ZoneTemplate
-from server.sim.zone.instance import PhaseTimer, ZoneInstance
+from server.sim.zone.instance import PhaseTimer, ZoneInstance, untimed
 from teem.simulation.runner import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 
@@ -51,7 +51,7 @@ class RecordedScenario(ScenarioRunner):
             self.zones.append(restore_snapshot(played.template, keyframe))
             self.zones[-1].tracer.aliases = played.tracer.aliases
 
-    def play(self, until: int, lap: PhaseTimer) -> Iterator[PlayedTick]:
+    def play(self, until: int, lap: PhaseTimer = untimed) -> Iterator[PlayedTick]:
         zones = self.zones
         while zones[0].tick < until:
             inputs = [self._next_inputs(zone) for zone in zones]

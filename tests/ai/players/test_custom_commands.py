@@ -237,7 +237,7 @@ def test_commands_replay_from_a_snapshot_to_the_same_state():
     ada, inputs = table.join("ada", 10, 10), []
     ada.command("cook", count=2)
     copy, step = restore_snapshot(table.zone.template, take_snapshot(table.zone)), table.zone.step
-    table.zone.step = lambda step_inputs: inputs.append(step_inputs) or step(step_inputs)
+    table.zone.step = lambda given, *lap: inputs.append(given) or step(given, *lap)
     table.run(1.2)
     ada.send("steer", dx=1, dy=1, tick=table.zone.tick + 5)
     ada.send("command", name="half")

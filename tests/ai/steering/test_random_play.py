@@ -27,7 +27,7 @@ def test_resuming_from_a_snapshot_of_any_tick_changes_no_later_hash():
     game = Wilds(3)
     original, inputs = game.host.zone, []
     twin, step = restore_snapshot(wilds(), take_snapshot(original)), original.step
-    original.step = lambda step_inputs: inputs.extend(step_inputs) or step(step_inputs)
+    original.step = lambda given, *lap: inputs.extend(given) or step(given, *lap)
     for _ in range(200):
         inputs.clear()
         game.play(1)

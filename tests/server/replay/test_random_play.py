@@ -17,8 +17,8 @@ def test_random_play_replays_and_an_unedited_world_changes_nothing(seed, tmp_pat
     recorder.begin(realm)
     step = game.host.zone.step
 
-    def recorded_step(inputs):
-        report = step(inputs)
+    def recorded_step(inputs, lap):
+        report = step(inputs, lap)
         recorder.on_tick(realm, [inputs])
         return report
 

@@ -54,7 +54,7 @@ def play_beside_a_chain_of_snapshots(seed, ticks):
     original = game.host.zone
     twin, step = restore_snapshot(melee(), take_snapshot(original)), original.step
     inputs = []
-    original.step = lambda step_inputs: inputs.extend(step_inputs) or step(step_inputs)
+    original.step = lambda given, *lap: inputs.extend(given) or step(given, *lap)
     for _ in range(ticks):
         inputs.clear()
         game.stir()

@@ -41,7 +41,7 @@ NEW_OBSTACLES = [
 @cache
 def melee_data():
     data = {}
-    for name in ("world", "creatures", "brains", "interactions"):
+    for name in ("world", "creatures", "brains", "dealings"):
         data |= YAML(typ="safe").load(MELEE / f"{name}.yaml")
     del data["include"]
     return data
