@@ -6,6 +6,8 @@ from tests.support.ai.decisions import decisions, faults, tables
 from tests.support.persistence.crashes import crashed, salvaged
 from tests.support.sandbox import simulate
 
+pytestmark = pytest.mark.slow
+
 BRAIN = """
     vars: {mark: nobody}
     rules:

@@ -8,6 +8,8 @@ from server.sim.template.zone_template import check_world
 from teem import WorldError
 from tests.support.sandbox import merged, parsed, write
 
+pytestmark = pytest.mark.slow
+
 GAME = """
 slots: [hand]
 items: {sabre: {slot: hand, properties: {edge: 1}}}

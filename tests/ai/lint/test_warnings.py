@@ -10,6 +10,8 @@ from tests.support.paths import CASES
 from tests.support.sandbox import write
 from world.parsing.diagnostics import WorldError
 
+pytestmark = pytest.mark.slow
+
 
 def found_in(folder):
     try:

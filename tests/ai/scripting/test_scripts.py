@@ -3,6 +3,8 @@ import pytest
 from teem import Simulation, WorldError
 from tests.support.sandbox import alone, duel, simulate, write
 
+pytestmark = pytest.mark.slow
+
 HEAD = "from teem import Event, Mob, action, condition, on\n"
 
 

@@ -15,6 +15,8 @@ from server.sim.saves.salvage import _restore_pile
 from tests.support.melee import MeleeGame
 from tests.support.persistence.manual_server import world
 
+pytestmark = pytest.mark.slow
+
 
 def plain(checkpoint):
     return msgpack.unpackb(msgpack.packb(checkpoint))

@@ -14,6 +14,8 @@ from server.sim.serialization.stored_names import spec_for
 from server.sim.serialization.upgrades import NewerFormatError
 from tests.support.melee import MeleeGame
 
+pytestmark = pytest.mark.slow
+
 INDEXES = {
     "kinds": [("entities", "kind")],
     "actions": [("tasks", "action")],

@@ -7,6 +7,8 @@ from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapsh
 from server.sim.template.zone_template import bake_world, check_world
 from tests.support.sandbox import duel, write
 
+pytestmark = pytest.mark.slow
+
 
 def reload(simulation, folder, brain="", more="", script=None):
     """As the server does, but keeping the simulation's actors."""

@@ -4,6 +4,8 @@ from teem import ExpectationError, Simulation, WorldError
 from tests.support.paths import GLADE
 from tests.support.sandbox import duel
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_played_scenario_can_go_on_with_further_actors():
     title = Simulation.scenarios(GLADE)[2]

@@ -10,6 +10,8 @@ from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapsh
 from tests.support.offline_zone import OfflineZone
 from tests.support.sandbox import alone, duel, simulate
 
+pytestmark = pytest.mark.slow
+
 SEEN = """
 player:
   view: 20

@@ -13,6 +13,8 @@ from tests.support.maps.tiled import warnings
 from world.maps import load_map
 from world.parsing.diagnostics import WorldError
 
+pytestmark = pytest.mark.slow
+
 PYTILED = "pytiled_parser/tests/test_data"
 DOTTILED = "dottiled/src/DotTiled.Tests/TestData/Maps/map-with-many-layers/map-with-many-layers"
 

@@ -15,6 +15,8 @@ from world.maps.model.specs import TerrainSpec
 from world.parsing.diagnostics import Diagnostic, WorldError
 from world.parsing.validation import validate
 
+pytestmark = pytest.mark.slow
+
 WRONG_VALUES = (
     *(-(10**12), 10**12, 0, 1.5, math.nan, True, "", "word", "x" * 3000, "\0"),
     *([], [None], [[]], ["a"] * 300, {"a": [1]}, {"": 1}, {f"k{n}": 1 for n in range(300)}),
