@@ -20,6 +20,7 @@ from teem.loadtest.players import FightingPlayer, SteeringPlayer
 from teem.loadtest.stats import LoadStats
 
 JOINING_AT_ONCE = 500  # a join takes many turns of the loop, and a crowd makes each turn long
+JOINING_A_CLUSTER = 50  # each join there waits for a commit, so a longer queue would time out
 ANSWER_SECONDS = 10
 PROBE_SECONDS = 0.02
 YOUNG_OBJECTS = 50_000  # between collections; a full one would show in the latency
@@ -141,7 +142,9 @@ class Swarm:
         """
         self._stats.totals["tried"] += 1
         self._join_slots.release()
-        if self._at_once < min(len(self._bots) // 2, JOINING_AT_ONCE):
+        is_cluster = bool(self._bots and self._bots[0].welcome.get("shared"))
+        limit = JOINING_A_CLUSTER if is_cluster else JOINING_AT_ONCE
+        if self._at_once < min(len(self._bots) // 2, limit):
             self._at_once += 1
             self._join_slots.release()
 
