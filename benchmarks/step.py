@@ -22,10 +22,9 @@ def measure(mobs):
         command = [*TEEM, "simulate", folder, "--ticks", str(TICKS), "--json"]
         whole = json.loads(subprocess.check_output(command))["ms_per_tick"]
         zone, times = ZoneInstance(bake_world(check_world(folder))[0], 1, seed=0), TickProfiler()
-    zone.lap = times.lap
     times.begin_tick()
     for _ in range(TICKS):
-        zone.step()
+        zone.step(lap=times.lap)
     phases = {f"ms_in_{name}": round(1000 * each / TICKS, 2) for name, each in times.totals.items()}
     return {"ms_per_tick": round(whole, 2), "ns_per_mob": round(1e6 * whole / mobs)} | phases
 
