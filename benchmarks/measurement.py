@@ -78,6 +78,7 @@ class Server:
         self.process, self.data, self.start_seconds = psutil.Process(pid), data, start_seconds
         self.inspector, self._address = link[0].strip(), f"127.0.0.1:{link[1]}"
         self.url = f"ws://{self._address}/ws"
+        self.joined_at = {}  # by number of joins: the seconds until the log had that many
 
     def sample(self):
         """Return every metric's value, with the process's CPU time and memory, and the time."""
@@ -106,7 +107,7 @@ class Server:
         pipe, report = subprocess.PIPE, {}
         with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as load:
             pin(load, 1)
-            self.joined_at = {}  # by number of joins: the seconds until the log had that many
+            self.joined_at.clear()
             try:
                 self._wait_for(players, load)
                 yield report
