@@ -19,7 +19,7 @@ _found_rooms = WeakKeyDictionary[ZoneInstance, dict[BakeSettings, Rooms]]()
 
 
 @overlay("Inflated obstacles", "#ff7ad9", fixed=True)
-def grown(viewport: Viewport, debug_draw: DebugDraw) -> None:
+def inflated(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """How near to the walls the body's centre can come."""
     debug_draw.lines(mesh_walls(_picked_nav_data(viewport, debug_draw)[1].mesh), width=1.5)
 

@@ -66,7 +66,7 @@ class InspectorQueries:
                 for each in template.roster
             ],
             "states": [each.name for each in template.listing.state_sources],
-            "directors": [
+            "controllers": [
                 (entity_key(found, row), found.kind_of(row).name)
                 for row in found.list_rows(CONTROLLERS)
             ],
@@ -102,7 +102,7 @@ class InspectorQueries:
             "census": viewport.census() if picked is None else [],
             "doors": get_doors(found),
             "news": viewport.events(each[zone] for tick, each in source.events if since < tick),
-            "mind": self._brain_state(viewport) if self._handle else None,
+            "brain_state": self._brain_state(viewport) if self._handle else None,
             "breaks": [each._asdict() for each in source.breakpoints.all],
             "hit": source.breakpoints.hit and source.breakpoints.hit._asdict(),
         }
@@ -112,7 +112,7 @@ class InspectorQueries:
             if not each.is_fixed
         }
         return frame | {
-            "sketches": drawings | await self._draw_fixed_overlays(wanted, viewport, box)
+            "drawings": drawings | await self._draw_fixed_overlays(wanted, viewport, box)
         }
 
     async def diagram(self, zone: Index, kind: Index) -> Result | None:

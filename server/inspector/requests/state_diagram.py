@@ -30,7 +30,7 @@ def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
         )
     ]
     root = _describe(zone, source.brain.root, True)
-    return {"name": source.brain.name, "root": root, "ways": transitions}
+    return {"name": source.brain.name, "root": root, "transitions": transitions}
 
 
 def _transition_sources(state: StateTree) -> Iterator[tuple[KeyPath, str, str]]:

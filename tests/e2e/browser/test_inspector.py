@@ -85,7 +85,9 @@ async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
         await expect(page.locator(".diagram .state")).to_have_count(4)
         await expect(page.locator(".diagram .way")).to_have_count(3)
 
-        wolf = await page.evaluate(f"{MAIN}.then(({{inspector}}) => inspector.frame.mind.at)")
+        wolf = await page.evaluate(
+            f"{MAIN}.then(({{inspector}}) => inspector.frame.brain_state.at)"
+        )
         move = {"zone": 0, "key": ada.me.id, "x": wolf[0], "y": wolf[1]}
         await page.evaluate(f"{MAIN}.then(({{inspector}}) => inspector.request('move', {move}))")
         await page.get_by_role("button", name="Run").click()

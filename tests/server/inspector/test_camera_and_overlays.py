@@ -19,7 +19,7 @@ from tests.support.net.inspector import EVERYWHERE, RequestFailed, inspecting, p
 WALL = [14, 5, 1, 10]
 
 
-def sketched(arena, name, row=None, box=EVERYWHERE):
+def drawn_by(arena, name, row=None, box=EVERYWHERE):
     seen = Viewport(arena.zone, box, row)
     OVERLAYS[name].draw(seen, sketch := DebugDraw(seen))
     return sketch
@@ -32,10 +32,10 @@ async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
         inspecting(server.port) as inspector,
     ):
         wolf = await inspector.find("wolf")
-        assert (await inspector.look(wolf))["mind"]["state"] == "roam"
+        assert (await inspector.look(wolf))["brain_state"]["state"] == "roam"
         async with Bot.connect(server.url, "ada") as ada:
             frame = await inspector.look_until(lambda frame: frame["news"], wolf)
-    brain = frame["mind"]
+    brain = frame["brain_state"]
     assert frame["news"] == [["hit", ada.me.id, wolf, "bite", 8]]
     assert (brain["state"], brain["tasks"], list(brain["threat"])) == (
         "fight",
@@ -59,11 +59,11 @@ async def test_looking_at_everything_changes_no_state(world):
         for zone in range(len(shipped(world))):
             content, frame = await inspector.ask("zone", zone=zone), await inspector.look(zone=zone)
             one_of_each = dict(zip(frame["bodies"]["kind"], frame["bodies"]["id"], strict=True))
-            for key in [None, *one_of_each.values(), *(key for key, _ in content["directors"])]:
+            for key in [None, *one_of_each.values(), *(key for key, _ in content["controllers"])]:
                 await inspector.ask("step", ticks=5)
                 box = [0, 0, 60, 60] if key else EVERYWHERE
                 frame = await inspector.look(key, " ".join(OVERLAYS), box, zone)
-                assert (frame["mind"] is None) == (key is None)
+                assert (frame["brain_state"] is None) == (key is None)
         unwatched = Realm(shipped(world), 1)
         for _ in range(frame["tick"]):
             for zone in unwatched.zones:
@@ -100,11 +100,14 @@ async def test_finding_a_kind_again_gives_the_next_and_a_reload_changes_the_edit
             keys.append((await inspector.ask("find", zone=0, who="wolf", after=keys[-1]))["key"])
         assert keys[1] == keys[3] != keys[2] == await inspector.find(f"wolf#{keys[2]}")
         before = await inspector.look(keys[1], "graph")
-        assert "graph" not in (await inspector.look(keys[1], "graph"))["sketches"]
+        assert "graph" not in (await inspector.look(keys[1], "graph"))["drawings"]
         server.reload(bake(world_data(wolves=[(10, 10)], walls=[WALL])))
         after, gone = await inspector.look(keys[1], "graph"), await inspector.look(keys[2])
-    assert after["edition"] != before["edition"] and after["sketches"] != before["sketches"]
-    assert after["mind"]["state"] == "roam" and "not in the zone" in gone["mind"]["summary"]
+    assert after["edition"] != before["edition"] and after["drawings"] != before["drawings"]
+    assert (
+        after["brain_state"]["state"] == "roam"
+        and "not in the zone" in gone["brain_state"]["summary"]
+    )
 
 
 async def test_a_failed_find_says_what_is_not_there():
@@ -153,7 +156,7 @@ def test_a_diagram_has_each_transition_with_its_cause():
     zone = Realm(shipped("gallery"), 1).zones[0]
     kind = [each.name for each in zone.template.roster].index("red_ghost")
     diagram = state_diagram(zone, kind)
-    assert [(each["from"], each["to"], each["cause"]) for each in diagram["ways"]] == [
+    assert [(each["from"], each["to"], each["cause"]) for each in diagram["transitions"]] == [
         ("main", "frightened", "signal(pill)"),
         ("haunting", "hunting", "exists(prey)"),
         ("hunting", "haunting", "not exists(prey)"),
@@ -166,21 +169,21 @@ def test_a_route_goes_round_the_wall_and_the_graph_has_its_corners():
     arena = Arena(brain={"rules": [{"do": "move_to(20, 9)"}]}, walls=[WALL])
     for _ in range(12):
         arena.step()
-    lines, goal = sketched(arena, "route", arena.wolf.row).shapes
+    lines, goal = drawn_by(arena, "route", arena.wolf.row).shapes
     walk, wall = (
         shapely.MultiLineString([[e[:2], e[2:]] for e in rows(lines, 4)]),
         shapely.box(14, 5, 15, 15),
     )
     assert rows(goal, 3) == [(20, 9, 0)] and walk.distance(wall) == pytest.approx(0.4, abs=0.02)
-    corners = {each[:2] for each in rows(sketched(arena, "graph").shapes[-1], 3)}
+    corners = {each[:2] for each in rows(drawn_by(arena, "graph").shapes[-1], 3)}
     assert len(corners) == 8 and {each[2:] for each in rows(lines, 4)[:-1]} <= corners
-    grown = rows(sketched(arena, "grown", box=[10, 2, 20, 20]).shapes[0], 4)
-    assert {each[:2] for each in grown} == corners
+    inflated = rows(drawn_by(arena, "inflated", box=[10, 2, 20, 20]).shapes[0], 4)
+    assert {each[:2] for each in inflated} == corners
 
 
 def test_the_sight_overlay_agrees_with_plain_geometry():
     arena = Arena(walls=[WALL, [3, 3, 2, 2]])
-    seen = shapely.Polygon(sketched(arena, "sight", arena.wolf.row).shapes[0]["polygons"][0][0])
+    seen = shapely.Polygon(drawn_by(arena, "sight", arena.wolf.row).shapes[0]["polygons"][0][0])
     walls = shapely.box(14, 5, 15, 15) | shapely.box(3, 3, 5, 5)
     points = [(x + 0.37, y + 0.11) for x in range(24) for y in range(24)]
     for point in (each for each in points if seen.exterior.distance(shapely.Point(each)) > 0.05):
@@ -190,7 +193,7 @@ def test_the_sight_overlay_agrees_with_plain_geometry():
 
 def test_a_leash_comes_from_the_key_or_from_a_rule():
     arena = Arena(wolf={"leash": 25})
-    rings = rows(sketched(arena, "leash", arena.wolf.row).shapes[-1], 3)
+    rings = rows(drawn_by(arena, "leash", arena.wolf.row).shapes[-1], 3)
     assert sorted(rings) == [(10, 10, 0), (10, 10, 25), (10, 10, 40)]
 
 
@@ -205,10 +208,10 @@ def test_regions_triggers_rooms_and_influence_are_drawn_where_they_are():
         },
     )
     arena.step()
-    assert sketched(arena, "regions").shapes[-1]["labels"] == [(32, 13, "den")]
-    assert sketched(arena, "triggers").shapes[-1]["labels"] == [(32, 13, "alarm")]
-    exits = rows(sketched(arena, "rooms").shapes[-1], 3)
+    assert drawn_by(arena, "regions").shapes[-1]["labels"] == [(32, 13, "den")]
+    assert drawn_by(arena, "triggers").shapes[-1]["labels"] == [(32, 13, "alarm")]
+    exits = rows(drawn_by(arena, "rooms").shapes[-1], 3)
     assert exits and all(math.dist(each[:2], (100, 20)) < 2 for each in exits)
-    heat = sketched(arena, "influence").shapes[0]
+    heat = drawn_by(arena, "influence").shapes[0]
     line, column = divmod(heat["values"].index(99), heat["columns"])
     assert math.dist((column * heat["side"], line * heat["side"]), (10, 10)) < 2 * heat["side"]

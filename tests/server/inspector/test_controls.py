@@ -107,7 +107,7 @@ async def test_a_breakpoint_pauses_at_the_tick_of_entry_even_if_the_mob_leaves_t
         "mob": "wolf",
         "state": state,
     }
-    assert frame["mind"]["transitions"][-1]["time"] == frame["tick"] / 20
+    assert frame["brain_state"]["transitions"][-1]["time"] == frame["tick"] / 20
 
 
 async def test_a_breakpoint_for_one_mob_ignores_the_others():

@@ -24,7 +24,7 @@ async def test_a_renamed_state_leaves_no_transition_without_a_name(tmp_path, sta
     async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
         wolf = await hunting(inspector)
         await edit(state, "prowl")
-        brain = (await inspector.look(wolf))["mind"]
+        brain = (await inspector.look(wolf))["brain_state"]
     born, *later = brain["transitions"]
     assert born["before"] is None and born["after"]
     assert all(each["before"] and each["after"] for each in later)
@@ -44,7 +44,7 @@ async def test_a_renamed_state_leaves_no_transition_without_a_name(tmp_path, sta
 )
 async def test_a_decision_follows_its_rule_through_an_edit(tmp_path, old, new, fired, passed_over):
     async def places():
-        first = (await inspector.look(wolf))["mind"]["decisions"][0]
+        first = (await inspector.look(wolf))["brain_state"]["decisions"][0]
         return first["place"], first["passed_over"][0]["place"]
 
     async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
@@ -56,7 +56,7 @@ async def test_a_decision_follows_its_rule_through_an_edit(tmp_path, old, new, f
 
 async def test_a_rule_that_fired_is_not_among_those_passed_over(tmp_path):
     async with paused(tmp_path) as (server, _), inspecting(server.port) as inspector:
-        goto, wait = (await inspector.look(await hunting(inspector)))["mind"]["decisions"]
+        goto, wait = (await inspector.look(await hunting(inspector)))["brain_state"]["decisions"]
     assert goto["time"] == wait["time"]
     assert [each["place"] for each in wait["passed_over"]] == ["world.yaml:8"]
 
@@ -68,7 +68,7 @@ async def test_a_decision_follows_its_brain_into_another_folder(tmp_path):
     async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
         wolf = await hunting(inspector)
         await edit(brains, "include: [wild/world.yaml]")
-        brain = (await inspector.look(wolf))["mind"]
+        brain = (await inspector.look(wolf))["brain_state"]
     assert (
         brain["decisions"][0]["place"] == brain["transitions"][-1]["place"] == "wild/world.yaml:7"
     )
@@ -78,9 +78,9 @@ async def test_an_edited_enter_is_not_blamed_for_what_the_old_one_did(tmp_path):
     text = WORLD.replace("      roam:\n", "      roam:\n        enter: wait(0.1); goto(hunt)\n")
     async with paused(tmp_path, text) as (server, edit), inspecting(server.port) as inspector:
         wolf = await hunting(inspector)
-        assert "wait(0.1)" in (await inspector.look(wolf))["mind"]["transitions"][-1]["text"]
+        assert "wait(0.1)" in (await inspector.look(wolf))["brain_state"]["transitions"][-1]["text"]
         await edit("wait(0.1); goto(hunt)", "wait(5); goto(roam)")
-        assert (await inspector.look(wolf))["mind"]["transitions"][-1]["place"] == ""
+        assert (await inspector.look(wolf))["brain_state"]["transitions"][-1]["place"] == ""
 
 
 @pytest.mark.parametrize("is_reloaded", [False, True])
@@ -88,13 +88,13 @@ async def test_decisions_last_until_the_last_inspector_lets_go(tmp_path, is_relo
     async with paused(tmp_path) as (server, edit), inspecting(server.port) as inspector:
         async with inspecting(server.port) as other:
             wolf = await hunting(other)
-            before = (await inspector.look(wolf))["mind"]["decisions"]
+            before = (await inspector.look(wolf))["brain_state"]["decisions"]
             if is_reloaded:
                 await edit("[30, 30]", "[40, 30]")
             await other.look(None)
-            assert (await inspector.look(wolf))["mind"]["decisions"] == before != []
+            assert (await inspector.look(wolf))["brain_state"]["decisions"] == before != []
             await other.look(wolf)
-        assert (await inspector.look(wolf))["mind"]["decisions"] == before
+        assert (await inspector.look(wolf))["brain_state"]["decisions"] == before
         await inspector.look(None)
         await eventually(lambda: not server.realm.zones[0].tracer.decisions)
         assert not server.realm.zones[0].tables.scratch.watched[:].any()
@@ -107,9 +107,9 @@ async def test_an_inspector_that_picks_a_mob_after_its_death_keeps_its_decisions
         inspecting(server.port) as other,
     ):
         wolf = await hunting(other)
-        before = (await inspector.look(wolf))["mind"]["decisions"]
+        before = (await inspector.look(wolf))["brain_state"]["decisions"]
         await other.look(None)
-        assert (await inspector.look(wolf))["mind"]["decisions"] == before != []
+        assert (await inspector.look(wolf))["brain_state"]["decisions"] == before != []
 
 
 async def test_in_a_recording_anothers_pick_takes_no_decisions_away(tmp_path):
@@ -118,7 +118,7 @@ async def test_in_a_recording_anothers_pick_takes_no_decisions_away(tmp_path):
 
     async def decisions():
         frame = await inspector.look_until(lambda frame: frame["winding"] is None, wolf)
-        return frame["mind"]["decisions"]
+        return frame["brain_state"]["decisions"]
 
     async with inspecting_replay(source) as inspector:
         wolf = await inspector.find("wolf")

@@ -48,7 +48,9 @@ async def test_a_mob_picked_at_a_past_tick_has_the_decisions_that_led_there(visi
         ReplaySource(open_recording(visit[0]), "visit", 200, [])
     ) as inspector:
         wolf = await inspector.find("wolf")
-        brain = (await inspector.look_until(lambda frame: frame["winding"] is None, wolf))["mind"]
+        brain = (await inspector.look_until(lambda frame: frame["winding"] is None, wolf))[
+            "brain_state"
+        ]
     expected = open_recording(visit[0]).explain("wolf", 200)
     assert [each["text"] for each in brain["decisions"]] == [e.text for e in expected.decisions]
     assert brain["state"] == "fight" and len(brain["decisions"]) > 2
@@ -61,7 +63,7 @@ async def test_a_player_keeps_its_name_before_it_has_joined(visit):
         bob = await inspector.find("bob")
         await inspector.look(bob)
         await inspector.ask("seek", tick=0)
-        brain = (await inspector.look(bob))["mind"]
+        brain = (await inspector.look(bob))["brain_state"]
     assert (brain["name"], brain["summary"]) == ("bob", "it is not in the zone at this moment")
 
 
@@ -102,7 +104,11 @@ async def test_a_failed_scenario_opens_where_it_failed_and_rewinds(tmp_path):
         assert about["picked"] == grey and {e["actor"] for e in kinds} == {None, "grey", "hero"}
         assert [tick for tick, _ in about["marks"]] == [0, 1, 621, 622]
         end = await inspector.look_until(lambda frame: frame["winding"] is None, grey)
-        assert (end["tick"], end["mind"]["name"], end["mind"]["state"]) == (802, "grey", "fight")
+        assert (end["tick"], end["brain_state"]["name"], end["brain_state"]["state"]) == (
+            802,
+            "grey",
+            "fight",
+        )
         await inspector.ask("seek", tick=KEYFRAME_TICKS + 21)
         assert places(await inspector.look(grey)) == {grey: (10, 10), 1: (40, 10)}
         await inspector.ask("step", ticks=1)

@@ -44,7 +44,7 @@ class InspectorClient:
         return (await self.ask("find", zone=zone, who=who))["key"]
 
     async def shapes(self, overlay, picked=None, **more):
-        return (await self.look(picked, overlay, **more))["sketches"][overlay]["shapes"]
+        return (await self.look(picked, overlay, **more))["drawings"][overlay]["shapes"]
 
 
 def socket_to(port):

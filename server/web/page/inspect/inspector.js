@@ -14,7 +14,7 @@ export class Inspector extends Emitter {
   frame = null;
   picked = null; // the selected entity's key
   overlays = new Set();
-  sketches = {}; // what each overlay draws, by overlay name
+  drawings = {}; // what each overlay draws, by overlay name
   box = () => [0, 0, 0, 0];
   #hit = null;
   #wake = () => {};
@@ -78,7 +78,7 @@ export class Inspector extends Emitter {
     if (!this.content) {
       const content = await this.link.ask("zone", { zone });
       if (zone !== this.zone) return;
-      [this.content, this.frame, this.sketches] = [content, null, {}];
+      [this.content, this.frame, this.drawings] = [content, null, {}];
       this.emit("content");
     }
     const { picked, content } = this;
@@ -91,8 +91,8 @@ export class Inspector extends Emitter {
     });
     if (frame.edition !== content.edition) this.content = null;
     if (this.content !== content) return this.lookSoon();
-    this.sketches = Object.fromEntries(
-      overlays.map((name) => [name, frame.sketches[name] ?? this.sketches[name]]),
+    this.drawings = Object.fromEntries(
+      overlays.map((name) => [name, frame.drawings[name] ?? this.drawings[name]]),
     );
     if (picked !== this.picked) return;
     this.frame = frame;

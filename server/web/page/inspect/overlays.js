@@ -25,8 +25,8 @@ export function listOverlays(inspector) {
   }
 
   function showNotes() {
-    const noted = inspector.content.overlays.filter(({ name }) => inspector.sketches[name]?.note);
-    const lines = noted.map(({ name, title }) => `${title}: ${inspector.sketches[name].note}`);
+    const noted = inspector.content.overlays.filter(({ name }) => inspector.drawings[name]?.note);
+    const lines = noted.map(({ name, title }) => `${title}: ${inspector.drawings[name].note}`);
     setText(byId("overlay-notes"), lines.join("\n"));
   }
 

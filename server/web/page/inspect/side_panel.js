@@ -12,7 +12,7 @@ export function showSidePanel(inspector, stage) {
   function update() {
     const { picked, frame } = inspector;
     // The entity may have died, in which case the panel keeps its last kind.
-    const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null);
+    const kind = frame.brain_state?.kind ?? (panel?.key === picked ? panel.kind : null);
     if (!panel || panel.key !== picked || panel.kind !== kind) {
       panel = picked === null ? new ZonePanel(inspector) : new BrainPanel(inspector, stage, kind);
       Object.assign(panel, { key: picked, kind });
@@ -63,7 +63,7 @@ class ZonePanel extends Panel {
   );
 
   constructor(inspector) {
-    super(inspector, "hint breaks directors kinds");
+    super(inspector, "hint breaks controllers kinds");
     const { content, about } = inspector;
     setChildren(
       this.sections.hint,
@@ -76,8 +76,8 @@ class ZonePanel extends Panel {
     );
     const button = ([key, name]) => el("button", { onclick: () => inspector.pick(key) }, name);
     setChildren(
-      this.sections.directors,
-      titled("The zone and its triggers", el("div.chips", content.directors.map(button))),
+      this.sections.controllers,
+      titled("The zone and its triggers", el("div.chips", content.controllers.map(button))),
     );
   }
 
@@ -133,16 +133,16 @@ class BrainPanel extends Panel {
         .then((brain) => this.#draw(brain));
   }
 
-  show({ mind, breaks }) {
-    if (!mind) return setText(this.title, "It is not in the zone now");
+  show({ brain_state: brain, breaks }) {
+    if (!brain) return setText(this.title, "It is not in the zone now");
     const { inspector } = this;
-    if (mind.kind !== null || !this.title.textContent) setText(this.title, mind.name);
+    if (brain.kind !== null || !this.title.textContent) setText(this.title, brain.name);
     this.follow.setAttribute("aria-pressed", this.stage.follows);
-    setChildren(this.facts, el("p.dim", mind.summary), mind.at && bar(mind.health[0] / mind.health[1]));
+    setChildren(this.facts, el("p.dim", brain.summary), brain.at && bar(brain.health[0] / brain.health[1]));
     const applies = ({ only, zone }) => only === null || (only === this.key && zone === inspector.zone);
     const own = breaks.filter((each) => each.mob === this.own?.name && applies(each));
     this.breaks = own;
-    this.#diagram?.light({ ...mind.transitions.at(-1), after: mind.state }, own.map((each) => each.state), this.#opened?.name);
+    this.#diagram?.light({ ...brain.transitions.at(-1), after: brain.state }, own.map((each) => each.state), this.#opened?.name);
     this.put("written", this.#opened, (state) => titled("As written", written(state), state.name));
     this.setBreakpoints(breaks);
 
@@ -151,23 +151,23 @@ class BrainPanel extends Panel {
       return inspector.about.span ? el("button.moment", { onclick }, `${time.toFixed(2)} s`) : el("span.moment", `${time.toFixed(2)} s`);
     };
     const latest = (list, build) => el("ol", list.toReversed().map((each) => build(each, moment)));
-    const tasks = mind.tasks.length || !mind.states.length ? mind.tasks : ["none"];
-    const last = mind.transitions.at(-1);
-    const arrival = last?.before && last.after === mind.state ? last : null;
+    const tasks = brain.tasks.length || !brain.states.length ? brain.tasks : ["none"];
+    const last = brain.transitions.at(-1);
+    const arrival = last?.before && last.after === brain.state ? last : null;
     this.put("why", arrival, () => titled(`Why it is in ${arrival.after}`, latest([arrival], transition)));
     this.put("tasks", tasks, () => titled("Tasks", el("ol", tasks.map((each) => el("li.task", el("code", each))))));
     for (const [part, title] of [["thoughts", "Thoughts"], ["instincts", "Body and senses"]]) {
-      const lines = Object.entries(mind[part]);
+      const lines = Object.entries(brain[part]);
       this.put(part, lines, () => titled(title, lines.map(([what, text]) => el("p", el("span.dim", `${what}: `), text))));
     }
-    this.put("rules", mind.rules, () => titled("Rules", el("ol", mind.rules.map(rule)), "as they would be judged now"));
-    this.put("threat", Object.keys(mind.threat).length ? [mind.threat, mind.target] : null, (all) => titled("Threat", threats(...all)));
-    this.#putGroups("waits", { Cooldowns: mind.cooldowns, Effects: mind.effects, Timers: mind.timers }, (each) => chips(each, " ", " s"));
-    const lost = mind.events_lost ? [`${mind.events_lost} lost to a full queue`] : [];
-    const holdings = { Variables: mind.variables, Items: mind.items ?? {}, Facts: mind.facts, Events: [...mind.events, ...lost] };
+    this.put("rules", brain.rules, () => titled("Rules", el("ol", brain.rules.map(rule)), "as they would be judged now"));
+    this.put("threat", Object.keys(brain.threat).length ? [brain.threat, brain.target] : null, (all) => titled("Threat", threats(...all)));
+    this.#putGroups("waits", { Cooldowns: brain.cooldowns, Effects: brain.effects, Timers: brain.timers }, (each) => chips(each, " ", " s"));
+    const lost = brain.events_lost ? [`${brain.events_lost} lost to a full queue`] : [];
+    const holdings = { Variables: brain.variables, Items: brain.items ?? {}, Facts: brain.facts, Events: [...brain.events, ...lost] };
     this.#putGroups("holdings", holdings, (each) => (Array.isArray(each) ? el("div.chips", each.map((text) => el("span.chip", text))) : chips(each)));
-    this.put("transitions", mind.transitions, (all) => titled("Transitions", latest(all, transition), "latest first"));
-    this.put("decisions", mind.decisions, (all) => titled("Decisions", latest(all, decision), "latest first"));
+    this.put("transitions", brain.transitions, (all) => titled("Transitions", latest(all, transition), "latest first"));
+    this.put("decisions", brain.decisions, (all) => titled("Decisions", latest(all, decision), "latest first"));
   }
 
   #putGroups(section, groups, build) {

@@ -62,8 +62,8 @@ export class Stage {
     const { frame, content } = this.inspector;
     this.crowd.take(frame, content, performance.now());
     this.camera.leastBodyPixels = minBodyPixels(this.crowd.bodies.size);
-    if (this.#shouldJump && frame.mind?.at) {
-      [this.camera.x, this.camera.y] = frame.mind.at;
+    if (this.#shouldJump && frame.brain_state?.at) {
+      [this.camera.x, this.camera.y] = frame.brain_state.at;
       [this.camera.scale, this.follows] = [Math.max(this.camera.scale, CLOSE_SCALE), true];
       this.inspector.lookSoon();
     }
@@ -104,7 +104,7 @@ export class Stage {
       .filter(({ name }) => inspector.overlays.has(name))
       .toReversed()
       .flatMap(
-        ({ name, colour }) => inspector.sketches[name]?.shapes.map((each) => [each, colour]) ?? [],
+        ({ name, colour }) => inspector.drawings[name]?.shapes.map((each) => [each, colour]) ?? [],
       );
     for (const [shape, colour] of shapes) if (!shape.labels) drawShape(camera, shape, colour);
     drawBodies(camera, bodies, seconds);

@@ -16,8 +16,8 @@ export class StateDiagram {
    */
   constructor(brain, { open, setBreak }) {
     Object.assign(this, { brain, open, setBreak });
-    const lanesWidth = Math.min(14 + 11 * brain.ways.length, MAX_LANES_WIDTH);
-    const right = WIDTH - (brain.ways.length ? lanesWidth : 2);
+    const lanesWidth = Math.min(14 + 11 * brain.transitions.length, MAX_LANES_WIDTH);
+    const right = WIDTH - (brain.transitions.length ? lanesWidth : 2);
     const { node, bottom } = this.#box(brain.root, [], 1, right, 1);
     const arrows = this.#arrows(right, lanesWidth);
     this.node = svg(
@@ -50,7 +50,7 @@ export class StateDiagram {
     const parts = [];
     let y = top + HEAD;
     if (state.when) parts.push(line(`when ${state.when}`, (y += LINE) - 8));
-    for (const edge of this.brain.ways.filter((each) => each.from === state.name)) {
+    for (const edge of this.brain.transitions.filter((each) => each.from === state.name)) {
       const full = `${edge.text}\n${edge.place}`;
       parts.push(line(`→ ${edge.to}: ${edge.cause}`, (y += LINE) - 8, full));
       this.#transitions.push({ ...edge, x: right, y: y - 11 });
