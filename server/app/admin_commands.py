@@ -156,7 +156,7 @@ class AdminCommands:
                 if self._tick_loop.is_halted and not client.wants_view:
                     client.send(frame)
                 else:
-                    host.tell(client.character, *event)
+                    host.send_event(client.character, *event)
         return {"told": sum(len(host.clients) for host in self._tick_loop.hosts)}
 
     async def spawn(

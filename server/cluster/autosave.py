@@ -171,7 +171,9 @@ class ClusterAutosave(Autosave):
     def _free_slots(self) -> dict[str, int]:
         """Return each zone's free player slots, or -1 while the process is draining."""
         is_open = not self._registry.is_draining
-        return {each.name: max(each.room, 0) if is_open else -1 for each in self._registry.hosts}
+        return {
+            each.name: max(each.free_slots, 0) if is_open else -1 for each in self._registry.hosts
+        }
 
     def _online_characters(self) -> set[int]:
         return {each.client.character for each in self._registry}

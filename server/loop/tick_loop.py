@@ -173,7 +173,7 @@ class TickLoop:
     def _queue_restores(self) -> None:
         for each in self._autosave.restores():
             for host in self.hosts:
-                if each.character in host.zone.players and host.is_settled(each.character):
+                if each.character in host.zone.players and host.is_staying(each.character):
                     host.add_input(each)
 
     def reload(self, templates: list[ZoneTemplate]) -> list[str]:

@@ -90,7 +90,7 @@ class Replicator:
         for place, speaker in enumerate(speakers):
             self._tables.ignored[slot, place] = string_id(speaker)
 
-    def tell(self, slot: int, *event: object) -> int:
+    def add_private_event(self, slot: int, *event: object) -> int:
         """Add an event to one viewer's next frame, and return its size in bytes."""
         start = len(self._packed)
         self._add_event(slot, 0, event)

@@ -136,7 +136,7 @@ class ChatService:
                 self._admit(session, event[0], sender)
             elif fold_name(sender.name) in session.client.ignored:
                 continue
-            self._registry.get_host(session).tell(session.client.character, *event)
+            self._registry.get_host(session).send_event(session.client.character, *event)
             if event[0] == "said" and event[3] == "whisper":
                 _queue_heard_event(
                     self._registry.get_host(session), session.client.character, event[2]
@@ -223,7 +223,7 @@ class ChatService:
             elif isinstance(result, commands.Ignore | commands.Unignore) and self._registry.has(
                 session
             ):
-                self._registry.get_host(session).order(session.client, sequence, result)
+                self._registry.get_host(session).queue_command(session.client, sequence, result)
             elif self._registry.has(session):
                 self._registry.get_host(session).accept(session.client, sequence)
 

@@ -191,7 +191,7 @@ class _ClientHandler:
         if dedup is None or dedup.take(sequence):
             return False
         if answer := dedup.answer_to(sequence):
-            self._get_host(session).tell(session.client.character, *answer)
+            self._get_host(session).send_event(session.client.character, *answer)
         elif not dedup.is_waiting(sequence):
             raise BadRequest("repeated", "it was taken before, and its answer is no longer known")
         return True
@@ -211,4 +211,4 @@ class _ClientHandler:
             and not is_replaced(request, host.zone.template.spec.commands)
             and self._gateway.chat.handle(session, sequence, request)
         ):
-            host.order(client, sequence, cast(Command, request))
+            host.queue_command(client, sequence, cast(Command, request))

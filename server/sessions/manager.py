@@ -121,7 +121,7 @@ class SessionManager:
             host.resend_private_state(client)
         if host is not own:
             text = f"{own.name} has no room for another player, so you are in {host.name}"
-            host.tell(character, "task_failed", "login", "full", text)
+            host.send_event(character, "task_failed", "login", "full", text)
         session = Session(
             client,
             name,

@@ -106,19 +106,19 @@ class ZoneHost:
         return self.zone.template.name
 
     @property
-    def room(self) -> int:
+    def free_slots(self) -> int:
         """How many more players the zone can take."""
         return self.zone.template.max_players - len(self.clients)
 
     @property
     def is_full(self) -> bool:
-        return self.room <= 0
+        return self.free_slots <= 0
 
     @property
     def has_reserve_slot(self) -> bool:
-        return self.room + self.zone.template.spare_player_slots > 0
+        return self.free_slots + self.zone.template.spare_player_slots > 0
 
-    def is_settled(self, character: int) -> bool:
+    def is_staying(self, character: int) -> bool:
         """Return whether the character is here with no `Leave` pending, even one to rejoin."""
         return character in self.clients and not any(
             isinstance(each, Leave) and each.character == character for each in self._inputs
@@ -184,17 +184,17 @@ class ZoneHost:
             self._replicator.close(client.slot)
             del self._by_slot[client.slot]
 
-    def order(self, client: ZoneClient, sequence: int, command: Command) -> None:
+    def queue_command(self, client: ZoneClient, sequence: int, command: Command) -> None:
         """Queue a command. One that names a later tick is delayed, as are the commands after it."""
-        order, due = PlayerCommand(client.character, sequence, command), 0
+        queued, due = PlayerCommand(client.character, sequence, command), 0
         if isinstance(command, Steer) and command.tick:
             ahead = MAX_SECONDS_AHEAD * self.zone.template.spec.tick_rate
             due = min(command.tick, self.zone.tick + 1 + ahead)
         if due or client.held:
-            client.held.append((due, order))
+            client.held.append((due, queued))
             self._delayed_clients[client.character] = client
         else:
-            self._inputs.append(order)
+            self._inputs.append(queued)
 
     def drop_commands(self, client: ZoneClient) -> None:
         """Drop a replaced connection's commands, since the new one may reuse sequence numbers."""
@@ -215,7 +215,7 @@ class ZoneHost:
     def add_input(self, step_input: StepInput) -> None:
         self._inputs.append(step_input)
 
-    def tell(self, character: int, *event: object) -> None:
+    def send_event(self, character: int, *event: object) -> None:
         """Add an event to a client's next frame."""
         client = self.clients.get(character)
         if client and not (len(client.events) >= MAX_QUEUED_CHAT and event[0] == "said"):
@@ -355,11 +355,11 @@ class ZoneHost:
         room, answers, events = MAX_OWN_BYTES, client.answers, client.events
         while answers and room > 0:
             answer = *answers.popleft(), *stamp
-            room -= self._replicator.tell(slot, *answer)
+            room -= self._replicator.add_private_event(slot, *answer)
             if client.dedup:
                 client.dedup.answer(answer)
         while events and room > 0:
-            room -= self._replicator.tell(slot, *events.popleft())
+            room -= self._replicator.add_private_event(slot, *events.popleft())
 
     def _send_changes(self, client: ZoneClient, slot: int, row: int) -> None:
         zone, changed = self.zone, ALL_CHANGES if client.wants_view else client.changed
@@ -368,15 +368,15 @@ class ZoneHost:
             self._writers[slot] = client.writer
             self.cooldowns.resend(client.character)
             for effect in get_effects(zone, row):
-                self._replicator.tell(slot, "affected", client.character, *effect)
+                self._replicator.add_private_event(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:
             client.send(encode("doors", self._doors))
         if changed & PrivateChange.ITEMS:
-            self._replicator.tell(slot, "inventory", zone.inventory(row))
+            self._replicator.add_private_event(slot, "inventory", zone.inventory(row))
         list_members = self._parties.list_members if self._parties else get_party
         party = list_members(zone, row) if changed & PrivateChange.PARTY else None
         if party or client.changed & PrivateChange.PARTY:
-            self._replicator.tell(slot, "party", party)
+            self._replicator.add_private_event(slot, "party", party)
         if changed & PrivateChange.IGNORED:
             client.ignored = frozenset(map(fold_name, get_ignore_list(zone, row)))
             self._replicator.ignore(slot, client.ignored)

@@ -40,7 +40,7 @@ class PartyHost(Protocol):
 
     def add_input(self, step_input: StepInput) -> None: ...
 
-    def tell(self, character: int, *event: object) -> None: ...
+    def send_event(self, character: int, *event: object) -> None: ...
 
     def mark_changed(self, character: int, changed: int) -> None: ...
 
@@ -97,7 +97,7 @@ class PartyManager:
                 if character in self.here:
                     self.move(character)
                     host = self._get_host(character)
-                    host.tell(character, "task_failed", "accept", full.reason, full.text)
+                    host.send_event(character, "task_failed", "accept", full.reason, full.text)
 
     def sync_zones(self) -> None:
         """Send changed rosters to the zones. Call this just before a tick, once all of its joins

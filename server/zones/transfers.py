@@ -48,9 +48,9 @@ class ZoneTransfers:
         expected, entered, self._entered = Counter[str](), self._entered, []
         for index, character, portal in entered:
             host = self._hosts[index]
-            if not host.is_settled(character):
+            if not host.is_staying(character):
                 continue
-            if self._get_host(portal.to).room <= expected[portal.to]:
+            if self._get_host(portal.to).free_slots <= expected[portal.to]:
                 refuse_transfer(host, character, "full", portal)
                 continue
             expected[portal.to] += 1
@@ -91,4 +91,6 @@ class ZoneTransfers:
 
 
 def refuse_transfer(host: ZoneHost, character: int, reason: str, portal: PortalSpec) -> None:
-    host.tell(character, "task_failed", "portal", reason, _REFUSAL_TEXTS[reason].format(portal.to))
+    host.send_event(
+        character, "task_failed", "portal", reason, _REFUSAL_TEXTS[reason].format(portal.to)
+    )

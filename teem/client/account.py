@@ -29,7 +29,7 @@ class BotAccountCommands(BotCommands):
         login, guest = self._login, self.id
         login.password, login.jwt = password, jwt
         try:
-            await self._order("sign_up", password=password, jwt=jwt)
+            await self._send_command("sign_up", password=password, jwt=jwt)
         except (Refused, Disconnected):  # success is answered with a new welcome instead
             if not self.welcome["account"]:
                 login.password = login.jwt = None
@@ -38,18 +38,18 @@ class BotAccountCommands(BotCommands):
 
     async def change_password(self, password: str, new_password: str) -> None:
         """Set a new password, revoke all other access to the account, and renew `recovery_code`."""
-        await self._order("change_password", password=password, new_password=new_password)
+        await self._send_command("change_password", password=password, new_password=new_password)
         self._login.password = new_password
 
     async def new_recovery_code(self, password: str) -> str:
         """Return a new recovery code. The previous code stops working."""
-        await self._order("new_recovery_code", password=password)
+        await self._send_command("new_recovery_code", password=password)
         return str(self.recovery_code)
 
     async def delete_account(self, password: str | None = None, *, jwt: str | None = None) -> None:
         """Permanently delete the account and its character. The bot is then disconnected."""
         try:
-            await self._order("delete_account", password=password, jwt=jwt)
+            await self._send_command("delete_account", password=password, jwt=jwt)
         except Disconnected as ended:
             if ended.reason != "deleted":
                 raise

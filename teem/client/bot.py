@@ -192,7 +192,7 @@ class Bot(BotAccountCommands):
 
     async def resync(self) -> Answer:
         """Request a full snapshot of the view. A bot does this itself when a checksum differs."""
-        return await self._order("resync")
+        return await self._send_command("resync")
 
     async def sync_clock(self) -> float:
         """Set `clock` from the fastest of a few pings, and return that round trip in seconds."""

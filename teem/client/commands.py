@@ -33,14 +33,14 @@ class BotCommands(ABC):
     @abstractmethod
     async def _ask(self, name: str, /, **arguments: object) -> Any: ...
 
-    async def _order(self, name: str, /, **arguments: object) -> Answer:
+    async def _send_command(self, name: str, /, **arguments: object) -> Answer:
         answer: Answer = await self._ask(name, **arguments)
         return answer
 
     async def command(self, name: str, /, **arguments: object) -> Answer:
         """Send a command that the world defines. `bot.commands` lists them."""
         ids = {key: _to_id(value) for key, value in arguments.items()}
-        return await self._order("command", name=name, arguments=ids)
+        return await self._send_command("command", name=name, arguments=ids)
 
     async def steer(self, dx: float, dy: float, *, tick: int | None = None) -> Answer:
         """Walk in a direction at full speed until the input expires. (0, 0) stops.
@@ -48,15 +48,15 @@ class BotCommands(ABC):
         If `tick` is given, the command does not apply before that tick.
         """
         when = {} if tick is None else {"tick": int(tick)}
-        return await self._order("steer", dx=float(dx), dy=float(dy), **when)
+        return await self._send_command("steer", dx=float(dx), dy=float(dy), **when)
 
     async def move_to(self, x: float, y: float, *, tasks: Insertion = "replace") -> Answer:
         """Start walking to the point, or to the nearest reachable point."""
-        return await self._order("move_to", x=float(x), y=float(y), tasks=tasks)
+        return await self._send_command("move_to", x=float(x), y=float(y), tasks=tasks)
 
     async def follow(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
         """Stay near an entity until it dies or leaves the view."""
-        return await self._order("follow", target=_to_id(target), tasks=tasks)
+        return await self._send_command("follow", target=_to_id(target), tasks=tasks)
 
     async def attack(
         self, target: Target, *, tasks: Insertion = "replace", using: Sequence[str] | None = None
@@ -64,57 +64,57 @@ class BotCommands(ABC):
         """Close in and fight until the target dies or leaves the view."""
         names = [using] if isinstance(using, str) else using
         choice = {} if names is None else {"using": list(names)}
-        return await self._order("attack", target=_to_id(target), tasks=tasks, **choice)
+        return await self._send_command("attack", target=_to_id(target), tasks=tasks, **choice)
 
     async def cast(
         self, ability: str, target: Target | None = None, *, tasks: Insertion = "front"
     ) -> Answer:
         """Use an ability once, on the target or else on this bot, then resume earlier tasks."""
-        return await self._order("cast", ability=ability, target=_to_id(target), tasks=tasks)
+        return await self._send_command("cast", ability=ability, target=_to_id(target), tasks=tasks)
 
     async def use(self, item: Item, *, tasks: Insertion = "front") -> Answer:
         """Use a consumable item, then resume earlier tasks."""
-        return await self._order("use", item=_to_id(item), tasks=tasks)
+        return await self._send_command("use", item=_to_id(item), tasks=tasks)
 
     async def give(
         self, target: Target, item: Item, count: int = 1, *, tasks: Insertion = "front"
     ) -> Answer:
         """Walk up to an entity and hand over the items."""
-        return await self._order(
+        return await self._send_command(
             "give", target=_to_id(target), item=_to_id(item), count=count, tasks=tasks
         )
 
     async def drop(self, item: Item, count: int = 1) -> Answer:
         """Drop the items in a pile on the ground."""
-        return await self._order("drop", item=_to_id(item), count=count)
+        return await self._send_command("drop", item=_to_id(item), count=count)
 
     async def pick_up(self, pile: Target, *, tasks: Insertion = "replace") -> Answer:
         """Walk to a pile, and take all of it."""
-        return await self._order("pick_up", target=_to_id(pile), tasks=tasks)
+        return await self._send_command("pick_up", target=_to_id(pile), tasks=tasks)
 
     async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> Answer:
         """Add a task to stand still for `seconds`. This method does not sleep."""
-        return await self._order("wait", seconds=float(seconds), tasks=tasks)
+        return await self._send_command("wait", seconds=float(seconds), tasks=tasks)
 
     async def stop(self) -> Answer:
         """Empty the task list."""
-        return await self._order("stop")
+        return await self._send_command("stop")
 
     async def say(self, text: str) -> Answer:
         """Speak to everyone who has this bot in view."""
-        return await self._order("say", text=text)
+        return await self._send_command("say", text=text)
 
     async def shout(self, text: str) -> Answer:
         """Speak to everyone within the world's `shout_range`."""
-        return await self._order("shout", text=text)
+        return await self._send_command("shout", text=text)
 
     async def whisper(self, target: Addressee, text: str) -> Answer:
         """Speak to one mob in view, or to one player in any zone."""
-        return await self._order("whisper", target=_to_id(target), text=text)
+        return await self._send_command("whisper", target=_to_id(target), text=text)
 
     async def party_say(self, text: str) -> Answer:
         """Speak to the players in the bot's party, in any zone."""
-        return await self._order("party_say", text=text)
+        return await self._send_command("party_say", text=text)
 
     async def who(self, prefix: str = "") -> Online:
         """List the players online, in any zone, whose names begin with `prefix`."""
@@ -122,33 +122,33 @@ class BotCommands(ABC):
 
     async def ignore(self, player: Addressee) -> Answer:
         """Block chat, invitations and trade offers from that player's name. See `ignored`."""
-        return await self._order("ignore", target=_to_id(player))
+        return await self._send_command("ignore", target=_to_id(player))
 
     async def unignore(self, player: Addressee) -> Answer:
-        return await self._order("unignore", target=_to_id(player))
+        return await self._send_command("unignore", target=_to_id(player))
 
     async def invite(self, target: Addressee) -> Answer:
         """Invite a mob in view, or a player in any zone, to the bot's party."""
-        return await self._order("invite", target=_to_id(target))
+        return await self._send_command("invite", target=_to_id(target))
 
     async def accept(self, inviter: Addressee | None = None) -> Answer:
         """Accept the party invitation from `inviter`, or by default the latest invitation."""
-        return await self._order("accept", target=_to_id(inviter))
+        return await self._send_command("accept", target=_to_id(inviter))
 
     async def leave(self) -> Answer:
         """Leave the party. To leave the game, end the `connect` block."""
-        return await self._order("leave")
+        return await self._send_command("leave")
 
     async def equip(self, item: Item) -> Answer:
         """Equip an item, replacing whatever is in its slot."""
-        return await self._order("equip", item=_to_id(item))
+        return await self._send_command("equip", item=_to_id(item))
 
     async def unequip(self, item: Item) -> Answer:
-        return await self._order("unequip", item=_to_id(item))
+        return await self._send_command("unequip", item=_to_id(item))
 
     async def interact(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
         """Walk up to an entity and interact with it. If it has a dialogue, `dialogue` is set."""
-        return await self._order("interact", target=_to_id(target), tasks=tasks)
+        return await self._send_command("interact", target=_to_id(target), tasks=tasks)
 
     async def choose(self, choice: int | str) -> Answer:
         """Pick one of `dialogue.choices`: by index, or the first that contains the given text."""
@@ -156,24 +156,26 @@ class BotCommands(ABC):
             raise Refused("no_conversation", "you are talking to nobody")
         if isinstance(choice, str):
             choice = self.dialogue.index_of(choice)
-        return await self._order("choose", turn=self.dialogue.turn, choice=choice)
+        return await self._send_command("choose", turn=self.dialogue.turn, choice=choice)
 
     async def end_talk(self) -> Answer:
-        return await self._order("end_talk")
+        return await self._send_command("end_talk")
 
     async def trade(self, partner: Addressee, item: Item | None = None, count: int = 1) -> Answer:
         """Start or join a trade, and set how many of an item the bot offers."""
-        return await self._order("trade", target=_to_id(partner), item=_to_id(item), count=count)
+        return await self._send_command(
+            "trade", target=_to_id(partner), item=_to_id(item), count=count
+        )
 
     async def confirm_trade(self, seen: Trade | None = None) -> Answer:
         """Agree to the offers in `seen`, a value of `trading`. The default is the latest."""
         trade = seen or self.trading
         if trade is None:
             raise Refused("no_trade", "you have no trade")
-        return await self._order("confirm_trade", revision=trade.revision)
+        return await self._send_command("confirm_trade", revision=trade.revision)
 
     async def cancel_trade(self) -> Answer:
-        return await self._order("cancel_trade")
+        return await self._send_command("cancel_trade")
 
     if not TYPE_CHECKING:  # otherwise a type checker would let any misspelt attribute pass
 
@@ -193,7 +195,9 @@ def _declared_method(bot: BotCommands, name: str) -> Callable[..., Awaitable[Ans
 
     async def method(*args: object, **kwargs: object) -> Answer:
         arguments = signature.bind(*args, **kwargs).arguments
-        return await bot._order(name, **{key: _to_id(value) for key, value in arguments.items()})
+        return await bot._send_command(
+            name, **{key: _to_id(value) for key, value in arguments.items()}
+        )
 
     method.__name__, method.__doc__ = name, request.spec.help
     return method

@@ -94,7 +94,7 @@ class ActorRegistry:
             saved = self.away.pop(name)
             host = self._realm.host(str(saved.zone))
             first = host.zone.template.zone_names[0]
-            if host.room <= len(inputs.get(host.name, ())) and host.name != first:
+            if host.free_slots <= len(inputs.get(host.name, ())) and host.name != first:
                 host, saved = self._realm.host(first), replace(saved, at=None)
             saved = self._realm.with_set_aside(self.characters[name], saved)
             join = self._join_input(host.zone, name)._replace(at=None, saved=saved)

@@ -54,7 +54,7 @@ class SimulatedHost:
         return self.zone.players
 
     @property
-    def room(self) -> int:
+    def free_slots(self) -> int:
         return self.zone.template.max_players - len(self.zone.players)
 
     def carry_over(self, template: ZoneTemplate) -> None:
@@ -86,7 +86,7 @@ class SimulatedHost:
             parties.after_step(self.zone, report)
         self._listener.on_step(self.zone, self._inputs, self.report)
 
-    def tell(self, character: int, *event: object) -> None:
+    def send_event(self, character: int, *event: object) -> None:
         """Pass a `task_failed` event to the listener."""
         _, command, reason, text = map(str, event)
         row = self.zone.players[character].row
@@ -215,8 +215,8 @@ class SimulatedRealm:
                     continue
                 destination = self.host(portal.to)
                 join = _join_input(origin.zone, destination.zone, character, portal)
-                if join is None or destination.room <= expected[portal.to]:
-                    origin.tell(character, "task_failed", "portal", *ZONE_FULL)
+                if join is None or destination.free_slots <= expected[portal.to]:
+                    origin.send_event(character, "task_failed", "portal", *ZONE_FULL)
                     continue
                 expected.update({portal.to: 1, origin.name: -1})
                 found.append(SimulatedTransfer(origin, destination, join))

@@ -110,7 +110,7 @@ class MeleeGame:
             arguments = self._arguments(client, name)
             variety = "timed steer" if arguments.get("tick") else arguments.get("name")
             self.sent.append([name, variety] if variety else [name])
-            self.host.order(client.link, len(self.sent) - 1, read_request(name, arguments))
+            self.host.queue_command(client.link, len(self.sent) - 1, read_request(name, arguments))
 
     def _arguments(self, client, name):
         rng = self.rng

@@ -89,7 +89,7 @@ class OfflineClient:
 
     def send(self, command, /, **arguments):
         sequence = next(self._sequences)
-        self.table.host.order(self.client, sequence, read_request(command, arguments))
+        self.table.host.queue_command(self.client, sequence, read_request(command, arguments))
         return sequence
 
     def answer(self, sequence):

@@ -62,10 +62,10 @@ def test_a_viewers_party_victim_and_attacker_take_priority_over_nearer_entities(
     )
     first, *_, second = arena.mobs()
     assert not {mate.id, first.id, second.id} & seen_by(ada)
-    host.order(ada.client, 1, Invite(target=mate.id))
-    host.order(mate.client, 1, Accept())
+    host.queue_command(ada.client, 1, Invite(target=mate.id))
+    host.queue_command(mate.client, 1, Accept())
     for victim in (first, second):
-        host.order(ada.client, 2, Attack(target=victim.id))
+        host.queue_command(ada.client, 2, Attack(target=victim.id))
         for _ in range(25):
             host.tick()
     assert {mate.id, first.id, second.id} <= seen_by(ada)
@@ -81,9 +81,9 @@ def test_players_that_a_viewer_interacts_with_take_priority_over_a_nearer_crowd(
         view_limits={"players": 4},
     )
     assert not {idol.id, fan.id, partner.id} & seen_by(ada)
-    host.order(ada.client, 1, Follow(target=idol.id))
-    host.order(ada.client, 2, OfferTrade(target=partner.id))
-    host.order(fan.client, 1, Follow(target=ada.id))
+    host.queue_command(ada.client, 1, Follow(target=idol.id))
+    host.queue_command(ada.client, 2, OfferTrade(target=partner.id))
+    host.queue_command(fan.client, 1, Follow(target=ada.id))
     host.tick()
     assert seen_by(ada) == {ada.id, idol.id, fan.id, partner.id}
 
@@ -98,7 +98,7 @@ def test_a_player_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_do
     newcomer, seen = ViewClient(host), []
     host.add_input(GmSpawn(1, "wolf", 1, 100, 20))
     for watcher in crowd:  # so that each would rather see it
-        host.order(watcher.client, 1, Follow(target=newcomer.id))
+        host.queue_command(watcher.client, 1, Follow(target=newcomer.id))
     for _ in range(4):
         host.tick()
         seen.append(sum(newcomer.id in seen_by(each) for each in crowd))
@@ -116,7 +116,7 @@ def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_n
     for tick in range(40):
         for watcher in chance.sample(watchers, 20):
             goal = MoveTo(x=chance.uniform(0, 200), y=chance.uniform(0, 40))
-            host.order(watcher.client, tick, goal)
+            host.queue_command(watcher.client, tick, goal)
         if tick % 3 == 0:
             host.add_input(GmSpawn(tick, "wolf", 1, chance.uniform(0, 200), 20))
         host.tick()

@@ -8,7 +8,7 @@ def test_events_that_a_frame_has_no_room_for_come_in_the_next_after_any_answers(
     ada = table.join("ada", 10, 10)
     lines = [f"{number:500}" for number in range(1000)]
     for line in lines:
-        table.host.tell(ada.id, "said", 0, line, "whisper", None)
+        table.host.send_event(ada.id, "said", 0, line, "whisper", None)
     assert [ada.do("stop") for _ in range(2)] == [None, None]
     assert len(ada.heard("said")) < len(lines)
     table.run(1)

@@ -46,7 +46,9 @@ def test_each_replica_equals_the_servers_view_at_every_tick(seed):
             views[ViewClient(host, "é" * rng.randint(1, 32), rng.random() < 0.5)] = set()
         for watcher in views:
             if rng.random() < 0.1:
-                host.order(watcher.client, 1, random_command(rng, [0, *watcher.replica.entities]))
+                host.queue_command(
+                    watcher.client, 1, random_command(rng, [0, *watcher.replica.entities])
+                )
             if rng.random() < 0.005:
                 host.resync(watcher.client, 1)
                 views[watcher] = set()
@@ -83,7 +85,7 @@ def test_an_entity_enters_at_the_views_edge_and_leaves_once_a_tenth_beyond_it():
 
 def test_a_row_reused_within_a_tick_is_one_leave_and_another_enter():
     _, host, ada, bob = watched((190, 30), (191, 30), wolves=[])
-    host.order(bob.client, 1, Say(text="bye"))
+    host.queue_command(bob.client, 1, Say(text="bye"))
     host.leave(bob.client)
     eve = ViewClient(host, "eve")
     host.tick()
@@ -116,8 +118,8 @@ def test_combat_and_chat_reach_only_those_who_see_them():
         (11, 10), (40, 10), (70, 10), brain={}, wolf={"health": 15}
     )
     wolf = arena.wolf.id
-    host.order(ada.client, 7, Attack(target=wolf))
-    host.order(ada.client, 8, Say(text="<b>hi</b>"))
+    host.queue_command(ada.client, 7, Attack(target=wolf))
+    host.queue_command(ada.client, 8, Say(text="<b>hi</b>"))
     host.tick()
     for watcher in (ada, near):
         assert watcher.heard("hit") == [[wolf, ada.id, "sword", 15]]
@@ -151,7 +153,7 @@ def test_events_about_one_entity_keep_their_order():
 def test_a_flood_of_chat_is_cut_short_but_no_answer_is_lost():
     brain = {"think_every": 0.05, "rules": [{"do": f'say("{"x" * 500}")'}]}
     _, host, ada = watched((12, 10), brain=brain, spawn={"count": 400})
-    host.order(ada.client, 9, MoveTo(x=1, y=1))
+    host.queue_command(ada.client, 9, MoveTo(x=1, y=1))
     ada.events.clear()
     host.tick()
     assert 200 < len(ada.heard("said")) < 400
@@ -185,7 +187,7 @@ def test_chat_that_no_client_sees_is_not_encoded_but_a_new_mobs_is():
     near = arena.wolf
     speakers.clear()
     ada.events.clear()
-    host.order(ada.client, 1, Attack(target=near.id))
+    host.queue_command(ada.client, 1, Attack(target=near.id))
     for _ in range(30):
         host.tick()
     assert speakers == {near.row}

@@ -100,7 +100,7 @@ class Table:
         request, sequence = read(encode(name, 0, arguments)), next(self._sequences)
         if not isinstance(request, Command):
             return None
-        self.host.order(self.ada, sequence, request)
+        self.host.queue_command(self.ada, sequence, request)
         while not (answers := self.host.tick().answers):
             pass
         assert msgpack.packb(

@@ -128,7 +128,7 @@ def lose_a_timer(game, tables):
 
 def order(game, client, command, **arguments):
     game.sent.append([command])
-    game.host.order(client.link, len(game.sent) - 1, read_request(command, arguments))
+    game.host.queue_command(client.link, len(game.sent) - 1, read_request(command, arguments))
     assert game.tick().answers[0].refusal is None
 
 

@@ -245,7 +245,7 @@ def test_parting_words_keep_their_speakers_name_when_a_newcomer_takes_the_row(ch
     bob = host.join(3, "bob", lambda _: None)
     host.tick()
     arguments = {"text": "bye"} | ({"target": 1} if channel == "whisper" else {})
-    host.order(bob, 0, read_request(channel, arguments))
+    host.queue_command(bob, 0, read_request(channel, arguments))
     host.leave(bob)
     host.join(5, "eve", lambda _: None)
     host.tick()

@@ -128,7 +128,7 @@ async def test_a_full_zone_keeps_a_player_out_and_an_account_comes_back_to_its_z
 def send(run, name, command, **arguments):
     session = run.server.registry.by_name(name)
     host = run.server.registry.get_host(session)
-    host.order(session.client, next(run._sequences), read_request(command, arguments))
+    host.queue_command(session.client, next(run._sequences), read_request(command, arguments))
 
 
 def play(run, rng, ticks):

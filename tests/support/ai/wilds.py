@@ -57,7 +57,9 @@ class Wilds:
         for _ in range(ticks):
             for client in self.clients:
                 if self.chance.random() < 0.04:
-                    self.host.order(client.link, 0, read_request(*self._any_command(client)))
+                    self.host.queue_command(
+                        client.link, 0, read_request(*self._any_command(client))
+                    )
             before = self._bodies()
             self.host.tick()
             self._check(before, self._bodies())

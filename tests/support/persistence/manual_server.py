@@ -92,7 +92,7 @@ class ManualServer:
         if command in self.realm.spec.commands:
             command, arguments = "command", {"name": command, "arguments": arguments}
         request = read_request(command, arguments)
-        self.server.hosts[0].order(
+        self.server.hosts[0].queue_command(
             self.server.registry.by_name(who).client, next(self._sequences), request
         )
 
