@@ -32,7 +32,7 @@ def audit(db):
     for zone, base, delta in checkpoints:
         opened = open_checkpoint(decode(base, delta))
         for holder in (each for role in Role for each in opened.holders(role)):
-            items += _count_items(holder.has.items, holder.has.singles)
+            items += _count_items(holder.state.items, holder.state.singles)
         for holder in opened.holders(Role.PLAYER):
             zones[holder.id].add(zone)
             playing.add(holder.id)

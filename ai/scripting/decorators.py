@@ -9,7 +9,7 @@ MARKS = "__teem_marks__"
 
 
 class ScriptMark(NamedTuple):
-    sort: str
+    routine_type: str
     event: str = ""
     mobs: tuple[str, ...] = ()
 

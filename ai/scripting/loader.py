@@ -158,7 +158,7 @@ def _read_declaration(file: Path, function: Any, mark: ScriptMark) -> ScriptDecl
     parts = filter(inspect.isfunction, (function, *vars(function).values()))
     line = next((inspect.unwrap(each).__code__.co_firstlineno for each in parts), 1)
     try:
-        word = _signature(function, RoutineType[mark.sort.upper()])
+        word = _signature(function, RoutineType[mark.routine_type.upper()])
     except Exception as error:  # an annotation may be any expression
         raise WorldError(Diagnostic(file, line, f"{function.__name__}: {error}")) from None
     return ScriptDeclaration(file, line, function.__name__, word, mark)
@@ -167,7 +167,7 @@ def _read_declaration(file: Path, function: Any, mark: ScriptMark) -> ScriptDecl
 def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclaration) -> None:
     scripts.declarations.append(declaration)
     file, line, name, word, mark = declaration
-    routine_type = RoutineType[mark.sort.upper()]
+    routine_type = RoutineType[mark.routine_type.upper()]
     routine = Routine(word, routine_type, file, line, mark.event.partition("(")[0].strip())
     if routine_type is not RoutineType.HANDLER:
         words = {RoutineType.CONDITION: scripts.conditions, RoutineType.GAME: scripts.games}.get(

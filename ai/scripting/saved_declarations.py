@@ -20,7 +20,7 @@ def dump_declarations(scripts: Scripts) -> list[dict[str, Any]]:
             "function": function,
             "parameters": [[each.name, each.type.name, each.default] for each in word.parameters],
             "result": word.result and word.result.name,
-            "mark": [mark.sort, mark.event, list(mark.mobs)],
+            "mark": [mark.routine_type, mark.event, list(mark.mobs)],
         }
         for file, line, function, word, mark in scripts.declarations
     ]
@@ -30,7 +30,8 @@ def load_declarations(declared: list[dict[str, Any]], world: World) -> Scripts:
     scripts = Scripts(source=b"".join(map(read_file, script_files(world))))
     for each in declared:
         parameters = (
-            Parameter(name, ValueType[sort], default) for name, sort, default in each["parameters"]
+            Parameter(name, ValueType[value_type], default)
+            for name, value_type, default in each["parameters"]
         )
         word = Word(
             each["name"],
@@ -39,8 +40,8 @@ def load_declarations(declared: list[dict[str, Any]], world: World) -> Scripts:
             _not_loaded,
             each["result"] and ValueType[each["result"]],
         )
-        sort, event, mobs = each["mark"]
-        mark = ScriptMark(sort, event, tuple(mobs))
+        routine_type, event, mobs = each["mark"]
+        mark = ScriptMark(routine_type, event, tuple(mobs))
         add_declaration(
             scripts,
             world,

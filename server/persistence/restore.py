@@ -75,7 +75,7 @@ def read_saves(store: Store, leaving_out: Collection[str] = ()) -> StoredSaves:
     try:
         checkpoints = {name: open_checkpoint(each.checkpoint) for name, each in stored.items()}
         playing = {
-            holder.id: replace(holder.has, zone=name)
+            holder.id: replace(holder.state, zone=name)
             for name, each in checkpoints.items()
             for holder in each.holders(Role.PLAYER)
         }

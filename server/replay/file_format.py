@@ -53,7 +53,7 @@ class RecordingError(ValueError):
 
 
 class RecordEntry(NamedTuple):
-    sort: int  # a `RecordType`; types that this version does not know are skipped
+    record_type: int  # a `RecordType`; types that this version does not know are skipped
     tick: int
     offset: int
     length: int
@@ -81,10 +81,13 @@ class RecordFramer:
     def __init__(self) -> None:
         self._seal = b""
 
-    def framed(self, sort: int, tick: int, value: object) -> bytes:
+    def framed(self, record_type: int, tick: int, value: object) -> bytes:
         data = zlib.compress(msgpack.packb(value), 1)
-        self._seal = _seal(self._seal, sort, tick, data)
-        return _FRAME.pack(sort, tick, len(data), _crc(sort, tick, data), self._seal) + data
+        self._seal = _seal(self._seal, record_type, tick, data)
+        return (
+            _FRAME.pack(record_type, tick, len(data), _crc(record_type, tick, data), self._seal)
+            + data
+        )
 
 
 def read_recording(stream: BinaryIO) -> Recording:
@@ -92,7 +95,7 @@ def read_recording(stream: BinaryIO) -> Recording:
         raise RecordingError("is not a Teem recording")
     found = list(_records_in(stream))
     records = [record for record, _ in found]
-    if [each.sort for each in records[:3]] != [
+    if [each.record_type for each in records[:3]] != [
         RecordType.HEADER,
         RecordType.CONTENT,
         RecordType.KEYFRAME,
@@ -105,24 +108,24 @@ def read_recording(stream: BinaryIO) -> Recording:
 def _records_in(stream: BinaryIO) -> Iterator[tuple[RecordEntry, bool]]:
     previous_seal = b""
     while len(head := stream.read(_FRAME.size)) == _FRAME.size:
-        sort, tick, length, crc, seal = _FRAME.unpack(head)
+        record_type, tick, length, crc, seal = _FRAME.unpack(head)
         offset, data = stream.tell(), stream.read(min(length, MAX_RECORD_BYTES))
-        if len(data) != length or _crc(sort, tick, data) != crc:
+        if len(data) != length or _crc(record_type, tick, data) != crc:
             return
         is_sealed, previous_seal = (
-            secrets.compare_digest(seal, _seal(previous_seal, sort, tick, data)),
+            secrets.compare_digest(seal, _seal(previous_seal, record_type, tick, data)),
             seal,
         )
-        yield RecordEntry(sort, tick, offset, length), is_sealed
+        yield RecordEntry(record_type, tick, offset, length), is_sealed
 
 
-def _crc(sort: int, tick: int, data: bytes) -> int:
-    return zlib.crc32(data, zlib.crc32(struct.pack("!BQ", sort, tick)))
+def _crc(record_type: int, tick: int, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(struct.pack("!BQ", record_type, tick)))
 
 
-def _seal(previous_seal: bytes, sort: int, tick: int, data: bytes) -> bytes:
+def _seal(previous_seal: bytes, record_type: int, tick: int, data: bytes) -> bytes:
     digest = hashlib.blake2b(
-        struct.pack("!16sBQ", previous_seal, sort, tick), digest_size=16, key=_secret()
+        struct.pack("!16sBQ", previous_seal, record_type, tick), digest_size=16, key=_secret()
     )
     digest.update(data)
     return digest.digest()

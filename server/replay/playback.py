@@ -91,7 +91,7 @@ class Playback:
         while self._next < len(self.recording.records):
             record = self.recording.records[self._next]
             self._next += 1
-            if record.sort == RecordType.TICKS:
+            if record.record_type == RecordType.TICKS:
                 ticks, state_hash = self.recording.read(record)
                 for each in ticks[: max(until - self.tick, 0)]:
                     inputs = [list(map(decode_input, zone)) for zone in each]
@@ -102,19 +102,19 @@ class Playback:
                 if self.tick != record.tick:
                     return
                 self._matches(state_hash)
-            elif record.sort == RecordType.CONTENT:
+            elif record.record_type == RecordType.CONTENT:
                 edited = self._templates(record, tuple(z.template.name for z in self.zones))
                 pairs = zip(self.zones, edited, strict=True)
                 self.zones = [migrate_zone(*pair)[0] for pair in pairs]
                 yield PlayedTick()
-            elif record.sort == RecordType.KEYFRAME:
+            elif record.record_type == RecordType.KEYFRAME:
                 is_same = self._matches(self.recording.read(record)[0])
                 if catching_up and not is_same:
                     self._restore(self._next - 1)
 
     @cached_property
     def failure(self) -> FailedTick | None:
-        if (last := self.recording.records[-1]).sort != RecordType.FAILURE:
+        if (last := self.recording.records[-1]).record_type != RecordType.FAILURE:
             return None
         inputs, error, traceback = self.recording.read(last)
         inputs = [list(map(decode_input, zone)) for zone in inputs]
@@ -142,7 +142,7 @@ class Playback:
     def _index_of_keyframe(self, tick: int) -> int:
         records = self.recording.records
         keyframes = [
-            index for index, each in enumerate(records) if each.sort == RecordType.KEYFRAME
+            index for index, each in enumerate(records) if each.record_type == RecordType.KEYFRAME
         ]
         return max((each for each in keyframes if records[each].tick <= tick), default=keyframes[0])
 
@@ -155,7 +155,7 @@ class Playback:
     def _restore(self, index: int) -> None:
         records, old = self.recording.records, self.zones
         content = next(
-            each for each in reversed(records[:index]) if each.sort == RecordType.CONTENT
+            each for each in reversed(records[:index]) if each.record_type == RecordType.CONTENT
         )
         snapshots, self.zones, self._next = self.recording.read(records[index])[1], [], index + 1
         for template in self._templates(content, tuple(snapshots)):

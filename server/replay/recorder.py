@@ -214,8 +214,8 @@ class Recorder:
         inputs = list(map(_as_data, ticks))
         self._write(RecordType.TICKS, tick, [inputs, hash_zones(copies) if copies else None])
 
-    def _write(self, sort: RecordType, tick: int, value: object) -> None:
-        self._append(self._framer.framed(sort, tick, value))
+    def _write(self, record_type: RecordType, tick: int, value: object) -> None:
+        self._append(self._framer.framed(record_type, tick, value))
 
     def _append(self, data: bytes) -> None:
         """Write bytes to the file. Once a record does not fit, skip the rest until the next

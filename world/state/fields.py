@@ -31,7 +31,7 @@ class Holds(Enum):
 class IndexOf:
     """An index into the content, which an edit or another version of the engine may move."""
 
-    sort: str
+    category: str
     gone: int  # the value to use if the content no longer has the thing
 
 

@@ -24,7 +24,7 @@ class CapturedEntity(NamedTuple):
     row: int
     id: int  # for a player, its character id
     seconds_left: float  # until a pile expires
-    has: Character
+    state: Character
 
 
 def capture_entity(reader: TableReader, row: int, others: NDArray[Any]) -> CapturedEntity:

@@ -148,7 +148,7 @@ def open_checkpoint(stored: Checkpoint) -> OpenedCheckpoint:
         {kind: KindNames(*names) for kind, *names in head["kinds"]},
         head["properties"],
         dict(head["texts"]),
-        {sort: unpack_array(ids).tolist() for sort, ids in head["legend"].items()},
+        {category: unpack_array(ids).tolist() for category, ids in head["legend"].items()},
     )
     return OpenedCheckpoint(
         head, read_tables(upgrades.upgrade_tables(tables, head["tables_format"])), rows, name_table

@@ -46,12 +46,14 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     for holder in checkpoint.holders(Role.CONTROLLER):
         # the controller of the zone itself
         if not checkpoint.tables["relations"][holder.row]["place"]:
-            lost += _restore_inventory(zone, zone.list_rows(CONTROLLERS)[0], holder.has)
+            lost += _restore_inventory(zone, zone.list_rows(CONTROLLERS)[0], holder.state)
     for holder in checkpoint.holders(Role.MOB):
         row = row_in.get(key_of[holder.row])
-        lost += _counts(holder.has) if row is None else _restore_inventory(zone, row, holder.has)
+        lost += (
+            _counts(holder.state) if row is None else _restore_inventory(zone, row, holder.state)
+        )
     for holder in checkpoint.holders(Role.PILE):
-        if not key_of[holder.row] and _counts(holder.has):
+        if not key_of[holder.row] and _counts(holder.state):
             lost += _counts(_restore_pile(zone, holder, checkpoint.tables["relations"][holder.row]))
     zone.populate()
     for row in zone.list_rows(CONTROLLERS)[1:]:
@@ -132,19 +134,19 @@ def _renumber_instances(zone: ZoneInstance) -> None:
 
 def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, relations: np.void) -> Character:
     """Recreate a dropped pile, and return what does not fit."""
-    ((name, count),) = _counts(pile.has).items()
+    ((name, count),) = _counts(pile.state).items()
     tables, spec = zone.tables, zone.template.spec
     if name not in spec.items or tables.list_lengths[PILES] >= tables.catalog.settings.max_drops:
-        return pile.has
+        return pile.state
     ticks = seconds_to_ticks(pile.seconds_left, spec.tick_rate)
-    x, y = pile.has.at or (0, 0)
+    x, y = pile.state.at or (0, 0)
     row = _new_pile(tables, string_id(name), x, y, min(zone.tick + ticks, NEVER))
     tables.relations[row].owner, tables.relations[row].dropper = (
         relations["owner"],
         relations["dropper"],
     )
     tables.relations[row].dropper_row = 0
-    left = zone.characters.restore(row, pile.has)
+    left = zone.characters.restore(row, pile.state)
     tables.entities[row].health = tables.entities[row].max_health = count - _counts(left)[name]
     if not tables.entities[row].health:
         despawn(tables, row)

@@ -43,10 +43,10 @@ def remap_indexes(zone: AiZone, old: IndexMap, new: IndexMap) -> None:
         whole = spec.ever_used(zone)
         for field, mark in spec.marks:
             column = whole[field] if field else whole
-            if isinstance(mark, IndexOf) and old[mark.sort] != new[mark.sort]:
-                numbers = _numbers(old[mark.sort], new[mark.sort])
+            if isinstance(mark, IndexOf) and old[mark.category] != new[mark.category]:
+                numbers = _numbers(old[mark.category], new[mark.category])
                 found = numbers[np.clip(column, -1, len(numbers) - 1)]
-                if mark.sort == "actions":
+                if mark.category == "actions":
                     whole["step"][found == NONE] = GONE
                 column[...] = np.where(
                     column < 0, column, np.where(found == NONE, mark.gone, found)

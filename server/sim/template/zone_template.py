@@ -165,7 +165,10 @@ class ZoneTemplate:
 
     @cached_property
     def packed_index_map(self) -> dict[str, PackedArray]:
-        return {sort: pack_array(np.array(ids, np.int64)) for sort, ids in self.index_map.items()}
+        return {
+            category: pack_array(np.array(ids, np.int64))
+            for category, ids in self.index_map.items()
+        }
 
     @cached_property
     def kind_names(self) -> list[KindNames]:

@@ -113,7 +113,7 @@ def test_a_character_reads_the_same_from_a_checkpoint_as_from_its_zone():
     for _ in range(6):
         game.play(40)
         zone = game.host.zone
-        stored = {each.id: each.has for each in saved_checkpoint(zone).holders(Role.PLAYER)}
+        stored = {each.id: each.state for each in saved_checkpoint(zone).holders(Role.PLAYER)}
         assert stored == {key: zone.characters.take(each.row) for key, each in zone.players.items()}
     assert any(replace(each, at=None) != Character() for each in stored.values())
 

@@ -73,7 +73,12 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
     await run.finish()
     assert "script.py:" in caplog.text and "stopped here" in caplog.text
     records = read_records(file.read_bytes())
-    ticks = [tick for sort, _, value in records if sort == RecordType.TICKS for tick in value[0]]
+    ticks = [
+        tick
+        for record_type, _, value in records
+        if record_type == RecordType.TICKS
+        for tick in value[0]
+    ]
     stopped = {step_input[1] for (inputs,) in ticks for step_input in inputs}
     assert stopped == {"script.py:tally", "script.py:keen", "script.py:Nim"}
     playback = play_to_end(open_recording(file.read_bytes(), folder))

@@ -95,7 +95,9 @@ def test_a_cut_or_damaged_file_keeps_just_the_records_before_that(visit):
 
 def test_a_cut_file_plays_up_to_the_cut_and_says_so(visit, tmp_path, capsys):
     whole = read_recording(io.BytesIO(visit.data)).records
-    reload = max(index for index, each in enumerate(whole) if each.sort == RecordType.CONTENT)
+    reload = max(
+        index for index, each in enumerate(whole) if each.record_type == RecordType.CONTENT
+    )
     for index in (4, reload + 1, len(whole) - 1):
         (file := tmp_path / "cut.rec").write_bytes(visit.data[: whole[index].offset + 5])
         is_well, result = replay(capsys, file)
@@ -239,7 +241,7 @@ def test_another_engines_recording_opens_and_says_so(plain_visit, tmp_path, caps
     """It is as if that engine had moved a player for a reason of its own."""
     records = read_records(plain_visit.data)
     records[0][2]["engine"] = "another"
-    for ticks, _ in (value for sort, _, value in records if sort == RecordType.TICKS):
+    for ticks, _ in (value for record_type, _, value in records if record_type == RecordType.TICKS):
         for inputs in ticks:
             inputs[0] = [each for each in inputs[0] if "attack" not in each]
     (file := tmp_path / "other.rec").write_bytes(encode_records(records))

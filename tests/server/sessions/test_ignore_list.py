@@ -64,7 +64,7 @@ def test_the_list_outlasts_a_crash_and_a_reload_but_not_its_player():
     ada.do("ignore", target=troll.id), ada.do("ignore", target="Not here")
     collect_unused_texts(table.zone.values)
     saved = {
-        each.id: each.has.ignored for each in saved_checkpoint(table.zone).holders(Role.PLAYER)
+        each.id: each.state.ignored for each in saved_checkpoint(table.zone).holders(Role.PLAYER)
     }
     assert (saved[ada.id], saved[troll.id]) == (["Troll", "Not here"], [])
     table.host.replace_zone(crashed(table.zone))

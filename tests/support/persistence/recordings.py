@@ -70,7 +70,7 @@ def play_to_end(playback):
 
 def read_records(data):
     recording = read_recording(io.BytesIO(data))
-    return [[each.sort, each.tick, recording.read(each)] for each in recording.records]
+    return [[each.record_type, each.tick, recording.read(each)] for each in recording.records]
 
 
 def encode_records(records):
