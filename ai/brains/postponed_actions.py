@@ -18,6 +18,7 @@ from world.core.outcomes import Outcome
 from world.entities.handles import kind_of
 from world.events.event_queue import EventStatus, first_event, next_event, queue_event, remove_event
 from world.events.event_types import ANY, REPEATING_EVENTS, TASK_FAILED
+from world.gameplay.cooldowns import is_off_cooldown
 from world.jit import compiled, kernel
 from world.state.records.brains import Task
 from world.state.records.events import QueuedEvent
@@ -136,6 +137,6 @@ def _next_cooldown_end(zone: AiZone, row: int) -> int:
     tick, can_eat_at = zone.clock.tick, zone.fighters[row].can_eat_at
     soonest = can_eat_at if can_eat_at > tick else NEVER
     for slot in range(kind_of(zone, row).ability_count):
-        if zone.ready_at[slot, row] > tick:
+        if not is_off_cooldown(zone, row, slot):
             soonest = min(soonest, zone.ready_at[slot, row])
     return soonest

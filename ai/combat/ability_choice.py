@@ -12,6 +12,7 @@ from ai.queries.reach import can_reach_from, get_ability, longest_range
 from world.catalog.defs.abilities import AimMode
 from world.core.constants import NONE
 from world.entities.handles import gap_between, kind_of, row_of
+from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.factions import are_friends
 from world.jit import compiled, kernel
 from world.movement.facing import can_aim_at, look_along
@@ -31,7 +32,7 @@ def first_usable_ability(zone: AiZone, row: int, other: int, abilities: int, gap
     is_facing = can_aim_at(zone, row, zone.bodies[other].x, zone.bodies[other].y)
     if zone.fighters[row].struck_at != tick and is_facing and not zone.entities[other].evading:
         for slot in range(kind_of(zone, row).ability_count):
-            is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
+            is_ready = abilities >> slot & 1 and is_off_cooldown(zone, row, slot)
             is_usable = is_ready and gap <= get_ability(zone, row, slot).range
             if (
                 is_usable
@@ -66,7 +67,7 @@ def attack_enemy_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> 
     if zone.fighters[row].struck_at == tick:
         return
     for slot in range(kind_of(zone, row).ability_count):
-        is_ready = weapons >> slot & 1 and zone.ready_at[slot, row] <= tick
+        is_ready = weapons >> slot & 1 and is_off_cooldown(zone, row, slot)
         reach = get_ability(zone, row, slot).range
         if is_ready and not can_reach_from(zone, row, body.x, body.y, victim, reach):
             spare |= 1 << slot

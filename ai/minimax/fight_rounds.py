@@ -24,6 +24,7 @@ from ai.queries.reach import get_ability, longest_range
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
 from world.entities.handles import kind_of
+from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.stats import regenerate_entity_variables
 from world.jit import compiled, kernel
 
@@ -104,7 +105,7 @@ def _use_first(zone: AiZone, who: int, abilities: int, planned: int, gap: float)
     row = combatant.row
     for slot in range(kind_of(zone, row).ability_count):
         ability = get_ability(zone, row, slot)
-        is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
+        is_ready = abilities >> slot & 1 and is_off_cooldown(zone, row, slot)
         if is_ready and not has_used and gap <= ability.range and can_pay(zone, row, slot):
             if ability.cast_ticks:
                 fighter, combatant.stride, zone.task_queues[row].casting = (
@@ -117,7 +118,7 @@ def _use_first(zone: AiZone, who: int, abilities: int, planned: int, gap: float)
             simulate_ability(zone, who, slot, combatant.victim)
             has_used = True
     for slot in range(kind_of(zone, row).ability_count):
-        if planned >> slot & 1 and (has_used or zone.ready_at[slot, row] > tick):
+        if planned >> slot & 1 and (has_used or not is_off_cooldown(zone, row, slot)):
             next_at = min(next_at, zone.ready_at[slot, row])
     return next_at
 
