@@ -22,7 +22,7 @@ from world.jit import (
     new_table,
 )
 from world.state.records.brains import Task
-from world.state.zone import Count
+from world.state.records.clock import Count
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
 MAX_CANDIDATES = 32  # nearby bodies, or candidate velocities

@@ -37,7 +37,8 @@ from server.replication.tables import (
 from world.core.roles import Role
 from world.jit import Byte, Table, compiled, inlined, kernel, prefetch
 from world.state.records.movement import Body
-from world.state.zone import PREFETCH_ROWS, OutboundEvent
+from world.state.records.outbox import OutboundEvent
+from world.state.zone import PREFETCH_ROWS
 
 HIT = tuple(msgpack.packb("hit"))
 HIT_BYTES = 32  # the most that a hit event takes, without its cause

@@ -19,7 +19,7 @@ from server.sim.zone.instance import ZoneInstance
 from world.core.values import string_id
 from world.events.outbox import OutboundType
 from world.jit import Byte, Table, new_table, table_from
-from world.state.zone import OutboundEvent
+from world.state.records.outbox import OutboundEvent
 
 VIEWERS_PER_TICK = 64  # interest updates per tick; with more viewers than this, they take turns
 INTEREST_UPDATES_PER_SECOND = 5  # the least that each viewer gets, however many there are

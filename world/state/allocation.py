@@ -8,19 +8,16 @@ from world.catalog.tables import Catalog
 from world.core.cell_grid import cell_count, make_cell_grid
 from world.core.constants import NEVER
 from world.jit import Byte, Int32, new_row, new_slots, new_table
+from world.state.records.clock import Count
 from world.state.records.goap import LONG_STATES, QUICK_STATES
+from world.state.records.outbox import OutboundEvent, Outbox
+from world.state.records.spatial_grid import GridMember, SpatialGrid, UnsortedMember
 from world.state.table_specs import TableCapacity, TableNeeds, TableSpec, ZoneSize
 from world.state.zone import (
     MAX_NESTED_QUERIES,
     MESSAGES_PER_PLAYER,
     OUTBOUND_EVENTS_PER_ROW,
     TABLES,
-    Count,
-    GridMember,
-    OutboundEvent,
-    Outbox,
-    SpatialGrid,
-    UnsortedMember,
 )
 
 MIN_CELL_SIZE = 8.0

@@ -9,9 +9,9 @@ from collections import Counter
 
 from world.catalog.defs.places import Waypoint
 from world.catalog.tables import Catalog
-from world.core.cell_grid import CellGrid, cell_count
+from world.core.cell_grid import cell_count
 from world.core.values import MAX_REPLIES, MAX_STACKS
-from world.jit import Byte, Int32, Row, Slots, Table, Tables
+from world.jit import Byte, Int32, Slots, Table, Tables
 from world.state.fields import FloatTicks, StateIndex, Ticks, Value
 from world.state.records.brains import (
     BrainMemory,
@@ -57,6 +57,7 @@ from world.state.records.movement import (
     Sweep,
     SweepPoint,
 )
+from world.state.records.outbox import Outbox
 from world.state.records.perception import (
     Breadcrumb,
     Dormancy,
@@ -65,6 +66,7 @@ from world.state.records.perception import (
     TrailState,
 )
 from world.state.records.social import Conversation, Invitation, ShownReply
+from world.state.records.spatial_grid import SpatialGrid
 from world.state.records.spawning import LifeState, PendingDeath, SpawnSlot
 from world.state.records.squads import SquadMemberState, SquadState, StandingOrder
 from world.state.records.think_budget import BudgetQueue, BudgetWait, ThinkBudget, ThinkResource
@@ -105,60 +107,6 @@ MAX_SWEEP_POINTS = 72  # more than the legs that steering or a route can make in
 SNAPSHOT, LASTING, CARRIED = Persistence.SNAPSHOT, Persistence.LASTING, Persistence.CARRIED
 ZEROED, WRITTEN = ResetPolicy.ZEROED, ResetPolicy.WRITTEN
 COPIED, BY_NAME, EMPTIED = ReloadPolicy.COPIED, ReloadPolicy.BY_NAME, ReloadPolicy.EMPTIED
-
-
-class GridMember(Row):
-    x: float
-    y: float
-    row: int
-    marks: int
-
-
-class UnsortedMember(Row):
-    x: float
-    y: float
-    cell: Int32  # NONE for an entity that is left out of the grid
-    kind: Int32
-
-
-class Count(Row):
-    count: int
-
-
-class SpatialGrid(Tables):
-    """Where each entity was when the last step ended. See `world.movement.spatial_grid`."""
-
-    cells: CellGrid
-    starts: Table[Int32]  # cell c holds members[starts[c]:starts[c + 1]]
-    marks: Table[int]  # by cell: the union of its members' marks
-    members: Table[GridMember]
-    unsorted: Table[UnsortedMember]  # by row
-    gathered: Table[int]  # the stack of query results, as rows
-    result_count: Count  # the height of that stack
-    # By spawn slot, if the zone has squads; see `world.entities.squad_membership`.
-    occupants: Table[int]
-    census: Table[int]  # living entities by kind, including those bred since the count
-    shares: Table[Int32]  # scratch, for counting piles by dropper; see `world.gameplay.piles`
-
-
-class OutboundEvent(Row):
-    what: int
-    row: int
-    subject: int  # this and `other` are client ids
-    other: int
-    choice: int
-    amount: float
-    name: int  # the subject's name and position, since its row may be reused within the step
-    x: float
-    y: float
-
-
-class Outbox(Tables):
-    """What this step has to report to clients. See `world.events.outbox`."""
-
-    size: Count
-    outbound_events: Table[OutboundEvent]
-    changes: Table[Byte]  # `PrivateChange` bits, by row
 
 
 def _has_crumbs(need: TableNeeds) -> bool:

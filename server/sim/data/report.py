@@ -19,7 +19,7 @@ class CommandResult(NamedTuple):
 
 
 class ReportedEvent(NamedTuple):
-    """A `world.state.zone.OutboundEvent` as a tuple, for the few events that Python handles."""
+    """A `OutboundEvent` as a tuple, for the few events that Python handles."""
 
     what: int
     row: int
@@ -42,6 +42,6 @@ class StepReport:
     changes: dict[int, int] = field(default_factory=dict)
     # the portals entered, by character
     portals: dict[int, PortalSpec] = field(default_factory=dict)
-    # Rows of `world.state.zone.OutboundEvent`. No client sees most of them, so they are not
+    # Rows of `OutboundEvent`. No client sees most of them, so they are not
     # converted to objects.
     outbound_events: NDArray[np.void] = field(init=False)

@@ -10,8 +10,10 @@ items         item stacks, item instances, ledgers and trades
 learning      what mobs have learned about their choices
 minimax       game tree searches and their results
 movement      positions, facing, steering, routes and patrols
+outbox        what a step reports to clients
 perception    hearing, target motion, dormancy and scent trails
 social        party invitations and conversations
+spatial_grid  the grid for neighbour queries
 spawning      spawn slots, pending deaths and ages
 squads        squads, their members and their orders
 think_budget  the queues for each tick's budget of AI work

@@ -50,3 +50,7 @@ class Counters(Row):
     thoughts_put_off: int
     lessons_dropped: int
     thoughts_eased: int
+
+
+class Count(Row):
+    count: int

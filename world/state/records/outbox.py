@@ -1,0 +1,24 @@
+"""The events and changes that a step reports to clients."""
+
+from world.jit import Byte, Row, Table, Tables
+from world.state.records.clock import Count
+
+
+class OutboundEvent(Row):
+    what: int
+    row: int
+    subject: int  # this and `other` are client ids
+    other: int
+    choice: int
+    amount: float
+    name: int  # the subject's name and position, since its row may be reused within the step
+    x: float
+    y: float
+
+
+class Outbox(Tables):
+    """What this step has to report to clients. See `world.events.outbox`."""
+
+    size: Count
+    outbound_events: Table[OutboundEvent]
+    changes: Table[Byte]  # `PrivateChange` bits, by row
