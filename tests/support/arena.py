@@ -12,9 +12,9 @@ from server.sim.data.inputs import Join, Leave, PlayerCommand
 from server.sim.data.report import ReportedEvent
 from server.sim.template.zone_template import bake_world, check_world
 from server.sim.zone.instance import ZoneInstance
-from server.sim.zone.phases import update_positions
 from world.events.outbox import OutboundType
 from world.movement.legs import set_position
+from world.movement.spatial_grid import update_positions
 
 HUNTER = {
     "states": {

@@ -10,10 +10,10 @@ from protocol.replica import Replica
 from server.sim.hot_reload.migration import migrate_zone
 from server.sim.template.zone_template import bake_world, check_world
 from server.sim.zone.instance import ZoneInstance
-from server.sim.zone.phases import update_positions
 from server.zones.host import ZoneHost
 from tests.support.sandbox import write
 from world.movement.legs import set_position
+from world.movement.spatial_grid import update_positions
 
 
 def baked(more="", brain="", script=None):

@@ -14,9 +14,9 @@ from world.state.zone import PREFETCH_ROWS, Zone
 ANY_MARK = 0  # as `marks`: match every entity
 
 
-@compiled
-def rebuild_grid(zone: Zone) -> None:
-    """Advance every position to the end of the step, and sort the entities by cell.
+@kernel
+def update_positions(zone: Zone) -> None:
+    """Advance every position to the end of the step, and sort the entities by cell. Idempotent.
 
     The counting sort keeps each cell's members in row order. One loop both moves and counts,
     because memory bandwidth limits its speed.

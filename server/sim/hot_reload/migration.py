@@ -29,13 +29,13 @@ from server.sim.serialization.index_map import rename_timers
 from server.sim.serialization.stored_names import fill_table
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
-from server.sim.zone.phases import update_positions
 from world.content.resolved.kinds import KindEntry
 from world.core.constants import NEVER, NONE
 from world.core.values import string_id
 from world.gameplay.lifecycle import destroy_entity, dismiss_summons
 from world.gameplay.trades import end_trade
 from world.jit import Table
+from world.movement.spatial_grid import update_positions
 from world.state.allocation import max_transients
 from world.state.fields import EDITED, GONE
 from world.state.table_specs import ReloadPolicy, TableCapacity

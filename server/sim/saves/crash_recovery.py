@@ -18,12 +18,12 @@ from server.sim.serialization.index_map import remap_indexes
 from server.sim.serialization.stored_names import fill_table
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
-from server.sim.zone.phases import update_positions
 from world.core.constants import NEVER, NONE
 from world.core.roles import Role
 from world.entities.dirty_flags import MAYBE_DIRTY
 from world.entities.role_lists import PLAYERS
 from world.gameplay.lifecycle import restore_to_list
+from world.movement.spatial_grid import update_positions
 from world.state.zone import TABLES, Zone
 
 

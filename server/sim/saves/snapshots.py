@@ -32,8 +32,8 @@ from server.sim.serialization.stored_names import (
 from server.sim.serialization.upgrades import FORMAT, check_format, upgrade_tables
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
-from server.sim.zone.phases import update_positions
 from world.entities.handles import ROW_BITS
+from world.movement.spatial_grid import update_positions
 from world.state.table_specs import MAX_SLOTS
 from world.state.zone import TABLES
 

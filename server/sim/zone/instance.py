@@ -77,7 +77,6 @@ from server.sim.zone.phases import (
     run_local_avoidance,
     run_needs_and_age,
     turn_bodies,
-    update_positions,
 )
 from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
 from world.content.resolved.kinds import KindEntry
@@ -90,6 +89,7 @@ from world.entities.handles import NOBODY, row_of
 from world.entities.role_lists import CONTROLLERS, PLAYERS
 from world.gameplay.parties import force_join_party, set_party_rank
 from world.jit import raw
+from world.movement.spatial_grid import update_positions
 from world.state.allocation import empty_zone
 from world.state.table_specs import TableCapacity
 

@@ -13,7 +13,6 @@ from ai.steering.neighbours import cache_headings
 from world.entities.role_lists import PROJECTILES
 from world.jit import kernel
 from world.movement.facing import update_facings
-from world.movement.spatial_grid import rebuild_grid
 
 
 @kernel
@@ -70,9 +69,3 @@ def turn_bodies(zone: AiZone) -> None:
 def record_trails(zone: AiZone) -> None:
     if len(zone.trail_states):
         update_trails(zone)
-
-
-@kernel
-def update_positions(zone: AiZone) -> None:
-    """Bring positions and the neighbour grid to the end of the step. This is idempotent."""
-    rebuild_grid(zone)
