@@ -280,7 +280,7 @@ class ZoneHost:
         self.zone, self._replicator = zone, Replicator(zone)
         self.zone_info = ZoneInfo(zone, self._replicator.variable_names)
         self._event_router = EventRouter(
-            zone, self._replicator, self.tell, self._send, self._allows_message
+            zone, self._replicator, self.send_event, self._send, self._allows_message
         )
         self._by_slot: dict[int, ZoneClient] = {}
         self._writers = np.zeros(zone.capacity.players, np.int64)  # by viewer slot

@@ -47,7 +47,7 @@ class CharacterTransfer:
         player_events = {"player_events": tables["player_events"][: zone.clock.player_event_count]}
         reader = TableReader(tables | player_events, self._name_table, int(zone.clock.tick))
         summons = np.asarray(zone.lists)[SUMMONS, : zone.list_lengths[SUMMONS]]
-        return capture_entity(reader, row, summons).has
+        return capture_entity(reader, row, summons).state
 
     def lost_in_reload(self, edited: ZoneTemplate, row: int) -> Character:
         """Return what a player may lose in a reload: all its item stacks, and whatever else does
