@@ -24,7 +24,7 @@ from server.sim.realm import Realm, hash_zones
 from server.sim.saves.content_archive import pack_content
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.zone.instance import ZoneInstance
-from world.jit.kernels import source_digest
+from world.source_digest import source_digest
 
 KEYFRAME_SECONDS = 30
 MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, not every second

@@ -19,7 +19,7 @@ import shapely
 
 from world.cache_dir import cache_root
 from world.jit import Tables
-from world.jit.kernels import source_digest
+from world.source_digest import source_digest
 
 MAX_BYTES = 2_000_000_000  # past this, the least recently used files are deleted
 
