@@ -10,7 +10,7 @@ import math
 from world.core.constants import NONE
 from world.entities.handles import NOBODY, last_handle, row_even_if_dead, row_of
 from world.entities.squad_membership import squad_leader, squad_of
-from world.jit import compiled
+from world.jit import compiled, kernel
 from world.state.zone import Zone
 
 SELF = -1
@@ -28,11 +28,16 @@ def subject_handle(zone: Zone, row: int, subject: int) -> int:
     if subject == TARGET:
         return zone.brain_states[row].target
     if subject == LEADER:
-        leader = NONE if zone.relations[row].has_remote_leader else zone.relations[row].leader
-        if leader < 0 and squad_of(zone, row) != NONE:
-            leader = squad_leader(zone, squad_of(zone, row))
-        return NOBODY if leader < 0 or leader == row else zone.entities[leader].handle
+        return _leader_handle(zone, row)
     return last_handle(zone, row) if subject == SELF else subject
+
+
+@kernel
+def _leader_handle(zone: Zone, row: int) -> int:
+    leader = NONE if zone.relations[row].has_remote_leader else zone.relations[row].leader
+    if leader < 0 and squad_of(zone, row) != NONE:
+        leader = squad_leader(zone, squad_of(zone, row))
+    return NOBODY if leader < 0 or leader == row else zone.entities[leader].handle
 
 
 @compiled
@@ -41,7 +46,7 @@ def subject_row(zone: Zone, row: int, subject: int) -> int:
     return row_of(zone, subject_handle(zone, row, subject))
 
 
-@compiled
+@kernel
 def subject_position(zone: Zone, row: int, subject: int) -> tuple[float, float]:
     """Return the subject's position, even if it has just died. x is infinite if it has gone."""
     if subject <= -_POINTS:

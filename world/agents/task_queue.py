@@ -6,7 +6,7 @@ from world.core.constants import NONE
 from world.core.ticks import MOMENT
 from world.entities.handles import NOBODY, kind_of
 from world.events.outbox import OutboundType, emit_event
-from world.jit import compiled
+from world.jit import compiled, kernel
 from world.movement.legs import entity_time, stop_moving
 from world.state.records.brains import Task
 from world.state.zone import MAX_TASKS, Zone
@@ -89,7 +89,7 @@ def spend_time(zone: Zone, row: int, task: Task, ticks: float) -> bool:
     return True
 
 
-@compiled
+@kernel
 def suspend_task(zone: Zone, row: int) -> None:
     """Stop the current task so that it can restart later, keeping its elapsed time."""
     task = zone.tasks[0, row]
@@ -102,7 +102,7 @@ def suspend_task(zone: Zone, row: int) -> None:
         interrupt_cast(zone, row)
 
 
-@compiled
+@kernel
 def interrupt_cast(zone: Zone, row: int) -> None:
     zone.task_queues[row].casting = False
     zone.act_at[row] = 0.0

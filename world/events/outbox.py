@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 
 from world.core.roles import Role
-from world.jit import compiled
+from world.jit import compiled, kernel
 from world.state.zone import Zone
 
 
@@ -41,7 +41,7 @@ class PrivateChange(IntEnum):
     IGNORED = 128
 
 
-@compiled
+@kernel
 def emit_event(
     zone: Zone, what: OutboundType, row: int, other: int, choice: int, amount: float
 ) -> None:

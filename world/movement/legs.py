@@ -10,7 +10,7 @@ from world.core.roles import Role
 from world.core.ticks import MOMENT
 from world.core.vectors import length
 from world.events.outbox import PrivateChange, mark_changed
-from world.jit import compiled
+from world.jit import compiled, kernel
 from world.movement.sweeps import extend_sweep, is_swept
 from world.state.records.entities import EntityState
 from world.state.records.movement import Body
@@ -90,7 +90,7 @@ def set_position(zone: Zone, row: int, x: float, y: float) -> None:
     zone.entities[row].pace = 1.0
 
 
-@compiled
+@kernel
 def stop_moving(zone: Zone, row: int) -> None:
     """Stop the body and abandon its route. A projectile keeps flying."""
     route, body = zone.routes[row], zone.bodies[row]

@@ -26,7 +26,7 @@ class NavPoint(NamedTuple):
     y: float
 
 
-@compiled
+@kernel
 def locate(mesh: NavMesh, x: float, y: float) -> NavPoint:
     """Locate a point on the mesh. Its triangle is OFF_MESH in an obstacle or a closed door."""
     cell = cell_at(mesh.cells, x, y)
@@ -80,7 +80,7 @@ def undo_inset(point: NavPoint, x: float, y: float) -> tuple[float, float]:
     return (x, y) if length(point.x - x, point.y - y) <= 2 * INSET else (point.x, point.y)
 
 
-@compiled
+@kernel
 def nearest_point(mesh: NavMesh, x: float, y: float, island: int) -> NavPoint:
     """Return the point itself if it is on the island, or else the island's nearest point."""
     point = locate(mesh, x, y)

@@ -3,7 +3,7 @@
 from ai.navigation.mesh.navmesh import WALL, NavMesh, next_edge, previous_edge
 from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate, open_island
 from world.core.vectors import cross, normalized
-from world.jit import compiled
+from world.jit import compiled, kernel
 
 NO_WALL = -1
 
@@ -24,7 +24,7 @@ def is_visible(mesh: NavMesh, x: float, y: float, other_x: float, other_y: float
     )
 
 
-@compiled
+@kernel
 def raycast(mesh: NavMesh, start: NavPoint, dx: float, dy: float) -> float:
     """Return the fraction of the vector (dx, dy), from 0 to 1, that lies before a wall."""
     end = locate(mesh, start.x + dx, start.y + dy)
