@@ -20,7 +20,7 @@ test-suite: $(INSTALLED)
 
 # The suite runs on bounds-checked kernels. This runs on the kernels that ship.
 test-scenarios: $(INSTALLED)
-	set -e; unset NUMBA_BOUNDSCHECK; \
+	set -e; unset TEEM_CHECK_BOUNDS; \
 	for world in maps/*/world.yaml; do $(BIN)/teem test $$world --seeds 3; done
 
 lint: $(INSTALLED)

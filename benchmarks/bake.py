@@ -49,7 +49,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[630, 2000], metavar="PIXELS")
     sizes = parser.parse_args().sizes
-    load_kernels(lambda: None)
+    load_kernels()
     print(" " * 12 + "".join(f"{size:>8} px" for size in sizes))
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TEEM_CACHE_DIR"] = folder  # empty; the machine code has been loaded already

@@ -47,5 +47,5 @@ def measure(event, answer):
 
 
 if __name__ == "__main__":
-    load_kernels(lambda: None)
+    load_kernels()
     print_columns({name: measure(*storm) for name, storm in STORMS.items()})

@@ -61,7 +61,7 @@ def measure(zone, mobs):
     return mean, np.percentile(times, 99), 1000 * mean / mobs, 20 * legs / SAMPLED_TICKS / mobs
 
 
-load_kernels(lambda: print("compiling", file=sys.stderr))
+load_kernels()
 print(
     "".join(f"{name:>14}" for name in ("", "mobs", "ms a tick", "p99", "µs a mob", "legs a second"))
 )

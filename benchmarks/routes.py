@@ -160,7 +160,7 @@ def main() -> None:
     ]
     if not files:
         parser.error(f"{options.folder} has no such map with a .tsv file beside it")
-    load_kernels(lambda: print("Compiling.", file=sys.stderr))
+    load_kernels()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TEEM_CACHE_DIR"] = folder  # empty; the machine code has been loaded already
         print(HEADING)

@@ -4,4 +4,4 @@ import server.app.game_server  # noqa: F401
 import teem.simulation  # noqa: F401
 from world.jit import load_kernels
 
-load_kernels(lambda: None)
+load_kernels()

@@ -2,7 +2,7 @@
 
 import os
 
-os.environ["NUMBA_BOUNDSCHECK"] = "1"  # before numba loads; child processes inherit it
+os.environ["TEEM_CHECK_BOUNDS"] = "1"  # before `world.jit` loads; child processes inherit it
 
 import inspect
 import tempfile

@@ -14,8 +14,10 @@ maps/      map formats and geometry
 looks/     how the web client draws things
 parsing/   reading YAML and reporting errors in it
 core/      vectors, constants, value types and other basics
-jit/       the numba layer: tables, kernels and their cache
-cache_dir  where the cache is; `teem replay` needs that before it lets numba load
+jit/       tables, kernels, their compiler and their cache
+
+Two modules stand below them all. `cache_dir` says where the cache is, which `teem replay` needs
+before it chooses whether `jit` checks bounds. `source_digest` hashes a module's sources.
 
 Decisions and pathfinding are in `ai`. This package imports no other Teem package, uses no socket,
 wall clock or database, and reads files only while a world loads.

@@ -25,13 +25,13 @@ from world.core.roles import Role
 from world.core.table_builder import index_by_name
 from world.entities.dirty_flags import mark_dirty
 from world.entities.role_lists import CONTROLLERS
-from world.jit import compiled, kernel, switch
+from world.jit import Switch, compiled, kernel
 from world.state.records.brains import Task
 
 
-@compiled
-def _no_check(zone: AiZone, row: int, task: Task) -> Outcome:
-    return Outcome.RUNNING
+@kernel
+def _no_check(zone: AiZone, row: int, task: Task) -> int:
+    return Outcome.RUNNING.value
 
 
 ACTIONS = collect_words(
@@ -60,15 +60,15 @@ GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
 ACHIEVE, OBEY = ACTION_NUMBERS["achieve"], ACTION_NUMBERS["obey"]
 SIGNAL, WHISPER = ACTION_NUMBERS["signal"], ACTION_NUMBERS["whisper"]
 
-_run = switch([word.run for word in ACTIONS.values()], int)
-_check = switch([word.check or _no_check for word in ACTIONS.values()], int)
+_run = Switch([word.run for word in ACTIONS.values()])
+_check = Switch([word.check or _no_check for word in ACTIONS.values()])
 
 
 @kernel
 def check_action(zone: AiZone, row: int, task: Task) -> int:
     if not _ALLOWED_ROLES[task.action] >> zone.entities[row].role & 1:
         return Outcome.NOT_ALLOWED.value
-    outcome: int = _check(int(task.action), (zone, row, task))
+    outcome: int = _check(task.action, zone, row, task)
     return outcome
 
 
@@ -88,7 +88,7 @@ def run_action(zone: AiZone, row: int, task: Task) -> int:
         if not IS_TRANSIENT[task.action]:
             mark_dirty(zone, row)
             mark_dirty(zone, subject_row(zone, row, task.subject))
-        outcome = _run(int(task.action), (zone, row, task))
+        outcome = _run(task.action, zone, row, task)
         if sends:
             zone.clock.broadcast_work += ACTION_WORK
             if is_relay(zone, row, int(task.rule)):

@@ -9,12 +9,13 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
+from functools import cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from world.core.roles import Role
 from world.core.values import ValueType
-from world.jit import compiled
+from world.jit import Kernel
 
 
 class WordFlag(Flag):
@@ -103,7 +104,10 @@ def action(
     except that parameters called x and y, or dx and dy, go to `x` and `y`.
     """
     with_fields = tuple(_assign_task_fields(build_parameters(parameters)))
-    return lambda run: declare_word(run, with_fields, compiled(run), check=check, traits=traits)
+    checker = check and _action_kernel(check)
+    return lambda run: declare_word(
+        run, with_fields, _action_kernel(run), check=checker, traits=traits
+    )
 
 
 def term(
@@ -116,7 +120,9 @@ def term(
     if len(parameters) > 2:
         raise TypeError("a term has at most two parameters")
     declared = build_parameters(parameters)
-    return lambda run: declare_word(run, declared, compiled(run), result=result, traits=traits)
+    return lambda run: declare_word(
+        run, declared, Kernel(run, result=float), result=result, traits=traits
+    )
 
 
 def collect_words(*modules: ModuleType) -> dict[str, Word]:
@@ -145,6 +151,11 @@ def declare_word(
 ) -> Word:
     help_line = " ".join(inspect.cleandoc(function.__doc__ or "").split())
     return Word(function.__name__.rstrip("_"), parameters, help_line, run, **extra)
+
+
+@cache  # since actions share checks
+def _action_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    return Kernel(function, result=int)
 
 
 def _assign_task_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:

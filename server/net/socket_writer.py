@@ -11,20 +11,17 @@ client.
 
 from collections.abc import Callable
 from itertools import count
-from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from protocol.websocket_frames import MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES, prepend_header
-from world.jit import Byte, Table, inlined, kernel, new_table
+from world.jit import Byte, Table, inlined, kernel, new_table, write_bytes
 
 NO_WRITER = 0
 HEADROOM = MAX_HEADER_BYTES  # bytes that must be free before a frame, for its websocket header
 MAX_DESCRIPTORS = 1 << 18  # a socket with a higher descriptor gets no writer
 
-_write: Any = numba.types.ExternalFunction("write", numba.intp(numba.intc, numba.intp, numba.intp))
 _prepend_header = inlined(prepend_header)
 _serials = count(1)
 # By descriptor: the socket's writer while direct writes are allowed, and otherwise 0.
@@ -91,6 +88,6 @@ def _send(
         ):
             continue
         at = _prepend_header(out, at, size)
-        written = _write(writer % MAX_DESCRIPTORS, address + at, ends[index] - at)
+        written = write_bytes(writer % MAX_DESCRIPTORS, address + at, ends[index] - at)
         if written > 0:
             reached[index] = at + written

@@ -29,10 +29,10 @@ from world.gameplay.inventory import destroy_inventory, give_starting_items
 from world.gameplay.parties import leave_party
 from world.gameplay.stats import clear_stat_gains, refresh_stats
 from world.gameplay.threat import clear_threat
-from world.jit import compiled, kernel, row_zeroer
+from world.jit import RowZeroer, compiled, kernel
 from world.state.zone import TABLES, ZEROED, Zone
 
-_zero_row = row_zeroer([name for name, spec in TABLES.items() if spec.reset is ZEROED])
+_zero_row = RowZeroer(tuple(name for name, spec in TABLES.items() if spec.reset is ZEROED))
 
 
 @kernel

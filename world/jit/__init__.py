@@ -1,4 +1,4 @@
-"""The numba layer: typed tables, and decorators that compile functions over them.
+"""Typed tables, and decorators that compile functions over them to machine code.
 
     class Body(Row):            # one record
         x: float
@@ -16,25 +16,37 @@
             nudge(zone, row)
 
 Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch tables instead.
+A function's annotations are its signature, and arguments are passed by position.
 numba cannot type `if name := ...`, and its message does not say so.
 
-code_cache      the checksummed cache of machine code
-kernels         the `compiled` and `kernel` decorators, and the cache's keys
-linker          calls by address, between kernels and back into Python
-parallel_build  compiling in several processes
-prefetch_hint   the CPU's prefetch instruction
-row_reset       zeroing one row of many tables
-rows            `Row`, `Table` and `Slots`, and their allocation
-switch          jump tables of compiled functions
-tables          `Tables`, a set of arrays that is passed as one pointer
+kernels       the `kernel` decorator, and loading kernels
+build         compiling into the cache, in worker processes
+compiler/     what those workers run: numba's front end, and LLVM
+fingerprints  each function's dependencies, and the cache's keys
+linker        putting machine code into this process
+native_call   calling that code from Python
+code_cache    the checksummed files of bitcode and machine code
+intrinsics    jump tables, prefetching, and calls back into Python
+tables        `Tables`, a set of arrays that is passed as one pointer
+target        the CPU to compile for, and the bounds-check flag
+functions     the `compiled` and `inlined` decorators
+hints         the annotations that compiled code understands
+rows          `Row`, `Table` and `Slots`, and their allocation
 
-Nothing here knows about the game, and this package imports nothing else from Teem.
+Nothing here knows about the game. Of the rest of Teem, this package imports only `world.cache_dir`.
 """
 
-from world.jit.kernels import compiled, inlined, kernel, load_kernels, long_kernel
-from world.jit.linker import PythonFunction, call_python
-from world.jit.prefetch_hint import prefetch
-from world.jit.row_reset import row_zeroer
+from world.jit.build import CompileProgress
+from world.jit.functions import compiled, inlined
+from world.jit.intrinsics import (
+    PythonFunction,
+    RowZeroer,
+    Switch,
+    call_python,
+    prefetch,
+    write_bytes,
+)
+from world.jit.kernels import Kernel, export_machine_code, kernel, load_kernels, long_kernel
 from world.jit.rows import (
     Byte,
     Float32,
@@ -50,20 +62,24 @@ from world.jit.rows import (
     sparse_tables,
     table_from,
 )
-from world.jit.switch import switch
 from world.jit.tables import Tables
 
 __all__ = [
     "Byte",
+    "CompileProgress",
     "Float32",
     "Int32",
+    "Kernel",
     "PythonFunction",
     "Row",
+    "RowZeroer",
     "Slots",
+    "Switch",
     "Table",
     "Tables",
     "call_python",
     "compiled",
+    "export_machine_code",
     "inlined",
     "kernel",
     "load_kernels",
@@ -73,9 +89,8 @@ __all__ = [
     "new_table",
     "prefetch",
     "raw",
-    "row_zeroer",
     "run_starts",
     "sparse_tables",
-    "switch",
     "table_from",
+    "write_bytes",
 ]

@@ -15,17 +15,17 @@ from ai.expressions.terms import (
     terrain,
 )
 from world.core.table_builder import index_by_name
-from world.jit import kernel, switch
+from world.jit import Switch, kernel
 
 TERMS = collect_words(
     bodies, items, terrain, ecology, brain_state, numbers, positions, senses, squads, targets
 )
 TERM_NUMBERS = index_by_name(TERMS)
 
-_call = switch([word.run for word in TERMS.values()], float)
+_call = Switch([word.run for word in TERMS.values()])
 
 
 @kernel
 def call_term(zone: AiZone, row: int, term: int, first: float, second: float) -> float:
-    answer: float = _call(term, (zone, row, first, second))
+    answer: float = _call(term, zone, row, first, second)
     return answer

@@ -78,7 +78,7 @@ def open_recording(file: Path) -> Iterator[Recording]:
 def make_playback(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
     """Return a playback of the recording, and the folder of the scripts that it may run."""
     if not recording.is_own:
-        os.environ["NUMBA_BOUNDSCHECK"] = "1"
+        os.environ["TEEM_CHECK_BOUNDS"] = "1"
     from server.replay.playback import Playback
     from teem.cli.support.worlds import find_world, prepare_kernels
 

@@ -199,10 +199,10 @@ def test_an_untrusted_recording_is_played_with_bounds_checks(visit, tmp_path):
     (file := tmp_path / "theirs.rec").write_bytes(data)
     program = (
         "import atexit, runpy, sys\n"
-        "atexit.register(lambda: print(sys.modules['numba'].config.BOUNDSCHECK))\n"
+        "atexit.register(lambda: print(int(sys.modules['world.jit.target'].CHECKS_BOUNDS)))\n"
         "runpy.run_module('teem', run_name='__main__')"
     )
-    unchecked = {name: each for name, each in os.environ.items() if name != "NUMBA_BOUNDSCHECK"}
+    unchecked = {name: each for name, each in os.environ.items() if name != "TEEM_CHECK_BOUNDS"}
     command = [sys.executable, "-c", program, "replay", file, "--tick", "30", "--scripts", WORLD]
     done = subprocess.run(command, env=unchecked, capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-2:] == [f"state hash {visit.hashes[30]}", "1"]
