@@ -49,7 +49,9 @@ def test_load_plays_and_reports():
 async def test_load_can_steer_in_place_of_walking_and_fighting():
     async with serving(wolves=[]) as server:
         host, orders = server.hosts[0], []
-        host.queue_command = lambda *args, order=host.queue_command: orders.append(args[2]) or order(*args)
+        host.queue_command = lambda *args, order=host.queue_command: (
+            orders.append(args[2]) or order(*args)
+        )
         options = "--players", 4, "--seconds", 2, "--steer", "--json"
         result = await asyncio.to_thread(teem, "load", server.url, *options)
     report = json.loads(result.stdout)
