@@ -1,10 +1,10 @@
 """The setup that the command line and `Simulation` share: finding a world and loading kernels."""
 
 import os
-import sys
 from pathlib import Path
 
 import server.replication.replicator  # noqa: F401 (kernels register on import; these two complete the set)
+from teem.common.compile_progress import compile_progress_bar
 from teem.shadowing import INSTALL_ROOT
 from world.content.loader import MAIN_FILE
 from world.jit import load_kernels
@@ -29,6 +29,6 @@ def find_world(name: str | os.PathLike[str]) -> Path:
 
 
 def prepare_kernels() -> None:
-    """Load the compiled kernels, printing a notice if they have to be compiled first."""
-    notice = "Compiling the engine. This takes a minute or two, and is needed only once."
-    load_kernels(lambda: print(notice, file=sys.stderr, flush=True))
+    """Load the compiled kernels, and show progress if they have to be compiled first."""
+    with compile_progress_bar() as report:
+        load_kernels(report)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from teem.common.compile_progress import compile_progress_bar
 from teem.tools.path.comparison import MethodComparison, compare, format_table
 from teem.tools.path.navigator import Point
 from teem.tools.path.picture import draw_picture
@@ -95,6 +96,7 @@ def _as_text(value: object) -> str:
 def _prepare_kernels() -> None:
     """Load the kernels imported so far, so that no timing includes compilation."""
     try:
-        load_kernels(lambda: print("Compiling. This is needed only once.", file=sys.stderr))
+        with compile_progress_bar() as report:
+            load_kernels(report)
     except OSError as error:
         sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")
