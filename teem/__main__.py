@@ -16,9 +16,13 @@ def main() -> None:
         check_not_shadowed("protocol", "world", "ai", "server")
     except ImportError as error:
         sys.exit(str(error))
+    from server.common.extras import MissingExtraError
     from teem.cli.app import app
 
-    app(prog_name="teem")
+    try:
+        app(prog_name="teem")
+    except MissingExtraError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
+from server.common.extras import require_extra
 from teem.common.atomic_write import write_atomically
 
 MARKED = 20  # lines with at most this many points get a marker on each point
@@ -27,6 +25,10 @@ def draw(
     title: str, x_title: str, x: Sequence[float], panels: Sequence[Panel], from_zero: bool = False
 ) -> bytes:
     """Return a PNG of the panels, stacked vertically."""
+    require_extra("plots")
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
     figure = Figure((9, 1.4 + 2.4 * len(panels)), layout="constrained")
     figure.suptitle(title, parse_math=False)
     column = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from html import escape
 
+from server.common.extras import describe_missing
 from teem.common.plots import Panel, draw
 from teem.loadtest.stats import Figures
 
@@ -43,7 +44,7 @@ def render_report(server: str, result: Figures, samples: Sequence[Figures]) -> s
 {"".join(warnings)}
 <table><tr>{"".join(f"<th>{title}</th>" for title in COLUMNS.values())}</tr>
 {"".join(map(_row, steps or [result]))}</table>
-<p><img alt="The figures, plotted" src="data:image/png;base64,{base64.b64encode(picture).decode()}">
+<p>{picture}
 </html>
 """
 
@@ -54,7 +55,7 @@ def _row(figures: Figures) -> str:
     return f"{opening}{''.join(cells)}</tr>\n"
 
 
-def _plots(points: Sequence[Figures], x_name: str, x_title: str, bounds: Figures) -> bytes:
+def _plots(points: Sequence[Figures], x_name: str, x_title: str, bounds: Figures) -> str:
     def line(name: str) -> list[list[float]]:
         return [[float("nan") if each[name] is None else each[name] for each in points]]
 
@@ -65,4 +66,7 @@ def _plots(points: Sequence[Figures], x_name: str, x_title: str, bounds: Figures
         Panel("Bytes a second, each", {"received": line("bytes_per_player_second")}),
         Panel("Generator, share of a core", {"busiest": line("generator_cpu")}, 1),
     ]
-    return draw("", x_title, line(x_name)[0], panels, from_zero=True)
+    if missing := describe_missing("plots"):
+        return f"There are no plots, as {escape(missing)}"
+    encoded = base64.b64encode(draw("", x_title, line(x_name)[0], panels, from_zero=True)).decode()
+    return f'<img alt="The figures, plotted" src="data:image/png;base64,{encoded}">'

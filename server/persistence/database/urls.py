@@ -9,8 +9,7 @@ and no part of it can appear in an error message as if it were a host.
 import re
 from urllib.parse import quote, unquote
 
-from psycopg import ProgrammingError
-from psycopg.conninfo import conninfo_to_dict
+from server.common.extras import require_extra
 
 _URL = re.compile(
     r"""postgres(?:ql)?(?:\+\w+)?://
@@ -26,6 +25,10 @@ def parse_url(url: str) -> dict[str, str] | None:
     """
     if not (parts := _URL.fullmatch(url)):
         return None
+    require_extra("postgres")
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
     try:
         found = conninfo_to_dict(f"postgresql://{parts['rest'].replace('@', '%40')}")
     except (ProgrammingError, ValueError):

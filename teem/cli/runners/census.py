@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from server.common.extras import require_extra
 from server.sim.template.zone_template import bake_zone
 from teem.cli.support.options import CommandOutput
 from teem.cli.support.worlds import exit_on_world_errors, load_compiler, require_known
@@ -16,6 +17,8 @@ from teem.tools.worker_pool import worker_pool
 def run_census(
     world: str, zone: str | None, seconds: float, seeds: range, file: Path | None, jobs: int | None
 ) -> CommandOutput:
+    if file:
+        require_extra("plots")
     compiler = load_compiler(world)
     zone_defs = compiler.world.zones
     name = require_known("zone", zone or next(iter(zone_defs)), zone_defs, "--zone")

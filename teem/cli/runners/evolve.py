@@ -10,6 +10,7 @@ from typing import NamedTuple
 import typer
 
 from ai.compiler.world_compiler import WorldCompiler
+from server.common.extras import describe_missing
 from teem.cli.support.options import CommandOutput
 from teem.cli.support.worlds import exit_on_world_errors, load_compiler, require_known
 from teem.common.plots import Panel, plot
@@ -61,7 +62,12 @@ def evolve_brain(
         f"{fmean(after):.4g}: a gain of {fmean(gains):.4g}, with a standard error of {error:.2g}."
     )
     file = write_winner(out, compiler.world, species, winner, verdict)
-    _plot(out, options.brain, run)
+    where = f"The winner is in {file}"
+    if missing := describe_missing("plots"):
+        where += f". There is no fitness.png, as {missing}"
+    else:
+        _plot(out, options.brain, run)
+        where += f", and its progress in {out / 'fitness.png'}."
     data = {
         "original": fmean(before),
         "winner": fmean(after),
@@ -72,7 +78,7 @@ def evolve_brain(
         "params": winner["params"],
         "brain": str(file),
     }
-    return data, [verdict, f"The winner is in {file}, and its progress in {out / 'fitness.png'}."]
+    return data, [verdict, where]
 
 
 def _prepare(

@@ -19,6 +19,7 @@ from teem.cli.support.process import raise_file_limit
 from teem.common.atomic_write import write_atomically
 from teem.loadtest.custom_behaviour import load_behaviour
 from teem.loadtest.ramp import Ramp
+from teem.loadtest.report import render_report
 from teem.loadtest.run import LoadRun, ShowProgress
 from teem.loadtest.stats import Figures
 from teem.loadtest.swarm import SwarmConfig
@@ -124,8 +125,6 @@ def _progress(is_logged: bool) -> Iterator[ShowProgress]:
 
 def _write_report(url: str, file: Path, result: Figures, samples: list[Figures]) -> None:
     """Write the HTML report. A failure does not exit, so that the figures are still printed."""
-    from teem.loadtest.report import render_report  # matplotlib takes a second to load
-
     address = parse_uri(url)  # without any password in it
     try:
         write_atomically(

@@ -14,7 +14,7 @@ from pathlib import Path
 import uvloop
 
 from server.app.game_server import GameServer
-from server.cluster.node import ClusterConfig, ClusterNode
+from server.common.extras import require_extra
 from server.common.settings import ServerSettings
 from server.persistence.database.urls import redact_url
 from server.persistence.restore import restore_realm
@@ -61,6 +61,8 @@ def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
     token = new_token()
     settings = replace(settings, run_token=token)
     db = run.db or str(default_database(find_world(run.world)))
+    if run.bus or "://" in db:
+        require_extra("cluster" if run.bus else "postgres")
     try:
         server = _make_server(run, settings, db)
         gc.collect()
@@ -90,6 +92,8 @@ def _make_server(run: ServeOptions, settings: ServerSettings, db: str) -> GameSe
     templates = load_world(run.world, run.zones)
     seed = secrets.randbelow(2**32) if run.seed is None else run.seed
     if run.bus:
+        from server.cluster.node import ClusterConfig, ClusterNode
+
         resumed, sharing = None, ClusterConfig(db, run.bus, partial(_public_url, run), run.fresh)
         server: GameServer = ClusterNode(templates, seed, sharing, settings, _recorder_for(run))
     else:

@@ -29,10 +29,7 @@ def train_network(
         )
         brain, own = owners[matching[0]]
         network = world.spec.brains[brain].networks[own]
-        try:
-            done = train(network, read_examples(file), passes, seed)
-        except ImportError:
-            sys.exit("training needs scikit-learn: install Teem with its `train` extra")
+        done = train(network, read_examples(file), passes, seed)
     out = out or weights_file(network, ("brains", brain, "networks", own), world.findings)
     write_atomically(out, done.weights.as_text().encode())
     lines = [

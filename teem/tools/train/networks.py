@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from server.common.extras import require_extra
 from teem.tools.train.examples import ExampleFile, Numbers
 from world.content.resolved.network_weights import FORMAT, LayerWeights, NetworkWeights
 from world.content.specs.reasoning import CHOICE, NetworkSpec
@@ -26,7 +27,8 @@ class TrainingResult(NamedTuple):
 
 
 def train(network: NetworkSpec, examples: ExampleFile, passes: int, seed: int) -> TrainingResult:
-    """Train the network. Raises `WorldError`, or `ImportError` if scikit-learn is missing."""
+    """Train the network. Raises `WorldError`, or `MissingExtraError`."""
+    require_extra("train")
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
