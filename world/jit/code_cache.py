@@ -29,9 +29,9 @@ def read(name: str) -> bytes | None:
     """Return a file's contents, or None if it is missing or damaged."""
     if contents := _verified(SHIPPED / name):
         return contents
-    if contents := _verified(cache_folder() / name):
+    if contents := _verified(file := cache_folder() / name):
         with suppress(OSError):  # the cache may be read-only
-            os.utime(cache_folder() / name)
+            os.utime(file)
     return contents
 
 

@@ -66,7 +66,7 @@ def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
     try:
         server = _make_server(run, settings, db)
         gc.collect()
-        gc.freeze()  # the compiler's objects would make each full collection outlast a tick
+        gc.freeze()  # the world's objects would make each full collection outlast a tick
         gc.set_threshold(*GC_THRESHOLDS)
         uvloop.run(_run_until_stopped(server, run, token, bool(settings.admin_token)))
     except* (IncompatibleError, SupersededError) as errors:

@@ -6,6 +6,7 @@ maps          loads the MAP argument
 admin_token   finds the admin token to send
 databases     the default database path, and backups
 file_watcher  hot reload for `teem serve --watch`
+imports       imports the engine with the garbage collector off
 links         the URLs that commands print
 logs          the server's log handler
 process       file limits, shutdown and hang reports

@@ -5,13 +5,15 @@ import sys
 
 import typer
 
+from teem.cli.support.imports import lasting_imports
 from teem.cli.support.options import AsJson, WorldArgument, redirect_script_output
 from world.parsing.diagnostics import Diagnostic, WorldError
 
 
 def check(world: WorldArgument, as_json: AsJson = False) -> None:
     """Load a world as `serve` would, and report all its errors."""
-    from teem.cli.support.worlds import check_files
+    with lasting_imports():
+        from teem.cli.support.worlds import check_files
 
     with redirect_script_output():
         name, errors, warnings = check_files(world)

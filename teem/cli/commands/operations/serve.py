@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import typer
 
 from server.common.settings import LOOPBACK, Network, ServerSettings
+from teem.cli.support.imports import lasting_imports
 from teem.cli.support.options import WorldArgument, env_option
 
 
@@ -114,7 +115,8 @@ def serve(
     zones, buses = [name for each in zone or () for name in _listed(each)], _listed(bus)
     if zones or buses or public_url:
         _check_sharing(db, buses, public_url, host)
-    from teem.cli.runners.serve import ServeOptions, serve_world
+    with lasting_imports():
+        from teem.cli.runners.serve import ServeOptions, serve_world
     from teem.cli.support.logs import start_logging
 
     is_json = log_format == "json"
