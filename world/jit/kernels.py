@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, Generic
 
@@ -120,7 +120,12 @@ def _load_late(case: Function) -> None:
     """Load a case that machine code is about to call. Nothing can be raised through that code."""
     try:
         with _loading:
-            _load(reachable_from([case], skips_cases=True))
+            _load(reachable_from([case], skips_cases=True), partial(_log_wait, case))
     except BaseException:
         log.exception("cannot compile %s", case.symbol, extra={"event": "failed"})
         os._exit(1)
+
+
+def _log_wait(case: Function, share: float) -> None:
+    if not share:
+        log.info("waiting for %s to compile", case.symbol, extra={"event": "compiling_late"})

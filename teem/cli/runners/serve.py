@@ -22,11 +22,13 @@ from server.persistence.shared.directory import IncompatibleError
 from server.persistence.store import Store, StoreError, SupersededError
 from server.replay.file_format import RecordingError
 from server.replay.recorder import Recorder
+from server.sim.template.zone_template import ZoneTemplate
+from teem.cli.support.cold_start import ColdStart
 from teem.cli.support.databases import default_database
 from teem.cli.support.file_watcher import reload_on_edits
 from teem.cli.support.links import format_address, is_loopback, new_token, page_link, print_links
 from teem.cli.support.process import prompt_shutdown, raise_file_limit, report_hangs
-from teem.cli.support.worlds import find_world, load_world
+from teem.cli.support.worlds import bake_zones, find_world, read_compiler
 from teem.client.local_token import publish_token
 
 GOOD_TOKEN_CHARS = 16
@@ -64,11 +66,19 @@ def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
     if run.bus or "://" in db:
         require_extra("cluster" if run.bus else "postgres")
     try:
-        server = _make_server(run, settings, db)
+        cold_start = ColdStart(run.host, run.port)
+        try:
+            compiler = read_compiler(run.world)
+            cold_start.load_kernels(compiler)
+            run = replace(run, port=cold_start.port)
+            server = _make_server(bake_zones(compiler, run.zones), run, settings, db)
+        finally:
+            cold_start.close_page()
         gc.collect()
         gc.freeze()  # the world's objects would make each full collection outlast a tick
         gc.set_threshold(*GC_THRESHOLDS)
-        uvloop.run(_run_until_stopped(server, run, token, bool(settings.admin_token)))
+        with cold_start.compiling_the_rest():
+            uvloop.run(_run_until_stopped(server, run, token, bool(settings.admin_token)))
     except* (IncompatibleError, SupersededError) as errors:
         log.error("%s", errors.exceptions[0], extra={"event": "failed"})
     except* StoreError as errors:
@@ -88,8 +98,9 @@ def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
     sys.exit(1)
 
 
-def _make_server(run: ServeOptions, settings: ServerSettings, db: str) -> GameServer:
-    templates = load_world(run.world, run.zones)
+def _make_server(
+    templates: list[ZoneTemplate], run: ServeOptions, settings: ServerSettings, db: str
+) -> GameServer:
     seed = secrets.randbelow(2**32) if run.seed is None else run.seed
     if run.bus:
         from server.cluster.node import ClusterConfig, ClusterNode

@@ -4,6 +4,7 @@ options       shared options, and printing results as text or JSON
 worlds        loads the WORLD argument
 maps          loads the MAP argument
 admin_token   finds the admin token to send
+cold_start    compiles for a server, behind a "starting" page
 databases     the default database path, and backups
 file_watcher  hot reload for `teem serve --watch`
 imports       imports the engine with the garbage collector off

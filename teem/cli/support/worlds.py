@@ -31,19 +31,28 @@ def check_files(name: str) -> tuple[str, list[Diagnostic], list[Diagnostic]]:
     return world.spec.name, [], WorldError(*world.findings.warnings).faults
 
 
-def load_compiler(name: str) -> WorldCompiler:
-    """Check a world and then load the kernels, so errors are reported before any compiling."""
+def read_compiler(name: str) -> WorldCompiler:
+    """Check a world and print its warnings. This needs no kernels."""
     with exit_on_world_errors():
         compiler = check_world(find_world(name))
     for warning in WorldError(*compiler.world.findings.warnings).faults:
         print(warning, file=sys.stderr)
+    return compiler
+
+
+def load_compiler(name: str) -> WorldCompiler:
+    """Check a world and then load the kernels, so errors are reported before any compiling."""
+    compiler = read_compiler(name)
     prepare_kernels()
     return compiler
 
 
-def load_world(name: str, zones: Collection[str] = ()) -> list[ZoneTemplate]:
+def load_world(name: str) -> list[ZoneTemplate]:
+    return bake_zones(load_compiler(name))
+
+
+def bake_zones(compiler: WorldCompiler, zones: Collection[str] = ()) -> list[ZoneTemplate]:
     """Return the baked templates of the named zones, or by default of all zones."""
-    compiler = load_compiler(name)
     for zone in zones:
         require_known("zone", zone, compiler.world.zones, "--zone")
     with exit_on_world_errors(), bake_progress_bar() as report:
@@ -57,8 +66,14 @@ def require_known(what: str, name: str, known: Collection[str], option: str) -> 
 
 
 def prepare_kernels() -> None:
-    try:
+    with exit_on_cache_errors():
         engine.prepare_kernels()
+
+
+@contextmanager
+def exit_on_cache_errors() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")
 
