@@ -15,7 +15,7 @@ from teem.cli.support.worlds import exit_on_cache_errors
 from teem.common.compile_progress import compile_progress_bar
 from world.jit import load_kernels
 
-NICENESS = 19
+NICENESS = 10
 
 log = logging.getLogger("teem")
 
