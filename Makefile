@@ -1,14 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
+PIP := $(BIN)/pip --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 
-.PHONY: run install test test-quick test-suite test-scenarios lint benchmark
+.PHONY: run install wheel check-image test test-quick test-suite test-scenarios lint benchmark
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	$(BIN)/teem serve --dev $(WORLD)
 
 install: $(INSTALLED)
+
+wheel: $(RUNNABLE)
+	rm -rf build/machine_code
+	env -u TEEM_CHECK_BOUNDS $(BIN)/teem compile --into build/machine_code
+	TEEM_MACHINE_CODE=build/machine_code $(PIP) wheel --no-deps --wheel-dir dist .
+
+check-image: $(INSTALLED)
+	$(BIN)/python -m benchmarks.image
 
 test: test-suite test-scenarios
 
@@ -33,8 +43,15 @@ benchmark: $(INSTALLED)
 	$(BIN)/python -m benchmarks.crowd --peer
 	$(BIN)/python -m benchmarks.step
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Teem needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+
+# Without bytecode files, which take half of pip's time. Python makes the few that Teem needs.
+$(RUNNABLE): pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) install --no-compile -c constraints.txt -e .
 	touch $@
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) install -c constraints.txt -e '.[dev]'
+	touch $@ $(RUNNABLE)
