@@ -1,13 +1,17 @@
-FROM python:3.11.13-slim-bookworm AS build
-RUN python -m venv /opt/teem
-COPY . /src
-RUN /opt/teem/bin/pip install --no-cache-dir -c /src/constraints.txt /src
+# Any image with `python3` 3.11 or later, its venv module and `useradd` can be the base.
+ARG BASE=python:3.11.13-slim-bookworm
 
-FROM python:3.11.13-slim-bookworm
+FROM ${BASE} AS build
+ENV PATH=/opt/teem/bin:$PATH
+RUN python3 -m venv /opt/teem
+COPY . /src
+RUN pip install --no-cache-dir -c /src/constraints.txt '/src[cluster,plots]'
+# The same portable machine code that `make wheel` ships, in the same place.
+RUN teem compile --into "$(python -P -c 'from world.jit.code_cache import SHIPPED; print(SHIPPED)')"
+
+FROM ${BASE}
 LABEL org.opencontainers.image.title=Teem
-# numba keys its cache by the CPU's model. A generic target lets the image run anywhere unchanged.
 ENV PATH=/opt/teem/bin:$PATH \
-    NUMBA_CPU_NAME=generic \
     TEEM_CACHE_DIR=/var/cache/teem \
     TEEM_RUNTIME_DIR=/home/teem/run \
     TEEM_HOST=0.0.0.0 \
@@ -17,7 +21,6 @@ RUN useradd --uid 10001 --create-home teem \
 COPY --from=build /opt/teem /opt/teem
 USER 10001
 WORKDIR /home/teem
-RUN teem compile
 EXPOSE 8765
 # Not /healthz, which fails while the database is down: a restart then would lose unsaved state.
 HEALTHCHECK --interval=10s --timeout=3s --start-period=30s CMD ["python", "-c", \
