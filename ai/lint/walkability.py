@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 import shapely
-from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.mesh.inflation import SNAP, walkable_area
+from ai.navigation.bake.islands import find_islands
+from ai.navigation.mesh.inflation import SNAP
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.world import WorldSpec
@@ -48,7 +48,7 @@ def check_walkability(
     @cache
     def pieces(radius: float, hazards: frozenset[str] = frozenset()) -> shapely.STRtree:
         safe = zone_def.map.features.without(ground, hazards)
-        return shapely.STRtree(_islands(safe, size_class_for(radius, sizes), routing.outline))
+        return shapely.STRtree(find_islands(safe, size_class_for(radius, sizes), routing.outline))
 
     # Inflating a large map's obstacles is slow, and one point with room to spare proves that a body
     # fits.
@@ -110,14 +110,6 @@ def _check_hazards(zone_def: ZoneDef, kinds: dict[KeyPath, KindEntry], findings:
                         (*keys, "at"),
                         f"{problem}; move the spawn, or give the mob `terrain: {{{name}: 1}}`",
                     )
-
-
-def _islands(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:
-    return [
-        each
-        for each in shapely.get_parts(walkable_area(ground, max(radius, SNAP), outline))
-        if not each.is_empty
-    ]
 
 
 def _check_routes(

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.bake.cache import Baked, load_or_bake
+from ai.navigation.bake.cache import MIN_VERTICES_TO_CACHE, Baked, load_or_bake
 from ai.navigation.bake.hub_speedup import estimate_hub_speedup
 from ai.navigation.bake.label_builder import bake_hub_labels
 from ai.navigation.bake.room_detection import find_rooms
@@ -40,7 +40,6 @@ MIN_CORNERS_FOR_HUBS = 100  # for `auto`; with fewer, A* is as quick
 MIN_SEARCH_FOR_HUBS = 1.7  # see `hub_speedup`; open country is below 1.5, dungeons above 4
 # Label length per unit of speedup. Dungeons are below 15; past 200, labels were slower than A*.
 LABEL_PER_SEARCH = 100
-MIN_VERTICES_TO_CACHE = 200  # a smaller map bakes as fast as it would load
 
 BakeProgress = Callable[[str, float], None]  # given what is being baked, and the share done
 

@@ -22,13 +22,17 @@ from world.jit import Tables
 from world.source_digest import source_digest
 
 MAX_BYTES = 2_000_000_000  # past this, the least recently used files are deleted
+MIN_VERTICES_TO_CACHE = 200  # a smaller map bakes as fast as it would load
 
 Baked = TypeVar("Baked", bound=Tables)
 
 
 def load_or_bake(table_type: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
-    """Load tables from the cache, or bake and store them. `repr(inputs)` must identify them."""
-    code = source_digest("ai.navigation.bake.baker"), shapely.geos_version, np.__version__
+    """Load tables from the cache, or bake and store them.
+
+    `repr(inputs)` must identify them, together with the source that the module of `bake` imports.
+    """
+    code = source_digest(bake.__module__), shapely.geos_version, np.__version__
     key = hashlib.sha256(repr((table_type.__name__, inputs, code)).encode()).hexdigest()
     file = cache_root() / "charts" / f"{key}.npz"
     with suppress(Exception), ZipFile(file) as archive:  # a damaged file can raise anything
