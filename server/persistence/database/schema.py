@@ -14,6 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
+VERSION = "4"  # the last revision in `migrations`
 VERSION_TABLE = "teem_version"
 
 metadata = MetaData()

@@ -181,6 +181,7 @@ def test_the_migrations_make_the_tables_of_the_schema(db):
         options = {"version_table": schema.VERSION_TABLE}
         context = MigrationContext.configure(connection, opts=options)
         assert compare_metadata(context, schema.metadata) == []
+        assert context.get_current_revision() == schema.VERSION
 
 
 def test_the_latest_change_of_a_sanction_stands_in_whatever_order_they_are_stored(db):
