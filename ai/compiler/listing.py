@@ -122,11 +122,13 @@ class Listing:
         """The address of the next instruction."""
         return self.first_address + len(self.code)
 
+    def used_terms(self) -> set[int]:
+        """Return the numbers of the terms that any instruction calls."""
+        calls = Op.TERM, Op.TERM_OF
+        return {int(each["value"]) for each in self.code if each["op"] in calls}
+
     def uses_term(self, term: int) -> bool:
-        """Return whether any instruction calls the term with that number."""
-        return any(
-            each["op"] in (Op.TERM, Op.TERM_OF) and each["value"] == term for each in self.code
-        )
+        return term in self.used_terms()
 
     def text(self, text: str) -> int:
         self.texts[string_id(text)] = text

@@ -21,7 +21,8 @@ def unused_word_kernels(compiler: WorldCompiler) -> list[Callable[..., Any]]:
     actions = {int(step["action"]) for step in listing.steps}
     actions |= set(BINDINGS_BY_ACTION)
     unused = [word for name, word in ACTIONS.items() if ACTION_NUMBERS[name] not in actions]
-    unused += [word for name, word in TERMS.items() if not listing.uses_term(TERM_NUMBERS[name])]
+    terms = listing.used_terms()
+    unused += [word for name, word in TERMS.items() if TERM_NUMBERS[name] not in terms]
     words = [*ACTIONS.values(), *TERMS.values()]
     kept = {*_ENGINE_WORDS, *(each.default for word in words for each in word.parameters)}
     return [
