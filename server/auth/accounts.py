@@ -3,9 +3,10 @@
 This module does not know who is playing. Every refusal is a `ProtocolError`.
 """
 
+from typing import TYPE_CHECKING
+
 from protocol.hello import MIN_PASSWORD_CHARS, fold_name
 from protocol.wire import ProtocolError
-from server.auth.jwts import JwtClaims, JwtVerifier
 from server.auth.login_rate_limits import LoginRateLimiter
 from server.auth.passwords import PasswordHashPool
 from server.auth.tokens import (
@@ -23,13 +24,19 @@ from server.persistence.autosave import Autosave
 from server.persistence.queries.accounts import Account
 from server.persistence.store import GuestUpgrade
 
+if TYPE_CHECKING:
+    from server.auth.jwts import JwtClaims
+
 
 class Accounts:
     def __init__(self, settings: ServerSettings, autosave: Autosave, admission: Admission) -> None:
         self._settings, self._autosave, self._admission = settings, autosave, admission
         self._store, self.passwords = autosave.store, PasswordHashPool()
-        key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
-        self._jwts = JwtVerifier(key, audience, issuer) if key else None
+        self._jwts = None
+        if settings.jwt_key:
+            from server.auth.jwts import JwtVerifier  # its libraries are slow to import
+
+            self._jwts = JwtVerifier(settings.jwt_key, settings.jwt_audience, settings.jwt_issuer)
         self._registration_limiter = admission.new_limiter(rate_limits.REGISTRATIONS)
         self._login_limiter = LoginRateLimiter(admission)
 
@@ -39,7 +46,7 @@ class Accounts:
     async def find_lookalike(self, name: str) -> Account | None:
         return await self._autosave.ask(self._store.account_like, name)
 
-    async def find_by_jwt(self, jwt: str) -> tuple[Account | None, JwtClaims]:
+    async def find_by_jwt(self, jwt: str) -> tuple[Account | None, "JwtClaims"]:
         if not self._jwts:
             raise ProtocolError("bad_jwt", "this server was started with no --jwt-key")
         claims = self._jwts.read(jwt)

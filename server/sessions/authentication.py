@@ -1,12 +1,16 @@
 """Finding or creating the account for a hello's password, recovery code or JWT."""
 
+from typing import TYPE_CHECKING
+
 from protocol.hello import Hello, check_name, fold_name
 from protocol.wire import ProtocolError, encode
 from server.auth.accounts import Accounts, check_new_password, client_credentials
-from server.auth.jwts import JwtClaims
 from server.net.connection import Connection
 from server.persistence.queries.accounts import Account, NameTakenError
 from server.sessions.name_reservations import NameReservations
+
+if TYPE_CHECKING:
+    from server.auth.jwts import JwtClaims
 
 NO_ACCOUNT = "no account has that name"
 
@@ -78,6 +82,8 @@ class Authenticator:
                     raise
         return await self._add_from_jwt(hello.name, claims, connection)
 
-    async def _add_from_jwt(self, name: str, claims: JwtClaims, connection: Connection) -> Account:
+    async def _add_from_jwt(
+        self, name: str, claims: "JwtClaims", connection: Connection
+    ) -> Account:
         async with self._names.reserve(name):
             return (await self._accounts.add(name, connection.peer, subject=claims.subject))[0]

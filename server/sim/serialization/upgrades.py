@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.lib.recfunctions import append_fields
 from numpy.typing import NDArray
 
 StoredTables = dict[str, NDArray[Any]]
@@ -81,6 +80,8 @@ def _pool_events(tables: StoredTables) -> StoredTables:
 
 
 def _with(table: NDArray[Any], **columns: NDArray[Any]) -> NDArray[Any]:
+    from numpy.lib.recfunctions import append_fields  # slow to import, and seldom needed
+
     flat = [each.reshape(-1) for each in columns.values()]
     grown: NDArray[Any] = append_fields(table.reshape(-1), list(columns), flat, usemask=False)
     return grown.reshape(table.shape)

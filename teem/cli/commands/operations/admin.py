@@ -9,8 +9,6 @@ from urllib.parse import urlsplit
 
 import msgpack
 import typer
-from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
-from websockets.sync.client import connect
 
 from protocol.wire import MAX_MESSAGE_BYTES, encode
 from teem.cli.support.admin_token import AdminToken, find_admin_token
@@ -235,6 +233,10 @@ def _run(context: typer.Context, format_text: Callable[[Result], str]) -> None:
 
 
 def _request(url: str, token: str, request: bytes) -> tuple[str, Any]:
+    # Imported here, so that every other command starts sooner.
+    from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
+    from websockets.sync.client import connect
+
     try:
         parts = urlsplit(url)
         path = parts.path.rstrip("/").removesuffix("/ws") + "/admin"
