@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from server.common.signals import Signal
+from server.common.observers import Signal
 from server.monitoring.metrics import Metrics
 from server.persistence.autosave import LATE_SECONDS, Autosave
 from server.persistence.database.errors import StoreError

@@ -21,7 +21,7 @@ from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 
 from protocol.wire import encode
-from server.common.signals import Signal
+from server.common.observers import Signal
 
 ANSWER_SECONDS = 1.0
 RETRY_SECONDS = 1

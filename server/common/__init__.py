@@ -2,7 +2,7 @@
 
 - `deadlines`: waiting for an event until a deadline
 - `extras`: the optional parts of an install
+- `observers`: notifications between objects
 - `player_names`: which new names are allowed, and which look alike
 - `settings`: the operator's settings
-- `signals`: notifications between objects
 """

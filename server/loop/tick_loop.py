@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ai.scripting.guard import CircuitBreaker
-from server.common.signals import Signal
+from server.common.observers import Signal
 from server.loop.pacing import Pacer
 from server.monitoring.bake_log import log_bake_progress
 from server.monitoring.lost_item_log import LostItemLog

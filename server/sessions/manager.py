@@ -12,8 +12,8 @@ from itertools import chain, islice, takewhile
 from protocol.hello import Hello, fold_name
 from protocol.wire import ProtocolError
 from server.auth.tokens import matches_digest, new_secret, token_digest, token_stamp
+from server.common.observers import Signal
 from server.common.settings import ServerSettings
-from server.common.signals import Signal
 from server.net.connection import Connection
 from server.persistence.autosave import Autosave
 from server.persistence.restore import RestoredRealm, SavedSession

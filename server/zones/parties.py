@@ -12,7 +12,7 @@ import secrets
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from server.common.signals import Signal
+from server.common.observers import Signal
 from server.sim.data.inputs import PartyChange, PartyRoster, StepInput
 from server.sim.data.report import StepReport
 from server.sim.queries.private_state import get_party

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from server.common.signals import Signal
+from server.common.observers import Signal
 from server.sim.data.character import Character
 from server.sim.data.report import StepReport
 from server.zones.host import ZoneClient, ZoneHost

@@ -1,4 +1,4 @@
-from server.common.signals import Signal
+from server.common.observers import Signal
 
 
 def test_listeners_are_called_in_the_order_of_connection():

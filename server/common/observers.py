@@ -1,4 +1,4 @@
-"""Signals, as in Godot or Qt. They let an object notify others that are constructed after it."""
+"""The observer pattern, like Godot's signals: an object notifies others that are made after it."""
 
 from collections.abc import Callable
 from typing import Generic, ParamSpec
