@@ -1,10 +1,8 @@
 """Runs `teem serve`: builds the server and runs it until it is stopped."""
 
-import asyncio
 import gc
 import logging
 import secrets
-import signal
 import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -27,7 +25,8 @@ from teem.cli.support.cold_start import ColdStart
 from teem.cli.support.databases import default_database
 from teem.cli.support.file_watcher import reload_on_edits
 from teem.cli.support.links import format_address, is_loopback, new_token, page_link, print_links
-from teem.cli.support.process import prompt_shutdown, raise_file_limit, report_hangs
+from teem.cli.support.process import raise_file_limit, report_hangs
+from teem.cli.support.shutdown import prompt_shutdown, stop_on_signals
 from teem.cli.support.worlds import bake_zones, find_world, read_compiler
 from teem.client.local_token import publish_token
 
@@ -148,8 +147,7 @@ def _public_url(run: ServeOptions, port: int) -> str:
 async def _run_until_stopped(
     server: GameServer, run: ServeOptions, token: str, has_token: bool
 ) -> None:
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, server.stopping.set)
+    stop_on_signals(server.stopping.set)
     report_hangs()
     async with server.running(run.host, run.port) as port:
         url, page = f"{format_address('ws', run.host, port)}/ws", partial(page_link, run.host, port)

@@ -10,7 +10,8 @@ file_watcher  hot reload for `teem serve --watch`
 imports       imports the engine with the garbage collector off
 links         the URLs that commands print
 logs          the server's log handler
-process       file limits, shutdown and hang reports
+process       file limits and hang reports
+shutdown      stops a server on SIGTERM or Ctrl-C
 viewer        serves the inspector for `--serve`
 
 No command is declared here. This package may import anything outside `teem.cli`.
