@@ -2,6 +2,7 @@
 
 combat          damage, healing and health regeneration
 cooldowns       checking and starting the cooldowns of abilities
+effect_ticks    damage and healing over time, and the expiry of effects
 effects         applying and removing buffs and debuffs
 factions        who is a friend, an ally or an enemy
 inventory       holding, moving and equipping items

@@ -2,7 +2,6 @@
 
 from world.core.constants import NONE
 from world.core.roles import Role
-from world.core.ticks import MOMENT
 from world.entities.dirty_flags import mark_maybe_dirty
 from world.entities.handles import client_id, is_creature, kind_of, last_handle, row_of
 from world.entities.role_lists import SUMMONS
@@ -11,13 +10,12 @@ from world.events.event_queue import is_queued, listens_for, raise_event, wake_b
 from world.events.event_types import ANY, ATTACKED, HEALTH_EVENTS, KILL, USED
 from world.events.outbox import OutboundType, emit_event
 from world.events.player_events import add_player_event
-from world.gameplay.effects import apply_effect, pause_combat_timers, remove_effect
+from world.gameplay.effects import apply_effect
 from world.gameplay.inventory import destroy_items, item_def, resolve_instance
 from world.gameplay.item_binding import ATE_MARKED, count_marked
 from world.gameplay.kill_credit import kill_earner, kill_owner_id
 from world.gameplay.lifecycle import die
 from world.gameplay.loot import give_loot
-from world.gameplay.stats import damage_multiplier, effect_def, is_disabled
 from world.gameplay.threat import add_threat, threat_slot
 from world.jit import compiled, kernel
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
@@ -103,34 +101,6 @@ def consume_item(zone: Zone, row: int, holder: int, consumed: int) -> None:
     add_player_event(zone, row, USED, item.name, ATE_MARKED if is_marked else 0.0)
     add_health(zone, row, item.heals)
     apply_effect(zone, row, item.effect, zone.entities[row].handle)
-
-
-@compiled
-def tick_effects(zone: Zone, row: int) -> None:
-    """Run the due pulses of an entity's effects, and remove the effects that have expired.
-
-    An effect's last pulse may fall on the tick at which it ends.
-    """
-    slot, tick = 0, zone.clock.tick
-    if is_disabled(zone, row):
-        pause_combat_timers(zone, row)
-        zone.alarm_at[row] = min(zone.alarm_at[row], tick + 1.0)
-    while slot < zone.fighters[row].effect_count:
-        active, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
-        if active.pulse_at <= tick + MOMENT:
-            active.pulse_at += effect.period
-            restore_health(zone, row, active.source, effect.name, effect.heals, 1.0)
-            if effect.damage:
-                damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
-                apply_damage(zone, row, active.source, effect.name, damage, 1.0)
-        if not zone.entities[row].handle:
-            return
-        if active.ends_at <= tick:
-            remove_effect(zone, row, slot)
-        else:
-            next_at = min(active.pulse_at, float(active.ends_at))
-            zone.alarm_at[row] = min(zone.alarm_at[row], next_at)
-            slot += 1
 
 
 @compiled

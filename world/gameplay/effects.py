@@ -1,4 +1,4 @@
-"""Applying and removing buffs and debuffs. Their pulses run in `world.gameplay.combat`."""
+"""Applying and removing buffs and debuffs. They pulse in `world.gameplay.effect_ticks`."""
 
 from world.catalog.tables import find_by_name
 from world.core.constants import NONE

@@ -102,7 +102,7 @@ def refresh_stats(zone: Zone, row: int) -> None:
         zone.act_at[row] = 0.0
         wake_brain(zone, row)
     entity.stunned = stunned
-    if is_disabled(zone, row):  # see `world.gameplay.combat.tick_effects`
+    if is_disabled(zone, row):  # see `world.gameplay.effect_ticks`
         zone.alarm_at[row] = min(zone.alarm_at[row], zone.clock.tick + 1.0)
     zone.fighters[row].power = max(
         modified_stat(zone, row, POWER, base_stat(zone, row, POWER)), 0.0

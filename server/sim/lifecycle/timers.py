@@ -9,7 +9,8 @@ from world.core.ticks import MOMENT
 from world.entities.handles import NOBODY, is_player
 from world.events.event_types import ANY, REVIVED
 from world.events.player_events import add_player_event
-from world.gameplay.combat import regenerate_health, tick_effects
+from world.gameplay.combat import regenerate_health
+from world.gameplay.effect_ticks import tick_effects
 from world.gameplay.lifecycle import begin_life, die
 from world.gameplay.stats import regenerate_variables
 from world.jit import compiled, kernel

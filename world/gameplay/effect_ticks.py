@@ -1,0 +1,36 @@
+"""Damage and healing over time (DoTs and HoTs), and the expiry of effects."""
+
+from world.core.ticks import MOMENT
+from world.gameplay.combat import apply_damage, restore_health
+from world.gameplay.effects import pause_combat_timers, remove_effect
+from world.gameplay.stats import damage_multiplier, effect_def, is_disabled
+from world.jit import compiled
+from world.state.zone import Zone
+
+
+@compiled
+def tick_effects(zone: Zone, row: int) -> None:
+    """Run the due pulses of an entity's effects, and remove the effects that have expired.
+
+    An effect's last pulse may fall on the tick at which it ends.
+    """
+    slot, tick = 0, zone.clock.tick
+    if is_disabled(zone, row):
+        pause_combat_timers(zone, row)
+        zone.alarm_at[row] = min(zone.alarm_at[row], tick + 1.0)
+    while slot < zone.fighters[row].effect_count:
+        active, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
+        if active.pulse_at <= tick + MOMENT:
+            active.pulse_at += effect.period
+            restore_health(zone, row, active.source, effect.name, effect.heals, 1.0)
+            if effect.damage:
+                damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
+                apply_damage(zone, row, active.source, effect.name, damage, 1.0)
+        if not zone.entities[row].handle:
+            return
+        if active.ends_at <= tick:
+            remove_effect(zone, row, slot)
+        else:
+            next_at = min(active.pulse_at, float(active.ends_at))
+            zone.alarm_at[row] = min(zone.alarm_at[row], next_at)
+            slot += 1
