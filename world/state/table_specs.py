@@ -27,16 +27,16 @@ Column = tuple[str, str]  # a table of the zone, and one of its fields
 class Persistence(IntEnum):
     """Where a table is saved, besides in snapshots, which hold every table."""
 
-    SNAPSHOT = 0  # nowhere else: after a crash it is rebuilt, or starts empty
-    LASTING = auto()  # in checkpoints, so it survives a crash
-    CARRIED = auto()  # with the character too, so it also survives a logout or a portal
+    LOST_IN_CRASH = 0  # nowhere else: after a crash it is rebuilt, or starts empty
+    CHECKPOINTED = auto()  # in checkpoints, so it survives a crash
+    WITH_CHARACTER = auto()  # with the character too, so it also survives a logout or a portal
 
 
 class ResetPolicy(Enum):
     """How an entity's row is reset when a life begins, in a table that has no `count`."""
 
     ZEROED = auto()
-    WRITTEN = auto()  # by `world.gameplay.lifecycle`, or by whatever first uses it
+    NOT_CLEARED = auto()  # by `world.gameplay.lifecycle`, or by whatever first uses it
 
 
 class ReloadPolicy(Enum):

@@ -104,8 +104,12 @@ CRUMBS = 96
 FOOTSTEPS = 48
 MAX_SWEEP_POINTS = 72  # more than the legs that steering or a route can make in a tick
 
-SNAPSHOT, LASTING, CARRIED = Persistence.SNAPSHOT, Persistence.LASTING, Persistence.CARRIED
-ZEROED, WRITTEN = ResetPolicy.ZEROED, ResetPolicy.WRITTEN
+LOST_IN_CRASH, CHECKPOINTED, WITH_CHARACTER = (
+    Persistence.LOST_IN_CRASH,
+    Persistence.CHECKPOINTED,
+    Persistence.WITH_CHARACTER,
+)
+ZEROED, NOT_CLEARED = ResetPolicy.ZEROED, ResetPolicy.NOT_CLEARED
 COPIED, BY_NAME, EMPTIED = ReloadPolicy.COPIED, ReloadPolicy.BY_NAME, ReloadPolicy.EMPTIED
 
 
@@ -176,139 +180,160 @@ def _properties(size: ZoneSize) -> tuple[int, int]:
 
 
 class Zone(Tables):
-    clock: Clock = per_zone(LASTING, COPIED)
-    counters: Counters = per_zone(LASTING, COPIED)
-    entities: Table[EntityState] = per_row(CARRIED, WRITTEN)
-    bodies: Table[Body] = per_row(CARRIED, WRITTEN)
-    fighters: Table[CombatState] = per_row(CARRIED, WRITTEN)
-    relations: Table[Relations] = per_row(CARRIED, WRITTEN, stored_as="ties")
-    brain_states: Table[BrainState] = per_row(CARRIED, WRITTEN, stored_as="minds")
-    memories: Table[BrainMemory] = per_row(CARRIED, WRITTEN)
-    task_queues: Table[TaskQueue] = per_row(CARRIED, WRITTEN, stored_as="agendas")
-    routes: Table[RouteState] = per_row(LASTING, WRITTEN)
+    clock: Clock = per_zone(CHECKPOINTED, COPIED)
+    counters: Counters = per_zone(CHECKPOINTED, COPIED)
+    entities: Table[EntityState] = per_row(WITH_CHARACTER, NOT_CLEARED)
+    bodies: Table[Body] = per_row(WITH_CHARACTER, NOT_CLEARED)
+    fighters: Table[CombatState] = per_row(WITH_CHARACTER, NOT_CLEARED)
+    relations: Table[Relations] = per_row(WITH_CHARACTER, NOT_CLEARED, stored_as="ties")
+    brain_states: Table[BrainState] = per_row(WITH_CHARACTER, NOT_CLEARED, stored_as="minds")
+    memories: Table[BrainMemory] = per_row(WITH_CHARACTER, NOT_CLEARED)
+    task_queues: Table[TaskQueue] = per_row(WITH_CHARACTER, NOT_CLEARED, stored_as="agendas")
+    routes: Table[RouteState] = per_row(CHECKPOINTED, NOT_CLEARED)
     # The values that every step scans have their own arrays. `alarm_at` is the earliest time
     # among an entity's timers, its effects and its `due_at`.
-    think_at: Table[Ticks] = per_row(LASTING, WRITTEN)
-    act_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
-    alarm_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
-    dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.entities.dirty_flags`
+    think_at: Table[Ticks] = per_row(CHECKPOINTED, NOT_CLEARED)
+    act_at: Table[FloatTicks] = per_row(CHECKPOINTED, NOT_CLEARED)
+    alarm_at: Table[FloatTicks] = per_row(CHECKPOINTED, NOT_CLEARED)
+    dirty: Table[Byte] = per_row(CHECKPOINTED, NOT_CLEARED)  # see `world.entities.dirty_flags`
     # The extra slot is for the walk home that the engine adds.
-    tasks: Slots[Task] = per_row(CARRIED, ("task_queues", "task_count"), MAX_TASKS + 1)
-    waypoints: Slots[Waypoint] = per_row(LASTING, ("routes", "waypoint_count"), MAX_WAYPOINTS)
-    threats: Slots[ThreatEntry] = per_row(LASTING, ("brain_states", "threat_count"), _threat_slots)
-    stacks: Slots[ItemStack] = per_row(CARRIED, WRITTEN, _stack_slots)
-    marked_counts: Slots[int] = per_row(  # per stack; see `world.gameplay.item_binding`
-        CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
+    tasks: Slots[Task] = per_row(WITH_CHARACTER, ("task_queues", "task_count"), MAX_TASKS + 1)
+    waypoints: Slots[Waypoint] = per_row(CHECKPOINTED, ("routes", "waypoint_count"), MAX_WAYPOINTS)
+    threats: Slots[ThreatEntry] = per_row(
+        CHECKPOINTED, ("brain_states", "threat_count"), _threat_slots
     )
-    ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
+    stacks: Slots[ItemStack] = per_row(WITH_CHARACTER, NOT_CLEARED, _stack_slots)
+    marked_counts: Slots[int] = per_row(  # per stack; see `world.gameplay.item_binding`
+        WITH_CHARACTER,
+        NOT_CLEARED,
+        lambda need: _stack_slots(need) * need.catalog.settings.binds_items,
+    )
+    ready_at: Slots[Ticks] = per_row(
+        WITH_CHARACTER, ZEROED, lambda need: need.most("ability_count")
+    )
     active_effects: Slots[ActiveEffect] = per_row(
-        CARRIED,
+        WITH_CHARACTER,
         ("fighters", "effect_count"),
         lambda need: len(need.catalog.effects),
         stored_as="afflictions",
     )
-    invitations: Slots[Invitation] = per_row(LASTING, WRITTEN, MAX_INVITATIONS)
+    invitations: Slots[Invitation] = per_row(CHECKPOINTED, NOT_CLEARED, MAX_INVITATIONS)
     # In the kind's order. A stat's modified value is here, and its base value is in `bases`.
-    variables: Slots[Value] = per_row(CARRIED, WRITTEN, lambda need: need.most("variable_count"))
-    bases: Slots[float] = per_row(CARRIED, WRITTEN, _stat_slots)
+    variables: Slots[Value] = per_row(
+        WITH_CHARACTER, NOT_CLEARED, lambda need: need.most("variable_count")
+    )
+    bases: Slots[float] = per_row(WITH_CHARACTER, NOT_CLEARED, _stat_slots)
     enemies: Slots[int] = per_row(  # handles
-        LASTING,
+        CHECKPOINTED,
         ("relations", "enemy_count"),
         lambda need: MAX_ENEMIES * need.catalog.settings.has_hostility_rules,
     )
-    timers: Slots[Timer] = per_row(CARRIED, ("memories", "timer_count"), lambda need: need.timers)
-    facts: Slots[Fact] = per_row(CARRIED, ("memories", "fact_count"), lambda need: need.facts)
-    # For each depth of nested states, the state that the mob was in before the current one.
-    came_from: Slots[StateIndex] = per_row(CARRIED, WRITTEN, lambda need: need.state_depth)
-    switches: Slots[StateChange] = per_row(  # a ring buffer
-        LASTING, ("memories", "switch_count"), MAX_STATE_CHANGES_KEPT
+    timers: Slots[Timer] = per_row(
+        WITH_CHARACTER, ("memories", "timer_count"), lambda need: need.timers
     )
-    patrol_states: Table[PatrolState] = per_row(LASTING, ZEROED, stored_as="beats")
+    facts: Slots[Fact] = per_row(
+        WITH_CHARACTER, ("memories", "fact_count"), lambda need: need.facts
+    )
+    # For each depth of nested states, the state that the mob was in before the current one.
+    came_from: Slots[StateIndex] = per_row(
+        WITH_CHARACTER, NOT_CLEARED, lambda need: need.state_depth
+    )
+    switches: Slots[StateChange] = per_row(  # a ring buffer
+        CHECKPOINTED, ("memories", "switch_count"), MAX_STATE_CHANGES_KEPT
+    )
+    patrol_states: Table[PatrolState] = per_row(CHECKPOINTED, ZEROED, stored_as="beats")
 
-    facings: Slots[Facing] = per_row(LASTING, ZEROED, _has_facings)
+    facings: Slots[Facing] = per_row(CHECKPOINTED, ZEROED, _has_facings)
     steering_states: Slots[SteeringState] = per_row(
-        LASTING, ZEROED, _has_steering, stored_as="drives"
+        CHECKPOINTED, ZEROED, _has_steering, stored_as="drives"
     )
     senses: Slots[SenseState] = per_row(
-        LASTING,
+        CHECKPOINTED,
         ZEROED,
         lambda need: need.has_projectiles or any(each.hearing for each in need.mobs),
     )
     target_motions: Slots[TargetMotion] = per_row(
-        LASTING, ZEROED, lambda need: need.has_projectiles, stored_as="sightings"
+        CHECKPOINTED, ZEROED, lambda need: need.has_projectiles, stored_as="sightings"
     )
     dormancies: Slots[Dormancy] = per_row(
-        LASTING, ZEROED, lambda need: need.has_far_mobs, stored_as="dozes"
+        CHECKPOINTED, ZEROED, lambda need: need.has_far_mobs, stored_as="dozes"
     )
     trail_states: Slots[TrailState] = per_row(
-        LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace"), stored_as="spoors"
+        CHECKPOINTED,
+        ZEROED,
+        lambda need: _has_crumbs(need) or need.uses("retrace"),
+        stored_as="spoors",
     )
     crumbs: Slots[Breadcrumb] = per_row(  # a ring buffer
-        LASTING, ("trail_states", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
+        CHECKPOINTED, ("trail_states", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
     )
     footsteps: Slots[Waypoint] = per_row(  # the corners of the mob's path from home
-        LASTING, ("trail_states", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
+        CHECKPOINTED, ("trail_states", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
     )
     projectile_states: Slots[ProjectileState] = per_row(
-        LASTING, ZEROED, lambda need: need.has_projectiles, stored_as="flights"
+        CHECKPOINTED, ZEROED, lambda need: need.has_projectiles, stored_as="flights"
     )
     member_states: Slots[SquadMemberState] = per_row(
-        LASTING, ZEROED, lambda need: need.has_squads, stored_as="ranks"
+        CHECKPOINTED, ZEROED, lambda need: need.has_squads, stored_as="ranks"
     )
     squad_states: Slots[SquadState] = per_row(
-        LASTING, ZEROED, lambda need: need.has_squads, stored_as="squadrons"
+        CHECKPOINTED, ZEROED, lambda need: need.has_squads, stored_as="squadrons"
     )
     orders: Slots[StandingOrder] = per_row(  # a squad's orders, oldest first
-        LASTING, ("squad_states", "order_count"), _order_slots
+        CHECKPOINTED, ("squad_states", "order_count"), _order_slots
     )
     budget_waits: Slots[BudgetWait] = per_row(  # by `ThinkResource`
-        SNAPSHOT,
+        LOST_IN_CRASH,
         ZEROED,
         lambda need: len(ThinkResource) * (need.has_searches | need.has_plans | need.has_networks),
         stored_as="waits",
     )
     minimax_results: Slots[MinimaxResult] = per_row(
-        LASTING, ZEROED, lambda need: need.has_searches, stored_as="conclusions"
+        CHECKPOINTED, ZEROED, lambda need: need.has_searches, stored_as="conclusions"
     )
-    plans: Slots[Plan] = per_row(LASTING, WRITTEN, lambda need: need.has_plans)
+    plans: Slots[Plan] = per_row(CHECKPOINTED, NOT_CLEARED, lambda need: need.has_plans)
     plan_steps: Slots[PlanStep] = per_row(
-        LASTING, ("plans", "step_count"), lambda need: MAX_PLAN_STEPS * need.has_plans
+        CHECKPOINTED, ("plans", "step_count"), lambda need: MAX_PLAN_STEPS * need.has_plans
     )
     # The planner's beliefs, without the effects of the steps that are in progress.
     plan_beliefs: Slots[float] = per_row(
-        LASTING, WRITTEN, lambda need: need.beliefs, stored_as="premises"
+        CHECKPOINTED, NOT_CLEARED, lambda need: need.beliefs, stored_as="premises"
     )
     plan_assignments: Slots[PlanAssignment] = per_row(
-        LASTING, ZEROED, lambda need: need.has_plans, stored_as="duties"
+        CHECKPOINTED, ZEROED, lambda need: need.has_plans, stored_as="duties"
     )
-    trials: Slots[LearningTrial] = per_row(LASTING, ZEROED, lambda need: need.learners)
+    trials: Slots[LearningTrial] = per_row(CHECKPOINTED, ZEROED, lambda need: need.learners)
     lives: Slots[LifeState] = per_row(
-        CARRIED, ZEROED, lambda need: any(each.has_life for each in need.mobs)
+        WITH_CHARACTER, ZEROED, lambda need: any(each.has_life for each in need.mobs)
     )
 
     # Only players have these. A crash ends a conversation or a trade.
-    arguments: Slots[Value] = per_row(LASTING, WRITTEN, lambda need: need.arguments)
-    conversations: Slots[Conversation] = per_row(SNAPSHOT, WRITTEN, lambda need: need.has_dialogues)
-    replies: Slots[ShownReply] = per_row(
-        SNAPSHOT, ("conversations", "shown_count"), lambda need: MAX_REPLIES * need.has_dialogues
+    arguments: Slots[Value] = per_row(CHECKPOINTED, NOT_CLEARED, lambda need: need.arguments)
+    conversations: Slots[Conversation] = per_row(
+        LOST_IN_CRASH, NOT_CLEARED, lambda need: need.has_dialogues
     )
-    sweeps: Slots[Sweep] = per_row(SNAPSHOT, ZEROED, _has_sweeps)
-    trades: Table[TradeState] = per_row(SNAPSHOT, WRITTEN)
+    replies: Slots[ShownReply] = per_row(
+        LOST_IN_CRASH,
+        ("conversations", "shown_count"),
+        lambda need: MAX_REPLIES * need.has_dialogues,
+    )
+    sweeps: Slots[Sweep] = per_row(LOST_IN_CRASH, ZEROED, _has_sweeps)
+    trades: Table[TradeState] = per_row(LOST_IN_CRASH, NOT_CLEARED)
     offers: Slots[ItemStack] = per_row(
-        SNAPSHOT,
+        LOST_IN_CRASH,
         ("trades", "offer_count"),
         lambda need: MAX_OFFERED * (len(need.catalog.items) > 0),
     )
 
     events: Table[QueuedEvent] = per_zone(
-        CARRIED,
+        WITH_CHARACTER,
         COPIED,
         lambda size: EVENTS_PER_ROW * (size.capacity.rows + 256),
         used="events_used",
         owner=("events", "owner"),
     )
     player_events: Table[PlayerEvent] = per_zone(
-        CARRIED,
+        WITH_CHARACTER,
         COPIED,
         lambda size: (
             PLAYER_EVENTS_PER_PLAYER * (size.capacity.players + 256)
@@ -318,11 +343,16 @@ class Zone(Tables):
         stored_as="tidings",
     )
     sweep_points: Slots[SweepPoint] = per_zone(  # [point, path]
-        SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _swept_players(size)), used="paths_used"
+        LOST_IN_CRASH,
+        COPIED,
+        lambda size: (MAX_SWEEP_POINTS, _swept_players(size)),
+        used="paths_used",
     )
-    path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _swept_players, used="paths_used")  # rows
+    path_owners: Table[int] = per_zone(
+        LOST_IN_CRASH, COPIED, _swept_players, used="paths_used"
+    )  # rows
     item_instances: Table[ItemInstance] = per_zone(
-        CARRIED,
+        WITH_CHARACTER,
         COPIED,
         lambda size: size.capacity.item_instances,
         used="instances_used",
@@ -330,72 +360,78 @@ class Zone(Tables):
         stored_as="singles",
     )
     properties: Slots[Value] = per_zone(  # [property in the item's order, item instance]
-        CARRIED, COPIED, _properties, used="instances_used", owner=("item_instances", "holder")
+        WITH_CHARACTER,
+        COPIED,
+        _properties,
+        used="instances_used",
+        owner=("item_instances", "holder"),
     )
-    free_rows: Table[int] = per_zone(SNAPSHOT, COPIED, _rows, used="rows_used")
+    free_rows: Table[int] = per_zone(LOST_IN_CRASH, COPIED, _rows, used="rows_used")
     lists: Slots[int] = per_zone(  # [list, position]
-        SNAPSHOT, COPIED, lambda size: (LISTS, size.capacity.rows), used="rows_used"
+        LOST_IN_CRASH, COPIED, lambda size: (LISTS, size.capacity.rows), used="rows_used"
     )
-    list_lengths: Table[int] = per_zone(SNAPSHOT, COPIED, lambda _: LISTS)
+    list_lengths: Table[int] = per_zone(LOST_IN_CRASH, COPIED, lambda _: LISTS)
     pending_deaths: Table[PendingDeath] = per_zone(
-        LASTING,
+        CHECKPOINTED,
         COPIED,
         lambda size: 2 * size.capacity.rows,
         count=("clock", "pending_death_count"),
         stored_as="fallen",
     )
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
-        LASTING, COPIED, lambda size: 2 * size.capacity.rows, count=("clock", "newborn_count")
+        CHECKPOINTED, COPIED, lambda size: 2 * size.capacity.rows, count=("clock", "newborn_count")
     )
     # A checkpoint saves only the respawn timers of the empty slots.
     spawn_slots: Table[SpawnSlot] = per_zone(
-        SNAPSHOT, BY_NAME, lambda size: size.spawn_slots, stored_as="berths"
+        LOST_IN_CRASH, BY_NAME, lambda size: size.spawn_slots, stored_as="berths"
     )
     route_queues: Table[RouteQueue] = per_zone(  # see `ai.movement.path_requests`
-        SNAPSHOT, EMPTIED, lambda _: ROUTE_QUEUES, stored_as="lanes"
+        LOST_IN_CRASH, EMPTIED, lambda _: ROUTE_QUEUES, stored_as="lanes"
     )
     waiting: Slots[int] = per_zone(  # [route queue, position in its ring buffer]
-        SNAPSHOT, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows)
+        LOST_IN_CRASH, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows)
     )
-    deaths: Table[int] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.kinds))
+    deaths: Table[int] = per_zone(CHECKPOINTED, BY_NAME, lambda size: len(size.catalog.kinds))
     item_ledgers: Table[ItemLedger] = per_zone(
-        LASTING, BY_NAME, lambda size: len(size.catalog.items), stored_as="ledgers"
+        CHECKPOINTED, BY_NAME, lambda size: len(size.catalog.items), stored_as="ledgers"
     )
     # True if open.
-    doors: Table[bool] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.doors))
-    influence: Slots[float] = per_zone(LASTING, BY_NAME, _influence)  # [layer, cell]
+    doors: Table[bool] = per_zone(CHECKPOINTED, BY_NAME, lambda size: len(size.catalog.doors))
+    influence: Slots[float] = per_zone(CHECKPOINTED, BY_NAME, _influence)  # [layer, cell]
     influence_active: Table[bool] = per_zone(  # by layer: whether any cell is not 0
-        LASTING, BY_NAME, lambda size: len(size.catalog.layers), stored_as="stirred"
+        CHECKPOINTED, BY_NAME, lambda size: len(size.catalog.layers), stored_as="stirred"
     )
-    think_budget: ThinkBudget = per_zone(SNAPSHOT, COPIED, stored_as="allowance")
+    think_budget: ThinkBudget = per_zone(LOST_IN_CRASH, COPIED, stored_as="allowance")
     budget_queues: Table[BudgetQueue] = per_zone(
-        SNAPSHOT, COPIED, lambda _: len(ThinkResource), stored_as="lines"
+        LOST_IN_CRASH, COPIED, lambda _: len(ThinkResource), stored_as="lines"
     )
     lessons: Table[Lesson] = per_zone(  # a hash table
-        LASTING, COPIED, lambda size: MAX_LESSONS * size.has("trials")
+        CHECKPOINTED, COPIED, lambda size: MAX_LESSONS * size.has("trials")
     )
     minimax_searches: Table[MinimaxSearch] = per_zone(  # the first slot is for fights
-        SNAPSHOT, EMPTIED, _minimax_slots, stored_as="inquiries"
+        LOST_IN_CRASH, EMPTIED, _minimax_slots, stored_as="inquiries"
     )
     frames: Slots[MinimaxFrame] = per_zone(
-        SNAPSHOT, EMPTIED, lambda size: (_minimax_slots(size), MAX_PLIES)
+        LOST_IN_CRASH, EMPTIED, lambda size: (_minimax_slots(size), MAX_PLIES)
     )
     options: Slots[RootMove] = per_zone(
-        SNAPSHOT, EMPTIED, lambda size: (_minimax_slots(size), MAX_MOVES)
+        LOST_IN_CRASH, EMPTIED, lambda size: (_minimax_slots(size), MAX_MOVES)
     )
     plan_searches: Table[PlanSearch] = per_zone(  # the quick search slot, and the long one
-        SNAPSHOT, EMPTIED, lambda size: 2 * size.has("plans"), stored_as="drafts"
+        LOST_IN_CRASH, EMPTIED, lambda size: 2 * size.has("plans"), stored_as="drafts"
     )
-    plan_nodes: Table[PlanNode] = per_zone(SNAPSHOT, EMPTIED, _plan_states)
+    plan_nodes: Table[PlanNode] = per_zone(LOST_IN_CRASH, EMPTIED, _plan_states)
     # Each node's beliefs, followed by where the planner would be.
     node_beliefs: Slots[float] = per_zone(
-        SNAPSHOT,
+        LOST_IN_CRASH,
         EMPTIED,
         lambda size: (_plan_states(size), size.capacity.slots["plan_beliefs"] + 1),
     )
-    open_nodes: Table[Int32] = per_zone(SNAPSHOT, EMPTIED, _plan_states)  # a heap per search slot
+    open_nodes: Table[Int32] = per_zone(
+        LOST_IN_CRASH, EMPTIED, _plan_states
+    )  # a heap per search slot
     node_index: Table[Int32] = per_zone(  # a hash table per search slot, of node indexes plus 1
-        SNAPSHOT, EMPTIED, lambda size: 2 * _plan_states(size)
+        LOST_IN_CRASH, EMPTIED, lambda size: 2 * _plan_states(size)
     )
 
     catalog: Catalog

@@ -14,7 +14,7 @@ from world.jit.rows import dtype_of
 from world.state.table_specs import Persistence
 from world.state.zone import TABLES
 
-CARRIED = [name for name, spec in TABLES.items() if spec.saved is Persistence.CARRIED]
+WITH_CHARACTER = [name for name, spec in TABLES.items() if spec.saved is Persistence.WITH_CHARACTER]
 
 
 class TableReader:
@@ -24,7 +24,7 @@ class TableReader:
         self, tables: Mapping[str, NDArray[Any]], name_table: NameTable, tick: int
     ) -> None:
         rows = len(tables["entities"])
-        self.tables = {n: tables[n] if n in tables else _blank(n, rows) for n in CARRIED}
+        self.tables = {n: tables[n] if n in tables else _blank(n, rows) for n in WITH_CHARACTER}
         self.name_table, self.tick = name_table, tick
 
     @property

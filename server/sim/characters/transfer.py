@@ -15,7 +15,7 @@ from server.sim.characters.brain_state import BrainStateRestorer
 from server.sim.characters.capture import GAINS, capture_entity
 from server.sim.characters.compatibility import partition_properties, partition_variables
 from server.sim.characters.inventory import InventoryRestorer
-from server.sim.characters.table_reader import CARRIED, TableReader
+from server.sim.characters.table_reader import WITH_CHARACTER, TableReader
 from server.sim.characters.timed_state import TimedStateRestorer
 from server.sim.commands.ignore_list import set_ignored
 from server.sim.data.character import Character
@@ -101,7 +101,7 @@ class CharacterTransfer:
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
-        return {name: TABLES[name].of(self._zone) for name in CARRIED}
+        return {name: TABLES[name].of(self._zone) for name in WITH_CHARACTER}
 
     @cached_property
     def _name_table(self) -> NameTable:

@@ -10,7 +10,7 @@ from world.jit import raw
 from world.state.table_specs import MAX_SLOTS, Persistence, TableSpec
 from world.state.zone import TABLES, Zone
 
-_LASTING = [spec for spec in TABLES.values() if spec.saved >= Persistence.LASTING]
+_LASTING = [spec for spec in TABLES.values() if spec.saved >= Persistence.CHECKPOINTED]
 
 _SLOTS = np.arange(MAX_SLOTS)[:, None]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from server.sim.characters.capture import capture_entity
-from server.sim.characters.table_reader import CARRIED, TableReader
+from server.sim.characters.table_reader import WITH_CHARACTER, TableReader
 from server.sim.data.character import Character
 from server.sim.data.inputs import Join, Leave
 from tests.support.melee import MeleeGame
@@ -184,4 +184,4 @@ def test_every_table_that_is_declared_as_carried_is_read(game):
     (player,) = zone.players.values()
     queue_event(zone.tables, player.row, TIMER, 1, 0, 0.0)
     capture_entity(reader, player.row, np.array(zone.list_rows(SUMMONS)))
-    assert read == set(CARRIED)
+    assert read == set(WITH_CHARACTER)
