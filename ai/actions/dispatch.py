@@ -51,8 +51,8 @@ ACTIONS = collect_words(
 )
 ACTION_NUMBERS = index_by_name(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
-IS_TRANSIENT = tuple(word.is_transient for word in ACTIONS.values())
-SENDS_EVENTS = tuple(WordFlag.SENDS_EVENTS in word.traits for word in ACTIONS.values())
+SKIPS_DIRTY_FLAG = tuple(word.skips_dirty_flag for word in ACTIONS.values())
+SENDS_EVENTS = tuple(WordFlag.SENDS_EVENTS in word.flags for word in ACTIONS.values())
 _ALLOWED_ROLES = tuple(
     sum(word.allows_role(role) << role for role in Role) for word in ACTIONS.values()
 )
@@ -85,7 +85,7 @@ def run_action(zone: AiZone, row: int, task: Task) -> int:
     ):
         outcome = Outcome.NO_ROOM.value
     if outcome == Outcome.RUNNING:
-        if not IS_TRANSIENT[task.action]:
+        if not SKIPS_DIRTY_FLAG[task.action]:
             mark_dirty(zone, row)
             mark_dirty(zone, subject_row(zone, row, task.subject))
         outcome = _run(task.action, zone, row, task)

@@ -8,7 +8,7 @@ from ai.actions.dispatch import (
     ACHIEVE,
     GOTO,
     IS_INSTANT,
-    IS_TRANSIENT,
+    SKIPS_DIRTY_FLAG,
     OBEY,
     SENDS_EVENTS,
     run_action,
@@ -177,7 +177,7 @@ def _queue(zone: AiZone, row: int, action: int) -> Task:
     slot = min(context.slot, zone.task_queues[row].task_count)
     context.slot, context.eager = slot + 1, False
     task = add_task(zone, row, slot, action, context.origin)
-    if not IS_TRANSIENT[action]:
+    if not SKIPS_DIRTY_FLAG[action]:
         mark_dirty(zone, row)
     task.source, task.which, task.detail = context.source, context.which, context.detail
     task.paid_marked = context.payer != NO_PAYER

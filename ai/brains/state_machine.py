@@ -140,7 +140,7 @@ def _record_transition(
             zone.came_from[depth, row] = before
     if before != leaf:
         zone.came_from[0, row] = before
-    switch = zone.switches[memory.switch_count % len(zone.switches), row]
+    switch = zone.state_changes[memory.switch_count % len(zone.state_changes), row]
     switch.tick, switch.before, switch.after = zone.clock.tick, before, leaf
     switch.cause, switch.source = cause, source
     memory.switch_count += 1

@@ -21,7 +21,7 @@ from world.jit import Kernel
 class WordFlag(Flag):
     NONE = 0
     INSTANT = auto()  # an action that takes no time
-    SPOKEN = auto()  # instant, but a rule that only speaks replaces tasks as a slow rule does
+    SPOKEN = auto()  # instant, but a rule that only speaks replaces tasks, as a timed one does
     ENDLESS = auto()  # an action that never ends by itself
     NEEDS_BODY = auto()  # a word that has no meaning for a trigger
     ZERO_IF_DEAD = auto()  # a term that is 0, rather than unknown, for a dead entity
@@ -47,7 +47,7 @@ class Word:
     run: Callable[..., Any]
     result: ValueType | None = None  # only for a term
     check: Callable[..., Any] | None = None  # only for an action
-    traits: WordFlag = WordFlag.NONE
+    flags: WordFlag = WordFlag.NONE
 
     def __str__(self) -> str:
         names = [
@@ -64,26 +64,26 @@ class Word:
 
     @property
     def is_instant(self) -> bool:
-        return WordFlag.INSTANT in self.traits
+        return WordFlag.INSTANT in self.flags
 
     @property
-    def is_transient(self) -> bool:
+    def skips_dirty_flag(self) -> bool:
         """Whether the action leaves nothing to save.
 
         Any other action marks its actor and its subject dirty; see `world.entities.dirty_flags`.
         """
-        return not self.is_instant or WordFlag.TRANSIENT in self.traits
+        return not self.is_instant or WordFlag.TRANSIENT in self.flags
 
     def allows_role(self, role: Role) -> bool:
         """Return whether an entity with that role can do this action.
 
         The compiler checks the further limits on what the zone itself can do.
         """
-        if WordFlag.PROJECTILE_ONLY in self.traits:
+        if WordFlag.PROJECTILE_ONLY in self.flags:
             return role is Role.PROJECTILE
-        if role is Role.SQUAD and WordFlag.SQUADS_TOO in self.traits:
+        if role is Role.SQUAD and WordFlag.SQUADS_TOO in self.flags:
             return True
-        return role < Role.PROJECTILE or WordFlag.NEEDS_BODY not in self.traits
+        return role < Role.PROJECTILE or WordFlag.NEEDS_BODY not in self.flags
 
 
 ParameterType = ValueType | tuple[ValueType, str]  # a type, or a type and a default
@@ -91,7 +91,7 @@ WordDecorator = Callable[[Callable[..., Any]], Word]
 
 
 def action(
-    traits: WordFlag, check: Callable[..., Any] | None = None, /, **parameters: ParameterType
+    flags: WordFlag, check: Callable[..., Any] | None = None, /, **parameters: ParameterType
 ) -> WordDecorator:
     """Declare an action `(zone, row, task) -> Outcome`, which is called while it returns RUNNING.
 
@@ -106,12 +106,12 @@ def action(
     with_fields = tuple(_assign_task_fields(build_parameters(parameters)))
     checker = check and _action_kernel(check)
     return lambda run: declare_word(
-        run, with_fields, _action_kernel(run), check=checker, traits=traits
+        run, with_fields, _action_kernel(run), check=checker, flags=flags
     )
 
 
 def term(
-    result: ValueType, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterType
+    result: ValueType, flags: WordFlag = WordFlag.NONE, /, **parameters: ParameterType
 ) -> WordDecorator:
     """Declare a term `(zone, row, first, second) -> float`: a value for conditions and arguments.
 
@@ -121,7 +121,7 @@ def term(
         raise TypeError("a term has at most two parameters")
     declared = build_parameters(parameters)
     return lambda run: declare_word(
-        run, declared, Kernel(run, result=float), result=result, traits=traits
+        run, declared, Kernel(run, result=float), result=result, flags=flags
     )
 
 

@@ -27,7 +27,7 @@ def update_needs_and_age(zone: AiZone) -> None:
     age."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
-        if zone.entities[row].handle and species_of(zone, row).is_alive:
+        if zone.entities[row].handle and species_of(zone, row).has_life:
             if not zone.lives[0, row].has_begun:
                 start_ageing(zone, row)
             life = zone.lives[0, row]

@@ -20,7 +20,7 @@ BIRTH_SPREAD = 2.0  # the furthest that offspring appear from their parent
 def offspring_capacity(zone: AiZone, row: int) -> int:
     """Return how many more offspring fit within the zone's summon limit and the kind's cap."""
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
-    if not species_of(zone, row).is_alive:
+    if not species_of(zone, row).has_life:
         return room
     return min(room, species_of(zone, row).cap - count_population(zone, kind_of(zone, row).name))
 

@@ -214,9 +214,9 @@ class _MobView:
 
     def transitions(self) -> list[Transition]:
         zone, listing, found = self.zone, self.tracer.listing, []
-        count, kept = int(zone.memories[self.row].switch_count), len(zone.switches)
+        count, kept = int(zone.memories[self.row].switch_count), len(zone.state_changes)
         for index in range(max(count - kept, 0), count):
-            switch = zone.switches[index % kept, self.row]
+            switch = zone.state_changes[index % kept, self.row]
             before, after = (
                 LOST_STATE if n == NONE else listing.state_sources[n].name
                 for n in (switch.before, switch.after)

@@ -31,7 +31,7 @@ def begin_search(zone: AiZone, search_slot: int) -> int:
 
     The caller has set the search's limits, and put its game at the root position.
     """
-    search, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
+    search, root = zone.minimax_searches[search_slot], zone.minimax_frames[search_slot, 0]
     search.positions = search.best = search.depth_done = search.depth = 0
     search.value = math.nan
     root.turn, root.side, root.count = (
@@ -40,7 +40,7 @@ def begin_search(zone: AiZone, search_slot: int) -> int:
         count_moves(zone, search_slot, 0),
     )
     for ply in range(MAX_PLIES):
-        zone.frames[search_slot, ply].first = 0
+        zone.minimax_frames[search_slot, ply].first = 0
     _begin_iteration(zone, search_slot)
     return root.count
 
@@ -51,7 +51,7 @@ def restore_search(zone: AiZone, search_slot: int) -> None:
     if zone.minimax_searches[search_slot].guesses:
         sample_hidden_state(zone, search_slot)
     for ply in range(zone.minimax_searches[search_slot].top):
-        play_move(zone, search_slot, ply, _current_move(zone.frames[search_slot, ply]))
+        play_move(zone, search_slot, ply, _current_move(zone.minimax_frames[search_slot, ply]))
         turn_at(zone, search_slot, ply + 1)
 
 
@@ -61,7 +61,7 @@ def continue_search(zone: AiZone, row: int, search_slot: int, work: int) -> int:
     search, reading = zone.minimax_searches[search_slot], read_work_meter(zone, row)
     before, done = search.positions, 0
     while search.depth and not zone.scratch.context.failed:
-        frame = zone.frames[search_slot, search.top]
+        frame = zone.minimax_frames[search_slot, search.top]
         if frame.tried == frame.count or frame.alpha >= frame.beta:
             _pop_frame(zone, search_slot)
         elif search.positions >= search.max_positions:
@@ -80,7 +80,7 @@ def finish_search(zone: AiZone, search_slot: int) -> None:
 
     If no iteration is complete, the result is the best of the moves tried so far.
     """
-    search, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
+    search, root = zone.minimax_searches[search_slot], zone.minimax_frames[search_slot, 0]
     if not search.depth_done and root.tried:
         search.best, search.value = search.leader, root.best
     search.depth = 0
@@ -88,7 +88,7 @@ def finish_search(zone: AiZone, search_slot: int) -> None:
 
 @compiled
 def _begin_iteration(zone: AiZone, search_slot: int) -> None:
-    search, root = zone.minimax_searches[search_slot], zone.frames[search_slot, 0]
+    search, root = zone.minimax_searches[search_slot], zone.minimax_frames[search_slot, 0]
     search.depth += 1
     search.top, search.guess, search.total, search.has_horizon = 0, 0, 0.0, False
     root.tried, root.first, root.depth = 0, search.best, search.depth
@@ -104,7 +104,7 @@ def _current_move(frame: MinimaxFrame) -> int:
 @compiled
 def _try_move(zone: AiZone, search_slot: int) -> None:
     search, ply = zone.minimax_searches[search_slot], zone.minimax_searches[search_slot].top
-    frame, child = zone.frames[search_slot, ply], zone.frames[search_slot, ply + 1]
+    frame, child = zone.minimax_frames[search_slot, ply], zone.minimax_frames[search_slot, ply + 1]
     if not ply and search.guesses:
         sample_hidden_state(zone, search_slot)
     play_move(zone, search_slot, ply, _current_move(frame))
@@ -137,7 +137,7 @@ def _costs_no_depth(frame: MinimaxFrame) -> bool:
 
 @compiled
 def _is_at_horizon(zone: AiZone, search_slot: int, ply: int) -> bool:
-    frame = zone.frames[search_slot, ply]
+    frame = zone.minimax_frames[search_slot, ply]
     if ply == MAX_PLIES - 1:
         return True
     if frame.depth > 0 or _costs_no_depth(frame):
@@ -151,7 +151,7 @@ def _is_at_horizon(zone: AiZone, search_slot: int, ply: int) -> bool:
 def _pop_frame(zone: AiZone, search_slot: int) -> None:
     search, frame = (
         zone.minimax_searches[search_slot],
-        zone.frames[search_slot, zone.minimax_searches[search_slot].top],
+        zone.minimax_frames[search_slot, zone.minimax_searches[search_slot].top],
     )
     if search.top:
         search.top -= 1
@@ -159,7 +159,7 @@ def _pop_frame(zone: AiZone, search_slot: int) -> None:
         return
     search.best, search.value, search.depth_done = search.leader, frame.best, search.depth
     for number in range(frame.count):
-        option = zone.options[search_slot, number]
+        option = zone.root_moves[search_slot, number]
         option.kept_value, option.kept_is_exact = option.value, option.is_exact
     if search.has_horizon and search.depth < search.max_depth:
         _begin_iteration(zone, search_slot)
@@ -171,7 +171,7 @@ def _pop_frame(zone: AiZone, search_slot: int) -> None:
 def _back_up_value(zone: AiZone, search_slot: int, value: float) -> None:
     """Give the top frame the value of its current move, and advance to its next move."""
     ply = zone.minimax_searches[search_slot].top
-    frame = zone.frames[search_slot, ply]
+    frame = zone.minimax_frames[search_slot, ply]
     number = _current_move(frame)
     if not ply:
         _back_up_to_root(zone, search_slot, number, value)
@@ -195,8 +195,8 @@ def _back_up_to_root(zone: AiZone, search_slot: int, number: int, value: float) 
     """
     search, root, option = (
         zone.minimax_searches[search_slot],
-        zone.frames[search_slot, 0],
-        zone.options[search_slot, number],
+        zone.minimax_frames[search_slot, 0],
+        zone.root_moves[search_slot, number],
     )
     if search.guesses:
         search.total, search.guess = search.total + value, search.guess + 1

@@ -42,7 +42,7 @@ def process_route_requests(zone: AiZone) -> None:
         budget = zone.catalog.settings.route_budget
         queue.work_left = (budget + 1) // 2 if index == LONG_ROUTES else budget
         while queue.count and queue.work_left > 0:
-            row = zone.waiting[index, queue.head]
+            row = zone.route_requests[index, queue.head]
             queue.head, queue.count = (queue.head + 1) % len(zone.routes), queue.count - 1
             zone.routes[row].queued = False
             zone.routes[row].route_queues &= ~(1 << index)
@@ -61,7 +61,7 @@ def request_route(zone: AiZone, row: int) -> None:
         queue.work_left -= _search(zone, row)
         return
     if not route.route_queues >> index & 1:
-        zone.waiting[index, (queue.head + queue.count) % len(zone.routes)] = row
+        zone.route_requests[index, (queue.head + queue.count) % len(zone.routes)] = row
         queue.count += 1
     route.queued, route.route_queues = True, route.route_queues | 1 << index
 

@@ -212,7 +212,7 @@ class Mob:
         call, row = self._call, self._row()
         if row < 0:
             is_unknown = (
-                word.result is ValueType.NUMBER and WordFlag.ZERO_IF_DEAD not in word.traits
+                word.result is ValueType.NUMBER and WordFlag.ZERO_IF_DEAD not in word.flags
             )
             return call.decode(math.nan if is_unknown else 0.0, word.result)
         zone = call.values.zone
@@ -242,7 +242,7 @@ class Mob:
     def _act(self, word: Word, /, *positional: Any, **named: Any) -> None:
         call, row = self._call, self._row()
         if (
-            WordFlag.NEEDS_BODY in word.traits
+            WordFlag.NEEDS_BODY in word.flags
             and call.values.zone.entities[row].role == Role.CONTROLLER
         ):
             raise RuntimeError(f"the zone has no body, so it cannot {word.name}")

@@ -62,7 +62,7 @@ def _keys_entering(zone: ZoneInstance, wanted: Breakpoint) -> list[int]:
     template, tables = zone.template, zone.tables
     kinds = [kind for kind, entry in enumerate(template.roster) if entry.name == wanted.mob]
     rows = np.flatnonzero(np.isin(tables.entities["kind"][: tables.clock.rows_used], kinds))
-    slots, columns = np.nonzero(np.asarray(tables.switches)["tick"][:, rows] == zone.tick)
+    slots, columns = np.nonzero(np.asarray(tables.state_changes)["tick"][:, rows] == zone.tick)
 
     def path_to(state: int) -> list[str]:
         if state == NONE:
@@ -72,7 +72,7 @@ def _keys_entering(zone: ZoneInstance, wanted: Breakpoint) -> list[int]:
 
     found = []
     for slot, row in zip(slots.tolist(), rows[columns].tolist(), strict=True):
-        switch = tables.switches[slot, row]
+        switch = tables.state_changes[slot, row]
         before, after = path_to(switch.before), path_to(switch.after)
         if wanted.state in after[:1] or wanted.state in set(after) - set(before):
             found.append(entity_key(zone, row))

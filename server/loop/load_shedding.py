@@ -22,7 +22,7 @@ class LoadShedder:
         self.level = 0
         self._tick_rate, self._ticks, self._late = tick_rate, list[float](), 0
         self._calm, self._calm_needed = 0, CALM_SECONDS
-        self._on_trial = 0  # seconds left in which a rise would undo the last fall
+        self._on_probation = 0  # seconds left in which a rise would undo the last fall
 
     def on_tick(self, seconds: float, was_late: bool) -> None:
         """Record a tick's duration, and adjust the level once a second's ticks are in.
@@ -38,15 +38,15 @@ class LoadShedder:
 
     def _adjust_level(self, is_overloaded: bool, is_calm: bool) -> None:
         self._calm = self._calm + 1 if is_calm and not is_overloaded else 0
-        was_on_trial, self._on_trial = self._on_trial > 0, max(self._on_trial - 1, 0)
+        was_on_probation, self._on_probation = self._on_probation > 0, max(self._on_probation - 1, 0)
         if is_overloaded and self.level < MAX_LOD_LEVEL:
-            if was_on_trial:
-                self._calm_needed, self._on_trial = min(2 * self._calm_needed, MAX_CALM_SECONDS), 0
+            if was_on_probation:
+                self._calm_needed, self._on_probation = min(2 * self._calm_needed, MAX_CALM_SECONDS), 0
             self._set_level(self.level + 1)
-        elif was_on_trial and not self._on_trial:
+        elif was_on_probation and not self._on_probation:
             self._calm_needed = CALM_SECONDS
         if self.level and self._calm >= self._calm_needed:
-            self._calm, self._on_trial = 0, CALM_SECONDS
+            self._calm, self._on_probation = 0, CALM_SECONDS
             self._set_level(self.level - 1)
 
     def _set_level(self, level: int) -> None:

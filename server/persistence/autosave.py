@@ -147,23 +147,23 @@ class Autosave:
             elif isinstance(each, Leave) and (
                 (saved_as := self._signing_up.pop(each.character, each.character)) in self._leaving
             ):
-                has = replace(report.departed[each.character], zone=zone.template.name)
+                state = replace(report.departed[each.character], zone=zone.template.name)
                 aside = self._set_aside_data.pop(each.character, Character())
-                self._on_departure(saved_as, SavedCharacter(has, aside))
+                self._on_departure(saved_as, SavedCharacter(state, aside))
             # an unsaved guest's data is dropped
             elif isinstance(each, Leave) and not each.is_transfer:
                 self._set_aside_data.pop(each.character, None)
 
-    def on_transfer(self, character: int, has: Character) -> Character:
+    def on_transfer(self, character: int, state: Character) -> Character:
         """Return a transferring character with its set-aside data, for the next zone.
 
         Until the next tick it is in neither zone's checkpoint, so its own row is saved.
         """
-        saved = SavedCharacter(has, self._set_aside_data.get(character, Character()))
+        saved = SavedCharacter(state, self._set_aside_data.get(character, Character()))
         if self.store.is_persistent(character):
-            self._visited.add(str(has.zone))
+            self._visited.add(str(state.zone))
             self.unsaved[character] = saved
-        return self._with_aside(character, saved) or has
+        return self._with_aside(character, saved) or state
 
     def on_reload(self) -> None:
         for character, taken in self._realm.set_aside:
@@ -324,10 +324,10 @@ class Autosave:
         )
         zone = self._realm.zone_of(character)
         if zone and self.store.is_persistent(character):
-            has = replace(
+            state = replace(
                 zone.characters.take(zone.players[character].row), zone=zone.template.name
             )
-            self.unsaved[character] = SavedCharacter(has, aside)
+            self.unsaved[character] = SavedCharacter(state, aside)
         if names := sorted(more.names() - already_logged):
             facts = {"event": "set_aside", "id": character, "items": names}
             owner = repr(zone.players[character].name) if zone else f"character {character}"

@@ -47,4 +47,4 @@ def _is_always_saved(zone: Zone, row: int) -> bool:
     if entity.spawn_slot == NONE or entity.role == Role.SQUAD:
         return True
     is_member = len(squad_slots) > 0 and squad_slots[entity.spawn_slot].squad != NONE
-    return is_member or zone.catalog.species[entity.kind].is_alive
+    return is_member or zone.catalog.species[entity.kind].has_life

@@ -28,12 +28,12 @@ def threat_slot(zone: Zone, row: int, handle: int) -> int:
 def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
     """Add threat against an enemy, and choose the target again.
 
-    An amount of 0 only puts the enemy on the table. If the table is full, a positive amount
+    An amount of 0 only puts the enemy on the list. If the list is full, a positive amount
     replaces the lowest entry other than the target.
     """
     brain, slot, entity = zone.brain_states[row], threat_slot(zone, row, handle), zone.entities[row]
-    has_threat_table = entity.role == Role.MOB or entity.role == Role.SQUAD
-    if not has_threat_table or entity.evading or not _can_be_enemy(zone, row, handle):
+    has_threat_list = entity.role == Role.MOB or entity.role == Role.SQUAD
+    if not has_threat_list or entity.evading or not _can_be_enemy(zone, row, handle):
         return
     if not brain.engaged_at:
         brain.engaged_at = max(zone.clock.tick, 1)
@@ -69,9 +69,9 @@ def ticks_since_seen(zone: Zone, row: int, slot: int) -> int:
 
 @kernel
 def share_threat(zone: Zone, sender: int, row: int, handle: int) -> None:
-    """Put an enemy on the mob's threat list at the word of `sender`.
+    """Put an enemy on the mob's threat list as reported by `sender`.
 
-    If the enemy is on the sender's table, the mob learns only the sender's last known position.
+    If the enemy is on the sender's list, the mob learns only the sender's last known position.
     """
     sender_slot, slot = threat_slot(zone, sender, handle), threat_slot(zone, row, handle)
     if (

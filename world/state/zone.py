@@ -238,8 +238,8 @@ class Zone(Tables):
     came_from: Slots[StateIndex] = per_row(
         WITH_CHARACTER, NOT_CLEARED, lambda need: need.state_depth
     )
-    switches: Slots[StateChange] = per_row(  # a ring buffer
-        CHECKPOINTED, ("memories", "switch_count"), MAX_STATE_CHANGES_KEPT
+    state_changes: Slots[StateChange] = per_row(  # a ring buffer
+        CHECKPOINTED, ("memories", "switch_count"), MAX_STATE_CHANGES_KEPT, stored_as="switches"
     )
     patrol_states: Table[PatrolState] = per_row(CHECKPOINTED, ZEROED, stored_as="beats")
 
@@ -388,8 +388,8 @@ class Zone(Tables):
     route_queues: Table[RouteQueue] = per_zone(  # see `ai.movement.path_requests`
         LOST_IN_CRASH, EMPTIED, lambda _: ROUTE_QUEUES, stored_as="lanes"
     )
-    waiting: Slots[int] = per_zone(  # [route queue, position in its ring buffer]
-        LOST_IN_CRASH, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows)
+    route_requests: Slots[int] = per_zone(  # [route queue, position in its ring buffer]
+        LOST_IN_CRASH, EMPTIED, lambda size: (ROUTE_QUEUES, size.capacity.rows), stored_as="waiting"
     )
     deaths: Table[int] = per_zone(CHECKPOINTED, BY_NAME, lambda size: len(size.catalog.kinds))
     item_ledgers: Table[ItemLedger] = per_zone(
@@ -411,11 +411,11 @@ class Zone(Tables):
     minimax_searches: Table[MinimaxSearch] = per_zone(  # the first slot is for fights
         LOST_IN_CRASH, EMPTIED, _minimax_slots, stored_as="inquiries"
     )
-    frames: Slots[MinimaxFrame] = per_zone(
-        LOST_IN_CRASH, EMPTIED, lambda size: (_minimax_slots(size), MAX_PLIES)
+    minimax_frames: Slots[MinimaxFrame] = per_zone(
+        LOST_IN_CRASH, EMPTIED, lambda size: (_minimax_slots(size), MAX_PLIES), stored_as="frames"
     )
-    options: Slots[RootMove] = per_zone(
-        LOST_IN_CRASH, EMPTIED, lambda size: (_minimax_slots(size), MAX_MOVES)
+    root_moves: Slots[RootMove] = per_zone(
+        LOST_IN_CRASH, EMPTIED, lambda size: (_minimax_slots(size), MAX_MOVES), stored_as="options"
     )
     plan_searches: Table[PlanSearch] = per_zone(  # the quick search slot, and the long one
         LOST_IN_CRASH, EMPTIED, lambda size: 2 * size.has("plans"), stored_as="drafts"

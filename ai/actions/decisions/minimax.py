@@ -203,7 +203,7 @@ def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
     else:
         state.key = _new_key(zone, row, state.guesses)
         begin_search(zone, search_slot)
-    count = zone.frames[search_slot, 0].count
+    count = zone.minimax_frames[search_slot, 0].count
     spend_work(
         zone,
         COSTLY_CALL_WORK
@@ -235,7 +235,7 @@ def _new_key(zone: AiZone, row: int, guesses: int) -> int:
 
 @compiled
 def _trace_option(zone: AiZone, row: int, search_slot: int, number: int, move: int) -> None:
-    option = zone.options[search_slot, number]
+    option = zone.root_moves[search_slot, number]
     if zone.minimax_searches[search_slot].depth_done:
         what = TraceType.SCORED if option.kept_is_exact else TraceType.BOUNDED
         trace_if_watched(zone.scratch, row, what, move, option.kept_value)

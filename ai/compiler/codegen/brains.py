@@ -143,7 +143,7 @@ class BrainCompiler:
             else [*self._scope.variables, *self._scope.facts]
         )
         for name in sorted(
-            n for n in set(own) & set(TERMS) if WordFlag.SHADOWABLE not in TERMS[n].traits
+            n for n in set(own) & set(TERMS) if WordFlag.SHADOWABLE not in TERMS[n].flags
         ):
             self._scope.warn(
                 (*self._brain.keys, "vars", name), f"{name!r} hides the built-in word of that name"

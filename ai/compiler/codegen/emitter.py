@@ -60,7 +60,7 @@ class Emitter:
         op = Op.TERM if of_type is None else Op.TERM_OF
         instruction = self.op(op, TERM_NUMBERS[name], arity)
         if of_type is not None:
-            allow_for_absence(instruction, of_type, WordFlag.ZERO_IF_DEAD in TERMS[name].traits)
+            allow_for_absence(instruction, of_type, WordFlag.ZERO_IF_DEAD in TERMS[name].flags)
 
     def check(self, node: ast.expr, use: RangeCheck) -> None:
         """Range-check, at run time, the value that `node` has left on the stack."""

@@ -156,7 +156,7 @@ def _compile_term(
         return word.result
     if owner is not None:
         code.expect(owner, ValueType.ENTITY)
-    elif WordFlag.NEEDS_BODY in word.traits and scope.is_controller:
+    elif WordFlag.NEEDS_BODY in word.flags and scope.is_controller:
         whose = next(iter(scope.actors), "source")
         raise BrainError(f"the zone has no body; say whose {name}, as in `{whose}.{name}`")
     push_arguments(code, rest, word, owner is not None)

@@ -128,7 +128,7 @@ def _choose_insertion(
         scope.error(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
     elif scope.is_player and "goto" in (word.name for word in words):
         scope.error(keys, "a player has no states to go to")
-    only_speaks = all(WordFlag.SPOKEN in word.traits for word in words) and not scope.is_controller
+    only_speaks = all(WordFlag.SPOKEN in word.flags for word in words) and not scope.is_controller
     takes_turn = slow or rule.interrupt or (only_speaks and not rule.continue_ and events != DEATH)
     tasks = rule.tasks or ("replace" if takes_turn else "keep")
     return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]

@@ -96,7 +96,7 @@ def add_statements(
             if endless:
                 code.scope.warn(keys, f"{endless}() never ends, so nothing after it is done")
             word = step_action(step)
-            endless = word.name if WordFlag.ENDLESS in word.traits else ""
+            endless = word.name if WordFlag.ENDLESS in word.flags else ""
     count = len(listing.steps) - first
     listing.sequences.append({"first_step": first, "step_count": count, "weight": NONE, "name": 0})
     return len(listing.sequences) - 1
@@ -165,7 +165,7 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         known = [*_PUBLIC_ACTIONS, *scripts.actions, "retract", "exchange", "send", "note"]
         known += ["teach"] * _can_teach(scope)
         raise BrainError(unknown_name("action", name, known))
-    if scope.is_controller and (WordFlag.NEEDS_BODY in word.traits or word.name == "goto"):
+    if scope.is_controller and (WordFlag.NEEDS_BODY in word.flags or word.name == "goto"):
         hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
         hint = "; say who does it with `as`" if scope.in_scenario else hint
         raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")

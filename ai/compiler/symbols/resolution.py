@@ -94,7 +94,7 @@ def may_shadow(scope: Scope, owner: ast.expr | None, name: str) -> bool:
     """
     if owner is None or name not in TERMS or is_built_in(scope, owner, "zone"):
         return True
-    if WordFlag.SHADOWABLE in TERMS[name].traits:
+    if WordFlag.SHADOWABLE in TERMS[name].flags:
         return True
     return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 

@@ -126,7 +126,7 @@ def all_mob_variables(world: World) -> dict[str, ValueType]:
         for entry in world.kinds
         for name, variable in entry.variables.items()
         if entry.role is Role.MOB
-        and (name not in TERMS or WordFlag.SHADOWABLE in TERMS[name].traits)
+        and (name not in TERMS or WordFlag.SHADOWABLE in TERMS[name].flags)
     }
 
 

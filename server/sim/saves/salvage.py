@@ -74,7 +74,7 @@ def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
     entities, keys = np.asarray(tables.entities), zone.template.spawn_slot_keys
     empty, waits = (unpack_array(checkpoint[name]) for name in ("empty_berths", "waits"))
     is_empty = np.append(np.isin(keys, empty), True)  # the extra entry is for NONE
-    has_life = tables.catalog.species["is_alive"]
+    has_life = tables.catalog.species["has_life"]
     must_go = is_empty[entities["spawn_slot"]] & ~has_life[entities["kind"]] | (
         np.asarray(tables.dirty) & DIRTY != 0
     )

@@ -220,7 +220,7 @@ def _events() -> list[Sequence[str]]:
 
 def _words(words: Iterable[Word]) -> list[Sequence[str]]:
     return [
-        (f"`{word}`" + " †" * (word.is_instant and WordFlag.NEEDS_BODY in word.traits), word.help)
+        (f"`{word}`" + " †" * (word.is_instant and WordFlag.NEEDS_BODY in word.flags), word.help)
         for word in words
     ]
 

@@ -45,7 +45,7 @@ def _mob(entry: KindEntry) -> MobSpec:
 def _species(entry: KindEntry, formulas: Formulas) -> Fields:
     mob = _mob(entry)
     return {
-        "is_alive": mob.has_life,
+        "has_life": mob.has_life,
         "lifespan": 0 if isinstance(mob.lifespan, str) else mob.lifespan,
         "lifespan_formula": formulas.get((entry.keys, (*entry.keys, "lifespan")), NONE),
         "cap": NEVER if mob.max_population is None else mob.max_population,

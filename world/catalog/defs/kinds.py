@@ -82,7 +82,7 @@ class KindExtrasDef(Row):
 class SpeciesDef(Row):
     """How a kind lives and breeds."""
 
-    is_alive: bool  # it has a lifespan, needs, traits or a population cap
+    has_life: bool  # it has a lifespan, needs, traits or a population cap
     lifespan: float  # seconds; 0 for no limit
     lifespan_formula: int
     cap: int
