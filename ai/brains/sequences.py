@@ -8,9 +8,9 @@ from ai.actions.dispatch import (
     ACHIEVE,
     GOTO,
     IS_INSTANT,
-    SKIPS_DIRTY_FLAG,
     OBEY,
     SENDS_EVENTS,
+    SKIPS_DIRTY_FLAG,
     run_action,
 )
 from ai.core.event_limits import can_send

@@ -44,7 +44,9 @@ def count_fight_moves(zone: AiZone, ply: int) -> int:
         )
     load_position(zone, position.round_ply)
     until = zone.clock.tick + zone.program.searches[fight.setup.search].round_ticks
-    return list_moves(zone, ply, position.mover, until, zone.minimax_frames[0, ply].depth < 1 and ply > 0)
+    return list_moves(
+        zone, ply, position.mover, until, zone.minimax_frames[0, ply].depth < 1 and ply > 0
+    )
 
 
 @compiled

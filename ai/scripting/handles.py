@@ -211,9 +211,7 @@ class Mob:
     def _ask(self, word: Word, /, *positional: Any, **named: Any) -> Any:
         call, row = self._call, self._row()
         if row < 0:
-            is_unknown = (
-                word.result is ValueType.NUMBER and WordFlag.ZERO_IF_DEAD not in word.flags
-            )
+            is_unknown = word.result is ValueType.NUMBER and WordFlag.ZERO_IF_DEAD not in word.flags
             return call.decode(math.nan if is_unknown else 0.0, word.result)
         zone = call.values.zone
         if row not in call.rolls:

@@ -38,10 +38,16 @@ class LoadShedder:
 
     def _adjust_level(self, is_overloaded: bool, is_calm: bool) -> None:
         self._calm = self._calm + 1 if is_calm and not is_overloaded else 0
-        was_on_probation, self._on_probation = self._on_probation > 0, max(self._on_probation - 1, 0)
+        was_on_probation, self._on_probation = (
+            self._on_probation > 0,
+            max(self._on_probation - 1, 0),
+        )
         if is_overloaded and self.level < MAX_LOD_LEVEL:
             if was_on_probation:
-                self._calm_needed, self._on_probation = min(2 * self._calm_needed, MAX_CALM_SECONDS), 0
+                self._calm_needed, self._on_probation = (
+                    min(2 * self._calm_needed, MAX_CALM_SECONDS),
+                    0,
+                )
             self._set_level(self.level + 1)
         elif was_on_probation and not self._on_probation:
             self._calm_needed = CALM_SECONDS

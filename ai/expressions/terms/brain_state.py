@@ -41,7 +41,11 @@ def _in_state(zone: AiZone, row: int, state: float, _: float) -> float:
 def state_time(zone: AiZone, row: int, _: float, __: float) -> float:
     """The seconds since this entity last changed state."""
     count = zone.memories[row].switch_count
-    since = zone.state_changes[(count - 1) % len(zone.state_changes), row].tick if count else zone.clock.tick
+    since = (
+        zone.state_changes[(count - 1) % len(zone.state_changes), row].tick
+        if count
+        else zone.clock.tick
+    )
     return (zone.clock.tick - since) / zone.catalog.settings.tick_rate
 
 

@@ -240,7 +240,9 @@ def _renumber_brains(
         brains.states.of(brain_states["state"][rows]),
         0,
     )
-    came_from, tasks, switches = (_column(new, name) for name in ("came_from", "tasks", "state_changes"))
+    came_from, tasks, switches = (
+        _column(new, name) for name in ("came_from", "tasks", "state_changes")
+    )
     came_from[:, rows] = brains.states.of(came_from[:, rows])
     tasks = tasks[: new.tables.task_queues["task_count"][rows].max()]
     tasks["rule"][:, rows] = brains.rules.of(tasks["rule"][:, rows], GONE)

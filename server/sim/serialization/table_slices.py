@@ -10,7 +10,7 @@ from world.jit import raw
 from world.state.table_specs import MAX_SLOTS, Persistence, TableSpec
 from world.state.zone import TABLES, Zone
 
-_LASTING = [spec for spec in TABLES.values() if spec.saved >= Persistence.CHECKPOINTED]
+_CHECKPOINTED = [spec for spec in TABLES.values() if spec.saved >= Persistence.CHECKPOINTED]
 
 _SLOTS = np.arange(MAX_SLOTS)[:, None]
 
@@ -46,7 +46,7 @@ class SliceCopier:
         self._clock = np.asarray(zone.clock)
         self._sources = [
             _SliceSource(spec, raw(table), table.dtype, spec.column(zone), spec.used_field)
-            for spec in _LASTING
+            for spec in _CHECKPOINTED
             if (table := spec.of(zone)).size
         ]
 

@@ -1,4 +1,4 @@
-"""Stopping a server on SIGTERM or Ctrl-C. Its last tick and save are in `server.app.game_server`."""
+"""Stopping a server on SIGTERM or Ctrl-C. The last save is in `server.app.game_server`."""
 
 import asyncio
 import logging
