@@ -11,8 +11,9 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
 
 from world.jit import code_cache
 from world.jit.fingerprints import bitcode_name, machine_code_name, parts_of
@@ -99,7 +100,9 @@ def _link(number: int) -> None:
 
     kernel = _jobs[number]
     if not code_cache.read(machine_code_name(kernel)):  # another process may have got there first
-        code = to_machine_code(kernel.symbol, map(_bitcode, parts_of(kernel)))
+        bitcodes = [*map(_bitcode, parts_of(kernel))]
+        with _blaming(kernel):
+            code = to_machine_code(kernel.symbol, bitcodes)
         code_cache.write(machine_code_name(kernel), code, code_cache.cache_folder())
 
 
@@ -109,9 +112,15 @@ def _bitcode(function: Function) -> bytes:
     from world.jit.compiler.back_end import to_bitcode
     from world.jit.compiler.front_end import translate
 
-    try:
+    with _blaming(function):
         bitcode = to_bitcode(translate(function), function.symbol)
-    except Exception as error:  # numba's errors cannot all be pickled
-        raise CompileError(f"cannot compile {function.symbol}: {error}") from error
     code_cache.write(bitcode_name(function), bitcode, code_cache.cache_folder())
     return bitcode
+
+
+@contextmanager
+def _blaming(function: Function) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # numba's errors cannot all be pickled
+        raise CompileError(f"cannot compile {function.symbol}: {error}") from error

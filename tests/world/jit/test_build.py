@@ -95,3 +95,19 @@ def test_damaged_machine_code_is_compiled_again_and_never_run(run, tmp_path):
     file.write_bytes(data.replace(constant, bytes(4)) if constant in data else data[:-9])
     warning = f"{file} is damaged, and will be compiled again"
     assert run(number) == [warning, "compiling", str(number)]
+
+
+@pytest.mark.parametrize(
+    ("value", "problem"),
+    [
+        ("int(math.ldexp(1.5, number))", "only numba's own runtime has"),
+        ("int(COLUMN[number])", "a large or strided array"),
+    ],
+)
+def test_code_that_would_work_only_in_the_compilers_process_is_refused(run, value, problem):
+    program = (
+        "import math, numpy\nCOLUMN = numpy.arange(20.0).reshape(10, 2)[:, 1]\n"
+        f"@kernel\ndef risky(number: int) -> int:\n    return {value}\nprint(risky(1))"
+    )
+    last = run(1, program)[-1]
+    assert "cannot compile __main__.risky" in last and problem in last

@@ -1,5 +1,6 @@
 """Optimising LLVM bitcode, and turning it into machine code."""
 
+import ctypes
 from collections.abc import Iterable
 from functools import cache
 
@@ -12,6 +13,8 @@ _machine = cache(target_machine)
 
 def to_bitcode(module: binding.ModuleRef, symbol: str) -> bytes:
     """Tidy one function's module, so that no kernel that copies it has to."""
+    if any(each.name.startswith("numba.dynamic.globals") for each in module.global_variables):
+        raise TypeError("it names a large or strided array; pass that in a table instead")
     _hide_all_but(module, symbol)
     passes = binding.create_new_module_pass_manager()
     passes.add_sroa_pass()
@@ -29,7 +32,15 @@ def to_machine_code(symbol: str, bitcodes: Iterable[bytes]) -> bytes:
     module.verify()
     builder = _pass_builder()
     builder.getModulePassManager().run(module, builder)
+    for each in (*module.functions, *module.global_variables):
+        if each.is_declaration and not _is_linkable(each.name):
+            raise TypeError(f"it needs {each.name}, which only numba's own runtime has")
     return bytes(_machine().emit_object(module))
+
+
+def _is_linkable(symbol: str) -> bool:
+    """Return whether a process that has not imported numba has the symbol."""
+    return symbol.startswith(("llvm.", "teem.")) or hasattr(ctypes.CDLL(None), symbol)
 
 
 def _hide_all_but(module: binding.ModuleRef, symbol: str) -> None:
