@@ -13,7 +13,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from types import ModuleType
-from typing import Any, get_args, get_origin
+from typing import Any, get_origin
 
 import numpy as np
 
@@ -147,7 +147,9 @@ def _declaration(function: Function) -> tuple[str, list[type[Tables]]]:
 
 @cache
 def _tables_in(hint: Any) -> list[type[Tables]]:
-    return [each for each in (hint, *get_args(hint)) if is_a(each, Tables)]
+    if is_a(hint, Tables):
+        return [hint]
+    return [each for member in members_of(hint) or () for each in _tables_in(member)]
 
 
 @cache
@@ -176,7 +178,7 @@ def _constant(value: Any) -> Any:
     if is_a(value, tuple):
         return _type(value)
     # What is left is a library's function, or a global that only shares an attribute's name.
-    return getattr(value, "__name__", type(value).__name__)
+    return type(value).__name__, getattr(value, "__module__", ""), getattr(value, "__name__", "")
 
 
 def _name(cls: type) -> str:

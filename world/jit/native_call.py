@@ -9,14 +9,14 @@ import pickle
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cache, partial
-from typing import Any, get_origin
+from typing import Any, cast, get_origin
 
 import numpy as np
 
 from world.jit.functions import Function
 from world.jit.hints import DIMENSIONS, is_a, members_of
 from world.jit.rows import Row, dtype_of
-from world.jit.tables import Tables, describe_array
+from world.jit.tables import Tables, address_of, describe_array
 
 Spread = Callable[[Any], Iterable[Any]]  # turns one argument into the words that are passed
 
@@ -37,6 +37,8 @@ def native_caller(kernel: Function, address: int, holds_gil: bool) -> Callable[.
     exception_at, byref = outputs.exception.offset, ctypes.byref
 
     def call(*arguments: Any) -> Any:
+        if len(arguments) != len(spreads):
+            raise TypeError(f"{kernel.symbol} takes {len(spreads)} arguments")
         out = outputs()
         flat = [byref(out), byref(out, exception_at)]
         for spread, argument in zip(spreads, arguments, strict=True):
@@ -54,7 +56,7 @@ def native_caller(kernel: Function, address: int, holds_gil: bool) -> Callable[.
 def _passed_as(hint: Any) -> tuple[Spread, list[Any]]:
     """Return how to spread an argument, and the C type of each word."""
     if is_a(hint, Tables):
-        return partial(_spread_tables, hint), [ctypes.c_void_p]
+        return lambda value: (address_of("the argument", hint, value),), [ctypes.c_void_p]
     if get_origin(hint) in DIMENSIONS or is_a(hint, Row):
         count = 1 + DIMENSIONS.get(get_origin(hint), 0)
         return partial(describe_array, "the argument", hint), [ctypes.c_int64] * count
@@ -63,14 +65,17 @@ def _passed_as(hint: Any) -> tuple[Spread, list[Any]]:
         spreads, words = [each for each, _ in passed], [word for _, each in passed for word in each]
         return partial(_spread_tuple, spreads), words
     word = _c_type(hint)
-    convert = {ctypes.c_double: float, ctypes.c_float: float, ctypes.c_bool: bool}.get(word, int)
-    return lambda value: (convert(value),), [word]
+    if convert := {ctypes.c_double: float, ctypes.c_float: float, ctypes.c_bool: bool}.get(word):
+        return lambda value: (convert(value),), [word]
+    limits = np.iinfo(word)
+    return partial(_spread_integer, limits.min, limits.max), [word]
 
 
-def _spread_tables(hint: type[Tables], value: Any) -> tuple[int]:
-    if not isinstance(value, hint):
-        raise TypeError(f"the argument is not a {hint.__name__}")
-    return (value.address,)
+def _spread_integer(least: int, most: int, value: Any) -> tuple[int]:
+    number = int(value)
+    if number != value or not least <= number <= most:
+        raise TypeError(f"{value!r} is not an integer from {least} to {most}")
+    return (number,)
 
 
 def _spread_tuple(spreads: list[Spread], value: Any) -> list[Any]:
@@ -81,6 +86,8 @@ def _spread_tuple(spreads: list[Spread], value: Any) -> list[Any]:
 def _c_type(hint: Any) -> Any:
     if hint is None:
         return ctypes.c_void_p
+    if get_origin(hint) in DIMENSIONS or is_a(hint, Row | Tables):
+        raise TypeError(f"a kernel cannot return {hint} to Python")
     if (members := members_of(hint)) is not None:
         return _structure([(f"m{place}", _c_type(each)) for place, each in enumerate(members)])
     return np.ctypeslib.as_ctypes_type(dtype_of(int if is_a(hint, IntEnum) else hint))
@@ -101,4 +108,6 @@ def _reader(hint: Any) -> Callable[[Any], Any]:
         fields = [(f"m{place}", _reader(each)) for place, each in enumerate(members)]
         make = getattr(hint, "_make", tuple)
         return lambda result: make([read(getattr(result, name)) for name, read in fields])
+    if is_a(hint, IntEnum):
+        return cast("Callable[[Any], Any]", hint)
     return (lambda _: None) if hint is None else lambda result: result

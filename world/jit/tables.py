@@ -28,6 +28,8 @@ class Tables:
     """Annotate fields as `Table`, `Slots`, a `Row`, another `Tables`, or a tuple of `Tables`."""
 
     def __init_subclass__(cls) -> None:
+        if len(cls.__bases__) > 1:  # a base's block must be the start of its subclass's
+            raise TypeError(f"{cls.__name__} can have only one base")
         dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -35,11 +37,12 @@ class Tables:
         lists = []
         for name, hint in fields_of(type(self)).items():
             value = getattr(self, name)
-            if isinstance(value, tuple):
-                lists.append(np.array([each.address for each in value], np.int64))
+            if get_origin(hint) is tuple:
+                nested = [address_of(name, get_args(hint)[0], each) for each in value]
+                lists.append(np.array(nested, np.int64))
                 words += [lists[-1].ctypes.data, len(value)]
-            elif isinstance(value, Tables):
-                words.append(value.address)
+            elif is_a(hint, Tables):
+                words.append(address_of(name, hint, value))
             else:
                 words += describe_array(name, hint, value)
         vars(self).update(_block=np.array(words, np.int64), _lists=lists)
@@ -104,11 +107,21 @@ class Tables:
         }
 
 
+def address_of(name: str, hint: type[Tables], value: Any) -> int:
+    if not isinstance(value, hint):
+        raise TypeError(f"{name} is not a {hint.__name__}")
+    return value.address
+
+
 def describe_array(name: str, hint: Any, value: Any) -> list[int]:
     """Return the address and shape of a table or a record, which must fit its annotation."""
     array = np.asarray(value)  # for a record, this is a zero-dimensional view
     dimensions = DIMENSIONS.get(get_origin(hint), 0)
     dtype = dtype_of(cell_of(hint))
-    if array.dtype != dtype or array.ndim != dimensions or not array.flags.c_contiguous:
+    is_own_memory = isinstance(value, np.ndarray | np.void)  # a list's copy would soon be freed
+    if not (is_own_memory and array.flags.c_contiguous) or (array.dtype, array.ndim) != (
+        dtype,
+        dimensions,
+    ):
         raise TypeError(f"{name} is not a contiguous {hint}")
     return [array.ctypes.data, *array.shape]

@@ -109,3 +109,21 @@ def test_an_edit_recompiles_just_the_kernels_whose_code_it_can_change(keys, old,
     before, after = keys(SOURCE), keys(SOURCE.replace(old, new))
     assert SOURCE.count(old) == 1
     assert [name for name in before if before[name] != after[name]] == recompiled.split()
+
+
+def test_keys_cover_tables_inside_a_tuple_and_the_library_of_a_function(keys):
+    source = (
+        SOURCE
+        + """
+from math import floor
+
+class Held(NamedTuple):
+    zone: Zone
+
+@kernel
+def held(it: Held) -> float:
+    return floor(it.zone.bodies[0].x)
+"""
+    )
+    edits = ("    x: float\n", "    y: float\n    x: float\n"), ("math import", "numpy import")
+    assert len({keys(each)["held"] for each in (source, *(source.replace(*e) for e in edits))}) == 3

@@ -118,3 +118,33 @@ def test_an_argument_of_the_wrong_type_is_refused():
 def test_tables_cannot_be_copied_into_pointing_at_anothers_memory():
     with pytest.raises(TypeError, match="take a snapshot"):
         copy.deepcopy(Arena().tables)
+
+
+@kernel
+def other_side(side: Side, turns: Int32) -> Side:
+    return side if turns % 2 == 0 else Side.RIGHT if side == Side.LEFT else Side.LEFT
+
+
+@kernel
+def first_cell(leaf: Leaf) -> Cell:
+    return leaf.cells[0]
+
+
+def test_no_value_is_changed_on_its_way_to_or_from_a_kernel():
+    assert other_side(Side.LEFT, 3.0) is Side.RIGHT
+    for wrong in 2.9, "12", 2**32 + 5:
+        with pytest.raises(TypeError, match="is not an integer from"):
+            other_side(Side.LEFT, wrong)
+    with pytest.raises(TypeError, match="takes 2 arguments"):
+        other_side(Side.LEFT)
+    with pytest.raises(TypeError, match="is not a contiguous"):
+        totals(new_table(Byte, 1), [0.5])
+    with pytest.raises(TypeError, match="cannot return"):
+        first_cell(Leaf(cells=new_table(Cell, 1)))
+
+
+def test_tables_that_compiled_code_would_misread_are_refused():
+    with pytest.raises(TypeError, match="leaves is not a Leaf"):
+        Tree(leaves=(Tree(leaves=()),))
+    with pytest.raises(TypeError, match="only one base"):
+        type("Both", (Leaf, Tree), {})
