@@ -36,7 +36,7 @@ rows          `Row`, `Table` and `Slots`, and their allocation
 Nothing here knows about the game. Of the rest of Teem, this package imports only `world.cache_dir`.
 """
 
-from world.jit.build import CompileProgress
+from world.jit.build import BuildError, CompileProgress
 from world.jit.functions import compiled, inlined
 from world.jit.intrinsics import (
     PythonFunction,
@@ -65,6 +65,7 @@ from world.jit.rows import (
 from world.jit.tables import Tables
 
 __all__ = [
+    "BuildError",
     "Byte",
     "CompileProgress",
     "Float32",

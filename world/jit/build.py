@@ -13,6 +13,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
 from world.jit import code_cache
@@ -20,6 +21,7 @@ from world.jit.fingerprints import bitcode_name, machine_code_name, parts_of
 from world.jit.functions import Function
 
 MAX_PROCESSES = 16  # each needs about 300 MB, and a second to load numba
+JOBS_VARIABLE = "TEEM_COMPILE_JOBS"
 TRANSLATION_SHARE = 0.55  # of a whole build's time
 
 CompileProgress = Callable[[float], None]  # gets the share that is done, starting with 0
@@ -31,11 +33,30 @@ class CompileError(Exception):
     """A function cannot be compiled."""
 
 
+class BuildError(OSError):
+    """This machine cannot compile just now. The message is for the user."""
+
+
 def build(kernels: Sequence[Function], report: CompileProgress) -> None:
-    """Put the kernels' machine code into the cache. Raises `OSError` if that cannot be written."""
-    code_cache.cache_folder().mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=code_cache.cache_folder()).close()
+    """Put the kernels' machine code into the cache."""
+    try:
+        code_cache.cache_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=code_cache.cache_folder()).close()
+    except OSError as error:
+        advice = "Set TEEM_CACHE_DIR to a writable folder."
+        raise BuildError(f"cannot keep compiled code: {error}. {advice}") from error
     report(0.0)
+    try:
+        _build_in_workers(kernels, report)
+    except BrokenProcessPool as error:
+        cause = "a compiler process was killed, perhaps for lack of memory"
+        raise BuildError(f"{cause}. Set {JOBS_VARIABLE}=1 to run only one at a time.") from error
+    except OSError as error:
+        raise BuildError(f"cannot compile: {error}") from error
+    code_cache.prune()
+
+
+def _build_in_workers(kernels: Sequence[Function], report: CompileProgress) -> None:
     parts = dict.fromkeys(part for kernel in kernels for part in parts_of(kernel))
     functions = [each for each in parts if not code_cache.read(bitcode_name(each))]
     jobs, split = [*functions, *kernels], TRANSLATION_SHARE * bool(functions)
@@ -44,7 +65,7 @@ def build(kernels: Sequence[Function], report: CompileProgress) -> None:
         (_translate, range(len(functions)), split),
         (_link, range(len(functions), len(jobs)), 1 - split),
     ]
-    count = min(_cores(), MAX_PROCESSES, len(jobs))
+    count = min(_process_count(), MAX_PROCESSES, len(jobs))
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start_worker, (jobs,))
     # A daemonic process may have no children, lest they outlive it. These never do.
     process = multiprocessing.current_process()
@@ -62,14 +83,17 @@ def build(kernels: Sequence[Function], report: CompileProgress) -> None:
     finally:
         process.daemon = was_daemon
         pool.shutdown(cancel_futures=True)
-    code_cache.prune()
 
 
 def _size(functions: Sequence[Function]) -> int:
     return sum(len(each.python.__code__.co_code) for each in functions)
 
 
-def _cores() -> int:
+def _process_count() -> int:
+    if wanted := os.environ.get(JOBS_VARIABLE, "").strip():
+        if not (wanted.isdecimal() and int(wanted)):
+            raise OSError(f"{JOBS_VARIABLE} should be a whole number from 1, not {wanted!r}")
+        return int(wanted)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

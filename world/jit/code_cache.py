@@ -61,7 +61,7 @@ def prune() -> None:
 def _verified(file: Path) -> bytes | None:
     try:
         data = file.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         return None
     except OSError:  # such as from a bad sector
         data = b""

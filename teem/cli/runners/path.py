@@ -13,6 +13,7 @@ from teem.tools.path.picture import draw_picture
 from teem.tools.path.queries import read_queries
 from teem.tools.path.setup import NavigatorConfig
 from world.jit import load_kernels
+from world.jit.build import BuildError
 
 MAX_LINES_NAMED = 5
 
@@ -98,5 +99,5 @@ def _prepare_kernels() -> None:
     try:
         with compile_progress_bar() as report:
             load_kernels(report)
-    except OSError as error:
-        sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")
+    except BuildError as error:
+        sys.exit(str(error))

@@ -11,7 +11,7 @@ from ai.compiler.world_compiler import WorldCompiler
 from server.sim.template.word_usage import unused_word_kernels
 from server.web.starting_page import StartingPage
 from teem.cli.support.links import page_link
-from teem.cli.support.worlds import exit_on_cache_errors
+from teem.cli.support.worlds import exit_on_build_errors
 from teem.common.compile_progress import compile_progress_bar
 from world.jit import load_kernels
 
@@ -39,7 +39,7 @@ class ColdStart:
                 self._page.share = share
             show(share)
 
-        with exit_on_cache_errors(), compile_progress_bar() as show:
+        with exit_on_build_errors(), compile_progress_bar() as show:
             self._is_whole = load_kernels(report, unused_word_kernels(compiler))
 
     def close_page(self) -> None:

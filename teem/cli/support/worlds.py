@@ -11,6 +11,7 @@ from ai.compiler.world_compiler import WorldCompiler
 from server.sim.template.zone_template import ZoneTemplate, bake_world, check_world
 from teem.common import engine
 from teem.common.bake_progress import bake_progress_bar
+from world.jit.build import BuildError
 from world.parsing.diagnostics import Diagnostic, WorldError, unknown_name
 
 
@@ -66,16 +67,16 @@ def require_known(what: str, name: str, known: Collection[str], option: str) -> 
 
 
 def prepare_kernels() -> None:
-    with exit_on_cache_errors():
+    with exit_on_build_errors():
         engine.prepare_kernels()
 
 
 @contextmanager
-def exit_on_cache_errors() -> Iterator[None]:
+def exit_on_build_errors() -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")
+    except BuildError as error:
+        sys.exit(str(error))
 
 
 @contextmanager

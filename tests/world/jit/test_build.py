@@ -111,3 +111,11 @@ def test_code_that_would_work_only_in_the_compilers_process_is_refused(run, valu
     )
     last = run(1, program)[-1]
     assert "cannot compile __main__.risky" in last and problem in last
+
+
+def test_a_killed_worker_is_reported_with_what_to_try(run):
+    program = (
+        "import os\nfrom world.jit import build\n"
+        "build._bitcode = lambda function: os._exit(9)\nanswer(0)"
+    )
+    assert run(1, program)[-1].endswith("Set TEEM_COMPILE_JOBS=1 to run only one at a time.")
