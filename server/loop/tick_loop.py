@@ -20,12 +20,15 @@ from server.replication.event_router import MessageFilter
 from server.sim.data.inputs import LoadShedding, StepInput
 from server.sim.data.report import StepReport
 from server.sim.realm import Realm
+from server.sim.template.word_usage import unused_word_kernels
 from server.sim.template.zone_template import ZoneTemplate, bake_world, check_world
 from server.sim.zone.instance import ZoneInstance
 from server.zones.host import ZoneHost
 from server.zones.parties import PartyManager
 from server.zones.transfers import ZoneTransfers
 from world.core.background import run_in_background
+from world.jit import load_kernels
+from world.jit.build import BuildError
 
 log = logging.getLogger("teem")
 
@@ -238,6 +241,10 @@ class TickLoop:
     def _read(self, running: list[ZoneTemplate]) -> list[ZoneTemplate]:
         compiler = check_world(running[0].compiler.world.sources.folder)
         self.realm.check_edit(compiler)
+        try:  # after a cold start, the edit may use words that are not compiled yet
+            load_kernels(unused=unused_word_kernels(compiler))
+        except BuildError as error:
+            raise ValueError(str(error)) from None
         with log_bake_progress() as log_progress:
 
             def report(what: str, share: float) -> None:

@@ -1,6 +1,7 @@
 """Opening and closing the server's port."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -19,6 +20,10 @@ from server.net.file_limit import FileLimitGuard
 HANDSHAKE_SECONDS = 5
 KEEPALIVE_SECONDS = 15  # between pings, and also the timeout for a pong
 ACCEPT_BACKLOG = 1024
+
+
+class ListenError(OSError):
+    """The port cannot be bound."""
 
 
 async def listen(
@@ -45,21 +50,26 @@ async def listen(
         "process_request": answer,
         "create_connection": partial(Accepted, admission),
     }
-    return await serve(
-        **ours,
-        host=host,
-        port=port,
-        select_subprotocol=select_subprotocol,
-        compression=None,  # compression makes a send ten times as expensive
-        max_size=MAX_MESSAGE_BYTES,
-        open_timeout=HANDSHAKE_SECONDS,
-        ping_interval=KEEPALIVE_SECONDS,
-        ping_timeout=KEEPALIVE_SECONDS,
-        close_timeout=CLOSE_SECONDS,
-        server_header=None,
-        backlog=ACCEPT_BACKLOG,
-        start_serving=False,
-    )
+    try:
+        return await serve(
+            **ours,
+            host=host,
+            port=port,
+            select_subprotocol=select_subprotocol,
+            compression=None,  # compression makes a send ten times as expensive
+            max_size=MAX_MESSAGE_BYTES,
+            open_timeout=HANDSHAKE_SECONDS,
+            ping_interval=KEEPALIVE_SECONDS,
+            ping_timeout=KEEPALIVE_SECONDS,
+            close_timeout=CLOSE_SECONDS,
+            server_header=None,
+            backlog=ACCEPT_BACKLOG,
+            start_serving=False,
+        )
+    except OSError as error:
+        # The library's own message repeats the address.
+        reason = os.strerror(code) if (code := error.errno or 0) > 0 else error.strerror or error
+        raise ListenError(f"cannot listen on {host}:{port}: {reason}") from error
 
 
 def bound_port(listener: Listener) -> int:

@@ -1,7 +1,6 @@
 """Kernels, which are the functions that have machine code of their own, and their loading."""
 
 import logging
-import os
 import threading
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property, partial
@@ -9,14 +8,15 @@ from pathlib import Path
 from typing import Any, Generic
 
 from world.jit import code_cache
-from world.jit.build import CompileProgress, build
+from world.jit.build import BuildError, CompileProgress, build
 from world.jit.fingerprints import machine_code_name, reachable_from
 from world.jit.functions import Function, Parameters, Result
 from world.jit.linker import Linker
 from world.jit.native_call import native_caller
 
 _kernels: list[Function] = []
-_loading = threading.RLock()
+_linking = threading.RLock()
+_MISFIT = "this install's machine code is for another Python, numba or CPU, so it is not used"
 
 log = logging.getLogger("teem")
 
@@ -43,10 +43,9 @@ class Kernel(Function, Generic[Parameters, Result]):
 
     @cached_property
     def _call(self) -> Callable[Parameters, Result]:
-        with _loading:
-            if not _linker().address_of(self):
-                _load(reachable_from([self]))
-            return native_caller(self, _linker().address_of(self), self._holds_gil)
+        if not _is_loaded(self):
+            _load(reachable_from([self]))
+        return native_caller(self, _linker().address_of(self), self._holds_gil)
 
 
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
@@ -73,14 +72,14 @@ def load_kernels(report: CompileProgress = _unreported, unused: Collection[Any] 
     `unused` lists cases of a `Switch` that are not expected to run. If they have to be compiled,
     they and the kernels that only they call are left out, until something does call them.
     """
-    with _loading:
-        if unused and not all(code_cache.read(machine_code_name(each)) for each in unused):
-            optional = set(reachable_from(unused, skips_cases=True))
-            needed = [each for each in _kernels if each not in optional]
-            _load(reachable_from(needed, skips_cases=True), report)
-            return False
+    if all(_is_loaded(each) or code_cache.read(machine_code_name(each)) for each in unused):
         _load(_kernels, report)
         return True
+    # A kernel that an unused case calls is left out too, unless a needed kernel also calls it.
+    optional = set(reachable_from(unused, skips_cases=True))
+    needed = [each for each in _kernels if each not in optional]
+    _load(reachable_from(needed, skips_cases=True), report)
+    return False
 
 
 def export_machine_code(folder: Path) -> None:
@@ -94,36 +93,44 @@ def _linker() -> Linker:
     return Linker(_load_late)
 
 
+def _is_loaded(kernel: Function) -> bool:
+    with _linking:
+        return _linker().address_of(kernel) != 0
+
+
 def _load(kernels: Iterable[Function], report: CompileProgress = _unreported) -> None:
-    linker = _linker()
-    for each in _kernels:
-        linker.declare(each)
-    if wanted := [each for each in kernels if not linker.address_of(each)]:
-        linker.load(_machine_code(wanted, report))
+    """Load the kernels. Other threads can call those that are loaded, while this one compiles."""
+    found = _machine_code([each for each in kernels if not _is_loaded(each)], report)
+    with _linking:
+        for each in _kernels:
+            _linker().declare(each)
+        if wanted := {each: code for each, code in found.items() if not _is_loaded(each)}:
+            _linker().load(wanted)
 
 
 def _machine_code(kernels: list[Function], report: CompileProgress) -> dict[Function, bytes]:
     """Return each kernel's object file. Those that are not cached are compiled."""
-    found: dict[Function, bytes] = {}
-    for is_built in False, True:
-        for each in kernels:
-            if code := found.get(each) or code_cache.read(machine_code_name(each)):
-                found[each] = code
-        if not (missing := [each for each in kernels if each not in found]):
-            return found
-        if not is_built:
-            build(missing, report)
-    raise OSError(f"the code of {missing[0].symbol} went from the cache as soon as it was compiled")
+    found = _read_cached(kernels)
+    if missing := [each for each in kernels if each not in found]:
+        if code_cache.SHIPPED.is_dir() and not found:
+            log.warning(_MISFIT, extra={"event": "machine_code_unused"})
+        build(missing, report)
+        found |= _read_cached(missing)
+    if len(found) < len(kernels):
+        raise BuildError("compiled code went from the cache as soon as it was written")
+    return found
+
+
+def _read_cached(kernels: list[Function]) -> dict[Function, bytes]:
+    return {each: code for each in kernels if (code := code_cache.read(machine_code_name(each)))}
 
 
 def _load_late(case: Function) -> None:
-    """Load a case that machine code is about to call. Nothing can be raised through that code."""
+    """Load a case that machine code is about to call. If that fails, the caller raises."""
     try:
-        with _loading:
-            _load(reachable_from([case], skips_cases=True), partial(_log_wait, case))
-    except BaseException:
-        log.exception("cannot compile %s", case.symbol, extra={"event": "failed"})
-        os._exit(1)
+        _load(reachable_from([case], skips_cases=True), partial(_log_wait, case))
+    except Exception as error:  # nothing can be raised through machine code
+        log.error("cannot load %s: %s", case.symbol, error, extra={"event": "failed"})
 
 
 def _log_wait(case: Function, share: float) -> None:

@@ -21,7 +21,7 @@ def slot_symbol(kernel: Function) -> str:
 
 class Linker:
     def __init__(self, load_late: Callable[[Function], None]) -> None:
-        """`load_late` must `load` a kernel that running code needs, or end the process."""
+        """`load_late` tries to `load` a kernel that running code needs."""
         self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target_machine())
         self._slots: dict[Function, ctypes.c_void_p] = {}
         self._kernels: dict[int, Function] = {}  # by the slot's address

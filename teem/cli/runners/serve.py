@@ -14,6 +14,7 @@ import uvloop
 from server.app.game_server import GameServer
 from server.common.extras import require_extra
 from server.common.settings import ServerSettings
+from server.net.listener import ListenError
 from server.persistence.database.urls import redact_url
 from server.persistence.restore import restore_realm
 from server.persistence.shared.directory import IncompatibleError
@@ -87,11 +88,8 @@ def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
             errors.exceptions[0],
             extra={"event": "failed"},
         )
-    except* OSError as errors:
-        reason = getattr(errors.exceptions[0], "strerror", errors)
-        log.error(
-            "cannot listen on %s:%d: %s", run.host, run.port, reason, extra={"event": "failed"}
-        )
+    except* ListenError as errors:
+        log.error("%s; see --host and --port", errors.exceptions[0], extra={"event": "failed"})
     else:
         return
     sys.exit(1)

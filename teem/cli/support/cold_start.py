@@ -4,6 +4,7 @@ import logging
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -54,16 +55,30 @@ class ColdStart:
             yield
             return
         command, quiet = [sys.executable, "-P", "-m", "teem", "compile"], subprocess.DEVNULL
-        with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-            os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
-            try:
-                yield
-            finally:
-                process.terminate()
+        process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE)
+        try:
+            threading.Thread(target=_log_failure, args=[process], daemon=True).start()
+            with suppress(OSError):  # the server may have an even lower priority already
+                os.setpriority(os.PRIO_PROCESS, process.pid, max(NICENESS, os.nice(0)))
+            yield
+        finally:
+            process.terminate()
 
     def _open_page(self) -> None:
-        with suppress(OSError):  # the server reports a port that is still in use by then
+        try:
             self._page = StartingPage(self._host, self.port)
-            self.port = self._page.port
-            link = page_link(self._host, self.port)
-            log.info("starting at %s", link, extra={"event": "starting", "url": link})
+        except OSError as error:
+            message = "cannot listen on %s:%d yet, and will try again after compiling: %s"
+            log.warning(message, self._host, self.port, error.strerror, extra={"event": "starting"})
+            return
+        self.port = self._page.port
+        link = page_link(self._host, self.port)
+        log.info("starting at %s", link, extra={"event": "starting", "url": link})
+
+
+def _log_failure(process: subprocess.Popen[bytes]) -> None:
+    output = process.communicate()[1].decode(errors="replace")
+    if process.returncode > 0:
+        cause = output.strip().rpartition("\n")[2]
+        message = "the words that the world does not use are not compiled: %s"
+        log.warning(message, cause, extra={"event": "compile_failed"})

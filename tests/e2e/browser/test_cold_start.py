@@ -12,9 +12,10 @@ from playwright.async_api import expect
 
 from ai.actions.dispatch import ACTIONS
 from harness.cluster import eventually
-from harness.processes import fetch, spawn_teem
+from harness.processes import fetch, serving_process, spawn_teem
 from teem import Bot, Refused
 from tests.support.net.browser import button
+from tests.support.sandbox import write
 from world.jit.code_cache import cache_folder
 from world.jit.fingerprints import bitcode_name, machine_code_name
 
@@ -83,3 +84,15 @@ async def test_a_server_that_is_stopped_meanwhile_leaves_no_worker_behind(server
     resume(server)
     await asyncio.to_thread(server.communicate)  # which waits for all that share its pipes
     assert server.returncode == (0 if number == signal.SIGTERM else -number)
+
+
+def test_an_edit_that_needs_code_which_cannot_be_compiled_is_refused(cache, tmp_path):
+    (world := tmp_path / "world").mkdir()
+    write(world, "rules: [{do: wait(1)}]")
+    env = {**os.environ, "TEEM_CACHE_DIR": str(cache.parent), "TEEM_COMPILE_JOBS": "none"}
+    with serving_process("--watch", world, start=spawn_teem, env=env) as server:
+        lines = iter(server.stderr.readline, "")
+        assert "TEEM_COMPILE_JOBS" in server.log_text or any("COMPILE_JOBS" in e for e in lines)
+        write(world, "rules: [{do: wander(5)}]")
+        assert any("not reloaded" in each for each in lines) and "cannot compile" in next(lines)
+        assert fetch(server.port, "/healthz")[0] == 200

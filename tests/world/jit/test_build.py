@@ -119,3 +119,12 @@ def test_a_killed_worker_is_reported_with_what_to_try(run):
         "build._bitcode = lambda function: os._exit(9)\nanswer(0)"
     )
     assert run(1, program)[-1].endswith("Set TEEM_COMPILE_JOBS=1 to run only one at a time.")
+
+
+def test_a_case_that_cannot_be_compiled_late_raises_in_its_caller(run):
+    program = (
+        "import os\nload_kernels(unused=[rare])\nos.environ['TEEM_CACHE_DIR'] = os.devnull\n"
+        "try: answer(1)\nexcept OSError as error: print(error, answer(0))"
+    )
+    logged, printed = run(1, program)
+    assert "cannot keep compiled code" in logged and printed == "a kernel cannot be loaded 1"

@@ -110,6 +110,8 @@ def _call_case(context: Any, builder: Any, switch: Switch, number: Any, values: 
     with builder.if_then(cgutils.is_null(builder, builder.load(slot)), likely=False):
         form = ir.FunctionType(ir.VoidType(), [slot.type])
         builder.call(cgutils.get_or_insert_function(builder.module, form, LOAD_SYMBOL), [slot])
+        with builder.if_then(cgutils.is_null(builder, builder.load(slot))):
+            context.call_conv.return_user_exc(builder, OSError, ("a kernel cannot be loaded",))
     return _call(context, builder, builder.load(slot), signature, values)
 
 
