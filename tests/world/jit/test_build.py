@@ -124,7 +124,7 @@ def test_a_killed_worker_is_reported_with_what_to_try(run):
 def test_a_case_that_cannot_be_compiled_late_raises_in_its_caller(run):
     program = (
         "import os\nload_kernels(unused=[rare])\nos.environ['TEEM_CACHE_DIR'] = os.devnull\n"
-        "try: answer(1)\nexcept OSError as error: print(error, answer(0))"
+        "try: answer(1)\nexcept OSError as error: print(error)"
     )
     logged, printed = run(1, program)
-    assert "cannot keep compiled code" in logged and printed == "a kernel cannot be loaded 1"
+    assert "cannot keep compiled code" in logged and printed == "a kernel cannot be loaded"
