@@ -52,7 +52,7 @@ async def test_a_server_and_a_load_report_need_no_extra(tmp_path):
 
 async def test_a_bot_needs_only_the_libraries_that_the_manual_lists():
     manual = (ROOT / "docs/reference/python.md").read_text()
-    listed = manual.split("pip install --no-deps PATH-TO-TEEM\npip install ")[1].split("\n")[0]
+    listed = manual.split("\npip install --no-deps PATH-TO-TEEM")[0].split("pip install ")[-1]
     allowed = {each.strip("'").partition(">")[0] for each in listed.split()}
     program = """
 import asyncio
