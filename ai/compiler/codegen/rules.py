@@ -187,13 +187,14 @@ def _add_patterns(code: ExpressionCompiler, rule: RuleSpec, keys: KeyPath) -> It
     for index, text in enumerate(rule.event):
         found = None
         with code.scope.catch_errors((*keys, "event", index)):
-            found, which = _compile_pattern(code, parse_expression(text))
-            code.listing.patterns.append({"event": found.bit, "which": which})
+            found, filters = _compile_pattern(code, parse_expression(text))
+            code.listing.patterns.extend({"event": found.bit, "which": each} for each in filters)
         if found:
             yield found
 
 
-def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventType, int]:
+def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventType, list[int]]:
+    """Return the event, and each `which` that the pattern matches."""
     scope, name = code.scope, head_name(node) or ast.unparse(node)
     if isinstance(node, ast.Tuple | ast.BoolOp):
         raise BrainError("write several events as a list: [enemy_spotted, attacked]")
@@ -211,15 +212,16 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventTyp
     scope.word = f"on {name}"
     scope.record_usage()
     if not arguments or event.asks is None:
-        return event, ANY
+        return event, [ANY]
     value = constant_value(scope, arguments[0], event.asks)
     if isinstance(value, str):
-        return event, code.listing.text(value)
+        others = scope.symbols.descendants.get(value, []) if event.asks is ValueType.KIND else []
+        return event, [code.listing.text(each) for each in (value, *others)]
     if event.bit & HEALTH_EVENTS and not 1 / THRESHOLD_SCALE <= value <= 100:
         raise BrainError(f"{name} takes a percentage above 0, up to 100")
     if not event.bit & HEALTH_EVENTS and not (value >= 1 and value.is_integer()):
         raise BrainError(f"{name} takes a whole number, from 1")
-    return event, round(value * THRESHOLD_SCALE) if event.bit & HEALTH_EVENTS else int(value)
+    return event, [round(value * THRESHOLD_SCALE) if event.bit & HEALTH_EVENTS else int(value)]
 
 
 def _must_be_instant(rule: RuleSpec, keys: KeyPath, events: int) -> str:

@@ -16,7 +16,7 @@ from ai.core.vocabulary import WordFlag
 from ai.expressions.terms.dispatch import TERMS
 from ai.scripting.loader import Scripts
 from world.content.loader import World
-from world.content.resolved.inheritance import ResolvedBrain
+from world.content.resolved.inheritance import ResolvedBrain, mob_descendants
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.squads import FORMATIONS
 from world.content.specs.variables import BUILT_IN_STATS
@@ -38,6 +38,7 @@ class SymbolTable:
     facts: set[str]  # that any entity may hold
     zone_facts: set[str]
     given_facts: set[str]  # that one mob asserts on another
+    descendants: dict[str, list[str]]  # by mob: those that extend it, directly or not
     scripts: Scripts
 
 
@@ -108,6 +109,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
         zone_facts={name for owner, name in everywhere if owner == "zone"}
         | {name for owner, name in in_zones if not owner},
         given_facts={name for owner, name in everywhere if owner not in ("", "zone")},
+        descendants=mob_descendants(spec.mobs),
         scripts=scripts,
     )
 

@@ -41,6 +41,15 @@ def kind(zone: AiZone, row: int, _: float, __: float) -> float:
     return kind_of(zone, row).name
 
 
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, mob=ValueType.KIND)
+def is_a(zone: AiZone, row: int, mob: float, _: float) -> float:
+    """True if this entity is of that kind, or of a kind that `extends` it."""
+    index = int(zone.entities[row].kind)
+    while index != NONE and zone.catalog.kinds[index].name != mob:
+        index = zone.catalog.kind_extras[index].extends
+    return index != NONE
+
+
 @term(ValueType.TEXT, WordFlag.NEEDS_BODY)
 def name(zone: AiZone, row: int, _: float, __: float) -> float:
     """The name that players see for this entity."""

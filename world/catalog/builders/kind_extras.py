@@ -16,7 +16,7 @@ from world.content.specs.creatures import MobSpec
 from world.content.specs.movement import STEERING_WEIGHTS
 from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
-from world.core.table_builder import Fields, build_table
+from world.core.table_builder import Fields, build_table, index_by_name
 from world.core.ticks import seconds_to_ticks
 from world.core.values import string_id
 from world.jit import new_slots, new_table
@@ -39,10 +39,12 @@ def kind_extras_tables(
     places = (
         {"x": each.at[0], "y": each.at[1], "radius": each.radius} for each, _, _ in attractors
     )
+    extras = build_table(KindExtrasDef, (_kind_extras(spec, each, formulas) for each in roster))
+    kind_at = index_by_name(entry.keys for entry in roster)
+    parents = (getattr(entry.stats, "extends", None) or "" for entry in roster)
+    extras["extends"] = [kind_at.get(("mobs", each), NONE) for each in parents]
     return {
-        "kind_extras": build_table(
-            KindExtrasDef, (_kind_extras(spec, each, formulas) for each in roster)
-        ),
+        "kind_extras": extras,
         "attractors": build_table(AttractorDef, places),
         "pulls": pulls,
         **_squad_slot_tables(zone_def),

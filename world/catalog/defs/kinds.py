@@ -66,6 +66,7 @@ class KindExtrasDef(Row):
     spacing: float  # the spacing when it steers, or of a squad's formation
     range: float  # the range of a squad's messages, or of a projectile
     formation: int  # a name
+    extends: int  # a kind, or NONE
     # Each `_formula` is the address of an expression that replaces the number, or NONE.
     noise: float
     noise_formula: int

@@ -97,6 +97,18 @@ def resolve_mobs(mobs: Mapping[str, MobSpec], findings: Findings) -> dict[str, M
     return resolved
 
 
+def mob_descendants(mobs: Mapping[str, MobSpec]) -> dict[str, list[str]]:
+    """Return, for each mob that is extended, those that extend it directly or through others."""
+    found: dict[str, list[str]] = {}
+    for name, mob in mobs.items():
+        seen = {name}
+        while mob.extends and mob.extends in mobs and mob.extends not in seen:
+            seen.add(mob.extends)
+            found.setdefault(mob.extends, []).append(name)
+            mob = mobs[mob.extends]
+    return found
+
+
 def resolve_brains(brains: Mapping[str, BrainSpec], findings: Findings) -> dict[str, ResolvedBrain]:
     resolved = {}
     for name in brains:
