@@ -9,7 +9,7 @@ import numpy as np
 from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, EffectDef, ModifierDef
 from world.catalog.defs.items import ItemDef, ItemPropertyDef
 from world.content.resolved.kinds import KindEntry
-from world.content.specs.abilities import ALL_TYPES, EffectSpec
+from world.content.specs.effects import ALL_TYPES, EffectSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.world import WorldSpec
 from world.core.constants import NONE

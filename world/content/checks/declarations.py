@@ -7,10 +7,10 @@ from itertools import takewhile
 
 from world.content.checks.command_arguments import allowed_names, argument_error
 from world.content.resolved.kinds import KindEntry
-from world.content.specs.abilities import ModifierSourceSpec
 from world.content.specs.commands import ArgumentSpec, CommandSpec
 from world.content.specs.creatures import MobSpec
 from world.content.specs.dialogues import START, PageSpec
+from world.content.specs.effects import ModifierSourceSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.variables import (
     BUILT_IN_STATS,

@@ -6,8 +6,8 @@ import shapely
 
 from world.content.resolved.inheritance import ResolvedBrain, overlay_creature
 from world.content.resolved.zone_defs import ZoneDef
-from world.content.specs.abilities import ALL_TYPES
 from world.content.specs.creatures import CreatureSpec, MobSpec
+from world.content.specs.effects import ALL_TYPES
 from world.content.specs.movement import MAX_ATTRACTORS
 from world.content.specs.variables import MAX_VARIABLES
 from world.content.specs.world import WorldSpec

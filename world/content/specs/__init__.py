@@ -3,7 +3,9 @@
 - world: the top level of `world.yaml`
 - zones: zones, scenes, spawns and portals
 - creatures: players and mobs
-- abilities: abilities, effects and stat modifiers
+- abilities: abilities
+- effects: buffs and debuffs, armour and stat modifiers
+- formulas: the values that may be expressions
 - items: items and equipment
 - projectiles: projectiles
 - squads: squads and their members

@@ -4,9 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from world.content.specs.abilities import Armour, Formula
 from world.content.specs.brains import MAX_RULES, ReactionSpec
+from world.content.specs.effects import Armour
 from world.content.specs.evolution import NeedSpecs, TraitSpecs
+from world.content.specs.formulas import Formula
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS
 from world.content.specs.movement import SteeringSpec
 from world.content.specs.routing import MAX_LAYERS, Radius

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from world.content.specs.abilities import Formula
+from world.content.specs.formulas import Formula
 from world.content.specs.reasoning import Bounded, Share
 from world.content.specs.variables import MAX_PARAMETERS, Scalar
 from world.core.values import MAX_AMOUNT

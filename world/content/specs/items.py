@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content.specs.abilities import ModifierSourceSpec
+from world.content.specs.effects import ModifierSourceSpec
 from world.content.specs.variables import Scalar
 from world.core.values import ValueType
 from world.looks.specs import Cosmetic, IconLook

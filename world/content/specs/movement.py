@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content.specs.abilities import Formula
+from world.content.specs.formulas import Formula
 from world.parsing.schema import (
     Actions,
     Distance,

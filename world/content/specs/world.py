@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from world.content.specs.abilities import PHYSICAL, AbilitySpec, EffectSpec
+from world.content.specs.abilities import AbilitySpec
 from world.content.specs.brains import BrainSpec
 from world.content.specs.commands import MAX_COMMANDS, CommandSpec
 from world.content.specs.creatures import MobSpec, PlayerSpec
 from world.content.specs.dialogues import DialogueSpec
+from world.content.specs.effects import PHYSICAL, EffectSpec
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec

@@ -1,0 +1,73 @@
+"""YAML models of effects, and of the stat modifiers that effects share with equipment."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from world.content.specs.variables import NumberOrName
+from world.parsing.schema import (
+    Amount,
+    Name,
+    Number,
+    Period,
+    Spec,
+)
+
+PHYSICAL = "physical"
+ALL_TYPES = "all"
+MAX_MODIFIERS = 16
+
+
+def _for_all_types(value: Any) -> Any:
+    return value if isinstance(value, dict) else {ALL_TYPES: value}
+
+
+Modifiers = Annotated[dict[Name, NumberOrName], Field(max_length=MAX_MODIFIERS)]
+Share = Annotated[Number, Field(ge=-100, le=1)]
+Armour = Annotated[
+    dict[Name, Share],
+    BeforeValidator(_for_all_types, json_schema_input_type=Share | dict[str, Share]),
+]
+Factor = Annotated[Number, Field(ge=0, le=100)]
+
+
+class ModifierSourceSpec(Spec):
+    """The keys that effects and equipment share."""
+
+    adds: Modifiers = {}
+    """Amounts to add to the bearer's stats, `speed`, `max_health` or `power`: `{strength: 5}`. An
+    item may name one of its properties in place of a number.
+    """
+    multiplies: Modifiers = {}
+    """Factors that multiply the bearer's stats, written as in `adds`. They apply after all
+    additions.
+    """
+    armour: Armour = {}
+    """Extra armour. It stops its share of the damage that gets through the bearer's own armour."""
+
+
+class EffectSpec(ModifierSourceSpec):
+    placeholder = {"duration": 1}
+
+    duration: Period
+    """Seconds that the effect lasts. Applying it again restarts the duration, and does not
+    stack.
+    """
+    damage: Amount = 0
+    """The damage dealt at each pulse, before armour. It generates threat for whoever applied the
+    effect.
+    """
+    type: Name = PHYSICAL
+    """The damage type."""
+    heals: Amount = 0
+    """The health restored at each pulse."""
+    every: Period = 1
+    """Seconds between pulses. The first pulse comes this long after the effect is applied."""
+    speed: Factor = 1
+    """Multiplies the bearer's speed. With 0, the bearer cannot walk but can still fight."""
+    power: Factor = 1
+    """Multiplies the damage of the bearer's abilities."""
+    stun: bool = False
+    """Whether the bearer is stunned, so that it neither thinks nor acts. Its tasks resume
+    afterwards.
+    """
