@@ -12,7 +12,20 @@ class Hit:
     victim: int
     attacker: int  # may be out of view
     ability: str
-    damage: float
+    damage: float  # after armour and shields
+    crit: bool = False
+    absorbed: float = 0  # by shields
+
+
+@dataclass(frozen=True, slots=True)
+class Missed:
+    """An ability missed, or its victim was immune to a part of it or to an effect."""
+
+    tick: int
+    victim: int
+    attacker: int
+    ability: str  # or the effect's name
+    why: str  # "miss" or "immune"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +57,7 @@ class Healed:
     healer: int
     ability: str
     amount: float
+    crit: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +88,7 @@ class Affected:
     bearer: int
     effect: str
     seconds: float  # 0 when the effect ends
+    stacks: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,11 +144,12 @@ class Message:
     fields: dict[str, Any]
 
 
-_CombatEvent = Hit | Healed | Died | Casting | Interrupted | Affected
+_CombatEvent = Hit | Missed | Healed | Died | Casting | Interrupted | Affected
 ClientEvent = _CombatEvent | Said | Cue | Invited | TaskFailed | TradeOffered | Traded | Message
 
 EVENTS: dict[str, type[ClientEvent]] = {
     "hit": Hit,
+    "missed": Missed,
     "healed": Healed,
     "died": Died,
     "casting": Casting,

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
         Interrupted,
         Invited,
         Message,
+        Missed,
         Said,
         TaskFailed,
         Traded,
@@ -70,6 +71,7 @@ __all__ = [
     "Invited",
     "Item",
     "Message",
+    "Missed",
     "Mob",
     "Navigator",
     "Offer",
@@ -102,8 +104,8 @@ _NAMES_BY_MODULE = {
     "ai.scripting.proxies": "Item",
     "ai.scripting.exchange_parts": "create destroy move",
     "protocol.private_state": "Answer Dialogue Offer Online Present Single Trade",
-    "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Said "
-    "TaskFailed Traded TradeOffered",
+    "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Missed "
+    "Said TaskFailed Traded TradeOffered",
     "protocol.replica": "Entity",
     "teem.client.bot": "Bot",
     "teem.client.errors": "Disconnected Refused",

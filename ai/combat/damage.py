@@ -13,10 +13,11 @@ from world.core.constants import NONE
 from world.entities.handles import kind_of, row_of
 from world.events.event_queue import anyone_listens_for, is_queued, listens_for, raise_event
 from world.events.event_types import ALLY_HURT, ANY, INTERRUPTED
-from world.gameplay.combat import apply_damage, restore_health
+from world.gameplay.combat import HitResult, apply_hit, restore_health
 from world.gameplay.cooldowns import start_cooldown
-from world.gameplay.effects import apply_effect
+from world.gameplay.effects import apply_effect, dispel
 from world.gameplay.factions import are_allies
+from world.gameplay.immunities import INTERRUPT_TAG, TAUNT_TAG, resists
 from world.gameplay.stats import damage_multiplier
 from world.gameplay.threat import taunt
 from world.jit import compiled, kernel
@@ -44,17 +45,21 @@ def apply_ability(
 
     `user` is a handle, and that entity may have died. `damage` is the amount before armour.
     """
+    if ability.dispels:
+        dispel(zone, other, ability.dispels)
     damage *= damage_multiplier(zone, other, ability.damage_type)
     if not ability.helpful:
         _alert_allies(zone, other, user)
     if damage or not ability.helpful:
-        apply_damage(zone, other, user, ability.name, damage, ability.threat)
+        apply_hit(zone, other, user, ability.name, damage, ability.threat, HitResult.NORMAL.value)
     healed = other if ability.helpful else row_of(zone, user)
     if heals and healed != NONE:
-        restore_health(zone, healed, user, ability.name, heals, ability.threat)
-    if ability.taunt_ticks and zone.entities[other].handle:
+        restore_health(zone, healed, user, ability.name, heals, ability.threat, False)
+    is_taunted = ability.taunt_ticks > 0 and zone.entities[other].handle != 0
+    if is_taunted and not resists(zone, other, TAUNT_TAG, user, ability.name):
         taunt(zone, other, user, ability.taunt_ticks)
-    if ability.interrupts and zone.task_queues[other].casting:
+    is_interrupted = ability.interrupts and zone.task_queues[other].casting
+    if is_interrupted and not resists(zone, other, INTERRUPT_TAG, user, ability.name):
         _interrupt_cast(zone, other, user)
     if ability.effect:
         apply_effect(zone, other, ability.effect, user)

@@ -14,7 +14,9 @@ from world.catalog.tables import find_by_name
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
 from world.entities.handles import distance_between
-from world.gameplay.effects import effect_slot
+from world.gameplay.effects import add_stack
+from world.gameplay.immunities import INTERRUPT_TAG, is_immune
+from world.gameplay.shields import absorb_damage
 from world.gameplay.stats import (
     MAX_HEALTH,
     POWER,
@@ -25,6 +27,7 @@ from world.gameplay.stats import (
     modified_stat,
     refresh_declared_stats,
     set_variable,
+    stack_count,
 )
 from world.jit import compiled, kernel
 
@@ -67,12 +70,14 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
         )
         damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
         heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
+    if ability.dispels:
+        _simulate_dispel(zone, other, ability.dispels)
     damage *= zone.fighters[row].power * damage_multiplier(zone, other, ability.damage_type)
-    _change_health(zone, other, -damage)
+    _change_health(zone, other, -_past_shields(zone, other, damage))
     _change_health(zone, other if ability.helpful else row, heals)
     if ability.interrupts and zone.task_queues[other].casting:
         interrupted = get_ability(zone, other, zone.fighters[other].cast_slot)
-        if interrupted.interruptible:
+        if interrupted.interruptible and not is_immune(zone, other, INTERRUPT_TAG):
             zone.task_queues[other].casting = False
             ready_at = zone.clock.tick + interrupted.cooldown_ticks
             zone.ready_at[zone.fighters[other].cast_slot, other] = ready_at
@@ -106,18 +111,31 @@ def _pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
 
 @compiled
 def _simulate_effect(zone: AiZone, row: int, name: int) -> None:
-    effect, fighter = (
-        zone.catalog.effects[find_by_name(zone.catalog.effects, name)],
-        zone.fighters[row],
-    )
-    slot = effect_slot(zone, row, name)
-    if slot == NONE:
-        slot = min(fighter.effect_count, len(zone.active_effects) - 1)
-        fighter.effect_count = slot + 1
-        zone.active_effects[slot, row].pulse_at = zone.clock.tick + effect.period
-    zone.active_effects[slot, row].name = name
-    zone.active_effects[slot, row].ends_at = zone.clock.tick + effect.duration_ticks
+    effect = zone.catalog.effects[find_by_name(zone.catalog.effects, name)]
+    if not is_immune(zone, row, effect.tags):
+        add_stack(zone, row, effect)
+        _refresh_stats(zone, row)
+
+
+@compiled
+def _simulate_dispel(zone: AiZone, row: int, tags: int) -> None:
+    for slot in range(zone.fighters[row].effect_count - 1, -1, -1):
+        if effect_def(zone, row, slot).tags & tags:
+            _remove_effect(zone, row, slot)
+
+
+@compiled
+def _remove_effect(zone: AiZone, row: int, slot: int) -> None:
+    zone.fighters[row].effect_count -= 1
+    zone.active_effects[slot, row] = zone.active_effects[zone.fighters[row].effect_count, row]
     _refresh_stats(zone, row)
+
+
+@compiled
+def _past_shields(zone: AiZone, row: int, damage: float) -> float:
+    return (
+        damage - absorb_damage(zone, row, damage) if zone.catalog.settings.has_shields else damage
+    )
 
 
 @kernel
@@ -128,14 +146,13 @@ def simulate_effect_ticks(zone: AiZone, row: int) -> float:
         active, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
         if active.pulse_at <= tick + MOMENT:
             active.pulse_at += effect.period
-            damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
-            _change_health(zone, row, effect.heals - damage)
+            stacks = stack_count(zone, row, slot)
+            damage = effect.damage * stacks * damage_multiplier(zone, row, effect.damage_type)
+            _change_health(zone, row, effect.heals * stacks - _past_shields(zone, row, damage))
         if active.ends_at > tick:
             next_at = min(next_at, active.pulse_at, float(active.ends_at))
         else:
-            fighter.effect_count -= 1
-            zone.active_effects[slot, row] = zone.active_effects[fighter.effect_count, row]
-            _refresh_stats(zone, row)
+            _remove_effect(zone, row, slot)
     return next_at
 
 

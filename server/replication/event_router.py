@@ -42,6 +42,7 @@ class EventRouter:
             seen = seen[np.flatnonzero(~is_to_a_mob)]
         is_hit = seen["what"] == OutboundType.HIT.value
         if is_hit.any():
+            is_hit &= ~seen["flag"] & (seen["detail"] == 0)
             is_hit &= ~np.isin(seen["row"], seen["row"][~is_hit])
             hits, seen = seen[np.flatnonzero(is_hit)], seen[np.flatnonzero(~is_hit)]
             self._replicator.broadcast_hits(hits, self._text)
@@ -75,15 +76,20 @@ class EventRouter:
     def _combat_event(self, outbound: ReportedEvent) -> tuple[object, ...]:
         what, _, subject, other, choice, amount = outbound[:6]
         if what in (OutboundType.HIT, OutboundType.HEALED):
-            number = int(amount) if amount.is_integer() else amount
-            return OutboundType(what).name.lower(), subject, other, self._text(choice), number
+            event = OutboundType(what).name.lower(), subject, other, self._text(choice)
+            more = (outbound.flag, _short(outbound.detail))
+            return *event, _short(amount), *more[: 2 if outbound.detail else outbound.flag]
+        if what == OutboundType.MISSED:
+            why = "immune" if outbound.flag else "miss"
+            return "missed", subject, other, self._text(choice), why
         if what == OutboundType.DIED:
             return "died", subject, other
         if what == OutboundType.CASTING:
             return "casting", subject, self._text(choice), other, amount / self._rate
         if what == OutboundType.INTERRUPTED:
             return "interrupted", subject, self._text(choice)
-        return "affected", subject, self._text(choice), amount / self._rate
+        stacks = [int(outbound.detail)] * (outbound.detail > 1)
+        return "affected", subject, self._text(choice), amount / self._rate, *stacks
 
     def _route_speech(self, outbound: ReportedEvent) -> None:
         template, what, subject = self._zone.template, outbound.what, outbound.subject
@@ -114,6 +120,11 @@ class EventRouter:
             self._replicator.broadcast_in_range(
                 outbound.x, outbound.y, reach, *event, speaker=fold_name(name)
             )
+
+
+def _short(number: float) -> float:
+    """Return a whole number as an integer, which takes fewer bytes."""
+    return int(number) if number.is_integer() else number
 
 
 def _is_player_id(entity_id: int) -> bool:

@@ -1,6 +1,7 @@
 """What a step reports to clients. Compiled code writes it here, and Python code sends it on."""
 
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 from world.core.roles import Role
 from world.jit import compiled, kernel
@@ -9,12 +10,15 @@ from world.state.zone import Zone
 
 class OutboundType(IntEnum):
     # Sent to the players who see the subject. `choice` is the string id of a name or a text.
-    HIT = 0  # other: the attacker; choice: the ability or effect; amount: the damage
+    # other: the attacker; choice: the ability or effect; amount: the damage; flag: it is a crit;
+    # detail: what shields absorbed
+    HIT = 0
     HEALED = auto()  # as for HIT
+    MISSED = auto()  # other: the attacker; choice: the ability or effect; flag: by an immunity
     DIED = auto()  # other: the killer
     CASTING = auto()  # other: the victim; choice: the ability; amount: ticks
     INTERRUPTED = auto()  # choice: the ability
-    EFFECT = auto()  # choice: the effect; amount: ticks, or 0 as it ends
+    EFFECT = auto()  # choice: the effect; amount: ticks, or 0 as it ends; detail: stacks
     SAID = auto()
     # Sent to other audiences.
     SHOUTED = auto()
@@ -41,11 +45,34 @@ class PrivateChange(IntEnum):
     IGNORED = 128
 
 
-@kernel
+class EventDetails(NamedTuple):
+    flag: bool
+    detail: float
+    x: float
+    y: float
+
+
+NO_DETAILS = EventDetails(False, 0.0, 0.0, 0.0)
+
+
+@compiled
 def emit_event(
     zone: Zone, what: OutboundType, row: int, other: int, choice: int, amount: float
 ) -> None:
     """Add an event about the entity to the outbox, or count it as dropped if there is no room."""
+    emit_detailed_event(zone, what, row, other, choice, amount, NO_DETAILS)
+
+
+@kernel
+def emit_detailed_event(
+    zone: Zone,
+    what: OutboundType,
+    row: int,
+    other: int,
+    choice: int,
+    amount: float,
+    details: EventDetails,
+) -> None:
     outbox, limit = zone.outbox, len(zone.outbox.outbound_events)
     # Mobs can say many things in a tick, and their speech must not crowd out other events.
     if OutboundType.SAID <= what <= OutboundType.CUE and zone.entities[row].role != Role.PLAYER:
@@ -66,7 +93,8 @@ def emit_event(
             zone.bodies[row].y,
         )
     else:
-        event.name, event.x, event.y = 0, 0.0, 0.0
+        event.name, event.x, event.y = 0, details.x, details.y
+    event.flag, event.detail = details.flag, details.detail
     outbox.size.count += 1
 
 

@@ -5,6 +5,7 @@ cooldowns       checking and starting the cooldowns of abilities
 effect_ticks    damage and healing over time, and the expiry of effects
 effects         applying and removing buffs and debuffs
 factions        who is a friend, an ally or an enemy
+immunities      what a body is immune to
 inventory       holding, moving and equipping items
 item_binding    soulbound items
 item_exchange   atomic item transactions
@@ -15,6 +16,7 @@ loot            loot and rewards, and their overflow from a full inventory
 parties         parties and invitations
 piles           items on the ground
 population      counting the living entities of a kind
+shields         effects that absorb damage
 stats           stats, their modifiers, and armour
 threat          threat lists (aggro) and target selection
 trades          the offers in a trade between two players

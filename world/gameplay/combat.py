@@ -1,5 +1,7 @@
 """Damage, healing and regeneration. The caller has already checked the line of sight."""
 
+from enum import IntEnum
+
 from world.core.constants import NONE
 from world.core.roles import Role
 from world.entities.dirty_flags import mark_maybe_dirty
@@ -8,7 +10,7 @@ from world.entities.role_lists import SUMMONS
 from world.entities.squad_membership import squad_in_range, squad_of
 from world.events.event_queue import is_queued, listens_for, raise_event, wake_brain
 from world.events.event_types import ANY, ATTACKED, HEALTH_EVENTS, KILL, USED
-from world.events.outbox import OutboundType, emit_event
+from world.events.outbox import EventDetails, OutboundType, emit_detailed_event, emit_event
 from world.events.player_events import add_player_event
 from world.gameplay.effects import apply_effect
 from world.gameplay.inventory import destroy_items, item_def, resolve_instance
@@ -16,6 +18,7 @@ from world.gameplay.item_binding import ATE_MARKED, count_marked
 from world.gameplay.kill_credit import kill_earner, kill_owner_id
 from world.gameplay.lifecycle import die
 from world.gameplay.loot import give_loot
+from world.gameplay.shields import absorb_damage
 from world.gameplay.threat import add_threat, threat_slot
 from world.jit import compiled, kernel
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
@@ -27,30 +30,69 @@ HEAL_THREAT = 0.5  # threat per point healed
 HEAL_THREAT_RADIUS = 60.0  # around the healed entity
 
 
-@kernel
+class HitResult(IntEnum):
+    NORMAL = 0
+    CRIT = 1
+    MISS = 2  # it does no damage, but the victim still knows that it was attacked
+
+
+@compiled
+def apply_hit(
+    zone: Zone, row: int, by: int, cause: int, damage: float, threat: float, result: int
+) -> None:
+    """Deal damage that armour has already reduced. The victim's shields absorb it first."""
+    absorbed = 0.0
+    if zone.catalog.settings.has_shields and not zone.entities[row].evading:
+        absorbed = absorb_damage(zone, row, damage)
+    if absorbed:
+        zone.alarm_at[row] = zone.clock.tick  # a shield may have been used up
+    _deal_damage(zone, row, by, cause, damage - absorbed, threat, result, absorbed)
+
+
+@compiled
 def apply_damage(zone: Zone, row: int, by: int, cause: int, damage: float, threat: float) -> None:
-    """Deal damage that armour has already reduced, add threat, and handle a kill.
+    """Deal damage that neither armour nor a shield reduces."""
+    _deal_damage(zone, row, by, cause, damage, threat, HitResult.NORMAL.value, 0.0)
+
+
+@kernel
+def _deal_damage(
+    zone: Zone,
+    row: int,
+    by: int,
+    cause: int,
+    damage: float,
+    threat: float,
+    result: int,
+    absorbed: float,
+) -> None:
+    """Take health away, add threat, and handle a kill.
 
     `by` is the attacker's handle, `cause` names the ability or effect, and `threat` is the threat
-    per point of damage.
+    per point of damage, absorbed or not.
     """
     victim, attacker = zone.entities[row], row_of(zone, by)
     if not is_creature(zone, row) or victim.evading:
         return
-    has_attacker = attacker != row and is_creature(zone, attacker)
+    has_attacker, threat = (
+        attacker != row and is_creature(zone, attacker),
+        (damage + absorbed) * threat,
+    )
     victim.health -= damage
     mark_maybe_dirty(zone, row)
-    emit_event(zone, OutboundType.HIT, row, client_id(zone, by), cause, damage)
+    what = OutboundType.MISSED if result == HitResult.MISS else OutboundType.HIT
+    details = EventDetails(result == HitResult.CRIT, absorbed, 0.0, 0.0)
+    emit_detailed_event(zone, what, row, client_id(zone, by), cause, damage, details)
     if has_attacker:
         victim.last_combat_tick = zone.entities[attacker].last_combat_tick = zone.clock.tick
         if len(zone.member_states) and squad_in_range(zone, row) != NONE:
-            add_threat(zone, squad_of(zone, row), by, damage * threat)
+            add_threat(zone, squad_of(zone, row), by, threat)
             if not is_queued(zone, squad_of(zone, row), ATTACKED, ANY, by):
                 raise_event(zone, squad_of(zone, row), ATTACKED, ANY, by, damage)
     if victim.health > 1e-9:  # allows for rounding: ten hits of 0.1 must kill at 1 health
         _on_health_changed(zone, row)
         if has_attacker:
-            add_threat(zone, row, by, damage * threat)
+            add_threat(zone, row, by, threat)
             raise_event(zone, row, ATTACKED, ANY, by, damage)
         return
     emit_event(zone, OutboundType.DIED, row, client_id(zone, by), 0, 0.0)
@@ -66,14 +108,17 @@ def apply_damage(zone: Zone, row: int, by: int, cause: int, damage: float, threa
 
 
 @kernel
-def restore_health(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float) -> None:
+def restore_health(
+    zone: Zone, row: int, by: int, cause: int, amount: float, threat: float, is_crit: bool
+) -> None:
     """Heal an entity. Nearby mobs that are fighting it add threat against the healer."""
     entity, healer = zone.entities[row], row_of(zone, by)
     amount = min(amount, entity.max_health - entity.health)
     if not is_creature(zone, row) or amount <= 0:
         return
     add_health(zone, row, amount)
-    emit_event(zone, OutboundType.HEALED, row, client_id(zone, by), cause, amount)
+    details = EventDetails(is_crit, 0.0, 0.0, 0.0)
+    emit_detailed_event(zone, OutboundType.HEALED, row, client_id(zone, by), cause, amount, details)
     if threat and is_creature(zone, healer):
         body, grid = zone.bodies[row], zone.grid
         first = query_radius(zone, body.x, body.y, HEAL_THREAT_RADIUS, ANY_MARK)

@@ -1,9 +1,9 @@
 """Damage and healing over time (DoTs and HoTs), and the expiry of effects."""
 
 from world.core.ticks import MOMENT
-from world.gameplay.combat import apply_damage, restore_health
+from world.gameplay.combat import HitResult, apply_hit, restore_health
 from world.gameplay.effects import pause_combat_timers, remove_effect
-from world.gameplay.stats import damage_multiplier, effect_def, is_disabled
+from world.gameplay.stats import damage_multiplier, effect_def, is_disabled, stack_count
 from world.jit import compiled
 from world.state.zone import Zone
 
@@ -22,10 +22,11 @@ def tick_effects(zone: Zone, row: int) -> None:
         active, effect = zone.active_effects[slot, row], effect_def(zone, row, slot)
         if active.pulse_at <= tick + MOMENT:
             active.pulse_at += effect.period
-            restore_health(zone, row, active.source, effect.name, effect.heals, 1.0)
+            stacks, cause = stack_count(zone, row, slot), effect.name
+            restore_health(zone, row, active.source, cause, effect.heals * stacks, 1.0, False)
             if effect.damage:
-                damage = effect.damage * damage_multiplier(zone, row, effect.damage_type)
-                apply_damage(zone, row, active.source, effect.name, damage, 1.0)
+                damage = effect.damage * stacks * damage_multiplier(zone, row, effect.damage_type)
+                apply_hit(zone, row, active.source, cause, damage, 1.0, HitResult.NORMAL.value)
         if not zone.entities[row].handle:
             return
         if active.ends_at <= tick:

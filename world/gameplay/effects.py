@@ -1,12 +1,14 @@
 """Applying and removing buffs and debuffs. They pulse in `world.gameplay.effect_ticks`."""
 
+from world.catalog.defs.abilities import EffectDef
 from world.catalog.tables import find_by_name
 from world.core.constants import NONE
 from world.entities.dirty_flags import mark_maybe_dirty
 from world.entities.handles import is_creature
-from world.events.outbox import OutboundType, emit_event
+from world.events.outbox import EventDetails, OutboundType, emit_detailed_event, emit_event
+from world.gameplay.immunities import resists
 from world.gameplay.kill_credit import owner_id
-from world.gameplay.stats import refresh_stats
+from world.gameplay.stats import effect_def, refresh_stats, stack_count
 from world.jit import compiled, kernel
 from world.state.zone import Zone
 
@@ -40,26 +42,49 @@ def effect_slot(zone: Zone, row: int, name: int) -> int:
 
 @kernel
 def apply_effect(zone: Zone, row: int, name: int, source: int) -> None:
-    """Apply an effect, or renew it without changing when it next pulses.
+    """Apply an effect or add a stack to it, unless the body is immune."""
+    index = find_by_name(zone.catalog.effects, name)
+    if index == NONE or not is_creature(zone, row) or zone.entities[row].evading:
+        return
+    effect = zone.catalog.effects[index]
+    if resists(zone, row, effect.tags, source, name):
+        return
+    slot = add_stack(zone, row, effect)
+    active = zone.active_effects[slot, row]
+    active.source = source
+    mark_maybe_dirty(zone, row)
+    active.owner = owner_id(zone, source)
+    zone.alarm_at[row] = min(zone.alarm_at[row], active.pulse_at, float(active.ends_at))
+    details = EventDetails(False, float(stack_count(zone, row, slot)), 0.0, 0.0)
+    ticks = float(effect.duration_ticks)
+    emit_detailed_event(zone, OutboundType.EFFECT, row, 0, name, ticks, details)
+    refresh_stats(zone, row)
+
+
+@compiled
+def add_stack(zone: Zone, row: int, effect: EffectDef) -> int:
+    """Start or renew an effect, and return its slot. Renewing does not change when it next pulses.
 
     A body has a slot for every effect in the world, so there is always room.
     """
-    index, tick = find_by_name(zone.catalog.effects, name), zone.clock.tick
-    if index == NONE or not is_creature(zone, row) or zone.entities[row].evading:
-        return
-    effect, slot = zone.catalog.effects[index], effect_slot(zone, row, name)
-    if slot == NONE:
+    slot, tick = effect_slot(zone, row, effect.name), zone.clock.tick
+    is_new = slot == NONE
+    if is_new:
         slot = zone.fighters[row].effect_count
         zone.fighters[row].effect_count += 1
         zone.active_effects[slot, row].pulse_at = tick + effect.period
     active = zone.active_effects[slot, row]
-    active.name, active.source = name, source
-    mark_maybe_dirty(zone, row)
-    active.owner = owner_id(zone, source)
-    active.ends_at = tick + effect.duration_ticks
-    zone.alarm_at[row] = min(zone.alarm_at[row], active.pulse_at, float(active.ends_at))
-    emit_event(zone, OutboundType.EFFECT, row, 0, name, float(effect.duration_ticks))
-    refresh_stats(zone, row)
+    active.extra_stacks = 0 if is_new else min(active.extra_stacks + 1, effect.max_stacks - 1)
+    active.name, active.ends_at, active.absorbed = effect.name, tick + effect.duration_ticks, 0.0
+    return slot
+
+
+@kernel
+def dispel(zone: Zone, row: int, tags: int) -> None:
+    """Remove every effect that has any tag in the mask."""
+    for slot in range(zone.fighters[row].effect_count - 1, -1, -1):
+        if effect_def(zone, row, slot).tags & tags:
+            remove_effect(zone, row, slot)
 
 
 @kernel

@@ -36,6 +36,11 @@ def effect_def(zone: Zone, row: int, slot: int) -> EffectDef:
     return effects[find_by_name(effects, zone.active_effects[slot, row].name)]
 
 
+@compiled
+def stack_count(zone: Zone, row: int, slot: int) -> int:
+    return zone.active_effects[slot, row].extra_stacks + 1
+
+
 @kernel
 def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
     """Set a variable, or a stat's base, and update the stats and bounds that depend on it."""
@@ -140,7 +145,8 @@ def damage_multiplier(zone: Zone, row: int, damage_type: int) -> float:
     share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
     for slot in range(zone.fighters[row].effect_count):
         index = find_by_name(catalog.effects, zone.active_effects[slot, row].name)
-        share *= 1 - catalog.effect_armour[damage_type, index]
+        through = 1 - catalog.effect_armour[damage_type, index]
+        share = clamp_number(share * clamp_number(through ** stack_count(zone, row, slot)))
     instance = first_instance(zone, row)
     while instance != NONE:
         if zone.item_instances[instance].worn_in:
@@ -168,7 +174,8 @@ def modified_stat(zone: Zone, row: int, stat: int, base: float) -> float:
         added, times = _sum_modifiers(
             zone, effect.first_modifier, effect.modifier_count, stat, NONE
         )
-        total, factor = total + added, clamp_number(factor * times)
+        stacks = stack_count(zone, row, slot)
+        total, factor = total + added * stacks, clamp_number(factor * clamp_number(times**stacks))
     while instance != NONE:
         if zone.item_instances[instance].worn_in:
             item = zone.catalog.items[

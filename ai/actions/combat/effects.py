@@ -39,7 +39,7 @@ def cure(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
-    """Deal `amount` damage to an entity. Armour is ignored, and allies can be hurt too."""
+    """Deal `amount` damage to an entity. It ignores armour and shields, and can hurt allies."""
     apply_damage(
         zone, subject_row(zone, row, task.subject), last_handle(zone, row), HURT, task.amount, 1.0
     )
@@ -50,7 +50,13 @@ def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
 def heal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Restore `amount` health to an entity."""
     restore_health(
-        zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0
+        zone,
+        subject_row(zone, row, task.subject),
+        last_handle(zone, row),
+        HEAL,
+        task.amount,
+        1.0,
+        False,
     )
     return Outcome.DONE
 

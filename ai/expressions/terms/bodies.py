@@ -16,6 +16,8 @@ from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.effects import effect_slot
 from world.gameplay.factions import is_enemy_faction
 from world.gameplay.parties import has_party
+from world.gameplay.shields import shield_left
+from world.gameplay.stats import stack_count
 from world.gameplay.trades import trade_partner
 
 
@@ -97,6 +99,22 @@ def moving(zone: AiZone, row: int, _: float, __: float) -> float:
 def has_effect(zone: AiZone, row: int, effect: float, _: float) -> float:
     """True if this entity is under that effect."""
     return effect_slot(zone, row, int(effect)) != NONE
+
+
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, effect=ValueType.EFFECT)
+def stacks(zone: AiZone, row: int, effect: float, _: float) -> float:
+    """How many stacks of that effect this entity has, or 0 if it is not under the effect."""
+    slot = effect_slot(zone, row, int(effect))
+    return 0 if slot == NONE else stack_count(zone, row, slot)
+
+
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE)
+def absorption(zone: AiZone, row: int, _: float, __: float) -> float:
+    """How much more damage this entity's shields can absorb."""
+    total = 0.0
+    for slot in range(zone.fighters[row].effect_count):
+        total += shield_left(zone, row, slot)
+    return total
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)

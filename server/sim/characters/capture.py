@@ -134,6 +134,8 @@ def _effect(reader: TableReader, effect: np.void, numbers: Numbers) -> dict[str,
         "pulse": reader.seconds_to(effect["pulse_at"]),
         "source": numbers.get(int(effect["source"])),
         "owner": int(effect["owner"]),
+        "stacks": int(effect["extra_stacks"]) + 1,
+        "absorbed": float(effect["absorbed"]),
     }
 
 

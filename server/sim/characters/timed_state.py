@@ -16,7 +16,7 @@ from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
 class TimedStateRestorer:
     def __init__(self, template: ZoneTemplate, zone: AiZone) -> None:
         self._template, self._zone, self._rate = template, zone, template.spec.tick_rate
-        self._durations = dict(zone.catalog.effects[:][["name", "duration_ticks"]].tolist())
+        self._effects = {int(each.name): each for each in zone.catalog.effects[:]}
 
     def tick_in(self, seconds: float | None) -> int:
         if seconds is None:
@@ -52,10 +52,12 @@ class TimedStateRestorer:
     def _restore_effect(self, row: int, saved: dict[str, Any], source: int) -> None:
         """Restore one effect, unless the world no longer defines it."""
         zone, tick = self._zone, int(self._zone.clock.tick)
-        if saved["name"] in self._durations:
+        if (declared := self._effects.get(saved["name"])) is not None:
             effect = zone.active_effects[zone.fighters[row].effect_count, row]
             effect.name, effect.source, effect.owner = saved["name"], source, saved["owner"]
-            effect.ends_at = min(self.tick_in(saved["left"]), tick + self._durations[saved["name"]])
+            effect.ends_at = min(self.tick_in(saved["left"]), tick + declared.duration_ticks)
+            effect.extra_stacks = min(saved.get("stacks", 1), declared.max_stacks) - 1
+            effect.absorbed = saved.get("absorbed", 0.0)
             effect.pulse_at = tick + saved["pulse"] * self._rate
             zone.fighters[row].effect_count += 1
             zone.alarm_at[row] = tick

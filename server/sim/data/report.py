@@ -30,6 +30,8 @@ class ReportedEvent(NamedTuple):
     name: int
     x: float
     y: float
+    flag: bool
+    detail: float
 
 
 @dataclass

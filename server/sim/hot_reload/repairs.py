@@ -24,7 +24,7 @@ from world.events.event_queue import (
 from world.gameplay.effects import effect_slot, remove_effect
 from world.gameplay.inventory import item_def
 from world.gameplay.lifecycle import expire_at
-from world.gameplay.stats import refresh_stats
+from world.gameplay.stats import effect_def, refresh_stats, stack_count
 from world.jit import Table, compiled, kernel
 from world.movement.legs import set_position
 from world.state.fields import GONE
@@ -97,6 +97,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
         )
         if entity.id or entity.handle:
             mark_dirty_by_kind(zone, row)
+            _limit_stacks(zone, row)
             refresh_stats(zone, row)
         if kind_of(zone, row).hostility == NONE:
             zone.relations[row].enemy_count = 0
@@ -108,6 +109,13 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
             if entity.role == Role.CONTROLLER:
                 set_position(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
             _limit_lifetime(zone, row)
+
+
+@compiled
+def _limit_stacks(zone: AiZone, row: int) -> None:
+    for slot in range(zone.fighters[row].effect_count):
+        most = effect_def(zone, row, slot).max_stacks
+        zone.active_effects[slot, row].extra_stacks = min(stack_count(zone, row, slot), most) - 1
 
 
 @compiled

@@ -43,13 +43,13 @@ def get_trade_partner_id(zone: ZoneInstance, character: int) -> int:
     return zone.values.client_id(partner) if partner else 0
 
 
-def get_effects(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
-    """Return each active effect as (name, seconds left)."""
+def get_effects(zone: ZoneInstance, row: int) -> list[tuple[object, ...]]:
+    """Return each active effect as its name, the seconds left, and its stacks if it has several."""
     tables, rate = zone.tables, zone.template.spec.tick_rate
     effects = np.asarray(tables.active_effects)[: tables.fighters[row].effect_count, row]
     return [
-        (zone.values.text(name), (ends_at - zone.tick) / rate)
-        for name, ends_at in effects[["name", "ends_at"]].tolist()
+        (zone.values.text(name), (ends_at - zone.tick) / rate, *[extra + 1] * (extra > 0))
+        for name, ends_at, extra in effects[["name", "ends_at", "extra_stacks"]].tolist()
     ]
 
 

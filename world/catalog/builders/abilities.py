@@ -9,6 +9,7 @@ import numpy as np
 from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, EffectDef, ModifierDef
 from world.catalog.defs.items import ItemDef, ItemPropertyDef
 from world.content.resolved.kinds import KindEntry
+from world.content.resolved.tags import named_tags, tag_mask
 from world.content.specs.effects import ALL_TYPES, EffectSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.world import WorldSpec
@@ -37,6 +38,11 @@ def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas)
     items = build_table(
         ItemDef, (_item(n, item, kind_at["items", n], spec) for n, item in spec.items.items())
     )
+    tags = named_tags(spec, (entry.stats for entry in roster))
+    abilities["dispels"] = [tag_mask(spec.abilities[name].dispels, tags) for _, name in used]
+    effects["tags"] = [tag_mask(each.all_tags(name), tags) for name, each in spec.effects.items()]
+    effects["immunities"] = [tag_mask(each.immune, tags) for each in spec.effects.values()]
+    items["immunities"] = [tag_mask(each.immune, tags) for each in spec.items.values()]
     of_effects, of_items = (
         [list(_modifiers(each)) for each in section.values()]
         for section in (spec.effects, spec.items)
@@ -106,6 +112,8 @@ def _effect(name: str, effect: EffectSpec, types: dict[str, int], rate: int) -> 
         "damage_type": types[effect.type],
         "heals": effect.heals,
         "stuns": effect.stun,
+        "max_stacks": effect.max_stacks,
+        "absorbs": effect.absorbs,
     }
 
 

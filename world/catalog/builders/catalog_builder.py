@@ -1,7 +1,7 @@
 """Builds the whole catalog of one zone."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from world.catalog.builders.abilities import Formulas, ability_tables
 from world.catalog.builders.kind_extras import kind_extras_tables
@@ -81,6 +81,7 @@ def _settings(
     roles, far = [entry.role for entry in roster], zone_def.zone.far_mobs
     bodies = [entry.stats for entry in roster if entry.role <= Role.MOB]
     binds_items = any(getattr(each, "bind_items", False) for each in bodies)
+    bearers: list[Any] = [*bodies, *spec.effects.values(), *spec.items.values()]
     return new_row(
         ZoneSettings,
         tick_rate=spec.tick_rate,
@@ -123,6 +124,8 @@ def _settings(
         else NEVER,
         has_hearing=any(getattr(each, "hearing", 0) for each in bodies),
         gives_way=any(getattr(each, "gives_way", False) for each in bodies),
+        has_immunities=any(each.immune for each in bearers),
+        has_shields=any(each.absorbs for each in spec.effects.values()),
         has_hazard_effects=any(
             isinstance(each.hazard, str) for each in zone_def.map.features.terrain.values()
         ),

@@ -11,6 +11,7 @@ from world.catalog.defs.kinds import KindExtrasDef
 from world.catalog.defs.places import AttractorDef
 from world.catalog.defs.spawns import SquadSlotDef, SquadSpawnDef
 from world.content.resolved.kinds import KindEntry
+from world.content.resolved.tags import named_tags, tag_mask
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.creatures import MobSpec
 from world.content.specs.movement import STEERING_WEIGHTS
@@ -43,6 +44,8 @@ def kind_extras_tables(
     kind_at = index_by_name(entry.keys for entry in roster)
     parents = (getattr(entry.stats, "extends", None) or "" for entry in roster)
     extras["extends"] = [kind_at.get(("mobs", each), NONE) for each in parents]
+    tags = named_tags(spec, (entry.stats for entry in roster))
+    extras["immunities"] = [tag_mask(entry.stats.immune, tags) for entry in roster]
     return {
         "kind_extras": extras,
         "attractors": build_table(AttractorDef, places),

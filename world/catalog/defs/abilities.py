@@ -22,6 +22,7 @@ class AbilityDef(Row):
     first_cost: int
     cost_count: int
     effect: int  # a name, or 0
+    dispels: int  # a mask of tags; see `world.content.resolved.tags`
     helpful: bool
     only_self: bool
     around_self: bool
@@ -59,5 +60,9 @@ class EffectDef(Row):
     damage_type: int
     heals: float
     stuns: bool
+    max_stacks: int
+    absorbs: float
+    tags: int  # this and `immunities` are masks of tags
+    immunities: int
     first_modifier: int
     modifier_count: int

@@ -16,6 +16,7 @@ class ItemDef(Row):
     single: bool
     bound: bool
     slot: int  # the name of an equipment slot, or 0
+    immunities: int  # a mask of tags
     first_modifier: int
     modifier_count: int
     first_property: int

@@ -67,6 +67,7 @@ class KindExtrasDef(Row):
     range: float  # the range of a squad's messages, or of a projectile
     formation: int  # a name
     extends: int  # a kind, or NONE
+    immunities: int  # a mask of tags
     # Each `_formula` is the address of an expression that replaces the number, or NONE.
     noise: float
     noise_formula: int

@@ -37,6 +37,8 @@ class ZoneSettings(Row):
     has_hearing: bool  # some kind can hear
     gives_way: bool  # some kind uses local avoidance
     has_hazard_effects: bool  # some hazard has an effect
+    has_immunities: bool
+    has_shields: bool
     counts_population: bool  # something asks for a kind's population
     thought_budget: int
     loot_piles: int  # rows in addition to `max_drops`; see `world.gameplay.piles`

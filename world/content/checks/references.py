@@ -5,9 +5,10 @@ from collections.abc import Iterable
 import shapely
 
 from world.content.resolved.inheritance import ResolvedBrain, overlay_creature
+from world.content.resolved.tags import effect_tags, named_tags
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.creatures import CreatureSpec, MobSpec
-from world.content.specs.effects import ALL_TYPES
+from world.content.specs.effects import ABILITY_TAGS, ALL_TYPES, MAX_TAGS
 from world.content.specs.movement import MAX_ATTRACTORS
 from world.content.specs.variables import MAX_VARIABLES
 from world.content.specs.world import WorldSpec
@@ -36,6 +37,7 @@ def check_names(
 ) -> None:
     factions = faction_names([spec.player, *mobs.values()])
     problems = [*_check_totals(spec, factions), *_check_abilities_and_items(spec)]
+    problems += _check_tag_count(spec, [spec.player, *mobs.values()], ("effects",))
     problems += _check_creature(spec, spec.player, factions, ("player",))
     for name, mob in spec.mobs.items():
         problems += _check_creature(spec, mob, factions, ("mobs", name))
@@ -77,6 +79,9 @@ def check_zone_def(
     if actors and len(factions) > MAX_FACTIONS:
         limit = f"{MAX_FACTIONS} factions, and these actors make {len(factions)}"
         problems.append((zone_def.settings[-1].keys, f"a world has at most {limit}"))
+    if any(each.immune for each in actors):
+        creatures = spec.player, *mobs.values(), *actors
+        problems += _check_tag_count(spec, creatures, zone_def.settings[-1].keys)
     if not findings.has_gap_in((*zone_def.keys, "map")):
         problems += _check_places(zone_def)
     for keys, message in problems:
@@ -100,6 +105,18 @@ def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
         yield from _check_counts(
             spec, [("scenarios", title, scenario)], 0 if scenario.map else total
         )
+
+
+def _check_tag_count(spec: WorldSpec, creatures: Iterable[CreatureSpec], keys: KeyPath) -> Problems:
+    if (count := len(named_tags(spec, creatures)) - len(ABILITY_TAGS)) > MAX_TAGS:
+        limit = f"at most {MAX_TAGS} different names, not {count}"
+        yield keys, f"`immune` and `dispels` can use {limit}; give effects `tags` to group them"
+
+
+def _check_immunities(spec: WorldSpec, immune: list[str], keys: KeyPath) -> Problems:
+    if immune:
+        known = [*effect_tags(spec), *ABILITY_TAGS]
+        yield from check_known("effect or tag", immune, known, (*keys, "immune"))
 
 
 def _size_of(spec: WorldSpec, spawn: SpawnSpec) -> int:
@@ -146,6 +163,9 @@ def _check_abilities_and_items(spec: WorldSpec) -> Problems:
         yield from check_known(
             "effect", [ability.effect], spec.effects, ("abilities", name, "effect")
         )
+        if ability.dispels:
+            keys = ("abilities", name, "dispels")
+            yield from check_known("effect or tag", ability.dispels, effect_tags(spec), keys)
         keys = ("abilities", name, "projectile")
         yield from check_known("projectile", [ability.projectile], spec.projectiles, keys)
         projectile = spec.projectiles.get(ability.projectile or "")
@@ -164,6 +184,7 @@ def _check_abilities_and_items(spec: WorldSpec) -> Problems:
     for section in ("effects", "items"):
         for name, each in getattr(spec, section).items():
             yield from check_known("damage type", each.armour, types, (section, name, "armour"))
+            yield from _check_immunities(spec, each.immune, (section, name))
 
 
 def _check_spawns(zone_def: ZoneDef, spec: WorldSpec) -> Problems:
@@ -197,6 +218,7 @@ def _check_creature(
     yield from check_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
     yield from check_known("item", creature.items, spec.items, (*keys, "items"))
     yield from check_known("item", creature.wears, spec.items, (*keys, "wears"))
+    yield from _check_immunities(spec, creature.immune, keys)
     if creature.armour:
         types = [ALL_TYPES, *spec.damage_types()]
         yield from check_known("damage type", creature.armour, types, (*keys, "armour"))

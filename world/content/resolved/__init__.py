@@ -2,6 +2,7 @@
 
 - inheritance: applies `extends` to mobs and brains
 - kinds: lists every kind of entity, including zone controllers
+- tags: numbers the tags that `immune` and `dispels` name
 - zone_defs: gathers all that defines one zone or scenario
 - map_objects: turns the objects drawn on a map into spawns, routes, regions and portals
 - network_weights: reads the weight files of neural networks

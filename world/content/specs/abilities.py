@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content.specs.effects import PHYSICAL, Factor
+from world.content.specs.effects import PHYSICAL, Factor, Tags
 from world.content.specs.formulas import Formula
 from world.core.values import MAX_COSTS
 from world.looks.specs import Cosmetic, IconLook
@@ -15,6 +15,8 @@ from world.parsing.schema import (
     Seconds,
     Spec,
 )
+
+_RESULTS = "damage", "heals", "effect", "taunt", "interrupts", "dispels"
 
 
 class AbilitySpec(Spec):
@@ -36,6 +38,10 @@ class AbilitySpec(Spec):
     """
     effect: Name | None = None
     """An effect to apply to each entity that the ability hits."""
+    dispels: Tags = []
+    """The effects to remove from each entity that the ability hits, by name or by
+    [tag](../topics/combat.md#dispels-and-immunities).
+    """
     on: Literal["enemy", "ally", "self"] | None = None
     """Who the ability is used on. The default is `ally` if it only heals, and otherwise `enemy`.
     The user counts as its own ally.
@@ -92,8 +98,8 @@ class AbilitySpec(Spec):
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
-        if not self.model_fields_set & {"damage", "heals", "effect", "taunt", "interrupts"}:
-            raise ValueError("needs at least one of damage, heals, effect, taunt or interrupts")
+        if self.model_fields_set.isdisjoint(_RESULTS):
+            raise ValueError(f"needs at least one of {', '.join(_RESULTS[:-1])} or {_RESULTS[-1]}")
         if self.on in ("ally", "self") and (self.taunt or self.interrupts):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
         if self.around == "self" and not self.area:

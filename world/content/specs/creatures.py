@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from world.content.specs.brains import MAX_RULES, ReactionSpec
-from world.content.specs.effects import Armour
+from world.content.specs.effects import Armour, Tags
 from world.content.specs.evolution import NeedSpecs, TraitSpecs
 from world.content.specs.formulas import Formula
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS
@@ -74,6 +74,8 @@ class CreatureSpec(Spec):
     """The fraction of damage that is blocked: `0.3`, or by damage type, as in `{all: 0.3, fire:
     -0.5}`.
     """
+    immune: Tags = []
+    """What it is [immune](../topics/combat.md#dispels-and-immunities) to: `[stun, knockback]`."""
     faction: Name | None = None
     """The body's faction. Members of a faction cannot hurt each other, unless the faction is among
     their `enemies`.

@@ -1,5 +1,6 @@
 """YAML models of effects, and of the stat modifiers that effects share with equipment."""
 
+from itertools import compress
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -7,8 +8,10 @@ from pydantic import BeforeValidator, Field
 from world.content.specs.variables import NumberOrName
 from world.parsing.schema import (
     Amount,
+    Integer,
     Name,
     Number,
+    OneOrMore,
     Period,
     Spec,
 )
@@ -16,6 +19,11 @@ from world.parsing.schema import (
 PHYSICAL = "physical"
 ALL_TYPES = "all"
 MAX_MODIFIERS = 16
+MAX_EFFECT_STACKS = 1000
+MAX_TAGS = 60  # that `immune` and `dispels` name, in a whole world; each takes a bit
+# What `immune` can name besides effects. They have the lowest bits, in this order.
+ABILITY_TAGS = "knockback", "interrupt", "taunt"
+CONTROL_TAGS = "stun", "root", "slow"
 
 
 def _for_all_types(value: Any) -> Any:
@@ -28,6 +36,7 @@ Armour = Annotated[
     dict[Name, Share],
     BeforeValidator(_for_all_types, json_schema_input_type=Share | dict[str, Share]),
 ]
+Tags = Annotated[OneOrMore[Name], Field(max_length=MAX_TAGS)]
 Factor = Annotated[Number, Field(ge=0, le=100)]
 
 
@@ -44,14 +53,26 @@ class ModifierSourceSpec(Spec):
     """
     armour: Armour = {}
     """Extra armour. It stops its share of the damage that gets through the bearer's own armour."""
+    immune: Tags = []
+    """What the bearer is [immune](../topics/combat.md#dispels-and-immunities) to."""
 
 
 class EffectSpec(ModifierSourceSpec):
     placeholder = {"duration": 1}
 
     duration: Period
-    """Seconds that the effect lasts. Applying it again restarts the duration, and does not
-    stack.
+    """Seconds that the effect lasts. Applying it again restarts the duration."""
+    max_stacks: Annotated[Integer, Field(ge=1, le=MAX_EFFECT_STACKS)] = 1
+    """Each application adds a stack, up to this many. The effect's damage, healing, shield, armour
+    and modifiers apply once for each stack.
+    """
+    tags: Tags = []
+    """Any names, such as `poison` or `magic`, by which `dispels` and `immune` can refer to the
+    effect.
+    """
+    absorbs: Amount = 0
+    """Makes the effect a shield, which takes this much damage in its bearer's place, after armour.
+    The effect ends when that is used up. Applying it again refills it.
     """
     damage: Amount = 0
     """The damage dealt at each pulse, before armour. It generates threat for whoever applied the
@@ -71,3 +92,8 @@ class EffectSpec(ModifierSourceSpec):
     """Whether the bearer is stunned, so that it neither thinks nor acts. Its tasks resume
     afterwards.
     """
+
+    def all_tags(self, name: str) -> set[str]:
+        """Return the names that refer to the effect: its own, its `tags`, and what it does."""
+        does = self.stun, self.speed == 0, 0 < self.speed < 1
+        return {name, *self.tags, *compress(CONTROL_TAGS, does)}

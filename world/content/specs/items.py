@@ -51,7 +51,7 @@ class ItemSpec(ModifierSourceSpec):
 
     @model_validator(mode="after")
     def _worn_to_modify(self) -> Self:
-        if (self.adds or self.multiplies or self.armour) and not self.slot:
+        if (self.adds or self.multiplies or self.armour or self.immune) and not self.slot:
             raise ValueError("only equipment modifies its bearer: give it a `slot`")
         return self
 

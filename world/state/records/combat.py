@@ -34,6 +34,8 @@ class ActiveEffect(Row):
     ends_at: Ticks
     pulse_at: FloatTicks
     owner: int  # the id of the player who owns its source, or 0; see `world.gameplay.kill_credit`
+    extra_stacks: int  # beyond the first
+    absorbed: float  # the damage that a shield has taken so far
 
 
 class ThreatEntry(Row):

@@ -14,6 +14,8 @@ class OutboundEvent(Row):
     name: int  # the subject's name and position, since its row may be reused within the step
     x: float
     y: float
+    flag: bool  # `OutboundType` says what this and `detail` mean
+    detail: float
 
 
 class Outbox(Tables):
