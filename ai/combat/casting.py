@@ -4,7 +4,7 @@ import math
 
 from ai.combat.aiming import track_acceleration
 from ai.combat.costs import compute_costs, pay_costs
-from ai.combat.damage import apply_ability, compute_amounts
+from ai.combat.damage import apply_ability, roll_hit
 from ai.combat.projectiles import has_room_for_projectile, launch_projectile
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay
@@ -124,8 +124,8 @@ def _hit_target(zone: AiZone, row: int, ability: AbilityDef, other: int) -> bool
     # They may have become friends since the cast began.
     if not ability.helpful and are_friends(zone, row, other):
         return True
-    damage, heals = compute_amounts(zone, row, ability, zone.entities[other].handle)
-    if math.isnan(damage):
+    hit = roll_hit(zone, row, ability, zone.entities[other].handle)
+    if math.isnan(hit.damage):
         return False
-    apply_ability(zone, user, ability, other, damage, heals)
+    apply_ability(zone, user, ability, other, hit)
     return True

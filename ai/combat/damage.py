@@ -1,6 +1,7 @@
 """What an ability does to the entities that it hits, directly or by projectile."""
 
 import math
+from typing import NamedTuple
 
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import formula_or_nan
@@ -10,9 +11,11 @@ from ai.queries.line_of_sight import can_see, has_line_of_sight
 from world.agents.task_queue import interrupt_cast
 from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
-from world.entities.handles import kind_of, row_of
+from world.entities.handles import NOBODY, client_id, kind_of, row_of
+from world.entities.random_rolls import roll
 from world.events.event_queue import anyone_listens_for, is_queued, listens_for, raise_event
 from world.events.event_types import ALLY_HURT, ANY, INTERRUPTED
+from world.events.outbox import OutboundType, emit_event
 from world.gameplay.combat import HitResult, apply_hit, restore_health
 from world.gameplay.cooldowns import start_cooldown
 from world.gameplay.effects import apply_effect, dispel
@@ -24,37 +27,65 @@ from world.jit import compiled, kernel
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
-@compiled
-def compute_amounts(zone: AiZone, row: int, ability: AbilityDef, it: int) -> tuple[float, float]:
-    """Return an ability's damage and healing. `it` is the victim's handle, for the formulas.
+class HitRoll(NamedTuple):
+    """What an ability will do to one victim. `damage` is before armour."""
 
-    If either formula fails, both are NaN and the ability must not hit.
-    """
-    damage = formula_or_nan(zone, row, ability.damage_formula, ability.damage, it)
-    heals = formula_or_nan(zone, row, ability.heals_formula, ability.heals, it)
-    if math.isnan(damage + heals):
-        return math.nan, math.nan
-    return damage * zone.fighters[row].power, heals
+    damage: float
+    heals: float
+    result: int  # a `HitResult`
 
 
 @kernel
-def apply_ability(
-    zone: AiZone, user: int, ability: AbilityDef, other: int, damage: float, heals: float
-) -> None:
-    """Apply an ability's damage, healing, taunt, interrupt and effect to `other`.
+def roll_hit(zone: AiZone, row: int, ability: AbilityDef, it: int) -> HitRoll:
+    """Evaluate an ability's formulas, and roll for a miss and a crit. `it` is the victim's handle.
 
-    `user` is a handle, and that entity may have died. `damage` is the amount before armour.
+    If any formula fails, the damage is NaN and the ability must not hit.
     """
-    if ability.dispels:
-        dispel(zone, other, ability.dispels)
-    damage *= damage_multiplier(zone, other, ability.damage_type)
+    damage = formula_or_nan(zone, row, ability.damage_formula, ability.damage, it)
+    heals = formula_or_nan(zone, row, ability.heals_formula, ability.heals, it)
+    miss = formula_or_nan(zone, row, ability.miss_chance_formula, ability.miss_chance, it)
+    crit = formula_or_nan(zone, row, ability.crit_chance_formula, ability.crit_chance, it)
+    if math.isnan(damage + heals + miss + crit):
+        return HitRoll(math.nan, math.nan, HitResult.NORMAL.value)
+    if miss > 0 and roll(zone, row) < miss:
+        return HitRoll(0.0, 0.0, HitResult.MISS.value)
+    damage *= zone.fighters[row].power
+    if crit > 0 and roll(zone, row) < crit:
+        factor = ability.crit_multiplier
+        return HitRoll(damage * factor, heals * factor, HitResult.CRIT.value)
+    return HitRoll(damage, heals, HitResult.NORMAL.value)
+
+
+@compiled
+def roll_for_anyone(zone: AiZone, row: int, ability: AbilityDef) -> HitRoll:
+    """Roll a hit whose victim is not known yet, for use if the user is gone by the time it lands.
+
+    It does no damage if a formula needs the victim.
+    """
+    problem_count = zone.scratch.problem_count.count
+    hit = roll_hit(zone, row, ability, NOBODY)
+    if not math.isnan(hit.damage):
+        return hit
+    zone.scratch.problem_count.count = problem_count
+    return HitRoll(0.0, 0.0, HitResult.NORMAL.value)
+
+
+@kernel
+def apply_ability(zone: AiZone, user: int, ability: AbilityDef, other: int, hit: HitRoll) -> None:
+    """Apply all that an ability does to `other`. `user` is a handle, and may have died."""
     if not ability.helpful:
         _alert_allies(zone, other, user)
+    if hit.result == HitResult.MISS:
+        _miss(zone, user, ability, other)
+        return
+    if ability.dispels:
+        dispel(zone, other, ability.dispels)
+    damage = hit.damage * damage_multiplier(zone, other, ability.damage_type)
     if damage or not ability.helpful:
-        apply_hit(zone, other, user, ability.name, damage, ability.threat, HitResult.NORMAL.value)
-    healed = other if ability.helpful else row_of(zone, user)
-    if heals and healed != NONE:
-        restore_health(zone, healed, user, ability.name, heals, ability.threat, False)
+        apply_hit(zone, other, user, ability.name, damage, ability.threat, hit.result)
+    healed, is_crit = other if ability.helpful else row_of(zone, user), hit.result == HitResult.CRIT
+    if hit.heals and healed != NONE:
+        restore_health(zone, healed, user, ability.name, hit.heals, ability.threat, is_crit)
     is_taunted = ability.taunt_ticks > 0 and zone.entities[other].handle != 0
     if is_taunted and not resists(zone, other, TAUNT_TAG, user, ability.name):
         taunt(zone, other, user, ability.taunt_ticks)
@@ -65,18 +96,26 @@ def apply_ability(
         apply_effect(zone, other, ability.effect, user)
 
 
+@compiled
+def _miss(zone: AiZone, user: int, ability: AbilityDef, other: int) -> None:
+    if ability.helpful:
+        emit_event(zone, OutboundType.MISSED, other, client_id(zone, user), ability.name, 0.0)
+    else:
+        apply_hit(zone, other, user, ability.name, 0.0, 0.0, HitResult.MISS.value)
+
+
 @kernel
 def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, other: int) -> None:
     """Apply a projectile's ability to `other`.
 
-    If that is not the entity it was aimed at and the shooter is alive, the amounts are recomputed.
+    If that is not the entity it was aimed at and the shooter is alive, the hit is rolled again.
     """
     flight, it = zone.projectile_states[0, projectile], zone.entities[other].handle
-    damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
+    hit, row = HitRoll(flight.damage, flight.heals, flight.result), row_of(zone, flight.shooter)
     if it != flight.victim and row != NONE:
-        damage, heals = compute_amounts(zone, row, ability, it)
-    if not math.isnan(damage):
-        apply_ability(zone, flight.shooter, ability, other, damage, heals)
+        hit = roll_hit(zone, row, ability, it)
+    if not math.isnan(hit.damage):
+        apply_ability(zone, flight.shooter, ability, other, hit)
 
 
 @kernel

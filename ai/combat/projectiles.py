@@ -8,7 +8,12 @@ the range, so a straight flight costs clients one record.
 import math
 
 from ai.combat.aiming import aim_point
-from ai.combat.damage import apply_projectile_hit, apply_projectile_splash, compute_amounts
+from ai.combat.damage import (
+    apply_projectile_hit,
+    apply_projectile_splash,
+    roll_for_anyone,
+    roll_hit,
+)
 from ai.core.zone import AiZone
 from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate
 from ai.navigation.mesh.raycast import raycast
@@ -66,13 +71,9 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
         angle = ability.spread * (2 * roll(zone, row) - 1)
         dx, dy = rotated(dx, dy, math.cos(angle), math.sin(angle))
 
-    problem_count = zone.scratch.problem_count.count
-    damage, heals = compute_amounts(zone, row, ability, it)
-    if math.isnan(damage):
-        if it != NOBODY:
-            return False
-        # There is no victim to compute for; `apply_projectile_hit` recomputes on a hit.
-        damage, heals, zone.scratch.problem_count.count = 0.0, 0.0, problem_count
+    hit = roll_hit(zone, row, ability, it) if it else roll_for_anyone(zone, row, ability)
+    if math.isnan(hit.damage):
+        return False
 
     projectile = create_entity(zone, ability.projectile, NONE)
     set_position(zone, projectile, body.x, body.y)
@@ -82,7 +83,7 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
     zone.brain_states[projectile].target = flight.victim = it
     flight.shooter, flight.side = zone.entities[row].handle, kind.faction & ~kind.enemies
     flight.ability, flight.helps = ability.name, ability.helpful
-    flight.damage, flight.heals = damage, heals
+    flight.damage, flight.heals, flight.result = hit
     flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
     flight.left = projectile_range(zone, row, ability, row if victim == NONE else victim)
     # It is thrown at a place, so it stops there.

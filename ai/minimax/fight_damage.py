@@ -70,6 +70,8 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
         )
         damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
         heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
+    share = _mean_share(zone, row, ability, it)
+    damage, heals = damage * share, heals * share
     if ability.dispels:
         _simulate_dispel(zone, other, ability.dispels)
     damage *= zone.fighters[row].power * damage_multiplier(zone, other, ability.damage_type)
@@ -83,6 +85,14 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
             zone.ready_at[zone.fighters[other].cast_slot, other] = ready_at
     if ability.effect:
         _simulate_effect(zone, other, ability.effect)
+
+
+@compiled
+def _mean_share(zone: AiZone, row: int, ability: AbilityDef, it: int) -> float:
+    """Return what crits and misses multiply an ability's amounts by, on average."""
+    miss = formula_or_zero(zone, row, ability.miss_chance_formula, ability.miss_chance, it)
+    crit = formula_or_zero(zone, row, ability.crit_chance_formula, ability.crit_chance, it)
+    return (1 - min(miss, 1.0)) * (1 + min(crit, 1.0) * (ability.crit_multiplier - 1))
 
 
 @compiled

@@ -10,6 +10,7 @@ from world.catalog.builders.kind_extras import kind_formulas
 from world.catalog.builders.kinds import HOSTILITY
 from world.catalog.builders.species import species_formulas
 from world.content.resolved.kinds import KindEntry
+from world.content.specs.abilities import HIT_FORMULAS
 from world.content.specs.world import WorldSpec
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
@@ -19,8 +20,7 @@ def list_formulas(spec: WorldSpec, entry: KindEntry) -> Iterator[tuple[KeyPath, 
     for name in (each for each in entry.stats.abilities if each in spec.abilities):
         ability, keys = spec.abilities[name], ("abilities", name)
         written: dict[KeyPath, float | str] = {
-            (*keys, "damage"): ability.damage,
-            (*keys, "heals"): ability.heals,
+            (*keys, key): getattr(ability, key) for key in HIT_FORMULAS
         }
         written |= {(*keys, "cost", what): amount for what, amount in ability.cost.items()}
         yield from ((at, text) for at, text in written.items() if isinstance(text, str))

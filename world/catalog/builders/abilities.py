@@ -10,6 +10,7 @@ from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, EffectDef
 from world.catalog.defs.items import ItemDef, ItemPropertyDef
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.tags import named_tags, tag_mask
+from world.content.specs.abilities import HIT_FORMULAS
 from world.content.specs.effects import ALL_TYPES, EffectSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.world import WorldSpec
@@ -81,11 +82,13 @@ def _ability(
     return {
         "name": string_id(name),
         "range": ability.range if has_range else max(ability.area - radius, 0),
-        "damage": _plain(ability.damage),
-        "damage_formula": formulas.get((entry.keys, ("abilities", name, "damage")), NONE),
+        **{key: _plain(getattr(ability, key)) for key in HIT_FORMULAS},
+        **{
+            f"{key}_formula": formulas.get((entry.keys, ("abilities", name, key)), NONE)
+            for key in HIT_FORMULAS
+        },
         "damage_type": types[ability.type],
-        "heals": _plain(ability.heals),
-        "heals_formula": formulas.get((entry.keys, ("abilities", name, "heals")), NONE),
+        "crit_multiplier": ability.crit_multiplier,
         "effect": string_id(ability.effect) if ability.effect else 0,
         "helpful": ability.is_helpful,
         "only_self": ability.on == "self",

@@ -19,6 +19,11 @@ class AbilityDef(Row):
     damage_type: int
     heals: float
     heals_formula: int
+    crit_chance: float
+    crit_chance_formula: int
+    crit_multiplier: float
+    miss_chance: float
+    miss_chance_formula: int
     first_cost: int
     cost_count: int
     effect: int  # a name, or 0

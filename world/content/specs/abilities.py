@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from world.content.specs.effects import PHYSICAL, Factor, Tags
-from world.content.specs.formulas import Formula
+from world.content.specs.formulas import Chance, Formula
 from world.core.values import MAX_COSTS
 from world.looks.specs import Cosmetic, IconLook
 from world.parsing.schema import (
@@ -16,6 +16,7 @@ from world.parsing.schema import (
     Spec,
 )
 
+HIT_FORMULAS = "damage", "heals", "crit_chance", "miss_chance"  # evaluated for each victim
 _RESULTS = "damage", "heals", "effect", "taunt", "interrupts", "dispels"
 
 
@@ -31,6 +32,16 @@ class AbilitySpec(Spec):
     heals: Formula = 0
     """The health restored to the target, or to the user if the target is an enemy. It is a number
     or an expression, as `damage` is.
+    """
+    crit_chance: Chance = 0
+    """The chance, from 0 to 1, of a critical hit or heal. It is a number or an expression, as
+    `damage` is.
+    """
+    crit_multiplier: Annotated[Number, Field(ge=1, le=100)] = 2
+    """What a crit multiplies the damage and the healing by."""
+    miss_chance: Chance = 0
+    """The chance, from 0 to 1, that the ability does nothing to an entity that it reaches. It is a
+    number or an expression, such as `it.evasion / 100`.
     """
     cost: Annotated[dict[Name, Formula], Field(max_length=MAX_COSTS)] = {}
     """The variables or items that the user pays when the ability takes effect: `{mana: 10 + level,

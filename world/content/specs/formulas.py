@@ -29,3 +29,17 @@ Formula = Annotated[
     PlainValidator(_formula, json_schema_input_type=float | str),
     PlainSerializer(lambda value: value),
 ]
+
+
+def _chance(value: Any) -> Any:
+    chance = _formula(value)
+    if not isinstance(chance, str) and chance > 1:
+        raise ValueError(f"should be a chance from 0 to 1, such as 0.25, not {chance:g}")
+    return chance
+
+
+Chance = Annotated[
+    float | str,
+    PlainValidator(_chance, json_schema_input_type=float | str),
+    PlainSerializer(lambda value: value),
+]

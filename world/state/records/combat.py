@@ -55,8 +55,9 @@ class ProjectileState(Row):
     victim: int  # the entity that it was aimed at
     ability: int  # a name
     helps: bool
-    damage: float  # this and `heals` are computed at launch
+    damage: float  # these three are computed at launch
     heals: float
+    result: int  # a `HitResult`
     side: int  # the shooter's faction, kept in case the shooter dies
     dx: float  # the direction, as a unit vector
     dy: float
