@@ -17,7 +17,7 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.entities.handles import is_creature, row_of
 from world.events.outbox import OutboundType, emit_event
-from world.gameplay.cooldowns import start_cooldown
+from world.gameplay.cooldowns import start_cooldown, start_shared_cooldowns
 from world.gameplay.factions import are_allies, are_friends
 from world.jit import compiled, kernel
 from world.movement.facing import finish_turn
@@ -39,6 +39,7 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
         centre.x,
         centre.y,
     )
+    start_shared_cooldowns(zone, row, ability)
     if not ability.cast_ticks:
         return _finish_cast(zone, row, victim)
     stop_moving(zone, row)

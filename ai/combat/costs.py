@@ -9,6 +9,7 @@ from world.agents.variables import variable_slot
 from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
 from world.entities.handles import NOBODY, kind_of
+from world.gameplay.combat import spend_health
 from world.gameplay.inventory import count_items, destroy_items
 from world.gameplay.stats import set_variable
 from world.jit import compiled, kernel
@@ -41,9 +42,11 @@ def pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
     """Pay the amounts that `compute_costs` left in `Scratch.costs`."""
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
-        name = zone.catalog.costs[ability.first_cost + index].name
-        slot = variable_slot(zone, row, name)
-        if slot == NONE:
+        cost = zone.catalog.costs[ability.first_cost + index]
+        name, slot = cost.name, variable_slot(zone, row, cost.name)
+        if cost.is_health:
+            spend_health(zone, row, amounts[index])
+        elif slot == NONE:
             destroy_items(zone, row, name, min(int(amounts[index]), count_items(zone, row, name)))
         else:
             set_variable(zone, row, slot, zone.variables[slot, row] - amounts[index])

@@ -25,6 +25,7 @@ from world.gameplay.inventory import count_items
 from world.jit import call_python, compiled, inlined, kernel
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
+LEAST_HEALTH = 1e-6  # that a cost must leave
 READY_TERM = TERM_NUMBERS["ready"]  # the only term that evaluates another expression: the cost
 
 
@@ -195,7 +196,9 @@ def can_pay(zone: AiZone, row: int, slot: int) -> bool:
         cost = zone.catalog.costs[index]
         amount = formula_or_nan(zone, row, cost.formula, cost.amount, NOBODY)
         variable = variable_slot(zone, row, cost.name)
-        if variable == NONE:
+        if cost.is_health:
+            spare = zone.entities[row].health - LEAST_HEALTH
+        elif variable == NONE:
             spare, amount = float(count_items(zone, row, cost.name)), amount - amount % 1
         else:
             least = variable_min(zone, row, variable)

@@ -14,6 +14,7 @@ from world.catalog.tables import find_by_name
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
 from world.entities.handles import distance_between
+from world.gameplay.cooldowns import start_cooldown
 from world.gameplay.effects import add_stack
 from world.gameplay.immunities import INTERRUPT_TAG, is_immune
 from world.gameplay.shields import absorb_damage
@@ -39,7 +40,7 @@ def simulate_ability(zone: AiZone, who: int, slot: int, victim: int) -> None:
     """Use an ability in the loaded position. A projectile is assumed to hit at once."""
     combatants, row = zone.fight.combatants, zone.fight.combatants[who].row
     ability = get_ability(zone, row, slot)
-    zone.ready_at[slot, row] = zone.clock.tick + max(ability.cooldown_ticks, 1)
+    start_cooldown(zone, row, slot, max(ability.cooldown_ticks, 1))
     if ability.helpful or ability.only_self or not ability.area:
         _simulate_hit(
             zone,
@@ -111,6 +112,8 @@ def _pay_costs(zone: AiZone, row: int, ability: AbilityDef) -> None:
             zone.catalog.costs[ability.first_cost + index].name,
             zone.scratch.costs[index],
         )
+        if zone.catalog.costs[ability.first_cost + index].is_health:
+            _change_health(zone, row, -amount)
         slot = variable_slot(zone, row, name)
         if slot != NONE:
             set_variable(zone, row, slot, zone.variables[slot, row] - amount)

@@ -24,7 +24,7 @@ from ai.queries.reach import get_ability, longest_range
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
 from world.entities.handles import kind_of
-from world.gameplay.cooldowns import is_off_cooldown
+from world.gameplay.cooldowns import is_off_cooldown, start_shared_cooldowns
 from world.gameplay.stats import regenerate_entity_variables
 from world.jit import compiled, kernel
 
@@ -107,6 +107,7 @@ def _use_first(zone: AiZone, who: int, abilities: int, planned: int, gap: float)
         ability = get_ability(zone, row, slot)
         is_ready = abilities >> slot & 1 and is_off_cooldown(zone, row, slot)
         if is_ready and not has_used and gap <= ability.range and can_pay(zone, row, slot):
+            start_shared_cooldowns(zone, row, ability)
             if ability.cast_ticks:
                 fighter, combatant.stride, zone.task_queues[row].casting = (
                     zone.fighters[row],

@@ -192,6 +192,7 @@ def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
     """Describe an ability. A cost that is an expression is sent as nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     info = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
+    info |= {"shared_cooldown": ability.shared_cooldown} if ability.shared_cooldown else {}
     info["look"] = resolve_look(
         ability.look, ICONS, "heart" if ability.is_helpful else "star", name
     )

@@ -5,7 +5,13 @@ Names are string ids, and times are ticks. `world.catalog.builders` fills the ta
 
 from typing import Any
 
-from world.catalog.defs.abilities import AbilityDef, CostDef, EffectDef, ModifierDef
+from world.catalog.defs.abilities import (
+    AbilityDef,
+    CostDef,
+    EffectDef,
+    ModifierDef,
+    SharedCooldownDef,
+)
 from world.catalog.defs.items import ItemDef, ItemPropertyDef, LootDef, StartingItemDef
 from world.catalog.defs.kinds import (
     KindDef,
@@ -50,6 +56,7 @@ class Catalog(Tables):
     effects: Table[EffectDef]
     items: Table[ItemDef]
     costs: Table[CostDef]
+    shared_cooldowns: Table[SharedCooldownDef]
     modifiers: Table[ModifierDef]  # those of effects, then those of items
     properties: Table[ItemPropertyDef]
     starting_items: Table[StartingItemDef]

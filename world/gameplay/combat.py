@@ -138,6 +138,16 @@ def add_health(zone: Zone, row: int, amount: float) -> None:
 
 
 @compiled
+def spend_health(zone: Zone, row: int, amount: float) -> None:
+    """Take health as a cost. It is no hit, so it starts no fight, and it never kills."""
+    entity = zone.entities[row]
+    if entity.health > amount:
+        entity.health -= amount
+        mark_maybe_dirty(zone, row)
+        _on_health_changed(zone, row)
+
+
+@compiled
 def consume_item(zone: Zone, row: int, holder: int, consumed: int) -> None:
     """Destroy one of the holder's items, and apply its healing and its effect to `row`."""
     item = item_def(zone, consumed)

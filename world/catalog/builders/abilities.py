@@ -6,11 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog.defs.abilities import AbilityDef, AimMode, CostDef, EffectDef, ModifierDef
+from world.catalog.defs.abilities import (
+    AbilityDef,
+    AimMode,
+    CostDef,
+    EffectDef,
+    ModifierDef,
+    SharedCooldownDef,
+)
 from world.catalog.defs.items import ItemDef, ItemPropertyDef
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.tags import named_tags, tag_mask
-from world.content.specs.abilities import HIT_FORMULAS
+from world.content.specs.abilities import HEALTH_COST, HIT_FORMULAS
 from world.content.specs.effects import ALL_TYPES, EffectSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.world import WorldSpec
@@ -50,6 +57,8 @@ def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas)
     )
     properties = [item.properties for item in spec.items.values()]
     set_ranges(abilities, "cost", [len(spec.abilities[name].cost) for _, name in used])
+    shared = [list(_shared_cooldowns(spec, *each)) for each in used]
+    set_ranges(abilities, "shared_cooldown", [*map(len, shared)])
     set_ranges(effects, "modifier", [*map(len, of_effects)])
     set_ranges(items, "modifier", [*map(len, of_items)], sum(map(len, of_effects)))
     set_ranges(items, "property", [*map(len, properties)])
@@ -58,6 +67,7 @@ def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas)
         "effects": effects,
         "items": items,
         "costs": build_table(CostDef, (c for each in used for c in _costs(spec, *each, formulas))),
+        "shared_cooldowns": build_table(SharedCooldownDef, (s for each in shared for s in each)),
         "modifiers": build_table(ModifierDef, (m for each in of_effects + of_items for m in each)),
         "properties": build_table(
             ItemPropertyDef,
@@ -150,7 +160,16 @@ def _armour(wearers: list[dict[str, float]], types: dict[str, int]) -> Slots[flo
 def _costs(spec: WorldSpec, entry: KindEntry, ability: str, formulas: Formulas) -> Iterator[Fields]:
     for name, amount in spec.abilities[ability].cost.items():
         formula = formulas.get((entry.keys, ("abilities", ability, "cost", name)), NONE)
-        yield {"name": string_id(name), "amount": _plain(amount), "formula": formula}
+        is_health = name == HEALTH_COST and name not in (*entry.variables, *spec.items)
+        fields: Fields = {"name": string_id(name), "is_health": is_health}
+        yield fields | {"amount": _plain(amount), "formula": formula}
+
+
+def _shared_cooldowns(spec: WorldSpec, entry: KindEntry, ability: str) -> Iterator[Fields]:
+    for group, seconds in spec.abilities[ability].shared_cooldown.items():
+        others = enumerate(spec.abilities[name] for name in entry.stats.abilities)
+        slots = sum(1 << slot for slot, each in others if group in each.shared_cooldown)
+        yield {"slots": slots, "ticks": seconds_to_ticks(seconds, spec.tick_rate)}
 
 
 def _modifiers(source: EffectSpec | ItemSpec) -> Iterator[Fields]:

@@ -33,6 +33,8 @@ class AbilityDef(Row):
     around_self: bool
     area: float
     cooldown_ticks: int
+    first_shared_cooldown: int
+    shared_cooldown_count: int
     cast_ticks: int
     interruptible: bool
     interrupts: bool
@@ -46,8 +48,14 @@ class AbilityDef(Row):
 
 class CostDef(Row):
     name: int  # the name of one of the user's variables, or else of an item
+    is_health: bool
     amount: float
     formula: int
+
+
+class SharedCooldownDef(Row):
+    slots: int  # a bit for each of the kind's abilities that is in the group
+    ticks: int
 
 
 class ModifierDef(Row):

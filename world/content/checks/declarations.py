@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from world.content.checks.command_arguments import allowed_names, argument_error
 from world.content.resolved.kinds import KindEntry
+from world.content.specs.abilities import HEALTH_COST
 from world.content.specs.commands import ArgumentSpec, CommandSpec
 from world.content.specs.creatures import MobSpec
 from world.content.specs.dialogues import START, PageSpec
@@ -136,8 +137,10 @@ def _check_starting_items(spec: WorldSpec, entry: KindEntry) -> Problems:
     for ability in (each for each in stats.abilities if each in spec.abilities):
         for name in spec.abilities[ability].cost:
             variable, keys = entry.variables.get(name), ("abilities", ability, "cost", name)
-            if variable is None and name not in spec.items:
-                problem = unknown_name("variable or item", name, [*entry.variables, *spec.items])
+            if variable is None and name not in (*spec.items, HEALTH_COST):
+                problem = unknown_name(
+                    "variable or item", name, [*entry.variables, *spec.items, HEALTH_COST]
+                )
                 yield keys, f"for {entry.name!r}: {problem}"
             elif variable and (name in stats.stats or variable.value_type is not ValueType.NUMBER):
                 yield keys, f"for {entry.name!r}: only a number under `vars` can be spent"

@@ -16,6 +16,8 @@ from world.parsing.schema import (
     Spec,
 )
 
+MAX_SHARED_COOLDOWNS = 4
+HEALTH_COST = "health"
 HIT_FORMULAS = "damage", "heals", "crit_chance", "miss_chance"  # evaluated for each victim
 _RESULTS = "damage", "heals", "effect", "taunt", "interrupts", "dispels"
 
@@ -44,8 +46,8 @@ class AbilitySpec(Spec):
     number or an expression, such as `it.evasion / 100`.
     """
     cost: Annotated[dict[Name, Formula], Field(max_length=MAX_COSTS)] = {}
-    """The variables or items that the user pays when the ability takes effect: `{mana: 10 + level,
-    arrow: 1}`.
+    """The variables, items or `health` that the user pays when the ability takes effect: `{mana:
+    10 + level, arrow: 1}`. Nobody can pay all of their health.
     """
     effect: Name | None = None
     """An effect to apply to each entity that the ability hits."""
@@ -64,6 +66,10 @@ class AbilitySpec(Spec):
     cooldown: Seconds = 1
     """Seconds until the ability can be used again, counted from when it takes effect or is
     interrupted. A body uses at most one ability a tick.
+    """
+    shared_cooldown: Annotated[dict[Name, Seconds], Field(max_length=MAX_SHARED_COOLDOWNS)] = {}
+    """Cooldown groups, with any names: `{global: 1.5}`. Starting this ability keeps every ability
+    of a group from being used for that many seconds.
     """
     cast_time: Seconds = 0
     """Seconds that the user stands still before the ability takes effect."""
