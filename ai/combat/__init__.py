@@ -4,6 +4,7 @@
     casting         cast times, and finding whom an ability hits
     costs           paying for an ability
     damage          an ability's damage, healing, taunt, interrupt and effect
+    forced_movement knockbacks, pulls and charges
     aiming          leading a moving target
     projectiles     launch, flight and collision
     patience        giving up on a target that cannot be reached

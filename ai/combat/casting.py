@@ -5,6 +5,7 @@ import math
 from ai.combat.aiming import track_acceleration
 from ai.combat.costs import compute_costs, pay_costs
 from ai.combat.damage import apply_ability, roll_hit
+from ai.combat.forced_movement import charge
 from ai.combat.projectiles import has_room_for_projectile, launch_projectile
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay
@@ -15,12 +16,14 @@ from world.agents.task_queue import interrupt_cast
 from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
 from world.core.outcomes import Outcome
+from world.core.vectors import normalized
 from world.entities.handles import is_creature, row_of
 from world.events.outbox import OutboundType, emit_event
 from world.gameplay.cooldowns import start_cooldown, start_shared_cooldowns
 from world.gameplay.factions import are_allies, are_friends
 from world.jit import compiled, kernel
-from world.movement.facing import finish_turn
+from world.movement.areas import Placement
+from world.movement.facing import finish_turn, heading_of
 from world.movement.legs import stop_moving
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
@@ -39,6 +42,8 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
         centre.x,
         centre.y,
     )
+    dx, dy = normalized(centre.x - zone.bodies[row].x, centre.y - zone.bodies[row].y)
+    fighter.cast_dx, fighter.cast_dy = (dx, dy) if dx or dy else heading_of(zone, row)
     start_shared_cooldowns(zone, row, ability)
     if not ability.cast_ticks:
         return _finish_cast(zone, row, victim)
@@ -98,6 +103,8 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
         return Outcome.UNKNOWN_NUMBER
     if ability.cost_count:  # last, so that damage can depend on what is about to be spent
         pay_costs(zone, row, ability)
+    if ability.charges:
+        charge(zone, row, ability, victim)
     return Outcome.DONE
 
 
@@ -128,5 +135,9 @@ def _hit_target(zone: AiZone, row: int, ability: AbilityDef, other: int) -> bool
     hit = roll_hit(zone, row, ability, zone.entities[other].handle)
     if math.isnan(hit.damage):
         return False
-    apply_ability(zone, user, ability, other, hit)
+    fighter, body = zone.fighters[row], zone.bodies[row]
+    x, y = (fighter.cast_x, fighter.cast_y) if ability.area else (body.x, body.y)
+    apply_ability(
+        zone, user, ability, other, hit, Placement(x, y, fighter.cast_dx, fighter.cast_dy)
+    )
     return True

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ai.combat.forced_movement import push_body
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import formula_or_nan
 from ai.perception.hostility import recheck_if_list_full
@@ -24,6 +25,7 @@ from world.gameplay.immunities import INTERRUPT_TAG, TAUNT_TAG, resists
 from world.gameplay.stats import damage_multiplier
 from world.gameplay.threat import taunt
 from world.jit import compiled, kernel
+from world.movement.areas import Placement
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
@@ -71,8 +73,13 @@ def roll_for_anyone(zone: AiZone, row: int, ability: AbilityDef) -> HitRoll:
 
 
 @kernel
-def apply_ability(zone: AiZone, user: int, ability: AbilityDef, other: int, hit: HitRoll) -> None:
-    """Apply all that an ability does to `other`. `user` is a handle, and may have died."""
+def apply_ability(
+    zone: AiZone, user: int, ability: AbilityDef, other: int, hit: HitRoll, origin: Placement
+) -> None:
+    """Apply all that an ability does to `other`. `user` is a handle, and may have died.
+
+    `origin` is what a knockback pushes away from.
+    """
     if not ability.helpful:
         _alert_allies(zone, other, user)
     if hit.result == HitResult.MISS:
@@ -94,6 +101,8 @@ def apply_ability(zone: AiZone, user: int, ability: AbilityDef, other: int, hit:
         _interrupt_cast(zone, other, user)
     if ability.effect:
         apply_effect(zone, other, ability.effect, user)
+    if ability.push:
+        push_body(zone, user, ability, other, origin)
 
 
 @compiled
@@ -115,7 +124,17 @@ def apply_projectile_hit(zone: AiZone, projectile: int, ability: AbilityDef, oth
     if it != flight.victim and row != NONE:
         hit = roll_hit(zone, row, ability, it)
     if not math.isnan(hit.damage):
-        apply_ability(zone, flight.shooter, ability, other, hit)
+        apply_ability(zone, flight.shooter, ability, other, hit, _origin(zone, projectile, ability))
+
+
+@compiled
+def _origin(zone: AiZone, projectile: int, ability: AbilityDef) -> Placement:
+    """Return where a projectile's hit comes from: its explosion, or else its launch."""
+    flight, body = zone.projectile_states[0, projectile], zone.bodies[projectile]
+    if ability.area:
+        return Placement(body.x, body.y, flight.dx, flight.dy)
+    entity = zone.entities[projectile]
+    return Placement(entity.home_x, entity.home_y, flight.dx, flight.dy)
 
 
 @kernel

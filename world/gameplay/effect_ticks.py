@@ -3,7 +3,13 @@
 from world.core.ticks import MOMENT
 from world.gameplay.combat import HitResult, apply_hit, restore_health
 from world.gameplay.effects import pause_combat_timers, remove_effect
-from world.gameplay.stats import damage_multiplier, effect_def, is_disabled, stack_count
+from world.gameplay.stats import (
+    damage_multiplier,
+    effect_def,
+    end_forced_move,
+    is_disabled,
+    stack_count,
+)
 from world.jit import compiled
 from world.state.zone import Zone
 
@@ -15,6 +21,8 @@ def tick_effects(zone: Zone, row: int) -> None:
     An effect's last pulse may fall on the tick at which it ends.
     """
     slot, tick = 0, zone.clock.tick
+    if 0 < zone.fighters[row].forced_until <= tick:
+        end_forced_move(zone, row)
     if is_disabled(zone, row):
         pause_combat_timers(zone, row)
         zone.alarm_at[row] = min(zone.alarm_at[row], tick + 1.0)

@@ -27,7 +27,7 @@ from world.events.outbox import PrivateChange, mark_changed
 from world.gameplay.effects import clear_effects
 from world.gameplay.inventory import destroy_inventory, give_starting_items
 from world.gameplay.parties import leave_party
-from world.gameplay.stats import clear_stat_gains, refresh_stats
+from world.gameplay.stats import clear_stat_gains, end_forced_move, refresh_stats
 from world.gameplay.threat import clear_threat
 from world.jit import RowZeroer, compiled, kernel
 from world.state.zone import TABLES, ZEROED, Zone
@@ -197,6 +197,8 @@ def _list_of(zone: Zone, row: int) -> int:
 
 @compiled
 def _deactivate(zone: Zone, row: int) -> None:
+    if zone.fighters[row].forced_until:
+        end_forced_move(zone, row)
     clear_tasks(zone, row)
     clear_effects(zone, row)
     zone.entities[row].handle, zone.entities[row].health = NOBODY, 0.0

@@ -16,14 +16,14 @@ from world.agents.variables import (
 )
 from world.catalog.defs.abilities import EffectDef
 from world.catalog.tables import find_by_name
-from world.core.constants import NONE
+from world.core.constants import FORCED_SPEED, NONE
 from world.core.roles import Role
 from world.core.values import MAX_AMOUNT, MAX_NUMBER, string_id
 from world.entities.handles import kind_of
 from world.events.event_queue import wake_brain
 from world.gameplay.item_instances import first_instance, next_instance
 from world.jit import compiled, kernel
-from world.movement.legs import MIN_SPEED, RouteStage, change_speed
+from world.movement.legs import MIN_SPEED, RouteStage, change_speed, stop_moving
 from world.state.zone import Zone
 
 MAX_SPEED = 1000.0
@@ -93,11 +93,14 @@ def clear_stat_gains(zone: Zone, row: int) -> None:
 
 @kernel
 def refresh_stats(zone: Zone, row: int) -> None:
-    entity, kind, stunned = zone.entities[row], kind_of(zone, row), False
+    is_forced = zone.fighters[row].forced_until != 0  # see `ai.combat.forced_movement`
+    entity, kind, stunned = zone.entities[row], kind_of(zone, row), is_forced
     for slot in range(zone.fighters[row].effect_count):
         stunned |= effect_def(zone, row, slot).stuns
     speed = modified_stat(zone, row, SPEED, base_stat(zone, row, SPEED))
-    if speed != kind.speed:
+    if is_forced:
+        speed = FORCED_SPEED
+    elif speed != kind.speed:
         speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed > 0 else 0.0
     if (stunned and not entity.stunned) or (entity.speed and not speed and _is_walking(zone, row)):
         suspend_task(zone, row)
@@ -117,6 +120,14 @@ def refresh_stats(zone: Zone, row: int) -> None:
         entity.max_health = min(max(max_health, min(kind.health, 1.0)), MAX_AMOUNT)
         entity.health = min(entity.health, entity.max_health)
     refresh_declared_stats(zone, row)
+
+
+@kernel
+def end_forced_move(zone: Zone, row: int) -> None:
+    """Stop a knockback, a pull or a charge, and give the body its own speed back."""
+    zone.fighters[row].forced_until = 0
+    stop_moving(zone, row)
+    refresh_stats(zone, row)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Where bodies are, and how they move in straight lines.
 
+areas         the shapes of areas of effect
 facing        which way a body faces, turning, and the field of view
 legs          movement segments, from which a position follows for any time
 regions       where a walk crosses a region's border or enters a portal

@@ -92,10 +92,14 @@ def set_position(zone: Zone, row: int, x: float, y: float) -> None:
 
 @kernel
 def stop_moving(zone: Zone, row: int) -> None:
-    """Stop the body and abandon its route. A projectile keeps flying."""
+    """Stop the body and abandon its route. A projectile, or a body in a knockback, flies on."""
     route, body = zone.routes[row], zone.bodies[row]
     route.stage, route.wanted, route.has_via = RouteStage.IDLE, False, False
-    if entity_time(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.PROJECTILE:
+    entity = zone.entities[row]
+    flies = entity.role == Role.PROJECTILE or (
+        entity.stunned and zone.fighters[row].forced_until > 0
+    )
+    if entity_time(zone, row) < body.end - MOMENT and not flies:
         x, y = position_at(body, entity_time(zone, row))
         set_position(zone, row, x, y)
 

@@ -119,6 +119,7 @@ def _has_crumbs(need: TableNeeds) -> bool:
 
 def _has_facings(need: TableNeeds) -> bool:
     is_asked = need.uses("face turn faces angle_to side_of")
+    is_asked |= bool(need.catalog.abilities["is_directed"].any())
     return is_asked or any(each.fov < 360 or each.turn_rate for each in need.mobs)
 
 

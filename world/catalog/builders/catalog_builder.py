@@ -16,7 +16,7 @@ from world.catalog.tables import Catalog
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.world import WorldSpec
-from world.core.constants import NEVER
+from world.core.constants import FORCED_SPEED, NEVER
 from world.core.roles import Role
 from world.core.table_builder import build_table, index_by_name
 from world.core.ticks import seconds_to_ticks
@@ -82,6 +82,7 @@ def _settings(
     bodies = [entry.stats for entry in roster if entry.role <= Role.MOB]
     binds_items = any(getattr(each, "bind_items", False) for each in bodies)
     bearers: list[Any] = [*bodies, *spec.effects.values(), *spec.items.values()]
+    forced_speed = FORCED_SPEED * any(each.moves_anyone for each in spec.abilities.values())
     return new_row(
         ZoneSettings,
         tick_rate=spec.tick_rate,
@@ -115,7 +116,8 @@ def _settings(
         listened_events=program.listened_events,
         furthest_sight=max(getattr(each, "sight", 0) for each in bodies),
         max_step_distance=max(
-            each.radius + MAX_SPEED_FACTOR * each.speed / spec.tick_rate for each in bodies
+            each.radius + max(MAX_SPEED_FACTOR * each.speed, forced_speed) / spec.tick_rate
+            for each in bodies
         ),
         max_projectiles=zone_def.zone.max_projectiles if spec.projectiles else 0,
         far_beyond=far.beyond if far else 0,

@@ -32,12 +32,15 @@ class AbilityDef(Row):
     only_self: bool
     around_self: bool
     area: float
+    is_directed: bool  # it matters which way the user faces
     cooldown_ticks: int
     first_shared_cooldown: int
     shared_cooldown_count: int
     cast_ticks: int
     interruptible: bool
     interrupts: bool
+    push: float  # away from the hit's origin; negative for a pull
+    charges: bool
     taunt_ticks: int
     threat: float
     projectile: int  # a kind, or NONE

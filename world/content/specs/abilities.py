@@ -19,7 +19,17 @@ from world.parsing.schema import (
 MAX_SHARED_COOLDOWNS = 4
 HEALTH_COST = "health"
 HIT_FORMULAS = "damage", "heals", "crit_chance", "miss_chance"  # evaluated for each victim
-_RESULTS = "damage", "heals", "effect", "taunt", "interrupts", "dispels"
+_RESULTS = (
+    "damage",
+    "heals",
+    "effect",
+    "taunt",
+    "interrupts",
+    "dispels",
+    "knockback",
+    "pull",
+    "charge",
+)
 
 
 class AbilitySpec(Spec):
@@ -87,6 +97,16 @@ class AbilitySpec(Spec):
     """The centre of the `area`. With `target`, it is where the target stood when the cast began.
     With `self`, it is the user.
     """
+    knockback: Reach = 0
+    """How far each victim is thrown, away from the user or from the centre of the `area`.
+    [Walls and shut doors stop it](../topics/combat.md#knockbacks-pulls-and-charges).
+    """
+    pull: Reach = 0
+    """In place of `knockback`, how far each victim is dragged towards the user or the centre."""
+    charge: bool = False
+    """Whether the user rushes up to its target as the ability takes effect. With `around: self`,
+    it rushes straight ahead for the length of the `area`.
+    """
     taunt: Seconds = 0
     """Seconds for which the victim must target the user. The user's threat also rises to the top of
     the victim's threat list.
@@ -119,6 +139,10 @@ class AbilitySpec(Spec):
             raise ValueError(f"needs at least one of {', '.join(_RESULTS[:-1])} or {_RESULTS[-1]}")
         if self.on in ("ally", "self") and (self.taunt or self.interrupts):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
+        if self.knockback and self.pull:
+            raise ValueError("an ability has a `knockback` or a `pull`, not both")
+        if self.on == "self" and not self.area and (self.knockback or self.pull or self.charge):
+            raise ValueError("an ability `on: self` has nothing to move away from or towards")
         if self.around == "self" and not self.area:
             raise ValueError("`around: self` needs an `area`")
         if not self.projectile and (
@@ -136,3 +160,7 @@ class AbilitySpec(Spec):
         if self.on:
             return self.on != "enemy"
         return bool(self.heals) and not (self.damage or self.taunt or self.interrupts)
+
+    @property
+    def moves_anyone(self) -> bool:
+        return bool(self.knockback or self.pull or self.charge)

@@ -17,8 +17,11 @@ class CombatState(Row):
     cast_slot: int  # the ability being cast
     cast_ends_at: Ticks
     cast_victim: int  # a handle
-    cast_x: float
+    cast_x: float  # these four are a `Placement`
     cast_y: float
+    cast_dx: float
+    cast_dy: float
+    forced_until: Ticks  # the end of a knockback, a pull or a charge; otherwise 0
     # It keeps its target until then: a mob after a taunt, a player after a cast.
     taunted_until: Ticks
     # When it last tried to attack an unreachable target; 0 once that is over:
