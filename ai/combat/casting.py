@@ -10,7 +10,7 @@ from ai.combat.projectiles import has_room_for_projectile, launch_projectile
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay
 from ai.perception.hostility import recheck_if_list_full
-from ai.queries.line_of_sight import has_line_of_sight
+from ai.queries.areas import area_covers, cast_placement
 from ai.queries.reach import can_reach_from, get_ability
 from world.agents.task_queue import interrupt_cast
 from world.catalog.defs.abilities import AbilityDef
@@ -22,7 +22,7 @@ from world.events.outbox import OutboundType, emit_event
 from world.gameplay.cooldowns import start_cooldown, start_shared_cooldowns
 from world.gameplay.factions import are_allies, are_friends
 from world.jit import compiled, kernel
-from world.movement.areas import Placement
+from world.movement.areas import Placement, area_reach
 from world.movement.facing import finish_turn, heading_of
 from world.movement.legs import stop_moving
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
@@ -98,7 +98,7 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
     elif not ability.area:
         is_known = _hit_target(zone, row, ability, victim)
     else:
-        _hit_area(zone, row, ability, fighter.cast_x, fighter.cast_y)
+        _hit_area(zone, row, ability)
     if not is_known:
         return Outcome.UNKNOWN_NUMBER
     if ability.cost_count:  # last, so that damage can depend on what is about to be spent
@@ -109,15 +109,15 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
 
 
 @compiled
-def _hit_area(zone: AiZone, row: int, ability: AbilityDef, x: float, y: float) -> None:
-    grid, first = zone.grid, query_radius(zone, x, y, ability.area, ANY_MARK)
+def _hit_area(zone: AiZone, row: int, ability: AbilityDef) -> None:
+    grid, at = zone.grid, cast_placement(zone, row)
+    first = query_radius(zone, at.x, at.y, area_reach(ability), ANY_MARK)
     for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         recheck_if_list_full(zone, row, other)
+        x, y = zone.bodies[other].x, zone.bodies[other].y
         is_on_its_side = other == row or are_allies(zone, row, other)
-        if is_on_its_side == ability.helpful and has_line_of_sight(
-            zone, x, y, zone.bodies[other].x, zone.bodies[other].y
-        ):
+        if is_on_its_side == ability.helpful and area_covers(zone, ability, at, x, y, 0.0):
             _hit_target(zone, row, ability, other)
     release_results(zone, first)
 
@@ -135,9 +135,7 @@ def _hit_target(zone: AiZone, row: int, ability: AbilityDef, other: int) -> bool
     hit = roll_hit(zone, row, ability, zone.entities[other].handle)
     if math.isnan(hit.damage):
         return False
-    fighter, body = zone.fighters[row], zone.bodies[row]
-    x, y = (fighter.cast_x, fighter.cast_y) if ability.area else (body.x, body.y)
-    apply_ability(
-        zone, user, ability, other, hit, Placement(x, y, fighter.cast_dx, fighter.cast_dy)
-    )
+    at, body = cast_placement(zone, row), zone.bodies[row]
+    origin = at if ability.area else Placement(body.x, body.y, at.dx, at.dy)
+    apply_ability(zone, user, ability, other, hit, origin)
     return True

@@ -25,7 +25,7 @@ from world.gameplay.immunities import INTERRUPT_TAG, TAUNT_TAG, resists
 from world.gameplay.stats import damage_multiplier
 from world.gameplay.threat import taunt
 from world.jit import compiled, kernel
-from world.movement.areas import Placement
+from world.movement.areas import Placement, area_reach, is_in_area
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
@@ -140,22 +140,21 @@ def _origin(zone: AiZone, projectile: int, ability: AbilityDef) -> Placement:
 @kernel
 def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) -> None:
     """Apply a projectile's ability to everyone within the ability's area."""
-    grid, flight, body = zone.grid, zone.projectile_states[0, projectile], zone.bodies[projectile]
+    grid, flight = zone.grid, zone.projectile_states[0, projectile]
     shooter = row_of(zone, flight.shooter)
+    at, reach = _origin(zone, projectile, ability), area_reach(ability)
     first = query_radius(
-        zone, body.x, body.y, ability.area + zone.catalog.settings.max_step_distance, ANY_MARK
+        zone, at.x, at.y, reach + zone.catalog.settings.max_step_distance, ANY_MARK
     )
     for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         x, y = zone.bodies[other].x, zone.bodies[other].y
-        is_near = (x - body.x) ** 2 + (y - body.y) ** 2 <= (
-            ability.area + kind_of(zone, other).radius
-        ) ** 2
+        is_near = is_in_area(ability, at, x, y, kind_of(zone, other).radius)
         if is_near and shooter != NONE:
             recheck_if_list_full(zone, shooter, other)
         helps_its_shooter = flight.helps and zone.entities[other].handle == flight.shooter
         is_meant = is_near and (helps_its_shooter or can_hit(zone, projectile, other))
-        if is_meant and has_line_of_sight(zone, body.x, body.y, x, y):
+        if is_meant and has_line_of_sight(zone, at.x, at.y, x, y):
             apply_projectile_hit(zone, projectile, ability, other)
     release_results(zone, first)
 

@@ -13,7 +13,7 @@ from world.catalog.defs.abilities import AbilityDef
 from world.catalog.tables import find_by_name
 from world.core.constants import NEVER, NONE
 from world.core.ticks import MOMENT
-from world.entities.handles import distance_between
+from world.core.vectors import normalized
 from world.gameplay.cooldowns import start_cooldown
 from world.gameplay.effects import add_stack
 from world.gameplay.immunities import INTERRUPT_TAG, is_immune
@@ -31,6 +31,7 @@ from world.gameplay.stats import (
     stack_count,
 )
 from world.jit import compiled, kernel
+from world.movement.areas import Placement, is_in_area
 
 LUCK_COUNT = len(Luck)
 
@@ -49,12 +50,21 @@ def simulate_ability(zone: AiZone, who: int, slot: int, victim: int) -> None:
             row if ability.helpful or ability.only_self else combatants[victim].row,
         )
     else:
-        centre = row if ability.around_self else combatants[victim].row
+        at = _placement(zone, row, ability, combatants[victim].row)
         for other in range(0 if who else 1, 1 if who else zone.fight.setup.count):
-            if distance_between(zone, centre, combatants[other].row) <= ability.area:
+            body = zone.bodies[combatants[other].row]
+            if is_in_area(ability, at, body.x, body.y, 0.0):
                 _simulate_hit(zone, who, slot, combatants[other].row)
     if ability.cost_count:
         _pay_costs(zone, row, ability)
+
+
+@compiled
+def _placement(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> Placement:
+    own, theirs = zone.bodies[row], zone.bodies[victim]
+    dx, dy = normalized(theirs.x - own.x, theirs.y - own.y)
+    centre = own if ability.around_self else theirs
+    return Placement(centre.x, centre.y, dx, dy)
 
 
 @compiled

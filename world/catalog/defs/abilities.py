@@ -32,6 +32,9 @@ class AbilityDef(Row):
     only_self: bool
     around_self: bool
     area: float
+    cone_cos: float  # the cosine of half its angle; below -1 for a whole circle
+    half_width: float  # of a line, or 0
+    ring: float
     is_directed: bool  # it matters which way the user faces
     cooldown_ticks: int
     first_shared_cooldown: int

@@ -97,6 +97,16 @@ class AbilitySpec(Spec):
     """The centre of the `area`. With `target`, it is where the target stood when the cast began.
     With `self`, it is the user.
     """
+    cone: Annotated[Number, Field(gt=0, le=360)] = 360
+    """Narrows the `area` to a cone with this whole angle, in degrees. It points from the user to
+    the target, or else the way that the user faces.
+    """
+    line: Reach = 0
+    """Makes the `area` a rectangle of this width, whose length is `area`. It points as a `cone`
+    does.
+    """
+    ring: Reach = 0
+    """The radius of a safe circle in the middle of the `area`."""
     knockback: Reach = 0
     """How far each victim is thrown, away from the user or from the centre of the `area`.
     [Walls and shut doors stop it](../topics/combat.md#knockbacks-pulls-and-charges).
@@ -139,6 +149,12 @@ class AbilitySpec(Spec):
             raise ValueError(f"needs at least one of {', '.join(_RESULTS[:-1])} or {_RESULTS[-1]}")
         if self.on in ("ally", "self") and (self.taunt or self.interrupts):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
+        if not self.area and (keys := self.model_fields_set & {"cone", "line", "ring"}):
+            raise ValueError(f"`{min(keys)}` needs an `area`, which is how far it reaches")
+        if self.line and self.cone < 360:
+            raise ValueError("an area is a `cone` or a `line`, not both")
+        if self.ring and self.ring >= self.area:
+            raise ValueError("`ring` is the inner radius, so it should be less than `area`")
         if self.knockback and self.pull:
             raise ValueError("an ability has a `knockback` or a `pull`, not both")
         if self.on == "self" and not self.area and (self.knockback or self.pull or self.charge):
