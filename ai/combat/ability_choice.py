@@ -3,9 +3,8 @@
 import math
 
 from ai.combat.aiming import track_acceleration
-from ai.combat.casting import use_ability
+from ai.combat.casting import has_room_to_use, use_ability
 from ai.combat.costs import affordable_abilities
-from ai.combat.projectiles import has_room_for_projectile
 from ai.core.zone import AiZone
 from ai.queries.ballistics import intercept_seconds
 from ai.queries.reach import can_reach_from, get_ability, longest_range
@@ -45,9 +44,8 @@ def first_usable_ability(zone: AiZone, row: int, other: int, abilities: int, gap
 
 @compiled
 def _can_shoot(zone: AiZone, row: int, slot: int, other: int) -> bool:
-    if get_ability(zone, row, slot).projectile == NONE:
-        return True
-    return has_room_for_projectile(zone) and not cannot_intercept(zone, row, slot, other)
+    ability = get_ability(zone, row, slot)
+    return has_room_to_use(zone, ability) and not cannot_intercept(zone, row, slot, other)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Using an ability: its cast time, and finding the entities that it hits."""
+"""Using an ability: its cast time, its channel, and finding the entities that it hits."""
 
 import math
 
@@ -6,6 +6,7 @@ from ai.combat.aiming import track_acceleration
 from ai.combat.costs import compute_costs, pay_costs
 from ai.combat.damage import apply_ability, roll_hit
 from ai.combat.forced_movement import charge
+from ai.combat.ground_areas import has_room_for_area, lay_own_area
 from ai.combat.projectiles import has_room_for_projectile, launch_projectile
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay
@@ -16,9 +17,10 @@ from world.agents.task_queue import interrupt_cast
 from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
 from world.core.outcomes import Outcome
+from world.core.ticks import MOMENT
 from world.core.vectors import normalized
 from world.entities.handles import is_creature, row_of
-from world.events.outbox import OutboundType, emit_event
+from world.events.outbox import EventDetails, OutboundType, emit_detailed_event
 from world.gameplay.cooldowns import start_cooldown, start_shared_cooldowns
 from world.gameplay.factions import are_allies, are_friends
 from world.jit import compiled, kernel
@@ -30,47 +32,68 @@ from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 RANGE_LEEWAY = 1.0  # a cast still hits a victim that has moved this far out of range
 
 
+@compiled
+def has_room_to_use(zone: AiZone, ability: AbilityDef) -> bool:
+    """Return whether the zone has room for the projectile or the area that an ability makes."""
+    if ability.projectile != NONE and not has_room_for_projectile(zone):
+        return False
+    return not ability.duration_ticks or has_room_for_area(zone)
+
+
 @kernel
 def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
-    """Use an ability that is ready on a victim in range. Return RUNNING if it has a cast time."""
-    ability, fighter = get_ability(zone, row, slot), zone.fighters[row]
+    """Use an ability that is ready on a victim in range. Return RUNNING if it takes time."""
+    zone.fighters[row].cast_victim = zone.entities[victim].handle
+    return _begin_cast(zone, row, slot, victim, zone.bodies[victim].x, zone.bodies[victim].y)
+
+
+@kernel
+def _begin_cast(zone: AiZone, row: int, slot: int, victim: int, x: float, y: float) -> int:
+    ability, fighter, body = get_ability(zone, row, slot), zone.fighters[row], zone.bodies[row]
     finish_turn(zone, row)  # its damage may depend on the angle
-    centre = zone.bodies[row if ability.around_self else victim]
-    fighter.struck_at, fighter.cast_slot = zone.clock.tick, slot
-    fighter.cast_victim, fighter.cast_x, fighter.cast_y = (
-        zone.entities[victim].handle,
-        centre.x,
-        centre.y,
-    )
-    dx, dy = normalized(centre.x - zone.bodies[row].x, centre.y - zone.bodies[row].y)
+    fighter.struck_at, fighter.cast_slot, fighter.channel_ends_at = zone.clock.tick, slot, 0
+    fighter.cast_x, fighter.cast_y = (body.x, body.y) if ability.around_self else (x, y)
+    dx, dy = normalized(x - body.x, y - body.y)
     fighter.cast_dx, fighter.cast_dy = (dx, dy) if dx or dy else heading_of(zone, row)
     start_shared_cooldowns(zone, row, ability)
     if not ability.cast_ticks:
         return _finish_cast(zone, row, victim)
-    stop_moving(zone, row)
-    zone.task_queues[row].casting, fighter.cast_ends_at = True, zone.clock.tick + ability.cast_ticks
-    zone.act_at[row] = fighter.cast_ends_at
-    ticks = float(ability.cast_ticks)
-    emit_event(zone, OutboundType.CASTING, row, zone.entities[victim].id, ability.name, ticks)
+    _stand_casting(zone, row, victim, ability.cast_ticks)
     return Outcome.RUNNING
+
+
+@compiled
+def _stand_casting(zone: AiZone, row: int, victim: int, ticks: int) -> None:
+    """Start a cast time or a channel, and tell clients."""
+    fighter = zone.fighters[row]
+    ability, target = get_ability(zone, row, fighter.cast_slot), 0
+    stop_moving(zone, row)
+    zone.task_queues[row].casting, fighter.cast_ends_at = True, zone.clock.tick + ticks
+    zone.act_at[row] = fighter.channel_hit_at if fighter.channel_ends_at else fighter.cast_ends_at
+    if victim != NONE:
+        target = zone.entities[victim].id
+    angle = math.atan2(fighter.cast_dy, fighter.cast_dx)
+    details = EventDetails(fighter.channel_ends_at > 0, angle, fighter.cast_x, fighter.cast_y)
+    emit_detailed_event(
+        zone, OutboundType.CASTING, row, target, ability.name, float(ticks), details
+    )
 
 
 @kernel
 def continue_cast(zone: AiZone, row: int) -> int:
     """Finish a cast once its time is up. If the victim has escaped, it fails with no cooldown."""
-    fighter, body = zone.fighters[row], zone.bodies[row]
+    fighter = zone.fighters[row]
+    if fighter.channel_ends_at:
+        return _continue_channel(zone, row)
     if zone.clock.tick < fighter.cast_ends_at:
         zone.act_at[row] = fighter.cast_ends_at
         return Outcome.RUNNING
     ability, victim = get_ability(zone, row, fighter.cast_slot), row_of(zone, fighter.cast_victim)
-    if not ability.area and (
-        victim == NONE
-        or not can_reach_from(zone, row, body.x, body.y, victim, ability.range + RANGE_LEEWAY)
-    ):
+    if _has_escaped(zone, row, ability, victim):
         interrupt_cast(zone, row)
         return Outcome.INTERRUPTED
-    if ability.projectile != NONE and victim != row and not has_room_for_projectile(zone):
-        zone.act_at[row] = zone.clock.tick + 1  # wait until there is room for a projectile
+    if (victim != row or ability.duration_ticks) and not has_room_to_use(zone, ability):
+        zone.act_at[row] = zone.clock.tick + 1  # wait until there is room
         return Outcome.RUNNING
     if victim != NONE and len(zone.target_motions):
         track_acceleration(zone, row, victim)
@@ -81,9 +104,38 @@ def continue_cast(zone: AiZone, row: int) -> int:
     return _finish_cast(zone, row, victim)
 
 
+@compiled
+def _has_escaped(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> bool:
+    if ability.area:
+        return False
+    body, reach = zone.bodies[row], ability.range + RANGE_LEEWAY
+    return victim == NONE or not can_reach_from(zone, row, body.x, body.y, victim, reach)
+
+
+@compiled
+def _continue_channel(zone: AiZone, row: int) -> int:
+    """Take effect if a hit is due. The channel ends early if its victim dies or escapes."""
+    fighter, queue = zone.fighters[row], zone.task_queues[row]
+    ability, victim = get_ability(zone, row, fighter.cast_slot), row_of(zone, fighter.cast_victim)
+    if fighter.channel_hit_at <= zone.clock.tick + MOMENT:
+        fighter.channel_hit_at += ability.period
+        fighter.struck_at = zone.clock.tick
+        if _has_escaped(zone, row, ability, victim):
+            interrupt_cast(zone, row)
+            return Outcome.DONE.value if victim == NONE else Outcome.INTERRUPTED.value
+        if not _take_effect(zone, row, ability, victim):
+            interrupt_cast(zone, row)
+            return Outcome.UNKNOWN_NUMBER.value
+    if not queue.casting or zone.clock.tick >= fighter.channel_ends_at:
+        queue.casting = False
+        return Outcome.DONE.value
+    zone.act_at[row] = min(fighter.channel_hit_at, fighter.channel_ends_at)
+    return Outcome.RUNNING.value
+
+
 @kernel
 def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
-    """Start the ability's cooldown, apply the ability and pay for it.
+    """Start the ability's cooldown, apply the ability or begin its channel, and pay for it.
 
     If a formula fails, nothing is paid, but the cooldown still starts so that other abilities get a
     turn.
@@ -92,20 +144,32 @@ def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
     ability = get_ability(zone, row, fighter.cast_slot)
     start_cooldown(zone, row, fighter.cast_slot, ability.cooldown_ticks)
     compute_costs(zone, row, ability)
-    is_known = True
-    if ability.projectile != NONE and victim != row:
-        is_known = launch_projectile(zone, row, ability, victim)
-    elif not ability.area:
-        is_known = _hit_target(zone, row, ability, victim)
-    else:
-        _hit_area(zone, row, ability)
-    if not is_known:
+    if not (ability.channel_ticks or _take_effect(zone, row, ability, victim)):
         return Outcome.UNKNOWN_NUMBER
     if ability.cost_count:  # last, so that damage can depend on what is about to be spent
         pay_costs(zone, row, ability)
     if ability.charges:
         charge(zone, row, ability, victim)
-    return Outcome.DONE
+    if not ability.channel_ticks:
+        return Outcome.DONE
+    fighter.channel_ends_at = zone.clock.tick + ability.channel_ticks
+    fighter.channel_hit_at = zone.clock.tick + ability.period
+    _stand_casting(zone, row, victim, ability.channel_ticks)
+    return Outcome.RUNNING
+
+
+@compiled
+def _take_effect(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> bool:
+    """Shoot, lay an area, or hit. Return False if a formula fails."""
+    if ability.projectile != NONE and victim != row:
+        return launch_projectile(zone, row, ability, victim)
+    if not ability.area:
+        return _hit_target(zone, row, ability, victim)
+    if ability.duration_ticks and has_room_for_area(zone):
+        lay_own_area(zone, row, ability)
+    else:
+        _hit_area(zone, row, ability)
+    return True
 
 
 @compiled

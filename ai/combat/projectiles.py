@@ -14,6 +14,7 @@ from ai.combat.damage import (
     roll_for_anyone,
     roll_hit,
 )
+from ai.combat.ground_areas import has_room_for_area, lay_area
 from ai.core.zone import AiZone
 from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, locate
 from ai.navigation.mesh.raycast import raycast
@@ -36,9 +37,11 @@ from world.entities.random_rolls import roll
 from world.entities.role_lists import PROJECTILES
 from world.events.event_queue import listens_for, raise_event
 from world.events.event_types import ANY, INCOMING, TOUCHED
+from world.gameplay.factions import side_of_kind
 from world.gameplay.kill_credit import owner_id
 from world.gameplay.lifecycle import create_entity, die
 from world.jit import compiled, kernel
+from world.movement.areas import Placement
 from world.movement.facing import heading_of, set_heading
 from world.movement.legs import position_at, set_position, start_leg
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
@@ -81,7 +84,7 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
     zone.relations[projectile].owner = owner_id(zone, zone.entities[row].handle)
     flight = zone.projectile_states[0, projectile]
     zone.brain_states[projectile].target = flight.victim = it
-    flight.shooter, flight.side = zone.entities[row].handle, kind.faction & ~kind.enemies
+    flight.shooter, flight.side = zone.entities[row].handle, side_of_kind(kind)
     flight.ability, flight.helps = ability.name, ability.helpful
     flight.damage, flight.heals, flight.result = hit
     flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
@@ -105,11 +108,21 @@ def update_projectiles(zone: AiZone) -> None:
 def detonate(zone: AiZone, row: int, touched: int) -> None:
     """Apply the ability to its area, or else to the touched body, and remove the projectile."""
     index = projectile_ability(zone, row)
-    if index != NONE and zone.catalog.abilities[index].area:
+    if index != NONE and zone.catalog.abilities[index].duration_ticks and has_room_for_area(zone):
+        _lay_area(zone, row, zone.catalog.abilities[index])
+    elif index != NONE and zone.catalog.abilities[index].area:
         apply_projectile_splash(zone, row, zone.catalog.abilities[index])
     elif index != NONE and touched != NONE:
         apply_projectile_hit(zone, row, zone.catalog.abilities[index], touched)
     die(zone, row, NOBODY, False)
+
+
+@compiled
+def _lay_area(zone: AiZone, row: int, ability: AbilityDef) -> None:
+    flight, body = zone.projectile_states[0, row], zone.bodies[row]
+    area = lay_area(zone, ability, Placement(body.x, body.y, flight.dx, flight.dy))
+    area.source, area.owner, area.side = flight.shooter, zone.relations[row].owner, flight.side
+    area.damage, area.heals = flight.damage, flight.heals
 
 
 @kernel

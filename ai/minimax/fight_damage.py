@@ -38,7 +38,9 @@ LUCK_COUNT = len(Luck)
 
 @kernel
 def simulate_ability(zone: AiZone, who: int, slot: int, victim: int) -> None:
-    """Use an ability in the loaded position. A projectile is assumed to hit at once."""
+    """Use an ability in the loaded position. A projectile is assumed to hit at once, and a
+    channel or a ground area to deal all its hits at once.
+    """
     combatants, row = zone.fight.combatants, zone.fight.combatants[who].row
     ability = get_ability(zone, row, slot)
     start_cooldown(zone, row, slot, max(ability.cooldown_ticks, 1))
@@ -81,7 +83,7 @@ def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
         )
         damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
         heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
-    share = _mean_share(zone, row, ability, it)
+    share = _mean_share(zone, row, ability, it) * ability.hit_count
     damage, heals = damage * share, heals * share
     if ability.dispels:
         _simulate_dispel(zone, other, ability.dispels)

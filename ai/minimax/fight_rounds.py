@@ -108,13 +108,14 @@ def _use_first(zone: AiZone, who: int, abilities: int, planned: int, gap: float)
         is_ready = abilities >> slot & 1 and is_off_cooldown(zone, row, slot)
         if is_ready and not has_used and gap <= ability.range and can_pay(zone, row, slot):
             start_shared_cooldowns(zone, row, ability)
-            if ability.cast_ticks:
+            if ability.cast_ticks or ability.channel_ticks:
                 fighter, combatant.stride, zone.task_queues[row].casting = (
                     zone.fighters[row],
                     0.0,
                     True,
                 )
-                fighter.cast_slot, fighter.cast_ends_at = slot, tick + ability.cast_ticks
+                ticks = ability.cast_ticks + ability.channel_ticks
+                fighter.cast_slot, fighter.cast_ends_at = slot, tick + ticks
                 return fighter.cast_ends_at
             simulate_ability(zone, who, slot, combatant.victim)
             has_used = True

@@ -8,7 +8,7 @@ from world.catalog.tables import find_by_name
 from world.core.constants import NONE
 from world.core.vectors import time_to_touch
 from world.entities.handles import is_creature, kind_of, row_even_if_dead
-from world.gameplay.factions import are_allies
+from world.gameplay.factions import are_allies, is_on_side
 from world.jit import compiled, kernel
 from world.movement.legs import velocity_of
 
@@ -36,9 +36,7 @@ def can_hit(zone: AiZone, projectile: int, row: int) -> bool:
     if not is_creature(zone, row) or row == shooter or zone.entities[row].evading:
         return False
     if shooter == NONE:
-        owner = zone.relations[projectile].owner
-        is_ally = kind_of(zone, row).faction & flight.side != 0
-        is_ally |= owner != 0 and owner in (zone.entities[row].id, zone.relations[row].owner)
+        is_ally = is_on_side(zone, row, flight.side, zone.relations[projectile].owner)
     else:
         is_ally = are_allies(zone, shooter, row) and zone.entities[row].handle != flight.victim
         is_ally |= zone.entities[row].handle == flight.victim and flight.helps

@@ -16,7 +16,9 @@ class OutboundType(IntEnum):
     HEALED = auto()  # as for HIT
     MISSED = auto()  # other: the attacker; choice: the ability or effect; flag: by an immunity
     DIED = auto()  # other: the killer
-    CASTING = auto()  # other: the victim; choice: the ability; amount: ticks
+    # other: the victim; choice: the ability; amount: ticks; flag: it is a channel; x, y: where it
+    # is aimed; detail: its direction, in radians
+    CASTING = auto()
     INTERRUPTED = auto()  # choice: the ability
     EFFECT = auto()  # choice: the effect; amount: ticks, or 0 as it ends; detail: stacks
     SAID = auto()

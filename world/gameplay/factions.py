@@ -1,5 +1,6 @@
 """Whether two entities are friends, allies or enemies."""
 
+from world.catalog.defs.kinds import KindDef
 from world.core.constants import NONE
 from world.entities.handles import kind_of, last_handle
 from world.gameplay.parties import share_a_party
@@ -32,6 +33,19 @@ def are_allies(zone: Zone, row: int, other: int) -> bool:
         _is_marked_hostile(zone, row, other) or _is_marked_hostile(zone, other, row)
     )
     return row != other and (alike or are_friends(zone, row, other))
+
+
+@compiled
+def side_of_kind(kind: KindDef) -> int:
+    """Return the faction whose members are a kind's friends, as a bit, or 0."""
+    return kind.faction & ~kind.enemies
+
+
+@compiled
+def is_on_side(zone: Zone, row: int, side: int, owner: int) -> bool:
+    """Return whether an entity is an ally of one who has gone, given that one's side and owner."""
+    is_own = owner != 0 and owner in (zone.entities[row].id, zone.relations[row].owner)
+    return is_own or kind_of(zone, row).faction & side != 0
 
 
 @compiled

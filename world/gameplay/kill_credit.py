@@ -1,4 +1,4 @@
-"""Kill credit, which goes to the owner of the summon, projectile or effect that made the kill.
+"""Kill credit, which goes to the owner of the summon, shot, area or effect that made the kill.
 
 Each of those can outlive its creator, so it also records its *owner*: the id of the player that it
 acts for, or 0. Unlike a handle, that id survives the player's death and a new login.
@@ -22,6 +22,9 @@ def owner_id(zone: Zone, handle: int) -> int:
         projectile = zone.lists[PROJECTILES, place]
         if zone.projectile_states[0, projectile].shooter == handle:
             return zone.relations[projectile].owner
+    for index in range(zone.clock.ground_area_count):
+        if zone.ground_areas[index].source == handle:
+            return zone.ground_areas[index].owner
     return 0
 
 

@@ -156,7 +156,7 @@ def destroy_entity(zone: Zone, row: int) -> None:
 
 @kernel
 def reset_encounter(zone: Zone, row: int) -> None:
-    """Clear a fight's threat, effects, timers and summons, and reset a mob's variables."""
+    """Clear a fight's threat, effects, timers, areas and summons, and a mob's variables."""
     clear_threat(zone, row)
     drop_events(zone, row, COMBAT_EVENTS, 0)
     clear_effects(zone, row)
@@ -168,6 +168,9 @@ def reset_encounter(zone: Zone, row: int) -> None:
         refresh_stats(zone, row)
     clear_timers(zone, row)
     dismiss_summons(zone, row)
+    for index in range(zone.clock.ground_area_count):
+        if zone.ground_areas[index].source == last_handle(zone, row):
+            zone.ground_areas[index].ends_at = zone.clock.tick
 
 
 @kernel

@@ -23,7 +23,13 @@ from world.state.records.brains import (
     Timer,
 )
 from world.state.records.clock import Clock, Counters
-from world.state.records.combat import ActiveEffect, CombatState, ProjectileState, ThreatEntry
+from world.state.records.combat import (
+    ActiveEffect,
+    CombatState,
+    GroundArea,
+    ProjectileState,
+    ThreatEntry,
+)
 from world.state.records.entities import EntityState, Relations
 from world.state.records.events import PlayerEvent, QueuedEvent
 from world.state.records.goap import (
@@ -378,6 +384,12 @@ class Zone(Tables):
         lambda size: 2 * size.capacity.rows,
         count=("clock", "pending_death_count"),
         stored_as="fallen",
+    )
+    ground_areas: Table[GroundArea] = per_zone(  # oldest first
+        CHECKPOINTED,
+        COPIED,
+        lambda size: int(size.catalog.settings.max_ground_areas),
+        count=("clock", "ground_area_count"),
     )
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
         CHECKPOINTED, COPIED, lambda size: 2 * size.capacity.rows, count=("clock", "newborn_count")

@@ -125,7 +125,7 @@ def stunned(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def casting(zone: AiZone, row: int, _: float, __: float) -> float:
-    """True if this entity is in the middle of an ability's `cast_time`."""
+    """True if this entity is in the middle of an ability's `cast_time` or `channel`."""
     return zone.task_queues[row].casting
 
 

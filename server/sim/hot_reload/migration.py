@@ -154,6 +154,8 @@ def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
     for spec in TABLES.values():
         if spec.reload is ReloadPolicy.COPIED:
             fill_table(spec.of(new.tables), spec.in_use(old.tables))
+    clock = new.tables.clock
+    clock.ground_area_count = min(clock.ground_area_count, len(new.tables.ground_areas))
     new.tables.routes["queued"] = new.tables.routes["route_queues"] = 0
 
 

@@ -72,6 +72,7 @@ from server.sim.zone.phases import (
     prepare_steering,
     record_trails,
     run_dormancy,
+    run_ground_areas,
     run_hazards,
     run_hearing,
     run_local_avoidance,
@@ -215,9 +216,10 @@ class ZoneInstance:
         run_tasks(tables)
         lap("tasks")
 
-        # Movement: whatever moves other than by walking its route.
+        # Movement: whatever moves other than by walking its route. Then ground areas hit.
         run_local_avoidance(tables)
         move_projectiles(tables)
+        run_ground_areas(tables)
         turn_bodies(tables)
         lap("motion")
 

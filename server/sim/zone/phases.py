@@ -1,6 +1,7 @@
 """The parts of a step that belong to optional features. A zone without one pays only a test."""
 
 from ai.brains.think_loop import start_new_brains
+from ai.combat.ground_areas import update_ground_areas
 from ai.combat.projectiles import update_projectiles
 from ai.core.zone import AiZone
 from ai.ecology.needs_and_age import update_needs_and_age
@@ -57,6 +58,12 @@ def move_projectiles(zone: AiZone) -> None:
     if zone.list_lengths[PROJECTILES]:
         start_new_brains(zone)
         update_projectiles(zone)
+
+
+@kernel
+def run_ground_areas(zone: AiZone) -> None:
+    if zone.clock.ground_area_count:
+        update_ground_areas(zone)
 
 
 @kernel

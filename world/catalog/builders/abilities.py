@@ -110,6 +110,12 @@ def _ability(
         "is_directed": around_self and bool(ability.charge or ability.line or ability.cone < 360),
         "cooldown_ticks": seconds_to_ticks(ability.cooldown, rate),
         "cast_ticks": seconds_to_ticks(ability.cast_time, rate),
+        "channel_ticks": seconds_to_ticks(ability.channel, rate),
+        "duration_ticks": seconds_to_ticks(ability.duration, rate),
+        "period": (period := max(ability.every * rate, 1)),
+        "hit_count": math.floor(seconds_to_ticks(ability.channel, rate) / period + 1e-9)
+        or math.ceil(seconds_to_ticks(ability.duration, rate) / period - 1e-9)
+        or 1,
         "interruptible": ability.interruptible,
         "interrupts": ability.interrupts,
         "push": ability.knockback - ability.pull,

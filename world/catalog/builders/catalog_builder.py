@@ -120,6 +120,8 @@ def _settings(
             for each in bodies
         ),
         max_projectiles=zone_def.zone.max_projectiles if spec.projectiles else 0,
+        max_ground_areas=zone_def.zone.max_ground_areas
+        * any(each.duration for each in spec.abilities.values()),
         far_beyond=far.beyond if far else 0,
         far_think_ticks=seconds_to_ticks(far.think_every, spec.tick_rate)
         if far and far.think_every

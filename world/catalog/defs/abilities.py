@@ -40,6 +40,10 @@ class AbilityDef(Row):
     first_shared_cooldown: int
     shared_cooldown_count: int
     cast_ticks: int
+    channel_ticks: int
+    duration_ticks: int  # of its area on the ground
+    period: float  # the ticks between the hits of either
+    hit_count: int  # in a whole use
     interruptible: bool
     interrupts: bool
     push: float  # away from the hit's origin; negative for a pull

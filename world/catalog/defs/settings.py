@@ -32,6 +32,7 @@ class ZoneSettings(Row):
     # The largest sum of a body's radius and the distance that it moves in a tick.
     max_step_distance: float  # the most that any body's radius and one tick's walk add up to
     max_projectiles: int
+    max_ground_areas: int
     far_beyond: float
     far_think_ticks: int  # NEVER if far mobs sleep
     has_hearing: bool  # some kind can hear

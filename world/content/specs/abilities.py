@@ -11,6 +11,7 @@ from world.looks.specs import Cosmetic, IconLook
 from world.parsing.schema import (
     Name,
     Number,
+    Period,
     Reach,
     Seconds,
     Spec,
@@ -83,6 +84,14 @@ class AbilitySpec(Spec):
     """
     cast_time: Seconds = 0
     """Seconds that the user stands still before the ability takes effect."""
+    channel: Seconds = 0
+    """Seconds that the user then stands still, while the ability takes effect once for each
+    `every`. Whatever ends a cast also ends a channel.
+    """
+    duration: Seconds = 0
+    """Seconds that the `area` stays on the ground. It hits at once, and again after each `every`."""
+    every: Period = 1
+    """Seconds between the hits of a `channel` or of an area with a `duration`."""
     interruptible: bool = True
     """Whether an ability with `interrupts` can end this ability's cast. A stun always ends it."""
     interrupts: bool = False
@@ -149,12 +158,18 @@ class AbilitySpec(Spec):
             raise ValueError(f"needs at least one of {', '.join(_RESULTS[:-1])} or {_RESULTS[-1]}")
         if self.on in ("ally", "self") and (self.taunt or self.interrupts):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
-        if not self.area and (keys := self.model_fields_set & {"cone", "line", "ring"}):
+        if not self.area and (keys := self.model_fields_set & {"cone", "line", "ring", "duration"}):
             raise ValueError(f"`{min(keys)}` needs an `area`, which is how far it reaches")
         if self.line and self.cone < 360:
             raise ValueError("an area is a `cone` or a `line`, not both")
         if self.ring and self.ring >= self.area:
             raise ValueError("`ring` is the inner radius, so it should be less than `area`")
+        if self.channel and (self.duration or self.charge):
+            raise ValueError("an ability with a `channel` cannot have a `duration` or `charge`")
+        if "every" in self.model_fields_set and not (self.channel or self.duration):
+            raise ValueError("`every` needs a `channel` or a `duration`")
+        if 0 < self.channel < self.every:
+            raise ValueError("this `channel` would end before its first hit; shorten `every`")
         if self.knockback and self.pull:
             raise ValueError("an ability has a `knockback` or a `pull`, not both")
         if self.on == "self" and not self.area and (self.knockback or self.pull or self.charge):

@@ -24,6 +24,7 @@ MAX_ITEM_INSTANCES = 1_000_000
 MAX_REGIONS = 62  # a player keeps one bit for each
 MAX_TRIGGERS = 256
 MAX_PORTALS = 256
+MAX_GROUND_AREAS = 2000
 
 
 def _anywhere(value: Any) -> Any:
@@ -151,6 +152,10 @@ class ZoneSpec(ZoneContentSpec):
     """
     max_projectiles: Annotated[Integer, Field(ge=1, le=MAX_TRANSIENTS)] = 1000
     """The most projectiles in flight at once. At the limit, shooters hold their fire."""
+    max_ground_areas: Annotated[Integer, Field(ge=1, le=MAX_GROUND_AREAS)] = 200
+    """The most areas with a `duration` that can lie on the ground at once, up to 2,000. At the
+    limit, casters wait.
+    """
     far_mobs: FarMobsSpec | None = None
     """AI level of detail. It lets [mobs far from any player](#far-mobs) think less often, or sleep.
     It is off by default.

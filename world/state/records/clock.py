@@ -25,6 +25,8 @@ class Clock(Row):
     events_used: int  # a high-water mark
     events_held: int
     first_free_event: int  # a link; see `world.events.event_queue`
+    ground_area_count: int
+    ground_areas_made: int
     broadcast_work: int  # these three count work in this step; see `ai.core.event_limits`
     relay_work: int
     repeat_answers: int

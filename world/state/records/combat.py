@@ -21,6 +21,8 @@ class CombatState(Row):
     cast_y: float
     cast_dx: float
     cast_dy: float
+    channel_ends_at: Ticks  # 0 unless the cast is a channel that has begun
+    channel_hit_at: FloatTicks
     forced_until: Ticks  # the end of a knockback, a pull or a charge; otherwise 0
     # It keeps its target until then: a mob after a taunt, a player after a cast.
     taunted_until: Ticks
@@ -71,3 +73,21 @@ class ProjectileState(Row):
     homed_at: Ticks
     touched: int  # the last body that it hit, which it now passes through
     is_spent: bool  # it has hit a wall or reached its range, and its brain gets one last think
+
+
+class GroundArea(Row):
+    """An ability's area that stays on the ground."""
+
+    serial: int  # the id that clients see
+    ability: int  # a name
+    source: int  # a handle
+    owner: int  # the id of the player who owns its source, or 0
+    side: int  # the source's faction, kept in case the source dies
+    x: float  # these four are a `Placement`
+    y: float
+    dx: float
+    dy: float
+    damage: float  # this and `heals` are used once the source has died
+    heals: float
+    hit_at: FloatTicks
+    ends_at: Ticks
