@@ -8,6 +8,7 @@ from ai.combat.damage import apply_ability, roll_hit
 from ai.combat.forced_movement import charge
 from ai.combat.ground_areas import has_room_for_area, lay_own_area
 from ai.combat.projectiles import has_room_for_projectile, launch_projectile
+from ai.core.event_delivery import offer_event
 from ai.core.zone import AiZone
 from ai.expressions.interpreter import can_pay
 from ai.perception.hostility import recheck_if_list_full
@@ -20,6 +21,8 @@ from world.core.outcomes import Outcome
 from world.core.ticks import MOMENT
 from world.core.vectors import normalized
 from world.entities.handles import is_creature, row_of
+from world.events.event_queue import anyone_listens_for, listens_for
+from world.events.event_types import WARNED
 from world.events.outbox import EventDetails, OutboundType, emit_detailed_event
 from world.gameplay.cooldowns import start_cooldown, start_shared_cooldowns
 from world.gameplay.factions import are_allies, are_friends
@@ -77,6 +80,24 @@ def _stand_casting(zone: AiZone, row: int, victim: int, ticks: int) -> None:
     emit_detailed_event(
         zone, OutboundType.CASTING, row, target, ability.name, float(ticks), details
     )
+    if ability.is_telegraphed and not ability.helpful and anyone_listens_for(zone, WARNED):
+        _warn_victims(zone, row, ability)
+
+
+@kernel
+def _warn_victims(zone: AiZone, row: int, ability: AbilityDef) -> None:
+    grid, at = zone.grid, cast_placement(zone, row)
+    first = query_radius(zone, at.x, at.y, area_reach(ability), ANY_MARK)
+    for index in range(first, grid.result_count.count):
+        other = grid.gathered[index]
+        would_care = (
+            other != row and listens_for(zone, other, WARNED) and not are_allies(zone, row, other)
+        )
+        if would_care and area_covers(
+            zone, ability, at, zone.bodies[other].x, zone.bodies[other].y, 0.0
+        ):
+            offer_event(zone, other, WARNED, ability.name, zone.entities[row].handle, 0.0)
+    release_results(zone, first)
 
 
 @kernel

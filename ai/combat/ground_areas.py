@@ -3,6 +3,7 @@
 import math
 
 from ai.combat.damage import HitRoll, apply_ability, roll_for_anyone, roll_hit
+from ai.core.event_delivery import offer_event
 from ai.core.zone import AiZone
 from ai.perception.hostility import recheck_if_list_full
 from ai.queries.areas import (
@@ -16,6 +17,8 @@ from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
 from world.core.ticks import MOMENT
 from world.entities.handles import is_creature, kind_of, row_of
+from world.events.event_queue import is_queued
+from world.events.event_types import WARNED
 from world.gameplay.combat import HitResult
 from world.gameplay.factions import side_of_kind
 from world.gameplay.kill_credit import owner_id
@@ -89,4 +92,6 @@ def _hit_everyone_in(zone: AiZone, area: GroundArea, ability: AbilityDef) -> Non
                 hit = roll_hit(zone, source, ability, zone.entities[other].handle)
             if not math.isnan(hit.damage):
                 apply_ability(zone, area.source, ability, other, hit, at)
+            if not (ability.helpful or is_queued(zone, other, WARNED, ability.name, area.source)):
+                offer_event(zone, other, WARNED, ability.name, area.source, 0.0)
     release_results(zone, first)

@@ -22,6 +22,7 @@ _MOVEMENT_ACTIONS |= {
     "retrace",
     "dodge",
     "take_cover",
+    "step_out",
 }
 
 

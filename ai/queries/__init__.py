@@ -4,6 +4,8 @@
     nearest_enemy  the nearest visible enemy
     groups         the members of groups such as `enemies` and `allies`
     reach          ability ranges, and whether a body can get at a target
+    areas          what an area of effect covers
+    danger         the harmful areas that are being cast, or are on the ground
     ballistics     what a projectile can hit, and where it intercepts a moving target
     scent          finding a scent trail
 

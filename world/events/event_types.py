@@ -192,7 +192,15 @@ MEMBER_DIED = _event(
 )
 NEW_LEADER = _event("new_leader", "`source` became the leader of this entity's squad.")
 
-COMBAT_EVENTS = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING
+WARNED = _event(
+    "warned",
+    "`source` began a cast whose area covers this entity, or its area on the ground is hitting it.",
+    asks=ValueType.ABILITY,
+)
+
+COMBAT_EVENTS = (
+    ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING | WARNED
+)
 # Events that one source can keep raising at no cost.
 REPEATING_EVENTS = COMBAT_EVENTS | HEARD | INVITED
 # Events that mobs send to each other; see `ai.core.event_limits`.

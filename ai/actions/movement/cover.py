@@ -1,4 +1,4 @@
-"""Actions that get out of the line of fire."""
+"""Actions that get out of the line of fire, or out of an area of effect."""
 
 import math
 
@@ -11,6 +11,7 @@ from ai.navigation.mesh.point_queries import OFF_MESH, NavPoint, island_at, loca
 from ai.navigation.mesh.raycast import raycast
 from ai.navigation.search.path_buffer import path_length
 from ai.navigation.search.pathfinder import NO_ROUTE, find_shortest_route
+from ai.queries.danger import gather_casters, is_being_cast_on, is_dangerous, is_in_danger
 from ai.queries.line_of_sight import has_line_of_sight
 from world.core.constants import NONE
 from world.core.outcomes import Outcome
@@ -20,11 +21,14 @@ from world.core.vectors import cross, length, normalized
 from world.entities.handles import kind_of
 from world.entities.random_rolls import roll
 from world.jit import compiled, kernel
+from world.movement.legs import entity_time, position_at
+from world.movement.spatial_grid import release_results
 from world.state.records.brains import Task
 
 RINGS, SPOKES = 12, 24  # the pattern of points that are tried for cover
 MAX_ROUTES = 8  # half of this many hidden points in each ring have their route measured
 MAX_SEARCH = 100.0
+CLEARANCE = 0.3  # how far outside an area `step_out` takes a body's centre
 DETOUR_FACTOR = 1.5  # the walk to cover may be this many times `within`
 
 
@@ -68,6 +72,55 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
             return Outcome.CORNERED.value
         set_destination(zone, row, start.x - dy * run * share, start.y + dx * run * share)
     return follow_route(zone, row)
+
+
+@compiled
+def can_step_out(zone: AiZone, row: int, task: Task) -> Outcome:
+    """Pass once the danger is over, so that a rooted mob waits no longer than that."""
+    return can_move(zone, row, task) if is_in_danger(zone, row) else Outcome.RUNNING
+
+
+@action(WordFlag.NEEDS_BODY, can_step_out, within=(ValueType.AMOUNT, "12"))
+def step_out(zone: AiZone, row: int, task: Task) -> int:
+    """Walk straight to the nearest place that is outside every enemy's area, and stay there.
+
+    That means areas that are being cast and areas on the ground. The action ends when no cast
+    threatens the place that the mob left. It fails with `cornered` if there is no safe place
+    `within` that distance.
+    """
+    if not task.started:
+        if not is_in_danger(zone, row):
+            return Outcome.DONE.value
+        x, y = _nearest_safe_point(zone, row, min(task.amount, MAX_SEARCH))
+        if math.isinf(x):
+            return Outcome.CORNERED.value
+        task.x, task.y = zone.bodies[row].x, zone.bodies[row].y
+        set_destination(zone, row, x, y)
+    outcome = follow_route(zone, row)
+    if outcome != Outcome.DONE or not is_being_cast_on(zone, row, task.x, task.y):
+        return outcome
+    x, y = position_at(zone.bodies[row], entity_time(zone, row))
+    zone.act_at[row] = entity_time(zone, row)  # look again next tick
+    return Outcome.DONE.value if is_being_cast_on(zone, row, x, y) else Outcome.RUNNING.value
+
+
+@kernel
+def _nearest_safe_point(zone: AiZone, row: int, within: float) -> tuple[float, float]:
+    """Return the nearest safe point that a straight walk reaches. Its x is infinite if none does."""
+    mesh, start = nav_data_of(zone, row).mesh, current_nav_point(zone, row)
+    casters, rings = gather_casters(zone, row, within + CLEARANCE), 2 * RINGS
+    for ring in range(1, rings + 1):
+        radius = within * ring / rings
+        for spoke in range(SPOKES):
+            angle = math.tau * spoke / SPOKES
+            dx, dy = radius * math.cos(angle), radius * math.sin(angle)
+            x, y = start.x + dx, start.y + dy
+            is_safe = not is_dangerous(zone, row, casters, x, y, CLEARANCE)
+            if is_safe and raycast(mesh, start, dx, dy) == 1:
+                release_results(zone, casters)
+                return x, y
+    release_results(zone, casters)
+    return math.inf, 0.0
 
 
 @action(

@@ -5,6 +5,7 @@ import math
 from ai.core.subjects import LEADER, subject_position, subject_row
 from ai.core.vocabulary import WordFlag, term
 from ai.core.zone import AiZone
+from ai.queries.danger import is_in_danger
 from ai.queries.reach import find_ability_slot
 from world.core.constants import NONE
 from world.core.roles import Role
@@ -127,6 +128,12 @@ def stunned(zone: AiZone, row: int, _: float, __: float) -> float:
 def casting(zone: AiZone, row: int, _: float, __: float) -> float:
     """True if this entity is in the middle of an ability's `cast_time` or `channel`."""
     return zone.task_queues[row].casting
+
+
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE)
+def in_danger(zone: AiZone, row: int, _: float, __: float) -> float:
+    """True if this entity stands in an enemy's area that is being cast, or is on the ground."""
+    return is_in_danger(zone, row)
 
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)

@@ -107,6 +107,7 @@ def _ability(
         "cone_cos": -2 if ability.cone == 360 else math.cos(math.radians(ability.cone / 2)),
         "half_width": ability.line / 2,
         "ring": ability.ring,
+        "is_telegraphed": ability.is_telegraphed,
         "is_directed": around_self and bool(ability.charge or ability.line or ability.cone < 360),
         "cooldown_ticks": seconds_to_ticks(ability.cooldown, rate),
         "cast_ticks": seconds_to_ticks(ability.cast_time, rate),

@@ -1,5 +1,6 @@
 """Builds the whole catalog of one zone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -122,6 +123,7 @@ def _settings(
         max_projectiles=zone_def.zone.max_projectiles if spec.projectiles else 0,
         max_ground_areas=zone_def.zone.max_ground_areas
         * any(each.duration for each in spec.abilities.values()),
+        telegraph_reach=_telegraph_reach(spec, max(each.radius for each in bodies)),
         far_beyond=far.beyond if far else 0,
         far_think_ticks=seconds_to_ticks(far.think_every, spec.tick_rate)
         if far and far.think_every
@@ -133,4 +135,16 @@ def _settings(
         has_hazard_effects=any(
             isinstance(each.hazard, str) for each in zone_def.map.features.terrain.values()
         ),
+    )
+
+
+def _telegraph_reach(spec: WorldSpec, widest: float) -> float:
+    return max(
+        (
+            math.hypot(each.area, each.line / 2)
+            + (each.range + 2 * widest) * (each.around != "self")
+            for each in spec.abilities.values()
+            if each.is_telegraphed and not each.is_helpful
+        ),
+        default=0,
     )

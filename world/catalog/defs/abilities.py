@@ -35,6 +35,7 @@ class AbilityDef(Row):
     cone_cos: float  # the cosine of half its angle; below -1 for a whole circle
     half_width: float  # of a line, or 0
     ring: float
+    is_telegraphed: bool  # its area is known while it is being cast
     is_directed: bool  # it matters which way the user faces
     cooldown_ticks: int
     first_shared_cooldown: int

@@ -33,6 +33,7 @@ class ZoneSettings(Row):
     max_step_distance: float  # the most that any body's radius and one tick's walk add up to
     max_projectiles: int
     max_ground_areas: int
+    telegraph_reach: float  # how far from its caster a telegraphed area can reach, or 0
     far_beyond: float
     far_think_ticks: int  # NEVER if far mobs sleep
     has_hearing: bool  # some kind can hear

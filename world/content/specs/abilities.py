@@ -193,5 +193,10 @@ class AbilitySpec(Spec):
         return bool(self.heals) and not (self.damage or self.taunt or self.interrupts)
 
     @property
+    def is_telegraphed(self) -> bool:
+        """Whether the place of its area is fixed, and can be shown, while it is being cast."""
+        return bool(self.area and (self.cast_time or self.channel) and not self.projectile)
+
+    @property
     def moves_anyone(self) -> bool:
         return bool(self.knockback or self.pull or self.charge)
