@@ -45,6 +45,7 @@ def _one_line_if_text(value: Any) -> Any:
 Coordinate = Annotated[float, Field(strict=True, ge=-MAX_GOAL, le=MAX_GOAL)]
 
 Id = Annotated[int, Field(strict=True, ge=0, le=MAX_SEQUENCE)]
+Point = tuple[Coordinate, Coordinate]
 Name = Annotated[str, Field(strict=True, max_length=64)]
 PlayerName = Annotated[
     str, Field(strict=True, min_length=1, max_length=MAX_NAME_CHARS), AfterValidator(_one_line)
@@ -91,11 +92,16 @@ class Attack(Command):
 
 @command("cast", ActionCall("cast", ability="ability", on="target"))
 class Cast(Command):
-    """Close in and use the ability once, on the target or, with no target, on yourself."""
+    """Close in and use the ability once, on the target or, with no target, on yourself.
+
+    An ability with `ground_target` also takes `[x, y]`. `seen_at` is then the tick at which you
+    were drawing other entities, for lag compensation.
+    """
 
     ability: Name
-    target: Id | None = None  # None means the caster
+    target: Id | Point | None = None  # None means the caster
     tasks: Insertion = "front"
+    seen_at: Annotated[float, Field(strict=True, ge=0, le=MAX_SEQUENCE)] | None = None
 
 
 @command("follow", ActionCall("follow", entity="target"))

@@ -6,6 +6,7 @@
     damage          an ability's damage, healing, taunt, interrupt and effect
     forced_movement knockbacks, pulls and charges
     ground_areas    areas of effect that stay on the ground
+    ground_targeting using an ability on a place
     aiming          leading a moving target
     projectiles     launch, flight and collision
     patience        giving up on a target that cannot be reached

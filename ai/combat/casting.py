@@ -20,7 +20,7 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.core.ticks import MOMENT
 from world.core.vectors import normalized
-from world.entities.handles import is_creature, row_of
+from world.entities.handles import NOBODY, is_creature, row_of
 from world.events.event_queue import anyone_listens_for, listens_for
 from world.events.event_types import WARNED
 from world.events.outbox import EventDetails, OutboundType, emit_detailed_event
@@ -29,6 +29,7 @@ from world.gameplay.factions import are_allies, are_friends
 from world.jit import compiled, kernel
 from world.movement.areas import Placement, area_reach
 from world.movement.facing import finish_turn, heading_of
+from world.movement.history import position_seen, rewind_reach
 from world.movement.legs import stop_moving
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
@@ -46,8 +47,21 @@ def has_room_to_use(zone: AiZone, ability: AbilityDef) -> bool:
 @kernel
 def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
     """Use an ability that is ready on a victim in range. Return RUNNING if it takes time."""
-    zone.fighters[row].cast_victim = zone.entities[victim].handle
+    fighter = zone.fighters[row]
+    fighter.cast_victim, fighter.cast_rewind = zone.entities[victim].handle, 0.0
     return _begin_cast(zone, row, slot, victim, zone.bodies[victim].x, zone.bodies[victim].y)
+
+
+@kernel
+def use_ability_at(zone: AiZone, row: int, slot: int, x: float, y: float, rewind: float) -> int:
+    """Like `use_ability`, for one that is aimed at a place.
+
+    One that takes time is not rewound, since its victims are warned, and may have stepped out.
+    """
+    ability, fighter = get_ability(zone, row, slot), zone.fighters[row]
+    is_rewound = not (ability.cast_ticks or ability.channel_ticks)
+    fighter.cast_victim, fighter.cast_rewind = NOBODY, rewind if is_rewound else 0.0
+    return _begin_cast(zone, row, slot, NONE, x, y)
 
 
 @kernel
@@ -127,7 +141,7 @@ def continue_cast(zone: AiZone, row: int) -> int:
 
 @compiled
 def _has_escaped(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> bool:
-    if ability.area:
+    if ability.area or not zone.fighters[row].cast_victim:
         return False
     body, reach = zone.bodies[row], ability.range + RANGE_LEEWAY
     return victim == NONE or not can_reach_from(zone, row, body.x, body.y, victim, reach)
@@ -195,12 +209,13 @@ def _take_effect(zone: AiZone, row: int, ability: AbilityDef, victim: int) -> bo
 
 @compiled
 def _hit_area(zone: AiZone, row: int, ability: AbilityDef) -> None:
-    grid, at = zone.grid, cast_placement(zone, row)
-    first = query_radius(zone, at.x, at.y, area_reach(ability), ANY_MARK)
+    grid, at, rewind = zone.grid, cast_placement(zone, row), zone.fighters[row].cast_rewind
+    reach = area_reach(ability) + rewind_reach(zone, rewind)
+    first = query_radius(zone, at.x, at.y, reach, ANY_MARK)
     for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
         recheck_if_list_full(zone, row, other)
-        x, y = zone.bodies[other].x, zone.bodies[other].y
+        x, y = position_seen(zone, other, 0.0 if other == row else rewind)
         is_on_its_side = other == row or are_allies(zone, row, other)
         if is_on_its_side == ability.helpful and area_covers(zone, ability, at, x, y, 0.0):
             _hit_target(zone, row, ability, other)

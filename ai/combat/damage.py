@@ -26,6 +26,7 @@ from world.gameplay.stats import damage_multiplier
 from world.gameplay.threat import taunt
 from world.jit import compiled, kernel
 from world.movement.areas import Placement, area_reach, is_in_area
+from world.movement.history import position_seen, rewind_reach
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
 
@@ -143,12 +144,13 @@ def apply_projectile_splash(zone: AiZone, projectile: int, ability: AbilityDef) 
     grid, flight = zone.grid, zone.projectile_states[0, projectile]
     shooter = row_of(zone, flight.shooter)
     at, reach = _origin(zone, projectile, ability), area_reach(ability)
+    reach += rewind_reach(zone, flight.rewind)
     first = query_radius(
         zone, at.x, at.y, reach + zone.catalog.settings.max_step_distance, ANY_MARK
     )
     for index in range(first, grid.result_count.count):
         other = grid.gathered[index]
-        x, y = zone.bodies[other].x, zone.bodies[other].y
+        x, y = position_seen(zone, other, flight.rewind)
         is_near = is_in_area(ability, at, x, y, kind_of(zone, other).radius)
         if is_near and shooter != NONE:
             recheck_if_list_full(zone, shooter, other)

@@ -43,6 +43,7 @@ from world.gameplay.lifecycle import create_entity, die
 from world.jit import compiled, kernel
 from world.movement.areas import Placement
 from world.movement.facing import heading_of, set_heading
+from world.movement.history import position_seen, rewind_reach
 from world.movement.legs import position_at, set_position, start_leg
 from world.movement.spatial_grid import ANY_MARK, query_radius, release_results
 
@@ -88,6 +89,7 @@ def launch_projectile(zone: AiZone, row: int, ability: AbilityDef, victim: int) 
     flight.ability, flight.helps = ability.name, ability.helpful
     flight.damage, flight.heals, flight.result = hit
     flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
+    flight.rewind = fighter.cast_rewind
     flight.left = projectile_range(zone, row, ability, row if victim == NONE else victim)
     # It is thrown at a place, so it stops there.
     if ability.area and kind_of(zone, projectile).brain == NONE:
@@ -193,6 +195,7 @@ def _find_first_hit(zone: AiZone, row: int, stride: float, latest: float) -> tup
     )
     half = stride * latest / 2
     reach = half + kind_of(zone, row).radius + zone.catalog.settings.max_step_distance
+    reach += rewind_reach(zone, flight.rewind)
     first = query_radius(
         zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ANY_MARK
     )
@@ -217,27 +220,22 @@ def _time_of_impact(zone: AiZone, row: int, other: int, stride: float) -> float:
 
     A projectile that has pierced a body passes through every body that it already overlaps.
     """
-    flight, body, victim_body = zone.projectile_states[0, row], zone.bodies[row], zone.bodies[other]
-    dx = flight.dx * stride
-    dy = flight.dy * stride
-    to_x, to_y = position_at(victim_body, float(zone.clock.tick))
+    flight, body = zone.projectile_states[0, row], zone.bodies[row]
+    dx, dy = flight.dx * stride, flight.dy * stride
+    from_x, from_y = position_seen(zone, other, flight.rewind)
+    to_x, to_y = position_at(zone.bodies[other], float(zone.clock.tick))
+    if flight.rewind:
+        to_x, to_y = position_seen(zone, other, flight.rewind - 1)
     room = kind_of(zone, row).radius + kind_of(zone, other).radius
     share = time_to_touch(
-        body.x - victim_body.x,
-        body.y - victim_body.y,
-        dx - to_x + victim_body.x,
-        dy - to_y + victim_body.y,
-        room,
+        body.x - from_x, body.y - from_y, dx - to_x + from_x, dy - to_y + from_y, room
     )
     is_passing = flight.touched == zone.entities[other].handle or (
         flight.touched and share < TICK_EPSILON
     )
     if share > 1 or is_passing or not can_hit(zone, row, other):
         return math.inf
-    x, y = (
-        victim_body.x + (to_x - victim_body.x) * share,
-        victim_body.y + (to_y - victim_body.y) * share,
-    )
+    x, y = from_x + (to_x - from_x) * share, from_y + (to_y - from_y) * share
     return (
         share
         if has_line_of_sight(zone, body.x + dx * share, body.y + dy * share, x, y)

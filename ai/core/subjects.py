@@ -41,6 +41,12 @@ def _leader_handle(zone: Zone, row: int) -> int:
 
 
 @compiled
+def is_point(subject: int) -> bool:
+    """Return whether the subject is a fixed place, which may be a home, and not an entity."""
+    return subject < LEADER
+
+
+@compiled
 def subject_row(zone: Zone, row: int, subject: int) -> int:
     """Return the row of the living entity that the subject now refers to, or NONE."""
     return row_of(zone, subject_handle(zone, row, subject))

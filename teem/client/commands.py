@@ -67,10 +67,21 @@ class BotCommands(ABC):
         return await self._send_command("attack", target=_to_id(target), tasks=tasks, **choice)
 
     async def cast(
-        self, ability: str, target: Target | None = None, *, tasks: Insertion = "front"
+        self,
+        ability: str,
+        target: Target | tuple[float, float] | None = None,
+        *,
+        tasks: Insertion = "front",
+        seen_at: float | None = None,
     ) -> Answer:
-        """Use an ability once, on the target or else on this bot, then resume earlier tasks."""
-        return await self._send_command("cast", ability=ability, target=_to_id(target), tasks=tasks)
+        """Use an ability once, on the target or else on this bot, then resume earlier tasks.
+
+        An ability with `ground_target` also takes `(x, y)`. Pass as `seen_at` the tick of the
+        positions that you aimed by, such as `bot.tick`, and the shot is judged against those.
+        """
+        aim = target if isinstance(target, tuple | list) else _to_id(target)
+        rewound = {} if seen_at is None else {"seen_at": float(seen_at)}
+        return await self._send_command("cast", ability=ability, target=aim, tasks=tasks, **rewound)
 
     async def use(self, item: Item, *, tasks: Insertion = "front") -> Answer:
         """Use a consumable item, then resume earlier tasks."""

@@ -59,6 +59,7 @@ class Outcome(IntEnum):
     TOO_MANY_INVITATIONS = auto()
     TOO_MANY_PILES = auto()
     ITEM_BOUND = auto()
+    NEEDS_TARGET = auto()
     # Any number from FIRST_ID up is the string id of a reason that the world defines.
 
     @property
@@ -128,6 +129,7 @@ EXPLANATIONS = {
     Outcome.TOO_MANY_INVITATIONS: "that one has too many invitations waiting",
     Outcome.TOO_MANY_PILES: "you have too many piles on the ground already",
     Outcome.ITEM_BOUND: "that is bound, and cannot pass to another",
+    Outcome.NEEDS_TARGET: "that ability is used on an entity, and cannot be aimed at a place",
 }
 
 _REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)

@@ -2,6 +2,7 @@
 
 areas         the shapes of areas of effect
 facing        which way a body faces, turning, and the field of view
+history       recent positions, for lag compensation
 legs          movement segments, from which a position follows for any time
 regions       where a walk crosses a region's border or enters a portal
 spatial_grid  the uniform grid that finds entities near a point

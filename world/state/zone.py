@@ -5,6 +5,7 @@ data that is rebuilt from the state at the end of each step. Each table is decla
 its size and how it is saved, reset and reloaded; see `world.state.table_specs`.
 """
 
+import math
 from collections import Counter
 
 from world.catalog.defs.places import Waypoint
@@ -56,6 +57,7 @@ from world.state.records.minimax import (
 from world.state.records.movement import (
     Body,
     Facing,
+    PastPosition,
     PatrolState,
     RouteQueue,
     RouteState,
@@ -141,6 +143,11 @@ def _has_sweeps(need: TableNeeds) -> bool:
 
 def _swept_players(size: ZoneSize) -> int:
     return size.capacity.players * size.has("sweeps")
+
+
+def _history_slots(need: TableNeeds) -> int:
+    ticks = need.catalog.settings.max_rewind
+    return math.ceil(ticks) + 2 if ticks else 0
 
 
 def _stack_slots(need: TableNeeds) -> int:
@@ -251,6 +258,7 @@ class Zone(Tables):
     patrol_states: Table[PatrolState] = per_row(CHECKPOINTED, ZEROED, stored_as="beats")
 
     facings: Slots[Facing] = per_row(CHECKPOINTED, ZEROED, _has_facings)
+    past_positions: Slots[PastPosition] = per_row(LOST_IN_CRASH, NOT_CLEARED, _history_slots)
     steering_states: Slots[SteeringState] = per_row(
         CHECKPOINTED, ZEROED, _has_steering, stored_as="drives"
     )

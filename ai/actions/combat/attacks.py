@@ -9,9 +9,10 @@ from ai.combat.ability_choice import (
 )
 from ai.combat.casting import continue_cast, use_ability
 from ai.combat.costs import affordable_abilities
+from ai.combat.ground_targeting import cast_at_place
 from ai.combat.patience import switch_to_reachable_target, tick_patience
 from ai.core.event_delivery import try_listener
-from ai.core.subjects import TARGET, subject_row
+from ai.core.subjects import TARGET, is_point, subject_row
 from ai.core.vocabulary import WordFlag, action
 from ai.core.zone import AiZone
 from ai.movement.chase import chase
@@ -95,23 +96,28 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
     slot = find_ability_slot(zone, row, task.choice)
     if slot == NONE:
         return Outcome.NO_ABILITY
-    other = _cast_target(zone, row, task, slot)
-    if not is_creature(zone, other) or is_out_of_view(zone, row, other):
-        return Outcome.NO_TARGET
     ability = get_ability(zone, row, slot)
-    if not (ability.helpful or ability.around_self) and is_friend_now(zone, row, other):
-        return Outcome.FRIENDLY
+    if is_point(task.subject):
+        if not ability.ground_target:
+            return Outcome.NEEDS_TARGET
+    else:
+        other = _cast_target(zone, row, task, slot)
+        if not is_creature(zone, other) or is_out_of_view(zone, row, other):
+            return Outcome.NO_TARGET
+        if not (ability.helpful or ability.around_self) and is_friend_now(zone, row, other):
+            return Outcome.FRIENDLY
     if not is_off_cooldown(zone, row, slot):
         return Outcome.COOLDOWN
     return Outcome.RUNNING if affordable_abilities(zone, row, 1 << slot) else Outcome.CANNOT_PAY
 
 
-@action(WordFlag.NEEDS_BODY, can_cast, ability=ValueType.ABILITY, on=(ValueType.ENTITY, "target"))
+@action(WordFlag.NEEDS_BODY, can_cast, ability=ValueType.ABILITY, on=(ValueType.PLACE, "target"))
 def cast(zone: AiZone, row: int, task: Task) -> int:
     """Move into range and use one ability, once.
 
     By default, the mob uses a helpful ability on itself. For an ability with `around: self`, the
-    mob stays where it is and turns to face the `on` entity.
+    mob stays where it is and turns to face the `on` entity. For an ability with
+    `ground_target`, `on` can be any place.
     """
     if zone.task_queues[row].casting:
         outcome = continue_cast(zone, row)
@@ -126,6 +132,10 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
 def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if task.started and task.amount:  # a cast had begun, and was cut short
         return Outcome.INTERRUPTED.value
+    if is_point(task.subject):
+        outcome = cast_at_place(zone, row, task, slot)
+        task.amount = zone.task_queues[row].casting
+        return outcome
     other = _cast_target(zone, row, task, slot)
     if other == NONE:
         return Outcome.NO_TARGET.value

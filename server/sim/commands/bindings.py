@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, get_type_hints
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
-from ai.core.subjects import SELF
+from ai.core.subjects import SELF, pack_point
 from ai.core.vocabulary import Parameter
 from ai.queries.reach import find_ability_slot
 from ai.scripting.bound_actions import BoundAction
@@ -27,6 +27,14 @@ Convert = Callable[[ValueCodec, Players, int, Any], float]
 
 
 def _entity(values: ValueCodec, players: Players, row: int, target: int | str) -> int:
+    return resolve_entity(values.zone, players, target)
+
+
+def _place(
+    values: ValueCodec, players: Players, row: int, target: int | tuple[float, float]
+) -> int:
+    if isinstance(target, tuple):
+        return pack_point(*target)
     return resolve_entity(values.zone, players, target)
 
 
@@ -54,6 +62,7 @@ _CONVERSIONS: dict[ValueType, tuple[Convert | None, tuple[str, ...]]] = {
     ValueType.NUMBER: (None, ("number", "whole")),
     ValueType.AMOUNT: (None, ("number", "whole")),
     ValueType.ENTITY: (_entity, ("entity",)),
+    ValueType.PLACE: (_place, ("entity", "place")),
     ValueType.ITEM: (_item, ("own_item", "item")),
     ValueType.ABILITY: (_name, ("ability",)),
     ValueType.ABILITIES: (_ability_mask, ()),

@@ -112,9 +112,11 @@ class CommandDispatcher:
     def _refusal(self, outcome: int) -> Refusal | None:
         return None if outcome <= Outcome.DONE else self._values.refusal(outcome)
 
-    def _run_as_action(self, row: int, command: Any) -> Refusal | None:
+    def _run_as_action(self, row: int, command: Any, rewind: float = 0.0) -> Refusal | None:
         binding = BINDINGS[type(command)]
         action = binding.to_action(self._values, self._players, row, command)
+        if rewind:
+            action = action._replace(x=rewind)
         if binding.has_tasks_field:
             insertion = _INSERTIONS[command.tasks]
         else:
@@ -127,6 +129,13 @@ class CommandDispatcher:
         if command.target is None:
             command = commands.Accept(latest_inviter(self._values, row))
         return self._run_as_action(row, command)
+
+    def _cast(self, row: int, command: commands.Cast) -> Refusal | None:
+        if command.seen_at is None:
+            return self._run_as_action(row, command)
+        age = int(self._zone.clock.tick) - 1 - command.seen_at
+        rewind = min(max(age, 0.0), float(self._zone.catalog.settings.max_rewind))
+        return self._run_as_action(row, command, rewind)
 
     def _choose(self, row: int, command: commands.Choose) -> Refusal | None:
         return self._refusal(choose_reply(self._zone, row, command.turn, command.choice))
@@ -143,6 +152,7 @@ class CommandDispatcher:
 # The commands that need more than their declared action, or that have none.
 HANDLERS: dict[type[commands.Command], Callable[[CommandDispatcher, int, Any], Refusal | None]] = {
     commands.Accept: CommandDispatcher._accept,
+    commands.Cast: CommandDispatcher._cast,
     commands.Choose: CommandDispatcher._choose,
     commands.Ignore: CommandDispatcher._edit_ignore_list,
     commands.Unignore: CommandDispatcher._edit_ignore_list,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.core.subjects import SELF, TARGET, subject_handle
+from ai.core.subjects import SELF, TARGET, is_point, subject_handle
 from ai.scripting.bound_actions import BoundAction
 from ai.scripting.value_codec import ValueCodec
 from protocol.commands import Attack, Cast, ConfirmTrade
@@ -70,7 +70,9 @@ def _wire_value(values: ValueCodec, row: int, action: BoundAction, field: BoundF
         return int(value) if field.is_integer else float(value)
     if not value and field.parameter.default in ("nobody", "nothing") and field.is_optional:
         return None
-    if of_type is ValueType.ENTITY:
+    if of_type is ValueType.PLACE and is_point(value):
+        return values.place(value) or 0
+    if of_type in (ValueType.ENTITY, ValueType.PLACE):
         return values.client_id(int(subject_handle(values.zone, row, value)))
     if of_type is ValueType.ABILITIES:
         slots = enumerate(_abilities(values, row))

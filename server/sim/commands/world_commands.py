@@ -51,7 +51,7 @@ class WorldCommands:
                 name, f"is this world's own command, which takes {', '.join(declared)}"
             )
         for field, value in vars(built_in).items() if declared else ():
-            is_plain = field == "tick" or (field, value) == ("tasks", "replace")
+            is_plain = field in ("tick", "seen_at") or (field, value) == ("tasks", "replace")
             if field in argument_names:
                 arguments[argument_names[field]] = self._convert_field(
                     row, declared[argument_names[field]], value

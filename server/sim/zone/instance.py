@@ -70,7 +70,7 @@ from server.sim.zone.checkpoint_selection import clear_stale_dirty_flags
 from server.sim.zone.phases import (
     move_projectiles,
     prepare_steering,
-    record_trails,
+    record_history,
     run_dormancy,
     run_ground_areas,
     run_hazards,
@@ -234,7 +234,7 @@ class ZoneInstance:
 
         # Positions: bring every body to where it is at the end of the tick.
         update_positions(tables)
-        record_trails(tables)
+        record_history(tables)
         if len(tables.sweeps) and find_portals(tables):
             report.portals = self._portals_entered()
         lap("positions")

@@ -14,6 +14,7 @@ from ai.steering.neighbours import cache_headings
 from world.entities.role_lists import PROJECTILES
 from world.jit import kernel
 from world.movement.facing import update_facings
+from world.movement.history import record_positions
 
 
 @kernel
@@ -73,6 +74,8 @@ def turn_bodies(zone: AiZone) -> None:
 
 
 @kernel
-def record_trails(zone: AiZone) -> None:
+def record_history(zone: AiZone) -> None:
+    if len(zone.past_positions):
+        record_positions(zone)
     if len(zone.trail_states):
         update_trails(zone)

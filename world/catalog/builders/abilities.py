@@ -103,6 +103,7 @@ def _ability(
         "helpful": ability.is_helpful,
         "only_self": ability.on == "self",
         "around_self": around_self,
+        "ground_target": ability.ground_target,
         "area": ability.area,
         "cone_cos": -2 if ability.cone == 360 else math.cos(math.radians(ability.cone / 2)),
         "half_width": ability.line / 2,

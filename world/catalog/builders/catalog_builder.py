@@ -84,6 +84,8 @@ def _settings(
     binds_items = any(getattr(each, "bind_items", False) for each in bodies)
     bearers: list[Any] = [*bodies, *spec.effects.values(), *spec.items.values()]
     forced_speed = FORCED_SPEED * any(each.moves_anyone for each in spec.abilities.values())
+    of_players = (name for e in roster if e.role is Role.PLAYER for name in e.stats.abilities)
+    players_aim = any(spec.abilities[name].ground_target for name in of_players)
     return new_row(
         ZoneSettings,
         tick_rate=spec.tick_rate,
@@ -124,6 +126,7 @@ def _settings(
         max_ground_areas=zone_def.zone.max_ground_areas
         * any(each.duration for each in spec.abilities.values()),
         telegraph_reach=_telegraph_reach(spec, max(each.radius for each in bodies)),
+        max_rewind=spec.max_rewind * spec.tick_rate * players_aim,
         far_beyond=far.beyond if far else 0,
         far_think_ticks=seconds_to_ticks(far.think_every, spec.tick_rate)
         if far and far.think_every

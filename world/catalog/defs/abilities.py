@@ -31,6 +31,7 @@ class AbilityDef(Row):
     helpful: bool
     only_self: bool
     around_self: bool
+    ground_target: bool
     area: float
     cone_cos: float  # the cosine of half its angle; below -1 for a whole circle
     half_width: float  # of a line, or 0

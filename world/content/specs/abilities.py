@@ -106,6 +106,10 @@ class AbilitySpec(Spec):
     """The centre of the `area`. With `target`, it is where the target stood when the cast began.
     With `self`, it is the user.
     """
+    ground_target: bool = False
+    """Whether the ability can be [aimed at a place](../topics/combat.md#aimed-abilities), and not
+    only at an entity. It needs an `area` or a `projectile`.
+    """
     cone: Annotated[Number, Field(gt=0, le=360)] = 360
     """Narrows the `area` to a cone with this whole angle, in degrees. It points from the user to
     the target, or else the way that the user faces.
@@ -160,6 +164,8 @@ class AbilitySpec(Spec):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
         if not self.area and (keys := self.model_fields_set & {"cone", "line", "ring", "duration"}):
             raise ValueError(f"`{min(keys)}` needs an `area`, which is how far it reaches")
+        if self.ground_target and (self.on == "self" or not (self.area or self.projectile)):
+            raise ValueError("`ground_target` needs an `area` or a `projectile`, and no `on: self`")
         if self.line and self.cone < 360:
             raise ValueError("an area is a `cone` or a `line`, not both")
         if self.ring and self.ring >= self.area:

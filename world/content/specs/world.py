@@ -67,6 +67,10 @@ class WorldSpec(Spec):
     """How near a death the killer's party members must be to get the `killed` event too."""
     steer_seconds: Annotated[Number, Field(ge=0.05, le=5)] = 0.5
     """Seconds that a `steer` command lasts unless it is renewed, from 0.05 to 5."""
+    max_rewind: Annotated[Number, Field(ge=0, le=1)] = 0.25
+    """The most seconds, up to 1, by which [lag
+    compensation](../topics/combat.md#lag-compensation) rewinds others for a player's aimed shot.
+    """
     pile_lifetime: Period = 300
     """Seconds that a [pile](../topics/gameplay.md#piles) of dropped items or loot stays on the
     ground.

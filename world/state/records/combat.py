@@ -21,6 +21,7 @@ class CombatState(Row):
     cast_y: float
     cast_dx: float
     cast_dy: float
+    cast_rewind: float  # in ticks; see `world.movement.history`
     channel_ends_at: Ticks  # 0 unless the cast is a channel that has begun
     channel_hit_at: FloatTicks
     forced_until: Ticks  # the end of a knockback, a pull or a charge; otherwise 0
@@ -68,6 +69,7 @@ class ProjectileState(Row):
     dy: float
     left: float  # the remaining range, in units
     launched_at: Ticks
+    rewind: float  # as `CombatState.cast_rewind`
     # The entity that it homes in on during the tick `homed_at`:
     homing_target: Annotated[int, StoredAs("quarry")]
     homed_at: Ticks

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from world.jit import Byte, Int32, Row
+from world.jit import Byte, Float32, Int32, Row
 from world.state.fields import FloatTicks, StoredAs, Ticks
 
 
@@ -84,3 +84,12 @@ class RouteQueue(Row):
     head: int
     count: int
     work_left: int
+
+
+class PastPosition(Row):
+    """Where a body was at the end of a recent tick. See `world.movement.history`."""
+
+    tick: Ticks
+    handle: int
+    x: Float32
+    y: Float32
