@@ -35,7 +35,7 @@ def has_room_for_area(zone: AiZone) -> bool:
 
 @compiled
 def lay_area(zone: AiZone, ability: AbilityDef, at: Placement) -> GroundArea:
-    """Add an area, which first hits in this tick. The caller checks for room, and sets its source."""
+    """Add an area, which hits in this tick. The caller checks for room, and sets its source."""
     clock = zone.clock
     area = zone.ground_areas[clock.ground_area_count]
     clock.ground_area_count += 1

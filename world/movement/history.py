@@ -1,7 +1,7 @@
 """Lag compensation: where each body was in the last few ticks.
 
-A client draws others slightly in the past. So a player's aimed shot is judged against positions that
-are a *rewind* of some ticks old. The rewind comes with the command, and so is recorded.
+A client draws others slightly in the past. So a player's aimed shot is judged against positions
+that are a *rewind* of some ticks old. The rewind comes with the command, and so is recorded.
 """
 
 import math

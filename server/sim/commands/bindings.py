@@ -62,7 +62,7 @@ _CONVERSIONS: dict[ValueType, tuple[Convert | None, tuple[str, ...]]] = {
     ValueType.NUMBER: (None, ("number", "whole")),
     ValueType.AMOUNT: (None, ("number", "whole")),
     ValueType.ENTITY: (_entity, ("entity",)),
-    ValueType.PLACE: (_place, ("entity", "place")),
+    ValueType.PLACE: (_place, ("entity",)),
     ValueType.ITEM: (_item, ("own_item", "item")),
     ValueType.ABILITY: (_name, ("ability",)),
     ValueType.ABILITIES: (_ability_mask, ()),

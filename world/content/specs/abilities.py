@@ -89,7 +89,8 @@ class AbilitySpec(Spec):
     `every`. Whatever ends a cast also ends a channel.
     """
     duration: Seconds = 0
-    """Seconds that the `area` stays on the ground. It hits at once, and again after each `every`."""
+    """Seconds that the `area` stays on the ground. It hits at once, and again after each `every`.
+    """
     every: Period = 1
     """Seconds between the hits of a `channel` or of an area with a `duration`."""
     interruptible: bool = True
@@ -162,30 +163,41 @@ class AbilitySpec(Spec):
             raise ValueError(f"needs at least one of {', '.join(_RESULTS[:-1])} or {_RESULTS[-1]}")
         if self.on in ("ally", "self") and (self.taunt or self.interrupts):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
+        if self.knockback and self.pull:
+            raise ValueError("an ability has a `knockback` or a `pull`, not both")
+        if self.on == "self" and not self.area and self.moves_anyone:
+            raise ValueError("an ability `on: self` has nothing to move away from or towards")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_possible_area(self) -> Self:
+        if self.around == "self" and not self.area:
+            raise ValueError("`around: self` needs an `area`")
         if not self.area and (keys := self.model_fields_set & {"cone", "line", "ring", "duration"}):
             raise ValueError(f"`{min(keys)}` needs an `area`, which is how far it reaches")
-        if self.ground_target and (self.on == "self" or not (self.area or self.projectile)):
-            raise ValueError("`ground_target` needs an `area` or a `projectile`, and no `on: self`")
         if self.line and self.cone < 360:
             raise ValueError("an area is a `cone` or a `line`, not both")
         if self.ring and self.ring >= self.area:
             raise ValueError("`ring` is the inner radius, so it should be less than `area`")
+        if self.ground_target and (self.on == "self" or not (self.area or self.projectile)):
+            raise ValueError("`ground_target` needs an `area` or a `projectile`, and no `on: self`")
+        return self
+
+    @model_validator(mode="after")
+    def _has_possible_timing(self) -> Self:
         if self.channel and (self.duration or self.charge):
             raise ValueError("an ability with a `channel` cannot have a `duration` or `charge`")
         if "every" in self.model_fields_set and not (self.channel or self.duration):
             raise ValueError("`every` needs a `channel` or a `duration`")
         if 0 < self.channel < self.every:
             raise ValueError("this `channel` would end before its first hit; shorten `every`")
-        if self.knockback and self.pull:
-            raise ValueError("an ability has a `knockback` or a `pull`, not both")
-        if self.on == "self" and not self.area and (self.knockback or self.pull or self.charge):
-            raise ValueError("an ability `on: self` has nothing to move away from or towards")
-        if self.around == "self" and not self.area:
-            raise ValueError("`around: self` needs an `area`")
-        if not self.projectile and (
-            keys := self.model_fields_set & {"aim", "acceleration", "spread"}
-        ):
-            raise ValueError(f"`{min(keys)}` needs a `projectile`")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_possible_shot(self) -> Self:
+        aiming = self.model_fields_set & {"aim", "acceleration", "spread"}
+        if aiming and not self.projectile:
+            raise ValueError(f"`{min(aiming)}` needs a `projectile`")
         if self.projectile and "self" in (self.on, self.around):
             raise ValueError("an ability on or around `self` cannot have a `projectile`")
         if self.acceleration and self.aim != "estimate":
