@@ -62,13 +62,14 @@ class Healed:
 
 @dataclass(frozen=True, slots=True)
 class Casting:
-    """An entity began a cast that takes `seconds`."""
+    """An entity began a cast or a channel that takes `seconds`. `Bot.areas` has its shape."""
 
     tick: int
     caster: int
     ability: str
-    target: int
+    target: int  # 0 if it is aimed at a place
     seconds: float
+    channel: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ai.scripting.exchange_parts import create, destroy, move
     from ai.scripting.handles import Event, Mob
     from ai.scripting.proxies import Item
+    from protocol.areas import Area
     from protocol.events import (
         Affected,
         Casting,
@@ -55,6 +56,7 @@ __all__ = [
     "Actor",
     "Affected",
     "Answer",
+    "Area",
     "Bot",
     "Casting",
     "Cue",

@@ -9,6 +9,7 @@ event_router     converts a step's outbound events to wire events, and picks the
 variables        detects and encodes changes to visible variables
 variable_layout  which variables are visible, and their numbers on the wire
 text_cache       the encoded strings of text variables
+areas            the shapes of casts, and the areas on the ground
 cooldowns        ability cooldowns, for the clients that subscribe to them
 zone_info        the static data that a client gets on joining: welcome, map and walls
 tables           replication's own memory, which is not part of the zone's state

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ai.scripting.messages import unpack_message
 from protocol.hello import fold_name
+from server.replication.areas import describe_area
 from server.replication.replicator import Replicator
 from server.sim.commands.dispatcher import task_command_name
 from server.sim.data.report import ReportedEvent
@@ -76,7 +77,12 @@ class EventRouter:
     def _combat_event(self, outbound: ReportedEvent) -> tuple[object, ...]:
         what, _, subject, other, choice, amount = outbound[:6]
         if what in (OutboundType.HIT, OutboundType.HEALED):
-            event = OutboundType(what).name.lower(), subject, other, self._text(choice)
+            event: tuple[object, ...] = (
+                OutboundType(what).name.lower(),
+                subject,
+                other,
+                self._text(choice),
+            )
             more = (outbound.flag, _short(outbound.detail))
             return *event, _short(amount), *more[: 2 if outbound.detail else outbound.flag]
         if what == OutboundType.MISSED:
@@ -85,11 +91,19 @@ class EventRouter:
         if what == OutboundType.DIED:
             return "died", subject, other
         if what == OutboundType.CASTING:
-            return "casting", subject, self._text(choice), other, amount / self._rate
+            event = "casting", subject, self._text(choice), other, amount / self._rate
+            return *event, *self._cast_details(outbound)
         if what == OutboundType.INTERRUPTED:
             return "interrupted", subject, self._text(choice)
         stacks = [int(outbound.detail)] * (outbound.detail > 1)
         return "affected", subject, self._text(choice), amount / self._rate, *stacks
+
+    def _cast_details(self, cast: ReportedEvent) -> tuple[object, ...]:
+        """Return whether a cast is a channel, and its area. Trailing defaults are left out."""
+        ability = self._zone.template.spec.abilities[self._text(cast.choice)]
+        if ability.is_telegraphed:
+            return cast.flag, describe_area(ability, cast.x, cast.y, cast.detail)
+        return (True,) * cast.flag
 
     def _route_speech(self, outbound: ReportedEvent) -> None:
         template, what, subject = self._zone.template, outbound.what, outbound.subject

@@ -9,6 +9,7 @@ import shapely
 
 from ai.navigation.mesh.inflation import inflate_door
 from protocol.wire import VERSION, encode
+from server.replication.areas import describe_shape
 from server.sim.template.nav_data import mesh_walls
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
@@ -191,8 +192,9 @@ def _describe_gauges(player: KindEntry) -> dict[str, object]:
 def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
     """Describe an ability. A cost that is an expression is sent as nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
-    info = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
-    info |= {"shared_cooldown": ability.shared_cooldown} if ability.shared_cooldown else {}
+    info = ability.model_dump(include={"range", "cooldown", "cast_time"}) | describe_shape(ability)
+    optional = {"around", "ground_target", "channel", "duration", "shared_cooldown"}
+    info |= ability.model_dump(include=optional, exclude_defaults=True)
     info["look"] = resolve_look(
         ability.look, ICONS, "heart" if ability.is_helpful else "star", name
     )

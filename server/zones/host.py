@@ -13,6 +13,7 @@ from protocol.commands import Command, Steer
 from protocol.hello import fold_name
 from protocol.wire import encode
 from server.net.socket_writer import NO_WRITER, send_frames
+from server.replication.areas import GroundAreaTracker
 from server.replication.cooldowns import CooldownTracker
 from server.replication.event_router import EventRouter, MessageFilter
 from server.replication.replicator import Replicator
@@ -249,6 +250,8 @@ class ZoneHost:
         self._update_clients()
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
+        for character, areas in self._ground_areas.changes():
+            self._add_to_frame(character, "areas", areas)
         self._lap("answers")
         for slots, out, starts, ends in self._replicator.frames():
             self._lap("views")
@@ -282,6 +285,7 @@ class ZoneHost:
         self._event_router = EventRouter(
             zone, self._replicator, self.send_event, self._send, self._allows_message
         )
+        self._ground_areas = GroundAreaTracker(zone)
         self._by_slot: dict[int, ZoneClient] = {}
         self._writers = np.zeros(zone.capacity.players, np.int64)  # by viewer slot
         self._doors = get_doors(zone)  # as last sent to clients
@@ -320,6 +324,10 @@ class ZoneHost:
     def _send(self, character: int, *message: object) -> None:
         if client := self.clients.get(character):
             client.send(encode(*message))
+
+    def _add_to_frame(self, character: int, *event: object) -> None:
+        if (client := self.clients.get(character)) and client.slot is not None:
+            self._replicator.add_private_event(client.slot, *event)
 
     def _queue_answers(self, answers: list[CommandResult]) -> None:
         for character, sequence, refusal in answers:
@@ -367,6 +375,7 @@ class ZoneHost:
             self._replicator.refresh(slot, client.is_short)
             self._writers[slot] = client.writer
             self.cooldowns.resend(client.character)
+            self._ground_areas.resend(client.character)
             for effect in get_effects(zone, row):
                 self._replicator.add_private_event(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:

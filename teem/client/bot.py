@@ -14,6 +14,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
+from protocol.areas import Area, AreaList
 from protocol.events import EVENTS, ClientEvent, Message
 from protocol.prediction import Prediction
 from protocol.private_state import Answer, Dialogue, Single, Trade
@@ -68,6 +69,7 @@ class Bot(BotAccountCommands):
         self.crossings = 0  # zone transfers so far
         self._connection = connection
         self._replica = self._replica_type(welcome)
+        self._areas = AreaList()
         self._sequences = count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._unanswered: dict[int, bytes] = {}  # by sequence number; resent after a reconnect
@@ -139,6 +141,11 @@ class Bot(BotAccountCommands):
     def projectiles(self) -> Mapping[int, Entity]:
         """The projectiles in view, by id."""
         return self._replica.partition()[1]
+
+    @property
+    def areas(self) -> list[Area]:
+        """The areas of effect in view: the warnings of casts, and the areas on the ground."""
+        return self._areas.at(self.tick)
 
     @property
     def me(self) -> Entity:
@@ -332,6 +339,8 @@ class Bot(BotAccountCommands):
         match message[0]:
             case "delta" | "view":
                 self.frames += 1
+                if message[0] == "view":
+                    self._areas.clear()
                 for event in self._replica.apply(message):
                     in_sync &= self._handle_event(event)
                 if self._next_zone:  # only now, so that `zone` and `entities` change together
@@ -396,7 +405,10 @@ class Bot(BotAccountCommands):
                 self.checksums += 1
                 in_sync = len(event) < 3 or event[2] == self._replica.variables_checksum()
                 return bool(in_sync and event[1] == self._replica.checksum())
+            case "areas":
+                self._areas.apply(event, self.tick, self.tick_rate)
             case _ if name in EVENTS:
+                self._areas.apply(event, self.tick, self.tick_rate)
                 self.events.append(EVENTS[name](self.tick, *event[1 : _EVENT_SIZES[name]]))
         return True
 
