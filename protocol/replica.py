@@ -20,6 +20,7 @@ class Entity:
     """A player, mob, item pile or projectile in view. It is updated until it leaves the view."""
 
     __slots__ = (
+        "_heading",
         "_leg",
         "_replica",
         "_speed",
@@ -49,6 +50,7 @@ class Entity:
     max_health: int
     _speed: int
     _leg: tuple[int, int, int, int, int]  # from x and y, to x and y, start; in the wire's units
+    _heading: tuple[int, int]  # of the latest leg that went anywhere
     _replica: "Replica"
 
     @property
@@ -68,6 +70,15 @@ class Entity:
     def speed(self) -> float:
         """The speed when moving, in map units per second."""
         return self._speed / SPEED_SCALE
+
+    @property
+    def facing(self) -> float:
+        """The way that it faces, in degrees from the x axis towards the y axis.
+
+        In a zone where facing has no effect, this is the way that it last walked.
+        """
+        dx, dy = self._heading
+        return float(self.fields.get("facing", math.degrees(math.atan2(dy, dx)) % 360))
 
     @property
     def moving(self) -> bool:
@@ -206,6 +217,7 @@ class Replica:
         entity.kind, entity.radius, entity.item, label, entity.faction = self._kinds[kind]
         entity.name, entity.vars, entity.fields, entity._replica = name or label, {}, {}, self
         entity.owner = record[12] if len(record) > 12 else None
+        entity._heading = 1, 0
         self._set_leg(entity, *record[6:11])
         if self.is_short:
             self._by_place[record[11]] = entity
@@ -213,6 +225,8 @@ class Replica:
 
     def _set_leg(self, entity: Entity, x: int, y: int, dx: int, dy: int, age: int) -> None:
         entity._leg = x, y, x + dx, y + dy, self.tick * TIME_SCALE - age
+        if dx or dy:
+            entity._heading = dx, dy
 
 
 def _checksum_parts(value: Any) -> list[int]:

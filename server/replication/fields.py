@@ -23,6 +23,7 @@ from protocol.wire import RECORD_FIELDS, SPEED_SCALE
 from world.core.roles import Role
 from world.core.values import ValueType
 from world.jit import Slots, compiled, inlined, kernel
+from world.movement.facing import heading_of
 from world.movement.legs import leg_speed
 
 FieldReader = Callable[[AiZone, int], float]
@@ -39,6 +40,7 @@ class ReplicatedField(NamedTuple):
     seen_by: str
     roles: Collection[Role]
     sample: FieldSampler  # copies every entity's value into one slot of a table
+    is_used_in: Callable[[AiZone], bool] | None  # None if every zone has the field
 
 
 NAMED_FIELDS: list[ReplicatedField] = []
@@ -50,12 +52,16 @@ def replicated(
     *,
     seen_by: Literal["owner", "everyone"] = "everyone",
     roles: Collection[Role] = (Role.PLAYER, Role.MOB),
+    only_in: Callable[[AiZone], bool] | None = None,
 ) -> Callable[[Reader], Reader]:
     """Declare a field by the compiled function that reads it. The function's name is the field's.
 
     The function returns what a variable of `value_type` would hold, such as a handle for an entity
     or an id for a text. A record field is a whole number that everyone sees of every entity, so it
     takes no options.
+
+    A field with `only_in` costs nothing in the zones that fail that test. It is also left out for a
+    kind whose variables leave no room for it.
     """
 
     def declare(read: Reader) -> Reader:
@@ -64,7 +70,7 @@ def replicated(
             _record_readers[name] = read  # type: ignore[assignment]
         else:
             sample = _make_sampler(read, roles)
-            NAMED_FIELDS.append(ReplicatedField(name, value_type, seen_by, roles, sample))
+            NAMED_FIELDS.append(ReplicatedField(name, value_type, seen_by, roles, sample, only_in))
         return read
 
     return declare
@@ -116,3 +122,10 @@ def max_health(zone: AiZone, row: int) -> int:
 def speed(zone: AiZone, row: int) -> int:
     """The speed of the current leg, including the effect of terrain."""
     return to_fixed_point(leg_speed(zone.entities[row]), SPEED_SCALE)
+
+
+@replicated(only_in=lambda zone: len(zone.facings) > 0)
+def facing(zone: AiZone, row: int) -> int:
+    """In whole degrees from the x axis towards the y axis, from 0 to 359."""
+    x, y = heading_of(zone, row)
+    return to_fixed_point(math.degrees(math.atan2(y, x)), 1) % 360

@@ -37,7 +37,9 @@ class FrameBatch(NamedTuple):
 class Replicator:
     def __init__(self, zone: ZoneInstance) -> None:
         self._zone, max_viewers = zone.tables, zone.capacity.players
-        self._fields = tuple(NAMED_FIELDS)
+        self._fields = [
+            each for each in NAMED_FIELDS if not each.is_used_in or each.is_used_in(zone.tables)
+        ]
         self.variable_names, kind_variables, visibles, max_bytes = build_variable_layout(
             zone.template.roster, self._fields
         )

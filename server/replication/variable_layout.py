@@ -82,7 +82,7 @@ def _list_visible(entry: KindEntry, fields: Sequence[ReplicatedField]) -> list[_
     visible += [
         _VisibleValue(FIELD_PREFIX + each.name, slot, each.value_type, each.seen_by, True)
         for slot, each in enumerate(fields)
-        if entry.role in each.roles
+        if entry.role in each.roles and not (each.is_used_in and len(visible) >= MAX_VISIBLE)
     ]
     if len(visible) > MAX_VISIBLE:
         raise ValueError(
