@@ -4,7 +4,7 @@ import math
 
 from ai.combat.aiming import track_acceleration
 from ai.combat.casting import has_room_to_use, use_ability
-from ai.combat.costs import affordable_abilities
+from ai.combat.costs import usable_abilities
 from ai.core.zone import AiZone
 from ai.queries.ballistics import intercept_seconds
 from ai.queries.reach import can_reach_from, get_ability, longest_range
@@ -35,7 +35,7 @@ def first_usable_ability(zone: AiZone, row: int, other: int, abilities: int, gap
             is_usable = is_ready and gap <= get_ability(zone, row, slot).range
             if (
                 is_usable
-                and affordable_abilities(zone, row, 1 << slot)
+                and usable_abilities(zone, row, 1 << slot)
                 and _can_shoot(zone, row, slot, other)
             ):
                 return slot

@@ -3,14 +3,13 @@
 import math
 
 from ai.combat.aiming import track_acceleration
-from ai.combat.costs import compute_costs, pay_costs
+from ai.combat.costs import check_use, compute_costs, pay_costs
 from ai.combat.damage import apply_ability, roll_hit
 from ai.combat.forced_movement import charge
 from ai.combat.ground_areas import has_room_for_area, lay_own_area
 from ai.combat.projectiles import has_room_for_projectile, launch_projectile
 from ai.core.event_delivery import offer_event
 from ai.core.zone import AiZone
-from ai.expressions.interpreter import can_pay
 from ai.perception.hostility import recheck_if_list_full
 from ai.queries.areas import area_covers, cast_placement
 from ai.queries.reach import can_reach_from, get_ability
@@ -132,9 +131,10 @@ def continue_cast(zone: AiZone, row: int) -> int:
         return Outcome.RUNNING
     if victim != NONE and len(zone.target_motions):
         track_acceleration(zone, row, victim)
-    if not can_pay(zone, row, fighter.cast_slot):
+    outcome = check_use(zone, row, fighter.cast_slot)
+    if outcome != Outcome.RUNNING:
         interrupt_cast(zone, row)
-        return Outcome.CANNOT_PAY
+        return outcome
     zone.task_queues[row].casting, fighter.struck_at = False, zone.clock.tick
     return _finish_cast(zone, row, victim)
 

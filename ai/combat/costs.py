@@ -1,13 +1,14 @@
 """Paying for an ability.
 
-`can_pay` is in `ai.expressions.interpreter`, since conditions need it too.
+`can_use` is in `ai.expressions.interpreter`, since conditions need it too.
 """
 
 from ai.core.zone import AiZone
-from ai.expressions.interpreter import can_pay, formula_or_zero
+from ai.expressions.interpreter import can_use, check_ability, formula_or_zero
 from world.agents.variables import variable_slot
 from world.catalog.defs.abilities import AbilityDef
 from world.core.constants import NONE
+from world.core.outcomes import Outcome
 from world.entities.handles import NOBODY, kind_of
 from world.gameplay.combat import spend_health
 from world.gameplay.inventory import count_items, destroy_items
@@ -16,12 +17,20 @@ from world.jit import compiled, kernel
 
 
 @compiled
-def affordable_abilities(zone: AiZone, row: int, abilities: int) -> int:
-    """Return the `abilities` bit mask without the abilities that the body cannot pay for."""
-    for slot in range(kind_of(zone, row).ability_count if kind_of(zone, row).has_costs else 0):
-        if abilities >> slot & 1 and not can_pay(zone, row, slot):
+def usable_abilities(zone: AiZone, row: int, abilities: int) -> int:
+    """Return the `abilities` bit mask without the abilities that `can_use` rules out."""
+    kind = kind_of(zone, row)
+    for slot in range(kind.ability_count if kind.has_conditions else 0):
+        if abilities >> slot & 1 and not can_use(zone, row, slot):
             abilities ^= 1 << slot
     return abilities
+
+
+@compiled
+def check_use(zone: AiZone, row: int, slot: int) -> int:
+    """Like `check_ability`, but free for a kind whose abilities have no conditions."""
+    has_any = kind_of(zone, row).has_conditions
+    return check_ability(zone, row, slot) if has_any else Outcome.RUNNING.value
 
 
 @compiled

@@ -3,7 +3,6 @@
 import math
 
 from ai.combat.casting import has_room_to_use, use_ability_at
-from ai.combat.costs import affordable_abilities
 from ai.core.subjects import subject_position
 from ai.core.zone import AiZone
 from ai.movement.path_following import follow_route, set_destination
@@ -35,8 +34,6 @@ def cast_at_place(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if not (is_ready and can_aim_at(zone, row, x, y) and has_room_to_use(zone, ability)):
         zone.act_at[row] = entity_time(zone, row)  # run again next tick
         return Outcome.RUNNING
-    if not affordable_abilities(zone, row, 1 << slot):
-        return Outcome.CANNOT_PAY
     return use_ability_at(zone, row, slot, x, y, task.x if task.rule == COMMAND else 0.0)
 
 

@@ -17,7 +17,7 @@ from ai.queries.groups import gather_group, reduce_group
 from ai.queries.reach import find_ability_slot, get_ability
 from world.agents.variables import variable_min, variable_slot
 from world.core.constants import NONE
-from world.core.outcomes import Outcome
+from world.core.outcomes import FIRST_REQUIREMENT, Outcome
 from world.core.values import MAX_AMOUNT
 from world.entities.handles import NOBODY, row_even_if_dead
 from world.entities.random_rolls import roll
@@ -26,7 +26,7 @@ from world.jit import call_python, compiled, inlined, kernel
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
 LEAST_HEALTH = 1e-6  # that a cost must leave
-READY_TERM = TERM_NUMBERS["ready"]  # the only term that evaluates another expression: the cost
+READY_TERM = TERM_NUMBERS["ready"]  # the only term that evaluates other expressions
 
 
 @compiled
@@ -172,7 +172,7 @@ def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
 
 @kernel
 def is_ability_ready(zone: AiZone, row: int, ability: float) -> bool:
-    """Return whether an ability is off cooldown and affordable.
+    """Return whether an ability is off cooldown, and could be used.
 
     Merely asking reports no problem, even if the cost is unknown.
     """
@@ -180,13 +180,40 @@ def is_ability_ready(zone: AiZone, row: int, ability: float) -> bool:
         call_term(zone, row, READY_TERM, ability, 0.0) != 0,
         zone.scratch.problem_count.count,
     )
-    can_use = is_off_cooldown and can_pay(zone, row, find_ability_slot(zone, row, int(ability)))
+    is_ready = is_off_cooldown and can_use(zone, row, find_ability_slot(zone, row, int(ability)))
     zone.scratch.problem_count.count = problem_count
-    return can_use
+    return is_ready
+
+
+@compiled
+def can_use(zone: AiZone, row: int, slot: int) -> bool:
+    return check_ability(zone, row, slot) == Outcome.RUNNING
 
 
 @kernel
-def can_pay(zone: AiZone, row: int, slot: int) -> bool:
+def check_ability(zone: AiZone, row: int, slot: int) -> int:
+    """Return RUNNING if the ability could be used, apart from its cooldown, or else why not."""
+    ability = get_ability(zone, row, slot)
+    outcome = check_requirements(zone, row, ability.first_requirement, ability.requirement_count)
+    if outcome != Outcome.RUNNING:
+        return outcome
+    if ability.charges and not zone.entities[row].speed:
+        return Outcome.IMMOBILE.value
+    return Outcome.RUNNING.value if _can_pay(zone, row, slot) else Outcome.CANNOT_PAY.value
+
+
+@kernel
+def check_requirements(zone: AiZone, row: int, first: int, count: int) -> int:
+    """Return RUNNING if the requirements are met, or else the outcome of the first that is not."""
+    for index in range(first, first + count):
+        condition = zone.catalog.requirements[index].condition
+        if not formula_or_zero(zone, row, condition, 0.0, NOBODY):
+            return FIRST_REQUIREMENT + index
+    return Outcome.RUNNING.value
+
+
+@compiled
+def _can_pay(zone: AiZone, row: int, slot: int) -> bool:
     """Return whether the entity can pay for the ability in that slot.
 
     A variable can be spent down to its `min`, or to 0 if it has none.

@@ -2,10 +2,10 @@
 
 from enum import IntEnum, auto
 
-from ai.combat.costs import affordable_abilities
+from ai.combat.costs import usable_abilities
 from ai.core.minimax_scratch import MAX_FIGHTERS
 from ai.core.zone import AiZone
-from ai.expressions.interpreter import can_pay
+from ai.expressions.interpreter import can_use
 from ai.queries.reach import get_ability
 from world.entities.handles import kind_of
 from world.gameplay.cooldowns import is_off_cooldown
@@ -47,8 +47,8 @@ def abilities_for_tick(zone: AiZone, row: int, tactic: int) -> int:
     """Return a bit for each ability that the tactic tries to use in this tick."""
     weapons, slot = kind_of(zone, row).weapons, tactic - Tactic.USE.value
     if slot < 0:
-        return affordable_abilities(zone, row, weapons) or weapons
-    is_ready = is_off_cooldown(zone, row, slot) and can_pay(zone, row, slot)
+        return usable_abilities(zone, row, weapons) or weapons
+    is_ready = is_off_cooldown(zone, row, slot) and can_use(zone, row, slot)
     return 1 << slot if is_ready else weapons & -weapons
 
 
@@ -107,7 +107,7 @@ def _available_abilities(zone: AiZone, row: int, until: int, only_answers: bool)
             ability.interrupts or ability.helpful or ability.effect
         ) and not ability.cast_ticks
         if zone.ready_at[slot, row] < until and (answers or not only_answers):
-            available |= 1 << slot if can_pay(zone, row, slot) else 0
+            available |= 1 << slot if can_use(zone, row, slot) else 0
     return available & ~(kind.weapons & -kind.weapons)
 
 

@@ -9,7 +9,7 @@ import math
 from ai.combat.casting import RANGE_LEEWAY
 from ai.core.minimax_scratch import MAX_FIGHTERS, FightPosition
 from ai.core.zone import AiZone
-from ai.expressions.interpreter import can_pay
+from ai.expressions.interpreter import can_use
 from ai.minimax.fight_damage import simulate_ability, simulate_effect_ticks
 from ai.minimax.fight_moves import (
     Tactic,
@@ -106,7 +106,7 @@ def _use_first(zone: AiZone, who: int, abilities: int, planned: int, gap: float)
     for slot in range(kind_of(zone, row).ability_count):
         ability = get_ability(zone, row, slot)
         is_ready = abilities >> slot & 1 and is_off_cooldown(zone, row, slot)
-        if is_ready and not has_used and gap <= ability.range and can_pay(zone, row, slot):
+        if is_ready and not has_used and gap <= ability.range and can_use(zone, row, slot):
             start_shared_cooldowns(zone, row, ability)
             if ability.cast_ticks or ability.channel_ticks:
                 fighter, combatant.stride, zone.task_queues[row].casting = (
@@ -131,7 +131,7 @@ def _end_cast(zone: AiZone, who: int) -> int:
     row, slot = combatant.row, zone.fighters[combatant.row].cast_slot
     ability, zone.task_queues[row].casting = get_ability(zone, row, slot), False
     is_in_reach = ability.area or _gap_to_victim(zone, who) <= ability.range + RANGE_LEEWAY
-    if (is_in_reach or is_self_cast(zone, row, 1 << slot)) and can_pay(zone, row, slot):
+    if (is_in_reach or is_self_cast(zone, row, 1 << slot)) and can_use(zone, row, slot):
         simulate_ability(zone, who, slot, combatant.victim)
     return zone.clock.tick + 1
 

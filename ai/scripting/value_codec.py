@@ -9,7 +9,7 @@ from ai.core.subjects import pack_point, subject_position
 from ai.core.zone import AiZone
 from ai.queries.reach import find_ability_slot
 from world.catalog.defs.places import DoorDef, RegionDef
-from world.core.outcomes import CustomRefusal, Outcome, Refusal
+from world.core.outcomes import FIRST_REQUIREMENT, CustomRefusal, Outcome, Refusal
 from world.core.values import (
     FIRST_ID,
     MAX_NUMBER,
@@ -103,8 +103,11 @@ class ValueCodec:
     def refusal(self, outcome: int) -> Refusal:
         """Return the refusal for a failed outcome: a built-in one, or one of the world's
         `refusals`."""
-        if outcome < FIRST_ID:
+        if outcome < FIRST_REQUIREMENT:
             return Outcome(outcome)
+        if outcome < FIRST_ID:
+            text = self.text(self.zone.catalog.requirements[outcome - FIRST_REQUIREMENT].text)
+            return CustomRefusal(Outcome.UNMET_REQUIREMENT.reason, text)
         reasons = cast("Mapping[str, str]", self.names[ValueType.REASON])
         return CustomRefusal(self.text(outcome), reasons.get(self.text(outcome), ""))
 

@@ -151,7 +151,7 @@ def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
         item = spec.items[entry.name]
         info = {"name": "item", "item": entry.name, "label": entry.name}
         info |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
-        info["bound"] = item.bound
+        info |= {"bound": item.bound} | _describe_requirements(item.requires)
         info["look"] = resolve_look(
             item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
         )
@@ -193,12 +193,17 @@ def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
     """Describe an ability. A cost that is an expression is sent as nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     info = ability.model_dump(include={"range", "cooldown", "cast_time"}) | describe_shape(ability)
+    info |= _describe_requirements(ability.requires)
     optional = {"around", "ground_target", "channel", "duration", "shared_cooldown"}
     info |= ability.model_dump(include=optional, exclude_defaults=True)
     info["look"] = resolve_look(
         ability.look, ICONS, "heart" if ability.is_helpful else "star", name
     )
     return info | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
+
+
+def _describe_requirements(requires: dict[str, str | None]) -> dict[str, object]:
+    return {"requires": [text or each for each, text in requires.items()]} if requires else {}
 
 
 def _describe_command(command: CommandSpec) -> dict[str, object]:

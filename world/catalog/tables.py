@@ -10,6 +10,7 @@ from world.catalog.defs.abilities import (
     CostDef,
     EffectDef,
     ModifierDef,
+    RequirementDef,
     SharedCooldownDef,
 )
 from world.catalog.defs.items import ItemDef, ItemPropertyDef, LootDef, StartingItemDef
@@ -56,6 +57,7 @@ class Catalog(Tables):
     effects: Table[EffectDef]
     items: Table[ItemDef]
     costs: Table[CostDef]
+    requirements: Table[RequirementDef]  # those of abilities, then those of items
     shared_cooldowns: Table[SharedCooldownDef]
     modifiers: Table[ModifierDef]  # those of effects, then those of items
     properties: Table[ItemPropertyDef]

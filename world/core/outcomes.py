@@ -6,6 +6,8 @@ from typing import NamedTuple
 from world.core.values import FIRST_ID, string_id
 from world.jit import compiled
 
+FIRST_REQUIREMENT = 1000
+
 
 class Outcome(IntEnum):
     RUNNING = 0  # from a check, this means that the action is allowed
@@ -60,6 +62,8 @@ class Outcome(IntEnum):
     TOO_MANY_PILES = auto()
     ITEM_BOUND = auto()
     NEEDS_TARGET = auto()
+    UNMET_REQUIREMENT = auto()
+    # From FIRST_REQUIREMENT up, a number stands for an entry of `Catalog.requirements`.
     # Any number from FIRST_ID up is the string id of a reason that the world defines.
 
     @property
@@ -130,6 +134,7 @@ EXPLANATIONS = {
     Outcome.TOO_MANY_PILES: "you have too many piles on the ground already",
     Outcome.ITEM_BOUND: "that is bound, and cannot pass to another",
     Outcome.NEEDS_TARGET: "that ability is used on an entity, and cannot be aimed at a place",
+    Outcome.UNMET_REQUIREMENT: "you do not meet its requirements",
 }
 
 _REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)
@@ -138,4 +143,6 @@ _REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)
 @compiled
 def reason_id(outcome: int) -> int:
     """Return the string id of an outcome's reason."""
-    return outcome if outcome >= FIRST_ID else _REASON_IDS[outcome]
+    if outcome >= FIRST_ID:
+        return outcome
+    return _REASON_IDS[Outcome.UNMET_REQUIREMENT.value if outcome >= FIRST_REQUIREMENT else outcome]

@@ -8,7 +8,7 @@ from ai.combat.ability_choice import (
     first_usable_ability,
 )
 from ai.combat.casting import continue_cast, use_ability
-from ai.combat.costs import affordable_abilities
+from ai.combat.costs import check_use, usable_abilities
 from ai.combat.ground_targeting import cast_at_place
 from ai.combat.patience import switch_to_reachable_target, tick_patience
 from ai.core.event_delivery import try_listener
@@ -28,7 +28,7 @@ from ai.queries.reach import (
 )
 from ai.steering.surround import is_repositioning, move_to_free_spot, should_reposition
 from world.core.constants import NONE
-from world.core.outcomes import Outcome
+from world.core.outcomes import FIRST_REQUIREMENT, Outcome
 from world.core.values import ValueType
 from world.entities.handles import gap_between, is_creature, is_player, kind_of, row_of
 from world.events.event_queue import listens_for, raise_event
@@ -49,13 +49,19 @@ RANGE_MARGIN = 0.5
 
 
 @compiled
-def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
+def can_attack(zone: AiZone, row: int, task: Task) -> int:
     victim = subject_row(zone, row, task.subject)
     if not is_creature(zone, victim) or is_out_of_view(zone, row, victim):
         return Outcome.NO_TARGET
     if is_friend_now(zone, row, victim):
         return Outcome.FRIENDLY
-    return Outcome.RUNNING if kind_of(zone, row).weapons & task.choice else Outcome.NO_ABILITY
+    weapons, outcome = kind_of(zone, row).weapons & task.choice, Outcome.NO_ABILITY.value
+    for slot in range(kind_of(zone, row).ability_count - 1, -1, -1):
+        if weapons >> slot & 1:
+            outcome = check_use(zone, row, slot) if is_player(zone, row) else Outcome.RUNNING.value
+            if outcome < FIRST_REQUIREMENT:  # anything else may pass during the fight
+                return Outcome.RUNNING
+    return outcome
 
 
 @action(
@@ -74,9 +80,7 @@ def attack(zone: AiZone, row: int, task: Task) -> int:
     if victim == NONE:
         return Outcome.DONE.value
     weapons = kind_of(zone, row).weapons & task.choice
-    return keep_attacking(
-        zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons
-    )
+    return keep_attacking(zone, row, task, victim, usable_abilities(zone, row, weapons) or weapons)
 
 
 @compiled
@@ -92,7 +96,7 @@ def keep_attacking(zone: AiZone, row: int, task: Task, victim: int, abilities: i
 
 
 @compiled
-def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
+def can_cast(zone: AiZone, row: int, task: Task) -> int:
     slot = find_ability_slot(zone, row, task.choice)
     if slot == NONE:
         return Outcome.NO_ABILITY
@@ -108,7 +112,7 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
             return Outcome.FRIENDLY
     if not is_off_cooldown(zone, row, slot):
         return Outcome.COOLDOWN
-    return Outcome.RUNNING if affordable_abilities(zone, row, 1 << slot) else Outcome.CANNOT_PAY
+    return check_use(zone, row, slot)
 
 
 @action(WordFlag.NEEDS_BODY, can_cast, ability=ValueType.ABILITY, on=(ValueType.PLACE, "target"))
@@ -132,6 +136,9 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
 def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if task.started and task.amount:  # a cast had begun, and was cut short
         return Outcome.INTERRUPTED.value
+    outcome = check_use(zone, row, slot)
+    if outcome != Outcome.RUNNING:
+        return outcome
     if is_point(task.subject):
         outcome = cast_at_place(zone, row, task, slot)
         task.amount = zone.task_queues[row].casting
@@ -139,8 +146,6 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     other = _cast_target(zone, row, task, slot)
     if other == NONE:
         return Outcome.NO_TARGET.value
-    if not affordable_abilities(zone, row, 1 << slot):
-        return Outcome.CANNOT_PAY.value
     if get_ability(zone, row, slot).around_self and not _face_subject(zone, row, task, slot):
         zone.act_at[row] = entity_time(zone, row)  # run again next tick
         return Outcome.RUNNING.value

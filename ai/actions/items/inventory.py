@@ -4,6 +4,7 @@ from ai.core.event_delivery import can_receive_event, offer_event
 from ai.core.subjects import subject_row
 from ai.core.vocabulary import WordFlag, action
 from ai.core.zone import AiZone
+from ai.expressions.interpreter import check_requirements
 from ai.movement.chase import move_into_range
 from ai.queries.reach import is_out_of_view
 from world.agents.task_queue import spend_time
@@ -11,7 +12,7 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.core.roles import Role
 from world.core.values import ValueType
-from world.entities.handles import NOBODY, is_creature
+from world.entities.handles import NOBODY, is_creature, is_player
 from world.entities.role_lists import CONTROLLERS
 from world.events.event_types import RECEIVED, TAKEN
 from world.events.outbox import PrivateChange, mark_changed
@@ -44,12 +45,26 @@ PICKUP_RANGE = 0.25
 
 
 @compiled
-def can_eat(zone: AiZone, row: int, task: Task) -> Outcome:
+def _check_item(zone: AiZone, row: int, item: int) -> int:
+    """Check an item's requirements, which only players must meet."""
+    declared = item_def(zone, item)
+    count = declared.requirement_count if is_player(zone, row) else 0
+    return (
+        check_requirements(zone, row, declared.first_requirement, count)
+        if count
+        else Outcome.RUNNING.value
+    )
+
+
+@compiled
+def can_eat(zone: AiZone, row: int, task: Task) -> int:
     if count_items(zone, row, task.choice) == 0:
         return Outcome.NO_ITEM
     if not item_def(zone, task.choice).edible:
         return Outcome.NOT_EDIBLE
-    return Outcome.COOLDOWN if zone.clock.tick < zone.fighters[row].can_eat_at else Outcome.RUNNING
+    if zone.clock.tick < zone.fighters[row].can_eat_at:
+        return Outcome.COOLDOWN
+    return _check_item(zone, row, task.choice)
 
 
 @action(WordFlag.NEEDS_BODY, can_eat, item=ValueType.ITEM)
@@ -141,12 +156,14 @@ def _count_to_take(zone: AiZone, row: int, pile: int) -> int:
 
 
 @compiled
-def can_pick_up(zone: AiZone, row: int, task: Task) -> Outcome:
+def can_pick_up(zone: AiZone, row: int, task: Task) -> int:
     pile = subject_row(zone, row, task.subject)
     if pile == NONE or zone.entities[pile].role != Role.PILE or is_out_of_view(zone, row, pile):
         return Outcome.NO_TARGET
     if is_reserved_for_another(zone, pile, row):
         return Outcome.KEPT_FOR_ANOTHER
+    if item_def(zone, zone.stacks[0, pile].name).eaten_on_pickup:
+        return _check_item(zone, row, zone.stacks[0, pile].name)
     return Outcome.RUNNING if _count_to_take(zone, row, pile) > 0 else Outcome.HANDS_FULL
 
 
@@ -157,7 +174,7 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
     From its own loot, the mob takes as much as fits. Of an item that is eaten on pickup, it takes
     one.
     """
-    pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task).value
+    pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task)
     if outcome == Outcome.RUNNING:
         outcome = move_into_range(zone, row, pile, PICKUP_RANGE)
     if outcome == Outcome.DONE:
@@ -176,12 +193,18 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
 
 
 @compiled
-def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
+def can_unequip(zone: AiZone, row: int, task: Task) -> Outcome:
     if not count_items(zone, row, task.choice):
         return Outcome.NO_ITEM
     if not has_room_for_player_events(zone):
         return Outcome.NO_ROOM
     return Outcome.RUNNING if item_def(zone, task.choice).slot else Outcome.NOT_WEARABLE
+
+
+@compiled
+def can_equip(zone: AiZone, row: int, task: Task) -> int:
+    outcome = can_unequip(zone, row, task).value
+    return _check_item(zone, row, task.choice) if outcome == Outcome.RUNNING else outcome
 
 
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
@@ -192,7 +215,7 @@ def equip(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_unequip, item=ValueType.ITEM)
 def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Take off an item, if it is equipped: `unequip(worn(hand))`."""
     index = equipped_in(zone, row, item_def(zone, task.choice).slot)

@@ -5,7 +5,7 @@ import math
 from ai.actions.combat.attacks import keep_attacking
 from ai.actions.social.squad_orders import has_squad
 from ai.combat.casting import continue_cast
-from ai.combat.costs import affordable_abilities
+from ai.combat.costs import usable_abilities
 from ai.core.subjects import subject_position
 from ai.core.vocabulary import WordFlag, action
 from ai.core.zone import AiZone
@@ -106,9 +106,7 @@ def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
     )
     if is_flanking and _move_to_flank(zone, row, squad, victim):
         return Outcome.RUNNING.value
-    return keep_attacking(
-        zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons
-    )
+    return keep_attacking(zone, row, task, victim, usable_abilities(zone, row, weapons) or weapons)
 
 
 @compiled

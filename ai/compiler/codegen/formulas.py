@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 
 from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.parser import parse_expression
+from ai.compiler.parser import BrainError, head_name, parse_expression
 from ai.core.program import Op, RangeCheck
 from world.catalog.builders.kind_extras import kind_formulas
 from world.catalog.builders.kinds import HOSTILITY
 from world.catalog.builders.species import species_formulas
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.abilities import HIT_FORMULAS
+from world.content.specs.formulas import refusal_texts
 from world.content.specs.world import WorldSpec
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
@@ -23,7 +24,10 @@ def list_formulas(spec: WorldSpec, entry: KindEntry) -> Iterator[tuple[KeyPath, 
             (*keys, key): getattr(ability, key) for key in HIT_FORMULAS
         }
         written |= {(*keys, "cost", what): amount for what, amount in ability.cost.items()}
+        written |= {(*keys, "requires", each): each for each in ability.requires}
         yield from ((at, text) for at, text in written.items() if isinstance(text, str))
+    for name, item in spec.items.items() if entry.keys == ("player",) else ():
+        yield from ((("items", name, "requires", each), each) for each in item.requires)
     yield from (
         ((*entry.keys, *at), text)
         for at, text in (*kind_formulas(entry), *species_formulas(entry))
@@ -40,12 +44,15 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
     scope.error = lambda keys, message: error(keys, f"for {entry.name!r}: {message}")
     for keys, text in list_formulas(spec, entry):
         scope.is_cost = "cost" in keys[2:3]
-        scope.has_it = keys[0] == "abilities" and not scope.is_cost
+        scope.has_it = keys[0] == "abilities" and keys[2] in HIT_FORMULAS
         listing.formulas[entry.keys, keys] = listing.address
         with scope.catch_errors(keys):
             # A cost that is unknown must stay unknown, so that it cannot be paid.
             use = RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
-            code.add(parse_expression(text), ValueType.AMOUNT, use)
+            if keys[0] in ("abilities", "items") and keys[2] == "requires":
+                _add_requirement(code, spec, keys)
+            else:
+                code.add(parse_expression(text), ValueType.AMOUNT, use)
     scope.error, scope.is_cost, scope.has_it = error, False, True
     if has_hostility_rules(entry):
         listing.formulas[entry.keys, HOSTILITY] = listing.address
@@ -54,6 +61,15 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
         _add_clause(code, entry, "peaceful_to", Op.AND)
         _add_clause(code, entry, "hostile_to", Op.OR)
         code.emit.ret()
+
+
+def _add_requirement(code: ExpressionCompiler, spec: WorldSpec, keys: KeyPath) -> None:
+    section, name, _, condition = map(str, keys)
+    code.listing.text(refusal_texts(name, getattr(spec, section)[name].requires)[condition])
+    node = parse_expression(condition)
+    if any(head_name(each) == "ready" for each in ast.walk(node) if isinstance(each, ast.Call)):
+        raise BrainError("a requirement cannot use `ready`, which itself tests requirements")
+    code.add(node, ValueType.TRUTH)
 
 
 def _add_clause(code: ExpressionCompiler, entry: KindEntry, key: str, op: Op) -> None:

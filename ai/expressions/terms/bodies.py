@@ -138,7 +138,9 @@ def in_danger(zone: AiZone, row: int, _: float, __: float) -> float:
 
 @term(ValueType.TRUTH, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)
 def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
-    """True if this entity has the ability, its cooldown is over, and its cost can be paid."""
+    """True if this entity has the ability, its cooldown is over, and it can pay the cost and meet
+    the requirements.
+    """
     slot = find_ability_slot(zone, row, int(ability))
     return slot != NONE and is_off_cooldown(zone, row, slot)
 

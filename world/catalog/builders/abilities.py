@@ -12,6 +12,7 @@ from world.catalog.defs.abilities import (
     CostDef,
     EffectDef,
     ModifierDef,
+    RequirementDef,
     SharedCooldownDef,
 )
 from world.catalog.defs.items import ItemDef, ItemPropertyDef
@@ -19,13 +20,14 @@ from world.content.resolved.kinds import KindEntry
 from world.content.resolved.tags import named_tags, tag_mask
 from world.content.specs.abilities import HEALTH_COST, HIT_FORMULAS
 from world.content.specs.effects import ALL_TYPES, EffectSpec
+from world.content.specs.formulas import refusal_texts
 from world.content.specs.items import ItemSpec
 from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
 from world.core.table_builder import Fields, build_table, index_by_name, set_ranges
 from world.core.ticks import seconds_to_ticks
 from world.core.values import encode_value, string_id
-from world.jit import Slots, new_slots
+from world.jit import Slots, Table, new_slots
 from world.parsing.diagnostics import KeyPath
 
 # The address of each compiled expression, by the kind's key path and the expression's own.
@@ -68,6 +70,7 @@ def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas)
         "items": items,
         "costs": build_table(CostDef, (c for each in used for c in _costs(spec, *each, formulas))),
         "shared_cooldowns": build_table(SharedCooldownDef, (s for each in shared for s in each)),
+        "requirements": _requirements(spec, used, formulas, abilities, items),
         "modifiers": build_table(ModifierDef, (m for each in of_effects + of_items for m in each)),
         "properties": build_table(
             ItemPropertyDef,
@@ -177,6 +180,32 @@ def _costs(spec: WorldSpec, entry: KindEntry, ability: str, formulas: Formulas) 
         is_health = name == HEALTH_COST and name not in (*entry.variables, *spec.items)
         fields: Fields = {"name": string_id(name), "is_health": is_health}
         yield fields | {"amount": _plain(amount), "formula": formula}
+
+
+def _requirements(
+    spec: WorldSpec,
+    used: list[tuple[KindEntry, str]],
+    formulas: Formulas,
+    abilities: Table[AbilityDef],
+    items: Table[ItemDef],
+) -> Table[RequirementDef]:
+    """Build the table of requirements, and point the abilities and the items at their own."""
+    owners = [(entry.keys, "abilities", name) for entry, name in used]
+    owners += [(("player",), "items", name) for name in spec.items]
+    runs: list[list[Fields]] = [
+        [
+            {
+                "condition": formulas[kind, (section, name, "requires", each)],
+                "text": string_id(text),
+            }
+            for each, text in refusal_texts(name, getattr(spec, section)[name].requires).items()
+        ]
+        for kind, section, name in owners
+    ]
+    counts = [*map(len, runs)]
+    set_ranges(abilities, "requirement", counts[: len(used)])
+    set_ranges(items, "requirement", counts[len(used) :], sum(counts[: len(used)]))
+    return build_table(RequirementDef, (each for run in runs for each in run))
 
 
 def _shared_cooldowns(spec: WorldSpec, entry: KindEntry, ability: str) -> Iterator[Fields]:

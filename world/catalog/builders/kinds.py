@@ -82,6 +82,7 @@ def _kind(entry: KindEntry, spec: WorldSpec, factions: dict[str, int]) -> Fields
         "stat_count": len(stats.stats),
         "has_bounds": any(each.bounds for each in entry.variables.values()),
         "has_costs": any(each.cost for each in abilities),
+        "has_conditions": any(each.cost or each.requires or each.charge for each in abilities),
         "dialogue": string_id(mob.dialogue) if mob.dialogue else 0,
         "placed": entry.at is not None,
         "x": entry.at[0] if entry.at else 0,

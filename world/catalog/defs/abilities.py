@@ -24,6 +24,8 @@ class AbilityDef(Row):
     crit_multiplier: float
     miss_chance: float
     miss_chance_formula: int
+    first_requirement: int
+    requirement_count: int
     first_cost: int
     cost_count: int
     effect: int  # a name, or 0
@@ -63,6 +65,11 @@ class CostDef(Row):
     is_health: bool
     amount: float
     formula: int
+
+
+class RequirementDef(Row):
+    condition: int  # the address of an expression
+    text: int  # what a player who does not meet it is told
 
 
 class SharedCooldownDef(Row):

@@ -17,6 +17,8 @@ class ItemDef(Row):
     bound: bool
     slot: int  # the name of an equipment slot, or 0
     immunities: int  # a mask of tags
+    first_requirement: int
+    requirement_count: int
     first_modifier: int
     modifier_count: int
     first_property: int

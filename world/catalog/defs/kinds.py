@@ -43,6 +43,7 @@ class KindDef(Row):
     stat_count: int  # this many of its variables, at the end, are stats
     has_bounds: bool  # one of its variables has bounds
     has_costs: bool  # one of its abilities has a cost
+    has_conditions: bool  # something besides a cooldown can keep it from using an ability
     dialogue: int  # a name, or 0
     placed: bool  # for a zone controller: it has a position, x, y
     x: float

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from world.content.specs.effects import PHYSICAL, Factor, Tags
-from world.content.specs.formulas import Chance, Formula
+from world.content.specs.formulas import Chance, Formula, Requirements
 from world.core.values import MAX_COSTS
 from world.looks.specs import Cosmetic, IconLook
 from world.parsing.schema import (
@@ -59,6 +59,10 @@ class AbilitySpec(Spec):
     cost: Annotated[dict[Name, Formula], Field(max_length=MAX_COSTS)] = {}
     """The variables, items or `health` that the user pays when the ability takes effect: `{mana:
     10 + level, arrow: 1}`. Nobody can pay all of their health.
+    """
+    requires: Requirements = {}
+    """A [condition](../topics/gameplay.md#requirements) that the user must meet, such as `level >=
+    5`. To word the refusals yourself, give a mapping from each condition to its text.
     """
     effect: Name | None = None
     """An effect to apply to each entity that the ability hits."""

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from world.content.specs.effects import ModifierSourceSpec
+from world.content.specs.formulas import Requirements
 from world.content.specs.variables import Scalar
 from world.core.values import ValueType
 from world.looks.specs import Cosmetic, IconLook
@@ -42,6 +43,10 @@ class ItemSpec(ModifierSourceSpec):
     """
     slot: Name | None = None
     """Makes the item equipment that is worn in this slot, which is one of the world's `slots`."""
+    requires: Requirements = {}
+    """A [condition](../topics/gameplay.md#requirements) that a player must meet to equip or eat the
+    item. It is written as an ability's is.
+    """
     properties: Annotated[dict[Name, Scalar], Field(max_length=MAX_PROPERTIES)] = {}
     """Named numbers, booleans or texts, which clients can see: `{price: 3}`. For a `single` item,
     these are each instance's defaults.
@@ -53,6 +58,8 @@ class ItemSpec(ModifierSourceSpec):
     def _worn_to_modify(self) -> Self:
         if (self.adds or self.multiplies or self.armour or self.immune) and not self.slot:
             raise ValueError("only equipment modifies its bearer: give it a `slot`")
+        if self.requires and not (self.slot or self.is_edible):
+            raise ValueError("`requires` is for an item that can be equipped or eaten")
         return self
 
     @cached_property
