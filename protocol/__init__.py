@@ -8,6 +8,7 @@ declarations      the `@command` decorator
 commands          the declaration of every client command
 accounts          the account commands
 events            the events that a client receives
+areas             the areas of effect that a client knows of
 private_state     a player's item instances, dialogue and trade, and answers to its commands
 replica           a client's copy of the entities in its view
 prediction        client prediction of steering

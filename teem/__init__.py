@@ -108,6 +108,7 @@ _NAMES_BY_MODULE = {
     "protocol.private_state": "Answer Dialogue Offer Online Present Single Trade",
     "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Missed "
     "Said TaskFailed Traded TradeOffered",
+    "protocol.areas": "Area",
     "protocol.replica": "Entity",
     "teem.client.bot": "Bot",
     "teem.client.errors": "Disconnected Refused",

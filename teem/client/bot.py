@@ -338,22 +338,7 @@ class Bot(BotAccountCommands):
         message, in_sync = msgpack.unpackb(data), True
         match message[0]:
             case "delta" | "view":
-                self.frames += 1
-                if message[0] == "view":
-                    self._areas.clear()
-                for event in self._replica.apply(message):
-                    in_sync &= self._handle_event(event)
-                if self._next_zone:  # only now, so that `zone` and `entities` change together
-                    self.crossings += self._next_zone["name"] != self.zone
-                    self.zone, self.zone_id = self._next_zone["name"], self._next_zone["id"]
-                    self._next_zone, self.id = None, self.welcome["id"]
-                if self._needs_clock:
-                    self._tick_zero, self._needs_clock = (
-                        time.monotonic() - self.tick / self.tick_rate,
-                        False,
-                    )
-                for future, condition in self._watchers.items():
-                    _check_condition(future, condition)
+                in_sync = self._handle_frame(message)
             case "pong" | "walls" | "who":
                 _resolve(self._answers.get(message[1]), message[2])
             case "message":
@@ -363,6 +348,23 @@ class Bot(BotAccountCommands):
                 self._redirect = message[3] if message[1] == "moved" else None
             case name if len(message) > 1:
                 self._handle_update(name, message[1])
+        return in_sync
+
+    def _handle_frame(self, frame: list[Any]) -> bool:
+        self.frames, in_sync = self.frames + 1, True
+        if frame[0] == "view":
+            self._areas.clear()
+        for event in self._replica.apply(frame):
+            in_sync &= self._handle_event(event)
+        if self._next_zone:  # only now, so that `zone` and `entities` change together
+            self.crossings += self._next_zone["name"] != self.zone
+            self.zone, self.zone_id = self._next_zone["name"], self._next_zone["id"]
+            self._next_zone, self.id = None, self.welcome["id"]
+        if self._needs_clock:
+            self._tick_zero = time.monotonic() - self.tick / self.tick_rate
+            self._needs_clock = False
+        for future, condition in self._watchers.items():
+            _check_condition(future, condition)
         return in_sync
 
     def _handle_update(self, name: str, update: Any) -> None:

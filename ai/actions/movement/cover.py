@@ -106,7 +106,7 @@ def step_out(zone: AiZone, row: int, task: Task) -> int:
 
 @kernel
 def _nearest_safe_point(zone: AiZone, row: int, within: float) -> tuple[float, float]:
-    """Return the nearest safe point that a straight walk reaches. x is infinite if there is none."""
+    """Return the nearest safe point in a straight line. x is infinite if there is none."""
     mesh, start = nav_data_of(zone, row).mesh, current_nav_point(zone, row)
     casters, rings = gather_casters(zone, row, within + CLEARANCE), 2 * RINGS
     for ring in range(1, rings + 1):

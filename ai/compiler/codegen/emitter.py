@@ -70,8 +70,8 @@ class Emitter:
     def call(self, routine: Routine) -> None:
         """Call a Python routine, whose entity and arguments have been pushed."""
         number, word = self._listing.routine(routine), routine.word
-        if routine.file and self._scope.is_cost:
-            raise BrainError(f"a cost cannot call a script, as {word.name} does")
+        if routine.file and (what := self._scope.precondition):
+            raise BrainError(f"a {what} cannot call a script, as {word.name} does")
         instruction = self.op(Op.CALL, number, len(routine.types))
         allow_for_absence(instruction, word.result or ValueType.TRUTH, False)
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.parser import BrainError, head_name, parse_expression
+from ai.compiler.parser import parse_expression
 from ai.core.program import Op, RangeCheck
 from world.catalog.builders.kind_extras import kind_formulas
 from world.catalog.builders.kinds import HOSTILITY
@@ -43,17 +43,18 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
     scope, listing, error = code.scope, code.listing, code.scope.error
     scope.error = lambda keys, message: error(keys, f"for {entry.name!r}: {message}")
     for keys, text in list_formulas(spec, entry):
-        scope.is_cost = "cost" in keys[2:3]
-        scope.has_it = keys[0] == "abilities" and keys[2] in HIT_FORMULAS
+        key = keys[2] if keys[0] in ("abilities", "items") else ""
+        scope.precondition = {"cost": "cost", "requires": "requirement"}.get(str(key), "")
+        scope.has_it = key in HIT_FORMULAS
         listing.formulas[entry.keys, keys] = listing.address
         with scope.catch_errors(keys):
             # A cost that is unknown must stay unknown, so that it cannot be paid.
-            use = RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
-            if keys[0] in ("abilities", "items") and keys[2] == "requires":
+            use = RangeCheck.PASS_THROUGH if key == "cost" else RangeCheck.AMOUNT
+            if key == "requires":
                 _add_requirement(code, spec, keys)
             else:
                 code.add(parse_expression(text), ValueType.AMOUNT, use)
-    scope.error, scope.is_cost, scope.has_it = error, False, True
+    scope.error, scope.precondition, scope.has_it = error, "", True
     if has_hostility_rules(entry):
         listing.formulas[entry.keys, HOSTILITY] = listing.address
         code.emit.op(Op.IT)
@@ -66,10 +67,7 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
 def _add_requirement(code: ExpressionCompiler, spec: WorldSpec, keys: KeyPath) -> None:
     section, name, _, condition = map(str, keys)
     code.listing.text(refusal_texts(name, getattr(spec, section)[name].requires)[condition])
-    node = parse_expression(condition)
-    if any(head_name(each) == "ready" for each in ast.walk(node) if isinstance(each, ast.Call)):
-        raise BrainError("a requirement cannot use `ready`, which itself tests requirements")
-    code.add(node, ValueType.TRUTH)
+    code.add(parse_expression(condition), ValueType.TRUTH)
 
 
 def _add_clause(code: ExpressionCompiler, entry: KindEntry, key: str, op: Op) -> None:

@@ -147,8 +147,8 @@ def _compile_term(
         _check_event_gives(scope, name)
     if name == "average" and not (scope.is_controller or scope.in_scenario):
         raise BrainError("only a trigger or a scenario may ask `average`, which is slow")
-    if name == "ready" and scope.is_cost:
-        raise BrainError("a cost cannot depend on `ready`, which depends on costs")
+    if name == "ready" and (what := scope.precondition):
+        raise BrainError(f"a {what} cannot depend on `ready`, which depends on {what}s")
     if name == "ready" and owner is None and not scope.is_controller:
         code.emit.push(SELF)  # the cost is evaluated only if `ready` has an owner
         push_arguments(code, rest, word)

@@ -73,7 +73,7 @@ class Scope:
     # The brain's beliefs, in order. Set only in a GOAP operator or goal.
     beliefs: Mapping[str, ValueType] = field(default_factory=dict)
     assigned: str = ""  # the target of the assignment being compiled
-    is_cost: bool = False
+    precondition: str = ""  # "cost" or "requirement", while one of those is being compiled
     limits_text: bool = False  # the text will be spoken or stored, so its length is limited
 
     @property
