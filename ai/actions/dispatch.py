@@ -1,6 +1,6 @@
 """The table of all actions, by name and by number, and the kernels that check and run one."""
 
-from ai.actions.combat import attacks, effects, projectiles
+from ai.actions.combat import attacks, effects, projectiles, spellbook
 from ai.actions.decisions import brain_state, goap, minimax, neural_network
 from ai.actions.environment import breeding, doors_and_influence, summons
 from ai.actions.items import exchange, inventory, trade
@@ -47,7 +47,7 @@ ACTIONS = collect_words(
         tracking,
         facing,
     ),
-    *(goap, breeding, neural_network, minimax),
+    *(goap, breeding, neural_network, minimax, spellbook),
 )
 ACTION_NUMBERS = index_by_name(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())

@@ -12,6 +12,7 @@ from world.core.outcomes import Outcome
 from world.entities.handles import NOBODY, kind_of
 from world.gameplay.combat import spend_health
 from world.gameplay.inventory import count_items, destroy_items
+from world.gameplay.spellbook import abilities_can_change
 from world.gameplay.stats import set_variable
 from world.jit import compiled, kernel
 
@@ -19,8 +20,7 @@ from world.jit import compiled, kernel
 @compiled
 def usable_abilities(zone: AiZone, row: int, abilities: int) -> int:
     """Return the `abilities` bit mask without the abilities that `can_use` rules out."""
-    kind = kind_of(zone, row)
-    for slot in range(kind.ability_count if kind.has_conditions else 0):
+    for slot in range(kind_of(zone, row).ability_count if _has_conditions(zone, row) else 0):
         if abilities >> slot & 1 and not can_use(zone, row, slot):
             abilities ^= 1 << slot
     return abilities
@@ -29,8 +29,12 @@ def usable_abilities(zone: AiZone, row: int, abilities: int) -> int:
 @compiled
 def check_use(zone: AiZone, row: int, slot: int) -> int:
     """Like `check_ability`, but free for a kind whose abilities have no conditions."""
-    has_any = kind_of(zone, row).has_conditions
-    return check_ability(zone, row, slot) if has_any else Outcome.RUNNING.value
+    return check_ability(zone, row, slot) if _has_conditions(zone, row) else Outcome.RUNNING.value
+
+
+@compiled
+def _has_conditions(zone: AiZone, row: int) -> bool:
+    return kind_of(zone, row).has_conditions or abilities_can_change(zone)
 
 
 @compiled

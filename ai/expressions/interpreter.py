@@ -22,6 +22,7 @@ from world.core.values import MAX_AMOUNT
 from world.entities.handles import NOBODY, row_even_if_dead
 from world.entities.random_rolls import roll
 from world.gameplay.inventory import count_items
+from world.gameplay.spellbook import knows_ability
 from world.jit import call_python, compiled, inlined, kernel
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
@@ -193,6 +194,8 @@ def can_use(zone: AiZone, row: int, slot: int) -> bool:
 @kernel
 def check_ability(zone: AiZone, row: int, slot: int) -> int:
     """Return RUNNING if the ability could be used, apart from its cooldown, or else why not."""
+    if not knows_ability(zone, row, slot):
+        return Outcome.NO_ABILITY.value
     ability = get_ability(zone, row, slot)
     outcome = check_requirements(zone, row, ability.first_requirement, ability.requirement_count)
     if outcome != Outcome.RUNNING:

@@ -19,6 +19,7 @@ from world.events.event_queue import anyone_listens_for, clear_events, listens_f
 from world.events.event_types import KILLED
 from world.events.player_events import TALK
 from world.gameplay.loot import shares_credit
+from world.gameplay.spellbook import abilities_can_change, report_ability_changes
 from world.jit import compiled, kernel
 from world.movement.spatial_grid import push_result, release_results
 from world.state.records.spawning import PendingDeath
@@ -36,6 +37,8 @@ def update_players(zone: AiZone) -> None:
             validate_trade(zone, row)
         if not is_conversation_valid(zone, row):
             end_conversation(zone, row)
+    if abilities_can_change(zone):
+        report_ability_changes(zone)
 
 
 @kernel

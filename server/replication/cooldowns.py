@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from server.sim.queries.private_state import get_abilities
 from server.sim.zone.instance import ZoneInstance
 
 
@@ -32,10 +33,13 @@ class CooldownTracker:
         if not self._sent:
             return
         rows = [zone.players[character].row for character in self._sent]
-        eating = zone.tables.fighters["can_eat_at"][rows]
-        columns = np.vstack([eating, np.asarray(zone.tables.ready_at)[:, rows]]).T.tolist()
+        eating, known = (
+            zone.tables.fighters[name][rows] for name in ("can_eat_at", "known_abilities")
+        )
+        columns = np.vstack([eating, known, np.asarray(zone.tables.ready_at)[:, rows]]).T.tolist()
         for character, row, ticks in zip(self._sent, rows, columns, strict=True):
             if ticks != self._sent[character]:
                 self._sent[character] = ticks
-                abilities = dict(zip(zone.kind_of(row).stats.abilities, ticks[1:], strict=False))
+                ready_at = dict(zip(zone.kind_of(row).stats.abilities, ticks[2:], strict=False))
+                abilities = {name: ready_at[name] for name in get_abilities(zone, row)}
                 yield character, {"abilities": abilities, "eating": ticks[0]}

@@ -1,6 +1,7 @@
 """The static data that a client is sent about a zone: its welcome, its map and its walls."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -33,6 +34,7 @@ class ZoneInfo:
     def __init__(self, zone: ZoneInstance, variables: list[str]) -> None:
         self._template, spec = zone.template, zone.template.spec
         self.map_message = encode("map", describe_map(zone.template))
+        self._describe_ability = cache(lambda name: _describe_ability(spec.abilities[name], name))
         self._details = {
             "world": spec.name,
             "zone": {"id": zone.id, "name": zone.template.name},
@@ -48,15 +50,16 @@ class ZoneInfo:
             "variables": variables,
             "gauges": _describe_gauges(zone.template.roster[PLAYER_KIND]),
             "slots": spec.slots,
-            "abilities": {
-                name: _describe_ability(spec.abilities[name], name)
-                for name in spec.player.abilities
-            },
             "commands": {name: _describe_command(each) for name, each in spec.commands.items()},
         }
 
-    def details(self, character: int) -> dict[str, object]:
-        return {"protocol": VERSION, "id": character, **self._details}
+    def details(self, character: int, abilities: Iterable[str]) -> dict[str, object]:
+        """Return a welcome's fields. `abilities` are those that the character has."""
+        own = {"id": character, "abilities": self.describe_abilities(abilities)}
+        return {"protocol": VERSION, **own, **self._details}
+
+    def describe_abilities(self, names: Iterable[str]) -> dict[str, object]:
+        return {name: self._describe_ability(name) for name in names}
 
     @cached_property
     def walls(self) -> bytes:

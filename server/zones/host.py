@@ -23,6 +23,7 @@ from server.sim.data.character import Character
 from server.sim.data.inputs import Join, Leave, PlayerCommand, StepInput
 from server.sim.data.report import CommandResult, StepReport
 from server.sim.queries.private_state import (
+    get_abilities,
     get_bound_items,
     get_conversation,
     get_doors,
@@ -32,12 +33,14 @@ from server.sim.queries.private_state import (
     get_party,
     get_speed,
     get_trade,
+    predict_abilities,
 )
 from server.sim.zone.instance import ZoneInstance
 from server.zones.command_dedup import CommandDedup
 from server.zones.parties import PartyManager
 from world.core.outcomes import Outcome
 from world.events.outbox import PrivateChange
+from world.gameplay.spellbook import abilities_can_change
 
 MAX_SECONDS_AHEAD = 1  # the longest that a command can ask to be delayed
 MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for nearby entities
@@ -159,7 +162,7 @@ class ZoneHost:
         self._inputs.append(Join(character, name, saved=saved, is_transfer=True))
         self._queue_answers([each for each in before.answers if each.character == character])
         self.resend_private_state(client)
-        client.send(encode("reloaded", self.zone_info.details(character)))
+        client.send(encode("reloaded", self._details(character)))
         client.send(self.zone_info.map_message)
 
     def attach(
@@ -268,13 +271,24 @@ class ZoneHost:
             client.slot, client.wants_view = None, True
             client.changed |= PrivateChange.PARTY  # a member may have vanished
             self._dirty_clients[client.character] = client
-            client.send(encode("reloaded", self.zone_info.details(client.character)))
+            client.send(encode("reloaded", self._details(client.character)))
             if self.zone_info.map_message != old_map:
                 client.send(self.zone_info.map_message)
 
+    def _details(self, character: int) -> dict[str, object]:
+        """Return the fields of a welcome, for a character that is here or is about to join."""
+        joins = (each for each in reversed(self._inputs) if isinstance(each, Join))
+        if join := next((each for each in joins if each.character == character), None):
+            kind = self.zone.template.roster[join.kind]
+            return self.zone_info.details(
+                character, predict_abilities(kind, join.saved or Character())
+            )
+        row = self.zone.players[character].row
+        return self.zone_info.details(character, get_abilities(self.zone, row))
+
     def _send_welcome(self, client: ZoneClient, welcome: Mapping[str, object]) -> None:
         self._dirty_clients[client.character] = client
-        client.send(encode("welcome", {**self.zone_info.details(client.character), **welcome}))
+        client.send(encode("welcome", {**self._details(client.character), **welcome}))
         client.send(self.zone_info.map_message)
         if self.pace != 1:
             client.send(encode("pace", self.pace))
@@ -386,6 +400,10 @@ class ZoneHost:
         party = list_members(zone, row) if changed & PrivateChange.PARTY else None
         if party or client.changed & PrivateChange.PARTY:
             self._replicator.add_private_event(slot, "party", party)
+        if changed & PrivateChange.ABILITIES and abilities_can_change(zone.tables):
+            client.send(
+                encode("abilities", self.zone_info.describe_abilities(get_abilities(zone, row)))
+            )
         if changed & PrivateChange.IGNORED:
             client.ignored = frozenset(map(fold_name, get_ignore_list(zone, row)))
             self._replicator.ignore(slot, client.ignored)

@@ -173,6 +173,11 @@ class Bot(BotAccountCommands):
         return {each.slot: each for each in self.singles.values() if each.slot}
 
     @property
+    def abilities(self) -> Mapping[str, Any]:
+        """The abilities that the character has now, by name, each with its `range` and so on."""
+        return dict(self.welcome.get("abilities", {}))
+
+    @property
     def commands(self) -> Mapping[str, Any]:
         """The commands that the world defines, by name, each with its `help` and `args`."""
         return dict(self.welcome.get("commands", {}))
@@ -385,6 +390,8 @@ class Bot(BotAccountCommands):
                 self._speed = update
             case "singles":
                 self.singles = {each["id"]: Single.read(each) for each in update}
+            case "abilities":
+                self.welcome = self.welcome | {"abilities": update}
             case "map" | "bound" | "ignored":
                 setattr(self, name, update)
             case "dialogue":

@@ -45,6 +45,7 @@ class PrivateChange(IntEnum):
     SPEED = 32
     MEMBERSHIP = 64  # the player itself joined or left a party; members in other zones must be told
     IGNORED = 128
+    ABILITIES = 256
 
 
 class EventDetails(NamedTuple):

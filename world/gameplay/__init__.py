@@ -17,6 +17,7 @@ parties         parties and invitations
 piles           items on the ground
 population      counting the living entities of a kind
 shields         effects that absorb damage
+spellbook       which abilities a body has, by level or because it was taught
 stats           stats, their modifiers, and armour
 threat          threat lists (aggro) and target selection
 trades          the offers in a trade between two players

@@ -66,7 +66,7 @@ def create_entity(zone: Zone, kind: int, spawn_slot: int) -> int:
     zone.counters.mobs += entity.role == Role.MOB
     clear_variables(zone, row, True)
     clear_stat_gains(zone, row)
-    zone.memories[row].timer_count = 0
+    zone.memories[row].timer_count = zone.fighters[row].ability_change_count = 0
     give_starting_items(zone, row)
     begin_life(zone, row)
     if entity.role != Role.PLAYER and entity.role != Role.CONTROLLER:
@@ -162,6 +162,7 @@ def reset_encounter(zone: Zone, row: int) -> None:
     clear_effects(zone, row)
     if not is_player(zone, row):
         clear_variables(zone, row, False)
+        zone.fighters[row].ability_change_count = 0
         # Gains may hold its traits.
         if not zone.catalog.species[zone.entities[row].kind].trait_count:
             clear_stat_gains(zone, row)

@@ -7,7 +7,7 @@ import numpy as np
 from world.catalog.tables import Catalog
 from world.core.cell_grid import cell_count, make_cell_grid
 from world.core.constants import NEVER
-from world.jit import Byte, Int32, new_row, new_slots, new_table
+from world.jit import Int32, new_row, new_slots, new_table
 from world.state.records.clock import Count
 from world.state.records.goap import LONG_STATES, QUICK_STATES
 from world.state.records.outbox import OutboundEvent, Outbox
@@ -65,7 +65,7 @@ def empty_zone(
     outbox = Outbox(
         size=new_row(Count),
         outbound_events=new_table(OutboundEvent, OUTBOUND_EVENTS_PER_ROW * (rows + 64) + messages),
-        changes=new_table(Byte, rows),
+        changes=new_table(Int32, rows),
     )
     grid = _empty_grid(bounds, rows, catalog)
     return tables | {"catalog": catalog, "grid": grid, "outbox": outbox}

@@ -25,6 +25,7 @@ from world.state.records.brains import (
 )
 from world.state.records.clock import Clock, Counters
 from world.state.records.combat import (
+    AbilityChange,
     ActiveEffect,
     CombatState,
     GroundArea,
@@ -95,6 +96,7 @@ THREATS_PER_ZONE = 1 << 19  # limited because a snapshot reads every slot, used 
 EVENTS_PER_ROW = 16  # in the pool that all the queues share
 MAX_FACTS = 128
 MAX_INVITATIONS = 4
+MAX_ABILITY_CHANGES = 96  # twice a kind's abilities, since those of earlier content are kept
 MAX_ENEMIES = 32  # entities that one mob's hostility conditions have marked as enemies
 MAX_OFFERED = 8  # different items on each side of a trade
 PLAYER_EVENTS_PER_PLAYER = 32
@@ -230,6 +232,11 @@ class Zone(Tables):
         ("fighters", "effect_count"),
         lambda need: len(need.catalog.effects),
         stored_as="afflictions",
+    )
+    ability_changes: Slots[AbilityChange] = per_row(
+        WITH_CHARACTER,
+        ("fighters", "ability_change_count"),
+        lambda need: MAX_ABILITY_CHANGES * need.uses("learn unlearn"),
     )
     invitations: Slots[Invitation] = per_row(CHECKPOINTED, NOT_CLEARED, MAX_INVITATIONS)
     # In the kind's order. A stat's modified value is here, and its base value is in `bases`.

@@ -36,6 +36,7 @@ from world.events.event_types import ANY, CALLED
 from world.gameplay.combat import OUT_OF_COMBAT_SECONDS
 from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.factions import are_allies, are_friends
+from world.gameplay.spellbook import known_weapons, knows_ability
 from world.gameplay.stats import is_rooted
 from world.gameplay.threat import add_threat, choose_target, threat_slot
 from world.jit import compiled, kernel
@@ -55,7 +56,7 @@ def can_attack(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.NO_TARGET
     if is_friend_now(zone, row, victim):
         return Outcome.FRIENDLY
-    weapons, outcome = kind_of(zone, row).weapons & task.choice, Outcome.NO_ABILITY.value
+    weapons, outcome = known_weapons(zone, row) & task.choice, Outcome.NO_ABILITY.value
     for slot in range(kind_of(zone, row).ability_count - 1, -1, -1):
         if weapons >> slot & 1:
             outcome = check_use(zone, row, slot) if is_player(zone, row) else Outcome.RUNNING.value
@@ -79,7 +80,9 @@ def attack(zone: AiZone, row: int, task: Task) -> int:
     victim = subject_row(zone, row, task.subject)
     if victim == NONE:
         return Outcome.DONE.value
-    weapons = kind_of(zone, row).weapons & task.choice
+    weapons = known_weapons(zone, row) & task.choice
+    if not weapons and task.choice & kind_of(zone, row).weapons:  # they have been taken away
+        return Outcome.NO_ABILITY.value
     return keep_attacking(zone, row, task, victim, usable_abilities(zone, row, weapons) or weapons)
 
 
@@ -98,7 +101,7 @@ def keep_attacking(zone: AiZone, row: int, task: Task, victim: int, abilities: i
 @compiled
 def can_cast(zone: AiZone, row: int, task: Task) -> int:
     slot = find_ability_slot(zone, row, task.choice)
-    if slot == NONE:
+    if slot == NONE or not knows_ability(zone, row, slot):
         return Outcome.NO_ABILITY
     ability = get_ability(zone, row, slot)
     if is_point(task.subject):

@@ -18,6 +18,7 @@ from world.gameplay.effects import effect_slot
 from world.gameplay.factions import is_enemy_faction
 from world.gameplay.parties import has_party
 from world.gameplay.shields import shield_left
+from world.gameplay.spellbook import knows_ability
 from world.gameplay.stats import stack_count
 from world.gameplay.trades import trade_partner
 
@@ -143,6 +144,13 @@ def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
     """
     slot = find_ability_slot(zone, row, int(ability))
     return slot != NONE and is_off_cooldown(zone, row, slot)
+
+
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, ability=ValueType.ABILITY)
+def has_ability(zone: AiZone, row: int, ability: float, _: float) -> float:
+    """True if this entity has the ability now: from the start, by its level, or by `learn`."""
+    slot = find_ability_slot(zone, row, int(ability))
+    return slot != NONE and knows_ability(zone, row, slot)
 
 
 @term(ValueType.NUMBER, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)

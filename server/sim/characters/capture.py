@@ -92,6 +92,7 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
         calms_in=max(reader.seconds_to(entity["last_combat_tick"]) + OUT_OF_COMBAT_SECONDS, 0.0),
         revives_in=None if entity["handle"] else reader.seconds_to(relations["due_at"]),
         ignored=split_names(reader.text(relations["ignored"])),
+        abilities=[*map(list, reader.slots("ability_changes", row)[["name", "is_known"]].tolist())],
         life=_life(reader, row),
         mind=capture_brain_state(reader, row, numbers),
     )

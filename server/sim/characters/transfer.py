@@ -2,6 +2,7 @@
 
 import math
 from collections import ChainMap
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,7 @@ from world.entities.handles import last_handle, row_even_if_dead
 from world.entities.role_lists import SUMMONS
 from world.gameplay.kill_credit import owner_id
 from world.gameplay.lifecycle import create_entity, expire_at, start_dead
+from world.gameplay.spellbook import set_ability_known
 from world.gameplay.stats import refresh_stats
 from world.gameplay.trades import end_trade
 from world.jit import kernel
@@ -95,7 +97,9 @@ class CharacterTransfer:
         zone = self._zone
         end_trade(zone, row)  # its item instances are about to be recreated
         _, left = self._restore_summons(row, aside.summons)
-        unused = self._inventory.restore(row, self.take(row).with_set_aside(aside))
+        whole = self.take(row).with_set_aside(aside)
+        unused = self._inventory.restore(row, whole)
+        unused = replace(unused, abilities=self._restore_abilities(row, whole))
         refresh_stats(zone, row)
         return unused.merged_with(left)
 
@@ -164,11 +168,16 @@ class CharacterTransfer:
         zone, entity = self._zone, self._zone.entities[row]
         aside = self._inventory.restore(row, saved)
         self._timed_state.restore(row, saved, handles)
+        aside = replace(aside, abilities=self._restore_abilities(row, saved))
         for stat, field in GAINS.items():
             zone.fighters[field][row] = saved.gains.get(stat, 0)
         refresh_stats(zone, row)
         entity.health = min(saved.health or entity.max_health, entity.max_health)
         return aside
+
+    def _restore_abilities(self, row: int, saved: Character) -> list[list[Any]]:
+        """Restore what was taught and taken away. Return the changes that there is no room for."""
+        return [each for each in saved.abilities if not set_ability_known(self._zone, row, *each)]
 
 
 def _summonable_kinds(template: ZoneTemplate) -> dict[str, int]:

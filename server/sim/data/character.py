@@ -35,6 +35,8 @@ class Character:
     # How many of each of its `items` are marked as bound; see `world.gameplay.item_binding`.
     marked: dict[str, int] = field(default_factory=dict)
     ignored: list[str] = field(default_factory=list)  # players' names
+    # The abilities that rules have taught or taken away, as [the name's id, is known].
+    abilities: list[list[Any]] = field(default_factory=list)
     # Used only in a join: values that were set aside, to be restored if they fit again.
     aside_variables: dict[str, Any] = field(default_factory=dict)
 
@@ -55,6 +57,7 @@ class Character:
             marked=dict(Counter(self.marked) + Counter(aside.marked)),
             singles=self.singles + aside.singles,
             summons=self.summons + aside.summons,
+            abilities=[*map(list, dict(map(tuple, aside.abilities + self.abilities)).items())],
         )
 
     def with_set_aside(self, aside: "Character") -> "Character":

@@ -6,10 +6,14 @@ import numpy as np
 
 from ai.scripting.inventory import read_bound_items, read_item_instance, read_item_instances
 from server.sim.commands.ignore_list import get_ignored
+from server.sim.data.character import Character
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.kinds import KindEntry
+from world.content.specs.creatures import LEVEL
 from world.core.constants import NONE
-from world.core.values import ValueType
+from world.core.values import ValueType, string_id
 from world.gameplay.item_instances import instance_index
+from world.gameplay.spellbook import known_abilities
 from world.gameplay.trades import trade_partner
 
 
@@ -108,3 +112,20 @@ def _get_offer(zone: ZoneInstance, row: int) -> dict[str, Any]:
                 read_item_instance(zone.values, zone.template.spec.items, index).to_wire()
             )
     return {"items": items, "singles": instances, "confirmed": bool(trade.confirmed)}
+
+
+def get_abilities(zone: ZoneInstance, row: int) -> list[str]:
+    """Return the names of the abilities that the body has now."""
+    known = known_abilities(zone.tables, row)
+    return [
+        name for slot, name in enumerate(zone.kind_of(row).stats.abilities) if known >> slot & 1
+    ]
+
+
+def predict_abilities(kind: KindEntry, saved: Character) -> list[str]:
+    """Return the abilities that a character will have, before it has joined a zone."""
+    declared, changes = kind.variables.get(LEVEL), {name: has for name, has in saved.abilities}
+    level = saved.variables.get(LEVEL, declared and declared.default)
+    level = level if isinstance(level, int | float) else 0
+    levels = kind.ability_levels.items()
+    return [name for name, least in levels if changes.get(string_id(name), level >= least)]

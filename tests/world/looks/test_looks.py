@@ -37,7 +37,8 @@ def baked(folder, more):
 
 
 def welcome(folder, more):
-    return ZoneInfo(ZoneInstance(baked(folder, more), 1, 1), []).details(1)
+    template = baked(folder, more)
+    return ZoneInfo(ZoneInstance(template, 1, 1), []).details(1, template.spec.player.abilities)
 
 
 def kinds(folder, more):

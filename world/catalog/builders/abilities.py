@@ -94,6 +94,7 @@ def _ability(
     has_range = not around_self or "range" in ability.model_fields_set
     return {
         "name": string_id(name),
+        "level": entry.ability_levels.get(name, -math.inf),
         "range": ability.range if has_range else max(ability.area - radius, 0),
         **{key: _plain(getattr(ability, key)) for key in HIT_FORMULAS},
         **{

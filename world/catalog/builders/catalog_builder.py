@@ -134,6 +134,9 @@ def _settings(
         has_hearing=any(getattr(each, "hearing", 0) for each in bodies),
         gives_way=any(getattr(each, "gives_way", False) for each in bodies),
         has_immunities=any(each.immune for each in bearers),
+        has_ability_levels=any(
+            level > -math.inf for entry in roster for level in entry.ability_levels.values()
+        ),
         has_shields=any(each.absorbs for each in spec.effects.values()),
         has_hazard_effects=any(
             isinstance(each.hazard, str) for each in zone_def.map.features.terrain.values()

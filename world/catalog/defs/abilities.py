@@ -13,6 +13,7 @@ class AimMode(IntEnum):
 
 class AbilityDef(Row):
     name: int
+    level: float  # from which its user has it: -inf if always, and inf if only when taught
     range: float
     damage: float
     damage_formula: int  # the address of an expression that replaces `damage`, or NONE

@@ -42,6 +42,7 @@ class ZoneSettings(Row):
     has_hazard_effects: bool  # some hazard has an effect
     has_immunities: bool
     has_shields: bool
+    has_ability_levels: bool  # some player has an ability only from a level, or when taught
     counts_population: bool  # something asks for a kind's population
     thought_budget: int
     loot_piles: int  # rows in addition to `max_drops`; see `world.gameplay.piles`

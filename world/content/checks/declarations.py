@@ -9,7 +9,7 @@ from world.content.checks.command_arguments import allowed_names, argument_error
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.abilities import HEALTH_COST
 from world.content.specs.commands import ArgumentSpec, CommandSpec
-from world.content.specs.creatures import MobSpec
+from world.content.specs.creatures import MAX_ABILITIES, MobSpec
 from world.content.specs.dialogues import START, PageSpec
 from world.content.specs.effects import ModifierSourceSpec
 from world.content.specs.items import ItemSpec
@@ -69,6 +69,8 @@ def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
     if len(variables) > MAX_VARIABLES and entry.role is not Role.CONTROLLER:
         limit = f"{MAX_VARIABLES} variables and stats, with its brain's"
         yield entry.keys, f"a body has at most {limit}; this one has {len(variables)}"
+    if (count := len(entry.stats.abilities)) > MAX_ABILITIES:
+        yield entry.keys, f"a body can have at most {MAX_ABILITIES} abilities in all, not {count}"
     public = sum(each.seen_by == "everyone" for each in variables.values())
     if public > MAX_PUBLIC_VARIABLES:
         limit = f"at most {MAX_PUBLIC_VARIABLES} of its variables are seen by everyone"

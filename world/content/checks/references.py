@@ -7,7 +7,7 @@ import shapely
 from world.content.resolved.inheritance import ResolvedBrain, overlay_creature
 from world.content.resolved.tags import effect_tags, named_tags
 from world.content.resolved.zone_defs import ZoneDef
-from world.content.specs.creatures import CreatureSpec, MobSpec
+from world.content.specs.creatures import LEVEL, CreatureSpec, MobSpec, PlayerSpec
 from world.content.specs.effects import ABILITY_TAGS, ALL_TYPES, MAX_TAGS
 from world.content.specs.movement import MAX_ATTRACTORS
 from world.content.specs.variables import MAX_VARIABLES
@@ -19,7 +19,7 @@ from world.content.specs.zones import (
     SpawnSpec,
     ZoneContentSpec,
 )
-from world.core.values import MAX_STACKS
+from world.core.values import MAX_STACKS, ValueType
 from world.parsing.diagnostics import KeyPath
 from world.parsing.files import is_stored_copy
 from world.parsing.findings import Findings, Problems, check_known
@@ -222,10 +222,22 @@ def _check_creature(
     if creature.armour:
         types = [ALL_TYPES, *spec.damage_types()]
         yield from check_known("damage type", creature.armour, types, (*keys, "armour"))
+    if isinstance(creature, PlayerSpec):
+        yield from _check_later_abilities(spec, creature, keys)
     if isinstance(creature, MobSpec):
         yield from check_known("item", creature.loot, spec.items, (*keys, "loot"))
         yield from check_known("dialogue", [creature.dialogue], spec.dialogues, (*keys, "dialogue"))
         yield from check_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
+
+
+def _check_later_abilities(spec: WorldSpec, player: PlayerSpec, keys: KeyPath) -> Problems:
+    yield from check_known("ability", player.teachable, spec.abilities, (*keys, "teachable"))
+    keys = (*keys, "abilities_by_level")
+    for level, names in player.abilities_by_level.items():
+        yield from check_known("ability", names, spec.abilities, (*keys, str(level)))
+    declared = (spec.player.vars | spec.player.stats).get(LEVEL)
+    if player.abilities_by_level and not (declared and declared.value_type is ValueType.NUMBER):
+        yield keys, f"this needs a number called `{LEVEL}` among the player's `vars` or `stats`"
 
 
 def _check_resolved_mob(

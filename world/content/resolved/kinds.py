@@ -4,7 +4,7 @@ A zone, and each of its triggers, is a zone controller: an entity with a brain a
 therefore get events, timers, task lists and explanations with no code of their own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from world.content.resolved.inheritance import ROOT, Located, ResolvedBrain, StateTree
@@ -29,6 +29,7 @@ class KindEntry(NamedTuple):
     stats: PlayerSpec | MobSpec
     brain: ResolvedBrain | None = None
     at: tuple[float, float] | None = None  # a zone controller's position
+    ability_levels: Mapping[str, float] = {}  # of a player's abilities; see `PlayerSpec`
 
     @property
     def variables(self) -> dict[str, VariableSpec]:
@@ -92,7 +93,15 @@ def player_kind(keys: KeyPath, stats: PlayerSpec, spec: WorldSpec) -> KindEntry:
         for index, each in enumerate(stats.rules)
     ]
     brain = ResolvedBrain("player", ("player",), StateTree(ROOT, ("player",), rules=rules))
-    return KindEntry(keys, "player", Role.PLAYER, stats, brain if rules or spec.commands else None)
+    levels = stats.ability_levels()
+    return KindEntry(
+        keys,
+        "player",
+        Role.PLAYER,
+        stats.model_copy(update={"abilities": list(levels)}),
+        brain if rules or spec.commands else None,
+        ability_levels=levels,
+    )
 
 
 def controller_kinds(settings: list[Located[ZoneContentSpec]]) -> Iterator[KindEntry]:

@@ -1,5 +1,6 @@
 """YAML models of players and mobs."""
 
+import math
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -22,6 +23,7 @@ from world.parsing.schema import (
     Amount,
     Count,
     Expression,
+    Integer,
     Length,
     Name,
     Number,
@@ -33,12 +35,20 @@ from world.parsing.schema import (
     Spec,
 )
 
-MAX_ABILITIES = 16  # for one kind
+MAX_ABILITIES = 48  # for one kind; a set of them is a mask that must be exact in a float
+LEVEL = "level"  # the player's variable or stat that `abilities_by_level` goes by
 
 MAX_SCENT_SECONDS = 600
 
 Scent = Annotated[Number, Field(ge=0, le=MAX_SCENT_SECONDS)]
 TurnRate = Annotated[Number, Field(ge=1, le=100_000)]
+
+
+AbilityNames = Annotated[OneOrMore[Name], Field(max_length=MAX_ABILITIES)]
+AbilitiesByLevel = Annotated[
+    dict[Annotated[Integer, Field(ge=1, le=MAX_AMOUNT)], AbilityNames],
+    Field(max_length=MAX_ABILITIES),
+]
 
 
 def _still_or_moving(speed: float) -> float:
@@ -84,7 +94,7 @@ class CreatureSpec(Spec):
     """The factions that it notices as enemies. It can attack anyone of another faction, whether or
     not that faction is listed.
     """
-    abilities: Annotated[OneOrMore[Name], Field(max_length=MAX_ABILITIES)] = []
+    abilities: AbilityNames = []
     """The abilities that it can use. An attack closes to the range of the first ability, and uses
     the first one that is ready and in range.
     """
@@ -137,6 +147,12 @@ class PlayerSpec(CreatureSpec):
     """Seconds that a player stays dead. The player then revives at the zone's `entry` with full
     health, and keeps all items.
     """
+    abilities_by_level: AbilitiesByLevel = {}
+    """Further abilities, which a player has once its variable or stat `level` is that high: `{3:
+    cleave, 5: [leap, roar]}`.
+    """
+    teachable: AbilityNames = []
+    """Further abilities, which a player has only after a rule has used `learn`."""
     bind_items: bool = False
     """Whether a player's starting `items` and `wears` are
     [bound](../topics/gameplay.md#bound-items). Whatever the player buys with them is then bound
@@ -146,6 +162,13 @@ class PlayerSpec(CreatureSpec):
     """Rules that run for each player. Every rule that applies fires, and its actions must take no
     time.
     """
+
+    def ability_levels(self) -> dict[str, float]:
+        """Return every ability that a player may have, with the level from which it does."""
+        levels = dict.fromkeys(self.abilities, -math.inf)
+        for level, names in (*sorted(self.abilities_by_level.items()), (math.inf, self.teachable)):
+            levels |= {name: level for name in names if name not in levels}
+        return levels
 
 
 class MobSpec(CreatureSpec):

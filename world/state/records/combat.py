@@ -14,6 +14,8 @@ class CombatState(Row):
     gained_health: float
     gained_power: float
     effect_count: int
+    ability_change_count: int
+    known_abilities: int  # a player's, by slot, as its client was last told
     cast_slot: int  # the ability being cast
     cast_ends_at: Ticks
     cast_victim: int  # a handle
@@ -30,6 +32,13 @@ class CombatState(Row):
     # When it last tried to attack an unreachable target; 0 once that is over:
     unreachable_at: Annotated[Ticks, StoredAs("thwarted_at")]
     unreachable_since: Annotated[Ticks, StoredAs("thwarted_since")]
+
+
+class AbilityChange(Row):
+    """An ability that a rule has taught to a body, or taken away from it."""
+
+    name: int
+    is_known: bool
 
 
 class ActiveEffect(Row):

@@ -1,6 +1,6 @@
 """The events and changes that a step reports to clients."""
 
-from world.jit import Byte, Row, Table, Tables
+from world.jit import Int32, Row, Table, Tables
 from world.state.records.clock import Count
 
 
@@ -23,4 +23,4 @@ class Outbox(Tables):
 
     size: Count
     outbound_events: Table[OutboundEvent]
-    changes: Table[Byte]  # `PrivateChange` bits, by row
+    changes: Table[Int32]  # `PrivateChange` bits, by row
