@@ -36,6 +36,7 @@ class Hello:
     recovery_code: str | None = field(default=None, repr=False)
     device: str | None = field(default=None, repr=False)  # from an earlier login to the account
     jwt: str | None = field(default=None, repr=False)  # from the studio's own login
+    class_name: str = ""  # for a character that has no class yet
 
 
 @lru_cache(MAX_FOLDED)  # a command that names a player folds every player's name in the zone
@@ -74,8 +75,9 @@ def _read_options(name: str, options: dict[Any, Any]) -> Hello:
         raise ProtocolError("bad_password", "that needs a password")
     resumable = options.get("resumable") is True or bool(password or jwt or resume)
     cooldowns, short = (options.get(key) is True for key in ("cooldowns", "short"))
+    chosen = _read_text(options, "class", MAX_TOKEN_CHARS, "no_class") or ""
     return Hello(
-        name, password, resume, resumable, cooldowns, ticket, short, mode, code, device, jwt
+        name, password, resume, resumable, cooldowns, ticket, short, mode, code, device, jwt, chosen
     )
 
 

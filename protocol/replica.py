@@ -33,6 +33,7 @@ class Entity:
         "max_health",
         "name",
         "owner",
+        "player_class",
         "radius",
         "vars",
     )
@@ -43,6 +44,7 @@ class Entity:
     item: str | None  # for a pile, the item's name; `health` is then the count
     owner: int | None  # for a pile of loot, the id of the player that it is reserved for
     faction: str | None
+    player_class: str | None
     radius: float
     vars: dict[str, Any]  # the variables and stats that are replicated to this client
     fields: dict[str, Any]  # the engine's replicated fields that have no attribute here
@@ -141,6 +143,7 @@ class Replica:
                 kind.get("item"),
                 kind.get("label", kind["name"]),
                 kind.get("faction"),
+                kind.get("class"),
             )
             for kind in welcome["kinds"]
         ]
@@ -214,7 +217,9 @@ class Replica:
 
     def _enter(self, entity: Entity, record: list[Any]) -> Entity:
         entity.id, kind, name, entity.health, entity.max_health, entity._speed = record[:6]
-        entity.kind, entity.radius, entity.item, label, entity.faction = self._kinds[kind]
+        entity.kind, entity.radius, entity.item, label, entity.faction, entity.player_class = (
+            self._kinds[kind]
+        )
         entity.name, entity.vars, entity.fields, entity._replica = name or label, {}, {}, self
         entity.owner = record[12] if len(record) > 12 else None
         entity._heading = 1, 0

@@ -34,7 +34,8 @@ def find_present_kinds(
 ) -> list[PresentKind]:
     """Return the kinds that a zone spawns, and those that they can summon. Scripts are ignored."""
     own = compiler.world.own_kinds(zone_def)
-    most: dict[KeyPath, float] = {} if zone_def.is_scenario else {("player",): math.inf}
+    players: list[KeyPath] = [("classes", name) for name in compiler.world.spec.classes]
+    most = dict.fromkeys(() if zone_def.is_scenario else players or [("player",)], math.inf)
     most |= {entry.keys: 1 for entry in own if entry.role is not Role.MOB}
     for (spawn, _), kind in zone_def.spawns():
         most[kind] = most.get(kind, 0) + spawn.count

@@ -40,9 +40,15 @@ def encode_input(step_input: StepInput) -> list[Any]:
     match step_input:
         case PlayerCommand(character, sequence, command):
             return ["order", character, sequence, command.spec.name, vars(command)]
-        case Join(character, name, saved=saved, is_transfer=is_transfer):
+        case Join(character, name, saved=saved, is_transfer=is_transfer, class_name=chosen):
             state = None if saved is None else vars(saved)
-            return ["arrive" if is_transfer else "join", character, name, state]
+            return [
+                "arrive" if is_transfer else "join",
+                character,
+                name,
+                state,
+                *filter(None, [chosen]),
+            ]
         case Leave(character, is_transfer=is_transfer):
             return ["depart" if is_transfer else "leave", character]
         case RestoreSetAside(character, aside):
@@ -58,9 +64,15 @@ def decode_input(data: list[Any]) -> StepInput:
             command = read_request(name, arguments)
             if isinstance(command, Command):
                 return PlayerCommand(character, sequence, command)
-        case ["join" | "arrive" as how, int(character), str(name), saved]:
+        case ["join" | "arrive" as how, int(character), str(name), saved, *chosen]:
             state = None if saved is None else Character(**saved)
-            return Join(character, name, saved=state, is_transfer=how == "arrive")
+            return Join(
+                character,
+                name,
+                saved=state,
+                is_transfer=how == "arrive",
+                class_name="".join(chosen),
+            )
         case ["leave" | "depart" as how, int(character)]:
             return Leave(character, is_transfer=how == "depart")
         case ["restore", int(character), aside]:

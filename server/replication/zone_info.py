@@ -167,7 +167,7 @@ def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
     else:
         info = {"label": getattr(stats, "name", None), "faction": stats.faction}
         info |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
-        info["look"] = _body_look(entry, spec)
+        info |= {"look": _body_look(entry, spec), "class": entry.class_name}
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}
 
 

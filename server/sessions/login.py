@@ -23,6 +23,7 @@ from server.sessions.registry import SessionRegistry
 from server.sessions.session import Identity, Session
 from server.sim.data.character import Character
 from server.sim.realm import Realm, character_account_id
+from world.content.specs.world import WorldSpec
 
 EXPIRED = "the character can no longer be resumed"
 
@@ -36,6 +37,14 @@ def store_errors_as_refusals() -> Iterator[None]:
         raise ProtocolError("name_taken", NAME_TAKEN) from None
     except StoreError:
         raise ProtocolError("unavailable", "the server cannot reach its database") from None
+
+
+def check_class(name: str, spec: WorldSpec) -> None:
+    if name and name not in spec.classes:
+        known = ", ".join(spec.classes)
+        raise ProtocolError(
+            "no_class", f"the classes are {known}" if known else "there are no classes"
+        )
 
 
 class LoginService:
@@ -58,6 +67,7 @@ class LoginService:
         self._stamps = BatchedQuery(self._read_stamps)
 
     async def admit(self, hello: Hello, connection: Connection) -> Session:
+        check_class(hello.class_name, self._realm.spec)
         with store_errors_as_refusals():
             return await self._admit(fold_name(hello.name), hello, connection)
 

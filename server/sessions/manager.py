@@ -114,7 +114,9 @@ class SessionManager:
             saved = replace(saved, at=None)
         connection.map_bytes = self._largest_map()
         welcome = self._welcome_fields(character, name, hello, token, expected is not None)
-        client = host.join(character, name, connection.send_now, saved, welcome, is_transfer)
+        client = host.join(
+            character, name, connection.send_now, saved, welcome, is_transfer, hello.class_name
+        )
         _apply_client_options(host, client, hello, connection)
         client.dedup = CommandDedup(earlier.applied) if token else None
         if hello.resume or expected:

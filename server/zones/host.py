@@ -136,11 +136,14 @@ class ZoneHost:
         saved: Character | None = None,
         welcome: Mapping[str, object] = {},
         is_transfer: bool = False,
+        class_name: str = "",
     ) -> ZoneClient:
         """Add a player in the next tick. `welcome` has extra fields for its welcome message."""
         client = self.clients[character] = ZoneClient(character, send)
         client.ignored = frozenset(map(fold_name, saved.ignored if saved else ()))
-        self._inputs.append(Join(character, name, saved=saved, is_transfer=is_transfer))
+        self._inputs.append(
+            Join(character, name, saved=saved, is_transfer=is_transfer, class_name=class_name)
+        )
         self._send_welcome(client, welcome)
         return client
 
@@ -279,7 +282,7 @@ class ZoneHost:
         """Return the fields of a welcome, for a character that is here or is about to join."""
         joins = (each for each in reversed(self._inputs) if isinstance(each, Join))
         if join := next((each for each in joins if each.character == character), None):
-            kind = self.zone.template.roster[join.kind]
+            kind = self.zone.template.roster[self.zone.kind_for(join)]
             return self.zone_info.details(
                 character, predict_abilities(kind, join.saved or Character())
             )

@@ -384,10 +384,8 @@ class Bot(BotAccountCommands):
                 self._token = update.get("resume", self._token)
             case "doors":
                 self.doors.update(update)
-            case "pace":
-                self._pace = update
-            case "speed":
-                self._speed = update
+            case "pace" | "speed":
+                setattr(self, f"_{name}", update)
             case "singles":
                 self.singles = {each["id"]: Single.read(each) for each in update}
             case "abilities":

@@ -40,6 +40,7 @@ class ValueType(Enum):
     ABILITY = "an ability"
     EFFECT = "an effect"
     KIND = "a kind of mob"
+    CLASS = "a class"
     STATE = "a state"
     REGION = "a region"
     DOOR = "a door"

@@ -99,6 +99,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             ValueType.GAME: scripts.games,
             ValueType.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
             ValueType.ZONE: world.zones,
+            ValueType.CLASS: spec.classes,
         },
         variables=variables,
         zone_variables={n: v.value_type for each in controllers for n, v in each.variables.items()},

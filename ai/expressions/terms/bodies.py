@@ -11,7 +11,7 @@ from world.core.constants import NONE
 from world.core.roles import Role
 from world.core.ticks import MOMENT
 from world.core.values import ValueType
-from world.entities.handles import kind_of
+from world.entities.handles import extras_of, kind_of
 from world.gameplay.combat import is_out_of_combat
 from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.effects import effect_slot
@@ -52,6 +52,12 @@ def is_a(zone: AiZone, row: int, mob: float, _: float) -> float:
     while index != NONE and zone.catalog.kinds[index].name != mob:
         index = zone.catalog.kind_extras[index].extends
     return index != NONE
+
+
+@term(ValueType.CLASS, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE)
+def player_class(zone: AiZone, row: int, _: float, __: float) -> float:
+    """This player's class: `player_class == healer`. A mob has none."""
+    return extras_of(zone, row).class_name
 
 
 @term(ValueType.TEXT, WordFlag.NEEDS_BODY)

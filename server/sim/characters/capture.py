@@ -93,6 +93,7 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
         revives_in=None if entity["handle"] else reader.seconds_to(relations["due_at"]),
         ignored=split_names(reader.text(relations["ignored"])),
         abilities=[*map(list, reader.slots("ability_changes", row)[["name", "is_known"]].tolist())],
+        class_name=reader.text(relations["chosen_class"]),
         life=_life(reader, row),
         mind=capture_brain_state(reader, row, numbers),
     )

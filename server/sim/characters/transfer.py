@@ -55,7 +55,7 @@ class CharacterTransfer:
         """Return what a player may lose in a reload: all its item stacks, and whatever else does
         not fit the edited content."""
         saved, spec, player = self.take(row), edited.spec, edited.roster[PLAYER_KIND]
-        declared = self._template.roster[PLAYER_KIND].variables
+        declared = self._template.roster[self._zone.entities[row].kind].variables
         changed = {
             name: each for name, each in saved.variables.items() if each != declared[name].default
         }

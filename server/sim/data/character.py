@@ -35,6 +35,7 @@ class Character:
     # How many of each of its `items` are marked as bound; see `world.gameplay.item_binding`.
     marked: dict[str, int] = field(default_factory=dict)
     ignored: list[str] = field(default_factory=list)  # players' names
+    class_name: str = ""  # empty until it has chosen one
     # The abilities that rules have taught or taken away, as [the name's id, is known].
     abilities: list[list[Any]] = field(default_factory=list)
     # Used only in a join: values that were set aside, to be restored if they fit again.

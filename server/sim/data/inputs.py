@@ -13,10 +13,11 @@ from world.core.constants import PLAYER_KIND
 class Join(NamedTuple):
     character: int  # an odd number; see `world.entities.handles`
     name: str
-    kind: int = PLAYER_KIND
+    kind: int = PLAYER_KIND  # which stands for the kind of the character's class
     at: tuple[float, float] | None = None  # overrides the saved position and the zone's entry
     saved: Character | None = None
     is_transfer: bool = False  # it comes from another zone, so it is already in the game
+    class_name: str = ""  # for a character that has no class yet
 
 
 class Leave(NamedTuple):

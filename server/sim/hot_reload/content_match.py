@@ -48,6 +48,9 @@ class ContentMatch:
         self.kinds = match_indexes(
             (each.keys for each in old.roster), (each.keys for each in new.roster)
         )
+        for kind, entry in enumerate(old.roster):
+            if entry.keys[0] in ("player", "classes"):  # classes may have come or gone
+                self.kinds[kind] = new.class_kind(entry.class_name)
         self.spawn_slots = match_indexes(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
         self.same_map = _routing_inputs(old) == _routing_inputs(new)
         self.brain = cache(self._match_brains)

@@ -161,7 +161,9 @@ def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
 
 def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: ContentMatch) -> None:
     before, after = old.template, new.template
-    _move(_column(old, "deaths"), _column(new, "deaths"), matching.kinds)
+    is_kept = matching.kinds != NONE  # several classes can become one
+    deaths = _column(old, "deaths")[: len(is_kept)][is_kept]
+    np.add.at(_column(new, "deaths"), matching.kinds[is_kept], deaths)
     _move(
         _column(old, "item_ledgers"),
         _column(new, "item_ledgers"),

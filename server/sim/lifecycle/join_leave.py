@@ -5,8 +5,10 @@ from ai.brains.think_loop import start_new_brains
 from ai.core.zone import AiZone
 from ai.players.events import MAX_ROUNDS, deliver_player_events, raise_player_event
 from ai.players.region_crossings import leave_regions, sweep_path
+from server.sim.data.inputs import Join
 from server.sim.lifecycle.death import remove_dead
 from server.sim.lifecycle.spawning import place_at_entry
+from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
 from world.entities.role_lists import SUMMONS
 from world.events.event_types import ANY, JOINED, LEFT_GAME
@@ -66,3 +68,14 @@ def remove_player(zone: AiZone, row: int) -> None:
         if zone.relations[summon].owner == player and zone.entities[summon].handle:
             despawn(zone, summon)
     despawn(zone, row)
+
+
+def class_of(join: Join, spec: WorldSpec) -> str:
+    """Return the class that a joining character has chosen.
+
+    A new character that names none gets the first. One from before the world had classes can still
+    choose.
+    """
+    if join.saved is None:
+        return join.class_name or next(iter(spec.classes), "")
+    return join.saved.class_name or join.class_name

@@ -124,7 +124,7 @@ def get_abilities(zone: ZoneInstance, row: int) -> list[str]:
 
 def predict_abilities(kind: KindEntry, saved: Character) -> list[str]:
     """Return the abilities that a character will have, before it has joined a zone."""
-    declared, changes = kind.variables.get(LEVEL), {name: has for name, has in saved.abilities}
+    declared, changes = kind.variables.get(LEVEL), dict(map(tuple, saved.abilities))
     level = saved.variables.get(LEVEL, declared and declared.default)
     level = level if isinstance(level, int | float) else 0
     levels = kind.ability_levels.items()

@@ -30,6 +30,7 @@ from world.content.loader import read_world
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.world import WorldSpec
+from world.core.constants import PLAYER_KIND
 from world.core.values import string_id
 from world.maps import Map
 from world.parsing.files import track_reads
@@ -75,6 +76,15 @@ class ZoneTemplate:
         gone."""
         zones = self.compiler.world.zones
         return name if name and name in zones else next(iter(zones))
+
+    def class_kind(self, name: str) -> int:
+        """Return the kind of a player of that class. An unknown class stands for the first."""
+        return self._class_kinds.get(name, next(iter(self._class_kinds.values()), PLAYER_KIND))
+
+    @cached_property
+    def _class_kinds(self) -> dict[str, int]:
+        kinds = enumerate(self.roster)
+        return {each.class_name: kind for kind, each in kinds if each.keys[0] == "classes"}
 
     @property
     def map(self) -> Map:

@@ -58,6 +58,7 @@ from server.sim.data.report import CommandResult, StepReport
 from server.sim.lifecycle.death import remove_dead
 from server.sim.lifecycle.join_leave import (
     add_player,
+    class_of,
     raise_join_events,
     raise_leave_events,
     remove_player,
@@ -82,7 +83,7 @@ from server.sim.zone.phases import (
 from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.zones import PortalSpec
-from world.core.constants import NONE
+from world.core.constants import NONE, PLAYER_KIND
 from world.core.outcomes import Outcome, Refusal
 from world.core.roles import Role
 from world.core.values import string_id
@@ -308,6 +309,12 @@ class ZoneInstance:
     def kind_of(self, row: int) -> KindEntry:
         return self.template.roster[self.tables.entities[row].kind]
 
+    def kind_for(self, join: Join) -> int:
+        """Return the kind that a joining character will have."""
+        if join.kind != PLAYER_KIND:
+            return join.kind
+        return self.template.class_kind(class_of(join, self.template.spec))
+
     def party(self, row: int) -> list[int]:
         """Return the rows of the entity's party, leader first, or [] if it is in no party."""
         rows = [int(self.tables.relations[row].leader)]
@@ -394,7 +401,11 @@ class ZoneInstance:
         tables = self.tables
         if join.character in self.players or len(self.players) >= self.capacity.players:
             raise ValueError(f"character {join.character} is here already, or the zone is full")
-        row = add_player(tables, join.character, join.kind, self.values.number_for(join.name))
+        row = add_player(
+            tables, join.character, self.kind_for(join), self.values.number_for(join.name)
+        )
+        if chosen := class_of(join, self.template.spec):
+            tables.relations[row].chosen_class = self.values.number_for(chosen)
         self.players[join.character] = ZonePlayer(row, join.name)
         if at := join.at or (join.saved and join.saved.at):
             place_near(tables, row, at[0], at[1], 0.0)

@@ -36,6 +36,7 @@ from world.content.specs import (
     variables,
     zones,
 )
+from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.world import ViewLimitsSpec, WorldSpec
@@ -51,6 +52,7 @@ SECTIONS: dict[str, type[Spec]] = {
     "View limits": ViewLimitsSpec,
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,
+    "Class": ClassSpec,
     "Mob": creatures.MobSpec,
     "Steering": movement.SteeringSpec,
     "Need": evolution.NeedSpec,

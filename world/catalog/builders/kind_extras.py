@@ -70,6 +70,7 @@ def _kind_extras(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Field
         "fov_cos": -2 if mob.fov == 360 else math.cos(math.radians(mob.fov / 2)),
         "turn_cos": math.cos(turn),
         "turn_sin": math.sin(turn),
+        "class_name": string_id(entry.class_name) if entry.class_name else 0,
         "hearing": mob.hearing,
         "smell": mob.smell,
         "scent_ticks": seconds_to_ticks(entry.stats.scent, rate),

@@ -69,6 +69,7 @@ class KindExtrasDef(Row):
     formation: int  # a name
     extends: int  # a kind, or NONE
     immunities: int  # a mask of tags
+    class_name: int  # or 0
     # Each `_formula` is the address of an expression that replaces the number, or NONE.
     noise: float
     noise_formula: int

@@ -7,10 +7,11 @@ import shapely
 from world.content.resolved.inheritance import ResolvedBrain, overlay_creature
 from world.content.resolved.tags import effect_tags, named_tags
 from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.classes import ClassSpec
 from world.content.specs.creatures import LEVEL, CreatureSpec, MobSpec, PlayerSpec
 from world.content.specs.effects import ABILITY_TAGS, ALL_TYPES, MAX_TAGS
 from world.content.specs.movement import MAX_ATTRACTORS
-from world.content.specs.variables import MAX_VARIABLES
+from world.content.specs.variables import MAX_VARIABLES, VariableSpec
 from world.content.specs.world import WorldSpec
 from world.content.specs.zones import (
     MAX_MOBS,
@@ -20,7 +21,7 @@ from world.content.specs.zones import (
     ZoneContentSpec,
 )
 from world.core.values import MAX_STACKS, ValueType
-from world.parsing.diagnostics import KeyPath
+from world.parsing.diagnostics import KeyPath, unknown_name
 from world.parsing.files import is_stored_copy
 from world.parsing.findings import Findings, Problems, check_known
 
@@ -37,8 +38,10 @@ def check_names(
 ) -> None:
     factions = faction_names([spec.player, *mobs.values()])
     problems = [*_check_totals(spec, factions), *_check_abilities_and_items(spec)]
-    problems += _check_tag_count(spec, [spec.player, *mobs.values()], ("effects",))
+    problems += _check_tag_count(spec, [*_players(spec), *mobs.values()], ("effects",))
     problems += _check_creature(spec, spec.player, factions, ("player",))
+    for name, each in spec.classes.items():
+        problems += _check_class(spec, each, factions, ("classes", name))
     for name, mob in spec.mobs.items():
         problems += _check_creature(spec, mob, factions, ("mobs", name))
         problems += _check_resolved_mob(mob, mobs[name], brains, ("mobs", name))
@@ -60,6 +63,7 @@ def check_zone_def(
     for actor, keys in zone_def.actors.values():
         problems += _check_creature(spec, actor, factions, keys)
         problems += check_known("mob", [actor.find], [*mobs, *spec.squads], (*keys, "find"))
+        problems += check_known("class", [actor.class_], spec.classes, (*keys, "class"))
         if actor.mob in mobs:
             problems += _check_resolved_mob(
                 actor, overlay_creature(mobs[actor.mob], actor), brains, keys
@@ -80,7 +84,7 @@ def check_zone_def(
         limit = f"{MAX_FACTIONS} factions, and these actors make {len(factions)}"
         problems.append((zone_def.settings[-1].keys, f"a world has at most {limit}"))
     if any(each.immune for each in actors):
-        creatures = spec.player, *mobs.values(), *actors
+        creatures = *_players(spec), *mobs.values(), *actors
         problems += _check_tag_count(spec, creatures, zone_def.settings[-1].keys)
     if not findings.has_gap_in((*zone_def.keys, "map")):
         problems += _check_places(zone_def)
@@ -228,6 +232,25 @@ def _check_creature(
         yield from check_known("item", creature.loot, spec.items, (*keys, "loot"))
         yield from check_known("dialogue", [creature.dialogue], spec.dialogues, (*keys, "dialogue"))
         yield from check_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
+
+
+def _players(spec: WorldSpec) -> list[PlayerSpec]:
+    return [spec.player, *(each.applied_to(spec.player) for each in spec.classes.values())]
+
+
+def _check_class(spec: WorldSpec, own: ClassSpec, factions: list[str], keys: KeyPath) -> Problems:
+    yield from _check_creature(spec, own.applied_to(PlayerSpec()), factions, keys)
+    for key, noun in ("vars", "variable"), ("stats", "stat"):
+        declared = getattr(spec.player, key)
+        for name, value in getattr(own, key).items():
+            if name not in declared:
+                problem = unknown_name(noun, name, declared)
+                yield (*keys, key, name), f"{problem} (declare it under the player's `{key}`)"
+            elif VariableSpec(default=value).value_type is not declared[name].value_type:
+                wanted = declared[name].value_type.value.partition(",")[0]
+                yield (*keys, key, name), f"for every player, {name} is {wanted}"
+            elif declared[name].one_of and value not in declared[name].one_of:
+                yield (*keys, key, name), unknown_name(name, value, declared[name].one_of)
 
 
 def _check_later_abilities(spec: WorldSpec, player: PlayerSpec, keys: KeyPath) -> Problems:

@@ -30,6 +30,7 @@ class KindEntry(NamedTuple):
     brain: ResolvedBrain | None = None
     at: tuple[float, float] | None = None  # a zone controller's position
     ability_levels: Mapping[str, float] = {}  # of a player's abilities; see `PlayerSpec`
+    class_name: str = ""
 
     @property
     def variables(self) -> dict[str, VariableSpec]:
@@ -77,6 +78,10 @@ def body_kinds(
             with_brain("projectiles", n, Role.PROJECTILE, each.stats())
             for n, each in spec.projectiles.items()
         ),
+        *(
+            player_kind(("classes", name), each.applied_to(spec.player), spec, name)
+            for name, each in spec.classes.items()
+        ),
         *(with_brain("squads", n, Role.SQUAD, each.stats(mobs)) for n, each in spec.squads.items()),
     ]
 
@@ -86,8 +91,10 @@ def _default_member_brain(keys: KeyPath) -> ResolvedBrain:
     return ResolvedBrain("member", keys, StateTree(ROOT, keys, rules=rules))
 
 
-def player_kind(keys: KeyPath, stats: PlayerSpec, spec: WorldSpec) -> KindEntry:
-    """Build the player kind. Its rules form a one-state brain, which also runs world commands."""
+def player_kind(
+    keys: KeyPath, stats: PlayerSpec, spec: WorldSpec, class_name: str = ""
+) -> KindEntry:
+    """Build a kind of player. Its rules form a one-state brain, which also runs world commands."""
     rules = [
         Located(_as_players_rule(each), ("player", "rules", index))
         for index, each in enumerate(stats.rules)
@@ -101,6 +108,7 @@ def player_kind(keys: KeyPath, stats: PlayerSpec, spec: WorldSpec) -> KindEntry:
         stats.model_copy(update={"abilities": list(levels)}),
         brain if rules or spec.commands else None,
         ability_levels=levels,
+        class_name=class_name,
     )
 
 

@@ -144,7 +144,11 @@ def actor_kinds(
     kinds = []
     for actor, keys in zone_def.actors.values():
         if actor.player:
-            kinds.append(player_kind(keys, overlay_creature(spec.player, actor), spec))
+            name = actor.class_ or next(iter(spec.classes), "")
+            base = (
+                spec.classes[name].applied_to(spec.player) if name in spec.classes else spec.player
+            )
+            kinds.append(player_kind(keys, overlay_creature(base, actor), spec, name))
         elif actor.mob in mobs:
             stats = overlay_creature(mobs[actor.mob], actor)
             kinds.append(KindEntry(keys, actor.mob, Role.MOB, stats, brains.get(stats.brain or "")))

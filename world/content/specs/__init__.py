@@ -3,6 +3,7 @@
 - world: the top level of `world.yaml`
 - zones: zones, scenes, spawns and portals
 - creatures: players and mobs
+- classes: character classes
 - abilities: abilities
 - effects: buffs and debuffs, armour and stat modifiers
 - formulas: the values that may be expressions

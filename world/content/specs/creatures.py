@@ -57,12 +57,16 @@ def _still_or_moving(speed: float) -> float:
     return speed
 
 
+Health = Annotated[Number, Field(gt=0, le=MAX_AMOUNT)]
+Speed = Annotated[Reach, AfterValidator(_still_or_moving)]
+
+
 class CreatureSpec(Spec):
-    health: Annotated[Number, Field(gt=0, le=MAX_AMOUNT)] = 100
+    health: Health = 100
     """Starting and maximum health."""
     regen: Amount = 0
     """Health regained each second, starting 5 s after the last hit dealt or taken."""
-    speed: Annotated[Reach, AfterValidator(_still_or_moving)] = 4
+    speed: Speed = 4
     """Movement speed in units a second: 0, or at least 0.001. With 0, the body stays where it is
     but can still fight.
     """

@@ -38,6 +38,8 @@ class ActorSpec(MobSpec):
     """Makes the actor a new mob of this kind."""
     player: bool = False
     """Makes the actor a player."""
+    class_: Name | None = Field(default=None, alias="class")
+    """A player's class. The default is the world's first."""
     find: Name | None = None
     """Makes the actor a mob or squad of this kind that the zone has already spawned: the nearest to
     `at`, or else the first.
@@ -69,8 +71,11 @@ class ActorSpec(MobSpec):
             self.model_fields_set
             - allowed
             - ({"route", "respawn", "facing"} if self.mob else set())
+            - ({"class_"} if self.player else set())
         ):
-            raise ValueError(f"{description} cannot have {', '.join(wrong)}")
+            raise ValueError(
+                f"{description} cannot have {', '.join(wrong).replace('class_', 'class')}"
+            )
         return self
 
 

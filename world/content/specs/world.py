@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from world.content.specs.abilities import AbilitySpec
 from world.content.specs.brains import BrainSpec
+from world.content.specs.classes import MAX_CLASSES, ClassSpec
 from world.content.specs.commands import MAX_COMMANDS, CommandSpec
 from world.content.specs.creatures import MobSpec, PlayerSpec
 from world.content.specs.dialogues import DialogueSpec
@@ -93,6 +94,8 @@ class WorldSpec(Spec):
     """The Python files to load from the world's folder. They run as trusted code."""
     player: PlayerSpec = Field(default_factory=PlayerSpec)
     """The stats and rules of every player."""
+    classes: Annotated[dict[Name, ClassSpec], Field(max_length=MAX_CLASSES)] = {}
+    """[Character classes](../topics/classes.md), by name. The first is the default."""
     slots: Annotated[OneOrMore[Name], Field(max_length=MAX_EQUIPMENT_SLOTS)] = []
     """The equipment slots, such as `[hand, body]`. Each holds one item."""
     commands: Annotated[dict[Name, CommandSpec], Field(max_length=MAX_COMMANDS)] = {}

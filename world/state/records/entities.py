@@ -51,3 +51,5 @@ class Relations(Row):
     dropper_row: Int32  # the row that the `dropper` had
     dropper: int  # the id of the player who dropped this pile, or 0; see `world.gameplay.piles`
     ignored: Text  # the names that a player ignores, or 0; see `server.sim.commands.ignore_list`
+    # A player's class, or 0. If the world lacks it, the player is of the first class meanwhile.
+    chosen_class: Text
