@@ -13,15 +13,15 @@ from ai.core.scratch import TraceType, begin_think, trace
 from ai.core.zone import AiZone
 from ai.players.dialogues import is_conversation_valid, open_dialogue
 from world.core.constants import NONE
-from world.entities.handles import is_player, kind_of, last_handle, row_even_if_dead
+from world.entities.handles import kind_of, last_handle, row_even_if_dead
 from world.entities.role_lists import CONTROLLERS, PLAYERS
 from world.events.event_queue import anyone_listens_for, clear_events, listens_for, raise_event
 from world.events.event_types import KILLED
 from world.events.player_events import TALK
-from world.gameplay.loot import shares_credit
+from world.gameplay.contributions import gather_credited
 from world.gameplay.spellbook import abilities_can_change, report_ability_changes
 from world.jit import compiled, kernel
-from world.movement.spatial_grid import push_result, release_results
+from world.movement.spatial_grid import release_results
 from world.state.records.spawning import PendingDeath
 
 MAX_ROUNDS = 4  # of player events that cause further ones, in a step; the rest wait for the next
@@ -74,18 +74,11 @@ def raise_in_triggers(zone: AiZone, event: int, which: int, source: int, detail:
 
 @compiled
 def credit_kill(zone: AiZone, death: PendingDeath) -> None:
-    """Raise `killed` for the player who earned a kill, and its party's living players nearby."""
+    """Raise `killed` for each player who earned a kill, or shares it."""
     killer = row_even_if_dead(zone, death.earner or death.killer)
     if killer == NONE or killer == death.row or not anyone_listens_for(zone, KILLED):
         return
-    grid, first, member = zone.grid, zone.grid.result_count.count, killer
-    while True:  # collect the members first, since a rule may change the party
-        shares = member == killer or shares_credit(zone, member, death.row)
-        if shares and is_player(zone, member):
-            push_result(zone, member)
-        member = zone.relations[member].next_member
-        if member == killer:
-            break
+    grid, first = zone.grid, gather_credited(zone, death.row, killer)  # a rule may change parties
     for index in range(first, grid.result_count.count):
         name = kind_of(zone, death.row).name
         raise_player_event(zone, grid.gathered[index], KILLED, name, float(death.handle))

@@ -1,6 +1,7 @@
 """The game's rules: combat, items, parties, and the lives of entities.
 
 combat          damage, healing and health regeneration
+contributions   who has helped to kill a mob, and who of them earns it
 cooldowns       checking and starting the cooldowns of abilities
 effect_ticks    damage and healing over time, and the expiry of effects
 effects         applying and removing buffs and debuffs

@@ -12,10 +12,11 @@ from world.events.event_queue import is_queued, listens_for, raise_event, wake_b
 from world.events.event_types import ANY, ATTACKED, HEALTH_EVENTS, KILL, USED
 from world.events.outbox import EventDetails, OutboundType, emit_detailed_event, emit_event
 from world.events.player_events import add_player_event
+from world.gameplay.contributions import add_contribution, choose_earner, tracks_contributions
 from world.gameplay.effects import apply_effect
 from world.gameplay.inventory import destroy_items, item_def, resolve_instance
 from world.gameplay.item_binding import ATE_MARKED, count_marked
-from world.gameplay.kill_credit import kill_earner, kill_owner_id
+from world.gameplay.kill_credit import credited_row, kill_earner, kill_owner_id, owning_player
 from world.gameplay.lifecycle import die
 from world.gameplay.loot import give_loot
 from world.gameplay.shields import absorb_damage
@@ -78,6 +79,8 @@ def _deal_damage(
         attacker != row and is_creature(zone, attacker),
         (damage + absorbed) * threat,
     )
+    if tracks_contributions(zone, row):
+        _record_hit(zone, row, by, cause, min(damage, victim.health) + absorbed)
     victim.health -= damage
     mark_maybe_dirty(zone, row)
     what = OutboundType.MISSED if result == HitResult.MISS else OutboundType.HIT
@@ -98,6 +101,8 @@ def _deal_damage(
     emit_event(zone, OutboundType.DIED, row, client_id(zone, by), 0, 0.0)
     owner = kill_owner_id(zone, row, by, cause)
     earner = kill_earner(zone, row, by, owner)
+    if tracks_contributions(zone, row):
+        earner = choose_earner(zone, row, earner)
     if earner != NONE or owner:
         give_loot(zone, row, earner, owner)
     if has_attacker:
@@ -105,6 +110,13 @@ def _deal_damage(
     die(zone, row, by, True)
     if earner != NONE:
         zone.pending_deaths[zone.clock.pending_death_count - 1].earner = last_handle(zone, earner)
+
+
+@compiled
+def _record_hit(zone: Zone, row: int, by: int, cause: int, damage: float) -> None:
+    if not zone.brain_states[row].threat_count and is_out_of_combat(zone, row):
+        zone.fighters[row].contribution_count = 0  # this hit starts a new fight
+    add_contribution(zone, row, credited_row(zone, row, by, cause), damage, True)
 
 
 @kernel
@@ -119,12 +131,17 @@ def restore_health(
     add_health(zone, row, amount)
     details = EventDetails(is_crit, 0.0, 0.0, 0.0)
     emit_detailed_event(zone, OutboundType.HEALED, row, client_id(zone, by), cause, amount, details)
-    if threat and is_creature(zone, healer):
+    if (threat or len(zone.contributions)) and is_creature(zone, healer):
         body, grid = zone.bodies[row], zone.grid
         first = query_radius(zone, body.x, body.y, HEAL_THREAT_RADIUS, ANY_MARK)
         for index in range(first, grid.result_count.count):
-            if threat_slot(zone, grid.gathered[index], entity.handle) != NONE:
-                add_threat(zone, grid.gathered[index], by, amount * HEAL_THREAT * threat)
+            mob = grid.gathered[index]
+            if threat_slot(zone, mob, entity.handle) == NONE:
+                continue
+            if threat:
+                add_threat(zone, mob, by, amount * HEAL_THREAT * threat)
+            if tracks_contributions(zone, mob) and zone.fighters[mob].contribution_count:
+                add_contribution(zone, mob, owning_player(zone, by), 0.0, False)
         release_results(zone, first)
 
 

@@ -58,6 +58,12 @@ def kill_earner(zone: Zone, victim: int, killer: int, owner: int) -> int:
 
 
 @kernel
+def credited_row(zone: Zone, victim: int, by: int, cause: int) -> int:
+    """Return the row, living or dead, that a hit on the victim counts for, or NONE."""
+    return _credited_row(zone, by, kill_owner_id(zone, victim, by, cause))
+
+
+@kernel
 def owning_player(zone: Zone, handle: int) -> int:
     """Return the row of the player, living or dead, that the entity acts for, or NONE."""
     owner = owner_id(zone, handle)

@@ -81,7 +81,7 @@ def begin_life(zone: Zone, row: int) -> None:
     renew_handle(zone, row)
     _zero_row(zone, row)
     entity.speed, entity.rolls, fighter.can_eat_at = kind.speed, 0, 0
-    entity.pace = 1.0
+    entity.pace, fighter.contribution_count = 1.0, 0
     mark_changed(zone, row, PrivateChange.SPEED)
     refresh_stats(zone, row)
     entity.health = entity.max_health
@@ -158,6 +158,7 @@ def destroy_entity(zone: Zone, row: int) -> None:
 def reset_encounter(zone: Zone, row: int) -> None:
     """Clear a fight's threat, effects, timers, areas and summons, and a mob's variables."""
     clear_threat(zone, row)
+    zone.fighters[row].contribution_count = 0
     drop_events(zone, row, COMBAT_EVENTS, 0)
     clear_effects(zone, row)
     if not is_player(zone, row):

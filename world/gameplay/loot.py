@@ -9,6 +9,7 @@ from world.core.values import MAX_INSTANCES_HELD, MAX_NUMBER
 from world.entities.handles import distance_between, is_player, kind_of
 from world.entities.random_rolls import roll
 from world.entities.role_lists import PILES
+from world.gameplay.contributions import shares_credit
 from world.gameplay.inventory import NOWHERE, add_items, inventory_space, item_def, remove_items
 from world.gameplay.item_instances import find_newest_instance, first_instance, spare_instances
 from world.gameplay.lifecycle import expire_at
@@ -122,13 +123,6 @@ def _loot_recipient(zone: Zone, victim: int, earner: int) -> int:
         if member == zone.relations[earner].leader:
             return earner
     return member
-
-
-@compiled
-def shares_credit(zone: Zone, member: int, victim: int) -> bool:
-    """Return whether a member of the earner's party is alive and near enough to share the kill."""
-    is_near = distance_between(zone, member, victim) <= zone.catalog.settings.credit_range
-    return is_near and zone.entities[member].handle != 0
 
 
 @compiled

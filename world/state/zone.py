@@ -28,6 +28,7 @@ from world.state.records.combat import (
     AbilityChange,
     ActiveEffect,
     CombatState,
+    Contribution,
     GroundArea,
     ProjectileState,
     ThreatEntry,
@@ -217,6 +218,11 @@ class Zone(Tables):
     waypoints: Slots[Waypoint] = per_row(CHECKPOINTED, ("routes", "waypoint_count"), MAX_WAYPOINTS)
     threats: Slots[ThreatEntry] = per_row(
         CHECKPOINTED, ("brain_states", "threat_count"), _threat_slots
+    )
+    contributions: Slots[Contribution] = per_row(  # in the order of their first hits
+        CHECKPOINTED,
+        ("fighters", "contribution_count"),
+        lambda need: _threat_slots(need) * bool(need.catalog.kind_extras["credit"].any()),
     )
     stacks: Slots[ItemStack] = per_row(WITH_CHARACTER, NOT_CLEARED, _stack_slots)
     marked_counts: Slots[int] = per_row(  # per stack; see `world.gameplay.item_binding`

@@ -39,6 +39,7 @@ from world.content.specs import (
 from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
+from world.content.specs.rewards import RewardsSpec
 from world.content.specs.world import ViewLimitsSpec, WorldSpec
 from world.core.outcomes import EXPLANATIONS
 from world.events.event_types import EVENTS
@@ -50,6 +51,7 @@ from world.parsing.schema import Spec
 SECTIONS: dict[str, type[Spec]] = {
     "World": WorldSpec,
     "View limits": ViewLimitsSpec,
+    "Rewards": RewardsSpec,
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,
     "Class": ClassSpec,

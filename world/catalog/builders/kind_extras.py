@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from world.catalog.builders.abilities import Formulas
-from world.catalog.defs.kinds import KindExtrasDef
+from world.catalog.defs.kinds import CreditRule, KindExtrasDef
 from world.catalog.defs.places import AttractorDef
 from world.catalog.defs.spawns import SquadSlotDef, SquadSpawnDef
 from world.content.resolved.kinds import KindEntry
@@ -17,6 +17,7 @@ from world.content.specs.creatures import MobSpec
 from world.content.specs.movement import STEERING_WEIGHTS
 from world.content.specs.world import WorldSpec
 from world.core.constants import NONE
+from world.core.roles import Role
 from world.core.table_builder import Fields, build_table, index_by_name
 from world.core.ticks import seconds_to_ticks
 from world.core.values import string_id
@@ -71,6 +72,8 @@ def _kind_extras(spec: WorldSpec, entry: KindEntry, formulas: Formulas) -> Field
         "turn_cos": math.cos(turn),
         "turn_sin": math.sin(turn),
         "class_name": string_id(entry.class_name) if entry.class_name else 0,
+        "credit": CreditRule[(mob.credit or spec.rewards.credit).upper()]
+        * (entry.role is Role.MOB),
         "hearing": mob.hearing,
         "smell": mob.smell,
         "scent_ticks": seconds_to_ticks(entry.stats.scent, rate),

@@ -1,10 +1,19 @@
 """Catalog records of entity kinds, with their variables, needs and traits."""
 
+from enum import IntEnum
+
 from world.jit import Row
 
 # Bits of `KindDef.marks`, in addition to those of the factions:
 PLAYER_MARK = 1 << 62
 PILE_MARK = -(1 << 63)
+
+
+class CreditRule(IntEnum):
+    LAST_HIT = 0
+    FIRST_HIT = 1
+    MOST_DAMAGE = 2
+    ALL = 3
 
 
 class KindDef(Row):
@@ -70,6 +79,7 @@ class KindExtrasDef(Row):
     extends: int  # a kind, or NONE
     immunities: int  # a mask of tags
     class_name: int  # or 0
+    credit: int  # a `CreditRule`
     # Each `_formula` is the address of an expression that replaces the number, or NONE.
     noise: float
     noise_formula: int

@@ -8,6 +8,7 @@
 - effects: buffs and debuffs, armour and stat modifiers
 - formulas: the values that may be expressions
 - items: items and equipment
+- rewards: kill credit, and the sharing of loot
 - projectiles: projectiles
 - squads: squads and their members
 - variables: variables, stats and brain parameters

@@ -11,6 +11,7 @@ from world.content.specs.evolution import NeedSpecs, TraitSpecs
 from world.content.specs.formulas import Formula
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS
 from world.content.specs.movement import SteeringSpec
+from world.content.specs.rewards import Credit
 from world.content.specs.routing import MAX_LAYERS, Radius
 from world.content.specs.variables import Parameters, StatSpecs, VariableSpecs
 from world.core.routing_methods import RoutingMethodName
@@ -218,6 +219,8 @@ class MobSpec(CreatureSpec):
     """For each item, the chance from 0 to 1 that [whoever earns the
     kill](../topics/gameplay.md#loot) gets one. The items that a mob carries are lost when it dies.
     """
+    credit: Credit | None = None
+    """Who earns this mob's death. It overrides the `credit` of the world's `rewards`."""
     hostile_to: Expression | None = None
     """A condition on `it`, which is any entity in sight. If the condition is true, the mob treats
     that entity as an enemy, even if they share a faction.

@@ -13,6 +13,7 @@ from world.content.specs.dialogues import DialogueSpec
 from world.content.specs.effects import PHYSICAL, EffectSpec
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
+from world.content.specs.rewards import RewardsSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
 from world.content.specs.scenarios import ScenarioSpec
 from world.content.specs.squads import SquadSpec
@@ -66,6 +67,8 @@ class WorldSpec(Spec):
     """
     credit_range: Reach = 50
     """How near a death the killer's party members must be to get the `killed` event too."""
+    rewards: RewardsSpec = Field(default_factory=RewardsSpec)
+    """Who gets the credit and the loot for a kill."""
     steer_seconds: Annotated[Number, Field(ge=0.05, le=5)] = 0.5
     """Seconds that a `steer` command lasts unless it is renewed, from 0.05 to 5."""
     max_rewind: Annotated[Number, Field(ge=0, le=1)] = 0.25

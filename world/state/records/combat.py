@@ -15,6 +15,7 @@ class CombatState(Row):
     gained_power: float
     effect_count: int
     ability_change_count: int
+    contribution_count: int
     known_abilities: int  # a player's, by slot, as its client was last told
     cast_slot: int  # the ability being cast
     cast_ends_at: Ticks
@@ -51,6 +52,15 @@ class ActiveEffect(Row):
     owner: int  # the id of the player who owns its source, or 0; see `world.gameplay.kill_credit`
     extra_stacks: int  # beyond the first
     absorbed: float  # the damage that a shield has taken so far
+
+
+class Contribution(Row):
+    """What one player or mob has done towards a mob's death. See `world.gameplay.contributions`."""
+
+    id: int
+    row: int  # where it was last found
+    damage: float
+    has_hit: bool  # or it has only healed
 
 
 class ThreatEntry(Row):
