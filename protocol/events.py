@@ -137,6 +137,15 @@ class Traded:
 
 
 @dataclass(frozen=True, slots=True)
+class Looted:
+    """An item went to a member of this player's party, by turn or by a roll."""
+
+    tick: int
+    winner: int
+    item: str
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     """A message that one of the world's rules or scripts sent to this client alone."""
 
@@ -146,7 +155,8 @@ class Message:
 
 
 _CombatEvent = Hit | Missed | Healed | Died | Casting | Interrupted | Affected
-ClientEvent = _CombatEvent | Said | Cue | Invited | TaskFailed | TradeOffered | Traded | Message
+_PrivateEvent = Invited | TaskFailed | TradeOffered | Traded | Looted | Message
+ClientEvent = _CombatEvent | Said | Cue | _PrivateEvent
 
 EVENTS: dict[str, type[ClientEvent]] = {
     "hit": Hit,
@@ -162,4 +172,5 @@ EVENTS: dict[str, type[ClientEvent]] = {
     "task_failed": TaskFailed,
     "trade_offered": TradeOffered,
     "traded": Traded,
+    "looted": Looted,
 }

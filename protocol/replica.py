@@ -166,6 +166,8 @@ class Replica:
         for event in events:
             if event[0] == "died" and (entity := before.get(event[1])) and event[1] not in entities:
                 entity.health = 0  # a dead mob just leaves, but its object may still be held
+            elif event[0] == "released" and (entity := entities.get(event[1])):
+                entity.owner = None
         return list(events)
 
     def checksum(self) -> int:

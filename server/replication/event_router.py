@@ -66,6 +66,8 @@ class EventRouter:
         elif outbound.what == OutboundType.MESSAGE:
             name, fields = unpack_message(self._text(outbound.choice))
             self._send(outbound.subject, "message", self._zone.tick, name, fields)
+        elif outbound.what == OutboundType.LOOTED:
+            self._tell(outbound.subject, "looted", outbound.other, self._text(outbound.choice))
         elif outbound.what == OutboundType.TRADED:
             self._tell(outbound.subject, "traded", outbound.other)
         else:
@@ -88,6 +90,8 @@ class EventRouter:
         if what == OutboundType.MISSED:
             why = "immune" if outbound.flag else "miss"
             return "missed", subject, other, self._text(choice), why
+        if what == OutboundType.RELEASED:
+            return "released", subject
         if what == OutboundType.DIED:
             return "died", subject, other
         if what == OutboundType.CASTING:

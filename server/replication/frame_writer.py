@@ -32,6 +32,7 @@ from server.replication.variables import (
 from world.core.roles import Role
 from world.entities.handles import is_player
 from world.entities.role_lists import CONTROLLERS
+from world.gameplay.piles import reserved_for
 from world.jit import Byte, Table, compiled, inlined, kernel
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
@@ -215,7 +216,7 @@ def _pack_frame(
 def _pack_enter(zone: AiZone, views: ViewTables, slot: int, place: int, at: int) -> int:
     row, is_short = views.known[slot, place], views.viewers[slot].is_short
     out, entity, snapshot = views.out, zone.entities[row], views.snapshots[row]
-    owner = zone.relations[row].owner if entity.role == Role.PILE else 0
+    owner = reserved_for(zone, row) if entity.role == Role.PILE else 0
     at = pack_array(out, at, ENTER_MEMBERS + (2 if owner else int(is_short)))
     at = pack_int(out, pack_int(out, at, entity.id), entity.kind)
     if is_player(zone, row):

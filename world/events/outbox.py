@@ -20,6 +20,7 @@ class OutboundType(IntEnum):
     # is aimed; detail: its direction, in radians
     CASTING = auto()
     INTERRUPTED = auto()  # choice: the ability
+    RELEASED = auto()  # the subject is a pile, which anyone may now take
     EFFECT = auto()  # choice: the effect; amount: ticks, or 0 as it ends; detail: stacks
     SAID = auto()
     # Sent to other audiences.
@@ -31,6 +32,7 @@ class OutboundType(IntEnum):
     INVITED = auto()  # other: the inviter; choice: its name
     TRADE_OFFERED = auto()  # as for INVITED
     TRADED = auto()  # other: the partner
+    LOOTED = auto()  # other: the member of its party who got an item; choice: the item
     MESSAGE = auto()  # choice: its name and fields, as JSON
 
 

@@ -3,13 +3,17 @@
 What a player has no room for is dropped at its feet, in piles that are reserved for it.
 """
 
-from world.core.constants import NONE
+from typing import NamedTuple
+
+from world.catalog.defs.settings import PartyLoot
+from world.core.constants import NEVER, NONE
 from world.core.outcomes import Outcome
 from world.core.values import MAX_INSTANCES_HELD, MAX_NUMBER
 from world.entities.handles import distance_between, is_player, kind_of
 from world.entities.random_rolls import roll
 from world.entities.role_lists import PILES
-from world.gameplay.contributions import shares_credit
+from world.events.outbox import OutboundType, emit_to_player
+from world.gameplay.contributions import are_one_group, gather_credited, shares_credit
 from world.gameplay.inventory import NOWHERE, add_items, inventory_space, item_def, remove_items
 from world.gameplay.item_instances import find_newest_instance, first_instance, spare_instances
 from world.gameplay.lifecycle import expire_at
@@ -19,36 +23,96 @@ from world.gameplay.piles import (
     is_loot,
     make_room_for_drop,
     new_pile,
+    reserved_for,
     room_for_reserved_piles,
 )
 from world.jit import compiled, kernel
+from world.movement.spatial_grid import release_results
 from world.state.zone import Zone
 
 MERGE_DISTANCE = 2.0  # within this distance, loot joins its owner's pile of the same item
 
 
+class Reservation(NamedTuple):
+    owner: int  # a player's id, or 0
+    release_at: int  # a tick, or 0 for never
+
+
 @kernel
 def give_loot(zone: Zone, victim: int, earner: int, owner: int) -> None:
-    """Roll the victim's loot table, and give the loot to the earner.
+    """Roll the victim's loot table for each party or lone player that has the credit.
 
     If `earner` is NONE, the loot is dropped by the victim, reserved for the absent player whose id
     is `owner`. What a mob has no room for is dropped for anyone to take.
     """
-    kind, taker = kind_of(zone, victim), _loot_recipient(zone, victim, earner)
-    spot, owner = (victim, owner) if taker == NONE else (taker, _id_if_player(zone, taker))
+    if not kind_of(zone, victim).drop_count:
+        return
+    grid, first = zone.grid, gather_credited(zone, victim, earner)
+    start, stop = first, grid.result_count.count
+    if earner == NONE or (start == stop and not is_player(zone, earner)):
+        _roll_loot(zone, victim, earner, owner, start, start)
+    is_personal = zone.catalog.settings.party_loot == PartyLoot.PERSONAL
+    while start < stop:
+        taker, end = grid.gathered[start], start + 1
+        while end < stop and not is_personal and are_one_group(zone, taker, grid.gathered[end]):
+            end += 1
+        if earner != NONE and not is_personal and are_one_group(zone, earner, taker):
+            taker = _loot_recipient(zone, victim, earner)
+        _roll_loot(zone, victim, taker, owner, start, end)
+        start = end
+    release_results(zone, first)
+
+
+@compiled
+def _roll_loot(zone: Zone, victim: int, earner: int, owner: int, first: int, stop: int) -> None:
+    """Roll the loot table once, for the earner and the gathered rows from `first` to `stop`."""
+    kind, rule = kind_of(zone, victim), zone.catalog.settings.party_loot
     for index in range(kind.first_drop, kind.first_drop + kind.drop_count):
-        name = zone.catalog.drops[index].name
+        name, taker = zone.catalog.drops[index].name, earner
         if roll(zone, victim) >= zone.catalog.drops[index].chance:
             continue
-        can_be_made = not item_def(zone, name).single or spare_instances(zone) > 0
-        if can_be_made and taker != NONE and inventory_space(zone, taker, name) > 0:
-            add_items(zone, taker, name, 1, remove_items(zone, NOWHERE, name, 1, 0), 0)
-        elif can_be_made and _can_drop_overflow(zone, spot, owner, name):
-            _drop_overflow(
-                zone, spot, owner, name, 1, remove_items(zone, NOWHERE, name, 1, 0), False
-            )
-        else:
-            zone.counters.items_not_made += 1
+        if stop - first > 1 and rule != PartyLoot.EARNER:
+            taker = _next_taker(zone, victim, first, stop)
+            for member in range(first, stop):
+                winner = zone.entities[taker].id
+                emit_to_player(zone, OutboundType.LOOTED, zone.grid.gathered[member], winner, name)
+        _give_item(zone, victim, taker, owner, name)
+
+
+@compiled
+def _next_taker(zone: Zone, victim: int, first: int, stop: int) -> int:
+    """Pick a member at random or, by round robin, the one that has waited longest."""
+    rows = zone.grid.gathered
+    if zone.catalog.settings.party_loot == PartyLoot.ROLL:
+        return rows[first + int(roll(zone, victim) * (stop - first))]
+    taker = rows[first]
+    for index in range(first, stop):
+        if zone.relations[rows[index]].loot_turn < zone.relations[taker].loot_turn:
+            taker = rows[index]
+    zone.clock.loot_turns += 1
+    zone.relations[taker].loot_turn = zone.clock.loot_turns
+    return taker
+
+
+@compiled
+def _give_item(zone: Zone, victim: int, taker: int, owner: int, name: int) -> None:
+    settings, item = zone.catalog.settings, item_def(zone, name)
+    spot, owner = (victim, owner) if taker == NONE else (taker, _id_if_player(zone, taker))
+    is_dropped = (
+        settings.loot_on_ground and owner != 0 and _can_drop_overflow(zone, victim, owner, name)
+    )
+    can_be_made = not item.single or spare_instances(zone) > 0
+    if can_be_made and not is_dropped and taker != NONE and inventory_space(zone, taker, name) > 0:
+        add_items(zone, taker, name, 1, remove_items(zone, NOWHERE, name, 1, 0), 0)
+    elif can_be_made and (is_dropped or _can_drop_overflow(zone, spot, owner, name)):
+        is_released = settings.reserved_ticks > 0 and owner != 0 and not item.bound
+        reservation = Reservation(
+            owner, zone.clock.tick + settings.reserved_ticks if is_released else 0
+        )
+        chain = remove_items(zone, NOWHERE, name, 1, 0)
+        _drop_overflow(zone, victim if is_dropped else spot, reservation, name, 1, chain, False)
+    else:
+        zone.counters.items_not_made += 1
 
 
 @kernel
@@ -60,7 +124,9 @@ def award_items(zone: Zone, row: int, name: int, count: int, chain: int, are_mar
     portion = min(count, inventory_space(zone, row, name))
     rest = _cut_chain(zone, chain, portion)
     add_items(zone, row, name, portion, chain if portion else 0, portion * are_marked)
-    _drop_overflow(zone, row, zone.entities[row].id, name, count - portion, rest, are_marked)
+    _drop_overflow(
+        zone, row, Reservation(zone.entities[row].id, 0), name, count - portion, rest, are_marked
+    )
 
 
 @kernel
@@ -74,7 +140,13 @@ def drop_inventory(zone: Zone, row: int) -> None:
                 count -= int(zone.catalog.starting_items[index].count)
         if count > 0 and room_for_reserved_piles(zone) >= piles_needed(zone, name, count):
             _drop_overflow(
-                zone, row, owner, name, count, remove_items(zone, row, name, count, 0), False
+                zone,
+                row,
+                Reservation(owner, 0),
+                name,
+                count,
+                remove_items(zone, row, name, count, 0),
+                False,
             )
         elif count > 0:
             zone.counters.items_not_made += count
@@ -139,15 +211,30 @@ def _can_drop_overflow(zone: Zone, row: int, owner: int, name: int) -> bool:
 
 @kernel
 def _drop_overflow(
-    zone: Zone, row: int, owner: int, name: int, count: int, chain: int, are_marked: bool
+    zone: Zone,
+    row: int,
+    reservation: Reservation,
+    name: int,
+    count: int,
+    chain: int,
+    are_marked: bool,
 ) -> None:
-    """Drop items in piles at the body's position. Adding to a pile restarts its lifetime."""
+    """Drop items in piles at the body's position.
+
+    Adding to a pile restarts its lifetime and its reservation. A pile stays reserved for good if
+    anything in it must.
+    """
+    owner, release_at = reservation
     while count:
         pile = _pile_to_join(zone, row, owner, name)
         if pile == NONE:
             if not owner:
                 make_room_for_drop(zone, WORLD)
             pile = new_pile(zone, row, name, 0, WORLD)
+            zone.relations[pile].release_at = release_at
+        if zone.relations[pile].release_at:
+            zone.relations[pile].release_at = release_at
+            zone.alarm_at[pile] = min(zone.alarm_at[pile], release_at if release_at else NEVER)
         portion = min(count, inventory_space(zone, pile, name))
         rest = _cut_chain(zone, chain, portion)
         add_items(zone, pile, name, portion, chain, portion * are_marked)
@@ -179,7 +266,7 @@ def _pile_to_join(zone: Zone, row: int, owner: int, name: int) -> int:
 
 @compiled
 def _is_pile_of(zone: Zone, pile: int, owner: int, name: int) -> bool:
-    is_reserved = zone.relations[pile].owner == owner and zone.entities[pile].handle != 0
+    is_reserved = reserved_for(zone, pile) == owner and zone.entities[pile].handle != 0
     return is_reserved and is_loot(zone, pile) and zone.stacks[0, pile].name == name
 
 

@@ -12,6 +12,7 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.entities.handles import is_player, last_handle
 from world.entities.role_lists import PILES
+from world.events.outbox import OutboundType, emit_event
 from world.gameplay.inventory import item_def
 from world.gameplay.kill_credit import owning_player
 from world.gameplay.lifecycle import create_entity, destroy_entity, expire_at
@@ -76,8 +77,28 @@ def new_pile(zone: Zone, row: int, item: int, count: int, dropper: int) -> int:
 
 
 @compiled
+def reserved_for(zone: Zone, pile: int) -> int:
+    """Return the id of the only player who may take the pile, or 0.
+
+    A pile that has been released keeps its `owner`, so that it still counts as loot.
+    """
+    is_released = 0 < zone.relations[pile].release_at <= zone.clock.tick
+    return 0 if is_released else zone.relations[pile].owner
+
+
+@compiled
 def is_reserved_for_another(zone: Zone, pile: int, row: int) -> bool:
-    return zone.relations[pile].owner != 0 and zone.relations[pile].owner != zone.entities[row].id
+    return reserved_for(zone, pile) not in (0, zone.entities[row].id)
+
+
+@compiled
+def tick_reservation(zone: Zone, pile: int) -> None:
+    """Tell clients if the pile's reservation ends now, or else set the alarm for when it will."""
+    release_at = zone.relations[pile].release_at
+    if release_at == zone.clock.tick:
+        emit_event(zone, OutboundType.RELEASED, pile, 0, 0, 0.0)
+    elif release_at > zone.clock.tick:
+        zone.alarm_at[pile] = min(zone.alarm_at[pile], release_at)
 
 
 @compiled

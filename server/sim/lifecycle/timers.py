@@ -5,6 +5,7 @@ from ai.core.zone import AiZone
 from ai.players.region_crossings import process_border_crossings
 from server.sim.lifecycle.spawning import place_at_entry, respawn_due
 from world.agents.timers import fire_timers
+from world.core.roles import Role
 from world.core.ticks import MOMENT
 from world.entities.handles import NOBODY, is_player
 from world.events.event_types import ANY, REVIVED
@@ -12,6 +13,7 @@ from world.events.player_events import add_player_event
 from world.gameplay.combat import regenerate_health
 from world.gameplay.effect_ticks import tick_effects
 from world.gameplay.lifecycle import begin_life, die
+from world.gameplay.piles import tick_reservation
 from world.gameplay.stats import regenerate_variables
 from world.jit import compiled, kernel
 
@@ -37,6 +39,8 @@ def _fire_timers(zone: AiZone, row: int) -> None:
     if zone.relations[row].due_at > zone.clock.tick:
         fire_timers(zone, row)
         tick_effects(zone, row)
+        if zone.entities[row].role == Role.PILE:
+            tick_reservation(zone, row)
     elif is_player(zone, row):
         begin_life(zone, row)
         place_at_entry(zone, row)

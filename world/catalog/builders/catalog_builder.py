@@ -12,7 +12,7 @@ from world.catalog.builders.spawns import point_table, region_rows, spawn_tables
 from world.catalog.builders.species import species_tables
 from world.catalog.builders.terrain import spread_ticks, terrain_tables
 from world.catalog.defs.places import PortalDef, RegionDef
-from world.catalog.defs.settings import ZoneSettings
+from world.catalog.defs.settings import PartyLoot, ZoneSettings
 from world.catalog.tables import Catalog
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
@@ -94,6 +94,9 @@ def _settings(
         shout_range=spec.shout_range,
         talk_range=spec.talk_range,
         credit_range=spec.credit_range,
+        party_loot=PartyLoot[spec.rewards.party_loot.upper()],
+        loot_on_ground=spec.rewards.loot_on_ground,
+        reserved_ticks=seconds_to_ticks(spec.rewards.reserved_for or 0, spec.tick_rate),
         steer_ticks=spec.steer_seconds * spec.tick_rate,
         route_budget=spec.route_budget,
         thought_budget=spec.thought_budget,

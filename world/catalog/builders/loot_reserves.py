@@ -16,7 +16,7 @@ def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
     If no inventory can fill up, piles are needed only for killers who have left the zone.
     """
     can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_item_instances(spec)
-    if can_fill_a_bag:
+    if can_fill_a_bag or (spec.items and spec.rewards.loot_on_ground):
         return LOOT_PILES + LOOT_PILES_PER_PLAYER * zone_def.zone.max_players
     return LOOT_PILES if spec.items else 0
 

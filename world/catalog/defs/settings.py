@@ -1,6 +1,15 @@
 """The catalog record of a zone's settings."""
 
+from enum import IntEnum
+
 from world.jit import Row
+
+
+class PartyLoot(IntEnum):
+    EARNER = 0
+    ROUND_ROBIN = 1
+    ROLL = 2
+    PERSONAL = 3
 
 
 class ZoneSettings(Row):
@@ -10,6 +19,9 @@ class ZoneSettings(Row):
     shout_range: float
     talk_range: float
     credit_range: float
+    party_loot: int  # a `PartyLoot`
+    loot_on_ground: bool
+    reserved_ticks: int  # of a pile of loot, or 0 if it stays reserved
     steer_ticks: float
     route_budget: int
     nav_count: int

@@ -25,6 +25,7 @@ class Clock(Row):
     events_used: int  # a high-water mark
     events_held: int
     first_free_event: int  # a link; see `world.events.event_queue`
+    loot_turns: int  # items that have been given by round robin
     ground_area_count: int
     ground_areas_made: int
     broadcast_work: int  # these three count work in this step; see `ai.core.event_limits`
