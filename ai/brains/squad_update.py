@@ -12,11 +12,14 @@ from ai.squads.leadership import (
     set_march_speed,
     share_resets,
 )
+from ai.squads.spawning import is_spent
 from ai.steering.locomotion import steer_period
 from world.agents.task_queue import BIRTH
 from world.core.constants import NONE
+from world.entities.handles import NOBODY
 from world.entities.squad_membership import slot_occupant, squad_leader
 from world.gameplay.effects import pause_combat_timers
+from world.gameplay.lifecycle import die
 from world.jit import compiled, kernel
 
 
@@ -25,6 +28,9 @@ def update_squads(zone: AiZone) -> None:
     period = steer_period(zone)
     for each in zone.catalog.squad_spawns:
         squad = slot_occupant(zone, each.spawn_slot)
+        if squad != NONE and is_spent(zone, squad):
+            die(zone, squad, NOBODY, False)
+            continue
         if squad == NONE or is_asleep(zone, squad):
             continue
         if zone.brain_states[squad].threat_count and is_leader_disabled(zone, squad):

@@ -52,9 +52,16 @@ def find_present_kinds(
             if each.word == "breed" or (
                 each.word in ("spawn", "summon") and each.type is ValueType.KIND
             ):
-                pending.append(keys if each.word == "breed" else ("mobs", each.name))
-                most[pending[-1]] = math.inf
+                made = [keys] if each.word == "breed" else _spawned_kinds(compiler, each.name)
+                pending += made
+                most |= dict.fromkeys(made, math.inf)
     return [each._replace(most=most[keys]) for keys, each in found.items()]
+
+
+def _spawned_kinds(compiler: WorldCompiler, name: str) -> list[KeyPath]:
+    squad = compiler.world.spec.squads.get(name)
+    mobs = [each.mob for each in squad.members] if squad else [name]
+    return [("squads", name), *(("mobs", each) for each in mobs)]
 
 
 def dialogue_usages(compiler: WorldCompiler, present: PresentKind) -> list[Usage]:

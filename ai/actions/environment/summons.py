@@ -6,7 +6,8 @@ from ai.core.subjects import subject_position, subject_row
 from ai.core.vocabulary import WordFlag, action
 from ai.core.zone import AiZone
 from ai.movement.placement import place_near
-from world.core.constants import NONE
+from ai.squads.spawning import count_free_squads, find_free_squad, spawn_squad
+from world.core.constants import NEVER, NONE
 from world.core.outcomes import Outcome
 from world.core.roles import Role
 from world.core.values import ValueType
@@ -38,11 +39,31 @@ def summon(zone: AiZone, row: int, task: Task) -> int:
 
 @action(WordFlag.INSTANT, **_PARAMETERS)
 def spawn(zone: AiZone, row: int, task: Task) -> int:
-    """Create `count` mobs within `spread` of a place.
+    """Create `count` mobs, or `count` squads with their members, within `spread` of a place.
 
     If `seconds` is above 0, they vanish after that time.
     """
+    if find_free_squad(zone, task.choice) != NONE:
+        return _spawn_squads(zone, row, task)
     return _spawn_mobs(zone, row, task, NOBODY)
+
+
+@compiled
+def _spawn_squads(zone: AiZone, row: int, task: Task) -> int:
+    x, y = subject_position(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET.value
+    if int(task.amount) > count_free_squads(zone, task.choice):
+        return Outcome.NO_ROOM.value
+    for _ in range(int(task.amount)):
+        spawn_squad(zone, find_free_squad(zone, task.choice), x, y, task.x, _end_of(zone, task.y))
+    return Outcome.DONE.value
+
+
+@compiled
+def _end_of(zone: AiZone, seconds: float) -> int:
+    ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
+    return zone.clock.tick + ticks if seconds else NEVER
 
 
 @kernel
@@ -58,8 +79,7 @@ def _spawn_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
         spawned = create_entity(zone, kind, NONE)
         place_near(zone, spawned, x, y, spread)
         if seconds:
-            ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
-            expire_at(zone, spawned, zone.clock.tick + ticks)
+            expire_at(zone, spawned, _end_of(zone, seconds))
         if summoner:
             zone.relations[spawned].summoner, zone.relations[spawned].owner = (
                 summoner,

@@ -39,6 +39,8 @@ def place_at_entry(zone: AiZone, row: int) -> None:
 def _spawn_in_slot(zone: AiZone, spawn_slot: int) -> None:
     zone.spawn_slots[spawn_slot].due_at = NEVER
     spawn = zone.catalog.spawns[zone.spawn_slots[spawn_slot].spawn]
+    if spawn.is_reserved:
+        return
     kind = zone.catalog.kinds[spawn.kind]
     if kind.role == Role.PILE and item_def(zone, kind.name).single and room_for_instances(zone) < 1:
         zone.spawn_slots[spawn_slot].due_at = zone.clock.tick + zone.catalog.settings.tick_rate

@@ -3,7 +3,7 @@
 zone_template   `ZoneTemplate`, and checking and baking a world
 nav_data        which navigation data a zone needs
 table_capacity  which optional tables a zone needs
-word_usage      which words of the brain language a start need not compile
+word_usage      which words a start need not compile, and which kinds the rules spawn
 
 Nothing here changes during play; running state is in `zone`. Within `server.sim`, this may import
 `commands`, `lifecycle`, `serialization` and `data`.

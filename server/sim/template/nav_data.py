@@ -23,6 +23,7 @@ from ai.navigation.graphs.grid import NavGrid, empty_grid
 from ai.navigation.mesh.inflation import SNAP
 from ai.navigation.mesh.navmesh import WALL, NavMesh
 from ai.navigation.search.nav_data import NavData
+from server.sim.template.word_usage import spawned_names
 from world.catalog.builders.terrain import influence_cells
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
@@ -31,7 +32,6 @@ from world.core.constants import NONE, PLAYER_KIND
 from world.core.roles import Role
 from world.core.routing_methods import ROUTING_METHODS
 from world.core.size_classes import MAX_SIZES, choose_size_classes, size_class_for
-from world.core.values import ValueType
 from world.maps.model.overrides import HAZARD_COST
 
 
@@ -183,13 +183,7 @@ def _best_fit(
 def _summonable_radii(
     compiler: WorldCompiler, zone_def: ZoneDef, roster: list[KindEntry]
 ) -> set[float]:
-    listing = compiler.listing
-    named = {
-        mention.name
-        for usages in (listing.usages, *(each.usages for each in listing.brain_sources))
-        for mention in usages
-        if mention.type is ValueType.KIND and mention.word in ("summon", "spawn")
-    }
+    named = spawned_names(compiler)
     return {
         entry.stats.radius
         for entry in roster

@@ -24,12 +24,14 @@ from server.sim.serialization.index_map import IndexMap, build_index_map
 from server.sim.serialization.name_table import KindNames, kind_names_for
 from server.sim.template.nav_data import ZoneNavData, bake_nav_data, nav_data_needed
 from server.sim.template.table_capacity import required_tables
+from server.sim.template.word_usage import with_spawnable_squads
 from world.catalog.builders.catalog_builder import NavFits, ProgramInfo, build_catalog
 from world.catalog.tables import Catalog
 from world.content.loader import read_world
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.world import WorldSpec
+from world.content.specs.zones import ReservedSpawnSpec
 from world.core.constants import PLAYER_KIND
 from world.core.values import string_id
 from world.maps import Map
@@ -117,9 +119,14 @@ class ZoneTemplate:
         is this template, if it has them already."""
         if words <= self.zone_def.words:
             return self
-        wider = replace(self, zone_def=replace(self.zone_def, words=self.zone_def.words | words))
+        zone_def = replace(self.zone_def, words=self.zone_def.words | words)
+        wider = replace(self, zone_def=with_spawnable_squads(self.compiler, zone_def))
         needs = [
-            (b.capacity, [*nav_data_needed(b.compiler, b.zone_def, b.roster)])
+            (
+                b.zone_def.spawnable_squads,
+                b.capacity,
+                [*nav_data_needed(b.compiler, b.zone_def, b.roster)],
+            )
             for b in (self, wider)
         ]
         return self if needs[0] == needs[1] else bake_zone(self.base, wider.zone_def, self)
@@ -165,6 +172,7 @@ class ZoneTemplate:
         for (spawn, _), kind in self.zone_def.spawns():
             route = [point for name in spawn.route for point in routes[name].value]
             identity = repr((kind, spawn.at, float(spawn.spread), route))
+            identity += f" for {spawn.squad}" * isinstance(spawn, ReservedSpawnSpec)
             seen[identity] += 1
             keys.append(string_id(f"{seen[identity]} {identity}") + np.arange(spawn.count))
         return np.concatenate(keys)
@@ -240,6 +248,7 @@ def bake_zone(
     roster = [*world.bodies, *world.own_kinds(zone_def)]
     brains = [compiler.compile_brain(entry) for entry in roster]
     subtasks = compiler.add_waypoint_actions(zone_def)
+    zone_def = with_spawnable_squads(compiler, zone_def)
     nav_data = bake_nav_data(compiler, zone_def, roster, like.nav_data if like else None, report)
     handled_events = 0
     for rule in compiler.listing.rules:

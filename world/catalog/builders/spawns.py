@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 from world.catalog.defs.places import NameDef, Waypoint
 from world.catalog.defs.spawns import PatrolDef, PatrolOrder, PatrolStopDef, SpawnDef
 from world.content.resolved.zone_defs import ZoneDef
-from world.content.specs.zones import SpawnSpec
+from world.content.specs.zones import ReservedSpawnSpec, SpawnSpec
 from world.core.constants import NEVER, NONE
 from world.core.table_builder import Fields, build_table, set_ranges
 from world.core.ticks import seconds_to_ticks
@@ -55,6 +55,7 @@ def _spawn(spawn: SpawnSpec, kind: int, rate: int) -> Fields:
     return {
         "kind": kind,
         "count": spawn.count,
+        "is_reserved": isinstance(spawn, ReservedSpawnSpec),
         "anywhere": spawn.at is None,
         "x": x,
         "y": y,

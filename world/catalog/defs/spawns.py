@@ -8,6 +8,7 @@ from world.jit import Row
 class SpawnDef(Row):
     kind: int
     count: int
+    is_reserved: bool  # its slots are filled only by the `spawn` action
     anywhere: bool
     x: float
     y: float

@@ -13,7 +13,13 @@ from world.content.specs.routing import RoutingSpec, WaySpec
 from world.content.specs.scenarios import ActorSpec, ScenarioSpec
 from world.content.specs.squads import SquadSpec
 from world.content.specs.world import WorldSpec
-from world.content.specs.zones import PortalSpec, SpawnSpec, ZoneContentSpec, ZoneSpec
+from world.content.specs.zones import (
+    PortalSpec,
+    ReservedSpawnSpec,
+    SpawnSpec,
+    ZoneContentSpec,
+    ZoneSpec,
+)
 from world.core.roles import Role
 from world.maps import Map, ShapeSpec
 from world.parsing.diagnostics import KeyPath
@@ -31,6 +37,7 @@ class ZoneDef:
     actors: dict[str, Located[ActorSpec]] = field(default_factory=dict)
     # The words in a scenario's steps, which are not compiled until they are played.
     words: frozenset[str] = frozenset()
+    spawnable_squads: tuple[str, ...] = ()  # those that rules may `spawn`; known once they compile
     # For a scenario, the world's other zones. Each has as actors its own mobs and all the players.
     others: dict[str, "ZoneDef"] = field(default_factory=dict)
 
@@ -117,6 +124,11 @@ class ZoneDef:
             for index, spawn in enumerate(setting.spawns)
             for part, kind in self._parts_of(spawn)
         ]
+        for name in self.spawnable_squads:
+            reserved = ReservedSpawnSpec(squad=name, at=None, count=self.zone.max_spawned_squads)
+            found += [
+                (Located(part, ("squads", name)), kind) for part, kind in self._parts_of(reserved)
+            ]
         return found + [
             (Located(_spawn_of(actor), keys), keys)
             for actor, keys in self.actors.values()

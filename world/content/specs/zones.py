@@ -24,6 +24,7 @@ MAX_ITEM_INSTANCES = 1_000_000
 MAX_REGIONS = 62  # a player keeps one bit for each
 MAX_TRIGGERS = 256
 MAX_PORTALS = 256
+MAX_SPAWNED_SQUADS = 100
 MAX_GROUND_AREAS = 2000
 
 
@@ -78,6 +79,10 @@ class SpawnSpec(Spec):
         if [self.mob, self.item, self.squad].count(None) != 2:
             raise ValueError("each spawn needs one of `mob`, `item` or `squad`")
         return self
+
+
+class ReservedSpawnSpec(SpawnSpec):
+    """Spawn slots that stay empty until the `spawn` action fills them. No designer writes one."""
 
 
 class PortalSpec(Spec):
@@ -141,6 +146,10 @@ class ZoneSpec(ZoneContentSpec):
     max_summons: Annotated[Integer, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """The most mobs made by `summon` or `spawn` that can be alive at once. At the limit, those
     actions fail.
+    """
+    max_spawned_squads: Annotated[Integer, Field(ge=0, le=MAX_SPAWNED_SQUADS)] = 8
+    """The most squads of each kind that `spawn` can have alive at once, up to 100. At the limit,
+    that action fails.
     """
     max_drops: Annotated[Integer, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """The most dropped [piles](../topics/gameplay.md#piles) of items at once. At the limit, a new
