@@ -23,7 +23,7 @@ class Area:
     ring: float = 0  # the radius of the safe middle
 
     @classmethod
-    def read(cls, data: dict[str, Any], **more: object) -> Self:
+    def read(cls, data: dict[str, Any], **more: Any) -> Self:
         given = data | more
         return cls(**{each.name: given[each.name] for each in fields(cls) if each.name in given})
 

@@ -2,6 +2,7 @@
 
     leadership  choosing the leader, assigning formation slots and setting the march speed
     orders      standing orders, and delivering them to members
+    spawning    squads that a rule spawns
     formations  where each formation slot is, and walking to it
 
 A squad's own body is the head of its formation. It walks along a real route, using the same actions

@@ -97,7 +97,13 @@ def _deal_damage(
         if has_attacker:
             add_threat(zone, row, by, threat)
             raise_event(zone, row, ATTACKED, ANY, by, damage)
-        return
+    else:
+        _kill(zone, row, by, cause, attacker if has_attacker else NONE)
+
+
+@kernel
+def _kill(zone: Zone, row: int, by: int, cause: int, attacker: int) -> None:
+    """Kill an entity, and reward whoever earned that. `attacker` is the living row of `by`."""
     emit_event(zone, OutboundType.DIED, row, client_id(zone, by), 0, 0.0)
     owner = kill_owner_id(zone, row, by, cause)
     earner = kill_earner(zone, row, by, owner)
@@ -105,8 +111,8 @@ def _deal_damage(
         earner = choose_earner(zone, row, earner)
     if earner != NONE or owner:
         give_loot(zone, row, earner, owner)
-    if has_attacker:
-        raise_event(zone, attacker, KILL, kind_of(zone, row).name, victim.handle, 0.0)
+    if attacker != NONE:
+        raise_event(zone, attacker, KILL, kind_of(zone, row).name, zone.entities[row].handle, 0.0)
     die(zone, row, by, True)
     if earner != NONE:
         zone.pending_deaths[zone.clock.pending_death_count - 1].earner = last_handle(zone, earner)
