@@ -36,6 +36,7 @@ class Hello:
     recovery_code: str | None = field(default=None, repr=False)
     device: str | None = field(default=None, repr=False)  # from an earlier login to the account
     jwt: str | None = field(default=None, repr=False)  # from the studio's own login
+    character: str | None = None  # the name of the account's character to play
     class_name: str = ""  # for a character that has no class yet
 
 
@@ -75,9 +76,24 @@ def _read_options(name: str, options: dict[Any, Any]) -> Hello:
         raise ProtocolError("bad_password", "that needs a password")
     resumable = options.get("resumable") is True or bool(password or jwt or resume)
     cooldowns, short = (options.get(key) is True for key in ("cooldowns", "short"))
+    character = _read_text(options, "character", MAX_NAME_CHARS, "no_character")
+    if character and not (password or jwt or resume or ticket):
+        raise ProtocolError("no_character", "a guest has only one character")
     chosen = _read_text(options, "class", MAX_TOKEN_CHARS, "no_class") or ""
     return Hello(
-        name, password, resume, resumable, cooldowns, ticket, short, mode, code, device, jwt, chosen
+        name,
+        password,
+        resume,
+        resumable,
+        cooldowns,
+        ticket,
+        short,
+        mode,
+        code,
+        device,
+        jwt,
+        character,
+        chosen,
     )
 
 

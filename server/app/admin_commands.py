@@ -267,8 +267,10 @@ class AdminCommands:
         return names.index(zone)
 
     async def _account(self, name: str) -> Account:
-        if not (account := await self._logins.accounts.find_by_name(_name_key(name))):
+        if not (account := await self._logins.accounts.find_by_name(key := _name_key(name))):
             raise ValueError(f"no account has the name {name!r}")
+        if fold_name(account.name) != key:
+            raise ValueError(f"{name!r} is a character of the account {account.name!r}")
         return account
 
     def _find_session(self, name: str) -> Session:
@@ -304,7 +306,20 @@ class AdminCommands:
         sanction = Sanction(sort, target, minutes and time.time() + 60 * minutes, reason or "")
         change = self._autosave.backlog.add_sanction(sanction)
         self._enforce(sanction)
-        return sanction._asdict() | await self._publish_sanction(change)
+        result = sanction._asdict() | await self._publish_sanction(change)
+        is_by_name = sort in (BAN, MUTE) and "unsaved" not in result
+        for key in await self._other_characters(target) if is_by_name else ():
+            change = self._autosave.backlog.add_sanction(other := sanction._replace(target=key))
+            self._enforce(other)
+            result |= await self._publish_sanction(change)
+        return result
+
+    async def _other_characters(self, key: str) -> list[str]:
+        """Return the folded names of the other characters of the account that has this one."""
+        accounts = self._logins.accounts
+        named = await accounts.find_character(key)
+        own = await accounts.characters_of(named) if named else []
+        return [fold_name(each.name) for each in own if each != named]
 
     def _enforce(self, sanction: Sanction) -> None:
         self._logins.sanctions.put(sanction)

@@ -21,7 +21,7 @@ from server.common.settings import ServerSettings
 from server.net import rate_limits
 from server.net.admission import Admission, Peer, subscriber_network
 from server.persistence.autosave import Autosave
-from server.persistence.queries.accounts import Account
+from server.persistence.queries.accounts import Account, TooManyCharactersError
 from server.persistence.store import GuestUpgrade
 
 if TYPE_CHECKING:
@@ -41,7 +41,32 @@ class Accounts:
         self._login_limiter = LoginRateLimiter(admission)
 
     async def find_by_name(self, key: str) -> Account | None:
+        """Return the account that has a character of that name."""
+        return await self.owner_of(await self.find_character(key))
+
+    async def find_character(self, key: str) -> Account | None:
         return await self._autosave.ask(self._store.account, key)
+
+    async def owner_of(self, character: Account | None) -> Account | None:
+        if character is None or character.owner is None:
+            return character
+        return next(iter(await self.characters_of(character)), None)
+
+    async def characters_of(self, any_one: Account) -> list[Account]:
+        """Return the characters of an account, given any of them. The first is the account."""
+        return await self._autosave.ask(self._store.characters_of, any_one.owner or any_one.id)
+
+    async def add_character(
+        self, account: Account, name: str, class_name: str, most: int
+    ) -> Account:
+        """Create a further character, whose name the caller has reserved."""
+        try:
+            return await self._autosave.ask(
+                self._store.add_character, account.id, name, class_name, most
+            )
+        except TooManyCharactersError:
+            text = f"an account can have no more characters than {most}"
+            raise ProtocolError("too_many_characters", text) from None
 
     async def find_lookalike(self, name: str) -> Account | None:
         return await self._autosave.ask(self._store.account_like, name)
@@ -120,8 +145,9 @@ class Accounts:
         return await self._change(account, account)
 
     async def delete(self, account: Account) -> None:
-        await self._autosave.ask(self._store.delete_account, account.id)
-        self._autosave.drop_unsaved(account.character)
+        """Delete an account with all its characters, or one further character."""
+        for each in await self._autosave.ask(self._store.delete_account, account.id):
+            self._autosave.drop_unsaved(each.character)
 
     async def _change(self, before: Account, after: Account) -> tuple[Account, str]:
         code = new_recovery_code()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
 
-from server.common.player_names import SKELETON_VERSION, skeleton
+from protocol.hello import fold_name
 from server.persistence.database import schema
 from server.persistence.database.engine import as_store_errors, open_engine
 from server.persistence.database.errors import StoreError
@@ -19,7 +19,7 @@ from server.persistence.database.ids import new_id
 from server.persistence.database.statements import upsert
 from server.persistence.database.urls import redact_url
 from server.persistence.queries import accounts
-from server.persistence.queries.accounts import Account
+from server.persistence.queries.accounts import Account, TooManyCharactersError
 from server.persistence.queries.characters import CharacterRow, SavedCharacter, accounts_characters
 from server.persistence.queries.checkpoint_deltas import CheckpointEncoder, EncodedCheckpoint
 from server.persistence.queries.sanctions import Sanction, SanctionChange, read_changes
@@ -98,12 +98,9 @@ class Store:
         no other process creates one.
         """
         account = Account(0, name, password, home, recovery, "", subject)
-        values = account._asdict() | {"key": key, "made_at": time.time()}
-        values |= {"skeleton": skeleton(name), "skeleton_version": SKELETON_VERSION}
         with self._writing() as connection:
             self._reserve(connection, name, guest)
-            account = account._replace(id=new_id(connection))
-            connection.execute(schema.accounts.insert(), values | {"id": account.id})
+            account = accounts.insert(connection, account, key)
             if guest:
                 empty = SavedCharacter(Character(zone=guest.zone), Character())
                 _, saved, aside = CharacterRow.of(account.character, empty)
@@ -111,13 +108,29 @@ class Store:
                 upsert(connection, schema.characters, [row])
         return account
 
+    def add_character(self, account: int, name: str, class_name: str, most: int) -> Account:
+        """Give an account a further character, unless it already has `most`."""
+        with self._writing() as connection:
+            self._reserve(connection, name, None)
+            own = accounts.characters_of(connection, account, locks=True)
+            if not own:
+                raise StoreError("the account has been deleted")
+            if len(own) >= most:
+                raise TooManyCharactersError
+            row = Account(0, name, "", "", stamp=own[0].stamp, owner=account, class_name=class_name)
+            return accounts.insert(connection, row, fold_name(name))
+
+    def characters_of(self, account: int) -> list[Account]:
+        with self._transaction() as connection:
+            return accounts.characters_of(connection, account)
+
     def change_account(self, before: Account, after: Account) -> bool:
         with self._writing() as connection:
             return accounts.change(connection, before, after)
 
-    def delete_account(self, account: int) -> None:
+    def delete_account(self, account: int) -> list[Account]:
         with self._writing() as connection:
-            accounts.remove(connection, account)
+            return accounts.remove(connection, account)
 
     def stamps(self, characters: Collection[int]) -> dict[int, str]:
         with self._transaction() as connection:

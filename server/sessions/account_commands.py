@@ -7,7 +7,17 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from protocol.accounts import AccountRequest, ChangePassword, DeleteAccount, NewRecoveryCode, SignUp
+from protocol.accounts import (
+    AccountRequest,
+    ChangePassword,
+    CharacterRequest,
+    CreateCharacter,
+    DeleteAccount,
+    DeleteCharacter,
+    ListCharacters,
+    NewRecoveryCode,
+    SignUp,
+)
 from protocol.wire import ProtocolError, encode
 from server.auth.accounts import check_new_password, client_credentials
 from server.monitoring.metrics import Metrics
@@ -16,6 +26,7 @@ from server.net.connection import Connection
 from server.persistence.autosave import Autosave
 from server.persistence.queries.accounts import Account
 from server.persistence.store import GuestUpgrade
+from server.sessions.character_commands import CharacterCommands
 from server.sessions.command_rate_limits import take_token
 from server.sessions.login import LoginService, store_errors_as_refusals
 from server.sessions.session import Session
@@ -28,6 +39,8 @@ class AccountCommands:
         self._logins, self._autosave, self._metrics = logins, autosave, metrics
         self._accounts, self._sessions, self._names = logins.accounts, logins.sessions, logins.names
         self._rates = rate_limits.RateLimiter(rate_limits.ACCOUNT_COMMANDS)
+        self._listing_rates = rate_limits.RateLimiter(rate_limits.ACCOUNT_COMMANDS)
+        self._characters = CharacterCommands(logins, autosave)
         self._tasks = set[asyncio.Task[None]]()
 
     def handle(self, session: Session, sequence: int, request: AccountRequest) -> None:
@@ -36,7 +49,8 @@ class AccountCommands:
         Raise `BadRequest` if it is over the rate limit.
         """
         assert session.connection
-        take_token(self._rates[session.client.character])
+        rates = self._listing_rates if isinstance(request, ListCharacters) else self._rates
+        take_token(rates[session.client.character])
         task = asyncio.create_task(self._answer(session, session.connection, sequence, request))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -73,7 +87,14 @@ class AccountCommands:
             return session.connection if session.client.dedup is dedup else None
 
         account = await self._own_account(session, request)
-        if isinstance(request, ChangePassword):
+        if isinstance(request, CharacterRequest):
+            if isinstance(request, CreateCharacter):
+                await self._characters.create(session, account, request)
+            elif isinstance(request, DeleteCharacter):
+                await self._characters.delete(session, account, request.name)
+            characters = await self._characters.describe(account)
+            (current_connection() or connection).send_now(encode("characters", characters))
+        elif isinstance(request, ChangePassword):
             await self._change_password(session, current_connection, account, request.new_password)
         elif isinstance(request, NewRecoveryCode):
             credentials = client_credentials(*await self._accounts.renew_code(account))
@@ -84,17 +105,18 @@ class AccountCommands:
                 await self._accounts.delete(account)
                 self._sessions.update_stamp(session, None)
 
-    async def _own_account(
-        self, session: Session, request: ChangePassword | NewRecoveryCode | DeleteAccount
-    ) -> Account:
-        """Check the player's credentials again, and return the account.
+    async def _own_account(self, session: Session, request: AccountRequest) -> Account:
+        """Return the account. For a change that cannot be undone, check the credentials again.
 
         Someone else may be at the keyboard by now.
         """
-        account = await self._accounts.find_by_name(session.key)
-        if not account or account.character != session.client.character:
+        named = await self._accounts.find_character(session.key)
+        is_own = named and named.character == session.client.character
+        if not (is_own and (account := await self._accounts.owner_of(named))):
             raise ProtocolError("no_account", "you are a guest")
-        if isinstance(request, DeleteAccount) and request.jwt:
+        if isinstance(request, ListCharacters | CreateCharacter):
+            return account
+        if isinstance(request, DeleteAccount | DeleteCharacter) and request.jwt:
             jwt_account, _ = await self._accounts.find_by_jwt(request.jwt)
             if not jwt_account or jwt_account.id != account.id:
                 raise ProtocolError("bad_jwt", "that login token is another account's")

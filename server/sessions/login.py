@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from protocol.hello import Hello, fold_name
 from protocol.wire import ProtocolError
@@ -14,9 +15,9 @@ from server.net.admission import Admission, Peer
 from server.net.connection import Connection
 from server.persistence.autosave import Autosave
 from server.persistence.database.worker import BatchedQuery
-from server.persistence.queries.accounts import NAME_TAKEN, NameTakenError
+from server.persistence.queries.accounts import NAME_TAKEN, Account, NameTakenError
 from server.persistence.store import Sanction, StoreError
-from server.sessions.authentication import Authenticator
+from server.sessions.authentication import NO_ACCOUNT, Authenticator
 from server.sessions.manager import ZONE_FULL_TEXT, SessionManager
 from server.sessions.name_reservations import NameReservations
 from server.sessions.registry import SessionRegistry
@@ -153,13 +154,37 @@ class LoginService:
 
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
         """Return the identity that the hello's resume token, password or JWT proves."""
-        account = await self.accounts.find_by_name(key)
-        is_expected = account and self.registry.find_resumable(account.character, hello.resume)
-        if not (account and is_expected and token_stamp(hello.resume) == account.stamp):
-            if not (hello.password or hello.jwt):
-                raise ProtocolError("expired", EXPIRED)
-            account = await self._authenticator.authenticate(account, hello, connection)
-        return Identity(account.character, account.name, account.stamp)
+        named = await self.accounts.find_character(key)
+        is_expected = named and self.registry.find_resumable(named.character, hello.resume)
+        if named and is_expected and token_stamp(hello.resume) == named.stamp:
+            return Identity(named.character, named.name, named.stamp)
+        if not (hello.password or hello.jwt):
+            raise ProtocolError("expired", EXPIRED)
+        if not (named or hello.jwt) and fold_name(hello.character or hello.name) != key:
+            raise ProtocolError("no_account", NO_ACCOUNT)
+        owner = await self.accounts.owner_of(named)
+        account = await self._authenticator.authenticate(owner, hello, connection)
+        chosen = self._choose_character(await self.accounts.characters_of(account), hello)
+        return Identity(chosen.character, chosen.name, account.stamp)
+
+    def _choose_character(self, characters: list[Account], hello: Hello) -> Account:
+        """Return the character that the hello names, or else the first. A ban on any bans all."""
+        by_key = {fold_name(each.name): each for each in characters}
+        if ban := next(filter(None, (self._ban_on(key, None) for key in by_key)), None):
+            raise ProtocolError("banned", ban.reason or "you are banned")
+        if not characters:
+            raise ProtocolError("expired", EXPIRED)
+        if hello.character and fold_name(hello.character) not in by_key:
+            names = ", ".join(each.name for each in characters)
+            raise ProtocolError("no_character", f"the account's characters are {names}")
+        return by_key.get(fold_name(hello.character or hello.name), characters[0])
+
+    async def _with_own_class(self, who: Identity, hello: Hello) -> Hello:
+        """Return the hello with the class that the character was created with, if it has one."""
+        if not (self._realm.spec.classes and character_account_id(who.character)):
+            return hello
+        row = await self.accounts.find_character(fold_name(who.name))
+        return replace(hello, class_name=row.class_name) if row and row.class_name else hello
 
     async def _enter(
         self, who: Identity, hello: Hello, connection: Connection, is_onward: bool = False
@@ -173,6 +198,7 @@ class LoginService:
             ):
                 raise ProtocolError("expired", EXPIRED)
             saved = None if self.registry.by_name(key) else await self._load(who, hello, is_onward)
+            hello = await self._with_own_class(who, hello) if saved is None else hello
             self._check_allowed(key, connection.peer, session := self.registry.by_name(key))
             if not session:
                 self._check_open()

@@ -13,6 +13,7 @@ class BotAccountCommands(BotCommands):
     id: int
     welcome: dict[str, Any]
     _login: ClientLogin
+    _characters: list[dict[str, Any]]  # as the server last sent them
 
     @abstractmethod
     async def until(self, condition: Callable[[], Any], timeout: float | None = None) -> Any: ...
@@ -46,8 +47,23 @@ class BotAccountCommands(BotCommands):
         await self._send_command("new_recovery_code", password=password)
         return str(self.recovery_code)
 
+    async def list_characters(self) -> dict[str, str | None]:
+        """Return the class of each of the account's characters, by name. The first one is first."""
+        await self._send_command("list_characters")
+        return {each["name"]: each["class"] for each in self._characters}
+
+    async def create_character(self, name: str, player_class: str | None = None) -> None:
+        """Give the account a further character. To play it, pass its name to `connect`."""
+        await self._send_command("create_character", name=name, **{"class": player_class})
+
+    async def delete_character(
+        self, name: str, password: str | None = None, *, jwt: str | None = None
+    ) -> None:
+        """Permanently delete one of the account's further characters."""
+        await self._send_command("delete_character", name=name, password=password, jwt=jwt)
+
     async def delete_account(self, password: str | None = None, *, jwt: str | None = None) -> None:
-        """Permanently delete the account and its character. The bot is then disconnected."""
+        """Permanently delete the account and its characters. The bot is then disconnected."""
         try:
             await self._send_command("delete_account", password=password, jwt=jwt)
         except Disconnected as ended:

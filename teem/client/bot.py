@@ -92,6 +92,8 @@ class Bot(BotAccountCommands):
         name: str,
         password: str | None = None,
         *,
+        character: str | None = None,
+        player_class: str | None = None,
         reconnect: float = RECONNECT_SECONDS,
         mode: Literal["log_in", "sign_up"] | None = None,
         recovery_code: str | None = None,
@@ -101,7 +103,8 @@ class Bot(BotAccountCommands):
         """Join the game as `name`, and leave when the `async with` block ends.
 
         A `password` logs in to the account, or creates it; `mode` allows only one of the two. With
-        a `recovery_code`, `password` becomes the account's new password.
+        a `recovery_code`, `password` becomes the account's new password. `character` picks one of
+        the account's characters, and `player_class` is the class for a new one.
 
         If the connection drops, the bot tries to reconnect for `reconnect` seconds. The server's
         `admin_token` lifts the per-address limits. It is found automatically for a server on this
@@ -112,6 +115,7 @@ class Bot(BotAccountCommands):
         login = ClientLogin(url, cls._connection_type, name, password, reconnect, admin_token)
         login.mode = "recover" if recovery_code else mode
         login.recovery_code, login.jwt = recovery_code, jwt
+        login.character, login.class_name = character, player_class
         bot = cls(*await login.join())
         bot._login = login
         reader = asyncio.create_task(bot._run(login))
@@ -384,7 +388,7 @@ class Bot(BotAccountCommands):
                 self._token = update.get("resume", self._token)
             case "doors":
                 self.doors.update(update)
-            case "pace" | "speed":
+            case "pace" | "speed" | "characters":
                 setattr(self, f"_{name}", update)
             case "singles":
                 self.singles = {each["id"]: Single.read(each) for each in update}

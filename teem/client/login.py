@@ -98,6 +98,8 @@ class ClientLogin:
     recovery_code: str | None = field(default=None, repr=False)  # to use; later the latest issued
     jwt: str | None = field(default=None, repr=False)
     device: str | None = field(default=None, repr=False)
+    character: str | None = None
+    class_name: str | None = None
     is_shared: bool = False  # the server is a cluster, where guests outlive any one process
 
     async def join(
@@ -111,6 +113,7 @@ class ClientLogin:
             proof = {"ticket": redirect["ticket"]} if redirect else self._credentials()
             is_resumable = self.reconnect_seconds > 0 or bool(self.password or self.jwt)
             hello = {"name": self.name, "resume": token, "resumable": is_resumable, **proof}
+            hello |= {"character": self.character, "class": self.class_name}
             answer = None
             try:
                 answer = await send_hello(
@@ -121,6 +124,7 @@ class ClientLogin:
                     connection.transport.abort()
             if answer[0] == "welcome":
                 self.is_shared, self.name = answer[1].get("shared", False), answer[1]["name"]
+                self.character = self.class_name = None  # the name now says it all
                 self.mode = "log_in"  # so that reconnecting never recreates a deleted account
                 return connection, dict(answer[1])
             if answer[1] != "moved":

@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "4"  # the last revision in `migrations`
+VERSION = "5"  # the last revision in `migrations`
 VERSION_TABLE = "teem_version"
 
 metadata = MetaData()
@@ -30,6 +30,8 @@ tenure = Table(
     Column("serial", BigInteger, nullable=False, server_default="0"),  # of that server's last save
 )
 
+# One row for each account, which also names its first character. Each further character has a row
+# too, with an `owner` and no credentials, so that one index keeps all names unique.
 accounts = Table(
     "accounts",
     metadata,
@@ -44,6 +46,8 @@ accounts = Table(
     Column("subject", Text, index=True, unique=True),  # the JWT's `sub` claim
     Column("skeleton", Text, index=True),  # see `server.common.player_names`
     Column("skeleton_version", Text),
+    Column("owner", BigInteger, index=True),  # the id of a further character's account
+    Column("class_name", Text, nullable=False, server_default=""),  # which that one starts with
 )
 
 # Each character as it last left. While it plays, its zone's checkpoint is newer.

@@ -99,6 +99,8 @@ class WorldSpec(Spec):
     """The stats and rules of every player."""
     classes: Annotated[dict[Name, ClassSpec], Field(max_length=MAX_CLASSES)] = {}
     """[Character classes](../topics/classes.md), by name. The first is the default."""
+    max_characters: Annotated[Integer, Field(ge=1, le=50)] = 8
+    """The most characters that one account can have, up to 50."""
     slots: Annotated[OneOrMore[Name], Field(max_length=MAX_EQUIPMENT_SLOTS)] = []
     """The equipment slots, such as `[hand, body]`. Each holds one item."""
     commands: Annotated[dict[Name, CommandSpec], Field(max_length=MAX_COMMANDS)] = {}
