@@ -134,6 +134,7 @@ class MeleeGame:
             ),
             "revision": lambda: self._latest(client.trade, "revision"),
             "seconds": rng.random,
+            "seen_at": lambda: None,  # no ability here is aimed
             "text": lambda: rng.choice([*REMARKS, f"remark {rng.random()}"]),
         }
         return {field: makers[field]() for field in REQUESTS[name].__dataclass_fields__}

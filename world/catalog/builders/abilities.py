@@ -16,6 +16,7 @@ from world.catalog.defs.abilities import (
     SharedCooldownDef,
 )
 from world.catalog.defs.items import ItemDef, ItemPropertyDef
+from world.content.resolved.inheritance import Located
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.tags import named_tags, tag_mask
 from world.content.specs.abilities import HEALTH_COST, HIT_FORMULAS
@@ -23,6 +24,7 @@ from world.content.specs.effects import ALL_TYPES, EffectSpec
 from world.content.specs.formulas import refusal_texts
 from world.content.specs.items import ItemSpec
 from world.content.specs.world import WorldSpec
+from world.content.specs.zones import PortalSpec
 from world.core.constants import NONE
 from world.core.table_builder import Fields, build_table, index_by_name, set_ranges
 from world.core.ticks import seconds_to_ticks
@@ -34,7 +36,9 @@ from world.parsing.diagnostics import KeyPath
 Formulas = Mapping[tuple[KeyPath, KeyPath], int]
 
 
-def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas) -> dict[str, Any]:
+def ability_tables(
+    spec: WorldSpec, roster: list[KindEntry], formulas: Formulas, portals: list[Located[PortalSpec]]
+) -> dict[str, Any]:
     """Return the `Catalog` fields for abilities, effects, items and armour."""
     rate, types = spec.tick_rate, index_by_name(spec.damage_types())
     kind_at = index_by_name(entry.keys for entry in roster)
@@ -70,7 +74,7 @@ def ability_tables(spec: WorldSpec, roster: list[KindEntry], formulas: Formulas)
         "items": items,
         "costs": build_table(CostDef, (c for each in used for c in _costs(spec, *each, formulas))),
         "shared_cooldowns": build_table(SharedCooldownDef, (s for each in shared for s in each)),
-        "requirements": _requirements(spec, used, formulas, abilities, items),
+        "requirements": _requirements(spec, used, formulas, abilities, items, portals),
         "modifiers": build_table(ModifierDef, (m for each in of_effects + of_items for m in each)),
         "properties": build_table(
             ItemPropertyDef,
@@ -189,8 +193,10 @@ def _requirements(
     formulas: Formulas,
     abilities: Table[AbilityDef],
     items: Table[ItemDef],
+    portals: list[Located[PortalSpec]],
 ) -> Table[RequirementDef]:
-    """Build the table of requirements, and point the abilities and the items at their own."""
+    """Build the table of requirements, and point the abilities and the items at their own. The
+    portals' requirements come first, in order."""
     owners = [(entry.keys, "abilities", name) for entry, name in used]
     owners += [(("player",), "items", name) for name in spec.items]
     runs: list[list[Fields]] = [
@@ -204,9 +210,15 @@ def _requirements(
         for kind, section, name in owners
     ]
     counts = [*map(len, runs)]
-    set_ranges(abilities, "requirement", counts[: len(used)])
-    set_ranges(items, "requirement", counts[len(used) :], sum(counts[: len(used)]))
-    return build_table(RequirementDef, (each for run in runs for each in run))
+    of_portals: list[Fields] = [
+        {"condition": formulas[("player",), (*keys, "when", each)], "text": string_id(text)}
+        for portal, keys in portals
+        for each, text in refusal_texts(portal.to, portal.when).items()
+    ]
+    first = len(of_portals)
+    set_ranges(abilities, "requirement", counts[: len(used)], first)
+    set_ranges(items, "requirement", counts[len(used) :], first + sum(counts[: len(used)]))
+    return build_table(RequirementDef, (each for run in (of_portals, *runs) for each in run))
 
 
 def _shared_cooldowns(spec: WorldSpec, entry: KindEntry, ability: str) -> Iterator[Fields]:

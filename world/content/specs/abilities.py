@@ -127,7 +127,7 @@ class AbilitySpec(Spec):
     """The radius of a safe circle in the middle of the `area`."""
     knockback: Reach = 0
     """How far each victim is thrown, away from the user or from the centre of the `area`.
-    [Walls and shut doors stop it](../topics/combat.md#knockbacks-pulls-and-charges).
+    [Walls and shut doors stop it](../topics/combat.md#forced-movement).
     """
     pull: Reach = 0
     """In place of `knockback`, how far each victim is dragged towards the user or the centre."""
