@@ -12,7 +12,7 @@ from world.jit.build import BuildError, CompileProgress, build
 from world.jit.fingerprints import machine_code_name, reachable_from
 from world.jit.functions import Function, Parameters, Result
 from world.jit.linker import Linker
-from world.jit.native_call import native_caller
+from world.jit.native_call import NativeCall, NativeFunction
 
 _kernels: list[Function] = []
 _linking = threading.RLock()
@@ -41,11 +41,20 @@ class Kernel(Function, Generic[Parameters, Result]):
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         return self._call(*args, **kwargs)
 
+    def bind(self, *first: Any) -> Callable[..., Result]:
+        """Like `functools.partial`, for a call that is made in every tick. It saves the time to
+        check those arguments again."""
+        return NativeCall(self._native, first)
+
     @cached_property
-    def _call(self) -> Callable[Parameters, Result]:
+    def _call(self) -> Callable[..., Result]:
+        return NativeCall(self._native)
+
+    @cached_property
+    def _native(self) -> NativeFunction:
         if not _is_loaded(self):
             _load(reachable_from([self]))
-        return native_caller(self, _linker().address_of(self), self._holds_gil)
+        return NativeFunction(self, _linker().address_of(self), self._holds_gil)
 
 
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:

@@ -16,7 +16,7 @@ import numpy as np
 from world.jit.functions import Function
 from world.jit.hints import DIMENSIONS, is_a, members_of
 from world.jit.rows import Row, dtype_of
-from world.jit.tables import Tables, address_of, describe_array
+from world.jit.tables import Tables, describer
 
 Spread = Callable[[Any], Iterable[Any]]  # turns one argument into the words that are passed
 
@@ -27,39 +27,54 @@ class _Exception(ctypes.Structure):
     _fields_ = [("pickled", ctypes.c_void_p), ("size", ctypes.c_int32)]
 
 
-def native_caller(kernel: Function, address: int, holds_gil: bool) -> Callable[..., Any]:
-    """Return a function that checks its arguments against the annotations, and calls `address`."""
-    passed = [_passed_as(hint) for hint in kernel.parameters]
-    spreads, words = [each for each, _ in passed], [word for _, each in passed for word in each]
-    prototype = ctypes.PYFUNCTYPE if holds_gil else ctypes.CFUNCTYPE
-    native = prototype(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *words)(address)
-    outputs, read_result = _outputs(kernel.result), _reader(kernel.result)
-    exception_at, byref = outputs.exception.offset, ctypes.byref
+class NativeFunction:
+    """A kernel's machine code, whose arguments are checked against its annotations."""
 
-    def call(*arguments: Any) -> Any:
-        if len(arguments) != len(spreads):
-            raise TypeError(f"{kernel.symbol} takes {len(spreads)} arguments")
-        out = outputs()
-        flat = [byref(out), byref(out, exception_at)]
-        for spread, argument in zip(spreads, arguments, strict=True):
-            flat += spread(argument)
-        if native(*flat) > 0:
+    def __init__(self, kernel: Function, address: int, holds_gil: bool) -> None:
+        passed = [_passed_as(hint) for hint in kernel.parameters]
+        words = [word for _, each in passed for word in each]
+        prototype = ctypes.PYFUNCTYPE if holds_gil else ctypes.CFUNCTYPE
+        self.symbol, self.spreads = kernel.symbol, [each for each, _ in passed]
+        self.native = prototype(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *words)(address)
+        self.outputs, self.read_result = _outputs(kernel.result), _reader(kernel.result)
+        self.exception_at: int = self.outputs.exception.offset
+
+
+class NativeCall:
+    """A function with its first arguments, which are checked and spread only once."""
+
+    __slots__ = ("_function", "_kept_alive", "_spreads", "_words")
+
+    def __init__(self, function: NativeFunction, first: tuple[Any, ...] = ()) -> None:
+        self._function, self._kept_alive = function, first
+        self._words = _spread_tuple(function.spreads[: len(first)], first)
+        self._spreads = function.spreads[len(first) :]
+
+    def __call__(self, *arguments: Any) -> Any:
+        function, words = self._function, self._words
+        if len(arguments) != len(self._spreads):
+            raise TypeError(f"{function.symbol} takes {len(function.spreads)} arguments")
+        if arguments:
+            words = words.copy()
+            for place, spread in enumerate(self._spreads):
+                words += spread(arguments[place])
+        out = function.outputs()
+        at = ctypes.addressof(out)
+        if function.native(at, at + function.exception_at, *words) > 0:
             raised = out.exception.contents
             cls, details, _ = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
             raise cls(*details)
-        return read_result(out.result)
-
-    return call
+        return function.read_result(out.result)
 
 
 @cache
 def _passed_as(hint: Any) -> tuple[Spread, list[Any]]:
     """Return how to spread an argument, and the C type of each word."""
     if is_a(hint, Tables):
-        return lambda value: (address_of("the argument", hint, value),), [ctypes.c_void_p]
+        return describer("the argument", hint), [ctypes.c_void_p]
     if get_origin(hint) in DIMENSIONS or is_a(hint, Row):
         count = 1 + DIMENSIONS.get(get_origin(hint), 0)
-        return partial(describe_array, "the argument", hint), [ctypes.c_int64] * count
+        return describer("the argument", hint), [ctypes.c_int64] * count
     if (members := members_of(hint)) is not None:
         passed = list(map(_passed_as, members))
         spreads, words = [each for each, _ in passed], [word for _, each in passed for word in each]

@@ -2,8 +2,9 @@
 
 import math
 import mmap
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints, overload
@@ -16,11 +17,12 @@ Byte = Annotated[int, np.uint8]
 Float32 = Annotated[float, np.float32]
 
 HUGE_PAGE_BYTES = 2 * 1024 * 1024
-MIN_SPARSE_BYTES = 128 * 1024
+ARENA_BYTES = 1024 * 1024
+CACHE_LINE_BYTES = 64
 
 Cell = TypeVar("Cell")
 
-_is_sparse = ContextVar("is_sparse", default=False)
+_arena = ContextVar["_Arena | None"]("arena", default=None)
 
 
 class Row:
@@ -68,17 +70,41 @@ def dtype_of(cell: Any) -> np.dtype[Any]:
     return np.dtype(scalars[-1])
 
 
+class _Arena:
+    """Hands out zeroed memory from anonymous mappings, whose pages cost nothing until written."""
+
+    def __init__(self) -> None:
+        self._block, self._used = self._map(ARENA_BYTES), 0
+
+    def array(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+        size = dtype.itemsize * math.prod(shape)
+        if size > ARENA_BYTES // 2:
+            return np.ndarray(shape, dtype, self._map(size))
+        if self._used + size > ARENA_BYTES:
+            self._block, self._used = self._map(ARENA_BYTES), 0
+        start, self._used = self._used, self._used + size + -size % CACHE_LINE_BYTES
+        return np.ndarray(shape, dtype, self._block, start)
+
+    @staticmethod
+    def _map(size: int) -> mmap.mmap:
+        block = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        if sys.platform == "linux":
+            with suppress(OSError):  # the kernel has no huge pages
+                block.madvise(mmap.MADV_NOHUGEPAGE)
+        return block
+
+
 @contextmanager
 def sparse_tables() -> Iterator[None]:
     """Make the tables created in this context use memory only for the small pages they touch.
 
-    This suits a short-lived zone that is nearly empty.
+    This suits a zone that is small or nearly empty.
     """
-    token = _is_sparse.set(True)
+    token = _arena.set(_arena.get() or _Arena())
     try:
         yield
     finally:
-        _is_sparse.reset(token)
+        _arena.reset(token)
 
 
 def _zeros(cell: Any, shape: tuple[int, ...]) -> Any:
@@ -89,8 +115,8 @@ def _zeros(cell: Any, shape: tuple[int, ...]) -> Any:
     """
     dtype = dtype_of(cell)
     size = dtype.itemsize * math.prod(shape)
-    if size >= MIN_SPARSE_BYTES and _is_sparse.get():
-        array = np.ndarray(shape, dtype, mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
+    if arena := _arena.get():
+        array = arena.array(shape, dtype)
     elif size < HUGE_PAGE_BYTES // 2:
         array = np.zeros(shape, dtype)
     else:
@@ -124,6 +150,12 @@ def new_row(cell: type[Cell], **values: float) -> Cell:
     for name, value in values.items():
         setattr(row, name, value)
     return row
+
+
+def int_field(record: object, name: str) -> "memoryview[int]":
+    """Return a live view of an integer field, to index with 0. Python code that reads the field in
+    every tick uses this, which is thirty times as fast as numpy's attribute."""
+    return np.asarray(record)[name].reshape(1).data
 
 
 def raw(table: object) -> NDArray[np.void]:

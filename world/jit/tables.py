@@ -12,7 +12,8 @@ its arrays' addresses and shapes into one block of words, which compiled code re
 The Python object keeps the arrays alive, and is frozen so that the block cannot go stale.
 """
 
-from collections.abc import Mapping
+import ctypes
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self, dataclass_transform, get_args, get_origin
@@ -35,22 +36,21 @@ class Tables:
     def __post_init__(self) -> None:
         words: list[int] = []
         lists = []
-        for name, hint in fields_of(type(self)).items():
+        cls: type = type(self)
+        for name, nested, describe in _describers(cls):
             value = getattr(self, name)
-            if get_origin(hint) is tuple:
-                nested = [address_of(name, get_args(hint)[0], each) for each in value]
-                lists.append(np.array(nested, np.int64))
+            if nested:
+                lists.append(np.array([address_of(name, nested, each) for each in value], np.int64))
                 words += [lists[-1].ctypes.data, len(value)]
-            elif is_a(hint, Tables):
-                words.append(address_of(name, hint, value))
             else:
-                words += describe_array(name, hint, value)
+                words += describe(value)
         vars(self).update(_block=np.array(words, np.int64), _lists=lists)
         vars(self)["_address"] = vars(self)["_block"].ctypes.data
 
     @property
     def address(self) -> int:
-        return int(vars(self)["_address"])
+        address: int = self._address  # type: ignore[attr-defined]
+        return address
 
     def __reduce__(self) -> Any:
         raise TypeError("a copy of Tables would point at the original's arrays; take a snapshot")
@@ -113,15 +113,42 @@ def address_of(name: str, hint: type[Tables], value: Any) -> int:
     return value.address
 
 
-def describe_array(name: str, hint: Any, value: Any) -> list[int]:
-    """Return the address and shape of a table or a record, which must fit its annotation."""
-    array = np.asarray(value)  # for a record, this is a zero-dimensional view
-    dimensions = DIMENSIONS.get(get_origin(hint), 0)
-    dtype = dtype_of(cell_of(hint))
-    is_own_memory = isinstance(value, np.ndarray | np.void)  # a list's copy would soon be freed
-    if not (is_own_memory and array.flags.c_contiguous) or (array.dtype, array.ndim) != (
-        dtype,
-        dimensions,
-    ):
-        raise TypeError(f"{name} is not a contiguous {hint}")
-    return [array.ctypes.data, *array.shape]
+Describe = Callable[[Any], tuple[int, ...]]
+
+
+@cache
+def _describers(cls: type) -> list[tuple[str, Any, Describe]]:
+    """Return each field's name, its members' class if it is a tuple, and its `describer`."""
+    return [
+        (name, get_args(hint)[0], tuple)
+        if get_origin(hint) is tuple
+        else (name, None, describer(name, hint))
+        for name, hint in fields_of(cls).items()
+    ]
+
+
+def describer(name: str, hint: Any) -> Describe:
+    """Return a function that gives the address and shape of a `Tables`, a table or a record, which
+    must fit the annotation."""
+    if is_a(hint, Tables):
+        return lambda value: (address_of(name, hint, value),)
+    dimensions, dtype = DIMENSIONS.get(get_origin(hint), 0), dtype_of(cell_of(hint))
+
+    def describe(value: Any) -> tuple[int, ...]:
+        array = np.asarray(value)  # for a record, this is a zero-dimensional view
+        is_own_memory = isinstance(
+            value, (np.ndarray, np.void)
+        )  # a list's copy would soon be freed
+        flags = array.flags
+        if not (
+            is_own_memory
+            and flags.c_contiguous
+            and array.ndim == dimensions
+            and array.dtype == dtype
+        ):
+            raise TypeError(f"{name} is not a contiguous {hint}")
+        if flags.writeable and array.size:  # this way takes a third of the time
+            return ctypes.addressof(ctypes.c_char.from_buffer(array.data)), *array.shape
+        return array.ctypes.data, *array.shape
+
+    return describe
