@@ -19,9 +19,10 @@ from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.world import WorldSpec
 from world.core.constants import FORCED_SPEED, NEVER
 from world.core.roles import Role
-from world.core.table_builder import build_table, index_by_name
+from world.core.table_builder import build_table, index_by_name, set_ranges
 from world.core.ticks import seconds_to_ticks
-from world.jit import new_row
+from world.core.values import string_id
+from world.jit import Table, new_row
 from world.parsing.diagnostics import KeyPath
 
 # `max_step_distance` allows for effects and terrain that multiply a kind's speed by up to this.
@@ -55,20 +56,23 @@ def build_catalog(
             spec, roster, program.brains, program.formulas, *fits, zone_def.routing_in(spec).method
         ),
         **terrain_tables(spec, zone_def, roster),
-        **ability_tables(spec, roster, program.formulas),
+        **ability_tables(spec, roster, program.formulas, zone_def.portals),
         **kind_extras_tables(spec, zone_def, roster, program.formulas),
         **species_tables(roster, program.formulas),
         **spawn_tables(zone_def, kind_at, program.subtasks, spec.tick_rate),
         regions=build_table(RegionDef, region_rows(zone_def.regions)),
         corners=point_table([shape.corners for shape in zone_def.regions.values()]),
-        portals=build_table(
-            PortalDef,
-            (
-                {"x": each.at[0], "y": each.at[1], "radius": each.radius}
-                for each, _ in zone_def.portals
-            ),
-        ),
+        portals=_portals(zone_def),
     )
+
+
+def _portals(zone_def: ZoneDef) -> Table[PortalDef]:
+    specs = [each.value for each in zone_def.portals]
+    portals = build_table(
+        PortalDef, ({"x": p.at[0], "y": p.at[1], "radius": p.radius} for p in specs)
+    )
+    set_ranges(portals, "requirement", [len(each.when) for each in specs])
+    return portals
 
 
 def _settings(
@@ -88,6 +92,8 @@ def _settings(
     players_aim = any(spec.abilities[name].ground_target for name in of_players)
     return new_row(
         ZoneSettings,
+        name=string_id(zone_def.name),
+        is_private=zone_def.zone.is_private,
         tick_rate=spec.tick_rate,
         melee_range=spec.melee_range,
         earshot=spec.earshot,

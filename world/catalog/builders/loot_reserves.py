@@ -8,6 +8,7 @@ from world.core.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, MAX_STACK
 
 LOOT_PILES = 256
 LOOT_PILES_PER_PLAYER = 2  # additional piles for each of `max_players`
+PRIVATE_PILES_PER_PLAYER = 16  # in place of `LOOT_PILES`, for a small private instance
 
 
 def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
@@ -16,9 +17,15 @@ def loot_piles(spec: WorldSpec, zone_def: ZoneDef) -> int:
     If no inventory can fill up, piles are needed only for killers who have left the zone.
     """
     can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_item_instances(spec)
+    zone = zone_def.zone
+    shared = (
+        min(LOOT_PILES, PRIVATE_PILES_PER_PLAYER * zone.max_players)
+        if zone.is_private
+        else LOOT_PILES
+    )
     if can_fill_a_bag or (spec.items and spec.rewards.loot_on_ground):
-        return LOOT_PILES + LOOT_PILES_PER_PLAYER * zone_def.zone.max_players
-    return LOOT_PILES if spec.items else 0
+        return shared + LOOT_PILES_PER_PLAYER * zone.max_players
+    return shared if spec.items else 0
 
 
 def spare_instances(spec: WorldSpec, zone_def: ZoneDef, roster: list[KindEntry]) -> int:

@@ -36,6 +36,8 @@ class PortalDef(Row):
     x: float
     y: float
     radius: float
+    first_requirement: int
+    requirement_count: int
 
 
 class DoorDef(Row):

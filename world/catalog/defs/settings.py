@@ -13,6 +13,8 @@ class PartyLoot(IntEnum):
 
 
 class ZoneSettings(Row):
+    name: int
+    is_private: bool  # each party or player has a copy
     tick_rate: int
     melee_range: float
     earshot: float

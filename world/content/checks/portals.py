@@ -1,5 +1,7 @@
 """Checks on the portals between a world's zones."""
 
+import re
+
 import shapely
 
 from world.content.resolved.zone_defs import ZoneDef
@@ -11,6 +13,9 @@ from world.parsing.findings import Findings, Problems
 
 def check_portals(zones: dict[str, ZoneDef], findings: Findings) -> None:
     for zone_def in zones.values():
+        stem = re.fullmatch(r"(.*)#[0-9]+", zone_def.name)
+        if stem and stem[1] in zones and not is_stored_copy():
+            findings.add(zone_def.keys, f"that is how a copy of the zone {stem[1]!r} is named")
         portals = [each for each in zone_def.portals if not findings.has_gap_in(each.keys)]
         for portal, keys in portals:
             for problem in _check_portal(portal, keys, zone_def, zones, findings):

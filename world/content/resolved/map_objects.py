@@ -152,6 +152,7 @@ def _portals(obj: MapObject, ground: BaseGeometry, most: int) -> list[dict[str, 
     if ("arrive_x" in properties) != ("arrive_y" in properties):
         raise ValueError("a portal has both `arrive_x` and `arrive_y`, or neither")
     portal: dict[str, Any] = {"to": str(properties["to"])}
+    portal |= {"when": properties["when"]} if properties.get("when") else {}
     if "arrive_x" in properties:
         portal["arrive"] = [properties["arrive_x"], properties["arrive_y"]]
     if (radius := properties.get("radius", 0)) not in (0, "0"):

@@ -125,7 +125,9 @@ class ZoneDef:
             for part, kind in self._parts_of(spawn)
         ]
         for name in self.spawnable_squads:
-            reserved = ReservedSpawnSpec(squad=name, at=None, count=self.zone.max_spawned_squads)
+            reserved = ReservedSpawnSpec(
+                squad=name, at="anywhere", count=self.zone.max_spawned_squads
+            )
             found += [
                 (Located(part, ("squads", name)), kind) for part, kind in self._parts_of(reserved)
             ]

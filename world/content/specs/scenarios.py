@@ -40,6 +40,10 @@ class ActorSpec(MobSpec):
     """Makes the actor a player."""
     class_: Name | None = Field(default=None, alias="class")
     """A player's class. The default is the world's first."""
+    lag: Annotated[Number, Field(ge=0, le=10)] = 0
+    """The seconds by which a player sees others late, which its
+    [aimed shots](../topics/combat.md#lag-compensation) are compensated for.
+    """
     find: Name | None = None
     """Makes the actor a mob or squad of this kind that the zone has already spawned: the nearest to
     `at`, or else the first.
@@ -71,7 +75,7 @@ class ActorSpec(MobSpec):
             self.model_fields_set
             - allowed
             - ({"route", "respawn", "facing"} if self.mob else set())
-            - ({"class_"} if self.player else set())
+            - ({"class_", "lag"} if self.player else set())
         ):
             raise ValueError(
                 f"{description} cannot have {', '.join(wrong).replace('class_', 'class')}"

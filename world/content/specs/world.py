@@ -17,7 +17,7 @@ from world.content.specs.rewards import RewardsSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
 from world.content.specs.scenarios import ScenarioSpec
 from world.content.specs.squads import SquadSpec
-from world.content.specs.zones import SceneSpec, ZoneSpec
+from world.content.specs.zones import MAX_ZONES, SceneSpec, ZoneSpec
 from world.core.values import MAX_AMOUNT
 from world.parsing.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
 
@@ -125,12 +125,22 @@ class WorldSpec(Spec):
     """Kinds of squad, by name."""
     brains: Annotated[dict[Name, BrainSpec], Field(max_length=10_000)] = {}
     """Brains, by name."""
-    zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=256)]
+    zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=MAX_ZONES)]
     """Zones, by name. All of them run, and players start in the first."""
+    max_instances: Annotated[Integer, Field(ge=1, le=10_000)] = 1000
+    """The most copies of [instanced zones](../topics/instances.md) in one process, up to 10,000."""
     scenes: Annotated[dict[Name, SceneSpec], Field(max_length=1000)] = {}
     """Scenes, by name. Each adds spawns, regions, triggers and the like to a zone."""
     scenarios: Annotated[dict[str, ScenarioSpec], Field(max_length=10_000)] = {}
     """Automated tests, by title. `teem test` plays them."""
+
+    @property
+    def instanced_zones(self) -> list[str]:
+        return [name for name, zone in self.zones.items() if zone.instance]
+
+    @property
+    def private_zones(self) -> list[str]:
+        return [name for name, zone in self.zones.items() if zone.is_private]
 
     def damage_types(self) -> list[str]:
         sources: list[AbilitySpec | EffectSpec] = [*self.abilities.values(), *self.effects.values()]

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.specs.brains import Inferences, TriggerSpec
+from world.content.specs.formulas import Requirements
 from world.content.specs.movement import (
     MAX_ATTRACTORS,
     MAX_ROUTES_OF_A_SPAWN,
@@ -18,6 +19,7 @@ from world.maps import MapSpec, ShapeSpec
 from world.parsing.schema import Distance, Integer, Name, Number, OneOrMore, Point, Seconds, Spec
 
 MAX_MOBS = 500_000  # in a whole world
+MAX_ZONES = 256
 MAX_PLAYERS = 10_000
 MAX_TRANSIENTS = 100_000
 MAX_ITEM_INSTANCES = 1_000_000
@@ -26,6 +28,15 @@ MAX_TRIGGERS = 256
 MAX_PORTALS = 256
 MAX_SPAWNED_SQUADS = 100
 MAX_GROUND_AREAS = 2000
+# The limits of a zone that has a copy for each party or player, unless it sets its own.
+PRIVATE_LIMITS = {
+    "max_players": 40,
+    "max_summons": 50,
+    "max_drops": 50,
+    "max_projectiles": 50,
+    "max_ground_areas": 50,
+    "max_singles": 2000,
+}
 
 
 def _anywhere(value: Any) -> Any:
@@ -98,6 +109,21 @@ class PortalSpec(Spec):
     """The zone that the portal leads to, which must be another zone."""
     arrive: Point | None = None
     """Where the player arrives in that zone. The default is the zone's `entry`."""
+    when: Requirements = {}
+    """A condition that the player must meet, written like an ability's `requires`."""
+
+
+class InstanceSpec(Spec):
+    placeholder = {"per": "party"}
+
+    per: Literal["party", "player", "crowd"]
+    """Who shares a copy of the zone. With `crowd`, another copy opens when the others are full."""
+    empty_for: Seconds = 300
+    """Seconds that a copy may stand empty before it is removed."""
+
+    @property
+    def is_private(self) -> bool:
+        return self.per != "crowd"
 
 
 class ZoneContentSpec(Spec):
@@ -139,6 +165,10 @@ class ZoneSpec(ZoneContentSpec):
     """A map, or the path of a map file relative to this YAML file."""
     routing: RoutingSpec = Field(default_factory=RoutingSpec)
     """Pathfinding settings that override those in the world's `routing`."""
+    instance: InstanceSpec | None = None
+    """Makes the zone [instanced](../topics/instances.md). A copy for each party or player has
+    [lower default limits](../topics/instances.md#limits).
+    """
     max_players: Annotated[Integer, Field(ge=1, le=MAX_PLAYERS)] = 2000
     """The most players in the zone, up to 10,000. The first zone also has [spare
     slots](../topics/zones.md#full-zones).
@@ -173,6 +203,19 @@ class ZoneSpec(ZoneContentSpec):
     """The most instances of `single` items at once. At the limit, `create` fails. Loot, and the
     items that mobs and players arrive with, have a separate reserve.
     """
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lower_private_limits(cls, data: Any) -> Any:
+        match data:
+            case {"instance": {"per": "party" | "player"}}:
+                return PRIVATE_LIMITS | data
+        return data
+
+    @property
+    def is_private(self) -> bool:
+        """Whether each party or player has a copy of its own."""
+        return bool(self.instance and self.instance.is_private)
 
 
 class SceneSpec(ZoneContentSpec):
