@@ -84,7 +84,19 @@ class CustomRefusal(NamedTuple):
 
 Refusal = Outcome | CustomRefusal
 
-ZONE_FULL = CustomRefusal("full", "that zone has no room for another player")  # at a portal
+# Why a player cannot go to a zone, whose name fills the braces.
+ZONE_REFUSALS = {
+    "full": "{} has no room for another player",
+    "unavailable": "{} is down just now; step in again later",
+    "locked_out": "you are locked out of {} for now",
+    "too_many_instances": "{} has as many copies as the server allows; try again later",
+    "instance_gone": "your copy of {} is gone",
+    "not_allowed": "you are in {} already",
+}
+
+
+def zone_refusal(reason: str, zone: str) -> CustomRefusal:
+    return CustomRefusal(reason, ZONE_REFUSALS[reason].format(zone))
 
 
 EXPLANATIONS = {

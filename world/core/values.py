@@ -63,6 +63,7 @@ class ValueType(Enum):
     FACT = "a fact"
     VARIABLE = "a variable"
     ZONE = "a zone"
+    INSTANCE = "a zone with a copy for each party or player"
 
     @property
     def is_name(self) -> bool:
@@ -70,7 +71,7 @@ class ValueType(Enum):
 
     @property
     def noun(self) -> str:
-        return "mob" if self is ValueType.KIND else self.name.lower()
+        return {"KIND": "mob", "INSTANCE": "private instance"}.get(self.name, self.name.lower())
 
 
 _NAMES = frozenset(list(ValueType)[list(ValueType).index(ValueType.ITEM) :])

@@ -34,6 +34,9 @@ class OutboundType(IntEnum):
     TRADED = auto()  # other: the partner
     LOOTED = auto()  # other: the member of its party who got an item; choice: the item
     MESSAGE = auto()  # choice: its name and fields, as JSON
+    # Requests to whatever runs the zones, which no client is sent.
+    TRANSFER = auto()  # choice: the zone, or 0 for the way out; flag: it has a point, x and y
+    RESET = auto()  # choice: the instanced zone
 
 
 class PrivateChange(IntEnum):
@@ -123,3 +126,4 @@ def emit_to_player(zone: Zone, what: OutboundType, row: int, other: int, choice:
 def mark_changed(zone: Zone, row: int, what: PrivateChange) -> None:
     if zone.entities[row].role == Role.PLAYER:
         zone.outbox.changes[row] |= what.value
+        zone.outbox.marked.count += 1

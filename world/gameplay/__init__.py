@@ -13,6 +13,7 @@ item_exchange   atomic item transactions
 item_instances  non-stackable items, which have their own ids and properties
 kill_credit     who gets the credit for a kill
 lifecycle       creating, killing, resetting and destroying entities
+lockouts        keeping a player out of an instanced zone, in real time
 loot            loot and rewards, and their overflow from a full inventory
 parties         parties and invitations
 piles           items on the ground

@@ -66,6 +66,8 @@ def empty_zone(
         size=new_row(Count),
         outbound_events=new_table(OutboundEvent, OUTBOUND_EVENTS_PER_ROW * (rows + 64) + messages),
         changes=new_table(Int32, rows),
+        marked=new_row(Count),
+        in_portals=new_row(Count),
     )
     grid = _empty_grid(bounds, rows, catalog)
     return tables | {"catalog": catalog, "grid": grid, "outbox": outbox}

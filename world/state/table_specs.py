@@ -59,6 +59,7 @@ class TableNeeds(NamedTuple):
     arguments: int
     beliefs: int
     learners: int
+    private_zones: int  # in the world
     has_dialogues: bool
     has_squads: bool
     has_projectiles: bool
@@ -136,11 +137,13 @@ class TableSpec:
         return self.of(zone)[..., : attrgetter(f"clock.{used}")(zone)] if used else self.of(zone)
 
     def in_use(self, zone: Tables) -> NDArray[Any]:
-        """Like `ever_used`, but also without trailing slots that are all zeros.
+        """Like `ever_used`, but also without entries past a `count`, or trailing slots of zeros.
 
         Scanning those slots is much faster than copying them.
         """
         table = self.ever_used(zone)
+        if self.count and not self.is_by_row:
+            return table[: int(self.column(zone))]  # type: ignore[arg-type]
         while self.slots and len(table) and not raw(table[-1]).view(bool).any():
             table = table[:-1]
         return table

@@ -45,6 +45,7 @@ from world.state.records.goap import (
     PlanSearch,
     PlanStep,
 )
+from world.state.records.instances import Entrance, Lockout
 from world.state.records.items import ItemInstance, ItemLedger, ItemStack, TradeState
 from world.state.records.learning import MAX_LESSONS, LearningTrial, Lesson
 from world.state.records.minimax import (
@@ -334,6 +335,12 @@ class Zone(Tables):
     lives: Slots[LifeState] = per_row(
         WITH_CHARACTER, ZEROED, lambda need: any(each.has_life for each in need.mobs)
     )
+
+    # A player's slots are set as it joins, and any other row's are stale.
+    entrances: Slots[Entrance] = per_row(
+        WITH_CHARACTER, NOT_CLEARED, lambda need: need.private_zones > 0
+    )
+    lockouts: Slots[Lockout] = per_row(WITH_CHARACTER, NOT_CLEARED, lambda need: need.private_zones)
 
     # Only players have these. A crash ends a conversation or a trade.
     arguments: Slots[Value] = per_row(CHECKPOINTED, NOT_CLEARED, lambda need: need.arguments)

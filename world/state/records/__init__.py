@@ -6,6 +6,7 @@ combat        casts, active effects, threat and projectiles
 entities      each entity's core state, and its relations to others
 events        queued events
 goap          plans, and the searches that find them
+instances     players' entrances to instances, and their lockouts
 items         item stacks, item instances, ledgers and trades
 learning      what mobs have learned about their choices
 minimax       game tree searches and their results

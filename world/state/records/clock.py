@@ -9,6 +9,7 @@ from world.state.fields import StoredAs, Ticks
 class Clock(Row):
     tick: Ticks
     seed: int
+    epoch: float  # the real time at tick 0; see `world.gameplay.lockouts`
     rows_used: int  # no entity has ever had a row at or beyond this
     free_count: int
     top_generation: int  # no row has a higher generation

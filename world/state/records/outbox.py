@@ -24,3 +24,5 @@ class Outbox(Tables):
     size: Count
     outbound_events: Table[OutboundEvent]
     changes: Table[Int32]  # `PrivateChange` bits, by row
+    marked: Count  # how many times `changes` has been written
+    in_portals: Count  # the players who have just stepped into a portal
