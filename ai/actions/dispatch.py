@@ -2,7 +2,7 @@
 
 from ai.actions.combat import attacks, effects, projectiles, spellbook
 from ai.actions.decisions import brain_state, goap, minimax, neural_network
-from ai.actions.environment import breeding, doors_and_influence, summons
+from ai.actions.environment import breeding, doors_and_influence, summons, zone_travel
 from ai.actions.items import exchange, inventory, trade
 from ai.actions.movement import (
     basic_moves,
@@ -36,7 +36,7 @@ def _no_check(zone: AiZone, row: int, task: Task) -> int:
 
 ACTIONS = collect_words(
     *(interaction, effects, party, inventory, exchange, attacks, brain_state, basic_moves, speech),
-    *(doors_and_influence, direct_input, summons, trade, travel),
+    *(doors_and_influence, direct_input, summons, trade, travel, zone_travel),
     *(
         squad_orders,
         steering_behaviours,

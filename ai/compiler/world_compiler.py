@@ -9,7 +9,12 @@ from dataclasses import dataclass, replace
 from ai.compiler.codegen.brains import BrainCompiler
 from ai.compiler.codegen.dialogues import add_dialogue
 from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.formulas import add_formulas, has_hostility_rules, list_formulas
+from ai.compiler.codegen.formulas import (
+    add_formulas,
+    add_portal_conditions,
+    has_hostility_rules,
+    list_formulas,
+)
 from ai.compiler.codegen.statements import add_sequence
 from ai.compiler.listing import Listing
 from ai.compiler.symbols.scope import Scope
@@ -24,7 +29,7 @@ from world.content.loader import World
 from world.content.resolved.inheritance import ROOT, ResolvedBrain, StateTree
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
-from world.core.constants import NONE
+from world.core.constants import NONE, PLAYER_KIND
 from world.core.roles import Role
 from world.parsing.diagnostics import KeyPath
 
@@ -87,6 +92,12 @@ class WorldCompiler:
         return {
             at: add_sequence(code, *each, f"{at} {each[0]}") for at, each in stops.items() if code
         }
+
+    def add_portal_conditions(self, zone_def: ZoneDef) -> None:
+        for portal in (each for each in zone_def.portals if each.value.when):
+            scope = self.formula_scope(self.world.bodies[PLAYER_KIND])
+            scope.usages = self.listing.usages
+            add_portal_conditions(ExpressionCompiler(self.listing, scope), portal)
 
     def _any_mob_compiler(self) -> ExpressionCompiler:
         """Return a compiler that has the variables of all mobs in scope."""

@@ -29,6 +29,7 @@ MAX_CANDIDATES = 32  # nearby bodies, or candidate velocities
 MAX_UNITS = 64  # per network layer; at least as many as a mood's sets or a brain's beliefs
 COSTLY_CALL_WORK = 20  # the work charged for calling Python, or for gathering a group
 MAX_TRACE_ENTRIES = 65_536  # per step
+TRACE_ENTRIES_PER_ROW = 64  # which makes that limit lower in a small zone
 MAX_PROBLEMS = 64  # distinct problems per step
 
 
@@ -192,7 +193,7 @@ def new_scratch(
         near_players=new_table(bool, grid_cells),
         brain_costs=new_table(BrainCost, kinds),
         watched=new_table(bool, rows),
-        trace_entries=new_table(TraceEntry, MAX_TRACE_ENTRIES),
+        trace_entries=new_table(TraceEntry, min(MAX_TRACE_ENTRIES, TRACE_ENTRIES_PER_ROW * rows)),
         trace_count=new_row(Count),
         problems=new_table(ProblemEntry, MAX_PROBLEMS),
         problem_count=new_row(Count),

@@ -9,6 +9,7 @@ from ai.core.problems import MESSAGES, Problem, ProblemSite
 from ai.core.scratch import ProblemEntry, Scratch
 from world.content.resolved.kinds import KindEntry, kind_label
 from world.core.constants import NONE
+from world.jit.rows import int_field
 from world.parsing.diagnostics import Diagnostic, KeyPath
 from world.parsing.sources import WorldSources
 
@@ -19,14 +20,14 @@ class RuntimeErrorReader:
     ) -> None:
         self._scratch, self._listing, self._roster = scratch, listing, roster
         self._folder, self._diagnostic = sources.folder, lru_cache(1024)(sources.diagnostic)
+        self._count = int_field(scratch.problem_count, "count")
 
     def take(self, snippet: Listing | None = None) -> list[Diagnostic]:
         """Return and clear the errors recorded since the last call.
 
         `snippet` is the listing of the expression in the program's spare instructions, if any.
         """
-        counter = self._scratch.problem_count
-        count, counter.count = counter.count, 0
+        count, self._count[0] = self._count[0], 0
         return [self._read(self._scratch.problems[n], snippet) for n in range(count)]
 
     def _read(self, entry: ProblemEntry, snippet: Listing | None) -> Diagnostic:

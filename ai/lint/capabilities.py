@@ -99,7 +99,8 @@ def check_kind_in_zone(
         ValueType.DOOR: set(zone_def.map.features.doors),
     }
     places[ValueType.ROUTE] = set(zone_def.patrols)
-    for each in usages if zone_def.keys[0] == "zones" else ():
+    is_resident = zone_def.keys[0] == "zones" and entry.role is not Role.PLAYER  # players travel
+    for each in usages if is_resident else ():
         if each.type and each.name not in places.get(each.type, [each.name]):
             findings.warn(
                 each.keys, f"the zone {zone_def.name!r} has no {each.type.noun} {each.name!r}"

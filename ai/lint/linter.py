@@ -153,6 +153,7 @@ def _check_zone(
         if not world.findings.has_gap_in(zone_def.settings[-1].keys):
             check_kind_in_zone(zone_def, entry, usages, world.findings)
     checker.add_waypoint_actions(zone_def)
+    checker.add_portal_conditions(zone_def)
     if title is None:
         check_population_caps(zone_def, present, world.findings)
     if not world.findings.has_gap_in((*zone_def.keys, "map")):

@@ -9,10 +9,12 @@ from ai.core.program import Op, RangeCheck
 from world.catalog.builders.kind_extras import kind_formulas
 from world.catalog.builders.kinds import HOSTILITY
 from world.catalog.builders.species import species_formulas
+from world.content.resolved.inheritance import Located
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.abilities import HIT_FORMULAS
 from world.content.specs.formulas import refusal_texts
 from world.content.specs.world import WorldSpec
+from world.content.specs.zones import PortalSpec
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
 
@@ -62,6 +64,16 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: KindEntry) ->
         _add_clause(code, entry, "peaceful_to", Op.AND)
         _add_clause(code, entry, "hostile_to", Op.OR)
         code.emit.ret()
+
+
+def add_portal_conditions(code: ExpressionCompiler, portal: Located[PortalSpec]) -> None:
+    spec, keys = portal
+    code.scope.precondition, code.scope.has_it = "requirement", False
+    for condition, text in refusal_texts(spec.to, spec.when).items():
+        code.listing.formulas[("player",), (*keys, "when", condition)] = code.listing.address
+        code.listing.text(text)
+        with code.scope.catch_errors((*keys, "when", condition)):
+            code.add(parse_expression(condition), ValueType.TRUTH)
 
 
 def _add_requirement(code: ExpressionCompiler, spec: WorldSpec, keys: KeyPath) -> None:

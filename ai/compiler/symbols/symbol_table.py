@@ -20,7 +20,7 @@ from world.content.resolved.inheritance import ResolvedBrain, mob_descendants
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.squads import FORMATIONS
 from world.content.specs.variables import BUILT_IN_STATS
-from world.core.outcomes import EXPLANATIONS, ZONE_FULL
+from world.core.outcomes import EXPLANATIONS, ZONE_REFUSALS, zone_refusal
 from world.core.roles import Role
 from world.core.values import ValueType
 
@@ -80,8 +80,8 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             ValueType.DOOR: dict.fromkeys(name for each in features for name in each.doors),
             ValueType.TERRAIN: dict.fromkeys(name for each in features for name in each.terrain),
             ValueType.LAYER: spec.influence,
-            ValueType.REASON: {each.reason: each.text for each in EXPLANATIONS}
-            | dict([ZONE_FULL])
+            ValueType.REASON: dict(zone_refusal(each, "that zone") for each in ZONE_REFUSALS)
+            | {each.reason: each.text for each in EXPLANATIONS}
             | spec.refusals,
             ValueType.DIALOGUE: spec.dialogues,
             ValueType.SLOT: spec.slots,
@@ -99,6 +99,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             ValueType.GAME: scripts.games,
             ValueType.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
             ValueType.ZONE: world.zones,
+            ValueType.INSTANCE: spec.private_zones,
             ValueType.CLASS: spec.classes,
         },
         variables=variables,

@@ -16,6 +16,7 @@ from world.gameplay.combat import is_out_of_combat
 from world.gameplay.cooldowns import is_off_cooldown
 from world.gameplay.effects import effect_slot
 from world.gameplay.factions import is_enemy_faction
+from world.gameplay.lockouts import lockout_seconds
 from world.gameplay.parties import has_party
 from world.gameplay.shields import shield_left
 from world.gameplay.spellbook import knows_ability
@@ -196,3 +197,9 @@ def in_trade(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(ValueType.TRUTH, other=ValueType.ENTITY)
 def _hates_faction(zone: AiZone, row: int, other: float, _: float) -> float:
     return is_enemy_faction(zone, row, subject_row(zone, row, int(other)))
+
+
+@term(ValueType.NUMBER, WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY, name=ValueType.INSTANCE)
+def lockout(zone: AiZone, row: int, name: float, _: float) -> float:
+    """The seconds until this player's lockout from an instanced zone ends, or 0."""
+    return lockout_seconds(zone, row, int(name)) if zone.entities[row].role == Role.PLAYER else 0.0
