@@ -54,6 +54,7 @@ def required_tables(
         arguments=max((len(each.args) for each in spec.commands.values()), default=0),
         beliefs=most("belief"),
         learners=most("learner"),
+        private_zones=len(spec.private_zones),
         has_dialogues=bool(spec.dialogues),
         has_squads=any(spawn.squad for (spawn, _), _ in zone_def.spawns()),
         has_projectiles=bool(spec.projectiles),

@@ -19,6 +19,7 @@ from ai.expressions.terms.dispatch import TERM_NUMBERS
 from ai.lint.linter import compile_world
 from ai.navigation.bake.baker import BakeProgress, no_progress
 from server.sim.commands.bindings import BUILT_IN_COMMANDS
+from server.sim.data.instances import zone_in_key
 from server.sim.serialization.arrays import PackedArray, pack_array
 from server.sim.serialization.index_map import IndexMap, build_index_map
 from server.sim.serialization.name_table import KindNames, kind_names_for
@@ -31,8 +32,9 @@ from world.content.loader import read_world
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.world import WorldSpec
-from world.content.specs.zones import ReservedSpawnSpec
+from world.content.specs.zones import InstanceSpec, ReservedSpawnSpec
 from world.core.constants import PLAYER_KIND
+from world.core.ticks import seconds_to_ticks
 from world.core.values import string_id
 from world.maps import Map
 from world.parsing.files import track_reads
@@ -73,11 +75,25 @@ class ZoneTemplate:
         """The zone's position in `zone_names`, counted from 1."""
         return self.zone_names.index(self.name) + 1
 
-    def zone_or_first(self, name: str | None) -> str:
-        """Return the zone for a character saved in `name`: that zone, or the first if it is
-        gone."""
+    @property
+    def instance(self) -> InstanceSpec | None:
+        return self.zone_def.zone.instance
+
+    @cached_property
+    def is_private(self) -> bool:
+        return self.zone_def.zone.is_private
+
+    @cached_property
+    def max_empty_ticks(self) -> int:
+        return (
+            seconds_to_ticks(self.instance.empty_for, self.spec.tick_rate) if self.instance else 0
+        )
+
+    def zone_or_first(self, key: str | None) -> str:
+        """Return the zone for a character saved in `key`: that zone, or the first if it is gone."""
         zones = self.compiler.world.zones
-        return name if name and name in zones else next(iter(zones))
+        name = zone_in_key(key or "", zones)
+        return name if name in zones else next(iter(zones))
 
     def class_kind(self, name: str) -> int:
         """Return the kind of a player of that class. An unknown class stands for the first."""
@@ -248,6 +264,7 @@ def bake_zone(
     roster = [*world.bodies, *world.own_kinds(zone_def)]
     brains = [compiler.compile_brain(entry) for entry in roster]
     subtasks = compiler.add_waypoint_actions(zone_def)
+    compiler.add_portal_conditions(zone_def)
     zone_def = with_spawnable_squads(compiler, zone_def)
     nav_data = bake_nav_data(compiler, zone_def, roster, like.nav_data if like else None, report)
     handled_events = 0
