@@ -95,6 +95,7 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
         abilities=[*map(list, reader.slots("ability_changes", row)[["name", "is_known"]].tolist())],
         class_name=reader.text(relations["chosen_class"]),
         life=_life(reader, row),
+        **(_instances(reader, row) if entity["role"] == Role.PLAYER else {}),
         mind=capture_brain_state(reader, row, numbers),
     )
 
@@ -117,6 +118,17 @@ def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
         )
         link = int(instance["older"])
     return found[::-1]
+
+
+def _instances(reader: TableReader, row: int) -> dict[str, Any]:
+    """Return a player's `entrance` and `lockouts`."""
+    entrances, lockouts = (
+        reader.tables[name][:, row].tolist() for name in ("entrances", "lockouts")
+    )
+    return {
+        "entrance": next(([reader.text(zone), x, y] for zone, x, y in entrances if zone), None),
+        "lockouts": {reader.text(zone): until for zone, until in lockouts if zone},
+    }
 
 
 def _timer(reader: TableReader, timer: np.void) -> dict[str, Any]:

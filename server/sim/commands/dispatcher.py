@@ -102,6 +102,8 @@ class CommandDispatcher:
             arguments["tasks"] = (
                 "replace"  # or an older task would run between this one and the next
             )
+        if name == "cast" and action.x:  # an actor's `lag`
+            arguments["seen_at"] = max(float(self._zone.clock.tick) - 1 - action.x, 0.0)
         try:
             return self.execute(
                 row, cast("commands.Command", commands.read_request(name, arguments))

@@ -51,6 +51,7 @@ def edit_ignore_list(
         return _FULL
     set_ignored(values, row, [*others, name] if isinstance(command, Ignore) else others)
     values.zone.outbox.changes[row] |= PrivateChange.IGNORED.value
+    values.zone.outbox.marked.count += 1
     return None
 
 

@@ -22,7 +22,7 @@ class Character:
     cooldowns: dict[str, float] = field(default_factory=dict)  # by ability
     at: tuple[float, float] | None = None  # None means the zone's entry
     health: float | None = None  # None means full health, or dead
-    zone: str | None = None  # the zone that it was saved from, or is going to
+    zone: str | None = None  # the key of the zone that it was saved from, or is going to
     defaults: dict[str, float] = field(default_factory=dict)  # of its stats, when it was saved
     effects: list[dict[str, Any]] = field(default_factory=list)
     eats_in: float = 0.0
@@ -38,6 +38,8 @@ class Character:
     class_name: str = ""  # empty until it has chosen one
     # The abilities that rules have taught or taken away, as [the name's id, is known].
     abilities: list[list[Any]] = field(default_factory=list)
+    entrance: list[Any] | None = None  # in a private instance, where it came in: [zone, x, y]
+    lockouts: dict[str, float] = field(default_factory=dict)  # by zone; each ends at a real time
     # Used only in a join: values that were set aside, to be restored if they fit again.
     aside_variables: dict[str, Any] = field(default_factory=dict)
 

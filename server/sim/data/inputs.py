@@ -103,6 +103,12 @@ class LoadShedding(NamedTuple):
     level: int
 
 
+class SetClock(NamedTuple):
+    """Gives the real time at this tick, in seconds since 1970. See `world.gameplay.lockouts`."""
+
+    seconds: float
+
+
 StepInput = (
     Join
     | Leave
@@ -116,8 +122,10 @@ StepInput = (
     | GmSpawn
     | GmTeleport
     | LoadShedding
+    | SetClock
     | StopScript
 )
+TickInputs = dict[str, list[StepInput]]  # by the keys of the zones that step
 
 
 class ZonePlayer(NamedTuple):

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.sim.data.character import Character
-from world.content.specs.zones import PortalSpec
 from world.core.outcomes import Refusal
 from world.parsing.diagnostics import Diagnostic
 
@@ -34,6 +33,21 @@ class ReportedEvent(NamedTuple):
     detail: float
 
 
+class TransferRequest(NamedTuple):
+    """A player has entered a portal, or a rule has sent it to another zone."""
+
+    to: str
+    arrive: tuple[float, float] | None = None  # None means the zone's entry
+    cause: str = "portal"  # the command that its client is told has failed, if it is refused
+    is_locked_out: bool = False
+    refusal: Refusal | None = None  # the player does not meet the portal's conditions
+
+
+class ResetRequest(NamedTuple):
+    zone: str
+    character: int  # whose copy to reset, unless the request comes from within a copy
+
+
 @dataclass
 class StepReport:
     answers: list[CommandResult] = field(default_factory=list)
@@ -42,8 +56,11 @@ class StepReport:
     set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit, by character
     # Bits of `world.events.outbox.PrivateChange`, by character.
     changes: dict[int, int] = field(default_factory=dict)
-    # the portals entered, by character
-    portals: dict[int, PortalSpec] = field(default_factory=dict)
+    transfers: dict[int, TransferRequest] = field(default_factory=dict)  # by character
+    resets: list[ResetRequest] = field(default_factory=list)
     # Rows of `OutboundEvent`. No client sees most of them, so they are not
     # converted to objects.
     outbound_events: NDArray[np.void] = field(init=False)
+
+
+TickReports = dict[str, StepReport]  # by the keys of the zones that stepped

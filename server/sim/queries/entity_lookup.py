@@ -82,3 +82,7 @@ def handle_at_row(zone: ZoneInstance, row: int) -> int:
 
 def explain_entity(zone: ZoneInstance, handle: int) -> Explanation:
     return explain(zone.tracer, zone.template.roster, handle)
+
+
+def find_zone(zones: Sequence[ZoneInstance], key: str) -> ZoneInstance | None:
+    return next((each for each in zones if each.key == key), None)

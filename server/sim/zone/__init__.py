@@ -1,7 +1,9 @@
 """A running zone and its step.
 
-instance              `ZoneInstance`: a zone's state, its inputs and the order of the phases
-phases                the kernels that group optional features into phases
+instance              `ZoneInstance`: a zone's state, its inputs and its reports
+allocation            the tables that one running zone has to itself
+phases                the phases of a step, in order
+travel                requests to change zone, and what a character carries for that
 checkpoint_selection  which entities a checkpoint must include
 text_gc               garbage collection of the strings that were created during play
 

@@ -1,33 +1,20 @@
 """A running zone: its state, and the step that advances it by one tick."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.brains.squad_update import update_squads
-from ai.brains.task_runner import run_tasks
-from ai.brains.think_loop import run_brains, start_new_brains
+from ai.brains.think_loop import start_new_brains
 from ai.core.event_delivery import receive_remote_whisper
-from ai.core.minimax_scratch import new_fight_scratch
-from ai.core.scratch import new_scratch
 from ai.core.subjects import pack_point
-from ai.core.zone import AiZone
 from ai.explain.runtime_errors import RuntimeErrorReader
 from ai.explain.tracer import DecisionTracer
 from ai.movement.doors import sync_doors
-from ai.movement.influence_maps import spread_influence
-from ai.movement.path_requests import process_route_requests
 from ai.movement.placement import place_near
-from ai.navigation.doors import copy_nav_data, copy_navmesh
-from ai.navigation.search.area_costs import new_area_costs
-from ai.perception.aggro import scan_for_enemies
-from ai.perception.hostility import update_hostility
-from ai.players.events import update_players
-from ai.players.region_crossings import find_portals
-from ai.players.targeting import expire_player_targets
 from ai.scripting.bound_actions import BoundAction
 from ai.scripting.bridge import ScriptBridge
 from ai.scripting.game_adapter import GameAdapter
@@ -51,11 +38,12 @@ from server.sim.data.inputs import (
     RemoteWhisper,
     RestoreSetAside,
     ScenarioCommand,
+    SetClock,
     StepInput,
     ZonePlayer,
 )
+from server.sim.data.instances import CopyInfo, copy_key
 from server.sim.data.report import CommandResult, StepReport
-from server.sim.lifecycle.death import remove_dead
 from server.sim.lifecycle.join_leave import (
     add_player,
     class_of,
@@ -64,37 +52,29 @@ from server.sim.lifecycle.join_leave import (
     remove_player,
 )
 from server.sim.lifecycle.spawning import respawn_due, spawn_controller
-from server.sim.lifecycle.timers import run_timers
 from server.sim.serialization.table_slices import SliceCopier
 from server.sim.template.zone_template import ZoneTemplate
-from server.sim.zone.checkpoint_selection import clear_stale_dirty_flags
-from server.sim.zone.phases import (
-    move_projectiles,
-    prepare_steering,
-    record_history,
-    run_dormancy,
-    run_ground_areas,
-    run_hazards,
-    run_hearing,
-    run_local_avoidance,
-    run_needs_and_age,
-    turn_bodies,
-)
+from server.sim.zone.allocation import new_tables
+from server.sim.zone.phases import PHASES, run_phases
 from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
+from server.sim.zone.travel import ZoneTravel
 from world.content.resolved.kinds import KindEntry
-from world.content.specs.zones import PortalSpec
 from world.core.constants import NONE, PLAYER_KIND
 from world.core.outcomes import Outcome, Refusal
 from world.core.roles import Role
 from world.core.values import string_id
 from world.entities.handles import NOBODY, row_of
-from world.entities.role_lists import CONTROLLERS, PLAYERS
+from world.entities.role_lists import CONTROLLERS
+from world.events.outbox import OutboundType
 from world.gameplay.parties import force_join_party, set_party_rank
-from world.jit import raw
+from world.jit import new_table, raw, sparse_tables
+from world.jit.rows import int_field
 from world.movement.spatial_grid import update_positions
-from world.state.allocation import empty_zone
+from world.state.records.outbox import OutboundEvent
 from world.state.table_specs import TableCapacity
 
+_FIRST_REQUEST = OutboundType.TRANSFER.value
+_NO_EVENTS = np.asarray(new_table(OutboundEvent, 0))
 GM_SPAWN_SPREAD = 2  # how far to scatter a group of mobs that an operator spawns
 
 PhaseTimer = Callable[[str], None]
@@ -112,33 +92,25 @@ class ZoneInstance:
     """
 
     def __init__(
-        self, template: ZoneTemplate, zone_id: int, seed: int, capacity: TableCapacity | None = None
+        self,
+        template: ZoneTemplate,
+        zone_id: int,
+        seed: int,
+        capacity: TableCapacity | None = None,
+        copy: CopyInfo | None = None,
     ) -> None:
         self.template, self.capacity = template, capacity or template.capacity
-        self.id = zone_id  # of this instance, since one template can run many times over
+        self.id, self.copy = zone_id, copy
+        self.key = copy_key(template.name, copy.number) if copy else template.name
         self.players: dict[int, ZonePlayer] = {}  # by character
-        fields = empty_zone(template.catalog, template.map.bounds, self.capacity, seed)
-        nav_data, catalog = template.nav_data, template.catalog
-        costs = [each.cost for each in template.map.features.terrain.values()]
-        self.tables = AiZone(
-            **fields,
-            program=template.program,
-            scratch=new_scratch(
-                len(fields["entities"]),
-                len(catalog.doors),
-                len(nav_data.influence_grid.squares),
-                len(catalog.kinds),
-                len(fields["grid"].marks),
-                len(fields["steering_states"]) > 0,
-            ),
-            fight=new_fight_scratch(fields, len(template.program.searches) > 0),
-            sight_mesh=copy_navmesh(nav_data.sight),
-            nav_data=tuple(map(copy_nav_data, nav_data.by_needs.values())),
-            area_costs=new_area_costs(
-                nav_data.terrain, costs, catalog.influence_cells, fields["influence"]
-            ),
-            influence_grid=nav_data.influence_grid,
-        )
+        with sparse_tables() if template.is_private else nullcontext():
+            self.tables = new_tables(template, self.capacity, seed)
+        clock, outbox = self.tables.clock, self.tables.outbox
+        self._tick, self._lod_level = int_field(clock, "tick"), int_field(clock, "lod_level")
+        self._items_not_made = int_field(self.tables.counters, "items_not_made")
+        self._event_count = int_field(outbox.size, "count")
+        self._change_count = int_field(outbox.marked, "count")
+        self._portal_count = int_field(outbox.in_portals, "count")
         sync_doors(self.tables)
         self.values = ValueCodec(self.tables, template.compiler.symbols.names, template.constants)
         self.runtime_errors = RuntimeErrorReader(
@@ -151,13 +123,26 @@ class ZoneInstance:
         self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
         self._dispatcher = CommandDispatcher(template.spec, self.values, self.players)
         self.characters = CharacterTransfer(template, self.values)
+        self.travel = ZoneTravel(template, self.values)
         self._text_limit = MIN_TEXTS
         if capacity is None:
             self.populate()
 
     @property
     def tick(self) -> int:
-        return int(self.tables.clock.tick)
+        return self._tick[0]
+
+    @property
+    def lod_level(self) -> int:
+        return self._lod_level[0]
+
+    @property
+    def items_not_made(self) -> int:
+        return self._items_not_made[0]
+
+    @cached_property
+    def _run_phases(self) -> Callable[[], None]:
+        return run_phases.bind(self.tables)
 
     @cached_property
     def slice_copier(self) -> SliceCopier:
@@ -171,7 +156,7 @@ class ZoneInstance:
         """Start a tick and apply its inputs. Until `finish_step`, the caller may `apply` more."""
         report = StepReport()
         self.bridge.guard.begin_step()
-        self.tables.clock.tick += 1
+        self._tick[0] += 1
         self._collect_texts()
         for each in inputs:
             self.apply(each, report)
@@ -180,66 +165,18 @@ class ZoneInstance:
     def finish_step(self, report: StepReport, lap: PhaseTimer = untimed) -> StepReport:
         """Run the rest of the tick that `begin_step` started, and return the finished report.
 
-        commands → timers → perception → brains → routes → tasks → movement → deaths
-        → player events → positions
-
-        `lap` is called as each timed phase ends, with the label that the metrics give it.
+        `lap` is called as each phase ends, with the label that the metrics give it. Without one,
+        all the phases run in one call, which costs a small zone far less.
         """
-        tables = self.tables
-        lap("commands")  # `begin_step` has applied them
-
-        # Timers: respawns, effects, regeneration and whatever else time alone changes.
-        run_timers(tables)
-        clear_stale_dirty_flags(tables)
-        spread_influence(tables)
-        run_hazards(tables)
-        run_dormancy(tables)
-        run_needs_and_age(tables)
-        start_new_brains(tables)
-        lap("timers")
-
-        # Perception: mobs see and hear their enemies, and squads count their members.
-        update_hostility(tables)
-        scan_for_enemies(tables)
-        run_hearing(tables)
-        update_squads(tables)
-        lap("perception")
-
-        # Brains: the mobs that are due to think run their rules, which queue tasks.
-        run_brains(tables)
-        lap("brains")
-
-        # Routes: find the paths that were asked for, within the tick's budget.
-        process_route_requests(tables)
-
-        # Tasks: mobs and players act.
-        prepare_steering(tables)
-        run_tasks(tables)
-        lap("tasks")
-
-        # Movement: whatever moves other than by walking its route. Then ground areas hit.
-        run_local_avoidance(tables)
-        move_projectiles(tables)
-        run_ground_areas(tables)
-        turn_bodies(tables)
-        lap("motion")
-
-        # Deaths.
-        expire_player_targets(tables)
-        remove_dead(tables)
-
-        # Player events: the world's rules react to what happened to each player.
-        update_players(tables)
-        start_new_brains(tables)
-        lap("tidings")  # the metrics' label for deaths and player events
-
-        # Positions: bring every body to where it is at the end of the tick.
-        update_positions(tables)
-        record_history(tables)
-        if len(tables.sweeps) and find_portals(tables):
-            report.portals = self._portals_entered()
-        lap("positions")
-
+        if lap is untimed:
+            self._run_phases()
+        else:
+            lap("commands")  # `begin_step` has applied them
+            for label, run_phase in PHASES:
+                run_phase(self.tables)
+                lap(label)
+        if self._portal_count[0]:
+            self.travel.report_portals(report)
         return self.complete_report(report)
 
     def populate(self) -> None:
@@ -273,7 +210,7 @@ class ZoneInstance:
                     report.set_aside[step_input.character] = aside
             case PartyChange() | PartyRoster() | RemoteWhisper():
                 self._apply_remote_input(step_input)
-            case LoadShedding() | StopScript():
+            case LoadShedding() | SetClock() | StopScript():
                 self._apply_timing_input(step_input)
             case Leave() | ReassignGuest():
                 self._remove_or_reassign(step_input, report)
@@ -281,10 +218,17 @@ class ZoneInstance:
     def complete_report(self, report: StepReport) -> StepReport:
         """Move everything that has happened since the last report into `report`, and return it."""
         self.bridge.guard.end_step()
-        report.outbound_events = self._drain_outbox()
+        report.outbound_events = events = self._drain_outbox()
+        if len(events) and events["what"].max() >= _FIRST_REQUEST:
+            is_request = events["what"] >= _FIRST_REQUEST
+            self.travel.report_actions(events[is_request], report)
+            report.outbound_events = events[~is_request]
         report.script_faults = self.bridge.collect_errors()
-        changes = self.tables.outbox.changes[: self.tables.clock.rows_used]
-        if changes.any():
+        if self._change_count[0]:
+            changes, self._change_count[0] = (
+                self.tables.outbox.changes[: self.tables.clock.rows_used],
+                0,
+            )
             rows = np.flatnonzero(changes)
             ids = self.tables.entities["id"][rows]
             report.changes = dict(zip(ids.tolist(), changes[rows].tolist(), strict=True))
@@ -339,10 +283,12 @@ class ZoneInstance:
         relations = np.asarray(self.tables.relations)[: self.tables.clock.rows_used]
         return relations["owner"], relations["dropper"]
 
-    def _apply_timing_input(self, step_input: LoadShedding | StopScript) -> None:
+    def _apply_timing_input(self, step_input: LoadShedding | SetClock | StopScript) -> None:
         """Apply a decision that the server based on wall time, which the step cannot read."""
         if isinstance(step_input, LoadShedding):
             self.tables.clock.lod_level = step_input.level
+        elif isinstance(step_input, SetClock):
+            self.tables.clock.epoch = step_input.seconds - self.tick / self.template.spec.tick_rate
         else:
             self.bridge.guard.apply_stop(step_input)
 
@@ -409,25 +355,19 @@ class ZoneInstance:
         self.players[join.character] = ZonePlayer(row, join.name)
         if at := join.at or (join.saved and join.saved.at):
             place_near(tables, row, at[0], at[1], 0.0)
+        self.travel.restore(row, join.saved or Character())
         aside = None if join.saved is None else self.characters.restore(row, join.saved)
         raise_join_events(tables, row, join.is_transfer)
         return aside
 
-    def _portals_entered(self) -> dict[int, PortalSpec]:
-        rows, portals = np.array(self.list_rows(PLAYERS)), self.template.zone_def.portals
-        entered = np.asarray(self.tables.sweeps)["portal"][0]
-        return {
-            int(self.tables.entities[row].id): portals[entered[row]].value
-            for row in rows[entered[rows] != NONE].tolist()
-        }
-
     def _collect_texts(self) -> None:
         """Free unused texts. This runs as a step begins, since the last report needed them."""
-        if len(self.values.runtime_texts) > self._text_limit and not self.tables.outbox.size.count:
+        if len(self.values.runtime_texts) > self._text_limit and not self._event_count[0]:
             self._text_limit = collect_unused_texts(self.values)
 
     def _drain_outbox(self) -> NDArray[np.void]:
-        outbox = self.tables.outbox
-        count, outbox.size.count = outbox.size.count, 0
-        outbound_events = np.asarray(outbox.outbound_events)[:count]
+        count, self._event_count[0] = self._event_count[0], 0
+        if not count:
+            return _NO_EVENTS
+        outbound_events = np.asarray(self.tables.outbox.outbound_events)[:count]
         return raw(outbound_events).copy().view(outbound_events.dtype)  # far faster than by field

@@ -111,7 +111,7 @@ zones:
 
 def portals_entered(simulation, ticks):
     reports = [simulation._runner.zone.step() for _ in range(ticks)]
-    return [portal.to for report in reports for portal in report.portals.values()]
+    return [portal.to for report in reports for portal in report.transfers.values()]
 
 
 @pytest.mark.parametrize("y", [5, 20])
