@@ -7,6 +7,7 @@ almost nothing, even if it has moved.
 """
 
 import zlib
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import msgpack
@@ -33,6 +34,8 @@ from server.sim.serialization.table_deltas import (
 )
 from server.sim.serialization.table_slices import Indexes
 
+MIN_DICTIONARY_BYTES = 1024  # a smaller value is not worth the memory of its own compressor
+
 
 class EncodedCheckpoint(NamedTuple):
     base: bytes | None  # None if the stored base still applies
@@ -54,13 +57,21 @@ class _Split(NamedTuple):
         return cls(rows, tables, {name: pack(each) for name, each in rest.items()})
 
 
+Compressors = tuple[Callable[[Any], bytes], Callable[[Any], bytes]]
+
+
+def new_compressors() -> Compressors:
+    """Return a general compressor, and a faster one for zeros, which skips entropy coding."""
+    return ZstdCompressor(1, write_checksum=True).compress, ZstdCompressor(-1).compress
+
+
 class CheckpointEncoder:
     """Encodes one zone's checkpoints. Discard it if a result may not have been stored."""
 
-    def __init__(self) -> None:
+    def __init__(self, compressors: Compressors | None = None) -> None:
+        """Encoders that are used in one thread can share `compressors`, which are large."""
         self._base: _Split | None = None
-        self._compress = ZstdCompressor(1, write_checksum=True).compress
-        self._squeeze_zeros = ZstdCompressor(-1).compress  # faster: it skips entropy coding
+        self._compress, self._squeeze_zeros = compressors or new_compressors()
         # By the value's name. Each is created when its value first differs from the base's.
         self._compressors: dict[str, ZstdCompressor] = {}
         self._checksum = 0
@@ -101,7 +112,11 @@ class CheckpointEncoder:
                 tables[name] = layout, _pack_keys(flipped), self._squeeze_zeros(cells.data)
         values: dict[str, Any] = dict.fromkeys(old.values.keys() - new.values.keys())
         for name, value in new.values.items():
-            if value != old.values.get(name):
+            if value == old.values.get(name):
+                continue
+            if len(value) < MIN_DICTIONARY_BYTES:
+                values[name] = self._squeeze_zeros(value)
+            else:
                 values[name] = self._compressor_for(name, old.values.get(name, b"")).compress(value)
         return [_pack_keys(by_row.flipped), tables, values]
 

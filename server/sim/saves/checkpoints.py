@@ -7,6 +7,7 @@ checkpoint also holds a name table, so characters can be read from it without an
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -59,6 +60,7 @@ def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Chec
     head = {
         "tick": zone.tick,
         "id": zone.id,
+        "copy": zone.copy and astuple(zone.copy),
         "room": zone.capacity,
         "singles_made": int(tables.clock.instances_made),
     }

@@ -1,8 +1,8 @@
 """Snapshots: a zone's complete state as bytes, and as a hash.
 
 A snapshot is one msgpack map with these keys: `format`, the template's `fingerprint`, `legend` (its
-index map), the zone's `id`, `players` as [character, row, name], `room` (the table capacity),
-`phrases` (the runtime texts), and `tables` by their stored names.
+index map), the zone's `id`, `copy` (its `CopyInfo`), `players` as [character, row, name], `room`
+(the table capacity), `phrases` (the runtime texts), and `tables` by their stored names.
 
 Each table is packed by `server.sim.serialization.arrays`, without the rows and slots that were
 never used, and its bytes are compressed by zlib. The hash leaves out the runtime texts, since the
@@ -12,7 +12,7 @@ tables already hold the hash of each.
 import hashlib
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import msgpack
@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from ai.movement.doors import sync_doors
 from server.sim.data.inputs import ZonePlayer
+from server.sim.data.instances import CopyInfo
 from server.sim.serialization.arrays import PackedArray, unpack_array, unpack_dtype
 from server.sim.serialization.index_map import remap_indexes, rename_timers
 from server.sim.serialization.stored_names import (
@@ -71,6 +72,7 @@ def copy_state(zone: ZoneInstance) -> StateCopy:
         "fingerprint": zone.template.fingerprint,
         "legend": zone.template.index_map,
         "id": zone.id,
+        "copy": zone.copy and astuple(zone.copy),
         "players": [(character, *player) for character, player in zone.players.items()],
         "room": pack_capacity(zone.capacity),
         "phrases": list(zone.values.runtime_texts.values()),
@@ -129,10 +131,15 @@ def empty_like(template: ZoneTemplate, saved: dict[str, Any]) -> ZoneInstance:
         or max(capacity.slots.values()) > MAX_SLOTS
     ):
         raise ValueError("the snapshot is of a zone larger than any can be")
-    zone = ZoneInstance(template, saved["id"], 0, capacity)
+    zone = ZoneInstance(template, saved["id"], 0, capacity, copy_info_in(saved))
     for text in saved["phrases"]:
         zone.values.number_for(text)
     return zone
+
+
+def copy_info_in(saved: dict[str, Any]) -> CopyInfo | None:
+    """Return the `CopyInfo` of a snapshot or a checkpoint, if it is of an instance's copy."""
+    return CopyInfo(*saved["copy"]) if saved.get("copy") else None
 
 
 def _read(snapshot: bytes) -> dict[str, Any]:

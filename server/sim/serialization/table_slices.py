@@ -83,17 +83,12 @@ def pack_slices(slices: dict[str, TableSlice]) -> dict[str, list[Any]]:
     """Pack slices under their tables' stored names."""
     return {
         TABLES[name].stored_as: [
-            [pack_dtype(TABLES[name].stored_dtype), cells.shape, _to_bytes(cells)],
+            [pack_dtype(TABLES[name].stored_dtype), cells.shape, cells.tobytes()],
             shape,
             places and [[each.dtype.str, each.shape, each.tobytes()] for each in places],
         ]
         for name, (cells, _, shape, places) in slices.items()
     }
-
-
-def _to_bytes(cells: NDArray[np.void]) -> memoryview:
-    """Return the cells' bytes without a copy, since the cells are already a copy."""
-    return np.ascontiguousarray(cells).reshape(-1).view(np.uint8).data
 
 
 def whole_table(packed: list[Any], rows: Indexes) -> NDArray[Any]:
