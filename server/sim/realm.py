@@ -2,17 +2,22 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
+
 from ai.compiler.world_compiler import WorldCompiler
 from server.sim.data.character import Character
+from server.sim.data.instances import CopyInfo
 from server.sim.hot_reload.migration import migrate_zone
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
 from world.content.specs.world import WorldSpec
+from world.jit.rows import dtype_of
+from world.state.records.clock import Counters
 
 GUEST_STRIDE = 4  # from one guest's id to the next
 
@@ -26,13 +31,17 @@ class Realm:
         is_standby: bool = False,
     ) -> None:
         """A standby process starts with none of its zones running."""
-        self.templates, self.seed = templates, seed
+        self.templates, self.seed, self._is_standby = templates, seed, is_standby
+        # The first is never a copy, and steps in every tick.
         self.zones = [
             resumed.get(each.name) or new_zone(each, seed) for each in templates if not is_standby
         ]
+        self.zones += [each for each in resumed.values() if each.copy]
+        self._closed_totals = Counter[str]()
         self.set_aside: list[tuple[int, Character]] = []  # what reloads removed from characters
-        # Piles survive a restart, so a new guest must not be given the id of a pile's owner.
-        known = (each for zone in self.zones for each in zone.players_with_piles())
+        # Piles and copies survive a restart, so a new guest must not be given an owner's id.
+        known = [each for zone in self.zones for each in zone.players_with_piles()]
+        known += [each for zone in self.zones if zone.copy for each in zone.copy.visitors]
         last = max(
             (each for each in known if not character_account_id(each)),
             default=guest_character_id(0),
@@ -60,30 +69,82 @@ class Realm:
     def zone_of(self, character: int) -> ZoneInstance | None:
         return next((zone for zone in self.zones if character in zone.players), None)
 
+    def open_copy(self, template: ZoneTemplate, number: int) -> ZoneInstance:
+        """Add a new copy of an instanced zone. Its number may recur after a restart, so its seed
+        depends on the tick too."""
+        seed = zone_seed(self.seed, f"{template.number} {number} {self.tick}")
+        self.zones.append(new_copy(template, number, seed))
+        return self.zones[-1]
+
+    def add(self, zones: list[ZoneInstance]) -> None:
+        self.zones = sorted(self.zones + zones, key=lambda each: each.copy is not None)
+
+    def remove(self, zones: Collection[ZoneInstance]) -> None:
+        self.zones = [each for each in self.zones if each not in zones]
+        self._closed_totals.update(_sum_counters(zones) | {"mobs": 0})
+
+    def names_to_run(self, edited: WorldCompiler) -> list[str]:
+        """Return the zones of an edited world that are this process's. It takes on new zones only
+        if it had every zone."""
+        own = [each.name for each in self.templates]
+        return [each for each in edited.world.zones if each in own or own == self.zone_names]
+
     def check_edit(self, edited: WorldCompiler) -> None:
         if edited.world.spec.tick_rate != self.spec.tick_rate:
             raise ValueError("a new `tick_rate` needs a restart")
-        if list(edited.world.zones) != self.zone_names:
-            raise ValueError("adding, removing, renaming or reordering zones needs a restart")
+        if not self.names_to_run(edited):
+            raise ValueError(
+                "the edit removes every zone of this process; stop the process instead"
+            )
 
     def reload(self, templates: list[ZoneTemplate]) -> list[str]:
         """Migrate every zone to edited content, and return messages about what was lost. If this
-        raises `ValueError`, nothing has changed."""
+        raises `ValueError`, nothing has changed.
+
+        A zone that the edit removes is dropped as it is, with its players.
+        """
         self.check_edit(templates[0].compiler)
-        edited = {each.name: each for each in templates}
+        edited, before = {each.name: each for each in templates}, set(self.zone_names)
+        removed = [each for each in self.zones if not survives_edit(each, edited)]
         migrated = [
-            migrate_zone_and_players(zone, edited[zone.template.name]) for zone in self.zones
+            migrate_zone_and_players(zone, edited[zone.template.name])
+            for zone in self.zones
+            if zone not in removed
         ]
+        self.remove(removed)
         self.zones, self.templates = [zone for zone, _, _ in migrated], templates
+        for zone in self.zones:
+            zone.id = zone.template.number
+        added = (each for each in templates if each.name not in before and not self._is_standby)
+        self.add([new_zone(each, self.seed) for each in added])
         self.set_aside += [each for _, taken, _ in migrated for each in taken.items()]
-        return [loss for _, _, losses in migrated for loss in losses]
+        losses = [loss for _, _, losses in migrated for loss in losses]
+        losses += [
+            f"the zone {each.key!r} went, since the world no longer has it"
+            for each in removed
+            if not each.copy
+        ]
+        return losses
 
     def total(self, counter: str) -> int:
-        """Return one of `world.state.zone.Counters`, summed over all zones."""
-        return sum(int(getattr(zone.tables.counters, counter)) for zone in self.zones)
+        return self.totals()[counter]
+
+    def totals(self) -> Counter[str]:
+        """Return each of `world.state.zone.Counters`, summed over all zones, even removed ones."""
+        return Counter(_sum_counters(self.zones)) + self._closed_totals
 
     def state_hash(self) -> str:
         return hash_zones(map(copy_state, self.zones))
+
+
+def _sum_counters(zones: Iterable[ZoneInstance]) -> dict[str, int]:
+    columns = zip(*(np.asarray(each.tables.counters).item() for each in zones), strict=True)
+    return dict(zip(dtype_of(Counters).names or (), map(sum, columns), strict=False))
+
+
+def survives_edit(zone: ZoneInstance, edited: Mapping[str, ZoneTemplate]) -> bool:
+    template = edited.get(zone.template.name)
+    return bool(template and (template.instance or not zone.copy))
 
 
 def hash_zones(zones: Iterable[StateCopy]) -> str:
@@ -125,5 +186,9 @@ def new_zone(template: ZoneTemplate, seed: int) -> ZoneInstance:
     return ZoneInstance(template, template.number, zone_seed(seed, template.number))
 
 
-def zone_seed(seed: int, zone_id: int) -> int:
+def new_copy(template: ZoneTemplate, number: int, seed: int) -> ZoneInstance:
+    return ZoneInstance(template, template.number, seed, copy=CopyInfo(number))
+
+
+def zone_seed(seed: int, zone_id: int | str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed} {zone_id}".encode()).digest()[:7])

@@ -52,7 +52,7 @@ def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstanc
     taken = remove_changed_items(old, template)
     if template.spec.tick_rate != old.template.spec.tick_rate:
         rescale_ticks(old.tables, template.spec.tick_rate / old.template.spec.tick_rate)
-    new = ZoneInstance(template, old.id, 0, _capacity_for(old, template))
+    new = ZoneInstance(template, old.id, 0, _capacity_for(old, template), old.copy)
     _copy_tables(old, new)
     new.players.update(old.players)
     for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):

@@ -154,12 +154,11 @@ def test_spawns_come_and_go_and_what_is_lost_is_reported(tmp_path):
     assert state_hash(copy) == state_hash(zone)
 
 
-@pytest.mark.parametrize("more", ["tick_rate: 10", "zones: {cave: {map: {size: [9, 9]}}}"])
-def test_what_needs_a_restart_is_refused_and_changes_nothing(tmp_path, more):
+def test_what_needs_a_restart_is_refused_and_changes_nothing(tmp_path):
     realm = Realm(realm_of(tmp_path, ""), 1)
     before = realm.state_hash()
     with pytest.raises(ValueError, match="needs a restart"):
-        realm.reload(realm_of(tmp_path, more))
+        realm.reload(realm_of(tmp_path, "tick_rate: 10"))
     assert realm.state_hash() == before
 
 
