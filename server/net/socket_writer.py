@@ -13,10 +13,9 @@ from collections.abc import Callable
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from protocol.websocket_frames import MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES, prepend_header
-from world.jit import Byte, Table, inlined, kernel, new_table, write_bytes
+from world.jit import Byte, Slots, Table, inlined, kernel, new_table, write_bytes
 
 NO_WRITER = 0
 HEADROOM = MAX_HEADER_BYTES  # bytes that must be free before a frame, for its websocket header
@@ -53,19 +52,31 @@ def close_writer(writer: int) -> None:
     _queues.pop(writer, None)
 
 
-def send_frames(
-    writers: NDArray[np.int64], out: Table[Byte], starts: NDArray[np.int64], ends: NDArray[np.int64]
-) -> list[int]:
-    """Send each `out[start:end]` to its writer.
+class FrameSender:
+    """Sends batches of frames. Each column of `batch` has a viewer's slot, and where its frame
+    starts and ends in `out`."""
 
-    Return the indexes of the frames of which nothing was sent.
-    """
-    reached, address = np.empty_like(ends), np.asarray(out).ctypes.data
-    _send(_writable, writers, out, address, starts, ends, reached)  # type: ignore[arg-type]
-    for index in np.flatnonzero((reached >= 0) & (reached < ends)).tolist():
-        _queues[writers[index]](out[reached[index] : ends[index]].tobytes())
-    untouched: list[int] = np.flatnonzero(reached < 0).tolist()
-    return untouched
+    def __init__(self, out: Table[Byte], batch: Slots[int]) -> None:
+        self._out, self._batch = np.asarray(out), np.asarray(batch)
+        self.writers = new_table(int, self._batch.shape[1])  # by slot
+        self._reached = new_table(int, len(self.writers))
+        self._send = _send.bind(
+            _writable, self.writers, out, self._out.ctypes.data, batch, self._reached
+        )
+
+    def send(self, count: int) -> list[tuple[int, bytes]]:
+        """Send the first `count` frames. Return the slot and the frame of each that has no writer,
+        or of which nothing was sent."""
+        if not self._send(count):
+            return []
+        untouched, reached = [], self._reached[:count]
+        for index in np.flatnonzero(reached < self._batch[2, :count]).tolist():
+            slot, start, end = self._batch[:, index].tolist()
+            if reached[index] < 0:
+                untouched.append((slot, self._out[start:end].tobytes()))
+            else:
+                _queues[self.writers[slot]](self._out[reached[index] : end].tobytes())
+        return untouched
 
 
 @kernel
@@ -74,20 +85,21 @@ def _send(
     writers: Table[int],
     out: Table[Byte],
     address: int,
-    starts: Table[int],
-    ends: Table[int],
+    batch: Slots[int],
     reached: Table[int],
-) -> None:
-    for index in range(len(writers)):
-        writer, at, size = writers[index], starts[index], ends[index] - starts[index]
+    count: int,
+) -> int:
+    """Return how many frames were not sent whole."""
+    unsent = count
+    for index in range(count):
+        writer, at, end = writers[batch[0, index]], batch[1, index], batch[2, index]
         reached[index] = -1
-        if (
-            writer == NO_WRITER
-            or writable[writer % MAX_DESCRIPTORS] != writer
-            or size > MAX_PAYLOAD_BYTES
-        ):
+        is_writable = writer != NO_WRITER and writable[writer % MAX_DESCRIPTORS] == writer
+        if not is_writable or end - at > MAX_PAYLOAD_BYTES:
             continue
-        at = _prepend_header(out, at, size)
-        written = write_bytes(writer % MAX_DESCRIPTORS, address + at, ends[index] - at)
+        at = _prepend_header(out, at, end - at)
+        written = write_bytes(writer % MAX_DESCRIPTORS, address + at, end - at)
         if written > 0:
             reached[index] = at + written
+            unsent -= reached[index] == end
+    return unsent

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from server.sim.zone.instance import ZoneInstance
 from world.content.specs.abilities import AbilitySpec
 from world.core.values import ValueType
+from world.jit.rows import int_field
 
 MAX_SHOWN = 64  # ground areas for one client; the nearest are chosen
 UPDATES_PER_SECOND = 5  # of who can see which, while no area comes or goes
@@ -34,6 +36,7 @@ class GroundAreaTracker:
         self._sent: dict[int, list[int]] = {}  # the serials that each client has, if any
         self._described: dict[int, dict[str, object]] = {}  # by serial
         self._is_stale = False
+        self._count = int_field(zone.tables.clock, "ground_area_count")
 
     def resend(self, character: int) -> None:
         """Note that a client is getting a full view, which makes it forget its areas."""
@@ -43,9 +46,9 @@ class GroundAreaTracker:
     def changes(self) -> Iterator[tuple[int, list[dict[str, object]]]]:
         """After a step, yield each character whose areas have changed, with all that it can see."""
         tables = self._zone.tables
-        if not (len(tables.ground_areas) and (self._sent or tables.clock.ground_area_count)):
+        if not (self._sent or self._count[0]):
             return
-        areas = np.asarray(tables.ground_areas)[: tables.clock.ground_area_count]
+        areas = np.asarray(tables.ground_areas)[: self._count[0]]
         serials = areas["serial"].tolist()
         if (
             serials == list(self._described)
@@ -55,8 +58,8 @@ class GroundAreaTracker:
             return
         self._is_stale, before, self._sent = False, self._sent, {}
         self._described = {
-            serial: self._described.get(serial) or self._describe(area)
-            for serial, area in zip(serials, areas, strict=True)
+            serial: self._described.get(serial) or self._describe(areas[index])
+            for index, serial in enumerate(serials)
         }
         for character, shown in self._visible(areas):
             if shown:
@@ -65,23 +68,25 @@ class GroundAreaTracker:
                 yield character, [self._described[each] for each in shown]
 
     def _visible(self, areas: NDArray[np.void]) -> Iterator[tuple[int, list[int]]]:
-        players, bodies = self._zone.players, np.asarray(self._zone.tables.bodies)
-        viewers = bodies[[each.row for each in players.values()]]
-        sizes = [self._spec.abilities[self._name_of(each)].area for each in areas]
-        gaps = np.hypot(*(viewers[axis][:, None] - areas[axis] for axis in "xy")) - sizes
-        for character, own in zip(players, gaps, strict=True):
-            near = np.flatnonzero(own <= self._spec.player.view)
-            if len(near) > MAX_SHOWN:
-                near = np.sort(near[np.argsort(own[near], kind="stable")[:MAX_SHOWN]])
-            yield character, areas["serial"][near].tolist()
-
-    def _name_of(self, area: np.void) -> str:
-        return self._zone.values.text(area["ability"])
+        players, serials = self._zone.players, list(self._described)
+        if not serials:
+            yield from ((character, []) for character in players)
+            return
+        rows, bodies = [each.row for each in players.values()], np.asarray(self._zone.tables.bodies)
+        sizes = np.array([each["area"] for each in self._described.values()])
+        gaps = np.hypot(*(bodies[axis][rows, None] - areas[axis] for axis in "xy")) - sizes
+        is_near = gaps <= self._spec.player.view
+        if len(serials) > MAX_SHOWN:
+            farthest = np.argsort(gaps, kind="stable")[:, MAX_SHOWN:]
+            np.put_along_axis(is_near, farthest, False, 1)
+        for character, own in zip(players, is_near.tolist(), strict=True):
+            yield character, list(compress(serials, own))
 
     def _describe(self, area: np.void) -> dict[str, object]:
         serial, source, x, y, dx, dy, ends_at = (
             area[name].item() for name in ("serial", "source", "x", "y", "dx", "dy", "ends_at")
         )
-        name, caster = self._name_of(area), self._zone.values.plain(source, ValueType.ENTITY)
+        values = self._zone.values
+        name, caster = values.text(area["ability"]), values.plain(source, ValueType.ENTITY)
         own = {"id": serial, "ability": name, "caster": caster or 0, "until": ends_at}
         return own | describe_area(self._spec.abilities[name], x, y, math.atan2(dy, dx))

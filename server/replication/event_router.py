@@ -15,6 +15,7 @@ from server.sim.data.report import ReportedEvent
 from server.sim.zone.instance import ZoneInstance
 from world.events.outbox import OutboundType
 
+MAX_ROUTED_SINGLY = 16  # events in a step; for so few, numpy's overhead outweighs its speed
 SendToClient = Callable[..., None]  # takes a character, then an event
 MessageFilter = Callable[[int, str, int, str], bool]  # recipient, event, sender's id, sender's name
 
@@ -36,7 +37,17 @@ class EventRouter:
 
     def route(self, outbound_events: NDArray[np.void]) -> None:
         """Route a step's events. Most are hits on an entity that has no other event in this tick.
-        Their order does not matter, so they are encoded in bulk."""
+        Their order does not matter, so they are encoded in bulk if there are many."""
+        few = (
+            self._route_in_bulk(outbound_events)
+            if len(outbound_events) > MAX_ROUTED_SINGLY
+            else outbound_events
+        )
+        for outbound in map(ReportedEvent._make, few.tolist()):
+            self._route(outbound)
+
+    def _route_in_bulk(self, outbound_events: NDArray[np.void]) -> NDArray[np.void]:
+        """Drop the events that no client gets, broadcast the plain hits, and return the rest."""
         seen = self._replicator.filter_observed(outbound_events)
         is_to_a_mob = (seen["what"] == OutboundType.WHISPERED.value) & (seen["other"] % 2 == 0)
         if is_to_a_mob.any():
@@ -47,8 +58,7 @@ class EventRouter:
             is_hit &= ~np.isin(seen["row"], seen["row"][~is_hit])
             hits, seen = seen[np.flatnonzero(is_hit)], seen[np.flatnonzero(~is_hit)]
             self._replicator.broadcast_hits(hits, self._text)
-        for outbound in map(ReportedEvent._make, seen.tolist()):
-            self._route(outbound)
+        return seen
 
     def _route(self, outbound: ReportedEvent) -> None:
         if outbound.what < OutboundType.SAID:

@@ -22,12 +22,12 @@ from ai.core.zone import AiZone
 from protocol.wire import RECORD_FIELDS, SPEED_SCALE
 from world.core.roles import Role
 from world.core.values import ValueType
-from world.jit import Slots, compiled, inlined, kernel
+from world.jit import Kernel, Slots, compiled, inlined, kernel
 from world.movement.facing import heading_of
 from world.movement.legs import leg_speed
 
 FieldReader = Callable[[AiZone, int], float]
-FieldSampler = Callable[[AiZone, Slots[float], int], None]
+FieldSampler = Kernel[[AiZone, Slots[float], int], None]
 RecordReader = Callable[[AiZone, int], tuple[int, ...]]
 Reader = TypeVar("Reader", bound=FieldReader)
 

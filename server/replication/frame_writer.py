@@ -8,7 +8,7 @@ import msgpack
 from ai.core.zone import AiZone
 from protocol.wire import CHECKSUM_MODULUS, RECORD_FIELDS, SHORT_MOVE
 from server.net.socket_writer import HEADROOM
-from server.replication.delta_encoder import LEG_MEMBERS, pack_fields, pack_leg
+from server.replication.delta_encoder import LEG_MEMBERS, encode_deltas, pack_fields, pack_leg
 from server.replication.interest import is_interest_due, update_interest
 from server.replication.msgpack_writer import NIL, copy_packed, pack_array, pack_constant, pack_int
 from server.replication.tables import (
@@ -42,7 +42,23 @@ CHANGE_MEMBERS = 1 + len(RECORD_FIELDS)
 
 
 @kernel
-def write_frames(
+def write_batch(
+    zone: AiZone,
+    views: ViewTables,
+    texts: Table[Byte],
+    events: Table[FrameEvent],
+    packed: Table[Byte],
+    first: int,
+) -> tuple[int, int]:
+    """Write frames from viewer slot `first`. Return the next slot, and the batch's size."""
+    if not first:
+        encode_deltas(zone, views, events)
+    stop = _write_frames(zone, views, events, packed, texts, first)
+    return stop, _list_frames(views, first, stop)
+
+
+@kernel
+def _write_frames(
     zone: AiZone,
     views: ViewTables,
     events: Table[FrameEvent],
@@ -65,6 +81,21 @@ def write_frames(
             at = pack_variables(zone, views, texts, at)
         viewer.frame_end, viewer.needs_full_view = at, False
     return len(views.viewers)
+
+
+@compiled
+def _list_frames(views: ViewTables, first: int, stop: int) -> int:
+    """Fill `views.batch` with the frames of these slots, and return how many there are. Viewers
+    with an answer or another private event come first, so that they are sent theirs first."""
+    count = 0
+    for wants_events in (True, False):
+        for slot in range(first, stop):
+            viewer = views.viewers[slot]
+            if viewer.open and (viewer.first_event != NO_FRAME_EVENT) == wants_events:
+                views.batch[0, count] = slot
+                views.batch[1, count], views.batch[2, count] = viewer.frame_start, viewer.frame_end
+                count += 1
+    return count
 
 
 @compiled

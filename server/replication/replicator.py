@@ -1,60 +1,76 @@
 """`Replicator`: the zone host's interface to the replication of one zone."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import nullcontext
 from itertools import accumulate
-from typing import NamedTuple
+from typing import cast
 
 import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from server.replication.delta_encoder import HIT_BYTES, encode_deltas, encode_hits
+from server.net.socket_writer import FrameSender
+from server.replication.delta_encoder import HIT_BYTES, encode_hits
 from server.replication.fields import NAMED_FIELDS
-from server.replication.frame_writer import write_frames
-from server.replication.tables import EVERYONE, NO_FRAME_EVENT, SEEN, FrameEvent, new_view_tables
+from server.replication.frame_writer import write_batch
+from server.replication.tables import (
+    EVERYONE,
+    NO_FRAME_EVENT,
+    SEEN,
+    FrameEvent,
+    ViewTables,
+    new_view_tables,
+)
 from server.replication.text_cache import TextCache
-from server.replication.variable_layout import build_variable_layout
+from server.replication.variable_layout import VariableLayout, build_variable_layout
 from server.replication.variables import detect_variable_changes
 from server.sim.zone.instance import ZoneInstance
 from world.core.values import string_id
 from world.events.outbox import OutboundType
-from world.jit import Byte, Table, new_table, table_from
+from world.jit import Byte, Table, new_table, sparse_tables, table_from
+from world.jit.rows import dtype_of
 from world.state.records.outbox import OutboundEvent
 
 VIEWERS_PER_TICK = 64  # interest updates per tick; with more viewers than this, they take turns
 INTEREST_UPDATES_PER_SECOND = 5  # the least that each viewer gets, however many there are
 
 
-class FrameBatch(NamedTuple):
-    """Frames for some viewer slots. Each is `out[start:end]`, valid until the next batch."""
-
-    slots: NDArray[np.int64]
-    out: Table[Byte]
-    starts: NDArray[np.int64]
-    ends: NDArray[np.int64]
+_NO_EVENTS = new_table(FrameEvent, 0), new_table(Byte, 0)
 
 
 class Replicator:
-    def __init__(self, zone: ZoneInstance) -> None:
+    def __init__(self, zone: ZoneInstance, like: "Replicator | None" = None) -> None:
+        """`like` is of the same template. The two share buffers, so they must take turns."""
         self._zone, max_viewers = zone.tables, zone.capacity.players
         self._fields = [
             each for each in NAMED_FIELDS if not each.is_used_in or each.is_used_in(zone.tables)
         ]
-        self.variable_names, kind_variables, visibles, max_bytes = build_variable_layout(
-            zone.template.roster, self._fields
+        self._layout: VariableLayout = (
+            like._layout if like else build_variable_layout(zone.template.roster, self._fields)
         )
+        self.variable_names, kind_variables, visibles, max_bytes = self._layout
         limits = zone.template.spec.view_limits
-        self._tables = new_view_tables(
-            len(zone.tables.entities),
-            max_viewers,
-            (limits.others, limits.players),
-            kind_variables,
-            visibles,
-            max_bytes,
-            len(self._fields),
-        )
-        self._text_cache = TextCache(self._tables, zone.values.text)
+        with sparse_tables() if zone.template.is_private else nullcontext():
+            self._tables: ViewTables = new_view_tables(
+                len(zone.tables.entities),
+                max_viewers,
+                (limits.others, limits.players),
+                kind_variables,
+                visibles,
+                max_bytes,
+                len(self._fields),
+                like._tables if like else None,
+            )
+            self._text_cache = TextCache(self._tables, zone.values.text)
         self._viewers = np.asarray(self._tables.viewers)
+        self.sender = FrameSender(self._tables.out, self._tables.batch)
+        self._samplers = [
+            field.sample.bind(self._zone, self._tables.samples, slot)
+            for slot, field in enumerate(self._fields)
+        ]
+        self._detect_variable_changes = detect_variable_changes.bind(self._zone, self._tables)
+        self._bind_writers()
+        self._period, self._is_everyone_due = 0, False  # as in `FrameDraft`
         self._free_slots = list(reversed(range(max_viewers)))
         self._events: list[tuple[float, ...]] = []
         self._hits, self._causes = new_table(OutboundEvent, 0)[:], list[bytes]()
@@ -125,46 +141,49 @@ class Replicator:
         causes, hits["choice"] = np.unique(hits["choice"], return_inverse=True)
         self._hits, self._causes = hits, [self._pack(text(each)) for each in causes.tolist()]
 
-    def frames(self) -> Iterator[FrameBatch]:
-        """Yield the frames of all open viewers. Consume them all, once after each step."""
+    def frames(self) -> Iterator[int]:
+        """Write the frames of all open viewers, in batches, and yield the size of each batch.
+        Consume them all, once after each step."""
         events, packed = self._take_events()
         viewers = len(self._viewers) - len(self._free_slots)
-        draft, period = (
-            self._tables.draft,
-            min(viewers // VIEWERS_PER_TICK + 1, self._longest_period),
+        period = min(viewers // VIEWERS_PER_TICK + 1, self._longest_period)
+        if self._is_everyone_due or period != self._period:
+            draft = self._tables.draft
+            draft.is_everyone_due = self._is_everyone_due = period != self._period
+            draft.period = self._period = period
+        for sample in self._samplers:
+            sample()
+        if self.variable_names and (unencoded := self._detect_variable_changes()):
+            self._text_cache.encode(unencoded)
+            self._bind_writers()
+        stop, count = self._write_quietly() if not len(events) else self._write(events, packed, 0)
+        yield count
+        while stop < len(self._viewers):
+            stop, count = self._write(events, packed, stop)
+            yield count
+
+    def _bind_writers(self) -> None:
+        """Bind the texts, which move when they grow. Most ticks of a small zone have no events."""
+        first = self._zone, self._tables, self._text_cache.texts
+        self._write, self._write_quietly = (
+            write_batch.bind(*first),
+            write_batch.bind(*first, *_NO_EVENTS, 0),
         )
-        draft.is_everyone_due, draft.period = period != draft.period, period
-        for slot, field in enumerate(self._fields):
-            field.sample(self._zone, self._tables.samples, slot)
-        if self.variable_names:
-            self._text_cache.encode(detect_variable_changes(self._zone, self._tables))
-        encode_deltas(self._zone, self._tables, events)
-        first = 0
-        while first < len(self._viewers):
-            stop = write_frames(
-                self._zone, self._tables, events, packed, self._text_cache.texts, first
-            )
-            slots = first + np.flatnonzero(self._viewers["open"][first:stop])
-            # Viewers with an answer or another private event are sent their frames first.
-            slots = slots[
-                np.argsort(self._viewers["first_event"][slots] == NO_FRAME_EVENT, kind="stable")
-            ]
-            starts, ends = self._viewers["frame_start"][slots], self._viewers["frame_end"][slots]
-            yield FrameBatch(slots, self._tables.out, starts, ends)
-            first = stop
 
     def _take_events(self) -> tuple[Table[FrameEvent], Table[Byte]]:
         count, at, hits = len(self._events), len(self._packed), self._hits
-        events = new_table(FrameEvent, count + len(hits))
-        packed = new_table(
-            Byte, at + len(hits) * (HIT_BYTES + max(map(len, self._causes), default=0))
-        )
-        np.asarray(events)[:count], packed[:at] = self._events, self._packed
+        if not (count or len(hits)):
+            return _NO_EVENTS
+        hit_bytes = len(hits) and len(hits) * (HIT_BYTES + max(map(len, self._causes)))
+        array = np.zeros(count + len(hits), dtype_of(FrameEvent))
+        array[:count], events = self._events, cast("Table[FrameEvent]", array)
+        packed = cast("Table[Byte]", np.frombuffer(self._packed + bytes(hit_bytes), np.uint8))
         if len(hits):
             causes = table_from(Byte, bytearray().join(self._causes))
             starts = table_from(int, [0, *accumulate(map(len, self._causes))])
             encode_hits(hits, causes, starts, events[count:], packed, at)  # type: ignore[arg-type]
-        self._events, self._packed, self._hits = [], bytearray(), hits[:0]
+            self._hits = hits[:0]
+        self._events, self._packed = [], bytearray()
         return events, packed
 
     def _add_event(

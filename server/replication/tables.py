@@ -208,6 +208,7 @@ class ViewTables(Tables):
     variable_updates: Table[VariableUpdate]
     events: Table[int]
     out: Table[Byte]
+    batch: Slots[int]  # the viewer slots, starts and ends of the frames in `out`
 
 
 @compiled
@@ -224,8 +225,10 @@ def new_view_tables(
     visibles: Table[VisibleVariable],
     variable_bytes: int,
     named_fields: int,
+    like: ViewTables | None = None,
 ) -> ViewTables:
-    """Allocate the tables. `variable_bytes` is the most that one entity's variables can take."""
+    """Allocate the tables. `variable_bytes` is the most that one entity's variables can take. The
+    largest scratch buffers are shared with `like`."""
     depth, view_size = int(kind_variables["count"].max()), sum(limits)
     max_bytes = (view_size + 1) * (RECORD_BYTES + NAME_BYTES + variable_bytes) + MAX_EVENT_BYTES
     return ViewTables(
@@ -249,6 +252,7 @@ def new_view_tables(
         known=new_slots(Int32, viewers, view_size),
         names=new_slots(Byte, viewers, NAME_BYTES),
         ignored=new_slots(int, viewers, MAX_IGNORED),
+        batch=new_slots(int, 3, viewers),
         draft=new_row(FrameDraft, max_bytes=max_bytes),
         limits=table_from(int, limits),
         priorities=new_table(Int32, rows),
@@ -258,6 +262,6 @@ def new_view_tables(
         changing=new_table(int, view_size),
         leaving=new_table(int, view_size),
         variable_updates=new_table(VariableUpdate, view_size + 1),
-        events=new_table(int, MAX_EVENT_BYTES),
-        out=new_table(Byte, BUFFER_BYTES + max_bytes),
+        events=like.events if like else new_table(int, MAX_EVENT_BYTES),
+        out=like.out if like else new_table(Byte, BUFFER_BYTES + max_bytes),
     )

@@ -11,6 +11,7 @@ import shapely
 from ai.navigation.mesh.inflation import inflate_door
 from protocol.wire import VERSION, encode
 from server.replication.areas import describe_shape
+from server.sim.data.instances import CopyInfo
 from server.sim.template.nav_data import mesh_walls
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
@@ -19,6 +20,7 @@ from world.content.specs.abilities import AbilitySpec
 from world.content.specs.commands import CommandSpec
 from world.content.specs.creatures import MobSpec
 from world.content.specs.world import WorldSpec
+from world.content.specs.zones import MAX_ZONES
 from world.core.constants import PLAYER_KIND
 from world.core.polygon_rings import polygon_rings
 from world.core.roles import Role
@@ -35,9 +37,10 @@ class ZoneInfo:
         self._template, spec = zone.template, zone.template.spec
         self.map_message = encode("map", describe_map(zone.template))
         self._describe_ability = cache(lambda name: _describe_ability(spec.abilities[name], name))
+        self._id = zone.id
+        self._zone: dict[str, object] = {"id": zone.id, "name": zone.template.name}
         self._details = {
             "world": spec.name,
-            "zone": {"id": zone.id, "name": zone.template.name},
             "tick_rate": spec.tick_rate,
             "view": spec.player.view,
             "steer_seconds": spec.steer_seconds,
@@ -53,10 +56,15 @@ class ZoneInfo:
             "commands": {name: _describe_command(each) for name, each in spec.commands.items()},
         }
 
-    def details(self, character: int, abilities: Iterable[str]) -> dict[str, object]:
+    def details(
+        self, character: int, abilities: Iterable[str], copy: CopyInfo | None = None
+    ) -> dict[str, object]:
         """Return a welcome's fields. `abilities` are those that the character has."""
         own = {"id": character, "abilities": self.describe_abilities(abilities)}
-        return {"protocol": VERSION, **own, **self._details}
+        zone = self._zone
+        if copy:
+            zone = zone | {"id": self._id + MAX_ZONES * copy.number, "copy": copy.number}
+        return {"protocol": VERSION, **own, **self._details, "zone": zone}
 
     def describe_abilities(self, names: Iterable[str]) -> dict[str, object]:
         return {name: self._describe_ability(name) for name in names}
@@ -76,7 +84,10 @@ def describe_map(template: ZoneTemplate) -> dict[str, Any]:
         "bounds": template.map.bounds,
         "ground": polygon_rings(template.map.ground),
     }
-    if portals := [each.model_dump(exclude={"arrive"}) for each, _ in template.zone_def.portals]:
+    if portals := [
+        each.model_dump(exclude={"arrive", "when"}) | _describe_requirements(each.when)
+        for each, _ in template.zone_def.portals
+    ]:
         info["portals"] = portals
     return (
         info

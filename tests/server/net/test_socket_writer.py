@@ -14,9 +14,9 @@ from websockets.frames import Frame, Opcode
 from server.net.socket_writer import (
     HEADROOM,
     NO_WRITER,
+    FrameSender,
     close_writer,
     open_writer,
-    send_frames,
     set_writable,
 )
 from tests.support.servers import serving
@@ -25,7 +25,9 @@ from tests.support.servers import serving
 def send(writer, frame):
     """Returns whether the line took it."""
     out = np.frombuffer(bytearray(HEADROOM) + frame, np.uint8)
-    return not send_frames(np.array([writer]), out, np.array([HEADROOM]), np.array([len(out)]))
+    sender = FrameSender(out, np.array([[0], [HEADROOM], [len(out)]]))
+    sender.writers[0] = writer
+    return not sender.send(1)
 
 
 def on_the_wire(frame):
