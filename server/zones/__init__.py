@@ -1,7 +1,8 @@
 """Connects running zones to their clients, and to each other within one process.
 
 host           `ZoneHost`: queues clients' commands, steps a zone and sends the results
-transfers      moves players through portals between this process's zones
+transfers      moves players between this process's zones
+instances      chooses the copy of an instanced zone that a player goes to
 parties        parties whose members are in different zones
 command_dedup  makes a command that is sent twice take effect once
 

@@ -12,7 +12,7 @@ import numpy as np
 from protocol.commands import Command, Steer
 from protocol.hello import fold_name
 from protocol.wire import encode
-from server.net.socket_writer import NO_WRITER, send_frames
+from server.net.socket_writer import NO_WRITER
 from server.replication.areas import GroundAreaTracker
 from server.replication.cooldowns import CooldownTracker
 from server.replication.event_router import EventRouter, MessageFilter
@@ -20,7 +20,7 @@ from server.replication.replicator import Replicator
 from server.replication.tables import MAX_EVENT_BYTES
 from server.replication.zone_info import ZoneInfo
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, PlayerCommand, StepInput
+from server.sim.data.inputs import Join, Leave, PlayerCommand, SetClock, StepInput
 from server.sim.data.report import CommandResult, StepReport
 from server.sim.queries.private_state import (
     get_abilities,
@@ -35,8 +35,9 @@ from server.sim.queries.private_state import (
     get_trade,
     predict_abilities,
 )
-from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.instance import PhaseTimer, ZoneInstance, untimed
 from server.zones.command_dedup import CommandDedup
+from server.zones.instances import is_asleep
 from server.zones.parties import PartyManager
 from world.core.outcomes import Outcome
 from world.events.outbox import PrivateChange
@@ -66,6 +67,7 @@ def discard_message(message: bytes) -> None:
 @dataclass
 class ZoneClient:
     character: int
+    host: "ZoneHost"  # the one that it is in, or was last in
     send: Callable[[bytes], None]  # must not block or raise
     slot: int | None = None  # its viewer slot, from the tick in which it joins
     wants_view: bool = True
@@ -87,27 +89,38 @@ class ZoneHost:
         zone: ZoneInstance,
         parties: PartyManager | None = None,
         filter_message: MessageFilter = lambda recipient, event, sender, name: True,
-        lap: Callable[[str], None] = lambda phase: None,
+        lap: PhaseTimer = untimed,
+        like: "ZoneHost | None" = None,
+        wake: Callable[["ZoneHost"], None] = lambda host: None,
     ) -> None:
         """Without `parties`, a party cannot span zones. `filter_message` may block what one player
-        addresses to another. `lap` is called as each phase of a tick ends."""
+        addresses to another. `lap` is called as each phase of a tick ends. `like` is a host of
+        the same template, with which to share what never changes. `wake` is called when a zone
+        that may be asleep gets an input."""
         self._parties, self._filter_message, self._lap = parties, filter_message, lap
+        self._wake = wake
         self.clients: dict[int, ZoneClient] = {}  # by character
+        self.arriving = set[int]()  # see `server.zones.transfers`
         self.last_inputs: list[StepInput] = []
         self.cooldowns = CooldownTracker()
         self.pace = 1.0  # time scale: a multiplier on the tick rate
         self._inputs: list[StepInput] = []
         self._dirty_clients: dict[int, ZoneClient] = {}  # those with events or wanting a full view
         self._delayed_clients: dict[int, ZoneClient] = {}
-        self._bind_zone(zone)
+        self._clock_due = 0.0  # the real time at which the zone is next given that time
+        self._bind_zone(zone, like)
         for character in zone.players:  # a resumed zone already has players
             self.clients[character] = self._dirty_clients[character] = ZoneClient(
-                character, discard_message
+                character, self, discard_message
             )
 
     @property
     def name(self) -> str:
         return self.zone.template.name
+
+    @property
+    def needs_step(self) -> bool:
+        return bool(self.clients or self._inputs) or not is_asleep(self.zone)
 
     @property
     def free_slots(self) -> int:
@@ -139,9 +152,9 @@ class ZoneHost:
         class_name: str = "",
     ) -> ZoneClient:
         """Add a player in the next tick. `welcome` has extra fields for its welcome message."""
-        client = self.clients[character] = ZoneClient(character, send)
+        client = self.clients[character] = ZoneClient(character, self, send)
         client.ignored = frozenset(map(fold_name, saved.ignored if saved else ()))
-        self._inputs.append(
+        self.add_input(
             Join(character, name, saved=saved, is_transfer=is_transfer, class_name=class_name)
         )
         self._send_welcome(client, welcome)
@@ -162,7 +175,8 @@ class ZoneHost:
         there."""
         character, client.slot, client.wants_view = client.character, None, True
         self.clients[character] = self._dirty_clients[character] = client
-        self._inputs.append(Join(character, name, saved=saved, is_transfer=True))
+        client.host = self
+        self.add_input(Join(character, name, saved=saved, is_transfer=True))
         self._queue_answers([each for each in before.answers if each.character == character])
         self.resend_private_state(client)
         client.send(encode("reloaded", self._details(character)))
@@ -219,8 +233,15 @@ class ZoneHost:
             for client in list(self.clients.values()):
                 client.send(encode("pace", pace))
 
+    def set_clock(self, now: float) -> None:
+        """Give the zone the real time once a second, if it has a use for it."""
+        if self._reads_clock and not self._clock_due - 1 <= now < self._clock_due:
+            self._inputs.insert(0, SetClock(now))
+            self._clock_due = now + 1
+
     def add_input(self, step_input: StepInput) -> None:
         self._inputs.append(step_input)
+        self._wake(self)
 
     def send_event(self, character: int, *event: object) -> None:
         """Add an event to a client's next frame."""
@@ -249,27 +270,28 @@ class ZoneHost:
         self._release_commands()
         self.last_inputs, self._inputs = self._inputs, []
         report = self.zone.step(self.last_inputs, self._lap)
-        if self._parties:
+        if self._parties and report.changes:
             self._parties.after_step(self.zone, report)
         self._route_report(report)
         self._send_door_changes()
-        self._update_clients()
+        if self._dirty_clients:
+            self._update_clients()
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
         for character, areas in self._ground_areas.changes():
             self._add_to_frame(character, "areas", areas)
         self._lap("answers")
-        for slots, out, starts, ends in self._replicator.frames():
+        for count in self._replicator.frames():
             self._lap("views")
-            for index in send_frames(self._writers[slots], out, starts, ends):
-                self._by_slot[slots[index]].send(out[starts[index] : ends[index]].tobytes())
+            for slot, frame in self._replicator.sender.send(count):
+                self._by_slot[slot].send(frame)
             self._lap("writes")
         return report
 
-    def replace_zone(self, zone: ZoneInstance) -> None:
+    def replace_zone(self, zone: ZoneInstance, like: "ZoneHost | None" = None) -> None:
         """Swap in the hot-reloaded zone, between two ticks. Every client gets a full view."""
         old_map = self.zone_info.map_message
-        self._bind_zone(zone)
+        self._bind_zone(zone, like)
         for client in list(self.clients.values()):
             client.slot, client.wants_view = None, True
             client.changed |= PrivateChange.PARTY  # a member may have vanished
@@ -283,11 +305,10 @@ class ZoneHost:
         joins = (each for each in reversed(self._inputs) if isinstance(each, Join))
         if join := next((each for each in joins if each.character == character), None):
             kind = self.zone.template.roster[self.zone.kind_for(join)]
-            return self.zone_info.details(
-                character, predict_abilities(kind, join.saved or Character())
-            )
-        row = self.zone.players[character].row
-        return self.zone_info.details(character, get_abilities(self.zone, row))
+            abilities = predict_abilities(kind, join.saved or Character())
+        else:
+            abilities = get_abilities(self.zone, self.zone.players[character].row)
+        return self.zone_info.details(character, abilities, self.zone.copy)
 
     def _send_welcome(self, client: ZoneClient, welcome: Mapping[str, object]) -> None:
         self._dirty_clients[client.character] = client
@@ -296,16 +317,20 @@ class ZoneHost:
         if self.pace != 1:
             client.send(encode("pace", self.pace))
 
-    def _bind_zone(self, zone: ZoneInstance) -> None:
-        self.zone, self._replicator = zone, Replicator(zone)
-        self.zone_info = ZoneInfo(zone, self._replicator.variable_names)
+    def _bind_zone(self, zone: ZoneInstance, like: "ZoneHost | None") -> None:
+        self.zone, self._reads_clock = zone, len(zone.tables.lockouts) > 0
+        self._replicator: Replicator = Replicator(zone, like._replicator if like else None)
+        self.zone_info: ZoneInfo = (
+            like.zone_info if like else ZoneInfo(zone, self._replicator.variable_names)
+        )
         self._event_router = EventRouter(
             zone, self._replicator, self.send_event, self._send, self._allows_message
         )
         self._ground_areas = GroundAreaTracker(zone)
         self._by_slot: dict[int, ZoneClient] = {}
-        self._writers = np.zeros(zone.capacity.players, np.int64)  # by viewer slot
         self._doors = get_doors(zone)  # as last sent to clients
+        self._door_states = np.asarray(zone.tables.doors)
+        self._sent_door_states = self._door_states.tobytes()
 
     def _allows_message(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
@@ -315,7 +340,8 @@ class ZoneHost:
     def _send_door_changes(self) -> None:
         """Send every door change to every client, since its paths and wall sliding depend on
         doors."""
-        if self._doors and (doors := get_doors(self.zone)) != self._doors:
+        if (states := self._door_states.tobytes()) != self._sent_door_states:
+            doors, self._sent_door_states = get_doors(self.zone), states
             message = encode(
                 "doors", dict(each for each in doors.items() if each not in self._doors.items())
             )
@@ -355,12 +381,13 @@ class ZoneHost:
 
     def _route_report(self, report: StepReport) -> None:
         self._queue_answers(report.answers)
-        self._event_router.route(report.outbound_events)
+        if len(report.outbound_events):
+            self._event_router.route(report.outbound_events)
         for character, changed in report.changes.items():
             self.mark_changed(character, changed)
 
     def _update_clients(self) -> None:
-        tick, bodies = self.zone.tick, self.zone.tables.bodies
+        tick, bodies = self.zone.tick, np.asarray(self.zone.tables.bodies)
         x_of, y_of = bodies["x"].item, bodies["y"].item
         clients, self._dirty_clients = self._dirty_clients, {}
         for client in clients.values():
@@ -390,7 +417,7 @@ class ZoneHost:
         zone, changed = self.zone, ALL_CHANGES if client.wants_view else client.changed
         if client.wants_view:
             self._replicator.refresh(slot, client.is_short)
-            self._writers[slot] = client.writer
+            self._replicator.sender.writers[slot] = client.writer
             self.cooldowns.resend(client.character)
             self._ground_areas.resend(client.character)
             for effect in get_effects(zone, row):
@@ -419,10 +446,3 @@ class ZoneHost:
                 if (state or None) != before or (state and client.wants_view):
                     client.private_state[name] = state or None
                     client.send(encode(name, state))
-
-
-def find_host(hosts: list[ZoneHost], character: int) -> ZoneHost:
-    for host in hosts:
-        if character in host.clients:
-            return host
-    raise LookupError(character)

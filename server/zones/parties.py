@@ -17,6 +17,7 @@ from server.sim.data.inputs import PartyChange, PartyRoster, StepInput
 from server.sim.data.report import StepReport
 from server.sim.queries.private_state import get_party
 from server.sim.zone.instance import ZoneInstance
+from server.zones.instances import Entrant
 from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.events.outbox import PrivateChange
@@ -53,7 +54,7 @@ class PartyManager:
     def __init__(
         self, hosts: Sequence[PartyHost], new_number: Callable[[], int] = _random_number
     ) -> None:
-        self._hosts, self._new_number = hosts, new_number
+        self._hosts, self.new_number = hosts, new_number
         self.here: dict[int, PartyMember] = {}  # all this process's players, by character
         self._by_party: dict[int, set[int]] = {}
         # by party, as other processes last reported
@@ -79,6 +80,13 @@ class PartyManager:
 
     def get_roster(self, character: int) -> list[PartyMember]:
         return self.roster(self.here[character].party)
+
+    def as_entrant(
+        self, character: int, party: int | None = None, is_locked_out: bool = False
+    ) -> Entrant:
+        """Describe a player for the choice of an instance. Give `party` for one not yet added."""
+        party = self.here[character].party if party is None else party
+        return Entrant(character, party, [e.character for e in self.roster(party)], is_locked_out)
 
     def is_full(self, party: int) -> bool:
         return len(self.roster(party)) + len(self._party_mobs(party)) >= MAX_MEMBERS
@@ -117,7 +125,7 @@ class PartyManager:
     def add(self, character: int, name: str, party: int = 0, rank: int = 0) -> None:
         """Add a player who has just joined its host. With no `party`, it gets a party of its
         own."""
-        self._put(PartyMember(character, name, party or self._new_number(), rank))
+        self._put(PartyMember(character, name, party or self.new_number(), rank))
         self.enforce_size_limit()  # first, or its zone's tables might have no room for it
         self.settle(character)
 
@@ -129,7 +137,7 @@ class PartyManager:
         if not party:
             party = next((self.here[each].party for each in ids if each in self.here), 0)
             rank = ids.index(character) if ids else 0
-        self._put(PartyMember(character, name, party or self._new_number(), rank))
+        self._put(PartyMember(character, name, party or self.new_number(), rank))
 
     def remove(self, character: int, is_transfer: bool = False) -> None:
         """Remove a player. A player who transfers to another process remains a party member."""
@@ -201,7 +209,7 @@ class PartyManager:
     def _renumber(self, character: int, party: int) -> None:
         before = self._take(character)
         rank = max((each.rank + 1 for each in self.roster(party)), default=0)
-        self._put(before._replace(party=party or self._new_number(), rank=rank))
+        self._put(before._replace(party=party or self.new_number(), rank=rank))
         self.membership_changed.emit(character, before.party)
         self.membership_changed.emit(character, self.here[character].party)
 
