@@ -1,6 +1,7 @@
 """The tick loop: running a realm's ticks, timing them, and coping with overload.
 
 - `tick_loop`: one tick of every zone, and the work between ticks, including hot reload
+- `running_zones`: adding and removing zones and their copies
 - `pacing`: when each tick is due
 - `load_shedding`: lowering the AI level of detail under overload
 

@@ -7,22 +7,21 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from ai.scripting.guard import CircuitBreaker
 from server.common.observers import Signal
 from server.loop.pacing import Pacer
+from server.loop.running_zones import RunningZones
 from server.monitoring.bake_log import log_bake_progress
-from server.monitoring.lost_item_log import LostItemLog
 from server.monitoring.metrics import Metrics
 from server.monitoring.script_error_log import ScriptErrorLog
 from server.persistence.autosave import Autosave
 from server.replay.recorder import Recorder
 from server.replication.event_router import MessageFilter
-from server.sim.data.inputs import LoadShedding, StepInput
-from server.sim.data.report import StepReport
+from server.sim.data.inputs import LoadShedding, TickInputs
+from server.sim.data.report import TickReports, TransferRequest
 from server.sim.realm import Realm
 from server.sim.template.word_usage import unused_word_kernels
 from server.sim.template.zone_template import ZoneTemplate, bake_world, check_world
-from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.instance import ZoneInstance, untimed
 from server.zones.host import ZoneHost
 from server.zones.parties import PartyManager
 from server.zones.transfers import ZoneTransfers
@@ -46,7 +45,7 @@ class TickLoop:
         stopping: asyncio.Event,
         *,
         filter_message: MessageFilter,
-        check_reload: Callable[[ZoneTemplate], Awaitable[None]],
+        check_reload: Callable[[list[ZoneTemplate]], Awaitable[None]],
     ) -> None:
         """Fill the shared list `hosts` with a host for each of the realm's zones, and maintain it.
 
@@ -60,40 +59,19 @@ class TickLoop:
             autosave,
             recorder,
         )
-        self._parties, self.transfers = parties, ZoneTransfers(hosts, parties)
+        self._parties = parties
         self._script_log, self._reloading = ScriptErrorLog(), asyncio.Lock()
-        self._lost_item_log, self._suspensions = LostItemLog(), CircuitBreaker()
-        self._waiting: list[asyncio.Future[list[StepReport]]] = []
-        self.ticked = Signal[[list[StepReport]]]()  # with a report for each zone
+        self._waiting: list[asyncio.Future[TickReports]] = []
+        self.ticked = Signal[[TickReports]]()
+        self.reloaded = Signal[[]]()
+        # With a character whose zone an edit has removed, and which no other zone here can take.
+        self.stranded = Signal[[int]]()
         self.is_paused, self.speed = False, 1.0
         self.lod_level = 0  # a level of `server.loop.load_shedding`
         self.reload_errors: str | None = None  # from the last failed reload, until one succeeds
         self.is_halted = False  # unlike an inspector's pause, this allows no single steps
-        self._add_hosts(realm.zones)
-
-    def adopt(self, zones: list[ZoneInstance]) -> list[ZoneHost]:
-        """Add zones between two ticks, and return their hosts.
-
-        A recording covers a fixed set of zones, so a new recording begins.
-        """
-        if self._recorder and self.realm.zones:
-            self._recorder.finish(self.realm)
-        self.realm.zones = self.realm.zones + zones
-        if self._recorder:
-            self._recorder.begin(self.realm)
-        return self._add_hosts(zones)
-
-    def remove_zone(self, host: ZoneHost) -> None:
-        """Remove a zone between two ticks, and begin a new recording.
-
-        Its clients must have left, and no zone transfer may be under way.
-        """
-        if self._recorder:
-            self._recorder.finish(self.realm)
-        self.realm.zones = [each for each in self.realm.zones if each is not host.zone]
-        self.hosts.remove(host)
-        if self._recorder and self.realm.zones:
-            self._recorder.begin(self.realm)
+        self.zones = RunningZones(realm, hosts, self._new_host, autosave, recorder)
+        self.transfers = ZoneTransfers(self.zones.instances, parties)
 
     def clock(self, host: ZoneHost | None = None) -> float:
         """Return a zone's tick plus the elapsed fraction of the next.
@@ -124,52 +102,61 @@ class TickLoop:
         return self.is_halted or not self.hosts or (self.is_paused and not self._waiting)
 
     def tick(self) -> None:
-        """Step every zone once.
+        """Step every zone that is awake.
 
         A tick that raises is recorded too, with the inputs of each zone whose step had begun.
         """
-        ticks = [host.zone.tick for host in self.hosts]
+        tick, begun = self.realm.tick + 1, list[ZoneHost]()
         try:
-            reports = self._step_zones()
+            reports = self._step_zones(begun)
         except Exception as error:
-            facts = {"event": "tick_failed", "tick": ticks[0] + 1}
-            log.error("tick %d has failed: %r", ticks[0] + 1, error, extra=facts)
+            facts = {"event": "tick_failed", "tick": tick}
+            log.error("tick %d has failed: %r", tick, error, extra=facts)
             if self._recorder:
-                pairs = zip(self.hosts, ticks, strict=True)
-                begun = [_recorded_inputs(host) for host, tick in pairs if host.zone.tick != tick]
-                self._recorder.on_failure(begun, error)
+                self._recorder.on_failure(_recorded_inputs(begun), error)
             raise
         if self._recorder:
-            self._recorder.on_tick(self.realm, list(map(_recorded_inputs, self.hosts)))
+            self._recorder.on_tick(self.realm, _recorded_inputs(begun))
             self._metrics.times.lap("recording")
         self._metrics.times.end_tick(self.realm.tick)
         self.ticked.emit(reports)
+        self.zones.remove_empty_copies()
         while self._waiting:
             if not (future := self._waiting.pop()).done():
                 future.set_result(reports)
 
-    def _step_zones(self) -> list[StepReport]:
+    def _step_zones(self, begun: list[ZoneHost]) -> TickReports:
         self._parties.enforce_size_limit()
         self.transfers.begin()
         self._parties.sync_zones()
         self._queue_restores()
-        for host in self.hosts:  # a zone may have been saved, or taken over, at any level
-            if host.zone.tables.clock.lod_level != self.lod_level:
+        reports, now = TickReports(), time.time()
+        for host in self.zones.due_to_step():
+            # A zone may have been saved, or taken over, at any level.
+            if host.zone.lod_level != self.lod_level:
                 host.add_input(LoadShedding(self.lod_level))
-        reports = [host.tick() for host in self.hosts]
-        for host, report in zip(self.hosts, reports, strict=True):
-            self._script_log.add(report.script_faults, time.monotonic())
-            self._lost_item_log.on_tick(host.zone, time.monotonic())
+            host.set_clock(now)
+            begun.append(host)
+            reports[host.zone.key] = host.tick()
+            if host.zone.template.is_private:
+                self._metrics.times.lap("instances")
+        now = time.monotonic()
+        for host, report in zip(begun, reports.values(), strict=True):
+            self._script_log.add(report.script_faults, now)
+            self.zones.lost_item_log.on_tick(host.zone, now)
             self._autosave.on_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
         if transferred := self.transfers.finish(reports, self._autosave.on_transfer):
             self._metrics.transfers.inc(transferred)
+        for host, report in zip(begun, reports.values(), strict=True):
+            if report.transfers or report.resets or (host.zone.copy and host.zone.copy.is_reset):
+                self.transfers.collect(host, report)
         self._metrics.times.lap("saving")
         return reports
 
-    def next_reports(self) -> asyncio.Future[list[StepReport]]:
-        """Return a future for the next tick's reports, one for each zone."""
+    def next_reports(self) -> asyncio.Future[TickReports]:
+        """Return a future for the next tick's reports."""
         self._waiting.append(asyncio.get_running_loop().create_future())
         return self._waiting[-1]
 
@@ -184,14 +171,9 @@ class TickLoop:
 
         A tick never yields, so any call from the event loop falls between two ticks.
         """
-        losses, self.reload_errors = self.realm.reload(templates), None
-        self._suspensions = CircuitBreaker()  # the edit may have fixed a suspended script
-        for host, zone in zip(self.hosts, self.realm.zones, strict=True):
-            zone.bridge.guard.suspensions = self._suspensions
-            host.replace_zone(zone)
+        losses, self.reload_errors = self.zones.reload(templates, self._evacuate), None
         self._autosave.on_reload()
-        if self._recorder and self.hosts:
-            self._recorder.on_reload(self.realm)
+        self.reloaded.emit()
         return losses
 
     async def reload_from_files(self) -> list[str]:
@@ -202,7 +184,7 @@ class TickLoop:
         async with self._reloading:
             try:
                 edited = await self._read_unless_stopped()
-                await self._check_reload(edited[0])
+                await self._check_reload(edited)
                 self._refuse_if_stopping()  # the last tick may have been run, and saved
                 losses = self.reload(edited)
             except ValueError as error:  # includes `WorldError`
@@ -251,21 +233,32 @@ class TickLoop:
                 self._refuse_if_stopping()
                 log_progress(what, share)
 
-            return bake_world(compiler, running, report, only=[each.name for each in running])
+            return bake_world(compiler, running, report, only=self.realm.names_to_run(compiler))
 
-    def _add_hosts(self, zones: list[ZoneInstance]) -> list[ZoneHost]:
-        added = [
-            ZoneHost(zone, self._parties, self._filter_message, self._metrics.times.lap)
-            for zone in zones
-        ]
-        for host in added:
-            host.zone.bridge.guard.suspensions = self._suspensions
-            self._lost_item_log.watch(host.zone)
-        self.hosts += added
-        self.set_pace(self.is_paused, self.speed)
-        return added
+    def _new_host(
+        self, zone: ZoneInstance, like: ZoneHost | None, wake: Callable[[ZoneHost], None]
+    ) -> ZoneHost:
+        # Timing each phase would cost a small zone more than the phase does.
+        lap = untimed if zone.template.is_private else self._metrics.times.lap
+        host = ZoneHost(zone, self._parties, self._filter_message, lap, like, wake)
+        host.set_pace(0 if self.is_paused or self.is_halted else self.speed)
+        return host
+
+    def _evacuate(self, host: ZoneHost) -> None:
+        """Send away the players of a zone that an edit has removed, in two last steps of its own.
+        The first lets in those who were joining."""
+        report = host.tick()
+        self._autosave.on_tick(host.zone, host.last_inputs, report)
+        first = TransferRequest(self.realm.zone_names[0])
+        for character, player in host.zone.players.items():
+            requests = host.zone.travel.way_out(player.row), first
+            if all(self.transfers.start(host, character, each) for each in requests):
+                self.stranded.emit(character)
+        report = host.tick()
+        self._autosave.on_tick(host.zone, host.last_inputs, report)
+        self.transfers.finish({host.zone.key: report}, self._autosave.on_transfer)
 
 
-def _recorded_inputs(host: ZoneHost) -> list[StepInput]:
-    """Return the inputs that would reproduce the zone's last step."""
-    return [*host.zone.bridge.guard.stops, *host.last_inputs]
+def _recorded_inputs(hosts: list[ZoneHost]) -> TickInputs:
+    """Return the inputs that would reproduce each zone's last step."""
+    return {each.zone.key: [*each.zone.bridge.guard.stops, *each.last_inputs] for each in hosts}

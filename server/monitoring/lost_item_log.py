@@ -15,11 +15,14 @@ class LostItemLog:
         self._quiet_until = 0.0
 
     def watch(self, zone: ZoneInstance) -> None:
-        self._reported[zone.template.name] = int(zone.tables.counters.items_not_made)
+        self._reported[zone.key] = zone.items_not_made
+
+    def forget(self, zone: ZoneInstance) -> None:
+        del self._reported[zone.key]
 
     def on_tick(self, zone: ZoneInstance, now: float) -> None:
-        name = zone.template.name
-        lost = int(zone.tables.counters.items_not_made) - self._reported[name]
+        name = zone.key
+        lost = zone.items_not_made - self._reported[name]
         if lost > 0 and now >= self._quiet_until:
             log.error(
                 "zone %r had no room for %d items of loot, rewards or belongings; raise its"

@@ -82,17 +82,19 @@ class Metrics:
         self._queues.labels(name).set_function(length)
 
     def collect(self) -> Iterator[Metric]:
-        realm = self._realm
+        realm, totals = self._realm, self._realm.totals()
         yield CounterMetricFamily("teem_ticks", "Ticks run", self.ticks)
         for name, meaning, read in self._totals:
             yield CounterMetricFamily(f"teem_{name}", meaning, read())
         yield self.collections.as_metric()
         players = sum(len(zone.players) for zone in realm.zones)
         yield GaugeMetricFamily("teem_players", "Players in the world", players)
-        awake = realm.total("mobs") - sum(count_sleepers(zone.tables) for zone in realm.zones)
+        copies = sum(zone.copy is not None for zone in realm.zones)
+        yield GaugeMetricFamily("teem_instances", "Copies of instanced zones", copies)
+        awake = totals["mobs"] - sum(count_sleepers(zone.tables) for zone in realm.zones)
         yield GaugeMetricFamily("teem_mobs_awake", "Living mobs that are not asleep", awake)
         for name, meaning in ZONE_TOTALS.items():
-            yield CounterMetricFamily(f"teem_{name}", meaning, realm.total(name))
+            yield CounterMetricFamily(f"teem_{name}", meaning, totals[name])
         worst = max((zone.tables.counters.worst_route_wait for zone in realm.zones), default=0)
         yield GaugeMetricFamily("teem_route_wait_max_ticks", "The longest wait for a route", worst)
         yield _labelled(
