@@ -13,19 +13,26 @@ import time
 from collections.abc import Callable, Set
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 from server.common.deadlines import wait_until
 from server.monitoring.metrics import Metrics
 from server.persistence.database.worker import DatabaseThread
 from server.persistence.pending.backlog import SaveBacklog
 from server.persistence.pending.content_copies import ContentCopies
+from server.persistence.pending.schedule import SaveSchedule
 from server.persistence.queries.characters import CharacterRow, SavedCharacter
 from server.persistence.queries.save_batch import ContentCopy, SaveBatch, SaveResult
 from server.persistence.restore import RestoredRealm, SavedSession
 from server.persistence.store import RewoundError, Store, StoreError, SupersededError
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, RestoreSetAside, StepInput
+from server.sim.data.inputs import (
+    Join,
+    Leave,
+    PlayerCommand,
+    ReassignGuest,
+    RestoreSetAside,
+    StepInput,
+)
 from server.sim.data.report import StepReport
 from server.sim.realm import Realm
 from server.sim.saves.checkpoints import Checkpoint, take_checkpoint
@@ -46,7 +53,7 @@ class Autosave:
         store: Store,
         realm: Realm,
         metrics: Metrics,
-        saved_sessions: Callable[[str], list[SavedSession]],
+        saved_sessions: Callable[[ZoneInstance], list[SavedSession]],
     ) -> None:
         """`saved_sessions` gives the sessions to store with a zone's checkpoint."""
         self.store, self._realm, self._metrics = store, realm, metrics
@@ -60,8 +67,7 @@ class Autosave:
         self._waiting: list[asyncio.Future[StoreError | None]] = []  # for the next save
         self._failure: str | None = None
         self._reminded_at = 0.0
-        self._visited = set[str]()  # the zones that have had players since they were last saved
-        self._turns = count()
+        self._schedule = SaveSchedule()
         self._has_new_content = False
         self._copies = ContentCopies()
         self._thread, self._saving = DatabaseThread("database"), asyncio.Lock()
@@ -72,7 +78,7 @@ class Autosave:
         """Take over saving for restored zones, which must already be in the realm."""
         self.backlog.mark_zones_removed(resumed.gone)
         self._copies.forget()
-        self._visited |= {zone.template.name for zone in resumed.realm.zones}
+        self._schedule.required |= {zone.key for zone in resumed.realm.zones}
         self.unsaved |= resumed.characters
         for character, saved in resumed.characters.items():
             if self._realm.zone_of(character):
@@ -137,9 +143,12 @@ class Autosave:
         self.backlog.homes[account] = home
 
     def on_tick(self, zone: ZoneInstance, inputs: list[StepInput], report: StepReport) -> None:
-        if zone.players or report.departed:
-            self._visited.add(zone.template.name)
+        self._schedule.on_step(zone, report)
         for each in inputs:
+            if isinstance(each, PlayerCommand):
+                continue
+            if isinstance(each, Join | Leave | RestoreSetAside | ReassignGuest):
+                self._schedule.required.add(zone.key)
             if isinstance(each, Join) and each.saved:
                 self._on_restore(each.character, report, is_quiet=each.is_transfer)
             elif isinstance(each, RestoreSetAside):
@@ -147,7 +156,7 @@ class Autosave:
             elif isinstance(each, Leave) and (
                 (saved_as := self._signing_up.pop(each.character, each.character)) in self._leaving
             ):
-                state = replace(report.departed[each.character], zone=zone.template.name)
+                state = replace(report.departed[each.character], zone=zone.key)
                 aside = self._set_aside_data.pop(each.character, Character())
                 self._on_departure(saved_as, SavedCharacter(state, aside))
             # an unsaved guest's data is dropped
@@ -161,7 +170,7 @@ class Autosave:
         """
         saved = SavedCharacter(state, self._set_aside_data.get(character, Character()))
         if self.store.is_persistent(character):
-            self._visited.add(str(state.zone))
+            self._schedule.required.add(str(state.zone))
             self.unsaved[character] = saved
         return self._with_aside(character, saved) or state
 
@@ -171,6 +180,11 @@ class Autosave:
         self._realm.set_aside.clear()
         self._has_new_content = True
 
+    def forget_zones(self, keys: list[str]) -> None:
+        """Make the next save delete zones that have been removed."""
+        self.backlog.mark_zones_removed(keys)
+        self._schedule.forget(keys)
+
     def hurry(self) -> None:
         self._hurry.set()
 
@@ -179,7 +193,7 @@ class Autosave:
 
         Unlike `save`, this gives up on a frozen database, raising `StoreError`.
         """
-        self._visited |= {each.template.name for each in self._realm.zones if every_zone}
+        self._schedule.require_changed(self._realm.zones if every_zone else [])
         self._waiting.append(saved := asyncio.get_running_loop().create_future())
         self.hurry()
         await asyncio.wait([saved], timeout=seconds)
@@ -207,7 +221,7 @@ class Autosave:
         return True
 
     async def save(self, every_zone: bool = False, is_last: bool = False) -> None:
-        """Save the first zone, the zones that have had players, and one more in rotation.
+        """Save the zones that the schedule chooses.
 
         The last save before a stop includes a snapshot of every zone too.
         """
@@ -233,25 +247,25 @@ class Autosave:
 
     async def _save(self, every_zone: bool, is_last: bool) -> None:
         began, zones = time.monotonic(), self._realm.zones
-        visited, self._visited = self._visited, {z.template.name for z in zones if z.players}
-        turn = {zones[0], zones[next(self._turns) % len(zones)]} if zones else ()
+        due = self._schedule.take(zones)
         # A rejected character may be stored in any zone's row.
         has_all = is_last or every_zone or bool(self.backlog.refused)
-        chosen = [z for z in zones if has_all or z in turn or z.template.name in visited]
+        chosen = zones if has_all else due
         batch = self.backlog.next_batch(is_last, tries_all=is_last or every_zone)
-        checkpoints = {zone.template.name: self._take_checkpoint(zone) for zone in chosen}
-        frozen = {zone.template.name: copy_state(zone) for zone in zones if is_last}
+        checkpoints = {zone.key: self._take_checkpoint(zone) for zone in chosen}
+        frozen = {zone.key: copy_state(zone) for zone in zones if is_last}
         self._add_retired(checkpoints, frozen)
         compiler = self._realm.templates[0].compiler
-        content = partial(self._copies.content_for, compiler, checkpoints.keys())
+        originals = checkpoints.keys() - {each.key for each in chosen if each.copy}
+        content = partial(self._copies.content_for, compiler, originals)
         self._metrics.times.add("saving", time.monotonic() - began)
         try:
             outcome = await self._write(partial(_finish_batch, batch, checkpoints, frozen, content))
         except StoreError:
-            self._visited |= visited
+            self._schedule.required |= {each.key for each in due}
             self._copies.forget()  # a missing content copy may be the cause
             raise
-        self._copies.mark_stored(checkpoints.keys())
+        self._copies.mark_stored(originals)
         self.backlog.on_commit(batch, outcome)
         self._on_success(began)
 
@@ -309,7 +323,7 @@ class Autosave:
             if self.store.is_persistent(character)
         ]
         finish = take_checkpoint(zone, rows)
-        sessions = self._saved_sessions(zone.template.name)
+        sessions = self._saved_sessions(zone)
         return lambda: finish() | {"sessions": sessions}
 
     def _set_aside(
@@ -324,9 +338,8 @@ class Autosave:
         )
         zone = self._realm.zone_of(character)
         if zone and self.store.is_persistent(character):
-            state = replace(
-                zone.characters.take(zone.players[character].row), zone=zone.template.name
-            )
+            state = replace(zone.characters.take(zone.players[character].row), zone=zone.key)
+            self._schedule.required.add(zone.key)
             self.unsaved[character] = SavedCharacter(state, aside)
         if names := sorted(more.names() - already_logged):
             facts = {"event": "set_aside", "id": character, "items": names}

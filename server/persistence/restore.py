@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
-from ai.compiler.world_compiler import WorldCompiler
 from server.persistence.queries.characters import SavedCharacter
 from server.persistence.queries.zones import StoredZone
 from server.persistence.store import Store, StoreError
 from server.sim.data.character import Character
-from server.sim.realm import Realm, migrate_zone_and_players, new_zone
+from server.sim.data.instances import zone_in_key
+from server.sim.realm import Realm, migrate_zone_and_players, new_zone, zone_seed
 from server.sim.saves.checkpoints import OpenedCheckpoint, open_checkpoint
 from server.sim.saves.content_archive import unpack_content
 from server.sim.saves.crash_recovery import recover_zone, restore_mob_health
 from server.sim.saves.salvage import salvage_checkpoint
-from server.sim.saves.snapshots import restore_snapshot, snapshot_fingerprint
+from server.sim.saves.snapshots import copy_info_in, restore_snapshot, snapshot_fingerprint
 from server.sim.serialization.upgrades import NewerFormatError
 from server.sim.template.zone_template import ZoneTemplate, bake_zone
 from server.sim.zone.instance import ZoneInstance
@@ -96,18 +96,32 @@ def restore_from_saves(
 ) -> RestoredRealm:
     stored, zones, old_world = saves.zones, dict[str, ZoneInstance](), cache(unpack_content)
     notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
-    for template in templates:
-        if afresh or not (saved := stored.get(template.name)):
+    by_name = {each.name: each for each in templates}
+
+    @cache
+    def old_template(name: str, content: bytes | None) -> ZoneTemplate:
+        compiler = old_world(zlib.decompress(content or b""))
+        return bake_zone(compiler, compiler.world.zones[name], by_name[name])
+
+    for key in sorted(stored, key=lambda each: (len(each), each)) if not afresh else ():
+        template = by_name.get(zone_in_key(key, by_name))
+        if not template or (key != template.name and not template.instance):
             continue
-        restorer = _ZoneRestorer(saved, saves.checkpoints[template.name], template, old_world)
+        restorer = _ZoneRestorer(stored[key], saves.checkpoints[key], template, old_template)
         zone, taken, lost = restorer.zone(seed)
-        notes.append(f"zone {template.name!r} {restorer.note}")
+        notes += [] if zone.copy else [f"zone {key!r} {restorer.note}"]
         aside += taken.items()
-        zones[template.name], zone.id = zone, template.number
-        losses += [f"zone {template.name!r}: {each}" for each in lost]
-    realm, gone = Realm(templates, seed, zones), stored.keys() - {each.name for each in templates}
+        zones[key], zone.id = zone, template.number
+        losses += [f"zone {key!r}: {each}" for each in lost]
+    if copies := sum(each.copy is not None for each in zones.values()):
+        notes.append(f"{copies} copies of instanced zones resume")
+    realm, gone = Realm(templates, seed, zones), stored.keys() - zones.keys() - by_name.keys()
     realm.set_aside += aside
-    losses += [f"the zone {name!r} went, since the world no longer has it" for name in sorted(gone)]
+    losses += [
+        f"the zone {key!r} went, since the world no longer has it"
+        for key in sorted(gone)
+        if not stored[key].checkpoint.get("copy")
+    ]
     return RestoredRealm(
         realm=realm,
         characters=saves.playing,
@@ -132,10 +146,10 @@ class _ZoneRestorer:
         saved: StoredZone,
         checkpoint: OpenedCheckpoint,
         template: ZoneTemplate,
-        old_world: Callable[[bytes], WorldCompiler],
+        old_template: Callable[[str, bytes | None], ZoneTemplate],
     ) -> None:
         self._saved, self._checkpoint = saved, checkpoint
-        self._template, self._old_world = template, old_world
+        self._template, self._old_template = template, old_template
         self._problems: list[str] = []
         self.note = "starts from its last checkpoint"
 
@@ -152,8 +166,14 @@ class _ZoneRestorer:
             return carried
         if not is_first_format and (carried := self._attempt("checkpoint", self._recovered)):
             return carried[0], carried[1], self._problems + carried[2]
-        zone, _, lost = carried or (new_zone(self._template, seed), {}, [])
+        zone, _, lost = carried or (self._new_zone(seed), {}, [])
         return zone, {}, self._problems + lost + salvage_checkpoint(zone, self._checkpoint)
+
+    def _new_zone(self, seed: int) -> ZoneInstance:
+        template, copy = self._template, copy_info_in(self._checkpoint.head)
+        if copy is None:
+            return new_zone(template, seed)
+        return ZoneInstance(template, template.number, zone_seed(seed, copy.number), copy=copy)
 
     def _attempt(self, what: str, make: Callable[[], _RestoredZone]) -> _RestoredZone | None:
         try:
@@ -185,8 +205,7 @@ class _ZoneRestorer:
     def _template_with(self, fingerprint: str, content: bytes | None) -> ZoneTemplate:
         if fingerprint == self._template.fingerprint:
             return self._template
-        compiler = self._old_world(zlib.decompress(content or b""))
-        return bake_zone(compiler, compiler.world.zones[self._template.name], self._template)
+        return self._old_template(self._template.name, content)
 
 
 def check_same_world(stored: dict[str, StoredZone], template: ZoneTemplate) -> None:
@@ -196,7 +215,8 @@ def check_same_world(stored: dict[str, StoredZone], template: ZoneTemplate) -> N
     """
     name = template.spec.name
     others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}
-    if others and stored.keys() - set(template.zone_names):
+    zones = template.spec.zones
+    if others and any(zone_in_key(key, zones) not in zones for key in stored):
         raise StoreError(
             f"it is of the world {min(others)!r}, not {name!r}. Name another with --db; or, with "
             "--fresh, keep its characters and forget its zones"

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
@@ -21,7 +22,11 @@ from server.persistence.database.urls import redact_url
 from server.persistence.queries import accounts
 from server.persistence.queries.accounts import Account, TooManyCharactersError
 from server.persistence.queries.characters import CharacterRow, SavedCharacter, accounts_characters
-from server.persistence.queries.checkpoint_deltas import CheckpointEncoder, EncodedCheckpoint
+from server.persistence.queries.checkpoint_deltas import (
+    CheckpointEncoder,
+    EncodedCheckpoint,
+    new_compressors,
+)
 from server.persistence.queries.sanctions import Sanction, SanctionChange, read_changes
 from server.persistence.queries.save_batch import SaveBatch, SaveResult, put_characters, put_zones
 from server.persistence.queries.zones import StoredZone, read_zones
@@ -61,7 +66,8 @@ class Store:
     def __init__(self, where: str) -> None:
         """`where` is a file's path, a PostgreSQL URL, or `:memory:`."""
         self.where = redact_url(where)
-        self._encoders = defaultdict[str, CheckpointEncoder](CheckpointEncoder)  # by zone
+        new_encoder = partial(CheckpointEncoder, new_compressors())
+        self._encoders = defaultdict[str, CheckpointEncoder](new_encoder)  # by zone
         with ExitStack() as held:
             self._engine = self._open(where, held)
             with self._transaction() as connection:

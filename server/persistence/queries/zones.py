@@ -12,6 +12,7 @@ from server.persistence.database import schema
 from server.persistence.database.errors import StoreError
 from server.persistence.queries.characters import CharacterRow
 from server.persistence.queries.checkpoint_deltas import decode
+from server.sim.data.instances import zone_in_key
 from server.sim.saves.checkpoints import Checkpoint
 
 
@@ -27,6 +28,8 @@ class StoredZone(NamedTuple):
 def read_zones(connection: Connection, leaving_out: Collection[str] = ()) -> dict[str, StoredZone]:
     zones, snapshots, bases = schema.zones, schema.snapshots, schema.bases
     own, older = schema.contents.alias(), schema.contents.alias()
+    keys = connection.scalars(select(zones.c.name))
+    wanted = [each for each in keys if zone_in_key(each, leaving_out) not in leaving_out]
     query = (
         select(zones.c.name, bases.c.state, zones.c.checkpoint, zones.c.is_whole, zones.c.refused)
         .add_columns(own.c.files, snapshots.c.state, older.c.files)
@@ -35,7 +38,7 @@ def read_zones(connection: Connection, leaving_out: Collection[str] = ()) -> dic
         .outerjoin(own, own.c.digest == zones.c.content)
         .outerjoin(snapshots, snapshots.c.zone == zones.c.name)
         .outerjoin(older, older.c.digest == snapshots.c.content)
-        .where(zones.c.name.not_in(leaving_out))
+        .where(zones.c.name.in_(wanted))
     )
     rows = connection.execute(query).all()
     try:

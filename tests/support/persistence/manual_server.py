@@ -92,9 +92,8 @@ class ManualServer:
         if command in self.realm.spec.commands:
             command, arguments = "command", {"name": command, "arguments": arguments}
         request = read_request(command, arguments)
-        self.server.hosts[0].queue_command(
-            self.server.registry.by_name(who).client, next(self._sequences), request
-        )
+        client = self.server.registry.by_name(who).client
+        client.host.queue_command(client, next(self._sequences), request)
 
     def do(self, who, command, /, **arguments):
         self.send(who, command, **arguments)
