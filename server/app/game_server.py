@@ -80,6 +80,7 @@ class GameServer:
         self.reload, self.clock = self.tick_loop.reload, self.tick_loop.clock
         self._admission = Admission(settings)
         self.logins = self._new_logins(settings)
+        self.tick_loop.stranded.connect(self.logins.sessions.close_stranded)
         self.autosave.adopt(resumed)
         self.logins.sessions.adopt(self.hosts, resumed)
         accounts = AccountCommands(self.logins, self.autosave, metrics)
@@ -136,12 +137,19 @@ class GameServer:
         return RemotePlayers()
 
     def _new_logins(self, settings: ServerSettings) -> LoginService:
-        return LoginService(settings, self.realm, self.registry, self.autosave, self._admission)
+        return LoginService(
+            settings,
+            self.realm,
+            self.registry,
+            self.autosave,
+            self._admission,
+            self.tick_loop.zones.instances,
+        )
 
     def _new_admin(self) -> AdminCommands:
         return AdminCommands(self.tick_loop, self.logins, self.autosave, self.stopping)
 
-    async def _check_reload(self, edited: ZoneTemplate) -> None:
+    async def _check_reload(self, edited: list[ZoneTemplate]) -> None:
         """Raise `ValueError` to refuse a hot reload. A single server adds no checks of its own."""
 
     async def _begin(self, port: int) -> None:
@@ -265,7 +273,9 @@ class GameServer:
         metrics.watch(
             "save_age_seconds", "Of the last save", lambda: time.monotonic() - autosave.saved_at
         )
-        metrics.watch_queue("commands", lambda: sum(len(each.last_inputs) for each in self.hosts))
+        metrics.watch_queue(
+            "commands", lambda: sum(len(each.last_inputs) for each in self.hosts if each.clients)
+        )
         metrics.watch_queue(
             "routes", lambda: sum(z.tables.route_queues["count"].sum() for z in self.realm.zones)
         )

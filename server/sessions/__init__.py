@@ -9,6 +9,7 @@
 - `manager`: opens, resumes and closes sessions
 - `command_rate_limits`: each player's command rates
 - `account_commands`: a player's commands about their own account
+- `character_commands`: listing, creating and deleting an account's characters
 - `chat`: whispers, party commands and `who`, across zones
 - `spam_filter`: limits on what one player can be sent
 

@@ -18,13 +18,16 @@ from server.persistence.database.worker import BatchedQuery
 from server.persistence.queries.accounts import NAME_TAKEN, Account, NameTakenError
 from server.persistence.store import Sanction, StoreError
 from server.sessions.authentication import NO_ACCOUNT, Authenticator
-from server.sessions.manager import ZONE_FULL_TEXT, SessionManager
+from server.sessions.manager import ZONE_FULL_TEXT, SessionManager, no_room_error
 from server.sessions.name_reservations import NameReservations
 from server.sessions.registry import SessionRegistry
 from server.sessions.session import Identity, Session
 from server.sim.data.character import Character
 from server.sim.realm import Realm, character_account_id
+from server.zones.host import ZoneHost
+from server.zones.instances import Entrant, InstanceManager
 from world.content.specs.world import WorldSpec
+from world.core.outcomes import CustomRefusal
 
 EXPIRED = "the character can no longer be resumed"
 
@@ -56,10 +59,12 @@ class LoginService:
         registry: SessionRegistry,
         autosave: Autosave,
         admission: Admission,
+        instances: InstanceManager[ZoneHost],
     ) -> None:
         self._settings, self._realm, self._hosts = settings, realm, registry.hosts
+        self._instances = instances
         self.registry, self._autosave, self._admission = registry, autosave, admission
-        self.sessions = SessionManager(registry, autosave, settings)
+        self.sessions = SessionManager(registry, autosave, settings, instances)
         self.accounts = Accounts(settings, autosave, admission)
         self.names = NameReservations(registry, self.accounts, settings.reserved_names)
         self.sanctions = SanctionList(autosave.store.sanctions())
@@ -117,8 +122,9 @@ class LoginService:
         async with self.names.reserve(hello.name):
             self._check_allowed(key, peer := connection.peer, None)
             self._check_open()
-            if self.sessions.host_for(None).is_full:
-                raise ProtocolError("full", ZONE_FULL_TEXT)
+            first = self._instances.choose(self._realm.zone_names[0], Entrant(0))
+            if isinstance(first, CustomRefusal):
+                raise no_room_error(first)
             if peer.group and not self._new_guests[peer.group].take():
                 what = "too many new guests have come"
                 raise ProtocolError("too_fast", self._admission.report_limit(peer, what))
@@ -139,7 +145,8 @@ class LoginService:
     def _check_capacity(self) -> None:
         """Refuse early if no zone can take a new player, before the player's zone is known."""
         self._check_open()
-        if not (self.registry.has_guests or any(each.has_reserve_slot for each in self._hosts)):
+        has_room = (each.has_reserve_slot or each.zone.template.instance for each in self._hosts)
+        if not (self.registry.has_guests or any(has_room)):
             raise ProtocolError("full", ZONE_FULL_TEXT)
 
     def _check_open(self) -> None:

@@ -6,7 +6,6 @@ its client can resume it.
 
 import logging
 import time
-from dataclasses import replace
 from itertools import chain, islice, takewhile
 
 from protocol.hello import Hello, fold_name
@@ -24,6 +23,8 @@ from server.sim.data.inputs import ReassignGuest
 from server.sim.realm import character_account_id
 from server.zones.command_dedup import CommandDedup
 from server.zones.host import ZoneClient, ZoneHost, discard_message
+from server.zones.instances import Entrant, InstanceManager
+from world.core.outcomes import CustomRefusal
 from world.gameplay.combat import is_in_combat
 
 ZONE_FULL_TEXT = "the zone has no room for another player"
@@ -35,10 +36,15 @@ log = logging.getLogger("teem")
 
 class SessionManager:
     def __init__(
-        self, registry: SessionRegistry, autosave: Autosave, settings: ServerSettings
+        self,
+        registry: SessionRegistry,
+        autosave: Autosave,
+        settings: ServerSettings,
+        instances: InstanceManager[ZoneHost],
     ) -> None:
         self._registry, self._autosave, self._settings = registry, autosave, settings
         self._hosts, self._parties = registry.hosts, registry.parties
+        self._instances = instances
         self._away_from: dict[str, list[Session]] = {}  # by address group, earliest first
         self._away: dict[Session, float] = {}  # each session's expiry time, soonest first
         self._quit: dict[Session, str] = {}  # away sessions that quit in combat, with the reason
@@ -49,21 +55,10 @@ class SessionManager:
     def away(self) -> int:
         return len(self._away)
 
-    def host_for(self, saved: Character | None) -> ZoneHost:
-        """Return the host of the zone where the character left, or else of the first zone."""
-        zone = self._hosts[0].zone.template.zone_or_first(saved.zone if saved else None)
-        return next(each for each in self._hosts if each.name == zone)
-
-    def host_with_room(self, saved: Character | None) -> ZoneHost | None:
-        """Return the host that a login should join, or None if there is no room.
-
-        A saved character whose zone is full may take a reserve slot in the first zone.
-        """
-        own = self.host_for(saved)
-        if not own.is_full:
-            return own
-        first = self._first_host()
-        return first if saved is not None and first and first.has_reserve_slot else None
+    def as_entrant(self, character: int, saved: Character, party: int) -> Entrant:
+        """Describe a character that is logging in, for the choice of an instance."""
+        is_locked_out = saved.lockouts.get(saved.zone or "", 0) > time.time()
+        return self._parties.as_entrant(character, party, is_locked_out)
 
     def is_in_combat(self, session: Session) -> bool:
         zone = self._registry.get_host(session).zone
@@ -96,22 +91,17 @@ class SessionManager:
         resume, as its token would.
         """
         character, name, stamp = who
-        own, host = self.host_for(saved), self.host_with_room(saved)
-        if not host and character_account_id(character):
-            host = self._evict_guest()
-        if not host:
-            raise ProtocolError("full", ZONE_FULL_TEXT)
         expected = self._registry.expected(character)
         if not (is_onward or self._registry.find_resumable(character, hello.resume)):
             expected = None
-        self._registry.stop_expecting(character)
         if expected and hello.resume and token_stamp(hello.resume) != stamp:
             expected = None
         token = hello.resume if expected else _new_token(hello, stamp)
         earlier = expected.saved_session if expected else SavedSession(character, b"", -1)
         is_transfer = bool(expected and expected.is_transfer)
-        if saved and saved.zone not in (None, host.name):  # the saved zone is gone or full
-            saved = replace(saved, at=None)
+        party = earlier.party or self._parties.new_number()
+        host, saved, refusal = self._place(character, saved, party)
+        self._registry.stop_expecting(character)
         connection.map_bytes = self._largest_map()
         welcome = self._welcome_fields(character, name, hello, token, expected is not None)
         client = host.join(
@@ -121,9 +111,9 @@ class SessionManager:
         client.dedup = CommandDedup(earlier.applied) if token else None
         if hello.resume or expected:
             host.resend_private_state(client)
-        if host is not own:
-            text = f"{own.name} has no room for another player, so you are in {host.name}"
-            host.send_event(character, "task_failed", "login", "full", text)
+        if refusal:
+            text = f"{refusal.text}, so you are in {host.name}"
+            host.send_event(character, "task_failed", "login", refusal.reason, text)
         session = Session(
             client,
             name,
@@ -134,7 +124,7 @@ class SessionManager:
         )
         session.stamp = stamp
         self._registry.add(session)
-        self._parties.add(character, name, earlier.party, earlier.rank)
+        self._parties.add(character, name, party, earlier.rank)
         event = "arrived" if is_transfer else "joined"
         log.info("%r %s", name, event, extra=_log_fields(event, session))
         self.opened.emit(character, expected is None)
@@ -211,9 +201,15 @@ class SessionManager:
         if is_saved := session.has_account and reason != "deleted":
             self._autosave.expect_departure(session.client.character)
         connection = self._remove(session, is_saved)
+        if not session.has_account:
+            self._instances.forget_guest(session.client.character)
         self.closed.emit(session.client.character)
         if connection and text:
             connection.end(reason, text)
+
+    def close_stranded(self, character: int) -> None:
+        if session := self._registry.get(character):
+            self.close(session, "stopping", "the zone has been removed; come back")
 
     def transfer_out(self, session: Session, zone: str) -> Connection | None:
         """Remove a session that is moving to another process, and return its connection.
@@ -244,6 +240,10 @@ class SessionManager:
         self._autosave.expect_departure(guest, saved_as=character)
         connection = self._remove(session, is_saved=True)
         for each in self._hosts:
+            if (copy := each.zone.copy) and guest in copy.visitors:
+                copy.visitors = [character if one == guest else one for one in copy.visitors]
+            elif each.zone.template.is_private and each is not host:
+                continue  # the guest has never been there
             each.add_input(ReassignGuest(guest, character))
         self.closed.emit(guest)
         return connection
@@ -274,7 +274,11 @@ class SessionManager:
     def kick_idle_guests(self, now: float) -> None:
         """Kick one idle guest from each full zone, to make room for transfers and new guests."""
         for host in self._hosts:
-            guest = self._idlest_guest(host) if host.is_full else None
+            guest = (
+                self._idlest_guest(host)
+                if host.is_full and not host.zone.template.instance
+                else None
+            )
             if guest and guest.active_at + IDLE_SECONDS < now:
                 self.close(guest, "displaced", "the zone is full, and you have been idle")
 
@@ -284,13 +288,28 @@ class SessionManager:
         for session in dict.fromkeys(islice(chain(late, out_of_combat), MAX_EXPIRING)):
             self.close(session, self._quit.get(session, "lost"))
 
-    def _first_host(self) -> ZoneHost | None:
-        """Return the host of the world's first zone, if this process runs it."""
-        first = self._hosts[0].zone.template.zone_or_first(None)
-        return next((each for each in self._hosts if each.name == first), None)
+    def _place(
+        self, character: int, saved: Character | None, party: int
+    ) -> tuple[ZoneHost, Character | None, CustomRefusal | None]:
+        """Return the host that a login joins, the character as it is there, and why that is not
+        where it left. In the end, a saved character may take a reserve slot in the first zone."""
+        refusals: list[CustomRefusal] = []
+        entrant = self.as_entrant(character, saved or Character(), party)
+        for stop in self._instances.login_stops(saved or Character()):
+            host = self._instances.admit(str(stop.zone), entrant)
+            if not isinstance(host, CustomRefusal):
+                return host, None if saved is None else stop, next(iter(refusals), None)
+            refusals.append(host)
+            entrant = entrant._replace(is_locked_out=False)
+        first = self._instances.original(str(stop.zone))
+        if first and not first.zone.template.is_private:
+            has_slot = saved is not None and first.has_reserve_slot
+            if has_slot or (character_account_id(character) and self._evict_guest(first)):
+                return first, None if saved is None else stop, refusals[0] if refusals[1:] else None
+        raise no_room_error(refusals[-1])
 
     def _largest_map(self) -> int:
-        return max(len(each.zone_info.map_message) for each in self._hosts)
+        return max(len(each.zone_info.map_message) for each in self._hosts if not each.zone.copy)
 
     def _clear_away(self, session: Session) -> None:
         self._away.pop(session, None)
@@ -301,16 +320,11 @@ class SessionManager:
             if not self._away_from[group]:
                 del self._away_from[group]
 
-    def _evict_guest(self) -> ZoneHost | None:
-        """Kick the first zone's idlest guest, and return that zone's host.
-
-        None if it has no guest.
-        """
-        first = self._first_host()
-        if not (first and (guest := self._idlest_guest(first))):
-            return None
-        self.close(guest, "displaced", "the zone is full, and accounts come before guests")
-        return first
+    def _evict_guest(self, host: ZoneHost) -> bool:
+        """Kick the zone's idlest guest, and return whether it had one."""
+        if guest := self._idlest_guest(host):
+            self.close(guest, "displaced", "the zone is full, and accounts come before guests")
+        return guest is not None
 
     def _idlest_guest(self, host: ZoneHost) -> Session | None:
         return min(self._registry.guests_in(host), key=lambda each: each.active_at, default=None)
@@ -348,6 +362,11 @@ class SessionManager:
         welcome |= {"short": True} if hello.short else {}
         welcome |= {"resume": token} if token else {}
         return welcome | ({"resumed": is_resumed} if token or is_resumed else {})
+
+
+def no_room_error(refusal: CustomRefusal) -> ProtocolError:
+    """Return the error for a login that no zone can take. Clients retry after `full`."""
+    return ProtocolError("full", ZONE_FULL_TEXT if refusal.reason == "full" else refusal.text)
 
 
 def _apply_client_options(

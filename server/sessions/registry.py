@@ -12,7 +12,8 @@ from server.auth.tokens import matches_digest
 from server.common.player_names import skeleton
 from server.persistence.restore import SavedSession
 from server.sessions.session import Session
-from server.zones.host import ZoneHost, find_host
+from server.sim.zone.instance import ZoneInstance
+from server.zones.host import ZoneHost
 from server.zones.parties import PartyManager
 
 RESUME_SECONDS = 30.0
@@ -38,6 +39,11 @@ class SessionRegistry:
         self._by_character: dict[int, Session] = {}
         self._guests: dict[str, Session] = {}  # by their names' skeletons
         self._expected: dict[int, ExpectedSession] = {}
+
+    @property
+    def zone_names(self) -> list[str]:
+        """The zones that this process runs."""
+        return [each.name for each in self.hosts if not each.zone.copy]
 
     def add(self, session: Session) -> None:
         self._by_key[session.key] = self._by_character[session.client.character] = session
@@ -72,7 +78,7 @@ class SessionRegistry:
         return self._by_key.get(session.key) is session
 
     def get_host(self, session: Session) -> ZoneHost:
-        return find_host(self.hosts, session.client.character)
+        return session.client.host
 
     def expect(self, saved_session: SavedSession, zone: str, is_transfer: bool = False) -> None:
         until = time.monotonic() + RESUME_SECONDS
@@ -100,11 +106,11 @@ class SessionRegistry:
         _, _, party, rank = self.parties.here[character]
         return SavedSession(character, session.digest, dedup.applied if dedup else -1, party, rank)
 
-    def saved_sessions(self, zone: str) -> list[SavedSession]:
+    def saved_sessions(self, zone: ZoneInstance) -> list[SavedSession]:
         """Return the sessions to save with a zone: its stored characters' and the expected ones."""
         now = time.monotonic()
         self._expected = {key: each for key, each in self._expected.items() if each.until > now}
-        here = next(each for each in self.hosts if each.name == zone).clients
-        return [each.saved_session for each in self._expected.values() if each.zone == zone] + [
+        here = next(each for each in self.hosts if each.zone is zone).clients
+        return [each.saved_session for each in self._expected.values() if each.zone == zone.key] + [
             self.to_saved(self._by_character[each]) for each in here if self._is_stored(each)
         ]

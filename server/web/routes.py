@@ -89,11 +89,13 @@ class HttpRoutes:
             case path if path in self._files:
                 return self._files[path].response_to(request)
             case "/about":
-                about = {
+                about: dict[str, object] = {
                     "world": self._realm.spec.name,
                     "guests": self._settings.guests,
                     "registration": self._settings.registration,
                 }
+                if classes := self._realm.spec.classes:
+                    about["classes"] = {name: each.help for name, each in classes.items()}
                 return StaticFile(json.dumps(about).encode(), "application/json").response_to(
                     request
                 )

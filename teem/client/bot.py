@@ -50,6 +50,7 @@ class Bot(BotAccountCommands):
         self.id: int = welcome["id"]
         self.zone: str = welcome["zone"]["name"]
         self.zone_id: int = welcome["zone"]["id"]
+        self.zone_copy: int | None = welcome["zone"].get("copy")
         self.tick_rate: int = welcome["tick_rate"]
         self.map: dict[str, Any] = {}  # "bounds", "ground"; perhaps "doors", "terrain", "portals"
         self.doors: dict[str, bool] = {}  # door name -> whether it is open
@@ -366,7 +367,9 @@ class Bot(BotAccountCommands):
         for event in self._replica.apply(frame):
             in_sync &= self._handle_event(event)
         if self._next_zone:  # only now, so that `zone` and `entities` change together
-            self.crossings += self._next_zone["name"] != self.zone
+            copy = self._next_zone.get("copy")
+            self.crossings += (self._next_zone["name"], copy) != (self.zone, self.zone_copy)
+            self.zone_copy = copy
             self.zone, self.zone_id = self._next_zone["name"], self._next_zone["id"]
             self._next_zone, self.id = None, self.welcome["id"]
         if self._needs_clock:

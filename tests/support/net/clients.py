@@ -213,3 +213,8 @@ class LossyProxy:
                     writer.write(data)
             if direction == "down":
                 writer.close()
+
+
+async def first_event(bot, of_type):
+    """Wait until the bot has had an event of that type, and return the first."""
+    return await eventually(lambda: next((e for e in bot.events if isinstance(e, of_type)), None))
