@@ -82,7 +82,7 @@ services:
 
   cave:
     <<: *zone
-    command: [serve, meadow, --zone=cave, --public-url=/via/cave/ws]
+    command: [serve, meadow, --zone=cave, --zone=barrow, --public-url=/via/cave/ws]
 
   standby: # one standby covers every zone
     <<: *zone

@@ -21,6 +21,7 @@ from server.persistence.database.errors import StoreError
 from server.persistence.queries.sanctions import Sanction, SanctionChange, latest_changes
 from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 from server.sessions.login import LoginService
+from server.sim.data.instances import zone_in_key
 from world.parsing.diagnostics import unknown_name
 
 ANSWER_SECONDS = {"reload": 590, "explain": 70}
@@ -33,6 +34,7 @@ Statuses = list[tuple[NodeInfo, NodeStatus | None]]
 # The commands that go to every process, each with the function that merges their results.
 _BROADCAST_MERGERS: dict[str, Callable[[list[Result]], Result]] = {
     "who": lambda results: {"players": [each for r in results for each in r["players"]]},
+    "instances": lambda results: {"instances": [each for r in results for each in r["instances"]]},
     "announce": lambda results: {"told": sum(each["told"] for each in results)},
     "save": lambda results: {"saved": max(each["saved"] for each in results)},
     "reload": lambda results: {
@@ -177,9 +179,10 @@ class ClusterAdminCommands(AdminCommands):
 
     def _target_zone(self, name: str, options: dict[str, Any]) -> str | None:
         zone, names = options.get("zone"), self._tick_loop.realm.zone_names
-        if isinstance(zone, str) and zone not in names:
+        zone = zone_in_key(zone, names) if isinstance(zone, str) else None
+        if zone is not None and zone not in names:
             raise ValueError(unknown_name("zone", zone, names))
-        return zone if isinstance(zone, str) else names[0] if name == "spawn" else None
+        return zone or (names[0] if name == "spawn" else None)
 
     async def _broadcast(self, name: str, arguments: list[Any]) -> AdminReply:
         """Run a command on every process. The merged result lists those that were not reached."""

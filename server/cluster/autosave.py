@@ -10,7 +10,7 @@ character passed between two processes in the lost saves, both processes stop.
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from server.common.observers import Signal
 from server.monitoring.metrics import Metrics
@@ -26,16 +26,18 @@ from server.persistence.shared.store import ClusterBatch, Handoff, SharedStore
 from server.persistence.shared.tickets import TransferTicket
 from server.sessions.registry import SessionRegistry
 from server.sim.data.character import Character
+from server.sim.data.instances import zone_in_key
 from server.sim.realm import Realm
 from server.sim.saves.checkpoints import Checkpoint
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.zone.instance import ZoneInstance
+from world.content.specs.zones import MAX_PLAYERS
 
 
 @dataclass
 class PendingHandoff:
     presence: Presence  # as it will be in the destination zone
-    at: tuple[float, float] | None
+    on_the_way: Callable[[Character], Character]  # gives it its zone and its place there
     ticket: TransferTicket
     on_commit: Callable[[], None]
     saved: SavedCharacter | None = None  # set by the tick in which the character leaves
@@ -57,7 +59,7 @@ class ClusterAutosave(Autosave):
         self._registry, self._directory = registry, directory
         self.departures: dict[int, PendingHandoff] = {}  # by character, until each is committed
         self.left = set[int]()  # characters whose presence rows have yet to be deleted
-        # The final state of each retired zone, until its lease is passed on.
+        # The final state of each retired zone and copy, by key, until its lease is passed on.
         self.retired: dict[str, tuple[Checkpoint, StateCopy]] = {}
         self.parties_saved = Signal[[set[int]]]()
         self._changed = set[int]()  # characters whose presence rows have yet to be written
@@ -79,7 +81,7 @@ class ClusterAutosave(Autosave):
 
         Every save includes its checkpoint and snapshot, until its lease is passed on.
         """
-        self.retired[zone.template.name] = self._take_checkpoint(zone)(), copy_state(zone)
+        self.retired[zone.key] = self._take_checkpoint(zone)(), copy_state(zone)
         rows = filter(None, map(self._presence, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 
@@ -101,9 +103,11 @@ class ClusterAutosave(Autosave):
             with suppress(StoreError):
                 await self._thread.run_urgent(lambda: self.store.transfer_lease(zone, standby))
             self._retired_rows = {}
-            del self.retired[zone], self._renewed[zone], self.store.claims[zone]
+            keys = [each for each in self.retired if zone_in_key(each, self.store.claims) == zone]
+            self.retired = {key: each for key, each in self.retired.items() if key not in keys}
+            del self._renewed[zone], self.store.claims[zone]
             for character in self.backlog.refused:  # this zone's are stored in the zone's row
-                if (saved := self.unsaved.get(character)) and saved.character.zone == zone:
+                if (saved := self.unsaved.get(character)) and saved.character.zone in keys:
                     del self.unsaved[character]
             self._handed_at, self.backlog.written = self.backlog.committed, SaveJournal()
 
@@ -156,8 +160,7 @@ class ClusterAutosave(Autosave):
         if not (departure := self.departures.get(character)):
             super()._on_departure(character, saved)
             return
-        has = replace(saved.character, zone=departure.presence.zone, at=departure.at)
-        departure.saved = SavedCharacter(has, saved.aside)
+        departure.saved = SavedCharacter(departure.on_the_way(saved.character), saved.aside)
         self.unsaved.pop(character, None)
         self.hurry()
 
@@ -171,9 +174,11 @@ class ClusterAutosave(Autosave):
     def _free_slots(self) -> dict[str, int]:
         """Return each zone's free player slots, or -1 while the process is draining."""
         is_open = not self._registry.is_draining
-        return {
-            each.name: max(each.free_slots, 0) if is_open else -1 for each in self._registry.hosts
+        rooms = {
+            each.name: MAX_PLAYERS if each.zone.template.instance else max(each.free_slots, 0)
+            for each in self._registry.hosts
         }
+        return rooms if is_open else dict.fromkeys(rooms, -1)
 
     def _online_characters(self) -> set[int]:
         return {each.client.character for each in self._registry}
@@ -207,7 +212,7 @@ class ClusterAutosave(Autosave):
         changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
         changed.update(self._online_characters() if self._has_all_present else ())
         cluster_batch = ClusterBatch(
-            self._free_slots() | dict.fromkeys(self.retired, -1),
+            self._free_slots() | dict.fromkeys(self.retired.keys() & self.store.claims, -1),
             [
                 row
                 for each in changed

@@ -1,7 +1,7 @@
 """What the processes of one world must agree on.
 
-Maps, mobs, brains and numbers may differ, so that zones can be upgraded one at a time. A new
-process may add items and saved variables, since an older process sets aside what it does not know.
+Zones, maps, mobs, brains and numbers may differ, so that processes can be upgraded one at a time.
+A new process may add items and saved variables, which an older one sets aside.
 """
 
 from protocol.wire import VERSION
@@ -24,7 +24,7 @@ def describe_compatibility(template: ZoneTemplate) -> Compatibility:
             "formats of saves": [CHARACTER_FORMAT, checkpoints.FORMAT, upgrades.FORMAT],
             "world": spec.name,
             "`tick_rate`": spec.tick_rate,
-            "zones": template.zone_names,
+            "first zone": template.zone_names[0],
         },
         "carried": {
             **{

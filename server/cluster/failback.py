@@ -47,7 +47,7 @@ class FailbackPolicy:
 
     def __init__(self, zone_count: int) -> None:
         """`zone_count` is the number of zones that this process was given."""
-        self._zone_count = zone_count
+        self.zone_count = zone_count
         self._waits: dict[str, _Wait] = {}  # by zone, as is the next
         self._last: dict[str, tuple[float, float]] = {}  # time of the last handback, and next wait
 
@@ -60,7 +60,7 @@ class FailbackPolicy:
         for zone in held:
             able = [each for each in processes if zone in each.zones]
             best = min(able, key=lambda each: len(each.zones), default=None)
-            if best and len(best.zones) < self._zone_count:
+            if best and len(best.zones) < self.zone_count:
                 wait = self._waits.get(zone)
                 waits[zone] = wait if wait and wait.process == best.id else _Wait(best.id, now)
                 if now >= waits[zone].since + self._settle_seconds(zone):
@@ -91,13 +91,14 @@ class Failback:
         self._tick_loop, self._sessions, self._autosave = tick_loop, sessions, autosave
         self._peers, self._standbys, self._gate = peers, standbys, gate
         self._policy = FailbackPolicy(len(tick_loop.realm.templates))
+        tick_loop.reloaded.connect(self._on_reload)
         self._due: tuple[str, asyncio.Future[list[MovingClient]]] | None = None
 
     async def run(self, is_open: Callable[[], bool]) -> None:
         """Hand zones back as they become due. The only error raised is `SupersededError`."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            held = [each.name for each in self._tick_loop.hosts]
+            held = self._registry.zone_names
             for zone, standby in self._policy.handbacks_due(held, self._peers.listed).items():
                 status = await self._peers.status_of(standby)
                 if status and status.is_open and is_open():
@@ -118,6 +119,9 @@ class Failback:
             each.chat_lock.locked() or each.client.answers for each in self._sessions_in(zone)
         ):
             retired.set_result(self._retire(zone))
+
+    def _on_reload(self) -> None:
+        self._policy.zone_count = len(self._tick_loop.realm.templates)
 
     async def _hand_back(self, zone: str, standby: NodeInfo) -> None:
         try:
@@ -140,13 +144,11 @@ class Failback:
         return [each for each in self._registry if self._registry.get_host(each).name == zone]
 
     def _retire(self, zone: str) -> list[MovingClient]:
-        host, sessions = (
-            next(each for each in self._tick_loop.hosts if each.name == zone),
-            self._sessions,
-        )
-        self._autosave.retire(host.zone)
-        for saved_session in self._registry.saved_sessions(zone):
-            self._registry.stop_expecting(saved_session.character)
+        sessions = self._sessions
+        for each in (host.zone for host in self._tick_loop.hosts if host.name == zone):
+            self._autosave.retire(each)
+            for saved_session in self._registry.saved_sessions(each):
+                self._registry.stop_expecting(saved_session.character)
         clients = []
         for session in self._sessions_in(zone):
             clients.append(
@@ -158,5 +160,5 @@ class Failback:
                 )
             )
             self._autosave.forget(session.client.character)
-        self._tick_loop.remove_zone(host)
+        self._tick_loop.zones.release(zone)
         return clients

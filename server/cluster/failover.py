@@ -13,6 +13,7 @@ from server.persistence.database.errors import StoreError
 from server.persistence.restore import RestoredRealm, StoredSaves, read_saves, restore_from_saves
 from server.persistence.shared.directory import ClusterDirectory
 from server.persistence.shared.leases import Lease, superseded
+from server.sim.data.instances import zone_in_key
 from server.sim.realm import Realm
 
 POLL_SECONDS = 0.25
@@ -35,6 +36,7 @@ class Failover:
         self._bus, self._adopt = bus, adopt
         self._look_now, self._grace_until = asyncio.Event(), 0.0
         self._lost = asyncio.Queue[str]()
+        self._known = set(realm.zone_names)  # with any removed zone whose save may remain
         bus.handlers |= {"claim": self._hurry, "superseded": self._on_superseded}
 
     @property
@@ -48,6 +50,8 @@ class Failover:
             self._look_now.clear()
             if self.wanted:
                 await self.claim()
+            with suppress(StoreError):
+                await self._clear_removed_zones()
 
     async def wait_for_loss(self) -> None:
         """Raise `SupersededError` once the bus reports that another process has taken a zone.
@@ -71,8 +75,30 @@ class Failover:
         if saves is None:
             self._grace_until = time.monotonic() + GRACE_SECONDS
             return
-        templates = [each for each in self._realm.templates if each.name in zones]
-        self._adopt(restore_from_saves(saves, templates, self._realm.seed, afresh))
+        if templates := [each for each in self._realm.templates if each.name in zones]:
+            self._adopt(restore_from_saves(saves, templates, self._realm.seed, afresh))
+
+    async def _clear_removed_zones(self) -> None:
+        """Delete the saves of zones that a reload removed while no process ran them, and keep their
+        characters. The first zone's holder does this, once no process lists the zone."""
+        names, store = self._realm.zone_names, self._autosave.store
+        self._known.update(names)
+        holds_first = any(each.key == names[0] for each in self._realm.zones)
+        if not (holds_first and (removed := self._known - set(names))):
+            return
+        leases = await self._directory.leases(removed)
+        removed -= {name for name, each in leases.items() if each.seconds_left > 0}
+        if removed := removed - await self._listed_zones():
+            stored = await self._autosave.ask(store.zone_names)
+            others = [key for key in stored if zone_in_key(key, removed) not in removed]
+            saves = await self._autosave.ask(read_saves, store, {*names, *others})
+            if removed.isdisjoint(self._realm.zone_names):
+                self._autosave.forget_zones(list(saves.zones))
+                self._autosave.unsaved |= saves.playing
+                self._known -= removed
+
+    async def _listed_zones(self) -> set[str]:
+        return {zone for each in await self._directory.processes() for zone in each.zones}
 
     async def _claim_free(self, wanted: list[str], leases: dict[str, Lease]) -> list[str]:
         free = [zone for zone in wanted if self._is_free(leases.get(zone))]
@@ -99,12 +125,18 @@ class Failover:
     async def _read(self, zones: list[str]) -> StoredSaves:
         """Read the zones' saves.
 
-        The first zone's holder also reads zones removed from the world.
+        The first zone's holder also reads the zones that neither its world nor any process has.
         """
         names, store = self._realm.zone_names, self._autosave.store
         try:
-            gone = [] if names[0] in zones else await self._autosave.ask(store.zone_names)
-            return await self._autosave.ask(read_saves, store, {*names, *gone} - set(zones))
+            if names[0] in zones:
+                others = await self._listed_zones()
+            else:
+                others = {zone_in_key(e, names) for e in await self._autosave.ask(store.zone_names)}
+            saves = await self._autosave.ask(read_saves, store, {*names, *others} - set(zones))
+            if copies := len(saves.zones.keys() - set(names)):
+                await self._autosave.ask(store.extend_leases, copies)
+            return saves
         except StoreError as error:
             log.error("cannot load %s: %s", ", ".join(zones), error, extra={"event": "load_failed"})
             raise

@@ -6,7 +6,6 @@ other process can change the character's owner.
 """
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import NoReturn
 
 from protocol.hello import Hello, fold_name
@@ -29,7 +28,11 @@ from server.sessions.login import EXPIRED, LoginService
 from server.sessions.registry import SessionRegistry
 from server.sessions.session import Identity, Session
 from server.sim.data.character import Character
+from server.sim.data.instances import zone_in_key
 from server.sim.realm import Realm, character_account_id
+from server.zones.host import ZoneHost
+from server.zones.instances import InstanceManager
+from world.core.outcomes import CustomRefusal
 
 
 class ClusterLoginService(LoginService):
@@ -42,10 +45,11 @@ class ClusterLoginService(LoginService):
         registry: SessionRegistry,
         autosave: ClusterAutosave,
         admission: Admission,
+        instances: InstanceManager[ZoneHost],
         directory: ClusterDirectory,
         remote_players: RemotePlayers,
     ) -> None:
-        super().__init__(settings, realm, registry, autosave, admission)
+        super().__init__(settings, realm, registry, autosave, admission, instances)
         self._directory, self._remote_players = directory, remote_players
         self.gate = LoginGate()
 
@@ -55,7 +59,7 @@ class ClusterLoginService(LoginService):
 
     @property
     def _held(self) -> set[str]:
-        return {each.name for each in self._hosts}
+        return set(self.registry.zone_names)
 
     async def _admit(self, key: str, hello: Hello, connection: Connection) -> Session:
         if not hello.ticket:
@@ -89,7 +93,7 @@ class ClusterLoginService(LoginService):
         presence = None if has_left else await self._directory.presence(character)
         if not (presence or character_account_id(character)):
             raise ProtocolError("expired", EXPIRED)
-        zone = self._realm.templates[0].zone_or_first(saved.character.zone if saved else None)
+        zone = await self._owning_zone(saved.character.zone if saved else None)
         if zone not in held:
             url, secret = await self._zone_url(zone), new_secret(stamp)
             await self._directory.issue(
@@ -103,32 +107,51 @@ class ClusterLoginService(LoginService):
             self.registry.expect(saved_session, zone, is_transfer=True)
         if presence:
             await self._remote_players.refresh_party(presence.party)
-        is_full = self.sessions.host_for(saved.character if saved else None).is_full
-        if saved and is_full and self._realm.zone_names[0] not in self._held:
-            await self._divert(who, renamed, saved, is_onward)
+        if saved and (stop := self._remote_stop(character, saved.character, presence)):
+            await self._divert(who, renamed, SavedCharacter(stop, saved.aside), is_onward)
         return self._autosave.check_out(character, saved)
+
+    async def _owning_zone(self, key: str | None) -> str:
+        """Return the zone that owns a character saved in `key`. This process's world may lack a
+        zone that another's has."""
+        names = self._realm.zone_names
+        zone = zone_in_key(key, names) if key else names[0]
+        return zone if zone in names or await self._directory.has_zone(zone) else names[0]
+
+    def _remote_stop(
+        self, character: int, saved: Character, presence: Presence | None
+    ) -> Character | None:
+        """Return the character as it would be in another process, if it has to go on to one."""
+        entrant = self.sessions.as_entrant(character, saved, presence.party if presence else 0)
+        for stop in self._instances.login_stops(saved):
+            if zone_in_key(str(stop.zone), self._realm.zone_names) not in self._held:
+                return stop
+            if not isinstance(self._instances.choose(str(stop.zone), entrant), CustomRefusal):
+                break
+        return None
 
     async def _divert(
         self, who: Identity, renamed: str | None, saved: SavedCharacter, is_onward: bool
     ) -> NoReturn:
-        """Redirect a player from a full zone to the first zone, which another process holds.
+        """Redirect a player that cannot stay in its zone to `saved`'s, which another process holds.
 
         This process owns the character until a save hands it off, as if it had joined and used a
         portal.
         """
-        first, autosave = self._realm.zone_names[0], self._autosave
+        zone, autosave = str(saved.character.zone), self._autosave
         character, name, stamp = who
-        url, secret = await self._zone_url(first), new_secret(stamp)
+        url, secret = await self._zone_url(zone), new_secret(stamp)
         self._check_open()
-        presence = Presence(character, fold_name(name), name, first)
+        presence = Presence(character, fold_name(name), name, zone)
         if expected := self.registry.expected(character):
             _, digest, applied, party, rank = expected.saved_session
             presence = presence._replace(party=party, rank=rank, digest=digest, applied=applied)
         self.registry.stop_expecting(character)
         ticket = TransferTicket(token_digest(secret), character, name, is_onward)
-        moved = SavedCharacter(replace(saved.character, zone=first, at=None), saved.aside)
-        await autosave.hand_off(PendingHandoff(presence, None, ticket, lambda: None, moved))
-        raise Moved(first, url, secret, renamed)
+        await autosave.hand_off(
+            PendingHandoff(presence, lambda same: same, ticket, lambda: None, saved)
+        )
+        raise Moved(zone, url, secret, renamed)
 
     async def _before_guest(self, key: str) -> None:
         """Redirect or refuse a guest that this process cannot admit.

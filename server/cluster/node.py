@@ -1,6 +1,7 @@
 """One process of a cluster. It runs those of its zones whose leases it can claim."""
 
 import asyncio
+import collections
 import logging
 import time
 from collections.abc import Callable, Coroutine
@@ -69,7 +70,7 @@ class ClusterNode(GameServer):
         autosave, tick_loop, sessions = self.autosave, self.tick_loop, self.logins.sessions
         self._failover = Failover(self.realm, autosave, self.directory, self.bus, self._adopt)
         self._handoffs = Handoffs(
-            tick_loop, self.registry, sessions, autosave, self.directory, self._metrics
+            tick_loop, self.registry, sessions, autosave, self.directory, self.bus, self._metrics
         )
         self._failback = Failback(
             tick_loop,
@@ -86,6 +87,7 @@ class ClusterNode(GameServer):
         }
         sessions.opened.connect(autosave.on_session_opened)
         sessions.closed.connect(autosave.on_session_closed)
+        self.tick_loop.reloaded.connect(self._drop_removed_claims)
         self.parties.membership_changed.connect(autosave.on_party_changed)
         self._register_cluster_metrics()
 
@@ -107,6 +109,7 @@ class ClusterNode(GameServer):
             self.registry,
             self.autosave,
             self._admission,
+            self.tick_loop.zones.instances,
             self.directory,
             self._remote_players,
         )
@@ -121,7 +124,7 @@ class ClusterNode(GameServer):
 
     async def _begin(self, port: int) -> None:
         self.url = self._config.url_at(port)
-        await self._register(self.realm.templates[0])
+        await self._register(self.realm.templates)
         if [each.url for each in await self._peers.refresh()].count(self.url) > 1:
             message = "another process has the public URL %s too, so clients may not be sent on"
             log.warning(message, self.url, extra={"event": "same_url", "url": self.url})
@@ -176,39 +179,49 @@ class ClusterNode(GameServer):
 
     async def _status(self, player: str) -> NodeStatus:
         claims = self._store.claims
-        zones = {each.name: [claims[each.name].epoch, len(each.clients)] for each in self.hosts}
+        players = collections.Counter(each.client.host.name for each in self.registry)
+        zones = {name: [claims[name].epoch, players[name]] for name in self.registry.zone_names}
         return NodeStatus(zones, self._is_open(), self.registry.by_name(player) is not None)
 
     def _health_problem(self) -> str | None:
         return "paused" if self.tick_loop.is_halted else super()._health_problem()
 
     def _adopt(self, resumed: RestoredRealm) -> None:
-        hosts = self.tick_loop.adopt(resumed.realm.zones)
+        hosts = self.tick_loop.zones.adopt(resumed.realm.zones)
         self.autosave.adopt(resumed)
         self.logins.sessions.adopt(hosts, resumed)
         self.autosave.hurry()
         resumed.log()
-        for host in hosts:
+        for host in (each for each in hosts if not each.zone.copy):
             epoch = self._store.claims[host.name].epoch
             facts = {"event": "holding", "zone": host.name, "epoch": epoch}
             log.info("holding zone %r, in epoch %d", host.name, epoch, extra=facts)
             self._claimed.inc()
 
-    async def _register(self, template: ZoneTemplate, is_new: bool = True) -> None:
+    async def _register(self, templates: list[ZoneTemplate], is_new: bool = True) -> None:
         terms, zones = (
-            describe_compatibility(template),
-            [each.name for each in self.realm.templates],
+            describe_compatibility(templates[0]),
+            [each.name for each in templates],
         )
         own = NodeInfo(self._store.process, self.url, zones)
         await self.directory.register(own, terms, partial(find_incompatibility, terms, is_new))
 
-    async def _check_reload(self, edited: ZoneTemplate) -> None:
+    async def _check_reload(self, edited: list[ZoneTemplate]) -> None:
         try:
             await self._register(edited)
+            if copies := sum(each.copy is not None for each in self.realm.zones):
+                await self.autosave.ask(self._store.extend_leases, copies)
         except StoreError as error:
             raise ValueError(str(error)) from None
         if self.autosave.retired:  # a retired zone must be saved with the content that it ran
             raise ValueError("a zone is being handed back just now; try again")
+
+    def _drop_removed_claims(self) -> None:
+        """Let the leases of zones that an edit has removed run out."""
+        claims = self._store.claims
+        self._store.claims = {
+            name: claims[name] for name in claims if name in self.realm.spec.zones
+        }
 
     async def _run_housekeeping(self) -> None:
         """Periodically re-register if needed, delete expired rows, and reread the sanctions.
@@ -219,10 +232,10 @@ class ClusterNode(GameServer):
             await asyncio.sleep(HOUSEKEEPING_SECONDS)
             try:
                 if self._store.process not in [each.id for each in await self._peers.refresh()]:
-                    await self._register(self.realm.templates[0], is_new=False)
+                    await self._register(self.realm.templates, is_new=False)
                 # While saves are failing, a new arrival's row may wrongly seem expired.
                 if not self.autosave.health_problem:
-                    await self.autosave.ask(self._store.sweep, [each.name for each in self.hosts])
+                    await self.autosave.ask(self._store.sweep, self.registry.zone_names)
             except IncompatibleError:
                 raise
             except StoreError:  # autosave reports the failure
@@ -237,9 +250,14 @@ class ClusterNode(GameServer):
         metrics.watch("bus_connected", "1 while NATS answers", lambda: self.bus.is_connected)
         metrics.watch_queue("handoffs", lambda: len(self.autosave.departures))
         self._claimed = Counter("teem_claims", "Zones that it has taken", registry=registry)
-        held = Gauge("teem_zone_held", "1, or 0 as a standby", ["zone"], registry=registry)
+        self._held = Gauge("teem_zone_held", "1, or 0 as a standby", ["zone"], registry=registry)
+        self._watch_zones()
+        self.tick_loop.reloaded.connect(self._watch_zones)
+
+    def _watch_zones(self) -> None:
+        self._held.clear()
         for name in (each.name for each in self.realm.templates):
-            held.labels(name).set_function(partial(self._holds, name))
+            self._held.labels(name).set_function(partial(self._holds, name))
 
     def _holds(self, zone: str) -> bool:
         return zone not in self._failover.wanted

@@ -35,7 +35,7 @@ class ClusterPlayers(RemotePlayers):
         directory: ClusterDirectory,
         bus: Bus,
     ) -> None:
-        self._hosts, self._parties, self._autosave = registry.hosts, registry.parties, autosave
+        self._registry, self._parties, self._autosave = registry, registry.parties, autosave
         self._directory, self._bus = directory, bus
         self._changed, self._has_news = set[int](), asyncio.Event()
         self._roster_query = BatchedQuery(self._fetch_rosters)
@@ -119,7 +119,7 @@ class ClusterPlayers(RemotePlayers):
         if not parties:
             return {}
         leaving = dict(self._autosave.departures)  # their rows may not show the handoff yet
-        found = await self._directory.members(parties, [each.name for each in self._hosts])
+        found = await self._directory.members(parties, self._registry.zone_names)
         everyone = {each.character: each for each, _ in found}
         everyone |= {c: each.presence for c, each in (leaving | self._autosave.departures).items()}
         rosters, holders = (

@@ -14,7 +14,6 @@ from server.persistence.database.errors import StoreError
 from server.persistence.shared.directory import ClusterDirectory, NodeInfo
 from server.persistence.shared.tickets import TransferTicket
 from server.sessions.registry import SessionRegistry
-from server.zones.host import ZoneHost
 
 TAKEOVER_SECONDS = 8.0  # how long a stopping process waits for standbys to take its zones
 POLL_SECONDS = 0.02
@@ -33,12 +32,12 @@ class Standbys:
     def __init__(
         self, registry: SessionRegistry, directory: ClusterDirectory, peers: PeerNodes, bus: Bus
     ) -> None:
-        self._hosts, self._registry, self._directory = registry.hosts, registry, directory
+        self._registry, self._directory = registry, directory
         self._peers, self._bus = peers, bus
 
     async def by_zone(self) -> dict[str, list[NodeInfo]]:
         others = [p for p in await self._peers.all() if p.id != self._directory.process]
-        return {h.name: [p for p in others if h.name in p.zones] for h in self._hosts}
+        return {name: [p for p in others if name in p.zones] for name in self._registry.zone_names}
 
     async def any_answers(self, standbys: list[NodeInfo]) -> bool:
         """Ping the standbys, since a frozen one is still listed. Without NATS, assume one is up."""
@@ -50,7 +49,7 @@ class Standbys:
 
     async def hand_over(self) -> None:
         """After the last save, redirect each zone's clients as soon as a standby runs the zone."""
-        waiting = {each.name: each for each in self._hosts}
+        waiting = self._registry.zone_names
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(TAKEOVER_SECONDS):
                 await self._directory.withdraw()
@@ -73,7 +72,7 @@ class Standbys:
         for connection in filter(None, (each.connection for each in clients)):
             connection.end("stopping", "the zone is moving to another process; come back")
 
-    async def _wait_for_standbys(self, waiting: dict[str, ZoneHost]) -> None:
+    async def _wait_for_standbys(self, waiting: list[str]) -> None:
         for standby in {
             each.id for standbys in (await self.by_zone()).values() for each in standbys
         }:
@@ -83,19 +82,20 @@ class Standbys:
             standbys = await self.by_zone()
             for zone, lease in (await self._directory.leases(waiting)).items():
                 if lease.is_up and lease.url:
-                    await self._redirect_all(waiting.pop(zone), lease.url)
+                    waiting.remove(zone)
+                    await self._redirect_all(zone, lease.url)
                 elif not standbys[zone]:
-                    del waiting[zone]
+                    waiting.remove(zone)
 
-    async def _redirect_all(self, host: ZoneHost, url: str) -> None:
-        sessions = [each for each in self._registry if each.client.character in host.clients]
+    async def _redirect_all(self, zone: str, url: str) -> None:
+        sessions = [each for each in self._registry if each.client.host.name == zone]
         clients = [
             MovingClient(each.client.character, each.name, each.stamp, each.connection)
             for each in sessions
         ]
         for each in sessions:
             each.connection = None
-        await self._redirect(host.name, url, clients)
+        await self._redirect(zone, url, clients)
 
     async def _redirect(self, zone: str, url: str, clients: list[MovingClient]) -> None:
         async def redirect(

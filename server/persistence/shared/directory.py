@@ -82,6 +82,13 @@ class ClusterDirectory:
         """Return the processes that are connected to the database."""
         return await self._ask(_processes)
 
+    async def has_zone(self, zone: str) -> bool:
+        """Return whether a zone has a save, or a process that may run it."""
+        saved = select(schema.zones.c.name).where(schema.zones.c.name == zone)
+        return await self._ask(
+            lambda c: bool(c.scalar(saved)) or any(zone in each.zones for each in _processes(c))
+        )
+
     async def leases(self, zones: Collection[str]) -> dict[str, Lease]:
         return await self._ask(leases.read, zones)
 

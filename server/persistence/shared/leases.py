@@ -6,7 +6,18 @@ A claim raises the zone's epoch, which is a fencing token that every write check
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Double, bindparam, cast, column, func, select, table, update
+from sqlalchemy import (
+    Connection,
+    Double,
+    bindparam,
+    case,
+    cast,
+    column,
+    func,
+    select,
+    table,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 
 from server.persistence.database.schema import leases, processes
@@ -14,6 +25,7 @@ from server.persistence.store import SupersededError
 
 LEASE_SECONDS = 5.0
 FIRST_LEASE_SECONDS = 8.0  # time allowed to load and first save a claimed zone
+SECONDS_PER_COPY = 0.05  # and to load or reload each copy of an instanced zone
 SILENT_SECONDS = 2.0  # no player is sent to a zone whose lease has gone unrenewed this long
 RELEASED = 0.0  # the expiry time of a released lease
 
@@ -125,12 +137,19 @@ def _lock(connection: Connection, zones: Collection[str]) -> dict[str, tuple[int
 
 def renew(connection: Connection, rooms: Mapping[str, int], serial: int, is_last: bool) -> None:
     """Renew checked leases with their free player slots, or release them if `is_last`."""
-    until = RELEASED if is_last else NOW + LEASE_SECONDS
+    is_extended = leases.c.until > NOW + FIRST_LEASE_SECONDS
+    until = RELEASED if is_last else case((is_extended, leases.c.until), else_=NOW + LEASE_SECONDS)
     renewed = update(leases).where(leases.c.zone == bindparam("name"))
     connection.execute(
         renewed.values(until=until, serial=serial, room=bindparam("places")),
         [{"name": zone, "places": room} for zone, room in rooms.items()],
     )
+
+
+def extend(connection: Connection, zones: Collection[str], copies: int) -> None:
+    """Extend checked leases, before their holder stops renewing them to load that many copies."""
+    until = NOW + FIRST_LEASE_SECONDS + SECONDS_PER_COPY * copies
+    connection.execute(update(leases).where(leases.c.zone.in_(zones)).values(until=until))
 
 
 def superseded(zone: str) -> SupersededError:

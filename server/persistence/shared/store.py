@@ -27,6 +27,7 @@ from server.persistence.shared.leases import LeaseClaim
 from server.persistence.shared.presences import Presence
 from server.persistence.shared.tickets import TransferTicket
 from server.persistence.store import GuestUpgrade, RewoundError, Store
+from server.sim.data.instances import zone_in_key
 from server.sim.realm import character_account_id, guest_character_id
 
 
@@ -67,13 +68,18 @@ class SharedStore(Store):
             claims = leases.claim(connection, self.process, zones)
             presences.mark_disconnected(connection, claims)
         self.claims |= claims
-        for zone in claims:  # another process may have saved the zone since this one last did
-            self._encoders.pop(zone, None)
+        self._drop_encoders(claims)  # another process may have saved them since this one last did
         return list(claims)
+
+    def extend_leases(self, copies: int) -> None:
+        """Keep every lease for long enough to load, or to reload, that many copies."""
+        with self._transaction() as connection:
+            self._check(connection, self.claims)
+            leases.extend(connection, self.claims, copies)
 
     def transfer_lease(self, zone: str, standby: int) -> None:
         """Pass a zone's lease to a standby, after the zone's last save."""
-        self._encoders.pop(zone, None)
+        self._drop_encoders([zone])
         with self._transaction() as connection:
             self._check(connection, [zone])
             leases.transfer(connection, zone, standby)
@@ -83,7 +89,7 @@ class SharedStore(Store):
             return presences.characters(connection, wanted)
 
     def zone_names(self) -> list[str]:
-        """Return the names of all zones that have been saved."""
+        """Return the keys of all zones that have been saved."""
         with self._transaction() as connection:
             return list(connection.scalars(select(schema.zones.c.name)))
 
@@ -124,6 +130,10 @@ class SharedStore(Store):
             presences.remove(connection, zones, schema.residents.c.until < leases.NOW)
             tickets.sweep(connection)
 
+    def _drop_encoders(self, zones: Collection[str]) -> None:
+        for key in [each for each in self._encoders if zone_in_key(each, zones) in zones]:
+            del self._encoders[key]
+
     def _check(self, connection: Connection, zones: Collection[str]) -> int:
         """Check the zones' leases. A queued query may name a zone that has since been passed on."""
         if any(each not in self.claims for each in zones):
@@ -147,9 +157,11 @@ def _check_arrivals(connection: Connection, cluster_batch: ClusterBatch, last: i
     Another zone's save would then hold that character too.
     """
     arrived = [character for character, serial in cluster_batch.arrived.items() if serial > last]
+    keys = presences.owning_zones(connection, arrived)
+    zones = {each: zone_in_key(key or "", cluster_batch.world) for each, key in keys.items()}
     owned_elsewhere = [
         character
-        for character, zone in presences.owning_zones(connection, arrived).items()
+        for character, zone in zones.items()
         if (zone if zone in cluster_batch.world else cluster_batch.world[0])
         not in cluster_batch.rooms
     ]
@@ -227,4 +239,6 @@ def _revert_handoffs(connection: Connection, handoff: Handoff, zone: str) -> Cha
     (has, aside), character = handoff.saved, handoff.presence.character
     row = {character: handoff.presence._replace(zone=zone)}
     write_each(connection, row, partial(presences.put, connection, has_session=False))
-    return CharacterRow.of(character, SavedCharacter(replace(has, zone=zone, at=None), aside))
+    return CharacterRow.of(
+        character, SavedCharacter(replace(has, zone=zone, at=None, entrance=None), aside)
+    )

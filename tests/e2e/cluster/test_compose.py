@@ -143,7 +143,10 @@ async def test_clients_change_zones_and_follow_a_drain_behind_the_proxy_while_pr
             await ann.move_to(34, 56)
             await ann.until(lambda: ann.zone == "cave", 40)
             cave.url = f"ws://127.0.0.1:{port}/ws"
-            assert (await admin(cave, "drain", "--zone", "cave"))[0]["handed_over"] == ["cave"]
+            assert (await admin(cave, "drain", "--zone", "cave"))[0]["handed_over"] == [
+                "cave",
+                "barrow",
+            ]
             assert await cave.ends() == 0 and await ann.say("Still here.")
             assert ann.reconnections == 0 and standby.events("holding", zone="cave")
 
@@ -151,7 +154,11 @@ async def test_clients_change_zones_and_follow_a_drain_behind_the_proxy_while_pr
             found = stack.ask_prometheus("alerts")["alerts"]
             return {(e["labels"]["alertname"], e["labels"].get("zone")) for e in found}
 
-        await eventually(lambda: alerts() == {("ProcessDown", None), ("NoStandby", "cave")})
+        await eventually(
+            lambda: (
+                alerts() == {("ProcessDown", None), ("NoStandby", "cave"), ("NoStandby", "barrow")}
+            )
+        )
         standby.kill()
         await eventually(lambda: ("ZoneDown", "cave") in alerts())
         (group,) = stack.ask_prometheus("rules")["groups"]

@@ -199,7 +199,7 @@ async def test_processes_that_cannot_work_together_are_refused_with_the_reason(c
     yard = await cluster.start("yard")
     edits = {
         "their `tick_rate`, 10 here and 20 there": [("name: Ring", "name: Ring\ntick_rate: 10")],
-        "their zones": [("attic", "loft")],
+        "their first zone, 'court' here and 'yard' there": [("yard", "court")],
         "the item 'gem' is missing here": [(" gem: 5,", ""), ("  gem: {lasts: 3600}\n", "")],
         "the item 'ring' is stacked here and single there": [(", single: true", "")],
     }
