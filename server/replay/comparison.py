@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from ai.explain.reports import Explanation
 from server.replay.file_format import RecordingError
-from server.replay.playback import Playback, watch
+from server.replay.playback import Playback, PlayedTick, step_zones, watch
 from server.sim.data.report import StepReport
 from server.sim.hot_reload.migration import migrate_zone
 from server.sim.queries.entity_lookup import explain_entity, handle_at_row
@@ -42,14 +43,14 @@ class ReplayComparison:
 
 def compare(playback: Playback, edited: list[ZoneTemplate], first_tick: int) -> ReplayComparison:
     """Compare the recorded world with the edited one, from the last keyframe up to `first_tick`."""
-    found: dict[bool, tuple[int, int, int, str]] = {}  # keyed by whether it is a decision
-    for pairs, reports in _play_in_lockstep(playback, edited, first_tick):
-        for index, (pair, both) in enumerate(zip(pairs, reports, strict=True)):
+    found: dict[bool, tuple[int, str, int, str]] = {}  # keyed by whether it is a decision
+    for stepped in _play_in_lockstep(playback, edited, first_tick):
+        for key, (pair, both) in stepped.items():
             for is_decision, what, rows in _differences(pair, both):
                 if len(rows) and is_decision not in found:
                     found[is_decision] = (
                         playback.tick,
-                        index,
+                        key,
                         handle_at_row(pair[0], int(rows[0])),
                         what,
                     )
@@ -68,14 +69,14 @@ def _explained(
     edited: list[ZoneTemplate],
     first: int,
     tick: int,
-    index: int,
+    key: str,
     handle: int,
     what: str,
 ) -> Divergence:
-    for pairs, _ in _play_in_lockstep(playback, edited, first, (index, handle)):
+    for stepped in _play_in_lockstep(playback, edited, first, (key, handle)):
         if playback.tick == tick:
-            recorded, changed = (explain_entity(zone, handle) for zone in pairs[index])
-            return Divergence(tick, pairs[index][0].template.name, what, recorded, changed)
+            recorded, changed = (explain_entity(zone, handle) for zone in stepped[key][0])
+            return Divergence(tick, key, what, recorded, changed)
     raise RecordingError("did not play the same way twice")
 
 
@@ -83,35 +84,37 @@ def _play_in_lockstep(
     playback: Playback,
     edited: list[ZoneTemplate],
     first: int,
-    watched: tuple[int, int] | None = None,
-) -> Iterator[tuple[list[Pair], list[tuple[StepReport, StepReport]]]]:
+    watched: tuple[str, int] | None = None,
+) -> Iterator[dict[str, tuple[Pair, tuple[StepReport, StepReport]]]]:
+    """Yield both sides of each zone that has stepped, by key. `watched` is a zone's key and the
+    handle of an entity to trace on both sides."""
     playback.seek_keyframe(first)
-    before = [zone.template for zone in playback.zones]
-    if before[0].zone_names != edited[0].zone_names:
+    before, templates = playback.zones[0].template, {each.name: each for each in edited}
+    if before.zone_names != edited[0].zone_names:
         raise RecordingError("has other zones than the edited world")
-    edited = [edited[each.number - 1] for each in before]
-    if before[0].spec.tick_rate != edited[0].spec.tick_rate:
+    if before.spec.tick_rate != edited[0].spec.tick_rate:
         raise RecordingError("has another `tick_rate` than the edited world")
-    edited_zones = [_edited(*pair) for pair in zip(playback.zones, edited, strict=True)]
-    _watch_in((playback.zones, edited_zones), watched)
+    twins: dict[str, ZoneInstance] = {}
     # The edited zones have no keyframes to catch up from, so the recorded ones must not either.
-    for played in playback.play(playback.last_tick, catching_up=False):
-        if not played.inputs:  # a reload, which must disturb both sides equally
-            edited_zones = [migrate_zone(zone, zone.template)[0] for zone in edited_zones]
-            continue
-        reports = [zone.step(each) for zone, each in zip(edited_zones, played.inputs, strict=True)]
-        _watch_in((playback.zones, edited_zones), watched)
-        yield (
-            list(zip(playback.zones, edited_zones, strict=True)),
-            list(zip(played.reports, reports, strict=True)),
+    for played in chain([PlayedTick()], playback.play(playback.last_tick, catching_up=False)):
+        if played.is_reload:  # which must disturb both sides equally
+            twins = {key: migrate_zone(zone, zone.template)[0] for key, zone in twins.items()}
+        zones = {each.key: each for each in playback.zones if each.template.name in templates}
+        twins = {
+            key: twins.get(key) or _edited(z, templates[z.template.name])
+            for key, z in zones.items()
+        }
+        reports = step_zones(
+            [*twins.values()], {k: each for k, each in played.inputs.items() if k in twins}
         )
-
-
-def _watch_in(realms: tuple[list[ZoneInstance], ...], watched: tuple[int, int] | None) -> None:
-    """Trace an entity on both sides. `watched` is its zone's index and its handle."""
-    if watched:
-        for zones in realms:
-            watch(zones[watched[0]], watched[1])
+        if watched:
+            for side in (zones, twins):
+                watch(side.get(watched[0]), watched[1])
+        if reports:
+            yield {
+                key: ((zones[key], twins[key]), (played.reports[key], each))
+                for key, each in reports.items()
+            }
 
 
 def _edited(zone: ZoneInstance, template: ZoneTemplate) -> ZoneInstance:

@@ -5,8 +5,10 @@ big-endian. Reading stops at the first record that is truncated or damaged.
 
     HEADER    {format, version, engine, world, tick_rate}; always first
     CONTENT   the world, from `server.sim.saves.content_archive`; a later one is a hot reload
-    KEYFRAME  [state hash, {zone: snapshot}], taken after the record's tick
-    TICKS     [each tick's inputs by zone, up to the record's tick; the state hash then, or nil]
+    KEYFRAME  [state hash, {zone's key: snapshot}], taken after the record's tick
+    TICKS     [a list, up to the record's tick; the state hash then, or nil]. The list has a map for
+              each tick, with the inputs of each zone that stepped, and a list for each
+              `CopyChange`. In format 1, a tick is a list with the inputs of every zone.
     FAILURE   [the inputs of the next tick, for the zones that began it; a one-line summary of
               the exception that it raised; the traceback]; always last
 
@@ -33,7 +35,7 @@ import msgpack
 
 from world.cache_dir import cache_root
 
-FORMAT = 1
+FORMAT = 2
 MAGIC = b"TEEM recording\n"
 MAX_RECORD_BYTES = 1 << 29  # compressed or not
 
@@ -46,6 +48,14 @@ class RecordType(IntEnum):
     KEYFRAME = 2
     TICKS = 3
     FAILURE = 4
+
+
+class CopyChange(NamedTuple):
+    """A copy of an instanced zone has been opened or removed, between two ticks."""
+
+    zone: str
+    number: int
+    seed: int | None = None  # None for a removal
 
 
 class RecordingError(ValueError):

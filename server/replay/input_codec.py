@@ -21,6 +21,7 @@ from server.sim.data.inputs import (
     ReassignGuest,
     RemoteWhisper,
     RestoreSetAside,
+    SetClock,
     StepInput,
 )
 
@@ -33,6 +34,7 @@ _TAGS: dict[type, str] = {
     GmTeleport: "move",
     LoadShedding: "ease",
     StopScript: "stop_script",
+    SetClock: "clock",
 }
 
 
@@ -97,6 +99,8 @@ def _from_fields(data: list[Any]) -> StepInput:
             return GmTeleport(*fields)
         case ["ease", int(level)] if 0 <= level <= MAX_LOD_LEVEL:
             return LoadShedding(level)
+        case ["clock", float(seconds)]:
+            return SetClock(seconds)
         case ["stop_script", str(function), int(call), int(line)]:
             return StopScript(function, call, line)
     raise ValueError("an input is of no known form")

@@ -16,18 +16,28 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
+from weakref import WeakKeyDictionary
 
-from server.replay.file_format import FORMAT, MAGIC, RecordFramer, RecordingError, RecordType
+from server.replay.file_format import (
+    FORMAT,
+    MAGIC,
+    CopyChange,
+    RecordFramer,
+    RecordingError,
+    RecordType,
+)
 from server.replay.input_codec import encode_input
-from server.sim.data.inputs import StepInput
+from server.sim.data.inputs import TickInputs
 from server.sim.realm import Realm, hash_zones
 from server.sim.saves.content_archive import pack_content
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.zone.instance import ZoneInstance
+from server.zones.instances import is_asleep
 from world.source_digest import source_digest
 
 KEYFRAME_SECONDS = 30
 MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, not every second
+MAX_HASHED_ZONES = 16  # and so is the state of more zones than this
 MAX_WAITING = 120  # queued records, which is about as many seconds
 NEARLY_FULL = 0.75
 NICENESS = 10
@@ -50,8 +60,8 @@ def summarise(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _as_data(inputs: list[list[StepInput]]) -> list[list[Any]]:
-    return [list(map(encode_input, zone)) for zone in inputs]
+def _as_data(inputs: TickInputs) -> dict[str, list[Any]]:
+    return {key: list(map(encode_input, zone)) for key, zone in inputs.items()}
 
 
 def _lower_priority() -> None:
@@ -79,7 +89,8 @@ class Recorder:
             ThreadPoolExecutor(1, "recorder", _lower_priority),
             list[Future[None]](),
         )
-        self._ticks: list[list[list[StepInput]]] = []
+        self._ticks: list[TickInputs | CopyChange] = []
+        self._copies: WeakKeyDictionary[ZoneInstance, tuple[int, StateCopy]] = WeakKeyDictionary()
         self._tick = 0  # the last complete tick
         self._keyframe_at = self._state_bytes = 0
         self._files_begun = 0
@@ -102,7 +113,7 @@ class Recorder:
         self._add_content(realm)
         self._submit(self._check_room)
 
-    def on_tick(self, realm: Realm, inputs: list[list[StepInput]]) -> None:
+    def on_tick(self, realm: Realm, inputs: TickInputs) -> None:
         if self.has_failed:
             return
         self._ticks.append(inputs)
@@ -114,18 +125,30 @@ class Recorder:
             and self._files_opened == self._files_begun
         )
         is_due = realm.zones[0].tick >= self._keyframe_at + KEYFRAME_SECONDS * realm.spec.tick_rate
-        is_hashed = is_full or (not is_due and self._state_bytes <= MAX_HASHED_BYTES)
+        is_small = self._state_bytes <= MAX_HASHED_BYTES and len(realm.zones) <= MAX_HASHED_ZONES
+        is_hashed = is_full or (not is_due and is_small)
         self._add_ticks(realm.zones if is_hashed else ())
         if is_full:
             self.begin(realm)
         elif is_due:
             self._add_keyframe(realm)
 
+    def on_copy_opened(self, zone: ZoneInstance) -> None:
+        assert zone.copy
+        seed = int(zone.tables.clock.seed)
+        self._ticks += [CopyChange(zone.template.name, zone.copy.number, seed)] * (
+            not self.has_failed
+        )
+
+    def on_copy_removed(self, zone: ZoneInstance) -> None:
+        assert zone.copy
+        self._ticks += [CopyChange(zone.template.name, zone.copy.number)] * (not self.has_failed)
+
     def on_reload(self, realm: Realm) -> None:
         self._add_ticks()
         self._add_content(realm)
 
-    def on_failure(self, inputs: list[list[StepInput]], error: Exception) -> None:
+    def on_failure(self, inputs: TickInputs, error: Exception) -> None:
         """Record the tick that raised `error`. It left the state half changed, so none is saved."""
         self._add_ticks()
         details = summarise(error), "".join(traceback.format_exception(error))
@@ -151,17 +174,25 @@ class Recorder:
 
     def _add_keyframe(self, realm: Realm) -> None:
         copies, tick = (
-            {zone.template.name: copy_state(zone) for zone in realm.zones},
+            {zone.key: self._state_of(zone) for zone in realm.zones},
             realm.zones[0].tick,
         )
         self._keyframe_at, self._state_bytes = tick, sum(each.size for each in copies.values())
         self._submit(partial(self._write_keyframe, tick, copies))
 
+    def _state_of(self, zone: ZoneInstance) -> StateCopy:
+        """Return a copy of the zone's state. One that sleeps is copied only once."""
+        tick, state = self._copies.pop(zone, (None, None))
+        state = state if state and tick == zone.tick else copy_state(zone)
+        if is_asleep(zone):
+            self._copies[zone] = zone.tick, state
+        return state
+
     def _add_ticks(self, hashed: Sequence[ZoneInstance] = ()) -> None:
         ticks, self._ticks = self._ticks, []
         if ticks:
             self._submit(
-                partial(self._write_ticks, self._tick, ticks, list(map(copy_state, hashed)))
+                partial(self._write_ticks, self._tick, ticks, list(map(self._state_of, hashed)))
             )
 
     def _submit(self, job: Callable[[], None]) -> None:
@@ -209,9 +240,9 @@ class Recorder:
         self._write(RecordType.KEYFRAME, tick, [hash_zones(copies.values()), snapshots])
 
     def _write_ticks(
-        self, tick: int, ticks: list[list[list[StepInput]]], copies: list[StateCopy]
+        self, tick: int, ticks: list[TickInputs | CopyChange], copies: list[StateCopy]
     ) -> None:
-        inputs = list(map(_as_data, ticks))
+        inputs = [_as_data(each) if isinstance(each, dict) else each for each in ticks]
         self._write(RecordType.TICKS, tick, [inputs, hash_zones(copies) if copies else None])
 
     def _write(self, record_type: RecordType, tick: int, value: object) -> None:

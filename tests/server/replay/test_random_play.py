@@ -19,7 +19,7 @@ def test_random_play_replays_and_an_unedited_world_changes_nothing(seed, tmp_pat
 
     def recorded_step(inputs, lap):
         report = step(inputs, lap)
-        recorder.on_tick(realm, [inputs])
+        recorder.on_tick(realm, {melee().name: inputs})
         return report
 
     game.host.zone.step = recorded_step
