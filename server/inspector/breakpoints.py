@@ -1,5 +1,6 @@
 """Breakpoints, which pause the world when a mob enters a state."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,11 @@ class Breakpoint(NamedTuple):
     mob: str
     state: str
     only: int | None  # an entity's key, or None for any mob of that kind
-    zone: int | None = None  # the index of that entity's zone, since keys repeat between zones
+    zone: str | None = None  # that entity's zone, since entities' keys repeat between zones
 
 
 class BreakpointHit(NamedTuple):
-    zone: int
+    zone: str
     key: int
     tick: int
     mob: str
@@ -39,13 +40,13 @@ class Breakpoints:
             raise ValueError(f"there are at most {MAX_BREAKPOINTS} breaks")
         self.all = others + [wanted] * is_on
 
-    def check(self, zones: list[ZoneInstance]) -> bool:
+    def check(self, zones: list[ZoneInstance], stepped: Container[str]) -> bool:
         """Set `hit`, and return whether a breakpoint was hit. Call this after each tick."""
         hits = (
-            BreakpointHit(index, key, zone.tick, each.mob, each.state)
+            BreakpointHit(zone.key, key, zone.tick, each.mob, each.state)
             for each in self.all
-            for index, zone in enumerate(zones)
-            if each.zone in (None, index)
+            for zone in zones
+            if zone.key in stepped and each.zone in (None, zone.key)
             for key in _keys_entering(zone, each)
             if each.only in (None, key)
         )

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from protocol.commands import Coordinate, Name
 from server.inspector.breakpoints import Breakpoint
-from server.inspector.requests.queries import Index, Key, get_zone
+from server.inspector.requests.queries import Index, Key, ZoneKey, get_zone
 from server.inspector.sources.base import InspectorSource
 from server.sim.data.inputs import GmSpawn, GmTeleport
 from world.core.outcomes import Outcome
@@ -36,19 +36,19 @@ class InspectorControls:
         await self._controllable_source().seek(tick)
 
     async def set_break(
-        self, mob: Name, state: Name, on: bool, only: Key | None = None, zone: Index | None = None
+        self, mob: Name, state: Name, on: bool, only: Key | None = None, zone: ZoneKey | None = None
     ) -> None:
         self._controllable_source().breakpoints.put(Breakpoint(mob, state, only, zone), on)
 
     async def spawn(
-        self, zone: Index, name: Name, x: Coordinate, y: Coordinate, is_item: bool = False
+        self, zone: ZoneKey, name: Name, x: Coordinate, y: Coordinate, is_item: bool = False
     ) -> None:
         spec = get_zone(self._controllable_source(), zone).template.spec
         if name not in (known := spec.items if is_item else spec.mobs):
             raise ValueError(unknown_name("item" if is_item else "mob", name, known))
         await self._apply_input(zone, GmSpawn(next(_sequences), name, 1, x, y, is_item))
 
-    async def move(self, zone: Index, key: Key, x: Coordinate, y: Coordinate) -> None:
+    async def move(self, zone: ZoneKey, key: Key, x: Coordinate, y: Coordinate) -> None:
         get_zone(self._controllable_source(), zone)
         await self._apply_input(zone, GmTeleport(next(_sequences), key, x, y))
 
@@ -57,8 +57,10 @@ class InspectorControls:
             raise ValueError(NEEDS_DEVELOPMENT)
         return self._source
 
-    async def _apply_input(self, zone: int, command: GmSpawn | GmTeleport) -> None:
-        answers = (await self._source.apply_input(zone, command)).answers
+    async def _apply_input(self, zone: str, command: GmSpawn | GmTeleport) -> None:
+        answers = (
+            await self._source.apply_input(get_zone(self._source, zone).key, command)
+        ).answers
         refusal = next(each.refusal for each in answers if each[:2] == (0, command.sequence))
         if refusal is Outcome.NO_ROOM:
             raise ValueError("the zone has no room for another, or no size class that fits it")

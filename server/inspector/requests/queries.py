@@ -15,6 +15,7 @@ from server.sim.queries.entity_lookup import (
     entity_key,
     explain_entity,
     find_entity,
+    find_zone,
     handle_at_row,
     handle_for_key,
     row_for_key,
@@ -25,6 +26,7 @@ from world.entities.role_lists import CONTROLLERS
 from world.parsing.diagnostics import unknown_name
 
 Index = Annotated[int, Field(ge=0)]
+ZoneKey = Annotated[str, Field(max_length=1000)]  # empty for the first zone
 Key = Annotated[int, Field(ge=-(2**53), le=2**53)]  # see `server.sim.queries.entity_lookup`
 Edge = Annotated[float, Field(ge=-1e9, le=1e9)]
 Result = dict[str, Any]
@@ -35,7 +37,7 @@ class InspectorQueries:
         self.requests = self.zone, self.look, self.diagram, self.find, self.costs
         self.rests_until = 0.0
         self._source = source
-        self._picked: tuple[int, int] | None = None  # a zone's index, and a key
+        self._picked: tuple[str, int] | None = None  # a zone's key, and an entity's
         self._handle = 0  # of the picked entity; kept after it dies
         self._name: str | None = None  # of the picked entity; also kept
         self._events_until = 0  # the last tick whose events were sent
@@ -46,10 +48,11 @@ class InspectorQueries:
         self._picked, self._handle, self._name = None, 0, None
 
     def _unwatch(self) -> None:
-        if self._picked and self._source.forgets and self._picked[0] < len(self._source.zones):
-            self._source.zones[self._picked[0]].tracer.forget(self._handle, self)
+        zone = find_zone(self._source.zones, self._picked[0]) if self._picked else None
+        if zone and self._source.forgets:
+            zone.tracer.forget(self._handle, self)
 
-    async def zone(self, zone: Index) -> Result:
+    async def zone(self, zone: ZoneKey) -> Result:
         """Describe the parts of a zone that stay the same until its `edition` changes."""
         found, self._drawn = get_zone(self._source, zone), {}
         template = found.template
@@ -57,7 +60,7 @@ class InspectorQueries:
         return {
             "edition": _content_edition(found),
             "world": template.spec.name,
-            "zones": [each.template.name for each in self._source.zones],
+            "zone": found.key,
             "tickRate": template.spec.tick_rate,
             "map": describe_map(template),
             "kinds": [
@@ -78,7 +81,7 @@ class InspectorQueries:
 
     async def look(
         self,
-        zone: Index,
+        zone: ZoneKey,
         box: tuple[Edge, Edge, Edge, Edge],
         picked: Key | None = None,
         overlays: str = "",
@@ -89,19 +92,24 @@ class InspectorQueries:
         out.
         """
         source, found = self._source, get_zone(self._source, zone)
-        viewport = Viewport(found, box, self._pick(zone, picked))
-        since, self._events_until = self._events_until, found.tick
+        viewport = Viewport(found, box, self._pick(found, picked))
+        since, self._events_until = self._events_until, source.zones[0].tick
         wanted = _overlays_named(overlays)
         frame = {
             "edition": _content_edition(found),
-            "tick": found.tick,
+            "tick": source.zones[0].tick,
+            "zones": [each.key for each in source.zones],
             "mobs": int(found.tables.counters.mobs),
             "players": len(found.players),
             **source.status(),
             **viewport.bodies(),
             "census": viewport.census() if picked is None else [],
             "doors": get_doors(found),
-            "news": viewport.events(each[zone] for tick, each in source.events if since < tick),
+            "news": viewport.events(
+                each[found.key].outbound_events
+                for tick, each in source.events
+                if since < tick and found.key in each
+            ),
             "brain_state": self._brain_state(viewport) if self._handle else None,
             "breaks": [each._asdict() for each in source.breakpoints.all],
             "hit": source.breakpoints.hit and source.breakpoints.hit._asdict(),
@@ -115,18 +123,18 @@ class InspectorQueries:
             "drawings": drawings | await self._draw_fixed_overlays(wanted, viewport, box)
         }
 
-    async def diagram(self, zone: Index, kind: Index) -> Result | None:
+    async def diagram(self, zone: ZoneKey, kind: Index) -> Result | None:
         found = get_zone(self._source, zone)
         if kind >= len(found.template.roster):
             raise ValueError("the zone has no such kind")
         return state_diagram(found, kind)
 
-    async def find(self, zone: Index, who: str, after: Key | None = None) -> Result:
+    async def find(self, zone: ZoneKey, who: str, after: Key | None = None) -> Result:
         """Find an entity, trying `zone` first. For a kind, find the next one after key `after`."""
         zones = [get_zone(self._source, zone), *self._source.zones]
         start = None if after is None else row_for_key(zones[0], after)
         index, row = find_entity(zones, who.strip(), start)
-        return {"zone": index - 1 if index else zone, "key": entity_key(zones[index], row)}
+        return {"zone": zones[index].key, "key": entity_key(zones[index], row)}
 
     async def costs(self, since: int) -> Result:
         """Return the microseconds per phase of each tick after `since`, and each brain's totals."""
@@ -141,14 +149,14 @@ class InspectorQueries:
         }
         return {"tick": self._source.zones[0].tick, "ticks": ticks, **work}
 
-    def _pick(self, zone: int, key: int | None) -> int | None:
+    def _pick(self, found: ZoneInstance, key: int | None) -> int | None:
         """Pick an entity and start tracing it. Return its row, or None if it is not in the zone."""
-        if self._picked != (zone, key):
+        if self._picked != (found.key, key):
             self.close()
         if key is None:
             return None
-        self._picked, found = (zone, key), self._source.zones[zone]
-        self._source.watch(zone, key)
+        self._picked = found.key, key
+        self._source.watch(found.key, key)
         if (row := row_for_key(found, key)) is not None:
             if self._handle != handle_at_row(found, row):  # as when a player has revived
                 self._unwatch()
@@ -186,15 +194,15 @@ class InspectorQueries:
         return drawings
 
 
-def get_zone(source: InspectorSource, index: int) -> ZoneInstance:
-    if index >= len(source.zones):
-        raise ValueError("there is no such zone")
-    return source.zones[index]
+def get_zone(source: InspectorSource, key: str) -> ZoneInstance:
+    if not (source.zones and (found := find_zone(source.zones, key or source.zones[0].key))):
+        raise ValueError("there is no such zone, or no longer")
+    return found
 
 
 def _content_edition(zone: ZoneInstance) -> str:
     """Return a digest of all the world's files. A fingerprint omits looks and line numbers."""
-    return f"{zone.id} {zone.template.compiler.world.sources.digest}"
+    return f"{zone.key} {zone.template.compiler.world.sources.digest}"
 
 
 def _overlays_named(names: str) -> dict[str, Overlay]:

@@ -4,13 +4,10 @@ from abc import ABC, abstractmethod
 from collections import deque
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from server.inspector.breakpoints import Breakpoints
 from server.monitoring.tick_profiler import TickProfiler
 from server.sim.data.inputs import StepInput
-from server.sim.data.report import StepReport
+from server.sim.data.report import StepReport, TickReports
 from server.sim.zone.instance import ZoneInstance
 
 EVENT_TICKS = 40  # ticks of events kept, for a client that does not fetch a frame every tick
@@ -30,7 +27,7 @@ class InspectorSource(ABC):
     def __init__(self) -> None:
         self.breakpoints = Breakpoints()
         self.client_count = 0
-        self.events = deque[tuple[int, list[NDArray[np.void]]]](maxlen=EVENT_TICKS)  # by zone
+        self.events = deque[tuple[int, TickReports]](maxlen=EVENT_TICKS)
 
     @property
     @abstractmethod
@@ -50,17 +47,17 @@ class InspectorSource(ABC):
     def about(self) -> dict[str, Any]:
         return {"canPace": self.can_pace, "allowsGmCommands": self.allows_gm_commands}
 
-    def watch(self, zone: int, key: int) -> None:  # noqa: B027
+    def watch(self, zone: str, key: int) -> None:  # noqa: B027
         """Called when a client has picked an entity."""
 
     async def seek(self, tick: int) -> None:
         raise ValueError("only a recording can go to another tick")
 
-    async def apply_input(self, zone: int, step_input: StepInput) -> StepReport:
+    async def apply_input(self, zone: str, step_input: StepInput) -> StepReport:
         raise ValueError("a recording cannot be changed")
 
-    def on_tick(self, reports: list[StepReport]) -> None:
+    def on_tick(self, reports: TickReports) -> None:
         if self.client_count:
-            self.events.append((self.zones[0].tick, [each.outbound_events for each in reports]))
-        if self.breakpoints.check(self.zones):
+            self.events.append((self.zones[0].tick, reports))
+        if self.breakpoints.check(self.zones, reports):
             self.pace(True)

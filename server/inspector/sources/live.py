@@ -44,7 +44,7 @@ class LiveSource(InspectorSource):
             if self.breakpoints.hit:
                 return
 
-    async def apply_input(self, zone: int, step_input: StepInput) -> StepReport:
+    async def apply_input(self, zone: str, step_input: StepInput) -> StepReport:
         """Apply an input at the next tick. It is recorded like a player's command."""
-        self._tick_loop.hosts[zone].add_input(step_input)
+        next(each for each in self._tick_loop.hosts if each.zone.key == zone).add_input(step_input)
         return (await self._tick_loop.next_reports())[zone]

@@ -10,7 +10,7 @@ from ai.explain.reports import Decision
 from server.inspector.sources.base import InspectorSource
 from server.monitoring.tick_profiler import TickProfiler
 from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
-from server.sim.queries.entity_lookup import handle_at_row, handle_for_key, row_for_key
+from server.sim.queries.entity_lookup import find_zone, handle_at_row, handle_for_key, row_for_key
 from server.sim.zone.instance import PhaseTimer, ZoneInstance
 
 SLICE_SECONDS = 0.02  # how long a seek runs before it yields to the event loop
@@ -42,7 +42,7 @@ class _KeptDecisions(NamedTuple):
     """Decisions that other clients were viewing, which may be older than the ticks replayed."""
 
     tick: int
-    decisions: dict[tuple[int, int], deque[Decision]]  # by zone and handle
+    decisions: dict[tuple[str, int], deque[Decision]]  # by zone and handle
 
 
 class ReplaySource(InspectorSource):
@@ -56,7 +56,7 @@ class ReplaySource(InspectorSource):
         notes: Sequence[str],
         marks: Sequence[TimelineMark] = (),
         picked: int | None = None,
-        zone: int = 0,
+        zone: str = "",
     ) -> None:
         """Open paused at `tick`, with key `picked` selected in `zone`, once `run` begins."""
         super().__init__()
@@ -72,7 +72,7 @@ class ReplaySource(InspectorSource):
         self._seek_target: int | None = self._clamp_tick(tick)  # the target tick, during a seek
         self._must_rewind = True
         self._playing: Iterator[PlayedTick] = iter(())
-        self._watched: list[tuple[int, int]] = []
+        self._watched: list[tuple[str, int]] = []
         self._kept = _KeptDecisions(0, {})
         self._wake_up, self._seek_done = asyncio.Event(), asyncio.Event()
         self._failure: str | None = None
@@ -103,7 +103,7 @@ class ReplaySource(InspectorSource):
         self._seek(tick)
         await self._seek_done.wait()
 
-    def watch(self, zone: int, key: int) -> None:
+    def watch(self, zone: str, key: int) -> None:
         """Watch an entity, and replay the last seconds, as only watched entities are traced."""
         others = [each for each in self._watched if each != (zone, key)]
         if len(others) == len(self._watched):
@@ -164,25 +164,27 @@ class ReplaySource(InspectorSource):
             self.times.history.clear()
             self.events.clear()
         while self._tick < self._seek_target and (played := self._advance()):
-            self.events.append((self._tick, [each.outbound_events for each in played.reports]))
+            self.events.append((self._tick, played.reports))
             if time.monotonic() > until:
                 return
         self._finish_seek()
 
-    def _decisions_of(self, watched: list[tuple[int, int]]) -> _KeptDecisions:
+    def _decisions_of(self, watched: list[tuple[str, int]]) -> _KeptDecisions:
         found = {}
-        for index, key in watched:
-            zone = self.zones[index]
+        for name, key in watched:
+            if not (zone := find_zone(self.zones, name)):
+                continue
             row = row_for_key(zone, key)
             handle = handle_for_key(key) if row is None else handle_at_row(zone, row)
             if decisions := zone.tracer.decisions.get(handle):
-                found[index, handle] = decisions
+                found[name, handle] = decisions
         return _KeptDecisions(self._tick, found)
 
     def _finish_seek(self) -> None:
         if self._kept.tick == self._tick:
-            for (index, handle), decisions in self._kept.decisions.items():
-                self.zones[index].tracer.decisions[handle] = decisions
+            for (name, handle), decisions in self._kept.decisions.items():
+                if zone := find_zone(self.zones, name):
+                    zone.tracer.decisions[handle] = decisions
         self._seek_target, self._kept = None, _KeptDecisions(0, {})
         self._seek_done.set()
 
@@ -195,10 +197,11 @@ class ReplaySource(InspectorSource):
         self.times.begin_tick() if phase == READING else self.times.lap(phase)
 
     def _advance(self) -> PlayedTick | None:
-        for index, key in self._watched:
-            if (row := row_for_key(self.zones[index], key)) is not None:
-                self.zones[index].tracer.watch(row)
+        for name, key in self._watched:
+            zone = find_zone(self.zones, name)
+            if zone and (row := row_for_key(zone, key)) is not None:
+                zone.tracer.watch(row)
         self.times.begin_tick()
-        played = next((each for each in self._playing if each.reports), None)  # skip reloads
+        played = next((each for each in self._playing if each.reports), None)  # only ticks have any
         self.times.end_tick(self._tick)
         return played

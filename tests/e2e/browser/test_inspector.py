@@ -88,7 +88,7 @@ async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
         wolf = await page.evaluate(
             f"{MAIN}.then(({{inspector}}) => inspector.frame.brain_state.at)"
         )
-        move = {"zone": 0, "key": ada.me.id, "x": wolf[0], "y": wolf[1]}
+        move = {"zone": "", "key": ada.me.id, "x": wolf[0], "y": wolf[1]}
         await page.evaluate(f"{MAIN}.then(({{inspector}}) => inspector.request('move', {move}))")
         await page.get_by_role("button", name="Run").click()
         await expect(page.locator(".diagram .live > .name")).to_contain_text("fight")

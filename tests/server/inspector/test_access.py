@@ -23,14 +23,14 @@ from tests.support.paths import GLADE
 
 pytestmark = pytest.mark.slow
 
-LOOK = ["look", 1, {"zone": 0, "box": EVERYWHERE}]
+LOOK = ["look", 1, {"zone": "", "box": EVERYWHERE}]
 CONTROLS = {
     "pace": {"paused": True},
     "step": {},
     "seek": {"tick": 0},
     "set_break": {"mob": "wolf", "state": "fight", "on": True},
-    "spawn": {"zone": 0, "name": "wolf", "x": 5, "y": 5},
-    "move": {"zone": 0, "key": 2, "x": 5, "y": 5},
+    "spawn": {"zone": "", "name": "wolf", "x": 5, "y": 5},
+    "move": {"zone": "", "key": 2, "x": 5, "y": 5},
 }
 
 
@@ -105,10 +105,10 @@ async def test_any_arguments_get_an_answer_and_never_an_exception():
     values |= st.lists(numbers, min_size=4, max_size=4)
     usual = CONTROLS | {
         "look": LOOK[2] | {"picked": 2, "overlays": "influence rooms sight"},
-        "diagram": {"zone": 0, "kind": 1},
-        "find": {"zone": 0, "who": "wolf", "after": None},
+        "diagram": {"zone": "", "kind": 1},
+        "find": {"zone": "", "who": "wolf", "after": None},
         "costs": {"since": 0},
-        "zone": {"zone": 0},
+        "zone": {"zone": ""},
     }
     requests = []
 

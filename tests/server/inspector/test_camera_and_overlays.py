@@ -56,7 +56,7 @@ async def test_looking_at_everything_changes_no_state(world):
         inspecting(server.port) as inspector,
     ):
         await inspector.ask("pace", paused=True, speed=16)
-        for zone in range(len(shipped(world))):
+        for zone in (template.name for template in shipped(world)):
             content, frame = await inspector.ask("zone", zone=zone), await inspector.look(zone=zone)
             one_of_each = dict(zip(frame["bodies"]["kind"], frame["bodies"]["id"], strict=True))
             for key in [None, *one_of_each.values(), *(key for key, _ in content["controllers"])]:
@@ -97,7 +97,7 @@ async def test_finding_a_kind_again_gives_the_next_and_a_reload_changes_the_edit
     ):
         keys = [None]
         for _ in range(3):
-            keys.append((await inspector.ask("find", zone=0, who="wolf", after=keys[-1]))["key"])
+            keys.append((await inspector.ask("find", zone="", who="wolf", after=keys[-1]))["key"])
         assert keys[1] == keys[3] != keys[2] == await inspector.find(f"wolf#{keys[2]}")
         before = await inspector.look(keys[1], "graph")
         assert "graph" not in (await inspector.look(keys[1], "graph"))["drawings"]

@@ -101,7 +101,7 @@ async def test_a_breakpoint_pauses_at_the_tick_of_entry_even_if_the_mob_leaves_t
         frame = await inspector.look_until(lambda frame: frame["paused"], wolf)
         await ada.close()
     assert frame["hit"] == {
-        "zone": 0,
+        "zone": "field",
         "key": wolf,
         "tick": frame["tick"],
         "mob": "wolf",
@@ -117,7 +117,7 @@ async def test_a_breakpoint_for_one_mob_ignores_the_others():
         await inspector.ask("set_break", mob="wolf", state="fight", on=True, only=far)
         async with Bot.connect(server.url, "ada") as ada:
             await ada.until(lambda: ada.me.health < 200, TIMEOUT_SECONDS)
-            await inspector.ask("move", zone=0, key=ada.me.id, x=105, y=10)
+            await inspector.ask("move", zone="", key=ada.me.id, x=105, y=10)
             assert (await inspector.look_until(lambda frame: frame["paused"]))["hit"]["key"] == far
 
 
@@ -126,11 +126,11 @@ async def test_spawning_and_moving_work_in_a_pause_and_are_replayed(tmp_path):
     async with developing(recorder, walls=[[50, 0, 10, 30]]) as (server, inspector):
         await inspector.ask("pace", paused=True)
         first = await inspector.find("wolf")
-        await inspector.ask("spawn", zone=0, name="wolf", x=30, y=20)
-        await inspector.ask("spawn", zone=0, name="pelt", x=40, y=20, is_item=True)
+        await inspector.ask("spawn", zone="", name="wolf", x=30, y=20)
+        await inspector.ask("spawn", zone="", name="pelt", x=40, y=20, is_item=True)
         found = {at: key for key, at in places(await inspector.look()).items()}
-        await inspector.ask("move", zone=0, key=found[40, 20], x=41, y=21)
-        await inspector.ask("move", zone=0, key=first, x=51, y=10)  # into the wall
+        await inspector.ask("move", zone="", key=found[40, 20], x=41, y=21)
+        await inspector.ask("move", zone="", key=first, x=51, y=10)  # into the wall
         assert places(await inspector.look()) == {
             first: (49.6, 10),
             found[30, 20]: (30, 20),
@@ -138,8 +138,8 @@ async def test_spawning_and_moving_work_in_a_pause_and_are_replayed(tmp_path):
         }
         for key in (first + 1, first + 2**22, 0, -first // 2):
             with pytest.raises(RequestFailed, match="has gone"):
-                await inspector.ask("move", zone=0, key=key, x=1, y=1)
+                await inspector.ask("move", zone="", key=key, x=1, y=1)
         with pytest.raises(RequestFailed, match="did you mean 'wolf'"):
-            await inspector.ask("spawn", zone=0, name="wolv", x=1, y=1)
+            await inspector.ask("spawn", zone="", name="wolv", x=1, y=1)
     playback = play_to_end(open_recording(file.read_bytes(), None))
     assert playback.mismatches == [] and playback.state_hash() == server.realm.state_hash()

@@ -136,8 +136,10 @@ async def test_a_breakpoint_for_one_mob_ignores_its_twin_in_another_zone():
     async with serving(world=bake(data), admin_token=TOKEN, is_dev_mode=True) as server:
         server.tick_loop.set_pace(True, 1)
         async with inspecting(server.port) as inspector:
-            wolf = await inspector.find("wolf", zone=1)
-            assert wolf == await inspector.find("wolf", zone=0)
-            await inspector.ask("set_break", mob="wolf", state="rest", on=True, only=wolf, zone=1)
+            wolf = await inspector.find("wolf", zone="cave")
+            assert wolf == await inspector.find("wolf", zone="")
+            await inspector.ask(
+                "set_break", mob="wolf", state="rest", on=True, only=wolf, zone="cave"
+            )
             await inspector.ask("step", ticks=60)
-            assert (await inspector.look())["hit"]["zone"] == 1
+            assert (await inspector.look())["hit"]["zone"] == "cave"

@@ -40,7 +40,7 @@ async def test_a_replay_seeks_either_way_to_the_recorded_state(visit):
         await inspector.ask("step", ticks=-9)
         assert playback.tick == 651
         with pytest.raises(RequestFailed, match="cannot be changed"):
-            await inspector.ask("move", zone=0, key=wolf, x=1, y=1)
+            await inspector.ask("move", zone="", key=wolf, x=1, y=1)
 
 
 async def test_a_mob_picked_at_a_past_tick_has_the_decisions_that_led_there(visit):
@@ -100,7 +100,7 @@ async def test_a_failed_scenario_opens_where_it_failed_and_rewinds(tmp_path):
     async with inspecting_replay(source) as inspector:
         about, grey = inspector.about, await inspector.find("grey")
         assert "expected grey.state == retreat within 9 s" in about["notes"][0]
-        kinds = (await inspector.ask("zone", zone=0))["kinds"]
+        kinds = (await inspector.ask("zone", zone=""))["kinds"]
         assert about["picked"] == grey and {e["actor"] for e in kinds} == {None, "grey", "hero"}
         assert [tick for tick, _ in about["marks"]] == [0, 1, 621, 622]
         end = await inspector.look_until(lambda frame: frame["winding"] is None, grey)

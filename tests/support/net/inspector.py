@@ -31,7 +31,7 @@ class InspectorClient:
             raise RequestFailed(result)
         return result
 
-    async def look(self, picked=None, overlays="", box=EVERYWHERE, zone=0):
+    async def look(self, picked=None, overlays="", box=EVERYWHERE, zone=""):
         return await self.ask("look", zone=zone, box=box, picked=picked, overlays=overlays)
 
     async def look_until(self, condition, *args, **kwargs):
@@ -40,7 +40,7 @@ class InspectorClient:
                 await asyncio.sleep(0.01)
         return frame
 
-    async def find(self, who, zone=0):
+    async def find(self, who, zone=""):
         return (await self.ask("find", zone=zone, who=who))["key"]
 
     async def shapes(self, overlay, picked=None, **more):

@@ -9,7 +9,7 @@ const PAUSED_POLL_MS = 200;
 
 export class Inspector extends Emitter {
   about = null; // describes the server or the recording
-  zone = 0;
+  zone = ""; // a zone's key, or empty for the first zone
   content = null; // the current zone's map, kinds and overlays
   frame = null;
   picked = null; // the selected entity's key
@@ -66,22 +66,22 @@ export class Inspector extends Emitter {
       let rest = this.frame?.paused && this.frame.winding == null ? PAUSED_POLL_MS : POLL_MS;
       await this.#poll().catch((error) => {
         this.#report(error);
-        // The server may have restarted with different zones.
-        [this.zone, this.content, rest] = [0, null, 2000];
+        // The zone may have been removed.
+        [this.zone, this.content, rest] = ["", null, 2000];
       });
       if (!this.#isStale) await new Promise((wake) => setTimeout((this.#wake = wake), rest));
     }
   }
 
   async #poll() {
-    const { zone } = this;
     if (!this.content) {
-      const content = await this.link.ask("zone", { zone });
-      if (zone !== this.zone) return;
-      [this.content, this.frame, this.drawings] = [content, null, {}];
+      const asked = this.zone;
+      const content = await this.link.ask("zone", { zone: asked });
+      if (asked !== this.zone) return;
+      [this.zone, this.content, this.frame, this.drawings] = [content.zone, content, null, {}];
       this.emit("content");
     }
-    const { picked, content } = this;
+    const { zone, picked, content } = this;
     const overlays = content.overlays.map((each) => each.name).filter((e) => this.overlays.has(e));
     const frame = await this.link.ask("look", {
       zone,

@@ -36,6 +36,7 @@ showSidePanel(inspector, stage);
 inspector.on({
   opened: showAbout,
   content: showContent,
+  frame: listZones,
   picked: () => notify("trouble", null),
   trouble: (text) => notify("trouble", text, { isBad: true, seconds: 5 }),
 });
@@ -50,14 +51,9 @@ function showAbout() {
 }
 
 function showContent() {
-  const { world, zones, kinds } = inspector.content;
+  const { world, kinds } = inspector.content;
   setText(byId("title"), inspector.about.title ?? world);
   document.title = `${inspector.about.title ?? world} · Teem inspector`;
-  setChildren(
-    byId("zones"),
-    zones.map((name) => el("option", name)),
-  );
-  Object.assign(byId("zones"), { selectedIndex: inspector.zone, hidden: zones.length < 2 });
   const names = new Set(kinds.flatMap((kind) => (kind.role === "pile" ? [] : nameOf(kind))));
   setChildren(
     byId("known"),
@@ -65,9 +61,24 @@ function showContent() {
   );
 }
 
+function listZones() {
+  const { zones } = inspector.frame;
+  const list = byId("zones");
+  list.hidden = zones.length < 2;
+  if (document.activeElement === list) return; // it may be open
+  const listed = [...list.options].map((each) => each.value);
+  if (JSON.stringify(listed) !== JSON.stringify(zones)) {
+    setChildren(
+      list,
+      zones.map((value) => el("option", { value }, value)),
+    );
+  }
+  list.value = inspector.zone;
+}
+
 blurWhenClicked(byId("app"));
 byId("zones").onchange = ({ target }) => {
-  inspector.pick(null, { zone: target.selectedIndex });
+  inspector.pick(null, { zone: target.value });
   target.blur();
 };
 byId("finder").onsubmit = async (event) => {
