@@ -6,6 +6,7 @@ A request is `[name, {arguments}]`. Its answer is `["done", result]` or `["faile
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from ipaddress import ip_network
@@ -41,7 +42,8 @@ PROBE_SECONDS = 2  # how long any other command waits for it
 MAX_SPAWNED = 1000
 COMMANDS = (
     *("who", "kick", "ban", "unban", "mute", "unmute", "sanctions"),
-    *("announce", "spawn", "reload", "explain", "save", "drain", "zones"),
+    *("announce", "spawn", "reload", "explain", "save", "drain"),
+    *("zones", "instances", "reset_instance"),
     *("add_account", "reset_password", "delete_account"),
 )
 
@@ -171,6 +173,8 @@ class AdminCommands:
         if mob not in realm.spec.mobs:
             raise ValueError(unknown_name("mob", mob, realm.spec.mobs))
         index = self._zone_index(zone or realm.zone_names[0])
+        if (found := realm.zones[index]).template.is_private and not found.copy:
+            raise ValueError(f"name a copy of {found.key}, as `instances` lists them")
         left, top, right, bottom = realm.zones[index].template.map.bounds
         if not (left <= x <= right and top <= y <= bottom):
             raise ValueError(
@@ -179,12 +183,12 @@ class AdminCommands:
         if self._tick_loop.is_halted:
             raise ValueError("the zone is paused until the database is back")
         (host := self._tick_loop.hosts[index]).add_input(GmSpawn(sequence, mob, count, x, y))
-        answers = (await self._tick_loop.next_reports())[index].answers
+        answers = (await self._tick_loop.next_reports())[host.zone.key].answers
         if (0, sequence, Outcome.NO_ROOM) in answers:
             raise ValueError(
                 "that is past the zone's `max_summons`, or larger than any of its size classes"
             )
-        return {"spawned": count, "mob": mob, "zone": host.name}
+        return {"spawned": count, "mob": mob, "zone": host.zone.key}
 
     async def reload(self) -> Result:
         return {
@@ -225,7 +229,30 @@ class AdminCommands:
 
     async def zones(self) -> Result:
         hosts = self._tick_loop.hosts
-        return {"zones": [{"zone": each.name, "players": len(each.clients)} for each in hosts]}
+        players = Counter(each.name for each in hosts for _ in each.clients)
+        names = self._logins.registry.zone_names
+        return {"zones": [{"zone": name, "players": players[name]} for name in names]}
+
+    async def instances(self) -> Result:
+        rate = self._tick_loop.realm.spec.tick_rate
+        rows = [
+            {
+                "zone": zone.key,
+                "players": [each.name for each in zone.players.values()],
+                "mobs": int(zone.tables.counters.mobs),
+                "empty_for": zone.copy.empty_ticks // rate,
+            }
+            for zone in self._tick_loop.realm.zones
+            if zone.copy
+        ]
+        return {"instances": rows}
+
+    async def reset_instance(self, zone: Name) -> Result:
+        found = self._tick_loop.realm.zones[self._zone_index(zone)]
+        if not found.copy:
+            raise ValueError(f"{zone!r} is not a copy; `instances` lists the copies")
+        found.copy.is_reset = True
+        return {"reset": zone, "players": len(found.players)}
 
     async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
         """Refuse new logins, and stop once no session is left or `seconds` have passed.
@@ -261,7 +288,7 @@ class AdminCommands:
         return {}
 
     def _zone_index(self, zone: str) -> int:
-        names = [each.name for each in self._tick_loop.hosts]
+        names = [each.zone.key for each in self._tick_loop.hosts]
         if zone not in names:
             raise ValueError(unknown_name("zone", zone, names))
         return names.index(zone)
@@ -345,7 +372,7 @@ class AdminCommands:
             "id": character,
             "account": session.has_account,
             "address": session.connection and str(session.connection.peer.address),
-            "zone": zone.template.name,
+            "zone": zone.key,
             "at": None if body is None else [round(float(body.x), 2), round(float(body.y), 2)],
             "muted": bool(
                 self._logins.sanctions.find_for_player(MUTE, session.key, session.address)

@@ -204,6 +204,22 @@ def zones(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command()
+def instances(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the copies of instanced zones, with their players."""
+    _run(context, lambda result: _table(result["instances"]) or "no copy is open")
+
+
+@app.command()
+def reset_instance(
+    context: typer.Context,
+    zone: Annotated[str, typer.Argument(help="A copy, such as crypt#7.")],
+    as_json: AsJson = False,
+) -> None:
+    """Remove a copy of an instanced zone, and send its players back to where they came in."""
+    _run(context, lambda result: f"reset {result['reset']}, with {result['players']} players")
+
+
+@app.command()
 def token(context: typer.Context) -> None:
     """Print the token of a server on this machine. It is valid until the server stops."""
     url = context.obj[0]
