@@ -219,4 +219,4 @@ def to_public(runner: ScenarioRunner, zone: ZoneInstance, value: Any) -> Any:
     if not isinstance(value, Mob):
         return value
     names = {handle: name for name, handle in reversed(runner.registry.handles_in(zone).items())}
-    return Actor(runner, names.get(value._handle, value._handle), zone.template.name)
+    return Actor(runner, names.get(value._handle, value._handle), zone.key)

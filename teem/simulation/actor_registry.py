@@ -30,7 +30,7 @@ class ActorRegistry:
         self._realm, self._watching = realm, watching
         self.characters: dict[str, int] = {}  # each player's character id
         self.away: dict[str, Character] = {}  # the saved characters of players who have left
-        self._mobs: dict[str, tuple[str, int]] = {}  # each mob's zone and handle
+        self._mobs: dict[str, tuple[str, int]] = {}  # each mob's zone's key, and its handle
         self._records: dict[int, ActorLog] = {}  # by character id, shared by all zones
 
     @property
@@ -49,7 +49,7 @@ class ActorRegistry:
 
         A player's handle changes when it revives.
         """
-        found, here = {}, zone.template.name
+        found, here = {}, zone.key
         for placeholder, name in enumerate(self.actors, FIRST_REMOTE_HANDLE):
             if name in self._mobs:
                 found[name] = self._mobs[name][1] if self._mobs[name][0] == here else placeholder
@@ -79,26 +79,21 @@ class ActorRegistry:
     def leave(self, names: Sequence[str]) -> None:
         """Remove the players from the game, in one tick."""
         hosts = {n: host for n in names if (host := self._realm.host_of(self.characters[n]))}
-        inputs: dict[str, list[StepInput]] = {host.name: [] for host in self._realm.hosts}
+        inputs: dict[str, list[StepInput]] = {host.zone.key: [] for host in self._realm.hosts}
         for name, host in hosts.items():
-            inputs[host.name].append(Leave(self.characters[name], True))
+            inputs[host.zone.key].append(Leave(self.characters[name], True))
         self._realm.step(inputs)
         for name, host in hosts.items():
             saved = host.report.departed[self.characters[name]]
-            self.away[name] = replace(saved, zone=host.name)
+            self.away[name] = replace(saved, zone=host.zone.key)
 
     def come_back(self, names: Sequence[str]) -> None:
-        """Return each player to its zone. As on a server, a full zone sends it to the first."""
+        """Return each player to its zone, or to wherever a server would send it instead."""
         inputs: dict[str, list[StepInput]] = {}
         for name in names:
-            saved = self.away.pop(name)
-            host = self._realm.host(str(saved.zone))
-            first = host.zone.template.zone_names[0]
-            if host.free_slots <= len(inputs.get(host.name, ())) and host.name != first:
-                host, saved = self._realm.host(first), replace(saved, at=None)
-            saved = self._realm.with_set_aside(self.characters[name], saved)
+            host, saved = self._realm.come_back(self.characters[name], self.away.pop(name))
             join = self._join_input(host.zone, name)._replace(at=None, saved=saved)
-            inputs.setdefault(host.name, []).append(join)
+            inputs.setdefault(host.zone.key, []).append(join)
         self._realm.step(inputs)
 
     def on_arrival(self, zone: ZoneInstance, character: int) -> None:
@@ -113,13 +108,15 @@ class ActorRegistry:
 
     def _add_player(self, zone: ZoneInstance, name: str, report: StepReport) -> None:
         self.characters[name] = 1 + 2 * len(self.characters)
+        if zone.copy:
+            zone.copy.visitors.append(self.characters[name])
         zone.apply(self._join_input(zone, name), report)
         self.on_arrival(zone, self.characters[name])
 
     def _add_mob(self, zone: ZoneInstance, name: str) -> None:
         row = self._find(zone, name)
         handle = INVALID_HANDLE if row == NONE else int(zone.tables.entities[row].handle)
-        self._mobs[name], zone.tracer.aliases[handle] = (zone.template.name, handle), name
+        self._mobs[name], zone.tracer.aliases[handle] = (zone.key, handle), name
         if row != NONE:
             zone.bridge.records[zone.values.client_id(handle)].zone = zone.template.name
             self._watch(zone, row)
@@ -141,7 +138,7 @@ class ActorRegistry:
             fits = entities["kind"] == index_by_name(
                 each.keys for each in zone.template.roster
             ).get(keys, NONE)
-        taken = [handle for where, handle in self._mobs.values() if where == zone.template.name]
+        taken = [handle for where, handle in self._mobs.values() if where == zone.key]
         rows = np.flatnonzero(fits & ~np.isin(entities["handle"], [0, *taken]))
         at = actor.at
         return int(

@@ -28,7 +28,7 @@ class CrossZoneChat:
         if other and action.action == ACTION_NUMBERS["whisper"]:
             return partial(self._whisper, zone, character, other, zone.values.text(action.choice))
         if other and action.action == ACTION_NUMBERS["invite"]:
-            until = zone.tick + 1 + INVITATION_SECONDS * zone.template.spec.tick_rate
+            until = self._realm.tick + 1 + INVITATION_SECONDS * zone.template.spec.tick_rate
             return partial(self._invite, character, other, until)
         if action.action == ACTION_NUMBERS["accept"]:
             wanted = other or zone.values.client_id(action.subject)
@@ -41,7 +41,8 @@ class CrossZoneChat:
         rate = zone.template.spec.tick_rate
         local = [(seconds, who) for seconds, who, _ in get_invitations(zone, character)]
         remote = [
-            ((end - zone.tick) / rate, who) for who, end in self._invitations[character].items()
+            ((end - self._realm.tick) / rate, who)
+            for who, end in self._invitations[character].items()
         ]
         matching = [each for each in local + remote if each[0] > 0 and wanted in (0, each[1])]
         return max(matching)[1] if matching and max(matching) in remote else None

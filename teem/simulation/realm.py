@@ -5,25 +5,35 @@ have affected it earlier, so the result is the same as if it had always been run
 
 Transfers use the server's `Leave` and `Join` inputs, and parties use its `PartyManager`. Unlike on
 a server, both inputs apply in one tick, so that no expectation finds a player between zones.
+
+A private zone has no original here. If a step or an actor names one that has no copy, that opens a
+copy, which goes to the first party that enters.
 """
 
-from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple, Protocol
 
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, StepInput
-from server.sim.data.report import StepReport
+from server.sim.data.inputs import Join, Leave, SetClock, StepInput
+from server.sim.data.instances import CopyInfo
+from server.sim.data.report import StepReport, TransferRequest
 from server.sim.hot_reload.migration import migrate_zone
 from server.sim.realm import zone_seed
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
+from server.sim.zone.travel import on_the_way
+from server.zones.instances import (
+    Entrant,
+    InstanceManager,
+    count_empty_time,
+    is_asleep,
+    transfers_due,
+)
 from server.zones.parties import PartyManager
-from world.content.specs.zones import PortalSpec
 from world.core.constants import NONE
-from world.core.outcomes import ZONE_FULL, CustomRefusal, Refusal
+from world.core.outcomes import CustomRefusal, Refusal, zone_refusal
 from world.jit import sparse_tables
 from world.state.zone import TABLES
 
@@ -35,6 +45,8 @@ class RealmListener(Protocol):
         self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
     ) -> None: ...
 
+    def on_tick(self) -> None: ...
+
     def on_task_failure(self, zone: ZoneInstance, row: int, command: str, why: Refusal) -> None: ...
 
 
@@ -44,18 +56,20 @@ class SimulatedHost:
     def __init__(self, zone: ZoneInstance, listener: RealmListener) -> None:
         self.zone, self._listener = zone, listener
         self.report, self._inputs = StepReport(), list[StepInput]()
+        self.arriving = set[int]()
+        self.leaving = 0  # players who go in this tick, and whose slots are as good as free
 
     @property
     def name(self) -> str:
         return self.zone.template.name
 
     @property
-    def clients(self) -> Container[int]:
+    def clients(self) -> Collection[int]:
         return self.zone.players
 
     @property
     def free_slots(self) -> int:
-        return self.zone.template.max_players - len(self.zone.players)
+        return self.zone.template.max_players - len(self.zone.players) + self.leaving
 
     def carry_over(self, template: ZoneTemplate) -> None:
         """Migrate the zone to a new template, keeping timers that only a command has named."""
@@ -106,8 +120,10 @@ class SimulatedRealm:
     def __init__(self, template: ZoneTemplate, seed: int, listener: RealmListener) -> None:
         """The listener's `on_zone_start` is not called for the first zone."""
         self._seed, self._listener, self._words = seed, listener, template.zone_def.words
-        self.hosts = [self._new_host(template, 1)]
+        self.hosts: list[SimulatedHost] = []  # a copy that is removed stays here, but never steps
+        self._add_host(template, 1)
         self.parties = PartyManager(self.hosts, count(1).__next__)  # used once there are two zones
+        self.instances = InstanceManager(self.hosts, self._original, self._open_copy)
         self._set_aside: dict[int, Character] = {}
 
     @property
@@ -115,8 +131,32 @@ class SimulatedRealm:
         """The zones that have started."""
         return [each.zone for each in self.hosts]
 
-    def host(self, name: str) -> SimulatedHost:
-        return next((each for each in self.hosts if each.name == name), None) or self._start(name)
+    @property
+    def tick(self) -> int:
+        return self.hosts[0].zone.tick
+
+    @property
+    def time(self) -> float:
+        """The simulated seconds since the start, which also stand for the real time."""
+        return self.tick / self.hosts[0].zone.template.spec.tick_rate
+
+    def host(self, key: str) -> SimulatedHost:
+        """Return the zone with that key. A private zone's name stands for its oldest copy."""
+        found = (each for each in self.hosts if each.zone.key == key)
+        return next(chain(found, self.instances.copies(key)), None) or self._start(key)
+
+    def come_back(self, character: int, saved: Character) -> tuple[SimulatedHost, Character]:
+        """Choose the zone for a player who logs in again, as a server does."""
+        own = next((each for each in self.hosts if each.zone.key == saved.zone), None)
+        is_of_world = not own or own.name in own.zone.template.spec.zones
+        for stop in chain([] if is_of_world else [saved], self.instances.login_stops(saved)):
+            host = self.instances.admit(str(stop.zone), Entrant(character))
+            if not isinstance(host, CustomRefusal):
+                break
+        else:
+            host = self.host(str(stop.zone))  # the first zone has spare slots
+        host.arriving.add(character)
+        return host, self.with_set_aside(character, stop)
 
     def host_of(self, character: int) -> SimulatedHost | None:
         return next((each for each in self.hosts if character in each.clients), None)
@@ -125,7 +165,7 @@ class SimulatedRealm:
         """Migrate the running zones to definitions that have more actors."""
         for host in self.hosts:
             old = host.zone.template
-            new = template if host is self.hosts[0] else template.other(host.name, old)
+            new = template if host.name == self.hosts[0].name else template.other(host.name, old)
             host.carry_over(new.with_capacity_for(self._words))
 
     def ensure_capacity_for(self, words: frozenset[str]) -> None:
@@ -157,13 +197,20 @@ class SimulatedRealm:
         `meanwhile` runs after the inputs are applied, and may add to the hosts and parties.
         """
         transfers = self._transfers(inputs)
+        leaving = {each.join.character: each.origin for each in transfers}
+        awake = [each for each in self.hosts if self._needs_step(each, inputs)]
+        clock = [SetClock(self.time + 1 / self.hosts[0].zone.template.spec.tick_rate)]
         for host in self.hosts:
-            leaving = (each.join.character for each in transfers if each.origin is host)
-            host.begin([*inputs.get(host.name, ()), *(Leave(each, True, True) for each in leaving)])
+            host.report = StepReport()
+        for host in awake:
+            leaves = (Leave(each, True, True) for each, origin in leaving.items() if origin is host)
+            is_behind = host.zone.copy and host is not self.hosts[0]
+            host.begin([*(clock if is_behind else ()), *inputs.get(host.zone.key, ()), *leaves])
+            host.leaving = 0
+            host.arriving.clear()
         for origin, destination, join in transfers:
-            saved = replace(
-                origin.report.departed[join.character], at=join.at, zone=destination.name
-            )
+            departed = origin.report.departed[join.character]
+            saved = on_the_way(departed, origin.zone.template, destination.zone.key, join.at)
             destination.add_input(
                 join._replace(at=None, saved=self.with_set_aside(join.character, saved))
             )
@@ -174,23 +221,57 @@ class SimulatedRealm:
             meanwhile()
             self.parties.enforce_size_limit()
             self.parties.sync_zones()
-        for host in self.hosts:
+        for host in awake:
             host.finish(self.parties if len(self.hosts) > 1 else None)
             self._set_aside |= host.report.set_aside
+        self._update_copies()
+        self._listener.on_tick()
 
-    def _new_host(self, template: ZoneTemplate, number: int) -> SimulatedHost:
+    def _needs_step(self, host: SimulatedHost, inputs: Mapping[str, Sequence[StepInput]]) -> bool:
+        if host is self.hosts[0] or host.clients or host.arriving or inputs.get(host.zone.key):
+            return True
+        return not (is_asleep(host.zone) or (host.zone.copy and host.zone.copy.is_reset))
+
+    def _update_copies(self) -> None:
+        for host in self.hosts:
+            for name, character in host.report.resets:
+                self.instances.reset(name, self._as_entrant(character), host)
+        for host in count_empty_time(self.hosts):
+            if host.zone.template.is_private and host.zone.copy and not host.zone.copy.visitors:
+                continue  # it was opened for a step or an actor, and waits for its first party
+            self.instances.reset(host.name, Entrant(0), host)
+
+    def _as_entrant(self, character: int, is_locked_out: bool = False) -> Entrant:
+        if len(self.hosts) > 1:
+            self._sync_party_presence()
+        if character not in self.parties.here:
+            return Entrant(character)
+        return self.parties.as_entrant(character, is_locked_out=is_locked_out)
+
+    def _original(self, name: str) -> SimulatedHost:
+        """Return a zone by name. Any copy can stand in for a private zone's original."""
+        return next((each for each in self.hosts if each.name == name), None) or self._start(name)
+
+    def _open_copy(self, original: SimulatedHost, _: int) -> SimulatedHost:
+        return self._start(original.name)
+
+    def _add_host(self, template: ZoneTemplate, number: int) -> SimulatedHost:
+        is_copy = template.is_private or any(each.name == template.name for each in self.hosts)
+        copy = CopyInfo(1 + sum(bool(each.zone.copy) for each in self.hosts)) if is_copy else None
+        seed = zone_seed(self._seed, f"{number} {copy.number}" if copy else number)
         with sparse_tables():
-            zone = ZoneInstance(template, number, zone_seed(self._seed, number))
-        return SimulatedHost(zone, self._listener)
+            zone = ZoneInstance(template, number, seed, copy=copy)
+        self.hosts.append(SimulatedHost(zone, self._listener))
+        return self.hosts[-1]
 
     def _start(self, name: str) -> SimulatedHost:
         first = self.hosts[0]
-        template = first.zone.template.other(name).with_capacity_for(self._words)
-        host = self._new_host(template, 1 + template.number)
+        template = first.zone.template
+        template = template if name == first.name else template.other(name)
+        host = self._add_host(template.with_capacity_for(self._words), 1 + template.number)
         host.zone.bridge.examples = first.zone.bridge.examples
-        self.hosts.append(host)
         self._listener.on_zone_start(host.zone)
-        while host.zone.tick < first.zone.tick:
+        while not host.zone.copy and host.zone.tick < first.zone.tick:
             host.begin(())
             host.finish()
         self._sync_party_presence()
@@ -206,28 +287,35 @@ class SimulatedRealm:
                 self.parties.add_restored(zone, character, 0, 0)
 
     def _transfers(self, inputs: Mapping[str, Sequence[StepInput]]) -> list[SimulatedTransfer]:
-        """Return the transfers of the players who entered a portal in the last tick."""
-        found, expected = [], Counter[str]()
+        """Return the transfers that were asked for in the last tick."""
+        found = []
         for origin in list(self.hosts):
-            for character, portal in origin.report.portals.items():
-                leaves = (each for each in inputs.get(origin.name, ()) if isinstance(each, Leave))
-                if any(each.character == character for each in leaves):
-                    continue
-                destination = self.host(portal.to)
-                join = _join_input(origin.zone, destination.zone, character, portal)
-                if join is None or destination.free_slots <= expected[portal.to]:
-                    origin.send_event(character, "task_failed", "portal", *ZONE_FULL)
-                    continue
-                expected.update({portal.to: 1, origin.name: -1})
-                found.append(SimulatedTransfer(origin, destination, join))
+            zone, requests = origin.zone, transfers_due(origin.zone, origin.report)
+            gone = {each.character for each in inputs.get(zone.key, ()) if isinstance(each, Leave)}
+            for character, request in requests.items():
+                if character not in gone:
+                    transfer = request.refusal or self._transfer(origin, character, request)
+                    if isinstance(transfer, SimulatedTransfer):
+                        found.append(transfer)
+                    else:
+                        why = transfer.reason, transfer.text
+                        origin.send_event(character, "task_failed", request.cause, *why)
         return found
 
-
-def _join_input(
-    origin: ZoneInstance, destination: ZoneInstance, character: int, portal: PortalSpec
-) -> Join | None:
-    """Return the `Join` for the destination, or None if the actor is too large for its map."""
-    row, name = origin.players[character]
-    kind = [each.keys for each in destination.template.roster].index(origin.kind_of(row).keys)
-    fits = destination.template.catalog.kinds["nav"][kind] != NONE
-    return Join(character, name, kind, portal.arrive, is_transfer=True) if fits else None
+    def _transfer(
+        self, origin: SimulatedHost, character: int, request: TransferRequest
+    ) -> SimulatedTransfer | CustomRefusal:
+        self._original(request.to)
+        destination = self.instances.admit(
+            request.to, self._as_entrant(character, request.is_locked_out)
+        )
+        if isinstance(destination, CustomRefusal):
+            return destination
+        (row, name), template = origin.zone.players[character], destination.zone.template
+        kind = [each.keys for each in template.roster].index(origin.zone.kind_of(row).keys)
+        if template.catalog.kinds["nav"][kind] == NONE:  # the actor is too large for that map
+            return zone_refusal("full", request.to)
+        destination.arriving.add(character)
+        origin.leaving += 1
+        join = Join(character, name, kind, request.arrive, is_transfer=True)
+        return SimulatedTransfer(origin, destination, join)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from server.inspector.sources.replay import ReplaySource, TimelineMark
-from server.replay.playback import PlayedTick
+from server.replay.playback import PlayedTick, step_zones
 from server.sim.commands.targets import INVALID_HANDLE
 from server.sim.data.inputs import StepInput
 from server.sim.data.report import StepReport
@@ -23,44 +23,52 @@ class RecordedScenario(ScenarioRunner):
     first_tick = last_tick = 0
 
     def __init__(self, template: ZoneTemplate, seed: int) -> None:
-        self._keyframes: dict[tuple[int, int], bytes] = {}  # by zone id and tick
-        self._inputs: dict[tuple[int, int], tuple[Sequence[StepInput], list[str]]] = {}  # and texts
+        # Both are by a zone's key and the realm's tick, which a copy's own tick lags.
+        self._keyframes: dict[tuple[str, int], bytes] = {}
+        self._steps: dict[tuple[str, int], tuple[Sequence[StepInput], list[str]]] = {}  # with texts
         self.zones: list[ZoneInstance] = []
         super().__init__(template, seed)
 
     def on_zone_start(self, zone: ZoneInstance) -> None:
         super().on_zone_start(zone)
         self.zones.append(zone)
-        self._keyframes[zone.id, 0] = take_snapshot(zone)
+        self._keyframes[zone.key, 0] = take_snapshot(zone)
 
     def on_step(self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport) -> None:
         super().on_step(zone, inputs, report)
-        self.last_tick = self.zone.tick
-        if inputs:
-            self._inputs[zone.id, zone.tick] = inputs, list(zone.values.runtime_texts.values())
-        if zone.tick % KEYFRAME_TICKS == 0:
-            self._keyframes[zone.id, zone.tick] = take_snapshot(zone)
+        self.last_tick = self.realm.tick
+        tick = self.realm.tick if zone.copy else zone.tick  # an original may be catching up
+        if inputs or zone.copy:
+            self._steps[zone.key, tick] = inputs, list(zone.values.runtime_texts.values())
+        if tick % KEYFRAME_TICKS == 0:
+            self._keyframes[zone.key, tick] = take_snapshot(zone)
+
+    def on_tick(self) -> None:
+        for zone in self.realm.zones if self.realm.tick % KEYFRAME_TICKS == 0 else ():
+            if (zone.key, self.realm.tick) not in self._keyframes:  # it is asleep
+                self._keyframes[zone.key, self.realm.tick] = take_snapshot(zone)
 
     def keyframe_before(self, tick: int) -> int:
         return max(tick, 0) // KEYFRAME_TICKS * KEYFRAME_TICKS
 
     def seek_keyframe(self, tick: int) -> None:
+        """Go to a keyframe. A copy that opens later is shown as it will begin."""
         self.zones = []
         for played in self.realm.zones:
-            keyframe = self._keyframes[played.id, self.keyframe_before(tick)]
+            first = self._keyframes[played.key, 0]
+            keyframe = self._keyframes.get((played.key, self.keyframe_before(tick)), first)
             self.zones.append(restore_snapshot(played.template, keyframe))
             self.zones[-1].tracer.aliases = played.tracer.aliases
 
     def play(self, until: int, lap: PhaseTimer = untimed) -> Iterator[PlayedTick]:
         zones = self.zones
-        while zones[0].tick < until:
-            inputs = [self._next_inputs(zone) for zone in zones]
-            yield PlayedTick(
-                inputs, [z.step(each, lap) for z, each in zip(zones, inputs, strict=True)]
-            )
+        while (tick := zones[0].tick + 1) <= until:
+            awake = (each for each in zones if not each.copy or (each.key, tick) in self._steps)
+            inputs = {each.key: self._inputs_at(each, tick) for each in awake}
+            yield PlayedTick(inputs, step_zones(zones, inputs, lap))
 
-    def _next_inputs(self, zone: ZoneInstance) -> list[StepInput]:
-        inputs, texts = self._inputs.get((zone.id, zone.tick + 1), ((), ()))
+    def _inputs_at(self, zone: ZoneInstance, tick: int) -> list[StepInput]:
+        inputs, texts = self._steps.get((zone.key, tick), ((), ()))
         for text in texts:
             zone.values.number_for(text)
         return list(inputs)
@@ -80,14 +88,14 @@ def record_scenario(template: ZoneTemplate, title: str, seed: int) -> ReplaySour
     except ExpectationError as error:
         notes.append(str(error).removesuffix(runner.account().rstrip()).rstrip())
     found = _first_actor_in(marks[-1].text, runner) if notes else None
-    tick, (zone, picked) = runner.last_tick if notes else 0, found or (0, None)
+    tick, (zone, picked) = runner.last_tick if notes else 0, found or ("", None)
     return ReplaySource(runner, f"{title} (seed {seed})", tick, notes, marks, picked, zone)
 
 
-def _first_actor_in(step: str, runner: ScenarioRunner) -> tuple[int, int] | None:
-    """Return the zone index and client id of the first actor that a step names, or None."""
+def _first_actor_in(step: str, runner: ScenarioRunner) -> tuple[str, int] | None:
+    """Return the zone's key and client id of the first actor that a step names, or None."""
     for name in (word for word in re.findall(r"\w+", step) if word in runner.registry.actors):
         zone, handle = runner.locate(name)
         if handle != INVALID_HANDLE:
-            return runner.realm.zones.index(zone), zone.values.client_id(handle)
+            return zone.key, zone.values.client_id(handle)
     return None

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ai.actions.dispatch import ACTION_NUMBERS
 from ai.compiler.snippets import Snippet, compile_commands, compile_expression
 from ai.explain.explainer import explain
 from ai.explain.reports import Explanation
@@ -91,7 +92,7 @@ class ScenarioRunner:
 
     @property
     def time(self) -> float:
-        return self.zone.tick / self.zone.template.spec.tick_rate
+        return self.realm.time
 
     @property
     def handles(self) -> dict[str, int]:
@@ -118,7 +119,7 @@ class ScenarioRunner:
 
     def step(self, inputs: Sequence[StepInput] = ()) -> StepReport:
         """Step all zones. The inputs and the returned report belong to the scenario's own zone."""
-        self.realm.step({self.zone.template.name: inputs})
+        self.realm.step({self.zone.key: inputs})
         return self.realm.hosts[0].report
 
     def run(self, seconds: float) -> None:
@@ -143,7 +144,7 @@ class ScenarioRunner:
                 self.leave_and_rejoin([str(each) for each in names], snippet.presence == "rejoin")
                 return [None] * len(names)
             actions = () if row == NONE else evaluate_actions(where, snippet, row)
-            orders.append(ActorCommand(where, handle, words, actions))
+            orders.append(ActorCommand(where, handle, words, self._with_lag(name, actions)))
         return self.execute_sequence(orders)
 
     def leave_and_rejoin(self, names: Sequence[str], come_back: bool) -> None:
@@ -159,7 +160,7 @@ class ScenarioRunner:
             self.registry.come_back([name for name in names if name in self.registry.away])
 
     def execute_sequence(self, orders: Sequence[ActorCommand]) -> list[str | None]:
-        inputs: dict[str, list[StepInput]] = {host.name: [] for host in self.realm.hosts}
+        inputs: dict[str, list[StepInput]] = {host.zone.key: [] for host in self.realm.hosts}
         remote, whom = list[tuple[int, Work]](), [_who(each.zone, each.handle) for each in orders]
         answers: dict[int, outcomes.Refusal | None] = {}
         for number, (zone, handle, _, actions) in enumerate(orders):
@@ -167,7 +168,7 @@ class ScenarioRunner:
                 works = [self._cross_zone_work(zone, row, each) for each in actions]
                 remote += [(number, each) for each in works if each]
                 local = tuple(each for each, work in zip(actions, works, strict=True) if not work)
-                inputs[zone.template.name].append(ScenarioCommand(row, number, local))
+                inputs[zone.key].append(ScenarioCommand(row, number, local))
         self.realm.step(
             inputs, lambda: answers.update((n, answers.get(n) or w()) for n, w in remote)
         )
@@ -250,7 +251,7 @@ class ScenarioRunner:
             parts.append(self._heading(self.locate(name)[0]) + str(self.explain(name)))
         for zone in self.realm.zones:
             for row in zone.list_rows(CONTROLLERS):
-                found = self.explain(int(zone.tables.entities[row].handle), zone.template.name)
+                found = self.explain(int(zone.tables.entities[row].handle), zone.key)
                 if found.decisions or found.facts or found.variables:
                     parts.append(self._heading(zone) + str(found))
         return "\n".join(parts)
@@ -264,13 +265,29 @@ class ScenarioRunner:
                 self.registry.on_arrival(zone, each.character)
         self._process_report(zone, report)
 
+    def on_tick(self) -> None:
+        """Called once every zone has stepped."""
+
     def on_task_failure(
         self, zone: ZoneInstance, row: int, command: str, why: outcomes.Refusal
     ) -> None:
         self._refuse(zone, _who(zone, last_handle(zone.tables, row)), f"{command} failed", why)
 
+    def _with_lag(
+        self, name: str | int, actions: tuple[BoundAction | Command, ...]
+    ) -> tuple[BoundAction | Command, ...]:
+        """Give an actor's casts the rewind that its client's `seen_at` would."""
+        actor, spec = self.registry.actors.get(str(name)), self.zone.template.spec
+        rewind = min(actor.value.lag, spec.max_rewind) * spec.tick_rate if actor else 0
+        return tuple(
+            each._replace(x=rewind)
+            if rewind and isinstance(each, BoundAction) and each.action == ACTION_NUMBERS["cast"]
+            else each
+            for each in actions
+        )
+
     def _heading(self, zone: ZoneInstance) -> str:
-        return f"in {zone.template.name}: " if len(self.realm.hosts) > 1 else ""
+        return f"in {zone.key}: " if len(self.realm.hosts) > 1 else ""
 
     def _speakers(
         self, names: Sequence[str | int], text: str, zone: str | None
@@ -280,7 +297,7 @@ class ScenarioRunner:
             is_open = name == ZONE and not zone and ZONE not in self.registry.actors
             if is_open and len(self.realm.hosts) > 1:
                 for where, words in actions_by_zone(self.registry, text, self.zone).items():
-                    yield name, *self.locate(name, where.template.name), words
+                    yield name, *self.locate(name, where.key), words
             else:
                 yield name, *self.locate(name, zone), text
 

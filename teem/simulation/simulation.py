@@ -178,8 +178,11 @@ class Simulation:
             return self._runner.expect(condition, within, throughout, self._known(zone))
 
     def _known(self, zone: str | None) -> str | None:
-        if zone is not None and zone not in self._compiler.world.zones:
-            raise ValueError(unknown_name("zone", zone, self._compiler.world.zones))
+        keys = dict.fromkeys(
+            [*self._compiler.world.zones, *(each.key for each in self._runner.realm.zones)]
+        )
+        if zone is not None and zone not in keys:
+            raise ValueError(unknown_name("zone", zone, keys))
         return zone
 
     def _add(self, name: str, actor: dict[str, Any]) -> Actor:

@@ -218,10 +218,10 @@ async def test_the_inspector_opens_in_the_zone_of_the_actor_that_failed(tmp_path
     compiler = check_world(write(tmp_path, more=WORLD))
     replay = record_scenario(bake_zone(compiler, compiler.world.scenarios["lost"]), "lost", 0)
     async with inspecting_replay(replay) as inspector:
-        assert (inspector.about["pickedZone"], inspector.about["picked"]) == (1, 1)
+        assert (inspector.about["pickedZone"], inspector.about["picked"]) == ("cave", 1)
         await inspector.look_until(lambda frame: frame["winding"] is None)
-        assert (await inspector.ask("zone", zone=1))["zones"] == ["field", "cave"]
-        assert await inspector.ask("find", zone=0, who="hero") == {"zone": 1, "key": 1}
+        assert (await inspector.look(zone="cave"))["zones"] == ["field", "cave"]
+        assert await inspector.ask("find", zone="", who="hero") == {"zone": "cave", "key": 1}
 
 
 def test_the_example_in_the_docs_passes(tmp_path):
