@@ -1,12 +1,11 @@
-"""Write a database and a recording for later versions to open.
+"""Write databases and recordings for later versions to open.
 
     python -m tests.support.stored_files NAME
 
-Add a pair whenever a format changes. Never rewrite one that is in tests/data/stored.
+Add a set whenever a format changes. Never rewrite one that is in tests/data/stored.
 """
 
 import asyncio
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -15,9 +14,11 @@ from server.auth.passwords import PasswordHashPool
 from server.replay.recorder import Recorder
 from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import STORED
+from tests.support.persistence.dungeons import DungeonServer
 from tests.support.persistence.manual_server import ManualServer, write_world
 
 PASSWORD = "open sesame"
+CLASSES = "commands:", "classes: {fighter: {health: 300}, mage: {}}\ncommands:"
 
 
 async def play(folder):
@@ -43,12 +44,28 @@ async def play(folder):
     await run.crash()
 
 
+async def delve(folder):
+    """Play in two copies of an instanced zone, and crash."""
+    recorder = Recorder(folder / "game.rec", 10**7)
+    run = DungeonServer(str(folder / "game.db"), CLASSES, recorder=recorder)
+    recorder.begin(run.realm)
+    for name in ("ann", "bob"):
+        await run.join(name)
+        run.order(name, "down")
+    run.store.add_character(run.store.account("ann").id, "Morgan", "mage", 8)
+    run.order("ann", "slay")
+    run.order("ann", "bar", seconds=10**9)
+    run.leave("bob")
+    recorder.finish(run.realm)
+    recorder.close()
+    await run.save()
+    await run.crash()
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(play(Path(folder)))
-        for suffix in (".db", ".rec"):
-            with (
-                Path(folder, f"game{suffix}").open("rb") as source,
-                (STORED / (sys.argv[1] + suffix)).open("xb") as target,
-            ):
-                shutil.copyfileobj(source, target)
+    for session, name in (play, sys.argv[1]), (delve, f"{sys.argv[1]}-instances"):
+        with tempfile.TemporaryDirectory() as folder:
+            asyncio.run(session(Path(folder)))
+            for suffix in (".db", ".rec"):
+                with (STORED / (name + suffix)).open("xb") as target:
+                    target.write(Path(folder, f"game{suffix}").read_bytes())

@@ -6,11 +6,12 @@ import pytest
 
 from server.sim.queries.entity_lookup import find_entity
 from tests.support.paths import STORED
+from tests.support.persistence.dungeons import DungeonServer
 from tests.support.persistence.manual_server import ManualServer, world
 from tests.support.persistence.recordings import open_recording
-from tests.support.stored_files import PASSWORD
+from tests.support.stored_files import CLASSES, PASSWORD
 
-NAMES = ["v1", "v2", "v4"]
+NAMES = ["v1", "v2", "v4", "v5"]
 
 
 def holdings(zones, who):
@@ -91,3 +92,26 @@ async def test_events_that_waited_in_a_snapshot_of_format_5_are_all_answered(tmp
     run.tick(30 * 20)
     assert run.resumed.losses == [] and run.zone_variables()["tolls"] == before + 300
     await run.stop()
+
+
+async def test_a_database_with_instances_and_classes_opens_whole(tmp_path):
+    run = DungeonServer(str(shutil.copy(STORED / "v5-instances.db", tmp_path)), CLASSES)
+    ann, _ = await run.join("ann"), await run.join("bob")
+    assert run.resumed.losses == []
+    found = [(run.where(each), run.bosses(each)) for each in ("ann", "bob")]
+    assert found == [("crypt#1", 0), ("crypt#2", 1)]
+    assert (ann.class_name, ann.entrance, list(ann.lockouts)) == (
+        "fighter",
+        ["town", 5, 5],
+        ["crypt"],
+    )
+    own = run.store.characters_of(run.store.account("ann").id)
+    assert [(each.name, each.class_name) for each in own] == [("ann", ""), ("Morgan", "mage")]
+    await run.stop()
+
+
+def test_a_recording_with_instances_plays():
+    playback = open_recording((STORED / "v5-instances.rec").read_bytes(), None)
+    playback.seek(playback.last_tick)
+    assert [each.key for each in playback.zones] == ["town", "crypt", "crypt#1", "crypt#2"]
+    assert [each["item"] for each in holdings(playback.zones, "ann").singles] == ["crown"]
