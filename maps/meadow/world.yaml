@@ -5,12 +5,15 @@
 #   hedge maze . . pond . . . .  ford . . . ruined keep . . bear's cave
 #
 # A second zone, cave.yaml, lies below. Enter it by the pasture's sinkhole or behind the bear.
+# The third, barrow.yaml, is a dungeon for five. Its door is south of the village.
 format: 1
 name: Meadow
 tick_rate: 20
 include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml, birds.yaml, caravan.yaml, pack.yaml, keep.yaml,
-          cave.yaml]
+          cave.yaml, classes.yaml, barrow.yaml, barrow_king.yaml]
 slots: [hand, back]
+
+rewards: {credit: first_hit, party_loot: round_robin, reserved_for: 120}
 
 player:
   health: 200
@@ -37,9 +40,11 @@ player:
     - event: killed
       when: not victim.is_player
       do: xp += floor(victim.max_health / 8)
-    - event: [killed(wolf), killed(pack_wolf), killed(alpha_wolf)]
+    - event: killed(wolf)                             # and every kind that extends it
       when: hunt == "taken"
       do: wolves_slain += 1; send(self, quest, title="Ten wolves", slain=wolves_slain, needed=10)
+    - event: killed(barrow_king)
+      do: lock_out(barrow, 600)
     - event: used(honey)
       do: mana = max_mana
     - event: equipped(wolf_cloak)
