@@ -46,7 +46,7 @@ export class EntityViews {
     for (const entity of replica.entities.values()) {
       const [x, y] = entity === me ? pilot.position() : entity.positionAt(shownTick);
       const body = before.get(entity.id) ?? newBody(entity, x, y);
-      move(body, x, y, elapsed);
+      move(body, x, y, elapsed, entity === me ? undefined : entity.fields.get("facing"));
       this.#updateAppearance(body, entity);
       this.#bodies.set(entity.id, body);
     }
@@ -78,9 +78,11 @@ function newBody({ id, leg }, x, y) {
   return { id, x, y, heading, facing: heading, hitAt: -Infinity, struckAt: -Infinity };
 }
 
-function move(body, x, y, elapsed) {
+/** `degrees` is the way that the server says the body faces, in a zone where that matters. */
+function move(body, x, y, elapsed, degrees) {
   body.moving = Math.hypot(x - body.x, y - body.y) > MIN_SPEED * elapsed;
-  if (body.moving) face(body, { x, y });
+  if (degrees !== undefined) body.facing = (degrees * Math.PI) / 180;
+  else if (body.moving) face(body, { x, y });
   const turn = Math.atan2(
     Math.sin(body.facing - body.heading),
     Math.cos(body.facing - body.heading),

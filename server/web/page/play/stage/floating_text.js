@@ -2,13 +2,14 @@
 
 import { drawnRadius } from "../../scene/bodies.js";
 import { GOLD, NIGHT } from "../../scene/colours.js";
-import { shown, titleCase } from "../logic/formatting.js";
+import { effectLabel, shown, titleCase } from "../logic/formatting.js";
 import { SpeechBubbles } from "./speech_bubbles.js";
 import { BAD, colourOfAbility, FONT, GOOD } from "./colours.js";
 import { TimedEffects } from "./timed_effects.js";
 
 const MAX_NUMBERS = 60;
 const NUMBER_GAP_SECONDS = 0.32; // between two numbers on one body, so that both can be read
+const CRIT_SCALE = 1.5;
 const HEAD_RADII = 1.6;
 
 export class FloatingText {
@@ -22,14 +23,18 @@ export class FloatingText {
     [this.#game, this.#views, this.#camera] = [game, views, camera];
     this.#bubbles = new SpeechBubbles(game, views, camera, (...args) => this.#above(...args));
     game.on({
-      hit: (victim, attacker, ability, damage) => {
+      hit: (victim, attacker, ability, damage, isCrit, absorbed) => {
         const { id } = game.welcome;
         const colour = victim === id ? BAD : attacker === id ? "#ffe680" : "#ffffff";
-        this.#float(victim, amount(damage), colour, victim === id || attacker === id ? 20 : 13);
+        const size = (victim === id || attacker === id ? 20 : 13) * (isCrit ? CRIT_SCALE : 1);
+        if (absorbed && !damage) this.#float(victim, "Absorbed", "#bcd8ff");
+        else this.#float(victim, amount(damage, isCrit), colour, size);
       },
-      healed: (target, healer, ability, more) => this.#float(target, `+${amount(more)}`, GOOD, 17),
-      affected: (bearer, effect, seconds) =>
-        seconds && this.#float(bearer, titleCase(effect), "#d9c2ff"),
+      healed: (target, healer, ability, more, isCrit) =>
+        this.#float(target, `+${amount(more, isCrit)}`, GOOD, 17 * (isCrit ? CRIT_SCALE : 1)),
+      missed: (victim, attacker, ability, why) => this.#float(victim, titleCase(why), "#cccccc"),
+      affected: (bearer, effect, seconds, stacks) =>
+        seconds && this.#float(bearer, effectLabel(effect, stacks), "#d9c2ff"),
       interrupted: (caster) => this.#float(caster, "Interrupted", BAD),
       cue: (source, name) => this.#float(source, titleCase(name), GOLD),
       gained: (item, count) => this.#float(game.welcome.id, `+${count} ${titleCase(item)}`, GOLD),
@@ -75,14 +80,14 @@ export class FloatingText {
     context.fillStyle = NIGHT;
     context.fillRect(x - 31, y + 8, 62, 8);
     context.fillStyle = colourOfAbility(this.#game.welcome, cast.ability, GOLD);
-    context.fillRect(x - 30, y + 9, 60 * Math.max(share, 0), 6);
+    context.fillRect(x - 30, y + 9, 60 * Math.max(cast.isChannel ? 1 - share : share, 0), 6);
     context.font = `600 11px ${FONT}`;
     outlined(context, titleCase(cast.ability), x, y + 25, "#ffffff");
   }
 }
 
-function amount(number) {
-  return shown(number >= 1 ? Math.round(number) : number);
+function amount(number, isCrit) {
+  return shown(number >= 1 ? Math.round(number) : number) + (isCrit ? "!" : "");
 }
 
 function outlined(context, text, x, y, colour) {

@@ -26,7 +26,8 @@ export function bindPointer(game, controller, stage) {
     if (!game.me) return;
     document.activeElement?.blur();
     const entity = entityAt(x, y);
-    if (!entity) walkTo(camera.toMap(x, y));
+    if (controller.aiming) controller.aimAt(camera.toMap(x, y));
+    else if (!entity) walkTo(camera.toMap(x, y));
     else if (event.button === 2 || event.shiftKey) controller.engage(entity, null);
     else controller.engage(entity);
   };
@@ -49,7 +50,7 @@ export function bindPointer(game, controller, stage) {
     zoom: (factor) => game.me && stage.zoom(factor),
     hover(x, y) {
       const entity = entityAt(x, y);
-      figures.hoveredId = entity?.id;
+      [figures.hoveredId, stage.pointer] = [entity?.id, [x, y]];
       camera.canvas.style.cursor = entity
         ? (CURSORS[controller.defaultActionFor(entity)] ?? "pointer")
         : "";

@@ -5,6 +5,7 @@ import { Camera } from "../../scene/camera.js";
 import { faded, GOLD, NIGHT } from "../../scene/colours.js";
 import { Minimap } from "../../scene/minimap.js";
 import { Scenery } from "../../scene/scenery.js";
+import { drawAim, drawAreas } from "./areas.js";
 import { Backdrop } from "./backdrop.js";
 import { FloatingText } from "./floating_text.js";
 import { OF_RELATION } from "./colours.js";
@@ -21,8 +22,10 @@ const MINIMAP_SECONDS = 0.1;
 export class Stage {
   minimap = null;
   stick = null; // {from, to} in pixels, while a finger steers
+  pointer = null; // the mouse's position, in pixels
   covered = []; // the screen rectangles that the HUD covers
   #game;
+  #controller;
   #backdrop = new Backdrop();
   #captions;
   #map = null;
@@ -33,7 +36,7 @@ export class Stage {
   #minimapAt = 0;
 
   constructor(game, controller, canvas, minimapCanvas) {
-    [this.#game, this.minimapCanvas] = [game, minimapCanvas];
+    [this.#game, this.#controller, this.minimapCanvas] = [game, controller, minimapCanvas];
     this.camera = new Camera(canvas);
     this.figures = new EntityViews(game, controller);
     this.sparks = new CombatEffects(game, this.figures, this.camera);
@@ -55,6 +58,8 @@ export class Stage {
     const bodies = this.#visibleBodies();
     this.#scenery.draw(camera, game.doors, seconds);
     drawPortals(camera, game.map.portals ?? [], seconds);
+    drawAreas(camera, game, this.figures, seconds);
+    this.#drawAim();
     this.#drawGoal(seconds);
     drawBodies(camera, bodies, seconds);
     this.sparks.draw();
@@ -91,6 +96,13 @@ export class Stage {
     return this.figures.all.filter(
       ({ x, y }) => isWithin(x, left, right) && isWithin(y, top, bottom),
     );
+  }
+
+  #drawAim() {
+    const { welcome, me } = this.#game;
+    const ability = welcome.abilities[this.#controller.aiming];
+    if (!ability || !this.pointer) return;
+    drawAim(this.camera, ability, this.figures.get(me.id), this.camera.toMap(...this.pointer));
   }
 
   #drawGoal(seconds) {
