@@ -38,9 +38,10 @@ export class ActionBar {
       return this.#slots.map((slot) => slot.node);
     });
     for (const { node, timer, badge, state } of this.#slots) {
-      const { left, whole, note, canPay } = state();
+      const { left, whole, note, canPay, isAiming = false } = state();
       node.style.setProperty("--left", left ? Math.min(left / whole, 1) : 0);
       node.classList.toggle("lacking", !canPay);
+      node.classList.toggle("aiming", isAiming);
       setText(timer, left ? left.toFixed(left < 3 ? 1 : 0) : "");
       setText(badge, note);
     }
@@ -54,6 +55,9 @@ export class ActionBar {
       ["range", ability.range],
       ["area", ability.area],
       ["cast time", ability.cast_time && `${ability.cast_time} s`],
+      ["channel", ability.channel && `${ability.channel} s`],
+      ["lasts", ability.duration && `${ability.duration} s`],
+      ["requires", ability.requires?.join("; ")],
       ["cooldown", ability.cooldown && `${ability.cooldown} s`],
       ...costs.map(([what, amount]) => [`${what} cost`, amount ?? "varies"]),
     ];
@@ -63,11 +67,13 @@ export class ActionBar {
       tip: [
         factList(facts.filter(([, value]) => value)),
         name === controller.weapon && el("p.dim", "You keep attacking with it."),
+        ability.ground_target && el("p.dim", "Then click the ground, or press it again."),
       ],
       act: () => controller.use(name),
       state: () => ({
         left: game.secondsUntil(game.cooldowns.abilities[name]),
-        whole: ability.cooldown,
+        whole: Math.max(ability.cooldown, ...Object.values(ability.shared_cooldown ?? {})),
+        isAiming: controller.aiming === name,
         note: costs[0]?.[1] ? shown(costs[0][1]) : "",
         canPay: controller.canPayFor(name),
       }),

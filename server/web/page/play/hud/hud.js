@@ -58,7 +58,8 @@ export class Hud {
 
   /** Handles Escape, which closes or cancels one thing at a time. */
   back() {
-    if (this.help.isOpen) this.help.toggle();
+    if (this.#controller.aiming) this.#controller.aiming = null;
+    else if (this.help.isOpen) this.help.toggle();
     else if (this.#game.dialogue) this.#game.order("end_talk");
     else if (this.drawer.shown) this.drawer.toggle(this.drawer.shown);
     else if (this.#game.trade) this.#game.order("cancel_trade");

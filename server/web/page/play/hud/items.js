@@ -38,7 +38,8 @@ export function labelOf({ item, count }) {
 
 export function propertiesOf(welcome, entry) {
   const properties = entry.properties ?? itemKind(welcome, entry.item).properties ?? {};
-  return Object.entries(properties).filter(([, value]) => value !== "");
+  const requires = itemKind(welcome, entry.item).requires?.join("; ") ?? "";
+  return [...Object.entries(properties), ["requires", requires]].filter(([, each]) => each !== "");
 }
 
 export function summaryOf(welcome, entry) {

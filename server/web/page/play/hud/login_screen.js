@@ -2,7 +2,9 @@
 
 import { fromLink } from "../../common/address.js";
 import { byId, setChildren, setText } from "../../common/dom.js";
+import { about as aboutWorld } from "../logic/about.js";
 import { sentence } from "../logic/formatting.js";
+import { classPicker } from "./class_picker.js";
 import { button } from "./widgets.js";
 import {
   codeField,
@@ -17,6 +19,7 @@ const MIDDLES = ["", "", "la", "ri", "ve", "no"];
 const ENDINGS = ["dor", "wyn", "ric", "mira", "len", "na", "bel", "kin", "sa", "ran"];
 const REWORDED = {
   left: "",
+  switched: "Log in again to play that character.",
   bad_jwt: "That link has expired, or is not for this game. Log in at the game's site again.",
   expired: "You were away too long. Log in again.",
   guest_gone: "Your guest character has gone: you were away too long, or the server restarted.",
@@ -77,6 +80,7 @@ export class LoginScreen {
     setText(byId("join-failure"), "");
     if (!byId("play").disabled) setText(byId("play"), verb);
     byId("way-note").hidden = !note;
+    byId("classes").hidden = mode === "log_in" || mode === "recover";
     byId("forgot").hidden = mode !== "log_in";
   }
 
@@ -102,7 +106,8 @@ export class LoginScreen {
     setText(byId("join-failure"), "");
     wait("Joining…");
     const device = localStorage.getItem(deviceKey(name)) ?? undefined;
-    this.#connection.join(name, { ...proof, device: proof.password && device });
+    const chosen = byId("classes").hidden ? {} : { class: valuesOf(byId("join-form")).class };
+    this.#connection.join(name, { ...proof, ...chosen, device: proof.password && device });
   }
 
   #onMessage(kind, message) {
@@ -125,6 +130,7 @@ export class LoginScreen {
     if (this.#hasPlayed) {
       // Reload, so that nothing from this session is left for the next user.
       if (["left", "deleted"].includes(reason)) localStorage.removeItem("teem-name");
+      if (reason === "switched") localStorage.setItem("teem-name", text);
       sessionStorage.setItem(LOGOUT_MESSAGE_KEY, message);
       await this.#codeSaved;
       location.reload();
@@ -139,10 +145,9 @@ export class LoginScreen {
   }
 
   async #describeWorld() {
-    const about = await fetch("about")
-      .then((answer) => answer.json())
-      .catch(() => null);
+    const about = await aboutWorld;
     if (!about) return;
+    setChildren(byId("classes"), classPicker(about.classes));
     document.title = about.world;
     setText(byId("world-name"), about.world);
     document.body.dataset.registration = about.registration;

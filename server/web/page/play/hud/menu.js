@@ -2,7 +2,9 @@
 
 import { linkTo, token } from "../../common/address.js";
 import { el, setText } from "../../common/dom.js";
+import { about } from "../logic/about.js";
 import { sentence } from "../logic/formatting.js";
+import { characterList, deletionForm } from "./characters.js";
 import { button, refresh } from "./widgets.js";
 import { newPasswordFields, passwordField, valuesOf } from "./password_fields.js";
 
@@ -29,7 +31,7 @@ const FORMS = {
   },
   delete_account: {
     title: "Delete account",
-    note: "Your character and all that it has go for good.",
+    note: "Your characters and all that they have go for good.",
     fields: (conn) => !conn.jwt && passwordField(),
     send: (conn, values) => conn.send("delete_account", { ...values, jwt: conn.jwt }),
   },
@@ -40,14 +42,35 @@ export class Menu {
   #game;
   #showHelp;
   #form = null;
+  #showsCharacters = false;
+  #classes;
 
   constructor(game, showHelp) {
     [this.#game, this.#showHelp] = [game, showHelp];
+    about.then((world) => (this.#classes = world?.classes));
   }
 
   update() {
-    const facts = [this.#game.welcome.account, this.#form];
-    refresh(this.node, facts, () => (this.#form ? this.#formFor(FORMS[this.#form]) : this.#list()));
+    const { welcome, characters } = this.#game;
+    const facts = [welcome.account, this.#form?.title, this.#showsCharacters && [characters]];
+    refresh(this.node, facts, () => {
+      if (this.#form) return this.#formFor(this.#form);
+      return this.#showsCharacters ? this.#characters() : this.#list();
+    });
+  }
+
+  #characters() {
+    const actions = {
+      play: (name) => this.#game.connection.leave(name),
+      remove: (name) => (this.#form = deletionForm(name)),
+    };
+    const back = button("Back", () => (this.#showsCharacters = false));
+    return [characterList(this.#game, this.#classes, actions), back];
+  }
+
+  #openCharacters() {
+    this.#showsCharacters = true;
+    if (!this.#game.characters) this.#game.order("list_characters");
   }
 
   #list() {
@@ -56,7 +79,8 @@ export class Menu {
     return [
       button("How to play", this.#showHelp),
       token() && el("a.button", inspector, "Inspector"),
-      this.#offered().map((name) => button(FORMS[name].title, () => (this.#form = name))),
+      welcome.account && button("Characters", () => this.#openCharacters()),
+      this.#offered().map((name) => button(FORMS[name].title, () => (this.#form = FORMS[name]))),
       button(welcome.account ? "Log out" : "Leave", () => connection.leave()),
       !welcome.account && el("p.dim", "You are a guest: your character ends when you leave."),
     ];

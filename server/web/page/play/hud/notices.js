@@ -24,6 +24,10 @@ export class Notices {
       said: (speaker, text, channel) => {
         if (!speaker) this.#showNotice(channel === "announce" && "Announcement", text);
       },
+      looted: (winner, item) => {
+        const name = game.party.find(([id]) => id === winner)?.[1];
+        if (name) this.#showNotice("Loot", `${name} receives ${titleCase(item)}.`);
+      },
       invited: (id, name) => this.#offer("accept", id, name),
       trade_offered: (id, name) => this.#offer("trade", id, name),
       ignored: () => (this.#offers = this.#offers.filter(({ name }) => !game.ignored.includes(name))),

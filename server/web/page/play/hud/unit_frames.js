@@ -1,7 +1,7 @@
 // The unit frames of the player and the party, and the zone's status line.
 
 import { byId, el } from "../../common/dom.js";
-import { duration, shown, titleCase } from "../logic/formatting.js";
+import { duration, effectLabel, shown, titleCase } from "../logic/formatting.js";
 import { button, icon, Meter, refresh } from "./widgets.js";
 
 const MAX_GAUGES = 3; // the rest appear in the character sheet
@@ -19,7 +19,11 @@ export function showChips(node, game, entity, variables) {
   const effects = [...entity.effects].filter(([, until]) => game.secondsUntil(until));
   const chips = [
     ...variables.slice(0, MAX_CHIPS).map(([name, value]) => ["plain", name, shown(value)]),
-    ...effects.map(([name, until]) => ["effect", name, duration(game.secondsUntil(until))]),
+    ...effects.map(([name, until]) => [
+      "effect",
+      effectLabel(name, entity.stacks.get(name)),
+      duration(game.secondsUntil(until)),
+    ]),
   ];
   refresh(node, chips.length ? chips : null, () =>
     chips.map(([style, name, value]) => el(`span.${style}`, `${titleCase(name)} `, el("b", value))),

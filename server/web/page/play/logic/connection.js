@@ -106,8 +106,15 @@ export class Connection extends Emitter {
     waiting?.resolve(answer);
   }
 
-  leave() {
-    this.#end("left", "");
+  /** Logs out. With the name of another of the account's characters, logs in as that one. */
+  leave(character) {
+    const { password, jwt, device } = this.#hello?.proof ?? {};
+    if (!character) return this.#end("left", "");
+    if (!password && !jwt) return this.#end("switched", character); // a reload has dropped them
+    this.#closeSocket(CLOSE_LEAVING);
+    this.#failPending(() => true);
+    this.emit("dropped");
+    this.#begin({ name: character, proof: { mode: "log_in", password, jwt, device, character } });
   }
 
   /** Closes resumably as the page unloads. The browser's own close would end the session. */

@@ -21,6 +21,10 @@ export function shown(value) {
   return Array.isArray(value) ? value.map(shown).join(", ") : value;
 }
 
+export function effectLabel(effect, stacks = 1) {
+  return titleCase(effect) + (stacks > 1 ? ` ×${stacks}` : "");
+}
+
 export function duration(seconds) {
   return seconds > 90 ? `${Math.ceil(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
 }

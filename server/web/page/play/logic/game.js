@@ -81,6 +81,7 @@ export class Game extends Emitter {
 
   #applyFrame(frame) {
     const isFirst = !this.#hasView;
+    if (frame[0] === "view") this.areas = [];
     this.replica.apply(frame);
     this.#hasView = true;
     if (isFirst) this.clock.jump(frame[1]);
@@ -94,7 +95,7 @@ export class Game extends Emitter {
   #handlers = {
     welcome: (welcome) => {
       const isResumed = welcome.resumed && this.replica && welcome.id === this.welcome.id;
-      const isNewZone = isResumed && welcome.zone.id !== this.welcome.zone.id;
+      const isNewZone = isResumed && !isSameZone(welcome.zone, this.welcome.zone);
       if (!isResumed) Object.assign(this, emptyPrivateState());
       if (!isResumed || isNewZone) this.replica = new Replica(welcome);
       this.#applyWelcome(welcome);
@@ -102,7 +103,7 @@ export class Game extends Emitter {
       if (isNewZone) this.emit("crossed", welcome.zone.name);
     },
     reloaded: (details) => {
-      const isNewZone = details.zone.id !== this.welcome.zone.id;
+      const isNewZone = !isSameZone(details.zone, this.welcome.zone);
       if (isNewZone) this.replica = new Replica(details);
       this.#applyWelcome({ ...this.welcome, ...details });
       this.emit(isNewZone ? "crossed" : "edited", details.zone.name);
@@ -116,6 +117,7 @@ export class Game extends Emitter {
       this.pilot.reset();
       this.#syncClock();
     },
+    abilities: (abilities) => (this.welcome.abilities = abilities),
     pong: (sequence, tick) => this.connection.settle(sequence, { ok: true, tick }),
     who: (sequence, online) => this.connection.settle(sequence, { ok: true, ...online }),
     walls: (sequence, numbers) => {
@@ -152,4 +154,8 @@ export class Game extends Emitter {
   #syncClock() {
     if (this.isLive) this.clock.sync(() => this.connection.send("ping"));
   }
+}
+
+function isSameZone(one, other) {
+  return one.name === other.name && one.copy === other.copy;
 }

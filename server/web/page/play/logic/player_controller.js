@@ -4,17 +4,22 @@ import { distanceBetween } from "./vectors.js";
 
 const UNPREDICTED = ["attack", "cast", "use", "give", "follow", "pick_up", "interact", "stop"];
 const CANCELS_ATTACK = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
+const MAX_WEAPON_SECONDS = 3;
 const MIN_SEARCH = 14; // minimum search radius for an enemy when an ability has no target
 
 export class PlayerController {
   targetId = null;
+  aiming = null; // the ability that the next click on the ground aims
   #victimId = null; // the entity that the player is auto-attacking
   #game;
 
   constructor(game) {
     this.#game = game;
     game.on({
-      frame: () => (this.targetId = this.target?.id ?? null),
+      frame: () => {
+        this.targetId = this.target?.id ?? null;
+        if (!game.welcome.abilities[this.aiming]) this.aiming = null;
+      },
       sent: (command, args) => {
         if (UNPREDICTED.includes(command)) game.pilot.yieldToServer();
         if (command === "attack") this.#victimId = args.target;
@@ -30,10 +35,13 @@ export class PlayerController {
     return this.#game.replica?.entities.get(this.targetId);
   }
 
-  /** The auto-attack ability: the first that targets enemies and has no cost. */
+  /** The auto-attack ability: the first that hits one enemy, has no cost, and is soon ready again. */
   get weapon() {
-    const isFree = ([, { on, cost }]) => on === "enemy" && !Object.keys(cost).length;
-    return Object.entries(this.#game.welcome.abilities).find(isFree)?.[0];
+    const free = Object.entries(this.#game.welcome.abilities).filter(
+      ([, { on, cost }]) => on === "enemy" && !Object.keys(cost).length,
+    );
+    const isPlain = ([, each]) => !each.ground_target && each.cooldown <= MAX_WEAPON_SECONDS;
+    return (free.find(isPlain) ?? free[0])?.[0];
   }
 
   /** Returns "self", "party", "friend", "enemy", "neutral" or "pile". */
@@ -86,7 +94,10 @@ export class PlayerController {
 
   use(ability) {
     const [game, { target }] = [this.#game, this];
-    const { on, range } = game.welcome.abilities[ability];
+    const { on, range, around, ground_target: isAimed } = game.welcome.abilities[ability];
+    const wasAiming = this.aiming === ability;
+    this.aiming = isAimed && !wasAiming ? ability : null;
+    if (this.aiming) return; // a second press aims at the target
     if (on !== "enemy") {
       const isFriend = target && !target.isPile && !this.canFight(target) && on !== "self";
       return game.order("cast", { ability, ...(isFriend && { target: target.id }) });
@@ -96,6 +107,7 @@ export class PlayerController {
       target && this.canFight(target)
         ? target
         : near.find((each) => this.defaultActionFor(each) === "attack");
+    if (!enemy && around === "self") return game.order("cast", { ability });
     if (!enemy) return game.emit("refusal", "There is nothing near to fight.");
     if (ability === this.weapon) return this.engage(enemy, "attack");
     this.targetId = enemy.id;
@@ -103,11 +115,20 @@ export class PlayerController {
     return game.order("cast", { ability, target: enemy.id, tasks });
   }
 
+  /** Uses the ability that is being aimed on a point, as the other bodies are drawn now. */
+  aimAt(point) {
+    const [game, ability] = [this.#game, this.aiming];
+    this.aiming = null;
+    return game.order("cast", { ability, target: point, seen_at: Math.max(game.shownTick, 0) });
+  }
+
   /** Returns whether the cost looks affordable. Only the server can evaluate an expression. */
   canPayFor(ability) {
     const { welcome, me, inventory } = this.#game;
     const isItem = (name) => welcome.kinds.some((kind) => kind.item === name);
-    const held = (name) => me.vars.get(name) ?? inventory?.get(name) ?? (isItem(name) ? 0 : NaN);
+    const held = (name) =>
+      name === "health" && !me.vars.has(name) && !isItem(name) ? me.health - 1 : stored(name);
+    const stored = (name) => me.vars.get(name) ?? inventory?.get(name) ?? (isItem(name) ? 0 : NaN);
     return !Object.entries(welcome.abilities[ability].cost).some(([name, n]) => held(name) < n);
   }
 

@@ -12,6 +12,8 @@ export function emptyPrivateState() {
     trade: null,
     cooldowns: { abilities: {}, eating: 0 },
     doors: {},
+    areas: [], // on the ground
+    characters: null, // the account's, once they have been asked for
     plainSpeed: null,
   };
 }
@@ -26,6 +28,9 @@ export const STATE_HANDLERS = {
   trade: (game, trade) => (game.trade = trade),
   cooldowns: (game, cooldowns) => (game.cooldowns = cooldowns),
   party: (game, party) => (game.party = party),
+  areas: (game, areas) => (game.areas = areas),
+  characters: (game, characters) => (game.characters = characters),
+  released: (game, pile) => Object.assign(game.replica.find(pile) ?? {}, { owner: null }),
   interrupted: (game, caster) => setCast(game, caster, null),
 
   inventory(game, items) {
@@ -37,12 +42,14 @@ export const STATE_HANDLERS = {
     }
   },
 
-  casting(game, caster, ability, target, seconds) {
-    setCast(game, caster, { ability, from: game.replica.tick, until: tickIn(game, seconds) });
+  casting(game, caster, ability, target, seconds, isChannel = false, area = null) {
+    const [from, until] = [game.replica.tick, tickIn(game, seconds)];
+    setCast(game, caster, { ability, from, until, isChannel, area });
   },
 
-  affected(game, bearer, effect, seconds) {
+  affected(game, bearer, effect, seconds, stacks = 1) {
     const effects = game.replica.find(bearer)?.effects;
+    game.replica.find(bearer)?.stacks.set(effect, stacks);
     if (seconds) effects?.set(effect, tickIn(game, seconds));
     else effects?.delete(effect);
   },

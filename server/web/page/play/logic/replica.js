@@ -10,7 +10,8 @@ export class Entity {
   vars = new Map();
   fields = new Map();
   effects = new Map(); // for each name, the tick at which it ends
-  cast = null; // {ability, from, until}, in ticks
+  stacks = new Map(); // of each effect
+  cast = null; // {ability, from, until, isChannel, area}; the times are ticks
 
   get leg() {
     return this.legs.at(-1);
