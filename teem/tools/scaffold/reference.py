@@ -119,6 +119,7 @@ SECTIONS: dict[str, type[Spec]] = {
     "Far mobs": movement.FarMobsSpec,
     "Spawn": zones.SpawnSpec,
     "Portal": zones.PortalSpec,
+    "Instance": zones.InstanceSpec,
     "Scenario": scenarios.ScenarioSpec,
     "Actor": scenarios.ActorSpec,
     "Step": scenarios.StepSpec,

@@ -20,6 +20,7 @@ from tests.support.arena import Arena
 from tests.support.docs import examples, page
 from tests.support.paths import ROOT
 from tests.support.sandbox import merged, parsed
+from world.content.specs.zones import ReservedSpawnSpec
 from world.core.outcomes import EXPLANATIONS
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}
@@ -43,7 +44,7 @@ def test_the_example_brains_bite(name):
 
 
 DESIGNERS_PAGES = "brains combat gameplay worlds maps pathfinding scripting movement perception"
-DESIGNERS_PAGES += " squads decision-making learning artificial-life zones"
+DESIGNERS_PAGES += " squads decision-making learning artificial-life zones instances classes"
 ALL_BRAINS = [
     (name, index)
     for name in DESIGNERS_PAGES.split()
@@ -109,7 +110,7 @@ def test_the_reference_page_is_what_the_declarations_give():
 
 def test_the_reference_page_has_every_key_of_every_model():
     ours = {model for model in all_models() if "geojson" not in model.__module__}
-    assert ours == set(SECTIONS.values())
+    assert ours - {ReservedSpawnSpec} == set(SECTIONS.values())  # no designer writes that one
     keys = {key for model in ours for key in model.fields_by_key()}
     assert [key for key in keys if f"| `{key}` |" not in page("docs/reference/language.md")] == []
 
@@ -139,3 +140,11 @@ def test_links_lead_somewhere(file):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_dungeon_guide_builds_a_world_that_passes_its_scenarios(tmp_path):
+    blocks = examples("docs/how-to/build-a-dungeon.md", "yaml")
+    for name, text in zip(("world", "heroes", "ogre", "tests"), blocks, strict=True):
+        (tmp_path / f"{name}.yaml").write_text(text)
+    done = teem("test", tmp_path)
+    assert (done.returncode, "warning" in done.stdout + done.stderr) == (0, False), done
