@@ -111,7 +111,7 @@ class SharedStore(Store):
             last = self._check(connection, cluster_batch.rooms)
             if last < cluster_batch.previous:
                 raise RewoundError(last)
-            _check_arrivals(connection, cluster_batch, last)
+            _check_arrivals(connection, cluster_batch, last, batch.gone)
             handoffs = _pending_handoffs(connection, cluster_batch, last)
             saved = {**batch.characters} | {each: h.saved for each, h in handoffs.items()}
             outcome = put_characters(connection, batch._replace(characters=saved))
@@ -151,10 +151,13 @@ class SharedStore(Store):
         return self._transaction()
 
 
-def _check_arrivals(connection: Connection, cluster_batch: ClusterBatch, last: int) -> None:
+def _check_arrivals(
+    connection: Connection, cluster_batch: ClusterBatch, last: int, gone: Collection[str]
+) -> None:
     """Raise `SupersededError` if the database has lost the handoff that brought a character here.
 
-    Another zone's save would then hold that character too.
+    Another zone's save would then hold that character too. The zones that this save deletes, in
+    `gone`, still count as this process's.
     """
     arrived = [character for character, serial in cluster_batch.arrived.items() if serial > last]
     keys = presences.owning_zones(connection, arrived)
@@ -162,7 +165,8 @@ def _check_arrivals(connection: Connection, cluster_batch: ClusterBatch, last: i
     owned_elsewhere = [
         character
         for character, zone in zones.items()
-        if (zone if zone in cluster_batch.world else cluster_batch.world[0])
+        if zone not in gone
+        and (zone if zone in cluster_batch.world else cluster_batch.world[0])
         not in cluster_batch.rooms
     ]
     if set(owned_elsewhere) - without_accounts(connection, owned_elsewhere):
