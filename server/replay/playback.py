@@ -162,13 +162,13 @@ class Playback:
     def _reload(self, content: RecordEntry) -> None:
         """Play a hot reload. If it added or removed zones, take them from its keyframe."""
         following = self.recording.records[self._next : self._next + 1]
-        if not following:
-            return  # the file ends before that keyframe
-        if list(self.recording.read(following[0])[1]) != [each.key for each in self.zones]:
+        keys = [each.key for each in self.zones]
+        if following and list(self.recording.read(following[0])[1]) != keys:
             self._restore(self._next)
             return
         edited = self._templates(content, tuple(z.key for z in self.zones if not z.copy))
-        self.zones = [migrate_zone(z, edited[z.template.name])[0] for z in self.zones]
+        kept = [each for each in self.zones if each.template.name in edited]
+        self.zones = [migrate_zone(each, edited[each.template.name])[0] for each in kept]
 
     def _decode(self, tick: Any) -> TickInputs:
         if self.header["format"] == 1:

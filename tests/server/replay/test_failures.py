@@ -79,7 +79,7 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
         if record_type == RecordType.TICKS
         for tick in value[0]
     ]
-    stopped = {step_input[1] for (inputs,) in ticks for step_input in inputs}
+    stopped = {each[1] for tick in ticks for inputs in tick.values() for each in inputs}
     assert stopped == {"script.py:tally", "script.py:keen", "script.py:Nim"}
     playback = play_to_end(open_recording(file.read_bytes(), folder))
     assert playback.mismatches == [] and playback.hashes_checked >= 5
@@ -116,11 +116,12 @@ async def test_a_tick_that_raises_raises_again_in_the_replay(tmp_path, capsys, c
 async def test_a_bug_that_has_been_fixed_plays_through(tmp_path, capsys, monkeypatch):
     def spoil(run):
         run.server.hosts[0].add_input(GmSpawn(0, "pedlar", 2, 10, 15))
-        monkeypatch.setattr(stepping, "run_brains", lambda tables: 1 / 0)
+        monkeypatch.setattr(stepping, "PHASES", [("brains", lambda tables: 1 / 0)])
 
     await failed_run(file := tmp_path / "crash.rec", ZeroDivisionError, spoil)
     monkeypatch.undo()
     is_well, result = replayed(capsys, file)
     assert is_well and result["failure"]["raised"] is None
     assert "ZeroDivisionError" in result["failure"]["traceback"]
-    assert [type(each) for each in open_recording(file.read_bytes()).failure.inputs[0]] == [GmSpawn]
+    inputs, *_ = open_recording(file.read_bytes()).failure.inputs.values()
+    assert [type(each) for each in inputs] == [GmSpawn]

@@ -65,7 +65,8 @@ def test_an_altered_command_shows_in_the_hashes(visit, tmp_path, capsys):
     orders = [
         step_input
         for tick in records[3][2][0]
-        for step_input in tick[0]
+        for inputs in tick.values()
+        for step_input in inputs
         if step_input[0] == "order"
     ]
     next(each for each in orders if each[3] == "give")[4]["count"] = 4
@@ -242,8 +243,8 @@ def test_another_engines_recording_opens_and_says_so(plain_visit, tmp_path, caps
     records = read_records(plain_visit.data)
     records[0][2]["engine"] = "another"
     for ticks, _ in (value for record_type, _, value in records if record_type == RecordType.TICKS):
-        for inputs in ticks:
-            inputs[0] = [each for each in inputs[0] if "attack" not in each]
+        for inputs in (each for tick in ticks for each in tick.values()):
+            inputs[:] = [each for each in inputs if "attack" not in each]
     (file := tmp_path / "other.rec").write_bytes(encode_records(records))
     is_well, result = replay(capsys, file)
     assert is_well and result["mismatches"] and "hashes may differ" in result["notes"][0]
