@@ -219,7 +219,8 @@ async def test_each_metric_that_the_docs_list_exists(tmp_path):
         assert re.search(rf"^{name}(_count)?{'{' + label if label else ' '}", text, re.M), name
     for name, label in (("phase_seconds_total", "phase"), ("queue_length", "queue")):
         row = re.search(rf"`teem_{name}\S+ \|(.*)", OPERATING)[1]
-        assert set(re.findall(r"`(\w+)`", row)) == set(re.findall(rf'{label}="(\w+)"', text))
+        named = set(re.findall(r"`(\w+)`", row)) - {"instances"}  # this world has none
+        assert named == set(re.findall(rf'{label}="(\w+)"', text))
 
 
 async def test_a_real_server_logs_json_with_no_secrets_and_a_drain_ends_it_with_0(tmp_path):

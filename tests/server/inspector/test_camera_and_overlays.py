@@ -50,7 +50,9 @@ async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
 
 
 @pytest.mark.parametrize("world", ["meadow", "gallery"])
-async def test_looking_at_everything_changes_no_state(world):
+async def test_looking_at_everything_changes_no_state(world, monkeypatch):
+    # Lockouts would bring the time of day into the state.
+    monkeypatch.setattr("server.zones.host.ZoneHost.set_clock", lambda *_: None)
     async with (
         serving(world=shipped(world), admin_token=TOKEN, is_dev_mode=True) as server,
         inspecting(server.port) as inspector,
@@ -65,9 +67,10 @@ async def test_looking_at_everything_changes_no_state(world):
                 frame = await inspector.look(key, " ".join(OVERLAYS), box, zone)
                 assert (frame["brain_state"] is None) == (key is None)
         unwatched = Realm(shipped(world), 1)
-        for _ in range(frame["tick"]):
+        for _ in range(server.realm.tick):
             for zone in unwatched.zones:
-                zone.step()
+                if not zone.template.is_private:  # only its copies run
+                    zone.step()
         assert server.realm.state_hash() == unwatched.state_hash()
 
 

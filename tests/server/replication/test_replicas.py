@@ -172,7 +172,8 @@ def test_whole_numbers_are_packed_as_msgpack_packs_them(number):
     assert out[: pack_int(out, 0, number)] == msgpack.packb(number)
 
 
-def test_chat_that_no_client_sees_is_not_encoded_but_a_new_mobs_is():
+def test_chat_that_no_client_sees_is_not_encoded_but_a_new_mobs_is(monkeypatch):
+    monkeypatch.setattr("server.replication.event_router.MAX_ROUTED_SINGLY", 0)
     brain = {"enter": 'say("born")', "rules": [{"do": 'say("idle")'}]}
     world = {
         "brain": brain,

@@ -56,9 +56,7 @@ def strike_through_a_wall(game, tables):
         wolf.id,
         bite,
         1.0,
-        0,
-        0,
-        0,
+        *[0] * 5,
     )
     tables.outbox.size.count = 1
 

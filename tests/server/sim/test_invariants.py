@@ -7,6 +7,7 @@ import pytest
 from server.sim.saves.snapshots import restore_snapshot, state_hash, take_snapshot
 from tests.support.arena import outbound_events
 from tests.support.melee import COMMANDS, MeleeGame, melee
+from world.state.zone import TABLES
 
 pytestmark = pytest.mark.slow
 
@@ -63,7 +64,10 @@ def play_beside_a_chain_of_snapshots(seed, ticks):
         assert state_hash(twin) == state_hash(original), f"at tick {original.tick}"
         twin = restore_snapshot(melee(), take_snapshot(twin))
     # The hash leaves out the rows that were never used, so they must be as they began.
-    assert twin.tables.own_bytes() == original.tables.own_bytes()
+    # It also leaves out what lies past the end of a list, which nothing reads.
+    lists = {name for name, spec in TABLES.items() if spec.count and not spec.is_by_row}
+    ours, theirs = twin.tables.own_bytes(), original.tables.own_bytes()
+    assert {name for name in ours if ours[name] != theirs[name]} <= lists
     return game
 
 

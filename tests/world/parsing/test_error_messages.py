@@ -23,7 +23,7 @@ WRONG_VALUES = (
 )
 # Pydantic's phrases, its names for the members of a union, and the message of last resort.
 LEAKED = re.compile(
-    r"(?i)\b(input|valid|validation|dictionary|instance|equal to|should have|constrained)\b"
+    r"(?i)\b(input|valid|validation|dictionary|instance of|equal to|should have|constrained)\b"
     r"|^(bool|str|int|float):|used here$"
 )
 
