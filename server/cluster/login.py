@@ -89,11 +89,10 @@ class ClusterLoginService(LoginService):
         # read here, and the row of a guest that has left may hold items that it has since given
         # away.
         held, has_left = self._held, character in self._autosave.left
-        saved = await self._autosave.find(character)
+        saved, zone = await self._find_with_zone(character)
         presence = None if has_left else await self._directory.presence(character)
         if not (presence or character_account_id(character)):
             raise ProtocolError("expired", EXPIRED)
-        zone = await self._owning_zone(saved.character.zone if saved else None)
         if zone not in held:
             url, secret = await self._zone_url(zone), new_secret(stamp)
             await self._directory.issue(
@@ -111,12 +110,19 @@ class ClusterLoginService(LoginService):
             await self._divert(who, renamed, SavedCharacter(stop, saved.aside), is_onward)
         return self._autosave.check_out(character, saved)
 
-    async def _owning_zone(self, key: str | None) -> str:
-        """Return the zone that owns a character saved in `key`. This process's world may lack a
-        zone that another's has."""
-        names = self._realm.zone_names
-        zone = zone_in_key(key, names) if key else names[0]
-        return zone if zone in names or await self._directory.has_zone(zone) else names[0]
+    async def _find_with_zone(self, character: int) -> tuple[SavedCharacter | None, str]:
+        """Return a saved character and the zone that owns it. This process's world may lack a zone
+        that another's has. The first zone owns the characters of one that has been removed."""
+        removed = None
+        while True:
+            saved, names = await self._autosave.find(character), self._realm.zone_names
+            key = saved.character.zone if saved else None
+            zone = zone_in_key(key, names) if key else names[0]
+            if zone == removed:
+                return saved, names[0]
+            if zone in names or await self._directory.has_zone(zone):
+                return saved, zone
+            removed = zone  # read again, as the save that removed it may be newer than that row
 
     def _remote_stop(
         self, character: int, saved: Character, presence: Presence | None

@@ -95,5 +95,6 @@ async def test_a_zone_is_added_and_removed_with_no_restart(cluster):
         shutil.copy(before / "world.yaml", cluster.world)
         await admin(yard, "reload")
         await ann.until(lambda: ann.zone == "yard", 30)
+        await ann.resync()  # its variables come after its welcome
         assert (ann.vars["tally"], ann.inventory["coin"], other.process.poll()) == (1, 50, None)
     assert not cluster.rows("select 1 from zones where name = 'cellar'")
