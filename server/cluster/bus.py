@@ -67,6 +67,7 @@ class Bus:
                     ping_interval=PING_SECONDS,
                 )
                 await self._client.subscribe(f"teem.{self._process}", cb=self._on_request)
+                await self._client.flush()
                 await self._on_success()
                 while not self._client.is_closed:  # noqa: ASYNC110
                     await asyncio.sleep(RETRY_SECONDS)

@@ -138,6 +138,7 @@ class ClusterNode(GameServer):
         return [
             *super()._loops(),
             self.bus.keep_connected(),
+            self._peers.introduce_on_connect(),
             self._failover.run(),
             self._failover.wait_for_loss(),
             self._remote_players.sync_rosters(),

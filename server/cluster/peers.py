@@ -32,7 +32,8 @@ class PeerNodes:
         self._seen: dict[int, tuple[NodeInfo, float]] = {}  # by id, with the time last seen
         self._listed_at = time.monotonic()
         bus.handlers["meet"] = self._on_introduction
-        bus.connected.connect(self._introduce)
+        self._has_connected = asyncio.Event()
+        bus.connected.connect(self._has_connected.set)
 
     @property
     def lookup_seconds(self) -> float:
@@ -70,13 +71,18 @@ class PeerNodes:
         found = await asyncio.gather(*(self.status_of(each, player) for each in processes))
         return list(zip(processes, found, strict=True))
 
-    def _introduce(self) -> None:
-        """Announce this process over the bus, as the database may fail before others next read
-        it.
+    async def introduce_on_connect(self) -> None:
+        """Announce this process whenever the bus connects, as the database may fail before the
+        others next read it.
+
+        The list is read afresh, since this process has missed any announcement made until now.
         """
-        if own := self._seen.get(self._directory.process):
-            for other in self._seen.keys() - {own[0].id}:
-                self._bus.notify(other, "meet", *own[0])
+        while await self._has_connected.wait():
+            self._has_connected.clear()
+            processes = {each.id: each for each in await self.all()}
+            if own := processes.pop(self._directory.process, None):
+                for other in processes:
+                    self._bus.notify(other, "meet", *own)
 
     async def _on_introduction(self, number: int, url: str, zones: list[str]) -> None:
         self._seen[number] = NodeInfo(number, url, zones), time.monotonic()
