@@ -53,7 +53,9 @@ class ZoneInfo:
             "variables": variables,
             "gauges": _describe_gauges(zone.template.roster[PLAYER_KIND]),
             "slots": spec.slots,
-            "commands": {name: _describe_command(each) for name, each in spec.commands.items()},
+            "commands": {
+                name: _describe_command(each) for name, each in zone.template.commands.items()
+            },
         }
 
     def details(

@@ -172,7 +172,7 @@ class _ClientHandler:
                 )
                 return
             request = read_request(message[0], message[2])
-            session.rates.charge(request, host.zone.template.spec.commands)
+            session.rates.charge(request, host.zone.template.commands)
             if effective_declaration(request).is_chat and (
                 mute := gateway.logins.sanctions.find_for_player(MUTE, session.key, session.address)
             ):
@@ -208,7 +208,7 @@ class _ClientHandler:
             client.send(encode("walls", sequence, host.zone_info.walls))
         elif not (
             isinstance(request, REQUESTS)
-            and not is_replaced(request, host.zone.template.spec.commands)
+            and not is_replaced(request, host.zone.template.commands)
             and self._gateway.chat.handle(session, sequence, request)
         ):
             host.queue_command(client, sequence, cast(Command, request))

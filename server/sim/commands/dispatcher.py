@@ -44,10 +44,10 @@ def task_command_name(listing: Listing, action: int, origin: float) -> str:
 
 class CommandDispatcher:
     def __init__(
-        self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, ZonePlayer]
+        self, spec: WorldSpec, zone: str, values: ValueCodec, players: Mapping[int, ZonePlayer]
     ) -> None:
         self._zone, self._values, self._players = values.zone, values, players
-        self._world_commands = WorldCommands(spec, values, players)
+        self._world_commands = WorldCommands(spec, zone, values, players)
 
     def execute(self, row: int, command: commands.Command) -> Refusal | None:
         """Run a command, and return its refusal or None. A refused command changes nothing."""

@@ -28,14 +28,20 @@ from world.entities.handles import NOBODY
 
 class WorldCommands:
     def __init__(
-        self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, ZonePlayer]
+        self, spec: WorldSpec, zone: str, values: ValueCodec, players: Mapping[int, ZonePlayer]
     ) -> None:
         self._spec, self._values, self._players = spec, values, players
-        self._numbers = index_by_name(spec.commands)
+        self._numbers = {
+            name: number
+            for name, number in index_by_name(spec.commands).items()
+            if spec.commands[name].is_in(zone)
+        }
         self.replaced = {  # the built-in commands that the world replaces
             REQUESTS[name]: arguments_for(fields, each)
             for name, each in spec.commands.items()
-            if name in BUILT_IN_COMMANDS and (fields := BUILT_IN_COMMANDS[name].fields) is not None
+            if name in BUILT_IN_COMMANDS
+            and name in self._numbers
+            and (fields := BUILT_IN_COMMANDS[name].fields) is not None
         }
 
     def execute_replacement(self, row: int, built_in: Command) -> Refusal | None:
@@ -68,7 +74,8 @@ class WorldCommands:
 
     def execute(self, row: int, command: WorldCommand) -> Refusal | None:
         if command.name not in self._numbers:
-            return CustomRefusal("unknown_command", "the world has no such command")
+            whole = "this zone" if command.name in self._spec.commands else "the world"
+            return CustomRefusal("unknown_command", f"{whole} has no such command")
         declared, zone = self._spec.commands[command.name].args, self._values.zone
         if unknown := [name for name in command.arguments if name not in declared]:
             known = ", ".join(declared) or "none"

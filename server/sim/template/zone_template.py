@@ -31,6 +31,7 @@ from world.catalog.tables import Catalog
 from world.content.loader import read_world
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
+from world.content.specs.commands import CommandSpec
 from world.content.specs.world import WorldSpec
 from world.content.specs.zones import InstanceSpec, ReservedSpawnSpec
 from world.core.constants import PLAYER_KIND
@@ -64,6 +65,11 @@ class ZoneTemplate:
     @property
     def spec(self) -> WorldSpec:
         return self.compiler.world.spec
+
+    @cached_property
+    def commands(self) -> dict[str, CommandSpec]:
+        """The world's commands that this zone has."""
+        return {name: each for name, each in self.spec.commands.items() if each.is_in(self.name)}
 
     @property
     def zone_names(self) -> list[str]:

@@ -121,7 +121,9 @@ class ZoneInstance:
         )
         self._game_adapter = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
         self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
-        self._dispatcher = CommandDispatcher(template.spec, self.values, self.players)
+        self._dispatcher = CommandDispatcher(
+            template.spec, template.name, self.values, self.players
+        )
         self.characters = CharacterTransfer(template, self.values)
         self.travel = ZoneTravel(template, self.values)
         self._text_limit = MIN_TEXTS

@@ -188,6 +188,7 @@ def _check_refusals(spec: WorldSpec) -> Problems:
 
 def _check_command(name: str, command: CommandSpec, spec: WorldSpec) -> Problems:
     keys = ("commands", name)
+    yield from check_known("zone", command.zone, spec.zones, (*keys, "zone"))
     for word, at in ((name, keys), *((each, (*keys, "args", each)) for each in command.args)):
         if not word.isidentifier() or word.startswith("_"):
             yield at, f"{word!r} should be one word, so that rules and scenarios can use it"

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.specs.variables import Scalar
 from world.core.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, ValueType
-from world.parsing.schema import Actions, Expression, Integer, Name, Number, Source, Spec
+from world.parsing.schema import Actions, Expression, Integer, Name, Number, OneOrMore, Source, Spec
 
 MAX_COMMANDS = 256
 MAX_CASES = 64
@@ -122,5 +122,10 @@ class CommandSpec(Spec):
     """How many times a second a client may send the command, whether or not it is accepted."""
     burst: Annotated[Integer, Field(ge=1, le=2 * MAX_RATE)] = 10
     """How many times a client may send the command in one burst."""
+    zone: Annotated[OneOrMore[Name], Field(max_length=256)] = []
+    """The zone, or the zones, that have the command. By default, all do."""
     while_dead: bool = False
     """Whether a dead or stunned player may use the command."""
+
+    def is_in(self, zone: str) -> bool:
+        return not self.zone or zone in self.zone
