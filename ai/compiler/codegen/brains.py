@@ -172,7 +172,8 @@ class BrainCompiler:
         )
         chain = [*inherited, *self._add_rules(tree, len(inherited), handlers, False)]
         chain += self._add_rules(tree, len(chain), tree.rules, tree.picks_at_random)
-        if len(inherited) <= MAX_RULES < len(chain) or scope.depth == MAX_STATE_DEPTH + 1:
+        has_too_many = len(inherited) <= MAX_RULES < len(chain) and not scope.is_player
+        if has_too_many or scope.depth == MAX_STATE_DEPTH + 1:
             limits = f"{MAX_RULES} rules with its parents', and lies at most {MAX_STATE_DEPTH} deep"
             scope.error(tree.keys, f"a state has at most {limits}")
         rules, listens = [listing.rules[each] for each in chain], 0

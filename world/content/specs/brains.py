@@ -21,6 +21,7 @@ from world.parsing.schema import (
 )
 
 MAX_RULES = 64  # in a state and its parents together; a mob keeps one bit for each
+MAX_PLAYER_RULES = 250  # none needs a bit, but an event keeps the next one's position in a byte
 MAX_STATES = 256
 MAX_CHOICES = 16
 

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from world.content.specs.brains import MAX_RULES, ReactionSpec
+from world.content.specs.brains import MAX_PLAYER_RULES, ReactionSpec
 from world.content.specs.effects import Armour, Tags
 from world.content.specs.evolution import NeedSpecs, TraitSpecs
 from world.content.specs.formulas import Formula
@@ -163,7 +163,7 @@ class PlayerSpec(CreatureSpec):
     [bound](../topics/gameplay.md#bound-items). Whatever the player buys with them is then bound
     too.
     """
-    rules: Annotated[list[ReactionSpec], Field(max_length=MAX_RULES)] = []
+    rules: Annotated[list[ReactionSpec], Field(max_length=MAX_PLAYER_RULES)] = []
     """Rules that run for each player. Every rule that applies fires, and its actions must take no
     time.
     """
