@@ -67,6 +67,7 @@ def _declared_names(world: World) -> Iterator[tuple[KeyPath, str]]:
     owners |= {keys: each for zone_def in zone_defs for each, keys in zone_def.actors.values()}
     words = {"vars": "variable", "stats": "stat", "needs": "need", "properties": "property"}
     words |= {"beliefs": "belief", "fuzzy": "fuzzy value", "actors": "actor"}
+    yield from ((("params", name), "parameter") for name in spec.params)
     for keys, owner in owners.items():
         for key, what in (words | ({"params": "parameter"} if keys[0] == "brains" else {})).items():
             names = getattr(owner, key, None)

@@ -7,6 +7,7 @@ import typer
 
 from teem.cli.commands.content.check import check
 from teem.cli.commands.content.explain import explain
+from teem.cli.commands.content.module import module
 from teem.cli.commands.content.new import new
 from teem.cli.commands.content.path import path
 from teem.cli.commands.content.reference import reference
@@ -39,6 +40,7 @@ app.command()(replay)
 app.command()(backup)
 app.command()(load)
 app.command()(new)
+app.command()(module)
 app.command()(check)
 app.command()(test)
 app.command()(explain)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from world.parsing.diagnostics import Diagnostic, WorldError
 
 MAX_FILE_BYTES = 16_000_000
+MODULES_FOLDER = Path(__file__).resolve().parent.parent / "modules"
 
 
 class _ReadContext(NamedTuple):
@@ -59,6 +60,10 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
     return sorted(each for each in stored if str(each.parent) == _key(folder))
 
 
+def shipped_modules() -> dict[str, Path]:
+    return {each.stem: each for each in sorted(MODULES_FOLDER.glob("*.yaml"))}
+
+
 def read_file(file: Path) -> bytes:
     context = _read_context.get() or _ReadContext({}, None)
     data = _from_disk(file) if context.stored is None else context.stored.get(_key(file))
@@ -91,5 +96,8 @@ def _from_disk(file: Path) -> bytes:
 def _key(file: Path) -> str:
     """Return the absolute path. Symlinks are not followed: they may change before a copy is
     read.
+
+    A shipped module goes by its name alone, since Teem may be installed elsewhere by then.
     """
-    return os.path.normpath(file.absolute())
+    is_module = file.parent == MODULES_FOLDER
+    return f"module {file.name}" if is_module else os.path.normpath(file.absolute())

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError
-from world.parsing.files import is_file
+from world.parsing.diagnostics import Diagnostic, KeyPath, WorldError, unknown_name
+from world.parsing.files import MODULES_FOLDER, is_file, shipped_modules
 from world.parsing.yaml_document import YamlDocument
 
 MAX_FILES = 256
@@ -15,6 +15,7 @@ SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
     *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
 )
+PLAYER_SECTIONS = "vars", "stats", "items"  # the same, under `player`, as are its `rules`
 
 
 class WorldSources:
@@ -33,6 +34,7 @@ class WorldSources:
         self.contents: dict[str, bytes] = {}
         self._main = YamlDocument(main_file)
         self._origins: dict[KeyPath, YamlDocument] = {}
+        self._rule_indexes: list[int] = []  # of each player rule, within its own file
         self._read: set[Path] = set()
         self._unread: list[Diagnostic] = []
         self._merge(self._main, ())
@@ -56,6 +58,10 @@ class WorldSources:
         if keys[:2] in self.elsewhere:
             file, line, prefix = self.elsewhere[keys[:2]]
             return Diagnostic(file, line, prefix + message)
+        match keys:
+            case ("player", "rules", int(index), *rest) if index < len(self._rule_indexes):
+                own_keys = ("player", "rules", self._rule_indexes[index], *rest)
+                return self._origin(keys).diagnostic(own_keys, message)
         return self._origin(keys).diagnostic(keys, message)
 
     def file_of(self, keys: KeyPath) -> Path:
@@ -66,8 +72,8 @@ class WorldSources:
         return str(self.diagnostic(keys, "")).removesuffix(": ")
 
     def _origin(self, keys: KeyPath) -> YamlDocument:
-        names = tuple(str(key) for key in keys[:2])
-        return self._origins.get(names) or self._origins.get(names[:1], self._main)
+        prefixes = (tuple(map(str, keys[:length])) for length in (3, 2, 1))
+        return next(filter(None, map(self._origins.get, prefixes)), self._main)
 
     def _merge(self, document: YamlDocument, includers: tuple[Path, ...]) -> None:
         self.faults += document.duplicates
@@ -75,25 +81,57 @@ class WorldSources:
         if not isinstance(document.data, dict | None):
             raise WorldError(document.diagnostic((), "should be a mapping of `key: value`"))
         entries = {str(key): value for key, value in (document.data or {}).items()}
-        included = entries.pop("include", None) or []
+        included, modules = (entries.pop(key, None) or [] for key in ("include", "modules"))
         for key, value in entries.items():
             if key in SECTIONS:
-                self._add_section(document, key, value or {})
+                self._add_section(document, (key,), self.data, value or {})
+            elif key == "player":
+                self._add_to_player(document, value or {})
+            elif key == "params":
+                self._add_params(document, value or {})
             elif not (key == "format" and self.data.get(key) == value):
                 self._claim(document, (key,), self.data, value)
-        for index, name in enumerate(included if isinstance(included, list) else [included]):
-            try:
-                self._include(document, index, name, (*includers, document.file.resolve()))
-            except WorldError as error:
-                self._unread += error.faults
+        for key, names in (("include", included), ("modules", modules)):
+            for index, name in enumerate(names if isinstance(names, list) else [names]):
+                try:
+                    self._include(
+                        document, (key, index), name, (*includers, document.file.resolve())
+                    )
+                except WorldError as error:
+                    self._unread += error.faults
 
-    def _add_section(self, document: YamlDocument, section: str, members: Any) -> None:
-        if not isinstance(members, dict):
-            raise WorldError(
-                document.diagnostic((section,), f"{section}: should map names to entries")
-            )
-        for name, member in members.items():
-            self._claim(document, (section, str(name)), self.data.setdefault(section, {}), member)
+    def _add_section(
+        self, document: YamlDocument, keys: KeyPath, holder: dict[str, Any], members: Any
+    ) -> None:
+        for name, member in _mapping(document, keys, members).items():
+            self._claim(document, (*keys, name), holder.setdefault(str(keys[-1]), {}), member)
+
+    def _add_to_player(self, document: YamlDocument, entries: Any) -> None:
+        player = self.data.setdefault("player", {})
+        self._origins.setdefault(("player",), document)
+        for key, value in _mapping(document, ("player",), entries).items():
+            if key in PLAYER_SECTIONS:
+                self._origins.setdefault(("player", key), document)
+                self._add_section(document, ("player", key), player, value or {})
+            elif key != "rules":
+                self._claim(document, ("player", key), player, value)
+            elif not isinstance(value, list | None):
+                raise WorldError(document.diagnostic(("player", key), "rules: should be a list"))
+            else:
+                for index, rule in enumerate(value or []):
+                    self._origins["player", key, str(len(self._rule_indexes))] = document
+                    self._rule_indexes.append(index)
+                    player.setdefault(key, []).append(rule)
+
+    def _add_params(self, document: YamlDocument, entries: Any) -> None:
+        """Add a file's `params`. A shipped module gives only defaults, which a world overrides."""
+        params = self.data.setdefault("params", {})
+        for name, value in _mapping(document, ("params",), entries).items():
+            earlier = self._origins.get(("params", name))
+            if earlier and _is_module(earlier):
+                del self._origins["params", name]
+            if not (earlier and not _is_module(earlier) and _is_module(document)):
+                self._claim(document, ("params", name), params, value)
 
     def _claim(
         self, document: YamlDocument, keys: KeyPath, holder: dict[str, Any], value: Any
@@ -105,14 +143,20 @@ class WorldSources:
             self._origins[keys], holder[str(keys[-1])] = document, value
 
     def _include(
-        self, document: YamlDocument, index: int, name: Any, includers: tuple[Path, ...]
+        self, document: YamlDocument, keys: KeyPath, name: Any, includers: tuple[Path, ...]
     ) -> None:
         def refuse(problem: str) -> WorldError:
-            return WorldError(document.diagnostic(("include", index), f"include: {problem}"))
+            return WorldError(document.diagnostic(keys, f"{keys[0]}: {problem}"))
 
+        is_module = keys[0] == "modules"
         if not isinstance(name, str) or not name.isprintable() or len(name.encode()) > 255:
-            raise refuse("should be a list of file names")
-        file = document.file.parent / name.replace("\\", "/")
+            raise refuse(f"should be a list of {'names' if is_module else 'file names'}")
+        if is_module:
+            file = MODULES_FOLDER / f"{name}.yaml"
+        else:
+            file = document.file.parent / name.replace("\\", "/")
+        if is_module and not (name.isidentifier() and is_file(file)):
+            raise refuse(unknown_name("module", name, shipped_modules()))
         if not is_file(file):
             raise refuse(f"there is no file {name!r}")
         if file.resolve() in includers:
@@ -122,3 +166,13 @@ class WorldSources:
                 raise refuse(f"a world has at most {MAX_FILES} files")
             self._read.add(file.resolve())
             self._merge(YamlDocument(file), includers)
+
+
+def _mapping(document: YamlDocument, keys: KeyPath, entries: Any) -> dict[str, Any]:
+    if not isinstance(entries, dict):
+        raise WorldError(document.diagnostic(keys, f"{keys[-1]}: should map names to entries"))
+    return {str(name): each for name, each in entries.items()}
+
+
+def _is_module(document: YamlDocument) -> bool:
+    return document.file.parent == MODULES_FOLDER

@@ -19,7 +19,7 @@ log = logging.getLogger("teem")
 async def reload_on_edits(server: GameServer) -> None:
     """Reload the world whenever one of its files changes, until the server stops."""
     sources, is_ready = server.realm.templates[0].compiler.world.sources, False
-    files = set(map(Path, sources.contents))
+    files = {each for each in map(Path, sources.contents) if each.is_absolute()}
     changes = awatch(
         *{sources.folder, *(file.parent for file in files)},
         watch_filter=DefaultFilter(),

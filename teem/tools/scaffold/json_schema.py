@@ -69,6 +69,9 @@ def world_schema() -> Schema:
         "description": "Other files to merge, named relative to this one.",
         "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
     }
+    schema["properties"]["modules"] = schema["properties"]["include"] | {
+        "description": "Modules that ship with Teem, by name. `teem module` lists them."
+    }
     models = {each.public_name(): each for each in all_models()}
     for name, model in {"WorldSpec": schema, **definitions}.items():
         model["title"] = name

@@ -100,6 +100,7 @@ def player_kind(
         for index, each in enumerate(stats.rules)
     ]
     brain = ResolvedBrain("player", ("player",), StateTree(ROOT, ("player",), rules=rules))
+    brain.params = dict(spec.params)
     levels = stats.ability_levels()
     return KindEntry(
         keys,

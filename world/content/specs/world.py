@@ -17,6 +17,7 @@ from world.content.specs.rewards import RewardsSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
 from world.content.specs.scenarios import ScenarioSpec
 from world.content.specs.squads import SquadSpec
+from world.content.specs.variables import Scalar
 from world.content.specs.zones import MAX_ZONES, SceneSpec, ZoneSpec
 from world.core.values import MAX_AMOUNT
 from world.parsing.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
@@ -95,8 +96,14 @@ class WorldSpec(Spec):
     """The layers of the influence map, by name. Each zone has its own values."""
     scripts: Annotated[OneOrMore[Source], Field(max_length=64)] = []
     """The Python files to load from the world's folder. They run as trusted code."""
+    params: Annotated[dict[Name, Scalar], Field(max_length=1000)] = {}
+    """Named values for players' rules, commands and transactions. They are how a world
+    [adjusts a module](../topics/modules.md#parameters).
+    """
     player: PlayerSpec = Field(default_factory=PlayerSpec)
-    """The stats and rules of every player."""
+    """The stats and rules of every player. Any file can add to its `vars`, `stats`, `items` and
+    `rules`.
+    """
     classes: Annotated[dict[Name, ClassSpec], Field(max_length=MAX_CLASSES)] = {}
     """[Character classes](../topics/classes.md), by name. The first is the default."""
     max_characters: Annotated[Integer, Field(ge=1, le=50)] = 8
