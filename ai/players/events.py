@@ -59,9 +59,14 @@ def deliver_player_events(zone: AiZone) -> None:
 @kernel
 def raise_player_event(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     """Deliver an event to the player's own rules, and then to the zone's triggers."""
+    raise_in_player(zone, row, event, which, detail)
+    raise_in_triggers(zone, event, which, last_handle(zone, row), detail)
+
+
+@kernel
+def raise_in_player(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     if listens_for(zone, row, event):
         _run_player_rules(zone, row, event, which, detail)
-    raise_in_triggers(zone, event, which, last_handle(zone, row), detail)
 
 
 @kernel

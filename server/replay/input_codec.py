@@ -99,8 +99,8 @@ def _from_fields(data: list[Any]) -> StepInput:
             return GmTeleport(*fields)
         case ["ease", int(level)] if 0 <= level <= MAX_LOD_LEVEL:
             return LoadShedding(level)
-        case ["clock", float(seconds)]:
-            return SetClock(seconds)
+        case ["clock", float(seconds), *calendar]:
+            return SetClock(seconds, *calendar)
         case ["stop_script", str(function), int(call), int(line)]:
             return StopScript(function, call, line)
     raise ValueError("an input is of no known form")

@@ -20,7 +20,7 @@ from server.replication.replicator import Replicator
 from server.replication.tables import MAX_EVENT_BYTES
 from server.replication.zone_info import ZoneInfo
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, PlayerCommand, SetClock, StepInput
+from server.sim.data.inputs import Join, Leave, PlayerCommand, StepInput
 from server.sim.data.report import CommandResult, StepReport
 from server.sim.queries.private_state import (
     get_abilities,
@@ -36,6 +36,7 @@ from server.sim.queries.private_state import (
     predict_abilities,
 )
 from server.sim.zone.instance import PhaseTimer, ZoneInstance, untimed
+from server.zones.calendar import clock_at
 from server.zones.command_dedup import CommandDedup
 from server.zones.instances import is_asleep
 from server.zones.parties import PartyManager
@@ -107,7 +108,7 @@ class ZoneHost:
         self._inputs: list[StepInput] = []
         self._dirty_clients: dict[int, ZoneClient] = {}  # those with events or wanting a full view
         self._delayed_clients: dict[int, ZoneClient] = {}
-        self._clock_due = 0.0  # the real time at which the zone is next given that time
+        self._clock_second: int = 0  # the real time that the zone was last given
         self._bind_zone(zone, like)
         for character in zone.players:  # a resumed zone already has players
             self.clients[character] = self._dirty_clients[character] = ZoneClient(
@@ -234,10 +235,10 @@ class ZoneHost:
                 client.send(encode("pace", pace))
 
     def set_clock(self, now: float) -> None:
-        """Give the zone the real time once a second, if it has a use for it."""
-        if self._reads_clock and not self._clock_due - 1 <= now < self._clock_due:
-            self._inputs.insert(0, SetClock(now))
-            self._clock_due = now + 1
+        """Give the zone the real time as each second begins, if it has a use for it."""
+        if self.zone.template.real_time.is_used and int(now) != self._clock_second:
+            self._inputs.insert(0, clock_at(self.zone.template.spec.calendar, now))
+            self._clock_second = int(now)
 
     def add_input(self, step_input: StepInput) -> None:
         self._inputs.append(step_input)
@@ -318,7 +319,7 @@ class ZoneHost:
             client.send(encode("pace", self.pace))
 
     def _bind_zone(self, zone: ZoneInstance, like: "ZoneHost | None") -> None:
-        self.zone, self._reads_clock = zone, len(zone.tables.lockouts) > 0
+        self.zone, self._clock_second = zone, 0
         self._replicator: Replicator = Replicator(zone, like._replicator if like else None)
         self.zone_info: ZoneInfo = (
             like.zone_info if like else ZoneInfo(zone, self._replicator.variable_names)

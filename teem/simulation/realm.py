@@ -12,11 +12,12 @@ copy, which goes to the first party that enters.
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from itertools import chain, count
 from typing import NamedTuple, Protocol
 
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, SetClock, StepInput
+from server.sim.data.inputs import Join, Leave, StepInput
 from server.sim.data.instances import CopyInfo
 from server.sim.data.report import StepReport, TransferRequest
 from server.sim.hot_reload.migration import migrate_zone
@@ -24,6 +25,7 @@ from server.sim.realm import zone_seed
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
 from server.sim.zone.travel import on_the_way
+from server.zones.calendar import clock_at, seconds_at
 from server.zones.instances import (
     Entrant,
     InstanceManager,
@@ -36,6 +38,8 @@ from world.core.constants import NONE
 from world.core.outcomes import CustomRefusal, Refusal, zone_refusal
 from world.jit import sparse_tables
 from world.state.zone import TABLES
+
+DEFAULT_START = datetime(2030, 1, 7, 12)
 
 
 class RealmListener(Protocol):
@@ -57,6 +61,7 @@ class SimulatedHost:
         self.zone, self._listener = zone, listener
         self.report, self._inputs = StepReport(), list[StepInput]()
         self.arriving = set[int]()
+        self._clock_second = 0
         self.leaving = 0  # players who go in this tick, and whose slots are as good as free
 
     @property
@@ -87,7 +92,11 @@ class SimulatedHost:
                 self.zone, replace(template, zone_def=zone_def) if named else template
             )
 
-    def begin(self, inputs: Sequence[StepInput]) -> None:
+    def begin(self, inputs: Sequence[StepInput], now: float) -> None:
+        """Begin a tick at that real time. A copy may have slept, so it is always told the time."""
+        if self.zone.copy or int(now) != self._clock_second:
+            inputs = [clock_at(self.zone.template.spec.calendar, now), *inputs]
+            self._clock_second = int(now)
         self.report, self._inputs = self.zone.begin_step(inputs), list(inputs)
 
     def add_input(self, step_input: StepInput) -> None:
@@ -120,6 +129,10 @@ class SimulatedRealm:
     def __init__(self, template: ZoneTemplate, seed: int, listener: RealmListener) -> None:
         """The listener's `on_zone_start` is not called for the first zone."""
         self._seed, self._listener, self._words = seed, listener, template.zone_def.words
+        self._rate = template.spec.tick_rate
+        scenario = template.zone_def.settings[-1].value
+        starts_at = getattr(scenario, "starts_at", None) or DEFAULT_START
+        self._epoch = seconds_at(template.spec.calendar, starts_at)  # the real time at tick 0
         self.hosts: list[SimulatedHost] = []  # a copy that is removed stays here, but never steps
         self._add_host(template, 1)
         self.parties = PartyManager(self.hosts, count(1).__next__)  # used once there are two zones
@@ -137,8 +150,19 @@ class SimulatedRealm:
 
     @property
     def time(self) -> float:
-        """The simulated seconds since the start, which also stand for the real time."""
+        """The simulated seconds since the start."""
         return self.tick / self.hosts[0].zone.template.spec.tick_rate
+
+    def skip(self, to: float | datetime) -> None:
+        """Make real time jump ahead by some seconds, or to a date and time, in one tick."""
+        spec = self.hosts[0].zone.template.spec
+        for name in self.hosts[0].zone.template.zone_def.others:
+            if name not in spec.private_zones:
+                self.host(name)  # a zone that started later could not catch up across the jump
+        if isinstance(to, datetime):
+            to = seconds_at(spec.calendar, to) - self._real_time(self.tick + 1)
+        self._epoch += to
+        self.step({})
 
     def host(self, key: str) -> SimulatedHost:
         """Return the zone with that key. A private zone's name stands for its oldest copy."""
@@ -199,13 +223,12 @@ class SimulatedRealm:
         transfers = self._transfers(inputs)
         leaving = {each.join.character: each.origin for each in transfers}
         awake = [each for each in self.hosts if self._needs_step(each, inputs)]
-        clock = [SetClock(self.time + 1 / self.hosts[0].zone.template.spec.tick_rate)]
+        now = self._real_time(self.tick + 1)
         for host in self.hosts:
             host.report = StepReport()
         for host in awake:
             leaves = (Leave(each, True, True) for each, origin in leaving.items() if origin is host)
-            is_behind = host.zone.copy and host is not self.hosts[0]
-            host.begin([*(clock if is_behind else ()), *inputs.get(host.zone.key, ()), *leaves])
+            host.begin([*inputs.get(host.zone.key, ()), *leaves], now)
             host.leaving = 0
             host.arriving.clear()
         for origin, destination, join in transfers:
@@ -226,6 +249,9 @@ class SimulatedRealm:
             self._set_aside |= host.report.set_aside
         self._update_copies()
         self._listener.on_tick()
+
+    def _real_time(self, tick: int) -> float:
+        return self._epoch + tick / self._rate
 
     def _needs_step(self, host: SimulatedHost, inputs: Mapping[str, Sequence[StepInput]]) -> bool:
         if host is self.hosts[0] or host.clients or host.arriving or inputs.get(host.zone.key):
@@ -261,6 +287,8 @@ class SimulatedRealm:
         seed = zone_seed(self._seed, f"{number} {copy.number}" if copy else number)
         with sparse_tables():
             zone = ZoneInstance(template, number, seed, copy=copy)
+        tick = self.tick if copy and self.hosts else 0
+        zone.apply(clock_at(template.spec.calendar, self._real_time(tick)), StepReport())
         self.hosts.append(SimulatedHost(zone, self._listener))
         return self.hosts[-1]
 
@@ -272,7 +300,7 @@ class SimulatedRealm:
         host.zone.bridge.examples = first.zone.bridge.examples
         self._listener.on_zone_start(host.zone)
         while not host.zone.copy and host.zone.tick < first.zone.tick:
-            host.begin(())
+            host.begin((), self._real_time(host.zone.tick + 1))
             host.finish()
         self._sync_party_presence()
         return host

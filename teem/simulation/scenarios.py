@@ -72,5 +72,7 @@ def _play_step(runner: ScenarioRunner, step: StepSpec, explanations: list[str]) 
         runner.command(step.as_ or [ZONE], step.do, step.zone)
     elif step.explain is not None:
         explanations.append(str(runner.explain(step.explain, step.zone)))
+    elif step.skip is not None or step.skip_to:
+        runner.realm.skip(step.skip_to or step.skip or 0)
     else:
         runner.run(step.wait or 0)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
@@ -146,6 +147,10 @@ class Simulation:
     def run(self, seconds: float) -> None:
         """Advance by a number of simulated seconds."""
         self._runner.run(_checked(seconds))
+
+    def skip(self, to: float | str) -> None:
+        """Make real time jump by some seconds, or to a time such as "2030-12-24 18:00"."""
+        self._runner.realm.skip(datetime.fromisoformat(to) if isinstance(to, str) else to)
 
     def value(self, expression: str, *, zone: str | None = None) -> Any:
         """Evaluate an expression in the brain language. It can refer to actors by name."""

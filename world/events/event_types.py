@@ -197,6 +197,13 @@ WARNED = _event(
     "`source` began a cast whose area covers this entity, or its area on the ground is hitting it.",
     asks=ValueType.ABILITY,
 )
+NEW_DAY = _event(
+    "new_day",
+    "The daily reset has come. A player who was offline then gets the event at its next login.",
+    "",
+    where=_OF_PLAYERS,
+)
+NEW_WEEK = _event("new_week", "The same for the weekly reset.", "", where=_OF_PLAYERS)
 
 COMBAT_EVENTS = (
     ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING | WARNED

@@ -1,16 +1,11 @@
 """Lockouts, which keep a player out of new copies of an instanced zone.
 
-A lockout runs in real time, so it also runs while the player is offline. The step reads no clock:
-the server gives it the time as an input, which sets `Clock.epoch`.
+A lockout runs in real time, so it also runs while the player is offline.
 """
 
-from world.jit import compiled, kernel
+from world.entities.real_time import real_time
+from world.jit import kernel
 from world.state.zone import Zone
-
-
-@compiled
-def real_time(zone: Zone) -> float:
-    return zone.clock.epoch + zone.clock.tick / zone.catalog.settings.tick_rate
 
 
 @kernel

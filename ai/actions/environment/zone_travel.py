@@ -10,13 +10,14 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.core.values import ValueType
 from world.entities.handles import is_player
+from world.entities.real_time import real_time
 from world.events.outbox import (
     EventDetails,
     OutboundType,
     emit_detailed_event,
     has_room_for_message,
 )
-from world.gameplay.lockouts import real_time, set_lockout
+from world.gameplay.lockouts import set_lockout
 from world.jit import compiled
 from world.state.records.brains import Task
 

@@ -51,6 +51,8 @@ def add_rule(
     bits = sum({event.bit for event in events})
     if (rule.while_ or "").lower() == "true":
         scope.error((*keys, "while"), "write the condition itself here, in place of `when`")
+    if rule.real_time and scope.listener == "mobs":
+        scope.error((*keys, "real_time"), "only a player's rule or a trigger follows real time")
     while_condition = code.add_text(rule.while_, (*keys, "while"), ValueType.TRUTH)
     fields: Fields = {
         "events": bits,

@@ -5,6 +5,7 @@ from ai.core.zone import AiZone
 from ai.expressions.terms import (
     bodies,
     brain_state,
+    calendar,
     ecology,
     items,
     numbers,
@@ -18,7 +19,17 @@ from world.core.table_builder import index_by_name
 from world.jit import Switch, kernel
 
 TERMS = collect_words(
-    bodies, items, terrain, ecology, brain_state, numbers, positions, senses, squads, targets
+    bodies,
+    calendar,
+    items,
+    terrain,
+    ecology,
+    brain_state,
+    numbers,
+    positions,
+    senses,
+    squads,
+    targets,
 )
 TERM_NUMBERS = index_by_name(TERMS)
 

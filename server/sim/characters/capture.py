@@ -121,11 +121,12 @@ def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
 
 
 def _instances(reader: TableReader, row: int) -> dict[str, Any]:
-    """Return a player's `entrance` and `lockouts`."""
+    """Return a player's `entrance`, `lockouts` and `clock`."""
     entrances, lockouts = (
         reader.tables[name][:, row].tolist() for name in ("entrances", "lockouts")
     )
     return {
+        "clock": reader.real_clock,
         "entrance": next(([reader.text(zone), x, y] for zone, x, y in entrances if zone), None),
         "lockouts": {reader.text(zone): until for zone, until in lockouts if zone},
     }

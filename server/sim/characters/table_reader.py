@@ -25,7 +25,15 @@ class TableReader:
     ) -> None:
         rows = len(tables["entities"])
         self.tables = {n: tables[n] if n in tables else _blank(n, rows) for n in WITH_CHARACTER}
-        self.name_table, self.tick = name_table, tick
+        self.name_table, self.tick, self._clock = name_table, tick, tables.get("clock")
+
+    @property
+    def real_clock(self) -> list[float] | None:
+        """The real time, the day and the week, or None if the zone is never told them."""
+        if self._clock is None or not self._clock["day"].item():
+            return None
+        epoch, day, week = (self._clock[each].item() for each in ("epoch", "day", "week"))
+        return [epoch + self.seconds(self.tick), day, week]
 
     @property
     def player_events(self) -> NDArray[Any]:

@@ -105,7 +105,7 @@ class CharacterTransfer:
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
-        return {name: TABLES[name].of(self._zone) for name in WITH_CHARACTER}
+        return {name: TABLES[name].of(self._zone) for name in (*WITH_CHARACTER, "clock")}
 
     @cached_property
     def _name_table(self) -> NameTable:

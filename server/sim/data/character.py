@@ -10,8 +10,8 @@ class Character:
     """Everything that a player takes with it when it leaves a zone. See `server.sim.characters`.
 
     Content is referred to by name, never by index. Times are in seconds, and do not run while the
-    player is away. The entities that travel together refer to each other by *number*: the player is
-    0, and its summons follow.
+    player is away, except as `server.sim.zone.real_clock` says. The entities that travel together
+    refer to each other by *number*: the player is 0, and its summons follow.
     """
 
     variables: dict[str, Any] = field(default_factory=dict)  # saved variables, and stats' bases
@@ -40,6 +40,7 @@ class Character:
     abilities: list[list[Any]] = field(default_factory=list)
     entrance: list[Any] | None = None  # in a private instance, where it came in: [zone, x, y]
     lockouts: dict[str, float] = field(default_factory=dict)  # by zone; each ends at a real time
+    clock: list[float] | None = None  # when it was saved: [the real time, the day, the week]
     # Used only in a join: values that were set aside, to be restored if they fit again.
     aside_variables: dict[str, Any] = field(default_factory=dict)
 

@@ -104,9 +104,18 @@ class LoadShedding(NamedTuple):
 
 
 class SetClock(NamedTuple):
-    """Gives the real time at this tick, in seconds since 1970. See `world.gameplay.lockouts`."""
+    """Gives the real time at this tick. Times are in seconds since 1970.
+
+    All that depends on a time zone is worked out beforehand, so a replay needs no table of them.
+    """
 
     seconds: float
+    utc_offset: float = 0.0
+    date: int = 0  # such as 20301224
+    day: int = 0  # these two rise at the daily and the weekly reset
+    week: int = 0
+    day_ends_at: float = 0.0
+    week_ends_at: float = 0.0
 
 
 StepInput = (

@@ -24,6 +24,7 @@ from server.sim.serialization.arrays import PackedArray, pack_array
 from server.sim.serialization.index_map import IndexMap, build_index_map
 from server.sim.serialization.name_table import KindNames, kind_names_for
 from server.sim.template.nav_data import ZoneNavData, bake_nav_data, nav_data_needed
+from server.sim.template.real_time import RealTimeContent, find_real_time_content
 from server.sim.template.table_capacity import required_tables
 from server.sim.template.word_usage import with_spawnable_squads
 from world.catalog.builders.catalog_builder import NavFits, ProgramInfo, build_catalog
@@ -178,6 +179,10 @@ class ZoneTemplate:
         """A superset of the ids that a timer or a cooldown can have in this content."""
         rules = (each.memory_keys[0] for each in self.listing.rule_sources)
         return {*self.constants, *map(string_id, (*rules, *self.zone_def.words))}
+
+    @cached_property
+    def real_time(self) -> RealTimeContent:
+        return find_real_time_content(self.compiler, self.roster)
 
     @cached_property
     def renamed_timers(self) -> dict[int, int]:

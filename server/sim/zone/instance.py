@@ -56,6 +56,7 @@ from server.sim.serialization.table_slices import SliceCopier
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.allocation import new_tables
 from server.sim.zone.phases import PHASES, run_phases
+from server.sim.zone.real_clock import RealClock
 from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
 from server.sim.zone.travel import ZoneTravel
 from world.content.resolved.kinds import KindEntry
@@ -126,6 +127,7 @@ class ZoneInstance:
         )
         self.characters = CharacterTransfer(template, self.values)
         self.travel = ZoneTravel(template, self.values)
+        self._real_clock = RealClock(template, self.tables)
         self._text_limit = MIN_TEXTS
         if capacity is None:
             self.populate()
@@ -290,7 +292,7 @@ class ZoneInstance:
         if isinstance(step_input, LoadShedding):
             self.tables.clock.lod_level = step_input.level
         elif isinstance(step_input, SetClock):
-            self.tables.clock.epoch = step_input.seconds - self.tick / self.template.spec.tick_rate
+            self._real_clock.set(step_input)
         else:
             self.bridge.guard.apply_stop(step_input)
 
@@ -358,7 +360,9 @@ class ZoneInstance:
         if at := join.at or (join.saved and join.saved.at):
             place_near(tables, row, at[0], at[1], 0.0)
         self.travel.restore(row, join.saved or Character())
-        aside = None if join.saved is None else self.characters.restore(row, join.saved)
+        saved = None if join.saved is None else self._real_clock.catch_up(row, join.saved)
+        aside = None if saved is None else self.characters.restore(row, saved)
+        self._real_clock.raise_missed_resets(row, saved or Character())
         raise_join_events(tables, row, join.is_transfer)
         return aside
 

@@ -36,6 +36,7 @@ from world.content.specs import (
     variables,
     zones,
 )
+from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
@@ -51,6 +52,7 @@ from world.parsing.schema import Spec
 SECTIONS: dict[str, type[Spec]] = {
     "World": WorldSpec,
     "View limits": ViewLimitsSpec,
+    "Calendar": CalendarSpec,
     "Rewards": RewardsSpec,
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,

@@ -135,6 +135,7 @@ def _settings(
         max_ground_areas=zone_def.zone.max_ground_areas
         * any(each.duration for each in spec.abilities.values()),
         telegraph_reach=_telegraph_reach(spec, max(each.radius for each in bodies)),
+        day_length=spec.calendar.day_length,
         max_rewind=spec.max_rewind * spec.tick_rate * players_aim,
         far_beyond=far.beyond if far else 0,
         far_think_ticks=seconds_to_ticks(far.think_every, spec.tick_rate)

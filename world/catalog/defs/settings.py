@@ -48,6 +48,7 @@ class ZoneSettings(Row):
     max_projectiles: int
     max_ground_areas: int
     telegraph_reach: float  # how far from its caster a telegraphed area can reach, or 0
+    day_length: float  # in seconds
     max_rewind: float  # in ticks; 0 if no player has an ability that can be aimed
     far_beyond: float
     far_think_ticks: int  # NEVER if far mobs sleep

@@ -82,6 +82,8 @@ class AbilitySpec(Spec):
     """Seconds until the ability can be used again, counted from when it takes effect or is
     interrupted. A body uses at most one ability a tick.
     """
+    real_time: bool = False
+    """Whether a player's cooldown also runs while the player is offline or the server is down."""
     shared_cooldown: Annotated[dict[Name, Seconds], Field(max_length=MAX_SHARED_COOLDOWNS)] = {}
     """Cooldown groups, with any names: `{global: 1.5}`. Starting this ability keeps every ability
     of a group from being used for that many seconds.

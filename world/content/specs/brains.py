@@ -64,6 +64,10 @@ class ReactionSpec(Spec):
     """
     cooldown: Expression | None = None
     """Seconds after firing until the rule can fire again: a number or an expression."""
+    real_time: bool = False
+    """Whether the `cooldown` of a player's rule or a trigger also runs while the player is offline
+    or the server is down.
+    """
 
     @model_validator(mode="after")
     def _has_actions(self) -> Self:
@@ -103,7 +107,8 @@ class RuleSpec(ReactionSpec):
         It must stay stable, so a newer key such as `learn` is included only when it is set.
         """
         values = {key: each for key, each in vars(self).items() if key != "name"}
-        return repr({key: each for key, each in values.items() if each or key != "learn"})
+        newer = "learn", "real_time"
+        return repr({key: each for key, each in values.items() if each or key not in newer})
 
     @property
     def without_texts(self) -> "RuleSpec":

@@ -118,6 +118,8 @@ class CommandSpec(Spec):
     """Seconds after the command is accepted until it can be accepted again: a number or an
     expression.
     """
+    real_time: bool = False
+    """Whether the `cooldown` also runs while the player is offline or the server is down."""
     rate: Annotated[Number, Field(ge=0.001, le=MAX_RATE)] = 5
     """How many times a second a client may send the command, whether or not it is accepted."""
     burst: Annotated[Integer, Field(ge=1, le=2 * MAX_RATE)] = 10

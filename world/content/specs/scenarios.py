@@ -2,11 +2,12 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, NaiveDatetime, model_validator
 
 from world.content.specs.creatures import MobSpec, PlayerSpec
 from world.content.specs.movement import FarMobsSpec
 from world.content.specs.zones import RouteNames, ZoneContentSpec
+from world.core.values import MAX_AMOUNT
 from world.maps import MapSpec
 from world.parsing.schema import (
     Actions,
@@ -104,6 +105,12 @@ class StepSpec(Spec):
     """
     wait: Span | None = None
     """Seconds to let pass."""
+    skip: Annotated[Number, Field(ge=0, le=MAX_AMOUNT)] | None = None
+    """Seconds by which [real time](../topics/real-time.md#in-scenarios) jumps ahead. The step takes
+    one tick.
+    """
+    skip_to: NaiveDatetime | None = None
+    """A date and time for real time to jump to, such as `2030-12-24 18:00`."""
     explain: Name | None = None
     """An actor whose explanation is printed."""
     zone: Name | None = None
@@ -113,9 +120,10 @@ class StepSpec(Spec):
 
     @model_validator(mode="after")
     def _has_one_type(self) -> Self:
-        if len(self.model_fields_set & {"expect", "do", "wait", "explain"}) != 1:
+        if len(self.model_fields_set & {"expect", "do", "wait", "explain", "skip", "skip_to"}) != 1:
             raise ValueError(
-                "each step has one of expect, do, wait or explain; start each with a dash"
+                "each step has one of expect, do, wait, explain, skip or skip_to; "
+                "start each with a dash"
             )
         timing = self.model_fields_set & {"within", "throughout"}
         if len(timing) > (self.expect is not None):
@@ -136,6 +144,10 @@ class ScenarioSpec(ZoneContentSpec):
     """
     far_mobs: FarMobsSpec | None = None
     """Overrides the zone's `far_mobs`."""
+    starts_at: NaiveDatetime | None = None
+    """The date and time at the start, in the world's time zone. The default is noon on Monday 7
+    January 2030.
+    """
     actors: Annotated[dict[Name, ActorSpec], Field(max_length=MAX_ACTORS)] = {}
     """The mobs and players that the steps refer to, by name."""
     steps: Annotated[list[StepSpec], Field(max_length=MAX_STEPS)] = []

@@ -75,6 +75,10 @@ class VariableSpec(Spec):
     """
     keep: bool = False
     """Whether a mob keeps the value when it resets."""
+    resets: Literal["daily", "weekly"] | None = None
+    """Returns the variable to its default at each [reset](../topics/real-time.md#resets), even
+    while its player is offline.
+    """
     min: NumberOrName | None = None
     """The lowest value: a number, or the name of another of the body's variables or stats."""
     max: NumberOrName | None = None
@@ -130,6 +134,8 @@ class StatSpec(VariableSpec):
             raise ValueError("a stat is a number; declare anything else under `vars`")
         if self.regen:
             raise ValueError("a stat has no regen; what is spent and regained goes under `vars`")
+        if self.resets:
+            raise ValueError("a stat does not reset; declare this under `vars`")
         return self
 
 

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from world.content.specs.abilities import AbilitySpec
 from world.content.specs.brains import BrainSpec
+from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import MAX_CLASSES, ClassSpec
 from world.content.specs.commands import MAX_COMMANDS, CommandSpec
 from world.content.specs.creatures import MobSpec, PlayerSpec
@@ -87,6 +88,9 @@ class WorldSpec(Spec):
     thought_budget: Annotated[Integer, Field(ge=100, le=MAX_AMOUNT)] = 10_000
     """The [work](../topics/decision-making.md#the-budget) allowed in a tick for searches, plans and
     neural networks.
+    """
+    calendar: CalendarSpec = Field(default_factory=CalendarSpec)
+    """The time zone, the resets and the length of a day; see [Real time](../topics/real-time.md).
     """
     view_limits: ViewLimitsSpec = Field(default_factory=ViewLimitsSpec)
     """How many entities a client's view can hold."""

@@ -9,7 +9,13 @@ from world.state.fields import StoredAs, Ticks
 class Clock(Row):
     tick: Ticks
     seed: int
-    epoch: float  # the real time at tick 0; see `world.gameplay.lockouts`
+    epoch: float  # the real time at tick 0; see `world.entities.real_time`
+    utc_offset: float  # these six are as in `server.sim.data.inputs.SetClock`
+    date: int
+    day: int
+    week: int
+    day_ends_at: float
+    week_ends_at: float
     rows_used: int  # no entity has ever had a row at or beyond this
     free_count: int
     top_generation: int  # no row has a higher generation
