@@ -2,7 +2,9 @@
 
 background       running a function on a daemon thread
 cell_grid        the geometry of a uniform grid
+collections      lists, sets and maps as values
 constants        NONE, NEVER and the players' kind
+containers       banks, vaults and parcels as values
 outcomes         task results, and the reasons for refusing a command
 polygon_rings    shapely polygons as plain lists
 roles            the roles that an entity can have: player, mob, pile and so on

@@ -63,6 +63,11 @@ class Outcome(IntEnum):
     ITEM_BOUND = auto()
     NEEDS_TARGET = auto()
     UNMET_REQUIREMENT = auto()
+    COLLECTION_FULL = auto()
+    NO_SUCH_INDEX = auto()
+    TOO_MUCH_WORK = auto()
+    NEEDS_ACCOUNT = auto()
+    NO_CHARACTER = auto()
     # From FIRST_REQUIREMENT up, a number stands for an entry of `Catalog.requirements`.
     # Any number from FIRST_ID up is the string id of a reason that the world defines.
 
@@ -83,6 +88,14 @@ class CustomRefusal(NamedTuple):
 
 
 Refusal = Outcome | CustomRefusal
+
+
+class ActionFailed(Exception):
+    """Raised by Python code that a rule has called, to fail the rule's action or condition."""
+
+    def __init__(self, outcome: int) -> None:
+        self.outcome = outcome
+
 
 # Why a player cannot go to a zone, whose name fills the braces.
 ZONE_REFUSALS = {
@@ -147,6 +160,11 @@ EXPLANATIONS = {
     Outcome.ITEM_BOUND: "that is bound, and cannot pass to another",
     Outcome.NEEDS_TARGET: "that ability is used on an entity, and cannot be aimed at a place",
     Outcome.UNMET_REQUIREMENT: "you do not meet its requirements",
+    Outcome.COLLECTION_FULL: "there is no room for any more",
+    Outcome.NO_SUCH_INDEX: "the list has no such position",
+    Outcome.TOO_MUCH_WORK: "that is too much to do at once",
+    Outcome.NEEDS_ACCOUNT: "a guest cannot do that; sign up first",
+    Outcome.NO_CHARACTER: "there is no such character",
 }
 
 _REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)

@@ -35,6 +35,13 @@ class ValueType(Enum):
     PLACE = "a place, such as an entity, home or a region"
     TEXT = "text in quotes"
     ABILITIES = "a list of abilities"
+    # These are stored as the ids of texts; see `world.core.collections`.
+    CHARACTER = "a character, such as self"
+    LIST = "a list"
+    SET = "a set"
+    MAP = "a map"
+    CONTAINER = "a container"
+    RECORD = "a record"
     # The rest are names.
     ITEM = "an item"
     ABILITY = "an ability"
@@ -70,10 +77,16 @@ class ValueType(Enum):
         return self in _NAMES
 
     @property
+    def is_collection(self) -> bool:
+        """Whether it is a list, a set, a map or a container."""
+        return self in _COLLECTIONS
+
+    @property
     def noun(self) -> str:
         return {"KIND": "mob", "INSTANCE": "private instance"}.get(self.name, self.name.lower())
 
 
+_COLLECTIONS = frozenset([ValueType.LIST, ValueType.SET, ValueType.MAP, ValueType.CONTAINER])
 _NAMES = frozenset(list(ValueType)[list(ValueType).index(ValueType.ITEM) :])
 
 
