@@ -10,6 +10,7 @@ from world.core.constants import NONE
 from world.jit import Int32, Row, Table, Tables, compiled
 
 SPARE_INSTRUCTIONS = 4096  # free room at the end of `code`, for a scenario's or Python's expression
+PERFORM_REQUEST = -1  # in place of a routine's number, in a call to Python
 OPENING_PAGE = -2  # in place of a page: whichever page the dialogue would open with now
 
 
@@ -28,6 +29,7 @@ class Op(IntEnum):
     PICK = auto()  # takes `arity` pairs of a value and a weight
     STASH = auto()  # moves `arity` values to `Scratch.extras`, and pushes their count
     DEGREE = auto()  # takes a number and a trapezoid's corners; `arity` holds `Hedge`s
+    UNDER = auto()  # puts `value` beneath the top `arity` values
     IT = auto()
     AND = auto()  # jumps to `value` if the top is false, and otherwise pops it
     OR = auto()

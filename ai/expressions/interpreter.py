@@ -117,6 +117,11 @@ def _run_lookup(zone: AiZone, row: int, address: int, top: int) -> int:
     elif op == Op.IT:
         top += 1
         stack[top] = zone.scratch.context.it
+    elif op == Op.UNDER:
+        for index in range(top, top - arity, -1):
+            stack[index + 1] = stack[index]
+        stack[top + 1 - arity] = instruction.value
+        top += 1
     elif op == Op.PICK:
         top += 1 - 2 * arity
         stack[top] = _weighted_pick(zone, row, top, arity)

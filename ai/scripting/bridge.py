@@ -4,10 +4,11 @@ import ctypes
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import run_or_queue_order
+from ai.core.program import PERFORM_REQUEST
 from ai.core.zone import AiZone
 from ai.scripting.bound_actions import stage_action
 from ai.scripting.guard import ScriptGuard, ScriptStopped
@@ -17,7 +18,7 @@ from ai.scripting.routines import ActorLog, Routine, RoutineType, TrainingExampl
 from ai.scripting.value_codec import ValueCodec
 from ai.scripting.watchdog import ScriptTimeout
 from world.content.resolved.kinds import KindEntry, kind_label
-from world.core.outcomes import Outcome
+from world.core.outcomes import ActionFailed, Outcome
 from world.core.values import ValueType
 from world.entities.handles import last_handle
 from world.events.event_types import EVENTS
@@ -33,6 +34,12 @@ _EVENT_TYPES = {
 }
 
 
+class RequestPerformer(Protocol):
+    """An `ai.data.runtime.DataRuntime`, as far as the bridge knows it."""
+
+    def perform(self, row: int, request: float) -> int: ...
+
+
 class ScriptBridge:
     def __init__(
         self,
@@ -40,10 +47,11 @@ class ScriptBridge:
         roster: list[KindEntry],
         routines: list[Routine],
         read_errors: Callable[[], list[Diagnostic]],
+        data: RequestPerformer,
     ) -> None:
         """`read_errors` returns the run-time errors that kernels recorded since its last call."""
         self.values, self.roster, self.routines = values, roster, routines
-        self._read_errors = read_errors
+        self._read_errors, self._data = read_errors, data
         self.records: defaultdict[int, ActorLog] = defaultdict(ActorLog)  # by id; 0 has everyone's
         self.examples: list[TrainingExample] | None = None  # collected only if a caller sets a list
         self.guard = ScriptGuard(values.zone)
@@ -69,10 +77,18 @@ class ScriptBridge:
 
     def _answer(self, number: int, row: int) -> float:
         """Run a routine for compiled code. Exceptions cannot pass through that, so defer them."""
+        scratch = self.values.zone.scratch
         try:
-            routine, scratch = self.routines[number], self.values.zone.scratch
+            if number == PERFORM_REQUEST:
+                return self._data.perform(row, scratch.stack[scratch.context.top])
+            routine = self.routines[number]
             numbers = scratch.stack[scratch.context.top :][: len(routine.types)].tolist()
+            if routine.type is RoutineType.DATA:
+                return float(routine.word.run(self._data, row, *numbers))
             return self._call(routine, row, list(zip(numbers, routine.types, strict=True)))
+        except ActionFailed as failure:
+            scratch.context.failed = scratch.context.failed or failure.outcome
+            return 0.0
         except BaseException as error:
             self.defer_exception(error)
             return 0.0

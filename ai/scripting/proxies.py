@@ -59,6 +59,8 @@ class VariableMap(Mapping[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         of_type, choices = self._type_of(name), self._declared[name].one_of
+        if of_type.is_collection or of_type is ValueType.CHARACTER:
+            raise TypeError(f"{name} is a {of_type.noun}, which only a rule can change")
         if choices and value not in choices:
             raise ValueError(unknown_name(name, str(value), choices))
         self._call.write("_set", self._handle, name, value, of_type)

@@ -21,6 +21,7 @@ class RoutineType(Enum):
     TEMPLATE = auto()  # nothing; its arguments are formatted for display
     MESSAGE = auto()  # nothing; its arguments are converted as for a client
     EXAMPLE = auto()  # the same as MESSAGE
+    DATA = auto()  # an `ai.data.runtime.DataRuntime` and a row; its arguments stay numbers
     RECORD = auto()  # the `ActorLog` of the entity before the dot
     CONDITION = auto()  # a `Mob`
     ACTION = auto()  # a `Mob` that can act

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Any, cast
 
 from ai.core.subjects import pack_point, subject_position
 from ai.core.zone import AiZone
 from ai.queries.reach import find_ability_slot
 from world.catalog.defs.places import DoorDef, RegionDef
+from world.core.collections import character_name
+from world.core.containers import ItemContainer, from_text
 from world.core.outcomes import FIRST_REQUIREMENT, CustomRefusal, Outcome, Refusal
 from world.core.values import (
     FIRST_ID,
@@ -30,6 +32,7 @@ class ValueCodec:
     names: Mapping[ValueType, Collection[str]]  # for the types whose names must be declared
     constants: Mapping[int, str]  # the program's texts and the world's names, by id
     runtime_texts: dict[int, str] = field(default_factory=dict)  # texts created during play, by id
+    new_chars: int = 0  # of the runtime texts that were added since they were last collected
 
     def text(self, number: float) -> str:
         key = 0 if math.isnan(number) else int(number)
@@ -37,8 +40,9 @@ class ValueCodec:
 
     def number_for(self, text: str) -> int:
         number = string_id(text)
-        if number not in self.constants:
+        if number not in self.constants and number not in self.runtime_texts:
             self.runtime_texts[number] = text
+            self.new_chars += len(text)
         return number
 
     def intern_checked(self, text: str) -> int:
@@ -76,9 +80,13 @@ class ValueCodec:
             row = self.row(number)
             gone = "someone" if number else "nobody"
             return gone if row < 0 else self.text(self.zone.relations[row].name)
+        if of_type is ValueType.CHARACTER:
+            return character_name(self.text(number)) or "nobody"
+        if of_type.is_collection:
+            return _describe_contents(self.text(number))
         return self.text(self.name_of(number) if of_type is ValueType.ITEM else number)
 
-    def plain(self, number: float, of_type: ValueType) -> bool | float | str | list[float] | None:
+    def plain(self, number: float, of_type: ValueType) -> Any:
         """Convert a value to the form that a client gets. Unknown, nobody and nothing become
         None."""
         if of_type is ValueType.TRUTH:
@@ -91,6 +99,10 @@ class ValueCodec:
         if of_type is ValueType.ENTITY:
             row = self.row(number)
             return None if row < 0 else int(self.zone.entities[row].id)
+        if of_type is ValueType.CHARACTER:
+            return character_name(self.text(number)) or None
+        if of_type.is_collection:
+            return from_text(text).plain if (text := self.text(number)) else None
         return (
             self.text(number)
             if of_type is ValueType.TEXT
@@ -145,6 +157,14 @@ class ValueCodec:
         if known is not None and name not in known:
             raise ValueError(unknown_name(of_type.noun, name, known))
         return name
+
+
+def _describe_contents(text: str) -> str:
+    """Return a collection or a container as a sentence would list it."""
+    contents = from_text(text) if text else ItemContainer()
+    plain = contents.counts if isinstance(contents, ItemContainer) else contents.plain
+    parts = [f"{k}: {v}" for k, v in plain.items()] if isinstance(plain, dict) else plain
+    return ", ".join(map(str, parts)) or "nothing"
 
 
 @kernel

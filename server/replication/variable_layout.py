@@ -77,7 +77,7 @@ def _list_visible(entry: KindEntry, fields: Sequence[ReplicatedField]) -> list[_
     visible = [
         _VisibleValue(name, slot, each.value_type, each.seen_by, False)
         for slot, (name, each) in enumerate(entry.variables.items())
-        if each.seen_by != "nobody"
+        if each.seen_by != "nobody" and not each.value_type.is_collection  # see `collections`
     ]
     visible += [
         _VisibleValue(FIELD_PREFIX + each.name, slot, each.value_type, each.seen_by, True)

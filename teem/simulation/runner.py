@@ -132,6 +132,8 @@ class ScenarioRunner:
         """Give actions to entities, by name or handle. Takes one tick. Return each refusal."""
         orders = []
         self.realm.ensure_capacity_for(words_in(text))
+        for each in self.realm.zones:
+            each.collect_texts()  # or the step might free those that the actions' arguments make
         for name, where, handle, words in self._speakers(names, text, zone):
             row, template = where.values.row(handle), where.template
             if row == NONE and name not in self.registry.away:

@@ -2,6 +2,7 @@
 
 import math
 
+from ai.core.program import PERFORM_REQUEST
 from ai.core.subjects import subject_handle
 from ai.core.vocabulary import WordFlag, action
 from ai.core.zone import AiZone
@@ -18,7 +19,7 @@ from world.entities.handles import row_even_if_dead, row_of
 from world.events.event_queue import wake_brain
 from world.gameplay.item_instances import instance_index
 from world.gameplay.stats import clamp_number, is_built_in_stat, set_base_stat, set_variable
-from world.jit import compiled
+from world.jit import call_python, compiled
 from world.state.records.brains import Task
 
 _ASSIGNMENT: dict[str, ValueType] = {
@@ -176,3 +177,11 @@ def _wake_if_alive(zone: AiZone, row: int) -> None:
 def _script(zone: AiZone, row: int, task: Task) -> int:
     """Return a script's outcome. The script has already run, when the argument was evaluated."""
     return int(task.amount)
+
+
+@action(WordFlag.INSTANT, request=ValueType.TEXT)
+def _request(zone: AiZone, row: int, task: Task) -> int:
+    """Have Python do an action that is described in JSON. See `ai.data.runtime`."""
+    context = zone.scratch.context
+    zone.scratch.stack[context.top] = task.choice
+    return int(call_python(context.python, PERFORM_REQUEST, row))

@@ -23,34 +23,41 @@ from world.gameplay.item_instances import instance_index, item_name, property_sl
 from world.gameplay.kill_credit import owner_id, owning_player
 from world.gameplay.stats import clamp_number, refresh_stats
 from world.gameplay.trades import offer_slot, revise_trade
-from world.jit import compiled
+from world.jit import compiled, kernel
 from world.state.records.brains import Task
 
 PART_SIZE = 4  # values per part in `Scratch.extras`: item, count, giver and taker
 # Stands for the giver of created items, or the taker of destroyed ones. It differs from `nobody`,
 # which makes the exchange fail.
 VOID = math.inf
-_ABSENT = -2
+ABSENT = -2
 
 
 @action(WordFlag.INSTANT, size=ValueType.NUMBER)
 def _exchange(zone: AiZone, row: int, task: Task) -> int:
-    extras, parts, count = zone.scratch.extras, zone.scratch.parts, int(task.amount) // PART_SIZE
-    is_reward = _is_reward(zone, row, task)
+    count, payer = int(task.amount) // PART_SIZE, _current_payer(zone, task)
+    return exchange_extras(zone, row, count, task.rule, _is_reward(zone, row, task), payer)
+
+
+@kernel
+def exchange_extras(
+    zone: AiZone, row: int, count: int, rule: int, is_reward: bool, payer: int
+) -> int:
+    """Carry out the exchange whose `count` parts are in `Scratch.extras`."""
+    extras, parts = zone.scratch.extras, zone.scratch.parts
     for index in range(count):
         part, at = parts[index], index * PART_SIZE
         if not 0 <= extras[at + 1] <= MAX_NUMBER:  # an unknown price must not be a price of 0
             return Outcome.BAD_COUNT.value
         part.what, part.count = int(extras[at]), int(extras[at + 1])
-        part.giver = _resolve_holder(zone, row, extras[at + 2])
-        part.taker = _resolve_holder(zone, row, extras[at + 3])
+        part.giver = resolve_holder(zone, row, extras[at + 2])
+        part.taker = resolve_holder(zone, row, extras[at + 3])
         if is_reward and part.taker != NOWHERE and part.taker != row:
-            part.taker = _reward_recipient(zone, row, task.rule, int(extras[at + 3]), part.taker)
-        if part.giver == _ABSENT or part.taker == _ABSENT:
+            part.taker = _reward_recipient(zone, row, rule, int(extras[at + 3]), part.taker)
+        if part.giver == ABSENT or part.taker == ABSENT:
             return Outcome.NO_TARGET.value
         if part.taker != NOWHERE and not _can_receive(zone, part.taker, part.what):
             return Outcome.NO_ROOM.value
-    payer = _current_payer(zone, task)
     outcome = exchange_items(zone, parts, count, is_reward, payer)
     if outcome == Outcome.DONE:
         zone.scratch.context.payer = payer_after(zone, parts, count, payer)
@@ -125,9 +132,9 @@ def _reward_recipient(zone: AiZone, row: int, origin: int, subject: int, holder:
     return holder if player == NONE else player
 
 
-@compiled
-def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
-    """Return the row of a giver or taker, NOWHERE for VOID, or `_ABSENT` if it cannot be one.
+@kernel
+def resolve_holder(zone: AiZone, row: int, subject: float) -> int:
+    """Return the row of a giver or taker, NOWHERE for VOID, or `ABSENT` if it cannot be one.
 
     It must be a living body, the zone, or the acting entity itself, which may have just died.
     """
@@ -136,7 +143,7 @@ def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
     handle = subject_handle(zone, row, int(subject))
     holder = row if handle == last_handle(zone, row) else row_of(zone, handle)
     role = Role.PILE.value if holder == NONE else zone.entities[holder].role
-    return _ABSENT if role == Role.PILE or role >= Role.PROJECTILE else holder
+    return ABSENT if role == Role.PILE or role >= Role.PROJECTILE else holder
 
 
 @action(

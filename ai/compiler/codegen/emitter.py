@@ -2,6 +2,7 @@
 
 import ast
 import math
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 from ai.compiler.listing import CheckSource, Fields, Listing
@@ -67,6 +68,11 @@ class Emitter:
         self._listing.checks[self._listing.address] = CheckSource(self._scope.keys, node)
         self.op(Op.CHECK, LIMITS[use], use)
 
+    def call_on_top(self, routine: Routine) -> None:
+        """Call a routine for the acting entity, when only its arguments have been pushed."""
+        self.op(Op.UNDER, SELF, len(routine.types))
+        self.call(routine)
+
     def call(self, routine: Routine) -> None:
         """Call a Python routine, whose entity and arguments have been pushed."""
         number, word = self._listing.routine(routine), routine.word
@@ -92,6 +98,9 @@ class OperandCompiler(Protocol):
 
     def expect(self, node: ast.expr, wanted: ValueType) -> None:
         """Emit code that leaves a value of that type."""
+
+    def nested(self) -> AbstractContextManager[None]:
+        """Count one more level and part of the expression against their limits."""
 
 
 def unknown_value(of_type: ValueType) -> float:

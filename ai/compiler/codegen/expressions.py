@@ -4,12 +4,14 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from ai.compiler.codegen.collections import compile_typed, convert_character, expect_typed
 from ai.compiler.codegen.emitter import Emitter
 from ai.compiler.codegen.fuzzy import compile_degree, compile_fuzzy_test, is_fuzzy
 from ai.compiler.codegen.literals import compile_literal
 from ai.compiler.codegen.references import compile_reference
 from ai.compiler.listing import Listing, ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
+from ai.compiler.symbols.data_names import is_data
 from ai.compiler.symbols.resolution import (
     check_choice,
     expand_parameter,
@@ -89,6 +91,8 @@ class ExpressionCompiler:
                 self.emit.term("_name_of", 1)
         elif (found, wanted) == (ValueType.DOOR, ValueType.PLACE):
             self.emit.term("_door_place", 1)
+        elif convert_character(self, found, wanted):
+            return
         elif found is not wanted and (found, wanted) != (ValueType.ENTITY, ValueType.PLACE):
             text = ast.unparse(node)
             hint = (
@@ -101,10 +105,12 @@ class ExpressionCompiler:
 
     def compile(self, node: ast.expr, wanted: ValueType | None) -> ValueType:
         """Compile a node and return its type. `wanted` decides how a name is interpreted."""
+        if wanted is not ValueType.ABILITIES and is_data(self.scope, node):
+            return compile_typed(self, node).type
         if isinstance(node, ast.Name) and (name := match_name(node.id, self.scope.params)):
             with self._parameter(name, wanted) as expansion:
                 return self.compile(expansion, wanted)
-        with self._nested():
+        with self.nested():
             if isinstance(node, ast.IfExp):
                 return self._conditional(node, wanted)
             if isinstance(node, ast.Call) and head_name(node) == "one_of":
@@ -139,12 +145,7 @@ class ExpressionCompiler:
                 links = zip([left, *rights], ops, rights, strict=False)
                 self._chain(Op.AND, [ast.Compare(a, [op], [b]) for a, op, b in links])
             case _:
-                hint = (
-                    "; try contains(text, ...), or == with `or`"
-                    if " in " in ast.unparse(node)
-                    else ""
-                )
-                raise BrainError(f"{ast.unparse(node)} is not part of the brain language{hint}")
+                raise BrainError(f"{ast.unparse(node)} is not part of the brain language")
         return ValueType.TRUTH
 
     def _binary(self, left: ast.expr, op: Op, right: ast.expr) -> ValueType:
@@ -159,7 +160,10 @@ class ExpressionCompiler:
             return
         if _is_plain_text(left) and _is_plain_text(right):
             self.scope.record_comparison(ast.unparse(left), ast.unparse(right))
-        if self._is_only_a_name(left):  # a bare name takes its type from the other operand
+        # A bare name, an entity or a collection that is written out takes the other's type.
+        if self._is_only_a_name(left) or (
+            is_data(self.scope, right) and not is_data(self.scope, left)
+        ):
             left, right = right, left
         owner, rest = split_owner(left)
         asks_state = head_name(rest) == "state" if owner else is_built_in(self.scope, rest, "state")
@@ -169,8 +173,11 @@ class ExpressionCompiler:
                 self.emit.op(Op.NOT)
             return
         check_choice(self.scope, left, right)
-        found = self.compile(left, None)
-        self.expect(right, found)
+        if is_data(self.scope, left):
+            expect_typed(self, right, whole_type := compile_typed(self, left))
+            found = whole_type.type
+        else:
+            self.expect(right, found := self.compile(left, None))
         if found is ValueType.ITEM:
             self.emit.term("_same_item", 2)
             self.emit.push(True)
@@ -234,7 +241,7 @@ class ExpressionCompiler:
         return wanted
 
     @contextmanager
-    def _nested(self) -> Iterator[None]:
+    def nested(self) -> Iterator[None]:
         self._parts = self._parts + 1 if self._depth else 1
         if self._depth > MAX_NESTING:
             raise BrainError(f"an expression nests at most {MAX_NESTING} deep")
@@ -256,7 +263,7 @@ class ExpressionCompiler:
         try:
             expansion = expand_parameter(self.scope, name, wanted)
             self.scope.params = {key: value for key, value in params.items() if key != name}
-            with self._nested():
+            with self.nested():
                 yield expansion
         except BrainError as error:
             where = (

@@ -32,15 +32,19 @@ NOTE = "note(name, field=value, ...)"
 MAX_COLUMNS = MAX_SENSES + 1
 
 
-def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
-    """Emit code that leaves the parts of an `exchange` in `Scratch.extras`."""
+def exchange_parts(call: ast.expr) -> list[ast.expr]:
     parts = call.args if isinstance(call, ast.Call) and not call.keywords else []
     if not 0 < len(parts) <= MAX_PARTS or any(
         head_name(each) not in EXCHANGE_PARTS for each in parts
     ):
         forms = ", ".join(map(str, EXCHANGE_PARTS.values()))
         raise BrainError(f"exchange takes 1 to {MAX_PARTS} parts, each one of {forms}")
-    for part in parts:
+    return parts
+
+
+def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
+    """Emit code that leaves the parts of an `exchange` in `Scratch.extras`."""
+    for part in (parts := exchange_parts(call)):
         _push_part(code, part)
     code.emit.op(Op.STASH, arity=PART_SIZE * len(parts))
 
@@ -67,6 +71,8 @@ def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:
         parameter.name: (parameter, node) for parameter, node in bind_arguments(part, word)
     }
     code.scope.word = word.name
+    if "id" in arguments and arguments["id"][1] is not None:
+        raise BrainError(f"{ast.unparse(part)}: `id` needs a container as `giver`")
     for name in ("item", "count", "giver", "to"):
         if name in arguments:
             push_argument(code, *arguments[name], False)

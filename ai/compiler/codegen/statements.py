@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
 from ai.compiler.codegen.arguments import (
@@ -11,11 +11,19 @@ from ai.compiler.codegen.arguments import (
     push_fact_subject,
     push_holder,
 )
+from ai.compiler.codegen.data_actions import (
+    Change,
+    find_change,
+    has_container,
+    push_container_exchange,
+    push_variable_change,
+)
 from ai.compiler.codegen.emitter import LIVE_WORDS
 from ai.compiler.codegen.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
 from ai.compiler.codegen.references import spelling
 from ai.compiler.codegen.scans import compile_scan
 from ai.compiler.codegen.special_actions import (
+    exchange_parts,
     expand_teach,
     push_example,
     push_exchange,
@@ -114,6 +122,8 @@ def has_goto(listing: Listing, sequence: int) -> bool:
 
 def compile_statement(code: ExpressionCompiler, statement: ast.stmt) -> Fields:
     code.scope.word = ""
+    if change := find_change(code.scope, statement):
+        return _compile_change(code, change)
     match statement:
         case ast.Assign(targets=[variable], value=value):
             return _compile_assignment(code, variable, value)
@@ -156,6 +166,8 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         code.emit.call(routine)
         code.emit.ret()
         return step
+    if name == "exchange" and has_container(scope, call):
+        return _request_step(code, lambda: push_container_exchange(code, exchange_parts(call)))
     if name in ("exchange", "send", "note"):
         return _compile_special(code, name, call)
     word = _PUBLIC_ACTIONS.get(ALIASES.get(name, name))
@@ -187,6 +199,27 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         _compile_argument(code, step, word, parameter, argument)
     record_point(scope, call, word)
     mark_destination(scope, call, word, first)
+    return step
+
+
+def _request_step(code: ExpressionCompiler, push_request: Callable[[], None]) -> Fields:
+    step = _new_step("_request", choice=code.listing.address)
+    push_request()
+    code.emit.ret()
+    return step
+
+
+def _compile_change(code: ExpressionCompiler, change: Change) -> Fields:
+    step, (owner, rest) = _new_step("_set"), split_owner(change.target)
+    _compile_holder(code, step, owner)
+    if _is_each(owner):
+        owner = ast.Name("it")
+        change = change._replace(target=ast.Attribute(owner, head_name(rest) or ""))
+    step["amount"], code.scope.limits_text = code.listing.address, True
+    name = push_variable_change(code, change, owner)
+    code.scope.limits_text = False
+    code.emit.ret()
+    _set_constant(code, step, "choice", code.listing.text(name))
     return step
 
 

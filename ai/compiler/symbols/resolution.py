@@ -40,7 +40,9 @@ def is_fact(scope: Scope, owner: ast.expr | None, name: str) -> bool:
 
 def is_built_in(scope: Scope, node: ast.expr | None, name: str) -> bool:
     hidden = (scope.arguments, scope.params, scope.variables, scope.facts, scope.actors)
-    return head_name(node) == name and not any(name in each for each in (*hidden, scope.beliefs))
+    return head_name(node) == name and not any(
+        name in each for each in (*hidden, scope.beliefs, scope.loops)
+    )
 
 
 def type_of_name(scope: Scope, node: ast.expr) -> ValueType | None:
@@ -117,7 +119,7 @@ def is_known(scope: Scope, name: str) -> bool:
 def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
     symbols = scope.symbols
     own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
-    own += scope.beliefs
+    own += [*scope.beliefs, *scope.loops]
     any_owner = [*symbols.variables, *sorted(symbols.facts)]
     return [
         *(own if owner is None else any_owner),

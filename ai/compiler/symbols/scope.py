@@ -9,6 +9,7 @@ from ai.compiler.parser import BrainError
 from ai.compiler.symbols.symbol_table import SymbolTable
 from world.content.resolved.inheritance import Located
 from world.content.specs.reasoning import FuzzySpec, NetworkSpec
+from world.core.collections import DataType
 from world.core.roles import Role
 from world.core.values import ValueType
 from world.events.event_types import EventType
@@ -72,6 +73,7 @@ class Scope:
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # each argument's `one_of`
     # The brain's beliefs, in order. Set only in a GOAP operator or goal.
     beliefs: Mapping[str, ValueType] = field(default_factory=dict)
+    loops: Mapping[str, DataType] = field(default_factory=dict)  # the comprehensions' variables
     assigned: str = ""  # the target of the assignment being compiled
     precondition: str = ""  # "cost" or "requirement", while one of those is being compiled
     limits_text: bool = False  # the text will be spoken or stored, so its length is limited

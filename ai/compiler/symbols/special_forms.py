@@ -65,12 +65,18 @@ _GIVER, _TO = (
     Parameter("giver", ValueType.ENTITY, "self"),
     Parameter("to", ValueType.ENTITY, "self"),
 )
+_ID = Parameter("id", ValueType.NUMBER, "0")
 EXCHANGE_PARTS = {
     name: Word(name, (_ITEM, _COUNT, *holders), help_line, int)
     for name, holders, help_line in (
-        ("move", (_GIVER, _TO), "Move items from `giver` to `to`, at any distance."),
+        (
+            "move",
+            (_GIVER, _TO, _ID),
+            "Move items from `giver` to `to`, at any distance. Either can be a container. From a "
+            "container, `id` picks one single item, and the item `everything` takes all.",
+        ),
         ("create", (_TO,), "Create new items and give them to `to`."),
-        ("destroy", (_GIVER,), "Take items from `giver` and destroy them."),
+        ("destroy", (_GIVER, _ID), "Take items from `giver` and destroy them."),
     )
 }
 
@@ -94,6 +100,21 @@ OTHER_TERMS = {
         "A property of a named item or of a `single` item: `melon.price`, `worn(hand).edge`."
     ),
 }
+COLLECTION_TERMS = {
+    "member in collection": "Whether it has that member, key or item. `not in` is the opposite.",
+    "list[index]": "A list's member, from 0. `list[-1]` is the last, `list[-5:]` the last five.",
+    "map[key]": "A map's value, which is 0, false or empty if the map lacks the key.",
+    "[a, b]": 'A list of up to 16 members. `{a, b}` is a set, and `{"a": 1}` a map.',
+    "[value for name in collection if condition]": (
+        "A new list. With braces it is a set, and with `key: value` a map. The `if` is optional."
+    ),
+    "len(collection)": "The number of members, or of a container's slots that are in use.",
+    "sum(collection)": "The sum of the members, or of a map's values.",
+    "values(map)": "A list of the map's values, in the order of their keys.",
+    "sorted(collection)": "A list of the members or keys, lowest first.",
+    "container.held(item)": "How many of the item it holds. `has(item)` is whether it holds any.",
+    "lower(text)": "The text in lower case, with single spaces, for use as a key.",
+}
 SCENARIO_ACTIONS = {
     "craft(recipe=stew)": "Send any of the world's commands, by its name.",
     "choose(part)": "Pick the first dialogue reply that contains the text `part`.",
@@ -108,6 +129,10 @@ OTHER_ACTIONS = {
     "variable = value": "Set a variable of this entity, or of another, as in `zone.wave = 1`.",
     "variable += number": "Add to a variable. `-=`, `*=` and `/=` subtract, multiply and divide.",
     "item.property = value": "Set a property of a `single` item: `worn(hand).edge += 1`.",
+    "collection.add(member)": "Add a member to a set, or to the end of a list.",
+    "collection.remove(member)": "Remove a member or a map's key, if it is there.",
+    "collection.clear()": "Remove every member.",
+    "collection[key] = value": "Set a map's value or a list's member. `+=` works too.",
     "exchange(part, ...)": (
         "Do up to 16 [parts](#parts-of-an-exchange) as one transaction. If any part fails, none "
         "is done."

@@ -20,6 +20,7 @@ from world.content.resolved.inheritance import ResolvedBrain, mob_descendants
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.squads import FORMATIONS
 from world.content.specs.variables import BUILT_IN_STATS
+from world.core.collections import DataType
 from world.core.outcomes import EXPLANATIONS, ZONE_REFUSALS, zone_refusal
 from world.core.roles import Role
 from world.core.values import ValueType
@@ -31,6 +32,7 @@ class SymbolTable:
     names: dict[ValueType, Collection[str]]
     variables: dict[str, set[ValueType]]  # of every kind and brain
     zone_variables: dict[str, ValueType]
+    collections: dict[str, set[DataType]]  # the variables that are collections or containers
     stats: set[str]  # the variables that are stats
     # The allowed texts of each variable that has a `one_of` everywhere it is declared.
     choices: dict[str, list[str]]
@@ -47,12 +49,15 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     entries, features = world.kinds, [zone_def.map.features for zone_def in zone_defs]
     controllers = [each for each in entries if each.role is Role.CONTROLLER]
     variables: dict[str, set[ValueType]] = {}
+    collections: dict[str, set[DataType]] = {}
     for declared in (
         *(each.variables for each in entries),
         *(b.vars for b in world.brains.values()),
     ):
         for name, variable in declared.items():
             variables.setdefault(name, set()).add(variable.value_type)
+            if variable.value_type.is_collection:
+                collections.setdefault(name, set()).add(variable.data_type)
     in_brains = [each for brain in world.brains.values() for each in asserted_facts(brain)]
     for owner, name in _facts_outside_brains(world):
         in_brains.append((owner or "another", name))  # any body may speak a dialogue
@@ -103,6 +108,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             ValueType.CLASS: spec.classes,
         },
         variables=variables,
+        collections=collections,
         zone_variables={n: v.value_type for each in controllers for n, v in each.variables.items()},
         stats={name for each in entries for name in each.stats.stats},
         choices=_variable_choices(entries),

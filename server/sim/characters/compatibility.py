@@ -12,13 +12,14 @@ from typing import Any
 from server.sim.data.character import Character
 from world.content.specs.variables import VariableSpec
 from world.content.specs.world import WorldSpec
+from world.core.containers import ItemContainer, stored_type
 from world.core.values import ValueType
 
 
 def fits_type(value: Any, of_type: ValueType, items: Collection[str]) -> bool:
     match value:
         case None:
-            return of_type in (ValueType.ITEM, ValueType.PLACE)
+            return of_type in (ValueType.ITEM, ValueType.PLACE, ValueType.CHARACTER)
         case bool():
             return of_type is ValueType.TRUTH
         case int() | float():
@@ -33,6 +34,8 @@ def fits_type(value: Any, of_type: ValueType, items: Collection[str]) -> bool:
 def fits_variable(value: Any, variable: VariableSpec | None, items: Collection[str]) -> bool:
     if variable is None or (variable.one_of and value not in variable.one_of):
         return False
+    if isinstance(value, dict):
+        return stored_type(value) == variable.data_type
     return fits_type(value, variable.value_type, items)
 
 
@@ -51,7 +54,7 @@ def partition_variables(
     misfits = dict[str, Any]()
     for key, value in character.aside_variables.items():
         if fits_variable(value, declared.get(key.rstrip("~")), spec.items):
-            used[key.rstrip("~")] = value
+            used[key.rstrip("~")] = _with_earlier_items(value, used.get(key.rstrip("~")))
         elif "#" not in key:
             aside[key] = value
     for name, value in character.variables.items():
@@ -61,13 +64,24 @@ def partition_variables(
             continue
         if name in stats and name in character.defaults:
             value += float(variable.default or 0) - character.defaults[name]
-        if name not in used or value not in (None, variable.default):
-            used[name] = value
+        if name not in used or value not in (None, variable.saved_default):
+            used[name] = _with_earlier_items(value, used.get(name))
     saved = {name: each for name, each in used.items() if declared[name].saved}
     aside = _merge(aside, misfits)
     for name in saved.keys() - set(stats):
         saved[name] = _clamp_to_max(name, saved[name], declared[name], aside)
     return saved, aside
+
+
+def _with_earlier_items(value: Any, earlier: Any) -> Any:
+    """Return the value that replaces `earlier`. A container keeps the items of both."""
+    if not (isinstance(earlier, dict) and "container" in earlier):
+        return value
+    return (
+        ItemContainer(**value["container"])
+        .merged_with(ItemContainer(**earlier["container"]))
+        .stored
+    )
 
 
 def _clamp_to_max(name: str, value: Any, variable: VariableSpec, aside: dict[str, Any]) -> Any:

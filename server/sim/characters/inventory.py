@@ -13,6 +13,7 @@ from server.sim.data.character import Character
 from server.sim.template.zone_template import ZoneTemplate
 from world.agents.variables import store_variable
 from world.core.constants import NONE
+from world.core.containers import from_stored
 from world.core.values import INSTANCE_INDEX_BITS, MAX_INSTANCES_HELD, ValueType, string_id
 from world.gameplay.inventory import can_hold, create_items, destroy_inventory, item_def
 from world.gameplay.item_instances import (
@@ -56,6 +57,8 @@ class InventoryRestorer:
     def _number_for(self, value: Any, of_type: ValueType, handles: dict[int, int]) -> float:
         if value is None:
             return 0
+        if isinstance(value, dict):
+            return self._values.number_for(value.get("character") or from_stored(value).text)
         if of_type is ValueType.ITEM:
             return handles.get(value[1]) or string_id(value[0])
         return self._values.encode(value, of_type, NONE)

@@ -1,5 +1,6 @@
 """Gives access to the tables that a character carries, and decodes the numbers in them."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -72,6 +73,12 @@ class TableReader:
         if of_type is ValueType.PLACE:
             return list(unpack_point(int(number))) if number <= -FIRST_ID else None
         text = self.text(number)
+        if of_type.is_collection or of_type is ValueType.CHARACTER:
+            return (
+                (json.loads(text) if of_type.is_collection else {"character": text})
+                if text
+                else None
+            )
         if of_type is ValueType.ITEM and 0 < number < FIRST_ID:
             text = text or self._instance_name(int(number))
             return [text, int(number) >> INSTANCE_INDEX_BITS] if text else None

@@ -57,7 +57,9 @@ class CharacterTransfer:
         saved, spec, player = self.take(row), edited.spec, edited.roster[PLAYER_KIND]
         declared = self._template.roster[self._zone.entities[row].kind].variables
         changed = {
-            name: each for name, each in saved.variables.items() if each != declared[name].default
+            name: each
+            for name, each in saved.variables.items()
+            if each != declared[name].saved_default
         }
         _, variables = partition_variables(Character(changed), player.variables, (), spec)
         for instance in saved.singles:

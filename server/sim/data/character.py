@@ -52,8 +52,10 @@ class Character:
         variable, this character's value is kept under the name plus `~`, so neither is lost."""
         variables = dict(aside.variables)
         for name, value in self.variables.items():
-            while variables.setdefault(name, value) != value:
+            has_items = isinstance(value, dict) and "container" in value  # so equal ones add up
+            while name in variables and (has_items or variables[name] != value):
                 name += "~"
+            variables[name] = value
         return replace(
             self,
             variables=variables,

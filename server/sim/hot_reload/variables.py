@@ -26,7 +26,7 @@ def migrate_variables(
     is_lost = {name: each != _default(old, kind, name) for name, each in values.items()}
     for name, variable in declared.items():
         kept = default = _default(new, new_kind, name)
-        if name in earlier and earlier[name].value_type is variable.value_type:
+        if name in earlier and earlier[name].data_type == variable.data_type:
             is_a_stat = name in before.stats.stats and name in after.stats.stats
             shift = default - _default(old, kind, name) if is_a_stat else 0
             fits = _fits(values[name], variable, new)

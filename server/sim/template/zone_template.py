@@ -15,6 +15,7 @@ from ai.compiler.listing import Listing
 from ai.compiler.world_compiler import WorldCompiler
 from ai.core.program import Program
 from ai.core.zone import AiZone
+from ai.data.runtime import DataContent
 from ai.expressions.terms.dispatch import TERM_NUMBERS
 from ai.lint.linter import compile_world
 from ai.navigation.bake.baker import BakeProgress, no_progress
@@ -169,7 +170,10 @@ class ZoneTemplate:
             *(getattr(entry.stats, "name", None) or entry.name for entry in self.roster),
         ]
         for entry in self.roster:
-            texts += [str(each.default) for each in entry.variables.values()]
+            texts += [
+                each.default_contents.text if each.value_type.is_collection else str(each.default)
+                for each in entry.variables.values()
+            ]
         for item in self.spec.items.values():
             texts += [each for each in item.properties.values() if isinstance(each, str)]
         return {string_id(text): text for text in texts} | self.listing.texts
@@ -179,6 +183,19 @@ class ZoneTemplate:
         """A superset of the ids that a timer or a cooldown can have in this content."""
         rules = (each.memory_keys[0] for each in self.listing.rule_sources)
         return {*self.constants, *map(string_id, (*rules, *self.zone_def.words))}
+
+    @cached_property
+    def data_content(self) -> DataContent:
+        guests = {keys for actor, keys in self.zone_def.cast.values() if actor.guest}
+        return DataContent(
+            self.spec,
+            [each.variables for each in self.roster],
+            {
+                n: e.keys not in guests
+                for n, e in enumerate(self.roster)
+                if e.keys[0] == "scenarios"
+            },
+        )
 
     @cached_property
     def real_time(self) -> RealTimeContent:

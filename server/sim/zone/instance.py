@@ -11,6 +11,8 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.think_loop import start_new_brains
 from ai.core.event_delivery import receive_remote_whisper
 from ai.core.subjects import pack_point
+from ai.data.requests import REQUEST_HANDLERS
+from ai.data.runtime import DataRuntime
 from ai.explain.runtime_errors import RuntimeErrorReader
 from ai.explain.tracer import DecisionTracer
 from ai.movement.doors import sync_doors
@@ -57,7 +59,7 @@ from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.allocation import new_tables
 from server.sim.zone.phases import PHASES, run_phases
 from server.sim.zone.real_clock import RealClock
-from server.sim.zone.text_gc import MIN_TEXTS, collect_unused_texts
+from server.sim.zone.text_gc import MIN_CHARS, MIN_TEXTS, collect_unused_texts
 from server.sim.zone.travel import ZoneTravel
 from world.content.resolved.kinds import KindEntry
 from world.core.constants import NONE, PLAYER_KIND
@@ -117,8 +119,13 @@ class ZoneInstance:
         self.runtime_errors = RuntimeErrorReader(
             self.tables.scratch, template.listing, template.roster, template.compiler.world.sources
         )
+        self.data = DataRuntime(self.values, template.data_content, REQUEST_HANDLERS)
         self.bridge = ScriptBridge(
-            self.values, template.roster, template.listing.routines, self.runtime_errors.take
+            self.values,
+            template.roster,
+            template.listing.routines,
+            self.runtime_errors.take,
+            self.data,
         )
         self._game_adapter = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
         self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
@@ -161,7 +168,7 @@ class ZoneInstance:
         report = StepReport()
         self.bridge.guard.begin_step()
         self._tick[0] += 1
-        self._collect_texts()
+        self.collect_texts()
         for each in inputs:
             self.apply(each, report)
         return report
@@ -366,9 +373,11 @@ class ZoneInstance:
         raise_join_events(tables, row, join.is_transfer)
         return aside
 
-    def _collect_texts(self) -> None:
+    def collect_texts(self) -> None:
         """Free unused texts. This runs as a step begins, since the last report needed them."""
-        if len(self.values.runtime_texts) > self._text_limit and not self._event_count[0]:
+        values = self.values
+        is_due = len(values.runtime_texts) > self._text_limit or values.new_chars > MIN_CHARS
+        if is_due and not self._event_count[0]:
             self._text_limit = collect_unused_texts(self.values)
 
     def _drain_outbox(self) -> NDArray[np.void]:

@@ -13,6 +13,7 @@ from world.state.table_specs import TableSpec
 from world.state.zone import TABLES, Zone
 
 MIN_TEXTS = 4096  # fewer are not worth a sweep of every row
+MIN_CHARS = 2_000_000  # the same for a few long ones, as collections are
 TEXT_FIELDS = {
     name: fields
     for name, spec in TABLES.items()
@@ -30,6 +31,7 @@ def collect_unused_texts(values: ValueCodec) -> int:
     }
     for number in values.runtime_texts.keys() - in_use:
         del values.runtime_texts[number]
+    values.new_chars = -sum(map(len, values.runtime_texts.values()))  # so they may double first
     return max(MIN_TEXTS, 2 * len(values.runtime_texts))
 
 

@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from ai.actions.dispatch import ACTIONS
 from ai.compiler.symbols.special_forms import (
+    COLLECTION_TERMS,
     EXCHANGE_PARTS,
     OTHER_ACTIONS,
     OTHER_TERMS,
@@ -176,6 +177,8 @@ def reference_page() -> str:
             _terms([*terms, *(each.word for each in TEXT_ROUTINES.values())]),
         ),
         _table(("Form", "Meaning"), _pairs(OTHER_TERMS)),
+        "### Collections\n",
+        _table(("Form", "Meaning"), _pairs(COLLECTION_TERMS)),
         "### Groups\n",
         _table(
             ("Group", "Members"),

@@ -108,7 +108,8 @@ def _drops(entry: KindEntry) -> Iterator[Fields]:
 def _variables(entry: KindEntry) -> Iterator[Fields]:
     variables = entry.variables
     for name, variable in variables.items():
-        fields = {"name": string_id(name), "default": _default(variable), "keep": variable.keep}
+        keeps = variable.keep or variable.type == "container"  # a reset must not lose items
+        fields = {"name": string_id(name), "default": _default(variable), "keep": keeps}
         for field, bound, unset in (
             ("least", variable.min, -math.inf),
             ("most", variable.max, math.inf),
@@ -124,5 +125,7 @@ def _variables(entry: KindEntry) -> Iterator[Fields]:
 def _default(variable: VariableSpec) -> float:
     if variable.value_type is ValueType.TEXT:
         return string_id(str(variable.default or ""))
-    is_nobody = variable.value_type in (ValueType.ENTITY, ValueType.PLACE)
+    if variable.value_type.is_collection:
+        return string_id(variable.default_contents.text)
+    is_nobody = variable.value_type in (ValueType.ENTITY, ValueType.PLACE, ValueType.CHARACTER)
     return 0 if variable.default is None or is_nobody else encode_value(variable.default)

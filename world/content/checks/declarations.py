@@ -26,6 +26,8 @@ from world.core.values import MAX_INSTANCES_HELD, MAX_STACKS, ValueType
 from world.parsing.diagnostics import KeyPath, unknown_name
 from world.parsing.findings import Findings, Problems, check_known
 
+_SHOWN_COLLECTIONS = (Role.PLAYER, "owner"), (Role.CONTROLLER, "everyone")
+
 
 def check_declarations(spec: WorldSpec, kinds: list[KindEntry], findings: Findings) -> None:
     stats = [*BUILT_IN_STATS, *dict.fromkeys(name for each in kinds for name in each.stats.stats)]
@@ -85,8 +87,22 @@ def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
         yield from _check_bounds(name, variables, keys)
         if variable.seen_by == "owner" and entry.role is Role.CONTROLLER:
             yield keys, f"{name}: a zone has no owner, so it is seen by nobody or everyone"
-        if variable.value_type is ValueType.ITEM and variable.default is not None:
-            yield from check_known("item", [str(variable.default)], spec.items, keys)
+        yield from check_default(variable, spec, keys)
+        is_shown = variable.value_type.is_collection and variable.seen_by != "nobody"
+        if is_shown and (entry.role, variable.seen_by) not in _SHOWN_COLLECTIONS:
+            message = "clients see a player's collection as its `owner`, and a zone's as `everyone`"
+            yield keys, f"{name}: {message}; to show any other, `send` it"
+
+
+def check_default(variable: VariableSpec, spec: WorldSpec, keys: KeyPath) -> Problems:
+    """Check the items that a variable's default names."""
+    of_type, default = variable.data_type, variable.default
+    names = [default] if of_type.type is ValueType.ITEM and default is not None else []
+    if of_type.type.is_collection and of_type.member.type is ValueType.ITEM:
+        names += default or ()
+    if of_type.type is ValueType.MAP and of_type.of is ValueType.ITEM:
+        names += (default or {}).values()
+    yield from check_known("item", map(str, names), spec.items, keys)
 
 
 def _check_needs_and_traits(entry: KindEntry) -> Problems:

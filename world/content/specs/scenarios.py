@@ -45,6 +45,8 @@ class ActorSpec(MobSpec):
     """The seconds by which a player sees others late, which its
     [aimed shots](../topics/combat.md#lag-compensation) are compensated for.
     """
+    guest: bool = False
+    """Makes a player a guest. By default, it has an account."""
     find: Name | None = None
     """Makes the actor a mob or squad of this kind that the zone has already spawned: the nearest to
     `at`, or else the first.
@@ -76,7 +78,7 @@ class ActorSpec(MobSpec):
             self.model_fields_set
             - allowed
             - ({"route", "respawn", "facing"} if self.mob else set())
-            - ({"class_", "lag"} if self.player else set())
+            - ({"class_", "lag", "guest"} if self.player else set())
         ):
             raise ValueError(
                 f"{description} cannot have {', '.join(wrong).replace('class_', 'class')}"

@@ -1,0 +1,56 @@
+"""Recognises the expressions that are about collections and containers."""
+
+import ast
+
+from ai.compiler.parser import BrainError, head_name, match_name, split_owner
+from ai.compiler.symbols.resolution import find_variable, may_shadow, visible_routines
+from ai.compiler.symbols.scope import Scope
+from world.core.collections import DataType
+
+COLLECTION_FUNCTIONS = "len", "sum", "values", "sorted", "lower"
+
+_FORMS = (
+    *(ast.Subscript, ast.List, ast.Set, ast.Dict),
+    *(ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp),
+)
+
+
+def is_data(scope: Scope, node: ast.expr) -> bool:
+    """Return whether `ai.compiler.codegen.collections` compiles the node."""
+    owner, _ = split_owner(node)
+    match node:
+        case ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            return True
+        case ast.Name(id=name) if match_name(name, scope.loops):
+            return True
+        case ast.Call(func=ast.Name(id=name)):
+            return name in COLLECTION_FUNCTIONS and is_free_word(scope, name)
+    if isinstance(node, _FORMS) or (owner is not None and is_data(scope, owner)):
+        return True
+    return collection_variable(scope, node) is not None
+
+
+def is_free_word(scope: Scope, name: str) -> bool:
+    """Return whether no script or fact has taken the name of a built-in function."""
+    return name not in visible_routines(scope) and name not in scope.facts
+
+
+def collection_variable(scope: Scope, node: ast.expr) -> tuple[str, DataType] | None:
+    """Return the name and type of the collection or container that a node names, if it does."""
+    owner, rest = split_owner(node)
+    name = match_name(head_name(rest) or "", scope.symbols.collections)
+    is_hidden = owner is None and (name in scope.arguments or name in scope.params)
+    if (
+        not name
+        or not isinstance(rest, ast.Name)
+        or is_hidden
+        or not may_shadow(scope, owner, name)
+    ):
+        return None
+    variable = find_variable(scope, owner, name)
+    if not (variable and variable[1].is_collection):
+        return None
+    types = {each for each in scope.symbols.collections[name] if each.type is variable[1]}
+    if len(types) > 1:
+        raise BrainError(f"the variable {name!r} has different types in different places")
+    return name, types.pop()
