@@ -279,6 +279,8 @@ class ZoneHost:
             self._update_clients()
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
+        for character, update in self._collections.changes():
+            self._send(character, "collections", update)
         for character, areas in self._ground_areas.changes():
             self._add_to_frame(character, "areas", areas)
         self._lap("answers")
@@ -327,7 +329,7 @@ class ZoneHost:
         self._event_router = EventRouter(
             zone, self._replicator, self.send_event, self._send, self._allows_message
         )
-        self._ground_areas = GroundAreaTracker(zone)
+        self._ground_areas, self._collections = GroundAreaTracker(zone), CollectionTracker(zone)
         self._by_slot: dict[int, ZoneClient] = {}
         self._doors = get_doors(zone)  # as last sent to clients
         self._door_states = np.asarray(zone.tables.doors)
@@ -421,6 +423,7 @@ class ZoneHost:
             self._replicator.sender.writers[slot] = client.writer
             self.cooldowns.resend(client.character)
             self._ground_areas.resend(client.character)
+            self._collections.resend(client.character)
             for effect in get_effects(zone, row):
                 self._replicator.add_private_event(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:

@@ -71,6 +71,7 @@ class Bot(BotAccountCommands):
         self._connection = connection
         self._replica = self._replica_type(welcome)
         self._areas = AreaList()
+        self._collections: dict[str, dict[str, Any]] = {"own": {}, "zone": {}}
         self._sequences = count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._unanswered: dict[int, bytes] = {}  # by sequence number; resent after a reconnect
@@ -165,12 +166,12 @@ class Bot(BotAccountCommands):
     @property
     def vars(self) -> Mapping[str, Any]:
         """The bot's own variables and stats, limited to those that are replicated to it."""
-        return self.me.vars
+        return self.me.vars | own if (own := self._collections["own"]) else self.me.vars
 
     @property
     def zone_vars(self) -> Mapping[str, Any]:
         """The zone's variables, limited to those that are replicated to this bot."""
-        return self._replica.zone_vars
+        return self._replica.zone_vars | self._collections["zone"]
 
     @property
     def equipment(self) -> dict[str, Single]:
@@ -386,6 +387,9 @@ class Bot(BotAccountCommands):
                 self.welcome, self._next_zone = self.welcome | update, update["zone"]
                 self._replica.load_kinds(update)
                 self.doors.clear()
+                self._collections = {"own": {}, "zone": {}}
+            case "collections":
+                self._collections = apply_collections(self._collections, update)
             case "credentials":
                 self._login.store_credentials(update)
                 self._token = update.get("resume", self._token)
