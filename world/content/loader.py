@@ -8,6 +8,7 @@ from pathlib import Path
 from world.content.checks.command_overrides import BuiltInCommand
 from world.content.checks.declarations import check_declarations, check_kinds
 from world.content.checks.portals import check_portals
+from world.content.checks.records import check_records
 from world.content.checks.references import check_names, check_zone_def
 from world.content.checks.routing import check_routing
 from world.content.resolved.inheritance import Located, ResolvedBrain, resolve_brains, resolve_mobs
@@ -59,7 +60,7 @@ class World:
     def own_kinds(self, zone_def: ZoneDef) -> list[KindEntry]:
         """Return a zone's controllers and actors, which `bodies` lacks. The first is the zone."""
         actors = actor_kinds(zone_def, self.spec, self.mobs, self.brains)
-        return [*controller_kinds(zone_def.settings), *actors]
+        return [*controller_kinds(zone_def.settings, self.spec), *actors]
 
 
 def read_world(
@@ -93,6 +94,7 @@ def read_world(
     commands = built_in_commands or {}
     world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands)
     check_declarations(spec, world.kinds, findings)
+    check_records(spec, findings)
     return world
 
 

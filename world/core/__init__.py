@@ -7,6 +7,7 @@ constants        NONE, NEVER and the players' kind
 containers       banks, vaults and parcels as values
 outcomes         task results, and the reasons for refusing a command
 polygon_rings    shapely polygons as plain lists
+record_keys      the texts by which records are found and grouped
 roles            the roles that an entity can have: player, mob, pile and so on
 routing_methods  the names of the pathfinding methods
 size_classes     agent radius classes for navigation

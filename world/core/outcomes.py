@@ -68,6 +68,10 @@ class Outcome(IntEnum):
     TOO_MUCH_WORK = auto()
     NEEDS_ACCOUNT = auto()
     NO_CHARACTER = auto()
+    BAD_KEY = auto()
+    NOT_EMPTY = auto()
+    NOT_MEMBER = auto()
+    UNAVAILABLE = auto()  # within a step, this also stops a transaction that must wait
     # From FIRST_REQUIREMENT up, a number stands for an entry of `Catalog.requirements`.
     # Any number from FIRST_ID up is the string id of a reason that the world defines.
 
@@ -165,6 +169,10 @@ EXPLANATIONS = {
     Outcome.TOO_MUCH_WORK: "that is too much to do at once",
     Outcome.NEEDS_ACCOUNT: "a guest cannot do that; sign up first",
     Outcome.NO_CHARACTER: "there is no such character",
+    Outcome.BAD_KEY: "that name is empty or too long",
+    Outcome.NOT_EMPTY: "it still holds items",
+    Outcome.NOT_MEMBER: "you are not in that channel",
+    Outcome.UNAVAILABLE: "that cannot be reached just now; try again",
 }
 
 _REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)

@@ -14,6 +14,7 @@ MAX_FILES = 256
 SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
     *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
+    *("records", "rankings", "transactions", "channels"),
 )
 PLAYER_SECTIONS = "vars", "stats", "items"  # the same, under `player`, as are its `rules`
 
@@ -66,6 +67,10 @@ class WorldSources:
 
     def file_of(self, keys: KeyPath) -> Path:
         return self._origin(keys).file
+
+    def is_shipped(self, keys: KeyPath) -> bool:
+        """Return whether the keys are in one of Teem's own modules."""
+        return _is_module(self._origin(keys))
 
     def place_of(self, keys: KeyPath) -> str:
         """Return where the keys are written, as `file:line`."""

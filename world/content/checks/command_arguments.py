@@ -6,12 +6,13 @@ from collections.abc import Collection
 from world.content.specs.commands import ArgumentSpec
 from world.content.specs.world import WorldSpec
 from world.core.values import FIRST_ID, is_chat_character, is_one_line
-from world.parsing.schema import MAX_COORDINATE
+from world.parsing.schema import MAX_COORDINATE, MAX_NAME_CHARS
 
 _SHOULD_BE = {
     "truth": "true or false",
     "entity": "an entity's id",
     "place": f"[x, y], each within ±{MAX_COORDINATE:,}",
+    "character": "a character's name",
     "item": "the name of an item",
     "own_item": "the name of an item, or the id of a single one",
     "ability": "the name of an ability",
@@ -67,6 +68,8 @@ def _fits(argument: ArgumentSpec, value: object, names: Collection[str] | None) 
         case str() if argument.type == "text":
             is_enough = argument.least <= sum(map(is_chat_character, value))
             return is_enough and len(value) <= argument.most and is_one_line(value)
+        case str() if argument.type == "character":
+            return 0 < len(value) <= MAX_NAME_CHARS and is_one_line(value)
         case str():
             return names is not None and value in names
         case [int() | float() as x, int() | float() as y]:

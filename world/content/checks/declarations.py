@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from world.content.checks.command_arguments import allowed_names, argument_error
+from world.content.resolved.engine_variables import is_engine_variable
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.abilities import HEALTH_COST
-from world.content.specs.commands import ArgumentSpec, CommandSpec
+from world.content.specs.commands import ArgumentSpec, TransactionSpec
 from world.content.specs.creatures import MAX_ABILITIES, MobSpec
 from world.content.specs.dialogues import START, PageSpec
 from world.content.specs.effects import ModifierSourceSpec
@@ -40,7 +41,8 @@ def check_declarations(spec: WorldSpec, kinds: list[KindEntry], findings: Findin
         for keys, message in check_known("slot", [item.slot], spec.slots, ("items", name, "slot")):
             problems.append((keys, f"{message} (the world lists them under `slots`)"))
     for name, command in spec.commands.items():
-        problems += _check_command(name, command, spec)
+        problems += check_command(("commands", name), command, spec)
+        problems += check_known("zone", command.zone, spec.zones, ("commands", name, "zone"))
     for name, pages in spec.dialogues.items():
         if not findings.has_gap_in(("dialogues", name)):
             problems += _check_dialogue(pages, ("dialogues", name))
@@ -67,7 +69,8 @@ def check_kinds(spec: WorldSpec, kinds: Iterable[KindEntry], findings: Findings)
 
 
 def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
-    variables, stats = entry.variables, entry.stats.stats
+    variables = {n: each for n, each in entry.variables.items() if not is_engine_variable(n)}
+    stats = entry.stats.stats
     if len(variables) > MAX_VARIABLES and entry.role is not Role.CONTROLLER:
         limit = f"{MAX_VARIABLES} variables and stats, with its brain's"
         yield entry.keys, f"a body has at most {limit}; this one has {len(variables)}"
@@ -202,26 +205,25 @@ def _check_refusals(spec: WorldSpec) -> Problems:
             yield ("refusals", outcome.reason), "this reason is built in, and `refuse` can give it"
 
 
-def _check_command(name: str, command: CommandSpec, spec: WorldSpec) -> Problems:
-    keys = ("commands", name)
-    yield from check_known("zone", command.zone, spec.zones, (*keys, "zone"))
-    for word, at in ((name, keys), *((each, (*keys, "args", each)) for each in command.args)):
+def check_command(keys: KeyPath, command: TransactionSpec, spec: WorldSpec) -> Problems:
+    names = [(*keys, key, each) for key in ("args", "let") for each in getattr(command, key)]
+    for word, at in ((str(each[-1]), each) for each in (keys, *names)):
         if not word.isidentifier() or word.startswith("_"):
             yield at, f"{word!r} should be one word, so that rules and scenarios can use it"
         elif keyword.iskeyword(word):
             yield at, f"{word!r} is a reserved word, so rules could not use it; pick another"
     for word, argument in command.args.items():
-        at, names = (*keys, "args", word), allowed_names(argument, spec)
-        if names is not None:
+        at, known = (*keys, "args", word), allowed_names(argument, spec)
+        if known is not None:
             yield from check_known(
-                argument.value_type.noun, argument.one_of, names, (*at, "one_of")
+                argument.value_type.noun, argument.one_of, known, (*at, "one_of")
             )
         if argument.default is not None and (problem := _problem_with_default(argument, spec)):
             yield (*at, "default"), f"default: {problem}"
 
 
 def _problem_with_default(argument: ArgumentSpec, spec: WorldSpec) -> str | None:
-    if argument.type in ("entity", "place"):
+    if argument.type in ("entity", "place", "character"):
         return None if argument.default == "nobody" else "for this type it can only be nobody"
     if argument.type == "door":
         return "a door argument cannot have a default"

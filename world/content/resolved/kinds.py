@@ -7,6 +7,7 @@ therefore get events, timers, task lists and explanations with no code of their 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from world.content.resolved.engine_variables import player_variables, zone_variables
 from world.content.resolved.inheritance import ROOT, Located, ResolvedBrain, StateTree
 from world.content.specs.brains import ReactionSpec, RuleSpec, TriggerSpec
 from world.content.specs.creatures import MobSpec, PlayerSpec
@@ -100,26 +101,28 @@ def player_kind(
         for index, each in enumerate(stats.rules)
     ]
     brain = ResolvedBrain("player", ("player",), StateTree(ROOT, ("player",), rules=rules))
-    brain.params = dict(spec.params)
+    brain.params, brain.vars = dict(spec.params), player_variables(spec)
     levels = stats.ability_levels()
     return KindEntry(
         keys,
         "player",
         Role.PLAYER,
         stats.model_copy(update={"abilities": list(levels)}),
-        brain if rules or spec.commands else None,
+        brain if rules or spec.commands or brain.vars else None,
         ability_levels=levels,
         class_name=class_name,
     )
 
 
-def controller_kinds(settings: list[Located[ZoneContentSpec]]) -> Iterator[KindEntry]:
+def controller_kinds(
+    settings: list[Located[ZoneContentSpec]], spec: WorldSpec
+) -> Iterator[KindEntry]:
     """Yield the zone's own controller, and then one for each trigger.
 
     `settings` has the content of the zone, its scenes and any scenario.
     """
     keys = settings[0].keys
-    brain = ResolvedBrain(str(keys[-1]), keys, StateTree(ROOT, keys))
+    brain = ResolvedBrain(str(keys[-1]), keys, StateTree(ROOT, keys), vars=zone_variables(spec))
     for setting, at in settings:
         brain.vars |= setting.vars
         brain.infer += [Located(each, (*at, "infer", n)) for n, each in enumerate(setting.infer)]

@@ -1,5 +1,7 @@
 """YAML models of the commands that a world adds for its players."""
 
+import re
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -10,6 +12,7 @@ from world.parsing.schema import Actions, Expression, Integer, Name, Number, One
 
 MAX_COMMANDS = 256
 MAX_CASES = 64
+MAX_LETS = 16
 MAX_RATE = 50  # a second; the same as the limit on all of a client's commands together
 
 _TYPES = {"whole": ValueType.NUMBER, "own_item": ValueType.ITEM, "mob": ValueType.KIND}
@@ -33,10 +36,12 @@ class ArgumentSpec(Spec):
         "effect",
         "mob",
         "door",
+        "character",
     ] = "text"
     """The argument's type, which can be written alone: `count: whole`. An `entity` must be alive
     and in view. An `item` is any item's name. An `own_item` is an item that the player holds; for a
-    `single` item, it is one particular instance.
+    `single` item, it is one particular instance. A `character` is the name of any account's
+    character, online or not.
     """
     one_of: Annotated[list[Name], Field(max_length=256)] = []
     """The only texts or names that are accepted. The list can be written alone: `side: [left,
@@ -44,7 +49,7 @@ class ArgumentSpec(Spec):
     """
     default: Scalar | None = None
     """The value to use if the client leaves the argument out. An argument with no default is
-    required. For an entity or a place, the only default allowed is `nobody`.
+    required. For an entity, a place or a character, the only default allowed is `nobody`.
     """
     min: Bound | None = None
     """The smallest number allowed, 0 by default. For a text, the shortest length."""
@@ -99,11 +104,15 @@ class CommandRuleSpec(Spec):
     """The actions that the player performs."""
 
 
-class CommandSpec(Spec):
-    help: Source = ""
-    """A line of help for clients to show."""
+class TransactionSpec(Spec):
+    """The keys that commands and transactions share."""
+
     args: Annotated[dict[Name, _Argument], Field(max_length=MAX_ARGUMENTS)] = {}
     """The command's arguments, by name. Its conditions and actions can use these names."""
+    let: Annotated[dict[Name, Expression], Field(max_length=MAX_LETS)] = {}
+    """Names for values that the rules use, such as records. Each keeps the value that it has before
+    anything is changed. A command with `let` is a [transaction](../topics/records.md#transactions).
+    """
     rules: Annotated[list[CommandRuleSpec], Field(max_length=MAX_CASES)] = []
     """A list of rules, each with `when` and `do`. The first rule whose condition is true handles
     the command. If there is no such rule, the command is refused.
@@ -114,6 +123,17 @@ class CommandSpec(Spec):
     """The actions that the player performs. If the command has neither `do` nor `rules`, the script
     action of the same name handles it.
     """
+
+    @property
+    def texts(self) -> list[str]:
+        """Every condition and sequence of actions."""
+        cases = (text for each in self.rules for text in (each.when, each.do))
+        return [each for each in (self.when, self.do, *cases) if each]
+
+
+class CommandSpec(TransactionSpec):
+    help: Source = ""
+    """A line of help for clients to show."""
     cooldown: Expression | None = None
     """Seconds after the command is accepted until it can be accepted again: a number or an
     expression.
@@ -124,10 +144,18 @@ class CommandSpec(Spec):
     """How many times a second a client may send the command, whether or not it is accepted."""
     burst: Annotated[Integer, Field(ge=1, le=2 * MAX_RATE)] = 10
     """How many times a client may send the command in one burst."""
+    chat: bool = False
+    """Whether mutes and the rate limit of chat apply to the command, as they should if it passes a
+    player's words on. They always do if it has the action `chat`.
+    """
     zone: Annotated[OneOrMore[Name], Field(max_length=256)] = []
     """The zone, or the zones, that have the command. By default, all do."""
     while_dead: bool = False
     """Whether a dead or stunned player may use the command."""
+
+    @cached_property
+    def is_chat(self) -> bool:
+        return self.chat or any(re.search(r"\bchat *\(", each) for each in self.texts)
 
     def is_in(self, zone: str) -> bool:
         return not self.zone or zone in self.zone

@@ -8,12 +8,13 @@ from world.content.specs.abilities import AbilitySpec
 from world.content.specs.brains import BrainSpec
 from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import MAX_CLASSES, ClassSpec
-from world.content.specs.commands import MAX_COMMANDS, CommandSpec
+from world.content.specs.commands import MAX_COMMANDS, CommandSpec, TransactionSpec
 from world.content.specs.creatures import MobSpec, PlayerSpec
 from world.content.specs.dialogues import DialogueSpec
 from world.content.specs.effects import PHYSICAL, EffectSpec
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
+from world.content.specs.records import MAX_RECORD_TYPES, Channels, Rankings, Records
 from world.content.specs.rewards import RewardsSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
 from world.content.specs.scenarios import ScenarioSpec
@@ -118,6 +119,14 @@ class WorldSpec(Spec):
     """The world's own commands, by name. Players can send these as well as the built-in
     commands.
     """
+    records: Records = {}
+    """Types of [record](../topics/records.md), by name. Records belong to the whole world."""
+    rankings: Rankings = {}
+    """Orders in which records can be listed, by name."""
+    transactions: Annotated[dict[Name, TransactionSpec], Field(max_length=MAX_RECORD_TYPES)] = {}
+    """[Transactions](../topics/records.md#from-a-rule) that any rule can start, by name."""
+    channels: Channels = {}
+    """[Channels](../topics/channels.md) for chat, messages and signals across zones, by name."""
     refusals: Annotated[dict[Name, Source], Field(max_length=1000)] = {}
     """The world's own reasons for `refuse`, each with the text that the player is shown."""
     dialogues: Annotated[dict[Name, DialogueSpec], Field(max_length=1000)] = {}
