@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ai.compiler.symbols.scope import Usage
 from ai.core import program
 from ai.core.program import SPARE_INSTRUCTIONS, Op
+from ai.data.runtime import TransactionInfo
 from ai.scripting.routines import Routine
 from world.content.resolved.inheritance import Located, ResolvedBrain, StateTree
 from world.content.specs.brains import InferenceSpec, RuleSpec
@@ -98,6 +99,8 @@ class Listing:
     routines: list[Routine] = field(default_factory=list)
     # Addresses, by the keys of the kind and of the formula. See `codegen.formulas`.
     formulas: dict[tuple[KeyPath, KeyPath], int] = field(default_factory=dict)
+    transactions: dict[KeyPath, TransactionInfo] = field(default_factory=dict)
+    channel_conditions: dict[str, int] = field(default_factory=dict)  # addresses
     texts: dict[int, str] = field(default_factory=dict)  # by string id
     labels: dict[int, ValueLabel] = field(default_factory=dict)  # by address
     checks: dict[int, CheckSource] = field(default_factory=dict)  # by address

@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.records import compile_message_field
 from ai.compiler.codegen.statements import ALIASES, action_name, compile_statement, read_statements
 from ai.compiler.listing import Fields, Listing
-from ai.compiler.parser import BrainError, bind_arguments, parse_expression
+from ai.compiler.parser import BrainError, bind_arguments, head_name, parse_expression
+from ai.compiler.symbols.data_names import is_data
 from ai.compiler.world_compiler import WorldCompiler
 from ai.core.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.core.vocabulary import Parameter, Word
@@ -68,10 +70,12 @@ def compile_expression(
     wanted: ValueType | None,
 ) -> Snippet:
     """Compile an expression as the speaker would evaluate it. Raises `BrainError`."""
-    code = _new_compiler(compiler, speaker, actors)
+    code, node = _new_compiler(compiler, speaker, actors), parse_expression(text)
+    code.scope.in_transaction = True  # whoever evaluates it answers its lookups at once
     if wanted:
-        code.expect(parse_expression(text), wanted)
-    found = wanted or code.compile(parse_expression(text), None)
+        code.expect(node, wanted)
+    is_whole = not wanted and is_data(code.scope, node)
+    found = wanted or (compile_message_field(code, node) if is_whole else code.compile(node, None))
     code.emit.ret()
     return _check_size(Snippet(code.listing, found))
 
@@ -128,9 +132,18 @@ def _compile_request(
         )
     arguments = {}
     for parameter, argument in bind_arguments(statement.value, Word(name, parameters, "", int)):
-        if argument is not None:
-            arguments[parameter.name] = code.listing.address, parameter.type
-            code.add(argument, parameter.type, RangeCheck.EXACT)
+        of_type = parameter.type
+        if of_type is ValueType.CHARACTER:  # a client sends its name, and it may be offline
+            is_actor = isinstance(argument, ast.Name) and argument.id in code.scope.actors
+            of_type, node = (
+                ValueType.TEXT,
+                ast.Constant(head_name(argument)) if is_actor else argument,
+            )
+        else:
+            node = argument
+        if node is not None:
+            arguments[parameter.name] = code.listing.address, of_type
+            code.add(node, of_type, RangeCheck.EXACT)
     return ClientRequest(name, arguments, name in commands)
 
 

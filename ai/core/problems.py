@@ -21,6 +21,7 @@ class Problem(IntEnum):
     NO_ROOM = auto()
     TOO_MANY_MEMBERS = auto()
     TOO_MANY_TASKS = auto()
+    TRANSACTION_FAILED = auto()
 
 
 class ProblemSite(IntEnum):
@@ -36,7 +37,8 @@ class ProblemSite(IntEnum):
 
 
 # `what` is the source text of the action or expression, or "this rule". `value` comes from the
-# kernel. A warning is logged, and shown if a scenario fails. Any other problem fails the scenario.
+# kernel, and `reason` is that value as an `Outcome`.
+# A warning is logged, and shown if a scenario fails. Any other problem fails the scenario.
 MESSAGES = {
     Problem.UNKNOWN_NUMBER: "{what} is unknown or infinite",
     Problem.UNKNOWN_PASSED_ON: "warning: {what} is unknown or infinite",
@@ -45,6 +47,7 @@ MESSAGES = {
     Problem.NO_ROOM: "warning: {what} failed with `no_room`, at one of the zone's limits",
     Problem.TOO_MANY_MEMBERS: "groups within filters had over {value:,.0f} members in one think",
     Problem.TOO_MANY_TASKS: "warning: {what} failed with `too_many_tasks`: the task list is full",
+    Problem.TRANSACTION_FAILED: "warning: this transaction failed with `{reason}`",
 }
 
 

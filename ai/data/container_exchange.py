@@ -11,7 +11,7 @@ No other container takes a player's bound items.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -224,16 +224,31 @@ class ContainerExchange:
         return row if self._runtime.is_player(row) else NONE
 
     def _read(self, holder: Holder) -> ItemContainer:
+        if holder.record:
+            key = self._runtime.values.text(holder.subject)
+            return cast(
+                "ItemContainer", self._runtime.transaction.get(holder.record, key, holder.container)
+            )
         place = self._runtime.row_of(self._row, holder.subject), holder.container
         return self._contents[place] if place in self._contents else self._runtime.get(*place)
 
     def _write(self, holder: Holder, contents: ItemContainer) -> None:
         if max(contents.items.values(), default=0) > MAX_NUMBER:
             raise ActionFailed(Outcome.COLLECTION_FULL)
+        if holder.record:
+            key, field = self._runtime.values.text(holder.subject), holder.container
+            limit = self._runtime.spec.records[holder.record].fields[field].limit
+            check_fits(contents, self._read(holder), limit)
+            self._runtime.transaction.set(holder.record, key, field, contents)
+            return
         place = self._runtime.row_of(self._row, holder.subject), holder.container
         check_fits(contents, self._runtime.get(*place), self._runtime.declaration(*place).limit)
         self._contents[place] = contents
 
 
 def perform_exchange(runtime: DataRuntime, row: int, parts: list[list[Any]]) -> None:
-    ContainerExchange(runtime, row, (Part.read(*each) for each in parts)).commit()
+    exchange = ContainerExchange(runtime, row, (Part.read(*each) for each in parts))
+    if runtime.running and not runtime.running.is_committed:
+        runtime.running.exchange = exchange.commit
+    else:
+        exchange.commit()

@@ -2,12 +2,14 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ai.core.subjects import subject_handle
 from ai.core.vocabulary import Parameter, Word
 from ai.core.zone import AiZone
+from ai.data.lookups import RecordWrites
+from ai.data.transaction import Transaction
 from ai.scripting.routines import Routine, RoutineType
 from ai.scripting.value_codec import ValueCodec
 from world.agents.variables import variable_slot
@@ -29,8 +31,23 @@ from world.entities.dirty_flags import mark_dirty
 from world.entities.handles import row_even_if_dead
 from world.gameplay.stats import set_variable
 from world.jit import kernel
+from world.parsing.diagnostics import KeyPath
 
 _HELD_AS_TEXT = ValueType.TEXT, ValueType.CHARACTER, ValueType.RECORD
+
+
+class TransactionInfo(NamedTuple):
+    command: int  # its row in `Program.commands`
+    is_writer: bool
+    needs_body: bool
+
+
+class Publication(NamedTuple):
+    """Something for other zones. See `ai.data.channels`."""
+
+    channel: str  # empty if it is addressed to characters alone
+    characters: Sequence[int] | None  # None for everyone
+    payload: Sequence[Any]
 
 
 class DataContent(NamedTuple):
@@ -39,6 +56,8 @@ class DataContent(NamedTuple):
     spec: WorldSpec
     variables: list[dict[str, VariableSpec]]  # by kind
     actors: Mapping[int, bool]  # by the kind of a scenario's actor: whether it has an account
+    transactions: Mapping[KeyPath, TransactionInfo]  # with the commands that are transactions
+    channel_conditions: Mapping[str, int]  # addresses
 
 
 class DataRuntime:
@@ -50,6 +69,18 @@ class DataRuntime:
         self._handlers = handlers
         self.loop_values: dict[str, float] = {}  # of the comprehensions that are running, by name
         self.loop_work = 0
+        self.running: Transaction | None = None
+        # What this step has done, for its report:
+        self.written: RecordWrites = {}
+        self.published: list[Publication] = []
+        self.keys_made = 0
+        self.queued = set[int]()  # the ids of players, or 0 for the zone, that may have a queue
+
+    @property
+    def transaction(self) -> Transaction:
+        if self.running is None:  # an explanation evaluates rules outside any step
+            raise ActionFailed(Outcome.UNAVAILABLE)
+        return self.running
 
     def decode(self, number: float, of_type: DataType) -> Any:
         """Return a value as a collection would hold it. An entity or a place stays a number."""

@@ -21,6 +21,7 @@ from ai.explain.status import describe_status
 from ai.explain.tracer import DecisionTracer, ThinkTrace, format_rule
 from ai.expressions.interpreter import check_condition
 from world.agents import task_queue
+from world.content.resolved.engine_variables import is_engine_variable
 from world.content.resolved.inheritance import StateTree
 from world.content.resolved.kinds import KindEntry
 from world.core.constants import NONE
@@ -176,6 +177,7 @@ class _MobView:
         return {
             name: self.tracer.display(self.zone.variables[slot, self.row], variable.value_type)
             for slot, (name, variable) in enumerate(self.entry.variables.items())
+            if not is_engine_variable(name)
         }
 
     def timers(self) -> dict[str, float]:

@@ -9,6 +9,7 @@ from ai.core.problems import MESSAGES, Problem, ProblemSite
 from ai.core.scratch import ProblemEntry, Scratch
 from world.content.resolved.kinds import KindEntry, kind_label
 from world.core.constants import NONE
+from world.core.outcomes import Outcome
 from world.jit.rows import int_field
 from world.parsing.diagnostics import Diagnostic, KeyPath
 from world.parsing.sources import WorldSources
@@ -36,7 +37,10 @@ class RuntimeErrorReader:
         else:
             keys, node = self._source_of(ProblemSite(entry.site), int(entry.index), snippet)
             what = "this rule" if node is None else f"`{ast.unparse(node)}`"
-        message = MESSAGES[Problem(entry.problem)].format(what=what, value=entry.value)
+        reason = next((each.reason for each in Outcome if each == entry.value), "")
+        message = MESSAGES[Problem(entry.problem)].format(
+            what=what, value=entry.value, reason=reason
+        )
         context = f"for {kind_label(self._roster[entry.kind])}"
         words = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} if node else ()
         if "it" in words and entry.kind_of_it != NONE:

@@ -73,6 +73,7 @@ def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
     world = compiler.world
     brains = {entry.keys: compiler.compile_brain(entry) for entry in world.bodies}
     compiler.add_dialogues()
+    compiler.add_transactions_and_channels()
     checker = compiler.fork()
     for entry in _unused_brains(world):
         checker.compile_brain(entry)

@@ -25,9 +25,16 @@ from world.jit import compiled, kernel
 @kernel
 def run_command(zone: AiZone, row: int, number: int) -> int:
     """Run a command with the arguments in `Scratch.arguments`. Return DONE, or why it failed."""
-    entity, context = zone.entities[row], zone.scratch.context
-    first = brain_of(zone, row).first_command
-    command = zone.program.commands[first + number]
+    return run_command_at(zone, row, brain_of(zone, row).first_command + number)
+
+
+@kernel
+def run_command_at(zone: AiZone, row: int, index: int) -> int:
+    entity, context, command = (
+        zone.entities[row],
+        zone.scratch.context,
+        zone.program.commands[index],
+    )
     if not command.while_dead and (entity.stunned or not entity.handle):
         return Outcome.STUNNED if entity.handle else Outcome.DEAD
     # Compare the time too, since timers do not expire while a player is dead.

@@ -51,7 +51,9 @@ class ScriptCall(CallBuffer):
             return Item(self, int(number)) if self.values.name_of(number) else None
         if of_type is ValueType.PLACE:
             return self.values.place(number)
-        if of_type and (of_type.is_collection or of_type is ValueType.CHARACTER):
+        if of_type and (
+            of_type.is_collection or of_type in (ValueType.CHARACTER, ValueType.RECORD)
+        ):
             return self.values.plain(number, of_type)
         if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
             return int(number) if number.is_integer() else number

@@ -6,6 +6,7 @@ from typing import Any
 from ai.scripting.call_buffer import CallBuffer
 from ai.scripting.inventory import read_item_instance
 from world.agents.variables import stored_variable
+from world.content.resolved.engine_variables import is_engine_variable
 from world.core.constants import NONE
 from world.core.values import INSTANCE_INDEX_BITS, ValueType
 from world.gameplay.item_instances import instance_index
@@ -47,10 +48,10 @@ class VariableMap(Mapping[str, Any]):
         )
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._declared)
+        return (each for each in self._declared if not is_engine_variable(each))
 
     def __len__(self) -> int:
-        return len(self._declared)
+        return sum(1 for _ in self)
 
     def __getitem__(self, name: str) -> Any:
         call, of_type = self._call, self._type_of(name)

@@ -58,6 +58,7 @@ class ActorLog:
     cues: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     messages: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # received
+    heard: list[str] = field(default_factory=list)  # on channels, as `channel: speaker: text`
     page: str = ""  # the text of its current dialogue page
     replies: list[str] = field(default_factory=list)
     zone: str = ""  # the zone that an actor is in
@@ -121,6 +122,13 @@ def said(record: ActorLog, part: str) -> bool:
     """The actor has said, shouted or whispered something that contains `part`. With no actor before
     the dot, it is true if anyone has."""
     return any(part.casefold() in text.casefold() for text in record.said)
+
+
+@_routine(RoutineType.RECORD, ValueType.TRUTH, part=(ValueType.TEXT, '""'))
+def heard_chat(record: ActorLog, part: str) -> bool:
+    """The player has heard a line on a channel that contains `part`. A line reads `guild: ann:
+    Hello`."""
+    return any(part.casefold() in text.casefold() for text in record.heard)
 
 
 @_routine(RoutineType.RECORD, ValueType.TEXT)

@@ -1,5 +1,6 @@
 """Converting between the numbers in a zone's tables and Python values."""
 
+import json
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -103,6 +104,8 @@ class ValueCodec:
             return character_name(self.text(number)) or None
         if of_type.is_collection:
             return from_text(text).plain if (text := self.text(number)) else None
+        if of_type is ValueType.RECORD:  # which `ai.data.record_words.for_message` has written out
+            return json.loads(self.text(number) or "null")
         return (
             self.text(number)
             if of_type is ValueType.TEXT

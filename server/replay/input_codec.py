@@ -5,6 +5,8 @@ A command is stored in its wire form, and is validated again when it is decoded.
 
 from typing import Any
 
+from ai.data.lookups import Answers
+from ai.data.runtime import Publication
 from ai.lod.think_rate import MAX_LOD_LEVEL
 from ai.scripting.guard import StopScript
 from protocol.commands import Command, read_request
@@ -21,6 +23,8 @@ from server.sim.data.inputs import (
     ReassignGuest,
     RemoteWhisper,
     RestoreSetAside,
+    Retry,
+    RunQueue,
     SetClock,
     StepInput,
 )
@@ -35,6 +39,7 @@ _TAGS: dict[type, str] = {
     LoadShedding: "ease",
     StopScript: "stop_script",
     SetClock: "clock",
+    Publication: "publication",
 }
 
 
@@ -55,6 +60,10 @@ def encode_input(step_input: StepInput) -> list[Any]:
             return ["depart" if is_transfer else "leave", character]
         case RestoreSetAside(character, aside):
             return ["restore", character, vars(aside)]
+        case Retry(order, answers):
+            return ["retry", encode_input(order), *_encode_answers(answers)]
+        case RunQueue(character, answers, gives_up):
+            return ["queue", character, gives_up, *_encode_answers(answers)]
         case _ if type(step_input) in _TAGS:
             return [_TAGS[type(step_input)], *step_input]
     raise TypeError(f"no server gives a step {step_input!r}")
@@ -79,7 +88,23 @@ def decode_input(data: list[Any]) -> StepInput:
             return Leave(character, is_transfer=how == "depart")
         case ["restore", int(character), aside]:
             return RestoreSetAside(character, Character(**aside))
+        case ["retry", [*first], *answers] if isinstance(
+            order := decode_input(first), PlayerCommand
+        ):
+            return Retry(order, _decode_answers(*answers))
+        case ["queue", int(character), bool(gives_up), *answers]:
+            return RunQueue(character, _decode_answers(*answers), gives_up)
+        case ["publication", str(channel), characters, [*payload]]:
+            return Publication(channel, characters, payload)
     return _from_fields(data)
+
+
+def _encode_answers(answers: Answers) -> list[Any]:
+    return [list(answers.values.items()), answers.is_locked]
+
+
+def _decode_answers(pairs: list[list[Any]], is_locked: bool) -> Answers:
+    return Answers({tuple(lookup): each for lookup, each in pairs}, is_locked)
 
 
 def _from_fields(data: list[Any]) -> StepInput:

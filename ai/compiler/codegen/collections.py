@@ -7,17 +7,20 @@ from typing import Any
 
 from ai.compiler.codegen.arguments import push_holder
 from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.codegen.records import compile_exists, compile_field, compile_lookup
 from ai.compiler.listing import ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, split_owner
-from ai.compiler.symbols.data_names import collection_variable, is_data
+from ai.compiler.symbols.data_names import asks_the_world, collection_variable, is_data
 from ai.compiler.symbols.resolution import find_property, type_of_name
 from ai.compiler.symbols.special_forms import MAX_OPTIONS
 from ai.core.program import Op
 from ai.core.subjects import SELF
 from ai.data import collection_words as words
+from ai.data.record_words import let_value
 from ai.data.runtime import DataRuntime, known, raw_routine, typed_routine
 from world.core.collections import MAX_COLLECTION_SIZE, CollectionValue, DataType, character_name
 from world.core.constants import NONE
+from world.core.record_keys import joined_key
 from world.core.values import ValueType
 from world.parsing.diagnostics import unknown_name
 
@@ -106,6 +109,13 @@ def _compile(code: OperandCompiler, node: ast.expr) -> DataType:
         code.emit.push(SELF)
         code.emit.call(raw_routine(0, scope.loops[name].type, partial(_loop_value, name)))
         return scope.loops[name]
+    if isinstance(node, ast.Name) and (name := match_name(node.id, scope.lets)):
+        found, address = scope.lets[name]
+        code.emit.push(SELF)
+        code.emit.call(raw_routine(0, found.type, partial(let_value, name, address)))
+        return found
+    if asks_the_world(scope, node):
+        return compile_lookup(code, node)
     if owner is not None and is_data(scope, owner):
         return _member(code, owner, rest)
     if variable := collection_variable(scope, node):
@@ -130,6 +140,10 @@ def _operation(code: OperandCompiler, node: ast.expr) -> DataType:
             return _literal(code, node, None)
         case ast.ListComp() | ast.GeneratorExp() | ast.SetComp() | ast.DictComp():
             return _comprehension(code, node)
+        case ast.Call(func=ast.Name(id="key_of"), args=[_, *_] as parts, keywords=[]):
+            code.emit.push(SELF)
+            types = [_as_member(code, each, compile_typed(code, each)) for each in parts]
+            return call(code, types, TEXT, joined_key)
         case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]):
             return _function(code, name, argument)
     raise BrainError(f"{ast.unparse(node)} should have one argument")
@@ -140,6 +154,8 @@ def _function(code: OperandCompiler, name: str, argument: ast.expr) -> DataType:
     if name == "lower":
         code.expect(argument, ValueType.TEXT)
         return call(code, [TEXT], TEXT, lambda text: " ".join(text.casefold().split()))
+    if name == "exists":
+        return compile_exists(code, argument)
     found = _collection(code, argument)
     if name == "len":
         return call(code, [found], NUMBER, len)
@@ -188,6 +204,8 @@ def _subscript(code: OperandCompiler, node: ast.Subscript) -> DataType:
 def _member(code: OperandCompiler, owner: ast.expr, rest: ast.expr) -> DataType:
     """Compile what follows a dot."""
     found, name = compile_typed(code, owner), head_name(rest) or ""
+    if found.type is ValueType.RECORD:
+        return compile_field(code, found, rest)
     if found == ITEM:
         name, of_type = find_property(code.scope, rest)
         code.emit.push_text(name)

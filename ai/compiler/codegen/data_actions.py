@@ -1,4 +1,4 @@
-"""Compiles changes to collections, and exchanges that have containers."""
+"""Compiles changes to collections and records, and exchanges that have containers."""
 
 import ast
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from ai.actions.items.exchange import VOID
 from ai.compiler.codegen.arguments import push_argument, push_holder
 from ai.compiler.codegen.collections import NUMBER, call, compile_typed, expect_typed
 from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.codegen.records import expect_record, field_name
 from ai.compiler.parser import BrainError, bind_arguments, head_name, split_owner
 from ai.compiler.symbols.data_names import collection_variable, is_data
 from ai.compiler.symbols.scope import Scope
@@ -51,6 +52,52 @@ def find_change(scope: Scope, statement: ast.stmt) -> Change | None:
                 raise BrainError(unknown_name("action on a collection", method, _METHODS))
             return Change(target, method, args)
     return None
+
+
+def is_field(scope: Scope, node: ast.expr) -> bool:
+    """Return whether the node, if it is a valid thing to change, is a record's field."""
+    return scope.in_transaction and isinstance(node, ast.Attribute) and is_data(scope, node.value)
+
+
+def push_field_change(code: OperandCompiler, change: Change) -> None:
+    """Push the request to write a record's field."""
+    code.emit.push(SELF)
+    of, name = _push_field(code, change.target)
+    field = code.scope.symbols.spec.records[of].fields[name]
+    written = getattr(change.arguments[0], "value", None) if change.arguments else None
+    if (
+        field.one_of
+        and isinstance(written, str)
+        and "{" not in written
+        and written not in field.one_of
+    ):
+        raise BrainError(unknown_name(name, written, field.one_of))
+    code.scope.limits_text = True
+    push_changed(code, change, field.data_type)
+    code.scope.limits_text = False
+    push_request(code, 2, lambda record, value: ("write", of, record, name, value))
+
+
+def push_delete(code: OperandCompiler, record: ast.expr) -> None:
+    code.emit.push(SELF)
+    of = expect_record(code, record).record
+    push_request(code, 1, lambda key: ("delete", of, key))
+
+
+def push_request(code: OperandCompiler, arity: int, describe: Callable[..., Any]) -> None:
+    """Turn the numbers that were pushed after SELF into the request that `describe` makes."""
+
+    def run(runtime: DataRuntime, row: int, *numbers: float) -> float:
+        return runtime.request(*describe(*numbers))
+
+    code.emit.call(raw_routine(arity, ValueType.TEXT, run))
+
+
+def _push_field(code: OperandCompiler, node: ast.expr) -> tuple[str, str]:
+    """Push the record before the dot. Return its type and the field's name."""
+    assert isinstance(node, ast.Attribute)
+    record = expect_record(code, node.value)
+    return record.record, field_name(code, record, node.attr)
 
 
 def push_changed(code: OperandCompiler, change: Change, of_type: DataType) -> None:
@@ -109,14 +156,14 @@ def push_container_exchange(code: OperandCompiler, parts: list[ast.expr]) -> Non
     code.emit.push(SELF)
     holders = [_push_part(code, each) for each in parts]
 
-    def request(runtime: DataRuntime, row: int, *numbers: float) -> float:
+    def describe(*numbers: float) -> tuple[object, ...]:
         described = []
         for index, (giver, taker) in enumerate(holders):
             item, count, source, destination, single = numbers[5 * index :][:5]
             described.append([item, count, [source, *giver], [destination, *taker], single])
-        return runtime.request("exchange", described)
+        return "exchange", described
 
-    code.emit.call(raw_routine(5 * len(parts), ValueType.TEXT, request))
+    push_request(code, 5 * len(parts), describe)
 
 
 def _push_part(code: OperandCompiler, part: ast.expr) -> list[tuple[str, ...]]:
@@ -142,6 +189,8 @@ def _push_part(code: OperandCompiler, part: ast.expr) -> list[tuple[str, ...]]:
             push_argument(code, *arguments[name], False)
         else:
             code.emit.push(VOID)
+    if word.name == "move" and arguments["giver"][1] is None and arguments["to"][1] is None:
+        raise BrainError(f"{ast.unparse(part)} needs another entity as its `giver` or its `to`")
     single = arguments["id"][1] if "id" in arguments else None
     if (is_everything or single) and not holders[0]:
         raise BrainError(f"{ast.unparse(part)}: `everything` and `id` need a container as `giver`")
@@ -155,6 +204,11 @@ def is_everything_word(scope: Scope, node: ast.expr | None) -> bool:
 
 
 def _push_container(code: OperandCompiler, node: ast.expr) -> tuple[str, ...]:
+    if is_field(code.scope, node):
+        of, name = _push_field(code, node)
+        if code.scope.symbols.spec.records[of].fields[name].type != "container":
+            raise BrainError(f"{ast.unparse(node)} should be a container")
+        return name, of
     variable = collection_variable(code.scope, node)
     if variable is None or variable[1].type is not ValueType.CONTAINER:
         found = compile_typed(code, node)
@@ -164,4 +218,4 @@ def _push_container(code: OperandCompiler, node: ast.expr) -> tuple[str, ...]:
 
 
 def _is_held_data(scope: Scope, target: ast.expr) -> bool:
-    return collection_variable(scope, target) is not None
+    return is_field(scope, target) or collection_variable(scope, target) is not None

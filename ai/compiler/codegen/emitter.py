@@ -13,6 +13,7 @@ from ai.core.subjects import LEADER, SELF, TARGET
 from ai.core.vocabulary import WordFlag
 from ai.expressions.terms.dispatch import TERM_NUMBERS, TERMS
 from ai.scripting.routines import Routine
+from world.core.collections import DataType
 from world.core.values import MAX_AMOUNT, MAX_NUMBER, ValueType
 
 MAX_INSTRUCTIONS = 1_000_000
@@ -98,6 +99,9 @@ class OperandCompiler(Protocol):
 
     def expect(self, node: ast.expr, wanted: ValueType) -> None:
         """Emit code that leaves a value of that type."""
+
+    def typed(self, node: ast.expr) -> DataType:
+        """Like `compile`, but return the whole type of a collection or a record."""
 
     def nested(self) -> AbstractContextManager[None]:
         """Count one more level and part of the expression against their limits."""

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 
 from ai.compiler.codegen.collections import compile_typed, convert_character, expect_typed
 from ai.compiler.codegen.emitter import Emitter
@@ -22,6 +23,10 @@ from ai.compiler.symbols.resolution import (
 from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.special_forms import MAX_OPTIONS
 from ai.core.program import Op, RangeCheck
+from ai.core.subjects import SELF
+from ai.data.record_words import character_named
+from ai.data.runtime import raw_routine
+from world.core.collections import DataType
 from world.core.constants import NONE
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
@@ -84,6 +89,11 @@ class ExpressionCompiler:
         return address
 
     def expect(self, node: ast.expr, wanted: ValueType) -> None:
+        is_actor = self.scope.in_transaction and head_name(node) in self.scope.actors
+        if wanted is ValueType.CHARACTER and is_actor:
+            self.emit.push(SELF)  # by name, as the actor may be offline or in another zone
+            self.emit.call(raw_routine(0, wanted, partial(character_named, head_name(node) or "")))
+            return
         found = self.compile(node, wanted)
         wanted = ValueType.NUMBER if wanted is ValueType.AMOUNT else wanted
         if wanted is ValueType.TEXT and found.is_name:  # a name can be used as text
@@ -119,6 +129,9 @@ class ExpressionCompiler:
                 compile_degree(self, node)
                 return ValueType.NUMBER
             return compile_literal(self, node, wanted) or self._operation(node)
+
+    def typed(self, node: ast.expr) -> DataType:
+        return compile_typed(self, node)
 
     def number_or_other(self, node: ast.expr) -> ValueType:
         """Compile a node as its own type, except that a fuzzy condition yields its degree."""

@@ -124,7 +124,7 @@ def _choose_insertion(
     scope = code.scope
     words = [step_action(step) for each in sequences for step in sequence_steps(code.listing, each)]
     slow = next((word.name for word in words if not word.is_instant), None)
-    what = _must_be_instant(rule, keys, events)
+    what = "a transaction" if scope.in_transaction else _must_be_instant(rule, keys, events)
     if slow and what:
         hint = "; use exchange(move(...))" if slow == "give" else ""
         scope.error(keys, f"{what} cannot {slow}: its actions must take no time{hint}")

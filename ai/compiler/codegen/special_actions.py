@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from ai.actions.items.exchange import PART_SIZE, VOID
 from ai.compiler.codegen.arguments import push_argument
 from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.records import compile_message_field
 from ai.compiler.parser import (
     BrainError,
     bind_arguments,
@@ -17,7 +18,7 @@ from ai.compiler.parser import (
     parse_expression,
     parse_statements,
 )
-from ai.compiler.symbols.resolution import constant_value, type_of_name
+from ai.compiler.symbols.resolution import constant_value
 from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.special_forms import EXCHANGE_PARTS, MAX_MESSAGE_FIELDS
 from ai.core.program import Op, RangeCheck
@@ -57,10 +58,7 @@ def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
         raise BrainError(f"{ast.unparse(call)} does not fit the form {form}")
     name = str(constant_value(code.scope, call.args[1], ValueType.CUE))
     code.emit.push(SELF)
-    types = {
-        field: code.compile(value, type_of_name(code.scope, value))
-        for field, value in fields.items()
-    }
+    types = {field: compile_message_field(code, value) for field, value in fields.items()}
     code.emit.call(message_routine(name, types))
     code.emit.check(call, RangeCheck.TEXT)
 

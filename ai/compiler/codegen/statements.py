@@ -21,6 +21,7 @@ from ai.compiler.codegen.data_actions import (
 from ai.compiler.codegen.emitter import LIVE_WORDS
 from ai.compiler.codegen.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
 from ai.compiler.codegen.references import spelling
+from ai.compiler.codegen.remote_actions import find_remote_action
 from ai.compiler.codegen.scans import compile_scan
 from ai.compiler.codegen.special_actions import (
     exchange_parts,
@@ -29,6 +30,7 @@ from ai.compiler.codegen.special_actions import (
     push_exchange,
     push_message,
 )
+from ai.compiler.codegen.transactions import add_change, commit_request, split_at_commit
 from ai.compiler.listing import Fields, Listing, StepSource
 from ai.compiler.parser import (
     BrainError,
@@ -50,7 +52,7 @@ from ai.compiler.symbols.resolution import (
     yields_name,
 )
 from ai.compiler.symbols.scope import Scope
-from ai.compiler.symbols.special_forms import EXCHANGE_PARTS
+from ai.compiler.symbols.special_forms import EXCHANGE_PARTS, SPECIAL_ACTIONS
 from ai.core.program import RangeCheck, SubjectHint
 from ai.core.subjects import SELF
 from ai.core.vocabulary import Parameter, Word, WordFlag, public_words
@@ -72,7 +74,8 @@ def add_sequence(code: ExpressionCompiler, text: str, keys: KeyPath, identity: s
     with scope.catch_errors(keys):
         statements = read_statements(scope, text)
     sequence = add_statements(code, statements, keys, identity)
-    if not statements or len(sequence_steps(code.listing, sequence)) < len(statements):
+    is_whole = len(sequence_steps(code.listing, sequence)) >= len(statements) > 0
+    if not (is_whole or scope.in_transaction):
         scope.word = "goto"  # so that the intended state is not reported as unreachable
         for state in filter(
             None, (closest_name(w, scope.states) for w in re.findall(r"\w+", text))
@@ -95,6 +98,8 @@ def add_statements(
     code: ExpressionCompiler, statements: Iterable[ast.stmt], keys: KeyPath, identity: str
 ) -> int:
     listing, first, endless = code.listing, len(code.listing.steps), ""
+    if code.scope.in_transaction:
+        statements = _add_commit(code, list(statements), keys, identity)
     for offset, statement in enumerate(statements):
         with code.scope.catch_errors((*keys, getattr(statement, "lineno", 1) - 1)):
             step = compile_statement(code, statement)
@@ -108,6 +113,25 @@ def add_statements(
     count = len(listing.steps) - first
     listing.sequences.append({"first_step": first, "step_count": count, "weight": NONE, "name": 0})
     return len(listing.sequences) - 1
+
+
+def _add_commit(
+    code: ExpressionCompiler, statements: list[ast.stmt], keys: KeyPath, identity: str
+) -> list[ast.stmt]:
+    """Add the step with which a transaction's rule begins. Return the statements that remain."""
+    listing, scope, changes = code.listing, code.scope, []
+    atomic, rest = list[ast.stmt](), list[ast.stmt]()
+    with scope.catch_errors(keys):
+        atomic, rest = split_at_commit(scope, statements)
+    for statement in atomic:
+        with scope.catch_errors((*keys, statement.lineno - 1)):
+            changes.append(add_change(code, statement))
+    if statements and action_name(statements[0]) != "refuse":
+        request = commit_request(scope, statements, changes)
+        step = _request_step(code, lambda: code.emit.push_text(request))
+        listing.steps.append({**step, "sequence": len(listing.sequences)})
+        listing.step_sources.append(StepSource(f"{identity} commit", statements[0], keys))
+    return rest
 
 
 def sequence_steps(listing: Listing, sequence: int) -> list[Fields]:
@@ -166,6 +190,8 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         code.emit.call(routine)
         code.emit.ret()
         return step
+    if push_request := find_remote_action(code, call):
+        return _request_step(code, push_request)
     if name == "exchange" and has_container(scope, call):
         return _request_step(code, lambda: push_container_exchange(code, exchange_parts(call)))
     if name in ("exchange", "send", "note"):
@@ -174,7 +200,8 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
     if word is None and name in EXCHANGE_PARTS:
         raise BrainError(f"{name} is a part of an exchange; write exchange({ast.unparse(call)})")
     if word is None:
-        known = [*_PUBLIC_ACTIONS, *scripts.actions, "retract", "exchange", "send", "note"]
+        known = [*_PUBLIC_ACTIONS, *scripts.actions, *SPECIAL_ACTIONS]
+        known += scope.symbols.spec.transactions
         known += ["teach"] * _can_teach(scope)
         raise BrainError(unknown_name("action", name, known))
     if scope.is_controller and (WordFlag.NEEDS_BODY in word.flags or word.name == "goto"):
@@ -314,7 +341,7 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
         if variable is None and ast.unparse(rest) in BUILT_IN_STATS and has_body:
             variable = ast.unparse(rest), ValueType.NUMBER
         check_choice(scope, node, value)
-        if variable is None or (owner is None and variable[0] in scope.arguments):
+        if variable is None or (owner is None and variable[0] in (*scope.arguments, *scope.lets)):
             raise BrainError(
                 unknown_variable_hint(
                     scope, ast.unparse(owner) if owner else None, ast.unparse(rest)

@@ -1,4 +1,4 @@
-"""Recognises the expressions that are about collections and containers."""
+"""Recognises the expressions that are about collections, containers and records."""
 
 import ast
 
@@ -7,7 +7,8 @@ from ai.compiler.symbols.resolution import find_variable, may_shadow, visible_ro
 from ai.compiler.symbols.scope import Scope
 from world.core.collections import DataType
 
-COLLECTION_FUNCTIONS = "len", "sum", "values", "sorted", "lower"
+COLLECTION_FUNCTIONS = "len", "sum", "values", "sorted", "lower", "key_of"
+TRANSACTION_FUNCTIONS = "place_in", "new_key", "online", "zone_of"
 
 _FORMS = (
     *(ast.Subscript, ast.List, ast.Set, ast.Dict),
@@ -21,13 +22,32 @@ def is_data(scope: Scope, node: ast.expr) -> bool:
     match node:
         case ast.Compare(ops=[ast.In() | ast.NotIn()]):
             return True
-        case ast.Name(id=name) if match_name(name, scope.loops):
+        case ast.Name(id=name) if match_name(name, [*scope.loops, *scope.lets]):
             return True
+        case ast.Call(func=ast.Name(id="exists"), args=[argument]):
+            return is_data(scope, argument)
         case ast.Call(func=ast.Name(id=name)):
-            return name in COLLECTION_FUNCTIONS and is_free_word(scope, name)
+            is_function = name in COLLECTION_FUNCTIONS and is_free_word(scope, name)
+            return is_function or asks_the_world(scope, node)
     if isinstance(node, _FORMS) or (owner is not None and is_data(scope, owner)):
         return True
     return collection_variable(scope, node) is not None
+
+
+def asks_the_world(scope: Scope, node: ast.AST) -> bool:
+    """Return whether the node itself is a record, a ranking or another lookup."""
+    match node:
+        case ast.Subscript(value=ast.Name(id=name)):
+            return match_name(name, scope.symbols.spec.records) is not None
+        case ast.Call(func=ast.Name(id=name)):
+            is_function = name in TRANSACTION_FUNCTIONS and is_free_word(scope, name)
+            return is_function or match_name(name, scope.symbols.spec.rankings) is not None
+    return False
+
+
+def find_channel(scope: Scope, node: ast.expr | None) -> str | None:
+    is_name = isinstance(node, ast.Name) and node.id not in (*scope.arguments, *scope.lets)
+    return match_name(head_name(node) or "", scope.symbols.spec.channels) if is_name else None
 
 
 def is_free_word(scope: Scope, name: str) -> bool:
@@ -39,7 +59,7 @@ def collection_variable(scope: Scope, node: ast.expr) -> tuple[str, DataType] | 
     """Return the name and type of the collection or container that a node names, if it does."""
     owner, rest = split_owner(node)
     name = match_name(head_name(rest) or "", scope.symbols.collections)
-    is_hidden = owner is None and (name in scope.arguments or name in scope.params)
+    is_hidden = owner is None and name in (*scope.arguments, *scope.params, *scope.lets)
     if (
         not name
         or not isinstance(rest, ast.Name)

@@ -41,16 +41,18 @@ def is_fact(scope: Scope, owner: ast.expr | None, name: str) -> bool:
 def is_built_in(scope: Scope, node: ast.expr | None, name: str) -> bool:
     hidden = (scope.arguments, scope.params, scope.variables, scope.facts, scope.actors)
     return head_name(node) == name and not any(
-        name in each for each in (*hidden, scope.beliefs, scope.loops)
+        name in each for each in (*hidden, scope.beliefs, scope.loops, scope.lets)
     )
 
 
 def type_of_name(scope: Scope, node: ast.expr) -> ValueType | None:
-    """Return the type of a bare word that only names an item, a mob or the like; else None."""
-    if not isinstance(node, ast.Name) or is_known(scope, node.id):
+    """Return the type of a bare word, or a parameter, that only names an item or the like."""
+    name = getattr(node, "id", None)
+    name = scope.params.get(name, name) if name else None
+    if not isinstance(name, str) or is_known(scope, name):
         return None
     names = scope.symbols.names
-    return next((t for t in names if t is not ValueType.VARIABLE and node.id in names[t]), None)
+    return next((t for t in names if t is not ValueType.VARIABLE and name in names[t]), None)
 
 
 def yields_name(scope: Scope, node: ast.expr, wanted: ValueType) -> bool:
@@ -119,12 +121,13 @@ def is_known(scope: Scope, name: str) -> bool:
 def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
     symbols = scope.symbols
     own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
-    own += [*scope.beliefs, *scope.loops]
+    own += [*scope.beliefs, *scope.loops, *scope.lets]
     any_owner = [*symbols.variables, *sorted(symbols.facts)]
     return [
         *(own if owner is None else any_owner),
         *public_words(TERMS),
         *SCANS,
+        "has_account",
         *visible_routines(scope),
     ]
 

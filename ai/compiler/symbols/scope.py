@@ -73,6 +73,9 @@ class Scope:
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # each argument's `one_of`
     # The brain's beliefs, in order. Set only in a GOAP operator or goal.
     beliefs: Mapping[str, ValueType] = field(default_factory=dict)
+    in_transaction: bool = False
+    writes_records: bool = False  # one of the transaction's rules so far does
+    lets: Mapping[str, tuple[DataType, int]] = field(default_factory=dict)  # each with its address
     loops: Mapping[str, DataType] = field(default_factory=dict)  # the comprehensions' variables
     assigned: str = ""  # the target of the assignment being compiled
     precondition: str = ""  # "cost" or "requirement", while one of those is being compiled

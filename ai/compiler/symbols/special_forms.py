@@ -7,6 +7,7 @@ from world.core.values import ValueType
 
 GROUPS = {group.name.lower(): group for group in Group}
 EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
+SPECIAL_ACTIONS = "retract", "exchange", "send", "note", "chat"
 MAX_OPTIONS = 16
 MAX_MESSAGE_FIELDS = 12  # with this many, a message fits its size limit whatever its texts
 
@@ -92,6 +93,7 @@ OTHER_TERMS = {
         "it holds when the degree is at least 0.5. You can also write `is not`, `is very(set)` and "
         "`is somewhat(set)`."
     ),
+    "has_account": "Whether the player has an account. Only then can it be used as a character.",
     "it": (
         "The current member of a group. Use it in a filter, after `each`, or in an inference "
         "with `for`."
@@ -114,6 +116,19 @@ COLLECTION_TERMS = {
     "sorted(collection)": "A list of the members or keys, lowest first.",
     "container.held(item)": "How many of the item it holds. `has(item)` is whether it holds any.",
     "lower(text)": "The text in lower case, with single spaces, for use as a key.",
+    "key_of(a, b, ...)": "One text made of several values, for use as a key.",
+}
+RECORD_TERMS = {
+    "type[key]": "The record of that type with that key. One that does not exist has the defaults.",
+    "record.field": "One of the record's fields. `record.key` is its key.",
+    "exists(record)": "Whether the record has been written, and not deleted since.",
+    "ranking(per, count=10, skip=0)": (
+        "A list of up to 100 records, in the ranking's order. Leave out `per` if it has none."
+    ),
+    "place_in(ranking, record)": "The record's place in the ranking, from 1, or 0 if it has none.",
+    "new_key()": "A text that no record has ever had as its key.",
+    "online(character)": "Whether the character is in the game, in any zone.",
+    "zone_of(character)": "The name of the zone that the character is in, or an empty text.",
 }
 SCENARIO_ACTIONS = {
     "craft(recipe=stew)": "Send any of the world's commands, by its name.",
@@ -137,7 +152,17 @@ OTHER_ACTIONS = {
         "Do up to 16 [parts](#parts-of-an-exchange) as one transaction. If any part fails, none "
         "is done."
     ),
-    "send(to, name, field=value, ...)": "Send one player a message, with up to 12 fields.",
+    "send(to, name, field=value, ...)": (
+        "Send a message with up to 12 fields to a player, a channel, a character in any zone, or a "
+        "collection of characters."
+    ),
+    "chat(channel, text)": "Say something on a [channel](../topics/channels.md).",
+    "record.field = value": "In a transaction, set a field. That creates the record if need be.",
+    "delete(record)": "In a transaction, delete a record. Its containers must be empty.",
+    "transaction(arguments)": (
+        "Start one of the world's `transactions`, by its name. It runs as the player before the "
+        "dot, or as the player whose rule it is, or else as the zone."
+    ),
     "note(name, field=value, ...)": "Record a training example for `teem collect` and `teem fit`.",
     "teach(network, choice)": (
         "Record the choice and the network's senses as a training example, then do the choice."

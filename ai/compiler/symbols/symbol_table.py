@@ -1,7 +1,7 @@
 """The names that a whole world defines."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -20,10 +20,12 @@ from world.content.resolved.inheritance import ResolvedBrain, mob_descendants
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.squads import FORMATIONS
 from world.content.specs.variables import BUILT_IN_STATS
+from world.content.specs.world import WorldSpec
 from world.core.collections import DataType
 from world.core.outcomes import EXPLANATIONS, ZONE_REFUSALS, zone_refusal
 from world.core.roles import Role
 from world.core.values import ValueType
+from world.parsing.diagnostics import KeyPath
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class SymbolTable:
     given_facts: set[str]  # that one mob asserts on another
     descendants: dict[str, list[str]]  # by mob: those that extend it, directly or not
     scripts: Scripts
+    spec: WorldSpec  # for its records, rankings, transactions and channels
+    is_shipped: Callable[[KeyPath], bool]
 
 
 def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
@@ -119,6 +123,8 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
         given_facts={name for owner, name in everywhere if owner not in ("", "zone")},
         descendants=mob_descendants(spec.mobs),
         scripts=scripts,
+        spec=spec,
+        is_shipped=world.sources.is_shipped,
     )
 
 
@@ -185,6 +191,7 @@ def _facts_outside_brains(world: World) -> Iterator[tuple[str, str]]:
     zone_defs = *world.zones.values(), *world.scenarios.values()
     texts += [stop.do for s in zone_defs for each, _ in s.patrols.values() for stop in each.points]
     texts += [command.do for command in spec.commands.values()]
+    texts += [text for each in spec.transactions.values() for text in each.texts]
     for text in texts:
         yield from _facts_in_actions(text or "")
 

@@ -1,16 +1,18 @@
 """Runs a player's command as an action, under the same checks as a mob's action."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, cast
 
 from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_action
 from ai.compiler.listing import Listing
 from ai.core.scratch import begin_think
 from ai.core.zone import AiZone
+from ai.data.lookups import Answers
+from ai.data.runtime import DataRuntime
 from ai.players.dialogues import choose_reply
 from ai.players.world_commands import drop_command_tasks
 from ai.scripting.bound_actions import BoundAction, stage_action
-from ai.scripting.value_codec import ValueCodec
 from protocol import commands
 from server.sim.commands.bindings import BINDINGS, BINDINGS_BY_ACTION
 from server.sim.commands.ignore_list import edit_ignore_list, latest_inviter
@@ -19,10 +21,9 @@ from server.sim.commands.scenario_commands import (
     command_name,
     needs_server_only_argument,
 )
-from server.sim.commands.world_commands import WorldCommands
+from server.sim.commands.world_commands import CommandMustWait, WorldCommands
 from server.sim.data.inputs import ZonePlayer
 from world.agents.task_queue import COMMAND, Insertion, add_task, clear_tasks, has_room_for_tasks
-from world.content.specs.world import WorldSpec
 from world.core.outcomes import CustomRefusal, Outcome, Refusal
 from world.events.event_queue import wake_brain
 from world.jit import kernel
@@ -43,11 +44,18 @@ def task_command_name(listing: Listing, action: int, origin: float) -> str:
 
 
 class CommandDispatcher:
-    def __init__(
-        self, spec: WorldSpec, zone: str, values: ValueCodec, players: Mapping[int, ZonePlayer]
-    ) -> None:
-        self._zone, self._values, self._players = values.zone, values, players
-        self._world_commands = WorldCommands(spec, zone, values, players)
+    def __init__(self, zone: str, data: DataRuntime, players: Mapping[int, ZonePlayer]) -> None:
+        self._zone, self._values, self._players = data.zone, data.values, players
+        self._world_commands = WorldCommands(zone, data, players)
+
+    @contextmanager
+    def answering(self, answers: Answers) -> Iterator[None]:
+        """Give the answers to the first command in the block that is a transaction."""
+        self._world_commands.answers = answers
+        try:
+            yield
+        finally:
+            self._world_commands.answers = Answers()
 
     def execute(self, row: int, command: commands.Command) -> Refusal | None:
         """Run a command, and return its refusal or None. A refused command changes nothing."""
@@ -67,25 +75,30 @@ class CommandDispatcher:
         run. Until then, a player's action runs as the client's command for it, if there is one.
         """
         has_task, is_player = False, any(each.row == row for each in self._players.values())
-        for action in actions:
-            if not isinstance(action, BoundAction):
-                refusal = self.execute(row, action)
-            elif is_player and not has_task and self._has_command(row, action):
-                refusal = self._execute_as_client(row, action, len(actions) > 1)
-                has_task = not IS_INSTANT[action.action]
-            else:
-                stage_action(self._zone, action)
-                is_instant = IS_INSTANT[action.action]
-                insertion = _AT_ONCE if is_instant else _REPLACE
-                outcome = (
-                    _append_order(self._zone, row)
-                    if has_task
-                    else _execute_order(self._zone, row, insertion)
-                )
-                refusal, has_task = self._refusal(outcome), has_task or not is_instant
+        for done, action in enumerate(actions):
+            try:
+                if not isinstance(action, BoundAction):
+                    refusal = self.execute(row, action)
+                elif is_player and not has_task and self._has_command(row, action):
+                    refusal = self._execute_as_client(row, action, len(actions) > 1)
+                else:
+                    refusal = self._execute_action(row, action, has_task)
+            except CommandMustWait as waiting:
+                waiting.actions_done = done
+                raise
             if refusal:
                 return refusal
+            has_task |= isinstance(action, BoundAction) and not IS_INSTANT[action.action]
         return None
+
+    def _execute_action(
+        self, row: int, action: BoundAction, is_behind_task: bool
+    ) -> Refusal | None:
+        stage_action(self._zone, action)
+        if is_behind_task:
+            return self._refusal(_append_order(self._zone, row))
+        insertion = _AT_ONCE if IS_INSTANT[action.action] else _REPLACE
+        return self._refusal(_execute_order(self._zone, row, insertion))
 
     def _has_command(self, row: int, action: BoundAction) -> bool:
         binding = BINDINGS_BY_ACTION.get(action.action)

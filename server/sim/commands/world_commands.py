@@ -4,8 +4,11 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
+from ai.data import lookups
+from ai.data.lookups import Answers, Needs
+from ai.data.runtime import DataRuntime
+from ai.data.transaction_runner import attempt
 from ai.players.world_commands import run_command
-from ai.scripting.value_codec import ValueCodec
 from protocol.commands import REQUESTS, Command, WorldCommand
 from server.sim.commands.bindings import BUILT_IN_COMMANDS
 from server.sim.commands.targets import (
@@ -19,18 +22,24 @@ from server.sim.data.inputs import ZonePlayer
 from world.content.checks.command_arguments import argument_error
 from world.content.checks.command_overrides import arguments_for
 from world.content.specs.commands import ArgumentSpec
-from world.content.specs.world import WorldSpec
 from world.core.outcomes import CustomRefusal, Outcome, Refusal
 from world.core.table_builder import index_by_name
 from world.core.values import ValueType
 from world.entities.handles import NOBODY
 
 
+class CommandMustWait(Exception):
+    """A command has done nothing, and must be given again with the answers to its `needs`."""
+
+    def __init__(self, needs: Needs) -> None:
+        self.needs, self.actions_done = needs, 0  # of a scenario's sequence
+
+
 class WorldCommands:
-    def __init__(
-        self, spec: WorldSpec, zone: str, values: ValueCodec, players: Mapping[int, ZonePlayer]
-    ) -> None:
-        self._spec, self._values, self._players = spec, values, players
+    def __init__(self, zone: str, data: DataRuntime, players: Mapping[int, ZonePlayer]) -> None:
+        spec = self._spec = data.spec
+        self._data, self._values, self._players = data, data.values, players
+        self.answers = Answers()  # for the next command that is a transaction
         self._numbers = {
             name: number
             for name, number in index_by_name(spec.commands).items()
@@ -76,6 +85,16 @@ class WorldCommands:
         if command.name not in self._numbers:
             whole = "this zone" if command.name in self._spec.commands else "the world"
             return CustomRefusal("unknown_command", f"{whole} has no such command")
+        if (info := self._data.content.transactions.get(("commands", command.name))) is None:
+            return self._run(row, command)
+        answers, self.answers = self.answers, Answers()
+        with attempt(self._data, info, answers) as transaction:
+            refusal = self._run(row, command)
+        if transaction.is_waiting:
+            raise CommandMustWait(transaction.needs)
+        return refusal
+
+    def _run(self, row: int, command: WorldCommand) -> Refusal | None:
         declared, zone = self._spec.commands[command.name].args, self._values.zone
         if unknown := [name for name in command.arguments if name not in declared]:
             known = ", ".join(declared) or "none"
@@ -107,7 +126,7 @@ class WorldCommands:
         zone = self._values.zone
         if value is None and argument.default is None:
             return _bad_argument(name, "is missing")
-        if value is None and argument.type in ("entity", "place"):
+        if value is None and argument.type in ("entity", "place", "character"):
             return NOBODY
         value = argument.default if value is None else value
         if problem := argument_error(
@@ -117,6 +136,9 @@ class WorldCommands:
         if argument.type == "entity":
             handle = resolve_entity(zone, self._players, value)
             return handle if is_in_view(zone, row, handle) else Outcome.NO_TARGET
+        if argument.type == "character":
+            character = self._data.transaction.look_up((lookups.CHARACTER, value), "")
+            return self._values.number_for(character) if character else Outcome.NO_CHARACTER
         if argument.type == "own_item":
             handle = held_item(zone, row, resolve_item(zone, row, value))
             kind = self._values.display(handle, argument.value_type)

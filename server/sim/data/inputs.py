@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ai.data.lookups import Answers
+from ai.data.runtime import Publication
 from ai.scripting.bound_actions import BoundAction
 from ai.scripting.guard import StopScript
 from protocol.commands import Command
@@ -76,6 +78,21 @@ class ScenarioCommand(NamedTuple):
     actions: tuple[BoundAction | Command, ...]
 
 
+class Retry(NamedTuple):
+    """A command that is a transaction, given again with the answers that it asked for."""
+
+    order: PlayerCommand | ScenarioCommand
+    answers: Answers
+
+
+class RunQueue(NamedTuple):
+    """Runs the transactions that rules have started. See `ai.data.transaction_runner`."""
+
+    character: int  # or 0 for the zone
+    answers: Answers = Answers()
+    gives_up: bool = False
+
+
 class GmSpawn(NamedTuple):
     """An operator's request to spawn mobs or items. The result has 0 as its `character`."""
 
@@ -128,6 +145,9 @@ StepInput = (
     | RemoteWhisper
     | PlayerCommand
     | ScenarioCommand
+    | Retry
+    | RunQueue
+    | Publication
     | GmSpawn
     | GmTeleport
     | LoadShedding

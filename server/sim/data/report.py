@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.data.lookups import Needs, RecordWrites
+from ai.data.runtime import Publication
 from server.sim.data.character import Character
+from server.sim.data.inputs import PlayerCommand, ScenarioCommand
 from world.core.outcomes import Refusal
 from world.parsing.diagnostics import Diagnostic
 
@@ -58,6 +61,13 @@ class StepReport:
     changes: dict[int, int] = field(default_factory=dict)
     transfers: dict[int, TransferRequest] = field(default_factory=dict)  # by character
     resets: list[ResetRequest] = field(default_factory=list)
+    # The commands that wait for answers, and those that their players gave later in this step.
+    waiting: list[tuple[PlayerCommand | ScenarioCommand, Needs]] = field(default_factory=list)
+    deferred: list[PlayerCommand] = field(default_factory=list)
+    queue_needs: dict[int, Needs] = field(default_factory=dict)  # as `RunQueue.character`
+    records_written: RecordWrites = field(default_factory=dict)
+    published: list[Publication] = field(default_factory=list)
+    delivered: list[tuple[Publication, list[int]]] = field(default_factory=list)  # to characters
     # Rows of `OutboundEvent`. No client sees most of them, so they are not
     # converted to objects.
     outbound_events: NDArray[np.void] = field(init=False)

@@ -195,6 +195,8 @@ class ZoneTemplate:
                 for n, e in enumerate(self.roster)
                 if e.keys[0] == "scenarios"
             },
+            self.listing.transactions,
+            self.listing.channel_conditions,
         )
 
     @cached_property

@@ -12,7 +12,7 @@ from ai.brains.think_loop import start_new_brains
 from ai.core.event_delivery import receive_remote_whisper
 from ai.core.subjects import pack_point
 from ai.data.requests import REQUEST_HANDLERS
-from ai.data.runtime import DataRuntime
+from ai.data.runtime import DataRuntime, Publication
 from ai.explain.runtime_errors import RuntimeErrorReader
 from ai.explain.tracer import DecisionTracer
 from ai.movement.doors import sync_doors
@@ -39,6 +39,8 @@ from server.sim.data.inputs import (
     ReassignGuest,
     RemoteWhisper,
     RestoreSetAside,
+    Retry,
+    RunQueue,
     ScenarioCommand,
     SetClock,
     StepInput,
@@ -61,6 +63,7 @@ from server.sim.zone.phases import PHASES, run_phases
 from server.sim.zone.real_clock import RealClock
 from server.sim.zone.text_gc import MIN_CHARS, MIN_TEXTS, collect_unused_texts
 from server.sim.zone.travel import ZoneTravel
+from server.sim.zone.world_data import WorldData
 from world.content.resolved.kinds import KindEntry
 from world.core.constants import NONE, PLAYER_KIND
 from world.core.outcomes import Outcome, Refusal
@@ -129,9 +132,8 @@ class ZoneInstance:
         )
         self._game_adapter = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
         self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
-        self._dispatcher = CommandDispatcher(
-            template.spec, template.name, self.values, self.players
-        )
+        self._dispatcher = CommandDispatcher(template.name, self.data, self.players)
+        self.world_data = WorldData(self.data, self._dispatcher, self.players)
         self.characters = CharacterTransfer(template, self.values)
         self.travel = ZoneTravel(template, self.values)
         self._real_clock = RealClock(template, self.tables)
@@ -205,13 +207,11 @@ class ZoneInstance:
     def apply(self, step_input: StepInput, report: StepReport) -> None:
         match step_input:
             case PlayerCommand():  # matching on its fields would cost as much as running it
-                character, sequence, command = step_input
-                refusal = self._dispatcher.execute(self.players[character].row, command)
-                report.answers.append(CommandResult(character, sequence, refusal))
-            case ScenarioCommand(row, sequence, actions):
-                report.answers.append(
-                    CommandResult(row, sequence, self._dispatcher.execute_sequence(row, actions))
-                )
+                self.world_data.run_command(step_input, report)
+            case ScenarioCommand():
+                self.world_data.run_actions(step_input, report)
+            case Retry() | RunQueue() | Publication():
+                self.world_data.apply(step_input, report)
             case GmSpawn() | GmTeleport():
                 report.answers.append(
                     CommandResult(0, step_input.sequence, self._run_gm_command(step_input))
@@ -229,6 +229,7 @@ class ZoneInstance:
     def complete_report(self, report: StepReport) -> StepReport:
         """Move everything that has happened since the last report into `report`, and return it."""
         self.bridge.guard.end_step()
+        self.world_data.complete_report(report)
         report.outbound_events = events = self._drain_outbox()
         if len(events) and events["what"].max() >= _FIRST_REQUEST:
             is_request = events["what"] >= _FIRST_REQUEST
@@ -370,6 +371,7 @@ class ZoneInstance:
         saved = None if join.saved is None else self._real_clock.catch_up(row, join.saved)
         aside = None if saved is None else self.characters.restore(row, saved)
         self._real_clock.raise_missed_resets(row, saved or Character())
+        self.world_data.on_join(join.character)
         raise_join_events(tables, row, join.is_transfer)
         return aside
 

@@ -12,6 +12,7 @@ from ai.compiler.symbols.special_forms import (
     EXCHANGE_PARTS,
     OTHER_ACTIONS,
     OTHER_TERMS,
+    RECORD_TERMS,
     SCANS,
     SCENARIO_ACTIONS,
 )
@@ -41,6 +42,7 @@ from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
+from world.content.specs.records import ChannelSpec, RankingSpec, RecordSpec
 from world.content.specs.rewards import RewardsSpec
 from world.content.specs.world import ViewLimitsSpec, WorldSpec
 from world.core.outcomes import EXPLANATIONS
@@ -68,9 +70,13 @@ SECTIONS: dict[str, type[Spec]] = {
     "Projectile": ProjectileSpec,
     "Variable": variables.VariableSpec,
     "Stat": variables.StatSpec,
+    "Command or transaction": commands.TransactionSpec,
     "Command": commands.CommandSpec,
     "Argument": commands.ArgumentSpec,
     "Command rule": commands.CommandRuleSpec,
+    "Record": RecordSpec,
+    "Ranking": RankingSpec,
+    "Channel": ChannelSpec,
     "Dialogue page": dialogues.PageSpec,
     "Dialogue reply": dialogues.ReplySpec,
     "Ability": abilities.AbilitySpec,
@@ -179,6 +185,8 @@ def reference_page() -> str:
         _table(("Form", "Meaning"), _pairs(OTHER_TERMS)),
         "### Collections\n",
         _table(("Form", "Meaning"), _pairs(COLLECTION_TERMS)),
+        "### Records\n\nOnly a [transaction](../topics/records.md#transactions) can use these.\n",
+        _table(("Form", "Meaning"), _pairs(RECORD_TERMS)),
         "### Groups\n",
         _table(
             ("Group", "Members"),
