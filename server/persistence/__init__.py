@@ -1,7 +1,8 @@
-"""Persistence: accounts, characters, zones and sanctions, in SQLite or PostgreSQL.
+"""Persistence: accounts, characters, zones, records and sanctions, in SQLite or PostgreSQL.
 
 Each line may import only the lines after it:
 - `shared/`: the queries that let several processes share one database
+- `record_source`: answering the lookups of transactions
 - `autosave`: saving while the ticks run
 - `restore`: rebuilding a realm from its saves
 - `store`: the database's interface; each method blocks, and is one transaction

@@ -10,10 +10,12 @@ Saved data that no longer fits the world's content is *set aside*, and restored 
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Set
+from collections.abc import AsyncIterator, Callable, Set
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
+from ai.data.lookups import RecordWrites
 from server.common.deadlines import wait_until
 from server.monitoring.metrics import Metrics
 from server.persistence.database.worker import DatabaseThread
@@ -42,6 +44,7 @@ from server.sim.zone.instance import ZoneInstance
 SAVE_SECONDS = 0.5
 MIN_SAVE_SECONDS = 0.025  # the least time from the start of one save to the next
 LATE_SECONDS = 5.0  # the server is unhealthy after this long without a save
+GAP_SECONDS = 2.0  # between saves, which means that the database was away
 REMINDER_SECONDS = 30.0
 
 log = logging.getLogger("teem")
@@ -59,6 +62,7 @@ class Autosave:
         self.store, self._realm, self._metrics = store, realm, metrics
         self._saved_sessions = saved_sessions
         self.saved_at = time.monotonic()
+        self.recovered_at = 0.0  # when saves last began to succeed again, after a gap
         self.backlog = SaveBacklog()
         self.unsaved = self.backlog.unsaved
         self._set_aside_data: dict[int, Character] = {}  # the set-aside data of characters in play
@@ -162,6 +166,22 @@ class Autosave:
             # an unsaved guest's data is dropped
             elif isinstance(each, Leave) and not each.is_transfer:
                 self._set_aside_data.pop(each.character, None)
+
+    def on_records_written(self, zone: ZoneInstance, writes: RecordWrites) -> None:
+        """Make the next save commit a step's writes, together with the zone that made them."""
+        self._schedule.required.add(zone.key)
+        self.backlog.records.write(self.backlog.serial + 1, writes)
+
+    @asynccontextmanager
+    async def between_saves(self) -> AsyncIterator[None]:
+        """Keep saves from starting, so that the backlog has all that the database lacks.
+
+        Raise `StoreError` if the last save failed, since it is then unknown what was committed.
+        """
+        async with self._saving:
+            if self._failure:
+                raise StoreError(self._failure)
+            yield
 
     def on_transfer(self, character: int, state: Character) -> Character:
         """Return a transferring character with its set-aside data, for the next zone.
@@ -365,6 +385,8 @@ class Autosave:
             log.info("saving again", extra={"event": "save_recovered"})
         self._metrics.saves.labels("done").inc()
         self._metrics.save_seconds.observe(time.monotonic() - began)
+        if time.monotonic() > self.saved_at + GAP_SECONDS:
+            self.recovered_at = time.monotonic()
         self._failure, self.saved_at = None, began
 
 

@@ -5,13 +5,14 @@ Each method blocks, is one transaction, and raises only `StoreError`.
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
 
+from ai.data.lookups import Lookup, RecordWrites
 from protocol.hello import fold_name
 from server.persistence.database import schema
 from server.persistence.database.engine import as_store_errors, open_engine
@@ -27,10 +28,14 @@ from server.persistence.queries.checkpoint_deltas import (
     EncodedCheckpoint,
     new_compressors,
 )
+from server.persistence.queries.lookups import answer_lookups
+from server.persistence.queries.rankings import drop_others, maintain
+from server.persistence.queries.records import put_records
 from server.persistence.queries.sanctions import Sanction, SanctionChange, read_changes
 from server.persistence.queries.save_batch import SaveBatch, SaveResult, put_characters, put_zones
 from server.persistence.queries.zones import StoredZone, read_zones
 from server.sim.data.character import Character
+from server.sim.data.rankings import Ranking
 from server.sim.realm import character_account_id
 
 __all__ = [
@@ -160,7 +165,21 @@ class Store:
             connection.execute(update(schema.tenure).values(epoch=self._epoch, serial=batch.serial))
             outcome = put_characters(connection, batch)
             put_zones(connection, batch, checkpoints, outcome.refused)
+            put_records(connection, batch.records)
             return outcome
+
+    def look_up(
+        self, lookups: Collection[Lookup], rankings: Mapping[str, Ranking], unsaved: RecordWrites
+    ) -> dict[Lookup, Any]:
+        with self._transaction() as connection:
+            return answer_lookups(connection, lookups, rankings, unsaved)
+
+    def maintain_rankings(self, wanted: Collection[Ranking], drops_others: bool) -> bool:
+        """Do a little towards having the wanted rankings. Return whether there may be more."""
+        with self._writing() as connection:
+            if drops_others:
+                drop_others(connection, wanted)
+            return maintain(connection, wanted)
 
     def sanctions(self) -> list[Sanction]:
         """Return the bans and mutes in force."""
@@ -177,7 +196,7 @@ class Store:
         with as_store_errors(), engine.begin() as connection:
             self._epoch = raise_tenure(connection)
             connection.execute(update(leases).values(epoch=leases.c.epoch + 1, until=0))
-            for table in (schema.processes, schema.residents, schema.tickets):
+            for table in (schema.processes, schema.residents, schema.tickets, schema.record_locks):
                 connection.execute(delete(table))
         return engine
 

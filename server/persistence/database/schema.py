@@ -7,6 +7,8 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    ForeignKeyConstraint,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -14,12 +16,13 @@ from sqlalchemy import (
     Text,
 )
 
-VERSION = "5"  # the last revision in `migrations`
+VERSION = "6"  # the last revision in `migrations`
 VERSION_TABLE = "teem_version"
 
 metadata = MetaData()
 
 AccountId = BigInteger().with_variant(Integer, "sqlite")  # 64 bits in both; see `ids`
+Key = Text().with_variant(Text(collation="C"), "postgresql")  # in the same order in both
 
 # One row. Each server that starts raises the epoch, and each save checks that the epoch is still
 # its own.
@@ -104,6 +107,37 @@ sanctions = Table(
     Column("made_at", Double, nullable=False, server_default="0"),
 )
 
+records = Table(
+    "records",
+    metadata,
+    Column("type", Key, primary_key=True),
+    Column("key", Key, primary_key=True),
+    Column("fields", Text, nullable=False),  # JSON
+)
+
+# Whoever writes a record keeps up all the rankings that are listed here, whatever its own world
+# has.
+rankings = Table(
+    "rankings",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("definition", Text, nullable=False),  # JSON; see `server.sim.data.rankings`
+    Column("built_to", Key),  # while it is being built, the last key that has been ranked
+    Column("is_dropped", Boolean, nullable=False),  # its ranks are being deleted
+)
+
+ranks = Table(
+    "ranks",
+    metadata,
+    Column("type", Key, primary_key=True),
+    Column("key", Key, primary_key=True),
+    Column("ranking", BigInteger, primary_key=True),
+    Column("per", Key, nullable=False),
+    Column("score", Double, nullable=False),  # the lowest is first
+    ForeignKeyConstraint(["type", "key"], ["records.type", "records.key"], ondelete="CASCADE"),
+    Index("ix_ranks_order", "ranking", "per", "score", "key"),
+)
+
 # The remaining tables are for a cluster, and are empty otherwise. Their times are seconds since
 # 1970 on the database's own clock, so the machines' clocks need not agree.
 
@@ -153,4 +187,16 @@ tickets = Table(
     Column("name", Text, nullable=False),
     Column("is_onward", Boolean, nullable=False),  # for a transfer, not for a login
     Column("until", Double, nullable=False),
+)
+
+# A process has a row for each record that it has locked, or is waiting to lock.
+record_locks = Table(
+    "record_locks",
+    metadata,
+    Column("type", Key, primary_key=True),
+    Column("key", Key, primary_key=True),
+    Column("process", BigInteger, primary_key=True),
+    Column("is_held", Boolean, nullable=False),
+    Column("since", Double, nullable=False),  # when it began to wait, on its own clock
+    Column("until", Double, nullable=False),  # when it stops counting as waiting
 )

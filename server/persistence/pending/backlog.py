@@ -9,6 +9,7 @@ import time
 from collections.abc import Collection
 
 from server.persistence.pending.journal import SaveJournal
+from server.persistence.pending.records import PendingRecords
 from server.persistence.queries.characters import CharacterRow, SavedCharacter, describe_owner
 from server.persistence.queries.sanctions import Key, Sanction, SanctionChange
 from server.persistence.queries.save_batch import SaveBatch, SaveResult
@@ -25,6 +26,7 @@ class SaveBacklog:
         self.written = SaveJournal[int, CharacterRow]()  # recently committed, by character
         self.refused = frozenset[int]()  # rejected characters; they stay in `unsaved`
         self.homes: dict[int, str] = {}  # by account
+        self.records = PendingRecords()
         self._gone = SaveJournal[str, None]()  # by zone
         self._sanctions = SaveJournal[Key, SanctionChange]()
         self._retry_at = 0.0
@@ -62,6 +64,7 @@ class SaveBacklog:
             serial=self.serial,
             previous=previous,
             sanctions=[each.value for each in self._sanctions.since(previous).values()],
+            records=self.records.since(previous),
             refused=frozenset() if tries_all or time.monotonic() > self._retry_at else self.refused,
         )
 
@@ -73,7 +76,7 @@ class SaveBacklog:
         self.homes = {key: each for key, each in self.homes.items() if each != batch.homes.get(key)}
         self.written.add(batch.serial, outcome.written)
         self.written.drop(outcome.deleted)
-        for journal in (self.written, self._gone, self._sanctions):
+        for journal in (self.written, self._gone, self._sanctions, self.records.journal):
             journal.trim(batch.serial)
         if self.refused and not batch.refused:
             self._retry_at = time.monotonic() + RETRY_SECONDS
@@ -92,9 +95,10 @@ class SaveBacklog:
         facts = {"event": "database_rewound", "saves": self.committed - serial}
         message = "the database has lost the last %d saves, as in a failover; writing them again"
         log.warning(message, facts["saves"], extra=facts)
-        if serial < self.written.forgotten:
+        if serial < max(self.written.forgotten, self.records.journal.forgotten):
             message = (
-                "some of them are too old for that: whoever left then goes back to an older save"
+                "some of them are too old for that: whoever left then, and the records that were "
+                "written then, go back to an older save"
             )
             log.error(message, extra={"event": "saves_lost"})
         for character, each in self.written.since(serial).items():

@@ -38,6 +38,9 @@ class SaveJournal(Generic[Key, Value]):
     def get(self, key: Key) -> Value | None:
         return self._entries[key].value if key in self._entries else None
 
+    def serial_of(self, key: Key) -> int:
+        return self._entries[key].serial if key in self._entries else 0
+
     def since(self, serial: int) -> dict[Key, _Entry[Value]]:
         """Return the entries of the saves after `serial`."""
         return dict(

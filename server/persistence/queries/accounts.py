@@ -12,7 +12,9 @@ from server.persistence.database.errors import StoreError
 from server.persistence.database.ids import new_id
 from server.persistence.database.schema import accounts, characters
 from server.persistence.database.statements import inline
+from server.persistence.queries.records import delete_by_key
 from server.sim.realm import account_character_id, character_account_id
+from world.core.collections import character_key
 
 NAME_TAKEN = "someone has that name, or one that looks like it"
 
@@ -94,9 +96,12 @@ def change(connection: Connection, before: Account, after: Account) -> bool:
 
 
 def remove(connection: Connection, account: int) -> list[Account]:
-    """Delete an account with all its characters, or one further character. Return the rows."""
+    """Delete an account with all its characters, or one further character, and the records that
+    they are the keys of. Return the rows.
+    """
     rows = characters_of(connection, account, locks=True)
     ids = [each.id for each in rows]
+    delete_by_key(connection, [character_key(each.name, each.character) for each in rows])
     connection.execute(delete(characters).where(characters.c.account.in_(ids)))
     connection.execute(delete(accounts).where(accounts.c.id.in_(ids)))
     return rows

@@ -12,7 +12,7 @@ from server.persistence.database.statements import inline
 from server.sim.data.character import Character
 from server.sim.realm import character_account_id
 
-CHARACTER_FORMAT = 4  # each format adds fields whose defaults suit the earlier formats
+CHARACTER_FORMAT = 5  # each format adds fields whose defaults suit the earlier formats
 
 
 class SavedCharacter(NamedTuple):

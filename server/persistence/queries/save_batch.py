@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgpack
 from sqlalchemy import Connection, bindparam, delete, exists, or_, update
 
+from ai.data.lookups import RecordFields, RecordKey
 from server.persistence.database import schema
 from server.persistence.database.rejected_rows import write_each
 from server.persistence.database.statements import upsert
@@ -50,6 +51,7 @@ class SaveBatch(NamedTuple):
     previous: int = 0  # the serial of the last save known to be committed
     sanctions: Collection[SanctionChange] = ()
     refused: frozenset[int] = frozenset()  # rejected characters, not to be retried yet
+    records: Mapping[RecordKey, RecordFields | None] = {}  # None deletes the record
 
 
 class SaveResult(NamedTuple):

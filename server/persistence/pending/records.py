@@ -1,0 +1,29 @@
+"""The records that this process has written or locked, from the step until they are saved."""
+
+from typing import Any
+
+from ai.data.lookups import RECORD, Lookup, RecordFields, RecordKey, RecordWrites
+from server.persistence.pending.journal import SaveJournal
+
+
+class PendingRecords:
+    def __init__(self) -> None:
+        self.journal = SaveJournal[RecordKey, RecordFields | None]()
+        # The answers that no step has had yet, by their waiter. Each write keeps them up to date.
+        self.lent: dict[object, dict[Lookup, Any]] = {}
+        self.locked = set[RecordKey]()  # these two are for a cluster
+        self.asked = set[RecordKey]()  # it may have a row for these among the locks
+
+    def write(self, serial: int, writes: RecordWrites) -> None:
+        """Take a step's writes, which the save with that serial will be the first to include."""
+        self.journal.add(serial, writes)
+        by_lookup = {(RECORD, *key): fields for key, fields in writes.items()}
+        for answers in self.lent.values():
+            answers.update((each, by_lookup[each]) for each in answers.keys() & by_lookup.keys())
+
+    def since(self, serial: int) -> RecordWrites:
+        return {key: each.value for key, each in self.journal.since(serial).items()}
+
+    def releasable(self) -> set[RecordKey]:
+        """Return the locks that a save may release, as no step is about to use their records."""
+        return self.asked - {e[1:] for each in self.lent.values() for e in each if e[0] == RECORD}

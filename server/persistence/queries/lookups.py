@@ -1,0 +1,42 @@
+"""Answering the lookups of `ai.data.lookups` from the database."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from sqlalchemy import Connection
+
+from ai.data.lookups import CHARACTER, PLACE, RANKED, RECORD, Lookup, RecordWrites
+from protocol.hello import fold_name
+from server.persistence.database import schema
+from server.persistence.queries import accounts
+from server.persistence.queries.rankings import built_rankings, read_place, read_ranked
+from server.persistence.queries.records import put_records, read_records
+from server.sim.data.rankings import Ranking
+from world.core.collections import character_key
+
+
+def answer_lookups(
+    connection: Connection,
+    lookups: Collection[Lookup],
+    rankings: Mapping[str, Ranking],
+    unsaved: RecordWrites,
+) -> dict[Lookup, Any]:
+    """Answer those about records, rankings and names. One on an unbuilt ranking is left out.
+
+    A ranking takes in the `unsaved` writes, which are made for the query and then rolled back.
+    """
+    records = read_records(connection, [each[1:] for each in lookups if each[0] == RECORD])
+    found: dict[Lookup, Any] = {(RECORD, *key): fields for key, fields in records.items()}
+    for lookup in (each for each in lookups if each[0] == CHARACTER):
+        account = accounts.find(connection, schema.accounts.c.key == fold_name(lookup[1]))
+        found[lookup] = character_key(account.name, account.character) if account else ""
+    if ranked := [e for e in lookups if e[0] in (RANKED, PLACE) and e[1] in rankings]:
+        built, types = built_rankings(connection), {rankings[each[1]].record for each in ranked}
+        savepoint = connection.begin_nested()
+        put_records(connection, {key: each for key, each in unsaved.items() if key[0] in types})
+        for lookup in ranked:
+            if (ranking := rankings[lookup[1]]).id in built:
+                read: Any = read_ranked if lookup[0] == RANKED else read_place
+                found[lookup] = read(connection, ranking, *lookup[2:])
+        savepoint.rollback()
+    return found

@@ -1,0 +1,66 @@
+"""Reading and writing the world's records."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from sqlalchemy import Connection, bindparam, delete, func, select
+
+from ai.data.lookups import RecordFields, RecordKey
+from server.persistence.database.schema import records
+from server.persistence.database.statements import upsert
+from server.persistence.queries.rankings import put_ranks, stored_rankings
+from world.core.collections import to_json
+from world.core.record_keys import joined_key
+
+KEYS_PER_QUERY = 900  # an old SQLite takes 999 parameters
+
+
+def read_records(
+    connection: Connection, wanted: Collection[RecordKey]
+) -> dict[RecordKey, RecordFields | None]:
+    found: dict[RecordKey, RecordFields | None] = dict.fromkeys(wanted)
+    for of, keys in by_type(wanted):
+        query = select(records.c.key, records.c.fields).where(
+            records.c.type == of, records.c.key.in_(keys)
+        )
+        found |= {(of, key): json.loads(fields) for key, fields in connection.execute(query)}
+    return found
+
+
+def put_records(connection: Connection, writes: Mapping[RecordKey, RecordFields | None]) -> None:
+    """Write and delete records, with their ranks."""
+    if not writes:
+        return
+    kept = {key: each for key in sorted(writes) if (each := writes[key]) is not None}
+    rows = [{"type": of, "key": key, "fields": to_json(each)} for (of, key), each in kept.items()]
+    upsert(connection, records, rows)
+    if gone := [{"of": of, "which": key} for of, key in sorted(writes.keys() - kept.keys())]:
+        is_it = (records.c.type == bindparam("of")) & (records.c.key == bindparam("which"))
+        connection.execute(delete(records).where(is_it), gone)
+    # Only now, as a ranking that is added later waits for this transaction, and then sees its rows.
+    for ranking in stored_rankings(connection):
+        put_ranks(
+            connection, ranking, {k: e for (of, k), e in kept.items() if of == ranking.record}
+        )
+
+
+def delete_by_key(connection: Connection, keys: Collection[str]) -> None:
+    """Delete the records of every type whose key is one of these, or was joined from one first."""
+    of: str | None = ""
+    while of := connection.scalar(select(func.min(records.c.type)).where(records.c.type > of)):
+        for key in keys:
+            first = joined_key(key)  # and "0" is the character that comes after "/"
+            is_joined = (records.c.key > f"{first}/") & (records.c.key < f"{first}0")
+            for is_its in (records.c.key == key, is_joined):
+                connection.execute(delete(records).where(records.c.type == of, is_its))
+
+
+def by_type(wanted: Iterable[RecordKey]) -> Iterator[tuple[str, list[str]]]:
+    """Yield the keys of each type, in lists that are short enough for one query."""
+    keys = defaultdict[str, list[str]](list)
+    for of, key in sorted(wanted):
+        keys[of].append(key)
+    for of, all_of_it in keys.items():
+        for first in range(0, len(all_of_it), KEYS_PER_QUERY):
+            yield of, all_of_it[first : first + KEYS_PER_QUERY]
