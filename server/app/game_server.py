@@ -21,6 +21,7 @@ from server.net.file_limit import FileLimitGuard
 from server.persistence.autosave import SAVE_SECONDS, Autosave
 from server.persistence.database.engine import IN_MEMORY
 from server.persistence.database.errors import StoreError
+from server.persistence.record_source import RecordSource
 from server.persistence.restore import RestoredRealm
 from server.persistence.store import Store
 from server.replay.recorder import Recorder
@@ -71,7 +72,7 @@ class GameServer:
             self.parties,
             self._pacer,
             metrics,
-            self.autosave,
+            self._new_record_source(),
             recorder,
             self.stopping,
             filter_message=self.chat.filter_message,
@@ -133,6 +134,9 @@ class GameServer:
     def _new_autosave(self, store: Store) -> Autosave:
         return Autosave(store, self.realm, self._metrics, self.registry.saved_sessions)
 
+    def _new_record_source(self) -> RecordSource:
+        return RecordSource(self.autosave, self.registry.zone_name_of)
+
     def _new_remote_players(self) -> RemotePlayers:
         return RemotePlayers()
 
@@ -160,7 +164,7 @@ class GameServer:
 
     def _loops(self) -> list[Coroutine[None, None, None]]:
         loops = self._tick_forever(), self.autosave.run(), self._sweep_sessions()
-        return [*loops, self._descriptors.monitor()]
+        return [*loops, self.tick_loop.transactions.run(), self._descriptors.monitor()]
 
     async def _end(self, stop_listening: Callable[[], None]) -> None:
         self._last_tick()
@@ -279,6 +283,7 @@ class GameServer:
         metrics.watch_queue(
             "routes", lambda: sum(z.tables.route_queues["count"].sum() for z in self.realm.zones)
         )
+        metrics.watch_queue("transactions", lambda: self.tick_loop.transactions.waiting)
         metrics.watch_queue("passwords", lambda: logins.accounts.passwords.waiting)
         metrics.watch_queue("unsaved_characters", lambda: len(autosave.unsaved))
         if recorder := self._recorder:

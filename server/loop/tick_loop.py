@@ -7,13 +7,16 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
+from ai.data.runtime import Publication
 from server.common.observers import Signal
+from server.loop.channels import route_publications
 from server.loop.pacing import Pacer
 from server.loop.running_zones import RunningZones
+from server.loop.transactions import TransactionScheduler
 from server.monitoring.bake_log import log_bake_progress
 from server.monitoring.metrics import Metrics
 from server.monitoring.script_error_log import ScriptErrorLog
-from server.persistence.autosave import Autosave
+from server.persistence.record_source import RecordSource
 from server.replay.recorder import Recorder
 from server.replication.event_router import MessageFilter
 from server.sim.data.inputs import LoadShedding, TickInputs
@@ -40,7 +43,7 @@ class TickLoop:
         parties: PartyManager,
         pacer: Pacer,
         metrics: Metrics,
-        autosave: Autosave,
+        records: RecordSource,
         recorder: Recorder | None,
         stopping: asyncio.Event,
         *,
@@ -52,6 +55,7 @@ class TickLoop:
         `check_reload` may refuse a hot reload by raising `ValueError`.
         """
         self._filter_message, self._check_reload = filter_message, check_reload
+        autosave, self.transactions = records.autosave, TransactionScheduler(realm, records)
         self.realm, self.hosts, self._stopping = realm, hosts, stopping
         self._pacer, self._metrics, self._autosave, self._recorder = (
             pacer,
@@ -64,6 +68,9 @@ class TickLoop:
         self._waiting: list[asyncio.Future[TickReports]] = []
         self.ticked = Signal[[TickReports]]()
         self.reloaded = Signal[[]]()
+        self.reloaded.connect(self.transactions.on_reload)
+        # With what a tick has published, and whether it has written records.
+        self.published = Signal[[list[Publication], bool]]()
         # With a character whose zone an edit has removed, and which no other zone here can take.
         self.stranded = Signal[[int]]()
         self.is_paused, self.speed = False, 1.0
@@ -131,13 +138,16 @@ class TickLoop:
         self._parties.sync_zones()
         self._queue_restores()
         reports, now = TickReports(), time.time()
-        for host in self.zones.due_to_step():
+        self.transactions.keep_only(due := self.zones.due_to_step())
+        for host in due:
             # A zone may have been saved, or taken over, at any level.
             if host.zone.lod_level != self.lod_level:
                 host.add_input(LoadShedding(self.lod_level))
+            self.transactions.before_step(host)
             host.set_clock(now)
             begun.append(host)
-            reports[host.zone.key] = host.tick()
+            report = reports[host.zone.key] = host.tick()
+            self.transactions.after_step(host, report)
             if host.zone.template.is_private:
                 self._metrics.times.lap("instances")
         now = time.monotonic()
@@ -152,6 +162,9 @@ class TickLoop:
         for host, report in zip(begun, reports.values(), strict=True):
             if report.transfers or report.resets or (host.zone.copy and host.zone.copy.is_reset):
                 self.transfers.collect(host, report)
+        if publications := [each for report in reports.values() for each in report.published]:
+            route_publications(self.hosts, publications)
+            self.published.emit(publications, any(e.records_written for e in reports.values()))
         self._metrics.times.lap("saving")
         return reports
 

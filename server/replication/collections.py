@@ -42,7 +42,7 @@ class CollectionTracker:
         controller, new, self._new = int(tables.lists[CONTROLLERS, 0]), self._new, set()
         players = np.asarray(tables.lists)[PLAYERS, : tables.list_lengths[PLAYERS]]
         rows = np.append(players, controller)
-        numbers = np.asarray(tables.variables)[np.ix_(self._slots, rows)]
+        numbers = np.asarray(tables.variables)[np.ix_(np.array(self._slots), rows)]
         changed = rows[(numbers != self._numbers[:, rows]).any(axis=0)].tolist()
         self._numbers[:, rows] = numbers
         found = {row: change for row in changed if (change := self._change(row))}

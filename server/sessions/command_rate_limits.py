@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping
 
-from protocol.commands import REQUESTS, BadRequest, Request, WorldCommand
+from protocol.commands import REQUESTS, BadRequest, Request, Say, WorldCommand
 from protocol.declarations import CommandDeclaration, RateLimit
 from server.net import rate_limits
 from world.content.specs.commands import CommandSpec
 
 
-def effective_declaration(request: Request) -> CommandDeclaration:
-    """Return a request's declaration. A world's replacement for a built-in uses the built-in's."""
+def effective_declaration(
+    request: Request, declared: Mapping[str, CommandSpec]
+) -> CommandDeclaration:
+    """Return a request's declaration. A world's replacement for a built-in uses the built-in's,
+    and a world's own chat uses that of `say`."""
     if isinstance(request, WorldCommand):
         built_in = REQUESTS.get(request.name)
         if built_in and built_in.spec.action:
             return built_in.spec
+        if request.name in declared and declared[request.name].is_chat:
+            return Say.spec
     return request.spec
 
 
@@ -35,7 +40,7 @@ class CommandRateLimiter:
 
         A built-in that the world has replaced is under both limits, whichever form it is sent in.
         """
-        spec = effective_declaration(request)
+        spec = effective_declaration(request, declared)
         if rate := spec.rate:
             if rate not in self._built_in:
                 self._built_in[rate] = rate_limits.TokenBucket(

@@ -173,7 +173,7 @@ class _ClientHandler:
                 return
             request = read_request(message[0], message[2])
             session.rates.charge(request, host.zone.template.commands)
-            if effective_declaration(request).is_chat and (
+            if effective_declaration(request, host.zone.template.commands).is_chat and (
                 mute := gateway.logins.sanctions.find_for_player(MUTE, session.key, session.address)
             ):
                 raise BadRequest("muted", mute.reason or "you are muted")

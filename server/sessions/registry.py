@@ -74,6 +74,11 @@ class SessionRegistry:
     def get(self, character: int) -> Session | None:
         return self._by_character.get(character)
 
+    def zone_name_of(self, character: int) -> str:
+        """Return the zone of a character in this process, or else an empty text."""
+        session = self._by_character.get(character)
+        return session.client.host.name if session else ""
+
     def has(self, session: Session) -> bool:
         return self._by_key.get(session.key) is session
 

@@ -9,18 +9,23 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ai.data.channels import CHAT
+from ai.data.lookups import Answers
+from ai.data.runtime import Publication
+from ai.scripting.messages import unpack_message
 from protocol.commands import Command, Steer
 from protocol.hello import fold_name
 from protocol.wire import encode
 from server.net.socket_writer import NO_WRITER
 from server.replication.areas import GroundAreaTracker
+from server.replication.collections import CollectionTracker
 from server.replication.cooldowns import CooldownTracker
 from server.replication.event_router import EventRouter, MessageFilter
 from server.replication.replicator import Replicator
 from server.replication.tables import MAX_EVENT_BYTES
 from server.replication.zone_info import ZoneInfo
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, PlayerCommand, StepInput
+from server.sim.data.inputs import Join, Leave, PlayerCommand, Retry, StepInput
 from server.sim.data.report import CommandResult, StepReport
 from server.sim.queries.private_state import (
     get_abilities,
@@ -40,14 +45,17 @@ from server.zones.calendar import clock_at
 from server.zones.command_dedup import CommandDedup
 from server.zones.instances import is_asleep
 from server.zones.parties import PartyManager
-from world.core.outcomes import Outcome
+from world.core.outcomes import CustomRefusal, Outcome, Refusal
 from world.events.outbox import PrivateChange
 from world.gameplay.spellbook import abilities_can_change
 
 MAX_SECONDS_AHEAD = 1  # the longest that a command can ask to be delayed
+MAX_HELD_BEHIND = 100  # commands behind a transaction that waits
+MAX_PUBLICATIONS = 4096  # that one step is given
 MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for nearby entities
 MAX_QUEUED_CHAT = 10_000  # a client with this many queued events is sent no more chat
 ALL_CHANGES = sum(PrivateChange)
+_LEFT_ZONE = CustomRefusal(Outcome.INTERRUPTED.reason, "you left the zone")
 UNKNOWN = object()  # stands for the private state that a returning client last received
 
 # These can be too large for a frame's events, so each is a separate message before the frame.
@@ -80,6 +88,7 @@ class ZoneClient:
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     private_state: dict[str, object] = field(default_factory=dict)  # as last sent
     held: deque[tuple[int, PlayerCommand]] = field(default_factory=deque)  # (due tick, command)
+    waiting: PlayerCommand | None = None  # a transaction; its later commands are held behind it
     dedup: CommandDedup | None = None  # set if the client may send a command twice
     ignored: frozenset[str] = frozenset()  # case-folded names
 
@@ -109,6 +118,7 @@ class ZoneHost:
         self._dirty_clients: dict[int, ZoneClient] = {}  # those with events or wanting a full view
         self._delayed_clients: dict[int, ZoneClient] = {}
         self._clock_second: int = 0  # the real time that the zone was last given
+        self._publications = 0  # among the inputs
         self._bind_zone(zone, like)
         for character in zone.players:  # a resumed zone already has players
             self.clients[character] = self._dirty_clients[character] = ZoneClient(
@@ -121,7 +131,8 @@ class ZoneHost:
 
     @property
     def needs_step(self) -> bool:
-        return bool(self.clients or self._inputs) or not is_asleep(self.zone)
+        is_awake = bool(self.clients or self._inputs) or not is_asleep(self.zone)
+        return is_awake or bool(self.zone.world_data.queues())
 
     @property
     def free_slots(self) -> int:
@@ -164,9 +175,10 @@ class ZoneHost:
     def transfer_out(self, client: ZoneClient) -> None:
         """Remove a player for a zone transfer in the next tick. Its commands for that tick still
         run here, and its delayed commands are refused."""
-        for _, order in client.held:
-            self.refuse(client, order.sequence, Outcome.INTERRUPTED.reason, "you left the zone")
+        for order in filter(None, (client.waiting, *(each for _, each in client.held))):
+            self.refuse(client, order.sequence, *_LEFT_ZONE)
         client.held.clear()
+        client.waiting = None
         self.leave(client, saving=True, is_transfer=True)
 
     def transfer_in(
@@ -212,7 +224,9 @@ class ZoneHost:
         if isinstance(command, Steer) and command.tick:
             ahead = MAX_SECONDS_AHEAD * self.zone.template.spec.tick_rate
             due = min(command.tick, self.zone.tick + 1 + ahead)
-        if due or client.held:
+        if client.waiting and len(client.held) >= MAX_HELD_BEHIND:
+            self.refuse(client, sequence, "too_fast", "too many commands are waiting their turn")
+        elif due or client.held or client.waiting:
             client.held.append((due, queued))
             self._delayed_clients[client.character] = client
         else:
@@ -222,6 +236,7 @@ class ZoneHost:
         """Drop a replaced connection's commands, since the new one may reuse sequence numbers."""
         client.held.clear()
         client.answers.clear()
+        client.waiting = None
         self._inputs = [
             each
             for each in self._inputs
@@ -243,6 +258,29 @@ class ZoneHost:
     def add_input(self, step_input: StepInput) -> None:
         self._inputs.append(step_input)
         self._wake(self)
+
+    def add_first(self, step_input: StepInput) -> None:
+        """Add an input ahead of the tick's commands."""
+        self._inputs.insert(0, step_input)
+
+    def add_publication(self, publication: Publication) -> None:
+        if self._publications < MAX_PUBLICATIONS:
+            self._publications += 1
+            self.add_input(publication)
+
+    def is_waiting_for(self, character: int, order: PlayerCommand | None) -> bool:
+        """Return whether the character is still here and, if a command is given, waits for it."""
+        client = self.clients.get(character)
+        return client is not None and (order is None or client.waiting is order)
+
+    def retry(self, order: PlayerCommand, answers: Answers) -> None:
+        self.clients[order.character].waiting = None
+        self.add_first(Retry(order, answers))
+
+    def end_wait(self, order: PlayerCommand, why: Refusal) -> None:
+        client = self.clients[order.character]
+        client.waiting = None
+        self.refuse(client, order.sequence, why.reason, why.text)
 
     def send_event(self, character: int, *event: object) -> None:
         """Add an event to a client's next frame."""
@@ -269,7 +307,7 @@ class ZoneHost:
 
     def tick(self) -> StepReport:
         self._release_commands()
-        self.last_inputs, self._inputs = self._inputs, []
+        self.last_inputs, self._inputs, self._publications = self._inputs, [], 0
         report = self.zone.step(self.last_inputs, self._lap)
         if self._parties and report.changes:
             self._parties.after_step(self.zone, report)
@@ -356,7 +394,7 @@ class ZoneHost:
     def _release_commands(self) -> None:
         tick = self.zone.tick + 1
         for client in list(self._delayed_clients.values()):
-            while client.held and client.held[0][0] <= tick:
+            while client.held and client.held[0][0] <= tick and not client.waiting:
                 self._inputs.append(client.held.popleft()[1])
             if not client.held:
                 del self._delayed_clients[client.character]
@@ -383,11 +421,38 @@ class ZoneHost:
                 self._answer(character, "refused", sequence, refusal.reason, refusal.text)
 
     def _route_report(self, report: StepReport) -> None:
+        if report.waiting:
+            self._hold_waiting(report)
         self._queue_answers(report.answers)
+        for publication, characters in report.delivered:
+            self._deliver(publication, characters)
         if len(report.outbound_events):
             self._event_router.route(report.outbound_events)
         for character, changed in report.changes.items():
             self.mark_changed(character, changed)
+
+    def _hold_waiting(self, report: StepReport) -> None:
+        """Hold the commands that the step could not run yet. Refuse those of a player who left."""
+        waiting = [each for each, _ in report.waiting if isinstance(each, PlayerCommand)]
+        for order in (*report.deferred[::-1], *waiting):
+            if (client := self.clients.get(order.character)) is None:
+                report.answers.append(CommandResult(order.character, order.sequence, _LEFT_ZONE))
+            elif order in waiting:
+                client.waiting = order
+            else:
+                client.held.appendleft((0, order))
+                self._delayed_clients[order.character] = client
+
+    def _deliver(self, publication: Publication, characters: list[int]) -> None:
+        clients = [self.clients[each] for each in characters if each in self.clients]
+        if publication.payload[0] == CHAT:
+            _, speaker, name, text = publication.payload
+            for client in (each for each in clients if fold_name(name) not in each.ignored):
+                self.send_event(client.character, "said", speaker, text, publication.channel, name)
+            return
+        message = encode("message", self.zone.tick, *unpack_message(publication.payload[1]))
+        for client in clients:
+            client.send(message)
 
     def _update_clients(self) -> None:
         tick, bodies = self.zone.tick, np.asarray(self.zone.tables.bodies)

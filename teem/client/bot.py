@@ -15,6 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
 from protocol.areas import Area, AreaList
+from protocol.collections import apply_collections
 from protocol.events import EVENTS, ClientEvent, Message
 from protocol.prediction import Prediction
 from protocol.private_state import Answer, Dialogue, Single, Trade
@@ -397,6 +398,11 @@ class Bot(BotAccountCommands):
                 self.doors.update(update)
             case "pace" | "speed" | "characters":
                 setattr(self, f"_{name}", update)
+            case _:
+                self._handle_private_state(name, update)
+
+    def _handle_private_state(self, name: str, update: Any) -> None:
+        match name:
             case "singles":
                 self.singles = {each["id"]: Single.read(each) for each in update}
             case "abilities":
