@@ -12,6 +12,7 @@
 - `bus`: requests between processes, over NATS
 - `peers`: the other processes, and what each runs
 - `remote_players`: chat and parties across processes
+- `world_data`: records and channels across processes
 - `admin_commands`: the operator's commands across processes
 
 PostgreSQL alone decides who owns what; the queries are in `server.persistence.shared`. Ownership

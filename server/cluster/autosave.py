@@ -4,7 +4,8 @@ Each save renews the process's leases, and carries the handoffs made since the l
 character changes owner in the same transaction as the first checkpoint that lacks it.
 
 If a database failover loses saves, a process writes them again, as a single server does. But if a
-character passed between two processes in the lost saves, both processes stop.
+character passed between two processes in the lost saves, both processes stop. So does one whose
+lost saves had records.
 """
 
 import asyncio
@@ -196,6 +197,12 @@ class ClusterAutosave(Autosave):
     def _rewind_to(self, serial: int) -> None:
         if serial < max(self._handed_at, self.backlog.written.forgotten, self._arrived.forgotten):
             raise outdated()
+        journal = self.backlog.records.journal  # others may have read what it wrote
+        was_saved = (
+            each.serial <= self.backlog.committed for each in journal.since(serial).values()
+        )
+        if serial < journal.forgotten or any(was_saved):
+            raise outdated()
         self.backlog.written.drop(key for key, each in self.departures.items() if each.saved)
         super()._rewind_to(serial)
         self._renewed, everyone = dict.fromkeys(self._renewed, serial), self._online_characters()
@@ -204,7 +211,7 @@ class ClusterAutosave(Autosave):
             self._has_all_present = True
 
     async def _write(self, batch: Callable[[], SaveBatch]) -> SaveResult:
-        handoffs = []
+        handoffs, records = [], self.backlog.records
         for each in self.departures.values():
             if each.saved:
                 each.serial = each.serial or self.backlog.serial
@@ -224,6 +231,9 @@ class ClusterAutosave(Autosave):
             {key: each.serial for key, each in self._arrived.since(self.backlog.committed).items()},
             self._realm.zone_names,
             self._has_all_present and len(handoffs) == len(self.departures),
+            {key: e.serial for key, e in records.journal.since(self.backlog.committed).items()},
+            frozenset(records.locked),
+            records.releasable(),
         )
         try:
             outcome = await self._thread.run_urgent(
@@ -234,6 +244,8 @@ class ClusterAutosave(Autosave):
             self._parties |= parties
             raise
         self.left.difference_update(cluster_batch.left)
+        records.locked -= cluster_batch.released
+        records.asked -= cluster_batch.released
         self._arrived.trim(self.backlog.serial)
         self._renewed = dict.fromkeys(cluster_batch.rooms, self.backlog.serial)
         self._has_all_present &= not cluster_batch.has_all_present

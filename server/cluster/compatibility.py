@@ -12,7 +12,7 @@ from server.sim.serialization import upgrades
 from server.sim.template.zone_template import ZoneTemplate
 from world.core.constants import PLAYER_KIND
 
-CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used
+CLUSTER_PROTOCOL = 3  # of the bus's messages, and of how the shared tables are used
 
 
 def describe_compatibility(template: ZoneTemplate) -> Compatibility:

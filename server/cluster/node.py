@@ -22,6 +22,7 @@ from server.cluster.login import ClusterLoginService
 from server.cluster.peers import NodeStatus, PeerNodes
 from server.cluster.remote_players import ClusterPlayers, receive_remote_chat
 from server.cluster.standbys import Standbys
+from server.cluster.world_data import ClusterChannels, ClusterRecordSource
 from server.common.settings import ServerSettings
 from server.persistence.restore import RestoredRealm, check_same_world
 from server.persistence.shared.directory import ClusterDirectory, IncompatibleError, NodeInfo
@@ -81,6 +82,8 @@ class ClusterNode(GameServer):
             self._standbys,
             self.logins.gate,
         )
+        self._channels = ClusterChannels(self.hosts, autosave, self._peers, self.bus)
+        tick_loop.published.connect(self._channels.publish)
         self.bus.handlers |= {
             "status": self._status,
             "hear": partial(receive_remote_chat, self.chat),
@@ -95,6 +98,9 @@ class ClusterNode(GameServer):
         return ClusterAutosave(
             self._store, self.realm, self._metrics, self.registry, self.directory
         )
+
+    def _new_record_source(self) -> ClusterRecordSource:
+        return ClusterRecordSource(self.autosave, self.registry.zone_name_of, self.bus)
 
     def _new_remote_players(self) -> ClusterPlayers:
         self._remote_players = ClusterPlayers(
@@ -139,6 +145,7 @@ class ClusterNode(GameServer):
             *super()._loops(),
             self.bus.keep_connected(),
             self._peers.introduce_on_connect(),
+            self._channels.run(),
             self._failover.run(),
             self._failover.wait_for_loss(),
             self._remote_players.sync_rosters(),

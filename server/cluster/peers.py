@@ -57,6 +57,10 @@ class PeerNodes:
                 return await self.refresh()
         return sorted((each for each, _ in self._seen.values()), key=lambda each: each.url)
 
+    def others(self) -> list[int]:
+        """Return the ids of the other processes, as last heard of. This runs no query."""
+        return [each for each in self._seen if each != self._directory.process]
+
     async def status_of(self, process: NodeInfo, player: str = "") -> NodeStatus | None:
         """Ask for a process's status, or return None if it is unreachable.
 

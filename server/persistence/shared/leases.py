@@ -158,6 +158,6 @@ def superseded(zone: str) -> SupersededError:
 
 def outdated() -> SupersededError:
     return SupersededError(
-        "the database has lost saves in which characters passed between processes, as in a "
-        "failover; this one stops, so that its zones go on from what the database has"
+        "the database has lost saves in which characters or records passed between processes, as "
+        "in a failover; this one stops, so that its zones go on from what the database has"
     )

@@ -1,14 +1,16 @@
 """The store of one process in a cluster. It writes a zone only while it holds the zone's lease."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, select
 
+from ai.data.lookups import PRESENCE, Lookup, Needs, RecordKey, RecordWrites, records_to_lock
 from server.persistence.database import schema
 from server.persistence.database.engine import open_shared_engine
 from server.persistence.database.errors import StoreError
@@ -20,14 +22,18 @@ from server.persistence.queries.characters import (
     describe_owner,
     without_accounts,
 )
+from server.persistence.queries.lookups import answer_lookups
+from server.persistence.queries.records import put_records
 from server.persistence.queries.save_batch import SaveBatch, SaveResult, put_characters, put_zones
 from server.persistence.queries.zones import read_refused
-from server.persistence.shared import leases, presences, tickets
+from server.persistence.shared import leases, presences, record_locks, tickets
 from server.persistence.shared.leases import LeaseClaim
 from server.persistence.shared.presences import Presence
+from server.persistence.shared.record_locks import Grants, LockRequest
 from server.persistence.shared.tickets import TransferTicket
 from server.persistence.store import GuestUpgrade, RewoundError, Store
 from server.sim.data.instances import zone_in_key
+from server.sim.data.rankings import Ranking
 from server.sim.realm import character_account_id, guest_character_id
 
 
@@ -50,6 +56,10 @@ class ClusterBatch(NamedTuple):
     arrived: Mapping[int, int] = {}
     world: Sequence[str] = ()  # the names of all the world's zones
     has_all_present: bool = False  # `present` is complete, so other rows in play are stale
+    # For each of the batch's records, the serial of the first save that included it.
+    record_serials: Mapping[RecordKey, int] = {}
+    locked: Set[RecordKey] = frozenset()
+    released: Set[RecordKey] = frozenset()
 
 
 class SharedStore(Store):
@@ -117,11 +127,33 @@ class SharedStore(Store):
             outcome = put_characters(connection, batch._replace(characters=saved))
             _put_presences(connection, cluster_batch, handoffs, outcome)
             put_zones(connection, batch, checkpoints, outcome.refused)
+            self._put_records(connection, batch, cluster_batch, last)
             if batch.gone:
                 presences.remove(connection, batch.gone - cluster_batch.rooms.keys())
             if cluster_batch.rooms:
                 leases.renew(connection, cluster_batch.rooms, batch.serial, batch.is_last)
             return outcome
+
+    def lock_and_look_up(
+        self,
+        requests: Sequence[tuple[Needs, float]],
+        rankings: Mapping[str, Ranking],
+        unsaved: RecordWrites,
+        takes_over: bool,
+    ) -> tuple[Grants, dict[Lookup, Any]]:
+        """Lock the records of each request that may write, and answer those that can go ahead."""
+        wanted = [LockRequest(records_to_lock(needs), since) for needs, since in requests]
+        with self._transaction() as connection:
+            grants = record_locks.acquire(connection, self.process, wanted, takes_over)
+        lookups = {e for needs, _ in compress(requests, grants.granted) for e in needs.lookups}
+        with self._transaction() as connection:
+            found = answer_lookups(connection, lookups, rankings, unsaved)
+            if characters := [each[1] for each in lookups if each[0] == PRESENCE]:
+                is_asked = presences.among(schema.residents.c.character, characters)
+                found |= {
+                    (PRESENCE, e.character): e.zone for e in presences.find(connection, is_asked)
+                }
+            return grants, found
 
     def sweep(self, zones: Collection[str]) -> None:
         """Delete these zones' expired presences, and all expired tickets."""
@@ -129,6 +161,17 @@ class SharedStore(Store):
             self._check(connection, zones)
             presences.remove(connection, zones, schema.residents.c.until < leases.NOW)
             tickets.sweep(connection)
+
+    def _put_records(
+        self, connection: Connection, batch: SaveBatch, cluster_batch: ClusterBatch, last: int
+    ) -> None:
+        """A record in a save that was committed but not acknowledged may be another process's by
+        now, so it is not written twice."""
+        serials = cluster_batch.record_serials
+        writes = {key: each for key, each in batch.records.items() if serials[key] > last}
+        record_locks.check_held(connection, self.process, writes.keys() & cluster_batch.locked)
+        put_records(connection, writes)
+        record_locks.release(connection, self.process, cluster_batch.released)
 
     def _drop_encoders(self, zones: Collection[str]) -> None:
         for key in [each for each in self._encoders if zone_in_key(each, zones) in zones]:
