@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ai.scripting.routines import ActorLog
+from protocol.hello import fold_name
 from server.sim.commands.targets import INVALID_HANDLE
 from server.sim.data.character import Character
 from server.sim.data.inputs import Join, Leave, StepInput
@@ -15,6 +16,7 @@ from server.sim.zone.instance import ZoneInstance
 from teem.simulation.realm import SimulatedRealm
 from world.content.resolved.inheritance import Located
 from world.content.specs.scenarios import ActorSpec
+from world.core.collections import character_key
 from world.core.constants import NONE
 from world.core.table_builder import index_by_name
 from world.core.values import string_id
@@ -108,6 +110,10 @@ class ActorRegistry:
 
     def _add_player(self, zone: ZoneInstance, name: str, report: StepReport) -> None:
         self.characters[name] = 1 + 2 * len(self.characters)
+        if not self.actors[name].value.guest:
+            self._realm.records.characters[fold_name(name)] = character_key(
+                name, self.characters[name]
+            )
         if zone.copy:
             zone.copy.visitors.append(self.characters[name])
         zone.apply(self._join_input(zone, name), report)

@@ -16,10 +16,13 @@ from datetime import datetime
 from itertools import chain, count
 from typing import NamedTuple, Protocol
 
+from ai.data.channels import SIGNAL
+from ai.data.lookups import MAX_ROUNDS, Needs
+from ai.data.runtime import Publication
 from server.sim.data.character import Character
-from server.sim.data.inputs import Join, Leave, StepInput
+from server.sim.data.inputs import Join, Leave, Retry, RunQueue, StepInput
 from server.sim.data.instances import CopyInfo
-from server.sim.data.report import StepReport, TransferRequest
+from server.sim.data.report import CommandResult, StepReport, TransferRequest
 from server.sim.hot_reload.migration import migrate_zone
 from server.sim.realm import zone_seed
 from server.sim.template.zone_template import ZoneTemplate
@@ -34,11 +37,13 @@ from server.zones.instances import (
     transfers_due,
 )
 from server.zones.parties import PartyManager
+from teem.simulation.records import SimulatedRecords
 from world.core.constants import NONE
-from world.core.outcomes import CustomRefusal, Refusal, zone_refusal
+from world.core.outcomes import CustomRefusal, Outcome, Refusal, zone_refusal
 from world.jit import sparse_tables
 from world.state.zone import TABLES
 
+MAX_QUEUE_ROUNDS = 2 * MAX_ROUNDS  # in a tick
 DEFAULT_START = datetime(2030, 1, 7, 12)
 
 
@@ -103,6 +108,37 @@ class SimulatedHost:
         self._inputs.append(step_input)
         self.zone.apply(step_input, self.report)
 
+    def run_transactions(self, records: SimulatedRecords) -> None:
+        """Run those that wait to their end. On a server, each round would take a tick."""
+        report = self.report
+        while report.waiting:
+            order, needs = report.waiting.pop(0)
+            for _ in range(MAX_ROUNDS):
+                others, report.waiting = report.waiting, []
+                self._add_with_writes(Retry(order, records.answers(needs)), records)
+                again, report.waiting = report.waiting, others
+                if not again:
+                    break
+                order, needs = again[0]
+            else:
+                report.answers.append(
+                    CommandResult(order[0], order.sequence, Outcome.TOO_MUCH_WORK)
+                )
+        for character in self.zone.world_data.queues():
+            needs, rounds = Needs(), 0
+            while rounds < MAX_QUEUE_ROUNDS:
+                is_endless = (rounds := rounds + 1) % MAX_ROUNDS == 0 and not needs.has_advanced
+                self._add_with_writes(
+                    RunQueue(character, records.answers(needs), is_endless), records
+                )
+                if character not in report.queue_needs:
+                    break
+                needs = report.queue_needs.pop(character)
+
+    def _add_with_writes(self, step_input: StepInput, records: SimulatedRecords) -> None:
+        self.add_input(step_input)
+        records.write(self.zone.data.written)
+
     def finish(self, parties: PartyManager | None = None) -> None:
         report = self.zone.finish_step(self.report)
         if parties:
@@ -138,6 +174,8 @@ class SimulatedRealm:
         self.parties = PartyManager(self.hosts, count(1).__next__)  # used once there are two zones
         self.instances = InstanceManager(self.hosts, self._original, self._open_copy)
         self._set_aside: dict[int, Character] = {}
+        self.records = SimulatedRecords(template.spec, self._zone_name_of)
+        self._published: list[Publication] = []  # in the last tick
 
     @property
     def zones(self) -> list[ZoneInstance]:
@@ -156,9 +194,7 @@ class SimulatedRealm:
     def skip(self, to: float | datetime) -> None:
         """Make real time jump ahead by some seconds, or to a date and time, in one tick."""
         spec = self.hosts[0].zone.template.spec
-        for name in self.hosts[0].zone.template.zone_def.others:
-            if name not in spec.private_zones:
-                self.host(name)  # a zone that started later could not catch up across the jump
+        self._start_all()
         if isinstance(to, datetime):
             to = seconds_at(spec.calendar, to) - self._real_time(self.tick + 1)
         self._epoch += to
@@ -220,6 +256,9 @@ class SimulatedRealm:
 
         `meanwhile` runs after the inputs are applied, and may add to the hosts and parties.
         """
+        published, self._published = self._published, []
+        if any(each.characters is None and each.payload[0] == SIGNAL for each in published):
+            self._start_all()
         transfers = self._transfers(inputs)
         leaving = {each.join.character: each.origin for each in transfers}
         awake = [each for each in self.hosts if self._needs_step(each, inputs)]
@@ -227,8 +266,11 @@ class SimulatedRealm:
         for host in self.hosts:
             host.report = StepReport()
         for host in awake:
-            leaves = (Leave(each, True, True) for each, origin in leaving.items() if origin is host)
-            host.begin([*inputs.get(host.zone.key, ()), *leaves], now)
+            leaves = [Leave(each, True, True) for each, origin in leaving.items() if origin is host]
+            host.begin([*published, *inputs.get(host.zone.key, ())], now)
+            host.run_transactions(self.records)
+            for leave in leaves:
+                host.add_input(leave)
             host.leaving = 0
             host.arriving.clear()
         for origin, destination, join in transfers:
@@ -247,14 +289,28 @@ class SimulatedRealm:
         for host in awake:
             host.finish(self.parties if len(self.hosts) > 1 else None)
             self._set_aside |= host.report.set_aside
+            self._published += host.report.published
         self._update_copies()
         self._listener.on_tick()
+
+    def _start_all(self) -> None:
+        """Start the shared zones, before something that one could not catch up with later."""
+        template = self.hosts[0].zone.template
+        for name in template.zone_def.others:
+            if name not in template.spec.private_zones:
+                self.host(name)
+
+    def _zone_name_of(self, character: int) -> str:
+        host = self.host_of(character)
+        return host.name if host else ""
 
     def _real_time(self, tick: int) -> float:
         return self._epoch + tick / self._rate
 
     def _needs_step(self, host: SimulatedHost, inputs: Mapping[str, Sequence[StepInput]]) -> bool:
         if host is self.hosts[0] or host.clients or host.arriving or inputs.get(host.zone.key):
+            return True
+        if host.zone.world_data.queues():
             return True
         return not (is_asleep(host.zone) or (host.zone.copy and host.zone.copy.is_reset))
 
@@ -301,6 +357,7 @@ class SimulatedRealm:
         self._listener.on_zone_start(host.zone)
         while not host.zone.copy and host.zone.tick < first.zone.tick:
             host.begin((), self._real_time(host.zone.tick + 1))
+            host.run_transactions(self.records)
             host.finish()
         self._sync_party_presence()
         return host

@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.compiler.snippets import Snippet, compile_commands, compile_expression
+from ai.data.channels import CHAT
+from ai.data.lookups import Answers
+from ai.data.runtime import TransactionInfo
+from ai.data.transaction_runner import attempt
 from ai.explain.explainer import explain
 from ai.explain.reports import Explanation
 from ai.scripting.bound_actions import BoundAction
@@ -40,6 +44,7 @@ from world.parsing.diagnostics import Diagnostic
 
 MAX_SHOWN = 8  # the most actors, refusals or errors that a failure report lists
 MAX_SNIPPETS = 1000  # the size of the cache of compiled expressions
+READ_ONLY = TransactionInfo(NONE, is_writer=False, needs_body=False)
 ZONE = "zone"  # stands for the zone controller where an actor's name is expected
 
 
@@ -197,7 +202,8 @@ class ScenarioRunner:
         self, zone: ZoneInstance, text: str, wanted: ValueType | None = None
     ) -> tuple[float, ValueType]:
         snippet = self._snippet(zone, text, wanted)
-        number = evaluate_snippet(zone, snippet, zone.list_rows(CONTROLLERS)[0])
+        with attempt(zone.data, READ_ONLY, Answers(self.realm.records)):
+            number = evaluate_snippet(zone, snippet, zone.list_rows(CONTROLLERS)[0])
         self._record_errors(zone.bridge.collect_errors())
         return number, snippet.type or ValueType.TRUTH
 
@@ -322,7 +328,8 @@ class ScenarioRunner:
                 (home, operand) if zone else localize(self.registry, operand, home, self.value_in)
             )
             snippet = self._snippet(where, text, ValueType.TRUTH)
-            values = trace_snippet(where, snippet, where.list_rows(CONTROLLERS)[0])
+            with attempt(where.data, READ_ONLY, Answers(self.realm.records)):
+                values = trace_snippet(where, snippet, where.list_rows(CONTROLLERS)[0])
             yield from (f"  {word} = {value}" for word, value in values.items() if word != value)
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
@@ -348,6 +355,12 @@ class ScenarioRunner:
         self._record_errors(report.script_faults)
         if len(report.outbound_events) or report.changes or report.departed:
             self._record_events(zone, report)
+        for (channel, _, payload), characters in report.delivered:
+            for record in (zone.bridge.records[each] for each in (0, *characters)):
+                if payload[0] == CHAT:
+                    record.heard.append(f"{channel}: {payload[2]}: {payload[3]}")
+                else:
+                    record.messages.append(unpack_message(payload[1]))
 
     def _record_events(self, zone: ZoneInstance, report: StepReport) -> None:
         records, text = zone.bridge.records, zone.values.text
