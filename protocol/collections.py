@@ -1,8 +1,8 @@
 """Changes to a collection, as the `collections` message carries them.
 
-    ["whole", value]                     it is now this
-    ["splice", start, count, members]    in an array, replace `count` members from `start`
-    ["patch", {key: change}, removed]    in an object, change those keys and remove these
+["whole", value]                     it is now this
+["splice", start, count, members]    in an array, replace `count` members from `start`
+["patch", {key: change}, removed]    in an object, change those keys and remove these
 """
 
 from itertools import takewhile
@@ -46,4 +46,6 @@ def apply_collections(
 
 
 def _common_length(first: list[Any], second: list[Any]) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
+    return sum(
+        1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    )
