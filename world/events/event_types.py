@@ -197,6 +197,13 @@ WARNED = _event(
     "`source` began a cast whose area covers this entity, or its area on the ground is hitting it.",
     asks=ValueType.ABILITY,
 )
+TALKED = _event(
+    "talked",
+    "A player, `source`, came up to `speaker` and used `interact`.",
+    "source speaker",
+    ValueType.KIND,
+    _OF_PLAYERS,
+)
 NEW_DAY = _event(
     "new_day",
     "The daily reset has come. A player who was offline then gets the event at its next login.",

@@ -17,7 +17,7 @@ from world.entities.handles import (
     row_even_if_dead,
 )
 from world.events.event_queue import has_room_for_event, is_queued, listens_for, raise_event
-from world.events.event_types import ANY, INTERACT
+from world.events.event_types import ANY, INTERACT, TALKED
 from world.events.outbox import PrivateChange, mark_changed
 from world.events.player_events import TALK, add_player_event, has_room_for_player_events
 from world.jit import compiled
@@ -42,9 +42,12 @@ def interact(zone: AiZone, row: int, task: Task) -> int:
     if outcome != Outcome.DONE:
         return outcome
     handle, dialogue = zone.entities[row].handle, kind_of(zone, other).dialogue
-    if dialogue and not task.amount:
-        add_player_event(zone, row, TALK, dialogue, float(zone.entities[other].handle))
-        task.amount = 1  # open the dialogue only once
+    if not task.amount:
+        speaker = float(zone.entities[other].handle)
+        add_player_event(zone, row, TALKED, kind_of(zone, other).name, speaker)
+        if dialogue:
+            add_player_event(zone, row, TALK, dialogue, speaker)
+        task.amount = 1  # so that this is done only once
     if listens_for(zone, other, INTERACT) and not is_queued(zone, other, INTERACT, ANY, handle):
         if not has_room_for_event(zone, other):
             return Outcome.RUNNING.value
