@@ -8,6 +8,7 @@ from pathlib import Path
 from world.content.checks.command_overrides import BuiltInCommand
 from world.content.checks.declarations import check_declarations, check_kinds
 from world.content.checks.portals import check_portals
+from world.content.checks.quests import check_quests
 from world.content.checks.records import check_records
 from world.content.checks.references import check_names, check_zone_def
 from world.content.checks.routing import check_routing
@@ -95,6 +96,7 @@ def read_world(
     world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands)
     check_declarations(spec, world.kinds, findings)
     check_records(spec, findings)
+    check_quests(spec, {name for each in zone_defs for name in each.regions}, findings)
     return world
 
 

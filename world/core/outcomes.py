@@ -71,6 +71,12 @@ class Outcome(IntEnum):
     BAD_KEY = auto()
     NOT_EMPTY = auto()
     NOT_MEMBER = auto()
+    TOO_MANY_QUESTS = auto()
+    QUEST_NOT_OPEN = auto()
+    NOT_ON_QUEST = auto()
+    QUEST_UNFINISHED = auto()
+    NOT_TRADED = auto()
+    SOLD_OUT = auto()
     UNAVAILABLE = auto()  # within a step, this also stops a transaction that must wait
     # From FIRST_REQUIREMENT up, a number stands for an entry of `Catalog.requirements`.
     # Any number from FIRST_ID up is the string id of a reason that the world defines.
@@ -172,6 +178,12 @@ EXPLANATIONS = {
     Outcome.BAD_KEY: "that name is empty or too long",
     Outcome.NOT_EMPTY: "it still holds items",
     Outcome.NOT_MEMBER: "you are not in that channel",
+    Outcome.TOO_MANY_QUESTS: "your quest log is full",
+    Outcome.QUEST_NOT_OPEN: "you cannot take that quest now",
+    Outcome.NOT_ON_QUEST: "you are not on that quest",
+    Outcome.QUEST_UNFINISHED: "that quest is not done yet",
+    Outcome.NOT_TRADED: "the shop does not deal in that",
+    Outcome.SOLD_OUT: "the shop does not have that many",
     Outcome.UNAVAILABLE: "that cannot be reached just now; try again",
 }
 

@@ -69,6 +69,8 @@ class ValueType(Enum):
     GAME = "a script's game"
     FACT = "a fact"
     VARIABLE = "a variable"
+    QUEST = "a quest"
+    SHOP = "a shop"
     ZONE = "a zone"
     INSTANCE = "a zone with a copy for each party or player"
 

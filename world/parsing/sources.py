@@ -14,8 +14,11 @@ MAX_FILES = 256
 SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
     *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
-    *("records", "rankings", "transactions", "channels"),
+    *("records", "rankings", "transactions", "channels", "quests", "shops"),
 )
+# A world that has one of these sections takes the module of that name, unless it has a copy of it,
+# which this command shows.
+IMPLIED_MODULES = {"quests": "take_quest", "shops": "buy_item"}
 PLAYER_SECTIONS = "vars", "stats", "items"  # the same, under `player`, as are its `rules`
 
 
@@ -39,6 +42,9 @@ class WorldSources:
         self._read: set[Path] = set()
         self._unread: list[Diagnostic] = []
         self._merge(self._main, ())
+        for section, command in IMPLIED_MODULES.items():
+            if self.data.get(section) and command not in self.data.get("commands", ()):
+                self._include(self._main, ("modules", 0), section, ())
         if self._unread:
             raise WorldError(*self._unread, *self.faults)
 

@@ -19,6 +19,8 @@ _SHOULD_BE = {
     "effect": "the name of an effect",
     "mob": "the name of a kind of mob",
     "door": "the name of a door",
+    "quest": "the name of a quest",
+    "shop": "the name of a shop",
 }
 
 
@@ -33,6 +35,8 @@ def allowed_names(
         "effect": spec.effects,
         "mob": spec.mobs,
         "door": doors,
+        "quest": spec.quests,
+        "shop": spec.shops,
     }
     return sections.get(argument.type)
 

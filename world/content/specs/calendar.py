@@ -27,3 +27,7 @@ class CalendarSpec(Spec):
     """The day of the weekly reset."""
     day_length: Period = 3600
     """The real seconds in which `time_of_day` runs through one day and night."""
+
+    def week_of(self, day: int) -> tuple[int, int]:
+        """Return a day's week, and how many days into that week it is. Day 1 was a Monday."""
+        return divmod(day - 1 - WEEKDAYS.index(self.reset_day), 7)

@@ -37,6 +37,8 @@ class ArgumentSpec(Spec):
         "mob",
         "door",
         "character",
+        "quest",
+        "shop",
     ] = "text"
     """The argument's type, which can be written alone: `count: whole`. An `entity` must be alive
     and in view. An `item` is any item's name. An `own_item` is an item that the player holds; for a

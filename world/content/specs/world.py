@@ -14,6 +14,7 @@ from world.content.specs.dialogues import DialogueSpec
 from world.content.specs.effects import PHYSICAL, EffectSpec
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
+from world.content.specs.quests import MAX_QUESTS, QuestSpec, ShopSpec
 from world.content.specs.records import MAX_RECORD_TYPES, Channels, Rankings, Records
 from world.content.specs.rewards import RewardsSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
@@ -127,6 +128,12 @@ class WorldSpec(Spec):
     """[Transactions](../topics/records.md#from-a-rule) that any rule can start, by name."""
     channels: Channels = {}
     """[Channels](../topics/channels.md) for chat, messages and signals across zones, by name."""
+    quests: Annotated[dict[Name, QuestSpec], Field(max_length=MAX_QUESTS)] = {}
+    """[Quests](../topics/quests.md), by name."""
+    max_quests: Annotated[Integer, Field(ge=1, le=100)] = 25
+    """The most quests that one player can have taken at once, up to 100."""
+    shops: Annotated[dict[Name, ShopSpec], Field(max_length=1000)] = {}
+    """[Shops](../topics/quests.md#shops), by name."""
     refusals: Annotated[dict[Name, Source], Field(max_length=1000)] = {}
     """The world's own reasons for `refuse`, each with the text that the player is shown."""
     dialogues: Annotated[dict[Name, DialogueSpec], Field(max_length=1000)] = {}
