@@ -5,7 +5,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from server.sim.data.inputs import SetClock
-from world.content.specs.calendar import WEEKDAYS, CalendarSpec
+from world.content.specs.calendar import CalendarSpec
 
 
 def clock_at(calendar: CalendarSpec, seconds: float) -> SetClock:
@@ -26,7 +26,7 @@ def _whole_second(calendar: CalendarSpec, seconds: int) -> SetClock:
 
     local = datetime.fromtimestamp(seconds, ZoneInfo(calendar.timezone))
     day = local.toordinal() - (seconds < reset_on(local.toordinal()))
-    week, days_in = divmod(day - 1 - WEEKDAYS.index(calendar.reset_day), 7)  # day 1 was a Monday
+    week, days_in = calendar.week_of(day)
     return SetClock(
         float(seconds),
         (local.utcoffset() or timedelta()).total_seconds(),

@@ -21,6 +21,7 @@ from server.replication.areas import GroundAreaTracker
 from server.replication.collections import CollectionTracker
 from server.replication.cooldowns import CooldownTracker
 from server.replication.event_router import EventRouter, MessageFilter
+from server.replication.quests import QuestTracker
 from server.replication.replicator import Replicator
 from server.replication.tables import MAX_EVENT_BYTES
 from server.replication.zone_info import ZoneInfo
@@ -319,6 +320,8 @@ class ZoneHost:
             self._send(character, "cooldowns", cooldowns)
         for character, update in self._collections.changes():
             self._send(character, "collections", update)
+        for character, news in self._quests.changes(report.changes):
+            self._send(character, "quests", news)
         for character, areas in self._ground_areas.changes():
             self._add_to_frame(character, "areas", areas)
         self._lap("answers")
@@ -368,6 +371,7 @@ class ZoneHost:
             zone, self._replicator, self.send_event, self._send, self._allows_message
         )
         self._ground_areas, self._collections = GroundAreaTracker(zone), CollectionTracker(zone)
+        self._quests: QuestTracker = QuestTracker(zone, like._quests if like else None)
         self._by_slot: dict[int, ZoneClient] = {}
         self._doors = get_doors(zone)  # as last sent to clients
         self._door_states = np.asarray(zone.tables.doors)
@@ -489,6 +493,7 @@ class ZoneHost:
             self.cooldowns.resend(client.character)
             self._ground_areas.resend(client.character)
             self._collections.resend(client.character)
+            self._quests.resend(client.character)
             for effect in get_effects(zone, row):
                 self._replicator.add_private_event(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:

@@ -61,6 +61,8 @@ class Bot(BotAccountCommands):
         self.dialogue, self.trading = None, None
         self.welcome = welcome  # the latest welcome message
         self.party: dict[int, str] = {}  # member names by id, the leader first
+        self.quests: dict[str, dict[str, Any]] = {}  # the quest log, by name
+        self.quest_markers: dict[str, str] = {}  # by the name of a kind of mob
         self.ignored: list[str] = []  # players' names
         self.events: deque[ClientEvent] = deque(maxlen=MAX_EVENTS)  # oldest first
         self.checksums = 0  # verified so far
@@ -409,6 +411,11 @@ class Bot(BotAccountCommands):
                 self.welcome = self.welcome | {"abilities": update}
             case "map" | "bound" | "ignored":
                 setattr(self, name, update)
+            case "quests":
+                self.quest_markers = update.get("markers", self.quest_markers)
+                self.quests = {
+                    each["name"]: each for each in update.get("log", self.quests.values())
+                }
             case "dialogue":
                 self.dialogue = update and Dialogue.read(update)
             case "trade":
