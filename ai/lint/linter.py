@@ -10,6 +10,7 @@ from ai.lint.exchanges import check_exchanges
 from ai.lint.missing_stats import check_missing_stats
 from ai.lint.names import check_comparisons, check_names, check_unmatched_names
 from ai.lint.points import check_points
+from ai.lint.quests import check_quests_can_be_finished, check_shop_prices
 from ai.lint.scenarios import check_scenario
 from ai.lint.shadowed_rules import check_shadowed_rules
 from ai.lint.signal_storms import check_signal_storms
@@ -73,7 +74,7 @@ def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
     world = compiler.world
     brains = {entry.keys: compiler.compile_brain(entry) for entry in world.bodies}
     compiler.add_dialogues()
-    compiler.add_transactions_and_channels()
+    compiler.add_player_content()
     checker = compiler.fork()
     for entry in _unused_brains(world):
         checker.compile_brain(entry)
@@ -175,6 +176,8 @@ def _check_semantics(checker: WorldCompiler, zones: list[ZoneContents]) -> None:
     check_comparisons(usages, world.findings)
     check_missing_stats(checker)
     check_points(checker, zones)
+    check_quests_can_be_finished(checker, zones, usages)
+    check_shop_prices(world)
     for contents in zones:
         check_signal_storms(listing, contents.present, world.findings)
 
