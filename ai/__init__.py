@@ -3,6 +3,7 @@
     lint, explain                   finding mistakes in a world's brains; reporting why a mob did
                                     what it did
     compiler                        turning the text of brains into tables
+    quests                          quests and shops
     data                            collections, containers, records and channels
     scripting, players              calling Python during a think; players' commands, dialogues and
                                     events

@@ -100,7 +100,7 @@ class Listing:
     # Addresses, by the keys of the kind and of the formula. See `codegen.formulas`.
     formulas: dict[tuple[KeyPath, KeyPath], int] = field(default_factory=dict)
     transactions: dict[KeyPath, TransactionInfo] = field(default_factory=dict)
-    channel_conditions: dict[str, int] = field(default_factory=dict)  # addresses
+    declared_code: dict[KeyPath, int] = field(default_factory=dict)  # see `DataContent.code`
     texts: dict[int, str] = field(default_factory=dict)  # by string id
     labels: dict[int, ValueLabel] = field(default_factory=dict)  # by address
     checks: dict[int, CheckSource] = field(default_factory=dict)  # by address

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from ai.compiler.codegen.brains import BrainCompiler
 from ai.compiler.codegen.commands import add_transactions
+from ai.compiler.codegen.declared_code import add_declared_code
 from ai.compiler.codegen.dialogues import add_dialogue
 from ai.compiler.codegen.expressions import ExpressionCompiler
 from ai.compiler.codegen.formulas import (
@@ -32,7 +33,6 @@ from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.core.constants import NONE, PLAYER_KIND
 from world.core.roles import Role
-from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
 
 
@@ -82,17 +82,13 @@ class WorldCompiler:
         for name, pages in self.world.spec.dialogues.items():
             add_dialogue(code, name, pages)
 
-    def add_transactions_and_channels(self) -> None:
-        """Compile the world's transactions, and its channels' conditions, as a player's."""
+    def add_player_content(self) -> None:
+        """Compile the world's transactions, channels, quests and shops, which run as a player."""
         spec, scope = self.world.spec, self.formula_scope(self.world.bodies[PLAYER_KIND])
         scope.usages, scope.params = self.listing.usages, spec.params
         code = ExpressionCompiler(self.listing, scope)
         add_transactions(code, spec.transactions)
-        for name, channel in spec.channels.items():
-            keys = ("channels", name, "when")
-            self.listing.channel_conditions[name] = code.add_text(
-                channel.when, keys, ValueType.TRUTH
-            )
+        add_declared_code(code, spec)
 
     def add_waypoint_actions(self, zone_def: ZoneDef) -> dict[KeyPath, int]:
         """Compile patrol points' actions. Return each sequence by its route's keys and index."""

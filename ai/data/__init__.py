@@ -6,6 +6,7 @@
     container_exchange  an `exchange` that has a container on one side
     record_words        what expressions can do with records and rankings
     collection_words    what expressions can do with a collection
+    words               declaring terms and actions that Python runs
     runtime             converting values, and reading and writing where they are held
     transaction         the reads and the pending writes of one attempt
     lookups             what a transaction asks about the world beyond its zone

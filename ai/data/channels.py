@@ -11,15 +11,11 @@ concerns, this one included, as an input of a later step. A payload is one of:
 from collections.abc import Iterable
 from typing import Any
 
-from ai.core.zone import AiZone
 from ai.data.runtime import DataRuntime, Publication
-from ai.expressions.interpreter import formula_or_zero
 from ai.players.events import raise_in_player, raise_in_triggers
-from world.core.constants import NONE
 from world.core.outcomes import ActionFailed, Outcome
 from world.entities.handles import NOBODY
 from world.events import event_types
-from world.jit import kernel
 
 MESSAGE, SIGNAL, CHAT = "message", "signal", "chat"
 MAX_PUBLISHED = 1024  # by one zone in a tick
@@ -65,10 +61,4 @@ def deliver(runtime: DataRuntime, publication: Publication, rows: Iterable[int])
 
 
 def _hears(runtime: DataRuntime, row: int, channel: str) -> bool:
-    condition = runtime.content.channel_conditions.get(channel, NONE)
-    return condition == NONE or _holds(runtime.zone, row, condition)
-
-
-@kernel
-def _holds(zone: AiZone, row: int, condition: int) -> bool:
-    return formula_or_zero(zone, row, condition, 0.0, NOBODY) != 0
+    return runtime.holds(row, ("channels", channel, "when"))

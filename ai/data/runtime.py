@@ -10,6 +10,7 @@ from ai.core.vocabulary import Parameter, Word
 from ai.core.zone import AiZone
 from ai.data.lookups import RecordWrites
 from ai.data.transaction import Transaction
+from ai.expressions.interpreter import formula_or_nan
 from ai.scripting.routines import Routine, RoutineType
 from ai.scripting.value_codec import ValueCodec
 from world.agents.variables import variable_slot
@@ -28,7 +29,8 @@ from world.core.outcomes import ActionFailed, Outcome
 from world.core.roles import Role
 from world.core.values import MAX_NUMBER, ValueType, string_id
 from world.entities.dirty_flags import mark_dirty
-from world.entities.handles import row_even_if_dead
+from world.entities.handles import NOBODY, row_even_if_dead
+from world.events.outbox import OutboundType, emit_to_player
 from world.gameplay.stats import set_variable
 from world.jit import kernel
 from world.parsing.diagnostics import KeyPath
@@ -57,7 +59,10 @@ class DataContent(NamedTuple):
     variables: list[dict[str, VariableSpec]]  # by kind
     actors: Mapping[int, bool]  # by the kind of a scenario's actor: whether it has an account
     transactions: Mapping[KeyPath, TransactionInfo]  # with the commands that are transactions
-    channel_conditions: Mapping[str, int]  # addresses
+    # The conditions and prices of channels, quests and shops, as addresses, and their actions, as
+    # rules.
+    code: Mapping[KeyPath, int]
+    descendants: Mapping[str, list[str]]  # by mob: those that extend it
 
 
 class DataRuntime:
@@ -69,6 +74,7 @@ class DataRuntime:
         self._handlers = handlers
         self.loop_values: dict[str, float] = {}  # of the comprehensions that are running, by name
         self.loop_work = 0
+        self.depth = 0  # of rules that Python has started from within others
         self.running: Transaction | None = None
         # What this step has done, for its report:
         self.written: RecordWrites = {}
@@ -135,6 +141,19 @@ class DataRuntime:
         number = self.encode(value, self.declaration(holder, name).data_type)
         _write_variable(self.zone, holder, string_id(name), number)
 
+    def holds(self, row: int, keys: KeyPath) -> bool:
+        """Return whether the condition at those keys is true for an entity, or is left out."""
+        return self.number(row, keys, 1.0) > 0
+
+    def number(self, row: int, keys: KeyPath, otherwise: float) -> float:
+        """Evaluate the expression at those keys, giving NaN if it fails."""
+        address = self.content.code.get(keys, NONE)
+        return otherwise if address == NONE else _formula(self.zone, row, address)
+
+    def send(self, row: int, name: str, /, **fields: object) -> None:
+        """Send a message to a player's client, as `send` does."""
+        _send(self.zone, row, self.values.number_for(to_json([name, fields])))
+
     def is_player(self, row: int) -> bool:
         return bool(self.zone.entities[row].role == Role.PLAYER)
 
@@ -185,6 +204,16 @@ def typed_routine(types: list[DataType], result: DataType, function: Callable[..
         return unknown if value is None else runtime.encode(value, result)
 
     return raw_routine(len(types), result.type, run)
+
+
+@kernel
+def _formula(zone: AiZone, row: int, address: int) -> float:
+    return formula_or_nan(zone, row, address, 0.0, NOBODY)
+
+
+@kernel
+def _send(zone: AiZone, row: int, message: int) -> None:
+    emit_to_player(zone, OutboundType.MESSAGE, row, 0, message)
 
 
 @kernel

@@ -12,6 +12,7 @@ from ai.compiler.listing import Fields
 from ai.compiler.symbols.special_forms import SPECIAL_ACTIONS
 from ai.core.vocabulary import WordFlag
 from ai.data.runtime import TransactionInfo
+from ai.quests.vocabulary import PLAYER_ACTIONS
 from world.content.resolved.inheritance import Located
 from world.content.specs.brains import RuleSpec
 from world.content.specs.commands import CommandSpec, TransactionSpec
@@ -31,7 +32,12 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, CommandSpec]) -> 
 def add_transactions(code: ExpressionCompiler, transactions: dict[str, TransactionSpec]) -> None:
     for name, transaction in transactions.items():
         keys = ("transactions", name)
-        if name in (*ACTIONS, *SPECIAL_ACTIONS, *code.scope.symbols.scripts.actions):
+        if name in (
+            *ACTIONS,
+            *SPECIAL_ACTIONS,
+            *PLAYER_ACTIONS,
+            *code.scope.symbols.scripts.actions,
+        ):
             code.scope.error(keys, f"{name!r} is already an action; pick another name")
         with _as_command(code, transaction, keys, True) as row:
             row |= {"cooldown": NONE, "while_dead": True}

@@ -24,7 +24,6 @@ from ai.compiler.symbols.special_forms import EVENT_TERMS, SCANS
 from ai.core.program import ScanOp
 from ai.core.subjects import SELF
 from ai.core.vocabulary import WordFlag
-from ai.data.runtime import DataRuntime, raw_routine
 from ai.expressions.terms.dispatch import TERMS
 from ai.scripting.routines import RoutineType
 from world.content.specs.variables import BUILT_IN_STATS
@@ -97,10 +96,6 @@ def _compile_declared(
         code.emit.push_text(name)
         push_fact_subject(code, rest)
         code.emit.term("_fact", 2, ValueType.TRUTH)
-        return ValueType.TRUTH
-    if name == "has_account" and name not in visible_routines(scope):
-        push_owner(code, owner)
-        code.emit.call(raw_routine(0, ValueType.TRUTH, DataRuntime.has_account))
         return ValueType.TRUTH
     if routine := visible_routines(scope).get(name):
         is_record = routine.type is RoutineType.RECORD  # an actor's log outlives the actor

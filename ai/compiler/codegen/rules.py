@@ -228,8 +228,10 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[EventTyp
 
 def _must_be_instant(rule: RuleSpec, keys: KeyPath, events: int) -> str:
     """If the rule may have only instant actions, return its description for the error, else ""."""
-    if keys[0] in ("player", "dialogues"):
-        return "a player's rule" if keys[0] == "player" else "a dialogue"
+    if what := {"player": "a player's rule", "dialogues": "a dialogue", "quests": "a quest"}.get(
+        str(keys[0])
+    ):
+        return what
     if events & DEATH or rule.tasks == "keep":
         return "a rule with `death`" if events & DEATH else "a rule with `tasks: keep`"
     return ""

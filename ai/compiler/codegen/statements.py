@@ -21,7 +21,7 @@ from ai.compiler.codegen.data_actions import (
 from ai.compiler.codegen.emitter import LIVE_WORDS
 from ai.compiler.codegen.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
 from ai.compiler.codegen.references import spelling
-from ai.compiler.codegen.remote_actions import find_remote_action
+from ai.compiler.codegen.requests import find_request
 from ai.compiler.codegen.scans import compile_scan
 from ai.compiler.codegen.special_actions import (
     exchange_parts,
@@ -56,6 +56,7 @@ from ai.compiler.symbols.special_forms import EXCHANGE_PARTS, SPECIAL_ACTIONS
 from ai.core.program import RangeCheck, SubjectHint
 from ai.core.subjects import SELF
 from ai.core.vocabulary import Parameter, Word, WordFlag, public_words
+from ai.quests.vocabulary import PLAYER_ACTIONS
 from world.content.specs.variables import BUILT_IN_STATS
 from world.core.constants import NONE
 from world.core.roles import Role
@@ -190,7 +191,7 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         code.emit.call(routine)
         code.emit.ret()
         return step
-    if push_request := find_remote_action(code, call):
+    if push_request := find_request(code, call):
         return _request_step(code, push_request)
     if name == "exchange" and has_container(scope, call):
         return _request_step(code, lambda: push_container_exchange(code, exchange_parts(call)))
@@ -200,7 +201,7 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
     if word is None and name in EXCHANGE_PARTS:
         raise BrainError(f"{name} is a part of an exchange; write exchange({ast.unparse(call)})")
     if word is None:
-        known = [*_PUBLIC_ACTIONS, *scripts.actions, *SPECIAL_ACTIONS]
+        known = [*_PUBLIC_ACTIONS, *scripts.actions, *SPECIAL_ACTIONS, *PLAYER_ACTIONS]
         known += scope.symbols.spec.transactions
         known += ["teach"] * _can_teach(scope)
         raise BrainError(unknown_name("action", name, known))

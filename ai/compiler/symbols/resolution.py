@@ -10,6 +10,7 @@ from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.special_forms import EVENT_TERMS, SCANS
 from ai.core.vocabulary import WordFlag, public_words
 from ai.expressions.terms.dispatch import TERMS
+from ai.quests.vocabulary import PLAYER_TERMS
 from ai.scripting.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
 from world.core.values import ValueType
 from world.parsing.diagnostics import unknown_name
@@ -127,13 +128,12 @@ def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
         *(own if owner is None else any_owner),
         *public_words(TERMS),
         *SCANS,
-        "has_account",
         *visible_routines(scope),
     ]
 
 
 def visible_routines(scope: Scope) -> dict[str, Routine]:
-    built_in = {**TEXT_ROUTINES, **(SCENARIO_ROUTINES if scope.in_scenario else {})}
+    built_in = {**TEXT_ROUTINES, **PLAYER_TERMS, **(SCENARIO_ROUTINES if scope.in_scenario else {})}
     return {**built_in, **scope.symbols.scripts.conditions}
 
 

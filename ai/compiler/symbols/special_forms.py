@@ -6,7 +6,7 @@ from ai.queries.groups import Group
 from world.core.values import ValueType
 
 GROUPS = {group.name.lower(): group for group in Group}
-EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
+EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "speaker", "item"
 SPECIAL_ACTIONS = "retract", "exchange", "send", "note", "chat"
 MAX_OPTIONS = 16
 MAX_MESSAGE_FIELDS = 12  # with this many, a message fits its size limit whatever its texts
@@ -93,7 +93,6 @@ OTHER_TERMS = {
         "it holds when the degree is at least 0.5. You can also write `is not`, `is very(set)` and "
         "`is somewhat(set)`."
     ),
-    "has_account": "Whether the player has an account. Only then can it be used as a character.",
     "it": (
         "The current member of a group. Use it in a filter, after `each`, or in an inference "
         "with `for`."

@@ -110,6 +110,8 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             ValueType.ZONE: world.zones,
             ValueType.INSTANCE: spec.private_zones,
             ValueType.CLASS: spec.classes,
+            ValueType.QUEST: spec.quests,
+            ValueType.SHOP: spec.shops,
         },
         variables=variables,
         collections=collections,
@@ -192,6 +194,8 @@ def _facts_outside_brains(world: World) -> Iterator[tuple[str, str]]:
     texts += [stop.do for s in zone_defs for each, _ in s.patrols.values() for stop in each.points]
     texts += [command.do for command in spec.commands.values()]
     texts += [text for each in spec.transactions.values() for text in each.texts]
+    texts += [text for each in spec.quests.values() for text in (each.on_take, each.on_finish)]
+    texts += [step.on_start for each in spec.quests.values() for step in each.steps]
     for text in texts:
         yield from _facts_in_actions(text or "")
 

@@ -26,6 +26,7 @@ def find_real_time_content(compiler: WorldCompiler, roster: list[KindEntry]) -> 
         timers,
         abilities,
         spec.private_zones,  # for lockouts
+        any(each.repeats in ("daily", "weekly") for each in spec.quests.values()),
         listing.used_terms() & {TERM_NUMBERS[each] for each in words},
         any(map(compiler.symbols.scripts.may_reference, words)),
         any(int(each["events"]) & (NEW_DAY | NEW_WEEK) for each in listing.rules),

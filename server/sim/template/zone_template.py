@@ -196,7 +196,8 @@ class ZoneTemplate:
                 if e.keys[0] == "scenarios"
             },
             self.listing.transactions,
-            self.listing.channel_conditions,
+            self.listing.declared_code,
+            self.compiler.symbols.descendants,
         )
 
     @cached_property

@@ -11,12 +11,12 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.think_loop import start_new_brains
 from ai.core.event_delivery import receive_remote_whisper
 from ai.core.subjects import pack_point
-from ai.data.requests import REQUEST_HANDLERS
 from ai.data.runtime import DataRuntime, Publication
 from ai.explain.runtime_errors import RuntimeErrorReader
 from ai.explain.tracer import DecisionTracer
 from ai.movement.doors import sync_doors
 from ai.movement.placement import place_near
+from ai.quests.vocabulary import ALL_REQUEST_HANDLERS
 from ai.scripting.bound_actions import BoundAction
 from ai.scripting.bridge import ScriptBridge
 from ai.scripting.game_adapter import GameAdapter
@@ -122,7 +122,7 @@ class ZoneInstance:
         self.runtime_errors = RuntimeErrorReader(
             self.tables.scratch, template.listing, template.roster, template.compiler.world.sources
         )
-        self.data = DataRuntime(self.values, template.data_content, REQUEST_HANDLERS)
+        self.data = DataRuntime(self.values, template.data_content, ALL_REQUEST_HANDLERS)
         self.bridge = ScriptBridge(
             self.values,
             template.roster,

@@ -19,6 +19,7 @@ from ai.compiler.symbols.special_forms import (
 from ai.core.vocabulary import Word, WordFlag, public_words
 from ai.expressions.terms.dispatch import TERMS
 from ai.queries.groups import GROUP_HELP
+from ai.quests.vocabulary import PLAYER_ACTIONS, PLAYER_TERMS
 from ai.scripting.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from protocol.commands import REQUESTS
 from teem.tools.scaffold.descriptions import own_descriptions
@@ -42,6 +43,7 @@ from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
+from world.content.specs.quests import QuestSpec, QuestStepSpec, ShopSpec, WareSpec
 from world.content.specs.records import ChannelSpec, RankingSpec, RecordSpec
 from world.content.specs.rewards import RewardsSpec
 from world.content.specs.world import ViewLimitsSpec, WorldSpec
@@ -77,6 +79,10 @@ SECTIONS: dict[str, type[Spec]] = {
     "Record": RecordSpec,
     "Ranking": RankingSpec,
     "Channel": ChannelSpec,
+    "Quest": QuestSpec,
+    "Quest step": QuestStepSpec,
+    "Shop": ShopSpec,
+    "Ware": WareSpec,
     "Dialogue page": dialogues.PageSpec,
     "Dialogue reply": dialogues.ReplySpec,
     "Ability": abilities.AbilitySpec,
@@ -166,6 +172,9 @@ def reference_page() -> str:
             ("Action", "Meaning"),
             [*_words(e for e in actions if e.is_instant), *_pairs(OTHER_ACTIONS)],
         ),
+        "### Actions for quests and shops\n\nEach takes no time, and is done by a player. In "
+        "another's rule, write the player and a dot first: `source.take_quest(wolves)`.\n",
+        _table(("Action", "Meaning"), _words(PLAYER_ACTIONS.values())),
         "### Parts of an exchange\n",
         _table(("Part", "Meaning"), _words(EXCHANGE_PARTS.values())),
         "### Actions for players in scenarios\n",
@@ -180,7 +189,7 @@ def reference_page() -> str:
         "the one whose rule it is.\n",
         _table(
             ("Term", "Gives", "Meaning"),
-            _terms([*terms, *(each.word for each in TEXT_ROUTINES.values())]),
+            _terms([*terms, *(each.word for each in (TEXT_ROUTINES | PLAYER_TERMS).values())]),
         ),
         _table(("Form", "Meaning"), _pairs(OTHER_TERMS)),
         "### Collections\n",

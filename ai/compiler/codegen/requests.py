@@ -1,12 +1,13 @@
-"""Compiles the actions that reach beyond the step: publishing, and starting a transaction."""
+"""Compiles the actions that Python performs: publishing, starting a transaction, and quests'."""
 
 import ast
 from collections.abc import Callable
 from typing import Any
 
 from ai.actions.dispatch import ACTIONS
-from ai.compiler.codegen.arguments import push_argument, push_holder
+from ai.compiler.codegen.arguments import push_argument, push_arguments, push_holder, push_owner
 from ai.compiler.codegen.collections import CHARACTER, compile_typed, convert_character
+from ai.compiler.codegen.data_actions import push_request
 from ai.compiler.codegen.expressions import ExpressionCompiler
 from ai.compiler.codegen.special_actions import push_message
 from ai.compiler.parser import (
@@ -24,6 +25,7 @@ from ai.core.subjects import SELF
 from ai.core.vocabulary import Parameter, Word
 from ai.data import channels
 from ai.data.runtime import DataRuntime, known, raw_routine
+from ai.quests.vocabulary import PLAYER_ACTIONS
 from world.core.collections import DataType, character_id
 from world.core.values import ValueType
 from world.parsing.diagnostics import unknown_name
@@ -32,12 +34,14 @@ from world.parsing.diagnostics import unknown_name
 Payload = Callable[..., list[Any]]
 
 
-def find_remote_action(code: ExpressionCompiler, call: ast.expr) -> Callable[[], None] | None:
+def find_request(code: ExpressionCompiler, call: ast.expr) -> Callable[[], None] | None:
     """If the call is one of these actions, return a function that pushes its request."""
     scope, (owner, rest) = code.scope, split_owner(call)
     name = head_name(rest) or ""
     if transaction := match_name(name, scope.symbols.spec.transactions):
         return lambda: _push_start(code, transaction, owner, rest)
+    if name in PLAYER_ACTIONS:
+        return lambda: _push_player_action(code, PLAYER_ACTIONS[name], owner, rest)
     if not isinstance(call, ast.Call) or owner is not None:
         return None
     if name == "chat":
@@ -50,6 +54,17 @@ def find_remote_action(code: ExpressionCompiler, call: ast.expr) -> Callable[[],
     if name == "signal" and to is not None and _is_audience(scope, to):
         return lambda: _push_signal(code, call, to)
     return None
+
+
+def _push_player_action(
+    code: ExpressionCompiler, word: Word, owner: ast.expr | None, call: ast.expr
+) -> None:
+    if owner is None and not code.scope.is_player:
+        raise BrainError(f"only a player can {word.name}; write source.{ast.unparse(call)}")
+    code.emit.push(SELF)
+    push_owner(code, owner)
+    push_arguments(code, call, word)
+    push_request(code, 1 + len(word.parameters), lambda *numbers: (word.name, *numbers))
 
 
 def _is_audience(scope: Scope, node: ast.expr) -> bool:
