@@ -4,11 +4,13 @@ import os
 
 os.environ["TEEM_CHECK_BOUNDS"] = "1"  # before `world.jit` loads; child processes inherit it
 
+import gc
 import inspect
 import tempfile
 import time
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -23,6 +25,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+collect_at_bytes = GARBAGE_BYTES = 2**30
 RUNTIME = tempfile.TemporaryDirectory()  # for the tokens of servers, which many tests kill
 os.environ["TEEM_RUNTIME_DIR"] = RUNTIME.name
 
@@ -94,3 +97,13 @@ def _is_slow(path, function):
 def pytest_sessionstart():
     """Compile once, before the workers start and before any test's own time limit begins to run."""
     import harness.preload  # noqa: F401
+
+
+def pytest_runtest_logfinish():
+    """Collect garbage by memory. Python goes by the number of objects, and a finished test's zones
+    are few objects with large tables, so a worker would otherwise grow past 10 GB."""
+    global collect_at_bytes
+    if psutil.Process().memory_info().rss > collect_at_bytes:
+        gc.unfreeze()  # a test may have run `teem serve`'s set-up
+        gc.collect()
+        collect_at_bytes = psutil.Process().memory_info().rss + GARBAGE_BYTES
