@@ -86,7 +86,10 @@ def compile_commands(
     """Compile actions for the speaker to perform. Raises `BrainError`."""
     code, steps = _new_compiler(compiler, speaker, actors), list[Fields | ClientRequest]()
     for statement in read_statements(code.scope, text):
-        step = _compile_request(compiler, code, statement) or compile_statement(code, statement)
+        code.scope.in_transaction = True  # a command's arguments may read records
+        request = _compile_request(compiler, code, statement)
+        code.scope.in_transaction = False
+        step = request or compile_statement(code, statement)
         code.scope.has_it, words = False, ast.unparse(statement)
         waits = any(isinstance(each, dict) and not each["instant"] for each in steps)
         if isinstance(step, dict) and step["action"] == ACTION_NUMBERS["_script"]:

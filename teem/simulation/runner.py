@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from ai.actions.dispatch import ACTION_NUMBERS
@@ -150,7 +151,8 @@ class ScenarioRunner:
             if snippet.presence:
                 self.leave_and_rejoin([str(each) for each in names], snippet.presence == "rejoin")
                 return [None] * len(names)
-            actions = () if row == NONE else evaluate_actions(where, snippet, row)
+            with self._reading_records(where):
+                actions = () if row == NONE else evaluate_actions(where, snippet, row)
             orders.append(ActorCommand(where, handle, words, self._with_lag(name, actions)))
         return self.execute_sequence(orders)
 
@@ -202,7 +204,7 @@ class ScenarioRunner:
         self, zone: ZoneInstance, text: str, wanted: ValueType | None = None
     ) -> tuple[float, ValueType]:
         snippet = self._snippet(zone, text, wanted)
-        with attempt(zone.data, READ_ONLY, Answers(self.realm.records)):
+        with self._reading_records(zone):
             number = evaluate_snippet(zone, snippet, zone.list_rows(CONTROLLERS)[0])
         self._record_errors(zone.bridge.collect_errors())
         return number, snippet.type or ValueType.TRUTH
@@ -281,6 +283,9 @@ class ScenarioRunner:
     ) -> None:
         self._refuse(zone, _who(zone, last_handle(zone.tables, row)), f"{command} failed", why)
 
+    def _reading_records(self, zone: ZoneInstance) -> AbstractContextManager[object]:
+        return attempt(zone.data, READ_ONLY, Answers(self.realm.records))
+
     def _with_lag(
         self, name: str | int, actions: tuple[BoundAction | Command, ...]
     ) -> tuple[BoundAction | Command, ...]:
@@ -328,7 +333,7 @@ class ScenarioRunner:
                 (home, operand) if zone else localize(self.registry, operand, home, self.value_in)
             )
             snippet = self._snippet(where, text, ValueType.TRUTH)
-            with attempt(where.data, READ_ONLY, Answers(self.realm.records)):
+            with self._reading_records(where):
                 values = trace_snippet(where, snippet, where.list_rows(CONTROLLERS)[0])
             yield from (f"  {word} = {value}" for word, value in values.items() if word != value)
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
