@@ -10,7 +10,7 @@ format: 1
 name: Meadow
 tick_rate: 20
 include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml, birds.yaml, caravan.yaml, pack.yaml, keep.yaml,
-          cave.yaml, classes.yaml, barrow.yaml, barrow_king.yaml]
+          cave.yaml, classes.yaml, barrow.yaml, barrow_king.yaml, society.yaml]
 slots: [hand, back]
 
 rewards: {credit: first_hit, party_loot: round_robin, reserved_for: 120}
