@@ -56,6 +56,7 @@ class RuleSource(NamedTuple):
     params: dict[str, str]  # the brain parameters that the rule uses
     # The key of its `once` and cooldown state, then other keys that saved state may have used.
     memory_keys: tuple[str, ...]
+    former_keys: tuple[str, ...] = ()  # see `ai.compiler.codegen.rule_identity`
 
 
 class BrainSource(NamedTuple):

@@ -9,6 +9,7 @@
 - walkability: bodies that do not fit a map, and patrols that cannot be walked
 - points: points that are off the map or in a wall
 - names: names that rules cannot use, that clash, or that nothing matches
+- renames: the former names of facts and timers
 - missing_stats: reads of a stat or variable that a kind does not have
 - signal_storms: signals that multiply without end
 - evolution: a brain's `evolve`, and population caps

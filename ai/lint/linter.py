@@ -11,6 +11,7 @@ from ai.lint.missing_stats import check_missing_stats
 from ai.lint.names import check_comparisons, check_names, check_unmatched_names
 from ai.lint.points import check_points
 from ai.lint.quests import check_quests_can_be_finished, check_shop_prices
+from ai.lint.renames import check_renamed_facts_and_timers
 from ai.lint.scenarios import check_scenario
 from ai.lint.shadowed_rules import check_shadowed_rules
 from ai.lint.signal_storms import check_signal_storms
@@ -174,6 +175,7 @@ def _check_semantics(checker: WorldCompiler, zones: list[ZoneContents]) -> None:
     usages = [each for source in listing.brain_sources for each in source.usages]
     usages += [*listing.usages, *(each for contents in zones for each in contents.steps)]
     check_comparisons(usages, world.findings)
+    check_renamed_facts_and_timers(checker, usages)
     check_missing_stats(checker)
     check_points(checker, zones)
     check_quests_can_be_finished(checker, zones, usages)

@@ -1,6 +1,6 @@
 """Keeps a host for each of a realm's zones, as zones and copies come and go between ticks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
 from ai.core.scratch import BrainCost
@@ -8,7 +8,7 @@ from ai.scripting.guard import CircuitBreaker
 from server.monitoring.lost_item_log import LostItemLog
 from server.persistence.autosave import Autosave
 from server.replay.recorder import Recorder
-from server.sim.realm import Realm, survives_edit
+from server.sim.realm import Realm, match_zones, survives_edit
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
 from server.zones.host import ZoneHost
@@ -82,15 +82,21 @@ class RunningZones:
     ) -> list[str]:
         """Hot-reload the realm. `evacuate` must empty each zone that the edit removes."""
         self._realm.check_edit(templates[0].compiler)
-        edited = {each.name: each for each in templates}
+        edited = match_zones(self._realm.templates[0], templates)
         removed = [each for each in self._hosts if not survives_edit(each.zone, edited)]
         keeps_tick = bool(self._hosts) and self._hosts[0] not in removed
+        renamed = {
+            each.zone.key: edited[each.name].name + each.zone.key.removeprefix(each.name)
+            for each in self._hosts
+            if each not in removed and edited[each.name].name != each.name
+        }
         with nullcontext() if keeps_tick else self._new_recording():
             losses = self._realm.reload(templates)
         if self._recorder and keeps_tick:
             self._recorder.on_reload(self._realm)
         self._suspensions = CircuitBreaker()  # the edit may have fixed a suspended script
-        self._match_realm()
+        self._match_realm(renamed)
+        self._autosave.rename_zones(renamed)
         for host in removed:
             self._hosts.append(host)  # its players are still looked for there
         for host in removed:
@@ -110,8 +116,9 @@ class RunningZones:
         self._hosts.append(self._host_for(zone, None))
         return self._hosts[-1]
 
-    def _match_realm(self) -> None:
-        before = {each.zone.key: each for each in self._hosts}
+    def _match_realm(self, renamed: Mapping[str, str] = {}) -> None:
+        """`renamed` has the new key of each zone that a reload has renamed."""
+        before = {renamed.get(each.zone.key, each.zone.key): each for each in self._hosts}
         self._originals.clear()
         self._hosts[:] = [
             self._host_for(each, before.pop(each.key, None)) for each in self._realm.zones
@@ -127,6 +134,9 @@ class RunningZones:
             self._wake(host)
             self.lost_item_log.watch(zone)
         elif host.zone is not zone:
+            if host.zone.key != zone.key:
+                self.lost_item_log.forget(host.zone)
+                self.lost_item_log.watch(zone)
             host.replace_zone(zone, original)
             self._wake(host)
         zone.bridge.guard.suspensions = self._suspensions

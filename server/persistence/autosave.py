@@ -10,7 +10,7 @@ Saved data that no longer fits the world's content is *set aside*, and restored 
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Set
+from collections.abc import AsyncIterator, Callable, Mapping, Set
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from server.persistence.queries.characters import CharacterRow, SavedCharacter
 from server.persistence.queries.save_batch import ContentCopy, SaveBatch, SaveResult
 from server.persistence.restore import RestoredRealm, SavedSession
 from server.persistence.store import RewoundError, Store, StoreError, SupersededError
+from server.sim.characters.renaming import update_places
 from server.sim.data.character import Character
 from server.sim.data.inputs import (
     Join,
@@ -105,7 +106,9 @@ class Autosave:
     async def find(self, character: int) -> SavedCharacter | None:
         if leaving := self._leaving.get(character):
             await leaving.wait()
-        return self.unsaved.get(character) or await self._stored(character)
+        saved = self.unsaved.get(character) or await self._stored(character)
+        renames = self._realm.templates[0].renames
+        return saved and saved._replace(character=update_places(saved.character, renames))
 
     def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
         """Return a saved character with its set-aside data, to join one of this process's zones."""
@@ -204,6 +207,12 @@ class Autosave:
         """Make the next save delete zones that have been removed."""
         self.backlog.mark_zones_removed(keys)
         self._schedule.forget(keys)
+
+    def rename_zones(self, renamed: Mapping[str, str]) -> None:
+        """Make the next save store zones under their new keys, and delete their old saves."""
+        if renamed:
+            self.forget_zones(list(renamed))
+            self._schedule.required.update(renamed.values())
 
     def hurry(self) -> None:
         self._hurry.set()

@@ -3,15 +3,17 @@
 import logging
 import zlib
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
+from ai.compiler.world_compiler import WorldCompiler
 from server.persistence.queries.characters import SavedCharacter
 from server.persistence.queries.zones import StoredZone
 from server.persistence.store import Store, StoreError
 from server.sim.data.character import Character
-from server.sim.data.instances import zone_in_key
+from server.sim.data.instances import current_zone_key, zone_in_key
 from server.sim.realm import Realm, migrate_zone_and_players, new_zone, zone_seed
 from server.sim.saves.checkpoints import OpenedCheckpoint, open_checkpoint
 from server.sim.saves.content_archive import unpack_content
@@ -99,15 +101,19 @@ def restore_from_saves(
     by_name = {each.name: each for each in templates}
 
     @cache
-    def old_template(name: str, content: bytes | None) -> ZoneTemplate:
+    def old_template(old_name: str, name: str, content: bytes | None) -> ZoneTemplate:
         compiler = old_world(zlib.decompress(content or b""))
-        return bake_zone(compiler, compiler.world.zones[name], by_name[name])
+        return bake_zone(compiler, compiler.world.zones[old_name], by_name[name])
 
-    for key in sorted(stored, key=lambda each: (len(each), each)) if not afresh else ():
-        template = by_name.get(zone_in_key(key, by_name))
+    keys = {} if afresh else _current_keys(stored, templates[0], old_world)
+    for key in sorted(keys, key=lambda each: (len(each), each)):
+        template, old = by_name.get(zone_in_key(key, by_name)), keys[key]
         if not template or (key != template.name and not template.instance):
             continue
-        restorer = _ZoneRestorer(stored[key], saves.checkpoints[key], template, old_template)
+        old_name = old.removesuffix(key.removeprefix(template.name))
+        restorer = _ZoneRestorer(
+            stored[old], saves.checkpoints[old], template, partial(old_template, old_name)
+        )
         zone, taken, lost = restorer.zone(seed)
         notes += [] if zone.copy else [f"zone {key!r} {restorer.note}"]
         aside += taken.items()
@@ -119,7 +125,7 @@ def restore_from_saves(
     realm.set_aside += aside
     losses += [
         f"the zone {key!r} went, since the world no longer has it"
-        for key in sorted(gone)
+        for key in sorted(gone - {keys[each] for each in zones})
         if not stored[key].checkpoint.get("copy")
     ]
     return RestoredRealm(
@@ -133,6 +139,24 @@ def restore_from_saves(
         notes=notes,
         losses=losses,
     )
+
+
+def _current_keys(
+    stored: dict[str, StoredZone],
+    template: ZoneTemplate,
+    old_world: Callable[[bytes], WorldCompiler],
+) -> dict[str, str]:
+    """Return the stored zones' keys, each by the key that the zone has now."""
+    found, zones = {key: key for key in stored}, template.spec.zones
+    for key in sorted(each for each in stored if zone_in_key(each, zones) not in zones):
+        current = current_zone_key(key, template.renames)
+        if current == key:  # the patch that renamed it may have been rolled back
+            with suppress(LookupError, TypeError, ValueError, zlib.error):
+                later = old_world(zlib.decompress(stored[key].content or b"")).world.renames
+                current = current_zone_key(key, template.renames.undoing(later))
+        if current not in found:
+            found[current] = found.pop(key)
+    return found
 
 
 _RestoredZone = tuple[ZoneInstance, dict[int, Character], list[str]]
@@ -216,7 +240,8 @@ def check_same_world(stored: dict[str, StoredZone], template: ZoneTemplate) -> N
     name = template.spec.name
     others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}
     zones = template.spec.zones
-    if others and any(zone_in_key(key, zones) not in zones for key in stored):
+    keys = (current_zone_key(key, template.renames) for key in stored)
+    if others and any(zone_in_key(key, zones) not in zones for key in keys):
         raise StoreError(
             f"it is of the world {min(others)!r}, not {name!r}. Name another with --db; or, with "
             "--fresh, keep its characters and forget its zones"

@@ -15,6 +15,7 @@ from server.sim.hot_reload.migration import migrate_zone
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.namespaces import ZONES
 from world.content.specs.world import WorldSpec
 from world.jit.rows import dtype_of
 from world.state.records.clock import Counters
@@ -87,7 +88,9 @@ class Realm:
         """Return the zones of an edited world that are this process's. It takes on new zones only
         if it had every zone."""
         own = [each.name for each in self.templates]
-        return [each for each in edited.world.zones if each in own or own == self.zone_names]
+        renames = edited.world.renames.undoing(self.templates[0].renames)
+        kept = {renames.current(ZONES, each) for each in own}
+        return [each for each in edited.world.zones if each in kept or own == self.zone_names]
 
     def check_edit(self, edited: WorldCompiler) -> None:
         if edited.world.spec.tick_rate != self.spec.tick_rate:
@@ -104,7 +107,8 @@ class Realm:
         A zone that the edit removes is dropped as it is, with its players.
         """
         self.check_edit(templates[0].compiler)
-        edited, before = {each.name: each for each in templates}, set(self.zone_names)
+        edited = match_zones(self.templates[0], templates)
+        before = {*self.zone_names, *(edited[n].name for n in self.zone_names if n in edited)}
         removed = [each for each in self.zones if not survives_edit(each, edited)]
         migrated = [
             migrate_zone_and_players(zone, edited[zone.template.name])
@@ -142,6 +146,13 @@ def _sum_counters(zones: Iterable[ZoneInstance]) -> dict[str, int]:
     return dict(zip(dtype_of(Counters).names or (), map(sum, columns), strict=False))
 
 
+def match_zones(old: ZoneTemplate, edited: list[ZoneTemplate]) -> dict[str, ZoneTemplate]:
+    """Return the edited templates, each by the name that its zone has in the world of `old`."""
+    names = edited[0].renames_from(old).match(ZONES, old.zone_names)
+    former = {current: name for name, current in names.items()}
+    return {former.get(each.name, each.name): each for each in edited}
+
+
 def survives_edit(zone: ZoneInstance, edited: Mapping[str, ZoneTemplate]) -> bool:
     template = edited.get(zone.template.name)
     return bool(template and (template.instance or not zone.copy))
@@ -171,7 +182,11 @@ def migrate_zone_and_players(
 ) -> tuple[ZoneInstance, dict[int, Character], list[str]]:
     """Run `migrate_zone`, and also return what the migration took from each player."""
     players = {} if edited is old.template else old.players
-    taken = {key: old.characters.lost_in_reload(edited, each.row) for key, each in players.items()}
+    renames = edited.renames_from(old.template)
+    taken = {
+        key: old.characters.lost_in_reload(edited, each.row, renames)
+        for key, each in players.items()
+    }
     zone, losses = migrate_zone(old, edited)
     for character, had in taken.items():
         missing = Counter(had.items) - Counter(zone.inventory(zone.players[character].row))

@@ -349,7 +349,9 @@ class ZoneHost:
         joins = (each for each in reversed(self._inputs) if isinstance(each, Join))
         if join := next((each for each in joins if each.character == character), None):
             kind = self.zone.template.roster[self.zone.kind_for(join)]
-            abilities = predict_abilities(kind, join.saved or Character())
+            abilities = predict_abilities(
+                kind, self.zone.with_current_names(join).saved or Character()
+            )
         else:
             abilities = get_abilities(self.zone, self.zone.players[character].row)
         return self.zone_info.details(character, abilities, self.zone.copy)

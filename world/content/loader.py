@@ -11,11 +11,14 @@ from world.content.checks.portals import check_portals
 from world.content.checks.quests import check_quests
 from world.content.checks.records import check_records
 from world.content.checks.references import check_names, check_zone_def
+from world.content.checks.renames import check_renames
 from world.content.checks.routing import check_routing
 from world.content.resolved.inheritance import Located, ResolvedBrain, resolve_brains, resolve_mobs
 from world.content.resolved.kinds import KindEntry, body_kinds, controller_kinds
 from world.content.resolved.map_objects import content_from_map
+from world.content.resolved.namespaces import Namespace, list_former_words, list_namespaces
 from world.content.resolved.network_weights import NetworkWeights, read_weights
+from world.content.resolved.renames import Renames, build_renames
 from world.content.resolved.zone_defs import ZoneDef, actor_kinds, words_in
 from world.content.specs.brains import BrainSpec
 from world.content.specs.creatures import MobSpec
@@ -58,6 +61,20 @@ class World:
             *(each for zone_def in zone_defs for each in self.own_kinds(zone_def)),
         ]
 
+    @cached_property
+    def namespaces(self) -> list[Namespace]:
+        controllers = (each for zone in self.zones.values() for each in self.own_kinds(zone))
+        return list(list_namespaces(self.spec, self.zones.values(), (*self.bodies, *controllers)))
+
+    @cached_property
+    def renames(self) -> Renames:
+        """The world's renames, without those of facts and timers. A zone's template has all."""
+        return build_renames(self.namespaces)
+
+    @cached_property
+    def former_words(self) -> dict[str, list[str]]:
+        return list_former_words(self.spec, self.namespaces)
+
     def own_kinds(self, zone_def: ZoneDef) -> list[KindEntry]:
         """Return a zone's controllers and actors, which `bodies` lacks. The first is the zone."""
         actors = actor_kinds(zone_def, self.spec, self.mobs, self.brains)
@@ -97,6 +114,7 @@ def read_world(
     check_declarations(spec, world.kinds, findings)
     check_records(spec, findings)
     check_quests(spec, {name for each in zone_defs for name in each.regions}, findings)
+    check_renames(spec, world.namespaces, findings)
     return world
 
 

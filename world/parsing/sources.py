@@ -93,13 +93,12 @@ class WorldSources:
             raise WorldError(document.diagnostic((), "should be a mapping of `key: value`"))
         entries = {str(key): value for key, value in (document.data or {}).items()}
         included, modules = (entries.pop(key, None) or [] for key in ("include", "modules"))
+        shared = {"player": self._add_to_player, "params": self._add_params, "was": self._add_was}
         for key, value in entries.items():
             if key in SECTIONS:
                 self._add_section(document, (key,), self.data, value or {})
-            elif key == "player":
-                self._add_to_player(document, value or {})
-            elif key == "params":
-                self._add_params(document, value or {})
+            elif key in shared:
+                shared[key](document, value or {})
             elif not (key == "format" and self.data.get(key) == value):
                 self._claim(document, (key,), self.data, value)
         for key, names in (("include", included), ("modules", modules)):
@@ -133,6 +132,13 @@ class WorldSources:
                     self._origins["player", key, str(len(self._rule_indexes))] = document
                     self._rule_indexes.append(index)
                     player.setdefault(key, []).append(rule)
+
+    def _add_was(self, document: YamlDocument, entries: Any) -> None:
+        for key, renamed in _mapping(document, ("was",), entries).items():
+            self._origins.setdefault(("was", key), document)
+            self._add_section(
+                document, ("was", key), self.data.setdefault("was", {}), renamed or {}
+            )
 
     def _add_params(self, document: YamlDocument, entries: Any) -> None:
         """Add a file's `params`. A shipped module gives only defaults, which a world overrides."""

@@ -36,6 +36,13 @@ class IndexOf:
 
 
 @dataclass(frozen=True)
+class NameOf:
+    """The string id of a name in the content, which a `was` may rename."""
+
+    namespace: str  # see `world.content.resolved.namespaces`
+
+
+@dataclass(frozen=True)
 class StoredAs:
     name: str
 

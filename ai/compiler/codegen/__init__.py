@@ -2,6 +2,7 @@
 
     brains           one whole brain, with its states
     rules            rules and inferences
+    rule_identity    the keys that a rule had before things were renamed
     statements       sequences of actions and assignments
     special_actions  `exchange`, `send`, `note` and `teach`
     commands         a world's player commands

@@ -8,6 +8,7 @@ from ai.compiler.codegen.commands import add_commands, count_cooldowns
 from ai.compiler.codegen.expressions import ExpressionCompiler
 from ai.compiler.codegen.goap import add_goap
 from ai.compiler.codegen.reasoning import add_fuzzy, add_network, add_search
+from ai.compiler.codegen.rule_identity import former_rule_keys
 from ai.compiler.codegen.rules import add_inference, add_rule
 from ai.compiler.codegen.statements import action_name, add_sequence, has_goto, sequence_steps
 from ai.compiler.listing import BrainSource, Fields, Listing
@@ -234,9 +235,17 @@ class BrainCompiler:
                 pick_count=len(rules) if at_random else 1,
                 only_goto=self._only_goto(rule, tree),
             )
+            if self._world.former_words:
+                repeat = seen[1, _rule_identities(rule)[1]]
+                self._add_former_keys(former_rule_keys(self._world, tree, rule, keys, repeat))
             if rule.weight is not None and not at_random:
                 self._scope.error((*keys, "weight"), "a rule's `weight` needs `pick: random`")
         return range(first, len(self._listing.rules))
+
+    def _add_former_keys(self, keys: tuple[str, ...]) -> None:
+        source = self._listing.rule_sources.pop()
+        former = tuple(each for each in keys if each not in source.memory_keys)
+        self._listing.rule_sources.append(source._replace(former_keys=former))
 
     def _only_goto(self, rule: RuleSpec, tree: StateTree) -> int:
         """Return the target state of a rule that has no event and only goes to a nested state.

@@ -5,6 +5,7 @@ table_reader   reads the tables of a zone or of a checkpoint
 capture        reads an entity into a `Character`
 brain_state    captures and restores facts, events, states and tasks
 inventory      restores items and variables
+renaming       brings a saved character's names up to date
 compatibility  decides which saved values fit the current content
 timed_state    restores effects, timers, cooldowns and age
 

@@ -4,6 +4,7 @@ import math
 from collections import ChainMap
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,14 @@ from server.sim.characters.brain_state import BrainStateRestorer
 from server.sim.characters.capture import GAINS, capture_entity
 from server.sim.characters.compatibility import partition_properties, partition_variables
 from server.sim.characters.inventory import InventoryRestorer
+from server.sim.characters.renaming import rename_character, renames_in, update_names
 from server.sim.characters.table_reader import WITH_CHARACTER, TableReader
 from server.sim.characters.timed_state import TimedStateRestorer
 from server.sim.commands.ignore_list import set_ignored
 from server.sim.data.character import Character
 from server.sim.serialization.name_table import NameTable, property_names
 from server.sim.template.zone_template import ZoneTemplate
+from world.content.resolved.renames import Renames
 from world.core.constants import NONE, PLAYER_KIND
 from world.core.roles import Role
 from world.entities.handles import last_handle, row_even_if_dead
@@ -49,18 +52,22 @@ class CharacterTransfer:
         player_events = {"player_events": tables["player_events"][: zone.clock.player_event_count]}
         reader = TableReader(tables | player_events, self._name_table, int(zone.clock.tick))
         summons = np.asarray(zone.lists)[SUMMONS, : zone.list_lengths[SUMMONS]]
-        return capture_entity(reader, row, summons).state
+        saved = capture_entity(reader, row, summons).state
+        if not (self._template.renames and zone.entities[row].role == Role.PLAYER):
+            return saved
+        here = replace(saved, zone=self._template.name)
+        return replace(saved, renames=renames_in(here, self._template.renames))
 
-    def lost_in_reload(self, edited: ZoneTemplate, row: int) -> Character:
+    def lost_in_reload(self, edited: ZoneTemplate, row: int, renames: Renames) -> Character:
         """Return what a player may lose in a reload: all its item stacks, and whatever else does
         not fit the edited content."""
         saved, spec, player = self.take(row), edited.spec, edited.roster[PLAYER_KIND]
         declared = self._template.roster[self._zone.entities[row].kind].variables
-        changed = {
-            name: each
-            for name, each in saved.variables.items()
-            if each != declared[name].saved_default
-        }
+        is_changed = [
+            each != declared[name].saved_default for name, each in saved.variables.items()
+        ]
+        saved = rename_character(saved, renames) if renames else saved
+        changed = dict(compress(saved.variables.items(), is_changed))
         _, variables = partition_variables(Character(changed), player.variables, (), spec)
         for instance in saved.singles:
             variables |= (
@@ -94,12 +101,19 @@ class CharacterTransfer:
             start_dead(zone, row, min(self._timed_state.tick_in(character.revives_in), longest))
         return aside
 
+    def with_current_names(self, saved: Character, kind: int) -> Character:
+        """Return a player of that kind with the world's renames applied to it."""
+        template = self._template
+        if not (template.renames or saved.renames):
+            return saved
+        return update_names(saved, template.renames, template.roster[kind].variables)
+
     def give_back(self, row: int, aside: Character) -> Character:
         """Give set-aside data back to a player in the zone. Return what still does not fit."""
-        zone = self._zone
+        zone, kind = self._zone, int(self._zone.entities[row].kind)
         end_trade(zone, row)  # its item instances are about to be recreated
-        _, left = self._restore_summons(row, aside.summons)
-        whole = self.take(row).with_set_aside(aside)
+        _, left = self._restore_summons(row, self.with_current_names(aside, kind).summons)
+        whole = self.with_current_names(self.take(row).with_set_aside(aside), kind)
         unused = self._inventory.restore(row, whole)
         unused = replace(unused, abilities=self._restore_abilities(row, whole))
         refresh_stats(zone, row)

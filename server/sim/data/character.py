@@ -41,6 +41,9 @@ class Character:
     entrance: list[Any] | None = None  # in a private instance, where it came in: [zone, x, y]
     lockouts: dict[str, float] = field(default_factory=dict)  # by zone; each ends at a real time
     clock: list[float] | None = None  # when it was saved: [the real time, the day, the week]
+    # The renames of what it has, so that an earlier version of the world can read it too. Each is
+    # a `world.content.resolved.renames.Rename`.
+    renames: list[Any] = field(default_factory=list)
     # Used only in a join: values that were set aside, to be restored if they fit again.
     aside_variables: dict[str, Any] = field(default_factory=dict)
 

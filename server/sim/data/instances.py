@@ -7,6 +7,9 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from world.content.resolved.namespaces import ZONES
+from world.content.resolved.renames import Renames
+
 
 @dataclass
 class CopyInfo:
@@ -24,6 +27,12 @@ def copy_key(zone: str, number: int) -> str:
     return f"{zone}#{number}"
 
 
-def zone_in_key(key: str, zones: Container[str]) -> str:
+def zone_in_key(key: str, zones: Container[object]) -> str:
     """Return the name of the zone that a key belongs to. One of `zones` may look like a copy."""
     return key if key in zones else re.sub(r"#[0-9]+\Z", "", key)
+
+
+def current_zone_key(key: str, renames: Renames) -> str:
+    """Return the key that a zone or a copy has now, if the zone has been renamed."""
+    name = zone_in_key(key, renames.table.get(ZONES, ()))
+    return renames.current(ZONES, name) + key.removeprefix(name)

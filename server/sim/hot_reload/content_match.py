@@ -1,6 +1,6 @@
 """Maps the kinds, spawn slots, states, rules and steps of one template to those of another."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from ai.compiler.codegen.brains import MAX_STATE_DEPTH
 from server.sim.template.zone_template import ZoneTemplate
+from world.content.resolved.namespaces import CLASSES
+from world.content.resolved.renames import Key
 from world.core.constants import NONE
+from world.parsing.diagnostics import KeyPath
 
 Numbers = NDArray[np.int64]
 
@@ -45,20 +48,28 @@ class BrainMatch(NamedTuple):
 class ContentMatch:
     def __init__(self, old: ZoneTemplate, new: ZoneTemplate) -> None:
         self.old, self.new = old, new
+        self.renames = renames = new.renames_from(old)
         self.kinds = match_indexes(
-            (each.keys for each in old.roster), (each.keys for each in new.roster)
+            (renames.current_path(each.keys) for each in old.roster),
+            (each.keys for each in new.roster),
         )
         for kind, entry in enumerate(old.roster):
             if entry.keys[0] in ("player", "classes"):  # classes may have come or gone
-                self.kinds[kind] = new.class_kind(entry.class_name)
-        self.spawn_slots = match_indexes(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
+                self.kinds[kind] = new.class_kind(renames.current(CLASSES, entry.class_name))
+        keys = old.spawn_slot_keys_after(renames.current_path) if renames else old.spawn_slot_keys
+        self.spawn_slots = match_indexes(keys.tolist(), new.spawn_slot_keys.tolist())
         self.same_map = _routing_inputs(old) == _routing_inputs(new)
         self.brain = cache(self._match_brains)
 
-    def _match_brains(self, old_brain: int, new_brain: int) -> BrainMatch:
+    def names(self, path: KeyPath, old: Iterable[str], new: Iterable[str]) -> Numbers:
+        """Return, for each old name in a namespace, the index of its new name, or NONE."""
+        return match_indexes((self.renames.current(path, each) for each in old), new)
+
+    def _match_brains(self, old_brain: int, new_brain: int, owner: KeyPath) -> BrainMatch:
+        states_renamed = self.renames.table.get((*owner, "states"), {})
         (old_first, old_keys), (new_first, new_keys) = (
-            _brain_parts(self.old, old_brain),
-            _brain_parts(self.new, new_brain),
+            _brain_parts(self.old, old_brain, states_renamed),
+            _brain_parts(self.new, new_brain, {}),
         )
         states, rules, steps = (
             Renumbering(old_first[n], match_indexes(old_keys[n], new_keys[n], new_first[n]))
@@ -80,8 +91,10 @@ def _same_rules(old: ZoneTemplate, old_brain: int, new: ZoneTemplate, new_brain:
     """Return, for each old rule, the new rule that inherits its `once`, even if it was edited."""
     before = old.listing.brain_sources[old_brain].rules if old_brain != NONE else ()
     after = new.listing.brain_sources[new_brain].rules if new_brain != NONE else ()
-    indexes = {key: each for each in after for key in new.listing.rule_sources[each].memory_keys}
-    keys = (old.listing.rule_sources[each].memory_keys[::-1] for each in before)
+    indexes = {key: each for each in after for key in new.listing.rule_sources[each].former_keys}
+    indexes |= {key: each for each in after for key in new.listing.rule_sources[each].memory_keys}
+    sources = (old.listing.rule_sources[each] for each in before)
+    keys = ((*each.memory_keys[::-1], *each.former_keys) for each in sources)
     return np.array([next((indexes[k] for k in e if k in indexes), NONE) for e in keys], np.int64)
 
 
@@ -96,18 +109,31 @@ def _routing_inputs(template: ZoneTemplate) -> object:
 
 
 def _brain_parts(
-    template: ZoneTemplate, brain: int
+    template: ZoneTemplate, brain: int, renamed: Mapping[Key, Key]
 ) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
     """Return the first indexes of a brain's states, rules and steps, and the keys to match them
-    by."""
+    by. `renamed` has new names for its states."""
     if brain == NONE:
         return (0, 0, 0), ((), (), ())
     listing = template.listing
     source, root = listing.brain_sources[brain], int(listing.brains[brain]["root"])
-    states = [(state is source.brain.root, state.name) for state in source.brain.root.walk()]
-    rules = [listing.rule_sources[index].identity for index in source.rules]
+    states = [
+        (e is source.brain.root, renamed.get(e.name, e.name)) for e in source.brain.root.walk()
+    ]
+    rules = [
+        _in_renamed_state(listing.rule_sources[index].identity, renamed) for index in source.rules
+    ]
     steps = [
-        (listing.step_sources[index].identity, listing.steps[index]["action"])
+        (
+            _in_renamed_state(listing.step_sources[index].identity, renamed),
+            listing.steps[index]["action"],
+        )
         for index in source.steps
     ]
     return (root, source.rules.start, source.steps.start), (states, rules, steps)
+
+
+def _in_renamed_state(identity: str, renamed: Mapping[Key, Key]) -> str:
+    """Update the identity of a rule or a step, which begins with the name of its state."""
+    state = next((str(each) for each in renamed if identity.startswith(f"{each} ")), None)
+    return identity if state is None else f"{renamed[state]}{identity.removeprefix(state)}"

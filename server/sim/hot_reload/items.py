@@ -6,6 +6,8 @@ from ai.core.zone import AiZone
 from server.sim.hot_reload.content_match import match_indexes
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.namespaces import ITEMS, SLOTS
+from world.content.resolved.renames import Renames
 from world.core.constants import NONE
 from world.core.roles import Role
 from world.core.values import MAX_INSTANCES_HELD, encode_value, string_id
@@ -19,14 +21,17 @@ from world.jit import kernel
 Holdings = list[tuple[str, int, int, int]]  # (item, row, count, how many are marked)
 
 
-def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
+def remove_changed_items(old: ZoneInstance, template: ZoneTemplate, renames: Renames) -> Holdings:
     """Remove and return all items whose type is gone, or has become or stopped being instanced."""
     stacks, after, taken = np.asarray(old.tables.stacks), template.spec.items, []
     for name, item in old.template.spec.items.items():
-        if name not in after or after[name].is_instanced != item.is_instanced:
+        current = renames.current(ITEMS, name)
+        if current not in after or after[current].is_instanced != item.is_instanced:
             is_held = (stacks["name"] == string_id(name)) & (stacks["count"] > 0)
             rows = np.sort(np.nonzero(is_held)[1]).tolist()
-            taken += [(name, row, *_remove_items(old.tables, row, string_id(name))) for row in rows]
+            taken += [
+                (current, row, *_remove_items(old.tables, row, string_id(name))) for row in rows
+            ]
     return taken
 
 
@@ -56,14 +61,17 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
     ]
 
 
-def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
+def renumber_item_instances(old: ZoneInstance, new: ZoneInstance, renames: Renames) -> None:
     """Match instances' properties by name and type, and unequip any whose slot has changed."""
-    instances, before = np.asarray(new.tables.item_instances), old.template.spec.items
-    for name, item in new.template.spec.items.items():
-        if not (item.is_instanced and name in before):
+    instances, after = np.asarray(new.tables.item_instances), new.template.spec.items
+    for name, before in old.template.spec.items.items():
+        current = renames.current(ITEMS, name)
+        if not ((item := after.get(current)) and item.is_instanced):
             continue
-        indexes = np.flatnonzero(instances["name"] == string_id(name))
-        sources = match_indexes(item.property_types.items(), before[name].property_types.items())
+        indexes = np.flatnonzero(old.tables.item_instances["name"] == string_id(name))
+        names = renames.match((*ITEMS, current, "properties"), before.properties)
+        earlier = ((names[key], of_type) for key, of_type in before.property_types.items())
+        sources = match_indexes(item.property_types.items(), earlier)
         for slot, (source, default) in enumerate(
             zip(sources, item.properties.values(), strict=True)
         ):
@@ -72,7 +80,7 @@ def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
                 if source == NONE
                 else np.asarray(old.tables.properties)[source, indexes]
             )
-        if item.slot != before[name].slot:
+        if item.slot != (before.slot and renames.current(SLOTS, before.slot)):
             instances["worn_in"][indexes] = 0
 
 

@@ -14,6 +14,7 @@ from server.sim.hot_reload.items import (
     restore_changed_items,
 )
 from server.sim.hot_reload.map_state import migrate_map_state
+from server.sim.hot_reload.renaming import rename_in_tables
 from server.sim.hot_reload.repairs import (
     drop_plans,
     remove_effect_from_all,
@@ -30,6 +31,7 @@ from server.sim.serialization.stored_names import fill_table
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
 from world.content.resolved.kinds import KindEntry
+from world.content.resolved.namespaces import ABILITIES, EFFECTS, ITEMS, owner_path
 from world.core.constants import NEVER, NONE
 from world.core.values import string_id
 from world.gameplay.lifecycle import destroy_entity, dismiss_summons
@@ -48,8 +50,8 @@ def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstanc
     wake_all(old.tables)
     drop_plans(old.tables)
     matching = ContentMatch(old.template, template)
-    losses = _remove_unmatched(old, matching)
-    taken = remove_changed_items(old, template)
+    losses, renames = _remove_unmatched(old, matching), matching.renames
+    taken = remove_changed_items(old, template, renames)
     if template.spec.tick_rate != old.template.spec.tick_rate:
         rescale_ticks(old.tables, template.spec.tick_rate / old.template.spec.tick_rate)
     new = ZoneInstance(template, old.id, 0, _capacity_for(old, template), old.copy)
@@ -57,12 +59,14 @@ def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstanc
     new.players.update(old.players)
     for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):
         new.values.number_for(text)
+    if renames:
+        rename_in_tables(new, renames)
     _renumber_zone(old, new, matching)
-    losses += migrate_map_state(old, new)
+    losses += migrate_map_state(old, new, renames)
     for kind, rows in _rows_by_kind(old):
         _renumber_kind(old, new, matching, kind, rows)
-        losses += migrate_variables(old, new, kind, int(matching.kinds[kind]), rows)
-    renumber_item_instances(old, new)
+        losses += migrate_variables(old, new, kind, int(matching.kinds[kind]), rows, renames)
+    renumber_item_instances(old, new, renames)
     losses += restore_changed_items(new, taken)
     rename_timers(new.tables, template.renamed_timers)
     known = list(template.timer_names)
@@ -115,7 +119,9 @@ def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
         ):
             for row in np.setdiff1d(rows[~is_lost], pending_deaths).tolist():
                 restart_first_task(tables, row)
-    for name in (each for each in old.template.spec.effects if each not in new.spec.effects):
+    for name in old.template.spec.effects:
+        if matching.renames.current(EFFECTS, name) in new.spec.effects:
+            continue
         if count := remove_effect_from_all(tables, string_id(name)):
             losses.append(f"{count} of {name!r} went, since the world no longer has it")
     _end_trades_and_dialogues(old, new)
@@ -164,11 +170,10 @@ def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: ContentMatch)
     is_kept = matching.kinds != NONE  # several classes can become one
     deaths = _column(old, "deaths")[: len(is_kept)][is_kept]
     np.add.at(_column(new, "deaths"), matching.kinds[is_kept], deaths)
-    _move(
-        _column(old, "item_ledgers"),
-        _column(new, "item_ledgers"),
-        match_indexes(before.spec.items, after.spec.items),
-    )
+    items = matching.names(ITEMS, before.spec.items, after.spec.items)
+    for field in ("made", "gone"):  # several items can become one
+        totals = _column(old, "item_ledgers")[field][: len(items)][items != NONE]
+        np.add.at(_column(new, "item_ledgers")[field], items[items != NONE], totals)
     _move(old.tables.spawn_slots["due_at"], new.tables.spawn_slots["due_at"], matching.spawn_slots)
     entities, due_at = _column(new, "entities"), new.tables.spawn_slots["due_at"]
     rows = np.flatnonzero((entities["id"] != 0) & (entities["spawn_slot"] != NONE))
@@ -181,7 +186,9 @@ def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: ContentMatch)
     due_at[sooner] = np.minimum(due_at, np.minimum(new.tick + delays, NEVER))[sooner]
     bits, regions = (
         new.tables.relations["regions"],
-        match_indexes(before.zone_def.regions, after.zone_def.regions),
+        matching.names(
+            (*after.zone_def.keys, "regions"), before.zone_def.regions, after.zone_def.regions
+        ),
     )
     bits[:] = _moved_bits(bits, np.arange(len(regions)), regions)
     entities["kind"][(entities["id"] == 0) & (entities["handle"] == 0)] = 0
@@ -209,13 +216,16 @@ def _renumber_kind(
     if before.stats.health != after.stats.health:  # a wounded entity keeps its fraction of health
         entities["health"][rows] *= after.stats.health / before.stats.health
         entities["max_health"][rows] = after.stats.health
-    if after.keys[0] == "mobs":
+    if after.keys[0] == "mobs" or before.name != after.name:
         new.tables.relations["name"][rows] = kind_def.label
-    for slot, source in enumerate(match_indexes(after.stats.abilities, before.stats.abilities)):
+    abilities = (matching.renames.current(ABILITIES, each) for each in before.stats.abilities)
+    for slot, source in enumerate(match_indexes(after.stats.abilities, abilities)):
         _column(new, "ready_at")[slot, rows] = (
             0 if source == NONE else _column(old, "ready_at")[source, rows]
         )
-    brains = matching.brain(int(old.template.catalog.kinds[kind].brain), int(kind_def.brain))
+    brains = matching.brain(
+        int(old.template.catalog.kinds[kind].brain), int(kind_def.brain), owner_path(after)
+    )
     _renumber_brains(old, new, brains, rows)
     if before.stats.abilities != after.stats.abilities:
         reset_ability_choices(new.tables, cast("Table[int]", rows))

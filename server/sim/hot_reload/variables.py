@@ -6,14 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.sim.hot_reload.content_match import Numbers
+from server.sim.hot_reload.renaming import rename_ids
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.namespaces import ITEMS, owner_path
+from world.content.resolved.renames import Renames
 from world.content.specs.variables import VariableSpec
 from world.core.roles import Role
 from world.core.values import FIRST_ID, ValueType, string_id
 
 
 def migrate_variables(
-    old: ZoneInstance, new: ZoneInstance, kind: int, new_kind: int, rows: Numbers
+    old: ZoneInstance, new: ZoneInstance, kind: int, new_kind: int, rows: Numbers, renames: Renames
 ) -> list[str]:
     """Copy one kind's variables by name, and return messages about values that were reset.
 
@@ -24,14 +27,18 @@ def migrate_variables(
     earlier, declared = before.variables, after.variables
     values = {name: _cells(old, kind, name)[rows] for name in earlier}
     is_lost = {name: each != _default(old, kind, name) for name, each in values.items()}
+    path = *owner_path(after), "vars"
+    sources = {name: source for source, name in renames.match(path, earlier).items()}
     for name, variable in declared.items():
         kept = default = _default(new, new_kind, name)
-        if name in earlier and earlier[name].data_type == variable.data_type:
-            is_a_stat = name in before.stats.stats and name in after.stats.stats
-            shift = default - _default(old, kind, name) if is_a_stat else 0
-            fits = _fits(values[name], variable, new)
-            kept = np.where(fits, values[name] + shift, default)
-            is_lost[name] &= ~fits
+        if (source := sources.get(name)) and earlier[source].data_type == variable.data_type:
+            is_a_stat = source in before.stats.stats and name in after.stats.stats
+            shift = default - _default(old, kind, source) if is_a_stat else 0
+            is_item = variable.value_type is ValueType.ITEM
+            rename_ids(values[source], renames.ids(ITEMS if is_item else (*path, name, "values")))
+            fits = _fits(values[source], variable, new)
+            kept = np.where(fits, values[source] + shift, default)
+            is_lost[source] &= ~fits
         _cells(new, new_kind, name)[rows] = kept
     return [
         f"the value of {name!r} went from {lost.sum()} of {after.name!r}, since it no longer fits"

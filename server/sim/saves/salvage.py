@@ -4,6 +4,7 @@ That happens with a checkpoint of format 1, and when the archived copy of the wo
 """
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
@@ -11,11 +12,15 @@ from ai.brains.learning import find_lesson_cell
 from ai.core.zone import AiZone
 from ai.movement.placement import place_near
 from server.sim.characters.capture import CapturedEntity
+from server.sim.characters.renaming import rename_character
 from server.sim.data.character import Character
 from server.sim.lifecycle.join_leave import despawn
 from server.sim.saves.checkpoints import Checkpoint, OpenedCheckpoint
 from server.sim.serialization.arrays import unpack_array
+from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.namespaces import owner_path
+from world.content.specs.renames import MAX_FORMER_NAMES
 from world.core.constants import NEVER, NONE
 from world.core.roles import Role
 from world.core.ticks import seconds_to_ticks
@@ -25,6 +30,7 @@ from world.entities.role_lists import CONTROLLERS, PILES
 from world.gameplay.inventory import item_def
 from world.gameplay.lifecycle import create_entity, expire_at
 from world.jit import kernel
+from world.parsing.diagnostics import KeyPath
 
 
 def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list[str]:
@@ -43,6 +49,8 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     keys = zone.template.spawn_slot_keys[entities["spawn_slot"][rows]]
     row_in = dict(zip(keys.tolist(), rows.tolist(), strict=True))
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
+    if zone.template.renames:
+        row_in = _by_former_keys(zone.template, row_in) | row_in
     for holder in checkpoint.holders(Role.CONTROLLER):
         # the controller of the zone itself
         if not checkpoint.tables["relations"][holder.row]["place"]:
@@ -62,6 +70,22 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
         f"{count} of {name!r} were lost, with the item or the mob that held them"
         for name, count in lost.items()
     ]
+
+
+def _by_former_keys(template: ZoneTemplate, rows: dict[int, int]) -> dict[int, int]:
+    """Return the same rows by the keys that their spawn slots had before their mobs' renames."""
+
+    def former_kind(age: int, kind: KeyPath) -> KeyPath:
+        names = template.renames.former(kind[:1], str(kind[1]))
+        return (kind[0], names[age]) if age < len(names) else kind
+
+    found, current = dict[int, int](), template.spawn_slot_keys.tolist()
+    for age in range(MAX_FORMER_NAMES):
+        keys = template.spawn_slot_keys_after(partial(former_kind, age)).tolist()
+        if keys == current:
+            break
+        found |= {old: rows[key] for old, key in zip(keys, current, strict=True) if key in rows}
+    return found
 
 
 def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
@@ -102,6 +126,7 @@ def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
 def _restore_inventory(zone: ZoneInstance, row: int, saved: Character) -> Counter[str]:
     """Restore an entity's variables, items and kept timers. Return the items that do not fit."""
     zone.tables.dirty[row] |= DIRTY
+    saved = rename_character(saved, zone.template.renames, owner_path(zone.kind_of(row)))
     held = Character(
         saved.variables,
         saved.items,
@@ -134,6 +159,7 @@ def _renumber_instances(zone: ZoneInstance) -> None:
 
 def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, relations: np.void) -> Character:
     """Recreate a dropped pile, and return what does not fit."""
+    pile = pile._replace(state=rename_character(pile.state, zone.template.renames))
     ((name, count),) = _counts(pile.state).items()
     tables, spec = zone.tables, zone.template.spec
     if name not in spec.items or tables.list_lengths[PILES] >= tables.catalog.settings.max_drops:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,18 +20,21 @@ from ai.expressions.terms.dispatch import TERM_NUMBERS
 from ai.lint.linter import compile_world
 from ai.navigation.bake.baker import BakeProgress, no_progress
 from server.sim.commands.bindings import BUILT_IN_COMMANDS
-from server.sim.data.instances import zone_in_key
+from server.sim.data.instances import current_zone_key, zone_in_key
 from server.sim.serialization.arrays import PackedArray, pack_array
 from server.sim.serialization.index_map import IndexMap, build_index_map
 from server.sim.serialization.name_table import KindNames, kind_names_for
 from server.sim.template.nav_data import ZoneNavData, bake_nav_data, nav_data_needed
 from server.sim.template.real_time import RealTimeContent, find_real_time_content
+from server.sim.template.renames import zone_renames
 from server.sim.template.table_capacity import required_tables
 from server.sim.template.word_usage import with_spawnable_squads
 from world.catalog.builders.catalog_builder import NavFits, ProgramInfo, build_catalog
 from world.catalog.tables import Catalog
 from world.content.loader import read_world
 from world.content.resolved.kinds import KindEntry
+from world.content.resolved.namespaces import CLASSES
+from world.content.resolved.renames import Renames
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.commands import CommandSpec
 from world.content.specs.world import WorldSpec
@@ -40,6 +43,7 @@ from world.core.constants import PLAYER_KIND
 from world.core.ticks import seconds_to_ticks
 from world.core.values import string_id
 from world.maps import Map
+from world.parsing.diagnostics import KeyPath
 from world.parsing.files import track_reads
 from world.state.allocation import slots_needed
 from world.state.table_specs import TableCapacity
@@ -100,11 +104,12 @@ class ZoneTemplate:
     def zone_or_first(self, key: str | None) -> str:
         """Return the zone for a character saved in `key`: that zone, or the first if it is gone."""
         zones = self.compiler.world.zones
-        name = zone_in_key(key or "", zones)
+        name = zone_in_key(current_zone_key(key or "", self.renames), zones)
         return name if name in zones else next(iter(zones))
 
     def class_kind(self, name: str) -> int:
         """Return the kind of a player of that class. An unknown class stands for the first."""
+        name = self.renames.current(CLASSES, name)
         return self._class_kinds.get(name, next(iter(self._class_kinds.values()), PLAYER_KIND))
 
     @cached_property
@@ -212,14 +217,27 @@ class ZoneTemplate:
         return {old: new for old, new in found.items() if old not in self.timer_names}
 
     @cached_property
+    def renames(self) -> Renames:
+        return zone_renames(self.compiler, lambda: self.timer_names)
+
+    def renames_from(self, old: "ZoneTemplate") -> Renames:
+        """Return the renames for state that `old` has run, which may be the later of the two."""
+        return self.renames.undoing(old.renames) if old.renames else self.renames
+
+    @cached_property
     def spawn_slot_keys(self) -> NDArray[np.int64]:
         """A key for each spawn slot that survives edits to the content. A spawn whose mob, position
         or route has changed counts as a new spawn."""
+        return self.spawn_slot_keys_after(lambda kind: kind)
+
+    def spawn_slot_keys_after(self, rename: Callable[[KeyPath], KeyPath]) -> NDArray[np.int64]:
+        """Return the keys that the spawn slots would have if their kinds had other names."""
         seen, routes, keys = Counter[str](), self.zone_def.routes, [np.empty(0, np.int64)]
         for (spawn, _), kind in self.zone_def.spawns():
             route = [point for name in spawn.route for point in routes[name].value]
-            identity = repr((kind, spawn.at, float(spawn.spread), route))
-            identity += f" for {spawn.squad}" * isinstance(spawn, ReservedSpawnSpec)
+            identity = repr((rename(kind), spawn.at, float(spawn.spread), route))
+            if isinstance(spawn, ReservedSpawnSpec):
+                identity += f" for {rename(('squads', str(spawn.squad)))[1]}"
             seen[identity] += 1
             keys.append(string_id(f"{seen[identity]} {identity}") + np.arange(spawn.count))
         return np.concatenate(keys)

@@ -23,6 +23,7 @@ from ai.scripting.game_adapter import GameAdapter
 from ai.scripting.guard import StopScript
 from ai.scripting.inventory import read_inventory
 from ai.scripting.value_codec import ValueCodec
+from server.sim.characters.renaming import update_places
 from server.sim.characters.transfer import CharacterTransfer
 from server.sim.commands.dispatcher import CommandDispatcher
 from server.sim.commands.gm_commands import gm_spawn_pile, gm_teleport
@@ -65,6 +66,7 @@ from server.sim.zone.text_gc import MIN_CHARS, MIN_TEXTS, collect_unused_texts
 from server.sim.zone.travel import ZoneTravel
 from server.sim.zone.world_data import WorldData
 from world.content.resolved.kinds import KindEntry
+from world.content.resolved.namespaces import CLASSES
 from world.core.constants import NONE, PLAYER_KIND
 from world.core.outcomes import Outcome, Refusal
 from world.core.roles import Role
@@ -269,7 +271,15 @@ class ZoneInstance:
         """Return the kind that a joining character will have."""
         if join.kind != PLAYER_KIND:
             return join.kind
+        join = join._replace(saved=join.saved and update_places(join.saved, self.template.renames))
         return self.template.class_kind(class_of(join, self.template.spec))
+
+    def with_current_names(self, join: Join) -> Join:
+        """Return a join with the world's renames applied to it."""
+        saved = join.saved and self.characters.with_current_names(join.saved, self.kind_for(join))
+        return join._replace(
+            saved=saved, class_name=self.template.renames.current(CLASSES, join.class_name)
+        )
 
     def party(self, row: int) -> list[int]:
         """Return the rows of the entity's party, leader first, or [] if it is in no party."""
@@ -352,7 +362,7 @@ class ZoneInstance:
     def _join_or_restore(self, step_input: Join | RestoreSetAside) -> Character | None:
         """Add a player or give back its set-aside data. Return whatever does not fit."""
         if isinstance(step_input, Join):
-            return self._add_player(step_input)
+            return self._add_player(self.with_current_names(step_input))
         return self.characters.give_back(self.players[step_input.character].row, step_input.aside)
 
     def _add_player(self, join: Join) -> Character | None:

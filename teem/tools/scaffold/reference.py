@@ -45,6 +45,7 @@ from world.content.specs.items import ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.quests import QuestSpec, QuestStepSpec, ShopSpec, WareSpec
 from world.content.specs.records import ChannelSpec, RankingSpec, RecordSpec
+from world.content.specs.renames import FormerNamesSpec, RenamableSpec
 from world.content.specs.rewards import RewardsSpec
 from world.content.specs.world import ViewLimitsSpec, WorldSpec
 from world.core.outcomes import EXPLANATIONS
@@ -59,6 +60,8 @@ SECTIONS: dict[str, type[Spec]] = {
     "View limits": ViewLimitsSpec,
     "Calendar": CalendarSpec,
     "Rewards": RewardsSpec,
+    "Anything that is saved by name": RenamableSpec,
+    "Former names": FormerNamesSpec,
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,
     "Class": ClassSpec,

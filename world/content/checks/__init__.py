@@ -4,6 +4,7 @@
 - declarations: variables, stats, equipment, commands and dialogues
 - command_arguments: whether a value fits a command's argument
 - command_overrides: world commands that replace built-in client commands
+- renames: each former name leads to one thing
 - portals: the portals between zones
 - routing: the names of terrains, influence layers and regions
 

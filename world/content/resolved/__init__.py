@@ -4,6 +4,8 @@
 - kinds: lists every kind of entity, including zone controllers
 - tags: numbers the tags that `immune` and `dispels` name
 - zone_defs: gathers all that defines one zone or scenario
+- namespaces: lists everything that is saved by name
+- renames: gives the current name for each former name
 - map_objects: turns the objects drawn on a map into spawns, routes, regions and portals
 - network_weights: reads the weight files of neural networks
 

@@ -36,6 +36,7 @@ class StateTree:
     exit: Located[str] | None = None
     when: Located[str] | None = None
     start: Located[str] | None = None
+    was: Located[list[str]] | None = None
     picks_at_random: bool = False
     rules: list[Located[RuleSpec]] = field(default_factory=list)
     children: list["StateTree"] = field(default_factory=list)
@@ -171,6 +172,8 @@ def _extend_state(
     for key in ("enter", "exit", "when", "start"):
         if (text := getattr(state, key, None)) is not None:
             setattr(tree, key, Located(text, (*keys, key)))
+    if isinstance(state, StateSpec) and state.was:
+        tree.was = Located(state.was, (*keys, "was"))
     if "pick" in state.model_fields_set:
         tree.picks_at_random = state.pick == "random"
     has_inherited, ahead = bool(tree.children), 0

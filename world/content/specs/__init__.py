@@ -19,6 +19,7 @@
 - routing: pathfinding settings, influence layers and ways
 - commands: the commands that a world adds for players
 - dialogues: dialogue pages and replies
+- renames: `was`, the former names of things
 - scenarios: automated tests, with their actors and steps
 
 The docstring under a field is shown to designers, in the reference page and the JSON Schema. A

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from world.content.specs.effects import PHYSICAL, Factor, Tags
 from world.content.specs.formulas import Chance, Formula, Requirements
+from world.content.specs.renames import RenamableSpec
 from world.core.values import MAX_COSTS
 from world.looks.specs import Cosmetic, IconLook
 from world.parsing.schema import (
@@ -14,7 +15,6 @@ from world.parsing.schema import (
     Period,
     Reach,
     Seconds,
-    Spec,
 )
 
 MAX_SHARED_COOLDOWNS = 4
@@ -33,7 +33,7 @@ _RESULTS = (
 )
 
 
-class AbilitySpec(Spec):
+class AbilitySpec(RenamableSpec):
     placeholder = {"damage": 0}
 
     damage: Formula = 0

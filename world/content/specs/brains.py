@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from world.content.specs import reasoning
 from world.content.specs.evolution import EvolutionSpec
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.variables import Parameters, VariableSpecs
 from world.parsing.schema import (
     Actions,
@@ -39,7 +40,7 @@ class ChoiceSpec(Spec):
     """
 
 
-class ReactionSpec(Spec):
+class ReactionSpec(RenamableSpec):
     """The keys that rules and triggers share."""
 
     placeholder = {"do": ""}
@@ -73,6 +74,8 @@ class ReactionSpec(Spec):
     def _has_actions(self) -> Self:
         if (self.do is None) == (not self.choose):
             raise ValueError("each needs `do` or `choose`, and not both")
+        if self.was and not (self.name or isinstance(self, TriggerSpec)):
+            raise ValueError("only a rule with a `name` can have `was`")
         return self
 
 
@@ -106,7 +109,7 @@ class RuleSpec(ReactionSpec):
 
         It must stay stable, so a newer key such as `learn` is included only when it is set.
         """
-        values = {key: each for key, each in vars(self).items() if key != "name"}
+        values = {key: each for key, each in vars(self).items() if key not in ("name", "was")}
         newer = "learn", "real_time"
         return repr({key: each for key, each in values.items() if each or key not in newer})
 
@@ -164,7 +167,7 @@ class BehaviourSpec(Spec):
     """
 
 
-class StateSpec(BehaviourSpec):
+class StateSpec(BehaviourSpec, RenamableSpec):
     when: Expression | None = None
     """A condition that selects this state. The mob is then in the first of the sibling states whose
     condition is true.

@@ -7,15 +7,16 @@ from pydantic import Field
 from world.content.specs.creatures import AbilitiesByLevel, AbilityNames, Health, PlayerSpec, Speed
 from world.content.specs.effects import Armour, Tags
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.variables import MAX_VARIABLES, Scalar
 from world.core.values import MAX_STACKS
 from world.looks.specs import BodyLook, Cosmetic, merge_looks
-from world.parsing.schema import Amount, Count, Name, Number, OneOrMore, Source, Spec
+from world.parsing.schema import Amount, Count, Name, Number, OneOrMore, Source
 
 MAX_CLASSES = 64
 
 
-class ClassSpec(Spec):
+class ClassSpec(RenamableSpec):
     """A class changes what `player` says. Whatever it leaves out is as for every player."""
 
     help: Source = ""

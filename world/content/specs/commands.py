@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.variables import Scalar
 from world.core.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, ValueType
 from world.parsing.schema import Actions, Expression, Integer, Name, Number, OneOrMore, Source, Spec
@@ -106,7 +107,7 @@ class CommandRuleSpec(Spec):
     """The actions that the player performs."""
 
 
-class TransactionSpec(Spec):
+class TransactionSpec(RenamableSpec):
     """The keys that commands and transactions share."""
 
     args: Annotated[dict[Name, _Argument], Field(max_length=MAX_ARGUMENTS)] = {}

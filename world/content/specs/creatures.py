@@ -11,6 +11,7 @@ from world.content.specs.evolution import NeedSpecs, TraitSpecs
 from world.content.specs.formulas import Formula
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS
 from world.content.specs.movement import SteeringSpec
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.rewards import Credit
 from world.content.specs.routing import MAX_LAYERS, Radius
 from world.content.specs.variables import Parameters, StatSpecs, VariableSpecs
@@ -176,7 +177,7 @@ class PlayerSpec(CreatureSpec):
         return levels
 
 
-class MobSpec(CreatureSpec):
+class MobSpec(CreatureSpec, RenamableSpec):
     extends: Name | None = None
     """Another mob, from which this one inherits every key that it does not set. Mappings are
     merged, and lists are replaced.

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.variables import NumberOrName
 from world.parsing.schema import (
     Amount,
@@ -13,7 +14,6 @@ from world.parsing.schema import (
     Number,
     OneOrMore,
     Period,
-    Spec,
 )
 
 PHYSICAL = "physical"
@@ -40,7 +40,7 @@ Tags = Annotated[OneOrMore[Name], Field(max_length=MAX_TAGS)]
 Factor = Annotated[Number, Field(ge=0, le=100)]
 
 
-class ModifierSourceSpec(Spec):
+class ModifierSourceSpec(RenamableSpec):
     """The keys that effects and equipment share."""
 
     adds: Modifiers = {}

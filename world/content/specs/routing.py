@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from world.content.specs.renames import RenamableSpec
 from world.core.routing_methods import BodyOutline, RoutingMethodName
 from world.core.size_classes import MAX_SIZES
 from world.parsing.schema import Name, Number, Point, Reach, Seconds, Spec
@@ -35,7 +36,7 @@ class RoutingSpec(Spec):
     """The side of a cell in the influence maps."""
 
 
-class InfluenceLayerSpec(Spec):
+class InfluenceLayerSpec(RenamableSpec):
     published_as = "Layer"
 
     spread: Reach = 3

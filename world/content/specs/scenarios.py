@@ -72,7 +72,8 @@ class ActorSpec(MobSpec):
         description = "a player" if self.player else "a mob" if self.mob else "one that is found"
         stats = PlayerSpec.model_fields if self.player else MobSpec.model_fields
         allowed = {"mob", "player", "find", "at", "zone", *(() if self.find else stats)} - {
-            "extends"
+            "extends",
+            "was",
         }
         if wrong := sorted(
             self.model_fields_set

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from world.content.specs.creatures import MobSpec
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.variables import Parameters, VariableSpecs
 from world.parsing.schema import Integer, Name, Number, Reach, Seconds, Spec
 
@@ -15,7 +16,7 @@ Formation = Literal["line", "column", "wedge", "ring"]
 FORMATIONS = get_args(Formation)
 
 
-class BrainHolderSpec(Spec):
+class BrainHolderSpec(RenamableSpec):
     """The keys that squads and projectiles share."""
 
     brain: Name | None = None

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
+from world.content.specs.renames import RenamableSpec
 from world.core.collections import (
     DEFAULT_LIMIT,
     MAX_COLLECTION_SIZE,
@@ -16,7 +17,7 @@ from world.core.collections import (
 from world.core.containers import MAX_CONTAINER_SLOTS, ItemContainer
 from world.core.values import MAX_NUMBER, ValueType
 from world.parsing.error_messages import describe_value
-from world.parsing.schema import Integer, Name, Spec
+from world.parsing.schema import Integer, Name
 
 MAX_VARIABLES = 64  # for one kind, counting its stats and its brain's variables
 MAX_PUBLIC_VARIABLES = 16  # with `seen_by: everyone`, for one kind
@@ -96,7 +97,7 @@ VariableType = Literal[
 ]
 
 
-class VariableSpec(Spec):
+class VariableSpec(RenamableSpec):
     placeholder = {"default": 0}
 
     default: Default | None = None

@@ -16,6 +16,7 @@ from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.quests import MAX_QUESTS, QuestSpec, ShopSpec
 from world.content.specs.records import MAX_RECORD_TYPES, Channels, Rankings, Records
+from world.content.specs.renames import FormerNamesSpec
 from world.content.specs.rewards import RewardsSpec
 from world.content.specs.routing import MAX_LAYERS, InfluenceLayerSpec, RoutingSpec
 from world.content.specs.scenarios import ScenarioSpec
@@ -158,6 +159,10 @@ class WorldSpec(Spec):
     """The most copies of [instanced zones](../topics/instances.md) in one process, up to 10,000."""
     scenes: Annotated[dict[Name, SceneSpec], Field(max_length=1000)] = {}
     """Scenes, by name. Each adds spawns, regions, triggers and the like to a zone."""
+    was: FormerNamesSpec = FormerNamesSpec()
+    """The [former names](#former-names) of things that have no `was` of their own. Any file can add
+    to it.
+    """
     scenarios: Annotated[dict[str, ScenarioSpec], Field(max_length=10_000)] = {}
     """Automated tests, by title. `teem test` plays them."""
 

@@ -13,6 +13,7 @@ from world.content.specs.movement import (
     FarMobsSpec,
     PatrolSpec,
 )
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.routing import MAX_WAYS, RoutingSpec, WaySpec
 from world.content.specs.variables import VariableSpecs
 from world.maps import MapSpec, ShapeSpec
@@ -157,7 +158,7 @@ class ZoneContentSpec(Spec):
     """Rules that assert and retract the zone's facts."""
 
 
-class ZoneSpec(ZoneContentSpec):
+class ZoneSpec(ZoneContentSpec, RenamableSpec):
     published_as = "ZoneSpec"
     placeholder = {"map": {"size": [1, 1]}}
 
@@ -218,7 +219,7 @@ class ZoneSpec(ZoneContentSpec):
         return bool(self.instance and self.instance.is_private)
 
 
-class SceneSpec(ZoneContentSpec):
+class SceneSpec(ZoneContentSpec, RenamableSpec):
     """An addition to a zone, so that an encounter can be kept in one file with its mobs."""
 
     zone: Name | None = None

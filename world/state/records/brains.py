@@ -7,6 +7,7 @@ from world.state.fields import (
     ActionIndex,
     CauseIndex,
     FloatTicks,
+    NameOf,
     RuleIndex,
     StateIndex,
     StepIndex,
@@ -43,7 +44,7 @@ class BrainMemory(Row):
 
 
 class Timer(Row):
-    name: Text
+    name: Annotated[Text, NameOf("timers")]
     due_at: FloatTicks
     period: FloatTicks  # 0 unless it repeats
     keep: bool
@@ -51,7 +52,7 @@ class Timer(Row):
 
 
 class Fact(Row):
-    name: Text
+    name: Annotated[Text, NameOf("facts")]
     about: int  # a handle, or NOBODY
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from world.jit import Float32, Row
-from world.state.fields import FloatTicks, StoredAs, Ticks, Ticks32
+from world.state.fields import FloatTicks, NameOf, StoredAs, Ticks, Ticks32
 
 
 class CombatState(Row):
@@ -38,14 +38,14 @@ class CombatState(Row):
 class AbilityChange(Row):
     """An ability that a rule has taught to a body, or taken away from it."""
 
-    name: int
+    name: Annotated[int, NameOf("abilities")]
     is_known: bool
 
 
 class ActiveEffect(Row):
     """A buff or debuff on a body."""
 
-    name: int
+    name: Annotated[int, NameOf("effects")]
     source: int  # a handle
     ends_at: Ticks
     pulse_at: FloatTicks
@@ -78,7 +78,7 @@ class ThreatEntry(Row):
 class ProjectileState(Row):
     shooter: int  # a handle
     victim: int  # the entity that it was aimed at
-    ability: int  # a name
+    ability: Annotated[int, NameOf("abilities")]  # a name
     helps: bool
     damage: float  # these three are computed at launch
     heals: float
@@ -100,7 +100,7 @@ class GroundArea(Row):
     """An ability's area that stays on the ground."""
 
     serial: int  # the id that clients see
-    ability: int  # a name
+    ability: Annotated[int, NameOf("abilities")]  # a name
     source: int  # a handle
     owner: int  # the id of the player who owns its source, or 0
     side: int  # the source's faction, kept in case the source dies

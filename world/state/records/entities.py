@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from world.jit import Byte, Int32, Row
-from world.state.fields import KindIndex, StoredAs, Text, Ticks
+from world.state.fields import KindIndex, NameOf, StoredAs, Text, Ticks
 
 
 class EntityState(Row):
@@ -52,6 +52,6 @@ class Relations(Row):
     dropper: int  # the id of the player who dropped this pile, or 0; see `world.gameplay.piles`
     ignored: Text  # the names that a player ignores, or 0; see `server.sim.commands.ignore_list`
     # A player's class, or 0. If the world lacks it, the player is of the first class meanwhile.
-    chosen_class: Text
+    chosen_class: Annotated[Text, NameOf("classes")]
     loot_turn: int  # the `Clock.loot_turns` at which a player last got an item in turn
     release_at: Ticks  # when a reserved pile is opened to everyone, or 0 if never

@@ -1,10 +1,13 @@
 """Records of item stacks, item instances, ledgers and trades."""
 
+from typing import Annotated
+
 from world.jit import Row
+from world.state.fields import NameOf
 
 
 class ItemStack(Row):
-    name: int
+    name: Annotated[int, NameOf("items")]
     count: int
 
 
@@ -19,10 +22,10 @@ class ItemInstance(Row):
     """A non-stackable item, which has its own id and properties."""
 
     serial: int  # the id that clients see; 0 in a free row
-    name: int
+    name: Annotated[int, NameOf("items")]
     holder: int  # a row
     older: int  # a link to the holder's next instance, or to the next free row
-    worn_in: int  # the name of an equipment slot, or 0
+    worn_in: Annotated[int, NameOf("slots")]  # the name of an equipment slot, or 0
     marked: bool  # see `world.gameplay.item_binding`
 
 
