@@ -234,6 +234,7 @@ class ClusterAutosave(Autosave):
             {key: e.serial for key, e in records.journal.since(self.backlog.committed).items()},
             frozenset(records.locked),
             records.releasable(),
+            {old: name for name, zone in self._realm.spec.zones.items() for old in zone.was},
         )
         try:
             outcome = await self._thread.run_urgent(

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from server.cluster.autosave import ClusterAutosave
@@ -133,13 +133,19 @@ class Failover:
                 others = await self._listed_zones()
             else:
                 others = {zone_in_key(e, names) for e in await self._autosave.ask(store.zone_names)}
-            saves = await self._autosave.ask(read_saves, store, {*names, *others} - set(zones))
+            leaving_out = self._with_former({*names, *others}) - self._with_former(zones)
+            saves = await self._autosave.ask(read_saves, store, leaving_out)
             if copies := len(saves.zones.keys() - set(names)):
                 await self._autosave.ask(store.extend_leases, copies)
             return saves
         except StoreError as error:
             log.error("cannot load %s: %s", ", ".join(zones), error, extra={"event": "load_failed"})
             raise
+
+    def _with_former(self, names: Collection[str]) -> set[str]:
+        """Add the former names of those zones, under which their saves may still be."""
+        zones = self._realm.spec.zones
+        return {*names, *(old for each in zones if each in names for old in zones[each].was)}
 
     async def _hurry(self) -> None:
         self._look_now.set()

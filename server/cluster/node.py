@@ -14,7 +14,11 @@ from server.app.game_server import GameServer
 from server.cluster.admin_commands import ClusterAdminCommands
 from server.cluster.autosave import ClusterAutosave
 from server.cluster.bus import Bus
-from server.cluster.compatibility import describe_compatibility, find_incompatibility
+from server.cluster.compatibility import (
+    check_zones_keep_names,
+    describe_compatibility,
+    find_incompatibility,
+)
 from server.cluster.failback import Failback
 from server.cluster.failover import Failover
 from server.cluster.handoffs import Handoffs
@@ -215,6 +219,7 @@ class ClusterNode(GameServer):
         await self.directory.register(own, terms, partial(find_incompatibility, terms, is_new))
 
     async def _check_reload(self, edited: list[ZoneTemplate]) -> None:
+        check_zones_keep_names(self.realm.templates[0], edited)
         try:
             await self._register(edited)
             if copies := sum(each.copy is not None for each in self.realm.zones):

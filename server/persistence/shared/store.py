@@ -60,6 +60,7 @@ class ClusterBatch(NamedTuple):
     record_serials: Mapping[RecordKey, int] = {}
     locked: Set[RecordKey] = frozenset()
     released: Set[RecordKey] = frozenset()
+    renamed: Mapping[str, str] = {}  # the zones' current names, by their former ones
 
 
 class SharedStore(Store):
@@ -205,6 +206,7 @@ def _check_arrivals(
     arrived = [character for character, serial in cluster_batch.arrived.items() if serial > last]
     keys = presences.owning_zones(connection, arrived)
     zones = {each: zone_in_key(key or "", cluster_batch.world) for each, key in keys.items()}
+    zones = {each: cluster_batch.renamed.get(zone, zone) for each, zone in zones.items()}
     owned_elsewhere = [
         character
         for character, zone in zones.items()
