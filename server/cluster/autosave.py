@@ -32,6 +32,7 @@ from server.sim.realm import Realm
 from server.sim.saves.checkpoints import Checkpoint
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.namespaces import ZONES
 from world.content.specs.zones import MAX_PLAYERS
 
 
@@ -234,7 +235,7 @@ class ClusterAutosave(Autosave):
             {key: e.serial for key, e in records.journal.since(self.backlog.committed).items()},
             frozenset(records.locked),
             records.releasable(),
-            {old: name for name, zone in self._realm.spec.zones.items() for old in zone.was},
+            self._realm.templates[0].renames.names(ZONES),
         )
         try:
             outcome = await self._thread.run_urgent(

@@ -43,8 +43,8 @@ def former_rule_keys(
 
 def _spellings(spelling: str, words: list[str], choices: list[list[str]]) -> Iterator[str]:
     for chosen in islice(product(*choices), MAX_SPELLINGS):
-        yield _replace_words(spelling, dict(zip(words, chosen, strict=True)))
+        yield replace_words(spelling, dict(zip(words, chosen, strict=True)))
 
 
-def _replace_words(text: str, replacements: dict[str, str]) -> str:
+def replace_words(text: str, replacements: dict[str, str]) -> str:
     return _WORD.sub(lambda word: replacements.get(word[0], word[0]), text)

@@ -1,6 +1,6 @@
 """Maps the kinds, spawn slots, states, rules and steps of one template to those of another."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compiler.codegen.brains import MAX_STATE_DEPTH
+from ai.compiler.codegen.rule_identity import replace_words
 from server.sim.template.zone_template import ZoneTemplate
 from world.content.resolved.namespaces import CLASSES
-from world.content.resolved.renames import Key
 from world.core.constants import NONE
+from world.core.values import string_id
 from world.parsing.diagnostics import KeyPath
 
 Numbers = NDArray[np.int64]
@@ -59,6 +60,9 @@ class ContentMatch:
         keys = old.spawn_slot_keys_after(renames.current_path) if renames else old.spawn_slot_keys
         self.spawn_slots = match_indexes(keys.tolist(), new.spawn_slot_keys.tolist())
         self.same_map = _routing_inputs(old) == _routing_inputs(new)
+        self._words = {
+            old: new for path in renames.table for old, new in renames.names(path).items()
+        }
         self.brain = cache(self._match_brains)
 
     def names(self, path: KeyPath, old: Iterable[str], new: Iterable[str]) -> Numbers:
@@ -66,13 +70,20 @@ class ContentMatch:
         return match_indexes((self.renames.current(path, each) for each in old), new)
 
     def _match_brains(self, old_brain: int, new_brain: int, owner: KeyPath) -> BrainMatch:
-        states_renamed = self.renames.table.get((*owner, "states"), {})
+        words = (
+            self._words
+            | self.renames.names((*owner, "vars"))
+            | self.renames.names((*owner, "states"))
+        )
+        renamed = _brain_parts(self.old, old_brain, _new_identities(self.old, old_brain, words))[1]
         (old_first, old_keys), (new_first, new_keys) = (
-            _brain_parts(self.old, old_brain, states_renamed),
-            _brain_parts(self.new, new_brain, {}),
+            _brain_parts(self.old, old_brain),
+            _brain_parts(self.new, new_brain),
         )
         states, rules, steps = (
-            Renumbering(old_first[n], match_indexes(old_keys[n], new_keys[n], new_first[n]))
+            Renumbering(
+                old_first[n], _match_parts(old_keys[n], renamed[n], new_keys[n], new_first[n])
+            )
             for n in range(3)
         )
         positions = self.old.program.rules["position"][rules.first :][: len(rules.numbers)]
@@ -109,31 +120,41 @@ def _routing_inputs(template: ZoneTemplate) -> object:
 
 
 def _brain_parts(
-    template: ZoneTemplate, brain: int, renamed: Mapping[Key, Key]
+    template: ZoneTemplate, brain: int, rename: Callable[[str], str] = str
 ) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
     """Return the first indexes of a brain's states, rules and steps, and the keys to match them
-    by. `renamed` has new names for its states."""
+    by."""
     if brain == NONE:
         return (0, 0, 0), ((), (), ())
     listing = template.listing
     source, root = listing.brain_sources[brain], int(listing.brains[brain]["root"])
-    states = [
-        (e is source.brain.root, renamed.get(e.name, e.name)) for e in source.brain.root.walk()
-    ]
-    rules = [
-        _in_renamed_state(listing.rule_sources[index].identity, renamed) for index in source.rules
-    ]
+    states = [(each is source.brain.root, rename(each.name)) for each in source.brain.root.walk()]
+    rules = [rename(listing.rule_sources[index].identity) for index in source.rules]
     steps = [
-        (
-            _in_renamed_state(listing.step_sources[index].identity, renamed),
-            listing.steps[index]["action"],
-        )
+        (rename(listing.step_sources[index].identity), listing.steps[index]["action"])
         for index in source.steps
     ]
     return (root, source.rules.start, source.steps.start), (states, rules, steps)
 
 
-def _in_renamed_state(identity: str, renamed: Mapping[Key, Key]) -> str:
-    """Update the identity of a rule or a step, which begins with the name of its state."""
-    state = next((str(each) for each in renamed if identity.startswith(f"{each} ")), None)
-    return identity if state is None else f"{renamed[state]}{identity.removeprefix(state)}"
+def _match_parts(
+    old: Sequence[Hashable], renamed: Sequence[Hashable], new: Sequence[Hashable], first: int
+) -> Numbers:
+    """Match each part by its key, or else by the key that it has with the new names in it."""
+    found = match_indexes(old, new, first)
+    return np.where(found == NONE, match_indexes(renamed, new, first), found)
+
+
+def _new_identities(
+    template: ZoneTemplate, brain: int, words: dict[str, str]
+) -> Callable[[str], str]:
+    """Return a function that puts the new names into the identity of a state, a rule or a step.
+    Such an identity has either text, or the hash of a rule's text."""
+    listing = template.listing
+    rules = listing.brain_sources[brain].rules if brain != NONE and words else ()
+    texts = (listing.rule_sources[each].rule.spelling for each in rules)
+    hashes = {str(string_id(e)): str(string_id(replace_words(e, words))) for e in texts}
+    words = words | hashes
+    return (
+        (lambda identity: words.get(identity) or replace_words(identity, words)) if words else str
+    )

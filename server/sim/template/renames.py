@@ -43,9 +43,8 @@ def zone_renames(compiler: WorldCompiler, timer_names: Callable[[], set[int]]) -
         with_ids({old: name for name, former in renamed.items() for old in former})
         for renamed in (world.spec.was.facts, world.spec.was.timers)
     )
-    for old, name in world.renames.table.get(COMMANDS, {}).items():
-        if isinstance(old, str):
-            timers[string_id(f"command {old}")] = string_id(f"command {name}")
+    for old, name in world.renames.names(COMMANDS).items():
+        timers[string_id(f"command {old}")] = string_id(f"command {name}")
     for rule in compiler.listing.rule_sources:
         for former in map(string_id, rule.former_keys if rule.rule.cooldown else ()):
             if former not in timer_names():

@@ -109,6 +109,9 @@ class ManualServer:
         return int(self.zone.tables.entities[self.row(name)].id)
 
     def has(self, name):
+        if session := self.server.registry.by_name(name):
+            zone = session.client.host.zone
+            return zone.characters.take(zone.players[session.client.character].row)
         return self.zone.characters.take(self.row(name))
 
     def items(self, name):

@@ -53,6 +53,11 @@ class Renames:
             taken.add(current)
         return found
 
+    def names(self, path: KeyPath) -> dict[str, str]:
+        """Return a namespace's current names by their former ones."""
+        renamed = self.table.get(path, {}).items()
+        return {old: str(new) for old, new in renamed if isinstance(old, str)}
+
     def ids(self, path: KeyPath) -> dict[int, int]:
         """Return a namespace's renames as string ids."""
         renamed = self.table.get(path, {}).items()
