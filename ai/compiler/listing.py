@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
@@ -59,6 +59,12 @@ class RuleSource(NamedTuple):
     former_keys: tuple[str, ...] = ()  # see `ai.compiler.codegen.rule_identity`
 
 
+class MigrationSource(NamedTuple):
+    number: int
+    rules: range
+    changes_items: bool
+
+
 class BrainSource(NamedTuple):
     brain: ResolvedBrain
     params: dict[str, object]
@@ -66,6 +72,7 @@ class BrainSource(NamedTuple):
     steps: range
     usages: list[Usage]
     timers: int  # how many can run at once
+    migrations: Sequence[MigrationSource] = ()  # of a player's brain, in order
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A world's game logic for players, in compiled code. It runs at once, not in a mob's think.
 
     world_commands    the commands that a world declares, and running one rule immediately
+    migrations        running one rule of a migration
     dialogues         conversations, their pages and replies
     events            events about players, kill credit, and the checks at the end of a step
     region_crossings  the regions, portals and hazards along a player's path

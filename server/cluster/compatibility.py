@@ -2,7 +2,8 @@
 
 Zones, maps, mobs, brains and numbers may differ, so that processes can be upgraded one at a time.
 A new process may add items and saved variables, which an older one sets aside. It may rename
-them, since a character carries its renames with it. It cannot rename a zone, because a zone's lease
+them, since a character carries its renames with it, and may remove those that a migration reads.
+It cannot rename a zone, because a zone's lease
 goes by its name.
 """
 
@@ -46,6 +47,13 @@ def describe_compatibility(template: ZoneTemplate) -> Compatibility:
             },
         },
         "renamed": dict(_list_renamed(template)),
+        "migrated": [
+            describe(each)
+            for migration in spec.migrations.values()
+            for describe, old in ((_item, migration.old_items), (_variable, migration.old_vars))
+            for name in old
+            for each in (name, *old[name].was)
+        ],
         "zones": template.zone_names,
         "former zones": [each for zone in spec.zones.values() for each in zone.was],
     }
@@ -67,7 +75,7 @@ def find_incompatibility(
             return f"{against}: {_ZONE_RENAMED.format(min(shared))}"
     for their_name, theirs in other_terms["carried"].items():
         what = _own_name(their_name, own, other_terms)
-        if is_new and what not in own["carried"]:
+        if is_new and what not in own["carried"] and what not in own["migrated"]:
             return f"{against}: {what} is missing here, and characters would arrive with it"
         if (ours := own["carried"].get(what, theirs)) != theirs:
             return f"{against}: {what} is {ours} here and {theirs} there"
@@ -91,9 +99,8 @@ def _variable(name: object) -> str:
 
 def _list_renamed(template: ZoneTemplate) -> Iterator[tuple[str, str]]:
     for path, describe in (ITEMS, _item), ((*PLAYER, "vars"), _variable):
-        for former, name in template.renames.table.get(path, {}).items():
-            if isinstance(former, str):
-                yield describe(former), describe(name)
+        for former, name in template.renames.names(path).items():
+            yield describe(former), describe(name)
 
 
 def _own_name(what: str, own: Compatibility, other: Compatibility) -> str:

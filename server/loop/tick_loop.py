@@ -177,7 +177,7 @@ class TickLoop:
         for each in self._autosave.restores():
             for host in self.hosts:
                 if each.character in host.zone.players and host.is_staying(each.character):
-                    host.add_input(each)
+                    host.add_first(each)  # so that no command finds it unmigrated
 
     def reload(self, templates: list[ZoneTemplate]) -> list[str]:
         """Hot-reload the realm with `Realm.reload`, and return what could not be carried over.

@@ -122,16 +122,18 @@ class Autosave:
         return saved.character.with_set_aside(saved.aside)
 
     def restores(self) -> list[RestoreSetAside]:
-        """Return inputs that try to restore set-aside data, once after the content has changed.
+        """Return inputs that restore set-aside data and run migrations, once after the content has
+        changed.
 
         They are valid only for the very next tick.
         """
         is_due, self._has_new_content = self._has_new_content, False
-        return (
-            [RestoreSetAside(*each) for each in self._set_aside_data.items() if each[1]]
-            if is_due
-            else []
-        )
+        return [
+            RestoreSetAside(character, aside or Character())
+            for zone in (self._realm.zones if is_due else ())
+            for character, player in zone.players.items()
+            if (aside := self._set_aside_data.get(character)) or zone.migrations.is_due(player.row)
+        ]
 
     def expect_departure(self, character: int, saved_as: int | None = None) -> None:
         """Prepare to save a character when it leaves its zone.

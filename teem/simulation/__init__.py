@@ -6,6 +6,7 @@ scenarios               plays the scenarios in a world's files
 recording               records a scenario for the inspector
 runner                  steps the world, gives commands and checks expectations
 actor_registry          the zone and handle of each named actor
+saved_characters        the character that an actor's `saved` describes
 realm                   the zones, and transfers between them
 evaluation              evaluates expressions and commands in one zone
 cross_zone_expressions  expressions that name actors in several zones

@@ -14,6 +14,7 @@ from server.sim.data.inputs import Join, Leave, StepInput
 from server.sim.data.report import StepReport
 from server.sim.zone.instance import ZoneInstance
 from teem.simulation.realm import SimulatedRealm
+from teem.simulation.saved_characters import saved_character
 from world.content.resolved.inheritance import Located
 from world.content.specs.scenarios import ActorSpec
 from world.core.collections import character_key
@@ -116,7 +117,9 @@ class ActorRegistry:
             )
         if zone.copy:
             zone.copy.visitors.append(self.characters[name])
-        zone.apply(self._join_input(zone, name), report)
+        join, saved = self._join_input(zone, name), self.actors[name].value.saved
+        zone.apply(join._replace(saved=saved_character(saved, zone) if saved else None), report)
+        self._realm.keep_aside(report)
         self.on_arrival(zone, self.characters[name])
 
     def _add_mob(self, zone: ZoneInstance, name: str) -> None:

@@ -239,6 +239,9 @@ class SimulatedRealm:
             ) is not host.zone.template:
                 host.carry_over(wider)
 
+    def keep_aside(self, report: StepReport) -> None:
+        self._set_aside |= report.set_aside
+
     def with_set_aside(self, character: int, saved: Character) -> Character:
         """Return the character with any saved data that did not fit earlier zones put back."""
         return (
@@ -288,7 +291,7 @@ class SimulatedRealm:
             self.parties.sync_zones()
         for host in awake:
             host.finish(self.parties if len(self.hosts) > 1 else None)
-            self._set_aside |= host.report.set_aside
+            self.keep_aside(host.report)
             self._published += host.report.published
         self._update_copies()
         self._listener.on_tick()

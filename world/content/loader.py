@@ -7,6 +7,7 @@ from pathlib import Path
 
 from world.content.checks.command_overrides import BuiltInCommand
 from world.content.checks.declarations import check_declarations, check_kinds
+from world.content.checks.migrations import check_migrations
 from world.content.checks.portals import check_portals
 from world.content.checks.quests import check_quests
 from world.content.checks.records import check_records
@@ -115,6 +116,7 @@ def read_world(
     check_records(spec, findings)
     check_quests(spec, {name for each in zone_defs for name in each.regions}, findings)
     check_renames(spec, world.namespaces, findings)
+    check_migrations(spec, world.renames, findings)
     return world
 
 

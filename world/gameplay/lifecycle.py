@@ -58,6 +58,7 @@ def create_entity(zone: Zone, kind: int, spawn_slot: int) -> int:
     relations.leader, relations.next_member, relations.regions, relations.owner = NONE, row, 0, 0
     relations.has_remote_members = relations.has_remote_leader = False
     relations.dropper = relations.ignored = relations.chosen_class = relations.release_at = 0
+    relations.migration = 0
     relations.loot_turn = clock.loot_turns  # a newcomer's turn comes last
     mark_dirty_by_kind(zone, row)
     if spawn_slot == NONE:

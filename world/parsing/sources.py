@@ -14,7 +14,7 @@ MAX_FILES = 256
 SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
     *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
-    *("records", "rankings", "transactions", "channels", "quests", "shops"),
+    *("records", "rankings", "transactions", "channels", "quests", "shops", "migrations"),
 )
 # A world that has one of these sections takes the module of that name, unless it has a copy of it,
 # which this command shows.

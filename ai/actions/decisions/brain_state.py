@@ -135,6 +135,21 @@ def _set(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
+@action(
+    WordFlag.INSTANT,
+    name=ValueType.VARIABLE,
+    value=ValueType.NUMBER,
+    is_number=ValueType.TRUTH,
+    place=ValueType.NUMBER,
+)
+def _set_old(zone: AiZone, row: int, task: Task) -> Outcome:
+    """Set one of a migration's `old` values."""
+    if task.x and not math.isfinite(task.amount):
+        return Outcome.UNKNOWN_NUMBER
+    zone.scratch.arguments[int(task.y)] = clamp_number(task.amount) if task.x else task.amount
+    return Outcome.DONE
+
+
 @compiled
 def _mark_referent(zone: AiZone, value: float) -> None:
     """Mark for saving the entity or item instance that `value` refers to.

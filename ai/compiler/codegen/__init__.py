@@ -6,6 +6,7 @@
     statements       sequences of actions and assignments
     special_actions  `exchange`, `send`, `note` and `teach`
     commands         a world's player commands
+    migrations       a world's migrations of saved characters
     dialogues        dialogue pages and replies
     formulas         a kind's expressions outside its brain, such as ability damage
     reasoning        moods, minimax searches and neural networks

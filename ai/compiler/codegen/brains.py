@@ -7,6 +7,7 @@ from typing import Any
 from ai.compiler.codegen.commands import add_commands, count_cooldowns
 from ai.compiler.codegen.expressions import ExpressionCompiler
 from ai.compiler.codegen.goap import add_goap
+from ai.compiler.codegen.migrations import add_migrations
 from ai.compiler.codegen.reasoning import add_fuzzy, add_network, add_search
 from ai.compiler.codegen.rule_identity import former_rule_keys
 from ai.compiler.codegen.rules import add_inference, add_rule
@@ -61,6 +62,7 @@ class BrainCompiler:
         thresholds = _health_thresholds(listing.patterns[first_pattern:])
         first_command = len(listing.commands)
         add_commands(self._code, self._spec.commands if scope.is_player else {})
+        migrations = add_migrations(self._code, self._spec.migrations if scope.is_player else {})
         ranges = self._add_reasoning(firsts)
         if thresholds or brain.infer or any(ranges[f"{each}_count"] for each in _NEEDS_UPKEEP):
             for state in listing.states[self._root :]:
@@ -83,7 +85,9 @@ class BrainCompiler:
         timers += count_cooldowns(self._code, first_command)
         if timers > MAX_TIMERS:
             scope.error(brain.keys, f"a brain has at most {MAX_TIMERS} timers and cooldowns")
-        source = BrainSource(brain, dict(scope.params), rules, steps, scope.usages, timers)
+        source = BrainSource(
+            brain, dict(scope.params), rules, steps, scope.usages, timers, migrations
+        )
         listing.brain_sources.append(source)
 
     def _add_reasoning(self, firsts: dict[str, int]) -> Fields:

@@ -10,6 +10,7 @@ from ai.compiler.parser import BrainError, head_name, match_name, split_owner
 from ai.compiler.symbols.constant_points import record_point
 from ai.compiler.symbols.error_hints import unknown_word_hint
 from ai.compiler.symbols.resolution import (
+    find_old_value,
     find_property,
     find_variable,
     is_built_in,
@@ -73,6 +74,10 @@ def _compile_declared(
     code: OperandCompiler, owner: ast.expr | None, name: str, rest: ast.expr
 ) -> ValueType | None:
     scope = code.scope
+    if old := find_old_value(scope, owner, rest):
+        code.emit.push(old[0])
+        code.emit.term("_argument", 1)
+        return old[1]
     if owner is not None and is_item(scope, owner):
         return _push_property(code, owner, rest)
     if owner is None and isinstance(rest, ast.Name) and name in scope.arguments:

@@ -44,6 +44,7 @@ from ai.compiler.symbols.constant_points import mark_destination, record_point
 from ai.compiler.symbols.error_hints import unknown_variable_hint
 from ai.compiler.symbols.resolution import (
     check_choice,
+    find_old_value,
     find_property,
     find_variable,
     is_built_in,
@@ -331,7 +332,10 @@ def _set_constant(code: ExpressionCompiler, step: Fields, field: str, value: flo
 def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.expr) -> Fields:
     scope = code.scope
     owner, rest = split_owner(node)
-    if owner is not None and is_item(scope, owner):
+    if old := find_old_value(scope, owner, rest):
+        name, of_type, step = ast.unparse(rest), old[1], _new_step("_set_old")
+        _set_constant(code, step, "y", old[0])
+    elif owner is not None and is_item(scope, owner):
         if not yields_name(scope, owner, ValueType.ITEM):
             raise BrainError("only a single item's property can be set, as in worn(hand).edge")
         (name, of_type), step = find_property(scope, rest), _new_step("_set_property")

@@ -32,6 +32,18 @@ def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str,
     return declared, next(iter(symbols.variables[declared]))
 
 
+def find_old_value(
+    scope: Scope, owner: ast.expr | None, rest: ast.expr
+) -> tuple[int, ValueType] | None:
+    """Return the position and the type of a migration's `old.name`, or None for anything else."""
+    if scope.old_values is None or not (isinstance(owner, ast.Name) and owner.id == "old"):
+        return None
+    if (name := match_name(ast.unparse(rest), scope.old_values)) is None:
+        problem = unknown_name("old value", ast.unparse(rest), scope.old_values)
+        raise BrainError(f"{problem} (a migration lists them under `old_vars` and `old_items`)")
+    return list(scope.old_values).index(name), scope.old_values[name]
+
+
 def is_fact(scope: Scope, owner: ast.expr | None, name: str) -> bool:
     if owner is None:
         return name in scope.facts

@@ -97,6 +97,10 @@ OTHER_TERMS = {
         "The current member of a group. Use it in a filter, after `each`, or in an inference "
         "with `for`."
     ),
+    "old.name": (
+        "In a migration, the value of a removed variable or the count of a removed item. Setting "
+        "it, as in `old.copper = 0`, uses it up."
+    ),
     "item.property": (
         "A property of a named item or of a `single` item: `melon.price`, `worn(hand).edge`."
     ),

@@ -1,6 +1,7 @@
 """The names that a whole world defines."""
 
 import ast
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -198,6 +199,10 @@ def _facts_outside_brains(world: World) -> Iterator[tuple[str, str]]:
     texts += [step.on_start for each in spec.quests.values() for step in each.steps]
     for text in texts:
         yield from _facts_in_actions(text or "")
+    for migration in spec.migrations.values():
+        for text in (migration.do or "", *(each.do for each in migration.rules)):
+            # A migration may retract a fact that nothing asserts any longer.
+            yield from _facts_in_actions(re.sub(r"\bretract\(", "assert(", text))
 
 
 def _facts_in_actions(actions: str) -> Iterator[tuple[str, str]]:

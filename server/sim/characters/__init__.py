@@ -7,6 +7,9 @@ brain_state    captures and restores facts, events, states and tasks
 inventory      restores items and variables
 renaming       brings a saved character's names up to date
 compatibility  decides which saved values fit the current content
+migrations     runs the world's migrations for a player
+old_values     the set-aside data that a migration reads and uses up
+rollback       undoes a migration that has failed
 timed_state    restores effects, timers, cooldowns and age
 
 `Character` itself is in `data`, and the database is in `server.persistence`. Within `server.sim`,

@@ -94,6 +94,7 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
         ignored=split_names(reader.text(relations["ignored"])),
         abilities=[*map(list, reader.slots("ability_changes", row)[["name", "is_known"]].tolist())],
         class_name=reader.text(relations["chosen_class"]),
+        migration=int(relations["migration"]),
         life=_life(reader, row),
         **(_instances(reader, row) if entity["role"] == Role.PLAYER else {}),
         mind=capture_brain_state(reader, row, numbers),

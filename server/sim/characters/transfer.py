@@ -114,10 +114,23 @@ class CharacterTransfer:
         end_trade(zone, row)  # its item instances are about to be recreated
         _, left = self._restore_summons(row, self.with_current_names(aside, kind).summons)
         whole = self.with_current_names(self.take(row).with_set_aside(aside), kind)
-        unused = self._inventory.restore(row, whole)
+        unused = self._replace_inventory(row, whole)
         unused = replace(unused, abilities=self._restore_abilities(row, whole))
         refresh_stats(zone, row)
         return unused.merged_with(left)
+
+    def put_back_items(self, row: int, saved: Character) -> None:
+        """Give a player in the zone the items and variables that `take` found earlier."""
+        end_trade(self._zone, row)
+        self._replace_inventory(row, saved)
+
+    def _replace_inventory(self, row: int, saved: Character) -> Character:
+        """Restore an inventory in play. Taking equipment off for it must cost no health."""
+        entity = self._zone.entities[row]
+        health, unused = float(entity.health), self._inventory.restore(row, saved)
+        refresh_stats(self._zone, row)
+        entity.health = min(health, entity.max_health)
+        return unused
 
     @cached_property
     def _tables(self) -> dict[str, Any]:

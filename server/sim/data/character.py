@@ -41,6 +41,7 @@ class Character:
     entrance: list[Any] | None = None  # in a private instance, where it came in: [zone, x, y]
     lockouts: dict[str, float] = field(default_factory=dict)  # by zone; each ends at a real time
     clock: list[float] | None = None  # when it was saved: [the real time, the day, the week]
+    migration: int = 0  # the last of the world's migrations that it has had
     # The renames of what it has, so that an earlier version of the world can read it too. Each is
     # a `world.content.resolved.renames.Rename`.
     renames: list[Any] = field(default_factory=list)

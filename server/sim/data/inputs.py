@@ -36,7 +36,8 @@ class ReassignGuest(NamedTuple):
 
 
 class RestoreSetAside(NamedTuple):
-    """Offers set-aside data back to a player in the zone, in case it fits the content now."""
+    """Offers set-aside data back to a player in the zone, in case it fits the content now. Then
+    runs the migrations that the player has not had."""
 
     character: int
     aside: Character

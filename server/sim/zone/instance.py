@@ -23,6 +23,7 @@ from ai.scripting.game_adapter import GameAdapter
 from ai.scripting.guard import StopScript
 from ai.scripting.inventory import read_inventory
 from ai.scripting.value_codec import ValueCodec
+from server.sim.characters.migrations import MigrationRunner
 from server.sim.characters.renaming import update_places
 from server.sim.characters.transfer import CharacterTransfer
 from server.sim.commands.dispatcher import CommandDispatcher
@@ -137,6 +138,7 @@ class ZoneInstance:
         self._dispatcher = CommandDispatcher(template.name, self.data, self.players)
         self.world_data = WorldData(self.data, self._dispatcher, self.players)
         self.characters = CharacterTransfer(template, self.values)
+        self.migrations = MigrationRunner(template, self.values, self.characters)
         self.travel = ZoneTravel(template, self.values)
         self._real_clock = RealClock(template, self.tables)
         self._text_limit = MIN_TEXTS
@@ -363,7 +365,16 @@ class ZoneInstance:
         """Add a player or give back its set-aside data. Return whatever does not fit."""
         if isinstance(step_input, Join):
             return self._add_player(self.with_current_names(step_input))
-        return self.characters.give_back(self.players[step_input.character].row, step_input.aside)
+        row, aside = self.players[step_input.character].row, step_input.aside
+        return self._migrate(row, self.characters.give_back(row, aside) if aside else aside)
+
+    def _migrate(self, row: int, aside: Character | None) -> Character | None:
+        """Run the migrations that a player has not had. Return what is still set aside."""
+        if not self.migrations.is_due(row):
+            return aside
+        aside, failure = self.migrations.run(row, aside or Character())
+        self.bridge.add_errors([failure] if failure else [])
+        return aside
 
     def _add_player(self, join: Join) -> Character | None:
         tables = self.tables
@@ -380,6 +391,8 @@ class ZoneInstance:
         self.travel.restore(row, join.saved or Character())
         saved = None if join.saved is None else self._real_clock.catch_up(row, join.saved)
         aside = None if saved is None else self.characters.restore(row, saved)
+        self.migrations.begin(row, saved)
+        aside = self._migrate(row, aside)
         self._real_clock.raise_missed_resets(row, saved or Character())
         self.world_data.on_join(join.character)
         raise_join_events(tables, row, join.is_transfer)

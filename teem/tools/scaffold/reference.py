@@ -42,6 +42,7 @@ from world.content.specs import (
 from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
+from world.content.specs.migrations import MigrationSpec, OldVariableSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.quests import QuestSpec, QuestStepSpec, ShopSpec, WareSpec
 from world.content.specs.records import ChannelSpec, RankingSpec, RecordSpec
@@ -62,6 +63,8 @@ SECTIONS: dict[str, type[Spec]] = {
     "Rewards": RewardsSpec,
     "Anything that is saved by name": RenamableSpec,
     "Former names": FormerNamesSpec,
+    "Migration": MigrationSpec,
+    "Old variable": OldVariableSpec,
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,
     "Class": ClassSpec,
@@ -140,6 +143,7 @@ SECTIONS: dict[str, type[Spec]] = {
     "Instance": zones.InstanceSpec,
     "Scenario": scenarios.ScenarioSpec,
     "Actor": scenarios.ActorSpec,
+    "Saved character": scenarios.SavedActorSpec,
     "Step": scenarios.StepSpec,
 }
 

@@ -5,6 +5,7 @@
 - command_arguments: whether a value fits a command's argument
 - command_overrides: world commands that replace built-in client commands
 - renames: each former name leads to one thing
+- migrations: their numbers, and the names that they call old
 - portals: the portals between zones
 - routing: the names of terrains, influence layers and regions
 

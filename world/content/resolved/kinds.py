@@ -108,7 +108,7 @@ def player_kind(
         "player",
         Role.PLAYER,
         stats.model_copy(update={"abilities": list(levels)}),
-        brain if rules or spec.commands or brain.vars else None,
+        brain if rules or spec.commands or brain.vars or spec.migrations else None,
         ability_levels=levels,
         class_name=class_name,
     )

@@ -20,6 +20,7 @@
 - commands: the commands that a world adds for players
 - dialogues: dialogue pages and replies
 - renames: `was`, the former names of things
+- migrations: the changes that each saved character gets once
 - scenarios: automated tests, with their actors and steps
 
 The docstring under a field is shown to designers, in the reference page and the JSON Schema. A

@@ -5,13 +5,17 @@ from typing import Annotated, Self
 from pydantic import Field, NaiveDatetime, model_validator
 
 from world.content.specs.creatures import MobSpec, PlayerSpec
+from world.content.specs.migrations import MAX_MIGRATIONS
 from world.content.specs.movement import FarMobsSpec
+from world.content.specs.variables import Scalar
 from world.content.specs.zones import RouteNames, ZoneContentSpec
 from world.core.values import MAX_AMOUNT
 from world.maps import MapSpec
 from world.parsing.schema import (
     Actions,
+    Count,
     Expression,
+    Integer,
     Name,
     Number,
     OneOrMore,
@@ -23,9 +27,30 @@ from world.parsing.schema import (
 
 MAX_ACTORS = 256
 MAX_STEPS = 1000
+MAX_SAVED_NAMES = 256
 MAX_STEP_SECONDS = 86_400
 
 Span = Annotated[Number, Field(ge=0, le=MAX_STEP_SECONDS)]
+SavedNames = Annotated[OneOrMore[Name], Field(max_length=MAX_SAVED_NAMES)]
+
+
+class SavedActorSpec(Spec):
+    """A character as an earlier version of the world saved it. It has only what is listed here."""
+
+    migration: Annotated[Integer, Field(ge=0, le=MAX_MIGRATIONS)] = 0
+    """The last migration that it has had."""
+    vars: Annotated[dict[Name, Scalar], Field(max_length=MAX_SAVED_NAMES)] = {}
+    """The values of its variables and stats. Here, and in the other keys, a name may be one that
+    the world has renamed or removed.
+    """
+    items: Annotated[dict[Name, Count], Field(max_length=MAX_SAVED_NAMES)] = {}
+    """The items that it holds."""
+    wears: SavedNames = []
+    """The equipment that it wears, besides those."""
+    abilities: SavedNames = []
+    """The abilities that it has learnt."""
+    facts: SavedNames = []
+    """The facts that it knows."""
 
 
 class ActorSpec(MobSpec):
@@ -47,6 +72,10 @@ class ActorSpec(MobSpec):
     """
     guest: bool = False
     """Makes a player a guest. By default, it has an account."""
+    saved: SavedActorSpec | None = None
+    """Makes a player a [returning character](../how-to/patch-a-live-world.md#test-a-patch), to test
+    renames and migrations.
+    """
     find: Name | None = None
     """Makes the actor a mob or squad of this kind that the zone has already spawned: the nearest to
     `at`, or else the first.
@@ -79,7 +108,7 @@ class ActorSpec(MobSpec):
             self.model_fields_set
             - allowed
             - ({"route", "respawn", "facing"} if self.mob else set())
-            - ({"class_", "lag", "guest"} if self.player else set())
+            - ({"class_", "lag", "guest", "saved"} if self.player else set())
         ):
             raise ValueError(
                 f"{description} cannot have {', '.join(wrong).replace('class_', 'class')}"

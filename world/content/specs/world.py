@@ -13,6 +13,7 @@ from world.content.specs.creatures import MobSpec, PlayerSpec
 from world.content.specs.dialogues import DialogueSpec
 from world.content.specs.effects import PHYSICAL, EffectSpec
 from world.content.specs.items import MAX_EQUIPMENT_SLOTS, ItemSpec
+from world.content.specs.migrations import MigrationNumber, MigrationSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.quests import MAX_QUESTS, QuestSpec, ShopSpec
 from world.content.specs.records import MAX_RECORD_TYPES, Channels, Rankings, Records
@@ -162,6 +163,10 @@ class WorldSpec(Spec):
     was: FormerNamesSpec = FormerNamesSpec()
     """The [former names](#former-names) of things that have no `was` of their own. Any file can add
     to it.
+    """
+    migrations: dict[MigrationNumber, MigrationSpec] = {}
+    """[Migrations](../how-to/patch-a-live-world.md#write-a-migration), numbered from 1 up to 1,000.
+    Each runs once for each character that is older than it.
     """
     scenarios: Annotated[dict[str, ScenarioSpec], Field(max_length=10_000)] = {}
     """Automated tests, by title. `teem test` plays them."""

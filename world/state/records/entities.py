@@ -53,5 +53,6 @@ class Relations(Row):
     ignored: Text  # the names that a player ignores, or 0; see `server.sim.commands.ignore_list`
     # A player's class, or 0. If the world lacks it, the player is of the first class meanwhile.
     chosen_class: Annotated[Text, NameOf("classes")]
+    migration: int  # the last of the world's migrations that a player has had
     loot_turn: int  # the `Clock.loot_turns` at which a player last got an item in turn
     release_at: Ticks  # when a reserved pile is opened to everyone, or 0 if never

@@ -1,0 +1,76 @@
+"""Compiles a world's migrations, which belong to the players' brain.
+
+A migration that fails is undone, so it may do only what `server.sim.characters.rollback` can undo.
+"""
+
+import ast
+
+from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.rules import add_stateless_rule
+from ai.compiler.codegen.statements import action_name, step_action
+from ai.compiler.listing import Fields, Listing, MigrationSource
+from ai.compiler.parser import head_name
+from ai.core.program import Op
+from ai.core.subjects import SELF
+from world.content.specs.brains import RuleSpec
+from world.content.specs.migrations import MigrationSpec
+from world.core.constants import NONE
+from world.parsing.diagnostics import KeyPath
+
+_ITEM_ACTIONS = {"_exchange", "_set_property", "equip", "unequip"}
+_ALLOWED_ACTIONS = _ITEM_ACTIONS | {
+    *("_set", "_set_old", "_assert", "_retract", "_send", "refuse"),
+    *("learn", "unlearn", "apply", "cure", "start_timer", "stop_timer", "lock_out"),
+}
+
+
+def add_migrations(
+    code: ExpressionCompiler, migrations: dict[int, MigrationSpec]
+) -> list[MigrationSource]:
+    """Compile the migrations, and return them in order."""
+    return [_add_migration(code, number, migrations[number]) for number in sorted(migrations)]
+
+
+def _add_migration(code: ExpressionCompiler, number: int, spec: MigrationSpec) -> MigrationSource:
+    listing, keys = code.listing, ("migrations", str(number))
+    first_rule, first_step = len(listing.rules), len(listing.steps)
+    cases: list[tuple[str | None, str, KeyPath]] = [
+        (each.when, each.do, (*keys, "rules", index)) for index, each in enumerate(spec.rules)
+    ]
+    cases += [(spec.when, spec.do, keys)] if spec.do else []
+    code.scope.old_values = spec.old_types
+    for index, (when, do, at) in enumerate(cases):
+        rule = RuleSpec.model_construct(when=when, do=do)
+        # As a command's, its exchanges fail where a reward's would drop items on the ground.
+        add_stateless_rule(code, rule, at, f"migration {number} {index}")["is_command"] = True
+    code.scope.old_values = None
+    steps = listing.steps[first_step:]
+    for step, source in zip(steps, listing.step_sources[first_step:], strict=True):
+        if problem := _find_problem(listing, step, source.statement):
+            code.scope.error(source.keys, problem)
+    changes_items = any(step_action(each).name in _ITEM_ACTIONS for each in steps)
+    return MigrationSource(number, range(first_rule, len(listing.rules)), changes_items)
+
+
+def _find_problem(listing: Listing, step: Fields, statement: ast.stmt) -> str | None:
+    action = step_action(step).name
+    if action not in _ALLOWED_ACTIONS:
+        return f"a migration cannot {action_name(statement)}, since a failure could not undo that"
+    if action == "_exchange":
+        is_own = all(map(_is_own_part, getattr(statement, "value").args))  # noqa: B009
+    else:
+        is_own = action == "_set_property" or _is_self(listing, int(step["subject"]))
+    return None if is_own else f"{ast.unparse(statement)}: a migration can change only its player"
+
+
+def _is_own_part(part: ast.Call) -> bool:
+    names_holder = len(part.args) > 2 or any(e.arg in ("giver", "to") for e in part.keywords)
+    return head_name(part) != "move" and not names_holder
+
+
+def _is_self(listing: Listing, address: int) -> bool:
+    """Return whether a step's subject is the player itself, or the step has none."""
+    if address == NONE:
+        return True
+    first, second = listing.code[address : address + 2]
+    return (first["op"], first["value"], second["op"]) == (Op.PUSH, SELF, Op.RETURN)
