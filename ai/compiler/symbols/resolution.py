@@ -151,6 +151,8 @@ def visible_routines(scope: Scope) -> dict[str, Routine]:
 
 def check_choice(scope: Scope, limited: ast.expr, text: ast.expr) -> None:
     """Check that a literal text is allowed by the `one_of` of a variable or an argument."""
+    if find_old_value(scope, *split_owner(limited)):  # it may be one that `one_of` has lost
+        return
     name = getattr(limited, "attr", getattr(limited, "id", ""))
     is_argument = isinstance(limited, ast.Name) and name in scope.arguments
     choices = (scope.choices if is_argument else scope.symbols.choices).get(name)
