@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sqlalchemy import create_engine
 
 from server.replay.recorder import Recorder
 from server.sim.queries.private_state import get_abilities, get_doors
@@ -22,6 +21,7 @@ from tests.support.persistence.patches import (
     set_aside,
 )
 from tests.support.persistence.recordings import open_recording, play_to_end
+from tests.support.persistence.sql import execute
 from tests.support.yaml_worlds import baked_yaml
 from world.core.values import string_id
 
@@ -240,12 +240,7 @@ async def test_two_things_can_become_one(start, how):
 async def test_a_zone_whose_copy_of_the_world_is_damaged_is_salvaged_under_the_new_names(start, db):
     await (run := await played(start)).save(every_zone=True)
     await run.crash()
-    engine = create_engine(
-        db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}"
-    )
-    with engine.begin() as connection:
-        connection.exec_driver_sql("UPDATE contents SET files = substr(files, 1, 9)")
-    engine.dispose()
+    execute(db, "UPDATE contents SET files = substr(files, 1, 9)")
     run = await start(after())
     assert run.zone_variables() == {"fees": 103}
     assert (run.has("warg").variables, run.has("warg").items) == ({"cries": 1}, {"hide": 3})
