@@ -6,6 +6,7 @@ Each line may import only the lines after it:
 - `autosave`: saving while the ticks run
 - `restore`: rebuilding a realm from its saves
 - `store`: the database's interface; each method blocks, and is one transaction
+- `read_only_store`: the saves in a database of any schema, for a dry run
 - `pending/`: what the next save must write, and what recent saves wrote
 - `queries/`: the SQL for each subject
 - `database/`: connections, the schema and migrations

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ai.compiler.world_compiler import WorldCompiler
 from server.persistence.queries.characters import SavedCharacter
 from server.persistence.queries.zones import StoredZone
+from server.persistence.read_only_store import ReadOnlyStore
 from server.persistence.store import Store, StoreError
 from server.sim.data.character import Character
 from server.sim.data.instances import current_zone_key, zone_in_key
@@ -52,6 +53,7 @@ class RestoredRealm:
     characters: dict[int, SavedCharacter] = field(default_factory=dict)
     saved_sessions: dict[str, list[SavedSession]] = field(default_factory=dict)  # by zone
     gone: frozenset[str] = frozenset()  # zones whose saves are to be deleted
+    renamed: dict[str, str] = field(default_factory=dict)  # zones' names, by the stored ones
     notes: list[str] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
 
@@ -72,7 +74,7 @@ def restore_realm(
     return restore_from_saves(saves, templates, seed, afresh)
 
 
-def read_saves(store: Store, leaving_out: Collection[str] = ()) -> StoredSaves:
+def read_saves(store: Store | ReadOnlyStore, leaving_out: Collection[str] = ()) -> StoredSaves:
     stored = store.zones(leaving_out)
     try:
         checkpoints = {name: open_checkpoint(each.checkpoint) for name, each in stored.items()}
@@ -136,6 +138,7 @@ def restore_from_saves(
             for name, zone in stored.items()
         },
         gone=frozenset(stored if afresh else gone),
+        renamed={keys[key]: key for key in zones if keys[key] != key and key in by_name},
         notes=notes,
         losses=losses,
     )

@@ -1,6 +1,7 @@
 """Database plumbing for SQLite and PostgreSQL.
 
 - `engine`: connecting, and locking out other servers
+- `read_only`: connecting with no lock and no migration
 - `errors`: `StoreError`
 - `migrate`: running the migrations at startup
 - `schema`: the current tables

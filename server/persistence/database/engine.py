@@ -21,6 +21,7 @@ WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network
 STATEMENT_SECONDS = 60
 IN_USE = "another server is using it; give this one its own with --db"
 IN_USE_ALONE = "a server is using it that was started without --zone and --bus"
+INVALID_URL = "give a file's path, or a URL like postgresql://user:password@host/name"
 IDLE_SECONDS = 3  # how long a cluster process, perhaps frozen, may hold row locks while idle
 ADVISORY_LOCK = 0x7465656D  # "teem"
 OLDEST_SQLITE = 3, 27  # for upserts and VACUUM INTO. No query uses RETURNING, which came in 3.35.
@@ -115,7 +116,7 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
 
 def _postgres(where: str, shared_as: str | None = None) -> Engine:
     if (parameters := parse_url(where)) is None:
-        raise StoreError("give a file's path, or a URL like postgresql://user:password@host/name")
+        raise StoreError(INVALID_URL)
     defaults = {
         "connect_timeout": WAIT_SECONDS,
         "tcp_user_timeout": 1000 * WAIT_SECONDS,

@@ -1,12 +1,12 @@
 """Reading the zones' saves."""
 
 import zlib
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import msgpack
 import zstandard
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, null, select
 
 from server.persistence.database import schema
 from server.persistence.database.errors import StoreError
@@ -40,7 +40,23 @@ def read_zones(connection: Connection, leaving_out: Collection[str] = ()) -> dic
         .outerjoin(older, older.c.digest == snapshots.c.content)
         .where(zones.c.name.in_(wanted))
     )
-    rows = connection.execute(query).all()
+    return _read_rows(connection.execute(query).all())
+
+
+def read_early_zones(connection: Connection) -> dict[str, StoredZone]:
+    """Read a database that is still of schema 1 or 2, in which only snapshots have content."""
+    zones, snapshots, contents = schema.zones, schema.snapshots, schema.contents
+    query = (
+        select(zones.c.name, null(), zones.c.checkpoint, zones.c.is_whole, null(), null())
+        .add_columns(snapshots.c.state, contents.c.files)
+        .select_from(zones)
+        .outerjoin(snapshots, snapshots.c.zone == zones.c.name)
+        .outerjoin(contents, contents.c.digest == snapshots.c.content)
+    )
+    return _read_rows(connection.execute(query).all())
+
+
+def _read_rows(rows: Iterable[Sequence[Any]]) -> dict[str, StoredZone]:
     try:
         return {
             name: StoredZone(

@@ -1,7 +1,6 @@
 """Runs the world's migrations that a player has not had yet. Each is done wholly or not at all."""
 
 import ast
-from dataclasses import replace
 
 from ai.compiler.listing import MigrationSource
 from ai.players.migrations import run_migration_rule
@@ -31,12 +30,9 @@ class MigrationRunner:
         self._characters, self._latest = characters, len(template.spec.migrations)
 
     def begin(self, row: int, saved: Character | None) -> None:
-        """Note which migrations a joining player has had. A new one needs none, and nor does the
-        blank that is stored for a guest who is signing up."""
-        if saved is None or not (saved.gains or replace(saved, zone=None)):
-            self._zone.relations[row].migration = self._latest
-        else:
-            self._zone.relations[row].migration = saved.migration
+        """Note which migrations a joining player has had. A new one needs none."""
+        done = self._latest if saved is None or saved.is_blank else saved.migration
+        self._zone.relations[row].migration = done
 
     def is_due(self, row: int) -> bool:
         return bool(self._latest and self._zone.relations[row].migration < self._latest)

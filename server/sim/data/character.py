@@ -51,6 +51,11 @@ class Character:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has only a zone, as is stored for a guest who is signing up."""
+        return not (self.gains or replace(self, zone=None))
+
     def merged_with(self, aside: "Character") -> "Character":
         """Return this character with the possessions of `aside` added. If the two disagree on a
         variable, this character's value is kept under the name plus `~`, so neither is lost."""
