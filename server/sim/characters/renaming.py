@@ -1,11 +1,11 @@
 """Brings the names in a saved character up to date, as the world's `was` keys say."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from server.sim.characters.renamed_values import rename_counts, rename_instance, rename_value
 from server.sim.data.character import Character
 from server.sim.data.instances import current_zone_key
 from server.sim.template.renames import NAMESPACES
@@ -17,13 +17,12 @@ from world.content.resolved.namespaces import (
     ITEMS,
     MOBS,
     PLAYER,
-    SLOTS,
     TIMERS,
     ZONES,
 )
 from world.content.resolved.renames import Key, Rename, Renames, Saved
 from world.content.specs.variables import VariableSpec
-from world.core.values import string_id
+from world.core.values import ValueType, string_id
 from world.events.event_types import EVENTS
 from world.parsing.diagnostics import KeyPath
 
@@ -88,13 +87,13 @@ def rename_character(saved: Character, renames: Renames, owner: KeyPath = PLAYER
     return replace(
         saved,
         variables={
-            variables[name]: _value(value, renames, (*owner, "vars", variables[name]))
+            variables[name]: rename_value(value, renames, (*owner, "vars", variables[name]))
             for name, value in saved.variables.items()
         },
         defaults={variables.get(name, name): each for name, each in saved.defaults.items()},
-        items=_counts(saved.items, renames),
-        marked=_counts(saved.marked, renames),
-        singles=[_instance(each, renames) for each in saved.singles],
+        items=rename_counts(saved.items, renames),
+        marked=rename_counts(saved.marked, renames),
+        singles=[rename_instance(each, renames) for each in saved.singles],
         timers=_named(saved.timers, renames, TIMERS),
         effects=_named(saved.effects, renames, EFFECTS),
         cooldowns={renames.current(ABILITIES, name): left for name, left in cooldowns},
@@ -112,32 +111,6 @@ def _places(saved: Character, renames: Renames) -> dict[str, Any]:
         "entrance": entrance and [renames.current(ZONES, entrance[0]), *entrance[1:]],
         "lockouts": {renames.current(ZONES, name): until for name, until in lockouts},
         "class_name": renames.current(CLASSES, saved.class_name),
-    }
-
-
-def _value(value: Any, renames: Renames, variable: KeyPath) -> Any:
-    match value:
-        case str():
-            return renames.current((*variable, "values"), value)
-        case [str(item), serial]:
-            return [renames.current(ITEMS, item), serial]
-    return value
-
-
-def _counts(counts: Mapping[str, int], renames: Renames) -> dict[str, int]:
-    found = Counter[str]()
-    for name, count in counts.items():
-        found[renames.current(ITEMS, name)] += count
-    return dict(found)
-
-
-def _instance(saved: dict[str, Any], renames: Renames) -> dict[str, Any]:
-    item, properties = renames.current(ITEMS, saved["item"]), saved["properties"]
-    names = renames.match((*ITEMS, item, "properties"), properties)
-    return saved | {
-        "item": item,
-        "slot": saved["slot"] and renames.current(SLOTS, saved["slot"]),
-        "properties": {names[name]: value for name, value in properties.items()},
     }
 
 
@@ -184,21 +157,22 @@ def _rename_set_aside(
     path = *PLAYER, "vars"
     used = {name: v for name, v in saved.variables.items() if renames.current(path, name) == name}
     losers = [each for each in saved.variables.items() if each[0] not in used]
-    aside: dict[str, Any] = {}
+    aside = Character()
     for key, value in (*saved.aside_variables.items(), *losers):
         current = _set_aside_key(key, renames)
-        if current != key and (variable := declared.get(name := current.rstrip("~"))):
-            if value == variable.default:
-                continue
-            is_unset = used.get(name) in (None, saved.defaults.get(name, variable.default))
-            if not is_unset or name in aside or name in saved.aside_variables:
-                current = key
-            else:
+        name = current.rstrip("~")
+        variable = declared.get(name) if current != key else None
+        if variable and value == variable.saved_default:
+            continue
+        if variable and variable.value_type is not ValueType.CONTAINER:  # two of those can merge
+            is_unset = used.get(name) in (None, saved.defaults.get(name, variable.saved_default))
+            if is_unset and name not in aside.variables and name not in saved.aside_variables:
                 used.pop(name, None)
-        value = _value(value, renames, (*path, current.rstrip("~")))
-        while aside.setdefault(current, value) != value:
-            current += "~"
-    return replace(saved, variables=used, aside_variables=aside)
+            else:
+                current = key
+        value = rename_value(value, renames, (*path, name))
+        aside = Character({current: value}).merged_with(aside)
+    return replace(saved, variables=used, aside_variables=aside.variables)
 
 
 def _set_aside_key(key: str, renames: Renames) -> str:

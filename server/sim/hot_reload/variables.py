@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from server.sim.characters.renamed_values import rename_value
 from server.sim.hot_reload.content_match import Numbers
 from server.sim.hot_reload.renaming import rename_ids
 from server.sim.zone.instance import ZoneInstance
 from world.content.resolved.namespaces import ITEMS, owner_path
 from world.content.resolved.renames import Renames
 from world.content.specs.variables import VariableSpec
+from world.core.containers import from_stored, from_text
 from world.core.roles import Role
 from world.core.values import FIRST_ID, ValueType, string_id
+from world.parsing.diagnostics import KeyPath
 
 
 def migrate_variables(
@@ -34,8 +37,8 @@ def migrate_variables(
         if (source := sources.get(name)) and earlier[source].data_type == variable.data_type:
             is_a_stat = source in before.stats.stats and name in after.stats.stats
             shift = default - _default(old, kind, source) if is_a_stat else 0
-            is_item = variable.value_type is ValueType.ITEM
-            rename_ids(values[source], renames.ids(ITEMS if is_item else (*path, name, "values")))
+            if renames:
+                _rename_values(values[source], variable, (*path, name), new, renames)
             fits = _fits(values[source], variable, new)
             kept = np.where(fits, values[source] + shift, default)
             is_lost[source] &= ~fits
@@ -45,6 +48,24 @@ def migrate_variables(
         for name, lost in is_lost.items()
         if lost.any() and after.role is not Role.PLAYER
     ]
+
+
+def _rename_values(
+    values: NDArray[Any],
+    variable: VariableSpec,
+    path: KeyPath,
+    zone: ZoneInstance,
+    renames: Renames,
+) -> None:
+    if not variable.value_type.is_collection:
+        is_item = variable.value_type is ValueType.ITEM
+        rename_ids(values, renames.ids(ITEMS if is_item else (*path, "values")))
+        return
+    ids = {}
+    for number in np.unique(values[values != 0]).tolist():
+        stored = rename_value(from_text(zone.values.text(number)).stored, renames, path)
+        ids[int(number)] = zone.values.number_for(from_stored(stored).text)
+    rename_ids(values, ids)
 
 
 def _fits(values: NDArray[Any], variable: VariableSpec, zone: ZoneInstance) -> NDArray[np.bool_]:

@@ -20,7 +20,7 @@ from world.parsing.diagnostics import WorldError
         ("{slots: [a, b], was: {slots: {a: b}}}", "'b' still exists"),
         ("{slots: [fist], was: {slots: {hand: fist}}}", "unknown slot 'hand'"),
         ("was: {doors: {gate: door}}", "write the new name first"),
-        ("was: {values: {mood: {a: b}}}", "unknown variable with `one_of` 'mood'"),
+        ("was: {values: {mood: {a: b}}}", "unknown variable of text 'mood'"),
         ("was: {facts: {hero: champion}}", "unknown fact 'hero'"),
         ("was: {items: {a: b}}", "unknown key 'items'"),
         (

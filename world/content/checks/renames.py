@@ -16,7 +16,7 @@ def check_renames(spec: WorldSpec, namespaces: Sequence[Namespace], findings: Fi
         if renamed := getattr(spec.was, key):
             problems += check_renamed(noun, renamed, _names_in(namespaces, key), ("was", key))
     limited = {str(each.path[-2]) for each in namespaces if each.path[-1] == "values"}
-    problems += check_renamed("variable with `one_of`", spec.was.values, limited, ("was", "values"))
+    problems += check_renamed("variable of text", spec.was.values, limited, ("was", "values"))
     for name in sorted(limited & spec.was.values.keys()):
         known, at = _names_in(namespaces, name, "values"), ("was", "values", name)
         problems += check_renamed(f"value of {name}", spec.was.values[name], known, at)

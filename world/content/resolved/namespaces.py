@@ -11,8 +11,10 @@ from typing import NamedTuple
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.zone_defs import ZoneDef
 from world.content.specs.renames import RenamableSpec
+from world.content.specs.variables import VariableSpec
 from world.content.specs.world import WorldSpec
 from world.core.roles import Role
+from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath
 
 ITEMS, ABILITIES, EFFECTS, SLOTS = ("items",), ("abilities",), ("effects",), ("slots",)
@@ -97,9 +99,7 @@ def _of_kind(entry: KindEntry, spec: WorldSpec) -> Iterator[Namespace]:
     ]
     yield Namespace((*owner, "vars"), variables, claims)
     for name, each in variables.items():
-        if each.one_of:
-            renamed = spec.was.values.get(name, {})
-            yield undeclared((*owner, "vars", name, "values"), each.one_of, renamed, "values", name)
+        yield from _values_of((*owner, "vars", name), each, spec)
     states = list(entry.brain.root.walk()) if entry.brain else []
     claims = [Claim(each.name, *each.was) for each in states if each.was]
     yield Namespace((*owner, "states"), {each.name for each in states}, claims)
@@ -108,6 +108,15 @@ def _of_kind(entry: KindEntry, spec: WorldSpec) -> Iterator[Namespace]:
         if claims := [Claim(name, was, (*keys, "was")) for name, was, keys in named if was]:
             path = (*owner, "states", state.name, "rules")
             yield Namespace(path, {name for name, _, _ in named}, claims)
+
+
+def _values_of(path: KeyPath, variable: VariableSpec, spec: WorldSpec) -> Iterator[Namespace]:
+    """Yield the texts that a variable can hold. Without a `one_of`, only `was` names any."""
+    name, (kind, of, key, _) = str(path[-1]), variable.data_type
+    renamed = spec.was.values.get(name, {})
+    has_texts = ValueType.TEXT in (kind, of, key if kind is ValueType.MAP else None)
+    if variable.one_of or (renamed and has_texts):
+        yield undeclared((*path, "values"), variable.one_of or renamed, renamed, "values", name)
 
 
 def _declaration_of(name: str, entry: KindEntry, spec: WorldSpec) -> KeyPath:

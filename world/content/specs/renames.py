@@ -32,7 +32,9 @@ class FormerNamesSpec(Spec):
     properties: Renamed = {}
     """Item properties. Each entry applies to every item that has the property."""
     values: Annotated[dict[Name, Renamed], Field(max_length=MAX_RENAMED)] = {}
-    """The values in a `one_of`, by variable: `{quest: {active: taken}}`."""
+    """The texts in a variable, by the variable's name: `{quest: {active: taken}}`. They are the
+    values of its `one_of`, or the members and keys of a collection.
+    """
     facts: Renamed = {}
     """Facts."""
     timers: Renamed = {}
