@@ -53,9 +53,9 @@ scenarios:
     steps:
       - {expect: "count(mobs, it.target == hero and it.distance(hero) < 2) == 4", within: 8}
       - {as: hero, do: "hurt(1000, chief)"}
-      - {expect: second.leads and hero.wolves_slain == 1, within: 0.5}
+      - {expect: second.leads and hero.hunt_kills == 1, within: 0.5}
       - {as: hero, do: "hurt(1000, second)"}
-      - {expect: hero.wolves_slain == 2, within: 0.5}
+      - {expect: hero.hunt_kills == 2, within: 0.5}
 
   the pack gives up on one who runs, and is whole again at home:
     map: &glen {size: [100, 40]}

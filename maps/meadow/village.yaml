@@ -71,19 +71,19 @@ dialogues:
       when: source.hunt == "done"
       say: The flocks sleep soundly, thanks to you.
     reward:
-      when: source.hunt == "taken" and source.wolves_slain >= 10
+      when: source.hunt == "taken" and source.hunt_kills >= 10
       say: Ten wolves! The village owes you this.
       choices:
         - say: Take the reward.
           do:
-            - exchange(create(coin, 30, to=source), create(wolf_cloak, to=source))
+            - exchange(create(coin, 30, to=source), create(wolf_cloak, to=source), create(honey, to=source))
             - source.hunt = "done"
             - source.xp += 100
             - source.reputation += 20
           goto: done
     waiting:
       when: source.hunt == "taken"
-      say: "That is {source.wolves_slain} of ten. Their den is in the ravine, beyond the wood."
+      say: "That is {source.hunt_kills} of ten. Their den is in the ravine, beyond the wood."
     offer:
       say: Wolves are at our flocks. Will you kill ten of them?
       choices:

@@ -10,7 +10,7 @@ format: 1
 name: Meadow
 tick_rate: 20
 include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml, birds.yaml, caravan.yaml, pack.yaml, keep.yaml,
-          cave.yaml, classes.yaml, barrow.yaml, barrow_king.yaml, society.yaml]
+          cave.yaml, classes.yaml, barrow.yaml, barrow_king.yaml, society.yaml, patches.yaml]
 slots: [hand, back]
 
 rewards: {credit: first_hit, party_loot: round_robin, reserved_for: 120}
@@ -35,14 +35,14 @@ player:
     level: {default: 1, seen_by: everyone}
     reputation: {default: 0, seen_by: owner}
     hunt: {default: open, one_of: [open, taken, done], seen_by: owner}
-    wolves_slain: {default: 0, max: 10, seen_by: owner}
+    hunt_kills: {default: 0, max: 10, seen_by: owner, was: wolves_slain}
   rules:
     - event: killed
       when: not victim.is_player
       do: xp += floor(victim.max_health / 8)
     - event: killed(wolf)                             # and every kind that extends it
       when: hunt == "taken"
-      do: wolves_slain += 1; send(self, quest, title="Ten wolves", slain=wolves_slain, needed=10)
+      do: hunt_kills += 1; send(self, quest, title="Ten wolves", slain=hunt_kills, needed=10)
     - event: killed(barrow_king)
       do: lock_out(barrow, 600)
     - event: used(honey)
