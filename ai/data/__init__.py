@@ -9,6 +9,8 @@
     words               declaring terms and actions that Python runs
     runtime             converting values, and reading and writing where they are held
     transaction         the reads and the pending writes of one attempt
+    record_names        the names under which renamed types and fields are stored
+    record_fields       the values that a field can hold
     lookups             what a transaction asks about the world beyond its zone
 
 Each may import only those listed below it. All of it runs within the step, so it does no I/O. An

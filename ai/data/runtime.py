@@ -9,11 +9,13 @@ from ai.core.subjects import subject_handle
 from ai.core.vocabulary import Parameter, Word
 from ai.core.zone import AiZone
 from ai.data.lookups import RecordWrites
+from ai.data.record_names import RecordNames
 from ai.data.transaction import Transaction
 from ai.expressions.interpreter import formula_or_nan
 from ai.scripting.routines import Routine, RoutineType
 from ai.scripting.value_codec import ValueCodec
 from world.agents.variables import variable_slot
+from world.content.resolved.renames import Renames
 from world.content.specs.variables import VariableSpec
 from world.content.specs.world import WorldSpec
 from world.core.collections import (
@@ -63,6 +65,7 @@ class DataContent(NamedTuple):
     # rules.
     code: Mapping[KeyPath, int]
     descendants: Mapping[str, list[str]]  # by mob: those that extend it
+    renames: Renames
 
 
 class DataRuntime:
@@ -72,6 +75,7 @@ class DataRuntime:
         """`handlers` has the function that performs each kind of request."""
         self.values, self.zone, self.content, self.spec = values, values.zone, content, content.spec
         self._handlers = handlers
+        self.record_names = RecordNames(content.spec.records, content.renames)
         self.loop_values: dict[str, float] = {}  # of the comprehensions that are running, by name
         self.loop_work = 0
         self.depth = 0  # of rules that Python has started from within others

@@ -16,22 +16,22 @@ from ai.data.lookups import (
     Lookup,
     Needs,
     RecordFields,
+    RecordKey,
     RecordWrites,
 )
+from ai.data.record_fields import default_of, fits_field
+from ai.data.record_names import RecordNames
 from world.content.specs.records import MAX_KEY_CHARS, RecordSpec
-from world.content.specs.variables import VariableSpec
-from world.core.collections import MAX_COLLECTION_CHARS, empty_member, to_json
-from world.core.containers import from_stored, stored_type
+from world.core.collections import MAX_COLLECTION_CHARS, to_json
+from world.core.containers import from_stored
 from world.core.outcomes import ActionFailed, Outcome
-from world.core.values import ValueType
-
-_PYTHON_TYPES = {ValueType.NUMBER: (int, float), ValueType.TRUTH: (bool,)}
 
 
 class Transaction:
     def __init__(
         self,
         types: dict[str, RecordSpec],
+        names: RecordNames,
         context: ThinkContext,
         answers: Answers,
         written: RecordWrites,
@@ -39,6 +39,8 @@ class Transaction:
     ) -> None:
         """`written` has what the step's earlier transactions wrote, and gets this one's writes."""
         self._types, self._context, self._written = types, context, written
+        self._names = names
+        self._read: dict[RecordKey, tuple[RecordFields | None, RecordFields | None]] = {}
         self._answers = answers if answers.is_locked or not is_writer else Answers()
         self._is_writer, self._asked = is_writer, dict[Lookup, None]()
         self._writes: RecordWrites = {}
@@ -72,10 +74,17 @@ class Transaction:
     def ranked(self, ranking: str, of: str, group: str, skip: int, count: int) -> list[str]:
         found = self.look_up((lookups.RANKED, ranking, group, skip, count), [])
         if not self._is_writer:  # a writer must lock whichever of them it reads
-            self._listed |= {(of, key): fields for key, fields in found}
+            self._listed |= {self._names.stored_key(of, key): fields for key, fields in found}
         return [key for key, _ in found]
 
     def record(self, of: str, key: str) -> RecordFields | None:
+        """Return a record's fields, under their current names."""
+        stored, last = self._stored(*self._names.stored_key(of, key)), self._read.get((of, key))
+        if last is None or last[0] is not stored:
+            last = self._read[of, key] = stored, self._names.read(of, stored)
+        return last[1]
+
+    def _stored(self, of: str, key: str) -> RecordFields | None:
         if (of, key) in self._writes or not 0 < len(key) <= MAX_KEY_CHARS:
             return self._writes.get((of, key))
         prefix = self._answers.values.get((lookups.NEW_KEYS,))
@@ -87,7 +96,7 @@ class Transaction:
 
     def get(self, of: str, key: str, name: str) -> Any:
         field, stored = self._types[of].fields[name], (self.record(of, key) or {}).get(name)
-        if not _fits(stored, field):
+        if not fits_field(stored, field):
             return default_of(field)
         return from_stored(stored) if isinstance(stored, dict) else stored
 
@@ -96,7 +105,7 @@ class Transaction:
         if not 0 < len(key) <= MAX_KEY_CHARS:
             raise ActionFailed(Outcome.BAD_KEY)
         declared, fields = self._types[of].fields, dict(self.record(of, key) or {})
-        if name in fields and not _fits(fields[name], declared[name]):
+        if name in fields and not fits_field(fields[name], declared[name]):
             spare = next(
                 n for k in range(1, len(fields) + 2) if (n := name + "~" * k) not in fields
             )
@@ -106,7 +115,7 @@ class Transaction:
         fields = plain | fields | {name: getattr(value, "stored", value)}
         if len(to_json(fields)) > max(size, MAX_COLLECTION_CHARS):
             raise ActionFailed(Outcome.COLLECTION_FULL)
-        self._writes[of, key] = fields
+        self._writes[self._names.stored_key(of, key)] = self._names.to_store(of, fields)
 
     def delete(self, of: str, key: str) -> None:
         if (fields := self.record(of, key)) is None:
@@ -114,7 +123,7 @@ class Transaction:
         containers = (e for e in fields.values() if isinstance(e, dict) and "container" in e)
         if any(len(from_stored(each)) for each in containers):
             raise ActionFailed(Outcome.NOT_EMPTY)
-        self._writes[of, key] = None
+        self._writes[self._names.stored_key(of, key)] = None
 
     def commit(self) -> None:
         """Carry out the exchange, which may still fail, and then keep the writes."""
@@ -122,17 +131,3 @@ class Transaction:
             self.exchange()
         self._written |= self._writes
         self.is_committed = True
-
-
-def default_of(field: VariableSpec) -> Any:
-    if field.value_type.is_collection:
-        return field.default_contents
-    is_empty = field.default is None or field.value_type is ValueType.CHARACTER
-    return empty_member(field.value_type) if is_empty else field.default
-
-
-def _fits(stored: Any, field: VariableSpec) -> bool:
-    if isinstance(stored, dict):
-        return stored_type(stored) == field.data_type
-    fitting = () if field.value_type.is_collection else _PYTHON_TYPES.get(field.value_type, (str,))
-    return type(stored) in fitting

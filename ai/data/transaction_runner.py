@@ -22,6 +22,7 @@ from ai.data.transaction import Transaction
 from ai.expressions.interpreter import evaluate
 from ai.players.world_commands import run_command_at
 from world.content.resolved.engine_variables import QUEUED_TRANSACTIONS
+from world.content.resolved.namespaces import ITEMS, TRANSACTIONS
 from world.core.collections import CollectionValue, DataType, to_json
 from world.core.constants import NONE
 from world.core.outcomes import ActionFailed, Outcome
@@ -42,7 +43,12 @@ def attempt(runtime: DataRuntime, info: TransactionInfo, answers: Answers) -> It
     scratch = runtime.zone.scratch
     problems = int(scratch.problem_count.count)
     runtime.running = transaction = Transaction(
-        runtime.spec.records, scratch.context, answers, runtime.written, info.is_writer
+        runtime.spec.records,
+        runtime.record_names,
+        scratch.context,
+        answers,
+        runtime.written,
+        info.is_writer,
     )
     try:
         yield transaction
@@ -105,7 +111,8 @@ def perform_start(
         if runtime.content.transactions["transactions", name].needs_body:
             raise ActionFailed(Outcome.NOT_ALLOWED)
     queue = runtime.get(holder, QUEUED_TRANSACTIONS)
-    longer = CollectionValue.of(queue.type, (*queue.members, to_json([name, arguments])))
+    call = to_json([runtime.spec.transactions[name].stored_name(name), arguments])
+    longer = CollectionValue.of(queue.type, (*queue.members, call))
     try:
         check_fits(longer, queue, runtime.declaration(holder, QUEUED_TRANSACTIONS).limit)
     except ActionFailed:
@@ -122,6 +129,7 @@ def run_queue(runtime: DataRuntime, row: int, answers: Answers, gives_up: bool) 
     asked, locks, done = dict[Any, None](), False, 0
     for index, call in enumerate(runtime.get(row, QUEUED_TRANSACTIONS).members[:MAX_RUN_AT_ONCE]):
         name, arguments = json.loads(call)
+        name = runtime.content.renames.current(TRANSACTIONS, name)
         if (info := runtime.content.transactions.get(("transactions", name))) is None:
             done += index == done  # an edit has removed it
             continue
@@ -150,6 +158,7 @@ def _run(
         is_text = argument.type in ("text", "item", "character")
         if value is None or isinstance(value, str) != is_text:  # an edit has changed the arguments
             return Outcome.NOT_ALLOWED
+        value = runtime.content.renames.current(ITEMS, value) if argument.type == "item" else value
         runtime.zone.scratch.arguments[index] = runtime.encode(value, DataType(argument.value_type))
     return run_command_at(runtime.zone, row, info.command)
 

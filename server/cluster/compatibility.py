@@ -9,6 +9,7 @@ goes by its name.
 
 from collections.abc import Iterator
 
+from ai.data.record_names import stored_field_names, stored_record_names
 from protocol.wire import VERSION
 from server.persistence.queries.characters import CHARACTER_FORMAT
 from server.persistence.shared.directory import Compatibility, NodeInfo
@@ -54,6 +55,7 @@ def describe_compatibility(template: ZoneTemplate) -> Compatibility:
             for name in old
             for each in (name, *old[name].was)
         ],
+        "stored as": stored_record_names(spec) | stored_field_names(spec),
         "zones": template.zone_names,
         "former zones": [each for zone in spec.zones.values() for each in zone.was],
     }
@@ -70,6 +72,9 @@ def find_incompatibility(
     for what, ours in own["same"].items():
         if ours != (theirs := other_terms["same"].get(what)):
             return f"{against}: they differ in their {what}, {ours!r} here and {theirs!r} there"
+    for name, theirs in other_terms.get("stored as", {}).items():
+        if (ours := own["stored as"].get(name, theirs)) != theirs:
+            return f"{against}: {name!r} is stored as {ours!r} here and {theirs!r} there"
     for new, old in (own, other_terms), (other_terms, own):
         if shared := set(new.get("former zones", ())) & set(old.get("zones", ())):
             return f"{against}: {_ZONE_RENAMED.format(min(shared))}"

@@ -11,6 +11,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ai.data.lookups import MAX_ROUNDS, PLACE, RANKED, Answers, Needs
+from ai.data.record_names import stored_record_names
 from server.persistence.database.errors import StoreError
 from server.persistence.record_source import RecordSource, Request
 from server.sim.data.inputs import PlayerCommand, RunQueue
@@ -162,6 +163,8 @@ class TransactionScheduler:
         wanted, is_new = list(rankings_of(self._realm.spec).values()), self._has_new_content
         self._has_new_content = self._needs_rankings = False
         try:
+            if is_new:
+                await self._gather_records()
             has_more = await self._autosave.ask(
                 self._autosave.store.maintain_rankings, wanted, is_new
             )
@@ -171,3 +174,12 @@ class TransactionScheduler:
             raise
         self._needs_rankings |= has_more
         return has_more
+
+    async def _gather_records(self) -> None:
+        """Move the records that are stored under a later name of their type, as they are if `was`
+        was added late. No process is using that name: see `stored_record_names`."""
+        names = stored_record_names(self._realm.spec)
+        moves = {name: stored for name, stored in names.items() if name != stored}
+        if moves and (left := await self._autosave.ask(self._autosave.store.move_records, moves)):
+            message = "%d records stay aside, as an earlier name of their type has the same keys"
+            log.warning(message, left, extra={"event": "not_carried_over"})

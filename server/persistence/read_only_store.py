@@ -1,11 +1,13 @@
 """The saves in a database of any schema, for a tool that must change nothing."""
 
+import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, inspect, select
 
+from ai.data.lookups import RecordFields
 from server.persistence.database import schema
 from server.persistence.database.read_only import read_only
 from server.persistence.queries.characters import CharacterRow, accounts_characters, describe_owner
@@ -49,6 +51,15 @@ class ReadOnlyStore:
             character = account_character_id(account)
             row = CharacterRow(describe_owner(character), saved, aside) if saved else None
             yield NamedCharacter(character, name, row)
+
+    def all_records(self) -> Iterator[tuple[str, RecordFields]]:
+        """Yield each record's stored type and its fields, with only a few in memory at a time."""
+        if inspect(self._connection).has_table(schema.records.name):
+            query = select(schema.records.c.type, schema.records.c.fields)
+            for of, fields in self._connection.execute(
+                query.execution_options(yield_per=ROWS_PER_FETCH)
+            ):
+                yield of, json.loads(fields)
 
 
 @contextmanager

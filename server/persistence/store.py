@@ -30,7 +30,7 @@ from server.persistence.queries.checkpoint_deltas import (
 )
 from server.persistence.queries.lookups import answer_lookups
 from server.persistence.queries.rankings import drop_others, maintain
-from server.persistence.queries.records import put_records
+from server.persistence.queries.records import move_records, put_records
 from server.persistence.queries.sanctions import Sanction, SanctionChange, read_changes
 from server.persistence.queries.save_batch import SaveBatch, SaveResult, put_characters, put_zones
 from server.persistence.queries.zones import StoredZone, read_zones
@@ -173,6 +173,10 @@ class Store:
     ) -> dict[Lookup, Any]:
         with self._transaction() as connection:
             return answer_lookups(connection, lookups, rankings, unsaved)
+
+    def move_records(self, moves: Mapping[str, str]) -> int:
+        with self._writing() as connection:
+            return move_records(connection, moves)
 
     def maintain_rankings(self, wanted: Collection[Ranking], drops_others: bool) -> bool:
         """Do a little towards having the wanted rankings. Return whether there may be more."""

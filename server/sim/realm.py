@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 
 from ai.compiler.world_compiler import WorldCompiler
+from ai.data.record_names import stored_record_names
 from server.sim.data.character import Character
 from server.sim.data.instances import CopyInfo
 from server.sim.hot_reload.migration import migrate_zone
@@ -95,6 +96,13 @@ class Realm:
     def check_edit(self, edited: WorldCompiler) -> None:
         if edited.world.spec.tick_rate != self.spec.tick_rate:
             raise ValueError("a new `tick_rate` needs a restart")
+        running = stored_record_names(self.spec)
+        for name, stored in stored_record_names(edited.world.spec).items():
+            if running.get(name, stored) != stored:
+                raise ValueError(
+                    f"the records {name!r} are stored as {running[name]!r}; put that name first in "
+                    "their `was`, or restart"
+                )
         if not self.names_to_run(edited):
             raise ValueError(
                 "the edit removes every zone of this process; stop the process instead"

@@ -4,10 +4,10 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from sqlalchemy import Connection, bindparam, delete, func, select
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
 from ai.data.lookups import RecordFields, RecordKey
-from server.persistence.database.schema import records
+from server.persistence.database.schema import rankings, ranks, records
 from server.persistence.database.statements import upsert
 from server.persistence.queries.rankings import put_ranks, stored_rankings
 from world.core.collections import to_json
@@ -43,6 +43,25 @@ def put_records(connection: Connection, writes: Mapping[RecordKey, RecordFields 
         put_ranks(
             connection, ranking, {k: e for (of, k), e in kept.items() if of == ranking.record}
         )
+
+
+def move_records(connection: Connection, moves: Mapping[str, str]) -> int:
+    """Store the records of each type in `moves` under another. Return how many stay behind, because
+    that one has their keys."""
+    other, left = records.alias(), 0
+    for source, target in moves.items():
+        is_source = records.c.type == source
+        if connection.scalar(select(records.c.key).where(is_source).limit(1)) is None:
+            continue
+        connection.execute(delete(ranks).where(ranks.c.type == source))
+        is_taken = exists().where(other.c.type == target, other.c.key == records.c.key)
+        if connection.execute(
+            update(records).where(is_source, ~is_taken).values(type=target)
+        ).rowcount:
+            stale = [each.id for each in stored_rankings(connection) if each.record == target]
+            connection.execute(update(rankings).where(rankings.c.id.in_(stale)).values(built_to=""))
+        left += connection.scalar(select(func.count()).where(is_source)) or 0
+    return left
 
 
 def delete_by_key(connection: Connection, keys: Collection[str]) -> None:

@@ -6,7 +6,6 @@ capture        reads an entity into a `Character`
 brain_state    captures and restores facts, events, states and tasks
 inventory      restores items and variables
 renaming       brings a saved character's names up to date
-renamed_values does so for one value, such as a container
 compatibility  decides which saved values fit the current content
 migrations     runs the world's migrations for a player
 old_values     the set-aside data that a migration reads and uses up

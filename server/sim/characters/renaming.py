@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from server.sim.characters.renamed_values import rename_counts, rename_instance, rename_value
 from server.sim.data.character import Character
 from server.sim.data.instances import current_zone_key
 from server.sim.template.renames import NAMESPACES
@@ -20,6 +19,7 @@ from world.content.resolved.namespaces import (
     TIMERS,
     ZONES,
 )
+from world.content.resolved.renamed_values import rename_counts, rename_instance, rename_value
 from world.content.resolved.renames import Key, Rename, Renames, Saved
 from world.content.specs.variables import VariableSpec
 from world.core.values import ValueType, string_id

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.sim.characters.renamed_values import rename_value
 from server.sim.hot_reload.content_match import Numbers
 from server.sim.hot_reload.renaming import rename_ids
 from server.sim.zone.instance import ZoneInstance
 from world.content.resolved.namespaces import ITEMS, owner_path
+from world.content.resolved.renamed_values import rename_value
 from world.content.resolved.renames import Renames
 from world.content.specs.variables import VariableSpec
 from world.core.containers import from_stored, from_text

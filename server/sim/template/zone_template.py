@@ -203,6 +203,7 @@ class ZoneTemplate:
             self.listing.transactions,
             self.listing.declared_code,
             self.compiler.symbols.descendants,
+            self.compiler.world.renames,
         )
 
     @cached_property

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from server.sim.characters.compatibility import partition_variables
 from server.sim.characters.renaming import RenameLog, update_names
@@ -12,8 +13,10 @@ from server.sim.template.zone_template import ZoneTemplate
 from teem.tools.dry_run.report import Fate, Finding
 from teem.tools.dry_run.stored_names import StoredNames
 from world.content.resolved.namespaces import MOBS, TIMERS
+from world.content.specs.world import WorldSpec
 from world.core.constants import PLAYER_KIND
-from world.core.values import string_id
+from world.core.containers import ItemContainer
+from world.core.values import ValueType, string_id
 from world.parsing.diagnostics import KeyPath
 
 _NOUNS = {"vars": "variable", "abilities": "ability", "classes": "class", "properties": "property"}
@@ -28,6 +31,8 @@ class CharacterInspector:
             set(map(string_id, each)) for each in (self._spec.effects, self._spec.abilities)
         )
         self._facts = set(map(string_id, template.compiler.symbols.facts))
+        variables = template.roster[PLAYER_KIND].variables.values()
+        self.has_containers = any(each.value_type is ValueType.CONTAINER for each in variables)
         self._mobs = {each.name: each for each in template.roster if each.keys[:1] == MOBS}
 
     def renames(self, whole: Character) -> Iterator[Finding]:
@@ -39,7 +44,7 @@ class CharacterInspector:
                 if old != new and path == TIMERS:
                     yield Finding(Fate.RENAMED, self._names.timer(int(old)))
                 elif old != new:
-                    what = f"{_noun(path)} {self._names.name(old)} to {self._names.name(new)}"
+                    what = describe_rename(path, self._names.name(old), self._names.name(new))
                     yield Finding(Fate.RENAMED, what)
 
     def losses(self, saved: Character) -> Iterator[Finding]:
@@ -66,6 +71,12 @@ class CharacterInspector:
             yield Finding(fate, what, (count - earlier if count > earlier else count) * is_counted)
         for what in was.keys() - stays.keys():
             yield Finding(Fate.RESTORED, what, was[what][0] * was[what][1])
+
+    def stranded_items(self, migrated: Character) -> Iterator[Finding]:
+        """Yield the items that stay in a character's containers, but cannot be taken out."""
+        for name, value in migrated.variables.items():
+            for item, count in undefined_items(value, self._spec).items():
+                yield Finding(Fate.SET_ASIDE, f"item {item!r} in {name!r}", count)
 
     def _holdings(self, aside: Character) -> dict[str, tuple[int, bool]]:
         """Return how many of each thing there are, and whether that is worth showing."""
@@ -109,10 +120,18 @@ class CharacterInspector:
             yield f"cooldown of the ability {name!r}"
 
 
-def _noun(path: KeyPath) -> str:
+def undefined_items(value: Any, spec: WorldSpec) -> dict[str, int]:
+    """Return the items in a saved container that the world lacks. Any other value has none."""
+    if not (isinstance(value, dict) and "container" in value):
+        return {}
+    counts = ItemContainer(**value["container"]).counts
+    return {item: count for item, count in counts.items() if item not in spec.items}
+
+
+def describe_rename(path: KeyPath, old: str, new: str) -> str:
     noun = _NOUNS.get(str(path[-1])) or str(path[-1]).removesuffix("s")
     is_owned = len(path) > 2  # as the variables of a mob, or the values of a variable
-    return f"{path[-2]}'s {noun}" if is_owned else noun
+    return (f"{path[-2]}'s " if is_owned else "") + f"{noun} {old} to {new}"
 
 
 def _describe_value(key: str) -> str:

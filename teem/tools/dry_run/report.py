@@ -38,6 +38,7 @@ class PatchReport:
     characters: int = 0
     affected: int = 0  # characters that would lose something, or have it set aside
     zones: list[str] = field(default_factory=list)  # what would happen to the zones' own state
+    records: dict[str, int] = field(default_factory=dict)  # how many each finding applies to
     totals: dict[tuple[Fate, str], Total] = field(default_factory=dict)
 
     @property
@@ -73,14 +74,17 @@ class PatchReport:
             "characters": self.characters,
             "affected": self.affected,
             "zones": self.zones,
+            "records": self.records,
         } | fates
 
     def lines(self) -> Iterator[str]:
         for fate in Fate:
             yield from _section(fate.value, [_line(fate, *each) for each in self.of(fate)])
+        records = [f"{what}: {_plural(count, 'record')}" for what, count in self.records.items()]
+        yield from _section("Records", records)
         yield from _section("Zones", self.zones)
         yield (
-            f"{self.affected:,} of {_characters(self.characters)} would lose something, "
+            f"{self.affected:,} of {_plural(self.characters, 'character')} would lose something, "
             "or have it set aside"
         )
 
@@ -94,12 +98,12 @@ def _section(heading: str, lines: list[str]) -> Iterator[str]:
 
 
 def _line(fate: Fate, what: str, total: Total) -> str:
-    line = f"{what}: {_characters(total.characters)}"
+    line = f"{what}: {_plural(total.characters, 'character')}"
     line += f", {total.amount:,} in all" * bool(total.amount)
     is_bad = fate in (Fate.SET_ASIDE, Fate.LOST, Fate.FAILED)
     others = ", ..." * (total.characters > len(total.examples))
     return line + f" ({', '.join(total.examples)}{others})" * is_bad
 
 
-def _characters(count: int) -> str:
-    return f"{count:,} character{'s' * (count != 1)}"
+def _plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -55,4 +55,4 @@ class StoredNames:
             for key in rule.memory_keys:
                 self._timers[string_id(key)] = f"`once` or cooldown of the rule {label}"
         for name, variable in compiler.world.bodies[PLAYER_KIND].variables.items():
-            self._defaults.setdefault(name, []).append(variable.default)
+            self._defaults.setdefault(name, []).append(variable.saved_default)

@@ -14,6 +14,7 @@ from server.sim.data.inputs import Join, Leave
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
 from teem.tools.dry_run.findings import CharacterInspector
+from teem.tools.dry_run.records import survey_records
 from teem.tools.dry_run.report import Fate, Finding, PatchReport
 from teem.tools.dry_run.stored_names import StoredNames
 
@@ -37,6 +38,7 @@ def survey_patch(
         report.add_character(name, logins.try_login(character, name, saved))
         if report.characters % PROGRESS_EVERY == 0:
             on_progress(report.characters / max(total, report.characters))
+    report.records = survey_records(store.all_records(), templates[0])
     return report
 
 
@@ -87,13 +89,15 @@ class _Logins:
         migrations = zone.template.spec.migrations
         report = zone.begin_step([join])
         done = int(zone.tables.relations[zone.players[character].row].migration)
-        zone.apply(Leave(character, is_transfer=True), report)
+        zone.apply(Leave(character, saving=inspector.has_containers, is_transfer=True), report)
         zone.complete_report(report)
         for number in range(saved.migration + 1, len(migrations) + 1) if not saved.is_blank else ():
             purpose = migrations[number].help
             yield Finding(Fate.MIGRATED, f"{number} ({purpose})" if purpose else str(number))
         for error in report.script_faults if done < len(migrations) else ():
             yield Finding(Fate.FAILED, str(error))
+        if character in report.departed:
+            yield from inspector.stranded_items(report.departed[character])
         left = report.set_aside.get(character, Character())
         if aside or left:
             yield from inspector.set_aside(aside, left)

@@ -6,6 +6,7 @@
 - zone_defs: gathers all that defines one zone or scenario
 - namespaces: lists everything that is saved by name
 - renames: gives the current name for each former name
+- renamed_values: renames what is inside a saved value, such as a container
 - map_objects: turns the objects drawn on a map into spawns, routes, regions and portals
 - network_weights: reads the weight files of neural networks
 

@@ -20,7 +20,7 @@ from world.parsing.diagnostics import KeyPath
 ITEMS, ABILITIES, EFFECTS, SLOTS = ("items",), ("abilities",), ("effects",), ("slots",)
 MOBS, CLASSES, ZONES, LAYERS = ("mobs",), ("classes",), ("zones",), ("influence",)
 COMMANDS, FACTS, TIMERS = ("commands",), ("facts",), ("timers",)
-PLAYER = ("player",)
+RECORDS, TRANSACTIONS, PLAYER = ("records",), ("transactions",), ("player",)
 
 
 class Claim(NamedTuple):
@@ -57,6 +57,7 @@ def list_namespaces(
         if item.properties:
             path = (*ITEMS, name, "properties")
             yield undeclared(path, item.properties, spec.was.properties, "properties")
+    yield from _of_records(spec)
     for zone_def in zones:
         doors, regions = zone_def.map.features.doors, zone_def.regions
         yield undeclared((*zone_def.keys, "doors"), doors, spec.was.doors, "doors")
@@ -108,6 +109,13 @@ def _of_kind(entry: KindEntry, spec: WorldSpec) -> Iterator[Namespace]:
         if claims := [Claim(name, was, (*keys, "was")) for name, was, keys in named if was]:
             path = (*owner, "states", state.name, "rules")
             yield Namespace(path, {name for name, _, _ in named}, claims)
+
+
+def _of_records(spec: WorldSpec) -> Iterator[Namespace]:
+    for name, record in spec.records.items():
+        yield _declared((*RECORDS, name, "fields"), record.fields)
+        for key, field in record.fields.items():
+            yield from _values_of((*RECORDS, name, "fields", key), field, spec)
 
 
 def _values_of(path: KeyPath, variable: VariableSpec, spec: WorldSpec) -> Iterator[Namespace]:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from world.content.specs.renames import RenamableSpec
 from world.content.specs.variables import VariableSpecs
 from world.core.collections import DataType
 from world.core.values import ValueType
@@ -15,7 +16,7 @@ MAX_RANKED = 100  # records from one query
 MAX_RANKED_SKIP = 100_000
 
 
-class RecordSpec(Spec):
+class RecordSpec(RenamableSpec):
     placeholder = {"fields": {}}
 
     key: Literal["text", "character", "number"] = "text"

@@ -20,8 +20,13 @@ class RenamableSpec(Spec):
     """Its former name, or a list of up to 16. What was saved under any of them [carries
     over](../how-to/patch-a-live-world.md#rename-something). These have the key: an item, a
     variable, a stat, an ability, an effect, a mob, a projectile, a squad, a class, a command, a
-    state, a rule with a `name`, a trigger, a zone, a scene and an influence layer.
+    state, a rule with a `name`, a trigger, a zone, a scene, an influence layer, a record, a field
+    and a transaction.
     """
+
+    def stored_name(self, name: str) -> str:
+        """Return what a record's type, a field or a queued transaction is stored as."""
+        return self.was[0] if self.was else name
 
 
 class FormerNamesSpec(Spec):
@@ -32,7 +37,7 @@ class FormerNamesSpec(Spec):
     properties: Renamed = {}
     """Item properties. Each entry applies to every item that has the property."""
     values: Annotated[dict[Name, Renamed], Field(max_length=MAX_RENAMED)] = {}
-    """The texts in a variable, by the variable's name: `{quest: {active: taken}}`. They are the
+    """The texts in a variable or a record's field, by its name: `{quest: {active: taken}}`. They are the
     values of its `one_of`, or the members and keys of a collection.
     """
     facts: Renamed = {}

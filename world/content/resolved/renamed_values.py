@@ -47,6 +47,9 @@ def _rename_members(stored: dict[str, Any], renames: Renames, texts: KeyPath) ->
     """Rename a collection's items and texts. If two keys of a map become one, their numbers add
     up. Of any other two values, the current key's wins."""
     paths = {ValueType.ITEM: ITEMS, ValueType.TEXT: texts}
+    paths = {of_type: path for of_type, path in paths.items() if path in renames.table}
+    if not any(each.noun in (stored["of"], stored.get("key")) for each in paths):
+        return stored
 
     def current(member: Member, of_type: ValueType) -> Member:
         return renames.current(paths[of_type], str(member)) if of_type in paths else member
