@@ -181,5 +181,5 @@ class TransactionScheduler:
         names = stored_record_names(self._realm.spec)
         moves = {name: stored for name, stored in names.items() if name != stored}
         if moves and (left := await self._autosave.ask(self._autosave.store.move_records, moves)):
-            message = "%d records stay aside, as an earlier name of their type has the same keys"
+            message = "records stay aside, as an earlier name of their type has their keys: %d"
             log.warning(message, left, extra={"event": "not_carried_over"})

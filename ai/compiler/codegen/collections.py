@@ -11,7 +11,7 @@ from ai.compiler.codegen.records import compile_exists, compile_field, compile_l
 from ai.compiler.listing import ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, split_owner
 from ai.compiler.symbols.data_names import asks_the_world, collection_variable, is_data
-from ai.compiler.symbols.resolution import find_property, type_of_name
+from ai.compiler.symbols.resolution import find_old_value, find_property, type_of_name
 from ai.compiler.symbols.special_forms import MAX_OPTIONS
 from ai.core.program import Op
 from ai.core.subjects import SELF
@@ -114,6 +114,10 @@ def _compile(code: OperandCompiler, node: ast.expr) -> DataType:
         code.emit.push(SELF)
         code.emit.call(raw_routine(0, found.type, partial(let_value, name, address)))
         return found
+    if old := find_old_value(scope, owner, rest):
+        code.emit.push(old[0])
+        code.emit.term("_argument", 1)
+        return old[1]
     if asks_the_world(scope, node):
         return compile_lookup(code, node)
     if owner is not None and is_data(scope, owner):

@@ -12,6 +12,7 @@ from ai.compiler.codegen.emitter import OperandCompiler
 from ai.compiler.codegen.records import expect_record, field_name
 from ai.compiler.parser import BrainError, bind_arguments, head_name, split_owner
 from ai.compiler.symbols.data_names import collection_variable, is_data
+from ai.compiler.symbols.resolution import find_old_value
 from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.special_forms import EXCHANGE_PARTS
 from ai.core.subjects import SELF
@@ -218,4 +219,6 @@ def _push_container(code: OperandCompiler, node: ast.expr) -> tuple[str, ...]:
 
 
 def _is_held_data(scope: Scope, target: ast.expr) -> bool:
+    if old := find_old_value(scope, *split_owner(target)):
+        return old[1].type.is_collection
     return is_field(scope, target) or collection_variable(scope, target) is not None

@@ -7,9 +7,12 @@ import ast
 
 from ai.compiler.codegen.expressions import ExpressionCompiler
 from ai.compiler.codegen.rules import add_stateless_rule
-from ai.compiler.codegen.statements import action_name, step_action
+from ai.compiler.codegen.statements import step_action
 from ai.compiler.listing import Fields, Listing, MigrationSource
-from ai.compiler.parser import head_name
+from ai.compiler.parser import bind_arguments, head_name, split_owner
+from ai.compiler.symbols.data_names import collection_variable
+from ai.compiler.symbols.scope import Scope
+from ai.compiler.symbols.special_forms import EXCHANGE_PARTS
 from ai.core.program import Op
 from ai.core.subjects import SELF
 from world.content.specs.brains import RuleSpec
@@ -17,7 +20,7 @@ from world.content.specs.migrations import MigrationSpec
 from world.core.constants import NONE
 from world.parsing.diagnostics import KeyPath
 
-_ITEM_ACTIONS = {"_exchange", "_set_property", "equip", "unequip"}
+_ITEM_ACTIONS = {"_exchange", "_request", "_set_property", "equip", "unequip"}
 _ALLOWED_ACTIONS = _ITEM_ACTIONS | {
     *("_set", "_set_old", "_assert", "_retract", "_send", "refuse"),
     *("learn", "unlearn", "apply", "cure", "start_timer", "stop_timer", "lock_out"),
@@ -46,26 +49,33 @@ def _add_migration(code: ExpressionCompiler, number: int, spec: MigrationSpec) -
     code.scope.old_values = None
     steps = listing.steps[first_step:]
     for step, source in zip(steps, listing.step_sources[first_step:], strict=True):
-        if problem := _find_problem(listing, step, source.statement):
+        if problem := _find_problem(code, step, source.statement):
             code.scope.error(source.keys, problem)
     changes_items = any(step_action(each).name in _ITEM_ACTIONS for each in steps)
     return MigrationSource(number, range(first_rule, len(listing.rules)), changes_items)
 
 
-def _find_problem(listing: Listing, step: Fields, statement: ast.stmt) -> str | None:
-    action = step_action(step).name
-    if action not in _ALLOWED_ACTIONS:
-        return f"a migration cannot {action_name(statement)}, since a failure could not undo that"
-    if action == "_exchange":
-        is_own = all(map(_is_own_part, getattr(statement, "value").args))  # noqa: B009
+def _find_problem(code: ExpressionCompiler, step: Fields, statement: ast.stmt) -> str | None:
+    action, call = step_action(step).name, getattr(statement, "value", None)
+    owner, rest = split_owner(call) if isinstance(statement, ast.Expr) and call else (None, None)
+    name = head_name(rest)
+    if action == "_request" and name in code.scope.symbols.spec.transactions:
+        is_own = owner is None  # it only joins the player's queue, which is a variable
+    elif action in ("_exchange", "_request") and isinstance(rest, ast.Call) and name == "exchange":
+        is_own = all(_is_own_part(code.scope, each) for each in rest.args)
+    elif action in _ALLOWED_ACTIONS:
+        subject = NONE if action == "_set_property" else int(step["subject"])
+        is_own = action != "_request" and _is_self(code.listing, subject)
     else:
-        is_own = action == "_set_property" or _is_self(listing, int(step["subject"]))
+        return f"a migration cannot {name}, since a failure could not undo that"
     return None if is_own else f"{ast.unparse(statement)}: a migration can change only its player"
 
 
-def _is_own_part(part: ast.Call) -> bool:
-    names_holder = len(part.args) > 2 or any(e.arg in ("giver", "to") for e in part.keywords)
-    return head_name(part) != "move" and not names_holder
+def _is_own_part(scope: Scope, part: ast.expr) -> bool:
+    """Return whether a part of an exchange has only the player's bag and its own containers."""
+    arguments = bind_arguments(part, EXCHANGE_PARTS[head_name(part) or ""])
+    holders = (node for parameter, node in arguments if parameter.name in ("giver", "to") and node)
+    return all(isinstance(each, ast.Name) and collection_variable(scope, each) for each in holders)
 
 
 def _is_self(listing: Listing, address: int) -> bool:

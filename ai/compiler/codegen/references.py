@@ -77,7 +77,7 @@ def _compile_declared(
     if old := find_old_value(scope, owner, rest):
         code.emit.push(old[0])
         code.emit.term("_argument", 1)
-        return old[1]
+        return old[1].type
     if owner is not None and is_item(scope, owner):
         return _push_property(code, owner, rest)
     if owner is None and isinstance(rest, ast.Name) and name in scope.arguments:

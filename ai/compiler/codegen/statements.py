@@ -15,6 +15,7 @@ from ai.compiler.codegen.data_actions import (
     Change,
     find_change,
     has_container,
+    push_changed,
     push_container_exchange,
     push_variable_change,
 )
@@ -59,7 +60,9 @@ from ai.core.subjects import SELF
 from ai.core.vocabulary import Parameter, Word, WordFlag, public_words
 from ai.quests.vocabulary import PLAYER_ACTIONS
 from world.content.specs.variables import BUILT_IN_STATS
+from world.core.collections import DataType
 from world.core.constants import NONE
+from world.core.containers import ItemContainer
 from world.core.roles import Role
 from world.core.values import ValueType
 from world.parsing.diagnostics import KeyPath, closest_name, unknown_name
@@ -240,6 +243,8 @@ def _request_step(code: ExpressionCompiler, push_request: Callable[[], None]) ->
 
 def _compile_change(code: ExpressionCompiler, change: Change) -> Fields:
     step, (owner, rest) = _new_step("_set"), split_owner(change.target)
+    if old := find_old_value(code.scope, owner, rest):
+        return _compile_old_change(code, change, *old)
     _compile_holder(code, step, owner)
     if _is_each(owner):
         owner = ast.Name("it")
@@ -249,6 +254,22 @@ def _compile_change(code: ExpressionCompiler, change: Change) -> Fields:
     code.scope.limits_text = False
     code.emit.ret()
     _set_constant(code, step, "choice", code.listing.text(name))
+    return step
+
+
+def _compile_old_change(
+    code: ExpressionCompiler, change: Change, place: int, of_type: DataType
+) -> Fields:
+    """Compile a change to a migration's `old` collection. An old container can only be emptied."""
+    step = _new_step("_set_old", amount=code.listing.address)
+    if of_type.type is ValueType.CONTAINER and change.method == "clear":
+        code.emit.push_text(ItemContainer().text)
+    elif of_type.type is ValueType.CONTAINER:
+        raise BrainError(f"{ast.unparse(change.target)} can only be read, or emptied by clear()")
+    else:
+        push_changed(code, change, of_type)
+    code.emit.ret()
+    _set_constant(code, step, "y", place)
     return step
 
 
@@ -333,7 +354,7 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
     scope = code.scope
     owner, rest = split_owner(node)
     if old := find_old_value(scope, owner, rest):
-        name, of_type, step = ast.unparse(rest), old[1], _new_step("_set_old")
+        name, of_type, step = ast.unparse(rest), old[1].type, _new_step("_set_old")
         _set_constant(code, step, "y", old[0])
     elif owner is not None and is_item(scope, owner):
         if not yields_name(scope, owner, ValueType.ITEM):

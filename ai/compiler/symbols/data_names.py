@@ -3,7 +3,12 @@
 import ast
 
 from ai.compiler.parser import BrainError, head_name, match_name, split_owner
-from ai.compiler.symbols.resolution import find_variable, may_shadow, visible_routines
+from ai.compiler.symbols.resolution import (
+    find_old_value,
+    find_variable,
+    may_shadow,
+    visible_routines,
+)
 from ai.compiler.symbols.scope import Scope
 from world.core.collections import DataType
 
@@ -18,7 +23,9 @@ _FORMS = (
 
 def is_data(scope: Scope, node: ast.expr) -> bool:
     """Return whether `ai.compiler.codegen.collections` compiles the node."""
-    owner, _ = split_owner(node)
+    owner, rest = split_owner(node)
+    if old := find_old_value(scope, owner, rest):
+        return old[1].type.is_collection
     match node:
         case ast.Compare(ops=[ast.In() | ast.NotIn()]):
             return True

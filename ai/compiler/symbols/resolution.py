@@ -12,6 +12,7 @@ from ai.core.vocabulary import WordFlag, public_words
 from ai.expressions.terms.dispatch import TERMS
 from ai.quests.vocabulary import PLAYER_TERMS
 from ai.scripting.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
+from world.core.collections import DataType
 from world.core.values import ValueType
 from world.parsing.diagnostics import unknown_name
 from world.parsing.schema import MAX_NAME_CHARS
@@ -34,7 +35,7 @@ def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str,
 
 def find_old_value(
     scope: Scope, owner: ast.expr | None, rest: ast.expr
-) -> tuple[int, ValueType] | None:
+) -> tuple[int, DataType] | None:
     """Return the position and the type of a migration's `old.name`, or None for anything else."""
     if scope.old_values is None or not (isinstance(owner, ast.Name) and owner.id == "old"):
         return None

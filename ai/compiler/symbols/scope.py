@@ -72,7 +72,7 @@ class Scope:
     arguments: Mapping[str, ValueType] = field(default_factory=dict)
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # each argument's `one_of`
     # The words after `old.`, in order. Set only in a migration.
-    old_values: Mapping[str, ValueType] | None = None
+    old_values: Mapping[str, DataType] | None = None
     # The brain's beliefs, in order. Set only in a GOAP operator or goal.
     beliefs: Mapping[str, ValueType] = field(default_factory=dict)
     in_transaction: bool = False

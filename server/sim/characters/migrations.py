@@ -1,17 +1,21 @@
 """Runs the world's migrations that a player has not had yet. Each is done wholly or not at all."""
 
 import ast
+from typing import Any
 
 from ai.compiler.listing import MigrationSource
+from ai.data.runtime import DataRuntime
 from ai.players.migrations import run_migration_rule
-from ai.scripting.value_codec import ValueCodec
-from server.sim.characters.old_values import OldValues
+from server.sim.characters.old_values import Containers, OldValues
 from server.sim.characters.rollback import Savepoint
 from server.sim.characters.transfer import CharacterTransfer
 from server.sim.data.character import Character
 from server.sim.template.zone_template import ZoneTemplate
+from world.core.collections import DataType
 from world.core.constants import NONE
+from world.core.containers import from_stored
 from world.core.outcomes import Outcome
+from world.core.values import ValueType
 from world.gameplay.stats import refresh_stats
 from world.parsing.diagnostics import Diagnostic, KeyPath
 
@@ -24,9 +28,9 @@ class _FailedError(Exception):
 
 class MigrationRunner:
     def __init__(
-        self, template: ZoneTemplate, values: ValueCodec, characters: CharacterTransfer
+        self, template: ZoneTemplate, data: DataRuntime, characters: CharacterTransfer
     ) -> None:
-        self._template, self._values, self._zone = template, values, values.zone
+        self._template, self._data, self._zone = template, data, data.zone
         self._characters, self._latest = characters, len(template.spec.migrations)
 
     def begin(self, row: int, saved: Character | None) -> None:
@@ -67,26 +71,47 @@ class MigrationRunner:
             zone.clock.player_event_count = player_events  # converted items are not new finds
 
     def _run(self, row: int, migration: MigrationSource, aside: Character) -> Character:
-        spec, values = self._template.spec.migrations[migration.number], self._values
-        old, types = OldValues(spec, aside, self._template.renames), spec.old_types
-        arguments = self._zone.scratch.arguments
-        for index, (name, of_type) in enumerate(types.items()):
-            arguments[index] = values.encode(old.values[name], of_type, row)
+        spec, arguments = (
+            self._template.spec.migrations[migration.number],
+            self._zone.scratch.arguments,
+        )
+        variables = (
+            self._template.roster[self._zone.entities[row].kind].variables if spec.old_items else {}
+        )
+        names = [name for name, each in variables.items() if each.value_type is ValueType.CONTAINER]
+        old = OldValues(spec, aside, self._containers(row, names), self._template.renames)
+        types = list(enumerate(spec.old_types.items()))
+        for index, (name, of_type) in types:
+            arguments[index] = self._encode(old.values[name], of_type)
         for rule in migration.rules:
             if (outcome := run_migration_rule(self._zone, row, rule)) != Outcome.DONE:
                 raise self._failure(rule, outcome)
-        left = {
-            name: values.plain(float(arguments[index]), of_type)
-            for index, (name, of_type) in enumerate(types.items())
-        }
+        left = {name: self._decode(arguments[index], of_type) for index, (name, of_type) in types}
         try:
-            return old.left_aside(left)
+            aside, containers = old.use_up(left, self._containers(row, names))
         except ValueError as error:
             raise _FailedError(("migrations", str(migration.number)), str(error)) from None
+        for name, contents in containers.items():
+            self._data.set(row, name, contents)
+        return aside
+
+    def _containers(self, row: int, names: list[str]) -> Containers:
+        return {name: self._data.get(row, name) for name in names}
+
+    def _encode(self, saved: Any, of_type: DataType) -> float:
+        if isinstance(saved, dict):
+            saved = saved.get("character") or from_stored(saved)
+        return 0 if saved is None else self._data.encode(saved, of_type)
+
+    def _decode(self, number: float, of_type: DataType) -> Any:
+        value = self._data.decode(float(number), of_type)
+        if of_type.type is ValueType.CHARACTER:
+            return {"character": value} if value else None
+        return value.stored if of_type.type.is_collection else value
 
     def _failure(self, rule: int, outcome: int) -> _FailedError:
         listing, step = self._template.listing, int(self._zone.scratch.context.step)
-        reason = self._values.refusal(outcome).reason
+        reason = self._data.values.refusal(outcome).reason
         if step == NONE:
             return _FailedError(listing.rule_sources[rule].keys, f"`when` failed with `{reason}`")
         _, statement, keys = listing.step_sources[step]

@@ -138,7 +138,7 @@ class ZoneInstance:
         self._dispatcher = CommandDispatcher(template.name, self.data, self.players)
         self.world_data = WorldData(self.data, self._dispatcher, self.players)
         self.characters = CharacterTransfer(template, self.values)
-        self.migrations = MigrationRunner(template, self.values, self.characters)
+        self.migrations = MigrationRunner(template, self.data, self.characters)
         self.travel = ZoneTravel(template, self.values)
         self._real_clock = RealClock(template, self.tables)
         self._text_limit = MIN_TEXTS

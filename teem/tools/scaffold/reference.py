@@ -42,7 +42,7 @@ from world.content.specs import (
 from world.content.specs.calendar import CalendarSpec
 from world.content.specs.classes import ClassSpec
 from world.content.specs.items import ItemSpec
-from world.content.specs.migrations import MigrationSpec, OldVariableSpec
+from world.content.specs.migrations import MigrationSpec
 from world.content.specs.projectiles import ProjectileSpec
 from world.content.specs.quests import QuestSpec, QuestStepSpec, ShopSpec, WareSpec
 from world.content.specs.records import ChannelSpec, RankingSpec, RecordSpec
@@ -64,7 +64,6 @@ SECTIONS: dict[str, type[Spec]] = {
     "Anything that is saved by name": RenamableSpec,
     "Former names": FormerNamesSpec,
     "Migration": MigrationSpec,
-    "Old variable": OldVariableSpec,
     "Player or mob": creatures.CreatureSpec,
     "Player": creatures.PlayerSpec,
     "Class": ClassSpec,

@@ -31,5 +31,5 @@ def _check_old_names(
     declared = spec.player.vars | spec.player.stats
     for name, old in migration.old_vars.items():
         variable = declared.get(name)
-        if variable and variable.value_type is old.value_type and not variable.one_of:
+        if variable and variable.data_type == old.data_type and not variable.one_of:
             yield (*keys, "old_vars", name), f"{name!r} is not gone; use it without `old.`"

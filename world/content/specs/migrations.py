@@ -6,7 +6,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.specs.commands import MAX_CASES, CommandRuleSpec
 from world.content.specs.renames import RenamableSpec
-from world.content.specs.variables import Scalar
+from world.content.specs.variables import VariableSpecs
+from world.core.collections import DataType
 from world.core.values import MAX_ARGUMENTS, ValueType
 from world.parsing.schema import Actions, Expression, Integer, Name, Source, Spec
 
@@ -16,34 +17,12 @@ MAX_OLD_VALUES = MAX_ARGUMENTS  # for one migration, which gets them as a comman
 MigrationNumber = Annotated[Integer, Field(ge=1, le=MAX_MIGRATIONS)]
 
 
-class OldVariableSpec(RenamableSpec):
-    placeholder = {"default": 0}
-
-    default: Scalar
-    """The value for a character that has none, which also gives the type: a number, `true`, `false`
-    or text. It can be written alone: `copper: 0`.
-    """
-
-    @property
-    def value_type(self) -> ValueType:
-        types = {bool: ValueType.TRUTH, str: ValueType.TEXT}
-        return types.get(type(self.default), ValueType.NUMBER)
-
-
-def _bare_default(value: Any) -> Any:
-    return value if isinstance(value, dict | OldVariableSpec) else {"default": value}
-
-
 def _bare_names(value: Any) -> Any:
     names = [value] if isinstance(value, str) else value
     is_plain = isinstance(names, list) and all(isinstance(each, str) for each in names)
     return {each: {} for each in names} if is_plain else value
 
 
-_OldVariable = Annotated[
-    OldVariableSpec,
-    BeforeValidator(_bare_default, json_schema_input_type=OldVariableSpec | bool | float | str),
-]
 _OldItems = Annotated[
     dict[Name, RenamableSpec],
     BeforeValidator(_bare_names, json_schema_input_type=dict[str, RenamableSpec] | list[str] | str),
@@ -53,8 +32,8 @@ _OldItems = Annotated[
 class MigrationSpec(Spec):
     help: Source = ""
     """What the migration is for. `teem check --against` shows it."""
-    old_vars: dict[Name, _OldVariable] = {}
-    """Variables that the world has removed or changed, each with its former default: `{copper: 0}`.
+    old_vars: VariableSpecs = {}
+    """Variables that the world has removed or changed, each declared as it was: `{copper: 0}`.
     The migration reads and sets the saved value as `old.copper`.
     """
     old_items: _OldItems = {}
@@ -78,12 +57,15 @@ class MigrationSpec(Spec):
             raise ValueError(f"`old_vars` and `old_items` have at most {MAX_OLD_VALUES} in all")
         if both := self.old_vars.keys() & self.old_items.keys():
             raise ValueError(f"{min(both)!r} is in both `old_vars` and `old_items`")
+        for name, each in self.old_vars.items():
+            if each.value_type in (ValueType.ENTITY, ValueType.PLACE, ValueType.ITEM):
+                raise ValueError(f"{name}: `old_vars` cannot have an entity, a place or an item")
         if self.when and not self.do:
             raise ValueError("`when` needs `do`")
         return self
 
     @property
-    def old_types(self) -> dict[str, ValueType]:
+    def old_types(self) -> dict[str, DataType]:
         """The type of each word after `old.`, in the order in which the migration gets them."""
-        variables = {name: each.value_type for name, each in self.old_vars.items()}
-        return variables | dict.fromkeys(self.old_items, ValueType.NUMBER)
+        variables = {name: each.data_type for name, each in self.old_vars.items()}
+        return variables | dict.fromkeys(self.old_items, DataType(ValueType.NUMBER))

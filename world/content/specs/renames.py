@@ -37,8 +37,8 @@ class FormerNamesSpec(Spec):
     properties: Renamed = {}
     """Item properties. Each entry applies to every item that has the property."""
     values: Annotated[dict[Name, Renamed], Field(max_length=MAX_RENAMED)] = {}
-    """The texts in a variable or a record's field, by its name: `{quest: {active: taken}}`. They are the
-    values of its `one_of`, or the members and keys of a collection.
+    """The texts in a variable or a record's field, by its name: `{quest: {active: taken}}`.
+    They are the values of its `one_of`, or the members and keys of a collection.
     """
     facts: Renamed = {}
     """Facts."""
