@@ -10,6 +10,7 @@ from server.persistence.autosave import Autosave
 from server.persistence.queries.accounts import NAME_TAKEN, Account
 from server.sessions.login import LoginService, check_class
 from server.sessions.session import Session
+from world.content.resolved.namespaces import CLASSES
 
 log = logging.getLogger("teem")
 
@@ -59,4 +60,5 @@ class CharacterCommands:
             if player := zone.players.get(row.character):
                 return zone.kind_of(player.row).class_name
         saved = await self._autosave.find(row.character)
-        return (saved and saved.character.class_name) or row.class_name
+        renames = self._logins.registry.hosts[0].zone.template.renames
+        return renames.current(CLASSES, (saved and saved.character.class_name) or row.class_name)
