@@ -60,7 +60,7 @@ class ContentMatch:
         keys = old.spawn_slot_keys_after(renames.current_path) if renames else old.spawn_slot_keys
         self.spawn_slots = match_indexes(keys.tolist(), new.spawn_slot_keys.tolist())
         self.same_map = _routing_inputs(old) == _routing_inputs(new)
-        self._words = {
+        self.words = {
             old: new for path in renames.table for old, new in renames.names(path).items()
         }
         self.brain = cache(self._match_brains)
@@ -71,7 +71,7 @@ class ContentMatch:
 
     def _match_brains(self, old_brain: int, new_brain: int, owner: KeyPath) -> BrainMatch:
         words = (
-            self._words
+            self.words
             | self.renames.names((*owner, "vars"))
             | self.renames.names((*owner, "states"))
         )

@@ -60,7 +60,7 @@ def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstanc
     for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):
         new.values.number_for(text)
     if renames:
-        rename_in_tables(new, renames)
+        rename_in_tables(new, matching)
     _renumber_zone(old, new, matching)
     losses += migrate_map_state(old, new, renames)
     for kind, rows in _rows_by_kind(old):

@@ -12,21 +12,22 @@ from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
 from ai.brains.learning import find_lesson_cell
+from ai.compiler.codegen.rule_identity import replace_words
 from ai.core.zone import AiZone
+from server.sim.hot_reload.content_match import ContentMatch
 from server.sim.template.renames import NAMESPACES
 from server.sim.zone.instance import ZoneInstance
 from world.content.resolved.namespaces import ITEMS, MOBS, SLOTS
-from world.content.resolved.renames import Renames
-from world.core.values import ValueType
+from world.core.values import ValueType, string_id
 from world.events.event_types import EVENTS
 from world.state.fields import NameOf
 from world.state.table_specs import TableSpec
 from world.state.zone import TABLES
 
 
-def rename_in_tables(zone: ZoneInstance, renames: Renames) -> None:
+def rename_in_tables(zone: ZoneInstance, matching: ContentMatch) -> None:
     """Rename everything but variables and properties, which are matched as they are copied."""
-    tables = zone.tables
+    tables, renames = zone.tables, matching.renames
     for spec in TABLES.values():
         for field, mark in spec.marks:
             if isinstance(mark, NameOf) and (ids := renames.ids((mark.namespace,))):
@@ -44,7 +45,7 @@ def rename_in_tables(zone: ZoneInstance, renames: Renames) -> None:
     by_type = {of_type: ids for of_type, path in paths.items() if (ids := renames.ids(path))}
     _rename_in_events(tables, by_type)
     _rename_in_tasks(tables, by_type)
-    _rename_in_lessons(tables, renames.ids(MOBS))
+    _rename_in_lessons(tables, renames.ids(MOBS), _renamed_choices(matching))
 
 
 def rename_ids(
@@ -72,12 +73,21 @@ def _rename_in_tasks(zone: AiZone, by_type: Mapping[ValueType | None, Mapping[in
     rename_ids(tasks["which"], by_type.get(ValueType.ITEM, {}))  # which the term `item` reads
 
 
-def _rename_in_lessons(zone: AiZone, mobs: Mapping[int, int]) -> None:
-    """Rename the learners and their opponents. The lessons are a hash table, so it is refilled."""
+def _renamed_choices(matching: ContentMatch) -> dict[int, int]:
+    """Return the new ids of the choices that learn, which are known by the text of their `do`."""
+    rules = (each.rule for each in matching.old.listing.rule_sources if each.rule.learn)
+    texts = {string_id(each.do): each.do for rule in rules for each in rule.choose}
+    gone = texts.keys() - matching.new.listing.texts.keys()
+    return {each: string_id(replace_words(texts[each], matching.words)) for each in gone}
+
+
+def _rename_in_lessons(zone: AiZone, mobs: Mapping[int, int], choices: Mapping[int, int]) -> None:
+    """Rename learners, opponents and choices. The lessons are a hash table, so it is refilled."""
     table = np.asarray(zone.lessons)
     lessons = table[table["name"] != 0]
-    rename_ids(TABLES["trials"].in_use(zone)["against"], mobs)
-    if rename_ids(lessons["kind"], mobs) | rename_ids(lessons["against"], mobs):
+    trials, fields = TABLES["trials"].in_use(zone), (("against", mobs), ("choice", choices))
+    changes = [rename_ids(each[key], ids) for each in (trials, lessons) for key, ids in fields]
+    if rename_ids(lessons["kind"], mobs) or any(changes):
         table[:] = 0
         for each in lessons:
             kind, name, against, choice = each[["kind", "name", "against", "choice"]].tolist()
