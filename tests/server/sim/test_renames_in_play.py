@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 WORLD = """
 abilities:
   bow: {range: 30, damage: 1, cooldown: 0.2, projectile: arrow}
-  fire: {range: 30, damage: 1, cooldown: 3, ground_target: true, area: 3, duration: 60}
+  fire: {range: 30, damage: 1, cooldown: 0.2, ground_target: true, area: 3, duration: 60}
 projectiles:
   arrow: {speed: 2}
 squads:
@@ -26,9 +26,11 @@ brains:
   leader: {enter: morale += 1}
   shooter:
     rules:
-      - when: exists(target)
-        learn: aim
-        choose: [{do: "cast(bow, target)"}, {do: "cast(fire, target)"}]
+      - when: count(enemies) > 0
+        learn: {name: aim, opponent: nearest(enemies)}
+        choose:
+          - do: cast(bow, nearest(enemies)); wait(0.5)
+          - do: cast(fire, nearest(enemies))
 scenes:
   fair: {vars: {opened: 0}, triggers: {opening: {once: true, do: opened += 1}}}
 zones:
