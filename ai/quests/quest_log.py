@@ -121,12 +121,29 @@ class QuestLog:
         parts = [(string_id(item), count, SELF, VOID) for item, count in quest.collected.items()]
         gains = [(string_id(item), count, VOID, SELF) for item, count in quest.rewards.items()]
         exchange(self._runtime, self._row, [*parts, *gains], is_reward)
+        self.mark_done(name)
+        self._announce(name, "finished")
+        self._run(("quests", name, "on_finish"))
+
+    def mark_done(self, name: str) -> None:
         self._forget(name)
         self._write(
             QUESTS_DONE, self._read(QUESTS_DONE) | {name: int(self._runtime.zone.clock.day)}
         )
-        self._announce(name, "finished")
-        self._run(("quests", name, "on_finish"))
+
+    def set_progress(self, name: str, index: int, count: int) -> None:
+        """Put the quest in the log, with that much of one step done. A step that is at 0 has yet to
+        open, so that its `on_start` runs."""
+        quest = self._quests[name]
+        if not (0 <= index < len(quest.steps) and count >= 0):
+            raise ActionFailed(Outcome.BAD_COUNT)
+        earlier = quest.steps[: index * quest.in_order]
+        progress = {self._key(name, n): each.count for n, each in enumerate(earlier)}
+        progress = self._read(QUEST_PROGRESS) | {name: 0} | progress
+        if count or self._key(name, index) in progress:
+            progress[self._key(name, index)] = min(count, quest.steps[index].count)
+        self._write(QUEST_PROGRESS, progress)
+        self._recount()
 
     def count(self, kind: str, mob: str) -> None:
         """Count a kill or a talk towards each step that is open for it."""

@@ -1,5 +1,6 @@
 """The terms and actions for quests."""
 
+import math
 from itertools import islice
 
 from ai.data.runtime import DataRuntime
@@ -7,6 +8,7 @@ from ai.data.words import data_term, player_action
 from ai.quests.dealings import kind_name, kinds_of, mob_to_talk_to
 from ai.quests.quest_log import QuestLog
 from world.core.constants import NONE
+from world.core.outcomes import ActionFailed, Outcome
 from world.core.values import ValueType
 
 MAX_OFFERS = 16  # in one message
@@ -77,6 +79,23 @@ def finish_quest(runtime: DataRuntime, row: int, quest: float) -> None:
 def abandon_quest(runtime: DataRuntime, row: int, quest: float) -> None:
     """Drop a quest and its progress. It can be taken again."""
     QuestLog(runtime, row).abandon(runtime.values.text(quest))
+
+
+@_quest_action
+def mark_quest_done(runtime: DataRuntime, row: int, quest: float) -> None:
+    """Count a quest as finished, with no rewards and no `on_finish`, as a migration may need to."""
+    QuestLog(runtime, row).mark_done(runtime.values.text(quest))
+
+
+@player_action(quest=ValueType.QUEST, count=ValueType.AMOUNT, step=(ValueType.NUMBER, "1"))
+def set_quest_progress(
+    runtime: DataRuntime, row: int, quest: float, count: float, step: float
+) -> None:
+    """Put a quest in the log, with `count` of a step done, as a migration may need to. If the steps
+    are in order, the earlier ones are done too. It tests no condition and runs no `on_take`."""
+    if not (math.isfinite(count) and math.isfinite(step)):
+        raise ActionFailed(Outcome.UNKNOWN_NUMBER)
+    QuestLog(runtime, row).set_progress(runtime.values.text(quest), int(step) - 1, int(count))
 
 
 @player_action(victim=ValueType.ENTITY)

@@ -20,7 +20,8 @@ from world.content.specs.migrations import MigrationSpec
 from world.core.constants import NONE
 from world.parsing.diagnostics import KeyPath
 
-_ITEM_ACTIONS = {"_exchange", "_request", "_set_property", "equip", "unequip"}
+_ITEM_ACTIONS = {"_exchange", "_set_property", "equip", "unequip"}
+_QUEST_ACTIONS = "mark_quest_done", "set_quest_progress", "abandon_quest"
 _ALLOWED_ACTIONS = _ITEM_ACTIONS | {
     *("_set", "_set_old", "_assert", "_retract", "_send", "refuse"),
     *("learn", "unlearn", "apply", "cure", "start_timer", "stop_timer", "lock_out"),
@@ -51,7 +52,7 @@ def _add_migration(code: ExpressionCompiler, number: int, spec: MigrationSpec) -
     for step, source in zip(steps, listing.step_sources[first_step:], strict=True):
         if problem := _find_problem(code, step, source.statement):
             code.scope.error(source.keys, problem)
-    changes_items = any(step_action(each).name in _ITEM_ACTIONS for each in steps)
+    changes_items = any(step_action(each).name in (*_ITEM_ACTIONS, "_request") for each in steps)
     return MigrationSource(number, range(first_rule, len(listing.rules)), changes_items)
 
 
@@ -59,15 +60,15 @@ def _find_problem(code: ExpressionCompiler, step: Fields, statement: ast.stmt) -
     action, call = step_action(step).name, getattr(statement, "value", None)
     owner, rest = split_owner(call) if isinstance(statement, ast.Expr) and call else (None, None)
     name = head_name(rest)
-    if action == "_request" and name in code.scope.symbols.spec.transactions:
-        is_own = owner is None  # it only joins the player's queue, which is a variable
+    if action == "_request" and name in (*code.scope.symbols.spec.transactions, *_QUEST_ACTIONS):
+        is_own = owner is None  # its queue of transactions and its quest log are variables
     elif action in ("_exchange", "_request") and isinstance(rest, ast.Call) and name == "exchange":
         is_own = all(_is_own_part(code.scope, each) for each in rest.args)
     elif action in _ALLOWED_ACTIONS:
         subject = NONE if action == "_set_property" else int(step["subject"])
-        is_own = action != "_request" and _is_self(code.listing, subject)
+        is_own = _is_self(code.listing, subject)
     else:
-        return f"a migration cannot {name}, since a failure could not undo that"
+        return f"a migration cannot {ast.unparse(statement)}, since a failure could not undo that"
     return None if is_own else f"{ast.unparse(statement)}: a migration can change only its player"
 
 

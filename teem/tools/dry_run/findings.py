@@ -12,6 +12,12 @@ from server.sim.data.instances import zone_in_key
 from server.sim.template.zone_template import ZoneTemplate
 from teem.tools.dry_run.report import Fate, Finding
 from teem.tools.dry_run.stored_names import StoredNames
+from world.content.resolved.engine_variables import (
+    QUEST_COUNT,
+    QUEST_PROGRESS,
+    QUESTS_DONE,
+    WATCHED_QUEST_COUNT,
+)
 from world.content.resolved.namespaces import MOBS, TIMERS
 from world.content.specs.world import WorldSpec
 from world.core.constants import PLAYER_KIND
@@ -19,6 +25,7 @@ from world.core.containers import ItemContainer
 from world.core.values import ValueType, string_id
 from world.parsing.diagnostics import KeyPath
 
+_QUEST_VARIABLES = QUEST_PROGRESS, QUESTS_DONE, QUEST_COUNT, WATCHED_QUEST_COUNT
 _NOUNS = {"vars": "variable", "abilities": "ability", "classes": "class", "properties": "property"}
 _PROPERTY_KEY = re.compile(r"(.+)#[0-9]+\.(.+)")
 
@@ -57,6 +64,7 @@ class CharacterInspector:
         for name, _ in saved.mind.get("facts", ()):
             if name not in self._facts:
                 yield Finding(Fate.LOST, f"fact {self._names.name(name)}")
+        yield from self._of_quests(saved)
         for summon in (each for each in saved.summons if each["mob"] in self._mobs):
             has, declared = Character(**summon["has"]), self._mobs[summon["mob"]].variables
             for name in partition_variables(has, declared, (), self._spec)[1]:
@@ -78,6 +86,16 @@ class CharacterInspector:
             for item, count in undefined_items(value, self._spec).items():
                 yield Finding(Fate.SET_ASIDE, f"item {item!r} in {name!r}", count)
 
+    def _of_quests(self, saved: Character) -> Iterator[Finding]:
+        logs = (saved.variables.get(each) for each in (QUEST_PROGRESS, QUESTS_DONE))
+        for key, progress in (pair for log in logs if log for pair in log["map"]):
+            name, _, step = key.partition("\t")
+            if (quest := self._spec.quests.get(name)) is None:
+                yield Finding(Fate.SET_ASIDE, f"quest {name!r}")
+            elif step and progress and step not in quest.step_names:
+                goal = " ".join(step.split("\t")[:2]).strip()
+                yield Finding(Fate.LOST, f"progress at the step `{goal}` of the quest {name!r}")
+
     def _holdings(self, aside: Character) -> dict[str, tuple[int, bool]]:
         """Return how many of each thing there are, and whether that is worth showing."""
         counted = Counter({f"item {name!r}": count for name, count in aside.items.items()})
@@ -86,7 +104,7 @@ class CharacterInspector:
         others = Counter(
             _describe_value(key.rstrip("~"))
             for key, value in aside.variables.items()
-            if not self._names.is_default(key, value)
+            if not (self._names.is_default(key, value) or key in _QUEST_VARIABLES)
         )
         found = {what: (count, True) for what, count in counted.items()}
         return found | {what: (count, False) for what, count in others.items()}

@@ -20,6 +20,7 @@ from world.parsing.diagnostics import KeyPath
 ITEMS, ABILITIES, EFFECTS, SLOTS = ("items",), ("abilities",), ("effects",), ("slots",)
 MOBS, CLASSES, ZONES, LAYERS = ("mobs",), ("classes",), ("zones",), ("influence",)
 COMMANDS, FACTS, TIMERS = ("commands",), ("facts",), ("timers",)
+QUESTS = ("quests",)
 RECORDS, TRANSACTIONS, PLAYER = ("records",), ("transactions",), ("player",)
 
 
@@ -58,6 +59,7 @@ def list_namespaces(
             path = (*ITEMS, name, "properties")
             yield undeclared(path, item.properties, spec.was.properties, "properties")
     yield from _of_records(spec)
+    yield from _of_quests(spec)
     for zone_def in zones:
         doors, regions = zone_def.map.features.doors, zone_def.regions
         yield undeclared((*zone_def.keys, "doors"), doors, spec.was.doors, "doors")
@@ -116,6 +118,17 @@ def _of_records(spec: WorldSpec) -> Iterator[Namespace]:
         yield _declared((*RECORDS, name, "fields"), record.fields)
         for key, field in record.fields.items():
             yield from _values_of((*RECORDS, name, "fields", key), field, spec)
+
+
+def _of_quests(spec: WorldSpec) -> Iterator[Namespace]:
+    """Yield the regions that each quest's steps reach, which may be in any zone."""
+    for name, quest in spec.quests.items():
+        reached = [each.reach for each in quest.steps if each.reach]
+        formers = ((each, spec.was.regions.get(each, ())) for each in reached)
+        renamed = {
+            new: [old for old in each if old not in reached] for new, each in formers if each
+        }
+        yield undeclared((*QUESTS, name, "regions"), reached, renamed, "regions")
 
 
 def _values_of(path: KeyPath, variable: VariableSpec, spec: WorldSpec) -> Iterator[Namespace]:

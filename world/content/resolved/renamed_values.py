@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from world.content.resolved.namespaces import ITEMS, SLOTS
+from world.content.resolved.engine_variables import QUEST_PROGRESS, QUESTS_DONE
+from world.content.resolved.namespaces import ITEMS, MOBS, QUESTS, SLOTS
 from world.content.resolved.renames import Renames
 from world.core.collections import CollectionValue, Member
 from world.core.containers import ItemContainer
@@ -23,6 +24,8 @@ def rename_value(value: Any, renames: Renames, variable: KeyPath) -> Any:
             items, marked = (rename_counts(held[key], renames) for key in ("items", "marked"))
             singles = [rename_instance(each, renames) for each in held["singles"]]
             return ItemContainer(items, marked, singles).stored
+        case {"map": _} if variable[-1] in (QUEST_PROGRESS, QUESTS_DONE):
+            return _rename_quests(value, renames)
         case {"of": _}:
             return _rename_members(value, renames, (*variable, "values"))
     return value
@@ -41,6 +44,20 @@ def rename_instance(saved: Mapping[str, Any], renames: Renames) -> dict[str, Any
     worn = {"slot": renames.current(SLOTS, saved["slot"])} if saved.get("slot") else {}
     properties = {names[name]: value for name, value in properties.items()}
     return {**saved, "item": item, **worn, "properties": properties}
+
+
+def _rename_quests(stored: dict[str, Any], renames: Renames) -> dict[str, Any]:
+    """Rename the keys of a quest log. Each is a quest, or a quest and one of its `step_names`."""
+    pairs: dict[str, float] = {}
+    for key, progress in stored["map"]:
+        quest, *step = key.split("\t")
+        quest = renames.current(QUESTS, quest)
+        if step:
+            targets = {"collect": ITEMS, "reach": (*QUESTS, quest, "regions")}
+            step[1] = renames.current(targets.get(step[0], MOBS), step[1])
+        key = "\t".join([quest, *step])
+        pairs[key] = max(progress, pairs.get(key, progress))
+    return stored | {"map": [*map(list, sorted(pairs.items()))]}
 
 
 def _rename_members(stored: dict[str, Any], renames: Renames, texts: KeyPath) -> dict[str, Any]:

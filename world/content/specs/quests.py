@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from world.content.specs.renames import RenamableSpec
 from world.core.values import MAX_AMOUNT
 from world.parsing.schema import Actions, Expression, Integer, Name, OneOrMore, Spec
 
@@ -85,7 +86,7 @@ class QuestStepSpec(Spec):
         )
 
 
-class QuestSpec(Spec):
+class QuestSpec(RenamableSpec):
     placeholder = {"steps": []}
 
     title: Line = ""

@@ -20,8 +20,8 @@ class RenamableSpec(Spec):
     """Its former name, or a list of up to 16. What was saved under any of them [carries
     over](../how-to/patch-a-live-world.md#rename-something). These have the key: an item, a
     variable, a stat, an ability, an effect, a mob, a projectile, a squad, a class, a command, a
-    state, a rule with a `name`, a trigger, a zone, a scene, an influence layer, a record, a field
-    and a transaction.
+    state, a rule with a `name`, a trigger, a zone, a scene, an influence layer, a record, a field,
+    a transaction and a quest.
     """
 
     def stored_name(self, name: str) -> str:
