@@ -168,7 +168,8 @@ class Playback:
             return
         edited = self._templates(content, tuple(z.key for z in self.zones if not z.copy))
         kept = [each for each in self.zones if each.template.name in edited]
-        self.zones = [migrate_zone(each, edited[each.template.name])[0] for each in kept]
+        if kept:  # or else the reload renamed them all, and its keyframe was cut off
+            self.zones = [migrate_zone(each, edited[each.template.name])[0] for each in kept]
 
     def _decode(self, tick: Any) -> TickInputs:
         if self.header["format"] == 1:
