@@ -45,6 +45,7 @@ def test_the_example_brains_bite(name):
 
 DESIGNERS_PAGES = "brains combat gameplay worlds maps pathfinding scripting movement perception"
 DESIGNERS_PAGES += " squads decision-making learning artificial-life zones instances classes"
+DESIGNERS_PAGES += " modules collections records channels real-time quests"
 ALL_BRAINS = [
     (name, index)
     for name in DESIGNERS_PAGES.split()
@@ -71,6 +72,8 @@ def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
         (tmp_path / file).write_text(
             examples(f"docs/topics/{name}.md", "python")[index * (name == "scripting")]
         )
+    for title in data.get("scenarios", ()):
+        Simulation.play(tmp_path, title)
     simulation = Simulation(tmp_path)
     hero = simulation.add_player("hero", (44, 10))
     for kind in data.get("mobs", ()):
