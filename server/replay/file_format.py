@@ -35,7 +35,7 @@ import msgpack
 
 from world.cache_dir import cache_root
 
-FORMAT = 2
+FORMAT = 3  # format 2 lacks the inputs for records, channels and the calendar
 MAGIC = b"TEEM recording\n"
 MAX_RECORD_BYTES = 1 << 29  # compressed or not
 
