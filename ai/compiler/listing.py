@@ -56,7 +56,7 @@ class RuleSource(NamedTuple):
     params: dict[str, str]  # the brain parameters that the rule uses
     # The key of its `once` and cooldown state, then other keys that saved state may have used.
     memory_keys: tuple[str, ...]
-    former_keys: tuple[str, ...] = ()  # see `ai.compiler.codegen.rule_identity`
+    former_keys: tuple[str, ...] = ()  # see `ai.compiler.codegen.declarations.rule_identity`
 
 
 class MigrationSource(NamedTuple):
@@ -105,7 +105,7 @@ class Listing:
     goals: list[Fields] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
     routines: list[Routine] = field(default_factory=list)
-    # Addresses, by the keys of the kind and of the formula. See `codegen.formulas`.
+    # Addresses, by the keys of the kind and of the formula. See `codegen.declarations.formulas`.
     formulas: dict[tuple[KeyPath, KeyPath], int] = field(default_factory=dict)
     transactions: dict[KeyPath, TransactionInfo] = field(default_factory=dict)
     declared_code: dict[KeyPath, int] = field(default_factory=dict)  # see `DataContent.code`

@@ -13,9 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.records import compile_message_field
-from ai.compiler.codegen.statements import ALIASES, action_name, compile_statement, read_statements
+from ai.compiler.codegen.actions.statements import (
+    ALIASES,
+    action_name,
+    compile_statement,
+    read_statements,
+)
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
+from ai.compiler.codegen.expressions.records import compile_message_field
 from ai.compiler.listing import Fields, Listing
 from ai.compiler.parser import BrainError, bind_arguments, head_name, parse_expression
 from ai.compiler.symbols.data_names import is_data

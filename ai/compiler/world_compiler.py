@@ -6,18 +6,18 @@ mob gives it. Each zone forks the world's listing, and adds its triggers and act
 
 from dataclasses import dataclass, replace
 
-from ai.compiler.codegen.brains import BrainCompiler
-from ai.compiler.codegen.commands import add_transactions
-from ai.compiler.codegen.declared_code import add_declared_code
-from ai.compiler.codegen.dialogues import add_dialogue
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.formulas import (
+from ai.compiler.codegen.actions.statements import add_sequence
+from ai.compiler.codegen.declarations.brains import BrainCompiler
+from ai.compiler.codegen.declarations.commands import add_transactions
+from ai.compiler.codegen.declarations.declared_code import add_declared_code
+from ai.compiler.codegen.declarations.dialogues import add_dialogue
+from ai.compiler.codegen.declarations.formulas import (
     add_formulas,
     add_portal_conditions,
     has_hostility_rules,
     list_formulas,
 )
-from ai.compiler.codegen.statements import add_sequence
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.listing import Listing
 from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.symbol_table import (

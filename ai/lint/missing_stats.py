@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from ai.compiler.codegen.formulas import list_formulas
+from ai.compiler.codegen.declarations.formulas import list_formulas
 from ai.compiler.listing import BrainSource
 from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.compiler.symbols.resolution import (

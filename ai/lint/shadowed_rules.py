@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ai.compiler.codegen.statements import action_name
+from ai.compiler.codegen.actions.statements import action_name
 from ai.compiler.listing import BrainSource, Fields, Listing
 from ai.compiler.parser import parse_statements
 from ai.lint.implication import is_implied

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ai.compiler.codegen.statements import step_action
+from ai.compiler.codegen.actions.statements import step_action
 from ai.compiler.listing import Listing
 from ai.compiler.parser import bind_arguments, head_name, split_owner
 from ai.core.program import Op

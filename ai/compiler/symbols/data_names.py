@@ -22,7 +22,7 @@ _FORMS = (
 
 
 def is_data(scope: Scope, node: ast.expr) -> bool:
-    """Return whether `ai.compiler.codegen.collections` compiles the node."""
+    """Return whether `ai.compiler.codegen.expressions.collections` compiles the node."""
     owner, rest = split_owner(node)
     if old := find_old_value(scope, owner, rest):
         return old[1].type.is_collection

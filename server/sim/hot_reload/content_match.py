@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.compiler.codegen.brains import MAX_STATE_DEPTH
-from ai.compiler.codegen.rule_identity import replace_words
+from ai.compiler.codegen.declarations.brains import MAX_STATE_DEPTH
+from ai.compiler.codegen.declarations.rule_identity import replace_words
 from server.sim.template.zone_template import ZoneTemplate
 from world.content.resolved.namespaces import CLASSES
 from world.core.constants import NONE

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
 from ai.brains.learning import find_lesson_cell
-from ai.compiler.codegen.rule_identity import replace_words
+from ai.compiler.codegen.declarations.rule_identity import replace_words
 from ai.core.zone import AiZone
 from server.sim.hot_reload.content_match import ContentMatch
 from server.sim.template.renames import NAMESPACES

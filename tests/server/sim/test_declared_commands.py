@@ -9,7 +9,7 @@ from typing import Literal
 import pytest
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
-from ai.compiler.codegen.statements import ALIASES
+from ai.compiler.codegen.actions.statements import ALIASES
 from protocol.commands import REQUESTS, BadRequest, Command, Count, Id, WorldCommand, read_request
 from protocol.declarations import ActionCall, RateLimit, command
 from protocol.private_state import Dialogue

@@ -5,9 +5,9 @@ A migration that fails is undone, so it may do only what `server.sim.characters.
 
 import ast
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.rules import add_stateless_rule
-from ai.compiler.codegen.statements import step_action
+from ai.compiler.codegen.actions.statements import step_action
+from ai.compiler.codegen.declarations.rules import add_stateless_rule
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.listing import Fields, Listing, MigrationSource
 from ai.compiler.parser import bind_arguments, head_name, split_owner
 from ai.compiler.symbols.data_names import collection_variable

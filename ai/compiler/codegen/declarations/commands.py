@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ai.actions.dispatch import ACTIONS
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.rules import add_stateless_rule
-from ai.compiler.codegen.statements import step_action
-from ai.compiler.codegen.transactions import add_lets, is_transaction
+from ai.compiler.codegen.actions.statements import step_action
+from ai.compiler.codegen.actions.transactions import add_lets, is_transaction
+from ai.compiler.codegen.declarations.rules import add_stateless_rule
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.listing import Fields
 from ai.compiler.symbols.special_forms import SPECIAL_ACTIONS
 from ai.core.vocabulary import WordFlag

@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.reasoning import add_subtask, add_value
-from ai.compiler.codegen.statements import sequence_steps, step_action
+from ai.compiler.codegen.actions.statements import sequence_steps, step_action
+from ai.compiler.codegen.declarations.reasoning import add_subtask, add_value
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.listing import Fields, RowSource
 from ai.compiler.parser import BrainError, match_name, parse_expression, parse_statements
 from ai.compiler.symbols.symbol_table import all_mob_variables

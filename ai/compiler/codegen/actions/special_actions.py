@@ -7,9 +7,9 @@ import ast
 from collections.abc import Iterator
 
 from ai.actions.items.exchange import PART_SIZE, VOID
-from ai.compiler.codegen.arguments import push_argument
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.records import compile_message_field
+from ai.compiler.codegen.expressions.arguments import push_argument
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
+from ai.compiler.codegen.expressions.records import compile_message_field
 from ai.compiler.parser import (
     BrainError,
     bind_arguments,

@@ -2,9 +2,9 @@
 
 import ast
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.fuzzy import is_fuzzy
-from ai.compiler.codegen.statements import add_statements, has_goto, read_statements
+from ai.compiler.codegen.actions.statements import add_statements, has_goto, read_statements
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
+from ai.compiler.codegen.expressions.fuzzy import is_fuzzy
 from ai.compiler.listing import Fields, RowSource
 from ai.compiler.parser import BrainError, parse_expression
 from ai.core.program import RangeCheck

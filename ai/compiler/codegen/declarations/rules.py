@@ -4,9 +4,14 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.scans import compile_scan
-from ai.compiler.codegen.statements import add_sequence, add_statements, sequence_steps, step_action
+from ai.compiler.codegen.actions.statements import (
+    add_sequence,
+    add_statements,
+    sequence_steps,
+    step_action,
+)
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
+from ai.compiler.codegen.expressions.scans import compile_scan
 from ai.compiler.listing import Fields, RowSource, RuleSource
 from ai.compiler.parser import BrainError, head_name, parse_expression
 from ai.compiler.symbols.resolution import constant_value

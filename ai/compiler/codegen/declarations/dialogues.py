@@ -5,8 +5,8 @@ Any mob may speak any dialogue, so each is compiled once, with the variables of 
 
 import ast
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.rules import add_stateless_rule
+from ai.compiler.codegen.declarations.rules import add_stateless_rule
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.core.program import OPENING_PAGE
 from world.content.specs.brains import RuleSpec
 from world.content.specs.dialogues import START, PageSpec, ReplySpec

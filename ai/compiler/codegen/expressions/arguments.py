@@ -2,7 +2,7 @@
 
 import ast
 
-from ai.compiler.codegen.emitter import LIVE_WORDS, OperandCompiler
+from ai.compiler.codegen.expressions.emitter import LIVE_WORDS, OperandCompiler
 from ai.compiler.parser import BrainError, bind_arguments, parse_expression
 from ai.core.program import RangeCheck
 from ai.core.subjects import SELF

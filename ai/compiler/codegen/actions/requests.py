@@ -5,11 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 from ai.actions.dispatch import ACTIONS
-from ai.compiler.codegen.arguments import push_argument, push_arguments, push_holder, push_owner
-from ai.compiler.codegen.collections import CHARACTER, compile_typed, convert_character
-from ai.compiler.codegen.data_actions import push_request
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.special_actions import push_message
+from ai.compiler.codegen.actions.data_actions import push_request
+from ai.compiler.codegen.actions.special_actions import push_message
+from ai.compiler.codegen.expressions.arguments import (
+    push_argument,
+    push_arguments,
+    push_holder,
+    push_owner,
+)
+from ai.compiler.codegen.expressions.collections import CHARACTER, compile_typed, convert_character
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.parser import (
     BrainError,
     bind_arguments,

@@ -2,9 +2,14 @@
 
 import ast
 
-from ai.compiler.codegen.arguments import push_arguments, push_fact_subject, push_holder, push_owner
-from ai.compiler.codegen.emitter import OperandCompiler, unknown_value
-from ai.compiler.codegen.scans import compile_scan, push_it
+from ai.compiler.codegen.expressions.arguments import (
+    push_arguments,
+    push_fact_subject,
+    push_holder,
+    push_owner,
+)
+from ai.compiler.codegen.expressions.emitter import OperandCompiler, unknown_value
+from ai.compiler.codegen.expressions.scans import compile_scan, push_it
 from ai.compiler.listing import ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, split_owner
 from ai.compiler.symbols.constant_points import record_point

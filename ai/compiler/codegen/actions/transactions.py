@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ai.compiler.codegen.collections import add_inner_expression
-from ai.compiler.codegen.data_actions import (
+from ai.compiler.codegen.actions.data_actions import (
     find_change,
     is_field,
     push_container_exchange,
     push_delete,
     push_field_change,
 )
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.special_actions import exchange_parts
+from ai.compiler.codegen.actions.special_actions import exchange_parts
+from ai.compiler.codegen.expressions.collections import add_inner_expression
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, parse_statements
 from ai.compiler.symbols.data_names import asks_the_world, find_channel, is_data
 from ai.compiler.symbols.scope import Scope

@@ -3,7 +3,7 @@
 import ast
 from functools import partial
 
-from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.codegen.expressions.emitter import OperandCompiler
 from ai.compiler.parser import BrainError, bind_arguments, head_name, match_name
 from ai.core.subjects import SELF
 from ai.core.vocabulary import Parameter, Word

@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ai.compiler.codegen.commands import add_commands, count_cooldowns
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.goap import add_goap
-from ai.compiler.codegen.migrations import add_migrations
-from ai.compiler.codegen.reasoning import add_fuzzy, add_network, add_search
-from ai.compiler.codegen.rule_identity import former_rule_keys
-from ai.compiler.codegen.rules import add_inference, add_rule
-from ai.compiler.codegen.statements import action_name, add_sequence, has_goto, sequence_steps
+from ai.compiler.codegen.actions.statements import (
+    action_name,
+    add_sequence,
+    has_goto,
+    sequence_steps,
+)
+from ai.compiler.codegen.declarations.commands import add_commands, count_cooldowns
+from ai.compiler.codegen.declarations.goap import add_goap
+from ai.compiler.codegen.declarations.migrations import add_migrations
+from ai.compiler.codegen.declarations.reasoning import add_fuzzy, add_network, add_search
+from ai.compiler.codegen.declarations.rule_identity import former_rule_keys
+from ai.compiler.codegen.declarations.rules import add_inference, add_rule
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.listing import BrainSource, Fields, Listing
 from ai.compiler.parser import BrainError, head_name, parse_statements
 from ai.compiler.symbols.scope import Scope

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.codegen.expressions.emitter import OperandCompiler
 from ai.compiler.parser import BrainError, head_name, parse_expression
 from ai.compiler.symbols.resolution import (
     constant_value,

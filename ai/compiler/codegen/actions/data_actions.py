@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ai.actions.items.exchange import VOID
-from ai.compiler.codegen.arguments import push_argument, push_holder
-from ai.compiler.codegen.collections import NUMBER, call, compile_typed, expect_typed
-from ai.compiler.codegen.emitter import OperandCompiler
-from ai.compiler.codegen.records import expect_record, field_name
+from ai.compiler.codegen.expressions.arguments import push_argument, push_holder
+from ai.compiler.codegen.expressions.collections import NUMBER, call, compile_typed, expect_typed
+from ai.compiler.codegen.expressions.emitter import OperandCompiler
+from ai.compiler.codegen.expressions.records import expect_record, field_name
 from ai.compiler.parser import BrainError, bind_arguments, head_name, split_owner
 from ai.compiler.symbols.data_names import collection_variable, is_data
 from ai.compiler.symbols.resolution import find_old_value

@@ -1,7 +1,7 @@
 """Compiles the conditions, prices and actions of channels, quests and shops."""
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
-from ai.compiler.codegen.rules import add_stateless_rule
+from ai.compiler.codegen.declarations.rules import add_stateless_rule
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.core.program import RangeCheck
 from world.content.specs.brains import RuleSpec
 from world.content.specs.quests import QuestSpec

@@ -3,8 +3,8 @@
 import ast
 import math
 
-from ai.compiler.codegen.arguments import push_owner
-from ai.compiler.codegen.emitter import OperandCompiler, allow_for_absence
+from ai.compiler.codegen.expressions.arguments import push_owner
+from ai.compiler.codegen.expressions.emitter import OperandCompiler, allow_for_absence
 from ai.compiler.parser import BrainError, bind_arguments, head_name
 from ai.compiler.symbols.resolution import find_region, is_known
 from ai.compiler.symbols.special_forms import GROUPS, SCANS

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 
-from ai.compiler.codegen.collections import compile_typed, convert_character, expect_typed
-from ai.compiler.codegen.emitter import Emitter
-from ai.compiler.codegen.fuzzy import compile_degree, compile_fuzzy_test, is_fuzzy
-from ai.compiler.codegen.literals import compile_literal
-from ai.compiler.codegen.references import compile_reference
+from ai.compiler.codegen.expressions.collections import (
+    compile_typed,
+    convert_character,
+    expect_typed,
+)
+from ai.compiler.codegen.expressions.emitter import Emitter
+from ai.compiler.codegen.expressions.fuzzy import compile_degree, compile_fuzzy_test, is_fuzzy
+from ai.compiler.codegen.expressions.literals import compile_literal
+from ai.compiler.codegen.expressions.references import compile_reference
 from ai.compiler.listing import Listing, ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.compiler.symbols.data_names import is_data

@@ -2,7 +2,7 @@
 
 import ast
 
-from ai.compiler.codegen.emitter import OperandCompiler
+from ai.compiler.codegen.expressions.emitter import OperandCompiler
 from ai.compiler.listing import ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.core.program import Op

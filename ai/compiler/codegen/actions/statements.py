@@ -5,13 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
-from ai.compiler.codegen.arguments import (
-    push_argument,
-    push_arguments,
-    push_fact_subject,
-    push_holder,
-)
-from ai.compiler.codegen.data_actions import (
+from ai.compiler.codegen.actions.data_actions import (
     Change,
     find_change,
     has_container,
@@ -19,19 +13,29 @@ from ai.compiler.codegen.data_actions import (
     push_container_exchange,
     push_variable_change,
 )
-from ai.compiler.codegen.emitter import LIVE_WORDS
-from ai.compiler.codegen.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
-from ai.compiler.codegen.references import spelling
-from ai.compiler.codegen.requests import find_request
-from ai.compiler.codegen.scans import compile_scan
-from ai.compiler.codegen.special_actions import (
+from ai.compiler.codegen.actions.requests import find_request
+from ai.compiler.codegen.actions.special_actions import (
     exchange_parts,
     expand_teach,
     push_example,
     push_exchange,
     push_message,
 )
-from ai.compiler.codegen.transactions import add_change, commit_request, split_at_commit
+from ai.compiler.codegen.actions.transactions import add_change, commit_request, split_at_commit
+from ai.compiler.codegen.expressions.arguments import (
+    push_argument,
+    push_arguments,
+    push_fact_subject,
+    push_holder,
+)
+from ai.compiler.codegen.expressions.emitter import LIVE_WORDS
+from ai.compiler.codegen.expressions.expression_compiler import (
+    EXACT_RANGES,
+    RANGES,
+    ExpressionCompiler,
+)
+from ai.compiler.codegen.expressions.references import spelling
+from ai.compiler.codegen.expressions.scans import compile_scan
 from ai.compiler.listing import Fields, Listing, StepSource
 from ai.compiler.parser import (
     BrainError,

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ai.compiler.codegen.arguments import push_holder
-from ai.compiler.codegen.emitter import OperandCompiler
-from ai.compiler.codegen.records import compile_exists, compile_field, compile_lookup
+from ai.compiler.codegen.expressions.arguments import push_holder
+from ai.compiler.codegen.expressions.emitter import OperandCompiler
+from ai.compiler.codegen.expressions.records import compile_exists, compile_field, compile_lookup
 from ai.compiler.listing import ValueLabel
 from ai.compiler.parser import BrainError, head_name, match_name, split_owner
 from ai.compiler.symbols.data_names import asks_the_world, collection_variable, is_data

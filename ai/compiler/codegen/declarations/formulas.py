@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ai.compiler.codegen.expressions import ExpressionCompiler
+from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
 from ai.compiler.parser import parse_expression
 from ai.core.program import Op, RangeCheck
 from world.catalog.builders.kind_extras import kind_formulas
