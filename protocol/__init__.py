@@ -10,6 +10,7 @@ accounts          the account commands
 events            the events that a client receives
 areas             the areas of effect that a client knows of
 private_state     a player's item instances, dialogue and trade, and answers to its commands
+collections       changes to lists, sets, maps and containers
 replica           a client's copy of the entities in its view
 prediction        client prediction of steering
 wall_collision    wall sliding, for prediction

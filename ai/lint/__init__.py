@@ -12,6 +12,7 @@
 - renames: the former names of facts and timers
 - missing_stats: reads of a stat or variable that a kind does not have
 - signal_storms: signals that multiply without end
+- quests: quests that nobody can finish, and shops that give money away
 - evolution: a brain's `evolve`, and population caps
 - scenarios: the expectations and commands of scenarios
 - zone_contents: which kinds a zone can contain, for `points` and `signal_storms`

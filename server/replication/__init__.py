@@ -11,6 +11,8 @@ variable_layout  which variables are visible, and their numbers on the wire
 text_cache       the encoded strings of text variables
 areas            the shapes of casts, and the areas on the ground
 cooldowns        ability cooldowns, for the clients that subscribe to them
+collections      the changes to the collections that a client may see
+quests           quest logs and markers
 zone_info        the static data that a client gets on joining: welcome, map and walls
 tables           replication's own memory, which is not part of the zone's state
 msgpack_writer   msgpack encoding for compiled code

@@ -2,10 +2,12 @@
 
     bodies       health, speed, effects and other visible state
     brain_state  states, timers, variables, facts and the current event
+    calendar     real time: the date, the resets, day and night
     ecology      ages and populations
     items        inventory, equipment and item properties
     numbers      arithmetic, random numbers, time and kill counts
     positions    places and distances
+    quests       how many quests a player has
     senses       facing, hearing, scent, last known positions and projectiles
     squads       a mob's squad and role
     targets      targets, nearby entities and the entities of an event

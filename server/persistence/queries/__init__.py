@@ -3,6 +3,9 @@
 - `accounts`: accounts and their credentials
 - `characters`: characters as JSON rows
 - `sanctions`: bans and mutes
+- `records`: the world's records
+- `rankings`: the index table of ranked records, and the queries on it
+- `lookups`: answering what a transaction has asked for
 - `save_batch`: writing one save
 - `zones`: reading the zones' saves
 - `checkpoint_deltas`: encoding a checkpoint as a base and a delta

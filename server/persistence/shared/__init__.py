@@ -3,6 +3,7 @@
 - `leases`: which process holds each zone
 - `presences`: who is in play, and in which zone
 - `tickets`: what a redirected client shows to its next process
+- `record_locks`: which process may change a record
 - `store`: the writes that need a lease, on the connection that saves
 - `directory`: the queries that need no lease, on a second connection
 

@@ -6,6 +6,8 @@
 - command_overrides: world commands that replace built-in client commands
 - renames: each former name leads to one thing
 - migrations: their numbers, and the names that they call old
+- records: records, rankings, transactions and channels
+- quests: the names in quests and shops, and quests that wait for each other
 - portals: the portals between zones
 - routing: the names of terrains, influence layers and regions
 

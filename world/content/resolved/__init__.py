@@ -2,6 +2,7 @@
 
 - inheritance: applies `extends` to mobs and brains
 - kinds: lists every kind of entity, including zone controllers
+- engine_variables: the variables in which the engine keeps quests and queued transactions
 - tags: numbers the tags that `immune` and `dispels` name
 - zone_defs: gathers all that defines one zone or scenario
 - namespaces: lists everything that is saved by name

@@ -19,6 +19,9 @@
 - routing: pathfinding settings, influence layers and ways
 - commands: the commands that a world adds for players
 - dialogues: dialogue pages and replies
+- quests: quests and shops
+- records: records, rankings and channels
+- calendar: the time zone, the resets and the length of a day
 - renames: `was`, the former names of things
 - migrations: the changes that each saved character gets once
 - scenarios: automated tests, with their actors and steps
