@@ -18,6 +18,8 @@ _TYPES = {
     "int": "a whole number",
     "bool": "true or false",
     "string": "text",
+    "datetime": "a date and time, such as 2030-01-07 12:00",
+    "timezone": "a date and time with no time zone, such as 2030-01-07 12:00",
 }
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 

@@ -79,7 +79,7 @@ BRAIN_ERRORS = [
     ("{vars: {hunger: 0}, enter: hungr += 1}", "unknown variable 'hungr'; did you mean 'hunger'?"),
     ("{vars: {hunger: 0}, enter: hunger = true}", "true is true or false, but should be a number"),
     ("{vars: {hunger: 0}, enter: hunger == 1}", "to set a variable, write ="),
-    ("vars: {hunger: [1]}", "should be a number, true, false or text"),
+    ("vars: {hunger: [1]}", "a collection needs its `type`"),
     ("{params: {n: 1}, enter: n = 2}", "n is a parameter, which never changes"),
     ("{params: {n: null}, enter: wait(n)}", "the brain 'wolf' needs `params` for n"),
     ("{params: {n: helth}, enter: wait(n)}", "did you mean 'health'? (the parameter n is 'helth')"),
@@ -172,7 +172,7 @@ WORLD_ERRORS = [
     (scenario("{as: gray, do: wait(1)}"), "unknown actor 'gray'; did you mean 'grey'?"),
     (
         scenario("{expect: grey.alive, do: wait(1)}"),
-        "each step has one of expect, do, wait or explain",
+        "each step has one of expect, do, wait, explain, skip or skip_to",
     ),
     (scenario("{wait: 1, within: 2}"), "only `expect` has `within`"),
     (

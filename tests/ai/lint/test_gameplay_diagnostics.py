@@ -96,7 +96,7 @@ MISTAKES = [
     (doing("n = 1"), "n is an argument, which never changes"),
     (doing("eat(n)"), "the argument n is a number, but should be an item"),
     (doing("create(melon)"), "write exchange(create(melon))"),
-    (doing("exchange(melon)"), "each one of move(item, count=1, giver=self, to=self)"),
+    (doing("exchange(melon)"), "each one of move(item, count=1, giver=self, to=self, id=0)"),
     (doing("exchange(move(melon, n))"), "as its `giver` or its `to`"),
     (doing("exchange(create(mellon))"), "did you mean 'melon'?"),
     (doing("send(self)"), "does not fit the form send(to, name, field=value, ...)"),

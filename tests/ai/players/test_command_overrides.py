@@ -112,7 +112,8 @@ def test_both_forms_share_their_rate_limits():
     rates.charge(WorldCommand("say"), declared)
     with pytest.raises(BadRequest):
         rates.charge(Say("a"), declared)
-    assert effective_declaration(WorldCommand("say")).is_chat and is_replaced(Say("a"), declared)
+    assert effective_declaration(WorldCommand("say"), declared).is_chat
+    assert is_replaced(Say("a"), declared)
     assert not is_replaced(read_request("leave", {}), declared)
 
 

@@ -210,7 +210,7 @@ async def test_processes_that_cannot_work_together_are_refused_with_the_reason(c
         assert await node.ends() == 1
         assert why in (message := node.events("failed")[0]["message"]) and yard.url in message
     cluster.rows(
-        "UPDATE processes SET terms = replace(terms::text, %s, %s)::json", 'ses": 2', 'ses": 0'
+        "UPDATE processes SET terms = replace(terms::text, %s, %s)::json", 'ses": 3', 'ses": 0'
     )
     assert "protocol between processes" in (await cluster.launch("cave").logs("failed"))["message"]
     alone = await asyncio.to_thread(teem, "serve", cluster.world, "--port", 0, "--db", cluster.db)
