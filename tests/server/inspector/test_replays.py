@@ -1,5 +1,7 @@
 """Recordings and scenarios, in the inspector."""
 
+import gc
+
 import pytest
 
 from server.inspector.sources.replay import ReplaySource
@@ -118,7 +120,9 @@ async def test_a_failed_scenario_opens_where_it_failed_and_rewinds(tmp_path):
 @pytest.mark.parametrize("world", ["meadow", "gallery"])
 def test_each_shipped_scenario_ends_in_the_same_state_when_it_is_replayed(world):
     compiler, like = check_world(ROOT / "maps" / world), {}
-    for title, zone_def in compiler.world.scenarios.items():
+    for index, (title, zone_def) in enumerate(compiler.world.scenarios.items()):
+        if index % 16 == 15:
+            gc.collect()  # or the finished zones add up to gigabytes
         like[zone_def.name] = bake_zone(compiler, zone_def, like.get(zone_def.name))
         recording = record_scenario(like[zone_def.name], title, 0)._recording
         recording.seek_keyframe(0)

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ai.data.lookups import Answers
 from protocol.commands import REQUESTS, BadRequest, Command, read_request, read_sequence
 from protocol.hello import read_hello
 from protocol.wire import ProtocolError, decode, encode
@@ -101,8 +102,9 @@ class Table:
         if not isinstance(request, Command):
             return None
         self.host.queue_command(self.ada, sequence, request)
-        while not (answers := self.host.tick().answers):
-            pass
+        while not (answers := (report := self.host.tick()).answers):
+            for order, needs in report.waiting:  # a character's name is looked up
+                self.host.retry(order, Answers(dict.fromkeys(needs.lookups, "")))
         assert msgpack.packb(
             [encode_input(each) for each in self.host.last_inputs]
         )  # to be recorded
