@@ -44,6 +44,7 @@ from server.sim.queries.private_state import (
 from server.sim.zone.instance import PhaseTimer, ZoneInstance, untimed
 from server.zones.calendar import clock_at
 from server.zones.command_dedup import CommandDedup
+from server.zones.held_commands import HeldCommands
 from server.zones.instances import is_asleep
 from server.zones.parties import PartyManager
 from world.core.outcomes import CustomRefusal, Outcome, Refusal
@@ -51,7 +52,6 @@ from world.events.outbox import PrivateChange
 from world.gameplay.spellbook import abilities_can_change
 
 MAX_SECONDS_AHEAD = 1  # the longest that a command can ask to be delayed
-MAX_HELD_BEHIND = 100  # commands behind a transaction that waits
 MAX_PUBLICATIONS = 4096  # that one step is given
 MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for nearby entities
 MAX_QUEUED_CHAT = 10_000  # a client with this many queued events is sent no more chat
@@ -88,8 +88,6 @@ class ZoneClient:
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     private_state: dict[str, object] = field(default_factory=dict)  # as last sent
-    held: deque[tuple[int, PlayerCommand]] = field(default_factory=deque)  # (due tick, command)
-    waiting: PlayerCommand | None = None  # a transaction; its later commands are held behind it
     dedup: CommandDedup | None = None  # set if the client may send a command twice
     ignored: frozenset[str] = frozenset()  # case-folded names
 
@@ -117,7 +115,7 @@ class ZoneHost:
         self.pace = 1.0  # time scale: a multiplier on the tick rate
         self._inputs: list[StepInput] = []
         self._dirty_clients: dict[int, ZoneClient] = {}  # those with events or wanting a full view
-        self._delayed_clients: dict[int, ZoneClient] = {}
+        self._held = HeldCommands()
         self._clock_second: int = 0  # the real time that the zone was last given
         self._publications = 0  # among the inputs
         self._bind_zone(zone, like)
@@ -176,10 +174,8 @@ class ZoneHost:
     def transfer_out(self, client: ZoneClient) -> None:
         """Remove a player for a zone transfer in the next tick. Its commands for that tick still
         run here, and its delayed commands are refused."""
-        for order in filter(None, (client.waiting, *(each for _, each in client.held))):
+        for order in self._held.drop(client.character):
             self.refuse(client, order.sequence, *_LEFT_ZONE)
-        client.held.clear()
-        client.waiting = None
         self.leave(client, saving=True, is_transfer=True)
 
     def transfer_in(
@@ -212,7 +208,7 @@ class ZoneHost:
     def leave(self, client: ZoneClient, saving: bool = False, is_transfer: bool = False) -> None:
         del self.clients[client.character]
         self._dirty_clients.pop(client.character, None)
-        self._delayed_clients.pop(client.character, None)
+        self._held.drop(client.character)
         self.cooldowns.set_subscribed(client.character, False)
         self._inputs.append(Leave(client.character, saving, is_transfer))
         if client.slot is not None:
@@ -225,19 +221,17 @@ class ZoneHost:
         if isinstance(command, Steer) and command.tick:
             ahead = MAX_SECONDS_AHEAD * self.zone.template.spec.tick_rate
             due = min(command.tick, self.zone.tick + 1 + ahead)
-        if client.waiting and len(client.held) >= MAX_HELD_BEHIND:
+        if self._held.is_full(client.character):
             self.refuse(client, sequence, "too_fast", "too many commands are waiting their turn")
-        elif due or client.held or client.waiting:
-            client.held.append((due, queued))
-            self._delayed_clients[client.character] = client
+        elif due or self._held.has_any(client.character):
+            self._held.hold(queued, due)
         else:
             self._inputs.append(queued)
 
     def drop_commands(self, client: ZoneClient) -> None:
         """Drop a replaced connection's commands, since the new one may reuse sequence numbers."""
-        client.held.clear()
+        self._held.drop(client.character)
         client.answers.clear()
-        client.waiting = None
         self._inputs = [
             each
             for each in self._inputs
@@ -271,17 +265,15 @@ class ZoneHost:
 
     def is_waiting_for(self, character: int, order: PlayerCommand | None) -> bool:
         """Return whether the character is still here and, if a command is given, waits for it."""
-        client = self.clients.get(character)
-        return client is not None and (order is None or client.waiting is order)
+        return self._held.waiting(character) is order if order else character in self.clients
 
     def retry(self, order: PlayerCommand, answers: Answers) -> None:
-        self.clients[order.character].waiting = None
+        self._held.end_wait(order)
         self.add_first(Retry(order, answers))
 
     def end_wait(self, order: PlayerCommand, why: Refusal) -> None:
-        client = self.clients[order.character]
-        client.waiting = None
-        self.refuse(client, order.sequence, why.reason, why.text)
+        self._held.end_wait(order)
+        self.refuse(self.clients[order.character], order.sequence, why.reason, why.text)
 
     def send_event(self, character: int, *event: object) -> None:
         """Add an event to a client's next frame."""
@@ -307,7 +299,7 @@ class ZoneHost:
         self.accept(client, sequence)
 
     def tick(self) -> StepReport:
-        self._release_commands()
+        self._inputs += self._held.release(self.zone.tick + 1)
         self.last_inputs, self._inputs, self._publications = self._inputs, [], 0
         report = self.zone.step(self.last_inputs, self._lap)
         if self._parties and report.changes:
@@ -397,14 +389,6 @@ class ZoneHost:
                 if not client.wants_view:
                     client.send(message)
 
-    def _release_commands(self) -> None:
-        tick = self.zone.tick + 1
-        for client in list(self._delayed_clients.values()):
-            while client.held and client.held[0][0] <= tick and not client.waiting:
-                self._inputs.append(client.held.popleft()[1])
-            if not client.held:
-                del self._delayed_clients[client.character]
-
     def _answer(self, character: int, *answer: object) -> None:
         """Queue an answer to a command. The tick and the position are appended after the step."""
         if client := self.clients.get(character):
@@ -440,14 +424,13 @@ class ZoneHost:
     def _hold_waiting(self, report: StepReport) -> None:
         """Hold the commands that the step could not run yet. Refuse those of a player who left."""
         waiting = [each for each, _ in report.waiting if isinstance(each, PlayerCommand)]
-        for order in (*report.deferred[::-1], *waiting):
-            if (client := self.clients.get(order.character)) is None:
+        for order in (*waiting, *report.deferred):
+            if order.character not in self.clients:
                 report.answers.append(CommandResult(order.character, order.sequence, _LEFT_ZONE))
-            elif order in waiting:
-                client.waiting = order
-            else:
-                client.held.appendleft((0, order))
-                self._delayed_clients[order.character] = client
+        for order in (each for each in waiting if each.character in self.clients):
+            self._held.begin_wait(order)
+        for order in (each for each in report.deferred[::-1] if each.character in self.clients):
+            self._held.put_back(order)
 
     def _deliver(self, publication: Publication, characters: list[int]) -> None:
         clients = [self.clients[each] for each in characters if each in self.clients]
