@@ -10,7 +10,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from ai.data.lookups import MAX_ROUNDS, PLACE, RANKED, Answers, Needs
+from ai.data.lookups import MAX_ROUNDS, PLACE, RANKED, Needs
 from ai.data.record_names import stored_record_names
 from server.persistence.database.errors import StoreError
 from server.persistence.record_source import RecordSource, Request
@@ -58,6 +58,9 @@ class TransactionScheduler:
         return sum(map(len, self._waiters.values()))
 
     def on_reload(self) -> None:
+        """Make each waiter ask afresh, since the edit may have removed a ranking that it needs."""
+        for waiter in (each for waiters in self._waiters.values() for each in waiters):
+            waiter.needs, waiter.rounds = Needs(), 0
         self._has_new_content = self._needs_rankings = True
         self._has_work.set()
 
@@ -118,16 +121,15 @@ class TransactionScheduler:
 
     def _resume(self, host: ZoneHost, waiter: _Waiter) -> bool:
         """Give the zone a waiter's answers, or give up on it. Return False if it must wait on."""
-        values, order = self._lent.pop(waiter, None), waiter.order
+        answers, order = self._lent.pop(waiter, None), waiter.order
         is_endless = waiter.rounds > MAX_ROUNDS
-        answers = Answers(values or {}, waiter.needs.locks)
         if waiter.character and not host.is_waiting_for(waiter.character, order):
             return True
         is_late = self._is_down or time.time() > waiter.since + WAIT_SECONDS
-        if order and (is_endless or (values is None and is_late)):
+        if order and (is_endless or (answers is None and is_late)):
             host.end_wait(order, Outcome.TOO_MUCH_WORK if is_endless else Outcome.UNAVAILABLE)
             return True
-        if values is None:
+        if answers is None:
             return False
         if order:
             host.retry(order, answers)

@@ -5,7 +5,16 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ai.data.lookups import NEW_KEYS, PRESENCE, RECORD, Lookup, Needs, RecordKey, RecordWrites
+from ai.data.lookups import (
+    NEW_KEYS,
+    PRESENCE,
+    RECORD,
+    Answers,
+    Lookup,
+    Needs,
+    RecordKey,
+    RecordWrites,
+)
 from server.persistence.autosave import Autosave
 from server.sim.data.rankings import Ranking
 
@@ -37,7 +46,8 @@ class RecordSource:
                 }
                 own[NEW_KEYS,] = f"{time.time_ns() // 10**6:011x}{secrets.token_hex(6)}-"
                 if is_granted and all(each in stored or each in own for each in needs.lookups):
-                    backlog.records.lent[waiter] = {e: stored.get(e) for e in needs.lookups} | own
+                    values = {each: stored.get(each) for each in needs.lookups} | own
+                    backlog.records.lent[waiter] = Answers(values, needs.locks)
 
     def on_records_written(self, is_command: bool) -> None:
         """Called after a step has written records. A cluster then saves early."""

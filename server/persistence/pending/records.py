@@ -1,8 +1,6 @@
 """The records that this process has written or locked, from the step until they are saved."""
 
-from typing import Any
-
-from ai.data.lookups import RECORD, Lookup, RecordFields, RecordKey, RecordWrites
+from ai.data.lookups import RECORD, Answers, RecordFields, RecordKey, RecordWrites
 from server.persistence.pending.journal import SaveJournal
 
 
@@ -10,7 +8,7 @@ class PendingRecords:
     def __init__(self) -> None:
         self.journal = SaveJournal[RecordKey, RecordFields | None]()
         # The answers that no step has had yet, by their waiter. Each write keeps them up to date.
-        self.lent: dict[object, dict[Lookup, Any]] = {}
+        self.lent: dict[object, Answers] = {}
         self.locked = set[RecordKey]()  # these two are for a cluster
         self.asked = set[RecordKey]()  # it may have a row for these among the locks
 
@@ -18,12 +16,16 @@ class PendingRecords:
         """Take a step's writes, which the save with that serial will be the first to include."""
         self.journal.add(serial, writes)
         by_lookup = {(RECORD, *key): fields for key, fields in writes.items()}
-        for answers in self.lent.values():
-            answers.update((each, by_lookup[each]) for each in answers.keys() & by_lookup.keys())
+        for waiter, (values, is_locked) in self.lent.items():
+            if changed := values.keys() & by_lookup.keys():
+                newer = {each: by_lookup[each] for each in changed}
+                self.lent[waiter] = Answers({**values, **newer}, is_locked)
 
     def since(self, serial: int) -> RecordWrites:
         return {key: each.value for key, each in self.journal.since(serial).items()}
 
     def releasable(self) -> set[RecordKey]:
         """Return the locks that a save may release, as no step is about to use their records."""
-        return self.asked - {e[1:] for each in self.lent.values() for e in each if e[0] == RECORD}
+        return self.asked - {
+            e[1:] for each in self.lent.values() for e in each.values if e[0] == RECORD
+        }
