@@ -1,11 +1,13 @@
 """Fetches what the steps' transactions wait for, and gives each back to its zone with the answers.
 
 No tick waits: a transaction that lacks an answer has changed nothing, and runs again in a later
-tick. A command that has waited too long is refused. A rule's transaction stays in its queue.
+tick. A command is refused once it has waited too long, or the database has been silent for that
+long. A rule's transaction stays in its queue.
 """
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -52,6 +54,7 @@ class TransactionScheduler:
         self._stepping: dict[tuple[int, bool], _Waiter] = {}  # by character and whether a command
         self._has_work, self._has_new_content = asyncio.Event(), True
         self._needs_rankings, self._is_down = True, False
+        self._busy_since = math.inf  # the real time at which the database was asked
 
     @property
     def waiting(self) -> int:
@@ -101,6 +104,7 @@ class TransactionScheduler:
     async def run(self) -> None:
         while True:
             self._has_work.clear()
+            self._busy_since = time.time()
             try:
                 is_maintaining = self._needs_rankings and await self._maintain_rankings()
                 answered, left = await self._fetch()
@@ -111,6 +115,7 @@ class TransactionScheduler:
                 self._is_down = True
                 await asyncio.sleep(OUTAGE_SECONDS)
                 continue
+            self._busy_since = math.inf
             if not (is_maintaining or answered):
                 await (asyncio.sleep(RETRY_SECONDS) if left else self._has_work.wait())
 
@@ -125,7 +130,7 @@ class TransactionScheduler:
         is_endless = waiter.rounds > MAX_ROUNDS
         if waiter.character and not host.is_waiting_for(waiter.character, order):
             return True
-        is_late = self._is_down or time.time() > waiter.since + WAIT_SECONDS
+        is_late = self._is_down or time.time() > min(waiter.since, self._busy_since) + WAIT_SECONDS
         if order and (is_endless or (answers is None and is_late)):
             host.end_wait(order, Outcome.TOO_MUCH_WORK if is_endless else Outcome.UNAVAILABLE)
             return True
