@@ -78,7 +78,8 @@ class TransactionScheduler:
         queues = host.zone.world_data.queues()
         if not (queues or host in self._waiters):
             return
-        waiters = [each for each in self._waiters.pop(host, ()) if not self._resume(host, each)]
+        # Each goes ahead of the step's other inputs, so the earliest is given last.
+        waiters = [e for e in self._waiters.pop(host, [])[::-1] if not self._resume(host, e)][::-1]
         known = {each.character for each in (*waiters, *self._stepping.values()) if not each.order}
         for character in (each for each in queues if each not in known):
             host.add_first(RunQueue(character))
