@@ -19,6 +19,7 @@ class WorldData:
     ) -> None:
         self._runtime, self._dispatcher, self._players = runtime, dispatcher, players
         self._has_queues, self._is_new = bool(runtime.spec.transactions), True
+        self._have_waited = set[int]()  # the characters whose commands have, in this step
 
     def queues(self) -> list[int]:
         """Return the characters that have transactions queued, with 0 for the zone itself."""
@@ -42,13 +43,14 @@ class WorldData:
     def run_command(self, order: PlayerCommand, report: StepReport) -> None:
         """Run a client's command, unless it must stay behind one of that client's that waits."""
         character, sequence, command = order
-        if report.waiting and any(each[0] == character for each, _ in report.waiting):
+        if character in self._have_waited and any(each[0] == character for each, _ in report.waiting):
             report.deferred.append(order)
             return
         try:
             refusal = self._dispatcher.execute(self._players[character].row, command)
         except CommandMustWait as waiting:
             report.waiting.append((order, waiting.needs))
+            self._have_waited.add(character)
         else:
             report.answers.append(CommandResult(character, sequence, refusal))
 
@@ -83,6 +85,7 @@ class WorldData:
     def complete_report(self, report: StepReport) -> None:
         runtime = self._runtime
         runtime.keys_made = 0
+        self._have_waited.clear()
         if runtime.written or runtime.published:
             report.records_written, runtime.written = runtime.written, {}
             report.published, runtime.published = runtime.published, []
