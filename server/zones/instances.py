@@ -57,7 +57,10 @@ def is_asleep(zone: ZoneInstance) -> bool:
 
 
 def count_empty_time(hosts: Iterable[Host], ticks: int = 1) -> list[Host]:
-    """Add to the time for which each copy has been empty, and return those that are due to go."""
+    """Add to the time for which each copy has been empty, and return those that are due to go.
+
+    A copy stays until the transactions that its rules have queued have run.
+    """
     due = []
     for host in hosts:
         if not (copy := host.zone.copy):
@@ -66,7 +69,8 @@ def count_empty_time(hosts: Iterable[Host], ticks: int = 1) -> list[Host]:
             copy.empty_ticks = 0
             continue
         copy.empty_ticks += ticks
-        if copy.is_reset or copy.empty_ticks > host.zone.template.max_empty_ticks:
+        is_over = copy.is_reset or copy.empty_ticks > host.zone.template.max_empty_ticks
+        if is_over and not host.zone.world_data.queues():
             due.append(host)
     return due
 
