@@ -191,6 +191,9 @@ class ZoneHost:
         self.resend_private_state(client)
         client.send(encode("reloaded", self._details(character)))
         client.send(self.zone_info.map_message)
+        for publication, characters in before.delivered:
+            if character in characters:
+                self._deliver(publication, [character])
 
     def attach(
         self, client: ZoneClient, send: Callable[[bytes], None], welcome: Mapping[str, object]
