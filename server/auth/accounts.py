@@ -147,7 +147,7 @@ class Accounts:
     async def delete(self, account: Account) -> None:
         """Delete an account with all its characters, or one further character."""
         for each in await self._autosave.ask(self._store.delete_account, account.id):
-            self._autosave.drop_unsaved(each.character)
+            self._autosave.drop_unsaved(each.character, each.name)
 
     async def _change(self, before: Account, after: Account) -> tuple[Account, str]:
         code = new_recovery_code()

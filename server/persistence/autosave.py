@@ -41,6 +41,7 @@ from server.sim.realm import Realm
 from server.sim.saves.checkpoints import Checkpoint, take_checkpoint
 from server.sim.saves.snapshots import StateCopy, copy_state
 from server.sim.zone.instance import ZoneInstance
+from world.core.collections import character_key
 
 SAVE_SECONDS = 0.5
 MIN_SAVE_SECONDS = 0.025  # the least time from the start of one save to the next
@@ -144,9 +145,10 @@ class Autosave:
         if saved_as:
             self._signing_up[character] = saved_as
 
-    def drop_unsaved(self, character: int) -> None:
-        """Discard the pending save of a character whose account has been deleted."""
+    def drop_unsaved(self, character: int, name: str) -> None:
+        """Discard the pending save and the records of a character that has been deleted."""
         self.unsaved.pop(character, None)
+        self.backlog.records.erase(self.backlog.serial + 1, character_key(name, character))
 
     def set_home(self, account: int, home: str) -> None:
         self.backlog.homes[account] = home

@@ -264,6 +264,8 @@ class SessionManager:
             return
         if stamp is None:
             self.close(session, "deleted", "the account no longer exists")
+            # It may have written records since it was deleted, perhaps by another process.
+            self._autosave.drop_unsaved(session.client.character, session.name)
             return
         session.stamp, session.digest, session.stale_digest = stamp, b"", b""
         self.opened.emit(session.client.character, True)

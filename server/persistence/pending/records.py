@@ -2,6 +2,7 @@
 
 from ai.data.lookups import RECORD, Answers, RecordFields, RecordKey, RecordWrites
 from server.persistence.pending.journal import SaveJournal
+from world.core.record_keys import joined_key
 
 
 class PendingRecords:
@@ -20,6 +21,12 @@ class PendingRecords:
             if changed := values.keys() & by_lookup.keys():
                 newer = {each: by_lookup[each] for each in changed}
                 self.lent[waiter] = Answers({**values, **newer}, is_locked)
+
+    def erase(self, serial: int, key: str) -> None:
+        """Delete what this process has of the records that `delete_by_key` deletes."""
+        lent = {e[1:] for each in self.lent.values() for e in each.values if e[0] == RECORD}
+        known, first = self.journal.since(0).keys() | lent, f"{joined_key(key)}/"
+        self.write(serial, {e: None for e in known if e[1] == key or e[1].startswith(first)})
 
     def since(self, serial: int) -> RecordWrites:
         return {key: each.value for key, each in self.journal.since(serial).items()}
