@@ -49,8 +49,9 @@ class ClusterRecordSource(RecordSource):
         grants, stored = await autosave.ask(
             autosave.store.lock_and_look_up, requests, rankings, unsaved, takes_over
         )
+        records.awaited.clear()
         for (needs, _), is_granted in zip(requests, grants.granted, strict=True):
-            records.locked.update(records_to_lock(needs) if is_granted else ())
+            (records.locked if is_granted else records.awaited).update(records_to_lock(needs))
         for holder in grants.holders:
             self._bus.notify(holder, "release")
         return grants.granted, stored

@@ -43,7 +43,9 @@ class WorldData:
     def run_command(self, order: PlayerCommand, report: StepReport) -> None:
         """Run a client's command, unless it must stay behind one of that client's that waits."""
         character, sequence, command = order
-        if character in self._have_waited and any(each[0] == character for each, _ in report.waiting):
+        if character in self._have_waited and any(
+            each[0] == character for each, _ in report.waiting
+        ):
             report.deferred.append(order)
             return
         try:
