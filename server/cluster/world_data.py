@@ -47,7 +47,12 @@ class ClusterRecordSource(RecordSource):
         is_settled = autosave.recovered_at + GRACE_SECONDS < time.monotonic()
         takes_over = is_settled and time.monotonic() < autosave.saved_at + GAP_SECONDS
         grants, stored = await autosave.ask(
-            autosave.store.lock_and_look_up, requests, rankings, unsaved, takes_over
+            autosave.store.lock_and_look_up,
+            requests,
+            rankings,
+            unsaved,
+            frozenset(records.locked),
+            takes_over,
         )
         records.awaited.clear()
         for (needs, _), is_granted in zip(requests, grants.granted, strict=True):

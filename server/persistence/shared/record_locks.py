@@ -9,7 +9,7 @@ holder's save then fails as if it had lost a zone.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -39,9 +39,17 @@ class Grants(NamedTuple):
 
 
 def acquire(
-    connection: Connection, process: int, requests: Sequence[LockRequest], takes_over: bool
+    connection: Connection,
+    process: int,
+    requests: Sequence[LockRequest],
+    locked: Set[RecordKey],
+    takes_over: bool,
 ) -> Grants:
-    """With `takes_over`, the locks of processes that have no lease are free."""
+    """With `takes_over`, the locks of processes that have no lease are free.
+
+    `locked` has the locks that this process has taken and not released. One that it has lost is not
+    granted again, since `check_held` would then pass a write that was made from an older value.
+    """
     if not (keys := sorted({key for each in requests for key in each.keys})):
         return Grants([True] * len(requests), set())
     _take_turn(connection, keys)
@@ -58,11 +66,12 @@ def acquire(
         elif row.is_held:
             held.add((row.type, row.key))
     grants, waiting = Grants([], set()), dict[RecordKey, float]()
+    lost = locked - held
     for wanted, since in requests:
         rivals = [row for key in wanted for row in others[key]]
         holders = {each.process for each in rivals if each.is_held}
         is_behind = any(e.is_waiting and (e.since, e.process) < (since, process) for e in rivals)
-        grants.granted.append(not (holders or is_behind))
+        grants.granted.append(not (holders or is_behind) and lost.isdisjoint(wanted))
         grants.holders.update(holders)
         if grants.granted[-1]:
             held.update(wanted)

@@ -140,12 +140,13 @@ class SharedStore(Store):
         requests: Sequence[tuple[Needs, float]],
         rankings: Mapping[str, Ranking],
         unsaved: RecordWrites,
+        locked: Set[RecordKey],
         takes_over: bool,
     ) -> tuple[Grants, dict[Lookup, Any]]:
         """Lock the records of each request that may write, and answer those that can go ahead."""
         wanted = [LockRequest(records_to_lock(needs), since) for needs, since in requests]
         with self._transaction() as connection:
-            grants = record_locks.acquire(connection, self.process, wanted, takes_over)
+            grants = record_locks.acquire(connection, self.process, wanted, locked, takes_over)
         lookups = {e for needs, _ in compress(requests, grants.granted) for e in needs.lookups}
         with self._transaction() as connection:
             found = answer_lookups(connection, lookups, rankings, unsaved)
