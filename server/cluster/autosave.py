@@ -5,7 +5,7 @@ character changes owner in the same transaction as the first checkpoint that lac
 
 If a database failover loses saves, a process writes them again, as a single server does. But if a
 character passed between two processes in the lost saves, both processes stop. So does one whose
-lost saves had records.
+lost saves had records, or that is in the middle of changing any.
 """
 
 import asyncio
@@ -198,11 +198,9 @@ class ClusterAutosave(Autosave):
     def _rewind_to(self, serial: int) -> None:
         if serial < max(self._handed_at, self.backlog.written.forgotten, self._arrived.forgotten):
             raise outdated()
-        journal = self.backlog.records.journal  # others may have read what it wrote
-        was_saved = (
-            each.serial <= self.backlog.committed for each in journal.since(serial).values()
-        )
-        if serial < journal.forgotten or any(was_saved):
+        # Others may have read what it wrote, and it may have read a write of theirs that is lost.
+        records = self.backlog.records
+        if serial < records.journal.forgotten or records.journal.since(serial) or records.locked:
             raise outdated()
         self.backlog.written.drop(key for key, each in self.departures.items() if each.saved)
         super()._rewind_to(serial)
