@@ -73,6 +73,7 @@ class ClusterAutosave(Autosave):
         # Asks for a save that rewrites every presence. It is cleared by the first such save in
         # which no player is between a session and a handoff.
         self._has_all_present = False
+        self._has_stale_locks = False
 
     def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
         self._record_arrival(character)
@@ -204,6 +205,7 @@ class ClusterAutosave(Autosave):
             raise outdated()
         self.backlog.written.drop(key for key, each in self.departures.items() if each.saved)
         super()._rewind_to(serial)
+        self._has_stale_locks = True
         self._renewed, everyone = dict.fromkeys(self._renewed, serial), self._online_characters()
         if not self.retired:  # a retired zone's players have no sessions, but have not left
             self.left |= self._arrived.since(serial).keys() - everyone - self.departures.keys()
@@ -234,6 +236,7 @@ class ClusterAutosave(Autosave):
             frozenset(records.locked),
             records.releasable(),
             self._realm.templates[0].renames.names(ZONES),
+            self._has_stale_locks,
         )
         try:
             outcome = await self._thread.run_urgent(
@@ -246,6 +249,7 @@ class ClusterAutosave(Autosave):
         self.left.difference_update(cluster_batch.left)
         records.locked -= cluster_batch.released
         records.asked -= cluster_batch.released
+        self._has_stale_locks = False
         self._arrived.trim(self.backlog.serial)
         self._renewed = dict.fromkeys(cluster_batch.rooms, self.backlog.serial)
         self._has_all_present &= not cluster_batch.has_all_present

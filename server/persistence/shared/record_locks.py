@@ -93,6 +93,10 @@ def release(connection: Connection, process: int, keys: Collection[RecordKey]) -
         connection.execute(delete(record_locks).where(_among(keys), _LOCK.process == process))
 
 
+def release_all(connection: Connection, process: int) -> None:
+    connection.execute(delete(record_locks).where(_LOCK.process == process))
+
+
 def _take_turn(connection: Connection, keys: Collection[RecordKey]) -> None:
     """The wait is short, so that a process that freezes here cannot hold up the others' saves."""
     buckets = sorted({crc32(f"{of} {key}".encode()) % _BUCKETS for of, key in keys})

@@ -61,6 +61,7 @@ class ClusterBatch(NamedTuple):
     locked: Set[RecordKey] = frozenset()
     released: Set[RecordKey] = frozenset()
     renamed: Mapping[str, str] = {}  # the zones' current names, by their former ones
+    has_stale_locks: bool = False  # a failover may have brought back some that it had released
 
 
 class SharedStore(Store):
@@ -174,6 +175,8 @@ class SharedStore(Store):
         record_locks.check_held(connection, self.process, writes.keys() & cluster_batch.locked)
         put_records(connection, writes)
         record_locks.release(connection, self.process, cluster_batch.released)
+        if cluster_batch.has_stale_locks:
+            record_locks.release_all(connection, self.process)
 
     def _drop_encoders(self, zones: Collection[str]) -> None:
         for key in [each for each in self._encoders if zone_in_key(each, zones) in zones]:
