@@ -116,7 +116,8 @@ class Failback:
             return
         zone, retired = self._due
         if not any(
-            each.chat_lock.locked() or each.client.answers for each in self._sessions_in(zone)
+            each.chat_lock.locked() or each.client.host.owes_answers(each.client)
+            for each in self._sessions_in(zone)
         ):
             retired.set_result(self._retire(zone))
 

@@ -157,7 +157,7 @@ class Handoffs:
         first.
         """
         client = session.client
-        return session.chat_lock.locked() or bool(client.answers or client.events)
+        return session.chat_lock.locked() or client.host.owes_answers(client) or bool(client.events)
 
     def _depart(self, session: Session, request: TransferRequest, url: str, began: float) -> None:
         character, digest, applied, party, rank = self._registry.to_saved(session)

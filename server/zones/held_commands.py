@@ -19,6 +19,10 @@ class HeldCommands:
     def waiting(self, character: int) -> PlayerCommand | None:
         return self._waiting.get(character)
 
+    def first(self, character: int) -> PlayerCommand | None:
+        held = self._held.get(character)
+        return self._waiting.get(character) or (held[0][1] if held else None)
+
     def has_any(self, character: int) -> bool:
         return character in self._waiting or character in self._held
 

@@ -270,6 +270,15 @@ class ZoneHost:
         """Return whether the character is still here and, if a command is given, waits for it."""
         return self._held.waiting(character) is order if order else character in self.clients
 
+    def owes_answers(self, client: ZoneClient) -> bool:
+        """Return whether the client must be answered here before it moves to another process.
+
+        That process runs the unanswered commands that the client resends, but only those that are
+        later than the last one answered.
+        """
+        first, dedup = self._held.first(client.character), client.dedup
+        return bool(client.answers or (first and dedup and first.sequence < dedup.applied))
+
     def retry(self, order: PlayerCommand, answers: Answers) -> None:
         self._held.end_wait(order)
         self.add_first(Retry(order, answers))
