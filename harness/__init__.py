@@ -6,10 +6,11 @@
     ports           reserves loopback ports
     postgres        a private PostgreSQL, with an optional streaming replica
     cluster         a local cluster of PostgreSQL, NATS and game servers
-    audit           reads every item and character from a cluster's database
+    audit           reads every item, character and record from a cluster's database
     chaos           injects faults into a cluster under load
     crash_recovery  kills a single server under load
     trading         bots that pass items around at random
+    dealing         bots that use the bank, mail, a guild's vault and the market, and race
     duels           seeded duels between the gallery's fighters
     crowd_world     the world on which speed is measured
 

@@ -5,11 +5,16 @@ def piles_seen_by(bot):
     return [each for each in bot.entities.values() if each.item]
 
 
+def random_goods(bot, rng):
+    """Return some of what the bot has, as an item's name or an instance's id, and a count."""
+    stacks = [(name, rng.randint(1, count)) for name, count in bot.inventory.items()]
+    return rng.choice([*stacks, *((each, 1) for each in bot.singles), ("coin", 1)])
+
+
 async def try_item_transfer(bot, others, rng, done):
     """Try one random give, trade, drop or pick-up, and count it in `done` if it is accepted."""
     other, piles = rng.choice(others), piles_seen_by(bot)
-    stacks = [(name, rng.randint(1, count)) for name, count in bot.inventory.items()]
-    item, count = rng.choice([*stacks, *((each, 1) for each in bot.singles), ("coin", 1)])
+    item, count = random_goods(bot, rng)
     if bot.trading and bot.trading.theirs:
         await bot.confirm_trade()
         done["confirm_trade"] += 1
