@@ -12,7 +12,9 @@ from world.core.roles import Role
 
 
 class Audit(NamedTuple):
-    items: Counter  # by name: those that characters hold, and those on the ground
+    items: (
+        Counter  # by name: in bags, on the ground, and in the containers of variables and records
+    )
     zones: dict  # by character: each zone whose checkpoint has it, or that its rows name
 
 
@@ -28,11 +30,13 @@ def audit(db):
             " UNION ALL SELECT character, saved FROM residents WHERE saved IS NOT NULL"
         ).fetchall()
         residents = connection.execute("SELECT character, zone FROM residents").fetchall()
+        records = connection.execute("SELECT fields FROM records").fetchall()
     items, zones, playing = Counter(), defaultdict(set), set()
     for zone, base, delta in checkpoints:
         opened = open_checkpoint(decode(base, delta))
         for holder in (each for role in Role for each in opened.holders(role)):
             items += _count_items(holder.state.items, holder.state.singles)
+            items += _count_contained(holder.state.variables)
         for holder in opened.holders(Role.PLAYER):
             zones[holder.id].add(zone)
             playing.add(holder.id)
@@ -41,9 +45,20 @@ def audit(db):
         zones[character].add(saved["zone"])
         if character not in playing:
             items += _count_items(saved["items"], saved["singles"])
+            items += _count_contained(saved["variables"])
+    for (fields,) in records:
+        items += _count_contained(json.loads(fields))
     for character, zone in residents:
         zones[character].add(zone)
     return Audit(items, dict(zones))
+
+
+def _count_contained(values):
+    """Count the items in those of some variables, or of a record's fields, that are containers."""
+    containers = (
+        e["container"] for e in values.values() if isinstance(e, dict) and "container" in e
+    )
+    return sum((_count_items(each["items"], each["singles"]) for each in containers), Counter())
 
 
 def _count_items(stacks, instances):

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 import psycopg
 
+from harness.dealing import MODULES
 from harness.forkserver import ForkedProcess
 from harness.ports import free_port
 from harness.postgres import replicated
@@ -51,6 +52,8 @@ zones:
     portals: [{at: [14, 2], radius: 1, to: yard}, {at: [14, 6], radius: 1, to: cave}]
 """
 ZONES = "yard", "cave", "attic"
+# An edit for `LocalCluster.write_world`.
+WITH_MODULES = "slots:", "".join(f"{k}: {json.dumps(e)}\n" for k, e in MODULES.items()) + "slots:"
 
 
 def portal_to(bot, zone):
