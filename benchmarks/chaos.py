@@ -7,6 +7,9 @@ another: `kill -9`, SIGSTOP or a clean restart of a zone's holder, PostgreSQL or
 to a streaming replica, which is either synchronous or up to 3 s behind. Any process that exits is
 restarted, as a container runtime would do. The run lasts for CROSSINGS zone transfers.
 
+The bots also use the bank, mail, a guild's vault and the market, and pairs of them race for one
+listing, or for all of an item in the vault. Items in containers and records are counted too.
+
 Five times a second, the database must have each character in one zone, and exactly the items that
 there were at the start. At the end the bots must see the same, and every bot must still be there.
 
@@ -35,7 +38,9 @@ def main():
         LocalCluster(postgres, Path(folder)) as cluster,
     ):
         report = asyncio.run(run(cluster, args.crossings, args.seed))
-    print(f"{report.crossings} crossings; commands accepted: {dict(report.commands)}")
+    print(
+        f"{report.crossings} crossings; commands accepted: {dict(sorted(report.commands.items()))}"
+    )
     print(f"{report.faults.total()} faults: {dict(sorted(report.faults.items()))}")
     print(f"{report.takeovers} takeovers, {report.reconnections} reconnections")
     print(f"{report.logged['handing_back']} zones were handed back")

@@ -2,11 +2,14 @@
 
     python -m benchmarks.crash_recovery [KILLS] [--seed N] [--db URL]
 
+They give, trade and drop them, and use the bank, mail, a guild's vault and the market. Pairs of
+them race for one listing, or for all of an item in the vault.
+
 After each `kill -9` the server starts again, with registration off, and every bot logs in. Then:
 
 - Every account must exist.
-- The bots and the ground must hold exactly the items that they held before, and each item instance
-  must have the same id.
+- The bots, the ground, the banks, the letters, the vault and the market must hold exactly the items
+  that they held before, and each item instance must have the same id.
 - Each bot has counted upwards in a saved variable. No count may be lost that was confirmed more
   than a second before the kill.
 
@@ -31,7 +34,7 @@ def main():
     except Refused as refusal:
         sys.exit(f"a bot was refused, so its account may be lost: {refusal}")
     worst = max(losses, default=0.0)
-    print(f"{args.kills} kills; commands accepted: {dict(done)}")
+    print(f"{args.kills} kills; commands accepted: {dict(sorted(done.items()))}")
     print(f"no account lost; {len(faults)} kills copied or lost an item", *faults, sep="\n")
     print(f"progress lost: at most {worst:.2f} s")
     sys.exit(bool(faults) or worst > MAX_LOST_SECONDS)

@@ -1,4 +1,4 @@
-"""Injects faults into a cluster while bots trade and change zones, and audits the database."""
+"""Injects faults into a cluster while bots trade, deal and change zones, and audits it."""
 
 import asyncio
 import random
@@ -11,7 +11,8 @@ from itertools import product
 import psycopg
 
 from harness.audit import audit
-from harness.cluster import ZONES, admin, cross, eventually, portal_to
+from harness.cluster import WITH_MODULES, ZONES, admin, cross, eventually, portal_to
+from harness.dealing import containers_seen_by, found_guild, items_in, race, try_dealing
 from harness.trading import piles_seen_by, try_item_transfer
 from teem import Bot, Disconnected, Refused
 
@@ -24,6 +25,7 @@ FAULTS = [
 LAG_SECONDS = 0.3, 3.0  # the replica's lag in a lossy failover
 CALM_SECONDS = 0.5, 3.0  # between two faults
 DOWN_SECONDS = 0.5, 8.0  # a lease lasts 5 s
+SETTLING_SECONDS = 10
 TIMEOUT_SECONDS = 120
 
 
@@ -40,7 +42,8 @@ class ChaosReport:
 
 
 async def travel(bot, bots, rng, done):
-    """Loop for ever: transfer some items, whisper to a bot, and walk to another zone."""
+    """Loop for ever: transfer some items, deal, whisper to a bot, and walk to another zone."""
+    names = [each.welcome["name"] for each in bots[:ACCOUNTS]]
     while True:
         try:
             for _ in range(rng.randint(2, 10)):
@@ -50,6 +53,8 @@ async def travel(bot, bots, rng, done):
                         try_item_transfer(bot, others, rng, done) if others else bot.move_to(4, 4)
                     )
                 await asyncio.sleep(rng.uniform(0, 0.2))
+            for _ in range(rng.randint(1, 4)):
+                await try_dealing(bot, names, rng, done)
             with suppress(Refused):
                 await bot.whisper(rng.choice(bots).id, "Still there?")
                 done["whisper"] += 1
@@ -60,6 +65,13 @@ async def travel(bot, bots, rng, done):
         except Disconnected:  # either one command's result is unknown, or the bot has given up
             if not bot.connected:
                 raise
+
+
+async def keep_racing(bots, rng, done):
+    while True:
+        with suppress(Disconnected):  # `travel` notices if a bot has given up
+            await race(bots, rng, done)
+        await asyncio.sleep(rng.uniform(0, 0.3))
 
 
 async def supervise(cluster):
@@ -133,11 +145,14 @@ async def census(cluster, bots):
         await asyncio.sleep(0.5)
     for bot in bots:
         await bot.move_to(4, 4)
-    await asyncio.sleep(1)
-    who, _ = await admin(cluster.nodes[0], "who")
-    placed = sorted((each["id"], each["zone"]) for each in who["players"])
-    seen = sorted((each.id, each.zone) for each in bots)
+    for _ in range(SETTLING_SECONDS):  # a bot that had reached a portal may still be on its way
+        await asyncio.sleep(1)
+        who, _ = await admin(cluster.nodes[0], "who")
+        placed = sorted((each["id"], each["zone"]) for each in who["players"])
+        if placed == (seen := sorted((each.id, each.zone) for each in bots)):
+            break
     items, scout = sum((Counter(bot.inventory) for bot in bots), Counter()), bots[0]
+    items += items_in(await containers_seen_by(bots))
     for zone in ZONES:
         if scout.zone != zone:
             await cross(scout, zone)
@@ -154,6 +169,7 @@ async def run(cluster, transfers, seed, faults=FAULTS, down=DOWN_SECONDS):
 
 async def play(cluster, transfers, seed, faults, down):
     rng, report, due = random.Random(seed), ChaosReport(), []
+    cluster.world = cluster.write_world(WITH_MODULES)
     nodes = [*await cluster.start_each(*ZONES), await cluster.start(*ZONES)]
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
         bots = []
@@ -161,6 +177,7 @@ async def play(cluster, transfers, seed, faults, down):
             login = f"bot {number}", "a password" if number < ACCOUNTS else None
             joining = Bot.connect(nodes[number % 4].url, *login, reconnect=TIMEOUT_SECONDS)
             bots.append(await stack.enter_async_context(joining))
+        await found_guild(*bots[:ACCOUNTS])
         expected = sum((Counter(bot.inventory) for bot in bots), Counter())
         await eventually(lambda: audit(cluster.db).items == expected)
         characters = {each.id for each in bots}
@@ -170,6 +187,8 @@ async def play(cluster, transfers, seed, faults, down):
             tasks.create_task(travel(bot, bots, random.Random(rng.random()), report.commands))
             for bot in bots
         ]
+        racing = keep_racing(bots[:ACCOUNTS], random.Random(rng.random()), report.commands)
+        travelling.append(tasks.create_task(racing))
         while report.crossings < transfers or len(report.faults) < len(faults):
             await asyncio.sleep(rng.uniform(*CALM_SECONDS))
             due = due or rng.sample(faults, len(faults))

@@ -1,4 +1,4 @@
-"""Kills a server while bots trade, and counts what survives each restart."""
+"""Kills a server while bots trade and deal, and counts what survives each restart."""
 
 import asyncio
 import json
@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
+from harness.dealing import MODULES, containers_seen_by, found_guild, items_in, race, try_dealing
 from harness.trading import piles_seen_by, try_item_transfer
 from teem import Bot, Disconnected, Refused
 
@@ -21,6 +22,7 @@ PLAY_SECONDS = 1.0, 2.5  # before each kill
 PAUSE_SECONDS = 0.05
 WORLD = {
     "name": "Kills",
+    **MODULES,
     "slots": ["hand"],
     "player": {
         "speed": 20,
@@ -75,6 +77,19 @@ async def play(bot, others, rng, counted, done):
             await asyncio.sleep(PAUSE_SECONDS)
 
 
+async def deal(bot, rng, done):
+    with suppress(Disconnected):
+        while True:
+            await try_dealing(bot, NAMES, rng, done)
+            await asyncio.sleep(PAUSE_SECONDS)
+
+
+async def keep_racing(bots, rng, done):
+    with suppress(Disconnected):
+        while True:
+            await race(bots, rng, done)
+
+
 async def come_and_go(url, name, others, rng, done):
     """Log in and out repeatedly, so that some kills come just after a login or a logout."""
     with suppress(Disconnected, Refused, OSError):
@@ -83,13 +98,14 @@ async def come_and_go(url, name, others, rng, done):
                 for _ in range(rng.randint(1, 6)):
                     with suppress(Refused):
                         await try_item_transfer(bot, others, rng, done)
+                await try_dealing(bot, NAMES, rng, done)
             done["leave"] += 1
 
 
 async def census(bots):
     """Return the item counts by name, and a sorted (id, name) list of the item instances.
 
-    Instances on the ground are picked up first.
+    Those in containers count too. Instances on the ground are picked up first.
     """
     first = bots[0]
     for pile in (each for each in piles_seen_by(first) if each.item in ("ring", "sabre")):
@@ -101,7 +117,10 @@ async def census(bots):
     items = sum((Counter(bot.inventory) for bot in bots), Counter())
     for pile in piles_seen_by(first):
         items[pile.item] += pile.health
-    return items, sorted((each.id, each.item) for bot in bots for each in bot.singles.values())
+    containers = await containers_seen_by(bots)
+    singles = [(each.id, each.item) for bot in bots for each in bot.singles.values()]
+    singles += [(each["id"], each["item"]) for one in containers for each in one["singles"]]
+    return items + items_in(containers), sorted(singles)
 
 
 def seconds_lost(bot, counted, killed_at):
@@ -124,6 +143,8 @@ async def run(kills, seed, folder, db):
         async with serving(folder, db, *options) as (server, url), AsyncExitStack() as stack:
             bots = [await stack.enter_async_context(log_in(url, name)) for name in NAMES[:-1]]
             async with log_in(url, NAMES[-1]) as last_bot:
+                if not kill:
+                    await found_guild(*bots, last_bot)
                 found = await census([*bots, last_bot])
             if kill:
                 pairs = zip(bots, counts.values(), strict=False)
@@ -138,6 +159,8 @@ async def run(kills, seed, folder, db):
                 for bot, counted in zip(bots, counts.values(), strict=False):
                     others = [each for each in bots if each is not bot]
                     tasks.create_task(play(bot, others, random.Random(rng.random()), counted, done))
+                    tasks.create_task(deal(bot, random.Random(rng.random()), done))
+                tasks.create_task(keep_racing(bots, random.Random(rng.random()), done))
                 tasks.create_task(
                     come_and_go(url, NAMES[-1], bots, random.Random(rng.random()), done)
                 )

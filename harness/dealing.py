@@ -60,7 +60,8 @@ async def try_dealing(bot, names, rng, done):
 async def race(bots, rng, done):
     """Have one bot offer something, and two others go for it at the same moment.
 
-    Count the race by how many won. Two can, if a crash has undone the first one's win.
+    Count the race by how many won. Both can, if a third bot has deposited between them, or if a
+    crash has undone the first one's win.
     """
     owner, *rivals = rng.sample(bots, 3)
     what, count = random_goods(owner, rng)

@@ -84,6 +84,7 @@ async def test_talk_presence_and_races_between_two_processes(cluster, bots):
         await bot.until(lambda bot=bot: bot.vars["tally"] == 3, TIMEOUT)
     assert (await asks(cy, "guild"))["zones"] == {"ann": "yard", "bob": "yard", "cy": "cave"}
 
+    await ann.command("bank_deposit", what="ring")
     await ann.command("market_sell", what="gem", count=2, price=40)
     await ann.command("mail_item", to="cy", what="coin", count=5)
     await told(cy, "mail_arrived")  # and so the letter can be read
@@ -103,6 +104,10 @@ async def test_talk_presence_and_races_between_two_processes(cluster, bots):
     assert [(e.inventory["coin"], e.inventory["gem"]) for e in (bob, cy)] == [(50, 6), (10, 7)]
     await eventually(lambda: not cluster.rows("SELECT 1 FROM record_locks"))
     assert audit(cluster.db).items == {"coin": 150, "gem": 15, "ring": 6, "sabre": 3}
+    cluster.rows(
+        "INSERT INTO records SELECT 'copy', key, fields FROM records WHERE type = 'letter'"
+    )
+    assert audit(cluster.db).items["coin"] == 155  # so the audit would notice
 
     await bob._connection.close()
     await eventually(lambda: len(cluster.rows("SELECT 1 FROM residents")) == 2)
