@@ -9,7 +9,7 @@ from ai.data.lookups import CHARACTER, PLACE, RANKED, RECORD, Lookup, RecordWrit
 from protocol.hello import fold_name
 from server.persistence.database import schema
 from server.persistence.queries import accounts
-from server.persistence.queries.rankings import built_rankings, read_place, read_ranked
+from server.persistence.queries.rankings import built_rankings, read_places, read_ranked
 from server.persistence.queries.records import put_records, read_records
 from server.sim.data.rankings import Ranking
 from world.core.collections import character_key
@@ -34,9 +34,18 @@ def answer_lookups(
         built, types = built_rankings(connection), {rankings[each[1]].record for each in ranked}
         savepoint = connection.begin_nested()
         put_records(connection, {key: each for key, each in unsaved.items() if key[0] in types})
-        for lookup in ranked:
-            if (ranking := rankings[lookup[1]]).id in built:
-                read: Any = read_ranked if lookup[0] == RANKED else read_place
-                found[lookup] = read(connection, ranking, *lookup[2:])
+        for name in {each[1] for each in ranked if rankings[each[1]].id in built}:
+            found |= _answer_ranked(connection, rankings[name], [e for e in ranked if e[1] == name])
         savepoint.rollback()
     return found
+
+
+def _answer_ranked(
+    connection: Connection, ranking: Ranking, lookups: list[Lookup]
+) -> dict[Lookup, Any]:
+    keys = [each[2] for each in lookups if each[0] == PLACE]
+    places = read_places(connection, ranking, keys) if keys else {}
+    return {
+        each: places[each[2]] if each[0] == PLACE else read_ranked(connection, ranking, *each[2:])
+        for each in lookups
+    }

@@ -5,6 +5,8 @@ A new ranking is built from the stored records a few at a time, so that saves go
 
 import json
 from collections.abc import Collection, Mapping
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, select, tuple_, update
@@ -56,13 +58,23 @@ def read_ranked(
     return [[key, json.loads(each)] for key, each in connection.execute(query)]
 
 
-def read_place(connection: Connection, ranking: Ranking, key: str) -> int:
-    """Return a record's place, from 1, which equal records share; or 0 if it is not ranked."""
-    query = select(ranks.c.per, ranks.c.score).where(_is_of(ranking), ranks.c.key == key)
-    if (own := connection.execute(query).first()) is None:
-        return 0
-    ahead = ranks.c.ranking == ranking.id, ranks.c.per == own.per, ranks.c.score < own.score
-    return 1 + connection.execute(select(func.count()).where(*ahead)).scalar_one()
+def read_places(connection: Connection, ranking: Ranking, keys: Collection[str]) -> dict[str, int]:
+    """Return each record's place, from 1, which equal records share; or 0 if it is not ranked.
+
+    A place costs a count of the records ahead. Each count goes on from the one before, so all the
+    places in a group cost one pass over it.
+    """
+    query = select(ranks.c.per, ranks.c.score, ranks.c.key).where(
+        _is_of(ranking), ranks.c.key.in_(keys)
+    )
+    places = dict.fromkeys(keys, 0)
+    for per, entries in groupby(sorted(connection.execute(query)), itemgetter(0)):
+        group = select(func.count()).where(ranks.c.ranking == ranking.id, ranks.c.per == per)
+        uncounted, place = group, 1
+        for _, score, key in entries:
+            place += connection.execute(uncounted.where(ranks.c.score < score)).scalar_one()
+            uncounted, places[key] = group.where(ranks.c.score >= score), place
+    return places
 
 
 def drop_others(connection: Connection, wanted: Collection[Ranking]) -> None:
