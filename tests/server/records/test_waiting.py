@@ -151,8 +151,8 @@ async def test_play_goes_on_in_an_outage_and_queued_transactions_run_once_after_
                 await travel(ann)
                 await ann.command("score", points=2)
                 x, y = ann.me.x, ann.me.y
-                await ann.move_to(x + 1, y)
-                await ann.until(lambda: ann.me.x > x + 0.5, TIMEOUT)
+                await ann.move_to(30 * (x < 15), y)
+                await ann.until(lambda: abs(ann.me.x - x) > 0.5, TIMEOUT)
                 await bob.command("score", points=10)
                 await bob._connection.close()
                 await server.until(lambda: not server.registry.by_name("bob"))
