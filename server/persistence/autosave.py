@@ -319,6 +319,7 @@ class Autosave:
 
     def _rewind_to(self, serial: int) -> None:
         self.backlog.rewind(serial)
+        self._schedule.required |= {each.key for each in self._realm.zones}  # until a save succeeds
 
     def _on_restore(self, character: int, report: StepReport, is_quiet: bool) -> None:
         """Record what is still set aside after a zone has tried to restore a character's data.
