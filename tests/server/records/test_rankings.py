@@ -32,7 +32,7 @@ def random_writes(rng):
 
 def brute_force(records, name, group):
     """Return the (score, key) pairs of a ranking's group, in order."""
-    _, by, default, sign, per, _ = RANKINGS[name]
+    _, by, default, sign, per, *_ = RANKINGS[name]
     return sorted(
         (sign * fields.get(by, default), key)
         for (_, key), fields in records.items()
