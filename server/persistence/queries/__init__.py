@@ -5,6 +5,7 @@
 - `sanctions`: bans and mutes
 - `records`: the world's records
 - `rankings`: the index table of ranked records, and the queries on it
+- `record_rows`: parsing a record's row
 - `lookups`: answering what a transaction has asked for
 - `save_batch`: writing one save
 - `zones`: reading the zones' saves

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, bindparam, delete, func, select, tuple_, upda
 from ai.data.lookups import RecordFields
 from server.persistence.database.schema import rankings, ranks, records
 from server.persistence.database.statements import upsert
+from server.persistence.queries.record_rows import parse_records
 from server.sim.data.rankings import Ranking
 from world.core.collections import to_json
 
@@ -55,7 +56,7 @@ def read_ranked(
         records.c.type == ranking.record, records.c.key == page.c.key
     )
     query = select(page.c.key, fields.scalar_subquery()).order_by(page.c.score, page.c.key)
-    return [[key, json.loads(each)] for key, each in connection.execute(query)]
+    return [*map(list, parse_records(ranking.record, connection.execute(query)).items())]
 
 
 def read_places(connection: Connection, ranking: Ranking, keys: Collection[str]) -> dict[str, int]:
@@ -121,7 +122,7 @@ def _build(connection: Connection, number: int) -> None:
     rows = connection.execute(
         query.order_by(records.c.key).limit(ROWS_PER_STEP).with_for_update(read=True)
     ).all()
-    put_ranks(connection, ranking, {key: json.loads(fields) for key, fields in rows})
+    put_ranks(connection, ranking, parse_records(ranking.record, rows))
     built_to = rows[-1].key if rows else None
     connection.execute(update(rankings).where(rankings.c.id == number).values(built_to=built_to))
 

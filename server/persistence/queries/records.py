@@ -1,6 +1,5 @@
 """Reading and writing the world's records."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -10,6 +9,7 @@ from ai.data.lookups import RecordFields, RecordKey
 from server.persistence.database.schema import rankings, ranks, records
 from server.persistence.database.statements import upsert
 from server.persistence.queries.rankings import put_ranks, stored_rankings
+from server.persistence.queries.record_rows import parse_records
 from world.core.collections import to_json
 from world.core.record_keys import joined_key
 
@@ -19,12 +19,15 @@ KEYS_PER_QUERY = 900  # an old SQLite takes 999 parameters
 def read_records(
     connection: Connection, wanted: Collection[RecordKey]
 ) -> dict[RecordKey, RecordFields | None]:
-    found: dict[RecordKey, RecordFields | None] = dict.fromkeys(wanted)
+    """Return each record, or None if there is no such record. A damaged one is left out."""
+    found: dict[RecordKey, RecordFields | None] = {}
     for of, keys in by_type(wanted):
         query = select(records.c.key, records.c.fields).where(
             records.c.type == of, records.c.key.in_(keys)
         )
-        found |= {(of, key): json.loads(fields) for key, fields in connection.execute(query)}
+        rows = connection.execute(query).all()
+        found |= {(of, key): None for key in set(keys) - {each.key for each in rows}}
+        found |= {(of, key): fields for key, fields in parse_records(of, rows).items()}
     return found
 
 

@@ -10,6 +10,7 @@ from server.loop import transactions
 from server.persistence.queries.save_batch import SaveResult
 from server.zones.held_commands import MAX_HELD_BEHIND
 from teem import Disconnected
+from tests.support.persistence.sql import execute
 from tests.support.social_server import (
     TIMEOUT,
     asks,
@@ -160,6 +161,21 @@ async def test_play_goes_on_in_an_outage_and_queued_transactions_run_once_after_
         (bob,) = await server.join("bob")
         await server.settle()
         assert ((await asks(ann, "leaderboard"))["scores"], ann.inventory["gem"]) == ([10, 3], 5)
+
+
+async def test_a_damaged_record_fails_only_the_commands_that_need_it(db, monkeypatch, caplog):
+    async with serving(db) as server:
+        ann, bob = await server.join("ann", "bob")
+        assert await asyncio.gather(sell(ann), sell(bob)) == [None, None]
+        keys = {e["seller"]: e["key"] for e in (await asks(ann, "market"))["listings"]}
+    execute(db, f"UPDATE records SET fields = '{{' WHERE key = '{keys['ann']}'")
+    async with serving(db) as server:
+        (cy,) = await server.join("cy")
+        assert [each["seller"] for each in (await asks(cy, "market"))["listings"]] == ["bob"]
+        await cy.command("market_buy", key=keys["bob"])
+        monkeypatch.setattr(transactions, "WAIT_SECONDS", 0.5)
+        assert await outcome(cy.command("market_buy", key=keys["ann"])) == "unavailable"
+    assert caplog.text.count("is damaged") == 1
 
 
 async def test_once_the_database_has_been_silent_too_long_no_further_command_waits(monkeypatch):
