@@ -5,8 +5,10 @@ player's later commands are held behind it, so that they run in the order sent.
 """
 
 from collections import defaultdict, deque
+from collections.abc import Container
 
 from server.sim.data.inputs import PlayerCommand
+from server.sim.data.report import StepReport
 
 MAX_HELD_BEHIND = 100  # commands behind a transaction that waits
 
@@ -32,15 +34,16 @@ class HeldCommands:
     def hold(self, order: PlayerCommand, due_tick: int) -> None:
         self._held[order.character].append((due_tick, order))
 
-    def begin_wait(self, order: PlayerCommand) -> None:
-        self._waiting[order.character] = order
-
     def end_wait(self, order: PlayerCommand) -> None:
         del self._waiting[order.character]
 
-    def put_back(self, order: PlayerCommand) -> None:
-        """Hold a command that the step has passed over, ahead of the others."""
-        self._held[order.character].appendleft((0, order))
+    def take_back(self, report: StepReport, present: Container[int]) -> list[PlayerCommand]:
+        """Hold the commands that a step could not run yet. Return those of players who left."""
+        waiting = [each for each, _ in report.waiting if isinstance(each, PlayerCommand)]
+        self._waiting |= {each.character: each for each in waiting if each.character in present}
+        for order in (each for each in report.deferred[::-1] if each.character in present):
+            self._held[order.character].appendleft((0, order))
+        return [each for each in (*waiting, *report.deferred) if each.character not in present]
 
     def release(self, tick: int) -> list[PlayerCommand]:
         """Remove and return the commands that can run in this tick."""

@@ -423,8 +423,8 @@ class ZoneHost:
                 self._answer(character, "refused", sequence, refusal.reason, refusal.text)
 
     def _route_report(self, report: StepReport) -> None:
-        if report.waiting:
-            self._hold_waiting(report)
+        for each in self._held.take_back(report, self.clients) if report.waiting else ():
+            report.answers.append(CommandResult(each.character, each.sequence, _LEFT_ZONE))
         self._queue_answers(report.answers)
         for publication, characters in report.delivered:
             self._deliver(publication, characters)
@@ -432,17 +432,6 @@ class ZoneHost:
             self._event_router.route(report.outbound_events)
         for character, changed in report.changes.items():
             self.mark_changed(character, changed)
-
-    def _hold_waiting(self, report: StepReport) -> None:
-        """Hold the commands that the step could not run yet. Refuse those of a player who left."""
-        waiting = [each for each, _ in report.waiting if isinstance(each, PlayerCommand)]
-        for order in (*waiting, *report.deferred):
-            if order.character not in self.clients:
-                report.answers.append(CommandResult(order.character, order.sequence, _LEFT_ZONE))
-        for order in (each for each in waiting if each.character in self.clients):
-            self._held.begin_wait(order)
-        for order in (each for each in report.deferred[::-1] if each.character in self.clients):
-            self._held.put_back(order)
 
     def _deliver(self, publication: Publication, characters: list[int]) -> None:
         clients = [self.clients[each] for each in characters if each in self.clients]
