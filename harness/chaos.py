@@ -209,5 +209,6 @@ async def play(cluster, transfers, seed, faults, down):
     report.takeovers = int(cluster.rows("SELECT sum(epoch - 1) FROM leases")[0][0])
     lines = [each for node in cluster.nodes for each in node.earlier_log + node.log]
     report.logged = Counter(each.get("event") for each in lines)
-    report.logged["outdated"] = sum("passed between" in each["message"] for each in lines)
+    stops = (each["message"] for each in lines if each.get("event") == "failed")
+    report.logged["outdated"] = sum("passed between" in each for each in stops)
     return report
