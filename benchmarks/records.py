@@ -4,17 +4,17 @@
 
 Each character has ten records: an entry on one leaderboard and one on another, three letters, a
 mailbox, a listing, a stall, a friend list and a guild card. They are written by the code that saves
-use, with their ranks. The server is a real process with default settings, and PostgreSQL has its
-default settings too. It is measured at once, so it has not vacuumed or analysed unless by itself.
+use, with their ranks. The server is a real process with default settings, on one core with all its
+threads. PostgreSQL has its default settings too, and is not told to vacuum or analyse.
 
 - *database*: `Store.look_up` for all that the `leaderboard` command asks: the top ten, and the
   record and place of the last of the board's 100,000.
 - *login*: from opening the socket to the welcome, for a random character. That includes checking
   its password with Argon2, which is also timed alone. Its first frame comes with the next tick.
-- *leaderboard*: from sending the command to its message, for the last players on the board. A
+- *leaderboard*: from sending the command to its message, for the last three on the board. A
   command runs in the next tick, and a transaction again in the tick after its answers have come.
   *command* is the round trip of one that needs no database.
-- *busy*: the same, while 20 more of the last players each ask for the board once a second.
+- *busy*: the same, while the last 20 players each ask for the board about once a second.
 - *frozen*: those 20 go on while the database does not answer for 10 s. PostgreSQL gets SIGSTOP, and
   another connection holds SQLite's write lock.
 
