@@ -43,6 +43,7 @@ class ClientRequest(NamedTuple):
 
 _CLIENT_WORDS = {
     "choose": (Parameter("part", ValueType.TEXT),),
+    "ignore": (Parameter("who", ValueType.CHARACTER),),
     "leave_game": (),
     "rejoin": (),
 }
@@ -58,9 +59,8 @@ class Snippet:
     def presence(self) -> str | None:
         """The snippet's `leave_game` or `rejoin` request, or None if it has neither."""
         requests = (each for each in self.steps if isinstance(each, ClientRequest))
-        return next(
-            (e.name for e in requests if not e.is_world_command and e.name != "choose"), None
-        )
+        names = (each.name for each in requests if not each.is_world_command)
+        return next((each for each in names if each in ("leave_game", "rejoin")), None)
 
     @cached_property
     def code(self) -> NDArray[Any]:

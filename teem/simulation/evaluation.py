@@ -14,7 +14,7 @@ from ai.compiler.snippets import ClientRequest, Snippet
 from ai.explain.explainer import no_side_effects
 from ai.expressions.interpreter import evaluate
 from ai.scripting.bound_actions import BoundAction
-from protocol.commands import Choose, Command, WorldCommand
+from protocol.commands import Choose, Command, Ignore, WorldCommand
 from protocol.private_state import Dialogue
 from server.sim.queries.private_state import get_conversation
 from server.sim.zone.instance import ZoneInstance
@@ -111,11 +111,11 @@ def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
         )
         if of_type is ValueType.ENTITY and number:
             arguments[name] = zone.values.client_id(int(number))
-    return (
-        WorldCommand(request.name, arguments)
-        if request.is_world_command
-        else choose_command(zone, row, arguments["part"])
-    )
+    if request.is_world_command:
+        return WorldCommand(request.name, arguments)
+    if request.name == "ignore":
+        return Ignore(arguments["who"])
+    return choose_command(zone, row, arguments["part"])
 
 
 def _actions(zone: ZoneInstance, step: Fields, row: int) -> Iterator[BoundAction]:
