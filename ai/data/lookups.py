@@ -7,6 +7,7 @@ A *lookup* is a tuple. These are its forms, each with its answer:
     (PLACE, ranking, key)                    the record's place, or 0
     (CHARACTER, name)                        the character, or ""
     (PRESENCE, character's id)               its zone's name, or ""
+    (IGNORED, character's id, name)          whether it ignores that name
     (NEW_KEYS,)                              a prefix that no key has had
 """
 
@@ -14,7 +15,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 RECORD, RANKED, PLACE = "record", "ranked", "place"
-CHARACTER, PRESENCE, NEW_KEYS = "character", "presence", "new_keys"
+CHARACTER, PRESENCE, IGNORED, NEW_KEYS = "character", "presence", "ignored", "new_keys"
 
 MAX_LOOKUPS = 1000  # for one transaction
 MAX_RANKING_LOOKUPS = 16

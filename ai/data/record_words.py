@@ -99,6 +99,12 @@ def online(runtime: DataRuntime, row: int, character: float) -> float:
     return bool(runtime.values.text(zone_of(runtime, row, character)))
 
 
+def ignored_by(runtime: DataRuntime, row: int, character: float) -> float:
+    number = character_id(runtime.values.text(character))
+    name = runtime.values.text(runtime.zone.relations[row].name)
+    return bool(number and runtime.transaction.look_up((lookups.IGNORED, number, name), False))
+
+
 def let_value(name: str, address: int, runtime: DataRuntime, row: int) -> float:
     """Return a `let`, which is evaluated once, when it is first needed."""
     lets, context = runtime.transaction.lets, runtime.zone.scratch.context

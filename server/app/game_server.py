@@ -135,7 +135,7 @@ class GameServer:
         return Autosave(store, self.realm, self._metrics, self.registry.saved_sessions)
 
     def _new_record_source(self) -> RecordSource:
-        return RecordSource(self.autosave, self.registry.zone_name_of)
+        return RecordSource(self.autosave, self.registry.client_of)
 
     def _new_remote_players(self) -> RemotePlayers:
         return RemotePlayers()

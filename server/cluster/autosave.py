@@ -9,6 +9,7 @@ lost saves had records, or that is in the middle of changing any.
 """
 
 import asyncio
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,6 +66,7 @@ class ClusterAutosave(Autosave):
         self.retired: dict[str, tuple[Checkpoint, StateCopy]] = {}
         self.parties_saved = Signal[[set[int]]]()
         self._changed = set[int]()  # characters whose presence rows have yet to be written
+        self._ignore_lists = set[tuple[int, frozenset[str]]]()
         self._parties = set[int]()  # parties whose changes have yet to be written
         self._retired_rows: dict[int, Presence] = {}  # unwritten presences in retired zones
         self._arrived = SaveJournal[int, None]()  # characters loaded from their rows
@@ -172,7 +174,17 @@ class ClusterAutosave(Autosave):
             return None
         _, name, party, rank = self._registry.parties.here[character]
         zone = self._registry.get_host(session).name
-        return Presence(character, session.key, name, zone, party, rank, session.digest)
+        ignored = json.dumps(sorted(session.client.ignored))
+        return Presence(
+            character, session.key, name, zone, party, rank, session.digest, ignored=ignored
+        )
+
+    def _changed_ignore_lists(self) -> set[int]:
+        """Return the characters whose lists have changed since the last call."""
+        clients = (each.client for each in self._registry)
+        lists = {(each.character, each.ignored) for each in clients if each.ignored}
+        before, self._ignore_lists = self._ignore_lists, lists
+        return {character for character, _ in lists ^ before}
 
     def _free_slots(self) -> dict[str, int]:
         """Return each zone's free player slots, or -1 while the process is draining."""
@@ -218,6 +230,7 @@ class ClusterAutosave(Autosave):
                 each.serial = each.serial or self.backlog.serial
                 handoffs.append(Handoff(each.saved, each.presence, each.ticket, each.serial))
         changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
+        changed |= self._changed_ignore_lists()
         changed.update(self._online_characters() if self._has_all_present else ())
         cluster_batch = ClusterBatch(
             self._free_slots() | dict.fromkeys(self.retired.keys() & self.store.claims, -1),

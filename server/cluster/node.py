@@ -104,7 +104,7 @@ class ClusterNode(GameServer):
         )
 
     def _new_record_source(self) -> ClusterRecordSource:
-        return ClusterRecordSource(self.autosave, self.registry.zone_name_of, self.bus)
+        return ClusterRecordSource(self.autosave, self.registry.client_of, self.bus)
 
     def _new_remote_players(self) -> ClusterPlayers:
         self._remote_players = ClusterPlayers(

@@ -19,7 +19,7 @@ from server.persistence.autosave import GAP_SECONDS, LATE_SECONDS
 from server.persistence.database.errors import StoreError
 from server.persistence.record_source import RecordSource, Request
 from server.sim.data.rankings import Ranking
-from server.zones.host import ZoneHost
+from server.zones.host import ZoneClient, ZoneHost
 
 MAX_BACKLOG = 200  # ticks' publications that wait to go to the other processes
 MAX_BATCH_BYTES = 200_000  # well within a message of NATS
@@ -28,8 +28,10 @@ MAX_BATCH_BYTES = 200_000  # well within a message of NATS
 class ClusterRecordSource(RecordSource):
     autosave: ClusterAutosave
 
-    def __init__(self, autosave: ClusterAutosave, zone_of: Callable[[int], str], bus: Bus) -> None:
-        super().__init__(autosave, zone_of)
+    def __init__(
+        self, autosave: ClusterAutosave, client_of: Callable[[int], ZoneClient | None], bus: Bus
+    ) -> None:
+        super().__init__(autosave, client_of)
         self._bus = bus
         bus.handlers["release"] = self._on_lock_wanted
 

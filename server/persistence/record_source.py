@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ai.data.lookups import (
+    IGNORED,
     NEW_KEYS,
     PRESENCE,
     RECORD,
@@ -15,8 +16,10 @@ from ai.data.lookups import (
     RecordKey,
     RecordWrites,
 )
+from protocol.hello import fold_name
 from server.persistence.autosave import Autosave
 from server.sim.data.rankings import Ranking
+from server.zones.host import ZoneClient
 
 
 class Request(NamedTuple):
@@ -25,9 +28,9 @@ class Request(NamedTuple):
 
 
 class RecordSource:
-    def __init__(self, autosave: Autosave, zone_of: Callable[[int], str]) -> None:
-        """`zone_of` gives the zone of a character in this process, or else an empty text."""
-        self.autosave, self._zone_of = autosave, zone_of
+    def __init__(self, autosave: Autosave, client_of: Callable[[int], ZoneClient | None]) -> None:
+        """`client_of` finds a character that is in this process."""
+        self.autosave, self._client_of = autosave, client_of
 
     async def answer(
         self, requests: Mapping[object, Request], rankings: Mapping[str, Ranking]
@@ -39,11 +42,8 @@ class RecordSource:
             granted, stored = await self._read(list(requests.values()), rankings, unsaved)
             stored |= self._newer_records(stored)
             for (waiter, (needs, _)), is_granted in zip(requests.items(), granted, strict=True):
-                own = {
-                    e: self._zone_of(e[1]) or stored.get(e, "")
-                    for e in needs.lookups
-                    if e[0] == PRESENCE
-                }
+                about_characters = (e for e in needs.lookups if e[0] in (PRESENCE, IGNORED))
+                own = {each: self._about_character(each, stored) for each in about_characters}
                 own[NEW_KEYS,] = f"{time.time_ns() // 10**6:011x}{secrets.token_hex(6)}-"
                 if is_granted and all(each in stored or each in own for each in needs.lookups):
                     values = {each: stored.get(each) for each in needs.lookups} | own
@@ -59,6 +59,15 @@ class RecordSource:
         lookups = {each for needs, _ in requests for each in needs.lookups}
         stored = await self.autosave.ask(self.autosave.store.look_up, lookups, rankings, unsaved)
         return [True] * len(requests), stored
+
+    def _about_character(self, lookup: Lookup, stored: Mapping[Lookup, Any]) -> Any:
+        """What this process knows of a character is newer than what the database has."""
+        client = self._client_of(character := lookup[1])
+        if lookup[0] == PRESENCE:
+            return client.host.name if client else stored.get(lookup, "")
+        unsaved = self.autosave.unsaved.get(character)
+        names = unsaved.character.ignored if unsaved else stored.get((IGNORED, character), ())
+        return fold_name(lookup[2]) in (client.ignored if client else map(fold_name, names))
 
     def _newer_records(self, stored: Mapping[Lookup, Any]) -> dict[Lookup, Any]:
         """Return the writes that go before what was read, including any made during the read."""

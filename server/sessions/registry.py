@@ -13,7 +13,7 @@ from server.common.player_names import skeleton
 from server.persistence.restore import SavedSession
 from server.sessions.session import Session
 from server.sim.zone.instance import ZoneInstance
-from server.zones.host import ZoneHost
+from server.zones.host import ZoneClient, ZoneHost
 from server.zones.parties import PartyManager
 
 RESUME_SECONDS = 30.0
@@ -74,10 +74,9 @@ class SessionRegistry:
     def get(self, character: int) -> Session | None:
         return self._by_character.get(character)
 
-    def zone_name_of(self, character: int) -> str:
-        """Return the zone of a character in this process, or else an empty text."""
+    def client_of(self, character: int) -> ZoneClient | None:
         session = self._by_character.get(character)
-        return session.client.host.name if session else ""
+        return session.client if session else None
 
     def has(self, session: Session) -> bool:
         return self._by_key.get(session.key) is session

@@ -24,6 +24,7 @@ from server.sim.data.inputs import Join, Leave, Retry, RunQueue, StepInput
 from server.sim.data.instances import CopyInfo
 from server.sim.data.report import CommandResult, StepReport, TransferRequest
 from server.sim.hot_reload.migration import migrate_zone
+from server.sim.queries.private_state import get_ignore_list
 from server.sim.realm import zone_seed
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
@@ -174,7 +175,8 @@ class SimulatedRealm:
         self.parties = PartyManager(self.hosts, count(1).__next__)  # used once there are two zones
         self.instances = InstanceManager(self.hosts, self._original, self._open_copy)
         self._set_aside: dict[int, Character] = {}
-        self.records = SimulatedRecords(template.spec, self._zone_name_of)
+        self.records = SimulatedRecords(template.spec, self._zone_name_of, self._ignore_list)
+        self._departed: dict[int, Character] = {}
         self._published: list[Publication] = []  # in the last tick
 
     @property
@@ -241,6 +243,7 @@ class SimulatedRealm:
 
     def keep_aside(self, report: StepReport) -> None:
         self._set_aside |= report.set_aside
+        self._departed |= report.departed
 
     def with_set_aside(self, character: int, saved: Character) -> Character:
         """Return the character with any saved data that did not fit earlier zones put back."""
@@ -306,6 +309,11 @@ class SimulatedRealm:
     def _zone_name_of(self, character: int) -> str:
         host = self.host_of(character)
         return host.name if host else ""
+
+    def _ignore_list(self, character: int) -> list[str]:
+        if (host := self.host_of(character)) and character in host.zone.players:
+            return get_ignore_list(host.zone, host.zone.players[character].row)
+        return self._departed[character].ignored if character in self._departed else []
 
     def _real_time(self, tick: int) -> float:
         return self._epoch + tick / self._rate

@@ -14,10 +14,16 @@ from world.content.specs.world import WorldSpec
 class SimulatedRecords(Mapping[Lookup, Any]):
     """As a mapping, it answers any lookup, for a scenario's expectations."""
 
-    def __init__(self, spec: WorldSpec, zone_of: Callable[[int], str]) -> None:
+    def __init__(
+        self,
+        spec: WorldSpec,
+        zone_of: Callable[[int], str],
+        ignore_list: Callable[[int], list[str]],
+    ) -> None:
         self.stored: dict[RecordKey, RecordFields] = {}
         self.characters: dict[str, str] = {}  # those with accounts, by folded name
         self._rankings, self._zone_of, self._prefixes = rankings_of(spec), zone_of, count(1)
+        self._ignore_list = ignore_list
 
     def write(self, writes: RecordWrites) -> None:
         for key, fields in writes.items():
@@ -46,6 +52,8 @@ class SimulatedRecords(Mapping[Lookup, Any]):
                 return self.characters.get(fold_name(name), "")
             case (lookups.PRESENCE, character):
                 return self._zone_of(character)
+            case (lookups.IGNORED, character, name):
+                return fold_name(name) in map(fold_name, self._ignore_list(character))
         return f"new{next(self._prefixes):06}-"
 
     def __contains__(self, lookup: object) -> bool:

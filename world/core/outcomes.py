@@ -77,6 +77,7 @@ class Outcome(IntEnum):
     QUEST_UNFINISHED = auto()
     NOT_TRADED = auto()
     SOLD_OUT = auto()
+    IGNORED = auto()
     UNAVAILABLE = auto()  # within a step, this also stops a transaction that must wait
     # From FIRST_REQUIREMENT up, a number stands for an entry of `Catalog.requirements`.
     # Any number from FIRST_ID up is the string id of a reason that the world defines.
@@ -184,6 +185,7 @@ EXPLANATIONS = {
     Outcome.QUEST_UNFINISHED: "that quest is not done yet",
     Outcome.NOT_TRADED: "the shop does not deal in that",
     Outcome.SOLD_OUT: "the shop does not have that many",
+    Outcome.IGNORED: "that player is ignoring you",
     Outcome.UNAVAILABLE: "that cannot be reached just now; try again",
 }
 

@@ -48,6 +48,8 @@ commands:
           - mine.friends.add(who)
           - theirs.friends.add(self)
           - send(who, friend_added, who=name)
+      - when: ignored_by(who)
+        do: refuse(ignored)
       - when: self in theirs.askers
         do: refuse(cooldown)
       - do:

@@ -64,6 +64,8 @@ commands:
         do: refuse(guild_rank_too_low)
       - when: card.guild != ""
         do: refuse(in_guild)
+      - when: ignored_by(who)
+        do: refuse(ignored)
       - when: own.key in card.invitations and who in own.invited
         do: refuse(cooldown)
       - do:

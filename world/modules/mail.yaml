@@ -49,6 +49,8 @@ commands:
     rules:
       - when: not mailbox_is_open
         do: refuse(mailbox_closed)
+      - when: ignored_by(to)
+        do: refuse(ignored)
       - when: box.senders[self] >= mail_limit_per_sender or sum(box.senders) >= mail_limit
         do: refuse(mailbox_full)
       - do:
@@ -70,6 +72,8 @@ commands:
     rules:
       - when: not mailbox_is_open
         do: refuse(mailbox_closed)
+      - when: ignored_by(to)
+        do: refuse(ignored)
       - when: box.senders[self] >= mail_limit_per_sender or sum(box.senders) >= mail_limit
         do: refuse(mailbox_full)
       - do:

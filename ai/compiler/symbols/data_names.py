@@ -13,7 +13,7 @@ from ai.compiler.symbols.scope import Scope
 from world.core.collections import DataType
 
 COLLECTION_FUNCTIONS = "len", "sum", "values", "sorted", "lower", "key_of"
-TRANSACTION_FUNCTIONS = "place_in", "new_key", "online", "zone_of"
+TRANSACTION_FUNCTIONS = "place_in", "new_key", "online", "zone_of", "ignored_by"
 
 _FORMS = (
     *(ast.Subscript, ast.List, ast.Set, ast.Dict),

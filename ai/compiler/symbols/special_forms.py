@@ -132,10 +132,12 @@ RECORD_TERMS = {
     "new_key()": "A text that no record has ever had as its key.",
     "online(character)": "Whether the character is in the game, in any zone.",
     "zone_of(character)": "The name of the zone that the character is in, or an empty text.",
+    "ignored_by(character)": "Whether the character ignores this player, even if it is offline.",
 }
 SCENARIO_ACTIONS = {
     "craft(recipe=stew)": "Send any of the world's commands, by its name.",
     "choose(part)": "Pick the first dialogue reply that contains the text `part`.",
+    "ignore(who)": "Put a player on this player's ignore list.",
     "leave_game()": (
         "Leave the game at once. On a server, a player in a fight would stay for a while first."
     ),

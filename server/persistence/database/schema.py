@@ -177,6 +177,7 @@ residents = Table(
     Column("saved", Text),  # these two are as in `characters`, for a guest
     Column("aside", Text),
     Column("skeleton", Text, index=True),
+    Column("ignored", Text),  # as JSON, while the character's row may be out of date
 )
 
 tickets = Table(

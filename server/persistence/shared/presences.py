@@ -44,6 +44,7 @@ class Presence(NamedTuple):
     rank: int = 0
     digest: bytes = b""
     applied: int | None = None  # the last command sequence, only during a zone transfer
+    ignored: str | None = None  # the folded names as JSON, or None if the character's row has them
 
 
 def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Presence]:

@@ -1,5 +1,6 @@
 """The store of one process in a cluster. It writes a zone only while it holds the zone's lease."""
 
+import json
 import secrets
 from collections.abc import Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, ExitStack
@@ -10,7 +11,15 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, select
 
-from ai.data.lookups import PRESENCE, Lookup, Needs, RecordKey, RecordWrites, records_to_lock
+from ai.data.lookups import (
+    IGNORED,
+    PRESENCE,
+    Lookup,
+    Needs,
+    RecordKey,
+    RecordWrites,
+    records_to_lock,
+)
 from server.persistence.database import schema
 from server.persistence.database.engine import open_shared_engine
 from server.persistence.database.errors import StoreError
@@ -151,11 +160,12 @@ class SharedStore(Store):
         lookups = {e for needs, _ in compress(requests, grants.granted) for e in needs.lookups}
         with self._transaction() as connection:
             found = answer_lookups(connection, lookups, rankings, unsaved)
-            if characters := [each[1] for each in lookups if each[0] == PRESENCE]:
+            if characters := [each[1] for each in lookups if each[0] in (PRESENCE, IGNORED)]:
                 is_asked = presences.among(schema.residents.c.character, characters)
-                found |= {
-                    (PRESENCE, e.character): e.zone for e in presences.find(connection, is_asked)
-                }
+                for each in presences.find(connection, is_asked):
+                    found[PRESENCE, each.character] = each.zone
+                    if each.ignored is not None:
+                        found[IGNORED, each.character] = json.loads(each.ignored)
             return grants, found
 
     def sweep(self, zones: Collection[str]) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from contextlib import AsyncExitStack, contextmanager, suppress
+from functools import partial
 
 import psycopg
 import pytest
@@ -199,3 +200,12 @@ async def test_after_a_lossy_failover_a_lost_write_stops_its_process_and_no_lock
         assert (audit(cluster.db).items["gem"], ann.inventory["gem"]) == (15, 5)
         with pytest.raises(Disconnected):
             await cy.stop()
+
+
+async def test_an_ignore_list_keeps_out_mail_from_another_process(cluster, bots):
+    _, _, ann, _, cy = await start(cluster, bots)
+    query = "SELECT 1 FROM residents WHERE name = 'cy' AND ignored = %s"
+    for change, stored, refusal in ((cy.ignore, '["ann"]', "ignored"), (cy.unignore, "[]", None)):
+        await change("ann")
+        await eventually(partial(cluster.rows, query, stored))
+        assert await when_available(ann, "mail_send", to="cy", words="Boo") == refusal

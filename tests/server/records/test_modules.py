@@ -141,3 +141,18 @@ async def test_a_deleted_characters_record_is_gone_at_once(db):
         await found_guild(ann, bob)
         await ann.delete_account(PASSWORD)
         assert await outcome(bob.command("guild_rank", who="bob", rank=4)) is None
+
+
+async def test_mail_is_refused_by_one_who_ignores_the_sender_online_or_not(db):
+    async with serving(db) as server:
+        (ann,) = await server.join("Ann")
+        async with server.connect("bob") as bob:
+            await bob.ignore("ann")
+            assert await outcome(ann.command("mail_send", to="bob", words="Boo")) == "ignored"
+        assert await outcome(ann.command("mail_send", to="bob", words="Boo")) == "ignored"
+    async with serving(db) as server:
+        (ann,) = await server.join("Ann")
+        assert await outcome(ann.command("mail_send", to="bob", words="Boo")) == "ignored"
+        (bob,) = await server.join("bob")
+        await bob.unignore("ann")
+        assert await outcome(ann.command("mail_send", to="bob", words="Sorry")) is None

@@ -163,3 +163,14 @@ def test_a_listing_is_sold_once(sim, cast):
         (100, 5),
     ]
     assert [each["key"] for each in asks(ann, "market_stall")["listings"]] == [single]
+
+
+def test_an_ignored_player_cannot_write_befriend_or_invite(cast):
+    ann, _, cy, _ = cast
+    cy.command("guild_found", title="Pests"), ann.do("ignore(cy)")
+    for then in (lambda: None, ann.leave_game):
+        then()
+        assert cy.command("mail_send", to="ann", words="Boo") == "ignored"
+        assert cy.command("mail_item", to="ann", what="coin") == "ignored"
+        assert [cy.command(e, who="ann") for e in ("friend_add", "guild_invite")] == ["ignored"] * 2
+    assert cy.command("mail_send", to="bob", words="Boo") is None

@@ -17,6 +17,7 @@ from world.parsing.diagnostics import unknown_name
 _OF_A_CHARACTER = {
     "online": (ValueType.TRUTH, words.online),
     "zone_of": (ValueType.TEXT, words.zone_of),
+    "ignored_by": (ValueType.TRUTH, words.ignored_by),
 }
 _PAGE = Parameter("count", ValueType.NUMBER, "10"), Parameter("skip", ValueType.NUMBER, "0")
 

@@ -1,4 +1,4 @@
-"""Add the world's records, their rankings, and a cluster's locks on them."""
+"""Add the world's records, their rankings, a cluster's locks on them, and its ignore lists."""
 
 from alembic import op
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKeyConstraint, Text
@@ -31,6 +31,7 @@ def upgrade() -> None:
         ForeignKeyConstraint(["type", "key"], ["records.type", "records.key"], ondelete="CASCADE"),
     )
     op.create_index("ix_ranks_order", "ranks", ["ranking", "per", "score", "key"])
+    op.add_column("residents", Column("ignored", Text))
     op.create_table(
         "record_locks",
         *(Column(name, _Key, primary_key=True) for name in ("type", "key")),
