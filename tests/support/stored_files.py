@@ -10,15 +10,22 @@ import sys
 import tempfile
 from pathlib import Path
 
+from harness.dealing import found_guild
 from server.auth.passwords import PasswordHashPool
 from server.replay.recorder import Recorder
 from server.sim.template.zone_template import bake_world, check_world
 from tests.support.paths import STORED
 from tests.support.persistence.dungeons import DungeonServer
 from tests.support.persistence.manual_server import ManualServer, write_world
+from tests.support.social_server import serving
 
 PASSWORD = "open sesame"
 CLASSES = "commands:", "classes: {fighter: {health: 300}, mage: {}}\ncommands:"
+QUESTS = (
+    "commands:\n",
+    "quests: {hoard: {steps: [{collect: gem, count: 9}]}}\n"
+    "commands:\n  begin: {do: take_quest(hoard)}\n",
+)
 
 
 async def play(folder):
@@ -62,8 +69,26 @@ async def delve(folder):
     await run.crash()
 
 
+async def deal(folder):
+    """Use every shipped module and a quest, and stop."""
+    recorder = Recorder(folder / "game.rec", 10**7)
+    async with serving(str(folder / "game.db"), QUESTS, recorder=recorder) as server:
+        ann, bob = await server.join("ann", "bob")
+        await found_guild(ann, bob)
+        await ann.command("friend_add", who="bob")
+        await bob.command("friend_add", who="ann")
+        await ann.command("guild_deposit", what="sabre")
+        await ann.command("mail_item", to="bob", what="gem", count=2, words="Für dich")
+        await ann.command("score", points=1.5)
+        await bob.command("bank_deposit", what="medal")
+        await bob.command("market_sell", what="gem", price=30)
+        await bob.command("begin")
+        await server.settle()
+
+
 if __name__ == "__main__":
-    for session, name in (play, sys.argv[1]), (delve, f"{sys.argv[1]}-instances"):
+    for session, ending in (play, ""), (delve, "-instances"), (deal, "-modules"):
+        name = sys.argv[1] + ending
         with tempfile.TemporaryDirectory() as folder:
             asyncio.run(session(Path(folder)))
             for suffix in (".db", ".rec"):

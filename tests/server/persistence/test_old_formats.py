@@ -9,9 +9,11 @@ from tests.support.paths import STORED
 from tests.support.persistence.dungeons import DungeonServer
 from tests.support.persistence.manual_server import ManualServer, world
 from tests.support.persistence.recordings import open_recording
-from tests.support.stored_files import CLASSES, PASSWORD
+from tests.support.social_server import asks, serving, with_section
+from tests.support.stored_files import CLASSES, PASSWORD, QUESTS
+from world.parsing import files, sources
 
-NAMES = ["v1", "v2", "v4", "v5"]
+NAMES = ["v1", "v2", "v4", "v5", "v6"]
 
 
 def holdings(zones, who):
@@ -115,3 +117,25 @@ def test_a_recording_with_instances_plays():
     playback.seek(playback.last_tick)
     assert [each.key for each in playback.zones] == ["town", "crypt", "crypt#1", "crypt#2"]
     assert [each["item"] for each in holdings(playback.zones, "ann").singles] == ["crown"]
+
+
+@pytest.mark.parametrize("edits", [(), (with_section("params: {market_tax: 0.5}"),)])
+async def test_a_database_with_records_containers_and_quests_opens_whole(edits, tmp_path):
+    file = str(shutil.copy(STORED / "v6-modules.db", tmp_path))
+    async with serving(file, QUESTS, *edits) as server:
+        ann, bob = await server.join("ann", "bob")
+        assert list((await asks(ann, "friends"))["friends"]) == ["bob"]
+        assert (await asks(ann, "leaderboard"))["scores"] == [1.5]
+        assert [each["price"] for each in (await asks(ann, "market"))["listings"]] == [30]
+        (letter,) = (await asks(bob, "mail"))["letters"]
+        assert (letter["words"], letter["parcel"]["items"]) == ("Für dich", {"gem": 2})
+        await ann.command("guild_withdraw", what="sabre")
+        assert (bob.vars["bank"]["items"], list(bob.quests)) == ({"medal": 1}, ["hoard"])
+
+
+def test_a_recording_with_modules_plays_wherever_they_are_installed(monkeypatch, tmp_path):
+    for module in (files, sources):
+        monkeypatch.setattr(module, "MODULES_FOLDER", tmp_path)
+    playback = open_recording((STORED / "v6-modules.rec").read_bytes(), None)
+    playback.seek(playback.last_tick)
+    assert holdings(playback.zones, "ann").items == {"coin": 100, "gem": 3, "medal": 1}
