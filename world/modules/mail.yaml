@@ -10,7 +10,7 @@ refusals:
   no_letter: You have no such letter.
 
 records:
-  letter:
+  letter:                             # its key starts with its recipient, and so is deleted with it
     fields:
       recipient: {type: character}
       sender: {type: character}
@@ -45,7 +45,7 @@ commands:
     chat: true
     let:
       box: mailbox[to]
-      new: letter[new_key()]
+      new: letter[key_of(to, new_key())]
     rules:
       - when: not mailbox_is_open
         do: refuse(mailbox_closed)
@@ -68,7 +68,7 @@ commands:
     chat: true
     let:
       box: mailbox[to]
-      new: letter[new_key()]
+      new: letter[key_of(to, new_key())]
     rules:
       - when: not mailbox_is_open
         do: refuse(mailbox_closed)

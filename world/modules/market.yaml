@@ -12,7 +12,7 @@ refusals:
   own_listing: That is your own listing.
 
 records:
-  listing:
+  listing:                            # its key starts with its seller, and so is deleted with it
     fields:
       seller: {type: character}
       item: {type: item}
@@ -41,7 +41,7 @@ commands:
       count: {type: whole, min: 1, default: 1}
     let:
       stall: market_stall[self]
-      new: listing[new_key()]
+      new: listing[key_of(self, new_key())]
     rules:
       - when: not market_is_open
         do: refuse(market_closed)

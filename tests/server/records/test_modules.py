@@ -124,6 +124,8 @@ async def test_a_deleted_account_leaves_no_record_that_it_was_the_key_of(db):
         for each in (ann, bob):
             await each.command("score", points=5)
         await ann.command("friend_add", who="bob")
+        await ann.command("mail_send", to="bob", words="A secret")
+        await bob.command("market_sell", what="gem", price=3)
         await found_guild(ann, bob)
         await server.autosave.save()
         async with server.autosave._saving:  # its last write is still unsaved when it goes
@@ -133,6 +135,7 @@ async def test_a_deleted_account_leaves_no_record_that_it_was_the_key_of(db):
             await bob.delete_account(PASSWORD)
         assert (await asks(ann, "leaderboard"))["names"] == ["ann"]
     assert [key for _, key in stored_records(db) if key.startswith("bob#")] == []
+    assert {"letter", "listing"}.isdisjoint(of for of, _ in stored_records(db))
 
 
 async def test_a_deleted_characters_record_is_gone_at_once(db):
