@@ -88,7 +88,7 @@ class Transaction:
         if (of, key) in self._writes or not 0 < len(key) <= MAX_KEY_CHARS:
             return self._writes.get((of, key))
         prefix = self._answers.values.get((lookups.NEW_KEYS,))
-        if (of, key) in self._listed or (prefix and key.startswith(prefix)):
+        if (of, key) in self._listed or (prefix and prefix in key):
             found = self._listed.get((of, key))
         else:
             found = self.look_up((lookups.RECORD, of, key), None)
