@@ -25,6 +25,7 @@ from world.events.event_types import ANY, NEW_DAY, NEW_WEEK
 from world.gameplay.stats import set_variable
 from world.jit import kernel
 
+MAX_DAYS_BACK = 2  # a clock that goes back further was wrong, and must not hold up the resets
 _EVENTS = {"daily": NEW_DAY, "weekly": NEW_WEEK}
 
 
@@ -38,19 +39,19 @@ class RealClock:
         clock.epoch = time.seconds - clock.tick / rate
         for field, value in zip(time._fields[1:], time[1:], strict=True):
             setattr(clock, field, value)
-        if day and (ticks := round(clock.epoch * rate) - round(before * rate)):
-            self._shorten_cooldowns(ticks)
-        resets = self._resets_since(day, week) if day else []
-        self._reset_variables(resets)
-        for event in map(_EVENTS.__getitem__, resets):
-            raise_in_triggers(self._zone, event, ANY, NOBODY, 0.0)
-            for row in self._rows(PLAYERS):
-                raise_in_player(self._zone, row, event, ANY, 0.0)
+        if day:
+            if ticks := round(clock.epoch * rate) - round(before * rate):
+                self._shorten_cooldowns(ticks)
+            self._keep_up_with(day, week)
+            self._reset_since(day, week)
 
     def catch_up(self, row: int, saved: Character) -> Character:
         """Return a joining character as the time that it was away has left it."""
         if not (saved.clock and self._zone.clock.day):
             return saved
+        day, week = int(self._zone.clock.day), int(self._zone.clock.week)
+        self._keep_up_with(*saved.clock[1:])  # it may come from a process whose clock is ahead
+        self._reset_since(day, week, row)
         content, away = self._template.real_time, _real_time(self._zone) - saved.clock[0]
         renamed, resets = self._template.renamed_timers, self._resets_since(*saved.clock[1:])
         declared = self._template.roster[self._zone.entities[row].kind].variables
@@ -77,6 +78,19 @@ class RealClock:
     def raise_missed_resets(self, row: int, saved: Character) -> None:
         for reset in self._resets_since(*saved.clock[1:]) if saved.clock else ():
             raise_in_player(self._zone, row, _EVENTS[reset], ANY, 0.0)
+
+    def _keep_up_with(self, day: float, week: float) -> None:
+        """Never go back past a reset that has happened, or it would happen twice."""
+        clock = self._zone.clock
+        if day - clock.day <= MAX_DAYS_BACK:
+            clock.day, clock.week = max(clock.day, int(day)), max(clock.week, int(week))
+
+    def _reset_since(self, day: int, week: int, newcomer: int = NONE) -> None:
+        self._reset_variables(resets := self._resets_since(day, week))
+        for event in map(_EVENTS.__getitem__, resets):
+            raise_in_triggers(self._zone, event, ANY, NOBODY, 0.0)
+            for row in (each for each in self._rows(PLAYERS) if each != newcomer):
+                raise_in_player(self._zone, row, event, ANY, 0.0)
 
     def _resets_since(self, day: float, week: float) -> list[str]:
         clock = self._zone.clock

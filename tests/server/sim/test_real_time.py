@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from server.sim.data.inputs import Join, Leave
+from server.sim.zone.instance import ZoneInstance
 from server.zones.calendar import clock_at
 from teem import WorldError
 from tests.support.yaml_worlds import baked_yaml, simulate
@@ -112,3 +114,26 @@ def test_a_world_with_no_use_for_the_time_is_not_told_it():
 def test_a_misspelt_time_zone_is_a_load_error():
     with pytest.raises(WorldError, match="did you mean 'Europe/Paris'"):
         simulate(WORLD.replace("Paris", "Pariss"))
+
+
+def test_a_clock_that_goes_back_over_a_reset_does_not_repeat_it():
+    sim = simulate(WORLD, starts_at="2030-01-09 03:59:50")
+    ann = sim.add_player("ann")
+    sim.skip(12), ann.do("pray()"), sim.skip(-5), sim.skip(5), sim.step()
+    assert [ann.vars[each] for each in ("dailies", "raids", "days", "weeks")] == [1, 1, 1, 1]
+    sim.skip(86400), sim.step()
+    assert (ann.vars["dailies"], ann.vars["days"]) == (0, 2)
+
+
+def test_a_character_from_a_clock_that_is_ahead_gets_no_second_reset():
+    calendar, now = baked_yaml(WORLD)[0].spec.calendar, 1_900_000_000.0
+    early = clock_at(calendar, clock_at(calendar, now).day_ends_at - 2)
+    late = clock_at(calendar, early.seconds + 4)
+    ahead, behind = (ZoneInstance(baked_yaml(WORLD)[0], n, 1) for n in (1, 2))
+    ahead.step([late, Join(3, "ann")])
+    saved = ahead.step([Leave(3, True)]).departed[3]
+    saved.variables["dailies"] = 1
+    behind.step([early, Join(3, "ann", saved=saved)])
+    behind.step([late])
+    after = behind.step([Leave(3, True)]).departed[3].variables
+    assert (after["dailies"], after["days"]) == (1, 0)
