@@ -47,7 +47,8 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
             if name in items
             else count
         )
-        lost[name] = lost.get(name, 0) + left
+        is_set_aside = name not in items and new.tables.entities[row].role == Role.PLAYER
+        lost[name] = lost.get(name, 0) + (0 if is_set_aside else left)
     new.tables.clock.player_event_count = player_events  # restored items raise no events
     return [
         f"{count} of {name!r} went, since "
