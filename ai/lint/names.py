@@ -1,6 +1,8 @@
 """Checks of names that rules or clients could not use, and of names that nothing matches."""
 
 import keyword
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ai.compiler.symbols.scope import UNEQUAL_TEXTS, Usage
@@ -27,6 +29,7 @@ def check_names(world: World, scripts: Scripts) -> None:
             findings.add(keys, message)
         elif keyword.iskeyword(name):
             findings.warn(keys, message)
+    _check_parameters_are_used(world)
     for name, command in world.spec.commands.items():
         if name == "choose" and not world.spec.dialogues:
             continue  # without dialogues, the built-in `choose` is never needed
@@ -43,6 +46,16 @@ def check_comparisons(usages: Iterable[Usage], findings: Findings) -> None:
         if each.word == UNEQUAL_TEXTS:
             fix = "a variable is written without quotes"
             findings.add(each.keys, f"the texts {each.name} can never be equal; {fix}")
+
+
+def _check_parameters_are_used(world: World) -> None:
+    """Warn of a parameter that is written only once, as a misspelt one of a module's is."""
+    params = world.spec.params
+    written = str(world.sources.data) if params else ""
+    words = Counter(re.findall(r"\\[nt]|\w+", written))  # an escape is no part of the next word
+    for name in (each for each in params if words[each] == 1):
+        hint = did_you_mean(name, params.keys() - {name})
+        world.findings.warn(("params", name), f"no rule uses the parameter {name!r}{hint}")
 
 
 def _name_problem(name: str) -> str | None:

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from teem.cli.app import app
 from tests.support.social import WORLD
-from tests.support.yaml_worlds import simulate
+from tests.support.yaml_worlds import baked_yaml, simulate
 from world.parsing.files import shipped_modules
 
 
@@ -174,3 +174,9 @@ def test_an_ignored_player_cannot_write_befriend_or_invite(cast):
         assert cy.command("mail_item", to="ann", what="coin") == "ignored"
         assert [cy.command(e, who="ann") for e in ("friend_add", "guild_invite")] == ["ignored"] * 2
     assert cy.command("mail_send", to="bob", words="Boo") is None
+
+
+def test_a_misspelt_parameter_gets_a_warning():
+    world = baked_yaml(WORLD + "params: {market_curency: gem}")[0].compiler.world
+    (warning,) = world.findings.warnings
+    assert "did you mean 'market_currency'?" in str(warning)
