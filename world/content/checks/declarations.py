@@ -91,10 +91,20 @@ def _check_variables(spec: WorldSpec, entry: KindEntry) -> Problems:
         if variable.seen_by == "owner" and entry.role is Role.CONTROLLER:
             yield keys, f"{name}: a zone has no owner, so it is seen by nobody or everyone"
         yield from check_default(variable, spec, keys)
-        is_shown = variable.value_type.is_collection and variable.seen_by != "nobody"
-        if is_shown and (entry.role, variable.seen_by) not in _SHOWN_COLLECTIONS:
-            message = "clients see a player's collection as its `owner`, and a zone's as `everyone`"
-            yield keys, f"{name}: {message}; to show any other, `send` it"
+        yield from _check_collection(variable, entry.role, spec, keys)
+
+
+def _check_collection(
+    variable: VariableSpec, role: Role, spec: WorldSpec, keys: KeyPath
+) -> Problems:
+    name = keys[-1]
+    has_items = variable.type == "container" and variable.default
+    if has_items and role is Role.PLAYER and spec.player.bind_items:
+        yield keys, f"{name}: these items would not be bound; put them in the player's `items`"
+    is_shown = variable.value_type.is_collection and variable.seen_by != "nobody"
+    if is_shown and (role, variable.seen_by) not in _SHOWN_COLLECTIONS:
+        message = "clients see a player's collection as its `owner`, and a zone's as `everyone`"
+        yield keys, f"{name}: {message}; to show any other, `send` it"
 
 
 def check_default(variable: VariableSpec, spec: WorldSpec, keys: KeyPath) -> Problems:

@@ -56,6 +56,8 @@ def _check_words(spec: WorldSpec) -> Problems:
 
 def _check_field(field: VariableSpec, spec: WorldSpec, keys: KeyPath) -> Problems:
     yield from check_default(field, spec, keys)
+    if field.type == "container" and field.default:
+        yield keys, "every unused key would hold these items; `create` them in an exchange instead"
     if keys[-1] == "key":
         yield keys, "`key` already stands for the record's key; pick another name"
     if field.value_type in (ValueType.ENTITY, ValueType.PLACE):

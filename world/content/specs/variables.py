@@ -215,6 +215,8 @@ class VariableSpec(RenamableSpec):
             raise ValueError(f"{self.value_type.value.partition(',')[0]} has no `{wrong[0]}`")
         if self.type == "container" and not self.saved:
             raise ValueError("a container is always saved, or its items would be lost")
+        if self.type == "container" and self.resets:
+            raise ValueError("a reset would destroy a container's items; refill it on `new_day`")
         if self.type == "container" and self.limit > MAX_CONTAINER_SLOTS:
             raise ValueError(f"a container has at most {MAX_CONTAINER_SLOTS:,} slots")
         is_fitting = self.default is None or self.type == self._type_of_default()
