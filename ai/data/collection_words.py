@@ -99,7 +99,7 @@ class Comprehension(NamedTuple):
     value: int
 
     def run(self, runtime: DataRuntime, row: int, number: float) -> float:
-        members, context = runtime.decode(number, self.source).members, runtime.zone.scratch.context
+        members, context = runtime.read(number, self.source).members, runtime.zone.scratch.context
         runtime.loop_work = len(members) + (runtime.loop_work if runtime.loop_values else 0)
         if runtime.loop_work > MAX_LOOP_WORK:
             raise ActionFailed(Outcome.TOO_MUCH_WORK)

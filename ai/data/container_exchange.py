@@ -5,7 +5,8 @@ ordinary exchange among bags, in which a deposit is a `destroy` and a withdrawal
 if that succeeds are the containers written.
 
 A player's own container keeps bound items as its bag does, and gives them back only to that player.
-No other container takes a player's bound items.
+No other container takes a player's bound items. A *mark* is what binds an item that is not bound by
+its type; see `world.gameplay.item_binding`.
 """
 
 from collections import Counter, defaultdict
@@ -79,7 +80,13 @@ class ContainerExchange:
         numbers = [each for part in self._bag_parts for each in part]
         zone.scratch.extras[: len(numbers)] = numbers
         payer = int(zone.scratch.context.payer)
-        outcome = exchange_extras(zone, self._row, len(self._bag_parts), NONE, False, payer)
+        running = self._runtime.running
+        is_reward = bool(running and running.is_queued) and all(
+            not (goods.has_marks or self._items[goods.item].is_instanced)  # a pile would lose that
+            for _, goods in self._withdrawn
+            if goods.item in self._items
+        )
+        outcome = exchange_extras(zone, self._row, len(self._bag_parts), NONE, is_reward, payer)
         if outcome != Outcome.DONE:
             raise ActionFailed(outcome)
         self._restore_withdrawn(made)
@@ -106,7 +113,7 @@ class ContainerExchange:
             self._bag_parts.append((item, number, giver.subject, taker.subject))
             return []
         if item == EVERYTHING:
-            wanted = self._read(giver).counts
+            wanted = self._read(giver).only(self._items).counts
         else:
             wanted = Counter(
                 {self._runtime.values.text(self._runtime.values.name_of(item)): int(number)}
@@ -139,14 +146,10 @@ class ContainerExchange:
 
     def _pick_instances(self, row: int, item: int, name: str, count: int) -> list[HeldItem]:
         held = read_item_instances(self._runtime.values, self._items, row)[::-1]
-        fitting = [
-            each
-            for each in held
-            if each.item == name and each.handle not in self._picked
-            if item >= FIRST_ID or each.handle == item
-        ]
-        picked = sorted(fitting, key=lambda each: (each.slot is not None, each.is_bound))[:count]
-        if len(picked) < count:
+        fitting = [each for each in held if each.item == name and each.handle not in self._picked]
+        fitting.sort(key=lambda each: (each.handle != item, each.slot is not None, each.is_bound))
+        picked = fitting[:count]  # the one that was named, and then others like it
+        if len(picked) < count or (item < FIRST_ID and picked and picked[0].handle != item):
             raise ActionFailed(Outcome.NO_ITEM)
         self._picked.update(each.handle for each in picked)
         return picked
@@ -238,11 +241,12 @@ class ContainerExchange:
         if holder.record:
             key, field = self._runtime.values.text(holder.subject), holder.container
             limit = self._runtime.spec.records[holder.record].fields[field].limit
-            check_fits(contents, self._read(holder), limit)
+            check_fits(contents.only(self._items), self._read(holder).only(self._items), limit)
             self._runtime.transaction.set(holder.record, key, field, contents)
             return
         place = self._runtime.row_of(self._row, holder.subject), holder.container
-        check_fits(contents, self._runtime.get(*place), self._runtime.declaration(*place).limit)
+        before, limit = self._runtime.get(*place), self._runtime.declaration(*place).limit
+        check_fits(contents.only(self._items), before.only(self._items), limit)
         self._contents[place] = contents
 
 

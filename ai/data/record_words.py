@@ -14,6 +14,7 @@ from world.core.collections import (
     plain_member,
     to_json,
 )
+from world.core.containers import visible
 from world.core.outcomes import ActionFailed, Outcome
 from world.core.record_keys import group_text
 from world.core.values import ValueType
@@ -44,7 +45,14 @@ def write_field(
 
 
 def delete_record(runtime: DataRuntime, row: int, of: str, record: float) -> None:
-    runtime.transaction.delete(of, runtime.values.text(record))
+    """What has been set aside in a record goes with it, as nobody could ever take that out."""
+    key, transaction = runtime.values.text(record), runtime.transaction
+    if transaction.record(of, key) is None:
+        return
+    for name, field in runtime.spec.records[of].fields.items():
+        if field.type == "container" and transaction.get(of, key, name).only(runtime.spec.items):
+            raise ActionFailed(Outcome.NOT_EMPTY)
+    transaction.delete(of, key)
 
 
 def record_exists(of: str, runtime: DataRuntime, row: int, record: float) -> float:
@@ -124,7 +132,7 @@ def for_message(of_type: DataType, runtime: DataRuntime, row: int, number: float
     def describe(key: str) -> dict[str, object]:
         found = {"key": plain_member(key_value(declared.key_type, key), declared.key_type.type)}
         for name, field in declared.fields.items():
-            value = transaction.get(of_type.record, key, name)
+            value = visible(transaction.get(of_type.record, key, name), runtime.spec.items)
             found[name] = getattr(value, "plain", plain_member(value, field.value_type))
         return found
 

@@ -26,7 +26,7 @@ from world.core.collections import (
     to_json,
 )
 from world.core.constants import NONE
-from world.core.containers import ItemContainer, from_text
+from world.core.containers import ItemContainer, from_text, visible
 from world.core.outcomes import ActionFailed, Outcome
 from world.core.roles import Role
 from world.core.values import MAX_NUMBER, ValueType, string_id
@@ -106,6 +106,10 @@ class DataRuntime:
         if kind is ValueType.TRUTH:
             return bool(number)
         return int(number) if abs(number) <= MAX_NUMBER and number == int(number) else number
+
+    def read(self, number: float, of_type: DataType) -> Any:
+        """Return a value as an expression sees it."""
+        return visible(self.decode(number, of_type), self.spec.items)
 
     def encode(self, value: Any, of_type: DataType) -> float:
         if isinstance(value, CollectionValue | ItemContainer):
@@ -203,7 +207,7 @@ def typed_routine(types: list[DataType], result: DataType, function: Callable[..
     """Return a routine for a function that takes and returns Python values."""
 
     def run(runtime: DataRuntime, row: int, *numbers: float) -> float:
-        value = function(*map(runtime.decode, numbers, types))
+        value = function(*map(runtime.read, numbers, types))
         unknown = math.nan if result.type is ValueType.NUMBER else 0
         return unknown if value is None else runtime.encode(value, result)
 

@@ -25,6 +25,7 @@ from world.content.specs.records import MAX_KEY_CHARS, RecordSpec
 from world.core.collections import MAX_COLLECTION_CHARS, to_json
 from world.core.containers import from_stored
 from world.core.outcomes import ActionFailed, Outcome
+from world.gameplay.item_exchange import NO_PAYER
 
 
 class Transaction:
@@ -49,6 +50,8 @@ class Transaction:
         self.lets: dict[str, float] = {}
         self.exchange: Callable[[], None] | None = None  # carries out its exchange
         self.is_waiting = self.is_committed = False
+        self.is_queued = False  # a rule started it, so nobody can ask for its exchange again
+        self.payer = NO_PAYER  # see `world.gameplay.item_exchange`
         self.is_probe = False  # it only gathers its needs, as one that is ahead of it is waiting
 
     @property
@@ -118,11 +121,6 @@ class Transaction:
         self._writes[self._names.stored_key(of, key)] = self._names.to_store(of, fields)
 
     def delete(self, of: str, key: str) -> None:
-        if (fields := self.record(of, key)) is None:
-            return
-        containers = (e for e in fields.values() if isinstance(e, dict) and "container" in e)
-        if any(len(from_stored(each)) for each in containers):
-            raise ActionFailed(Outcome.NOT_EMPTY)
         self._writes[self._names.stored_key(of, key)] = None
 
     def commit(self) -> None:

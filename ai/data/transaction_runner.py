@@ -29,6 +29,7 @@ from world.core.outcomes import ActionFailed, Outcome
 from world.core.values import FIRST_ID
 from world.entities.role_lists import CONTROLLERS
 from world.events.outbox import OutboundType, emit_event
+from world.gameplay.item_exchange import ANY_PAYER, NO_PAYER
 from world.jit import kernel
 from world.state.records.brains import TASK_ARGUMENTS
 
@@ -71,6 +72,7 @@ def perform_commit(
         if outcome > Outcome.DONE and not transaction.is_waiting:
             raise ActionFailed(outcome)
 
+    context.payer = transaction.payer
     for name, address in lets:
         let_value(name, address, runtime, row)
         check(int(context.failed))
@@ -111,7 +113,8 @@ def perform_start(
         if runtime.content.transactions["transactions", name].needs_body:
             raise ActionFailed(Outcome.NOT_ALLOWED)
     queue = runtime.get(holder, QUEUED_TRANSACTIONS)
-    call = to_json([runtime.spec.transactions[name].stored_name(name), arguments])
+    is_paid = [True] * int(runtime.zone.scratch.context.payer != NO_PAYER)  # in bound items
+    call = to_json([runtime.spec.transactions[name].stored_name(name), arguments, *is_paid])
     longer = CollectionValue.of(queue.type, (*queue.members, call))
     try:
         check_fits(longer, queue, runtime.declaration(holder, QUEUED_TRANSACTIONS).limit)
@@ -128,13 +131,14 @@ def run_queue(runtime: DataRuntime, row: int, answers: Answers, gives_up: bool) 
     need. With `gives_up`, the first fails instead."""
     asked, locks, done = dict[Any, None](), False, 0
     for index, call in enumerate(runtime.get(row, QUEUED_TRANSACTIONS).members[:MAX_RUN_AT_ONCE]):
-        name, arguments = json.loads(call)
+        name, arguments, *is_paid = json.loads(call)
         name = runtime.content.renames.current(TRANSACTIONS, name)
         if (info := runtime.content.transactions.get(("transactions", name))) is None:
             done += index == done  # an edit has removed it
             continue
         with attempt(runtime, info, answers) as transaction:
-            transaction.is_probe = index > done
+            transaction.is_probe, transaction.is_queued = index > done, True
+            transaction.payer = ANY_PAYER if is_paid else NO_PAYER
             outcome = _run(runtime, row, name, arguments, info)
         if index == done and (not transaction.is_waiting or (gives_up and not index)):
             done += 1

@@ -11,7 +11,7 @@ from ai.core.zone import AiZone
 from ai.queries.reach import find_ability_slot
 from world.catalog.defs.places import DoorDef, RegionDef
 from world.core.collections import character_name
-from world.core.containers import ItemContainer, from_text
+from world.core.containers import ItemContainer, from_text, visible
 from world.core.outcomes import FIRST_REQUIREMENT, CustomRefusal, Outcome, Refusal
 from world.core.values import (
     FIRST_ID,
@@ -103,7 +103,8 @@ class ValueCodec:
         if of_type is ValueType.CHARACTER:
             return character_name(self.text(number)) or None
         if of_type.is_collection:
-            return from_text(text).plain if (text := self.text(number)) else None
+            items, text = self.names[ValueType.ITEM], self.text(number)
+            return visible(from_text(text), items).plain if text else None
         if of_type is ValueType.RECORD:  # which `ai.data.record_words.for_message` has written out
             return json.loads(self.text(number) or "null")
         return (

@@ -13,7 +13,7 @@ import numpy as np
 from protocol.collections import difference
 from server.sim.zone.instance import ZoneInstance
 from world.content.resolved.kinds import KindEntry
-from world.core.containers import from_text
+from world.core.containers import from_text, visible
 from world.core.roles import Role
 from world.entities.role_lists import CONTROLLERS, PLAYERS
 
@@ -59,15 +59,18 @@ class CollectionTracker:
         shown = self._shown(int(tables.entities[row].kind))
         return {name: text(tables.variables[slot, row]) for name, slot in shown.items()}
 
+    def _plain(self, text: str) -> Any:
+        return visible(from_text(text), self._zone.template.spec.items).plain
+
     def _whole(self, row: int) -> dict[str, Any]:
         texts = self._sent[row] = self._texts(row)
-        return {name: ["whole", from_text(each).plain] for name, each in texts.items()}
+        return {name: ["whole", self._plain(each)] for name, each in texts.items()}
 
     def _change(self, row: int) -> dict[str, Any]:
         before, after = self._sent.get(row, {}), self._texts(row)
         self._sent[row] = after
         return {
-            name: difference(from_text(before[name]).plain, from_text(each).plain)
+            name: difference(self._plain(before[name]), self._plain(each))
             for name, each in after.items()
             if before.get(name, each) != each
         }

@@ -1,12 +1,13 @@
 """Containers, which hold items apart from any bag: a bank, a vault, a parcel or a chest.
 
 A container is a value that never changes, as those of `world.core.collections` are. It refers to
-items by name, so it keeps even those that the world has stopped defining.
+items by name, so it keeps even those that the world has stopped defining. Those are set aside:
+rules and clients get the `visible` rest.
 """
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -73,6 +74,15 @@ class ItemContainer:
         ]
         return {"items": dict(self.counts), "bound": dict(self.marked), "singles": singles}
 
+    def only(self, items: Container[str]) -> "ItemContainer":
+        """Return the container without whatever is not among those items."""
+        if all(each in items for each in self.counts):
+            return self
+        stacks, marked = (
+            {k: v for k, v in e.items() if k in items} for e in (self.items, self.marked)
+        )
+        return ItemContainer(stacks, marked, [e for e in self.singles if e["item"] in items])
+
     def with_goods(self, goods: Goods) -> "ItemContainer":
         """Return the container with more in it. An instance keeps its id, if that is free."""
         singles = list(self.singles)
@@ -123,6 +133,11 @@ def from_stored(stored: Mapping[str, Any]) -> CollectionValue | ItemContainer:
 @lru_cache(maxsize=1024)
 def from_text(text: str) -> CollectionValue | ItemContainer:
     return from_stored(json.loads(text))
+
+
+def visible(value: Any, items: Container[str]) -> Any:
+    """Return a value without the items that the world has stopped defining."""
+    return value.only(items) if isinstance(value, ItemContainer) else value
 
 
 def stored_type(stored: Mapping[str, Any]) -> DataType:

@@ -66,7 +66,7 @@ commands:
     rules:
       - when: not market_is_open
         do: refuse(market_closed)
-      - when: not exists(chosen)
+      - when: len(chosen.goods) == 0       # it is sold, or the game no longer has that item
         do: refuse(no_listing)
       - when: seller == self
         do: refuse(own_listing)

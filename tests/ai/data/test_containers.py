@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.support.yaml_worlds import simulate
+from world.parsing.diagnostics import WorldError
 
 WORLD = """
 slots: [hand]
@@ -109,3 +110,33 @@ def test_random_moves_never_make_or_lose_an_item(sim):
         for each in (ann, sim.actors["bob"]):
             assert each.bound.get("coin", 0) + each.vars["bank"]["bound"].get("coin", 0) == 10
     assert reasons[None] > 50 and {"no_item", "item_bound", "collection_full"} <= reasons.keys()
+
+
+def test_a_count_takes_the_named_instance_and_others_like_it():
+    world = WORLD.replace("{bank:", "{box:") + "modules: [bank]\n"
+    world += "shops: {s: {keeper: chest, buys: {sabre: 1}}}"
+    sim = simulate(world)
+    ann, _ = sim.add_player("ann", (5, 6)), sim.add_mob("chest", "chest", (5, 5))
+    ann.do("exchange(create(sabre, 5))")
+    oldest = min(ann.singles)
+    assert ann.command("bank_deposit", what=oldest, count=2) is None and oldest not in ann.singles
+    assert ann.command("sell_item", shop="s", what="sabre", count=4) == "no_item"
+    assert ann.command("sell_item", shop="s", what="sabre", count=2) is None
+    assert (ann.items, sim.value("ann.bank.held(sabre)")) == ({"coin": 12, "sabre": 1}, 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        ("limit: 3}", "resets: daily}", "a reset would destroy"),
+        ("limit: 3}", "default: {coin: 1}}", "these items would not be bound"),
+        (
+            "zones:",
+            "records: {box: {fields: {in_it: {type: container, default: {coin: 1}}}}}\nzones:",
+            "every unused key would hold these items",
+        ),
+    ],
+)
+def test_a_container_cannot_make_or_destroy_items_by_itself(old, new, error):
+    with pytest.raises(WorldError, match=error):
+        simulate(WORLD.replace(old, new))
