@@ -19,6 +19,7 @@ from world.core.constants import NONE
 from world.core.outcomes import Outcome
 from world.core.ticks import MOMENT
 from world.events.event_queue import wake_brain
+from world.gameplay.item_exchange import NO_PAYER
 from world.jit import compiled, kernel
 
 
@@ -81,10 +82,17 @@ def run_rule_now(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> i
 
     `slot` is as for `begin_sequence`. Sets `ThinkContext.acted` if anything was done.
     """
+    return run_paid_rule(zone, row, rule, origin, slot, NO_PAYER)
+
+
+@kernel
+def run_paid_rule(zone: AiZone, row: int, rule: int, origin: int, slot: int, payer: int) -> int:
+    """Like `run_rule_now`, for a rule that a payment in bound items has led to."""
     index, context = zone.program.rules[rule].first_sequence, zone.scratch.context
     sequence, handle = zone.program.sequences[index], zone.entities[row].handle
     trace(zone.scratch, row, TraceType.FIRED, rule, float(index))
     set_sequence_context(zone, row, origin, slot)
+    context.payer = payer
     context.acted, stop = False, sequence.first_step + sequence.step_count
     for number in range(sequence.first_step, stop):
         step = zone.program.steps[number]

@@ -7,7 +7,7 @@ from ai.actions.items.exchange import VOID
 from ai.brains.sequences import report_failure
 from ai.core.subjects import SELF
 from ai.data.runtime import DataRuntime
-from ai.players.world_commands import run_rule_now
+from ai.players.world_commands import run_paid_rule
 from ai.quests.dealings import exchange, has_escorted, is_inside, kinds_of
 from world.content.resolved.engine_variables import (
     QUEST_COUNT,
@@ -101,8 +101,10 @@ class QuestLog:
         if self._runtime.depth >= MAX_CHAIN:
             raise ActionFailed(Outcome.TOO_MUCH_WORK)
         self._write(QUEST_PROGRESS, self._read(QUEST_PROGRESS) | {name: 0})
+        if (outcome := self._run(("quests", name, "on_take"), can_refuse=True)) != Outcome.DONE:
+            self._forget(name)
+            raise ActionFailed(outcome)
         self._announce(name, "taken")
-        self._run(("quests", name, "on_take"))
         self.advance()
 
     def abandon(self, name: str, why: str = "abandoned") -> None:
@@ -202,21 +204,26 @@ class QuestLog:
             return has_escorted(self._runtime, self._row, step.escort, step.to)
         return bool(step.until) and self._runtime.holds(self._row, (*keys, "until"))
 
-    def _run(self, keys: KeyPath) -> None:
-        """Run a quest's own actions, in the middle of the sequence that led to them."""
+    def _run(self, keys: KeyPath, can_refuse: bool = False) -> int:
+        """Run a quest's own actions, in the middle of the sequence that led to them. A failure is
+        reported, but with `can_refuse` that of the first action is returned instead."""
         if (rule := self._runtime.content.code.get(keys)) is None:
-            return
+            return Outcome.DONE
         zone, scratch = self._runtime.zone, self._runtime.zone.scratch
         outer = [(part, part.copy()) for part in map(raw, (scratch.context, scratch.instant_task))]
         self._runtime.depth += 1
         try:
-            if (outcome := run_rule_now(zone, self._row, rule, rule, NONE)) != Outcome.DONE:
+            outcome = run_paid_rule(zone, self._row, rule, rule, NONE, int(scratch.context.payer))
+            if can_refuse and not scratch.context.acted:
+                return outcome
+            if outcome != Outcome.DONE:
                 action = int(zone.program.steps[scratch.context.step].action)
                 report_failure(zone, self._row, rule, action, outcome)
         finally:
             self._runtime.depth -= 1
             for part, before in outer:
                 part[...] = before
+        return Outcome.DONE
 
     def _forget(self, name: str) -> None:
         progress = self._read(QUEST_PROGRESS).items()

@@ -10,7 +10,7 @@ from ai.data.words import player_action
 from ai.quests.dealings import exchange, kind_name, kinds_of, mob_to_talk_to
 from world.core.constants import NONE
 from world.core.outcomes import ActionFailed, Outcome
-from world.core.values import MAX_AMOUNT, ValueType, string_id
+from world.core.values import FIRST_ID, MAX_AMOUNT, ValueType, string_id
 from world.gameplay.inventory import count_items
 
 _deal = player_action(shop=ValueType.SHOP, item=ValueType.ITEM, count=(ValueType.AMOUNT, "1"))
@@ -40,7 +40,9 @@ def sell_item(runtime: DataRuntime, row: int, shop: float, item: float, count: f
     name = runtime.values.text(shop)
     _, total = _terms(runtime, row, name, "buys", item, count)
     currency = string_id(runtime.spec.shops[name].currency)
-    exchange(runtime, row, [(item, count, SELF, VOID), (currency, total, VOID, SELF)])
+    named = min(count, 1) if item < FIRST_ID else count  # an instance, and then others like it
+    parts = (item, named, SELF, VOID), (runtime.values.name_of(item), count - named, SELF, VOID)
+    exchange(runtime, row, [*parts, (currency, total, VOID, SELF)])
 
 
 @player_action(speaker=ValueType.ENTITY)
