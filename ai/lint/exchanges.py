@@ -2,6 +2,7 @@
 
 import ast
 
+from ai.compiler.codegen.actions.transactions import dealing_word
 from ai.compiler.listing import Listing
 from ai.compiler.parser import head_name
 from world.parsing.findings import Findings
@@ -39,12 +40,15 @@ def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
     gain = None
     for statement in statements:
         parts = _exchange_parts(statement)
-        if gain and any(head_name(each) != "create" for each in parts):
+        deal = dealing_word(statement)
+        is_payment = deal or any(head_name(each) != "create" for each in parts)
+        if gain and is_payment:
+            payment = f"`{deal}`" if deal else "the exchange"
             return (
-                f"`{ast.unparse(gain)}` takes effect even if the exchange after it fails; put the "
-                "exchange first"
+                f"`{ast.unparse(gain)}` takes effect even if {payment} after it fails; put "
+                f"{payment} first"
             )
-        if any(head_name(each) != "create" for each in parts):
+        if is_payment:
             return None  # what follows has been paid for
         gain = gain or (statement if parts or isinstance(statement, ast.AugAssign) else None)
     return None

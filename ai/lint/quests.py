@@ -83,7 +83,6 @@ class _Reach:
         found |= {each.item for zone in self.zones for (each, _), _ in zone.spawns() if each.item}
         found |= {name for each in spec.shops.values() for name in each.sells}
         found |= {each.currency for each in spec.shops.values() if each.buys}
-        found |= {name for each in spec.quests.values() for name in each.rewards}
         for command in spec.commands.values():
             if any("create(" in text for text in command.texts):  # perhaps whatever it is given
                 arguments = (each for each in command.args.values() if each.type == "item")
@@ -99,7 +98,20 @@ def check_quests_can_be_finished(
         return
     reach, blocked = _Reach(compiler, zones, usages), set[str]()
     order = TopologicalSorter({name: each.after for name, each in quests.items()}).static_order()
-    for name in order:
+    waiting = list(order)
+    while True:  # a reward is within reach only once its quest is
+        before, waiting = waiting, []
+        for name in before:
+            is_late = not blocked.isdisjoint(quests[name].after)
+            if is_late or any(_problems(name, quests[name], reach, world)):
+                blocked.add(name)
+                waiting.append(name)
+            else:
+                blocked.discard(name)
+                reach.items |= quests[name].rewards.keys()
+        if len(waiting) == len(before):
+            break
+    for name in waiting:
         problems = [*_problems(name, quests[name], reach, world)]
         problems += [
             (("after",), f"it comes after {each!r}")
@@ -107,7 +119,6 @@ def check_quests_can_be_finished(
             if each in blocked
         ]
         for keys, problem in problems:
-            blocked.add(name)
             world.findings.warn(
                 ("quests", name, *keys), f"nobody can finish the quest {name!r}: {problem}"
             )
@@ -131,6 +142,9 @@ def _problems(
     )
     if not (is_awaited or name in reach.named(ValueType.QUEST, "finish_quest")):
         yield ("turn_in",), f"no {quest.receiver} is in a zone that players can reach"
+    singles = sum(n for item, n in quest.rewards.items() if world.spec.items[item].is_instanced)
+    if quest.receiver and singles > MAX_INSTANCES_HELD:
+        yield ("rewards",), f"a player holds at most {MAX_INSTANCES_HELD} single items"
     for index, step in enumerate(quest.steps):
         if problem := _step_problem(step, reach, world):
             yield ("steps", index), problem
@@ -177,5 +191,8 @@ def check_shop_prices(world: World) -> None:
             price, seller = cheapest.get((item, shop.currency), (math.inf, ""))
             with suppress(ValueError, OverflowError):
                 if math.floor(float(ware.price)) > price:
-                    message = f"{seller!r} sells {item} for {price:g}, which is money without end"
+                    message = (
+                        f"this pays {ware.price}, and {seller!r} sells {item} for {price:g}, "
+                        "which is money without end"
+                    )
                     world.findings.warn(("shops", name, "buys", item), message)

@@ -171,6 +171,12 @@ async def test_a_client_is_sent_its_log_and_the_markers():
         ("", "", None),
         ("collect: pelt", "collect: relic", "'hunt': nothing drops, sells, gives or creates relic"),
         ("collect: pelt", "collect: relic", "'errand': it comes after 'hunt'"),
+        (
+            "pelt, count: 3}]\n    rewards: {coin: 30}",
+            "relic}]\n    rewards: {relic: 1}",
+            "'hunt': nothing drops, sells, gives or creates relic",
+        ),
+        ("collect: pelt", "collect: coin", None),  # the pilgrimage, which comes later, pays one
         (", respawn: 1", "", "there are only 1 of wolf, and they never respawn"),
         ("      - {mob: hermit, at: [30, 10]}\n", "", "'errand': no hermit is in a zone"),
         ("    giver: hermit\n", "", "it has no `giver`, and no rule has take_quest(pilgrimage)"),
@@ -202,3 +208,31 @@ def test_the_checker_finds_a_quest_that_cannot_be_finished(old, new, warning):
 def test_a_mistake_in_a_quest_is_a_load_error(old, new, error):
     with pytest.raises(WorldError, match=error):
         baked_yaml(WORLD, (old, new))
+
+
+def test_bound_items_bind_what_on_finish_gives_and_a_fee_can_refuse_a_quest():
+    world = """
+    items: {coin: {}, pelt: {}}
+    player: {bind_items: true, items: {pelt: 1}}
+    mobs: {elder: {}}
+    quests:
+      furs: {giver: elder, steps: [{collect: pelt}], on_finish: "exchange(create(coin, 5))"}
+      club: {giver: elder, steps: [{talk: elder}], on_take: "exchange(destroy(coin, 5))"}
+    zones: {town: {map: {size: [9, 9]}, spawns: [{mob: elder, at: [4, 4]}]}}
+    """
+    sim = simulate(world)
+    ann = sim.add_player("ann", (4, 5))
+    assert ann.do("take_quest(club)") == "no_item" and not sim.value("ann.on_quest(club)")
+    assert ann.do("take_quest(furs); finish_quest(furs)") is None
+    assert ann.items == ann.bound == {"coin": 5}
+    assert (ann.do("take_quest(club)"), ann.items) == (None, {})
+
+
+def test_a_gain_cannot_come_before_the_finish_that_pays_for_it():
+    def with_command(actions):
+        command = f"records: {{tally: {{fields: {{n: 0}}}}}}\ncommands: {{go: {{do: '{actions}'}}, "
+        return baked_yaml(WORLD, ("commands: {", command))[0].compiler.world.findings.warnings
+
+    assert "put `finish_quest` first" in str(with_command("xp += 1; finish_quest(hunt)"))
+    with pytest.raises(WorldError, match="`finish_quest` has an exchange of its own"):
+        with_command('tally["a"].n += 1; finish_quest(hunt)')

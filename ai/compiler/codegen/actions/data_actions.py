@@ -11,7 +11,7 @@ from ai.compiler.codegen.expressions.collections import NUMBER, call, compile_ty
 from ai.compiler.codegen.expressions.emitter import OperandCompiler
 from ai.compiler.codegen.expressions.records import expect_record, field_name
 from ai.compiler.parser import BrainError, bind_arguments, head_name, split_owner
-from ai.compiler.symbols.data_names import collection_variable, is_data
+from ai.compiler.symbols.data_names import asks_the_world, collection_variable, is_data
 from ai.compiler.symbols.resolution import find_old_value
 from ai.compiler.symbols.scope import Scope
 from ai.compiler.symbols.special_forms import EXCHANGE_PARTS
@@ -40,6 +40,13 @@ class Change(NamedTuple):
 
 def find_change(scope: Scope, statement: ast.stmt) -> Change | None:
     match statement:
+        case ast.Assign(targets=[ast.Attribute(value=owner)]) if (
+            not scope.in_transaction and asks_the_world(scope, owner)
+        ):
+            raise BrainError(
+                f"only a command or one of `transactions` can change {ast.unparse(owner)}; start a "
+                "transaction from here"
+            )
         case ast.AugAssign(target=target, op=op, value=value):
             return find_change(scope, ast.Assign([target], ast.BinOp(target, op, value)))
         case ast.Assign(targets=[ast.Subscript(value=target, slice=key)], value=value):
@@ -213,6 +220,8 @@ def _push_container(code: OperandCompiler, node: ast.expr) -> tuple[str, ...]:
     variable = collection_variable(code.scope, node)
     if variable is None or variable[1].type is not ValueType.CONTAINER:
         found = compile_typed(code, node)
+        if found.type is ValueType.CONTAINER:
+            raise BrainError(f"{ast.unparse(node)} is only a copy; name the container itself")
         raise BrainError(f"{ast.unparse(node)} is {found}, but should be an entity or a container")
     push_holder(code, split_owner(node)[0])
     return (variable[0],)

@@ -58,6 +58,11 @@ def split_at_commit(
     """Return the statements that commit together, and the actions that follow them."""
     are_atomic = [_is_exchange(each) or _changes_record(scope, each) for each in statements]
     count = [*are_atomic, False].index(False)
+    if True in are_atomic and (deal := next(filter(None, map(dealing_word, statements)), None)):
+        raise BrainError(
+            f"`{deal}` has an exchange of its own, which cannot commit together with other "
+            "changes; move those to one of `transactions`, and start that after it"
+        )
     if True in are_atomic[count:]:
         late = ast.unparse(statements[are_atomic.index(True, count)])
         raise BrainError(
@@ -67,6 +72,14 @@ def split_at_commit(
     if sum(map(_is_exchange, statements)) > 1:
         raise BrainError("a transaction has one exchange; put all the parts in it")
     return statements[:count], statements[count:]
+
+
+def dealing_word(statement: ast.stmt) -> str | None:
+    """Return the name of the statement's action, if it is one for which a player must pay."""
+    call = getattr(statement, "value", None)
+    function = call.func if isinstance(call, ast.Call) else None
+    name = getattr(function, "id", getattr(function, "attr", None))
+    return name if name in ("finish_quest", "buy_item", "sell_item") else None
 
 
 def add_change(code: ExpressionCompiler, statement: ast.stmt) -> int:
