@@ -46,9 +46,14 @@ commands:
     rules:
       - when: card.guild != ""
         do: refuse(in_guild)
-      - when: exists(new)
+      - when: guild_card[new.leader].guild == new.key
         do: refuse(guild_name_taken)
-      - do: new.title = title; new.leader = self; new.members[self] = 4; card.guild = new.key
+      - when: len([each for each in new.members if guild_card[each].guild == new.key]) > 0
+        do: refuse(guild_name_taken)
+      - do:                            # a guild whose members have all been deleted gives way
+          - exchange(destroy(everything, giver=new.vault))
+          - new.members.clear(); new.invited.clear(); new.notice = ""
+          - new.title = title; new.leader = self; new.members[self] = 4; card.guild = new.key
 
   guild_invite:
     help: Invite a character to your guild.
@@ -135,11 +140,14 @@ commands:
     let:
       own: guild[guild_card[self].guild]
       mine: own.members[self]
-      is_leaderless: guild_card[own.leader].guild != own.key     # its leader has been deleted
+      # Its leader has been deleted, and nobody who is left outranks you.
+      is_heir: >-
+        guild_card[own.leader].guild != own.key and
+        len([e for e in own.members if own.members[e] > mine and guild_card[e].guild == own.key]) == 0
     rules:
       - when: who not in own.members
         do: refuse(not_in_your_guild)
-      - when: rank == 4 and who != own.leader and (mine == 4 or (mine > 1 and is_leaderless))
+      - when: rank == 4 and who != own.leader and (mine == 4 or is_heir)
         do:
           - own.members[own.leader] = 3
           - own.members[who] = 4

@@ -13,6 +13,7 @@ from tests.support.social_server import (
     messages,
     outcome,
     serving,
+    social,
     stored_records,
     told,
     travel,
@@ -159,3 +160,40 @@ async def test_mail_is_refused_by_one_who_ignores_the_sender_online_or_not(db):
         (bob,) = await server.join("bob")
         await bob.unignore("ann")
         assert await outcome(ann.command("mail_send", to="bob", words="Sorry")) is None
+
+
+async def test_a_removed_item_jams_nothing_and_comes_back_with_its_type(db):
+    async with serving(db) as server:
+        ann, bob = await server.join("ann", "bob")
+        await found_guild(ann)
+        await ann.command("bank_deposit", what="gem")
+        await ann.command("guild_deposit", what="gem")
+        await ann.command("mail_item", to="bob", what="gem")
+        await ann.command("market_sell", what="gem", price=9)
+        server.reload(social(("  gem: {}\n", ""), ("gem: 5, ", "")))
+        (letter,) = (await asks(bob, "mail"))["letters"]
+        (listing,) = (await asks(bob, "market"))["listings"]
+        assert letter["parcel"]["items"] == ann.vars["bank"]["items"] == {}
+        assert await outcome(bob.command("market_buy", key=listing["key"])) == "no_listing"
+        await ann.command("market_cancel", key=listing["key"])
+        await bob.command("mail_delete", key=letter["key"])
+        await ann.command("guild_leave")
+        server.reload(social())
+        await ann.command("bank_withdraw", what="gem")
+        assert ann.inventory["gem"] == 2
+
+
+async def test_a_guild_outlives_its_deleted_leader_and_then_frees_its_name(db):
+    async with serving(db) as server:
+        ann, bob, cy = await server.join("ann", "bob", "cy")
+        await ann.command("guild_found", title="Owls")
+        await ann.command("guild_invite", who="bob")
+        await bob.command("guild_join", title="Owls")
+        await bob.command("guild_deposit", what="gem")
+        await ann.delete_account(PASSWORD)
+        assert await outcome(cy.command("guild_found", title="owls")) == "guild_name_taken"
+        await bob.command("guild_rank", who="bob", rank=4)
+        await bob.delete_account(PASSWORD)
+        await cy.command("guild_found", title="owls")
+        assert (await asks(cy, "guild"))["ranks"] == {"cy": 4}
+        assert await outcome(cy.command("guild_withdraw", what="gem")) == "no_item"
