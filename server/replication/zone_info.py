@@ -1,6 +1,6 @@
 """The static data that a client is sent about a zone: its welcome, its map and its walls."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
@@ -15,6 +15,7 @@ from server.sim.data.instances import CopyInfo
 from server.sim.template.nav_data import mesh_walls
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
+from world.content.resolved.inheritance import mob_descendants
 from world.content.resolved.kinds import KindEntry
 from world.content.specs.abilities import AbilitySpec
 from world.content.specs.commands import CommandSpec
@@ -39,6 +40,7 @@ class ZoneInfo:
         self._describe_ability = cache(lambda name: _describe_ability(spec.abilities[name], name))
         self._id = zone.id
         self._zone: dict[str, object] = {"id": zone.id, "name": zone.template.name}
+        dealers = _dealers(spec)
         self._details = {
             "world": spec.name,
             "tick_rate": spec.tick_rate,
@@ -46,7 +48,7 @@ class ZoneInfo:
             "steer_seconds": spec.steer_seconds,
             "talk_range": spec.talk_range,
             "kinds": [
-                describe_kind(entry, spec)
+                describe_kind(entry, spec, dealers)
                 for entry in zone.template.compiler.world.bodies
                 if entry.role is not Role.SQUAD
             ],
@@ -160,7 +162,19 @@ def _default_surface(terrain: MapTerrain) -> str:
     return "lava" if terrain.hazard else "swamp" if terrain.cost > 1 else "road"
 
 
-def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
+def _dealers(spec: WorldSpec) -> set[str]:
+    """Return the kinds of mob that a player talks to for a quest or a shop."""
+    named = {shop.keeper for shop in spec.shops.values()}
+    for quest in spec.quests.values():
+        mobs = quest.giver, quest.receiver, *(step.talk for step in quest.steps)
+        named.update(each for each in mobs if each)
+    descendants = mob_descendants(spec.mobs)
+    return named.union(*(descendants.get(each, ()) for each in named))
+
+
+def describe_kind(
+    entry: KindEntry, spec: WorldSpec, dealers: Container[str] = ()
+) -> dict[str, object]:
     """Describe a kind for the welcome message, leaving out the keys that have empty values."""
     stats, info = entry.stats, dict[str, object]()
     if entry.role is Role.PILE:
@@ -179,7 +193,8 @@ def describe_kind(entry: KindEntry, spec: WorldSpec) -> dict[str, object]:
         info["look"] = resolve_look(stats.look, FIGURES | ICONS, "arrow", entry.name)
     else:
         info = {"label": getattr(stats, "name", None), "faction": stats.faction}
-        info |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
+        talks = bool(getattr(stats, "dialogue", None)) or entry.name in dealers
+        info |= {"enemies": stats.enemies, "talks": talks}
         info |= {"look": _body_look(entry, spec), "class": entry.class_name}
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}
 
