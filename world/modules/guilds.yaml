@@ -215,9 +215,13 @@ commands:
       card: guild_card[self]
       own: guild[card.guild]
       places: "{each: zone_of(each) for each in own.members if online(each)}"
+      is_leaderless: exists(own) and guild_card[own.leader].guild != own.key
     rules:
       - when: not exists(own)
         do: send(self, no_guild, invitations=[guild[each].title for each in card.invitations if self in guild[each].invited])
       - do:
-          - send(self, guild, title=own.title, notice=own.notice, ranks=own.members, zones=places)
+          - >-
+            send(self, guild, title=own.title, notice=own.notice, ranks=own.members, zones=places,
+            invite_rank=guild_invite_rank, kick_rank=guild_kick_rank,
+            withdraw_rank=guild_withdraw_rank, is_leaderless=is_leaderless)
           - send(self, guild_vault_contents, vault=own.vault)

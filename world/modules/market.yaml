@@ -124,4 +124,6 @@ commands:
     args:
       skip: {type: whole, max: 10000, default: 0}
     rate: 2
-    do: send(self, market_stall, listings=own_listings(self, skip=skip), skip=skip, takings=market_stall[self].takings)
+    do: >-
+      send(self, market_stall, listings=own_listings(self, skip=skip), skip=skip,
+      takings=market_stall[self].takings, currency=market_currency, tax=market_tax)

@@ -122,6 +122,8 @@ def test_a_guild_has_ranks_a_vault_and_a_channel(sim, cast):
         {"ann": 4, "bob": 2},
         {"ann": "yard", "bob": "cave"},
     )
+    assert [shown[f"{each}_rank"] for each in ("invite", "kick", "withdraw")] == [3, 3, 2]
+    assert shown["is_leaderless"] is False
     assert bob.command("guild_kick", who="ann") == "guild_rank_too_low"
     assert ann.command("guild_leave") == "guild_needs_leader"
     assert ann.command("guild_rank", who="bob", rank=4) is None
@@ -162,7 +164,9 @@ def test_a_listing_is_sold_once(sim, cast):
         (40, 7),
         (100, 5),
     ]
-    assert [each["key"] for each in asks(ann, "market_stall")["listings"]] == [single]
+    stall = asks(ann, "market_stall")
+    assert [each["key"] for each in stall["listings"]] == [single]
+    assert (stall["currency"], stall["tax"]) == ("coin", 0.05)
 
 
 def test_an_ignored_player_cannot_write_befriend_or_invite(cast):
