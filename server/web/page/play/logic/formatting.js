@@ -1,5 +1,7 @@
 // Formats the world's names and values for display to the player.
 
+import { isContainer } from "./collections.js";
+
 /** Turns "iron_sword" into "Iron sword". */
 export function titleCase(name) {
   const text = name.replaceAll("_", " ");
@@ -14,11 +16,29 @@ export function nameOf(entity) {
   return entity.name ?? titleCase(entity.kind.label ?? entity.kind.name);
 }
 
+/** Returns what players call a kind of mob, or an item. */
+export function kindLabel(welcome, name) {
+  return titleCase(welcome.kinds.find((kind) => kind.name === name)?.label ?? name);
+}
+
+/** A quest without a title of its own is sent with its name as one. */
+export function questTitle({ name, title }) {
+  return title === name ? titleCase(name) : title;
+}
+
+/** Returns whether a `said` event's manner is one of the world's chat channels. */
+export function isChannel(manner = "say") {
+  return !["say", "shout", "whisper", "party", "announce"].includes(manner);
+}
+
 export function shown(value) {
   if (value === null || value === "") return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return String(Math.round(value * 100) / 100);
-  return Array.isArray(value) ? value.map(shown).join(", ") : value;
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(shown).join(", ") || "none";
+  const pairs = Object.entries(isContainer(value) ? value.items : value);
+  return shown(pairs.map(([key, each]) => `${key} ${shown(each)}`));
 }
 
 export function effectLabel(effect, stacks = 1) {

@@ -1,15 +1,20 @@
 // The client's game state. It does not touch the DOM.
 //
 // Each message and event is applied and then emitted under its protocol name. The game also emits
-// `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
+// `frame`, `sent(command, args)`, `refusal(text)`, `gained(item, count)`, `news` (see
+// modules/news.js), `commanded(name, args)` when one of the world's commands is accepted, and
+// `needs_account` when a guest is refused.
 
 import { Emitter } from "../../common/emitter.js";
-import { STATE_HANDLERS, emptyPrivateState } from "./private_state.js";
+import { STATE_HANDLERS, emptyPrivateState, resentState } from "./private_state.js";
 import { Clock } from "./clock.js";
 import { Pilot } from "./pilot.js";
 import { Replica } from "./replica.js";
 import { Walls } from "./walls.js";
 import { formatRefusal } from "./formatting.js";
+import { ModuleCatalog } from "./modules/catalog.js";
+import { reportNews } from "./modules/news.js";
+import { moduleRefusal } from "./modules/refusals.js";
 
 const STEER_MS = 15;
 const SYNC_MS = 4000;
@@ -19,6 +24,7 @@ const COASTING_SECONDS = 0.5; // how long movement is extrapolated when frames s
 export class Game extends Emitter {
   clock = new Clock();
   pilot = new Pilot(this);
+  modules = new ModuleCatalog(this);
   checks = { passed: 0, failed: 0 };
   welcome = null;
   replica = null;
@@ -36,6 +42,7 @@ export class Game extends Emitter {
       dropped: () => this.pilot.reset(),
       ended: () => (this.replica = null),
     });
+    reportNews(this);
     setInterval(() => this.pilot.update(), STEER_MS);
     setInterval(() => this.#syncClock(), SYNC_MS);
   }
@@ -62,9 +69,15 @@ export class Game extends Emitter {
   async order(command, args = {}, onAnswer = undefined) {
     this.emit("sent", command, args);
     const answer = await this.connection.send(command, args, onAnswer);
-    const isRefused = !answer.ok && answer.reason !== "lost";
-    if (isRefused) this.emit("refusal", formatRefusal(command, args, answer));
+    if (answer.ok && command === "command") this.emit("commanded", args.name, args.arguments);
+    if (!answer.ok && answer.reason !== "lost") this.#showRefusal(command, args, answer);
     return answer;
+  }
+
+  #showRefusal(command, args, answer) {
+    if (answer.reason === "needs_account" && !this.welcome.account) return this.emit(answer.reason);
+    const plainer = command === "command" && moduleRefusal(this.modules, args.name, answer.reason);
+    this.emit("refusal", plainer || formatRefusal(command, args, answer));
   }
 
   #receive(message) {
@@ -137,6 +150,7 @@ export class Game extends Emitter {
 
   #applyWelcome(welcome) {
     this.welcome = this.replica.welcome = welcome;
+    Object.assign(this, resentState());
     this.clock.tickRate = welcome.tick_rate;
     this.#hasView = false;
     this.pilot.reset();

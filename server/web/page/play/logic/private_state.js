@@ -1,8 +1,11 @@
 // The state that messages and events maintain outside the replica: inventory, party, trade,
 // cooldowns and so on.
 
+import { applyCollections } from "./collections.js";
+
 export function emptyPrivateState() {
   return {
+    ...resentState(),
     inventory: null, // null until the server first sends it
     singles: [],
     bound: new Map(), // how many of each item cannot pass to another player
@@ -18,7 +21,13 @@ export function emptyPrivateState() {
   };
 }
 
+/** The state that the server sends afresh after a welcome or a reload, if the zone has any. */
+export function resentState() {
+  return { collections: { own: {}, zone: {} }, quests: [], questMarkers: new Map() };
+}
+
 export const STATE_HANDLERS = {
+  collections: (game, update) => (game.collections = applyCollections(game.collections, update)),
   doors: (game, doors) => (game.doors = { ...game.doors, ...doors }),
   speed: (game, speed) => (game.plainSpeed = speed || null),
   singles: (game, singles) => (game.singles = singles ?? []),
@@ -32,6 +41,11 @@ export const STATE_HANDLERS = {
   characters: (game, characters) => (game.characters = characters),
   released: (game, pile) => Object.assign(game.replica.find(pile) ?? {}, { owner: null }),
   interrupted: (game, caster) => setCast(game, caster, null),
+
+  quests(game, { log = game.quests, markers }) {
+    game.quests = log;
+    if (markers) game.questMarkers = new Map(Object.entries(markers));
+  },
 
   inventory(game, items) {
     const before = game.inventory;

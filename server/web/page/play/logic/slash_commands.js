@@ -9,8 +9,8 @@ export const SLASH_HELP = [
 ];
 
 /**
- * Returns `[command, args]`, or an error message. `known` has `target`, `whisperer` and `commands`.
- * The command `ignored` is handled by the client and never sent.
+ * Returns `[command, args]`, or an error message. `known` has `target`, `targetName` if that is a
+ * player, `whisperer` and `commands`. The client handles the command `ignored`, and never sends it.
  */
 export function parseChatLine(line, known) {
   if (!line.startsWith("/")) return ["say", { text: line }];
@@ -44,6 +44,9 @@ export function parseChatLine(line, known) {
   if (!name && /^(p|party)$/i.test(word)) {
     return rest ? ["party_say", { text: rest }] : `Write /${word} TEXT.`;
   }
+  if (!name && /^g$/i.test(word) && known.commands.guild_say) {
+    return rest ? parseChatLine(`/guild_say ${rest}`, known) : "Write /g TEXT.";
+  }
   if (!name && /^who$/i.test(word)) return ["who", { prefix: unquoted(rest) }];
   if (!name && /^ignored$/i.test(word)) return ["ignored", {}];
   if (!name && /^(un)?ignore$/i.test(word)) {
@@ -53,7 +56,7 @@ export function parseChatLine(line, known) {
   if (!name) return `There is no /${word}. Try /help.`;
   const { args } = known.commands[name];
   if (needsTarget(args) && !known.target) return `/${name} needs a target. Pick one first.`;
-  return ["command", { name, arguments: argumentsIn(rest, args, known.target) }];
+  return ["command", { name, arguments: argumentsIn(rest, args, known) }];
 }
 
 /** Returns whether a world command's declared arguments include a required entity. */
@@ -66,16 +69,22 @@ export function quoted(name) {
   return /\s/.test(name) ? `"${name}"` : name;
 }
 
-/** Parses arguments in declared order. An entity argument takes the target and uses no word. */
-function argumentsIn(text, declared, target) {
+/**
+ * Parses arguments in declared order. An entity argument takes the target and uses no word. A
+ * required character that is left out is the target too.
+ */
+function argumentsIn(text, declared, { target, targetName }) {
   const args = {};
   const last = Object.keys(declared).at(-1);
-  for (const [name, { type }] of Object.entries(declared)) {
+  for (const [name, { type, default: fallback }] of Object.entries(declared)) {
     if (type === "entity") args[name] = target;
+    if (type === "character" && !text && !fallback && targetName) args[name] = targetName;
     if (type === "entity" || !text) continue;
-    const [word, rest] = type === "text" && name === last ? [text, ""] : splitName(text);
+    const takesRest = name === last && (type === "text" || type === "character");
+    const [word, rest] = takesRest ? [text, ""] : splitName(text);
     if (type === "number" || type === "whole") args[name] = Number(word);
     else if (type === "place") args[name] = word.split(",").map(Number);
+    else if (type === "character") args[name] = unquoted(word);
     else args[name] = type === "truth" ? ["yes", "true"].includes(word) : word;
     text = rest;
   }
