@@ -11,6 +11,7 @@ import { FloatingText } from "./floating_text.js";
 import { OF_RELATION } from "./colours.js";
 import { EntityViews } from "./entity_views.js";
 import { drawPortals } from "./portals.js";
+import { drawQuestMarkers, markerOf } from "./quest_markers.js";
 import { circle, CombatEffects } from "./combat_effects.js";
 
 const BODIES_ACROSS = 32; // initial zoom, in player widths across the screen's shorter side
@@ -62,6 +63,7 @@ export class Stage {
     this.#drawAim();
     this.#drawGoal(seconds);
     drawBodies(camera, bodies, seconds);
+    drawQuestMarkers(camera, game, bodies, seconds);
     this.sparks.draw();
     this.#drawFog();
     this.#captions.draw(bodies, this.covered);
@@ -138,8 +140,9 @@ export class Stage {
 
   #drawMinimap(seconds) {
     const dots = this.figures.all.map(({ x, y, relation, entity }) => {
-      const size = relation === "self" ? 7 : entity.isPlayer ? 5 : 2;
-      return { x, y, size, colour: OF_RELATION[relation] };
+      const marker = markerOf(this.#game, { entity });
+      const size = relation === "self" ? 7 : entity.isPlayer || marker ? 5 : 2;
+      return { x, y, size, colour: marker?.colour ?? OF_RELATION[relation] };
     });
     dots.sort((one, other) => one.size - other.size);
     this.minimap.draw(this.camera, dots, this.#game.doors);
