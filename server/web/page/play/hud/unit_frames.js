@@ -104,6 +104,13 @@ export class PartyFrame {
   }
 }
 
+/** Returns a variable's line. A truth such as `is_night` shows as "Night", or not at all. */
+function zoneFact([name, value]) {
+  const isState = typeof value === "boolean" && /^is_./.test(name);
+  if (isState) return value ? titleCase(name.slice(3)) : [];
+  return `${titleCase(name)}: ${shown(value)}`;
+}
+
 export class ZoneLine {
   #game;
 
@@ -115,7 +122,7 @@ export class ZoneLine {
     const { welcome, replica, clock } = this.#game;
     const facts = [...replica.zone.vars].slice(0, MAX_CHIPS);
     if (clock.pace && clock.pace !== 1) facts.push(["pace", `×${clock.pace}`]);
-    const lines = facts.map(([name, value]) => `${titleCase(name)}: ${shown(value)}`);
+    const lines = facts.flatMap(zoneFact);
     refresh(byId("zone"), [welcome.zone.name, lines], () => [
       el("b", titleCase(welcome.zone.name)),
       lines.map((line) => el("div", line)),

@@ -10,6 +10,7 @@ import { Backdrop } from "./backdrop.js";
 import { FloatingText } from "./floating_text.js";
 import { OF_RELATION } from "./colours.js";
 import { EntityViews } from "./entity_views.js";
+import { Night } from "./night.js";
 import { drawPortals } from "./portals.js";
 import { drawQuestMarkers, markerOf } from "./quest_markers.js";
 import { circle, CombatEffects } from "./combat_effects.js";
@@ -28,6 +29,7 @@ export class Stage {
   #game;
   #controller;
   #backdrop = new Backdrop();
+  #night = new Night();
   #captions;
   #map = null;
   #scenery;
@@ -58,6 +60,7 @@ export class Stage {
     this.#updateCamera(seconds);
     const bodies = this.#visibleBodies();
     this.#scenery.draw(camera, game.doors, seconds);
+    this.#night.draw(camera, game.replica.zone, seconds);
     drawPortals(camera, game.map.portals ?? [], seconds);
     drawAreas(camera, game, this.figures, seconds);
     this.#drawAim();
