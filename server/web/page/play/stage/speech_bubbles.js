@@ -1,6 +1,7 @@
 // Speech bubbles over the speakers' heads. Units are pixels.
 
 import { faded, NIGHT } from "../../scene/colours.js";
+import { isChannel } from "../logic/formatting.js";
 import { FONT } from "./colours.js";
 import { TimedEffects } from "./timed_effects.js";
 
@@ -21,7 +22,7 @@ export class SpeechBubbles {
   constructor(game, views, camera, above) {
     this.#camera = camera;
     const said = (id, text, channel) => {
-      if (!views.get(id)) return;
+      if (!views.get(id) || isChannel(channel)) return;
       const seconds = Math.min(3 + text.length / 14, 9);
       let lines;
       const draw = (context, share) => {
