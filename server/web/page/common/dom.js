@@ -32,6 +32,11 @@ export function isTyping(event) {
   return event.target.matches("input:not([type=checkbox], [type=range]), textarea, select");
 }
 
+/** Moves the focus to a window that has opened, so that Tab goes to its controls. */
+export function focusWindow(node) {
+  if (!isTyping({ target: document.activeElement })) node.focus({ preventScroll: true });
+}
+
 /**
  * Takes the focus off a clicked control, so that Enter and Space do not press it again. A control
  * reached with Tab keeps the focus.

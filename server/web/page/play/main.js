@@ -3,6 +3,7 @@
 // logic/ holds the connection, the replicated state and prediction, and does not touch the DOM.
 // stage/ draws the game on the canvas and handles pointer input.
 // hud/ holds the DOM interface over the canvas, and styles/ holds its CSS.
+// logic/modules/ and hud/modules/ serve the modules that Teem ships, such as quests and mail.
 // ../scene/ draws maps and entities, and ../common/ has URL, DOM and event helpers. The inspector
 // shares both.
 

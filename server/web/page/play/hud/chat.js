@@ -2,7 +2,7 @@
 
 import { byId, el } from "../../common/dom.js";
 import { needsTarget, parseChatLine, SLASH_HELP } from "../logic/slash_commands.js";
-import { formatFields, nameOf, titleCase } from "../logic/formatting.js";
+import { isChannel, nameOf, titleCase } from "../logic/formatting.js";
 
 const MAX_LINES = 150;
 const VERBS = { shout: " shouts", whisper: " whispers", party: " (party)" };
@@ -10,19 +10,20 @@ const VERBS = { shout: " shouts", whisper: " whispers", party: " (party)" };
 export class Chat {
   #game;
   #controller;
+  #hud;
   #log = byId("log");
   #line = byId("line");
   #whisperer = null;
   #party = [];
   #ignored = [];
 
-  constructor(game, controller) {
-    [this.#game, this.#controller] = [game, controller];
+  constructor(game, controller, hud) {
+    [this.#game, this.#controller, this.#hud] = [game, controller, hud];
     byId("chat-form").addEventListener("submit", (event) => {
       event.preventDefault();
       const line = this.#line.value.trim();
       this.#line.value = "";
-      if (line.toLowerCase() === "/help") return this.#help();
+      if (/^\/help( all)?$/i.test(line)) return this.#help(/all$/i.test(line));
       this.#line.blur();
       if (line) this.#submit(line);
     });
@@ -36,7 +37,7 @@ export class Chat {
       edited: () => this.#add("news", "The world has been reloaded."),
       crossed: (zone) => this.#add("news", `You come to ${titleCase(zone)}.`),
       said: (...parts) => this.#onSaid(...parts),
-      message: (tick, name, fields) => this.#add("world", formatFields(fields), titleCase(name)),
+      news: ({ title, text, style = "world" }) => this.#add(style, text, title),
       gained: (item, count) => this.#add("gain", `You get ${titleCase(item)} × ${count}.`),
       traded: () => this.#add("gain", "The trade is made."),
       party: (party) => this.#onParty(party),
@@ -56,10 +57,12 @@ export class Chat {
     const read = parseChatLine(line, {
       commands,
       target: this.#controller.targetId,
+      targetName: this.#controller.target?.isPlayer && this.#controller.target.name,
       whisperer: this.#whisperer,
     });
     if (typeof read === "string") return this.#game.emit("refusal", read);
-    const [command, { target, text }] = read;
+    const [command, { target, text, name, arguments: args }] = read;
+    if (command === "command" && this.#hud.drawer.showList(name, args)) return;
     if (command === "ignored") return this.#listIgnored();
     const { ok, total, players } = await this.#game.order(...read);
     if (ok && command === "who") this.#list(total, players);
@@ -72,22 +75,34 @@ export class Chat {
     this.#add("news", names.join(", "), `${total} online`);
   }
 
-  #help() {
+  /** Lists the commands. Those that have windows are left out, unless `showsAll`. */
+  #help(showsAll) {
+    const { welcome, modules } = this.#game;
+    const commands = Object.entries(welcome.commands);
+    const listed = commands.filter(([name]) => showsAll || !modules.offers(name));
     for (const line of SLASH_HELP) this.#add("news", line);
-    for (const [name, { args, help }] of Object.entries(this.#game.welcome.commands)) {
+    if (welcome.commands.guild_say) this.#add("news", "/g TEXT speaks to your guild");
+    for (const [name, { args, help }] of listed) {
       const words = Object.keys(args).filter((each) => args[each].type !== "entity");
       const usage = [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" ");
       this.#add("news", help ?? "", needsTarget(args) ? `${usage} (needs a target)` : usage);
     }
+    if (listed.length < commands.length) this.#add("news", "/help all adds those with windows");
   }
 
   #onSaid(id, text, channel = "say", name = null) {
     const speaker = this.#game.replica.find(id);
+    if (isChannel(channel)) return this.#onChannel(channel, text, name);
     if (!id) return this.#add("world", text, channel === "announce" && "Announcement");
     if (channel === "whisper" && (!speaker || speaker.isPlayer)) this.#whisperer = name;
     const who = speaker ? nameOf(speaker) : (name ?? "Someone");
     const style = channel === "say" && !speaker?.isPlayer ? "mob" : channel;
     this.#add(style, text, who + (VERBS[channel] ?? ""));
+  }
+
+  #onChannel(channel, text, name) {
+    const style = channel === "guild" ? "channel guild" : "channel";
+    this.#add(style, text, `[${titleCase(channel)}] ${name ?? ""}`.trim());
   }
 
   #onParty(party) {

@@ -4,24 +4,38 @@ import { el } from "../../common/dom.js";
 import { nameOf, titleCase } from "../logic/formatting.js";
 import { refresh } from "./widgets.js";
 import { keyOf, labelOf, heldItems } from "./items.js";
+import { knownPlayers, Suggestions } from "./suggestions.js";
 
 const MAX_NEARBY = 20;
+
+/** Returns the world's commands that no window offers, each as `[name, declaration]`. */
+export function unclaimedCommands({ welcome, modules }) {
+  return Object.entries(welcome.commands).filter(([name]) => !modules.offers(name));
+}
 
 export class CommandForms {
   node = el("div");
   #game;
   #controller;
   #fields = [];
+  #seen = { quest: new Set(), shop: new Set() }; // a client is sent no list of their names
 
   constructor(game, controller) {
     [this.#game, this.#controller] = [game, controller];
+    game.on({
+      message: (tick, name, { offers, shop }) => {
+        if (name === "shop_wares" && shop) this.#seen.shop.add(shop);
+        if (name !== "quest_giver" || !Array.isArray(offers)) return;
+        for (const quest of offers) this.#seen.quest.add(quest.name);
+      },
+    });
   }
 
   update() {
-    const { commands } = this.#game.welcome;
+    const commands = unclaimedCommands(this.#game);
     refresh(this.node, commands, () => {
       this.#fields = [];
-      return Object.entries(commands).map((each) => this.#form(...each));
+      return commands.map((each) => this.#form(...each));
     });
     for (const field of this.#fields) field.update?.();
   }
@@ -55,6 +69,7 @@ export class CommandForms {
       const node = el("input", { type: "checkbox", checked: fallback === true });
       return { node, read: () => node.checked };
     }
+    if (["character", "quest", "shop"].includes(type)) return this.#name(type, fallback);
     if (type === "place") return this.#place();
     if (type === "number" || type === "whole") {
       const limits = { min: min ?? 0, max, step: type === "whole" ? 1 : "any" };
@@ -68,6 +83,22 @@ export class CommandForms {
     }
     const node = el("input", { value: fallback, minlength: min, maxlength: max ?? 500 });
     return { node, read: () => node.value };
+  }
+
+  /** A name is typed in, with those that the player has come across as suggestions. */
+  #name(type, fallback) {
+    const input = el("input", { required: !fallback, placeholder: fallback, autocomplete: "off" });
+    const suggestions = new Suggestions(input);
+    const names = () => {
+      if (type === "character") return knownPlayers(this.#game);
+      const taken = type === "quest" ? this.#game.quests.map(({ name }) => name) : [];
+      return [...taken, ...this.#seen[type]];
+    };
+    return {
+      node: [input, suggestions.node],
+      update: () => suggestions.update(names()),
+      read: () => input.value.trim() || undefined,
+    };
   }
 
   #place() {

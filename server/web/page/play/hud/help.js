@@ -2,6 +2,7 @@
 
 import { byId, el } from "../../common/dom.js";
 import { heading, refresh } from "./widgets.js";
+import { MODULE_WINDOWS } from "./modules/windows.js";
 
 const SEEN = "teem-help-seen";
 const LINGER_MS = 4000;
@@ -22,8 +23,10 @@ const BY_TOUCH = [
 export class Help {
   isOpen = false;
   #isAutomatic = false;
+  #game;
 
   constructor(game) {
+    this.#game = game;
     game.on({
       welcome: () => {
         if (localStorage.getItem(SEEN)) return;
@@ -34,6 +37,7 @@ export class Help {
         if (this.#isAutomatic) setTimeout(() => this.#isAutomatic && this.#show(false), LINGER_MS);
       },
       dialogue: (page) => page && this.#show(false),
+      visiting: () => this.#show(false),
       trade: (trade) => trade && this.#show(false),
     });
   }
@@ -44,13 +48,27 @@ export class Help {
 
   #show(isOpen, isAutomatic = false) {
     [this.isOpen, this.#isAutomatic] = [isOpen, isAutomatic];
-    const lines = matchMedia("(pointer: coarse)").matches ? BY_TOUCH : WITH_KEYS;
-    refresh(byId("help"), isOpen ? lines : null, () => [
+    const lines = isOpen ? this.#lines() : null;
+    refresh(byId("help"), lines, () => [
       heading("How to play", () => this.#show(false)),
       el(
         "dl",
         lines.map(([keys, meaning]) => [el("dt", el("kbd", keys)), el("dd", meaning)]),
       ),
     ]);
+  }
+
+  #lines() {
+    if (matchMedia("(pointer: coarse)").matches) return BY_TOUCH;
+    if (this.#isAutomatic) return WITH_KEYS; // short, so that it hides little of the world
+    const windows = Object.entries(MODULE_WINDOWS).filter(([, { module }]) =>
+      this.#game.modules.has(module),
+    );
+    const rows = [windows.slice(0, 4), windows.slice(4)].filter((row) => row.length);
+    const line = (row) => [
+      row.map(([, { key }]) => key).join(", "),
+      row.map(([title], index) => (index ? title.toLowerCase() : title)).join(", "),
+    ];
+    return [...WITH_KEYS, ...rows.map(line)];
   }
 }

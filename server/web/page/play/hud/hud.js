@@ -8,12 +8,14 @@ import { Drawer } from "./drawer.js";
 import { PlayerFrame, PartyFrame, ZoneLine } from "./unit_frames.js";
 import { Help } from "./help.js";
 import { ZOOM_STEP } from "./keyboard.js";
+import { MobWindow } from "./modules/mob_window.js";
+import { QuestTracker } from "./modules/quests/quest_tracker.js";
 import { Notices } from "./notices.js";
 import { TargetFrame } from "./target_frame.js";
 import { Trade } from "./trade.js";
 
 const UPDATE_MS = 50;
-const FRAMES = ["own", "party", "target", "minimap"];
+const FRAMES = ["own", "party", "tracker", "target", "minimap"];
 
 export class Hud {
   #game;
@@ -24,15 +26,16 @@ export class Hud {
 
   constructor(game, controller, stage) {
     [this.#game, this.#controller, this.#stage] = [game, controller, stage];
-    this.chat = new Chat(game, controller);
+    this.chat = new Chat(game, controller, this);
     this.help = new Help(game);
     this.bar = new ActionBar(game, controller);
     this.dialogue = new Dialogue(game);
+    this.mobWindow = new MobWindow(game);
     this.drawer = new Drawer(game, controller, this);
     this.#parts = [
-      ...[this.bar, this.dialogue, this.drawer, new Notices(game), new Trade(game)],
+      ...[this.bar, this.dialogue, this.drawer, new Notices(game, this), new Trade(game)],
       ...[new PlayerFrame(game), new PartyFrame(game, controller), new ZoneLine(game)],
-      new TargetFrame(game, controller, this),
+      ...[new TargetFrame(game, controller, this), this.mobWindow, new QuestTracker(game, this)],
     ];
     byId("zoom-in").addEventListener("click", () => stage.zoom(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => stage.zoom(1 / ZOOM_STEP));
@@ -53,7 +56,8 @@ export class Hud {
 
   /** Handles a number key. `index` counts from 0. */
   pick(index) {
-    (this.#game.dialogue ? this.dialogue : this.bar).pick(index);
+    if (this.#game.dialogue) this.dialogue.pick(index);
+    else if (!this.mobWindow.pick(index)) this.bar.pick(index);
   }
 
   /** Handles Escape, which closes or cancels one thing at a time. */
@@ -61,7 +65,8 @@ export class Hud {
     if (this.#controller.aiming) this.#controller.aiming = null;
     else if (this.help.isOpen) this.help.toggle();
     else if (this.#game.dialogue) this.#game.order("end_talk");
-    else if (this.drawer.shown) this.drawer.toggle(this.drawer.shown);
+    else if (this.mobWindow.isOpen) this.mobWindow.close();
+    else if (this.drawer.shown) this.drawer.show(null);
     else if (this.#game.trade) this.#game.order("cancel_trade");
     else {
       this.#controller.targetId = null;

@@ -1,5 +1,5 @@
-// Item helpers for the inventory and trade windows. An entry is either a stack, `{item, count}`, or
-// an item instance.
+// Item helpers for the windows that show items. An entry is either a stack, `{item, count}`, or an
+// item instance.
 
 import { el } from "../../common/dom.js";
 import { itemKind, shown, titleCase } from "../logic/formatting.js";
@@ -10,6 +10,17 @@ export function heldItems({ inventory, singles, bound }) {
   const isStack = ([item]) => !singles.some((each) => each.item === item);
   const stacks = stacksOf([...(inventory ?? [])].filter(isStack));
   return [...stacks.map((each) => ({ ...each, bound: bound.get(each.item) ?? 0 })), ...singles];
+}
+
+/** Returns a container's entries. Its `items` counts the item instances too. */
+export function containerItems(container) {
+  const { items = {}, bound = {}, singles = [] } = container ?? {};
+  const boundCounts = new Map(Object.entries(bound));
+  const stacks = Object.entries(items).map(([item, total]) => {
+    const count = total - singles.filter((each) => each.item === item).length;
+    return { item, count, bound: boundCounts.get(item) ?? 0 };
+  });
+  return [...stacks.filter(({ count }) => count > 0), ...singles];
 }
 
 /** Returns how many of an entry's items are unbound, and so can go to another player. */
@@ -42,10 +53,10 @@ export function propertiesOf(welcome, entry) {
   return [...Object.entries(properties), ["requires", requires]].filter(([, each]) => each !== "");
 }
 
-export function summaryOf(welcome, entry) {
-  const labels = propertiesOf(welcome, entry).map(
-    ([name, value]) => `${titleCase(name)} ${shown(value)}`,
-  );
+export function summaryOf(welcome, entry, without = []) {
+  const labels = propertiesOf(welcome, entry)
+    .filter(([name]) => !without.includes(name))
+    .map(([name, value]) => `${titleCase(name)} ${shown(value)}`);
   return labels.join(", ");
 }
 

@@ -1,6 +1,7 @@
 // Keyboard bindings for movement and shortcuts.
 
 import { isTyping } from "../../common/dom.js";
+import { MODULE_WINDOWS } from "./modules/windows.js";
 
 // Bound by physical position, so that WASD forms the same cross on any keyboard layout.
 const DIRECTIONS = new Map([
@@ -38,6 +39,9 @@ export function bindKeyboard(game, controller, stage, hud) {
       "-": () => stage.zoom(1 / ZOOM_STEP),
     }),
   );
+  for (const [title, { key }] of Object.entries(MODULE_WINDOWS)) {
+    shortcuts.set(key.toLowerCase(), () => hud.drawer.toggle(title));
+  }
 
   const actionFor = ({ code, key, shiftKey, target }) => {
     if (DIRECTIONS.has(code)) return () => held.add(code) && steer();

@@ -5,6 +5,7 @@ import { el, setText } from "../../common/dom.js";
 import { about } from "../logic/about.js";
 import { sentence } from "../logic/formatting.js";
 import { characterList, deletionForm } from "./characters.js";
+import { canSignUp } from "./sign_up_offer.js";
 import { button, refresh } from "./widgets.js";
 import { newPasswordFields, passwordField, valuesOf } from "./password_fields.js";
 
@@ -50,6 +51,10 @@ export class Menu {
     about.then((world) => (this.#classes = world?.classes));
   }
 
+  showSignUp() {
+    this.#form = FORMS.sign_up;
+  }
+
   update() {
     const { welcome, characters } = this.#game;
     const facts = [welcome.account, this.#form?.title, this.#showsCharacters && [characters]];
@@ -88,7 +93,7 @@ export class Menu {
 
   #offered() {
     const { welcome, connection } = this.#game;
-    if (!welcome.account) return document.body.dataset.registration === "false" ? [] : ["sign_up"];
+    if (!welcome.account) return canSignUp() ? ["sign_up"] : [];
     return [...(connection.jwt ? [] : ["change_password", "new_recovery_code"]), "delete_account"];
   }
 

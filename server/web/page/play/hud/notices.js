@@ -1,7 +1,8 @@
-// Notifications: refused commands, the world's messages, and party and trade invitations.
+// Notifications: refused commands, the world's messages, and invitations of every kind.
 
 import { byId, el, setChildren } from "../../common/dom.js";
-import { formatFields, sentence, titleCase } from "../logic/formatting.js";
+import { isChannel, sentence, titleCase } from "../logic/formatting.js";
+import { canSignUp } from "./sign_up_offer.js";
 import { button, refresh } from "./widgets.js";
 
 const REFUSAL_MS = 4000;
@@ -9,20 +10,38 @@ const NOTICE_MS = 7000;
 const OFFER_MS = 60000;
 const MAX_SHOWN = 3;
 const MAX_WAITING = 200; // offers; the oldest are shown, so that a flood cannot displace them
-const OFFERS = { accept: "invites you to a party", trade: "would like to trade" };
+// By the command that accepts an offer. `id` is the offering player's, or a name for a module.
+const OFFERS = {
+  accept: { text: () => "invites you to a party" },
+  trade: { text: () => "would like to trade" },
+  friend_add: { text: () => "would like to be your friend", argument: "who" },
+  guild_join: { text: (title) => `invites you to join ${title}`, argument: "title" },
+};
 
 export class Notices {
   #game;
+  #hud;
+  #signUpUntil = 0;
   #offers = [];
   #refusalTimer;
 
-  constructor(game) {
-    this.#game = game;
+  constructor(game, hud) {
+    [this.#game, this.#hud] = [game, hud];
     game.on({
       refusal: (text) => this.#showRefusal(sentence(text)),
-      message: (tick, name, fields) => this.#showNotice(titleCase(name), formatFields(fields)),
+      news: ({ title, text, isQuiet, topic }) => isQuiet || this.#showNotice(title, text, topic),
+      message: (tick, name, { who, title, by }) => {
+        if (name === "friend_request") this.#offerOfModule("friend_add", who, who);
+        if (name === "guild_invitation") this.#offerOfModule("guild_join", title, by);
+      },
+      commanded: (name, { who } = {}) => {
+        if (name === "guild_join") this.#withdraw(name);
+        if (name === "friend_add" || name === "friend_remove") this.#withdraw("friend_add", who);
+      },
+      needs_account: () => (this.#signUpUntil = performance.now() + OFFER_MS),
       said: (speaker, text, channel) => {
-        if (!speaker) this.#showNotice(channel === "announce" && "Announcement", text);
+        if (speaker || isChannel(channel)) return;
+        this.#showNotice(channel === "announce" && "Announcement", text);
       },
       looted: (winner, item) => {
         const name = game.party.find(([id]) => id === winner)?.[1];
@@ -38,16 +57,46 @@ export class Notices {
   update() {
     this.#offers = this.#offers.filter(({ until }) => performance.now() < until);
     const shown = this.#offers.slice(0, MAX_SHOWN);
-    refresh(byId("prompts"), shown, () =>
+    const offersAccount = performance.now() < this.#signUpUntil && !this.#game.welcome.account;
+    refresh(byId("prompts"), [shown, offersAccount], () => [
+      offersAccount && this.#accountPrompt(),
       shown.map(({ command, id, name }) =>
         el(
           "div.panel.row",
-          el("span", el("b", name), ` ${OFFERS[command]}.`),
-          button("Accept", () => this.#game.order(command, { target: id }), { class: "primary" }),
-          button("Decline", () => this.#withdraw(command, id)),
+          el("span", el("b", name), ` ${OFFERS[command].text(id)}.`),
+          button("Accept", () => this.#accept(command, id), { class: "primary" }),
+          button("Decline", () => this.#decline(command, id)),
           button("Ignore", () => this.#game.order("ignore", { target: name })),
         ),
       ),
+    ]);
+  }
+
+  #accept(command, id) {
+    const { argument } = OFFERS[command];
+    if (!argument) return this.#game.order(command, { target: id });
+    this.#withdraw(command, id);
+    this.#game.modules.run(command, { [argument]: id });
+  }
+
+  #decline(command, id) {
+    const { modules } = this.#game;
+    this.#withdraw(command, id);
+    if (command !== "friend_add" || !modules.offers("friend_remove")) return;
+    modules.run("friend_remove", { who: id });
+  }
+
+  #accountPrompt() {
+    const dismiss = () => (this.#signUpUntil = 0);
+    const signUp = () => {
+      dismiss();
+      this.#hud.drawer.showSignUp();
+    };
+    return el(
+      "div.panel.row",
+      el("span", "That needs an account.", canSignUp() && " You can keep this character."),
+      canSignUp() && button("Sign up", signUp, { class: "primary" }),
+      button("Not now", dismiss),
     );
   }
 
@@ -59,15 +108,18 @@ export class Notices {
     this.#refusalTimer = setTimeout(() => setChildren(node), REFUSAL_MS);
   }
 
-  /** Shows a notice, replacing any with the same title, such as a quest's earlier progress. */
-  #showNotice(title, text) {
+  /** Shows a notice, replacing any on the same topic, such as a quest's earlier progress. */
+  #showNotice(title, text, topic = title) {
     const node = byId("notices");
-    const notice = el("p.panel", title && el("b", title), text);
-    const others = [...node.children].filter(
-      (each) => each.querySelector("b")?.textContent !== title,
-    );
+    const notice = el("p.panel", { "data-topic": topic }, title && el("b", title), text);
+    const others = [...node.children].filter((each) => each.dataset.topic !== topic);
     setChildren(node, others.slice(1 - MAX_SHOWN), notice);
     setTimeout(() => notice.remove(), NOTICE_MS);
+  }
+
+  #offerOfModule(command, id, name) {
+    const { modules, ignored } = this.#game;
+    if (id && modules.offers(command) && !ignored.includes(name)) this.#offer(command, id, name);
   }
 
   #offer(command, id, name) {

@@ -8,7 +8,7 @@ const contents = new WeakMap();
 
 /**
  * Rebuilds a node's children only if `facts` has changed, and hides the node if `facts` is null.
- * The focus stays on the control with the same label, or else at the same index.
+ * The focus stays on the same control, or on one with the same label, or else at the same index.
  */
 export function refresh(node, facts, build) {
   const content = JSON.stringify(facts ?? null);
@@ -22,6 +22,7 @@ export function refresh(node, facts, build) {
   setChildren(node, facts != null && build());
   if (place < 0) return;
   const controls = controlsIn(node);
+  if (controls.includes(focused)) return focused.focus({ preventScroll: true });
   (controls.find((each) => labelOf(each) === labelOf(focused)) ?? controls[place])?.focus();
 }
 
@@ -68,7 +69,7 @@ export class Meter {
 }
 
 function controlsIn(node) {
-  return [...node.querySelectorAll("button, input, select, a")];
+  return [...node.querySelectorAll("button, input, select, textarea, a")];
 }
 
 function labelOf(control) {

@@ -1,0 +1,34 @@
+// The Quests window.
+
+import { el } from "../../../../common/dom.js";
+import { refresh } from "../../widgets.js";
+import { confirmButton } from "../parts/controls.js";
+import { note } from "../parts/lists.js";
+import { questCard } from "./quest_card.js";
+
+export class QuestLog {
+  node = el("div");
+  #game;
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  get badge() {
+    return this.#game.quests.filter((quest) => quest.is_ready).length;
+  }
+
+  update() {
+    const { quests, welcome, modules } = this.#game;
+    const canAbandon = modules.offers("abandon_quest");
+    const abandon = ({ name }) =>
+      confirmButton("Abandon", "Give it up?", () => modules.run("abandon_quest", { quest: name }), {
+        class: "quiet",
+      });
+    refresh(this.node, [quests, canAbandon], () =>
+      quests.length
+        ? quests.map((quest) => questCard(welcome, quest, true, canAbandon && abandon(quest)))
+        : note("You have no quests. Talk to anyone who has a gold ! overhead."),
+    );
+  }
+}

@@ -1,0 +1,20 @@
+// The windows for Teem's shipped modules. Each appears only in a world that has its module.
+//
+// A window has a `node` and `update()`. It may also have:
+//
+//   open()               called when it is shown
+//   badge                how many things in it wait for the player
+//   lists                the commands whose answers it shows
+//   look(command, args)  shows the answer to one of those
+
+import { QuestLog } from "./quests/quest_log.js";
+
+// By title. An icon is a stroked path, 24 units square.
+export const MODULE_WINDOWS = {
+  Quests: {
+    module: "quests",
+    key: "L",
+    Window: QuestLog,
+    icon: "M6 3H18V21H6ZM12 7V13M12 16.5V17",
+  },
+};
