@@ -7,6 +7,7 @@
 //   lists                the commands whose answers it shows
 //   look(command, args)  shows the answer to one of those
 
+import { Bank } from "./goods/bank.js";
 import { QuestLog } from "./quests/quest_log.js";
 
 // By title. An icon is a stroked path, 24 units square.
@@ -16,5 +17,11 @@ export const MODULE_WINDOWS = {
     key: "L",
     Window: QuestLog,
     icon: "M6 3H18V21H6ZM12 7V13M12 16.5V17",
+  },
+  Bank: {
+    module: "bank",
+    key: "V",
+    Window: Bank,
+    icon: "M3 20V10Q3 5 8 5H16Q21 5 21 10V20ZM3 12H10M14 12H21M10 10H14V15H10Z",
   },
 };
