@@ -4,6 +4,7 @@ import { linkTo, token } from "../../common/address.js";
 import { byId, el } from "../../common/dom.js";
 import { quoted } from "../logic/slash_commands.js";
 import { nameOf } from "../logic/formatting.js";
+import { askToBeFriends } from "./modules/social/friends.js";
 import { showChips } from "./unit_frames.js";
 import { button, heading, icon, Meter, refresh } from "./widgets.js";
 
@@ -64,6 +65,8 @@ export class TargetFrame {
         relation !== "party" && order("Invite", "invite"),
         order("Trade", "trade"),
         button("Whisper", () => chat.open(`/w ${quoted(target.name)} `)),
+        this.#game.modules.offers("friend_add") &&
+          button("Befriend", () => askToBeFriends(this.#game, target.name)),
       ],
       button("Give", () => drawer.show("Bag")),
     ];

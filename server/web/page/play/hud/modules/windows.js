@@ -9,6 +9,7 @@
 
 import { Bank } from "./goods/bank.js";
 import { QuestLog } from "./quests/quest_log.js";
+import { Friends } from "./social/friends.js";
 
 // By title. An icon is a stroked path, 24 units square.
 export const MODULE_WINDOWS = {
@@ -17,6 +18,12 @@ export const MODULE_WINDOWS = {
     key: "L",
     Window: QuestLog,
     icon: "M6 3H18V21H6ZM12 7V13M12 16.5V17",
+  },
+  Friends: {
+    module: "friends",
+    key: "O",
+    Window: Friends,
+    icon: "M9 5A3 3 0 1 0 9.01 5M3 20Q3 14 9 14T15 20ZM16 5A3 3 0 0 1 16 11M18 14.5Q21 16 21 20",
   },
   Bank: {
     module: "bank",
