@@ -10,6 +10,7 @@
 import { Bank } from "./goods/bank.js";
 import { QuestLog } from "./quests/quest_log.js";
 import { Friends } from "./social/friends.js";
+import { Guild } from "./social/guild.js";
 
 // By title. An icon is a stroked path, 24 units square.
 export const MODULE_WINDOWS = {
@@ -24,6 +25,12 @@ export const MODULE_WINDOWS = {
     key: "O",
     Window: Friends,
     icon: "M9 5A3 3 0 1 0 9.01 5M3 20Q3 14 9 14T15 20ZM16 5A3 3 0 0 1 16 11M18 14.5Q21 16 21 20",
+  },
+  Guild: {
+    module: "guilds",
+    key: "G",
+    Window: Guild,
+    icon: "M12 3L20 6Q20 17 12 21Q4 17 4 6ZM7.5 13L12 9L16.5 13",
   },
   Bank: {
     module: "bank",
