@@ -11,6 +11,7 @@ import { Bank } from "./goods/bank.js";
 import { QuestLog } from "./quests/quest_log.js";
 import { Friends } from "./social/friends.js";
 import { Guild } from "./social/guild.js";
+import { Mail } from "./social/mail.js";
 
 // By title. An icon is a stroked path, 24 units square.
 export const MODULE_WINDOWS = {
@@ -32,6 +33,7 @@ export const MODULE_WINDOWS = {
     Window: Guild,
     icon: "M12 3L20 6Q20 17 12 21Q4 17 4 6ZM7.5 13L12 9L16.5 13",
   },
+  Mail: { module: "mail", key: "M", Window: Mail, icon: "M3 6H21V19H3ZM3 7L12 14L21 7" },
   Bank: {
     module: "bank",
     key: "V",
