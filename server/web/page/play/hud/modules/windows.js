@@ -8,6 +8,7 @@
 //   look(command, args)  shows the answer to one of those
 
 import { Bank } from "./goods/bank.js";
+import { Market } from "./goods/market.js";
 import { QuestLog } from "./quests/quest_log.js";
 import { Friends } from "./social/friends.js";
 import { Guild } from "./social/guild.js";
@@ -34,6 +35,12 @@ export const MODULE_WINDOWS = {
     icon: "M12 3L20 6Q20 17 12 21Q4 17 4 6ZM7.5 13L12 9L16.5 13",
   },
   Mail: { module: "mail", key: "M", Window: Mail, icon: "M3 6H21V19H3ZM3 7L12 14L21 7" },
+  Market: {
+    module: "market",
+    key: "K",
+    Window: Market,
+    icon: "M5 4H19L21 10Q18 13 15 10Q12 13 9 10Q6 13 3 10ZM5 12V20H19V12M10 20V16H14V20",
+  },
   Bank: {
     module: "bank",
     key: "V",
