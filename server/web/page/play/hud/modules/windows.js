@@ -12,6 +12,7 @@ import { Market } from "./goods/market.js";
 import { QuestLog } from "./quests/quest_log.js";
 import { Friends } from "./social/friends.js";
 import { Guild } from "./social/guild.js";
+import { Leaderboard } from "./social/leaderboard.js";
 import { Mail } from "./social/mail.js";
 
 // By title. An icon is a stroked path, 24 units square.
@@ -46,5 +47,11 @@ export const MODULE_WINDOWS = {
     key: "V",
     Window: Bank,
     icon: "M3 20V10Q3 5 8 5H16Q21 5 21 10V20ZM3 12H10M14 12H21M10 10H14V15H10Z",
+  },
+  Leaders: {
+    module: "leaderboards",
+    key: "R",
+    Window: Leaderboard,
+    icon: "M7 4H17V9A5 5 0 0 1 7 9ZM7 6H3Q3 11 7.5 11.5M17 6H21Q21 11 16.5 11.5M12 14V20M8 20H16",
   },
 };
