@@ -9,6 +9,8 @@ from server.sim.template.zone_template import bake_world, check_world
 from teem import Bot
 from tests.support.arena import bake, world_data
 from tests.support.net.browser import (
+    MARKUP,
+    PHONE,
     TIMEOUT_SECONDS,
     body_point,
     button,
@@ -16,6 +18,7 @@ from tests.support.net.browser import (
     drawn_at,
     enter,
     log_in,
+    overflowing,
     playing,
     screen_point,
     until,
@@ -24,8 +27,6 @@ from tests.support.net.clients import TOKEN, admin
 from tests.support.paths import ROOT
 from tests.support.servers import serving
 
-MARKUP = "<img src=x onerror=alert(1)>"
-PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 SALE = "exchange(move(coin, 4, giver=source), create(sabre, to=source))"
 
 
@@ -252,20 +253,16 @@ async def test_the_bag_shows_what_is_bound(visit):
 
 
 async def test_a_phone_plays_by_touch_and_nothing_overflows(visit):
-    overflowing = """[...document.querySelectorAll("#hud *")].filter((node) => {
-        const { left, right, width } = node.getBoundingClientRect();
-        return width && (left < 0 || right > 390);
-    }).map((node) => node.outerHTML)"""
     async with serving(market(MARKUP)) as server:
         page = await enter(visit, server.page, "W" * 32, **PHONE)
         await page.touchscreen.tap(*await body_point(page, "smith"))
         await expect(page.locator("#dialogue")).to_be_visible()
-        assert await page.evaluate(overflowing) == []
+        assert await overflowing(page) == []
         await page.locator("#dialogue .choices button").tap()
         for tab in "Bag", "Character", "Actions", "Menu":
             await button(page, tab).tap()
             await expect(page.get_by_role("region", name=tab)).to_be_visible()
-            assert await page.evaluate(overflowing) == []
+            assert await overflowing(page) == []
         await button(page, "Close Menu").tap()
         await button(page, "Chat").tap()
         await page.keyboard.type("hello\n")

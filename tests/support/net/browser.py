@@ -6,6 +6,8 @@ import json
 from playwright.async_api import expect
 
 TIMEOUT_SECONDS = 30
+MARKUP = "<img src=x onerror=alert(1)>"
+PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 # With no graphics card, drawing 60 times a second starves everything else of CPU.
 FEWER_FRAMES = "requestAnimationFrame = (draw) => setTimeout(draw, 80); null"
 
@@ -95,3 +97,18 @@ async def chat(page, line):
 
 def button(page, name, within="body"):
     return page.locator(within).get_by_role("button", name=name, exact=True)
+
+
+async def confirm(within, name, question):
+    """Press a button that asks before it acts."""
+    await within.get_by_role("button", name=name, exact=True).click()
+    await within.get_by_role("button", name=question, exact=True).click()
+
+
+async def overflowing(page):
+    """Return the HUD's elements that stick out at the sides of the screen."""
+    script = """[...document.querySelectorAll("#hud *")].filter((node) => {
+        const { left, right, width } = node.getBoundingClientRect();
+        return width && (left < 0 || right > document.documentElement.clientWidth);
+    }).map((node) => node.outerHTML)"""
+    return await page.evaluate(script)
