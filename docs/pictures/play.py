@@ -1,12 +1,14 @@
-"""Takes play.png and phone.png: a party of bots and the page, in a fight with the meadow's wolves.
+"""Takes the pictures of the page in the meadow: play.png, phone.png and windows.png.
 
 python docs/pictures/play.py
+
+The meadow's night lasts about seven minutes in every twenty, and darkens the pictures.
 """
 
 import asyncio
 import os
 import shutil
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 from io import BytesIO
 from pathlib import Path
 
@@ -25,6 +27,8 @@ DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 STAND = 40, 22  # outside the village's east gate
 FRIENDS = {"Bram": (45, 29), "Isolde": (34, 21)}
+PASSWORD = "correct horse"
+GUILDMATES = {"Corin": (22, 16), "Maud": (29, 21)}
 WOLVES = (51.5, 20), (52, 26.5), (58, 15), (56, 18)
 
 # Drawing stops while the bolt is in the air, since a screenshot takes longer than its flight.
@@ -51,14 +55,27 @@ async def until(page, script):
             await asyncio.sleep(0.02)
 
 
-async def join(browser, port, name, screen):
+async def join(browser, port, name, screen, password=None):
     page = await browser.new_page(**screen)
     await page.goto(f"http://127.0.0.1:{port}/")
     await page.get_by_label("Name").fill(name)
-    await page.get_by_role("button", name="Play").click()
+    if password:
+        await page.get_by_role("button", name="Sign up").click()
+        await page.get_by_label("Password", exact=True).fill(password)
+        await page.get_by_label("Type it again").fill(password)
+    await page.locator("#play").click()
+    if password:
+        await page.get_by_role("button", name="I have saved it").click()
     await page.get_by_role("button", name="Close How to play").click()
     await page.evaluate("import('./page/play/main.js').then((all) => { Object.assign(self, all) })")
     return page
+
+
+async def leave(page):
+    """Leaving reloads the page, so this lets it load before it closes."""
+    async with page.expect_event("load"):
+        await page.evaluate("game.connection.leave()")
+    await page.close()
 
 
 def save(picture, name):
@@ -76,8 +93,34 @@ async def take_phone(browser, port):
     await page.evaluate("controller.targetId = null")
     await asyncio.sleep(2)
     save(await page.screenshot(), "phone.png")
-    await page.evaluate("game.connection.leave()")
-    await page.close()
+    await leave(page)
+
+
+async def take_windows(browser, port, url):
+    page = await join(browser, port, "Edda", DESKTOP, PASSWORD)
+    run = "([name, args]) => game.modules.run(name, args)"
+    await until(page, "game.isLive")
+    await page.evaluate(run, ["guild_found", {"title": "The Grey Company"}])
+    await page.evaluate(run, ["guild_notice", {"words": "We try the barrow at dusk."}])
+    async with AsyncExitStack() as stack:
+        for name, place in GUILDMATES.items():
+            bot = await stack.enter_async_context(Bot.connect(url, name, PASSWORD))
+            await bot.move_to(*place)
+            await page.evaluate(run, ["guild_invite", {"who": name}])
+            await bot.command("guild_join", title="The Grey Company")
+        await page.evaluate(run, ["guild_rank", {"who": "Maud", "rank": 3}])
+        await bot.command("mail_send", to="Edda", words="Bring stew.")
+        await page.evaluate(
+            "controller.engage(controller.nearby().find((each) => each.kind.name === 'reeve'))"
+        )
+        await page.get_by_role("button", name="Accept").first.click()
+        await page.evaluate("controller.targetId = null")
+        await page.keyboard.press("g")
+        await bot.command("guild_say", words="The boars are south of the pond.")
+        await page.mouse.move(0, 0)
+        await until(page, "!document.querySelector('#notices p')")
+        save(await page.screenshot(), "windows.png")
+    await leave(page)
 
 
 async def take_desktop(browser, server, port, bots):
@@ -105,17 +148,25 @@ async def let_wolves_in(server):
     await server.tick_loop.next_reports()
 
 
-async def main():
+@asynccontextmanager
+async def fresh_meadow():
+    """A new server, so that the wolves of one picture do not stray into the next."""
     server = GameServer(Realm(bake_world(check_world(MEADOW)), 1))
-    async with AsyncExitStack() as stack:
-        port = await stack.enter_async_context(server.running("127.0.0.1", 0))
-        playwright = await stack.enter_async_context(async_playwright())
+    async with server.running("127.0.0.1", 0) as port:
+        yield server, port, f"ws://127.0.0.1:{port}/ws"
+
+
+async def main():
+    async with async_playwright() as playwright:
         chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
         browser = await playwright.chromium.launch(executable_path=chromium)
-        await take_phone(browser, port)
-        url = f"ws://127.0.0.1:{port}/ws"
-        bots = [await stack.enter_async_context(Bot.connect(url, name)) for name in FRIENDS]
-        await take_desktop(browser, server, port, bots)
+        async with fresh_meadow() as (server, port, url), AsyncExitStack() as stack:
+            await take_phone(browser, port)
+            bots = [await stack.enter_async_context(Bot.connect(url, name)) for name in FRIENDS]
+            await take_desktop(browser, server, port, bots)
+            await browser.contexts[0].close()
+        async with fresh_meadow() as (_, port, url):
+            await take_windows(browser, port, url)
 
 
 if __name__ == "__main__":
