@@ -5,6 +5,11 @@ import { containerItems } from "../../items.js";
 import { itemIcon, price, qualitiesOf } from "../parts/goods.js";
 import { listRow } from "../parts/lists.js";
 
+/** A listing that was sold just as the list was made arrives with empty fields. */
+export function isOnSale({ item }) {
+  return Boolean(item);
+}
+
 export function nameOfListing({ item, count }) {
   return titleCase(item) + (count > 1 ? ` × ${count}` : "");
 }

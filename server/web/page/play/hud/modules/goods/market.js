@@ -8,7 +8,7 @@ import { refresh } from "../../widgets.js";
 import { confirmButton, sectionTabs } from "../parts/controls.js";
 import { price } from "../parts/goods.js";
 import { note, pager, pending } from "../parts/lists.js";
-import { listingRow, nameOfListing } from "./listing_row.js";
+import { isOnSale, listingRow, nameOfListing } from "./listing_row.js";
 import { MarketStall } from "./market_stall.js";
 
 export class Market {
@@ -84,7 +84,9 @@ export class Market {
   #build({ listings = [], skip = 0, currency }, purse, locked) {
     const { welcome } = this.#game;
     const terms = { currency, purse, showsSeller: true };
-    const rows = listings.map((each) => listingRow(welcome, each, terms, this.#buyButton(each)));
+    const rows = listings
+      .filter(isOnSale)
+      .map((each) => listingRow(welcome, each, terms, this.#buyButton(each)));
     const empty = this.#listing.args.what ? "Nobody is selling that." : "Nothing is for sale.";
     return [
       currency && [
@@ -92,7 +94,7 @@ export class Market {
         locked > 0 && el("p.purse", `${locked} more are bound, and cannot pay a player.`),
       ],
       rows.length ? el("ul.list", rows) : note(skip ? "There is no more." : empty),
-      pager(this.#listing, skip, rows.length),
+      pager(this.#listing, skip, listings.length),
     ];
   }
 

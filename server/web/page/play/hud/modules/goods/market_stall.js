@@ -9,7 +9,7 @@ import { actionButton, countField, form, labelled } from "../parts/controls.js";
 import { goodsList } from "../parts/goods.js";
 import { givableItems, ItemPicker, whyNothingToGive } from "../parts/item_picker.js";
 import { note, pager, pending } from "../parts/lists.js";
-import { listingRow, nameOfListing } from "./listing_row.js";
+import { isOnSale, listingRow, nameOfListing } from "./listing_row.js";
 
 export class MarketStall {
   #game;
@@ -83,12 +83,12 @@ export class MarketStall {
       actionButton("Take back", () => this.listing.change("market_cancel", { key: each.key }), {
         "aria-label": `Take back ${nameOfListing(each)}`,
       });
-    const rows = listings.map((each) =>
+    const rows = listings.filter(isOnSale).map((each) =>
       listingRow(welcome, each, { currency }, modules.offers("market_cancel") && cancel(each)),
     );
     return [
       rows.length ? el("ul.list", rows) : note(skip ? "There is no more." : "You have none."),
-      pager(this.listing, skip, rows.length),
+      pager(this.listing, skip, listings.length),
     ];
   }
 }
