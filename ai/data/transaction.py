@@ -78,7 +78,8 @@ class Transaction:
         found = self.look_up((lookups.RANKED, ranking, group, skip, count), [])
         if not self._is_writer:  # a writer must lock whichever of them it reads
             self._listed |= {self._names.stored_key(of, key): fields for key, fields in found}
-        return [key for key, _ in found]
+        gone = (self._written.get(self._names.stored_key(of, key), {}) is None for key, _ in found)
+        return [key for (key, _), is_gone in zip(found, gone, strict=True) if not is_gone]
 
     def record(self, of: str, key: str) -> RecordFields | None:
         """Return a record's fields, under their current names."""

@@ -1,5 +1,6 @@
 """Rankings in the database, against brute force."""
 
+import asyncio
 import random
 from contextlib import closing
 
@@ -99,3 +100,19 @@ async def test_a_patch_that_adds_or_changes_a_ranking_ranks_the_records_that_the
     async with serving(db, *with_ranking("lowest")) as server:
         (ann,) = await server.join("ann")
         assert (await asks(ann, "top"))["scores"] == [5, 7, 9]
+
+
+async def test_a_ranking_leaves_out_a_record_that_the_same_tick_has_deleted(db):
+    wipe = with_command("wipe: {do: 'delete(leaderboard_entry[key_of(self, \"score\")])'}")
+    top = with_command("top: {do: 'send(self, top, entries=leaders(\"score\"))'}")
+    async with serving(db, wipe, top) as server:
+        ann, bob = await server.join("ann", "bob")
+        await ann.command("score", points=1)
+        await server.settle()
+        async with server.autosave._saving:  # so that the two are answered together
+            wiping = asyncio.ensure_future(ann.command("wipe"))
+            await server.waits_for(1)
+            listing = asyncio.ensure_future(asks(bob, "top"))
+            await server.waits_for(2)
+        await wiping
+        assert [each["player"] for each in (await listing)["entries"]] in ([], ["ann"])
