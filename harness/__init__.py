@@ -12,6 +12,7 @@
     trading         bots that pass items around at random
     dealing         bots that use the bank, mail, a guild's vault and the market, and race
     duels           seeded duels between the gallery's fighters
+    conformance     records what a server sends, with the state that any client must reach
     crowd_world     the world on which speed is measured
 
 Helpers that only tests use are in `tests/support`. This package is not in the wheel. It may import

@@ -69,6 +69,15 @@ def cluster(postgres, tmp_path):
         yield local_cluster
 
 
+@pytest.fixture(scope="session")
+def conformance_cases(tmp_path_factory):
+    """The folder of the cases that every client must pass; see `harness.conformance`."""
+    from harness.conformance import write_cases
+
+    write_cases(folder := tmp_path_factory.mktemp("conformance"))
+    return folder
+
+
 @pytest.fixture
 def frozen_rate_limits(monkeypatch):
     """No token bucket refills, so what gets through does not depend on how long a test takes."""
