@@ -13,6 +13,7 @@ from ai.data.runtime import TransactionInfo
 from ai.scripting.routines import Routine
 from world.content.resolved.inheritance import Located, ResolvedBrain, StateTree
 from world.content.specs.brains import InferenceSpec, RuleSpec
+from world.core.collections import DataType
 from world.core.table_builder import Fields as Fields
 from world.core.table_builder import build_table
 from world.core.values import ValueType, string_id
@@ -120,6 +121,7 @@ class Listing:
     inference_sources: list[Located[InferenceSpec]] = field(default_factory=list)
     brain_sources: list[BrainSource] = field(default_factory=list)
     usages: list[Usage] = field(default_factory=list)  # in all code outside brains
+    messages: list[tuple[str, dict[str, DataType]]] = field(default_factory=list)  # of each `send`
     compiled: dict[Hashable, int] = field(default_factory=dict)  # brain indexes, by their inputs
     first_address: int = 0  # the address of `code[0]`
     first_routine: int = 0

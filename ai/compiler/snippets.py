@@ -20,7 +20,7 @@ from ai.compiler.codegen.actions.statements import (
     read_statements,
 )
 from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
-from ai.compiler.codegen.expressions.records import compile_message_field
+from ai.compiler.codegen.expressions.records import compile_message_field, sent_as
 from ai.compiler.listing import Fields, Listing
 from ai.compiler.parser import BrainError, bind_arguments, head_name, parse_expression
 from ai.compiler.symbols.data_names import is_data
@@ -80,7 +80,9 @@ def compile_expression(
     if wanted:
         code.expect(node, wanted)
     is_whole = not wanted and is_data(code.scope, node)
-    found = wanted or (compile_message_field(code, node) if is_whole else code.compile(node, None))
+    found = wanted or (
+        sent_as(compile_message_field(code, node)) if is_whole else code.compile(node, None)
+    )
     code.emit.ret()
     return _check_size(Snippet(code.listing, found))
 

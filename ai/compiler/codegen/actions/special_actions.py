@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ai.actions.items.exchange import PART_SIZE, VOID
 from ai.compiler.codegen.expressions.arguments import push_argument
 from ai.compiler.codegen.expressions.expression_compiler import ExpressionCompiler
-from ai.compiler.codegen.expressions.records import compile_message_field
+from ai.compiler.codegen.expressions.records import compile_message_field, sent_as
 from ai.compiler.parser import (
     BrainError,
     bind_arguments,
@@ -59,7 +59,8 @@ def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
     name = str(constant_value(code.scope, call.args[1], ValueType.CUE))
     code.emit.push(SELF)
     types = {field: compile_message_field(code, value) for field, value in fields.items()}
-    code.emit.call(message_routine(name, types))
+    code.listing.messages.append((name, types))
+    code.emit.call(message_routine(name, {field: sent_as(each) for field, each in types.items()}))
     code.emit.check(call, RangeCheck.TEXT)
 
 

@@ -89,12 +89,17 @@ def expect_record(code: OperandCompiler, node: ast.expr, of: str = "") -> DataTy
     return found
 
 
-def compile_message_field(code: OperandCompiler, node: ast.expr) -> ValueType:
+def compile_message_field(code: OperandCompiler, node: ast.expr) -> DataType:
     """Compile a value for a client. A record is written out with all its fields."""
     found = code.typed(node)
     if found.record:
         code.emit.call_on_top(raw_routine(1, ValueType.RECORD, partial(words.for_message, found)))
-    return ValueType.RECORD if found.record else found.type
+    return found
+
+
+def sent_as(of_type: DataType) -> ValueType:
+    """Return the type of what `compile_message_field` leaves on the stack."""
+    return ValueType.RECORD if of_type.record else of_type.type
 
 
 def _ranked(code: OperandCompiler, name: str, call: ast.expr) -> DataType:
