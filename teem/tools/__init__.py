@@ -4,6 +4,7 @@ path         `Navigator`, and the pictures and comparisons of `teem path`
 evolve       a genetic algorithm over one brain
 train        training networks and fitting thresholds from recorded examples
 dry_run      what a patch would do to a database
+client_types a world's types in TypeScript, GDScript and Python
 census       population counts over simulated time
 scaffold     the starter world, the JSON Schema and the reference page
 worker_pool  runs simulations on all cores
