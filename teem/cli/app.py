@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from teem.cli.commands.content.check import check
+from teem.cli.commands.content.codegen import codegen
 from teem.cli.commands.content.explain import explain
 from teem.cli.commands.content.module import module
 from teem.cli.commands.content.new import new
@@ -44,6 +45,7 @@ app.command()(module)
 app.command()(check)
 app.command()(test)
 app.command()(explain)
+app.command()(codegen)
 app.command()(schema)
 app.command()(reference)
 app.command()(path)
