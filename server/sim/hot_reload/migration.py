@@ -33,6 +33,7 @@ from server.sim.zone.instance import ZoneInstance
 from world.content.resolved.kinds import KindEntry
 from world.content.resolved.namespaces import ABILITIES, EFFECTS, ITEMS, owner_path
 from world.core.constants import NEVER, NONE
+from world.core.roles import Role
 from world.core.values import string_id
 from world.gameplay.lifecycle import destroy_entity, dismiss_summons
 from world.gameplay.trades import end_trade
@@ -107,13 +108,16 @@ def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
         entry, new_kind = old.template.roster[kind], matching.kinds[kind]
         is_lost = spawn_slots[tables.entities["spawn_slot"][rows]] == NONE
         is_lost |= new_kind == NONE or not has_nav_data[new_kind]
-        for row in rows[is_lost].tolist():
-            dismiss_summons(tables, row)
-            destroy_entity(tables, row)
-        if is_lost.any():
+        if entry.role is Role.PILE and new_kind == NONE:
+            count = _column(old, "stacks")["count"][:, rows].sum()
+            losses.append(f"{count} of {entry.name!r} went, since the world no longer has it")
+        elif is_lost.any():
             losses.append(
                 f"{is_lost.sum()} of {entry.name!r} vanished, with their kind or their spawn"
             )
+        for row in rows[is_lost].tolist():
+            dismiss_summons(tables, row)
+            destroy_entity(tables, row)
         if new_kind != NONE and not (
             matching.same_map and _behaves_the_same(entry, new.roster[new_kind])
         ):

@@ -108,10 +108,11 @@ async def test_a_pile_of_an_item_that_has_gone_is_reported(start):
     run = await start()
     await run.join("ann")
     run.do("ann", "dig")
-    run.do("ann", "drop", item="gem", count=5)
+    run.do("ann", "drop", item="gem", count=3)
     await run.save()
     run = await start(world(*POORER))
-    assert any("5 of 'gem' went" in each for each in run.resumed.losses)
+    (loss,) = (each for each in run.resumed.losses if "'gem'" in each)  # her own are set aside
+    assert "3 of 'gem' went" in loss
 
 
 @pytest.mark.parametrize("how", ["stop", "crash"])
