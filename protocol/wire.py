@@ -71,7 +71,10 @@ def encode(*message: object) -> bytes:
 
 
 def decode(data: bytes) -> list[Any]:
-    """Decode a client's message. Raises only `ProtocolError`."""
+    """Decode a client's message. Raises only `ProtocolError`.
+
+    A whole number comes out as an `int` however it was written, since some languages write 2.0.
+    """
     try:
         message = msgpack.unpackb(data, max_array_len=MAX_MEMBERS, max_map_len=MAX_MEMBERS)
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
@@ -80,7 +83,17 @@ def decode(data: bytes) -> list[Any]:
         raise ProtocolError("malformed", "a message is an array that starts with its name")
     if is_too_nested(message):
         raise ProtocolError("malformed", f"a message has {NESTING}")
+    _restore_integers(message)
     return message
+
+
+def _restore_integers(part: Any) -> None:
+    for key, each in part.items() if type(part) is dict else enumerate(part):
+        if type(each) is float:
+            if each.is_integer() and abs(each) <= MAX_SEQUENCE:
+                part[key] = int(each)
+        elif type(each) in (list, dict):
+            _restore_integers(each)
 
 
 def is_too_nested(message: list[Any]) -> bool:

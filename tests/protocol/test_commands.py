@@ -53,7 +53,7 @@ def test_arbitrary_arguments_are_understood_or_refused(name, arguments):
         b"\x91\xa1\xff",
         b"\x93\xa4stop\x01\x80\x00",
     ]
-    + [msgpack.packb(["stop", sequence, {}]) for sequence in (-1, 1.0, True, None, 2**60)],
+    + [msgpack.packb(["stop", sequence, {}]) for sequence in (-1, 1.5, True, None, 2**60, 2.0**53)],
     ids=lambda data: repr(data[:12]),
 )
 def test_what_cannot_be_answered_is_malformed(data):
