@@ -23,13 +23,17 @@ from server.net.socket_writer import NO_WRITER, close_writer, open_writer, set_w
 KERNEL_BUFFER_BYTES = 64 * 1024  # by default the kernel would buffer megabytes, hiding a stall
 MAX_BACKLOG_BYTES = 1024 * 1024  # of unsent data, on top of the map's size
 MAX_BACKLOG_SECONDS = 10.0
-CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
+READ_REASON_SECONDS = 5.0  # for a client to read `closed`, before the close frame follows
+OWN_CLOSE_SECONDS = 0.1  # for a client that has read `closed` to close first
+CLOSE_SECONDS = 1.0  # for a client to read the close frame
 MAX_UNREAD_BYTES = 1024  # input that may wait for the next tick to be parsed
 MAX_REQUEST_BYTES = 32 * 1024  # the library would accept a megabyte of headers
 MAX_EARLY_BYTES = 16 * 1024  # input that may follow an HTTP request before it is answered
 MAX_LATE_BYTES = 64 * 1024  # input discarded after closing, while awaiting the client's close
 
 http11.MAX_LINE_LENGTH = MAX_REQUEST_BYTES  # a site's cookies are one line, and may be over 8 kB
+
+LAST_PING = b"closed"  # it follows that message, so its pong shows that the client has read both
 
 JSON_GROWTH = 3  # how many times larger a map can be as text
 
@@ -70,6 +74,7 @@ class Connection(ServerConnection):
         self._request_bytes = self._late_bytes = 0
         self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
+        self._delayed_close: tuple[int, str] | None = None  # the code and reason, yet to be sent
         self.peer = self._admission.on_connect(
             (transport.get_extra_info("peername") or ["0.0.0.0"])[0]
         )
@@ -101,6 +106,10 @@ class Connection(ServerConnection):
             self._late_bytes += len(data)
             if self._late_bytes > MAX_LATE_BYTES:
                 self.transport.pause_reading()
+                self._send_close()
+            elif self._delayed_close:
+                self._unread += data
+                self.parse_unread()
             return
         was_empty, self._unread = not self._unread, self._unread + data
         if self.batch is None or len(self._unread) > MAX_UNREAD_BYTES:
@@ -122,7 +131,7 @@ class Connection(ServerConnection):
             self._parse_request()
             return
         data, self._unread, at = self._partial + self._unread, b"", 0
-        while at + 2 <= len(data) and not self._is_finished:
+        while at + 2 <= len(data) and self._is_parsing:
             start, end = payload_span(data, at)
             if not data[at + 1] & MASKED or end - start > MAX_MESSAGE_BYTES:
                 end = start  # the library rejects the frame from its header alone
@@ -133,7 +142,11 @@ class Connection(ServerConnection):
             elif self._admit_frame():
                 self._deliver(apply_mask(data[start:end], data[start - MASK_BYTES : start]))
             at = end
-        self._partial = b"" if self._is_finished else data[at:]
+        self._partial = data[at:] if self._is_parsing else b""
+
+    @property
+    def _is_parsing(self) -> bool:
+        return not self._is_finished or self._delayed_close is not None
 
     def _parse_request(self) -> None:
         """Parse the HTTP request line by line, so that later input waits until it is answered."""
@@ -152,12 +165,14 @@ class Connection(ServerConnection):
         super().send_data()
         self._update_writable()
         if self.protocol.state in (State.CLOSING, State.CLOSED):
-            sent = self.protocol.close_sent
+            sent, self._delayed_close = self.protocol.close_sent, None
             ours = sent is not None and not self.protocol.close_rcvd_then_sent
             self._finish(_LIBRARY_REASONS.get(sent.code, "malformed") if sent and ours else None)
 
     def process_event(self, event: Event) -> None:
         if not self._admit_frame():
+            if isinstance(event, Frame) and (event.opcode, event.data) == (Opcode.PONG, LAST_PING):
+                self.loop.call_later(OWN_CLOSE_SECONDS, self._send_close)
             return
         if not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
             super().process_event(event)
@@ -202,16 +217,33 @@ class Connection(ServerConnection):
         code: int = CloseCode.POLICY_VIOLATION,
         details: Sequence[object] = (),
     ) -> None:
-        """Send the client the reason, and close the connection."""
+        """Send the client the reason, and close the connection.
+
+        Godot discards the messages that it reads along with a close frame. So ours is held back
+        until the client has closed, has shown that it has read the reason, or has run out of time.
+        """
         self._ignores_input = True
         is_open = self.protocol.state is State.OPEN
         if is_open:
             self.send_now(encode("closed", reason, text, *details))
-        if not self._is_finished:
+        if self._is_finished:
+            return
+        if not is_open:
             self._finish(reason)
-            if is_open:
-                self.protocol.fail(code, reason)
-                self.send_data()
+            return
+        seconds = CLOSE_SECONDS / 2 if code == CloseCode.GOING_AWAY else READ_REASON_SECONDS
+        self._finish(reason, seconds + CLOSE_SECONDS)
+        self._delayed_close = code, reason
+        self.protocol.send_ping(LAST_PING)
+        self.send_data()
+        self.loop.call_later(seconds, self._send_close)
+
+    def _send_close(self) -> None:
+        close, self._delayed_close = self._delayed_close, None
+        if close and self.protocol.state is State.OPEN:
+            self.protocol.fail(*close)
+            self.send_data()
+            self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
 
     def _add_fragment(self, frame: Frame) -> None:
         """Collect one fragment of a message. The library has checked the order and total size."""
@@ -222,8 +254,11 @@ class Connection(ServerConnection):
             self._deliver(message)
 
     def _admit_frame(self) -> bool:
-        if not (self._ignores_input or self._frame_bucket.take()):
-            self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
+        if not self._frame_bucket.take():
+            if self._ignores_input:  # a flood is not read on while we wait for its close
+                self._send_close()
+            else:
+                self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
         return not self._ignores_input
 
     def _deliver(self, message: bytes) -> None:
@@ -247,12 +282,12 @@ class Connection(ServerConnection):
             if is_clear:
                 self._backlog_since = 0.0
 
-    def _finish(self, reason: str | None) -> None:
+    def _finish(self, reason: str | None, abort_seconds: float = CLOSE_SECONDS) -> None:
         if not self._is_finished:
             self._is_finished = True
             close_writer(self.writer)
             self.ended.set_result(reason)
-            self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
+            self.loop.call_later(abort_seconds, self.transport.abort)
 
     def _has_stalled(self, backlog: int) -> bool:
         self._backlog_since = self._backlog_since or time.monotonic()

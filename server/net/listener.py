@@ -45,8 +45,13 @@ async def listen(
             if descriptors and not descriptors.admits(transport.get_extra_info("socket").fileno()):
                 self.transport.abort()
 
+    async def handle_until_closed(connection: Connection) -> None:
+        await handle_connection(connection)
+        if connection.ended.done():  # or the library would send its own close frame at once
+            await connection.wait_closed()
+
     ours: dict[str, Any] = {  # untyped, as the library's hints allow only its own connections
-        "handler": handle_connection,
+        "handler": handle_until_closed,
         "process_request": answer,
         "create_connection": partial(Accepted, admission),
     }
@@ -80,7 +85,7 @@ def stop_listening(listener: Listener) -> None:
     for connection in listener.all_connections:
         assert isinstance(connection, Connection)
         connection.end("stopping", "the server is stopping", CloseCode.GOING_AWAY)
-    listener.close()
+    listener.close(close_connections=False)
 
 
 async def close(listener: Listener) -> None:

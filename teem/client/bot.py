@@ -320,6 +320,8 @@ class Bot(BotAccountCommands):
                 if not self._handle_message(await self._connection.recv(decode=False)):
                     self.desyncs += 1
                     await self._connection.send(encode("resync", next(self._sequences), {}))
+                if self._close_reason:
+                    await self._connection.close()
         except ConnectionClosed as closed:
             return self._close_reason or close_reason(closed)
 
