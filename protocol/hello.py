@@ -38,6 +38,7 @@ class Hello:
     jwt: str | None = field(default=None, repr=False)  # from the studio's own login
     character: str | None = None  # the name of the account's character to play
     class_name: str = ""  # for a character that has no class yet
+    parts: bool = False  # whether the client wants long messages in parts
 
 
 @lru_cache(MAX_FOLDED)  # a command that names a player folds every player's name in the zone
@@ -75,7 +76,7 @@ def _read_options(name: str, options: dict[Any, Any]) -> Hello:
     if mode and not (password or jwt or resume or ticket):
         raise ProtocolError("bad_password", "that needs a password")
     resumable = options.get("resumable") is True or bool(password or jwt or resume)
-    cooldowns, short = (options.get(key) is True for key in ("cooldowns", "short"))
+    cooldowns, short, parts = (options.get(key) is True for key in ("cooldowns", "short", "parts"))
     character = _read_text(options, "character", MAX_NAME_CHARS, "no_character")
     if character and not (password or jwt or resume or ticket):
         raise ProtocolError("no_character", "a guest has only one character")
@@ -94,6 +95,7 @@ def _read_options(name: str, options: dict[Any, Any]) -> Hello:
         jwt,
         character,
         chosen,
+        parts,
     )
 
 

@@ -23,6 +23,7 @@ CHECKSUM_MODULUS = 67_108_859  # a prime below 2^26, so that a square is exact i
 CHECKSUM_MULTIPLIER = 8191
 
 MAX_MESSAGE_BYTES = 4096  # from a client
+MAX_PART_BYTES = 65_535  # of a message to a client that asks for parts; Godot's default buffer
 MAX_MEMBERS = 16  # of any array or map in a client's message
 MAX_DEPTH = 8  # the nesting of arrays and maps in a client's message
 MAX_CONTAINERS = 64  # arrays and maps in all; the 4,000 that would fit take a millisecond to check

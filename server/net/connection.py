@@ -15,7 +15,7 @@ from websockets.typing import Subprotocol
 
 from protocol.json_codec import SUBPROTOCOL, from_json, to_json
 from protocol.websocket_frames import BINARY, MASK_BYTES, MASKED, payload_span
-from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
+from protocol.wire import MAX_MESSAGE_BYTES, MAX_PART_BYTES, ProtocolError, encode
 from server.net.admission import Admission, Peer
 from server.net.rate_limits import FRAMES, TokenBucket
 from server.net.socket_writer import NO_WRITER, close_writer, open_writer, set_writable
@@ -52,6 +52,7 @@ class Connection(ServerConnection):
     map_bytes = 0
     writer = NO_WRITER  # see `server.net.socket_writer`
     uses_json = False
+    wants_parts = False
     batch: "list[Connection] | None" = None  # the queue for deferred parsing; None parses at once
 
     peer: Peer
@@ -205,7 +206,20 @@ class Connection(ServerConnection):
         opcode, data = (
             (Opcode.TEXT, to_json(message)) if self.uses_json else (Opcode.BINARY, message)
         )
-        self._queue(Frame(opcode, data).serialize(mask=False))
+        if self.wants_parts and len(data) > MAX_PART_BYTES:
+            self._send_parts(data)
+        else:
+            self._queue(Frame(opcode, data).serialize(mask=False))
+
+    def _send_parts(self, data: bytes) -> None:
+        """Send a message as several. They are binary, since a cut may fall inside a character."""
+        parts = [data[at : at + MAX_PART_BYTES] for at in range(0, len(data), MAX_PART_BYTES)]
+        header = encode("parts", len(parts))
+        frames = [
+            Frame(Opcode.TEXT, to_json(header)) if self.uses_json else Frame(Opcode.BINARY, header),
+            *(Frame(Opcode.BINARY, each) for each in parts),
+        ]
+        self._queue(b"".join(each.serialize(mask=False) for each in frames))
 
     def end_with_error(self, error: ProtocolError) -> None:
         self.end(error.reason, str(error), details=error.details)

@@ -138,6 +138,7 @@ class _ClientHandler:
                 sessions.close(session, reason or "left")
 
     async def _log_in(self, hello: Hello) -> None:
+        self._connection.wants_parts = hello.parts
         try:
             async with asyncio.timeout(LOGIN_SECONDS):
                 self._session = await self._gateway.logins.admit(hello, self._connection)
