@@ -23,7 +23,7 @@ from world.content.specs.creatures import MobSpec
 from world.content.specs.world import WorldSpec
 from world.content.specs.zones import MAX_ZONES
 from world.core.constants import PLAYER_KIND
-from world.core.polygon_rings import polygon_rings
+from world.core.polygon_rings import drawn_rings, polygon_rings
 from world.core.roles import Role
 from world.looks.defaults import ResolvedLook, resolve_look
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
@@ -86,7 +86,7 @@ class ZoneInfo:
 def describe_map(template: ZoneTemplate) -> dict[str, Any]:
     info: dict[str, Any] = {
         "bounds": template.map.bounds,
-        "ground": polygon_rings(template.map.ground),
+        "ground": drawn_rings(template.map.ground),
     }
     if portals := [
         each.model_dump(exclude={"arrive", "when"}) | _describe_requirements(each.when)
@@ -113,11 +113,11 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
     if not (scenery.ground or scenery.obstacles or scenery.solids):
         looks["circles"] = resolve_look(None, SOLIDS, "tree")
     obstacles = [
-        {"look": solid(look), "area": polygon_rings(area)}
+        {"look": solid(look), "area": drawn_rings(area)}
         for look, area in solid_patches(scenery, shapely.box(*zone_map.bounds), zone_map.ground)
     ]
     surfaces = [
-        {"look": resolve_look(look, SURFACES, "dirt"), "area": polygon_rings(area)}
+        {"look": resolve_look(look, SURFACES, "dirt"), "area": drawn_rings(area)}
         for look, area in surface_patches(scenery)
     ]
     info = {"look": looks, "obstacles": obstacles, "scenery": surfaces}

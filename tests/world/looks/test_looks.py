@@ -105,7 +105,8 @@ def test_the_obstacles_sent_are_exactly_what_blocks(tmp_path):
     sent = map_message(tmp_path, MAP)
     solids, whole = areas(sent["obstacles"]), shapely.box(0, 0, 60, 40)
     blocked = whole - load_map(tmp_path / "map.yaml").ground
-    assert shapely.union_all(list(solids.values())).symmetric_difference(blocked).area < 1e-9
+    difference = shapely.union_all(list(solids.values())).symmetric_difference(blocked)
+    assert difference.buffer(-0.0005).is_empty  # the points are rounded to thousandths
     assert (solids["house"].bounds, solids["water"].area) == ((8, 6, 14, 11), 2 * 4 * 18)
     assert solids["tree"].contains(shapely.Point(45, 10))
     assert list(areas(sent["scenery"])) == ["road", "bridge", "flowers"]
