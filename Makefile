@@ -38,6 +38,8 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/gdlint clients/godot tests/e2e/godot
+	$(BIN)/gdformat --check clients/godot tests/e2e/godot
 
 benchmark: $(INSTALLED)
 	$(BIN)/python -m benchmarks.crowd --peer
