@@ -4,13 +4,16 @@ import cmath
 import json
 import random
 import shutil
-from dataclasses import asdict
+from dataclasses import MISSING, asdict, astuple, fields
 from urllib.parse import urljoin
 
 import msgpack
 import pytest
 
+from protocol.accounts import ACCOUNT_REQUESTS
 from protocol.areas import Area
+from protocol.commands import REQUESTS
+from protocol.events import EVENTS
 from protocol.wall_collision import WallCollider
 from server.replication.zone_info import ZoneInfo
 from tests.support.arena import Arena
@@ -52,6 +55,21 @@ async def test_the_conformance_cases(offline, conformance_cases):
         expected = [step["state"] for step in case["steps"] if "state" in step]
         for state, wanted in zip(states, expected, strict=True):
             assert state == near(wanted), case["title"]
+
+
+async def test_every_event_is_a_signal_with_the_arguments_that_a_bot_gets(offline):
+    samples, events, expected = {int: 7, float: 1.5, str: "text"}, [], {}
+    for name, kind in EVENTS.items():
+        given = [samples[each.type] for each in fields(kind)[1:] if each.default is MISSING]
+        events.append([name, *given])
+        expected[name] = ["" if each is None else each for each in astuple(kind(1, *given))[1:]]
+    expected["task_failed"].append("")  # the text, which a bot leaves out
+    assert await offline("emit_events", *events) == expected
+
+
+async def test_every_command_has_a_method(offline):
+    automatic = {"ping", "walls"}
+    assert {*REQUESTS, *ACCOUNT_REQUESTS} - automatic <= set(await offline("list_methods"))
 
 
 async def test_walks_end_where_they_do_in_python(offline):

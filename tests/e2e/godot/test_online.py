@@ -96,6 +96,20 @@ async def test_a_desync_is_noticed_and_mended(godot, ring):
         assert await godot("online.mend_a_desync", server.url) == [True, True]
 
 
+async def test_a_files_address_is_beside_the_websockets(godot, ring):
+    with serving_process(ring) as server:
+        assert await godot("online.fetch_a_file", server.url) == 200
+
+
+async def test_a_reloaded_map_is_taken_up(godot, ring):
+    async def widen():
+        (ring / "world.yaml").write_text(RING.replace("[16, 8]", "[24, 8]"))
+
+    with serving_process(ring, "--watch") as server:
+        result = await godot("online.follow_a_reload", server.url, widen=widen)
+    assert result == [[0, 0, 24, 8], 0, 0]
+
+
 async def test_sessions_resume_after_a_cut_and_an_account_after_a_restart(godot, ring):
     port = free_port()
     arguments = ring, *EXEMPT, "--port", port, "--db", ring / "game.db"
@@ -172,6 +186,7 @@ async def test_a_stock_websocket_peer_joins_the_meadow_and_learns_why_it_is_drop
 async def test_the_demo_is_played_with_keys_and_clicks(godot, meadow):
     result = await godot("play_demo.play", meadow.url)
     assert result["buttons"] == result["choices"] != []
+    assert result["log"].endswith("hint: Run 2")
     assert "ada in meadow: " in result["status"]
 
 

@@ -129,6 +129,11 @@ func request(type: String, arguments: Dictionary = {}) -> TeemAnswer:
 	return await pending.answered
 
 
+## Returns the address for an HTTPRequest of a file that the server names, such as a sprite.
+func file_url(path: String) -> String:
+	return "http" + Session.resolve(url, path).trim_prefix("ws")
+
+
 ## True while commands go straight to the server, and do not wait for a connection.
 func is_online() -> bool:
 	return is_joined and _session.phase == Session.Phase.PLAYING

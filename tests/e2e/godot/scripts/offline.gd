@@ -24,6 +24,24 @@ func replay(path: String) -> Array:
 	return cases
 
 
+## Returns what each signal was given, for the events of the input.
+func emit_events(path: String) -> Dictionary:
+	var game := TeemState.new()
+	var emitted := {}
+	for event: Array in _read(path).slice(1):
+		var record := func(...arguments: Array) -> void: emitted[event[0]] = arguments
+		game.connect(str(event[0]), record)
+		game.apply(["delta", 1, [], [], [], [event, ["of_a_later_server", 1]], []])
+	game.free()
+	return emitted
+
+
+func list_methods(_path: String) -> Array:
+	var game := TeemClient.new()
+	add_child(game)
+	return game.get_method_list().map(func(each: Dictionary) -> String: return each["name"])
+
+
 func walk(path: String) -> Array:
 	var input := _read(path)
 	var packed: PackedByteArray = input[1]

@@ -53,6 +53,27 @@ func mend_a_desync(url: String) -> Array:
 	return [game.me == me, game.desyncs > 0]
 
 
+func fetch_a_file(url: String) -> int:
+	var game := await _join(url, "ada")
+	var http := HTTPRequest.new()
+	add_child(http)
+	http.request(game.file_url("about"))
+	return (await http.request_completed)[1]
+
+
+func follow_a_reload(url: String) -> Array:
+	var game := await _join(url, "ada")
+	var pilot := TeemPilot.new()
+	game.add_child(pilot)
+	await game.until(func() -> bool: return pilot.is_predicting)
+	print("ASK widen")
+	await game.map_changed
+	await game.until(func() -> bool: return pilot.is_predicting)
+	pilot.direction = Vector2.RIGHT
+	await game.until(func() -> bool: return game.me.position.x > 23)
+	return [game.map["bounds"], game.desyncs, game.reconnections]
+
+
 func resume(url: String) -> Dictionary:
 	var login := TeemLogin.new()
 	login.password = "correct horse"

@@ -31,6 +31,8 @@ func play(url: String) -> Dictionary:
 	_type("")
 	_type("Hello")
 	await game.until(func() -> bool: return "ada: Hello" in lines.text)
+	game.message_received.emit("hint", {"words": "Run", "times": 2})
+	result["log"] = lines.text
 	result["status"] = demo.get_node("%Status").get(&"text")
 	return result
 
