@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from copy import deepcopy
 from dataclasses import fields
 from itertools import count
 from typing import Any, Literal, Self, TypeVar
@@ -35,6 +36,8 @@ SILENCE_SECONDS = 3  # in a cluster, a bot reconnects after one to two such peri
 
 Value = TypeVar("Value")
 
+# The server leaves these out before a new connection's first view, if they are empty.
+_EMPTY_PRIVATE_STATE = {"singles": [], "bound": {}, "ignored": [], "dialogue": None, "trade": None}
 _EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
 
 
@@ -85,6 +88,7 @@ class Bot(BotAccountCommands):
         self._ended: Disconnected | None = None
         self._close_reason: Disconnected | None = None  # as sent on the current connection
         self._redirect: dict[str, Any] | None = None  # where that close message redirects the bot
+        self._unconfirmed: dict[str, Any] = {}  # private state that a new connection has not sent
         self._pace = 1.0
         self._speed: float | None = None  # on plain ground; sent only for maps with terrain
         self._tick_zero = 0.0  # the time of tick 0, on the monotonic clock
@@ -334,7 +338,7 @@ class Bot(BotAccountCommands):
         resent in order. Otherwise they fail with `Disconnected`.
         """
         self._handle_update("reloaded", welcome)
-        self.welcome = welcome
+        self.welcome, self._unconfirmed = welcome, deepcopy(_EMPTY_PRIVATE_STATE)
         self._token, self._needs_clock, self._pace, sent = welcome.get("resume"), True, 1, 0
         self.tick_rate = self._replica.tick_rate = welcome["tick_rate"]
         self._replica.is_short = welcome.get("short", False)
@@ -370,6 +374,9 @@ class Bot(BotAccountCommands):
         self.frames, in_sync = self.frames + 1, True
         if frame[0] == "view":
             self._areas.clear()
+            self.party = {}
+            for name in list(self._unconfirmed):
+                self._handle_private_state(name, self._unconfirmed[name])
         for event in self._replica.apply(frame):
             in_sync &= self._handle_event(event)
         if self._next_zone:  # only now, so that `zone` and `entities` change together
@@ -406,6 +413,7 @@ class Bot(BotAccountCommands):
                 self._handle_private_state(name, update)
 
     def _handle_private_state(self, name: str, update: Any) -> None:
+        self._unconfirmed.pop(name, None)
         match name:
             case "singles":
                 self.singles = {each["id"]: Single.read(each) for each in update}

@@ -279,3 +279,25 @@ async def test_a_client_that_missed_the_welcome_to_a_fresh_login_may_try_its_old
             await RawClient.join(server, "ada", password=PASSWORD, resume="old") for _ in "abc"
         ]
         assert [each.welcome["resumed"] for each in tries] == [False] * 3
+
+
+async def test_a_party_and_a_trade_that_ended_while_a_bot_was_away_are_gone():
+    async with (
+        serving() as server,
+        LossyProxy(server) as link,
+        Bot.connect(link.url, "ada") as ada,
+        Bot.connect(server.url, "bo") as bo,
+    ):
+        await ada.invite(bo.id)
+        await bo.accept()
+        await ada.trade(bo.id)
+        await bo.trade(ada.id)
+        await ada.until(lambda: ada.party and ada.trading and ada.trading.theirs, 20)
+        link.cut(stay_down=True)
+        await bo.leave()
+        await bo.cancel_trade()
+        await ticks(server)
+        link.is_down = False
+        await ada.until(lambda: ada.reconnections, 20)
+        await ada.stop()
+        assert (ada.party, ada.trading) == ({}, None)
