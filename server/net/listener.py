@@ -30,7 +30,7 @@ async def listen(
     host: str,
     port: int,
     admission: Admission,
-    answer: Callable[[Connection, Request], Response | None],
+    answer: Callable[[Connection, Request], Response | Awaitable[Response] | None],
     handle_connection: Callable[[Connection], Awaitable[None]],
     descriptors: FileLimitGuard | None = None,
 ) -> Listener:
