@@ -14,6 +14,7 @@ from world.content.checks.records import check_records
 from world.content.checks.references import check_names, check_zone_def
 from world.content.checks.renames import check_renames
 from world.content.checks.routing import check_routing
+from world.content.resolved.art import Art, load_art
 from world.content.resolved.inheritance import Located, ResolvedBrain, resolve_brains, resolve_mobs
 from world.content.resolved.kinds import KindEntry, body_kinds, controller_kinds
 from world.content.resolved.map_objects import content_from_map
@@ -48,6 +49,7 @@ class World:
     # by the network's key path; an untrained network has none
     weights: dict[KeyPath, NetworkWeights]
     built_in_commands: Mapping[str, BuiltInCommand] = field(default_factory=dict)  # client commands
+    art: Art = field(default_factory=Art)
 
     @property
     def sources(self) -> WorldSources:
@@ -110,8 +112,8 @@ def read_world(
     check_routing(spec, zone_defs, findings)
     check_portals(zones, findings)
     bodies, weights = body_kinds(spec, mobs, brains), _load_weights(spec, findings)
-    commands = built_in_commands or {}
-    world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands)
+    commands, art = built_in_commands or {}, load_art(spec, zone_defs, findings)
+    world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands, art)
     check_declarations(spec, world.kinds, findings)
     check_records(spec, findings)
     check_quests(spec, {name for each in zone_defs for name in each.regions}, findings)

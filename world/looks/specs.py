@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES, ShapeColours
 from world.parsing.diagnostics import did_you_mean, unknown_name
-from world.parsing.schema import Name, Number, Spec
+from world.parsing.schema import Name, Number, OneOrMore, Spec
 
 Value = TypeVar("Value")
 
@@ -75,11 +75,15 @@ class BodyLook(Look):
     """A [figure or an icon](../topics/looks.md#shapes)."""
     size: Annotated[Number, Field(ge=0.25, le=4)] = 1
     """Multiplies the drawn size, which otherwise follows the body's `radius`. From 0.25 to 4."""
+    sprite: Name | None = None
+    """One of the world's [`sprites`](../topics/looks.md#sprites), to draw in place of the shape."""
 
 
 class IconLook(Look):
     shape: Annotated[Name, _shape_validator(ICONS), _shape_schema(ICONS)] | None = None
     """An [icon](../topics/looks.md#shapes)."""
+    sprite: Name | None = None
+    """One of the world's [`sprites`](../topics/looks.md#sprites), to draw in place of the shape."""
 
 
 class SurfaceLook(Look):
@@ -113,13 +117,25 @@ class MapLook(Spec):
     """The look of obstacles that have none of their own, and of everything beyond the map's edge.
     The default is `rock`.
     """
+    tiles: bool = False
+    """For a Tiled map, whether to draw [its own tiles](../topics/looks.md#tiles) in place of
+    shapes.
+    """
+    above: Annotated[OneOrMore[Name], Field(max_length=64)] = []
+    """With `tiles`, the names or classes of the layers and groups to draw over the bodies."""
+    smooth: bool = False
+    """With `tiles`, whether to blend pixels when they are enlarged. Leave it off for pixel art."""
 
 
 AnyLook = TypeVar("AnyLook", bound=Look)
 
 
 def merge_looks(base: AnyLook | None, own: AnyLook | None) -> AnyLook | None:
-    """Return `base` overlaid with the keys that `own` sets. An empty `own` clears the look."""
+    """Return `base` overlaid with the keys that `own` sets.
+
+    An empty `own` clears the look, and a shape of its own replaces the base's sprite.
+    """
     if base is None or own is None or not own.model_fields_set:
         return own or base
-    return base.model_copy(update=own.model_dump(exclude_unset=True))
+    replaced = {"sprite": None} if own.shape and getattr(base, "sprite", None) else {}
+    return base.model_copy(update=replaced | own.model_dump(exclude_unset=True))

@@ -15,6 +15,7 @@ SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
     *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
     *("records", "rankings", "transactions", "channels", "quests", "shops", "migrations"),
+    *("sprites", "sounds"),
 )
 # A world that has one of these sections takes the module of that name, unless it has a copy of it,
 # which this command shows.

@@ -7,9 +7,11 @@ from pathlib import Path
 from watchfiles import DefaultFilter, awatch
 
 from server.app.game_server import GameServer
+from world.looks.assets import IMAGE_SUFFIXES, SOUND_SUFFIXES
 from world.maps.loader import SUFFIXES as MAP_SUFFIXES
 
-SUFFIXES = {*MAP_SUFFIXES, ".py", ".tsx", ".tsj", ".tx", ".tj"}  # the last four are Tiled's too
+TILED_SUFFIXES = ".tsx", ".tsj", ".tx", ".tj"  # tilesets and templates
+SUFFIXES = {*MAP_SUFFIXES, *TILED_SUFFIXES, *IMAGE_SUFFIXES, *SOUND_SUFFIXES, ".py"}
 SETTLE_MS = 100  # an editor may save in several writes
 READY_MS = 200
 

@@ -29,6 +29,9 @@ _SHORT_FORMS = {
     "Gene": "array",
     "Going": "number",
     "TerrainSpec": "number",
+    "Sprite": "string",
+    "Animation": "array",
+    "Sound": "string",
     **{each.public_name(): "string" for each in Look.__subclasses__()},
 }
 

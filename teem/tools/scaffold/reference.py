@@ -52,6 +52,7 @@ from world.content.specs.world import ViewLimitsSpec, WorldSpec
 from world.core.outcomes import EXPLANATIONS
 from world.events.event_types import EVENTS
 from world.looks import specs as looks
+from world.looks.art_specs import AnimationSpec, SoundSpec, SpriteSpec
 from world.maps import MapSpec, ShapeSpec
 from world.maps.model import specs
 from world.parsing.schema import Spec
@@ -130,6 +131,9 @@ SECTIONS: dict[str, type[Spec]] = {
     "Look of an obstacle": looks.SolidLook,
     "Look of scenery": looks.SceneryLook,
     "Look of a door": looks.DoorLook,
+    "Sprite": SpriteSpec,
+    "Animation": AnimationSpec,
+    "Sound": SoundSpec,
     "Routing": routing.RoutingSpec,
     "Influence layer": routing.InfluenceLayerSpec,
     "Way": routing.WaySpec,

@@ -10,6 +10,7 @@
 - renamed_values: renames what is inside a saved value, such as a container
 - map_objects: turns the objects drawn on a map into spawns, routes, regions and portals
 - network_weights: reads the weight files of neural networks
+- art: reads the tilemaps, sprites and sounds that clients draw and play
 
 Checks between models are in `world.content.checks`. This package may import `specs` and the layers
 below `world.content`, but not `checks` or `loader`.

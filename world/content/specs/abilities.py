@@ -162,6 +162,10 @@ class AbilitySpec(RenamableSpec):
     """The ability's [icon](../topics/looks.md). Its strike or bolt is drawn in the icon's
     colour.
     """
+    sound: Cosmetic[Name | None] = None
+    """One of the world's [`sounds`](../topics/looks.md#sounds), which plays when the ability hits,
+    heals or misses.
+    """
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:

@@ -25,6 +25,8 @@ from world.content.specs.squads import SquadSpec
 from world.content.specs.variables import Scalar
 from world.content.specs.zones import MAX_ZONES, SceneSpec, ZoneSpec
 from world.core.values import MAX_AMOUNT
+from world.looks.art_specs import SoundSpec, SpriteSpec
+from world.looks.specs import Cosmetic
 from world.parsing.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
 
 FORMAT = 1
@@ -154,6 +156,10 @@ class WorldSpec(Spec):
     """Kinds of squad, by name."""
     brains: Annotated[dict[Name, BrainSpec], Field(max_length=10_000)] = {}
     """Brains, by name."""
+    sprites: Cosmetic[Annotated[dict[Name, SpriteSpec], Field(max_length=10_000)]] = {}
+    """[Sprites](../topics/looks.md#sprites), by name, which a `look` can use."""
+    sounds: Cosmetic[Annotated[dict[Name, SoundSpec], Field(max_length=10_000)]] = {}
+    """[Sounds](../topics/looks.md#sounds), by name. A `cue` plays the sound that has its name."""
     zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=MAX_ZONES)]
     """Zones, by name. All of them run, and players start in the first."""
     max_instances: Annotated[Integer, Field(ge=1, le=10_000)] = 1000

@@ -15,6 +15,8 @@
 - doors_and_waypoints: doors, and lines of waypoints
 - terrain: terrain areas and their costs
 - looks: scenery, from the property `look`
+- tilemap: describes the visible layers, for clients that draw the map's own tiles
+- tile_table: the tiles and images that those layers use
 
 Gameplay objects get their meaning in `world.content`. Within `world.maps`, this package may import
 only `model` and `geometry`.

@@ -52,9 +52,12 @@ def is_bridge_name(label: str) -> bool:
 
 def read_flag(obj: MapObject, name: str) -> bool:
     """Read a boolean property, which is false by default. Raises `ValueError`."""
-    value = flatten_properties(obj.properties).get(name, False)
+    return parse_flag(flatten_properties(obj.properties).get(name, False), f"{obj.label}: {name}")
+
+
+def parse_flag(value: object, label: str) -> bool:
     if (flag := _truth(value)) is None:
-        raise ValueError(f"{obj.label}: {name}: should be true or false, not {value!r}")
+        raise ValueError(f"{label}: should be true or false, not {value!r}")
     return flag
 
 

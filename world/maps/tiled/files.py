@@ -11,7 +11,7 @@ from world.parsing.files import read_file, read_json
 
 Data = dict[str, Any]
 
-_LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_LAYERS = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 
 
@@ -52,7 +52,11 @@ def _part(element: Element) -> Data:
         case "ellipse" | "capsule" | "point":
             return {element.tag: True}
         case "image":
-            return {"imagewidth": element.get("width"), "imageheight": element.get("height")}
+            size = {"imagewidth": element.get("width"), "imageheight": element.get("height")}
+            source = {"image": element.get("source", ""), "transparentcolor": element.get("trans")}
+            return size | source
+        case "animation":
+            return {"animation": [each.attrib for each in element]}
         case "data":
             encoding = element.get("encoding")
             chunks = [c.attrib | {"data": _cells(c, encoding)} for c in element.findall("chunk")]

@@ -40,6 +40,20 @@ class TiledPoint(TiledModel):
     y: Pixels = 0
 
 
+class TiledImage(TiledModel):
+    """The keys of whatever can have an image: a tileset, a tile or an image layer."""
+
+    image: str | None = None  # a file's name; empty if the image is embedded
+    imagewidth: PixelSize | None = None
+    imageheight: PixelSize | None = None
+    transparentcolor: str | None = None
+
+
+class TiledFrame(TiledModel):
+    tileid: Gid
+    duration: Annotated[int, Field(ge=0, lt=2**31)]  # milliseconds
+
+
 class TiledProperty(TiledModel):
     name: str = ""  # an item of a list has none
     type: str = "string"
@@ -70,6 +84,7 @@ class TiledObject(TiledElement, TiledPoint):
     height: Pixels = 0
     rotation: float = 0  # degrees, clockwise about x, y
     gid: Gid = 0
+    visible: bool = True
     template: str | None = None
     ellipse: bool = False
     capsule: bool = False
@@ -89,13 +104,19 @@ class TiledChunk(TiledModel):
     data: str | list[Gid]
 
 
-class TiledLayer(TiledElement):
+class TiledLayer(TiledElement, TiledImage):
     # A layer's `type` is not its class: it says whether the layer has tiles, objects or layers.
     class_name: str = Field(default="", validation_alias="class")
     offsetx: Pixels = 0
     offsety: Pixels = 0
     parallaxx: float = 1
     parallaxy: float = 1
+    visible: bool = True
+    opacity: float = 1
+    tintcolor: str | None = None
+    repeatx: bool = False
+    repeaty: bool = False
+    draworder: str = "topdown"
     width: int = 0
     height: int = 0
     data: str | list[Gid] | None = None
@@ -106,20 +127,23 @@ class TiledLayer(TiledElement):
     layers: list["TiledLayer"] = []
 
 
-class TiledTile(TiledElement):
+class TiledTile(TiledElement, TiledImage):
     id: int
     objectgroup: TiledLayer | None = None  # its collision shapes
-    imagewidth: PixelSize | None = None  # these four are set in a collection of images
-    imageheight: PixelSize | None = None
+    animation: list[TiledFrame] = []
+    x: PixelSize = 0  # these four pick a part of its image, in a collection of images
+    y: PixelSize = 0
     width: PixelSize | None = None
     height: PixelSize | None = None
 
 
-class TiledTileset(TiledModel):
+class TiledTileset(TiledImage):
     firstgid: Gid = 1
     source: str | None = None
     tilewidth: PixelSize = 0
     tileheight: PixelSize = 0
+    margin: Pixels = 0
+    spacing: Pixels = 0
     tileoffset: TiledPoint = Field(default_factory=TiledPoint)
     objectalignment: str = "unspecified"
     tilerendersize: str = "tile"
@@ -156,6 +180,10 @@ class TiledMap(TiledElement):
     tilewidth: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
     tileheight: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
     infinite: bool = False
+    renderorder: str = "right-down"
+    backgroundcolor: str | None = None
+    parallaxoriginx: Pixels = 0
+    parallaxoriginy: Pixels = 0
     tilesets: Annotated[list[TiledTileset], Field(max_length=MAX_TILESETS)] = []
     layers: list[TiledLayer] = []
 

@@ -18,6 +18,10 @@ _ANCHORS = {
 }
 
 
+def object_anchor(resolved: ResolvedTile) -> tuple[float, float]:
+    return _ANCHORS.get(resolved.tileset.objectalignment, (0, 1))
+
+
 def object_outline(drawn: TiledObject, resolved: ResolvedTile | None) -> BaseGeometry:
     """Return an object's shape: an area, a line or a point."""
     if resolved:
@@ -54,7 +58,7 @@ def object_path(drawn: TiledObject, closes: bool) -> BaseGeometry:
 def tile_to_object(shape: BaseGeometry, drawn: TiledObject, resolved: ResolvedTile) -> BaseGeometry:
     """Transform a shape from a tile's pixels to the map's, for an object that shows the tile."""
     width, height = drawn.width or resolved.size[0], drawn.height or resolved.size[1]
-    across, down = _ANCHORS.get(resolved.tileset.objectalignment, (0, 1))
+    across, down = object_anchor(resolved)
     fitted = _fitted(shape, resolved, width, height)
     return _turned_and_placed(affinity.translate(fitted, -across * width, -down * height), drawn)
 
