@@ -15,9 +15,9 @@ from server.sim.data.instances import CopyInfo
 from server.sim.template.nav_data import mesh_walls
 from server.sim.template.zone_template import ZoneTemplate
 from server.sim.zone.instance import ZoneInstance
+from world.content.loader import World
 from world.content.resolved.inheritance import mob_descendants
 from world.content.resolved.kinds import KindEntry
-from world.content.specs.abilities import AbilitySpec
 from world.content.specs.commands import CommandSpec
 from world.content.specs.creatures import MobSpec
 from world.content.specs.world import WorldSpec
@@ -27,7 +27,7 @@ from world.core.polygon_rings import drawn_rings, polygon_rings
 from world.core.roles import Role
 from world.looks.defaults import ResolvedLook, resolve_look
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
-from world.looks.specs import Look, merge_looks
+from world.looks.specs import BodyLook, IconLook, Look, merge_looks
 from world.maps import Map
 from world.maps.model.features import MapTerrain
 from world.maps.model.scenery import solid_patches, surface_patches
@@ -37,7 +37,8 @@ class ZoneInfo:
     def __init__(self, zone: ZoneInstance, variables: list[str]) -> None:
         self._template, spec = zone.template, zone.template.spec
         self.map_message = encode("map", describe_map(zone.template))
-        self._describe_ability = cache(lambda name: _describe_ability(spec.abilities[name], name))
+        world = zone.template.compiler.world
+        self._describe_ability = cache(lambda name: _describe_ability(world, name))
         self._id = zone.id
         self._zone: dict[str, object] = {"id": zone.id, "name": zone.template.name}
         dealers = _dealers(spec)
@@ -48,8 +49,8 @@ class ZoneInfo:
             "steer_seconds": spec.steer_seconds,
             "talk_range": spec.talk_range,
             "kinds": [
-                describe_kind(entry, spec, dealers)
-                for entry in zone.template.compiler.world.bodies
+                describe_kind(entry, world, dealers)
+                for entry in world.bodies
                 if entry.role is not Role.SQUAD
             ],
             "variables": variables,
@@ -58,7 +59,7 @@ class ZoneInfo:
             "commands": {
                 name: _describe_command(each) for name, each in zone.template.commands.items()
             },
-        }
+        } | ({"sounds": world.art.sounds} if world.art.sounds else {})
 
     def details(
         self, character: int, abilities: Iterable[str], copy: CopyInfo | None = None
@@ -93,6 +94,8 @@ def describe_map(template: ZoneTemplate) -> dict[str, Any]:
         for each, _ in template.zone_def.portals
     ]:
         info["portals"] = portals
+    if url := template.compiler.world.art.tilemap_of(template.zone_def):
+        info["tilemap"] = {"url": url, "scale": template.zone_def.zone.map.scale}
     return (
         info
         | _describe_doors(template)
@@ -173,10 +176,10 @@ def _dealers(spec: WorldSpec) -> set[str]:
 
 
 def describe_kind(
-    entry: KindEntry, spec: WorldSpec, dealers: Container[str] = ()
+    entry: KindEntry, world: World, dealers: Container[str] = ()
 ) -> dict[str, object]:
     """Describe a kind for the welcome message, leaving out the keys that have empty values."""
-    stats, info = entry.stats, dict[str, object]()
+    spec, stats, info = world.spec, entry.stats, dict[str, Any]()
     if entry.role is Role.PILE:
         item = spec.items[entry.name]
         info = {"name": "item", "item": entry.name, "label": entry.name}
@@ -196,7 +199,13 @@ def describe_kind(
         talks = bool(getattr(stats, "dialogue", None)) or entry.name in dealers
         info |= {"enemies": stats.enemies, "talks": talks}
         info |= {"look": _body_look(entry, spec), "class": entry.class_name}
+    info["look"] |= _sprite(spec.items[entry.name].look if "item" in info else stats.look, world)
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}
+
+
+def _sprite(look: BodyLook | IconLook | None, world: World) -> ResolvedLook:
+    url = world.art.sprites.get(look.sprite or "") if look else None
+    return {"sprite": url} if url else {}
 
 
 def _body_look(entry: KindEntry, spec: WorldSpec) -> ResolvedLook:
@@ -220,8 +229,9 @@ def _describe_gauges(player: KindEntry) -> dict[str, object]:
     }
 
 
-def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
+def _describe_ability(world: World, name: str) -> dict[str, object]:
     """Describe an ability. A cost that is an expression is sent as nil."""
+    ability = world.spec.abilities[name]
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     info = ability.model_dump(include={"range", "cooldown", "cast_time"}) | describe_shape(ability)
     info |= _describe_requirements(ability.requires)
@@ -229,7 +239,7 @@ def _describe_ability(ability: AbilitySpec, name: str) -> dict[str, object]:
     info |= ability.model_dump(include=optional, exclude_defaults=True)
     info["look"] = resolve_look(
         ability.look, ICONS, "heart" if ability.is_helpful else "star", name
-    )
+    ) | _sprite(ability.look, world)
     return info | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
 
 

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
@@ -13,7 +13,9 @@ from server.monitoring.metrics import Metrics
 from server.net.admission import Address, Admission
 from server.net.connection import Connection
 from server.sim.realm import Realm
+from server.web.downloads import PIECE_BYTES, Downloads, asset_response
 from server.web.static_files import StaticFile, page_files, request_path
+from world.looks.assets import Asset
 
 PUBLIC_SOCKETS = "/ws", "/inspect/ws"  # websockets that open without the admin token
 REFUSALS = {
@@ -45,9 +47,11 @@ class HttpRoutes:
             realm,
             page_files(settings.is_shared),
         )
-        self._has_warned = False
+        self._downloads, self._has_warned = Downloads(admission), False
 
-    def answer(self, connection: Connection, request: Request) -> Response | None:
+    def answer(
+        self, connection: Connection, request: Request
+    ) -> Response | Awaitable[Response] | None:
         """Return the response to a request, or None to let the websocket handshake proceed."""
         self._admission.identify(connection.peer, request.headers)
         if reason := self._refusal_reason(connection, request):
@@ -61,11 +65,18 @@ class HttpRoutes:
                 response.headers["WWW-Authenticate"] = "Bearer"
         elif request_path(request) in (*PUBLIC_SOCKETS, "/admin"):
             return None
+        elif asset := self._asset(request):
+            response = asset_response(asset, request)
+            if len(response.body) > PIECE_BYTES:
+                return self._downloads.start(connection, response)
         else:
             response = self._page(connection, request)
         if request.method == "HEAD":
             response.body = b""
         return response
+
+    def _asset(self, request: Request) -> Asset | None:
+        return self._realm.templates[0].compiler.world.art.assets.get(request_path(request)[1:])
 
     def _refusal_reason(self, connection: Connection, request: Request) -> str | None:
         path, peer, headers = request_path(request), connection.peer, request.headers
@@ -80,6 +91,8 @@ class HttpRoutes:
                 self._admission.warn("bad_origin", peer, text)
                 return "bad_origin"
             return self._admission.refusal_reason(peer)
+        if self._asset(request) and self._admission.is_over_hard_limit(peer):
+            return "too_many"  # behind a proxy, the address was not known when it connected
         is_lenient = self._settings.is_dev_mode and peer.address.is_loopback
         needs_token = path == "/admin" or (path == "/metrics" and not is_lenient)
         return "bad_token" if needs_token and not peer.is_operator else None

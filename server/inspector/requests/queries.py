@@ -64,7 +64,7 @@ class InspectorQueries:
             "tickRate": template.spec.tick_rate,
             "map": describe_map(template),
             "kinds": [
-                describe_kind(each, template.spec)
+                describe_kind(each, template.compiler.world)
                 | {"role": each.role.label, "actor": actors.get(each.keys)}
                 for each in template.roster
             ],
@@ -202,7 +202,8 @@ def get_zone(source: InspectorSource, key: str) -> ZoneInstance:
 
 def _content_edition(zone: ZoneInstance) -> str:
     """Return a digest of all the world's files. A fingerprint omits looks and line numbers."""
-    return f"{zone.key} {zone.template.compiler.world.sources.digest}"
+    world = zone.template.compiler.world
+    return f"{zone.key} {world.sources.digest} {world.art.digest}"
 
 
 def _overlays_named(names: str) -> dict[str, Overlay]:
