@@ -63,6 +63,7 @@ export class EntityLayer {
     for (const body of this.bodies.values()) {
       [body.x, body.y] = body.from.map((from, axis) => from + share * (body.to[axis] - from));
       [body.flash, body.lunge] = [fading(body.struck), fading(body.striking)];
+      body.sinceStrike = (now - body.striking) / 1000;
     }
     return [...this.bodies.values()];
   }

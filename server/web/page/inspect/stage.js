@@ -4,12 +4,13 @@ import { byId } from "../common/dom.js";
 import { drawBodies } from "../scene/bodies.js";
 import { Camera } from "../scene/camera.js";
 import { GOLD } from "../scene/colours.js";
-import { Scenery } from "../scene/scenery.js";
+import { MapView } from "../scene/map_view.js";
 import { EntityLayer } from "./entity_layer.js";
 import { drawLabels, drawShape } from "./overlay_shapes.js";
 
 const MARGIN = 0.2; // extra share of the view requested on each side, to cover small pans
 const CLOSE_SCALE = 16;
+const ABOVE_OPACITY = 0.6; // a designer must be able to see what is under a roof
 
 export class Stage {
   camera = new Camera(byId("stage"));
@@ -17,7 +18,7 @@ export class Stage {
   follows = false;
   carried = null; // `{body, at}` while a body is being dragged
   frames = 0;
-  #scenery = null;
+  mapView = null;
   #box = null;
   #shouldJump = false; // whether to jump to the selection once its position is known
 
@@ -31,16 +32,16 @@ export class Stage {
     });
     const draw = (now) => {
       requestAnimationFrame(draw);
-      if (inspector.content && this.#scenery) this.#draw(now);
+      if (inspector.content && this.mapView) this.#draw(now);
     };
     requestAnimationFrame(draw);
   }
 
   fit() {
-    if (!this.#scenery) return;
+    if (!this.mapView) return;
     this.follows = false;
     this.camera.resize();
-    this.camera.fit(this.#scenery.bounds);
+    this.camera.fit(this.mapView.bounds);
     this.camera.minScale = this.camera.scale / 3;
   }
 
@@ -53,8 +54,8 @@ export class Stage {
 
   #applyContent() {
     const { map } = this.inspector.content;
-    const isSamePlace = String(this.#scenery?.bounds) === String(map.bounds);
-    [this.#scenery, this.crowd] = [new Scenery(map), new EntityLayer()];
+    const isSamePlace = String(this.mapView?.bounds) === String(map.bounds);
+    [this.mapView, this.crowd] = [new MapView(map), new EntityLayer()];
     if (!isSamePlace) this.fit();
   }
 
@@ -95,7 +96,7 @@ export class Stage {
     if (this.carried) [this.carried.body.x, this.carried.body.y] = this.carried.at;
     const seconds = inspector.frame?.paused ? 0 : now / 1000;
     camera.resize();
-    this.#scenery.draw(camera, inspector.frame?.doors ?? {}, seconds);
+    this.mapView.draw(camera, inspector.frame?.doors ?? {}, seconds);
     // Dim the map, so that thin lines stand out on any ground.
     camera.onScreen().fillStyle = inspector.frame?.density ? "#0c101899" : "#0c101840";
     camera.context.fillRect(0, 0, camera.width, camera.height);
@@ -107,10 +108,20 @@ export class Stage {
         ({ name, colour }) => inspector.drawings[name]?.shapes.map((each) => [each, colour]) ?? [],
       );
     for (const [shape, colour] of shapes) if (!shape.labels) drawShape(camera, shape, colour);
-    drawBodies(camera, bodies, seconds);
+    drawBodies(camera, bodies, seconds, this.#tileLayers());
     drawLabels(camera, shapes);
     crowd.drawWords(camera, now);
     this.frames += 1;
+  }
+
+  #tileLayers() {
+    const [{ camera, inspector }, { tiles }] = [this, this.mapView];
+    const cover = () => {
+      camera.context.globalAlpha = ABOVE_OPACITY;
+      tiles.drawAbove(camera);
+      camera.context.globalAlpha = 1;
+    };
+    return tiles ? { props: tiles.props(camera, inspector.frame?.doors), cover } : {};
   }
 }
 

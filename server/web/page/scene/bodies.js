@@ -10,9 +10,12 @@
 //   barColour    the colour of its health bar, or null for the default
 //   flash        from 0 to 1, just after it is hit
 //   lunge        from 0 to 1, as it strikes
+//   sinceStrike, sinceDeath    seconds since it last struck and since it died, if known
+//   opacity      below 1 while a corpse fades, if given
 
 import { grown } from "./areas.js";
 import { faded, GOLD, NIGHT } from "./colours.js";
+import { loadSheet, sheetOf } from "./sprite_sheets.js";
 import { drawParts } from "./vector_shapes.js";
 import { heightOf, isFigure, partsOf, spriteOf } from "./sprites.js";
 
@@ -23,42 +26,68 @@ const STRIDES = [0, 1, 0, -1];
 const STRIDES_A_SECOND = 9;
 const POINTING = new Set(["arrow", "spear", "knife", "sword"]); // the art points to the upper right
 const TRAIL = 3; // in radii
+const [STRUCK_WASH, DEAD_WASH] = ["#fff4ec", "#6a6f7aa0"];
 
 const lookOf = (kind) => kind.look ?? PLAIN;
 const isPile = (body) => body.kind.item !== undefined;
 
 /** Returns a kind's drawn radius in map units, enlarged if it would be too small to see. */
 export function drawnRadius(kind, camera) {
-  const radius = kind.item === undefined ? (kind.projectile ? 0.35 : 0.26) + 1.1 * kind.radius : 0.42;
-  return Math.max(radius * (lookOf(kind).size ?? 1), camera.leastBodyPixels / camera.scale);
+  return Math.max(plainRadius(kind) * (lookOf(kind).size ?? 1), camera.leastBodyPixels / camera.scale);
 }
 
-/** Draws bodies with their rings and captions, and health bars for the hurt or ringed. */
-export function drawBodies(camera, bodies, seconds) {
+function plainRadius(kind) {
+  return kind.item === undefined ? (kind.projectile ? 0.35 : 0.26) + 1.1 * kind.radius : 0.42;
+}
+
+/** Returns how far a kind is drawn above its position, in drawn radii. */
+export function drawnHeight(kind) {
+  const sheet = sheetOf(lookOf(kind));
+  return sheet ? sheet.tallness / plainRadius(kind) : heightOf(lookOf(kind));
+}
+
+/**
+ * Draws bodies with their rings and captions, and health bars for the hurt or ringed. `props` are
+ * `{depth, draw()}`, to sort among the bodies. `cover()` draws over both, but under the captions.
+ */
+export function drawBodies(camera, bodies, seconds, { props = [], cover = () => {} } = {}) {
   const [left, top, right, bottom] = grown(camera.bounds, 60 / camera.scale);
   const seen = [];
   for (const body of bodies) {
-    const radius = drawnRadius(body.kind, camera);
-    if (body.x + 2 * radius < left || body.x - 2 * radius > right) continue;
-    if (body.y + 2 * radius < top || body.y - 2 * radius > bottom) continue;
+    const [radius, sheet] = [drawnRadius(body.kind, camera), sheetOf(lookOf(body.kind))];
+    const reach = sheet ? (sheet.reach * radius) / plainRadius(body.kind) : 2 * radius;
+    if (body.x + reach < left || body.x - reach > right) continue;
+    if (body.y + reach < top || body.y - reach > bottom) continue;
     const [x, y] = camera.toScreen(body.x, body.y);
-    seen.push({ body, x, y, radius: radius * camera.scale });
+    const pixels = radius * camera.scale;
+    seen.push({ body, x, y, radius: pixels, sheet, depth: sheet ? y : y + 0.8 * pixels });
   }
-  seen.sort((a, b) => a.y + 0.8 * a.radius - b.y - 0.8 * b.radius);
+  seen.sort(byDepth);
   const context = camera.onScreen();
   context.save();
   for (const each of seen) if (each.body.ring) drawRing(context, each);
   context.resetTransform();
-  for (const each of seen) (each.radius < DOT_BELOW_PIXELS ? drawDot : each.body.kind.projectile ? drawProjectile : drawFigure)(camera, each, seconds);
+  for (const each of props.length ? [...props, ...seen].sort(byDepth) : seen) (each.draw ?? painterOf(each))(camera, each, seconds);
+  cover();
   Object.assign(camera.onScreen(), { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "alphabetic", lineJoin: "round" });
   for (const each of seen) drawLabels(context, each);
   context.restore();
 }
 
-function drawRing(context, { body, x, y, radius }) {
+function byDepth(one, other) {
+  return one.depth - other.depth;
+}
+
+function painterOf({ body, radius, sheet }) {
+  if (radius < DOT_BELOW_PIXELS) return drawDot;
+  if (sheet) return drawSprite;
+  return body.kind.projectile ? drawProjectile : drawFigure;
+}
+
+function drawRing(context, { body, x, y, radius, sheet }) {
   context.beginPath();
   if (radius < DOT_BELOW_PIXELS) context.arc(x, y, radius + 3, 0, 2 * Math.PI);
-  else context.ellipse(x, y + 0.7 * radius, 1.15 * radius, 0.55 * radius, 0, 0, 2 * Math.PI);
+  else context.ellipse(x, sheet ? y : y + 0.7 * radius, 1.15 * radius, 0.55 * radius, 0, 0, 2 * Math.PI);
   Object.assign(context, { strokeStyle: faded(NIGHT, 0.35), lineWidth: 4 }).stroke();
   Object.assign(context, { strokeStyle: body.ring, lineWidth: 2 }).stroke();
 }
@@ -93,6 +122,29 @@ function drawFigure({ context, density }, { body, x, y, radius }, seconds) {
   }
 }
 
+/** Draws one of the world's own sprites. A projectile with no directions is turned from the east. */
+function drawSprite({ context, density }, { body, x, y, radius, sheet }, seconds) {
+  const isDead = body.health === 0 && !isPile(body) && !body.kind.projectile;
+  const frame = sheet.frameFor(body, isDead, seconds + ((body.id % 97) * 0.37 || 0));
+  const zoom = (radius * density) / plainRadius(body.kind) / sheet.pixelsPerUnit;
+  const heading = body.heading ?? 0;
+  if (body.kind.projectile && !sheet.animations.stand.directions.length) {
+    context.translate(x * density, y * density);
+    context.rotate(heading);
+    sheet.draw(context, frame, 0, 0, zoom);
+    return context.resetTransform();
+  }
+  const reach = sheet.animations.strike ? 0 : 0.7 * radius * (body.lunge ?? 0);
+  const [atX, atY] = [(x + reach * Math.cos(heading)) * density, (y + reach * Math.sin(heading)) * density];
+  context.globalAlpha = body.opacity ?? 1;
+  sheet.draw(context, frame, atX, atY, zoom, isDead && !sheet.animations.die ? DEAD_WASH : "");
+  if (body.flash > 0 && !isDead) {
+    context.globalAlpha = Math.min(body.flash, 0.9);
+    sheet.draw(context, frame, atX, atY, zoom, STRUCK_WASH);
+  }
+  context.globalAlpha = 1;
+}
+
 /** Draws a projectile. A blade flies point first; anything else trails its top, like a flame. */
 function drawProjectile({ context, density }, { body, x, y, radius }) {
   const [look, size] = [lookOf(body.kind), radius * density];
@@ -110,7 +162,7 @@ function drawProjectile({ context, density }, { body, x, y, radius }) {
 
 function drawLabels(context, { body, x, y, radius }) {
   if (body.kind.projectile) return;
-  let above = y - radius * heightOf(lookOf(body.kind)) - 3;
+  let above = y - radius * drawnHeight(body.kind) - 3;
   if (isPile(body)) {
     if (body.health > 1 && radius >= BARS_FROM_PIXELS) write(context, body.health, x + radius, y + radius + 3);
   } else if (body.health > 0 && (body.ring || (body.health < body.maxHealth && radius >= BARS_FROM_PIXELS))) {
@@ -145,6 +197,11 @@ export function iconOf(kind, pixels) {
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
   canvas.style.width = canvas.style.height = `${pixels}px`;
   const context = canvas.getContext("2d");
+  if (sheetOf(look)) {
+    sheetOf(look).drawIcon(canvas);
+    return canvas;
+  }
+  if (look.sprite) loadSheet(look).then((sheet) => sheet?.drawIcon(canvas));
   const [units, middle] = isFigure(look) ? [29, heightOf(look) > 1.5 ? -4.6 : -2] : [21.5, 0];
   context.setTransform(side / units, 0, 0, side / units, side / 2, side / 2 - (middle * side) / units);
   drawParts(context, partsOf(look), look);
@@ -156,7 +213,10 @@ export function bodyAt(camera, bodies, screenX, screenY) {
   const [x, y] = camera.toMap(screenX, screenY);
   const gapTo = (body) => {
     const radius = drawnRadius(body.kind, camera);
-    return Math.hypot(body.x - x, body.y - (heightOf(lookOf(body.kind)) - 1.15) * radius - y) - radius;
+    const height = drawnHeight(body.kind) * radius;
+    if (!sheetOf(lookOf(body.kind))) return Math.hypot(body.x - x, body.y - height + 1.15 * radius - y) - radius;
+    const [head, feet] = [body.y - Math.max(height - radius, height / 2), body.y - Math.min(radius, height / 2)];
+    return Math.hypot(body.x - x, Math.min(Math.max(y, head), feet) - y) - radius;
   };
   const near = bodies.filter((body) => gapTo(body) < 12 / camera.scale);
   return near.sort((a, b) => gapTo(a) - gapTo(b))[0];

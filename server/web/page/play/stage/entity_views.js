@@ -1,15 +1,19 @@
 // Turns the replica's entities into the bodies that the scene draws.
 
+import { sheetOf } from "../../scene/sprite_sheets.js";
 import { nameOf } from "../logic/formatting.js";
 import { OF_RELATION } from "./colours.js";
 
 const FLASH_SECONDS = 0.25;
 const LUNGE_SECONDS = 0.25;
+const [CORPSE_SECONDS, FADE_SECONDS] = [1.5, 0.5]; // after the animation of dying
+const MAX_CORPSES = 200;
 const TURNS_A_SECOND = 14;
 const MIN_SPEED = 0.3; // below this a body is only being eased into place
 
 export class EntityViews {
   hoveredId = null;
+  corpses = []; // bodies whose entities have died and gone, while their sprites finish dying
   #bodies = new Map();
   #game;
   #controller;
@@ -24,6 +28,9 @@ export class EntityViews {
         if (!struck || !striker || struck.entity.effects.has(ability)) return;
         striker.struckAt = this.#seconds;
         face(striker, struck);
+      },
+      died: (victim) => {
+        if (this.get(victim)) this.get(victim).diedAt = this.#seconds;
       },
       casting: (caster, ability, target) => face(this.get(caster), this.get(target)),
       dialogue: (page) => face(this.get(game.welcome.id), this.get(page?.speaker)),
@@ -50,6 +57,22 @@ export class EntityViews {
       this.#updateAppearance(body, entity);
       this.#bodies.set(entity.id, body);
     }
+    this.#updateCorpses(before);
+  }
+
+  #updateCorpses(before) {
+    for (const body of before.values()) {
+      const hasGone = body.diedAt !== undefined && !this.#bodies.has(body.id);
+      if (hasGone && this.corpses.length < MAX_CORPSES && dyingSeconds(body)) {
+        this.corpses.push({ ...body, health: 0, name: null, ring: null });
+      }
+    }
+    for (const corpse of this.corpses) {
+      corpse.sinceDeath = this.#seconds - corpse.diedAt;
+      const left = dyingSeconds(corpse) + CORPSE_SECONDS - corpse.sinceDeath;
+      corpse.opacity = Math.min(left / FADE_SECONDS, 1);
+    }
+    this.corpses = this.corpses.filter(({ opacity }) => opacity > 0);
   }
 
   #updateAppearance(body, entity) {
@@ -57,7 +80,8 @@ export class EntityViews {
     const isTarget = entity.id === this.#controller.targetId;
     const isHovered = entity.id === this.hoveredId;
     const isNamed = entity.isPlayer || entity.kind.talks || isTarget || isHovered;
-    const sinceStrike = (this.#seconds - body.struckAt) / LUNGE_SECONDS;
+    const sinceStrike = this.#seconds - body.struckAt;
+    if (entity.health > 0) body.diedAt = undefined;
     Object.assign(body, {
       entity,
       relation,
@@ -68,9 +92,15 @@ export class EntityViews {
       ring: isTarget ? OF_RELATION[relation] : isHovered ? "#ffffff99" : null,
       barColour: relation === "self" ? null : OF_RELATION[relation],
       flash: Math.max(0, 1 - (this.#seconds - body.hitAt) / FLASH_SECONDS),
-      lunge: sinceStrike < 1 ? Math.sin(Math.PI * sinceStrike) : 0,
+      lunge: sinceStrike < LUNGE_SECONDS ? Math.sin((Math.PI * sinceStrike) / LUNGE_SECONDS) : 0,
+      sinceStrike,
+      sinceDeath: body.diedAt === undefined ? undefined : this.#seconds - body.diedAt,
     });
   }
+}
+
+function dyingSeconds({ kind }) {
+  return sheetOf(kind.look)?.secondsOf("die") ?? 0;
 }
 
 function newBody({ id, leg }, x, y) {

@@ -1,6 +1,6 @@
 // Text drawn over bodies: speech, floating combat numbers and cast bars. Units are pixels.
 
-import { drawnRadius } from "../../scene/bodies.js";
+import { drawnHeight, drawnRadius } from "../../scene/bodies.js";
 import { GOLD, NIGHT } from "../../scene/colours.js";
 import { effectLabel, shown, titleCase } from "../logic/formatting.js";
 import { SpeechBubbles } from "./speech_bubbles.js";
@@ -52,7 +52,7 @@ export class FloatingText {
   }
 
   /** Returns the screen point that is `radii` drawn radii above a body. */
-  #above(body, radii = HEAD_RADII) {
+  #above(body, radii = Math.max(HEAD_RADII, drawnHeight(body.kind))) {
     const [x, y] = this.#camera.toScreen(body.x, body.y);
     return [x, y - radii * drawnRadius(body.kind, this.#camera) * this.#camera.scale];
   }

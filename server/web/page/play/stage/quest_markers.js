@@ -1,8 +1,7 @@
 // The signs over mobs that offer a quest, are a quest's next step, or await a finished quest.
 
-import { drawnRadius } from "../../scene/bodies.js";
+import { drawnHeight, drawnRadius } from "../../scene/bodies.js";
 import { GOLD, NIGHT } from "../../scene/colours.js";
-import { heightOf } from "../../scene/sprites.js";
 import { circle } from "./combat_effects.js";
 import { FONT, GOOD } from "./colours.js";
 
@@ -29,7 +28,7 @@ export function drawQuestMarkers(camera, game, bodies, seconds) {
     const marker = markerOf(game, body);
     if (!marker) continue;
     const [x, middle] = camera.toScreen(body.x, body.y);
-    const height = drawnRadius(body.kind, camera) * camera.scale * heightOf(body.kind.look);
+    const height = drawnRadius(body.kind, camera) * camera.scale * drawnHeight(body.kind);
     const y = middle - height - LIFT_PIXELS + 2 * Math.sin(3 * seconds);
     Object.assign(context, { fillStyle: marker.colour, strokeStyle: NIGHT, lineWidth: 2 });
     circle(context, x, y, RADIUS_PIXELS).fill();

@@ -1,28 +1,32 @@
 // The game canvas: a camera that follows the player, and everything drawn in its view.
 
+import { byId } from "../../common/dom.js";
 import { drawBodies } from "../../scene/bodies.js";
 import { Camera } from "../../scene/camera.js";
 import { faded, GOLD, NIGHT } from "../../scene/colours.js";
+import { MapView } from "../../scene/map_view.js";
 import { Minimap } from "../../scene/minimap.js";
-import { Scenery } from "../../scene/scenery.js";
 import { drawAim, drawAreas } from "./areas.js";
 import { Backdrop } from "./backdrop.js";
 import { FloatingText } from "./floating_text.js";
 import { OF_RELATION } from "./colours.js";
 import { EntityViews } from "./entity_views.js";
+import { MuteButton } from "./mute_button.js";
 import { Night } from "./night.js";
 import { drawPortals } from "./portals.js";
 import { drawQuestMarkers, markerOf } from "./quest_markers.js";
+import { Sounds } from "./sounds.js";
 import { circle, CombatEffects } from "./combat_effects.js";
 
 const BODIES_ACROSS = 32; // initial zoom, in player widths across the screen's shorter side
 const MIN_BODY_PIXELS = 19;
 const MAX_ZOOM = 2.5; // maximum zoom, as a multiple of the initial scale
-const MARGIN = 6; // map units beyond the screen's edge from which a body may still overlap it
+const MARGIN = 6; // map units beyond the screen's edge from which a caption may still overlap it
 const MINIMAP_SECONDS = 0.1;
 
 export class Stage {
   minimap = null;
+  mapView = null;
   stick = null; // {from, to} in pixels, while a finger steers
   pointer = null; // the mouse's position, in pixels
   covered = []; // the screen rectangles that the HUD covers
@@ -32,7 +36,8 @@ export class Stage {
   #night = new Night();
   #captions;
   #map = null;
-  #scenery;
+  #sounds;
+  #muteButton;
   #zoom = 1; // the requested zoom, which `#shownZoom` eases towards
   #shownZoom = 1;
   #seconds = 0;
@@ -44,6 +49,8 @@ export class Stage {
     this.figures = new EntityViews(game, controller);
     this.sparks = new CombatEffects(game, this.figures, this.camera);
     this.#captions = new FloatingText(game, this.figures, this.camera);
+    this.#sounds = new Sounds(game, this.figures);
+    this.#muteButton = new MuteButton(this.#sounds, byId("zoom-out"));
   }
 
   zoom(factor) {
@@ -59,24 +66,37 @@ export class Stage {
     this.figures.update(seconds);
     this.#updateCamera(seconds);
     const bodies = this.#visibleBodies();
-    this.#scenery.draw(camera, game.doors, seconds);
-    this.#night.draw(camera, game.replica.zone, seconds);
+    this.mapView.draw(camera, game.doors, seconds);
+    if (!this.mapView.tiles) this.#night.draw(camera, game.replica.zone, seconds);
     drawPortals(camera, game.map.portals ?? [], seconds);
     drawAreas(camera, game, this.figures, seconds);
     this.#drawAim();
     this.#drawGoal(seconds);
-    drawBodies(camera, bodies, seconds);
+    this.#drawBodies(seconds);
     drawQuestMarkers(camera, game, bodies, seconds);
     this.sparks.draw();
     this.#drawFog();
     this.#captions.draw(bodies, this.covered);
     this.#drawStick();
+    this.#sounds.update();
+    this.#muteButton.update();
     if (seconds - this.#minimapAt > MINIMAP_SECONDS) this.#drawMinimap(seconds);
   }
 
   #applyMap(map) {
-    [this.#map, this.#scenery] = [map, new Scenery(map)];
-    this.minimap = new Minimap(this.minimapCanvas, this.#scenery);
+    [this.#map, this.mapView] = [map, new MapView(map)];
+    this.minimap = new Minimap(this.minimapCanvas, this.mapView, map.portals);
+  }
+
+  /** On a map with tiles, night falls after the last layer, and so on the bodies too. */
+  #drawBodies(seconds) {
+    const [game, { camera, figures }, { tiles }] = [this.#game, this, this.mapView];
+    const cover = () => {
+      tiles.drawAbove(camera);
+      this.#night.draw(camera, game.replica.zone, seconds);
+    };
+    const layers = tiles ? { props: tiles.props(camera, game.doors), cover } : {};
+    drawBodies(camera, [...figures.corpses, ...figures.all], seconds, layers);
   }
 
   /** Centres the camera on the player. Zooming out stops at the player's view radius. */
@@ -85,7 +105,8 @@ export class Stage {
     const sides = [camera.width, camera.height];
     const bodyPixels = Math.max(Math.min(...sides) / BODIES_ACROSS, MIN_BODY_PIXELS);
     const least = Math.max(...sides) / 2 / welcome.view;
-    const first = Math.max(bodyPixels / (2 * (me.kind.radius || 0.4)), least);
+    const fitting = Math.max(bodyPixels / (2 * (me.kind.radius || 0.4)), least);
+    const first = this.mapView.tiles?.crispScale(fitting, camera.density) ?? fitting;
     this.#zoom = Math.min(Math.max(this.#zoom, least / first), MAX_ZOOM);
     const eased = 1 - Math.exp((this.#seconds - seconds) * 14);
     this.#shownZoom += (this.#zoom - this.#shownZoom) * eased;
