@@ -33,7 +33,7 @@ def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["serve", "nowhere"], "the shipped worlds are: gallery, meadow, valley"),
+        (["serve", "nowhere"], "the shipped worlds are: cove, gallery, meadow, valley"),
         (["simulate", "meadow", "--ticks", "-1"], "--ticks"),
         (["load", "http://127.0.0.1:1"], "should be like ws://"),
     ],
