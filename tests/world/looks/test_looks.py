@@ -27,7 +27,7 @@ from world.maps import load_map
 from world.parsing.diagnostics import WorldError
 
 PAGE = (ROOT / "docs/topics/looks.md").read_text()
-BODIES, MAP, BESIDE_A_FILE = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
+BODIES, MAP, BESIDE_A_FILE = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[:3]
 ZONE = "zones: {{field: {{entry: [1, 1], map: {}}}}}"
 
 
