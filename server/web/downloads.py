@@ -6,6 +6,7 @@ a slow link is not. So a download takes the socket over, and goes at its client'
 
 import asyncio
 import socket
+from collections.abc import Awaitable
 from contextlib import suppress
 from http import HTTPStatus
 
@@ -20,7 +21,7 @@ PIECE_BYTES = 32 * 1024  # this much fits in a socket's buffer
 PIECE_SECONDS = 10  # a client that takes longer over one piece is dropped
 
 
-def asset_response(asset: Asset, request: Request) -> Response:
+def _response(asset: Asset, request: Request) -> Response:
     headers = {
         "Connection": "close",
         "Content-Type": asset.content_type,
@@ -41,7 +42,13 @@ class Downloads:
         self._admission = admission
         self._tasks = set[asyncio.Task[None]]()
 
-    async def start(self, connection: Connection, response: Response) -> Response:
+    def answer(
+        self, connection: Connection, request: Request, asset: Asset
+    ) -> Response | Awaitable[Response]:
+        response = _response(asset, request)
+        return self._start(connection, response) if len(response.body) > PIECE_BYTES else response
+
+    async def _start(self, connection: Connection, response: Response) -> Response:
         """Begin to send the response, and leave the library a closed connection to answer."""
         own = connection.transport.get_extra_info("socket").dup()
         own.setblocking(False)

@@ -13,7 +13,7 @@ from server.monitoring.metrics import Metrics
 from server.net.admission import Address, Admission
 from server.net.connection import Connection
 from server.sim.realm import Realm
-from server.web.downloads import PIECE_BYTES, Downloads, asset_response
+from server.web.downloads import Downloads
 from server.web.static_files import StaticFile, page_files, request_path
 from world.looks.assets import Asset
 
@@ -66,9 +66,7 @@ class HttpRoutes:
         elif request_path(request) in (*PUBLIC_SOCKETS, "/admin"):
             return None
         elif asset := self._asset(request):
-            response = asset_response(asset, request)
-            if len(response.body) > PIECE_BYTES:
-                return self._downloads.start(connection, response)
+            return self._downloads.answer(connection, request, asset)
         else:
             response = self._page(connection, request)
         if request.method == "HEAD":

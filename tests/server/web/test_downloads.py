@@ -2,13 +2,18 @@
 
 import asyncio
 import socket
+from types import SimpleNamespace
 
 import pytest
 
+from server.common.settings import LOOPBACK, ServerSettings
+from server.inspector.replay_viewer import serve_replay
 from server.net.connection import CLOSE_SECONDS
-from server.sim.template.zone_template import bake_world, check_world
+from server.sim.template.zone_template import bake_world, bake_zone, check_world
 from server.web import downloads
+from teem.simulation.recording import record_scenario
 from tests.support.art import noise, silence
+from tests.support.paths import ROOT
 from tests.support.sandbox import write
 from tests.support.servers import serving
 
@@ -20,18 +25,19 @@ async def server(tmp_path):
     silence(tmp_path / "thud.wav")
     write(tmp_path, more="{sprites: {a: large.png}, sounds: {b: thud.wav}}")
     compiler = check_world(tmp_path, strict=False)
-    async with serving(bake_world(compiler)) as running:
+    settings = ServerSettings(trusted_proxies=LOOPBACK, max_per_address=1)
+    async with serving(bake_world(compiler), settings) as running:
         running.paths = {url.rpartition(".")[2]: f"/{url}" for url in compiler.world.art.assets}
         yield running
 
 
-async def request(server, path, method="GET"):
+async def request(server, path, method="GET", header="Accept: */*"):
     """Return the response's head as text, and the streams, with the body still unread."""
     own = socket.socket()
     own.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * 1024)
     own.connect(("127.0.0.1", server.port))
     reader, writer = await asyncio.open_connection(sock=own)
-    writer.write(f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    writer.write(f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n{header}\r\n\r\n".encode())
     return (await reader.readuntil(b"\r\n\r\n")).decode(), reader, writer
 
 
@@ -78,3 +84,23 @@ async def test_a_stalled_download_counts_as_a_connection_until_it_is_dropped(
     assert admission.connections == 0
     assert len(await reader.read()) < (tmp_path / "large.png").stat().st_size
     writer.close()
+
+
+async def test_one_address_has_only_so_many_downloads_at_once(server):
+    forwarded, statuses, writers = "X-Forwarded-For: 192.0.2.1", [], []
+    for _ in range(3):
+        head, _, writer = await request(server, server.paths["png"], header=forwarded)
+        statuses.append(head.split()[1])
+        writers.append(writer)
+    assert statuses == ["200", "200", "429"]
+    for writer in writers:
+        writer.close()
+
+
+async def test_the_viewer_of_a_scenario_serves_its_worlds_art():
+    compiler = check_world(ROOT / "maps" / "cove")
+    title, zone_def = next(iter(compiler.world.scenarios.items()))
+    source, art = record_scenario(bake_zone(compiler, zone_def), title, 1), compiler.world.art
+    async with serve_replay(source, "token", "127.0.0.1", 0) as port:
+        _, body = await get(SimpleNamespace(port=port), f"/{art.sprites['crab']}")
+    assert body == art.assets[art.sprites["crab"]].body
