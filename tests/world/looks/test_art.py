@@ -133,6 +133,8 @@ def mapped(folder, text=TILED):
         ({}, {"source": "gone.tsx"}, "there is no tileset 'gone.tsx'"),
         ({}, {"firstgid": 5}, "no tileset has tile 1"),
         ({"data": [1, 9]}, {}, "is 64 by 32 pixels, which is too small to hold tile 8"),
+        ({}, {"tileoffset": {"x": 9000}}, "offset is at most 8,192 pixels"),
+        ({"parallaxx": 1e300}, {}, "a parallax factor is within ±1,000"),
         ({"tintcolor": "red"}, {}, "'red' is not a colour"),
         ({"properties": properties(above="yes")}, {}, "above: should be true or false"),
     ],

@@ -5,6 +5,7 @@ from typing import Any
 
 from PIL import ImageColor
 
+from world.looks.art_specs import MAX_IMAGE_SIDE
 from world.looks.assets import AssetCollector, ImageAsset
 from world.maps.tiled.models import TiledImage, TiledTile, TiledTileset
 from world.maps.tiled.tilesets import NUMBER_BITS, ResolvedTile
@@ -75,6 +76,8 @@ class TileTable:
             image, rect = self._source(tileset, tile_id, file)
             tile: dict[str, Any] = {"image": image, "rect": rect}
             if any(offset := (tileset.tileoffset.x, tileset.tileoffset.y)):
+                if max(map(abs, offset)) > MAX_IMAGE_SIDE:
+                    raise ValueError(f"a tileset's offset is at most {MAX_IMAGE_SIDE:,} pixels")
                 tile["offset"] = offset
             if tileset.tilerendersize == "grid":
                 tile["fills_cell"] = True

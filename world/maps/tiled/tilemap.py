@@ -27,6 +27,7 @@ from world.parsing.files import is_file
 FORMAT = 1
 CHUNK = 32  # cells a side
 MAX_CHUNKS = 16_384  # a client holds 4 kB for each
+MAX_PARALLAX = 1000
 MARKERS = "spawn", "entry"  # an object of these types shows its tile only in the editor
 
 Json = dict[str, Any]
@@ -118,6 +119,8 @@ class _TilemapReader:
         )
 
     def _contents(self, layer: TiledLayer, within: _Inherited) -> Json | None:
+        if not all(abs(each) <= MAX_PARALLAX for each in within.parallax):
+            raise ValueError(f"a parallax factor is within ±{MAX_PARALLAX:,}")
         if layer.image:
             image, _ = self.table.image(layer, self._library.file)
             return {"type": "image", "image": image, "repeat": (layer.repeatx, layer.repeaty)}
