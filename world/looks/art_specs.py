@@ -45,17 +45,10 @@ class AnimationSpec(Spec):
         return {"frames": data} if isinstance(data, list) else data
 
 
-class _FileSpec(Spec):
-    placeholder = {"file": "?"}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_file_name(cls, data: Any) -> Any:
-        return {"file": data} if isinstance(data, str) else data
-
-
-class SpriteSpec(_FileSpec):
+class SpriteSpec(Spec):
     """A picture, or a sheet of equal frames. A bare file name is short for `{file: ...}`."""
+
+    placeholder = {"file": "?"}
 
     file: FileName
     """A PNG, JPEG or WebP image in the world's folder, named relative to this YAML file."""
@@ -82,16 +75,28 @@ class SpriteSpec(_FileSpec):
     die: AnimationSpec | None = None
     """Plays once when the entity dies, and stays on its last frame."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_file_name(cls, data: Any) -> Any:
+        return {"file": data} if isinstance(data, str) else data
+
     @property
     def animations(self) -> dict[str, AnimationSpec]:
         named = {"stand": self.stand, "walk": self.walk, "strike": self.strike, "die": self.die}
         return {name: each for name, each in named.items() if each}
 
 
-class SoundSpec(_FileSpec):
+class SoundSpec(Spec):
     """A sound effect. A bare file name is short for `{file: ...}`."""
+
+    placeholder = {"file": "?"}
 
     file: FileName
     """A WAV, Ogg or MP3 file in the world's folder, named relative to this YAML file."""
     volume: Annotated[Number, Field(ge=0, le=1)] = 1
     """From 0 to 1."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_file_name(cls, data: Any) -> Any:
+        return {"file": data} if isinstance(data, str) else data
