@@ -35,7 +35,7 @@ mobs:
     abilities: [pinch]
     loot: {pearl: 1}
     brain: scuttler
-    look: {sprite: crab}
+    look: {sprite: crab, colour: coral}     # the colour of its burst as it dies
   king_crab:
     extends: crab
     health: 120
