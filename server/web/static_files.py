@@ -10,6 +10,10 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 FOLDER = Path(__file__).with_name("page")
+# The package teem-client: the copy that hatch_build.py puts in a wheel, or a checkout's source.
+CLIENT = FOLDER.with_name("client")
+if not CLIENT.is_dir():
+    CLIENT = FOLDER.parents[2] / "clients" / "typescript" / "src"
 PLAY, INSPECT = "/page/play/index.html", "/page/inspect/index.html"
 TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -65,10 +69,11 @@ def request_path(request: Request) -> str:
 def page_files(is_shared: bool = False) -> dict[str, StaticFile | Redirect]:
     """Return the static files and redirects, by URL path."""
     files = {
-        f"/page/{file.relative_to(FOLDER).as_posix()}": StaticFile(
+        f"{path}/{file.relative_to(folder).as_posix()}": StaticFile(
             file.read_bytes(), TYPES[file.suffix]
         )
-        for file in FOLDER.rglob("*")
+        for path, folder in (("/page", FOLDER), ("/page/client", CLIENT))
+        for file in folder.rglob("*")
         if file.suffix in TYPES
     }
     play = files.pop(PLAY)._replace(policy=SHARED_POLICY if is_shared else POLICY)

@@ -125,8 +125,8 @@ async def test_the_arithmetic_agrees_with_the_protocol_page_and_with_python(visi
     async with serving(yard()) as server:
         page = await enter(visit, server.page)
         sums, slid = await page.evaluate("""async () => {
-            const { Replica } = await import("./page/play/logic/replica.js");
-            const { Walls } = await import("./page/play/logic/walls.js");
+            const { Replica } = await import("./page/client/state/replica.js");
+            const { Walls } = await import("./page/client/movement/walls.js");
             const replica = new Replica({ kinds: [{}], variables: ["a", "b"], tick_rate: 20 });
             const ada = [1, 0, "ada", 200, 200, 5000, 2000, 2000, -300, 400, 100];
             replica.apply(["view", 7, [ada], [], [], [], [], [[1, 0, 2.5, 1, "é"]]]);

@@ -9,7 +9,9 @@ import sys
 import pytest
 
 from harness.processes import serving_process, teem
+from server.web.static_files import CLIENT
 from teem import Bot
+from tests.support.net.clients import get
 from tests.support.paths import ROOT
 
 PACKAGES = "ai", "maps", "protocol", "server", "teem", "world"
@@ -49,7 +51,8 @@ def starter(site, cwd, **variables):
 def test_the_wheel_has_the_sources_and_their_machine_code_and_no_path_of_its_builder(site):
     assert {each.name for each in site.iterdir() if "-" not in each.name} == {"bin", *PACKAGES}
     code = {name for name in files_in(site) if name.startswith("world/jit/machine_code/")}
-    assert files_in(site) - code == files_in(ROOT) and len(code) > 300
+    client = {f"server/web/client/{each.relative_to(CLIENT)}" for each in CLIENT.rglob("*.js")}
+    assert files_in(site) - code == files_in(ROOT) | client and len(code) > 300
     for path in ROOT, sys.prefix:
         assert not any(os.fsencode(path) in (site / name).read_bytes() for name in code)
 
@@ -60,6 +63,8 @@ async def test_the_wheel_serves_from_elsewhere_with_an_empty_cache_and_compiles_
     with serving_process("meadow", start=starter(site, tmp_path)) as server:
         async with Bot.connect(server.url, "ada") as bot:
             await bot.say("hello")
+        status, _, body = await get(server.port, "/page/client/game.js")
+    assert (status, body) == (200, (CLIENT / "game.js").read_text())
     assert "Compiling" not in server.log_text and not (tmp_path / "cache" / "kernels").exists()
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from protocol.replica import Replica
 from server.replication.fields import NAMED_FIELDS, replicated
-from server.web.static_files import FOLDER
+from server.web.static_files import CLIENT
 from server.zones.host import ZoneHost
 from tests.support.arena import Arena
 from world.core.roles import Role
@@ -106,7 +106,7 @@ def test_a_client_that_takes_fields_for_variables_stays_in_sync(play, new_fields
 def test_the_page_holds_the_same_fields_as_a_bot(play, new_fields, tmp_path):
     welcome, frames = play(new_fields)
     replica = replay(welcome, frames)
-    shutil.copytree(FOLDER / "play" / "logic", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(CLIENT / "state", tmp_path, dirs_exist_ok=True)
     (tmp_path / "package.json").write_text('{"type": "module"}')
     (tmp_path / "client.js").write_text(PAGE_CLIENT)
     printed = subprocess.check_output(

@@ -1,7 +1,7 @@
 // The inspector's model: it polls the server and holds the latest state. It emits "opened",
 // "content", "frame", "picked" and "trouble", and does not touch the DOM.
 
-import { Emitter } from "../common/emitter.js";
+import { Emitter } from "../client/emitter.js";
 import { InspectorConnection, ConnectionLost, RequestRefused } from "./connection.js";
 
 const POLL_MS = 70;

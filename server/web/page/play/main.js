@@ -1,18 +1,19 @@
 // The game page's entry point, which wires its parts together.
 //
-// logic/ holds the connection, the replicated state and prediction, and does not touch the DOM.
+// ../client/ is the package teem-client, served from clients/typescript/src. It holds the
+// connection, the replicated state and prediction.
+// logic/ adds what only this page needs, and does not touch the DOM.
 // stage/ draws the game on the canvas and handles pointer input.
 // hud/ holds the DOM interface over the canvas, and styles/ holds its CSS.
 // logic/modules/ and hud/modules/ serve the modules that Teem ships, such as quests and mail.
-// ../scene/ draws maps and entities, and ../common/ has URL, DOM and event helpers. The inspector
+// ../scene/ draws maps and entities, and ../common/ has URL and DOM helpers. The inspector
 // shares both.
 
-import { openSocket } from "../common/address.js";
+import { Connection } from "../client/net/connection.js";
 import { byId } from "../common/dom.js";
 import { Hud } from "./hud/hud.js";
 import { LoginScreen } from "./hud/login_screen.js";
 import { bindKeyboard } from "./hud/keyboard.js";
-import { Connection } from "./logic/connection.js";
 import { Game } from "./logic/game.js";
 import { PlayerController } from "./logic/player_controller.js";
 import { bindPointer } from "./stage/pointer_input.js";
@@ -20,9 +21,11 @@ import { Stage } from "./stage/stage.js";
 
 const SESSION_KEY = `teem-seat ${location.pathname}`;
 
-const connection = new Connection(openSocket, {
-  read: () => JSON.parse(sessionStorage.getItem(SESSION_KEY)),
-  write: (session) => sessionStorage.setItem(SESSION_KEY, JSON.stringify(session)),
+const connection = new Connection("ws", {
+  storage: {
+    read: () => JSON.parse(sessionStorage.getItem(SESSION_KEY)),
+    write: (session) => sessionStorage.setItem(SESSION_KEY, JSON.stringify(session)),
+  },
 });
 
 export const game = new Game(connection);

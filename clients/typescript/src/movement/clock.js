@@ -40,34 +40,48 @@ export class Clock {
     return this.pace ? this.now - this.lead - 1 : this.now;
   }
 
+  /**
+   * @param {number} pace
+   * @param {number} tick
+   */
   setPace(pace, tick) {
     this.pace = pace;
     this.jump(tick);
   }
 
+  /** @param {number} tick */
   jump(tick) {
     [this.#tick, this.#at, this.#slip] = [tick, performance.now(), 0];
   }
 
+  /** @param {number} tick */
   onFrame(tick) {
     if (!this.pace) this.jump(tick);
     else if (tick > this.now + 1) this.#correct(tick);
   }
 
-  /** Grows the jitter margin when a command arrives late, and otherwise shrinks it slowly. */
+  /**
+   * Grows the jitter margin when a command arrives late, and otherwise shrinks it slowly.
+   *
+   * @param {boolean} wasLate
+   */
   recordArrival(wasLate) {
     const margin = this.#marginMs + (wasLate ? 10 : -0.25);
     this.#marginMs = Math.min(Math.max(margin, MIN_MARGIN_MS), MAX_MARGIN_MS);
   }
 
-  /** Corrects the clock from the fastest of a few pings. `ping()` resolves with `{ok, tick}`. */
+  /**
+   * Corrects the clock from the fastest of a few pings.
+   *
+   * @param {() => Promise<{ok: boolean, tick?: number}>} ping
+   */
   async sync(ping) {
     if (this.#isSyncing) return;
     this.#isSyncing = true;
     let best = null;
     for (let tries = 0; tries < TRIES && this.pace; tries++) {
       const [sent, pace] = [performance.now(), this.pace];
-      const { ok, tick } = await ping();
+      const { ok, tick = 0 } = await ping();
       const took = performance.now() - sent;
       if (!ok || pace !== this.pace) best = null;
       else if (!best || took < best.took) best = { tick, took, at: sent + took / 2 };
@@ -78,12 +92,14 @@ export class Clock {
     this.#correct(best.tick + this.#ticksIn(performance.now() - best.at));
   }
 
+  /** @param {number} tick */
   #correct(tick) {
     const slip = this.now - tick;
     this.jump(tick);
     if (Math.abs(slip) < this.#ticksIn(EASING_MS)) this.#slip = slip;
   }
 
+  /** @param {number} ms */
   #ticksIn(ms) {
     return (ms / 1000) * this.tickRate * this.pace;
   }

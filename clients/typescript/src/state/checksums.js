@@ -4,6 +4,7 @@ const P = 67108859;
 const MULTIPLIER = 8191;
 const encoder = new TextEncoder();
 
+/** @param {Iterable<import("./entity.js").Entity<any>>} entities */
 export function checksumOfEntities(entities) {
   let total = 0;
   for (const { id, health, maxHealth, leg } of entities) {
@@ -13,7 +14,10 @@ export function checksumOfEntities(entities) {
   return total;
 }
 
-/** Each holder is `{id, vars}`, and `names` is the welcome's `variables`. */
+/**
+ * @param {{id: number, vars: Iterable<[string, unknown]>}[]} holders
+ * @param {string[]} names the welcome's `variables`
+ */
 export function checksumOfVariables(holders, names) {
   let total = 0;
   for (const { id, vars } of holders) {
@@ -24,16 +28,22 @@ export function checksumOfVariables(holders, names) {
   return total;
 }
 
+/** @param {unknown} value */
 function partsOf(value) {
-  if (typeof value === "string") return [mixed(encoder.encode(value))];
-  return [value ?? []].flat().map((each) => Math.floor(each * 1000));
+  if (typeof value === "string") return [mixed([...encoder.encode(value)])];
+  return [value ?? []].flat().map((each) => Math.floor(Number(each) * 1000));
 }
 
+/**
+ * @param {number} total
+ * @param {number[]} parts
+ */
 function withTerm(total, parts) {
   const hash = mixed(parts);
   return (total + hash * hash) % P;
 }
 
+/** @param {number[]} parts */
 function mixed(parts) {
   return parts.reduce((hash, part) => (hash * MULTIPLIER + (part % P) + P) % P, 0);
 }

@@ -3,6 +3,9 @@
 // Steering and straight walks are predicted. On a path or in a chase only the server knows the next
 // turn, so the player then follows its replicated legs like any other entity.
 
+/** @import { Point } from "../../types/protocol.js" */
+/** @import { Command } from "./prediction.js" */
+
 import { Prediction } from "./prediction.js";
 import { along, distanceBetween, minus, unit } from "./vectors.js";
 
@@ -13,17 +16,24 @@ const EASING_MS = 110;
 const TELEPORT_SECONDS = 1; // a correction longer than this much walking snaps at once
 
 export class Pilot {
-  error = 0; // distance between the last steer's predicted and confirmed positions
-  goal = null; // destination of the current walk
+  /** The distance between the last steer's predicted and confirmed positions. */
+  error = 0;
+  /** @type {Point | null} The destination of the current walk. */
+  goal = null;
   #game;
+  /** @type {Prediction | null} */
   #prediction = null;
   #walkingFrom = 0;
+  /** @type {Point | null} */
   #wanted = null;
+  /** @type {{direction: Point | null, tick: number, at: number}} */
   #sent = { direction: null, tick: 0, at: -Infinity };
   #lastTick = 0;
   #isBlocked = false; // steering is being refused, as when stunned
+  /** @type {{ahead: number, behind: number, at: number, point: Point, offset: Point} | null} */
   #drawn = null;
 
+  /** @param {import("../client.js").Client<any>} game */
   constructor(game) {
     this.#game = game;
   }
@@ -36,8 +46,14 @@ export class Pilot {
     [this.#prediction, this.goal, this.#sent.direction] = [null, null, null];
   }
 
-  /** Steers in a direction until the next call. The length is ignored, and (0, 0) stops. */
+  /**
+   * Steers in a direction until the next call. The length is ignored, and (0, 0) stops.
+   *
+   * @param {number} dx
+   * @param {number} dy
+   */
   steer(dx, dy) {
+    if (!Number.isFinite(dx + dy)) throw new TypeError("dx and dy should be finite numbers");
     this.#wanted = unit([dx, dy]);
     this.update();
   }
@@ -56,18 +72,26 @@ export class Pilot {
     if (isDue || String(wanted) !== String(sent.direction)) this.#sendSteer(tick, wanted);
   }
 
+  /**
+   * Walks to a point, with prediction if the way is straight. Resolves with the outcome.
+   *
+   * @param {number} x
+   * @param {number} y
+   */
   walkTo(x, y) {
+    this.#sendPendingStop();
     const { clock, me, walls, isLive } = this.#game;
+    /** @type {Point} */
     const goal = [x, y];
     const tick = this.#arrivalTick;
     const from = this.#prediction?.positionAt(tick - 1) ?? me.positionAt(tick - 1);
     const canPredict = isLive && clock.pace && me.health && walls && !this.#isBlocked;
-    const pace = canPredict && walls.paceBetween(walls.nudged(from), goal);
+    const pace = canPredict ? walls.paceBetween(walls.nudged(from), goal) : 0;
     const command = { tick, goal, pace };
     const prediction = pace ? this.#predict(command) : null;
     if (!prediction) this.yieldToServer();
     [this.goal, this.#walkingFrom] = [isLive ? goal : null, Infinity];
-    this.#game.order("move_to", { x, y }, (answer) => {
+    return this.#game.order("move_to", { x, y }, (answer) => {
       this.#walkingFrom = answer.tick;
       prediction?.answered(command, answer);
       if (this.#prediction?.latest === command && !this.#isHeadingTo(goal)) this.#prediction = null;
@@ -79,6 +103,7 @@ export class Pilot {
    * is drawn standing until its replicated legs catch up.
    */
   yieldToServer() {
+    this.#sendPendingStop();
     this.goal = null;
     if (!this.#wanted) this.#prediction?.add({ tick: this.#arrivalTick, isHandOver: true });
   }
@@ -97,8 +122,8 @@ export class Pilot {
   position() {
     this.update();
     const { clock, shownTick, welcome } = this.#game;
-    const now = { ahead: clock.ahead, behind: shownTick, at: performance.now(), offset: [0, 0] };
-    now.point = this.#recompute(now);
+    const times = { ahead: clock.ahead, behind: shownTick, at: performance.now() };
+    const now = { ...times, point: this.#recompute(times), offset: /** @type {Point} */ ([0, 0]) };
     if (this.#drawn) {
       const { point, offset, at } = this.#drawn;
       const gap = minus(along(point, offset, 1), this.#recompute(this.#drawn));
@@ -109,9 +134,15 @@ export class Pilot {
     return along(now.point, now.offset, 1);
   }
 
+  /** A stop that is waiting for a new tick must go first, or it would cancel the next command. */
+  #sendPendingStop() {
+    if (this.#wanted || !this.#sent.direction || !this.#game.isLive) return;
+    this.#lastTick = Math.max(Math.floor(this.#game.clock.ahead), this.#lastTick) + 1;
+    this.#sendSteer(this.#lastTick, null);
+  }
+
   get #speed() {
-    const { plainSpeed, me, welcome } = this.#game;
-    return (plainSpeed ?? me.leg.speed / 1000) / welcome.tick_rate;
+    return this.#game.speed / this.#game.tickRate;
   }
 
   /** The tick at which a command sent now applies, if it does not name a tick. */
@@ -122,6 +153,9 @@ export class Pilot {
   /**
    * Returns whether to keep the prediction. A misprediction is corrected while the player steers,
    * and otherwise ends the prediction.
+   *
+   * @param {Prediction} prediction
+   * @param {Point} position
    */
   #isStillValid(prediction, position) {
     const [{ latest }, { replica, shownTick }] = [prediction, this.#game];
@@ -132,17 +166,21 @@ export class Pilot {
     return !isOff || latest.tick > replica.tick || Boolean(latest.direction);
   }
 
+  /** @param {{ahead: number, behind: number}} times */
   #recompute({ ahead, behind }) {
     return this.#prediction?.positionAt(ahead) ?? this.#game.me.positionAt(behind);
   }
 
+  /** @param {Point} goal */
   #isHeadingTo(goal) {
     const { x, y, dx, dy } = this.#game.me.leg;
     return distanceBetween([(x + dx) / 100, (y + dy) / 100], goal) < 0.02;
   }
 
+  /** @param {Command} command */
   #predict(command) {
     const { walls, me, welcome } = this.#game;
+    if (!walls) return null;
     const [lasts, from] = [welcome.steer_seconds * welcome.tick_rate, command.tick - 1];
     this.#prediction ??= new Prediction(walls, lasts, from, me.positionAt(from));
     this.#prediction.speed = this.#speed;
@@ -150,13 +188,19 @@ export class Pilot {
     return this.#prediction;
   }
 
+  /**
+   * @param {number} tick
+   * @param {Point | null} direction
+   */
   #sendSteer(tick, direction) {
-    const [command, [dx, dy]] = [{ tick, direction }, direction ?? [0, 0]];
+    /** @type {Command} */
+    const command = { tick, direction };
+    const [dx, dy] = direction ?? [0, 0];
     [this.#sent, this.goal] = [{ direction, tick, at: performance.now() }, null];
-    const prediction = this.#game.walls && !this.#isBlocked ? this.#predict(command) : null;
+    const prediction = this.#isBlocked ? null : this.#predict(command);
     this.#game.order("steer", { dx, dy, tick: command.tick }, (answer) => {
       this.#game.clock.recordArrival(answer.tick > command.tick);
-      if (prediction) this.error = distanceBetween(command.expected, [answer.x, answer.y]);
+      if (command.expected) this.error = distanceBetween(command.expected, [answer.x, answer.y]);
       prediction?.answered(command, answer);
       this.#isBlocked = !answer.ok && direction !== null;
       if (this.#isBlocked) this.#prediction = null;

@@ -3,8 +3,20 @@
 // A command is `{tick, direction}` for steering, or `{tick, goal, pace}` for a straight walk. With
 // neither, the player stands still. A command is in force from the time `tick - 1`.
 
+/** @import { Point } from "../../types/protocol.js" */
+
 import { along, distanceBetween, minus, unit } from "./vectors.js";
 import { ROUNDING } from "./walls.js";
+
+/**
+ * @typedef {object} Command
+ * @property {number} tick
+ * @property {Point | null} [direction]
+ * @property {Point} [goal]
+ * @property {number} [pace] the speed factor on the way to the goal
+ * @property {boolean} [isHandOver] whether the server decides the movement from here on
+ * @property {Point} [expected] the predicted position at the end of its tick
+ */
 
 export class Prediction {
   speed = 0; // on plain ground, in units a tick; the caller keeps it current
@@ -12,20 +24,30 @@ export class Prediction {
   #steerTicks;
   #knownAt;
   #known;
+  /** @type {Command[]} */
   #commands = [];
 
+  /**
+   * @param {import("./walls.js").Walls} walls
+   * @param {number} steerTicks
+   * @param {number} tick
+   * @param {Point} position
+   */
   constructor(walls, steerTicks, tick, position) {
-    [this.#walls, this.#steerTicks] = [walls, steerTicks];
-    [this.#knownAt, this.#known] = [tick, walls.nudged(position)];
+    this.#walls = walls;
+    this.#steerTicks = steerTicks;
+    this.#knownAt = tick;
+    this.#known = walls.nudged(position);
   }
 
   get latest() {
     return this.#commands.at(-1);
   }
 
+  /** @param {number} time */
   positionAt(time) {
     let point = this.#known;
-    this.#commands.forEach(({ tick, direction, goal, pace }, index) => {
+    this.#commands.forEach(({ tick, direction, goal, pace = 1 }, index) => {
       const next = this.#commands[index + 1]?.tick ?? Infinity;
       const end = Math.min(time, next - 1, goal ? Infinity : tick - 1 + this.#steerTicks);
       const distance = (end - Math.max(tick - 1, this.#knownAt)) * this.speed;
@@ -35,7 +57,11 @@ export class Prediction {
     return point;
   }
 
-  /** Adds a command. Commands apply in order, so its tick is raised to the previous one's. */
+  /**
+   * Adds a command. Commands apply in order, so its tick is raised to the previous one's.
+   *
+   * @param {Command} command
+   */
   add(command) {
     command.tick = Math.max(command.tick, this.latest?.tick ?? 0);
     this.#commands.push(command);
@@ -44,7 +70,12 @@ export class Prediction {
     }
   }
 
-  /** Reconciles with an answer, which has the exact position and the tick that was applied. */
+  /**
+   * Reconciles with an answer, which has the exact position and the tick that was applied.
+   *
+   * @param {Command} command
+   * @param {import("../../types/api.js").Verdict} verdict
+   */
   answered(command, { ok, tick, x, y }) {
     const index = this.#commands.indexOf(command);
     if (index >= 0) {
@@ -57,7 +88,12 @@ export class Prediction {
     this.#confirm(tick, [x, y]);
   }
 
-  /** Reconciles with a frame's rounded position. Returns whether something else moved the body. */
+  /**
+   * Reconciles with a frame's rounded position. Returns whether something else moved the body.
+   *
+   * @param {number} tick
+   * @param {Point} position
+   */
   seen(tick, position) {
     const isOff =
       tick > this.#knownAt && distanceBetween(position, this.positionAt(tick)) > 2 * ROUNDING;
@@ -65,14 +101,22 @@ export class Prediction {
     return isOff;
   }
 
+  /**
+   * @param {number} tick
+   * @param {Point} point
+   */
   #confirm(tick, point) {
     if (tick >= this.#knownAt) [this.#knownAt, this.#known] = [tick, point];
     while (this.#commands[1]?.tick <= this.#knownAt) this.#commands.shift();
   }
 }
 
+/**
+ * @param {Point} point
+ * @param {Point} goal
+ * @param {number} distance
+ */
 function towards(point, goal, distance) {
-  return distance < distanceBetween(point, goal)
-    ? along(point, unit(minus(goal, point)), distance)
-    : goal;
+  const way = unit(minus(goal, point));
+  return way && distance < distanceBetween(point, goal) ? along(point, way, distance) : goal;
 }
