@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
+NODE_TOOLS := node_modules/.installed
 PIP := $(BIN)/pip --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 
@@ -33,13 +34,14 @@ test-scenarios: $(INSTALLED)
 	set -e; unset TEEM_CHECK_BOUNDS; \
 	for world in maps/*/world.yaml; do $(BIN)/teem test $$world --seeds 3; done
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) $(NODE_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/gdlint clients/godot tests/e2e/godot
 	$(BIN)/gdformat --check clients/godot tests/e2e/godot
+	npm run --silent lint
 
 benchmark: $(INSTALLED)
 	$(BIN)/python -m benchmarks.crowd --peer
@@ -52,6 +54,10 @@ $(BIN)/pip:
 # Without bytecode files, which take half of pip's time. Python makes the few that Teem needs.
 $(RUNNABLE): pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) install --no-compile -c constraints.txt -e .
+	touch $@
+
+$(NODE_TOOLS): package.json
+	npm install --no-audit --no-fund --no-package-lock
 	touch $@
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
