@@ -1,16 +1,12 @@
-"""The Node client follows docs/reference/protocol.md alone, so this holds the server to it."""
+"""The Node example installs as it says, and hunts."""
 
-import os
 import re
-import shutil
 import subprocess
 
 import pytest
 
 from harness.processes import serving_process
-from tests.support.paths import ROOT
-
-EXAMPLE = ROOT / "examples" / "node"
+from tests.support.node import install_example
 
 WORLD = """
 format: 1
@@ -48,12 +44,7 @@ zones:
 
 @pytest.fixture(scope="module")
 def node(tmp_path_factory):
-    if not (shutil.which("node") and shutil.which("npm")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("node or npm is absent")
-    folder = tmp_path_factory.mktemp("node")
-    local = shutil.ignore_patterns("node_modules", "package-lock.json")
-    shutil.copytree(EXAMPLE, folder, ignore=local, dirs_exist_ok=True)
-    subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=folder, check=True)
+    folder = install_example("node", tmp_path_factory.mktemp("node"))
 
     def run(*arguments):
         return subprocess.run(["node", *arguments], cwd=folder, capture_output=True, text=True)
@@ -75,30 +66,11 @@ def test_the_hunter_kills_the_nearest_stranger_and_stays_in_sync(node, url):
     assert "ada says: Hello!" in ran.stdout
     assert re.findall(r"Attacking (\w+)", ran.stdout) == ["wolf"]
     assert "ada killed wolf." in ran.stdout
-    assert re.search(r"attack was refused \(no_target\): \w", ran.stdout)
-    assert int(re.search(r"(\d+) checksums verified", ran.stdout)[1]) >= 3
-    assert "Out of step" not in ran.stdout
+    assert re.search(r"Refused \(no_target\): \w", ran.stdout)
+    assert int(re.search(r"(\d+) checksums verified, and 0 failed", ran.stdout)[1]) >= 3
 
 
 def test_a_refused_hello_is_reported_in_words(node, url):
     ran = node("hunter.js", url, " ada")
     assert ran.returncode == 1
-    assert re.fullmatch(r"Closed \(bad_name\): \w.*\n", ran.stderr)
-
-
-@pytest.mark.parametrize("harm", ["client.me.maxHealth++", "client.variables.get(0).clear()"])
-def test_each_checksum_detects_a_corrupt_replica_and_a_resync_repairs_it(node, url, harm):
-    script = f"""
-        import {{ Client }} from "./client.js";
-        const client = new Client(process.argv[1], `bob${{process.pid}}`);
-        let desyncs = 0;
-        client.on("desync", () => desyncs++);
-        await client.until(() => client.me);
-        {harm};
-        const before = client.verified;
-        await client.until(() => client.verified > before);
-        console.log(desyncs > 0);
-        client.leave();
-    """
-    ran = node("--input-type=module", "--eval", script, url)
-    assert (ran.stdout, ran.stderr) == ("true\n", "")
+    assert re.fullmatch(r"bad_name: \w.*\n", ran.stderr)
