@@ -307,8 +307,9 @@ async def test_an_account_makes_plays_and_deletes_a_second_character(node, serve
 
 async def test_a_player_is_handed_from_process_to_process_with_its_commands(node, cluster):
     script = """
-        const game = await connect(url, { name: "ada", password: "open sesame" });
-        assert.equal(game.zone.name, "yard"); // which the first address does not run
+        const game = await connect(url, { name: "ada", playerClass: "healer", ...given });
+        // The first address does not run the yard, so the class has been through a redirect.
+        assert.deepEqual([game.zone.name, game.me.kind.class], ["yard", "healer"]);
         let sent = 0;
         for (const zone of ["cave", "yard"]) {
           await game.moveTo(...game.map.portals.find(({ to }) => to === zone).at);
@@ -319,5 +320,7 @@ async def test_a_player_is_handed_from_process_to_process_with_its_commands(node
         assert.deepEqual([game.crossings, game.checks.failed], [2, 0]);
         game.close();
     """
-    _, cave = await cluster.start_each("yard", "cave")
-    await node.run(script, cave.url)
+    world = cluster.write_world(("slots:", "classes: {fighter: {}, healer: {}}\nslots:"))
+    _, cave = await cluster.start_each("yard", "cave", world=world)
+    await node.run(script, cave.url, password="open sesame")
+    await node.run(script, cave.url, name="guest")
