@@ -37,7 +37,13 @@ SILENCE_SECONDS = 3  # in a cluster, a bot reconnects after one to two such peri
 Value = TypeVar("Value")
 
 # The server leaves these out before a new connection's first view, if they are empty.
-_EMPTY_PRIVATE_STATE = {"singles": [], "bound": {}, "ignored": [], "dialogue": None, "trade": None}
+_EMPTY_PRIVATE_STATE: dict[str, Any] = {
+    "singles": [],
+    "bound": {},
+    "ignored": [],
+    "dialogue": None,
+    "trade": None,
+}
 _EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
 
 
