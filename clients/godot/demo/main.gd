@@ -54,7 +54,9 @@ func _cast(ability: String) -> TeemAnswer:
 	var info: Dictionary = _game.abilities[ability]
 	if info.get("ground_target"):
 		return await _game.cast(ability, get_local_mouse_position() / Style.PIXELS)
-	return await _game.cast(ability, _target if info["on"] == "enemy" else null)
+	if info["on"] == "enemy":
+		return await _game.cast(ability, _target)
+	return await _game.cast(ability)
 
 
 func _entity_at(point: Vector2) -> TeemEntity:

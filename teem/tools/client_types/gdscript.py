@@ -43,8 +43,9 @@ _OF_EVERY_OBJECT = """
     to_string tr tr_n unreference
 """
 _RESERVED = (*_KEYWORDS.split(), *_OF_EVERY_OBJECT.split())
-_CLASSES = {"Item": "Items", "Ability": "Abilities", "Effect": "Effects", "Kind": "Kinds"}
-_CLASSES |= {"Quest": "Quests", "Shop": "Shops", "Zone": "Zones"}
+_CONSTANTS = {"Item": "ITEMS", "Ability": "ABILITIES", "Effect": "EFFECTS", "Kind": "KINDS"}
+_CONSTANTS |= {"Quest": "QUESTS", "Shop": "SHOPS", "Zone": "ZONES"}
+# The inner classes have a prefix, since none may be named like a class or an autoload of the game.
 _HEAD = """\
 # The types of the world {title}. `teem codegen` writes this file.
 class_name {name}
@@ -53,22 +54,24 @@ extends RefCounted
 
 @warning_ignore_start("shadowed_variable", "shadowed_global_identifier")
 
-var commands: Commands
-var messages: Messages
-var vars: Vars
-var zone_vars: ZoneVars
+{constants}
+
+var commands: TeemWorldCommands
+var messages: TeemWorldMessages
+var vars: TeemWorldVars
+var zone_vars: TeemWorldZoneVars
 
 
 func _init(client: TeemClient) -> void:
-	commands = Commands.new(client)
-	messages = Messages.new(client)
-	vars = Vars.new(func() -> Dictionary: return client.vars)
-	zone_vars = ZoneVars.new(func() -> Dictionary: return client.zone_vars)
+	commands = TeemWorldCommands.new(client)
+	messages = TeemWorldMessages.new(client)
+	vars = TeemWorldVars.new(func() -> Dictionary: return client.vars)
+	zone_vars = TeemWorldZoneVars.new(func() -> Dictionary: return client.zone_vars)
 
 
 ## Gives an entity's `vars` their types.
-static func entity_vars(values: Dictionary) -> EntityVars:
-	return EntityVars.new(func() -> Dictionary: return values)
+static func entity_vars(values: Dictionary) -> TeemWorldEntityVars:
+	return TeemWorldEntityVars.new(func() -> Dictionary: return values)
 """
 
 
@@ -81,10 +84,16 @@ def write_gdscript(world: WorldInterface) -> str:
         "ZoneVars": _variables(world.zone_vars),
         "EntityVars": _variables(world.entity_vars),
     }
-    classes |= {_CLASSES[alias]: _constants(names) for alias, names in world.names.items()}
-    lines = _HEAD.format(title=one_line(world.title), name=name).splitlines()
+    classes |= {alias: _constants(names) for alias, names in world.names.items()}
+    constants = "\n".join(f"const {_CONSTANTS[each]} := TeemWorld{each}" for each in world.names)
+    lines = _HEAD.format(title=one_line(world.title), name=name, constants=constants).splitlines()
     for each, body in classes.items():
-        lines += ["", "", f"class {each}:", *([e and f"\t{e}" for e in body] or ["\tpass"])]
+        lines += [
+            "",
+            "",
+            f"class TeemWorld{each}:",
+            *([e and f"\t{e}" for e in body] or ["\tpass"]),
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -161,7 +170,7 @@ def _type(shape: Shape) -> str:
         case Simple():
             return _SIMPLE.get(shape, "Variant")
         case Alias(name):
-            return "String" if name in _CLASSES else "Dictionary"
+            return "String" if name in _CONSTANTS else "Dictionary"
         case OneOf():
             return "String"
         case ListOf():

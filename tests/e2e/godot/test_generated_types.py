@@ -14,14 +14,19 @@ func _initialize() -> void:
 	var client := TeemClient.new()
 	root.add_child(client)
 	await process_frame
+	var blank := TeemLogin.new()
+	blank.password = ""
+	print((await client.join(OS.get_cmdline_user_args()[0], "ada", blank)).reason)
 	await client.join(OS.get_cmdline_user_args()[0], "ada")
+	print((await client.cast("sword", null)).reason)
+	TeemPilot.new().free()
 	var world := OddWorldWorld.new(client)
 	world.messages.crafted.connect(_on_crafted)
-	await world.commands.craft(OddWorldWorld.Items.STEW)
+	await world.commands.craft(OddWorldWorld.ITEMS.STEW)
 	await world.commands.craft("stew", 1)
 	await world.commands.free_("x", true)
 	prints(world.vars.mana, world.vars.func_, world.zone_vars.weather, world.vars.laps)
-	prints(OddWorldWorld.entity_vars(client.me.vars).mood, OddWorldWorld.Items.IRON_SWORD_)
+	prints(OddWorldWorld.entity_vars(client.me.vars).mood, OddWorldWorld.ITEMS.IRON_SWORD_)
 	await client.close()
 	quit()
 
@@ -29,9 +34,10 @@ func _initialize() -> void:
 func _on_crafted(what: Variant, many: Variant, word: Variant) -> void:
 	prints(what, many, word)
 """
+GAMES_OWN_CLASSES = "Wall Walls Point Offer Terrain Session Phase Mode Items Commands Messages Vars"
 MISTAKES = {
     "world.commands.craft(Odd": "world.commands.carft(Odd",
-    "Items.STEW": "Items.STWE",
+    "ITEMS.STEW": "ITEMS.STWE",
     "world.vars.mana": "world.vars.mnaa",
     "messages.crafted": "messages.carfted",
 }
@@ -53,6 +59,7 @@ def typed_project(world):
         wrong = wrong.replace(right, misspelt)
     (example,) = examples("docs/how-to/generate-types.md", "gdscript")
     scripts |= {"play.gd": PLAY, "wrong.gd": wrong, "example.gd": f"extends Node\n{example}"}
+    scripts |= {f"own_{each}.gd": f"class_name {each}\n" for each in GAMES_OWN_CLASSES.split()}
     return make_project(world.with_name("project"), scripts)
 
 
@@ -60,6 +67,8 @@ def test_the_types_play_on_a_server(world, typed_project):
     with serving_process(world) as server:
         output = run_godot(typed_project, "--script", "play.gd", "--", server.url).stdout
     assert output.splitlines() == [
+        "no_password",
+        "no_target",
         "stew 2 <null>",
         "stew 1 <null>",
         "coin <null> x",

@@ -17,8 +17,8 @@ signal disconnected(reason: String, text: String)
 signal credentials_received(recovery_code: String, device: String)
 signal _stepped  # gdlint: ignore=signal-name
 
-const MsgpackWriter := preload("net/msgpack_writer.gd")
-const Session := preload("net/session.gd")
+const TeemMsgpackWriter := preload("net/msgpack_writer.gd")
+const TeemSession := preload("net/session.gd")
 
 const CLOCK_SAMPLES := 5
 
@@ -39,15 +39,15 @@ var url: String:
 	get:
 		return _session.url
 
-var _session := Session.new()
+var _session := TeemSession.new()
 var _sequence := 0
-var _pending: Dictionary[int, Pending] = {}  # by sequence number, in order
-var _joining: Pending
+var _pending: Dictionary[int, TeemPending] = {}  # by sequence number, in order
+var _joining: TeemPending
 var _is_reconnecting := false
 var _characters := []
 
 
-class Pending:
+class TeemPending:
 	signal answered(answer: TeemAnswer)
 	var bytes: PackedByteArray
 	var was_sent := false
@@ -82,12 +82,14 @@ func _notification(what: int) -> void:
 func join(address: String, player_name: String, login: TeemLogin = null) -> TeemAnswer:
 	if not is_inside_tree():
 		return TeemAnswer.failure("not_in_tree", "add the TeemClient to the scene tree first")
-	if _session.phase != Session.Phase.ENDED:
+	if _session.phase != TeemSession.TeemPhase.ENDED:
 		return TeemAnswer.failure("already_joined", "call close() before you join again")
-	var problem := Session.check_url(address)
+	var problem := TeemSession.check_url(address)
 	if problem:
 		return TeemAnswer.failure("bad_url", problem)
-	_joining = Pending.new()
+	if login and login.lacks_password():
+		return TeemAnswer.failure("no_password", "an account needs a password")
+	_joining = TeemPending.new()
 	_session.reconnect_seconds = reconnect_seconds
 	_session.tls = tls_options
 	_session.start(address, player_name, login if login else TeemLogin.new())
@@ -106,7 +108,7 @@ func close() -> void:
 func until(condition: Callable, timeout: float = INF) -> bool:
 	var deadline := TeemClock.seconds() + timeout
 	while not condition.call():
-		if _session.phase == Session.Phase.ENDED or TeemClock.seconds() > deadline:
+		if _session.phase == TeemSession.TeemPhase.ENDED or TeemClock.seconds() > deadline:
 			return false
 		await _stepped
 		if not condition.is_valid():  # its object was freed meanwhile
@@ -116,13 +118,13 @@ func until(condition: Callable, timeout: float = INF) -> bool:
 
 ## Sends any command of the protocol by name.
 func request(type: String, arguments: Dictionary = {}) -> TeemAnswer:
-	if _session.phase == Session.Phase.ENDED:
+	if _session.phase == TeemSession.TeemPhase.ENDED:
 		return TeemAnswer.failure("not_joined", "the client is not in a game")
 	_sequence += 1
-	var writer := MsgpackWriter.new([type, _sequence, arguments])
+	var writer := TeemMsgpackWriter.new([type, _sequence, arguments])
 	if writer.problem:
 		return TeemAnswer.failure("bad_arguments", writer.problem)
-	var pending := Pending.new()
+	var pending := TeemPending.new()
 	pending.bytes = writer.bytes
 	_pending[_sequence] = pending
 	_send(pending)
@@ -131,12 +133,12 @@ func request(type: String, arguments: Dictionary = {}) -> TeemAnswer:
 
 ## Returns the address for an HTTPRequest of a file that the server names, such as a sprite.
 func file_url(path: String) -> String:
-	return "http" + Session.resolve(url, path).trim_prefix("ws")
+	return "http" + TeemSession.resolve(url, path).trim_prefix("ws")
 
 
 ## True while commands go straight to the server, and do not wait for a connection.
 func is_online() -> bool:
-	return is_joined and _session.phase == Session.Phase.PLAYING
+	return is_joined and _session.phase == TeemSession.TeemPhase.PLAYING
 
 
 ## Sets [member TeemState.clock] from the fastest of a few pings. Returns whether that worked.
@@ -227,14 +229,14 @@ static func _is_zone_change(message: Array) -> bool:
 	return message[0] in ["welcome", "reloaded"]
 
 
-func _send(pending: Pending) -> void:
-	if _session.phase == Session.Phase.PLAYING:
+func _send(pending: TeemPending) -> void:
+	if _session.phase == TeemSession.TeemPhase.PLAYING:
 		pending.was_sent = true
 		_session.send(pending.bytes)
 
 
 func _resolve(sequence: int, answer: TeemAnswer) -> void:
-	var pending: Pending = _pending.get(sequence)
+	var pending: TeemPending = _pending.get(sequence)
 	if _pending.erase(sequence):
 		pending.answered.emit(answer)
 
@@ -278,7 +280,7 @@ func _on_received(message: Array) -> void:
 
 
 func _on_ticked(_tick: int) -> void:
-	if _joining and _session.phase == Session.Phase.PLAYING:
+	if _joining and _session.phase == TeemSession.TeemPhase.PLAYING:
 		var joining := _joining
 		_joining = null
 		is_joined = true
@@ -306,6 +308,6 @@ func _on_ended(reason: String, text: String) -> void:
 	_is_reconnecting = false
 	if was_joined:
 		disconnected.emit(reason, text)
-	for pending: Pending in waiting:
+	for pending: TeemPending in waiting:
 		pending.answered.emit(TeemAnswer.failure(reason, text))
 	_stepped.emit()

@@ -52,8 +52,12 @@ func attack(
 
 ## Uses an ability once: on an entity, on a Vector2, or on yourself. A shot at a point is judged
 ## against the positions that the player saw.
-func cast(ability: String, target: Variant = null, tasks: String = "front") -> TeemAnswer:
-	var arguments := {"ability": ability, "target": target, "tasks": tasks}
+func cast(ability: String, target: Variant = false, tasks: String = "front") -> TeemAnswer:
+	if target == null:  # as `nearest` gives when it finds nobody
+		return TeemAnswer.failure("no_target", "there is no such target")
+	var arguments := {"ability": ability, "tasks": tasks}
+	if target is not bool:
+		arguments["target"] = target
 	if target is Vector2:
 		arguments["seen_at"] = maxf(clock.render_tick, 0.0)
 	return await request("cast", arguments)

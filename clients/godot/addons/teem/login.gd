@@ -1,6 +1,6 @@
 class_name TeemLogin
 extends RefCounted
-## How [method TeemClient.join] logs in. With neither a password nor a token, you are a guest.
+## How [method TeemClient.join] logs in. If you set no password, token or mode, you are a guest.
 
 enum Mode {
 	LOG_IN,  ## The account must exist.
@@ -11,11 +11,20 @@ enum Mode {
 
 const _MODE_NAMES: Array[String] = ["log_in", "sign_up", "recover", ""]
 
-var password := ""
-var mode := Mode.LOG_IN
+var password := "":
+	set(value):
+		password = value
+		_wants_account = true
+var mode := Mode.LOG_IN:
+	set(value):
+		mode = value
+		_wants_account = true
 var recovery_code := ""
 ## A token from your own login service, in place of a password.
-var jwt := ""
+var jwt := "":
+	set(value):
+		jwt = value
+		_wants_account = true
 ## From an earlier [signal TeemClient.credentials_received]. With it, other people's guesses cannot
 ## lock the player out.
 var device := ""
@@ -23,6 +32,13 @@ var device := ""
 var character := ""
 ## The class of a character that has none yet.
 var player_class := ""
+
+var _wants_account := false
+
+
+## Whether it is meant for an account, but has nothing to prove one with.
+func lacks_password() -> bool:
+	return _wants_account and not has_account()
 
 
 func has_account() -> bool:

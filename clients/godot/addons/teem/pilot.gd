@@ -5,9 +5,9 @@ extends Node
 ## Add it as a child of a [TeemClient]. Set [member direction], and draw your character at
 ## [member position]. It fetches each zone's walls and keeps the clock in sync by itself.
 
-const Point := preload("prediction/point.gd")
-const Prediction := preload("prediction/prediction.gd")
-const Walls := preload("prediction/walls.gd")
+const TeemPoint := preload("prediction/point.gd")
+const TeemPrediction := preload("prediction/prediction.gd")
+const TeemWalls := preload("prediction/walls.gd")
 
 const REPEAT_SECONDS := 0.1
 const MIN_SECONDS_BETWEEN := 0.04  # a stick changes in every frame, and commands are limited
@@ -32,7 +32,7 @@ var is_predicting: bool:
 	get:
 		return _prediction != null
 
-var _prediction: Prediction
+var _prediction: TeemPrediction
 var _walls: Dictionary[String, PackedByteArray] = {}  # by zone, since asking for them is limited
 var _zone := ""
 var _sent := Vector2.ZERO
@@ -96,10 +96,10 @@ func _steer() -> void:
 	if not prediction:
 		client.steer(_sent)
 		return
-	var input := prediction.send(floori(_lead_tick()) + 1, Point.new(_sent.x, _sent.y))
+	var input := prediction.send(floori(_lead_tick()) + 1, TeemPoint.new(_sent.x, _sent.y))
 	var answer := await client.request("steer", {"dx": _sent.x, "dy": _sent.y, "tick": input.tick})
 	if answer.ok:
-		error = input.expected.minus(Point.new(answer.x, answer.y)).length()
+		error = input.expected.minus(TeemPoint.new(answer.x, answer.y)).length()
 	prediction.reconcile(input, answer)
 
 
@@ -118,8 +118,8 @@ func _prepare() -> void:
 	_prepare_at = TeemClock.seconds() + (SYNC_SECONDS if is_synced else RETRY_SECONDS)
 	if is_synced and not _prediction:
 		var seconds: float = welcome["steer_seconds"]
-		var walls := Walls.new(_walls[_zone], client.map)
-		_prediction = Prediction.new(walls, seconds * client.clock.tick_rate)
+		var walls := TeemWalls.new(_walls[_zone], client.map)
+		_prediction = TeemPrediction.new(walls, seconds * client.clock.tick_rate)
 		_observe(client.tick)
 
 
@@ -137,4 +137,4 @@ func _observe(tick: int) -> void:
 	if _prediction:
 		_prediction.speed = client.speed / client.clock.tick_rate
 		_prediction.walls.doors = client.doors
-		_prediction.observe(tick, Point.new(client.me.x_at(tick), client.me.y_at(tick)))
+		_prediction.observe(tick, TeemPoint.new(client.me.x_at(tick), client.me.y_at(tick)))

@@ -31,9 +31,9 @@ signal pace_changed(pace: float)
 ## A checksum did not match. [TeemClient] then asks for a full view.
 signal desynced
 
-const AreaList := preload("state/area_list.gd")
-const Collections := preload("state/collections.gd")
-const Replica := preload("state/replica.gd")
+const TeemAreaList := preload("state/area_list.gd")
+const TeemCollections := preload("state/collections.gd")
+const TeemReplica := preload("state/replica.gd")
 
 const _STATE_EVENTS: Array[String] = [
 	"accepted", "refused", "inventory", "party", "checksum", "areas", "released"
@@ -112,8 +112,8 @@ var commands: Dictionary:
 	get:
 		return welcome.get("commands", {})
 
-var _replica := Replica.new(clock)
-var _areas := AreaList.new()
+var _replica := TeemReplica.new(clock)
+var _areas := TeemAreaList.new()
 var _own_collections := {}
 var _zone_collections := {}
 var _plain_speed := 0.0
@@ -298,11 +298,11 @@ func _enter_zone(details: Dictionary) -> void:
 func _apply_collections(update: Dictionary) -> void:
 	var changes: Dictionary = update.get("own", {})
 	if changes:
-		_own_collections = Collections.patch(_own_collections, changes)
+		_own_collections = TeemCollections.patch(_own_collections, changes)
 		_due[vars_changed] = true
 	changes = update.get("zone", {})
 	if changes:
-		_zone_collections = Collections.patch(_zone_collections, changes)
+		_zone_collections = TeemCollections.patch(_zone_collections, changes)
 		_due[zone_vars_changed] = true
 
 

@@ -1,11 +1,11 @@
 extends Node
 ## The parts of the addon that need no server. Each input is a file that holds a msgpack message.
 
-const MsgpackReader := preload("res://addons/teem/net/msgpack_reader.gd")
-const MsgpackWriter := preload("res://addons/teem/net/msgpack_writer.gd")
-const Point := preload("res://addons/teem/prediction/point.gd")
-const Session := preload("res://addons/teem/net/session.gd")
-const Walls := preload("res://addons/teem/prediction/walls.gd")
+const TeemMsgpackReader := preload("res://addons/teem/net/msgpack_reader.gd")
+const TeemMsgpackWriter := preload("res://addons/teem/net/msgpack_writer.gd")
+const TeemPoint := preload("res://addons/teem/prediction/point.gd")
+const TeemSession := preload("res://addons/teem/net/session.gd")
+const TeemWalls := preload("res://addons/teem/prediction/walls.gd")
 
 var _events: Array[String] = []
 
@@ -46,12 +46,14 @@ func walk(path: String) -> Array:
 	var input := _read(path)
 	var packed: PackedByteArray = input[1]
 	var map: Dictionary = input[2]
-	var walls := Walls.new(packed, map)
+	var walls := TeemWalls.new(packed, map)
 	var ends := []
 	for each: PackedFloat64Array in input[3]:
 		for door: String in map["doors"]:
 			walls.doors[door] = each[5] > 0
-		var end := walls.walk(Point.new(each[0], each[1]), Point.new(each[2], each[3]), each[4])
+		var end := walls.walk(
+			TeemPoint.new(each[0], each[1]), TeemPoint.new(each[2], each[3]), each[4]
+		)
 		ends.append([end.x, end.y])
 	return ends
 
@@ -59,7 +61,7 @@ func walk(path: String) -> Array:
 func echo(path: String) -> Array:
 	var results := []
 	for bytes: PackedByteArray in _read(path).slice(1):
-		var writer := MsgpackWriter.new(MsgpackReader.new().read_message(bytes))
+		var writer := TeemMsgpackWriter.new(TeemMsgpackReader.new().read_message(bytes))
 		results.append([writer.bytes.hex_encode(), writer.problem])
 	return results
 
@@ -76,12 +78,12 @@ func contain(path: String) -> Array:
 func resolve(path: String) -> Array:
 	var input := _read(path)
 	return input.slice(2).map(
-		func(each: String) -> String: return Session.resolve(str(input[1]), each)
+		func(each: String) -> String: return TeemSession.resolve(str(input[1]), each)
 	)
 
 
 func _read(path: String) -> Array:
-	return MsgpackReader.new().read_message(FileAccess.get_file_as_bytes(path))
+	return TeemMsgpackReader.new().read_message(FileAccess.get_file_as_bytes(path))
 
 
 func _take_state(game: TeemState) -> Dictionary:

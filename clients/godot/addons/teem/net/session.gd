@@ -6,10 +6,10 @@ signal received(message: Array)
 signal dropped(reason: String)
 signal ended(reason: String, text: String)
 
-enum Phase { ENDED, WAITING, OPENING, GREETING, PLAYING }
+enum TeemPhase { ENDED, WAITING, OPENING, GREETING, PLAYING }
 
-const Socket := preload("socket.gd")
-const MsgpackWriter := preload("msgpack_writer.gd")
+const TeemSocket := preload("socket.gd")
+const TeemMsgpackWriter := preload("msgpack_writer.gd")
 
 const PROTOCOL := 1
 const JOIN_SECONDS := 20.0
@@ -28,7 +28,7 @@ const PASSING_REFUSALS: Array[String] = [
 var login := TeemLogin.new()
 var tls: TLSOptions
 var reconnect_seconds := 0.0
-var phase := Phase.ENDED
+var phase := TeemPhase.ENDED
 ## Whether the latest welcome was for an account.
 var is_account := false
 ## The address of the current connection, which a redirect changes.
@@ -42,8 +42,8 @@ var _hops := 0
 var _has_joined := false
 var _is_shared := false
 var _is_paused := false
-var _socket: Socket
-var _closing: Dictionary[Socket, float] = {}  # each with the time at which it is given up
+var _socket: TeemSocket
+var _closing: Dictionary[TeemSocket, float] = {}  # each with the time at which it is given up
 var _deadline := 0.0  # of the current phase
 var _give_up_at := 0.0  # 0 unless it is reconnecting
 var _pause := 0.0
@@ -62,12 +62,12 @@ func start(address: String, player_name: String, options: TeemLogin) -> void:
 
 
 func send(bytes: PackedByteArray) -> void:
-	if phase == Phase.PLAYING:
+	if phase == TeemPhase.PLAYING:
 		_socket.send(bytes)
 
 
 func leave() -> void:
-	if phase != Phase.ENDED:
+	if phase != TeemPhase.ENDED:
 		_release_socket(true)
 		_end("left", "")
 
@@ -80,17 +80,19 @@ func poll() -> void:
 	_poll_closing()
 	if _socket:
 		_poll_socket()
-	if phase == Phase.ENDED or _now() < _deadline:
+	if phase == TeemPhase.ENDED or _now() < _deadline:
 		return
-	if phase == Phase.WAITING:
+	if phase == TeemPhase.WAITING:
 		_open({})
-	elif not (phase == Phase.PLAYING and _is_paused):
+	elif not (phase == TeemPhase.PLAYING and _is_paused):
 		_release_socket(false)
-		_recover("unreachable" if phase == Phase.OPENING else "lost", "%s does not answer" % url)
+		_recover(
+			"unreachable" if phase == TeemPhase.OPENING else "lost", "%s does not answer" % url
+		)
 
 
 func _poll_closing() -> void:
-	for socket: Socket in _closing.keys():
+	for socket: TeemSocket in _closing.keys():
 		socket.poll()
 		if socket.is_closed() or _now() > _closing[socket]:
 			_closing.erase(socket)
@@ -102,11 +104,11 @@ func _poll_socket() -> void:
 		_handle(message)
 		if socket != _socket:
 			return
-	if phase == Phase.OPENING and socket.is_open():
+	if phase == TeemPhase.OPENING and socket.is_open():
 		_greet()
 	elif socket.is_closed():
 		_socket = null
-		if phase == Phase.OPENING:
+		if phase == TeemPhase.OPENING:
 			_recover("unreachable", "no Teem server accepted a connection at %s" % url)
 		else:
 			_recover(socket.close_reason(), "the connection has ended")
@@ -117,8 +119,8 @@ func _open(redirect: Dictionary) -> void:
 	_player_name = redirect.get("name", _player_name)
 	var address: String = redirect.get("url", _first_url)
 	url = resolve(_first_url, address)
-	_socket = Socket.new()
-	_enter(Phase.OPENING, HOP_SECONDS if redirect or _is_shared else JOIN_SECONDS)
+	_socket = TeemSocket.new()
+	_enter(TeemPhase.OPENING, HOP_SECONDS if redirect or _is_shared else JOIN_SECONDS)
 	_socket.open(url, tls)  # if that fails, the next poll finds the socket closed
 
 
@@ -146,17 +148,17 @@ func _greet() -> void:
 			hello.erase(key)
 	hello.merge({"protocol": PROTOCOL, "name": _player_name, "short": true, "parts": true})
 	hello.merge({"cooldowns": true, "resumable": reconnect_seconds > 0 or login.has_account()})
-	var writer := MsgpackWriter.new(["hello", hello])
+	var writer := TeemMsgpackWriter.new(["hello", hello])
 	if writer.problem:
 		_release_socket(true)
 		_end("malformed", writer.problem)
 	else:
 		_socket.send(writer.bytes)
-		_enter(Phase.GREETING, JOIN_SECONDS)
+		_enter(TeemPhase.GREETING, JOIN_SECONDS)
 
 
 func _handle(message: Array) -> void:
-	if phase == Phase.PLAYING:
+	if phase == TeemPhase.PLAYING:
 		_expect_frames()
 	match message:
 		["welcome", var welcome, ..]:
@@ -195,7 +197,7 @@ func _adopt(welcome: Dictionary) -> void:
 
 
 func _expect_frames() -> void:
-	_enter(Phase.PLAYING, CLUSTER_SILENCE_SECONDS if _is_shared else SILENCE_SECONDS)
+	_enter(TeemPhase.PLAYING, CLUSTER_SILENCE_SECONDS if _is_shared else SILENCE_SECONDS)
 
 
 func _follow(reason: String, text: String, redirect: Dictionary) -> void:
@@ -218,7 +220,7 @@ func _recover(reason: String, text: String) -> void:
 		_end(reason, text)
 	else:
 		_pause = FIRST_PAUSE_SECONDS if is_first else minf(2 * _pause, LONGEST_PAUSE_SECONDS)
-		_enter(Phase.WAITING, _pause * randf_range(0.5, 1.0))  # so that a crowd spreads out
+		_enter(TeemPhase.WAITING, _pause * randf_range(0.5, 1.0))  # so that a crowd spreads out
 		if is_first:
 			_give_up_at = _now() + reconnect_seconds
 			dropped.emit(reason)
@@ -229,7 +231,7 @@ func _may_retry(reason: String) -> bool:
 		return false
 	if reason == "stopping":  # a lone server's guests end with it
 		return login.has_account() or _is_shared
-	return reason in PASSING_CLOSES or (phase != Phase.PLAYING and reason in PASSING_REFUSALS)
+	return reason in PASSING_CLOSES or (phase != TeemPhase.PLAYING and reason in PASSING_REFUSALS)
 
 
 func _release_socket(says_goodbye: bool) -> void:
@@ -241,13 +243,13 @@ func _release_socket(says_goodbye: bool) -> void:
 	_socket = null
 
 
-func _enter(next: Phase, seconds: float) -> void:
+func _enter(next: TeemPhase, seconds: float) -> void:
 	phase = next
 	_deadline = _now() + seconds
 
 
 func _end(reason: String, text: String) -> void:
-	phase = Phase.ENDED
+	phase = TeemPhase.ENDED
 	ended.emit(reason, text)
 
 

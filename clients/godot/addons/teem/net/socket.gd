@@ -1,7 +1,7 @@
 extends RefCounted
 ## One websocket to a Teem server, which gives whole decoded messages.
 
-const MsgpackReader := preload("msgpack_reader.gd")
+const TeemMsgpackReader := preload("msgpack_reader.gd")
 
 # A desktop build stops reading when these are full. A web build cannot, and would lose messages.
 const BUFFER_BYTES := 16 * 1024 * 1024 - 1
@@ -11,7 +11,7 @@ const SEND_BUFFER_BYTES := 1024 * 1024
 const LEAVING := 1000  # the close code that tells the server not to wait for a resume
 
 var _peer := WebSocketPeer.new()
-var _reader := MsgpackReader.new()
+var _reader := TeemMsgpackReader.new()
 var _parts_left := 0
 var _parts := PackedByteArray()
 

@@ -1,7 +1,7 @@
 extends RefCounted
 ## A point or a direction in 64 bits. A Vector2's 32 are too few to slide as the server does.
 
-const Point := preload("point.gd")
+const TeemPoint := preload("point.gd")
 
 var x: float
 var y: float
@@ -12,23 +12,23 @@ func _init(at_x: float = 0.0, at_y: float = 0.0) -> void:
 	y = at_y
 
 
-func minus(other: Point) -> Point:
-	return Point.new(x - other.x, y - other.y)
+func minus(other: TeemPoint) -> TeemPoint:
+	return TeemPoint.new(x - other.x, y - other.y)
 
 
-func moved(direction: Point, distance: float) -> Point:
-	return Point.new(x + direction.x * distance, y + direction.y * distance)
+func moved(direction: TeemPoint, distance: float) -> TeemPoint:
+	return TeemPoint.new(x + direction.x * distance, y + direction.y * distance)
 
 
-func scaled(factor: float) -> Point:
-	return Point.new(x * factor, y * factor)
+func scaled(factor: float) -> TeemPoint:
+	return TeemPoint.new(x * factor, y * factor)
 
 
-func dot(other: Point) -> float:
+func dot(other: TeemPoint) -> float:
 	return x * other.x + y * other.y
 
 
-func cross(other: Point) -> float:
+func cross(other: TeemPoint) -> float:
 	return x * other.y - y * other.x
 
 
@@ -36,5 +36,5 @@ func length() -> float:
 	return sqrt(dot(self))
 
 
-func unit() -> Point:
+func unit() -> TeemPoint:
 	return scaled(1.0 / length()) if x or y else self

@@ -1,32 +1,32 @@
 extends RefCounted
 ## Client prediction: replays steering inputs on top of the last confirmed position.
 
-const Point := preload("point.gd")
-const Walls := preload("walls.gd")
+const TeemPoint := preload("point.gd")
+const TeemWalls := preload("walls.gd")
 
-var walls: Walls
+var walls: TeemWalls
 ## In map units a tick. The caller keeps it current.
 var speed := 0.0
 
 var _steer_ticks: float
 var _confirmed_tick := -1
-var _confirmed := Point.new()
-var _inputs: Array[Steer] = []
+var _confirmed := TeemPoint.new()
+var _inputs: Array[TeemSteer] = []
 
 
 ## One steering command. It takes effect at the start of its tick, at time `tick - 1`.
-class Steer:
+class TeemSteer:
 	var tick: int
-	var direction: Point  # of length 1, or 0
-	var expected: Point  # the position predicted, on sending, for the end of that tick
+	var direction: TeemPoint  # of length 1, or 0
+	var expected: TeemPoint  # the position predicted, on sending, for the end of that tick
 
 
-func _init(zone_walls: Walls, steer_ticks: float) -> void:
+func _init(zone_walls: TeemWalls, steer_ticks: float) -> void:
 	walls = zone_walls
 	_steer_ticks = steer_ticks
 
 
-func position_at(time: float) -> Point:
+func position_at(time: float) -> TeemPoint:
 	var point := _confirmed
 	for index in _inputs.size():
 		var input := _inputs[index]
@@ -47,8 +47,8 @@ func is_steering(time: float) -> bool:
 
 
 ## Records a new input. Inputs apply in order, so its tick is at least the previous one's.
-func send(tick: int, direction: Point) -> Steer:
-	var input := Steer.new()
+func send(tick: int, direction: TeemPoint) -> TeemSteer:
+	var input := TeemSteer.new()
 	input.tick = maxi(tick, _inputs[-1].tick) if _inputs else tick
 	input.direction = direction.unit()
 	_inputs.append(input)
@@ -59,27 +59,27 @@ func send(tick: int, direction: Point) -> Steer:
 
 
 ## Applies the server's answer, whose tick is later than the input's if that arrived late.
-func reconcile(input: Steer, answer: TeemAnswer) -> void:
+func reconcile(input: TeemSteer, answer: TeemAnswer) -> void:
 	var index := _inputs.find(input)
 	if index >= 0 and answer.tick >= 0:
 		input.tick = answer.tick
-		for later: Steer in _inputs.slice(index + 1):
+		for later: TeemSteer in _inputs.slice(index + 1):
 			later.tick = maxi(later.tick, answer.tick)
 	if not answer.ok:
 		_inputs.erase(input)
 	if answer.tick >= 0:
-		_confirm(answer.tick, Point.new(answer.x, answer.y))
+		_confirm(answer.tick, TeemPoint.new(answer.x, answer.y))
 
 
 ## Takes a frame's position. That is rounded, so it counts only if something else moved the body.
-func observe(tick: int, position: Point) -> void:
+func observe(tick: int, position: TeemPoint) -> void:
 	if tick <= _confirmed_tick:
 		return
-	if _confirmed_tick < 0 or position.minus(position_at(tick)).length() > 2 * Walls.ROUNDING:
+	if _confirmed_tick < 0 or position.minus(position_at(tick)).length() > 2 * TeemWalls.ROUNDING:
 		_confirm(tick, walls.push_out(position))
 
 
-func _confirm(tick: int, point: Point) -> void:
+func _confirm(tick: int, point: TeemPoint) -> void:
 	if tick >= _confirmed_tick:
 		_confirmed_tick = tick
 		_confirmed = point

@@ -1,7 +1,7 @@
 extends RefCounted
 ## The effect of terrain on a body's speed.
 
-const Point := preload("point.gd")
+const TeemPoint := preload("point.gd")
 
 const NUDGE := 1e-5
 const BAND := 8.0  # borders are indexed by the horizontal bands of this height that they touch
@@ -12,13 +12,13 @@ var _factors := PackedFloat64Array()
 var _bands: Dictionary[int, Array] = {}
 
 
-class Border:
+class TeemBorder:
 	var terrain: int
-	var start: Point
-	var end: Point
+	var start: TeemPoint
+	var end: TeemPoint
 
 	## Returns how far along a line the border crosses it, or -INF if it does not.
-	func crossing(origin: Point, heading: Point) -> float:
+	func crossing(origin: TeemPoint, heading: TeemPoint) -> float:
 		var one := start.minus(origin)
 		var other := end.minus(origin)
 		var one_side := heading.cross(one)
@@ -40,20 +40,20 @@ func _init(terrains: Array) -> void:
 
 
 ## Returns the speed factor just ahead of a point.
-func factor_ahead(start: Point, heading: Point, length: float) -> float:
+func factor_ahead(start: TeemPoint, heading: TeemPoint, length: float) -> float:
 	var point := start.moved(heading, minf(NUDGE, length))
-	var east := Point.new(1, 0)
+	var east := TeemPoint.new(1, 0)
 	var inside: Dictionary[int, bool] = {}  # those whose borders a ray crosses an odd number of times
-	for border: Border in _bands.get(floori(point.y / BAND), []):
+	for border: TeemBorder in _bands.get(floori(point.y / BAND), []):
 		if border.crossing(point, east) > 0 and not inside.erase(border.terrain):
 			inside[border.terrain] = true
 	return _factors[inside.keys().max()] if inside else 1.0
 
 
 ## Returns the distance to the next border, or [param length] if that is less.
-func reach(start: Point, heading: Point, length: float) -> float:
+func reach(start: TeemPoint, heading: TeemPoint, length: float) -> float:
 	for band: int in _bands_between(start, start.moved(heading, length)):
-		for border: Border in _bands.get(band, []):
+		for border: TeemBorder in _bands.get(band, []):
 			var distance := border.crossing(start, heading)
 			if distance > NUDGE:
 				length = minf(length, distance)
@@ -61,11 +61,11 @@ func reach(start: Point, heading: Point, length: float) -> float:
 
 
 func _add_ring(ring: Array) -> void:
-	var points: Array[Point] = []
+	var points: Array[TeemPoint] = []
 	for pair: PackedFloat64Array in ring:
-		points.append(Point.new(pair[0], pair[1]))
+		points.append(TeemPoint.new(pair[0], pair[1]))
 	for index in points.size():
-		var border := Border.new()
+		var border := TeemBorder.new()
 		border.terrain = _factors.size()
 		border.start = points[index - 1]
 		border.end = points[index]
@@ -74,5 +74,5 @@ func _add_ring(ring: Array) -> void:
 			borders.append(border)
 
 
-static func _bands_between(one: Point, other: Point) -> Array:
+static func _bands_between(one: TeemPoint, other: TeemPoint) -> Array:
 	return range(floori(minf(one.y, other.y) / BAND), floori(maxf(one.y, other.y) / BAND) + 1)

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Collision with walls and sliding along them, as the protocol's page specifies it.
 
-const Point := preload("point.gd")
-const Terrain := preload("terrain.gd")
+const TeemPoint := preload("point.gd")
+const TeemTerrain := preload("terrain.gd")
 
 const SKIN_WIDTH := 1e-3
 const TOLERANCE := 1e-4
@@ -14,20 +14,20 @@ const MAX_CELLS_ACROSS := 256.0
 ## Whether each door is open. The caller keeps it current.
 var doors := {}
 
-var _terrain: Terrain
+var _terrain: TeemTerrain
 var _side := MIN_CELL
 var _cells: Dictionary[Vector2i, Array] = {}
 
 
-class Wall:
-	var start: Point
-	var end: Point
-	var along: Point
+class TeemWall:
+	var start: TeemPoint
+	var end: TeemPoint
+	var along: TeemPoint
 	var length: float
 	var door: String
 
 	## Returns how far a ray goes before it meets the wall from the ground's side, or else INF.
-	func distance_along(origin: Point, heading: Point) -> float:
+	func distance_along(origin: TeemPoint, heading: TeemPoint) -> float:
 		var closing := heading.cross(along)
 		if closing <= 1e-12:
 			return INF
@@ -42,7 +42,7 @@ class Wall:
 ## Takes the answer to `walls`, and the `map` message for its doors and terrain.
 func _init(packed: PackedByteArray, map: Dictionary) -> void:
 	var terrains: Array = map.get("terrain", [])
-	_terrain = Terrain.new(terrains)
+	_terrain = TeemTerrain.new(terrains)
 	var walls := _read(packed, "")
 	for door: String in map.get("doors", {}):
 		var door_walls: PackedByteArray = map["doors"][door]["walls"]
@@ -56,7 +56,7 @@ func _init(packed: PackedByteArray, map: Dictionary) -> void:
 
 
 ## Returns where a body ends up if it walks for as long as the distance takes on plain ground.
-func walk(point: Point, direction: Point, distance: float) -> Point:
+func walk(point: TeemPoint, direction: TeemPoint, distance: float) -> TeemPoint:
 	while distance > 1e-9:
 		var step := _slide(point, direction, distance * _terrain.fastest).minus(point)
 		var length := step.length()
@@ -71,7 +71,7 @@ func walk(point: Point, direction: Point, distance: float) -> Point:
 
 
 ## Moves a point out of any wall that rounding has put it into.
-func push_out(point: Point) -> Point:
+func push_out(point: TeemPoint) -> TeemPoint:
 	for wall in _near(point, point, ROUNDING):
 		var offset := point.minus(wall.start)
 		var height := wall.along.cross(offset)
@@ -81,7 +81,7 @@ func push_out(point: Point) -> Point:
 	return point
 
 
-func _slide(point: Point, direction: Point, most: float) -> Point:
+func _slide(point: TeemPoint, direction: TeemPoint, most: float) -> TeemPoint:
 	var heading := direction
 	var run := most
 	for attempt in 3:
@@ -98,8 +98,8 @@ func _slide(point: Point, direction: Point, most: float) -> Point:
 	return point
 
 
-func _first_wall(point: Point, heading: Point, reach: float) -> Wall:
-	var first: Wall = null
+func _first_wall(point: TeemPoint, heading: TeemPoint, reach: float) -> TeemWall:
+	var first: TeemWall = null
 	var best := reach
 	for wall in _near(point, point.moved(heading, reach), SKIN_WIDTH):
 		var tie_break := 1e-7 * heading.cross(wall.along) - 1e-8 * heading.dot(wall.along)
@@ -110,16 +110,16 @@ func _first_wall(point: Point, heading: Point, reach: float) -> Wall:
 	return first
 
 
-func _near(one: Point, other: Point, margin: float) -> Array[Wall]:
-	var found: Array[Wall] = []
+func _near(one: TeemPoint, other: TeemPoint, margin: float) -> Array[TeemWall]:
+	var found: Array[TeemWall] = []
 	for cell in _cells_around(one, other, margin):
-		for wall: Wall in _cells.get(cell, []):
+		for wall: TeemWall in _cells.get(cell, []):
 			if not (wall.door and doors.get(wall.door)):
 				found.append(wall)
 	return found
 
 
-func _cells_around(one: Point, other: Point, margin: float) -> Array[Vector2i]:
+func _cells_around(one: TeemPoint, other: TeemPoint, margin: float) -> Array[Vector2i]:
 	var cells: Array[Vector2i] = []
 	for column: int in _span(one.x, other.x, margin):
 		for row: int in _span(one.y, other.y, margin):
@@ -132,13 +132,13 @@ func _span(one: float, other: float, margin: float) -> Array:
 	return range(first, floori((maxf(one, other) + margin) / _side) + 1)
 
 
-static func _read(packed: PackedByteArray, door: String) -> Array[Wall]:
-	var walls: Array[Wall] = []
+static func _read(packed: PackedByteArray, door: String) -> Array[TeemWall]:
+	var walls: Array[TeemWall] = []
 	var numbers := packed.to_float64_array()
 	for at in range(0, numbers.size(), 4):
-		var wall := Wall.new()
-		wall.start = Point.new(numbers[at], numbers[at + 1])
-		wall.end = Point.new(numbers[at + 2], numbers[at + 3])
+		var wall := TeemWall.new()
+		wall.start = TeemPoint.new(numbers[at], numbers[at + 1])
+		wall.end = TeemPoint.new(numbers[at + 2], numbers[at + 3])
 		wall.along = wall.end.minus(wall.start).unit()
 		wall.length = wall.end.minus(wall.start).length()
 		wall.door = door

@@ -2,7 +2,7 @@ class_name TeemEntity
 extends RefCounted
 ## A player, mob, pile of items or projectile. It is kept up to date until it leaves the view.
 
-const Leg := preload("leg.gd")
+const TeemLeg := preload("leg.gd")
 
 const MAX_LEGS := 16  # earlier legs are kept for drawing a little in the past
 
@@ -38,7 +38,7 @@ var smooth_position: Vector2:
 ## Its speed while it moves, in map units a second.
 var speed: float:
 	get:
-		return leg.speed / Leg.SPEED_SCALE
+		return leg.speed / TeemLeg.SPEED_SCALE
 var is_moving: bool:
 	get:
 		return leg.share_at(_clock.tick, _clock.tick_rate) < 1.0
@@ -47,12 +47,12 @@ var facing: float:
 	get:
 		return fields.get("facing", _heading)
 ## Its current walk.
-var leg: Leg:
+var leg: TeemLeg:
 	get:
 		return _legs[-1]
 
 var _clock: TeemClock
-var _legs: Array[Leg] = []  # the oldest first
+var _legs: Array[TeemLeg] = []  # the oldest first
 var _heading := 0.0
 
 
@@ -78,7 +78,7 @@ func distance_to(other: TeemEntity) -> float:
 
 
 ## Starts a new leg. The replica calls this.
-func add_leg(next: Leg) -> void:
+func add_leg(next: TeemLeg) -> void:
 	_legs.append(next)
 	if _legs.size() > MAX_LEGS:
 		_legs.remove_at(0)
@@ -86,9 +86,9 @@ func add_leg(next: Leg) -> void:
 		_heading = fposmod(rad_to_deg(atan2(next.dy, next.dx)), 360.0)
 
 
-func _leg_at(tick: float) -> Leg:
+func _leg_at(tick: float) -> TeemLeg:
 	var index := _legs.size() - 1
-	while index > 0 and _legs[index].start > tick * Leg.TIME_SCALE:
+	while index > 0 and _legs[index].start > tick * TeemLeg.TIME_SCALE:
 		index -= 1
 	return _legs[index]
 

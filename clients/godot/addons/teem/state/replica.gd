@@ -1,8 +1,8 @@
 extends RefCounted
 ## The client's copy of the entities in view and of their variables, which frames update.
 
-const Checksums := preload("checksums.gd")
-const Leg := preload("leg.gd")
+const TeemChecksums := preload("checksums.gd")
+const TeemLeg := preload("leg.gd")
 
 const FIELD_PREFIX := "@"
 const SHORT_MOVE := 4  # the length of a move that starts where the previous leg ends
@@ -69,21 +69,21 @@ func apply(frame: Array, is_fresh: bool) -> void:
 func checksum() -> int:
 	var total := 0
 	for id in _all:
-		total += Checksums.of_entity(_all[id])
-	return total % Checksums.MODULUS
+		total += TeemChecksums.of_entity(_all[id])
+	return total % TeemChecksums.MODULUS
 
 
 func variables_checksum() -> int:
 	var total := _sum(0, "", zone_vars)
 	for id in _all:
 		total += _sum(id, "", _all[id].vars) + _sum(id, FIELD_PREFIX, _all[id].fields)
-	return total % Checksums.MODULUS
+	return total % TeemChecksums.MODULUS
 
 
 func _sum(holder: int, prefix: String, values: Dictionary) -> int:
 	var total := 0
 	for key: String in values:
-		total += Checksums.of_variable(holder, _indexes[prefix + key], values[key])
+		total += TeemChecksums.of_variable(holder, _indexes[prefix + key], values[key])
 	return total
 
 
@@ -150,13 +150,13 @@ func _change(entity: TeemEntity, record: Array) -> void:
 		entity.leg.speed = record[3]
 
 
-func _read_leg(record: Array, at: int) -> Leg:
-	var leg := Leg.new()
+func _read_leg(record: Array, at: int) -> TeemLeg:
+	var leg := TeemLeg.new()
 	leg.x = record[at]
 	leg.y = record[at + 1]
 	leg.dx = record[at + 2]
 	leg.dy = record[at + 3]
-	leg.start = _clock.tick * Leg.TIME_SCALE - record[at + 4]
+	leg.start = _clock.tick * TeemLeg.TIME_SCALE - record[at + 4]
 	return leg
 
 

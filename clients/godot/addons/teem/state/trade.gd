@@ -5,13 +5,13 @@ extends RefCounted
 ## The other player's id.
 var partner := 0
 var revision := 0
-var mine: Offer
+var mine: TeemOffer
 ## Null until the partner has joined the trade.
-var theirs: Offer
+var theirs: TeemOffer
 
 
 ## One player's side of a trade.
-class Offer:
+class TeemOffer:
 	## Counts by the item's name.
 	var items := {}
 	var singles: Dictionary[int, TeemItem] = {}
@@ -28,7 +28,7 @@ func _init(data: Dictionary) -> void:
 	partner = data["partner"]
 	revision = data["revision"]
 	var offer: Dictionary = data["mine"]
-	mine = Offer.new(offer)
+	mine = TeemOffer.new(offer)
 	if data["theirs"]:
 		offer = data["theirs"]
-		theirs = Offer.new(offer)
+		theirs = TeemOffer.new(offer)
