@@ -12,7 +12,7 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import ExifTags, Image
 
 from world.looks.art_specs import MAX_IMAGE_SIDE
 from world.parsing.diagnostics import WorldError, did_you_mean
@@ -34,7 +34,11 @@ _TYPES = {
     "mp3": "audio/mpeg",
     "json": "application/json",
 }
-_SOUND_HEADERS = {"wav": rb"RIFF....WAVE", "ogg": rb"OggS", "mp3": rb"ID3|\xff[\xe2-\xff]"}
+_SOUND_HEADERS = {
+    "wav": rb"RIFF....WAVE.*?fmt .*?data",
+    "ogg": rb"OggS",
+    "mp3": rb"ID3|\xff[\xe2-\xff]",
+}
 
 
 class Asset(NamedTuple):
@@ -107,19 +111,31 @@ def _read(file: Path, name: str) -> bytes:
 
 
 def _identify_image(body: bytes, name: str) -> tuple[str, int, int]:
-    """Return an image's format and size, without decoding its pixels."""
+    """Return an image's format and size."""
     too_large = f"{name!r} is more than {MAX_IMAGE_SIDE:,} pixels wide or high"
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
             Image.open(io.BytesIO(body), formats=["PNG", "JPEG", "WEBP"]) as image,
         ):
-            image.verify()
+            is_turned = (
+                image.format != "PNG" and image.getexif().get(ExifTags.Base.Orientation, 1) > 1
+            )
+            size = image.size
+            if image.format in ("JPEG", "MPO") and max(size) <= MAX_IMAGE_SIDE:
+                image.draft(None, (1, 1))  # a JPEG has no checksum, so decode it at its smallest
+                image.load()
+            else:
+                image.verify()
     except Image.DecompressionBombError:
         raise ValueError(too_large) from None
     except (OSError, SyntaxError, ValueError, IndexError):  # Pillow raises each of these
         raise ValueError(f"{name!r} is damaged, or is not a PNG, JPEG or WebP image") from None
-    if max(image.size) > MAX_IMAGE_SIDE:
+    if max(size) > MAX_IMAGE_SIDE:
         raise ValueError(too_large)
+    if is_turned:
+        raise ValueError(
+            f"{name!r} has an EXIF rotation, which only some clients apply; save it anew"
+        )
     extension = str(image.format).lower()
-    return extension if extension in _TYPES else "jpeg", *image.size  # a camera's JPEG is "MPO"
+    return extension if extension in _TYPES else "jpeg", *size  # a camera's JPEG is "MPO"

@@ -19,6 +19,7 @@ def describe_sprite(sprite: SpriteSpec, image: ImageAsset) -> dict[str, object]:
             if last >= count:
                 raise ValueError(
                     f"`{name}` needs {what} {last}, but {size}, so its last {what} is {count - 1}"
+                    + ("" if sprite.frame else "; give the size of one `frame`")
                 )
         animations[name] = each.model_dump() | {"directions": directions}
     return {

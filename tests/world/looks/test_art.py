@@ -203,3 +203,18 @@ def test_a_process_that_runs_another_zone_has_the_same_art(folder):
     url = describe_map(bake_world(compiler, only=["field"])[0])["tilemap"]["url"]
     elsewhere = check_world(folder.rename(folder.with_name("elsewhere")))
     assert url in bake_world(elsewhere, only=["cave"])[0].compiler.world.art.assets
+
+
+def test_a_turned_or_cut_off_jpeg_and_an_empty_wav_are_refused(folder):
+    image, exif = Image.open(folder / "sheet.png").convert("RGB"), Image.Exif()
+    exif[0x0112] = 6
+    image.save(folder / "turned.jpg", exif=exif), image.save(folder / "whole.jpg")
+    (folder / "cut.jpg").write_bytes((folder / "whole.jpg").read_bytes()[:-300])
+    (folder / "empty.wav").write_bytes((folder / "thud.wav").read_bytes()[:12])
+    collector, world = assets.AssetCollector(folder), folder / "world.yaml"
+    assert collector.add_image(world, "whole.jpg")[1:] == (64, 32)
+    for name, error in (("turned.jpg", "EXIF rotation"), ("cut.jpg", "is damaged")):
+        with pytest.raises(ValueError, match=error):
+            collector.add_image(world, name)
+    with pytest.raises(ValueError, match="is not a WAV"):
+        collector.add_sound(world, "empty.wav")
