@@ -99,13 +99,16 @@ export class Client extends GameState {
    * @param {{timeoutMs?: number}} [options]
    * @returns {Promise<Exclude<Value, false | 0 | "" | null | undefined>>}
    */
-  async until(condition, { timeoutMs = Infinity } = {}) {
+  async until(condition, options = {}) {
+    if (typeof options !== "object") throw new TypeError("Give until a limit as { timeoutMs }");
+    const { timeoutMs = Infinity } = options;
     let [watcher, timer] = [() => {}, /** @type {any} */ (undefined)];
     try {
       return await new Promise((resolve, reject) => {
         watcher = () => {
           try {
             const value = /** @type {any} */ (condition());
+            if (value instanceof Promise) throw new TypeError("until's condition cannot be async");
             if (value) resolve(value);
             else if (this.ending) reject(this.ending);
           } catch (error) {

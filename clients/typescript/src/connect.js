@@ -6,6 +6,10 @@ import { Game } from "./game.js";
 import { Connection } from "./net/connection.js";
 
 const RECONNECT_MS = 30_000;
+const OPTIONS = [
+  ...["name", "password", "mode", "jwt", "device", "recoveryCode", "character", "playerClass"],
+  ...["reconnectMs", "adminToken", "openSocket", "onCredentials"],
+];
 
 /**
  * Joins a server, and resolves when the map and the first view have arrived. Rejects with `Refused`
@@ -44,6 +48,8 @@ function checkOptions(options) {
   if (typeof options?.name !== "string") {
     throw new TypeError('connect needs a name, as in connect(url, { name: "ada" })');
   }
+  const unknown = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (unknown) throw new TypeError(`connect has no option "${unknown}". It has ${OPTIONS.join(", ")}`);
   const { mode, recoveryCode, password, jwt, reconnectMs = 0, adminToken } = options;
   if ((mode || recoveryCode) && !(password || jwt)) {
     throw new TypeError("`mode` and `recoveryCode` need a `password`");
