@@ -34,6 +34,7 @@ async def reload_on_edits(server: GameServer) -> None:
         if not is_ready:
             log.info("watching %s", sources.folder, extra={"event": "watching"})
             is_ready = True
-        if any(Path(name).suffix.lower() in SUFFIXES or Path(name) in files for _, name in batch):
+        paths = (Path(name) for _, name in batch)  # a folder that is moved in has only one event
+        if any(each.suffix.lower() in SUFFIXES or each in files or each.is_dir() for each in paths):
             with suppress(ValueError):  # it has been logged
                 await server.tick_loop.reload_from_files()
