@@ -3,6 +3,7 @@
 from ai.core.zone import AiZone
 from ai.movement.placement import place_at_home, place_at_random, place_near, restore_spawn_facing
 from ai.squads.leadership import init_squad
+from server.sim.lifecycle.arrivals import place_arrival
 from world.core.constants import NEVER, NONE
 from world.core.roles import Role
 from world.entities.handles import extras_of, kind_of
@@ -32,7 +33,7 @@ def place_at_entry(zone: AiZone, row: int) -> None:
     if settings.entry_anywhere:  # only on the largest connected area, so nobody starts walled in
         place_at_random(zone, row, True)
     else:
-        place_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
+        place_arrival(zone, row, settings.entry_x, settings.entry_y)
 
 
 @compiled

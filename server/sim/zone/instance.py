@@ -50,6 +50,7 @@ from server.sim.data.inputs import (
 )
 from server.sim.data.instances import CopyInfo, copy_key
 from server.sim.data.report import CommandResult, StepReport
+from server.sim.lifecycle.arrivals import place_arrival
 from server.sim.lifecycle.join_leave import (
     add_player,
     class_of,
@@ -386,7 +387,10 @@ class ZoneInstance:
         if chosen := class_of(join, self.template.spec):
             tables.relations[row].chosen_class = self.values.number_for(chosen)
         self.players[join.character] = ZonePlayer(row, join.name)
-        if at := join.at or (join.saved and join.saved.at):
+        at = join.at or (join.saved and join.saved.at)
+        if at and join.is_transfer:
+            place_arrival(tables, row, at[0], at[1])
+        elif at:
             place_near(tables, row, at[0], at[1], 0.0)
         self.travel.restore(row, join.saved or Character())
         saved = None if join.saved is None else self._real_clock.catch_up(row, join.saved)

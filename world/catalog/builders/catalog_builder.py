@@ -112,6 +112,7 @@ def _settings(
         entry_anywhere=zone_def.entry is None,
         entry_x=entry_x,
         entry_y=entry_y,
+        arrival_spread=zone_def.zone.arrival_spread,
         max_summons=zone_def.zone.max_summons,
         max_drops=zone_def.zone.max_drops,
         max_drops_per_player=zone_def.zone.max_drops_per_player,

@@ -31,6 +31,7 @@ class ZoneSettings(Row):
     entry_anywhere: bool
     entry_x: float
     entry_y: float
+    arrival_spread: float
     max_summons: int
     max_drops: int
     max_drops_per_player: int

@@ -170,6 +170,10 @@ class ZoneSpec(ZoneContentSpec, RenamableSpec):
     """Makes the zone [instanced](../topics/instances.md). A copy for each party or player has
     [lower default limits](../topics/instances.md#limits).
     """
+    arrival_spread: Distance = 0
+    """If another player stands where a player would appear, at the `entry` or from another zone,
+    the newcomer appears on free ground within this distance.
+    """
     max_players: Annotated[Integer, Field(ge=1, le=MAX_PLAYERS)] = 2000
     """The most players in the zone, up to 10,000. The first zone also has [spare
     slots](../topics/zones.md#full-zones).
