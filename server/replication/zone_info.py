@@ -11,6 +11,7 @@ import shapely
 from ai.navigation.mesh.inflation import inflate_door
 from protocol.wire import VERSION, encode
 from server.replication.areas import describe_shape
+from server.replication.item_info import describe_use
 from server.sim.data.instances import CopyInfo
 from server.sim.template.nav_data import mesh_walls
 from server.sim.template.zone_template import ZoneTemplate
@@ -185,6 +186,7 @@ def describe_kind(
         info = {"name": "item", "item": entry.name, "label": entry.name}
         info |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
         info |= {"bound": item.bound} | _describe_requirements(item.requires)
+        info |= describe_use(item, spec)
         info["look"] = resolve_look(
             item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
         )
@@ -197,7 +199,7 @@ def describe_kind(
     else:
         info = {"label": getattr(stats, "name", None), "faction": stats.faction}
         talks = bool(getattr(stats, "dialogue", None)) or entry.name in dealers
-        info |= {"enemies": stats.enemies, "talks": talks}
+        info |= {"enemies": stats.enemies, "talks": talks, "armed": bool(stats.abilities)}
         info |= {"look": _body_look(entry, spec), "class": entry.class_name}
     info["look"] |= _sprite(spec.items[entry.name].look if "item" in info else stats.look, world)
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}

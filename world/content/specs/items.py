@@ -10,7 +10,7 @@ from world.content.specs.formulas import Requirements
 from world.content.specs.variables import Scalar
 from world.core.values import ValueType
 from world.looks.specs import Cosmetic, IconLook
-from world.parsing.schema import Amount, Name, Period, Seconds
+from world.parsing.schema import Amount, Name, Period, Seconds, Source
 
 MAX_EQUIPMENT_SLOTS = 32
 MAX_PROPERTIES = 8  # for one item
@@ -51,6 +51,8 @@ class ItemSpec(ModifierSourceSpec):
     """Named numbers, booleans or texts, which clients can see: `{price: 3}`. For a `single` item,
     these are each instance's defaults.
     """
+    help: Cosmetic[Source] = ""
+    """A line for clients to show, about what the item does beyond its other keys."""
     look: Cosmetic[IconLook | None] = None
     """The item's [icon](../topics/looks.md), in a bag and on the ground."""
 
