@@ -61,6 +61,7 @@ Text = Annotated[
 CHAT = RateLimit(2, 10)
 EQUIPMENT = RateLimit(5, 40)
 IGNORE_LIST = RateLimit(2, 20)
+DECLINING = RateLimit(2, 20)
 
 
 @command("move_to", ActionCall("move_to", x="x", y="y"))
@@ -207,6 +208,13 @@ class Accept(Command):
     target: Id | Name | None = None  # None means the latest inviter
 
 
+@command("decline_invite", rate=DECLINING)
+class DeclineInvite(Command):
+    """Decline an invitation to a party. A player who sent it is told."""
+
+    target: Id
+
+
 @command("leave", ActionCall("leave"), needs_body=False)
 class LeaveParty(Command):
     """Leave your party."""
@@ -256,6 +264,11 @@ class Choose(Command):
     choice: Id
 
 
+@command("refresh_talk", rate=RateLimit(2, 6))
+class RefreshTalk(Command):
+    """Bring the text and replies of your conversation's page up to date."""
+
+
 @command("end_talk", ActionCall("end_talk"), needs_body=False)
 class EndTalk(Command):
     """End your conversation."""
@@ -298,6 +311,13 @@ class ConfirmTrade(Command):
 @command("cancel_trade", ActionCall("cancel_trade"), needs_body=False)
 class CancelTrade(Command):
     """End the trade for both partners."""
+
+
+@command("decline_trade", rate=DECLINING)
+class DeclineTrade(Command):
+    """Decline that player's offer to trade, which ends the offer."""
+
+    target: Id
 
 
 @command("command")

@@ -129,6 +129,24 @@ class TradeOffered:
 
 
 @dataclass(frozen=True, slots=True)
+class Declined:
+    """Another player declined this player's offer, which is "party" or "trade"."""
+
+    tick: int
+    player: int
+    offer: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class TradeWithdrawn:
+    """Another player's offer to trade ended before this player took it up."""
+
+    tick: int
+    partner: int
+
+
+@dataclass(frozen=True, slots=True)
 class Traded:
     """This player's trade with `partner` was completed."""
 
@@ -156,7 +174,7 @@ class Message:
 
 _CombatEvent = Hit | Missed | Healed | Died | Casting | Interrupted | Affected
 _PrivateEvent = Invited | TaskFailed | TradeOffered | Traded | Looted | Message
-ClientEvent = _CombatEvent | Said | Cue | _PrivateEvent
+ClientEvent = _CombatEvent | Said | Cue | _PrivateEvent | Declined | TradeWithdrawn
 
 EVENTS: dict[str, type[ClientEvent]] = {
     "hit": Hit,
@@ -171,6 +189,8 @@ EVENTS: dict[str, type[ClientEvent]] = {
     "invited": Invited,
     "task_failed": TaskFailed,
     "trade_offered": TradeOffered,
+    "trade_withdrawn": TradeWithdrawn,
+    "declined": Declined,
     "traded": Traded,
     "looted": Looted,
 }

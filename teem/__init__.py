@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         Affected,
         Casting,
         Cue,
+        Declined,
         Died,
         Healed,
         Hit,
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
         TaskFailed,
         Traded,
         TradeOffered,
+        TradeWithdrawn,
     )
     from protocol.private_state import Answer, Dialogue, Offer, Online, Present, Single, Trade
     from protocol.replica import Entity
@@ -61,6 +63,7 @@ __all__ = [
     "Bot",
     "Casting",
     "Cue",
+    "Declined",
     "Dialogue",
     "Died",
     "Disconnected",
@@ -90,6 +93,7 @@ __all__ = [
     "TaskFailed",
     "Trade",
     "TradeOffered",
+    "TradeWithdrawn",
     "Traded",
     "WorldError",
     "action",
@@ -109,7 +113,7 @@ _NAMES_BY_MODULE = {
     "ai.scripting.exchange_parts": "create destroy move",
     "protocol.private_state": "Answer Dialogue Offer Online Present Single Trade",
     "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Missed "
-    "Looted Said TaskFailed Traded TradeOffered",
+    "Declined Looted Said TaskFailed Traded TradeOffered TradeWithdrawn",
     "protocol.areas": "Area",
     "protocol.replica": "Entity",
     "teem.client.bot": "Bot",

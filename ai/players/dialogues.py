@@ -58,6 +58,20 @@ def choose_reply(zone: AiZone, row: int, turn: int, position: int) -> int:
     return Outcome.DONE
 
 
+@kernel
+def refresh_page(zone: AiZone, row: int) -> int:
+    """Work out the page's text and replies again, without repeating its actions.
+
+    The turn stays if the replies do, so that a choice that is on its way is not refused.
+    """
+    if not is_conversation_valid(zone, row):
+        return Outcome.NO_CONVERSATION
+    conversation, speaker = zone.conversations[0, row], _begin_speaker_think(zone, row)
+    if _fill_page(zone, row, speaker):
+        conversation.turn += 1
+    return Outcome.DONE
+
+
 @compiled
 def is_conversation_valid(zone: AiZone, row: int) -> bool:
     """Return whether the player is in a conversation, with both sides alive and in talk range."""
@@ -102,15 +116,26 @@ def _show_page(zone: AiZone, row: int, index: int) -> None:
     if not is_conversation_valid(zone, row):
         end_conversation(zone, row)
         return
-    conversation, page = zone.conversations[0, row], zone.program.pages[index]
-    speaker, zone.scratch.context.tracing = row_of(zone, conversation.speaker), False
-    conversation.page, conversation.shown_count = index, 0
-    conversation.text = int(evaluate(zone, speaker, page.text))
+    conversation = zone.conversations[0, row]
+    conversation.page = index
     conversation.turn += 1
+    _fill_page(zone, row, row_of(zone, conversation.speaker))
+
+
+@kernel
+def _fill_page(zone: AiZone, row: int, speaker: int) -> bool:
+    """Work out the text and replies of the current page. Return whether the replies changed."""
+    conversation, count, has_changed = zone.conversations[0, row], 0, False
+    page, zone.scratch.context.tracing = zone.program.pages[conversation.page], False
+    conversation.text = int(evaluate(zone, speaker, page.text))
     for place in range(page.reply_count):
         reply = zone.program.replies[page.first_reply + place]
         if check_rule_condition(zone, speaker, reply.rule):
-            shown = zone.replies[conversation.shown_count, row]
-            shown.reply, shown.text = place, int(evaluate(zone, speaker, reply.text))
-            conversation.shown_count += 1
+            shown, text = zone.replies[count, row], int(evaluate(zone, speaker, reply.text))
+            has_changed = has_changed or shown.reply != place or shown.text != text
+            shown.reply, shown.text = place, text
+            count += 1
+    has_changed = has_changed or count != conversation.shown_count
+    conversation.shown_count = count
     mark_changed(zone, row, PrivateChange.TALK)
+    return has_changed

@@ -7,6 +7,7 @@ spam filter.
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -34,6 +35,8 @@ REQUESTS = (
     commands.Whisper,
     commands.Invite,
     commands.Accept,
+    commands.DeclineInvite,
+    commands.DeclineTrade,
     commands.LeaveParty,
     commands.PartySay,
     commands.Who,
@@ -132,7 +135,7 @@ class ChatService:
         sessions = [session for each in characters if (session := self._registry.get(each))]
         sender = Sender(event[1], event[-1], group)
         for session in sessions:
-            if event[0] == "invited" or event[3] == "whisper":
+            if event[0] == "invited" or (event[0] == "said" and event[3] == "whisper"):
                 self._admit(session, event[0], sender)
             elif fold_name(sender.name) in session.client.ignored:
                 continue
@@ -170,6 +173,14 @@ class ChatService:
                 session, who
             ):
                 return partial(self._with_name, type(request), who)
+        return self._plan_declining(session, request)
+
+    def _plan_declining(self, session: Session, request: commands.Request) -> Work | None:
+        match request:
+            case commands.DeclineInvite(inviter) if self._is_invited_by(session, inviter):
+                return partial(self._decline_invite, session, inviter)
+            case commands.DeclineTrade(partner) if self._has_trade_offer(session, partner):
+                return partial(self._decline_trade, session, partner)
         return None
 
     def _admit_in_zone(self, session: Session, request: commands.Request) -> None:
@@ -220,9 +231,7 @@ class ChatService:
         else:
             if isinstance(result, WhoList) and connection:
                 connection.send_now(encode("who", sequence, result._asdict()))
-            elif isinstance(result, commands.Ignore | commands.Unignore) and self._registry.has(
-                session
-            ):
+            elif isinstance(result, commands.Command) and self._registry.has(session):
                 self._registry.get_host(session).queue_command(session.client, sequence, result)
             elif self._registry.has(session):
                 self._registry.get_host(session).accept(session.client, sequence)
@@ -261,6 +270,19 @@ class ChatService:
         self._check_party_size(host.party)
         session.invitations = [each for each in session.invitations if each[1] != inviter]
         self._parties.move(session.client.character, host.party)
+
+    async def _decline_invite(self, session: Session, inviter: int) -> commands.Command | None:
+        """Tell the inviter. Return the command for the step, if that holds the invitation."""
+        session.invitations = [each for each in session.invitations if each[1] != inviter]
+        is_in_zone = self._is_invited_by(session, inviter)
+        if inviter % 2:  # a player
+            with suppress(BadRequest):  # the invitation goes, even if its zone cannot be reached
+                await self._deliver(session, [inviter], _declined(session, "party"))
+        return commands.DeclineInvite(inviter) if is_in_zone else None
+
+    async def _decline_trade(self, session: Session, partner: int) -> commands.Command:
+        self.deliver_local([partner], _declined(session, "trade"), None)
+        return commands.DeclineTrade(partner)
 
     async def _leave(self, session: Session) -> None:
         self._parties.move(session.client.character)
@@ -339,6 +361,16 @@ class ChatService:
             each.character not in self._registry.get_host(session).clients for each in roster
         )
 
+    def _is_invited_by(self, session: Session, inviter: int) -> bool:
+        local = get_invitations(self._registry.get_host(session).zone, session.client.character)
+        remote = [each for each in session.invitations if each[0] > time.monotonic()]
+        return any(each[1] == inviter for each in local + remote)
+
+    def _has_trade_offer(self, session: Session, partner: int) -> bool:
+        zone, character = self._registry.get_host(session).zone, session.client.character
+        is_offered = get_trade_partner_id(zone, partner) == character
+        return is_offered and get_trade_partner_id(zone, character) != partner
+
     def _remote_inviter(self, session: Session, target: int | str | None) -> int | None:
         """Return the inviter whom an `accept` refers to, if the session holds that invitation.
 
@@ -372,6 +404,10 @@ class ChatService:
 
 def _limit_group(session: Session) -> str | None:
     return session.connection.peer.group if session.connection else session.group
+
+
+def _declined(session: Session, offer: str) -> tuple[object, ...]:
+    return "declined", session.client.character, offer, session.name
 
 
 def _queue_heard_event(host: ZoneHost, character: int, text: str) -> None:

@@ -6,6 +6,7 @@ A host knows a client only as a function that takes bytes, so it runs the same w
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -506,3 +507,15 @@ class ZoneHost:
                 if (state or None) != before or (state and client.wants_view):
                     client.private_state[name] = state or None
                     client.send(encode(name, state))
+                    if name == "trade":
+                        self._report_withdrawal(client.character, before, state)
+
+    def _report_withdrawal(self, character: int, before: Any, trade: Any) -> None:
+        """If an offer to trade has ended before it was taken up, tell the one it was made to."""
+        if not isinstance(before, dict) or before["theirs"]:
+            return
+        other = self.clients.get(before["partner"])
+        if not other or other.slot is None or (trade and trade["partner"] == other.character):
+            return
+        if fold_name(self.zone.players[character].name) not in other.ignored:
+            self._replicator.add_private_event(other.slot, "trade_withdrawn", character)

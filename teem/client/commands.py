@@ -146,6 +146,10 @@ class BotCommands(ABC):
         """Accept the party invitation from `inviter`, or by default the latest invitation."""
         return await self._send_command("accept", target=_to_id(inviter))
 
+    async def decline_invite(self, inviter: Target) -> Answer:
+        """Decline the party invitation from `inviter`, who is told."""
+        return await self._send_command("decline_invite", target=_to_id(inviter))
+
     async def leave(self) -> Answer:
         """Leave the party. To leave the game, end the `connect` block."""
         return await self._send_command("leave")
@@ -169,6 +173,10 @@ class BotCommands(ABC):
             choice = self.dialogue.index_of(choice)
         return await self._send_command("choose", turn=self.dialogue.turn, choice=choice)
 
+    async def refresh_talk(self) -> Answer:
+        """Bring the text and choices of `dialogue` up to date."""
+        return await self._send_command("refresh_talk")
+
     async def end_talk(self) -> Answer:
         return await self._send_command("end_talk")
 
@@ -184,6 +192,10 @@ class BotCommands(ABC):
         if trade is None:
             raise Refused("no_trade", "you have no trade")
         return await self._send_command("confirm_trade", revision=trade.revision)
+
+    async def decline_trade(self, partner: Target) -> Answer:
+        """Decline the offer to trade from `partner`, who is told."""
+        return await self._send_command("decline_trade", target=_to_id(partner))
 
     async def cancel_trade(self) -> Answer:
         return await self._send_command("cancel_trade")

@@ -10,11 +10,12 @@ from ai.core.scratch import begin_think
 from ai.core.zone import AiZone
 from ai.data.lookups import Answers
 from ai.data.runtime import DataRuntime
-from ai.players.dialogues import choose_reply
+from ai.players.dialogues import choose_reply, refresh_page
 from ai.players.world_commands import drop_command_tasks
 from ai.scripting.bound_actions import BoundAction, stage_action
 from protocol import commands
 from server.sim.commands.bindings import BINDINGS, BINDINGS_BY_ACTION
+from server.sim.commands.declining import decline_invitation, decline_trade
 from server.sim.commands.ignore_list import edit_ignore_list, latest_inviter
 from server.sim.commands.scenario_commands import (
     client_arguments,
@@ -155,6 +156,15 @@ class CommandDispatcher:
     def _choose(self, row: int, command: commands.Choose) -> Refusal | None:
         return self._refusal(choose_reply(self._zone, row, command.turn, command.choice))
 
+    def _refresh_talk(self, row: int, command: commands.RefreshTalk) -> Refusal | None:
+        return self._refusal(refresh_page(self._zone, row))
+
+    def _decline_invite(self, row: int, command: commands.DeclineInvite) -> Refusal | None:
+        return self._refusal(decline_invitation(self._zone, row, command.target))
+
+    def _decline_trade(self, row: int, command: commands.DeclineTrade) -> Refusal | None:
+        return self._refusal(decline_trade(self._zone, self._players, row, command.target))
+
     def _edit_ignore_list(
         self, row: int, command: commands.Ignore | commands.Unignore
     ) -> Refusal | None:
@@ -169,6 +179,9 @@ HANDLERS: dict[type[commands.Command], Callable[[CommandDispatcher, int, Any], R
     commands.Accept: CommandDispatcher._accept,
     commands.Cast: CommandDispatcher._cast,
     commands.Choose: CommandDispatcher._choose,
+    commands.RefreshTalk: CommandDispatcher._refresh_talk,
+    commands.DeclineInvite: CommandDispatcher._decline_invite,
+    commands.DeclineTrade: CommandDispatcher._decline_trade,
     commands.Ignore: CommandDispatcher._edit_ignore_list,
     commands.Unignore: CommandDispatcher._edit_ignore_list,
     commands.WorldCommand: CommandDispatcher._run_world_command,

@@ -35,7 +35,7 @@ def pester(griefer, victim):
     return [event[0] for event in victim.events]
 
 
-ALL = ["said", "said", "said", "invited", "said", "invited", "trade_offered"]
+ALL = ["said", "said", "said", "invited", "said", "invited", "trade_offered", "trade_withdrawn"]
 
 
 def test_nothing_of_an_ignored_player_gets_through_until_it_is_unignored():
