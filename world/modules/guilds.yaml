@@ -98,6 +98,20 @@ commands:
           - card.invitations.clear()
           - send(guild, guild_news, words="{name} has joined the guild.")
 
+  guild_decline:
+    help: Decline a guild's invitation.
+    args: {title: text}
+    let:
+      card: guild_card[self]
+      new: guild[lower(title)]
+    rules:
+      - when: self not in new.invited
+        do: refuse(not_invited)
+      - do:
+          - new.invited.remove(self)
+          - card.invitations = [each for each in card.invitations if each != new.key]
+          - send(new.members, guild_news, words="{name} has declined to join the guild.")
+
   guild_leave:
     help: Leave your guild. The last to leave disbands it, once its vault is empty.
     let:

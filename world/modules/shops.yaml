@@ -20,3 +20,9 @@ commands:
       what: own_item
       count: {type: whole, min: 1, max: 10000, default: 1}
     do: sell_item(shop, what, count)
+
+  shop_wares:
+    help: Show a shopkeeper's wares as they are now.
+    args: {keeper: entity}
+    rate: 2
+    do: show_shops(keeper)

@@ -108,6 +108,10 @@ def test_a_guild_has_ranks_a_vault_and_a_channel(sim, cast):
     assert bob.command("guild_join", title="The Wolves") == "not_invited"
     assert ann.command("guild_invite", who="bob") is None
     assert asks(bob, "guild", "no_guild") == {"invitations": ["The Wolves"]}
+    assert bob.command("guild_decline", title="The Wolves") is None
+    assert asks(bob, "guild", "no_guild") == {"invitations": []}
+    assert bob.command("guild_join", title="The Wolves") == "not_invited"
+    assert ann.command("guild_invite", who="bob") is None
     assert bob.command("guild_join", title="The Wolves") is None
     assert bob.command("guild_say", words="Hello") is None
     assert cy.command("guild_say", words="Me too") == "not_member"
