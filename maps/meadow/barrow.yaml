@@ -27,6 +27,7 @@ zones:
         - {circle: [25, 18, 4], look: bones}
         - {rect: [60, 16, 20, 4], look: {shape: carpet, colour: "#5a2a3a"}}
     entry: [8, 18]
+    arrival_spread: 2
     portals:
       - {at: [2, 18], radius: 1.5, to: meadow, arrive: [11, 52]}
     regions:

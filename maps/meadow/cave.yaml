@@ -1,4 +1,4 @@
-# The second zone: a passage under the river, from the pasture to the bear's den.
+# The second zone: a passage under the river, from the pasture to the foot of the bear's hill.
 
 zones:
   cave:
@@ -14,12 +14,13 @@ zones:
       scenery:
         - {circle: [30, 36, 4], look: mushrooms}
         - {circle: [44, 8, 4], look: mushrooms}
-        - {circle: [60, 28, 4], look: bones}
+        - {circle: [60, 21, 4], look: bones}
     entry: [9, 8]
+    arrival_spread: 2
     portals:
       - {at: [4, 4], radius: 1.5, to: meadow, arrive: [34, 52]}
-      - {at: [66, 44], radius: 1.5, to: meadow, arrive: [150, 103]}
+      - {at: [66, 44], radius: 1.5, to: meadow, arrive: [131, 108.5]}
     spawns:
       - {mob: boar, at: [32, 36], count: 2, spread: 3, respawn: 45}
-      - {mob: wolf, at: [60, 26], respawn: 45}
+      - {mob: wolf, at: [60, 19], respawn: 45}
       - {item: melon, at: [44, 8], respawn: 60}

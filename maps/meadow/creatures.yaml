@@ -18,12 +18,17 @@ effects:
 items:
   melon: {heals: 40, duration: 0.5, cooldown: 3, properties: {price: 3}}
   stew: {heals: 150, effect: well_fed, duration: 1, cooldown: 3, look: bowl}
-  venison: {heals: 80, duration: 2, cooldown: 3, look: meat}
-  honey: {heals: 200, duration: 1, cooldown: 20, look: jar}
-  pelt: {properties: {price: 4}}
+  venison: {heals: 80, duration: 2, cooldown: 3, look: meat, help: "With a melon, it makes a stew."}
+  honey: {heals: 200, duration: 1, cooldown: 20, look: jar, help: Restores all your mana.}
+  pelt: {properties: {price: 4}, help: The shopkeeper and the furrier buy these.}
   coin: {}
   iron_sword: {slot: hand, properties: {price: 25, edge: 10, made_for: ""}, adds: {might: edge}, look: sword}
-  wolf_cloak: {slot: back, armour: 0.2, multiplies: {speed: 1.1}, look: {shape: cloak, colour: "#838b98"}}
+  wolf_cloak:
+    slot: back
+    armour: 0.2
+    multiplies: {speed: 1.1}
+    help: Wolves leave its wearer in peace.
+    look: {shape: cloak, colour: "#838b98"}
 
 mobs:                               # each is named after its shape, and so needs no `look`
   elder:

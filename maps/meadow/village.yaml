@@ -1,17 +1,18 @@
 # The meadow's gameplay: a shop, a quest, a stew, and a guard with a long memory.
 refusals:
   no_fire: Stew needs a fire. There is one by the village well.
+  no_ingredients: Stew needs one venison and one melon.
   out_of_reach: You are not near enough to reach it.
 
 commands:
   craft:
-    help: Cook a dish at the village fire.
+    help: Cook at the village fire. A stew needs one venison and one melon.
     args: {recipe: {type: item, one_of: [stew]}}
     rules:
       - when: not inside(hearth)
         do: refuse(no_fire)
       - when: not (has(venison) and has(melon))       # so that nobody stirs an empty pot
-        do: refuse(no_item)
+        do: refuse(no_ingredients)
       - do:
           - wait(2)
           - exchange(destroy(venison), destroy(melon), create(recipe))
@@ -258,6 +259,19 @@ scenarios:
       - {expect: watchman.state == walk, within: 5}
       - do: teleport(thief, 48, 10)
       - {expect: watchman.state == walk and honest.health == 200, throughout: 3}
+
+  a thief who cannot pay is killed once, and is then left in peace:
+    map: *square
+    entry: [48, 10]
+    routes: {beat: [[50, 10], [52, 10]]}
+    actors:
+      watchman: {mob: guard, at: [50, 10], route: beat}
+      thief: {player: true, at: [48, 10], health: 30, regen: 0, vars: {reputation: -10}}
+    steps:
+      - {expect: not thief.alive, within: 5}
+      - {expect: thief.alive, within: 6}
+      - {expect: thief.health == 30 and watchman.target == nobody, throughout: 5}
+      - expect: thief.held(coin) == 9 and thief.got_message(hint)
 
   two players trade, and a changed offer must be agreed to afresh:
     map: *square

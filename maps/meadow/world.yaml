@@ -4,7 +4,7 @@
 #      |                      bridge
 #   hedge maze . . pond . . . .  ford . . . ruined keep . . bear's cave
 #
-# A second zone, cave.yaml, lies below. Enter it by the pasture's sinkhole or behind the bear.
+# A second zone, cave.yaml, lies below. Enter it by the pasture's sinkhole or south of the keep.
 # The third, barrow.yaml, is a dungeon for five. Its door is south of the village.
 format: 1
 name: Meadow
@@ -55,6 +55,9 @@ player:
     - event: entered(hearth)
       when: has(venison)
       do: send(self, hint, words="You can craft a stew here.")
+    - event: died                                     # or the guards would kill a thief again
+      when: reputation < 0
+      do: reputation = 0; send(self, hint, words="The guards count your debt as paid.")
     - event: died
       do: exchange(destroy(coin, held(coin) / 10))    # the healer's tithe
     - when: xp >= 100 * level
@@ -64,9 +67,10 @@ zones:
   meadow:
     map: meadow.yaml
     entry: [20, 20]
+    arrival_spread: 2
     portals:
       - {at: [34, 56], radius: 1.5, to: cave, arrive: [9, 8]}
-      - {at: [154.5, 102], radius: 1.2, to: cave, arrive: [60, 40]}
+      - {at: [135.5, 108.5], radius: 1.2, to: cave, arrive: [60, 40]}
     routes:
       palisade: [[39, 3], [39, 37], [3, 37], [39, 37]]
       road: [[24, 20], [50, 24], [72, 30], [50, 24]]

@@ -1,5 +1,7 @@
 """The demo world does what its files say."""
 
+import math
+
 import pytest
 
 from server.sim.template.zone_template import bake_world, check_world
@@ -77,3 +79,19 @@ def test_a_guard_fights_a_wolf_that_strays_near(meadow):
     meadow.until(lambda: meadow.hit_ticks(guard), 3)
     meadow.until(lambda: guard.tasks == ["patrol"], 40)
     assert "To arms!" in meadow.said
+
+
+def test_nobody_arrives_in_sight_of_a_mob_that_attacks_players(template):
+    spec = template.spec
+    arrivals = [(name, zone.entry) for name, zone in spec.zones.items()]
+    arrivals += [(each.to, each.arrive) for zone in spec.zones.values() for each in zone.portals]
+    checked = 0
+    for name, place in arrivals:
+        zone = spec.zones[name]
+        for spawn in zone.spawns:
+            mob = spawn.mob and spawn.at and spec.mobs[spawn.mob]
+            if mob and mob.abilities and spec.player.faction in mob.enemies:
+                reach = mob.sight + spawn.spread
+                assert math.dist(spawn.at, place or zone.entry) > reach, (name, spawn.mob)
+                checked += 1
+    assert checked > 10
