@@ -1,21 +1,27 @@
-// The action bar: the player's abilities, followed by their consumables.
+// The action bar: the player's abilities and consumables. Each keeps its slot and its key, even
+// when it runs out, and anything new takes the next slot.
 
 import { byId, el, setText } from "../../common/dom.js";
 import { itemKind, shown, titleCase } from "../logic/formatting.js";
+import { usesOf, wouldBeWasted } from "../logic/item_facts.js";
 import { factList, icon, refresh } from "./widgets.js";
 
 const KEYS = 10;
-const MAX_FOODS = 3;
+const MIN_FOODS = 3; // that get a slot, however many abilities there are
+const ROW = 7; // slots; empty ones fill the first row, so that new ones move no others
+const FULL_HEALTH = "You are at full health. To use it anyway, open your bag.";
 
 export class ActionBar {
   #game;
   #controller;
   #slots = [];
+  #order = []; // each as ["ability" or "food", name]
   #eating = { until: 0, seconds: 0 }; // the server sends only the cooldown's end
 
   constructor(game, controller) {
     [this.#game, this.#controller] = [game, controller];
     game.on({
+      welcome: ({ resumed }) => resumed || (this.#order = []),
       cooldowns: ({ eating }) => {
         if (eating === this.#eating.until) return;
         this.#eating = { until: eating, seconds: game.secondsUntil(eating) };
@@ -28,22 +34,37 @@ export class ActionBar {
   }
 
   update() {
-    const { welcome, inventory } = this.#game;
-    const foods = [...(inventory?.keys() ?? [])]
-      .filter((item) => itemKind(welcome, item).edible)
-      .slice(0, MAX_FOODS);
-    refresh(byId("bar"), [welcome.abilities, foods], () => {
-      const abilities = Object.entries(welcome.abilities).map((each) => this.#abilitySlot(...each));
-      this.#slots = [...abilities, ...foods.map((item) => this.#foodSlot(item))].map(buildSlot);
-      return this.#slots.map((slot) => slot.node);
+    const { abilities } = this.#game.welcome;
+    this.#assignSlots();
+    refresh(byId("bar"), [abilities, this.#order], () => {
+      this.#slots = this.#order.map(([type, name], index) => {
+        if (type === "food") return buildSlot(this.#foodSlot(name), index);
+        if (!Object.hasOwn(abilities, name)) return null;
+        return buildSlot(this.#abilitySlot(name, abilities[name]), index);
+      });
+      const length = this.#slots.length && Math.max(this.#slots.length, ROW);
+      return Array.from({ length }, (_, index) => this.#slots[index]?.node ?? el("div.slot.empty"));
     });
-    for (const { node, timer, badge, state } of this.#slots) {
+    for (const { node, timer, badge, state } of this.#slots.filter(Boolean)) {
       const { left, whole, note, canPay, isAiming = false } = state();
       node.style.setProperty("--left", left ? Math.min(left / whole, 1) : 0);
       node.classList.toggle("lacking", !canPay);
       node.classList.toggle("aiming", isAiming);
       setText(timer, left ? left.toFixed(left < 3 ? 1 : 0) : "");
       setText(badge, note);
+    }
+  }
+
+  #assignSlots() {
+    const [order, { welcome, inventory }] = [this.#order, this.#game];
+    const lacks = (type, name) => !order.some((each) => each[0] === type && each[1] === name);
+    for (const name of Object.keys(welcome.abilities)) {
+      if (lacks("ability", name)) order.push(["ability", name]);
+    }
+    for (const item of inventory?.keys() ?? []) {
+      if (!itemKind(welcome, item).edible || !lacks("food", item)) continue;
+      const foods = order.filter(([type]) => type === "food").length;
+      if (foods < MIN_FOODS || order.length < ROW) order.push(["food", item]);
     }
   }
 
@@ -82,16 +103,22 @@ export class ActionBar {
 
   #foodSlot(item) {
     const game = this.#game;
+    const kind = itemKind(game.welcome, item);
+    const act = () => {
+      if (!game.inventory?.has(item)) game.emit("refusal", `You have no ${titleCase(item)} left.`);
+      else if (wouldBeWasted(kind, game.me)) game.emit("refusal", FULL_HEALTH);
+      else game.order("use", { item });
+    };
     return {
       name: item,
-      kind: itemKind(game.welcome, item),
-      tip: el("p.dim", "Use one."),
-      act: () => game.order("use", { item }),
+      kind,
+      tip: usesOf(kind).map((each) => el("p", each)),
+      act,
       state: () => ({
         left: game.secondsUntil(game.cooldowns.eating),
         whole: this.#eating.seconds,
         note: `×${game.inventory?.get(item) ?? 0}`,
-        canPay: true,
+        canPay: Boolean(game.inventory?.has(item)),
       }),
     };
   }

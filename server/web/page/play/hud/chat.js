@@ -13,6 +13,7 @@ export class Chat {
   #hud;
   #log = byId("log");
   #line = byId("line");
+  #latest = ""; // the last line sent, which the up arrow brings back
   #whisperer = null;
   #party = [];
   #ignored = [];
@@ -25,7 +26,12 @@ export class Chat {
       this.#line.value = "";
       if (/^\/help( all)?$/i.test(line)) return this.#help(/all$/i.test(line));
       this.#line.blur();
-      if (line) this.#submit(line);
+      if (line) this.#send(line);
+    });
+    this.#line.addEventListener("keydown", (event) => {
+      if (event.key !== "ArrowUp" || this.#line.value) return;
+      event.preventDefault();
+      this.#line.value = this.#latest;
     });
     new ResizeObserver(() => (this.#log.scrollTop = this.#log.scrollHeight)).observe(this.#log);
     game.on({
@@ -50,8 +56,18 @@ export class Chat {
   open(text = this.#line.value) {
     this.#line.value = text;
     this.#line.focus();
+    if (text === this.#latest) this.#line.select(); // it was refused: typing replaces it
   }
 
+  /** A line that is refused goes back in the box, unless the player has begun another. */
+  async #send(line) {
+    this.#latest = line;
+    const isSent = await this.#submit(line);
+    const isFree = !this.#line.value && document.activeElement !== this.#line;
+    if (!isSent && isFree && line === this.#latest) this.#line.value = line;
+  }
+
+  /** Returns whether the line was accepted. */
   async #submit(line) {
     const { commands } = this.#game.welcome;
     const read = parseChatLine(line, {
@@ -60,13 +76,20 @@ export class Chat {
       targetName: this.#controller.target?.isPlayer && this.#controller.target.name,
       whisperer: this.#whisperer,
     });
-    if (typeof read === "string") return this.#game.emit("refusal", read);
+    if (typeof read === "string") {
+      this.#game.emit("refusal", read);
+      return false;
+    }
     const [command, { target, text, name, arguments: args }] = read;
-    if (command === "command" && this.#hud.drawer.showList(name, args)) return;
-    if (command === "ignored") return this.#listIgnored();
+    if (command === "command" && this.#hud.drawer.showList(name, args)) return true;
+    if (command === "ignored") {
+      this.#listIgnored();
+      return true;
+    }
     const { ok, total, players } = await this.#game.order(...read);
     if (ok && command === "who") this.#list(total, players);
     if (ok && command === "whisper") this.#add("whisper", text, `To ${target}`);
+    return ok;
   }
 
   #list(total, players) {

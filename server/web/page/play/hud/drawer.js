@@ -5,6 +5,7 @@ import { Inventory } from "./inventory.js";
 import { CommandForms, unclaimedCommands } from "./command_forms.js";
 import { Menu } from "./menu.js";
 import { MODULE_WINDOWS } from "./modules/windows.js";
+import { closeGaps } from "./stable_rows.js";
 import { StatSheet } from "./stat_sheet.js";
 import { tabButton } from "./tabs.js";
 import { button, heading, refresh } from "./widgets.js";
@@ -39,6 +40,7 @@ export class Drawer {
 
   show(title) {
     this.shown = title;
+    if (title) closeGaps();
     this.#pages[title]?.open?.();
   }
 

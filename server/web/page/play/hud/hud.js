@@ -1,6 +1,7 @@
 // The HUD over the game canvas. Each part reads the game's state and updates only what has changed.
 
 import { blurWhenClicked, byId, setText } from "../../common/dom.js";
+import { Activity } from "../logic/activity.js";
 import { ActionBar } from "./action_bar.js";
 import { Chat } from "./chat.js";
 import { Dialogue } from "./dialogue.js";
@@ -27,6 +28,7 @@ export class Hud {
   constructor(game, controller, stage) {
     [this.#game, this.#controller, this.#stage] = [game, controller, stage];
     this.chat = new Chat(game, controller, this);
+    new Activity(game);
     this.help = new Help(game);
     this.bar = new ActionBar(game, controller);
     this.dialogue = new Dialogue(game);

@@ -3,6 +3,7 @@
 
 import { el } from "../../common/dom.js";
 import { itemKind, shown, titleCase } from "../logic/formatting.js";
+import { usesOf } from "../logic/item_facts.js";
 import { button, icon } from "./widgets.js";
 
 /** Returns the player's entries. Item instances are listed individually, not as stacks. */
@@ -53,11 +54,15 @@ export function propertiesOf(welcome, entry) {
   return [...Object.entries(properties), ["requires", requires]].filter(([, each]) => each !== "");
 }
 
+export function usesOfEntry(welcome, entry) {
+  return usesOf(itemKind(welcome, entry.item), entry.properties);
+}
+
 export function summaryOf(welcome, entry, without = []) {
   const labels = propertiesOf(welcome, entry)
     .filter(([name]) => !without.includes(name))
     .map(([name, value]) => `${titleCase(name)} ${shown(value)}`);
-  return labels.join(", ");
+  return [...usesOfEntry(welcome, entry), ...labels].join(" · ");
 }
 
 export function tile(welcome, entry, onclick, attributes = {}) {
@@ -70,7 +75,7 @@ export function tile(welcome, entry, onclick, attributes = {}) {
   const label = labelOf(entry) + (entry.bound ? ` (${formatBound(entry).toLowerCase()})` : "");
   return button(parts, onclick, {
     class: "tile",
-    title: label,
+    title: [label, ...usesOfEntry(welcome, entry)].join("\n"),
     "aria-label": label,
     ...attributes,
   });

@@ -3,19 +3,29 @@
 import { byId, el, setChildren } from "../../common/dom.js";
 import { isChannel, sentence, titleCase } from "../logic/formatting.js";
 import { canSignUp } from "./sign_up_offer.js";
+import { buildRows } from "./stable_rows.js";
 import { button, refresh } from "./widgets.js";
 
 const REFUSAL_MS = 4000;
 const NOTICE_MS = 7000;
 const OFFER_MS = 60000;
+const GAP_MS = 1500; // for which an answered offer keeps the next from moving under the hand
 const MAX_SHOWN = 3;
 const MAX_WAITING = 200; // offers; the oldest are shown, so that a flood cannot displace them
 // By the command that accepts an offer. `id` is the offering player's, or a name for a module.
 const OFFERS = {
-  accept: { text: () => "invites you to a party" },
-  trade: { text: () => "would like to trade" },
-  friend_add: { text: () => "would like to be your friend", argument: "who" },
-  guild_join: { text: (title) => `invites you to join ${title}`, argument: "title" },
+  accept: { text: () => "invites you to a party", decline: "decline_invite" },
+  trade: { text: () => "would like to trade", decline: "decline_trade" },
+  friend_add: {
+    text: () => "would like to be your friend",
+    argument: "who",
+    decline: "friend_remove",
+  },
+  guild_join: {
+    text: (title) => `invites you to join ${title}`,
+    argument: "title",
+    decline: "guild_decline",
+  },
 };
 
 export class Notices {
@@ -34,8 +44,9 @@ export class Notices {
         if (name === "friend_request") this.#offerOfModule("friend_add", who, who);
         if (name === "guild_invitation") this.#offerOfModule("guild_join", title, by);
       },
-      commanded: (name, { who } = {}) => {
+      commanded: (name, { who, title } = {}) => {
         if (name === "guild_join") this.#withdraw(name);
+        if (name === "guild_decline") this.#withdraw("guild_join", title);
         if (name === "friend_add" || name === "friend_remove") this.#withdraw("friend_add", who);
       },
       needs_account: () => (this.#signUpUntil = performance.now() + OFFER_MS),
@@ -49,23 +60,25 @@ export class Notices {
       },
       invited: (id, name) => this.#offer("accept", id, name),
       trade_offered: (id, name) => this.#offer("trade", id, name),
-      ignored: () => (this.#offers = this.#offers.filter(({ name }) => !game.ignored.includes(name))),
+      trade_withdrawn: (id) => this.#onWithdrawn(id),
+      ignored: () => this.#remove(({ name }) => game.ignored.includes(name)),
       sent: (command, { target }) => this.#withdraw(command, target),
     });
   }
 
   update() {
     this.#offers = this.#offers.filter(({ until }) => performance.now() < until);
-    const shown = this.#offers.slice(0, MAX_SHOWN);
+    if (this.#offers.every(({ isGone }) => isGone)) this.#offers = [];
+    const shown = this.#offers.slice(0, MAX_SHOWN).map((value) => ({ value, isGone: value.isGone }));
     const offersAccount = performance.now() < this.#signUpUntil && !this.#game.welcome.account;
     refresh(byId("prompts"), [shown, offersAccount], () => [
       offersAccount && this.#accountPrompt(),
-      shown.map(({ command, id, name }) =>
+      buildRows(shown, ({ command, id, name }) =>
         el(
           "div.panel.row",
           el("span", el("b", name), ` ${OFFERS[command].text(id)}.`),
           button("Accept", () => this.#accept(command, id), { class: "primary" }),
-          button("Decline", () => this.#decline(command, id)),
+          button("Decline", () => this.#decline(command, id, name)),
           button("Ignore", () => this.#game.order("ignore", { target: name })),
         ),
       ),
@@ -79,11 +92,23 @@ export class Notices {
     this.#game.modules.run(command, { [argument]: id });
   }
 
-  #decline(command, id) {
-    const { modules } = this.#game;
+  #decline(command, id, name) {
+    const [{ modules, connection }, { argument, decline }] = [this.#game, OFFERS[command]];
     this.#withdraw(command, id);
-    if (command !== "friend_add" || !modules.offers("friend_remove")) return;
-    modules.run("friend_remove", { who: id });
+    this.#log(`You decline ${name}'s ${command === "trade" ? "offer to trade" : "invitation"}.`);
+    if (!argument) connection.send(decline, { target: id }); // if it has lapsed, all is well
+    else if (modules.offers(decline)) modules.run(decline, { [argument]: id });
+  }
+
+  #onWithdrawn(partner) {
+    const isIt = ({ command, id, isGone }) => command === "trade" && id === partner && !isGone;
+    const offer = this.#offers.find(isIt);
+    if (offer) this.#log(`${offer.name} no longer offers to trade.`);
+    this.#remove(isIt);
+  }
+
+  #log(text) {
+    this.#game.emit("news", { text, style: "news", isQuiet: true });
   }
 
   #accountPrompt() {
@@ -123,14 +148,21 @@ export class Notices {
   }
 
   #offer(command, id, name) {
-    this.#withdraw(command, id);
-    const offer = { command, id, name, until: performance.now() + OFFER_MS };
-    this.#offers = [...this.#offers, offer].slice(0, MAX_WAITING);
+    const offer = { command, id, name, until: performance.now() + OFFER_MS, isGone: false };
+    const earlier = this.#offers.find((each) => each.command === command && each.id === id);
+    if (earlier) Object.assign(earlier, offer);
+    else if (this.#offers.length < MAX_WAITING) this.#offers.push(offer);
   }
 
   /** Removes the offer from `target`, or every offer for `command` if there is no target. */
   #withdraw(command, target) {
     const isMeant = ({ id, name }) => [id, name, undefined].includes(target);
-    this.#offers = this.#offers.filter((each) => each.command !== command || !isMeant(each));
+    this.#remove((each) => each.command === command && isMeant(each));
+  }
+
+  #remove(isMeant) {
+    for (const offer of this.#offers.filter((each) => !each.isGone && isMeant(each))) {
+      Object.assign(offer, { isGone: true, until: performance.now() + GAP_MS });
+    }
   }
 }

@@ -5,6 +5,7 @@ import { byId, el } from "../../common/dom.js";
 import { quoted } from "../logic/slash_commands.js";
 import { nameOf } from "../logic/formatting.js";
 import { askToBeFriends } from "./modules/social/friends.js";
+import { buildRows, StableRows } from "./stable_rows.js";
 import { showChips } from "./unit_frames.js";
 import { button, heading, icon, Meter, refresh } from "./widgets.js";
 
@@ -14,6 +15,7 @@ export class TargetFrame {
   #hud;
   #health;
   #chips = el("div.chips");
+  #buttons = new StableRows((node) => node.textContent);
 
   constructor(game, controller, hud) {
     [this.#game, this.#controller, this.#hud] = [game, controller, hud];
@@ -42,19 +44,21 @@ export class TargetFrame {
       heading(title, () => (this.#controller.targetId = null)),
       !target.isPile && this.#health.node,
     );
+    const actions = [this.#actions(target, relation)].flat(2).filter(Boolean);
+    const row = buildRows(this.#buttons.arrange(actions, target.isPile ? {} : target.id), (node) => node);
     const why = { href: linkTo("inspect", { mob: target.id }), target: "teem-inspector" };
     const canAskWhy = token() && !target.isPlayer && !target.isPile;
     return [
       el("div.who", icon(target.kind, 48), bars),
-      this.#chips,
-      el("div.row", this.#actions(target, relation), canAskWhy && el("a.button", why, "Why?")),
+      el("div.row", row, canAskWhy && el("a.button", why, "Why?")),
+      this.#chips, // last, so that effects move no button as they come and go
     ];
   }
 
   #actions(target, relation) {
     const [controller, { chat, drawer }] = [this.#controller, this.#hud];
     const order = (label, command) => button(label, () => controller.engage(target, command));
-    if (target.isPile && !controller.mayTake(target)) return "Kept for another player";
+    if (target.isPile && !controller.mayTake(target)) return el("span", "Kept for another player");
     if (target.isPile) return order(target.owner ? "Pick up your loot" : "Pick up", "pick_up");
     if (relation === "self") return null;
     return [

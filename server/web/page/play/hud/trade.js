@@ -1,18 +1,23 @@
 // The trade window: both players' offers, and the items that the player can add.
 
-import { byId, el } from "../../common/dom.js";
+import { byId, el, setText } from "../../common/dom.js";
 import { itemKind, nameOf, titleCase } from "../logic/formatting.js";
+import { whyNothingToGive } from "./modules/parts/item_picker.js";
+import { buildRows, StableRows } from "./stable_rows.js";
 import { button, heading, icon, refresh } from "./widgets.js";
 import { freeCount, keyOf, labelOf, stacksOf, summaryOf, heldItems, tile } from "./items.js";
 
 export class Trade {
   #game;
-  #parts = {
-    mine: el("div.offer"),
-    theirs: el("div.offer"),
-    goods: el("div.tiles"),
-    end: el("div.row"),
-  };
+  #scope = null; // an object for each trade
+  #goodsRows = new StableRows(keyOf);
+  #ownRows = new StableRows(keyOf);
+  #mine = el("div.offer");
+  #theirs = el("div.offer");
+  #goods = el("div");
+  #problem = el("span", { role: "status" });
+  #revision = 0; // the one on screen, which Agree confirms, so that a late change is refused
+  #agree = button("Agree", () => this.#confirm(), { class: "primary" });
 
   constructor(game) {
     this.#game = game;
@@ -20,66 +25,95 @@ export class Trade {
 
   /** Rebuilds each part separately, so that the partner's changes do not interrupt typing. */
   update() {
-    const { trade, replica } = this.#game;
-    const { mine, theirs, goods, end } = this.#parts;
+    const { trade, replica, welcome } = this.#game;
     const partner = trade && replica.find(trade.partner);
     const name = partner ? nameOf(partner) : "your partner";
+    const cancel = () => this.#game.order("cancel_trade");
     refresh(byId("trade"), trade && name, () => [
-      heading(`Trade with ${name}`, () => this.#game.order("cancel_trade")),
-      el("div.offers", mine, theirs),
-      el("h3", "Add to your offer"),
-      [goods, end],
-    ]);
-    if (!trade) return;
-    const held = heldItems(this.#game).filter(freeCount);
-    refresh(mine, trade.mine, () => this.#offer("You give", trade.mine, true));
-    refresh(theirs, [name, trade.theirs], () =>
-      trade.theirs
-        ? this.#offer("You get", trade.theirs, false)
-        : el("p.dim", `Waiting for ${name}…`),
-    );
-    refresh(goods, held, () =>
-      held.map((entry) => tile(this.#game.welcome, entry, () => this.#add(entry))),
-    );
-    refresh(end, trade, () => this.#buttons(trade));
-  }
-
-  #offer(title, { items, singles, confirmed }, isMine) {
-    const { welcome } = this.#game;
-    const rows = [...stacksOf(Object.entries(items)), ...singles].map((entry) =>
+      heading(`Trade with ${name}`, cancel),
       el(
-        "div.row",
-        icon(itemKind(welcome, entry.item), 24),
-        el(
-          "span",
-          isMine ? titleCase(entry.item) : labelOf(entry),
-          entry.id && el("small.dim", summaryOf(welcome, entry)),
-        ),
-        isMine && this.#controls(entry),
+        "div.scroller",
+        el("div.offers", this.#mine, this.#theirs),
+        el("h3", "Add to your offer"),
+        this.#goods,
       ),
-    );
-    return [el("h3", title, confirmed && el("span.agreed", " · agreed")), rows];
+      el("div.row", this.#problem, button("Cancel", cancel), this.#agree),
+    ]);
+    this.#scope = trade && (this.#scope ?? {});
+    if (!trade) return;
+    const held = this.#goodsRows.arrange(heldItems(this.#game).filter(freeCount), this.#scope);
+    const own = this.#ownRows.arrange(entriesOf(trade.mine), this.#scope);
+    const { confirmed } = trade.mine;
+    refresh(this.#mine, [trade.partner, own, confirmed], () => [
+      offerTitle("You give", confirmed),
+      buildRows(own, (each) => this.#row(each, titleCase(each.item), this.#controls(each, confirmed))),
+    ]);
+    refresh(this.#theirs, [name, trade.theirs], () => {
+      if (!trade.theirs) return el("p.dim", `Waiting for ${name}…`);
+      const rows = entriesOf(trade.theirs).map((each) => this.#row(each, labelOf(each)));
+      return [offerTitle("You get", trade.theirs.confirmed), rows];
+    });
+    const whyEmpty = !held.length && whyNothingToGive(this.#game);
+    refresh(this.#goods, [held, whyEmpty], () => {
+      if (whyEmpty) return el("p.dim", whyEmpty);
+      const tileOf = (entry) => tile(welcome, entry, () => this.#add(entry));
+      return el("div.tiles", buildRows(held, tileOf));
+    });
+    this.#revision = trade.revision;
+    this.#checkCounts();
   }
 
-  #controls(entry) {
-    const onchange = ({ target }) =>
-      target.reportValidity() && this.#set(entry, Number(target.value));
-    const count = { type: "number", min: 0, value: entry.count, onchange };
+  #row(entry, label, controls) {
+    const { welcome } = this.#game;
+    const details = entry.id && el("small.dim", summaryOf(welcome, entry));
+    return el("div.row", icon(itemKind(welcome, entry.item), 24), el("span", label, details), controls);
+  }
+
+  #controls(entry, isConfirmed) {
+    const send = ({ target }) => target.validity.valid && this.#set(entry, target.valueAsNumber);
+    const count = {
+      type: "number",
+      min: 0,
+      required: true,
+      readonly: isConfirmed,
+      value: entry.count,
+      "data-item": entry.item,
+      "aria-label": `${titleCase(entry.item)} offered`,
+      oninput: () => this.#checkCounts(),
+      onchange: send,
+      onkeydown: (event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault(); // or `change` would send it too
+        send(event);
+      },
+    };
     return [
-      entry.count && el("input", { ...count, "aria-label": `${titleCase(entry.item)} offered` }),
+      entry.count && el("input", count),
       button("×", () => this.#set(entry, 0), {
         "aria-label": `Take back ${titleCase(entry.item)}`,
       }),
     ];
   }
 
-  /** Builds the buttons. Agree confirms the revision shown, so a late change is refused. */
-  #buttons({ revision, mine, theirs }) {
-    const agree = () => this.#game.order("confirm_trade", { revision });
-    return [
-      button("Cancel", () => this.#game.order("cancel_trade")),
-      button("Agree", agree, { class: "primary", disabled: !theirs || mine.confirmed }),
-    ];
+  /** Disables Agree while a box shows anything but the count on offer, and says why. */
+  #checkCounts() {
+    const { trade } = this.#game;
+    const held = heldItems(this.#game);
+    let problem = "";
+    for (const box of this.#mine.querySelectorAll(".row:not(.gone) input")) {
+      const { item } = box.dataset;
+      box.max = freeCount(held.find((each) => each.item === item) ?? { count: 0 });
+      const differs = box.valueAsNumber !== trade?.mine.items[item];
+      box.setAttribute("aria-invalid", differs);
+      if (differs && box.validity.valid) problem = `Press Enter to offer ${box.valueAsNumber}.`;
+      else if (differs) problem = `${titleCase(item)}: you can offer 0 to ${box.max}.`;
+    }
+    setText(this.#problem, problem);
+    this.#agree.disabled = Boolean(problem) || !trade?.theirs || trade.mine.confirmed;
+  }
+
+  #confirm() {
+    this.#game.order("confirm_trade", { revision: this.#revision });
   }
 
   #add(entry) {
@@ -91,4 +125,12 @@ export class Trade {
     const { trade } = this.#game;
     if (trade) this.#game.order("trade", { target: trade.partner, item: keyOf(entry), count });
   }
+}
+
+function entriesOf({ items, singles }) {
+  return [...stacksOf(Object.entries(items)), ...singles];
+}
+
+function offerTitle(title, isConfirmed) {
+  return el("h3", title, isConfirmed && el("span.agreed", " · agreed"));
 }

@@ -6,11 +6,14 @@ const UNPREDICTED = ["attack", "cast", "use", "give", "follow", "pick_up", "inte
 const CANCELS_ATTACK = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
 const MAX_WEAPON_SECONDS = 3;
 const MIN_SEARCH = 14; // minimum search radius for an enemy when an ability has no target
+const THREAT_SECONDS = 10; // for which an entity counts as an attacker after its last blow
 
 export class PlayerController {
   targetId = null;
   aiming = null; // the ability that the next click on the ground aims
   #victimId = null; // the entity that the player is auto-attacking
+  #pickedId = null; // the target, if the player left the choice to the page
+  #struckAt = new Map(); // by attacker: the tick of its last blow at the player or the party
   #game;
 
   constructor(game) {
@@ -19,15 +22,17 @@ export class PlayerController {
       frame: () => {
         this.targetId = this.target?.id ?? null;
         if (!game.welcome.abilities[this.aiming]) this.aiming = null;
+        const since = game.replica.tick - THREAT_SECONDS * game.welcome.tick_rate;
+        for (const [id, tick] of this.#struckAt) if (tick < since) this.#struckAt.delete(id);
       },
       sent: (command, args) => {
         if (UNPREDICTED.includes(command)) game.pilot.yieldToServer();
         if (command === "attack") this.#victimId = args.target;
         else if (CANCELS_ATTACK.includes(command)) this.#victimId = null;
       },
-      hit: (victim, attacker) => {
-        if (victim === game.welcome.id && attacker !== victim) this.targetId ??= attacker;
-      },
+      hit: (victim, attacker) => this.#onBlow(victim, attacker),
+      missed: (victim, attacker) => this.#onBlow(victim, attacker),
+      crossed: () => this.#struckAt.clear(),
     });
   }
 
@@ -73,7 +78,7 @@ export class PlayerController {
   }
 
   engage(entity, command = this.defaultActionFor(entity)) {
-    this.targetId = entity.id;
+    [this.targetId, this.#pickedId] = [entity.id, null];
     const using = command === "attack" && this.weapon ? { using: [this.weapon] } : {};
     if (command) this.#game.order(command, { target: entity.id, ...using });
   }
@@ -86,9 +91,8 @@ export class PlayerController {
   }
 
   targetNextEnemy() {
-    const enemies = this.nearby(2 * MIN_SEARCH).filter(
-      (each) => this.defaultActionFor(each) === "attack",
-    );
+    const enemies = this.#foes(2 * MIN_SEARCH);
+    this.#pickedId = null;
     this.targetId = enemies[(enemies.indexOf(this.target) + 1) % enemies.length]?.id ?? null;
   }
 
@@ -102,15 +106,14 @@ export class PlayerController {
       const isFriend = target && !target.isPile && !this.canFight(target) && on !== "self";
       return game.order("cast", { ability, ...(isFriend && { target: target.id }) });
     }
-    const near = this.nearby(Math.max(range, MIN_SEARCH));
-    const enemy =
-      target && this.canFight(target)
-        ? target
-        : near.find((each) => this.defaultActionFor(each) === "attack");
+    const [worst] = this.#foes(Math.max(range, MIN_SEARCH));
+    const isChosen = target && this.canFight(target) && target.id !== this.#pickedId;
+    const isAsBad = target && this.canFight(target) && this.#danger(target) >= this.#danger(worst);
+    const enemy = isChosen || isAsBad ? target : worst;
     if (!enemy && around === "self") return game.order("cast", { ability });
     if (!enemy) return game.emit("refusal", "There is nothing near to fight.");
-    if (ability === this.weapon) return this.engage(enemy, "attack");
-    this.targetId = enemy.id;
+    [this.targetId, this.#pickedId] = [enemy.id, isChosen ? null : enemy.id];
+    if (ability === this.weapon) return game.order("attack", { target: enemy.id, using: [ability] });
     const tasks = this.#victimId === enemy.id ? "front" : "replace";
     return game.order("cast", { ability, target: enemy.id, tasks });
   }
@@ -143,5 +146,33 @@ export class PlayerController {
       )
       .sort(([one], [other]) => one - other)
       .map(([, entity]) => entity);
+  }
+
+  /** Returns those that the player could fight: the most dangerous first, and then the nearest. */
+  #foes(within) {
+    const isFoe = (each) =>
+      this.defaultActionFor(each) === "attack" ||
+      (this.#struckAt.has(each.id) && this.canFight(each));
+    const foes = this.nearby(within).filter(isFoe);
+    return foes.sort((one, other) => this.#danger(other) - this.#danger(one));
+  }
+
+  /** Returns 2 for an attacker, 1 for an enemy that could attack, and 0 for any other or none. */
+  #danger(entity) {
+    if (this.#struckAt.has(entity?.id)) return 2;
+    return entity?.kind.armed && this.relationTo(entity) === "enemy" ? 1 : 0;
+  }
+
+  #onBlow(victim, attacker) {
+    const { welcome, party, replica } = this.#game;
+    const isOurs = victim === welcome.id || party.some(([id]) => id === victim);
+    if (!isOurs || attacker === victim) return;
+    this.#struckAt.set(attacker, replica.tick);
+    if (victim !== welcome.id || !replica.entities.has(attacker)) return;
+    const { target } = this;
+    const isHarmless = target && this.canFight(target) && !target.kind.armed;
+    if (!target || (isHarmless && this.#danger(target) < 2)) {
+      this.targetId = this.#pickedId = attacker;
+    }
   }
 }

@@ -11,6 +11,7 @@ import { QuestOffers } from "./quests/quest_offers.js";
 
 const REACH = 2; // in talk ranges, as the server allows for a deal
 const SILENCE_MS = 2000; // after which a mob that has not answered has nothing to say
+const WARES_MS = 2000; // between requests for the stock and prices, which others can change
 
 export class MobWindow {
   #game;
@@ -18,6 +19,8 @@ export class MobWindow {
   #visits = 0; // each has parts of its own, even with the same mob
   #quests = null;
   #shops = new Map();
+  #waresAt = 0;
+  #asked = 0; // requests for wares that have yet to be answered
   #greeted = null; // {id, reachedAt} of a mob that has yet to answer
 
   constructor(game) {
@@ -36,6 +39,11 @@ export class MobWindow {
       news: answered,
       refusal: answered,
       crossed: () => this.close(),
+    });
+    // The window grows upwards. Once a hand is in a shop, it scrolls instead.
+    const node = byId("mob-window");
+    node.addEventListener("pointerdown", () => {
+      if (this.#shops.size) node.style.height = `${node.getBoundingClientRect().height}px`;
     });
   }
 
@@ -59,6 +67,7 @@ export class MobWindow {
     this.#noticeSilence();
     const [wasHidden, shops] = [node.hidden, [...this.#shops.values()]];
     refresh(node, this.isOpen ? [this.#visits, [...this.#shops.keys()]] : null, () => {
+      node.style.height = "";
       const title = heading(nameOf(speaker), () => this.close());
       title.prepend(icon(speaker.kind, 36));
       return [title, el("div.scroller", this.#quests.node, shops.map((shop) => shop.node))];
@@ -67,6 +76,17 @@ export class MobWindow {
     if (wasHidden) focusWindow(node);
     this.#quests.update(!dialogue);
     for (const shop of shops) shop.update();
+    if (shops.length) this.#askForWares();
+  }
+
+  #askForWares() {
+    const { modules, connection, isLive } = this.#game;
+    if (performance.now() - this.#waresAt < WARES_MS) return;
+    this.#waresAt = performance.now();
+    if (!isLive || !modules.offers("shop_wares")) return;
+    this.#asked++;
+    const request = modules.request("shop_wares", { keeper: this.#speakerId });
+    connection.send("command", request).then(() => this.#asked--);
   }
 
   #onMessage(name, fields) {
@@ -75,6 +95,10 @@ export class MobWindow {
       this.#visit(fields.speaker);
       this.#quests.set(fields);
     } else if (name === "shop_wares" && modules.has("shops")) {
+      // The answer to the window's own request must not open it again.
+      const isLate = this.#asked && fields.speaker !== this.#speakerId;
+      if (isLate && fields.speaker !== this.#greeted?.id) return;
+      this.#waresAt = performance.now();
       this.#visit(fields.speaker);
       if (!this.#shops.has(fields.shop)) this.#shops.set(fields.shop, new Shop(this.#game, fields));
       this.#shops.get(fields.shop).wares = fields;

@@ -8,7 +8,11 @@ import { isContainer } from "../collections.js";
 // For each module, its commands and the arguments that its window supplies.
 const MODULES = {
   quests: { take_quest: ["quest"], finish_quest: ["quest"], abandon_quest: ["quest"] },
-  shops: { buy_item: ["shop", "what", "count"], sell_item: ["shop", "what", "count"] },
+  shops: {
+    buy_item: ["shop", "what", "count"],
+    sell_item: ["shop", "what", "count"],
+    shop_wares: ["keeper"],
+  },
   bank: { bank_deposit: ["what", "count"], bank_withdraw: ["what", "count", "single"] },
   friends: { friends: [], friend_add: ["who"], friend_remove: ["who"] },
   guilds: {
@@ -16,6 +20,7 @@ const MODULES = {
     guild_found: ["title"],
     guild_invite: ["who"],
     guild_join: ["title"],
+    guild_decline: ["title"],
     guild_leave: [],
     guild_kick: ["who"],
     guild_rank: ["who", "rank"],

@@ -9,6 +9,7 @@ export const WHEREABOUTS_MS = 30000; // no message says that a player has change
 
 export class Listing {
   answer = null; // the fields of each message, by the message's name
+  answered = null; // the `args` that `answer` is for, which each `look` makes anew
   failure = null; // the text of a refusal
   #game;
   #gathered = null;
@@ -33,6 +34,11 @@ export class Listing {
     if (command !== this.command) this.answer = null;
     [this.command, this.args] = [command, args];
     this.invalidate();
+  }
+
+  /** Asks again for the same list, as the player has asked to. */
+  reload() {
+    this.look(this.command, { ...this.args });
   }
 
   /** Has the next `update` ask again. */
@@ -80,7 +86,7 @@ export class Listing {
     const gathered = Object.fromEntries(this.#gathered);
     this.#gathered = null;
     if (args !== this.args) return; // the player has moved on to another list
-    if (ok) this.answer = gathered;
+    if (ok) [this.answer, this.answered] = [gathered, args];
     else if (!PASSING.includes(reason)) this.failure = text;
     else [this.#isStale, this.#notBefore] = [true, performance.now() + RETRY_MS];
   }

@@ -4,6 +4,7 @@ import { el } from "../../../../common/dom.js";
 import { titleCase } from "../../../logic/formatting.js";
 import { Listing } from "../../../logic/modules/listing.js";
 import { signUpOffer } from "../../sign_up_offer.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { refresh } from "../../widgets.js";
 import { confirmButton, sectionTabs } from "../parts/controls.js";
 import { price } from "../parts/goods.js";
@@ -22,6 +23,7 @@ export class Market {
   #section = "Browse";
   #filter = el("select", { "aria-label": "Item", onchange: () => this.#search() });
   #found = el("div");
+  #rows = new StableRows(({ key }) => key);
 
   constructor(game, hud) {
     [this.#game, this.#hud] = [game, hud];
@@ -55,7 +57,7 @@ export class Market {
 
   #show(section) {
     this.#section = section;
-    for (const each of [this.#listing, this.#stall.listing]) each.invalidate();
+    for (const each of [this.#listing, this.#stall.listing]) each.reload();
   }
 
   #search() {
@@ -77,16 +79,17 @@ export class Market {
     const page = listing.answer?.market ?? {};
     const locked = bound.get(page.currency) ?? 0;
     const purse = (inventory?.get(page.currency) ?? 0) - locked;
-    const facts = [listing.answer && page, listing.failure, purse, locked, welcome.name];
-    refresh(this.#found, facts, () => pending(listing) ?? this.#build(page, purse, locked));
+    const rows = this.#rows.arrange((page.listings ?? []).filter(isOnSale), listing.answered);
+    const facts = [listing.answer && page, rows, listing.failure, purse, locked, welcome.name];
+    refresh(this.#found, facts, () => pending(listing) ?? this.#build(page, rows, purse, locked));
   }
 
-  #build({ listings = [], skip = 0, currency }, purse, locked) {
+  #build({ listings = [], skip = 0, currency }, arranged, purse, locked) {
     const { welcome } = this.#game;
     const terms = { currency, purse, showsSeller: true };
-    const rows = listings
-      .filter(isOnSale)
-      .map((each) => listingRow(welcome, each, terms, this.#buyButton(each)));
+    const rows = buildRows(arranged, (each) =>
+      listingRow(welcome, each, terms, this.#buyButton(each)),
+    );
     const empty = this.#listing.args.what ? "Nobody is selling that." : "Nothing is for sale.";
     return [
       currency && [

@@ -4,6 +4,7 @@ import { el, setText } from "../../../../common/dom.js";
 import { titleCase } from "../../../logic/formatting.js";
 import { Listing } from "../../../logic/modules/listing.js";
 import { containerItems } from "../../items.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { refresh } from "../../widgets.js";
 import { actionButton, countField, form, labelled } from "../parts/controls.js";
 import { goodsList } from "../parts/goods.js";
@@ -16,9 +17,10 @@ export class MarketStall {
   #picker;
   #price = countField("Price for all");
   #proceeds = el("p.dim");
-  #takings = el("div.card.line");
+  #takings = el("div.card.line.takings");
   #offer = el("div");
   #listings = el("div");
+  #rows = new StableRows(({ key }) => key);
   node = el("div", this.#takings, this.#offer, this.#listings);
 
   constructor(game) {
@@ -35,26 +37,29 @@ export class MarketStall {
     const stall = listing.answer?.market_stall ?? {};
     const { currency = usualCurrency, tax } = stall;
     const takings = containerItems(stall.takings);
-    refresh(this.#takings, takings.length ? takings : null, () => this.#buildTakings(takings));
+    refresh(this.#takings, takings, () => this.#buildTakings(takings));
     const givable = givableItems(game);
     const goods = givable.filter(({ item }) => item !== currency);
     this.#picker.update(goods, givable.length ? "You have only money." : whyNothingToGive(game));
     const canSell = game.modules.offers("market_sell");
     refresh(this.#offer, canSell ? [this.#picker.chosen] : null, () => this.#buildOffer());
     setText(this.#proceeds, proceedsOf(this.#price.valueAsNumber, tax, currency));
-    const facts = [listing.answer && stall, listing.failure, currency];
+    const rows = this.#rows.arrange((stall.listings ?? []).filter(isOnSale), listing.answered);
+    const facts = [listing.answer && stall, rows, listing.failure, currency];
     refresh(this.#listings, game.modules.offers("market_stall") ? facts : null, () => [
       el("h3", "Your listings"),
-      pending(listing) ?? this.#buildListings(stall, currency),
+      pending(listing) ?? this.#buildListings(stall, rows, currency),
     ]);
   }
 
+  /** The card is there even with nothing to collect, so that a sale moves nothing below it. */
   #buildTakings(takings) {
     const collect = () => this.listing.change("market_collect");
+    const earned = takings.length ? goodsList(this.#game.welcome, takings) : el("p.dim", "Nothing.");
     return [
-      el("div.words", el("b", "Your sales have earned"), goodsList(this.#game.welcome, takings)),
+      el("div.words", el("b", "Your sales have earned"), earned),
       this.#game.modules.offers("market_collect") &&
-        actionButton("Collect", collect, { class: "primary" }),
+        actionButton("Collect", collect, { class: "primary", disabled: !takings.length }),
     ];
   }
 
@@ -77,13 +82,13 @@ export class MarketStall {
     ];
   }
 
-  #buildListings({ listings = [], skip = 0 }, currency) {
+  #buildListings({ listings = [], skip = 0 }, arranged, currency) {
     const { welcome, modules } = this.#game;
     const cancel = (each) =>
       actionButton("Take back", () => this.listing.change("market_cancel", { key: each.key }), {
         "aria-label": `Take back ${nameOfListing(each)}`,
       });
-    const rows = listings.filter(isOnSale).map((each) =>
+    const rows = buildRows(arranged, (each) =>
       listingRow(welcome, each, { currency }, modules.offers("market_cancel") && cancel(each)),
     );
     return [

@@ -3,8 +3,9 @@
 import { el } from "../../../../common/dom.js";
 import { titleCase } from "../../../logic/formatting.js";
 import { keyOf } from "../../items.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { button, refresh } from "../../widgets.js";
-import { countField, sectionTabs } from "../parts/controls.js";
+import { confirmButton, countField, sectionTabs } from "../parts/controls.js";
 import { itemIcon, price, qualitiesOf } from "../parts/goods.js";
 import { carriedItems } from "../parts/item_picker.js";
 import { listRow } from "../parts/lists.js";
@@ -15,7 +16,8 @@ export class Shop {
   #game;
   #section = null;
   #count = countField();
-  #rows = el("ul.list");
+  #lists = { Buy: el("ul.list"), Sell: el("ul.list") };
+  #goods = new StableRows(({ entry }) => keyOf(entry));
 
   constructor(game, wares) {
     [this.#game, this.wares] = [game, wares];
@@ -34,17 +36,23 @@ export class Shop {
     refresh(this.node, [title, sections, section, purse], () => [
       el("h3", titleCase(title)),
       sectionTabs(sections, section, (each) => this.#show(each)),
-      this.#rows,
+      el("div.stacked", sections.map((each) => this.#lists[each])),
       el(
         "div.line.till",
         el("label", "How many ", this.#count),
         el("span.purse", "You have ", price(welcome, currency, purse)),
       ),
     ]);
-    refresh(this.#rows, section && [section, this.wares, carried, count], () =>
-      section === "Buy"
-        ? sells.map((ware) => this.#buyingRow(ware, count, purse))
-        : buys.map((ware) => this.#sellingRows(ware, count, carried)),
+    // Both lists are laid out, so that the window has one size whichever is shown.
+    for (const [each, list] of Object.entries(this.#lists)) {
+      list.classList.toggle("behind", each !== section);
+    }
+    refresh(this.#lists.Buy, [sells, count, purse], () =>
+      sells.map((ware) => this.#buyingRow(ware, count, purse)),
+    );
+    const goods = this.#goods.arrange(buys.flatMap((ware) => goodsFor(ware, carried)));
+    refresh(this.#lists.Sell, [goods, count], () =>
+      buildRows(goods, ({ ware, entry }) => this.#sellingRow(ware, entry, count)),
     );
   }
 
@@ -62,32 +70,33 @@ export class Shop {
     return this.#row(ware, details, { ...deal, isPossible: !isTooDear && !isShort });
   }
 
-  /** Each item instance has a row of its own, so that the player knows which one goes. */
-  #sellingRows(ware, count, carried) {
-    const entries = carried.filter(({ item }) => item === ware.item);
-    return (entries.length ? entries : [{ item: ware.item, count: 0 }]).map((entry) => {
-      const held = entry.count ?? 1;
-      const details = entry.id ? qualitiesOf(this.#game.welcome, entry) : `You carry ${held}`;
-      const deal = { label: "Sell", command: "sell_item", what: keyOf(entry) };
-      const sold = Math.min(count, held || 1);
-      return this.#row(ware, [details], { ...deal, count: sold, isPossible: held > 0 });
-    });
+  #sellingRow(ware, entry, count) {
+    const held = entry.count ?? 1;
+    const details = entry.id ? qualitiesOf(this.#game.welcome, entry) : `You carry ${held}`;
+    const deal = { label: "Sell", command: "sell_item", what: keyOf(entry), asks: entry.id };
+    const sold = Math.min(count, held || 1);
+    return this.#row(ware, [details], { ...deal, count: sold, isPossible: held > 0 });
   }
 
-  #row(ware, details, { label, command, what, count, isPossible, isTooDear }) {
+  #row(ware, details, { label, command, what, count, isPossible, isTooDear, asks }) {
     const { welcome, modules } = this.#game;
     const { shop, currency } = this.wares;
     const [name, isOpen] = [titleCase(ware.item), ware.is_allowed && ware.price !== null];
     const deal = () => this.#count.reportValidity() && modules.run(command, { shop, what, count });
+    const attributes = { "aria-label": `${label} ${name}`, disabled: !isOpen || !isPossible };
     return listRow(
       itemIcon(welcome, ware.item),
       count > 1 ? `${name} × ${count}` : name,
       isOpen ? details.filter(Boolean).join(" · ") : "You do not meet its requirements",
       ware.price !== null && price(welcome, currency, ware.price * count, isTooDear),
-      button(label, deal, {
-        "aria-label": `${label} ${name}`,
-        disabled: !isOpen || !isPossible,
-      }),
+      asks ? confirmButton(label, `${label}?`, deal, attributes) : button(label, deal, attributes),
     );
   }
+}
+
+/** Each item instance has a row of its own, so that the player knows which one goes. */
+function goodsFor(ware, carried) {
+  const entries = carried.filter(({ item }) => item === ware.item);
+  const shown = entries.length ? entries : [{ item: ware.item, count: 0 }];
+  return shown.map((entry) => ({ ware, entry }));
 }

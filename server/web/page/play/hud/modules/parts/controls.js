@@ -1,6 +1,7 @@
 // Buttons and forms that wait for the server's answer.
 
 import { el } from "../../../../common/dom.js";
+import { closeGaps } from "../../stable_rows.js";
 import { button } from "../../widgets.js";
 
 const CONFIRM_MS = 4000;
@@ -69,8 +70,12 @@ export function labelled(label, ...controls) {
 
 /** The row of buttons that chooses between a window's sections. */
 export function sectionTabs(titles, current, choose) {
+  const open = (title) => {
+    closeGaps();
+    choose(title);
+  };
   const tab = (title) =>
-    button(title, () => choose(title), { "aria-pressed": String(title === current) });
+    button(title, () => open(title), { "aria-pressed": String(title === current) });
   return titles.length > 1 && el("div.sections", titles.map(tab));
 }
 

@@ -3,6 +3,7 @@
 import { el } from "../../../../common/dom.js";
 import { titleCase } from "../../../logic/formatting.js";
 import { freeCount, heldItems, keyOf, summaryOf, tile } from "../../items.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { refresh } from "../../widgets.js";
 import { countField } from "./controls.js";
 
@@ -29,6 +30,7 @@ export class ItemPicker {
   chosen = null; // an entry
   #game;
   #onPick;
+  #rows = new StableRows(keyOf);
 
   constructor(game, onPick = () => {}) {
     [this.#game, this.#onPick] = [game, onPick];
@@ -49,12 +51,13 @@ export class ItemPicker {
     this.count.max = this.chosen?.count ?? 1;
     this.count.hidden = !(this.chosen?.count > 1);
     if (this.count.hidden) this.count.value = 1;
-    refresh(this.node, [entries, key, whyEmpty], () => {
+    const rows = this.#rows.arrange(entries);
+    refresh(this.node, [rows, key, whyEmpty], () => {
       const tileOf = (entry) =>
         tile(this.#game.welcome, entry, () => this.#pick(entry), {
           "aria-pressed": String(keyOf(entry) === key),
         });
-      return entries.length ? el("div.tiles", entries.map(tileOf)) : el("p.dim", whyEmpty);
+      return rows.length ? el("div.tiles", buildRows(rows, tileOf)) : el("p.dim", whyEmpty);
     });
   }
 

@@ -44,6 +44,6 @@ export function pager(listing, skip, count, total = null) {
       el("span.dim", range),
       button("›", turn(skip + count), { "aria-label": "Next page", disabled: !hasMore }),
     ],
-    button("Refresh", () => listing.invalidate(), { class: "quiet" }),
+    button("Refresh", () => listing.reload(), { class: "quiet" }),
   );
 }

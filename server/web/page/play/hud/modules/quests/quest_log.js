@@ -1,6 +1,7 @@
 // The Quests window.
 
 import { el } from "../../../../common/dom.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { refresh } from "../../widgets.js";
 import { confirmButton } from "../parts/controls.js";
 import { note } from "../parts/lists.js";
@@ -9,6 +10,7 @@ import { questCard } from "./quest_card.js";
 export class QuestLog {
   node = el("div");
   #game;
+  #rows = new StableRows(({ name }) => name);
 
   constructor(game) {
     this.#game = game;
@@ -25,9 +27,10 @@ export class QuestLog {
       confirmButton("Abandon", "Give it up?", () => modules.run("abandon_quest", { quest: name }), {
         class: "quiet",
       });
-    refresh(this.node, [quests, canAbandon], () =>
+    const rows = this.#rows.arrange(quests);
+    refresh(this.node, [rows, canAbandon], () =>
       quests.length
-        ? quests.map((quest) => questCard(welcome, quest, true, canAbandon && abandon(quest)))
+        ? buildRows(rows, (quest) => questCard(welcome, quest, true, canAbandon && abandon(quest)))
         : note("You have no quests. Talk to anyone who has a gold ! overhead."),
     );
   }

@@ -1,6 +1,7 @@
 // The quests that a mob offers or awaits, as a `quest_giver` message gives them.
 
 import { el } from "../../../../common/dom.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { refresh } from "../../widgets.js";
 import { actionButton } from "../parts/controls.js";
 import { questCard } from "./quest_card.js";
@@ -13,7 +14,8 @@ export class QuestOffers {
   #askAgain;
   #offers = [];
   #awaits = [];
-  #buttons = [];
+  #buttons = []; // by row
+  #rows = new StableRows(({ quest }) => quest.name);
 
   /** `askAgain` talks to the mob again, which may have more to offer. */
   constructor(game, askAgain) {
@@ -33,26 +35,29 @@ export class QuestOffers {
     this.#offers = this.#offers.filter((quest) => quest.name !== name);
   }
 
-  /** Handles a number key, and returns whether a button has that number. */
+  /** Handles a number key, and returns whether a row has that number. */
   pick(index) {
-    this.#buttons[index]?.click();
+    if (!this.#buttons[index]?.closest(".gone")) this.#buttons[index]?.click();
     return index < this.#buttons.length;
   }
 
   /** `hasKeys` is false while a dialogue uses the number keys. */
   update(hasKeys) {
     const { welcome } = this.#game;
-    const [awaited, offers] = [this.#awaited, this.#offers];
-    refresh(this.node, [awaited, offers, hasKeys], () => {
+    const row = (label, command) => (quest) => ({ quest, label, command });
+    const rows = this.#rows.arrange([
+      ...this.#awaited.filter((each) => each.is_ready).map(row("Complete", "finish_quest")),
+      ...this.#offers.map(row("Accept", "take_quest")),
+      ...this.#awaited.filter((each) => !each.is_ready).map(row("In progress", null)),
+    ]);
+    refresh(this.node, [rows, hasKeys], () => {
       this.#buttons = [];
-      const card = (isTaken, label, command) => (quest) =>
-        questCard(welcome, quest, isTaken, this.#button(label, command, quest, hasKeys));
-      const unfinished = (quest) => questCard(welcome, quest, true, el("span.dim", "In progress"));
-      return [
-        awaited.filter((quest) => quest.is_ready).map(card(true, "Complete", "finish_quest")),
-        offers.map(card(false, "Accept", "take_quest")),
-        awaited.filter((quest) => !quest.is_ready).map(unfinished),
-      ];
+      return buildRows(rows, ({ quest, label, command }, index) => {
+        const key = hasKeys && index < KEYS && String(index + 1);
+        const control = command ? this.#button(label, command, quest, key) : el("span.dim", label);
+        if (key && command && control) this.#buttons[index] = control;
+        return questCard(welcome, quest, command !== "take_quest", control);
+      });
     });
   }
 
@@ -60,7 +65,7 @@ export class QuestOffers {
     return this.#game.quests.filter(({ name }) => this.#awaits.includes(name));
   }
 
-  #button(label, command, quest, hasKeys) {
+  #button(label, command, quest, key) {
     const { modules } = this.#game;
     if (!modules.offers(command)) return null;
     const act = async () => {
@@ -68,13 +73,10 @@ export class QuestOffers {
       const isMetAlready = quest.steps.every(({ done, needed }) => done >= needed);
       if (command === "finish_quest" || isMetAlready) this.#askAgain();
     };
-    const key = hasKeys && this.#buttons.length < KEYS && String(this.#buttons.length + 1);
-    const node = actionButton([key && el("kbd", key), label], act, {
+    return actionButton([key && el("kbd", key), label], act, {
       class: "primary",
       "aria-label": label,
       "aria-keyshortcuts": key,
     });
-    if (key) this.#buttons.push(node);
-    return node;
   }
 }

@@ -4,6 +4,7 @@ import { el } from "../../../../common/dom.js";
 import { Listing, WHEREABOUTS_MS } from "../../../logic/modules/listing.js";
 import { quoted } from "../../../logic/slash_commands.js";
 import { signUpOffer } from "../../sign_up_offer.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { knownPlayers, Suggestions } from "../../suggestions.js";
 import { button, refresh } from "../../widgets.js";
 import { actionButton, confirmButton, lineForm, textField } from "../parts/controls.js";
@@ -18,6 +19,8 @@ export class Friends {
   #name = textField("Character's name", { spellcheck: "false" });
   #suggestions = new Suggestions(this.#name);
   #people = el("div");
+  #requestRows = new StableRows();
+  #friendRows = new StableRows(([who]) => who);
 
   constructor(game, hud) {
     [this.#game, this.#hud] = [game, hud];
@@ -41,7 +44,7 @@ export class Friends {
   }
 
   open() {
-    this.#listing.invalidate();
+    this.#listing.reload();
   }
 
   update() {
@@ -55,8 +58,12 @@ export class Friends {
     if (!welcome.account) return;
     listing.update(WHEREABOUTS_MS);
     this.#suggestions.update(knownPlayers(this.#game));
-    const facts = [listing.answer?.friends, !listing.answer, listing.failure, this.#requests];
-    refresh(this.#people, facts, () => pending(listing) ?? this.#build());
+    const all = Object.entries(listing.answer?.friends?.friends ?? {});
+    all.sort(([a, here], [b, there]) => !here - !there || a.localeCompare(b));
+    const friends = this.#friendRows.arrange(all, listing.answered);
+    const requests = this.#requestRows.arrange(this.#requests, listing.answered);
+    const facts = [friends, requests, !listing.answer, listing.failure];
+    refresh(this.#people, facts, () => pending(listing) ?? this.#build(friends, requests, all));
   }
 
   get #requests() {
@@ -64,19 +71,17 @@ export class Friends {
     return requests.filter((name) => !this.#game.ignored.includes(name));
   }
 
-  #build() {
-    const friends = Object.entries(this.#listing.answer.friends?.friends ?? {});
-    friends.sort(([a, here], [b, there]) => !here - !there || a.localeCompare(b));
-    const [requests, online] = [this.#requests, friends.filter(([, zone]) => zone).length];
+  #build(friends, requests, all) {
+    const online = all.filter(([, zone]) => zone).length;
     return [
       requests.length > 0 && [
         el("h3", "Requests"),
-        el("ul.list", requests.map((who) => this.#requestRow(who))),
+        el("ul.list", buildRows(requests, (who) => this.#requestRow(who))),
       ],
       friends.length
         ? [
-            el("h3", `${online} of ${friends.length} online`),
-            el("ul.list", friends.map((each) => this.#friendRow(...each))),
+            el("h3", `${online} of ${all.length} online`),
+            el("ul.list", buildRows(friends, (each) => this.#friendRow(...each))),
           ]
         : note("No friends yet. Add one by name, and you will each see where the other is."),
     ];

@@ -3,6 +3,7 @@
 import { el } from "../../../../common/dom.js";
 import { Listing, WHEREABOUTS_MS } from "../../../logic/modules/listing.js";
 import { signUpOffer } from "../../sign_up_offer.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { button, refresh } from "../../widgets.js";
 import { Storage } from "../goods/storage.js";
 import { actionButton, lineForm, sectionTabs, textField } from "../parts/controls.js";
@@ -20,6 +21,7 @@ export class Guild {
   #vault;
   #section = "Members";
   #isEditing = false;
+  #invitationRows = new StableRows();
   #title = textField("Guild's name");
   #notice = textField("Notice", { required: false });
 
@@ -48,7 +50,7 @@ export class Guild {
   }
 
   open() {
-    this.#listing.invalidate();
+    this.#listing.reload();
   }
 
   update() {
@@ -59,9 +61,10 @@ export class Guild {
     const rank = guild && ownRank(game, guild);
     const section = vault ? this.#section : "Members";
     const state = [account, !listing.answer, listing.failure, section, this.#isEditing];
-    refresh(this.node, [state, guild?.title, guild?.notice, rank, this.#invitations], () => {
+    const invitations = this.#invitationRows.arrange(this.#invitations, listing.answered);
+    refresh(this.node, [state, guild?.title, guild?.notice, rank, invitations], () => {
       if (!account) return signUpOffer(this.#hud, "found or join a guild");
-      if (!guild || listing.failure) return pending(listing) ?? this.#buildOutside();
+      if (!guild || listing.failure) return pending(listing) ?? this.#buildOutside(invitations);
       return [
         this.#buildBanner(guild, rank),
         vault && sectionTabs(["Members", "Vault"], section, (each) => (this.#section = each)),
@@ -69,7 +72,7 @@ export class Guild {
       ];
     });
     if (!guild) return;
-    if (section === "Members") return this.#roster.update(guild);
+    if (section === "Members") return this.#roster.update(guild, listing.answered);
     const needed = guild.withdraw_rank;
     const whyLocked = rank < needed ? `Withdrawing needs the rank ${rankName(needed)}.` : null;
     this.#vault.update(vault, givableItems(game), whyNothingToGive(game), whyLocked);
@@ -79,15 +82,19 @@ export class Guild {
     return this.#listing.answer?.no_guild?.invitations ?? [];
   }
 
-  #buildOutside() {
+  #buildOutside(invitations) {
     const { modules } = this.#game;
-    const join = (title) =>
-      actionButton("Join", () => modules.run("guild_join", { title }), {
-        class: "primary",
-        "aria-label": `Join ${title}`,
+    const answer = (title, label, command, style) =>
+      modules.offers(command) &&
+      actionButton(label, () => modules.run(command, { title }), {
+        class: style,
+        "aria-label": `${label} ${title}`,
       });
-    const rows = this.#invitations.map((title) =>
-      listRow(null, title, null, modules.offers("guild_join") && join(title)),
+    const rows = buildRows(invitations, (title) =>
+      listRow(null, title, null, [
+        answer(title, "Join", "guild_join", "primary"),
+        answer(title, "Decline", "guild_decline"),
+      ]),
     );
     this.#limit(this.#title, "guild_found", "title");
     return [

@@ -4,6 +4,7 @@
 
 import { el } from "../../../../common/dom.js";
 import { quoted } from "../../../logic/slash_commands.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { knownPlayers, Suggestions } from "../../suggestions.js";
 import { button, refresh } from "../../widgets.js";
 import { actionButton, confirmButton, lineForm, textField } from "../parts/controls.js";
@@ -20,6 +21,13 @@ export function ownRank({ welcome }, { ranks = {} }) {
   return Object.hasOwn(ranks, welcome.name) ? ranks[welcome.name] : 0;
 }
 
+function sortedMembers({ ranks = {}, zones = {} }) {
+  const isOnline = (who) => Object.hasOwn(zones, who);
+  return Object.entries(ranks).sort(
+    ([a, one], [b, other]) => isOnline(b) - isOnline(a) || other - one || a.localeCompare(b),
+  );
+}
+
 export class GuildRoster {
   #game;
   #hud;
@@ -28,20 +36,23 @@ export class GuildRoster {
   #suggestions = new Suggestions(this.#name);
   #invitation = el("div");
   #members = el("div");
+  #order = new StableRows(([who]) => who);
   node = el("div", this.#invitation, this.#members);
 
   constructor(game, hud) {
     [this.#game, this.#hud] = [game, hud];
   }
 
-  update(guild) {
+  /** The members are sorted afresh whenever `scope` changes. */
+  update(guild, scope) {
     const rank = ownRank(this.#game, guild);
     const canInvite = this.#game.modules.offers("guild_invite") && !(rank < guild.invite_rank);
     refresh(this.#invitation, canInvite || null, () =>
       lineForm(this.#name, "Invite", (who) => this.#invite(who), this.#suggestions.node),
     );
     this.#suggestions.update(knownPlayers(this.#game));
-    refresh(this.#members, [guild, this.#managed], () => this.#build(guild, rank));
+    const rows = this.#order.arrange(sortedMembers(guild), scope);
+    refresh(this.#members, [guild, rows, this.#managed], () => this.#build(guild, rows, rank));
   }
 
   async #invite(who) {
@@ -50,14 +61,11 @@ export class GuildRoster {
     return true;
   }
 
-  #build(guild, rank) {
+  #build(guild, arranged, rank) {
     const { modules, welcome } = this.#game;
     const [members, zones] = [guild.ranks, guild.zones].map((map) => Object.entries(map ?? {}));
     const zoneOf = new Map(zones);
-    members.sort(
-      ([a, one], [b, other]) => zoneOf.has(b) - zoneOf.has(a) || other - one || a.localeCompare(b),
-    );
-    const rows = members.map(([who, its]) =>
+    const rows = buildRows(arranged, ([who, its]) =>
       this.#rows(who, its, zoneOf.get(who), this.#powersOver(who, its, rank, guild)),
     );
     const label = members.length === 1 ? "Disband the guild" : "Leave the guild";
@@ -104,8 +112,8 @@ export class GuildRoster {
     const give = (rank) => () => modules.run("guild_rank", { who, rank });
     const kick = () => modules.run("guild_kick", { who });
     const ranking = [
-      its + 1 < own && actionButton("Promote", give(its + 1)),
-      its > RECRUIT && actionButton("Demote", give(its - 1)),
+      actionButton("Promote", give(its + 1), { disabled: its + 1 >= own }),
+      actionButton("Demote", give(its - 1), { disabled: its <= RECRUIT }),
       own === LEADER && confirmButton("Make leader", "Step down?", give(LEADER)),
     ];
     return [

@@ -4,6 +4,7 @@ import { el } from "../../../../common/dom.js";
 import { Listing } from "../../../logic/modules/listing.js";
 import { containerItems } from "../../items.js";
 import { signUpOffer } from "../../sign_up_offer.js";
+import { buildRows, StableRows } from "../../stable_rows.js";
 import { button, refresh } from "../../widgets.js";
 import { actionButton, confirmButton, sectionTabs } from "../parts/controls.js";
 import { goodsList } from "../parts/goods.js";
@@ -27,6 +28,7 @@ export class Mail {
   #form;
   #section = "Inbox";
   #inbox = el("div");
+  #rows = new StableRows(({ key }) => key);
 
   constructor(game, hud) {
     [this.#game, this.#hud] = [game, hud];
@@ -81,11 +83,12 @@ export class Mail {
     if (isPastEnd) listing.look("mail", { skip: Math.max(skip - PAGE_SIZE, 0) });
     listing.update();
     this.badge = 0;
+    const rows = this.#rows.arrange(letters, listing.answered);
     const build = () => [
-      letters.length ? letters.map((each) => this.#letter(each)) : note("Your mailbox is empty."),
+      rows.length ? buildRows(rows, (each) => this.#letter(each)) : note("Your mailbox is empty."),
       pager(listing, skip, letters.length, total),
     ];
-    const facts = [!listing.answer, listing.failure, letters, skip, total];
+    const facts = [!listing.answer, listing.failure, rows, skip, total];
     refresh(this.#inbox, facts, () => pending(listing) ?? build());
   }
 
