@@ -1,4 +1,4 @@
-"""The game page, played in Chromium as a person would."""
+"""The game page, played in a browser as a person would."""
 
 from functools import cache
 
@@ -17,6 +17,7 @@ from tests.support.net.browser import (
     chat,
     drawn_at,
     enter,
+    in_both_browsers,
     log_in,
     overflowing,
     playing,
@@ -75,6 +76,7 @@ def market(text="Market"):
     return bake(world)
 
 
+@in_both_browsers
 async def test_one_click_enters_the_meadow_and_the_replica_stays_true(visit):
     async with serving(bake_world(check_world(ROOT / "maps" / "meadow"))) as server:
         page = await visit(server.page)
@@ -115,6 +117,7 @@ async def test_an_account_needs_its_password_and_is_notified_when_it_is_disconne
         assert not list(server.registry)
 
 
+@in_both_browsers
 async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
     async with serving(market(), ServerSettings(admin_token=TOKEN)) as server:
         page = await enter(visit, f"{server.page}#token={TOKEN}")
@@ -145,6 +148,7 @@ async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
         await until(page, "String(told) === 'dead,playing'")
 
 
+@in_both_browsers
 async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit):
     async with serving(market(MARKUP)) as server:
         page = await enter(visit, server.page, MARKUP)
@@ -179,6 +183,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await expect(page.locator("img")).to_have_count(0)
 
 
+@in_both_browsers
 async def test_a_player_and_a_bot_chat_form_a_party_and_trade(visit):
     async with serving(market()) as server, Bot.connect(server.url, "bo bo") as bot:
         page = await enter(visit, server.page)

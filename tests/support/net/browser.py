@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import pytest
 from playwright.async_api import expect
 
 TIMEOUT_SECONDS = 30
@@ -10,6 +11,8 @@ MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 # With no graphics card, drawing 60 times a second starves everything else of CPU.
 FEWER_FRAMES = "requestAnimationFrame = (draw) => setTimeout(draw, 80); null"
+
+in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
 
