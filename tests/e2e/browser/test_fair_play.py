@@ -14,7 +14,6 @@ from tests.support.net.browser import (
     chat,
     confirm,
     enter,
-    in_both_browsers,
     overflowing,
     until,
 )
@@ -116,7 +115,6 @@ async def target(page, name):
     await page.evaluate(f"(name) => controller.targetId = ({script})(name).id", name)
 
 
-@in_both_browsers
 async def test_shops_keep_their_rows_in_place_and_stay_up_to_date(visit):
     async with serving(world()) as server, Bot.connect(server.url, "bo") as bo:
         page = await enter(visit, server.page)

@@ -21,6 +21,7 @@ from tests.support.net.browser import (
     log_in,
     overflowing,
     playing,
+    retype,
     screen_point,
     until,
 )
@@ -172,7 +173,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await button(page, "Knock").click()
         await expect(page.locator("#refusal")).to_have_text(f"{MARKUP} is shut.")
         await page.get_by_label("Words").fill(MARKUP)
-        await page.get_by_label("Times").fill("3")
+        await retype(page.get_by_label("Times"), "3")
         await button(page, "Wish").click()
         await expect(page.get_by_role("log")).to_contain_text(f"Granted: {MARKUP} · Times 3")
         await chat(page, MARKUP)
@@ -211,7 +212,7 @@ async def test_a_player_and_a_bot_chat_form_a_party_and_trade(visit):
 
         await button(page, "Give").click()
         await page.locator("#drawer .tile", has_text="Coin").click()
-        await page.get_by_label("How many").fill("8")
+        await retype(page.get_by_label("How many"), "8")
         await button(page, "Give to bo bo").click()
         await bot.until(lambda: bot.inventory["coin"] == 10, timeout=TIMEOUT_SECONDS)
         await button(page, "Leave party").click()

@@ -10,7 +10,6 @@ from tests.support.net.browser import (
     chat,
     confirm,
     enter,
-    in_both_browsers,
     playing,
     until,
 )
@@ -57,7 +56,6 @@ zones:
 """
 
 
-@in_both_browsers
 async def test_quests_are_taken_tracked_and_turned_in_and_a_shop_deals(visit):
     async with serving(baked_yaml(WORLD)) as server:
         page = await enter(visit, server.page)

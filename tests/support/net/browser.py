@@ -60,6 +60,12 @@ async def type_twice(page, label, password):
     await page.get_by_label("Type it again").fill(password)
 
 
+async def retype(box, text):
+    """In Firefox, Playwright's `fill` adds to what a number box holds."""
+    await box.press("ControlOrMeta+a")
+    await box.press_sequentially(text)
+
+
 async def saved_code(page):
     await expect(page.locator("#recovery")).to_be_visible()
     code = await page.locator("#recovery-code").inner_text()
