@@ -295,6 +295,6 @@ async def test_a_phone_plays_by_touch_and_nothing_overflows(visit):
 
         await page.set_viewport_size({"width": 667, "height": 375})
         await button(page, "Bag").tap()
-        await expect(page.locator("#drawer .tile").last).to_be_in_viewport(ratio=1)
+        await expect(page.locator("#drawer button.tile").last).to_be_in_viewport(ratio=1)
         await expect(page.locator("#target")).to_be_visible()
         assert await page.evaluate("document.elementFromPoint(333, 187).id") == "stage"
