@@ -69,7 +69,9 @@ export class Notices {
   update() {
     this.#offers = this.#offers.filter(({ until }) => performance.now() < until);
     if (this.#offers.every(({ isGone }) => isGone)) this.#offers = [];
-    const shown = this.#offers.slice(0, MAX_SHOWN).map((value) => ({ value, isGone: value.isGone }));
+    const shown = this.#offers
+      .slice(0, MAX_SHOWN)
+      .map((value) => ({ value, isGone: value.isGone }));
     const offersAccount = performance.now() < this.#signUpUntil && !this.#game.welcome.account;
     refresh(byId("prompts"), [shown, offersAccount], () => [
       offersAccount && this.#accountPrompt(),

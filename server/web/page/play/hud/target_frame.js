@@ -45,7 +45,8 @@ export class TargetFrame {
       !target.isPile && this.#health.node,
     );
     const actions = [this.#actions(target, relation)].flat(2).filter(Boolean);
-    const row = buildRows(this.#buttons.arrange(actions, target.isPile ? {} : target.id), (node) => node);
+    const arranged = this.#buttons.arrange(actions, target.isPile ? {} : target.id);
+    const row = buildRows(arranged, (node) => node);
     const why = { href: linkTo("inspect", { mob: target.id }), target: "teem-inspector" };
     const canAskWhy = token() && !target.isPlayer && !target.isPile;
     return [

@@ -46,7 +46,9 @@ export class Trade {
     const { confirmed } = trade.mine;
     refresh(this.#mine, [trade.partner, own, confirmed], () => [
       offerTitle("You give", confirmed),
-      buildRows(own, (each) => this.#row(each, titleCase(each.item), this.#controls(each, confirmed))),
+      buildRows(own, (each) =>
+        this.#row(each, titleCase(each.item), this.#controls(each, confirmed)),
+      ),
     ]);
     refresh(this.#theirs, [name, trade.theirs], () => {
       if (!trade.theirs) return el("p.dim", `Waiting for ${name}…`);
@@ -66,7 +68,8 @@ export class Trade {
   #row(entry, label, controls) {
     const { welcome } = this.#game;
     const details = entry.id && el("small.dim", summaryOf(welcome, entry));
-    return el("div.row", icon(itemKind(welcome, entry.item), 24), el("span", label, details), controls);
+    const picture = icon(itemKind(welcome, entry.item), 24);
+    return el("div.row", picture, el("span", label, details), controls);
   }
 
   #controls(entry, isConfirmed) {

@@ -58,9 +58,12 @@ export class Activity {
     });
     if (before.inventory && inventory !== before.inventory) this.#reportLosses(before.inventory);
     if (typeof now.level === "number" && now.level > before.level) {
-      this.#game.emit("news", { text: `You reach level ${now.level}.`, style: "gain", topic: "level" });
+      const text = `You reach level ${now.level}.`;
+      this.#game.emit("news", { text, style: "gain", topic: "level" });
     }
-    if (before.abilities && now.abilities !== before.abilities) this.#reportLearnt(before.abilities);
+    if (before.abilities && now.abilities !== before.abilities) {
+      this.#reportLearnt(before.abilities);
+    }
     if (before.trade && before.trade.id !== now.trade?.id && !this.#ending) {
       this.#say(`The trade with ${before.trade.name ?? "your partner"} is cancelled.`);
     }

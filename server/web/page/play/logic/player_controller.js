@@ -113,7 +113,9 @@ export class PlayerController {
     if (!enemy && around === "self") return game.order("cast", { ability });
     if (!enemy) return game.emit("refusal", "There is nothing near to fight.");
     [this.targetId, this.#pickedId] = [enemy.id, isChosen ? null : enemy.id];
-    if (ability === this.weapon) return game.order("attack", { target: enemy.id, using: [ability] });
+    if (ability === this.weapon) {
+      return game.order("attack", { target: enemy.id, using: [ability] });
+    }
     const tasks = this.#victimId === enemy.id ? "front" : "replace";
     return game.order("cast", { ability, target: enemy.id, tasks });
   }

@@ -55,7 +55,8 @@ export class MarketStall {
   /** The card is there even with nothing to collect, so that a sale moves nothing below it. */
   #buildTakings(takings) {
     const collect = () => this.listing.change("market_collect");
-    const earned = takings.length ? goodsList(this.#game.welcome, takings) : el("p.dim", "Nothing.");
+    const { welcome } = this.#game;
+    const earned = takings.length ? goodsList(welcome, takings) : el("p.dim", "Nothing.");
     return [
       el("div.words", el("b", "Your sales have earned"), earned),
       this.#game.modules.offers("market_collect") &&
