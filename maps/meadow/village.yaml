@@ -218,6 +218,8 @@ scenarios:
       - {expect: cook.has(venison) and not cook.has(stew), throughout: 2}
       - {as: cook, do: craft(recipe=stew)}
       - {expect: cook.has(stew) and not cook.has(venison) and cook.held(melon) == 2, within: 2}
+      - {as: cook, do: craft(stew)}
+      - expect: cook.refused(no_ingredients)
       - {as: cook, do: use(stew)}
       - {expect: cook.might == 3 and cook.max_health == 220, within: 2}
 
