@@ -139,6 +139,11 @@ func accept(target: Variant = null) -> TeemAnswer:
 	return await request("accept", {"target": target})
 
 
+## Declines that inviter's invitation, given the inviter's id.
+func decline_invite(target: int) -> TeemAnswer:
+	return await request("decline_invite", {"target": target})
+
+
 ## Leaves your party. To leave the game, call [method TeemClient.close].
 func leave() -> TeemAnswer:
 	return await request("leave")
@@ -161,6 +166,11 @@ func choose(choice: int) -> TeemAnswer:
 	return await request("choose", {"turn": dialogue.turn, "choice": choice})
 
 
+## Brings the text and choices of the conversation's page up to date.
+func refresh_talk() -> TeemAnswer:
+	return await request("refresh_talk")
+
+
 ## Ends the conversation.
 func end_talk() -> TeemAnswer:
 	return await request("end_talk")
@@ -176,6 +186,11 @@ func confirm_trade(seen: TeemTrade) -> TeemAnswer:
 	if not seen:
 		return TeemAnswer.failure("no_trade", "you have no trade")
 	return await request("confirm_trade", {"revision": seen.revision})
+
+
+## Declines that player's offer to trade, given the player's id.
+func decline_trade(target: int) -> TeemAnswer:
+	return await request("decline_trade", {"target": target})
 
 
 ## Ends the trade for both players.

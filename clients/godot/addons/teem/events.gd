@@ -26,6 +26,9 @@ signal said(speaker: int, text: String, manner: String, speaker_name: String)
 signal cue(source: int, name: String)
 signal invited(inviter: int, inviter_name: String)
 signal trade_offered(partner: int, partner_name: String)
+signal trade_withdrawn(partner: int)
+## That player has declined your offer, which is "party" or "trade".
+signal declined(player: int, offer: String, player_name: String)
 signal traded(partner: int)
 signal looted(winner: int, item: String)
 ## A command was accepted, but could not be finished.
@@ -44,6 +47,8 @@ const _DEFAULTS: Dictionary[String, Array] = {
 	"cue": [0, ""],
 	"invited": [0, ""],
 	"trade_offered": [0, ""],
+	"trade_withdrawn": [0],
+	"declined": [0, "", ""],
 	"traded": [0],
 	"looted": [0, ""],
 	"task_failed": ["", "", ""],
