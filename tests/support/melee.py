@@ -77,7 +77,7 @@ class MeleeGame:
             while client.trade and client.trade["theirs"] and rng.random() < 0.5:
                 self._order(client, self._pick(IN_TRADE))
             if client.trade_requester and rng.random() < 0.5:
-                self._order(client, "trade")
+                self._order(client, self._pick({"trade": 9, "decline_trade": 1}))
                 client.trade_requester = None
         if self.clients and rng.random() < 0.015:
             self.leave(rng.choice(self.clients))
@@ -184,7 +184,9 @@ class MeleeGame:
         """Pick a target, usually a nearby entity of a kind that suits the command."""
         rng, known = self.rng, client.replica.entities
         partner = client.trade_requester or (client.trade and client.trade["partner"])
-        if name == "trade" and partner and rng.random() < 0.9:
+        if name == "decline_invite" and client.inviter:
+            return client.inviter
+        if name in ("trade", "decline_trade") and partner and rng.random() < 0.9:
             return partner
         if not known or rng.random() < 0.2:
             return rng.choice(rng.choice([self.stale_ids, [*known, client.id]]))

@@ -19,6 +19,7 @@ class Client:
         self.id, self.name = character, name
         self.inventory, self.party, self.checksums, self.complaints = None, [], 0, []
         self.singles, self.dialogue, self.trade, self.trade_requester = [], None, None, None
+        self.inviter = None
         self.link = host.join(character, name, self._receive)
 
     def _receive(self, data):
@@ -42,7 +43,10 @@ class Client:
         holders = (known | {each[0] for each in enters} | {0}) - set(leaves)
         if not {each[0] for variables in frame[7:8] for each in variables} <= holders:
             self.complaints.append("a frame had the variables of one out of view")
-        for name, *values in self.replica.apply(frame):
+        self._take_events(self.replica.apply(frame))
+
+    def _take_events(self, events):
+        for name, *values in events:
             if name == "checksum":
                 self.checksums += 1
                 if values != [self.replica.checksum(), self.replica.variables_checksum()]:
@@ -51,6 +55,8 @@ class Client:
                 self.inventory = values[0]
             elif name == "trade_offered":
                 self.trade_requester = values[0]
+            elif name == "invited":
+                self.inviter = values[0]
             elif name == "party":
                 self.party = [member for member, _ in values[0]]
 
