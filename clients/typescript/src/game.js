@@ -213,6 +213,11 @@ export class Game extends Client {
     return this.send("accept", { target: idOf(inviter) });
   }
 
+  /** @param {Target} inviter */
+  declineInvite(inviter) {
+    return this.send("decline_invite", { target: idOf(inviter) });
+  }
+
   /** Leaves the party. To leave the game, call `close`. */
   leaveParty() {
     return this.send("leave");
@@ -244,6 +249,11 @@ export class Game extends Client {
     return this.send("choose", { turn, choice: index });
   }
 
+  /** Brings the text and choices of `dialogue` up to date. */
+  refreshTalk() {
+    return this.send("refresh_talk");
+  }
+
   endTalk() {
     return this.send("end_talk");
   }
@@ -266,6 +276,11 @@ export class Game extends Client {
   async confirmTrade(seen = this.trade) {
     if (!seen) throw new Refused("no_trade", "You have no trade.");
     return this.send("confirm_trade", { revision: seen.revision });
+  }
+
+  /** @param {Target} partner */
+  declineTrade(partner) {
+    return this.send("decline_trade", { target: idOf(partner) });
   }
 
   cancelTrade() {

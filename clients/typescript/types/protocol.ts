@@ -24,10 +24,19 @@ export interface Kind<W extends WorldTypes = AnyWorld> {
   faction?: string;
   enemies?: string[];
   talks?: boolean;
+  armed?: boolean;
   projectile?: boolean;
   abilities?: string[];
   item?: W["items"];
   slot?: string;
+  help?: string;
+  heals?: number;
+  cooldown?: number;
+  adds?: Record<string, number | string>;
+  multiplies?: Record<string, number | string>;
+  armour?: Record<string, number>;
+  immune?: string[];
+  effect?: { name: string; duration: number } & Record<string, unknown>;
   properties?: Record<string, unknown>;
   edible?: boolean;
   bound?: boolean;
@@ -252,6 +261,8 @@ export interface ServerEvents<W extends WorldTypes = AnyWorld> {
   cue: [source: number, name: string];
   invited: [inviter: number, name: string];
   trade_offered: [partner: number, name: string];
+  trade_withdrawn: [partner: number];
+  declined: [player: number, offer: "party" | "trade", name: string];
   traded: [partner: number];
   looted: [winner: number, item: W["items"]];
   released: [pile: number];

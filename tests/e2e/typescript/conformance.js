@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { GameState } from "teem-client";
 
 const EVENTS = `hit missed healed died casting interrupted affected said cue invited task_failed
-  trade_offered traded looted message`.split(/\s+/);
+  trade_offered trade_withdrawn declined traded looted message`.split(/\s+/);
 
 const game = new GameState();
 const events = [];
