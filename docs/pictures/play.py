@@ -139,6 +139,7 @@ async def take_desktop(browser, server, port, bots):
     await bram.attack(min(wolves, key=bram.me.distance_to), using=["sword"])
     await asyncio.wait_for(page.evaluate(CAST_AND_FREEZE), 20)
     await asyncio.sleep(0.5)  # for the bars to settle
+    await page.evaluate("document.getElementById('refusal').hidden = true")  # of a broken cast
     save(await page.screenshot(), "play.png")
 
 
