@@ -165,6 +165,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await expect(page.get_by_role("group", name="Hand")).to_contain_text("Sabre")
         await expect(page.locator("#own")).to_contain_text("Might 8")
         await button(page, "Unequip").click()
+        await expect(button(page, "Equip")).to_be_visible()  # until then, Drop would ask first
         await button(page, "Drop").click()
         await page.mouse.click(*await body_point(page, "sabre"))
         await expect(page.get_by_role("log").get_by_text("You get Sabre")).to_have_count(2)
