@@ -1,4 +1,4 @@
-"""The game page, played in Chromium as a person would."""
+"""The game page, played in a browser as a person would."""
 
 from functools import cache
 
@@ -17,9 +17,11 @@ from tests.support.net.browser import (
     chat,
     drawn_at,
     enter,
+    in_both_browsers,
     log_in,
     overflowing,
     playing,
+    retype,
     screen_point,
     until,
 )
@@ -75,6 +77,7 @@ def market(text="Market"):
     return bake(world)
 
 
+@in_both_browsers
 async def test_one_click_enters_the_meadow_and_the_replica_stays_true(visit):
     async with serving(bake_world(check_world(ROOT / "maps" / "meadow"))) as server:
         page = await visit(server.page)
@@ -115,6 +118,7 @@ async def test_an_account_needs_its_password_and_is_notified_when_it_is_disconne
         assert not list(server.registry)
 
 
+@in_both_browsers
 async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
     async with serving(market(), ServerSettings(admin_token=TOKEN)) as server:
         page = await enter(visit, f"{server.page}#token={TOKEN}")
@@ -145,6 +149,7 @@ async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
         await until(page, "String(told) === 'dead,playing'")
 
 
+@in_both_browsers
 async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit):
     async with serving(market(MARKUP)) as server:
         page = await enter(visit, server.page, MARKUP)
@@ -160,6 +165,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await expect(page.get_by_role("group", name="Hand")).to_contain_text("Sabre")
         await expect(page.locator("#own")).to_contain_text("Might 8")
         await button(page, "Unequip").click()
+        await expect(button(page, "Equip")).to_be_visible()  # until then, Drop would ask first
         await button(page, "Drop").click()
         await page.mouse.click(*await body_point(page, "sabre"))
         await expect(page.get_by_role("log").get_by_text("You get Sabre")).to_have_count(2)
@@ -168,7 +174,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await button(page, "Knock").click()
         await expect(page.locator("#refusal")).to_have_text(f"{MARKUP} is shut.")
         await page.get_by_label("Words").fill(MARKUP)
-        await page.get_by_label("Times").fill("3")
+        await retype(page.get_by_label("Times"), "3")
         await button(page, "Wish").click()
         await expect(page.get_by_role("log")).to_contain_text(f"Granted: {MARKUP} · Times 3")
         await chat(page, MARKUP)
@@ -179,6 +185,7 @@ async def test_a_sabre_is_bought_worn_and_dropped_and_all_texts_stay_text(visit)
         await expect(page.locator("img")).to_have_count(0)
 
 
+@in_both_browsers
 async def test_a_player_and_a_bot_chat_form_a_party_and_trade(visit):
     async with serving(market()) as server, Bot.connect(server.url, "bo bo") as bot:
         page = await enter(visit, server.page)
@@ -206,7 +213,7 @@ async def test_a_player_and_a_bot_chat_form_a_party_and_trade(visit):
 
         await button(page, "Give").click()
         await page.locator("#drawer .tile", has_text="Coin").click()
-        await page.get_by_label("How many").fill("8")
+        await retype(page.get_by_label("How many"), "8")
         await button(page, "Give to bo bo").click()
         await bot.until(lambda: bot.inventory["coin"] == 10, timeout=TIMEOUT_SECONDS)
         await button(page, "Leave party").click()
@@ -289,6 +296,6 @@ async def test_a_phone_plays_by_touch_and_nothing_overflows(visit):
 
         await page.set_viewport_size({"width": 667, "height": 375})
         await button(page, "Bag").tap()
-        await expect(page.locator("#drawer .tile").last).to_be_in_viewport(ratio=1)
+        await expect(page.locator("#drawer button.tile").last).to_be_in_viewport(ratio=1)
         await expect(page.locator("#target")).to_be_visible()
         assert await page.evaluate("document.elementFromPoint(333, 187).id") == "stage"

@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import pytest
 from playwright.async_api import expect
 
 TIMEOUT_SECONDS = 30
@@ -10,6 +11,8 @@ MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 # With no graphics card, drawing 60 times a second starves everything else of CPU.
 FEWER_FRAMES = "requestAnimationFrame = (draw) => setTimeout(draw, 80); null"
+
+in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
 
@@ -55,6 +58,12 @@ async def sign_up(page, name, password):
 async def type_twice(page, label, password):
     await page.get_by_label(label, exact=True).fill(password)
     await page.get_by_label("Type it again").fill(password)
+
+
+async def retype(box, text):
+    """In Firefox, Playwright's `fill` adds to what a number box holds."""
+    await box.press("ControlOrMeta+a")
+    await box.press_sequentially(text)
 
 
 async def saved_code(page):
