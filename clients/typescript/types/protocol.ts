@@ -12,6 +12,8 @@ export interface Look {
   colour: string;
   trim: string;
   size?: number;
+  /** The URL of its sprite. */
+  sprite?: string;
   [more: string]: unknown;
 }
 
@@ -41,6 +43,14 @@ export interface Kind<W extends WorldTypes = AnyWorld> {
   edible?: boolean;
   bound?: boolean;
   requires?: string[];
+  help?: string;
+  heals?: number;
+  cooldown?: number;
+  adds?: Record<string, number>;
+  multiplies?: Record<string, number>;
+  armour?: Record<string, number>;
+  immune?: string[];
+  effect?: { name: string; duration?: number; [more: string]: unknown };
 }
 
 export interface AreaShape {
@@ -117,6 +127,8 @@ export interface Welcome<W extends WorldTypes = AnyWorld> {
   abilities: Partial<Record<W["abilities"], Ability>>;
   slots: string[];
   gauges: Record<string, number | string>;
+  /** The URL of the list of sounds. */
+  sounds?: string;
   resume?: string;
   resumed?: boolean;
   shared?: boolean;
@@ -135,6 +147,7 @@ export interface ZoneMap {
   ground: Polygon[];
   look: Record<string, Look>;
   doors?: Record<string, { area: Polygon[]; walls: number[]; look: Look }>;
+  tilemap?: { url: string; scale: number };
   terrain?: MapTerrain[];
   portals?: { at: Point; radius: number; to: string; requires?: string[] }[];
   obstacles?: { look: Look; area: Polygon[] }[];

@@ -55,7 +55,7 @@ async def test_commands_are_answered_and_change_the_state(node, server):
         await refused(game.choose("nonsense"), "no_choice");
         await game.choose("GO ON");
         assert.equal(game.dialogue.text, "That is all.");
-        await game.endTalk();
+        await game.refreshTalk(), await game.endTalk();
         await game.command("take_quest", { quest: "rats" });
         const rat = named("rat");
         await game.cast("sword", rat, { seenAt: game.tick });
@@ -108,6 +108,12 @@ async def test_two_players_chat_group_and_trade(node, server):
         await bo.until(() => bo.inventory.get("coin") === 11 && !bo.trade);
         await ada.offerTrade("bo"), await ada.cancelTrade();
         await refused(ada.confirmTrade(), "no_trade");
+
+        const declined = record(ada, "declined");
+        await ada.invite("bo"), await bo.declineInvite(ada.id);
+        await ada.offerTrade("bo"), await bo.declineTrade(ada.me);
+        await ada.until(() => declined.length === 2);
+        assert.deepEqual(declined, [[bo.id, "party", "bo"], [bo.id, "trade", "bo"]]);
 
         await bo.ignore("ada");
         await bo.until(() => bo.ignored.includes("ada"));

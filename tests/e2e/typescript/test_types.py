@@ -1,9 +1,14 @@
 """The package's declarations, with the types from `teem codegen`, and the manual's examples."""
 
+import re
 from pathlib import Path
 
 from harness.processes import serving_process, teem
+from protocol.commands import REQUESTS
+from protocol.events import EVENTS
 from tests.support.docs import examples
+
+RENAMED = {"leave": "leave_party", "trade": "offer_trade"}
 
 # tsc fails if the line after a `@ts-expect-error` has no error.
 RIGHT = """
@@ -61,6 +66,17 @@ def types_of(world):
 def test_tsc_accepts_a_worlds_names_and_rejects_each_misspelling(node):
     mistakes = "".join(f"// @ts-expect-error\n{line}\n" for line in WRONG.strip().splitlines())
     node.tsc({"yard.ts": types_of(Path(__file__).parent), "use.ts": RIGHT + mistakes}, "--noEmit")
+
+
+def test_every_command_of_the_protocol_has_a_method_and_every_event_has_a_type(node):
+    names = (RENAMED.get(name, name) for name in REQUESTS.keys() - {"ping", "walls"})
+    methods = [re.sub("_(.)", lambda found: found[1].upper(), name) for name in names]
+    source = f"""
+        import type {{ Game, GameEvents }} from "teem-client";
+        const methods: (keyof Game)[] = {methods};
+        const events: (keyof GameEvents)[] = {[*EVENTS]};
+    """
+    node.tsc({"names.ts": source}, "--noEmit")
 
 
 async def test_the_manuals_examples_compile_and_run(node):
