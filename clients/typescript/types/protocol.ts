@@ -43,14 +43,6 @@ export interface Kind<W extends WorldTypes = AnyWorld> {
   edible?: boolean;
   bound?: boolean;
   requires?: string[];
-  help?: string;
-  heals?: number;
-  cooldown?: number;
-  adds?: Record<string, number>;
-  multiplies?: Record<string, number>;
-  armour?: Record<string, number>;
-  immune?: string[];
-  effect?: { name: string; duration?: number; [more: string]: unknown };
 }
 
 export interface AreaShape {
