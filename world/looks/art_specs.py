@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from world.parsing.schema import Integer, Number, Spec, number_tuple
 
@@ -79,6 +79,13 @@ class SpriteSpec(Spec):
     @classmethod
     def _from_file_name(cls, data: Any) -> Any:
         return {"file": data} if isinstance(data, str) else data
+
+    @field_validator("anchor")
+    @classmethod
+    def _in_pixels(cls, anchor: tuple[float, float] | None) -> tuple[float, float] | None:
+        if anchor and all(0 <= each <= 1 for each in anchor) and any(e % 1 for e in anchor):
+            raise ValueError("is in pixels, not in fractions of the frame")
+        return anchor
 
     @property
     def animations(self) -> dict[str, AnimationSpec]:

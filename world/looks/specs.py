@@ -1,6 +1,6 @@
 """YAML models of `look`, for each sort of thing that can be drawn."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from PIL import ImageColor
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
@@ -125,6 +125,12 @@ class MapLook(Spec):
     """With `tiles`, the names or classes of the layers and groups to draw over the bodies."""
     smooth: bool = False
     """With `tiles`, whether to blend pixels when they are enlarged. Leave it off for pixel art."""
+
+    @model_validator(mode="after")
+    def _has_its_tiles(self) -> Self:
+        if self.above and not self.tiles:
+            raise ValueError("`above` needs `tiles: true`")
+        return self
 
 
 AnyLook = TypeVar("AnyLook", bound=Look)

@@ -20,6 +20,8 @@ from tests.support.docs import examples
 from tests.support.maps.tiled import level, objects, properties, save, thing, tiles, tileset
 from tests.support.sandbox import write
 from world.looks import assets
+from world.looks.art_specs import SpriteSpec
+from world.looks.specs import MapLook
 from world.maps.tiled import tilemap
 from world.parsing.diagnostics import WorldError
 
@@ -218,3 +220,11 @@ def test_a_turned_or_cut_off_jpeg_and_an_empty_wav_are_refused(folder):
             collector.add_image(world, name)
     with pytest.raises(ValueError, match="is not a WAV"):
         collector.add_sound(world, "empty.wav")
+
+
+def test_an_anchor_in_fractions_and_layers_above_no_tiles_are_refused():
+    assert SpriteSpec(file="a.png", anchor=(0, 1)).anchor == (0, 1)
+    with pytest.raises(ValueError, match="is in pixels"):
+        SpriteSpec(file="a.png", anchor=(0.5, 1))
+    with pytest.raises(ValueError, match="needs `tiles: true`"):
+        MapLook(above=["roofs"])
