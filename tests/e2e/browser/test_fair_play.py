@@ -291,3 +291,16 @@ async def test_the_market_and_the_bank_leave_a_gap_for_what_has_gone(visit):
         await button(page, "Deposit").click()
         await expect(tiles).to_have_count(3)
         assert await tiles.last.bounding_box() == place
+
+
+async def test_a_small_phones_bag_keeps_its_items_in_place_when_one_is_picked(visit):
+    async with serving(world()) as server:
+        page = await enter(visit, server.page, **SMALL_PHONE)
+        await button(page, "Bag").tap()
+        tiles = page.locator(".bag button.tile")
+        before = await settled_box(page, tiles.first)
+        for each in (tiles.last, tiles.first):
+            await each.tap()
+            await expect(each).to_have_attribute("aria-pressed", "true")
+            await expect(button(page, "Drop")).to_be_in_viewport()
+            assert await tiles.first.bounding_box() == before
