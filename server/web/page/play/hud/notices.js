@@ -60,6 +60,7 @@ export class Notices {
       },
       invited: (id, name) => this.#offer("accept", id, name),
       trade_offered: (id, name) => this.#offer("trade", id, name),
+      trade: (trade) => trade && byId("notices").querySelector('[data-topic="offer"]')?.remove(),
       trade_withdrawn: (id) => this.#onWithdrawn(id),
       ignored: () => this.#remove(({ name }) => game.ignored.includes(name)),
       sent: (command, { target }) => this.#withdraw(command, target),
