@@ -125,7 +125,7 @@ async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
         await chat(page, "/WISH luck 1")
         await expect(page.locator("#refusal")).to_contain_text("/wish needs a target.")
         await chat(page, "/w nobody hi")
-        await expect(page.locator("#refusal")).to_contain_text("called nobody is in this zone")
+        await expect(page.locator("#refusal")).to_contain_text("called nobody is online")
         await chat(page, "/HELP")
         await expect(page.get_by_role("log")).to_contain_text("/wish WORDS TIMES (needs a target)")
         await page.keyboard.press("Escape")

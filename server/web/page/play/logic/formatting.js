@@ -59,11 +59,11 @@ export function formatFields(fields) {
 
 /**
  * Returns the text for a refusal. The server's text for `no_target` refers to the view, so it is
- * replaced for `whisper` and `invite`, which reach the whole zone.
+ * replaced for `whisper` and `invite`, which reach every zone.
  */
 export function formatRefusal(command, { target }, { reason, text }) {
   if (reason !== "no_target" || !["whisper", "invite"].includes(command)) return text;
-  return typeof target === "string" ? `No other player called ${target} is in this zone.` : text;
+  return typeof target === "string" ? `No other player called ${target} is online.` : text;
 }
 
 export function itemKind(welcome, item) {
