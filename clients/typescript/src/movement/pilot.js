@@ -18,6 +18,8 @@ const TELEPORT_SECONDS = 1; // a correction longer than this much walking snaps 
 export class Pilot {
   /** The distance between the last steer's predicted and confirmed positions. */
   error = 0;
+  /** @type {Point} The way walked between the last two calls of `position`, without corrections. */
+  motion = [0, 0];
   /** @type {Point | null} The destination of the current walk. */
   goal = null;
   #game;
@@ -126,7 +128,9 @@ export class Pilot {
     const now = { ...times, point: this.#recompute(times), offset: /** @type {Point} */ ([0, 0]) };
     if (this.#drawn) {
       const { point, offset, at } = this.#drawn;
-      const gap = minus(along(point, offset, 1), this.#recompute(this.#drawn));
+      const before = this.#recompute(this.#drawn);
+      const gap = minus(along(point, offset, 1), before);
+      this.motion = minus(now.point, before);
       const isTeleport = Math.hypot(...gap) > this.#speed * welcome.tick_rate * TELEPORT_SECONDS;
       if (!isTeleport) now.offset = along([0, 0], gap, Math.exp((at - now.at) / EASING_MS));
     }

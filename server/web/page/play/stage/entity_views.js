@@ -53,7 +53,9 @@ export class EntityViews {
     for (const entity of replica.entities.values()) {
       const [x, y] = entity === me ? pilot.position() : entity.positionAt(shownTick);
       const body = before.get(entity.id) ?? newBody(entity, x, y);
-      move(body, x, y, elapsed, entity === me ? undefined : entity.fields.get("facing"));
+      const facing =
+        entity === me ? ownFacing(body, pilot.motion, elapsed) : entity.fields.get("facing");
+      move(body, x, y, elapsed, facing);
       this.#updateAppearance(body, entity);
       this.#bodies.set(entity.id, body);
     }
@@ -106,6 +108,12 @@ function dyingSeconds({ kind }) {
 function newBody({ id, leg }, x, y) {
   const heading = leg.dx || leg.dy ? Math.atan2(leg.dy, leg.dx) : Math.PI / 2;
   return { id, x, y, heading, facing: heading, hitAt: -Infinity, struckAt: -Infinity };
+}
+
+/** Returns degrees. A correction that pulls the player back must not turn it round. */
+function ownFacing(body, [dx, dy], elapsed) {
+  const isWalking = Math.hypot(dx, dy) > MIN_SPEED * elapsed;
+  return ((isWalking ? Math.atan2(dy, dx) : body.facing) * 180) / Math.PI;
 }
 
 /** `degrees` is the way that the server says the body faces, in a zone where that matters. */
