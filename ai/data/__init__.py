@@ -4,6 +4,7 @@
     transaction_runner  running commands that use records, and the queue of those that rules start
     channels            publishing to other zones, and delivering what they publish
     container_exchange  an `exchange` that has a container on one side
+    bag_exchange        an `exchange` among bags
     record_words        what expressions can do with records and rankings
     collection_words    what expressions can do with a collection
     words               declaring terms and actions that Python runs

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ai.actions.items.exchange import ABSENT, VOID, exchange_extras, resolve_holder
+from ai.actions.items.exchange import ABSENT, VOID, resolve_holder
+from ai.data.bag_exchange import exchange
 from ai.data.runtime import DataRuntime, check_fits
 from ai.scripting.inventory import HeldItem, read_item_instances
 from world.core.constants import NONE
@@ -76,19 +77,13 @@ class ContainerExchange:
             raise ActionFailed(Outcome.TOO_MUCH_WORK)
 
     def commit(self) -> None:
-        zone, made = self._zone, int(self._zone.clock.instances_made)
-        numbers = [each for part in self._bag_parts for each in part]
-        zone.scratch.extras[: len(numbers)] = numbers
-        payer = int(zone.scratch.context.payer)
-        running = self._runtime.running
+        made, running = int(self._zone.clock.instances_made), self._runtime.running
         is_reward = bool(running and running.is_queued) and all(
             not (goods.has_marks or self._items[goods.item].is_instanced)  # a pile would lose that
             for _, goods in self._withdrawn
             if goods.item in self._items
         )
-        outcome = exchange_extras(zone, self._row, len(self._bag_parts), NONE, is_reward, payer)
-        if outcome != Outcome.DONE:
-            raise ActionFailed(outcome)
+        exchange(self._runtime, self._row, self._bag_parts, is_reward)
         self._restore_withdrawn(made)
         for (holder, name), contents in self._contents.items():
             self._runtime.set(holder, name, contents)
@@ -251,8 +246,8 @@ class ContainerExchange:
 
 
 def perform_exchange(runtime: DataRuntime, row: int, parts: list[list[Any]]) -> None:
-    exchange = ContainerExchange(runtime, row, (Part.read(*each) for each in parts))
+    planned = ContainerExchange(runtime, row, (Part.read(*each) for each in parts))
     if runtime.running and not runtime.running.is_committed:
-        runtime.running.exchange = exchange.commit
+        runtime.running.exchange = planned.commit
     else:
-        exchange.commit()
+        planned.commit()

@@ -1,14 +1,10 @@
-"""Finding the mob that a player deals with, and the exchanges of quests and shops."""
+"""Finding the mob that a player deals with, for quests and shops."""
 
-from collections.abc import Iterable
-
-from ai.actions.items.exchange import exchange_extras
 from ai.core.zone import AiZone
 from ai.data.runtime import DataRuntime
 from ai.queries.reach import is_in_talk_range
 from world.catalog.tables import find_by_name
 from world.core.constants import NONE
-from world.core.outcomes import ActionFailed, Outcome
 from world.core.roles import Role
 from world.core.values import string_id
 from world.entities.handles import kind_of
@@ -41,19 +37,6 @@ def mob_to_talk_to(runtime: DataRuntime, row: int, kind: str | None) -> int:
 def has_escorted(runtime: DataRuntime, row: int, kind: str, region: str) -> bool:
     names = map(string_id, kinds_of(runtime, kind))
     return any(_find_mob(runtime.zone, row, each, string_id(region)) != NONE for each in names)
-
-
-def exchange(
-    runtime: DataRuntime, row: int, parts: Iterable[tuple[float, ...]], is_reward: bool = False
-) -> None:
-    """Exchange as a player. Each part is an item, a count, a giver and a taker."""
-    numbers, context = [each for part in parts for each in part], runtime.zone.scratch.context
-    runtime.zone.scratch.extras[: len(numbers)] = numbers
-    outcome = exchange_extras(
-        runtime.zone, row, len(numbers) // 4, NONE, is_reward, int(context.payer)
-    )
-    if outcome != Outcome.DONE:
-        raise ActionFailed(outcome)
 
 
 @kernel

@@ -6,9 +6,10 @@ from typing import Any
 from ai.actions.items.exchange import VOID
 from ai.brains.sequences import report_failure
 from ai.core.subjects import SELF
+from ai.data.bag_exchange import exchange
 from ai.data.runtime import DataRuntime
 from ai.players.world_commands import run_paid_rule
-from ai.quests.dealings import exchange, has_escorted, is_inside, kinds_of
+from ai.quests.dealings import has_escorted, is_inside, kinds_of
 from world.content.resolved.engine_variables import (
     QUEST_COUNT,
     QUEST_PROGRESS,

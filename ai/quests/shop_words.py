@@ -5,9 +5,10 @@ from typing import Any
 
 from ai.actions.items.exchange import VOID
 from ai.core.subjects import SELF
+from ai.data.bag_exchange import exchange
 from ai.data.runtime import DataRuntime
 from ai.data.words import player_action
-from ai.quests.dealings import exchange, kind_name, kinds_of, mob_to_talk_to
+from ai.quests.dealings import kind_name, kinds_of, mob_to_talk_to
 from world.core.constants import NONE
 from world.core.outcomes import ActionFailed, Outcome
 from world.core.values import FIRST_ID, MAX_AMOUNT, ValueType, string_id
